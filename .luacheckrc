@@ -1,0 +1,12 @@
+std = "luajit"
+max_line_length = 120
+exclude_files = { ".venv" }
+
+-- Scripts see the sandbox, not LuaJIT's globals.
+local engine = {
+  "Application", "Behavior", "Camera", "Color", "GameObject", "Light", "Mesh", "Quaternion", "Script", "Time",
+  "UIObject", "Vector2", "Vector3", "utf8", "rawlen", "_ENV",
+}
+for _, folder in ipairs({ "scripts", "benchmarks", "tests" }) do
+  files[folder] = { read_globals = engine, self = false, ignore = { "212/self" } }
+end

@@ -1,0 +1,37 @@
+"""`--dump`: every 3D object's place in the world, as JSON."""
+
+import json
+import math
+from collections.abc import Iterable
+from pathlib import Path
+
+from venus._errors import Refusal
+from venus._files import write_whole
+from venus._scene import space
+from venus._world import World
+
+
+def write(world: World, path: Path) -> None:
+    store = world._graph.store
+    objects = (
+        {
+            "path": node.path,
+            "active": all(each.active for each in node.lineage()),
+            "position": _numbers(space.position(store, node.slot)),
+            "rotation": _numbers(space.xyzw(space.rotation(store, node.slot))),
+            "scale": _numbers(space.scale(store, node.slot)),
+        }
+        for node in world._graph.trees[False].top.subtree()
+        if node.slot
+    )
+    # An object to a line keeps the file fit for diff and grep.
+    rows = ",\n".join(map(json.dumps, objects))
+    try:
+        write_whole(path, f'{{"frame": {world.frame}, "time": {world.time}, "objects": [\n{rows}\n]}}\n'.encode())
+    except OSError as error:
+        raise Refusal(f"--dump: cannot write {path}: {error.strerror}") from None
+
+
+def _numbers(values: Iterable[float]) -> list[float | None]:
+    """Huge scales can multiply to infinity, which JSON cannot hold."""
+    return [value if math.isfinite(value) else None for value in values]

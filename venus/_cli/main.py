@@ -1,0 +1,59 @@
+"""The command line. It imports the engine only once a command runs, so `--help` is quick."""
+
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+class _Finite(click.FloatRange):
+    """Also takes a fraction, since 1/60 has no exact decimal."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            above, _, below = str(value).partition("/")
+            number = float(above) / float(below or 1)
+        except (ValueError, ZeroDivisionError):
+            number = math.nan
+        if math.isnan(number):
+            self.fail(f"{value!r} is not a number such as 0.5 or 1/60.", param, ctx)
+        return super().convert(number, param, ctx)
+
+
+@click.group()
+@click.version_option(package_name="venus", prog_name="venus")
+def main() -> None:
+    """Venus runs scenes of sandboxed Lua behaviors."""
+
+
+@main.command()
+@click.argument("scene", type=click.Path(path_type=Path, readable=False))
+@click.option("--frames", type=click.IntRange(0), default=300, show_default=True, metavar="N", help="Frames to run.")
+@click.option("--dt", type=_Finite(0, 1e9), default="1/60", show_default=True, metavar="S", help="Seconds in a frame.")
+@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random.")
+@click.option(
+    "--root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The project's folder. By default it is found from the scene.",
+)
+@click.option(
+    "--dump",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Write each 3D object's final transform to this file, as JSON.",
+)
+@click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
+@click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
+@click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take.")
+def run(**options: Any) -> None:
+    """Run SCENE headless, as fast as possible.
+
+    Exits with 0 after a clean run, 1 if a script failed, 2 if the input is unusable, and 130 on Ctrl-C.
+    """
+    from venus._cli.run import Run
+
+    sys.exit(Run(**options).execute())

@@ -1,0 +1,87 @@
+"""`venus run`."""
+
+import os
+import sys
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from venus._cli import dump, terminal
+from venus._errors import Refusal, SceneError
+from venus._layout.settings import read_settings
+from venus._project import Project, root_of
+from venus._wording import printable, printable_lines
+from venus._world import World
+
+CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+
+
+@dataclass
+class Run:
+    scene: Path
+    frames: int
+    dt: float
+    seed: int
+    root: Path | None
+    dump: Path | None
+    trace: bool
+    no_jit: bool
+    time_limit: float | None
+
+    def execute(self) -> int:
+        terminal.prepare()
+        try:
+            return self._run()
+        except (SceneError, Refusal, ImportError) as error:
+            print(printable_lines(str(error)), file=sys.stderr)
+            return UNUSABLE
+        except KeyboardInterrupt:
+            print("interrupted", file=sys.stderr)
+            return INTERRUPTED
+        except BrokenPipeError:
+            terminal.abandon_stdout()
+            return PIPE_CLOSED
+        except OSError as error:
+            terminal.abandon_stdout()
+            print(printable(f"venus: {error}"), file=sys.stderr)
+            return UNUSABLE
+
+    def _run(self) -> int:
+        if self.dump and not self.dump.parent.is_dir():
+            raise Refusal(f"--dump: there is no folder {self.dump.parent}")
+        scene = self._scene_path()
+        root = self.root or root_of(scene)
+        if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
+            raise Refusal(f"{self.scene}: there is no such file")
+        limits = read_settings(Project(root)).limits
+        if self.time_limit is not None:
+            limits = replace(limits, time=self.time_limit)
+
+        world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
+        with world, terminal.interruptible(world._runtime.interrupt):
+            world.load_scene(scene)
+            started = time.perf_counter()
+            with terminal.progress(self.frames, wanted=not self.trace) as advance:
+                while world.frame < self.frames and not world.quit_requested:
+                    world.step(self.dt)
+                    advance()
+            seconds, objects = time.perf_counter() - started, len(world._graph.nodes)
+            if self.dump:
+                dump.write(world, self.dump)
+        sys.stdout.flush()
+
+        errors = world._journal.error_count
+        counts = _count(world.frame, "frame"), _count(objects, "object"), _count(errors, "error")
+        print("ran {} in {:.2f} s: {}, {}".format(counts[0], seconds, *counts[1:]), file=sys.stderr)
+        return SCRIPT_FAILED if errors else CLEAN
+
+    def _scene_path(self) -> Path:
+        """From the current folder, or else from `--root`."""
+        given = self.scene if os.path.lexists(self.scene) else Path(str(self.scene).replace("\\", "/"))
+        if self.root and not os.path.lexists(given):
+            given = self.root / given
+        return Path(os.path.realpath(given.parent)) / given.name
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,73 @@
+"""The process's streams and Ctrl-C, as a command needs them."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from typing import Any, TextIO, cast
+
+_QUIET_SECONDS = 1.0
+
+
+def prepare() -> None:
+    """Output is UTF-8 in any locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def abandon_stdout() -> None:
+    """Python flushes stdout as it exits, and would report a broken one again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def interruptible(interrupt: Callable[[], bool]) -> Iterator[None]:
+    """Lets `interrupt` choose a safe moment for the first Ctrl-C, if it answers that it will."""
+
+    def handle(*_: Any) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if not interrupt():
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def progress(frames: int, wanted: bool) -> Iterator[Callable[[], object]]:
+    """A bar on a terminal, once the run has proved long. Yields the function that counts a frame."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with (
+        tqdm(total=frames, unit=" frames", delay=_QUIET_SECONDS, leave=False, file=sys.stderr) as bar,
+        redirect_stdout(cast(TextIO, _AboveBar(sys.stdout, bar))) if sys.stdout.isatty() else nullcontext(),
+        redirect_stderr(cast(TextIO, _AboveBar(sys.stderr, bar))),
+    ):
+        yield bar.update
+
+
+class _AboveBar:
+    """A stream that wipes the bar before it writes. The bar's next update draws it again."""
+
+    def __init__(self, stream: TextIO, bar: Any) -> None:
+        self._stream = stream
+        self._bar = bar
+        self._wiped_at = bar.last_print_t
+
+    def write(self, text: str) -> int:
+        if self._bar.last_print_t != self._wiped_at:
+            self._wiped_at = self._bar.last_print_t
+            self._bar.clear()
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)

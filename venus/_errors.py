@@ -1,0 +1,57 @@
+"""What Venus reports when a file, a script or a request is wrong."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from venus._wording import printable
+
+
+class Refusal(ValueError):
+    """A request that was turned down and changed nothing. Its text is fit to show a modder."""
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    """One mistake in a YAML file. Lines and columns count from 1; both are 0 if the file cannot be read."""
+
+    file: str
+    line: int
+    column: int
+    message: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+        return printable(f"{place}: {self.message}")
+
+
+class SceneError(Exception):
+    """A scene or settings file was refused. `problems` has every reason, in file order."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(sorted(set(problems)))
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+@dataclass(frozen=True)
+class ScriptError:
+    """One failure of a script: a fault in a callback, or a file that did not load."""
+
+    script: str
+    """The file that raised, relative to the project."""
+    line: int | None
+    """None if the file could not be read."""
+    callback: str | None
+    """None if the script failed to load."""
+    object: str | None
+    """The path of the object whose behavior was running."""
+    message: str
+    traceback: tuple[str, ...] = ()
+    """Script frames only, innermost first."""
+
+    def __str__(self) -> str:
+        place = f"{self.script}:{self.line}" if self.line else self.script
+        context = f" (in {self.callback} of {self.object})" if self.callback else ""
+        return printable(f"{place}: {self.message}{context}")

@@ -1,0 +1,60 @@
+"""Keeps a world's script errors, and logs them without flooding."""
+
+import logging
+from collections import Counter
+from collections.abc import Hashable, Iterable
+
+from venus._errors import Problem, ScriptError
+from venus._wording import printable
+
+_log = logging.getLogger("venus")
+
+MOST_KEPT = 10_000
+_SHOWN_PER_MESSAGE = 3
+# Errors from one line may differ only in a name or a number.
+_SHOWN_PER_PLACE = 10
+_MOST_TRACKED = 10_000
+
+
+class Journal:
+    def __init__(self) -> None:
+        self.errors: list[ScriptError] = []
+        self.error_count = 0
+        self._shown: Counter[Hashable] = Counter()
+        self._hidden: Counter[str] = Counter()
+
+    def error(self, error: ScriptError) -> None:
+        self.error_count += 1
+        self.errors.append(error)
+        if len(self.errors) > MOST_KEPT:
+            del self.errors[: MOST_KEPT // 10]
+        place = f"{error.script}:{error.line}" if error.line else error.script
+        if self._admit(f"errors at {place}", error.message):
+            _log.error("%s", "\n    ".join([str(error), *map(printable, error.traceback)]))
+
+    def parked(self, script: str, path: str, faults: int, frames: int) -> None:
+        if self._admit(f"instances of {script} parked", ""):
+            message = f"{script}: parked on {path} after {faults} faults within {frames} frames"
+            _log.error("%s", printable(message + "; it stays off until its script is reloaded"))
+
+    def warnings(self, problems: Iterable[Problem]) -> None:
+        for problem in sorted(set(problems)):
+            if self._admit(f"warnings in {problem.file}", problem.message, most=100):
+                _log.warning("%s", problem)
+
+    def flush(self) -> None:
+        """Log how many were only counted."""
+        for topic, count in self._hidden.items():
+            _log.error("%s", printable(f"{count:,} more {topic}"))
+        self._hidden.clear()
+
+    def _admit(self, topic: str, message: str, most: int = _SHOWN_PER_PLACE) -> bool:
+        if topic not in self._shown and len(self._shown) >= _MOST_TRACKED:
+            topic = "errors elsewhere"
+        elif self._shown[topic] < most and self._shown[topic, message] < _SHOWN_PER_MESSAGE:
+            self._shown.update((topic, (topic, message)))
+            return True
+        self._hidden[topic] += 1
+        if self._hidden[topic] == 1:
+            _log.error("%s", printable(f"further {topic} are counted, not shown"))
+        return False

@@ -1,0 +1,91 @@
+"""One YAML file as a tree of located nodes, with the problems found in it so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from ruamel.yaml.reader import Reader
+
+from venus._errors import Problem, SceneError
+
+MOST_PROBLEMS = 1000
+
+
+class Scalar:
+    """Kept as typed, because only the field that reads it knows whether `007` is a number or a name."""
+
+    __slots__ = ("column", "line", "plain", "text")
+
+    def __init__(self, text: str, plain: bool, line: int, column: int) -> None:
+        self.text = text
+        self.plain = plain
+        """False if quotes or a tag make it text."""
+        self.line = line
+        self.column = column
+
+    @property
+    def null(self) -> bool:
+        return self.plain and self.text in ("", "~", "null", "Null", "NULL")
+
+
+class List:
+    __slots__ = ("column", "items", "line")
+
+    def __init__(self, items: list[Node], line: int, column: int) -> None:
+        self.items = items
+        self.line = line
+        self.column = column
+
+
+class Map:
+    __slots__ = ("column", "line", "pairs")
+
+    def __init__(self, pairs: list[tuple[Scalar, Node]], line: int, column: int) -> None:
+        self.pairs = pairs
+        """With merge keys applied, and no key twice."""
+        self.line = line
+        self.column = column
+
+
+Node = Scalar | List | Map
+
+
+class Document:
+    """Nodes count lines and columns from 0, as the parser does."""
+
+    def __init__(self, label: str, data: bytes) -> None:
+        self.label = label
+        self.data = data
+        self.warnings: list[Problem] = []
+        self._problems: list[Problem] = []
+
+    def problem(self, at: Node, message: str) -> None:
+        if len(self._problems) == MOST_PROBLEMS:
+            raise self.fatal(at.line, at.column, f"stopped reading after {MOST_PROBLEMS:,} problems")
+        self._problems.append(Problem(self.label, at.line + 1, at.column + 1, message))
+
+    def warn(self, at: Node, message: str) -> None:
+        if len(self.warnings) < MOST_PROBLEMS:
+            self.warnings.append(Problem(self.label, at.line + 1, at.column + 1, f"warning: {message}"))
+
+    def fatal(self, line: int, column: int, message: str) -> SceneError:
+        """The error for a problem that ends the reading."""
+        return SceneError([*self._problems, Problem(self.label, line + 1, column + 1, message)])
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Raises SceneError at its end if there was any problem."""
+        yield
+        if self._problems:
+            raise SceneError(self._problems)
+
+    def text_at(self, line: int, column: int, length: int = 80) -> str:
+        """What was typed from there on, for a message that needs more than the parser tells."""
+        return self._lines[line][column : column + length] if line < len(self._lines) else ""
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        lines: list[str] = Reader(self.data).buffer.lstrip("\ufeff").splitlines()
+        return lines

@@ -1,0 +1,22 @@
+"""Opens a YAML file as a document."""
+
+from pathlib import Path
+
+from venus._errors import Problem, Refusal, SceneError
+from venus._files import read_bytes
+from venus._layout.document import Document
+from venus._limits import Limits
+from venus._project import YAML_SUFFIXES, Project
+
+
+def open_document(project: Project, name: Path, limits: Limits) -> Document:
+    """`name` is the host's choice, so it may lie outside the project. A relative one starts at its root."""
+    path = project.root / name
+    try:
+        if not path.exists():
+            inside = path.is_relative_to(project.root)
+            base = project if inside else Project(path.parent)
+            path = base.find("", project.label(path) if inside else path.name, YAML_SUFFIXES)
+        return Document(project.label(path), read_bytes(path, limits.scene_size))
+    except (Refusal, OSError) as error:
+        raise SceneError([Problem(project.label(path), 0, 0, str(error))]) from None

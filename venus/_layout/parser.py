@@ -1,0 +1,184 @@
+"""Builds a document's tree from the C parser's events.
+
+The library's own loaders are ten times slower, lose the positions, and bound neither depth nor aliases.
+"""
+
+from typing import Any, NamedTuple
+
+from _ruamel_yaml import CParser
+from ruamel.yaml import events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import ReaderError
+
+from venus._errors import SceneError
+from venus._layout import scalars
+from venus._layout.document import Document, List, Map, Node, Scalar
+from venus._limits import Limits
+from venus._wording import did_you_mean, quote
+
+_CORE = "tag:yaml.org,2002:"
+_SCALAR_TAGS = {"int": int, "float": (int, float), "bool": bool, "null": type(None)}
+
+
+class _Anchored(NamedTuple):
+    node: Node
+    values: int
+    levels: int
+
+
+def parse(document: Document, limits: Limits) -> Node:
+    """The root of the file; an empty file gives a null scalar."""
+    try:
+        return _Builder(document, limits).build()
+    except ReaderError as error:
+        raise _unreadable(document, error) from None
+    except MarkedYAMLError as error:
+        raise _malformed(document, error) from None
+
+
+class _Builder:
+    def __init__(self, document: Document, limits: Limits) -> None:
+        self._document = document
+        self._limits = limits
+        # None while the anchored node is still open.
+        self._anchors: dict[str, _Anchored | None] = {}
+
+    def build(self) -> Node:
+        next_event = CParser(self._document.data).get_event
+        most_values, most_levels = self._limits.scene_values, self._limits.scene_depth
+        roots: list[Node] = []
+        items = roots
+        # For each open collection: its first event, its parent's items, and the two counts as it began.
+        enclosing: list[tuple[Any, list[Node], int, int]] = []
+        values = deepest = 0  # Both count an alias as what it stands for.
+
+        while (event := next_event()) is not None:
+            kind, mark = type(event), event.start_mark
+            node: Node
+            if kind is events.ScalarEvent:
+                node = Scalar(event.value, not event.style, mark.line, mark.column)
+                if event.ctag is not None:
+                    self._apply_tag(node, event.tag)
+                if event.anchor is not None:
+                    self._anchors[event.anchor] = _Anchored(node, 1, 0)
+                items.append(node)
+                values += 1
+            elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+                if event.anchor is not None:
+                    self._anchors[event.anchor] = None
+                enclosing.append((event, items, values, deepest))
+                items, values, deepest = [], values + 1, len(enclosing)
+            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+                start, outer, values_before, deepest_before = enclosing.pop()
+                node = self._collection(start, items)
+                if start.anchor is not None:
+                    self._anchors[start.anchor] = _Anchored(node, values - values_before, deepest - len(enclosing))
+                items, deepest = outer, max(deepest, deepest_before)
+                items.append(node)
+            elif kind is events.AliasEvent:
+                anchored = self._follow(event.anchor, mark)
+                items.append(anchored.node)
+                values, deepest = values + anchored.values, max(deepest, len(enclosing) + anchored.levels)
+            elif kind is events.DocumentStartEvent and roots:
+                raise self._fatal(mark, "the file holds several YAML documents; keep one")
+
+            if values > most_values:
+                raise self._fatal(mark, f"the file is over the limit of {most_values:,} values, aliases expanded")
+            if deepest > most_levels:
+                raise self._fatal(mark, f"lists and maps nest past the limit of {most_levels} levels")
+        return roots[0] if roots else Scalar("", True, 0, 0)
+
+    def _fatal(self, mark: Any, message: str) -> SceneError:
+        return self._document.fatal(mark.line, mark.column, message)
+
+    def _follow(self, name: str, mark: Any) -> _Anchored:
+        if name not in self._anchors:
+            raise self._fatal(
+                mark, f"no anchor {quote(name)} comes before this alias{did_you_mean(name, self._anchors)}"
+            )
+        anchored = self._anchors[name]
+        if anchored is None:
+            raise self._fatal(mark, f"the alias {quote(name)} is inside its own anchor, so it has no end")
+        return anchored
+
+    def _apply_tag(self, node: Scalar, tag: str) -> None:
+        name = tag.removeprefix(_CORE)
+        node.plain = name in _SCALAR_TAGS
+        if node.plain and not isinstance(scalars.resolve(node.text), _SCALAR_TAGS[name]):  # type: ignore[arg-type]
+            self._document.problem(node, f"{quote(node.text)} does not fit its tag !!{name}")
+        elif not node.plain and name not in ("!", "str", "timestamp"):
+            self._unknown_tag(node, tag)
+
+    def _unknown_tag(self, node: Node, tag: str) -> None:
+        self._document.problem(node, f"unknown tag {quote(tag.replace(_CORE, '!!'))}; a file holds plain data only")
+
+    def _collection(self, start: Any, items: list[Node]) -> Node:
+        line, column = start.start_mark.line, start.start_mark.column
+        is_map = type(start) is events.MappingStartEvent
+        node = Map(self._pairs(items), line, column) if is_map else List(items, line, column)
+        if start.ctag is not None and start.tag not in ("!", _CORE + ("map" if is_map else "seq")):
+            self._unknown_tag(node, start.tag)
+        return node
+
+    def _pairs(self, items: list[Node]) -> list[tuple[Scalar, Node]]:
+        pairs: dict[str, tuple[Scalar, Node]] = {}
+        for key, value in zip(items[::2], items[1::2], strict=True):
+            if not isinstance(key, Scalar):
+                self._document.problem(key, "a key cannot be a list or a map")
+            elif self._splits_a_number(key, value):
+                self._document.problem(key, "a comma splits this number in two; write a decimal point, as in 1.5")
+            elif key.text in pairs:
+                first = pairs[key.text][0]
+                self._document.problem(key, f"duplicate key {quote(key.text)}; it is already on line {first.line + 1}")
+            else:
+                pairs[key.text] = (key, value)
+        if "<<" in pairs and pairs["<<"][0].plain:
+            self._merge(pairs)
+        return list(pairs.values())
+
+    def _splits_a_number(self, key: Scalar, value: Node) -> bool:
+        """In `{speed: 1,5}` the parser sees a key 5 with no value."""
+        if not (key.text.isdigit() and isinstance(value, Scalar) and value.null and key.column >= 2):
+            return False
+        before = self._document.text_at(key.line, key.column - 2, 2)
+        return before[:1].isdigit() and before[1:] == ","
+
+    def _merge(self, pairs: dict[str, tuple[Scalar, Node]]) -> None:
+        merge_key, merged = pairs.pop("<<")
+        for source in merged.items if isinstance(merged, List) else [merged]:
+            if not isinstance(source, Map):
+                self._document.problem(merge_key, "<< takes a map or a list of maps")
+                return
+            for pair in source.pairs:
+                pairs.setdefault(pair[0].text, pair)
+
+
+def _unreadable(document: Document, error: ReaderError) -> SceneError:
+    lines = (document.data[: error.position] + b"?").splitlines()
+    if "control" in error.reason and error.character:
+        cause = f"the file has a control character (U+{error.character:04X}); remove it, or save the file as UTF-8"
+    else:
+        cause = "the file is not UTF-8, or UTF-16 with a byte order mark; save it as UTF-8"
+    return document.fatal(len(lines) - 1, len(lines[-1]) - 1, cause)
+
+
+def _malformed(document: Document, error: MarkedYAMLError) -> SceneError:
+    mark, began = error.problem_mark, error.context_mark
+    try:
+        ahead = document.text_at(mark.line, mark.column)
+    except YAMLError:  # Bad bytes lie further on; this mistake comes first.
+        ahead = ""
+    message = error.problem
+    if ahead.startswith("\t"):
+        message = "a tab is used as indentation; YAML takes spaces only"
+    elif message == "found unexpected ':'":
+        message = (
+            "a colon inside { } or [ ] needs a space after it, as in {x: 1}; if it is part of a name, quote the name"
+        )
+    elif message == "found unknown escape character":
+        message = "a backslash in double quotes starts an escape; write / or use single quotes"
+    elif message.startswith("mapping values are not allowed"):
+        message = "this colon is unexpected; check the indentation, or quote text that holds a colon"
+    elif began is not None and began.line != mark.line:
+        message += f" ({error.context} that begins on line {began.line + 1})"
+    return document.fatal(mark.line, mark.column, message)

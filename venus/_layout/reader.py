@@ -1,0 +1,194 @@
+"""Reads typed values from a document's nodes, as people write them.
+
+A method that meets a mistake records it on the document and returns a stand-in, so that one
+pass finds every problem.
+"""
+
+import math
+import re
+from collections.abc import Collection
+from typing import Any
+
+from pyglm import glm
+
+from venus._errors import Refusal
+from venus._layout import scalars
+from venus._layout.document import Document, List, Map, Node, Scalar
+from venus._scene import fields
+from venus._wording import choose_from, quote
+
+LARGEST_WHOLE = 2**53
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+")
+_BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
+
+
+def describe(node: Node) -> str:
+    if isinstance(node, Scalar):
+        return "nothing" if node.null else quote(node.text)
+    return "a list" if isinstance(node, List) else "a map"
+
+
+class Reader:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.problem = document.problem
+        # An alias is read once, however often it is used.
+        self._data: dict[Node, Any] = {}
+
+    def wrong(self, node: Node, subject: str, expected: str, advice: str = "") -> None:
+        self.problem(node, f"{subject} must be {expected}, got {describe(node)}{advice}")
+
+    def keys(self, node: Node, known: Collection[str], owner: str, noun: str = "key") -> dict[str, Node]:
+        """The values of a map by their lower-case keys. A key with no value counts as left out."""
+        if not isinstance(node, Map):
+            if not self.is_empty(node):
+                self.wrong(node, owner, "a map")
+            return {}
+        found: dict[str, Node] = {}
+        seen = set()
+        for key, value in node.pairs:
+            word = key.text.lower()
+            if word not in known:
+                self.problem(key, f"{owner} has no {noun} {quote(key.text)}{choose_from(word, known)}")
+            elif word in seen:
+                self.problem(key, f"duplicate key {quote(key.text)}: letter case makes no difference here")
+            elif not self.is_empty(value):
+                found[word] = value
+            seen.add(word)
+        return found
+
+    def is_empty(self, node: Node) -> bool:
+        if not (isinstance(node, Scalar) and node.null):
+            return False
+        if not node.text:
+            color = fields.HEX_COLOR.match(self.document.text_at(node.line, node.column).lstrip())
+            if color:
+                self.problem(node, f'YAML reads {color[0]} as a comment; quote it: "{color[0]}"')
+        return True
+
+    def items(self, node: Node | None, subject: str) -> list[Node]:
+        if isinstance(node, List):
+            return node.items
+        if node is not None:
+            self.wrong(node, subject, "a list", '; start each item with "- "')
+        return []
+
+    def boolean(self, node: Node, subject: str) -> bool:
+        value = _BOOLEANS.get(node.text.lower()) if isinstance(node, Scalar) else None
+        if value is None:
+            self.wrong(node, subject, "true or false")
+        return bool(value)
+
+    def number(self, node: Node, subject: str) -> float | None:
+        text = node.text.strip() if isinstance(node, Scalar) else ""
+        value = scalars.resolve(text)
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            self.wrong(node, subject, "a number", "; write a decimal point, not a comma" * _has_comma(text))
+        elif not math.isfinite(value):
+            self.wrong(node, subject, "finite")
+        else:
+            return value
+        return None
+
+    def vector(self, node: Node, subject: str, axes: str, defaults: tuple[float, ...]) -> tuple[float, ...]:
+        """From `[1, 2, 3]`, or from `{x: 1, z: 3}`, where an axis left out has its default."""
+        parts: list[Node | None]
+        if isinstance(node, Map):
+            parts = list(map(self.keys(node, tuple(axes), subject).get, axes))
+        elif isinstance(node, List) and len(node.items) == len(axes):
+            parts = list(node.items)
+        else:
+            expected = f"{len(axes)} numbers, as in [{', '.join(axes)}]"
+            if isinstance(node, List):
+                advice = "; a decimal takes a point, not a comma" * (len(node.items) > len(axes))
+                self.problem(node, f"{subject} must be {expected}, got {len(node.items)}{advice}")
+            else:
+                self.wrong(node, subject, expected)
+            return defaults
+        numbers = [None if part is None else self.number(part, subject) for part in parts]
+        return tuple(default if value is None else value for value, default in zip(numbers, defaults, strict=True))
+
+    def typed(self, node: Node, kind: fields.FieldType, subject: str) -> Any:
+        """A value of a field's type, checked and clamped; None after a problem."""
+        value: object
+        if isinstance(kind, fields.Params):
+            return self._params(node, kind)
+        if isinstance(kind, fields.Boolean):
+            return self.boolean(node, subject)
+        if isinstance(kind, fields.Number):
+            value = self.number(node, subject)
+        elif isinstance(kind, fields.Color) and not isinstance(node, Scalar):
+            axes = "rgb" if isinstance(node, List) and len(node.items) <= 3 else "rgba"
+            value = glm.dvec4(*(*self.vector(node, subject, axes, (0, 0, 0, 1)[: len(axes)]), 1)[:4])
+        elif isinstance(node, Scalar) and not node.null:
+            value = node.text
+        else:
+            value = None
+            self.wrong(node, subject, kind.noun)
+        if value is None:
+            return None
+        try:
+            value = kind.check(value, subject)
+        except Refusal as refusal:
+            self.problem(node, str(refusal))
+            return None
+        clamped = kind.clamp(value)
+        if clamped != value:
+            bounds = kind.range if isinstance(kind, fields.Number) else "from 0 to 1"
+            self.document.warn(node, f"{subject} goes {bounds}, so it is clamped")
+        return clamped
+
+    def _params(self, node: Node, kind: fields.Params) -> Any:
+        if not isinstance(node, Map):
+            self.wrong(node, "params", kind.noun)
+            return None
+        for key, _ in node.pairs:
+            try:
+                kind.check_name(key.text)
+            except Refusal as refusal:
+                self.problem(key, str(refusal))
+        return self._plain_data(node, "params")
+
+    def _plain_data(self, node: Node, name: str) -> Any:
+        if isinstance(node, Scalar):
+            return self._plain_value(node, name)
+        if node not in self._data:
+            # Loops, not comprehensions: those would double the Python frames that each level costs.
+            data: Any
+            if isinstance(node, List):
+                data = []
+                for item in node.items:
+                    data.append(self._plain_data(item, name))
+            else:
+                data = {}
+                for key, value in node.pairs:
+                    data[self._plain_key(key)] = self._plain_data(value, key.text)
+            self._data[node] = data
+        return self._data[node]
+
+    def _plain_key(self, key: Scalar) -> Any:
+        value = scalars.resolve(key.text) if key.plain else key.text
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return value if is_number and abs(value) <= LARGEST_WHOLE else key.text  # type: ignore[arg-type]
+
+    def _plain_value(self, node: Scalar, name: str) -> Any:
+        if not node.plain:
+            return node.text
+        if self.is_empty(node):
+            return None
+        value = scalars.resolve(node.text)
+        if isinstance(value, str):
+            if value.lower() in scalars.SWITCHES:
+                advice = f"write {str(scalars.SWITCHES[value.lower()]).lower()}, or quote it"
+                self.document.warn(node, f"{name} is the text {quote(value)}, and any text is true in Lua; {advice}")
+            elif _has_comma(value):
+                self.document.warn(node, f"{name} is the text {quote(value)}; a number takes a decimal point")
+        elif isinstance(value, int) and abs(value) > LARGEST_WHOLE:
+            self.problem(
+                node, f"{name} is beyond 2^53, where Lua's numbers stop being exact; quote it to keep it as text"
+            )
+        return value
+
+
+def _has_comma(text: str) -> bool:
+    return _DECIMAL_COMMA.fullmatch(text) is not None

@@ -1,0 +1,1 @@
+"""Objects, their transforms and their components. Nothing here knows of Lua."""

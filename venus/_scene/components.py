@@ -1,0 +1,91 @@
+"""Each component, declared once. Its YAML keys, checks, Lua class and docs all derive from here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pyglm import glm
+
+from venus._errors import Refusal
+from venus._scene.fields import NAME, Asset, Boolean, Choice, Color, Field, Number, Params
+from venus._wording import choose_from, quote
+
+
+@dataclass(frozen=True)
+class ComponentType:
+    name: str
+    lua_class: str
+    doc: str
+    declared: tuple[Field, ...]
+    ui: bool = False
+    """Whether it belongs on UI objects rather than 3D ones."""
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {field.name: field for field in self.declared}
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {field.name: field.default for field in self.declared}
+
+    def field(self, name: str) -> Field:
+        if name not in self.fields:
+            raise Refusal(f"{self.name} has no field {quote(name)}{choose_from(name, self.fields)}")
+        return self.fields[name]
+
+
+_WHITE = glm.dvec4(1)
+
+# Behaviors live in Lua and have a class of their own, so only their YAML and docs come from this table.
+SCRIPT = ComponentType(
+    "script",
+    "Behavior",
+    "Runs a script. It fits 3D and UI objects, and is the only type that an object may have twice.",
+    (
+        Field("script", NAME, None, "The script's name under `scripts/`; required"),
+        Field("params", Params(), None, "Merged onto `self` before `OnCreate`"),
+        Field("enabled", Boolean(), True, "Whether the behavior starts enabled"),
+        Field("fsm", NAME, None, "The first state of a state machine; this version warns and runs none"),
+    ),
+)
+
+_SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
+_STORED = (
+    ComponentType(
+        "mesh",
+        "Mesh",
+        "A shape for the host to draw.",
+        (
+            Field("shape", Choice(_SHAPES), "cube", "The shape, when there is no model"),
+            Field("model", Asset(), None, "A glTF or OBJ file under `assets/`"),
+            Field("color", Color(), _WHITE, "The color of the surface"),
+        ),
+    ),
+    ComponentType(
+        "camera",
+        "Camera",
+        "A point of view that looks along its object's forward axis.",
+        (
+            Field("fov", Number(1, 179), 60, "The vertical field of view, in degrees"),
+            Field("near", Number(0.001), 0.1, "The nearest distance seen, in metres"),
+            Field("far", Number(0.001), 1000, "The farthest distance seen, in metres"),
+            Field("primary", Boolean(), True, "The first active primary camera is the one used"),
+        ),
+    ),
+    ComponentType(
+        "light",
+        "Light",
+        "A source of light.",
+        (
+            Field("kind", Choice(("directional", "point")), "directional", "Along the forward axis, or all round"),
+            Field("color", Color(), _WHITE, "The color of the light"),
+            Field("intensity", Number(0), 1, "The brightness"),
+            Field("range", Number(0), 10, "How far a point light reaches, in metres"),
+        ),
+    ),
+)
+
+
+def built_in() -> dict[str, ComponentType]:
+    """The types whose values the scene graph stores, by name."""
+    return {kind.name: kind for kind in _STORED}

@@ -1,0 +1,172 @@
+"""The types that a field can have, and the one check of a value for each, wherever it came from."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from pyglm import glm
+
+from venus._errors import Refusal
+from venus._project import relative_name
+from venus._wording import choose_from, quote
+
+HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?\b")
+_NOUNS = {
+    type(None): "nil",
+    bool: "a boolean",
+    int: "a number",
+    float: "a number",
+    str: "a string",
+    list: "a table",
+    dict: "a table",
+    glm.dvec2: "a Vector2",
+    glm.dvec3: "a Vector3",
+    glm.dvec4: "a Color",
+    glm.dquat: "a Quaternion",
+}
+
+
+class FieldType(ABC):
+    @property
+    @abstractmethod
+    def noun(self) -> str:
+        """What a value must be, as messages and the docs say it."""
+
+    @abstractmethod
+    def check(self, value: object, subject: str) -> Any:
+        """The value to store, or a Refusal that starts with `subject`."""
+
+    def clamp(self, value: Any) -> Any:
+        return value
+
+    def _wrong(self, value: object, subject: str) -> Refusal:
+        got = _NOUNS.get(type(value), f"a {type(value).__name__}")
+        return Refusal(f"{subject} must be {self.noun}, got {got}")
+
+
+@dataclass(frozen=True)
+class Number(FieldType):
+    least: float = -math.inf
+    most: float = math.inf
+    noun = "a number"
+
+    @property
+    def range(self) -> str:
+        return f"from {self.least:g}" + (f" to {self.most:g}" if self.most < math.inf else "")
+
+    def check(self, value: object, subject: str) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise self._wrong(value, subject)
+        if not math.isfinite(value):
+            raise Refusal(f"{subject} must be finite, got {value}")
+        return value
+
+    def clamp(self, value: float) -> float:
+        return min(max(value, self.least), self.most)
+
+
+class Boolean(FieldType):
+    noun = "true or false"
+
+    def check(self, value: object, subject: str) -> bool:
+        if not isinstance(value, bool):
+            raise self._wrong(value, subject)
+        return value
+
+
+@dataclass(frozen=True)
+class Text(FieldType):
+    longest: int
+    noun = "a string"
+
+    def check(self, value: object, subject: str) -> str:
+        if not isinstance(value, str):
+            raise self._wrong(value, subject)
+        if len(value) > self.longest:
+            raise Refusal(f"{subject} is over the limit of {self.longest:,} characters")
+        return value
+
+
+@dataclass(frozen=True)
+class Choice(FieldType):
+    choices: tuple[str, ...]
+
+    @property
+    def noun(self) -> str:
+        return "one of " + ", ".join(self.choices)
+
+    def check(self, value: object, subject: str) -> str:
+        if not isinstance(value, str):
+            raise self._wrong(value, subject)
+        if value.lower() not in self.choices:
+            raise Refusal(f"{subject} cannot be {quote(value)}{choose_from(value, self.choices)}")
+        return self.choices[self.choices.index(value.lower())]
+
+
+class Asset(FieldType):
+    """The name of a file under `assets/`, or nothing."""
+
+    noun = "an asset's name"
+
+    def check(self, value: object, subject: str) -> str | None:
+        if value is None or value == "":
+            return None
+        if not isinstance(value, str):
+            raise self._wrong(value, subject)
+        return relative_name(value)
+
+
+class Color(FieldType):
+    noun = 'a Color or "#rrggbb"'
+
+    def check(self, value: object, subject: str) -> glm.dvec4:
+        if isinstance(value, str):
+            if not HEX_COLOR.fullmatch(value):
+                raise Refusal(f'{subject} must be "#rrggbb" or "#rrggbbaa", got {quote(value)}')
+            return glm.dvec4(*(channel / 255 for channel in bytes.fromhex(value[1:].ljust(8, "f"))))
+        if not isinstance(value, glm.dvec4):
+            raise self._wrong(value, subject)
+        if not all(map(math.isfinite, value)):
+            raise Refusal(f"{subject} must be finite")
+        return value
+
+    def clamp(self, value: glm.dvec4) -> glm.dvec4:
+        return glm.dvec4(*(min(max(channel, 0), 1) for channel in value))
+
+
+class Params(FieldType):
+    """Plain data for a script's `self`."""
+
+    noun = "a map of names to values"
+
+    def check(self, value: object, subject: str) -> dict[Any, Any]:
+        if not isinstance(value, dict):
+            raise self._wrong(value, subject)
+        for key in value:
+            self.check_name(key)
+        return value
+
+    def check_name(self, key: object) -> None:
+        if key in ("object", "behavior"):
+            raise Refusal(f'a param cannot be named "{key}": the engine sets self.{key}')
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: FieldType
+    default: Any
+    doc: str
+
+    @property
+    def accessor(self) -> str:
+        """What follows `Get` and `Set` in Lua."""
+        return self.name.title().replace("_", "")
+
+    def accept(self, value: object, subject: str) -> Any:
+        return self.type.clamp(self.type.check(value, subject))
+
+
+NAME = TAG = Text(longest=1024)

@@ -1,0 +1,173 @@
+"""What exists, where it hangs and whether it is active.
+
+A method that activates, deactivates or dooms objects returns their slots, parents first. Running
+their callbacks is the caller's job.
+"""
+
+from itertools import count
+from typing import Any
+
+from venus._errors import Refusal
+from venus._limits import Limits
+from venus._scene import space
+from venus._scene.components import ComponentType
+from venus._scene.fields import NAME, TAG
+from venus._scene.index import Tree
+from venus._scene.node import Node
+from venus._scene.store import ACTIVE, ACTIVE_IN_HIERARCHY, DOOMED, UI, Store
+
+MOST_TAGS = 64
+
+
+class Graph:
+    def __init__(self, limits: Limits) -> None:
+        self.store = Store()
+        self.trees = (Tree(ui=False), Tree(ui=True))
+        """Indexed by a node's `ui`."""
+        self.nodes: dict[int, Node] = {}
+        """By slot, until teardown."""
+        self._limits = limits
+        self._ids = count(1)
+        self._doomed: list[Node] = []
+
+    def create(self, name: str, parent: Node, active: bool = True) -> Node:
+        """A new last child of `parent`. Under a doomed parent it is doomed too."""
+        NAME.check(name, "a name")
+        if len(self.nodes) >= self._limits.objects:
+            raise Refusal(f"the world is at its limit of {self._limits.objects:,} objects")
+        self._check_depth(parent.depth + 1)
+        node = Node(next(self._ids), self.store.claim(), name, parent, parent.ui, active)
+        self.nodes[node.slot] = node
+        self._link(node, parent)
+        self.store.flags[node.slot] = self._flags(node)
+        self.trees[node.ui].names.add(name, node)
+        if parent.doomed:
+            self.doom(node)
+        return node
+
+    def rename(self, node: Node, name: str) -> None:
+        NAME.check(name, "a name")
+        if not node.doomed and name != node.name:
+            names = self.trees[node.ui].names
+            names.remove(node.name, node)
+            names.add(name, node)
+        node.name = name
+
+    def add_tag(self, node: Node, tag: str) -> None:
+        TAG.check(tag, "a tag")
+        if tag not in node.tags and not node.doomed:
+            if len(node.tags) >= MOST_TAGS:
+                raise Refusal(f"the object is at its limit of {MOST_TAGS} tags")
+            node.tags += (tag,)
+            self.trees[node.ui].tags.add(tag, node)
+
+    def remove_tag(self, node: Node, tag: str) -> None:
+        if tag in node.tags and not node.doomed:
+            node.tags = tuple(other for other in node.tags if other != tag)
+            self.trees[node.ui].tags.remove(tag, node)
+
+    def add_component(self, node: Node, kind: ComponentType, values: dict[str, Any]) -> None:
+        """`values` are already checked; fields that it leaves out get their defaults."""
+        if node.components is None:
+            node.components = {}
+        if kind.name in node.components:
+            raise Refusal(f"{node.path} already has a {kind.lua_class}; use {kind.lua_class}.Get")
+        node.components[kind.name] = kind.defaults | values
+
+    def set_active(self, node: Node, active: bool) -> list[int]:
+        if node.doomed:
+            return []
+        node.active = active
+        return self._spread_activity(node)
+
+    def set_parent(self, node: Node, parent: Node, keep_world: bool) -> list[int]:
+        """Make `node` the last child of `parent`. Under a doomed parent it is doomed too."""
+        if node.doomed or node.parent is parent:
+            return []
+        if node in parent.lineage():
+            raise Refusal(f"{node.path} cannot become its own ancestor")
+        if parent.depth >= node.depth:
+            self._check_depth(parent.depth + node.height())
+        if keep_world and not node.ui:
+            space.rebase(self.store, node.slot, parent.slot)
+        self._unlink(node)
+        self._link(node, parent)
+        self.store.touch(node.slot)
+        return self.doom(node) if parent.doomed else self._spread_activity(node)
+
+    def set_sibling_index(self, node: Node, index: int) -> None:
+        """`index` counts from 0 among the siblings that exist, and is clamped."""
+        if node.parent and node.parent.children and not node.doomed:
+            siblings = [other for other in node.parent.children if not other.doomed and other is not node]
+            siblings.insert(min(max(index, 0), len(siblings)), node)
+            siblings += (other for other in node.parent.children if other.doomed)
+            node.parent.children = dict.fromkeys(siblings)
+
+    def doom(self, root: Node) -> list[int]:
+        """Take a subtree out of the game. It stays readable until `release`."""
+        if root.doomed:
+            return []
+        self._doomed.append(root)
+        tree, slots = self.trees[root.ui], []
+        for node in root.subtree():
+            if not node.doomed:
+                node.doomed = True
+                self.store.flags[node.slot] |= DOOMED
+                tree.names.remove(node.name, node)
+                for tag in node.tags:
+                    tree.tags.remove(tag, node)
+                slots.append(node.slot)
+        return slots
+
+    def doom_all(self) -> list[int]:
+        return [slot for tree in self.trees for root in tree.top.children or () for slot in self.doom(root)]
+
+    def doomed(self) -> list[int]:
+        """Every slot that awaits teardown, parents first."""
+        roots = (root for root in self._doomed if root.parent and not root.parent.doomed)
+        return [node.slot for root in roots for node in root.subtree()]
+
+    def release(self, slots: list[int]) -> None:
+        """End the objects that `doomed` listed. A child given to one since then waits for the next round."""
+        for slot in reversed(slots):
+            node = self.nodes.pop(slot)
+            self._unlink(node)
+            for child in node.children or ():
+                self._link(child, self.trees[node.ui].top)
+            node.slot, node.parent, node.children, node.components = 0, None, None, None
+        self.store.release(slots)
+        self._doomed = [root for root in self._doomed if root.slot]
+
+    def _check_depth(self, depth: int) -> None:
+        if depth > self._limits.hierarchy_depth:
+            raise Refusal(f"objects would nest past the hierarchy depth limit of {self._limits.hierarchy_depth}")
+
+    def _link(self, node: Node, parent: Node) -> None:
+        if parent.children is None:
+            parent.children = {}
+        parent.children[node] = None
+        node.parent = parent
+        self.store.parent[node.slot] = parent.slot
+
+    def _unlink(self, node: Node) -> None:
+        if node.parent and node.parent.children:
+            del node.parent.children[node]
+
+    def _flags(self, node: Node) -> int:
+        flags = UI if node.ui else 0
+        if node.active:
+            above = node.parent.slot if node.parent else 0
+            flags |= ACTIVE | (self.store.flags.item(above) & ACTIVE_IN_HIERARCHY if above else ACTIVE_IN_HIERARCHY)
+        return flags
+
+    def _spread_activity(self, root: Node) -> list[int]:
+        flags, changed, pending = self.store.flags, [], [root]
+        while pending:
+            node = pending.pop()
+            if node.doomed:
+                continue
+            before, flags[node.slot] = flags.item(node.slot), self._flags(node)
+            if (before ^ flags.item(node.slot)) & ACTIVE_IN_HIERARCHY:
+                changed.append(node.slot)
+                pending += reversed(node.children or {})
+        return changed

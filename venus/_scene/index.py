@@ -1,0 +1,72 @@
+"""Finding objects by name, path or tag without walking the scene."""
+
+from collections import OrderedDict
+from collections.abc import Collection
+from operator import attrgetter
+
+from venus._scene.node import Node
+
+
+class Index:
+    """Nodes by a text key, in the order they got it."""
+
+    def __init__(self) -> None:
+        # A key with one node holds it bare: most names are unique, and a dict each would double their cost.
+        # An OrderedDict, because a dict's first item gets slower to reach as its front is deleted.
+        self._nodes: dict[str, Node | OrderedDict[Node, None]] = {}
+
+    def __getitem__(self, key: str) -> Collection[Node]:
+        held = self._nodes.get(key, ())
+        return (held,) if isinstance(held, Node) else held
+
+    def add(self, key: str, node: Node) -> None:
+        held = self._nodes.setdefault(key, node)
+        if not isinstance(held, Node):
+            held[node] = None
+        elif held is not node:
+            self._nodes[key] = OrderedDict.fromkeys((held, node))
+
+    def remove(self, key: str, node: Node) -> None:
+        held = self._nodes[key]
+        if isinstance(held, Node) or len(held) == 1:
+            del self._nodes[key]
+        else:
+            del held[node]
+
+
+class Tree:
+    """The 3D objects or the UI objects of a world. Doomed objects are in neither index."""
+
+    def __init__(self, ui: bool) -> None:
+        self.top = Node(0, 0, "", None, ui, True)
+        self.names = Index()
+        self.tags = Index()
+
+    def find(self, query: str) -> Node | None:
+        """By name, by `/path/from/a/root`, or by `a/path` that starts at any object."""
+        if query.startswith("/"):
+            return self._descend([self.top], query)
+        first, _, rest = query.partition("/")
+        named = next(iter(self.names[query]), None)
+        return named or (self._descend(self.names[first], rest) if rest else None)
+
+    def find_below(self, node: Node, path: str) -> Node | None:
+        return self._descend([self.top if path.startswith("/") else node], path)
+
+    def _descend(self, start: Collection[Node], path: str) -> Node | None:
+        # Names repeat, so each step keeps every object that fits so far.
+        level = set(start)
+        for name in path.split("/"):
+            if not level:
+                break
+            if name == "..":
+                level = {node.parent for node in level if node.parent}
+            elif name not in ("", "."):
+                level = self._children_named(level, name)
+        return min((node for node in level if node.parent and not node.doomed), key=attrgetter("id"), default=None)
+
+    def _children_named(self, parents: set[Node], name: str) -> set[Node]:
+        named = self.names[name]
+        if len(named) <= sum(len(parent.children or ()) for parent in parents):
+            return {node for node in named if node.parent in parents}
+        return {node for parent in parents for node in parent.children or () if node.name == name}

@@ -1,0 +1,61 @@
+"""One object of the scene graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+
+class Node:
+    """Each tree hangs from a nameless node with no parent, so a root object is no special case."""
+
+    __slots__ = ("active", "children", "components", "doomed", "id", "name", "parent", "slot", "tags", "ui")
+
+    def __init__(self, id: int, slot: int, name: str, parent: Node | None, ui: bool, active: bool) -> None:
+        self.id = id
+        """Never reused, unlike the slot."""
+        self.slot = slot
+        self.name = name
+        self.parent = parent
+        self.ui = ui
+        self.active = active
+        self.doomed = False
+        self.tags: tuple[str, ...] = ()
+        # Most objects have neither, and an empty dict would be a tenth of their size.
+        self.children: dict[Node, None] | None = None
+        self.components: dict[str, dict[str, Any]] | None = None
+
+    @property
+    def path(self) -> str:
+        return "/" + "/".join(reversed([node.name for node in self.lineage()]))
+
+    @property
+    def depth(self) -> int:
+        """1 for a root object."""
+        depth, node = 0, self
+        while node.parent:
+            depth, node = depth + 1, node.parent
+        return depth
+
+    def lineage(self) -> Iterator[Node]:
+        """This object, then each of its ancestors."""
+        node = self
+        while node.parent:
+            yield node
+            node = node.parent
+
+    def subtree(self) -> Iterator[Node]:
+        """This node and all below it, parents first, siblings in order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            if node.children:
+                pending += reversed(node.children)
+
+    def height(self) -> int:
+        """1 for an object with no children."""
+        height, level = 0, [self]
+        while level:
+            height, level = height + 1, [child for node in level for child in node.children or ()]
+        return height

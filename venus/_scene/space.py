@@ -1,0 +1,91 @@
+"""World space from local transforms, in PyGLM. `lua/space.lua` does the same for scripts."""
+
+import math
+
+from pyglm import glm
+
+from venus._errors import Refusal
+from venus._scene.store import Store
+
+
+def euler(x: float, y: float, z: float) -> glm.dquat:
+    """Degrees, applied about Z, then X, then Y."""
+    x, y, z = (math.radians(angle) / 2 for angle in (x, y, z))
+    return (
+        glm.dquat(math.cos(y), 0, math.sin(y), 0)
+        * glm.dquat(math.cos(x), math.sin(x), 0, 0)
+        * glm.dquat(math.cos(z), 0, 0, math.sin(z))
+    )
+
+
+def xyzw(rotation: glm.dquat) -> tuple[float, float, float, float]:
+    return rotation.x, rotation.y, rotation.z, rotation.w
+
+
+def local_position(store: Store, slot: int) -> glm.dvec3:
+    return glm.dvec3(*store.position[slot].tolist())
+
+
+def local_rotation(store: Store, slot: int) -> glm.dquat:
+    x, y, z, w = store.rotation[slot].tolist()
+    return glm.dquat(w, x, y, z)
+
+
+def local_scale(store: Store, slot: int) -> glm.dvec3:
+    return glm.dvec3(*store.scale[slot].tolist())
+
+
+def position(store: Store, slot: int) -> glm.dvec3:
+    point = glm.dvec3()
+    for each in _lineage(store, slot):
+        point = local_position(store, each) + local_rotation(store, each) * (local_scale(store, each) * point)
+    return point
+
+
+def rotation(store: Store, slot: int) -> glm.dquat:
+    total = glm.dquat()
+    for each in _lineage(store, slot):
+        total = local_rotation(store, each) * total
+    return total
+
+
+def scale(store: Store, slot: int) -> glm.dvec3:
+    """The product of the local scales: exact unless a turned child has an unevenly scaled ancestor."""
+    total = glm.dvec3(1)
+    for each in _lineage(store, slot):
+        total = total * local_scale(store, each)
+    return total
+
+
+def to_local(store: Store, slot: int, point: glm.dvec3) -> glm.dvec3:
+    """A world point in the space of `slot`. An axis that is scaled to nothing gives 0."""
+    for each in reversed(_lineage(store, slot)):
+        turned = glm.conjugate(local_rotation(store, each)) * (point - local_position(store, each))
+        point = _divide(turned, local_scale(store, each), glm.dvec3(0))
+    return point
+
+
+def to_local_rotation(store: Store, slot: int, world: glm.dquat) -> glm.dquat:
+    return glm.normalize(glm.conjugate(rotation(store, slot)) * world)
+
+
+def rebase(store: Store, slot: int, parent: int) -> None:
+    """Rewrite a local transform so that the object keeps its place in the world under `parent`."""
+    place = to_local(store, parent, position(store, slot))
+    turn = to_local_rotation(store, parent, rotation(store, slot))
+    size = _divide(scale(store, slot), scale(store, parent), local_scale(store, slot))
+    if not all(map(math.isfinite, (*place, *size))):
+        raise Refusal("the object's transform under that parent would not be finite")
+    store.position[slot], store.rotation[slot], store.scale[slot] = tuple(place), xyzw(turn), tuple(size)
+
+
+def _lineage(store: Store, slot: int) -> list[int]:
+    slots = []
+    while slot:
+        slots.append(slot)
+        slot = store.parent.item(slot)
+    return slots
+
+
+def _divide(a: glm.dvec3, b: glm.dvec3, by_zero: glm.dvec3) -> glm.dvec3:
+    return glm.dvec3(*(a[axis] / b[axis] if b[axis] else by_zero[axis] for axis in range(3)))

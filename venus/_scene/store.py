@@ -1,0 +1,78 @@
+"""The arrays, one row per object, that Python and Lua both read and write."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+ACTIVE = 1
+ACTIVE_IN_HIERARCHY = 2
+DOOMED = 4
+UI = 8
+
+# Each column's type and the value of an unused row.
+_COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
+    "position": (np.float64, (0, 0, 0)),
+    "rotation": (np.float64, (0, 0, 0, 1)),  # x, y, z, w
+    "scale": (np.float64, (1, 1, 1)),
+    "stamp": (np.float64, 0),
+    "parent": (np.int32, 0),
+    "flags": (np.uint8, 0),
+}
+
+
+class Store:
+    """Slot 0 is no object: it is the parent of the roots and the slot of every stale handle.
+
+    Whoever changes a transform copies `epoch` to its `stamp`. A system that follows changes
+    advances `epoch` and remembers the value it last saw, so each keeps its own pace.
+    """
+
+    position: NDArray[np.float64]
+    rotation: NDArray[np.float64]
+    scale: NDArray[np.float64]
+    stamp: NDArray[np.float64]
+    parent: NDArray[np.int32]
+    flags: NDArray[np.uint8]
+
+    def __init__(self) -> None:
+        self.epoch = np.ones(1)
+        self.on_move: Callable[[], object] | None = None
+        """Called when the arrays have moved, before the old ones are freed."""
+        self._free: list[int] = []
+        self._used = 1
+        self._capacity = 0
+        self._grow(256)
+
+    def addresses(self) -> dict[str, int]:
+        return {name: getattr(self, name).ctypes.data for name in (*_COLUMNS, "epoch")}
+
+    def claim(self) -> int:
+        if self._free:
+            return self._free.pop()
+        if self._used == self._capacity:
+            self._grow(2 * self._capacity)
+        self._used += 1
+        return self._used - 1
+
+    def release(self, slots: list[int]) -> None:
+        rows = slots[0] if len(slots) == 1 else np.array(slots, dtype=np.intp)
+        for name, (_, blank) in _COLUMNS.items():
+            getattr(self, name)[rows] = blank
+        # Reversed, so that objects made in a row lie in a row.
+        self._free += reversed(slots)
+
+    def touch(self, slot: int) -> None:
+        self.stamp[slot] = self.epoch[0]
+
+    def _grow(self, capacity: int) -> None:
+        old = {name: getattr(self, name, None) for name in _COLUMNS}
+        for name, (dtype, blank) in _COLUMNS.items():
+            column = np.full((capacity, *np.shape(blank)), blank, dtype)
+            if self._capacity:
+                column[: self._capacity] = old[name]
+            setattr(self, name, column)
+        self._capacity = capacity
+        if self.on_move:
+            self.on_move()

@@ -1,0 +1,1 @@
+"""The Python half of scripting, and the only importer of lupa."""

@@ -1,0 +1,107 @@
+"""The one door between Python and a LuaJIT state. `lua/boot.lua` and `lua/host.lua` are its other side."""
+
+from collections.abc import Callable, Mapping
+from importlib.resources import files
+from typing import Any, NoReturn
+
+from venus._errors import Refusal
+from venus._scripting import luajit
+from venus._scripting.watchdog import Watchdog
+from venus._scripting.wire import to_bytes, to_text
+
+Request = Callable[..., Any]
+
+
+def requests_of(*providers: object) -> dict[str, Request]:
+    """The public methods of each provider, by name."""
+    return {
+        name: getattr(provider, name)
+        for provider in providers
+        for name, member in vars(type(provider)).items()
+        if callable(member) and not name.startswith("_")
+    }
+
+
+class Bridge:
+    def __init__(self, config: Mapping[str, Any], requests: Mapping[str, Request], watchdog: Watchdog) -> None:
+        self.nesting = 0
+        """Above 0 while Lua is running, further up the stack."""
+        self._watchdog = watchdog
+        own: dict[str, Request] = {"module": _trusted_source, "poll": self._poll, "raise_alarm": watchdog.raise_alarm}
+        self._requests = {to_bytes(name): request for name, request in {**requests, **own}.items()}
+        self._escaping: BaseException | None = None
+        lua = luajit.new_runtime(
+            attribute_filter=_deny,
+            register_eval=False,
+            register_builtins=False,
+            unpack_returned_tuples=True,
+        )
+        boot = _trusted_source(b"boot")
+        self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
+        watchdog.connect(alarm, lua)
+
+    def call(self, entry: bytes, *arguments: bytes | float | bool | None, phase: bool = True) -> Any:
+        """Run a function of `lua/entries.lua`. Unless told otherwise, an outermost call is a phase."""
+        outermost = phase and not self.nesting
+        try:
+            self.nesting += 1
+            if outermost:
+                self._watchdog.start()
+            outcome, result = self._enter(entry, outermost, *arguments)
+        finally:
+            self.nesting -= 1
+            if outermost:
+                self._watchdog.stop()
+        if outcome == b"aborted" or (outermost and self._escaping):
+            # Only a signal can slip past `_serve`, by landing outside its `try`.
+            escaping, self._escaping = self._escaping or KeyboardInterrupt(), None
+            raise escaping
+        if outcome == b"done":
+            return result
+        if outcome == b"refused":
+            raise Refusal(to_text(result))
+        raise RuntimeError(f"a bug in Venus's own Lua: {to_text(result)}")
+
+    def abort(self, reason: BaseException) -> None:
+        """Make the running call raise `reason` at a script's next guard. Safe in a signal handler."""
+        self._escaping = reason
+        self._watchdog.raise_alarm()
+
+    def close(self) -> None:
+        self._watchdog.close()
+        self._requests.clear()
+        del self._enter
+
+    def _serve(self, request: bytes, *arguments: Any) -> tuple[bool, Any] | bool:
+        """Lua gets true and a result, false and a message, or just false when it is to unwind."""
+        try:
+            return True, self._requests[request](*arguments)
+        except Refusal as refusal:
+            return False, to_bytes(str(refusal))
+        except BaseException as error:
+            self.abort(error)
+            return False
+
+    def _poll(self) -> bytes | None:
+        verdict = self._watchdog.collect()
+        if self._escaping:
+            raise self._escaping
+        return to_bytes(f"{verdict.script} {verdict.reason}") if verdict else None
+
+
+def _trusted_source(name: bytes) -> bytes:
+    return files("venus").joinpath("lua", *f"{name.decode().replace('.', '/')}.lua".split("/")).read_bytes()
+
+
+def _deny(*_: object) -> NoReturn:
+    raise AttributeError("Lua has no access to Python objects")
+
+
+def _to_lua(lua: Any, value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return lua.table_from({to_bytes(key): _to_lua(lua, item) for key, item in value.items()})
+    if isinstance(value, list | tuple):
+        return lua.table_from([_to_lua(lua, item) for item in value])
+    if isinstance(value, str):
+        return to_bytes(value)
+    return value

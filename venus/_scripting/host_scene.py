@@ -1,0 +1,107 @@
+"""What trusted Lua may ask of the scene graph. Objects are slots, and slot 0 is no object."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from venus._errors import Refusal
+from venus._scene.components import ComponentType
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+from venus._scripting.wire import Wire, pack_slots, to_bytes, to_text, unpack_slots
+
+
+class ObjectRequests:
+    def __init__(self, graph: Graph, wire: Wire) -> None:
+        self._graph = graph
+        self._wire = wire
+        self._nodes = graph.nodes
+
+    def create(self, ui: bool, name: bytes, parent: int) -> int:
+        return self._graph.create(to_text(name), self._parent(parent, ui)).slot
+
+    def doom(self, slot: int) -> bytes:
+        return pack_slots(self._graph.doom(self._nodes[slot]))
+
+    def doomed(self) -> bytes:
+        return pack_slots(self._graph.doomed())
+
+    def release(self, slots: bytes) -> None:
+        self._graph.release(unpack_slots(slots))
+
+    def name(self, slot: int) -> bytes:
+        return to_bytes(self._nodes[slot].name)
+
+    def rename(self, slot: int, name: bytes) -> None:
+        self._graph.rename(self._nodes[slot], to_text(name))
+
+    def path(self, slot: int) -> bytes:
+        return to_bytes(self._nodes[slot].path)
+
+    def set_active(self, slot: int, active: bool) -> bytes:
+        return pack_slots(self._graph.set_active(self._nodes[slot], active))
+
+    def set_parent(self, slot: int, parent: int, keep_world: bool) -> bytes:
+        node = self._nodes[slot]
+        return pack_slots(self._graph.set_parent(node, self._parent(parent, node.ui), keep_world))
+
+    def children(self, slot: int) -> bytes:
+        node = self._nodes[slot]
+        return pack_slots([child.slot for child in node.children or () if node.doomed or not child.doomed])
+
+    def set_sibling_index(self, slot: int, index: int) -> None:
+        self._graph.set_sibling_index(self._nodes[slot], int(index))
+
+    def find(self, ui: bool, query: bytes) -> int:
+        found = self._graph.trees[ui].find(to_text(query))
+        return found.slot if found else 0
+
+    def find_below(self, slot: int, path: bytes) -> int:
+        node = self._nodes[slot]
+        found = self._graph.trees[node.ui].find_below(node, to_text(path))
+        return found.slot if found else 0
+
+    def tagged(self, ui: bool, tag: bytes) -> bytes:
+        return pack_slots([node.slot for node in self._graph.trees[ui].tags[to_text(tag)]])
+
+    def tags(self, slot: int) -> bytes:
+        return self._wire.encode(dict.fromkeys(self._nodes[slot].tags, True))
+
+    def add_tag(self, slot: int, tag: bytes) -> None:
+        self._graph.add_tag(self._nodes[slot], to_text(tag))
+
+    def remove_tag(self, slot: int, tag: bytes) -> None:
+        self._graph.remove_tag(self._nodes[slot], to_text(tag))
+
+    def _parent(self, slot: int, ui: bool) -> Node:
+        return self._nodes[slot] if slot else self._graph.trees[ui].top
+
+
+class ComponentRequests:
+    def __init__(self, graph: Graph, types: Mapping[str, ComponentType], wire: Wire) -> None:
+        self._graph = graph
+        self._types = {to_bytes(name): kind for name, kind in types.items()}
+        self._wire = wire
+
+    def has_component(self, slot: int, name: bytes) -> bool:
+        return self._types[name].name in self._components(slot)
+
+    def attach_component(self, slot: int, name: bytes, fields: bytes) -> None:
+        kind, given = self._types[name], self._wire.decode(fields)
+        if given and not isinstance(given, dict):
+            raise Refusal(f"fields go by name, as in {{{kind.declared[0].name} = ...}}")
+        values = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
+        self._graph.add_component(self._graph.nodes[slot], kind, values)
+
+    def detach_component(self, slot: int, name: bytes) -> None:
+        self._components(slot).pop(self._types[name].name, None)
+
+    def get_field(self, slot: int, name: bytes, field: bytes) -> bytes:
+        return self._wire.encode(self._components(slot)[self._types[name].name][to_text(field)])
+
+    def set_field(self, slot: int, name: bytes, field: bytes, value: bytes) -> None:
+        kind = self._types[name]
+        declared = kind.fields[to_text(field)]
+        self._components(slot)[kind.name][declared.name] = declared.accept(self._wire.decode(value), "argument 1")
+
+    def _components(self, slot: int) -> dict[str, dict[str, Any]]:
+        return self._graph.nodes[slot].components or {}

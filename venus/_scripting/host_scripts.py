@@ -1,0 +1,49 @@
+"""What trusted Lua may ask about script files."""
+
+import hashlib
+from pathlib import Path
+
+from venus._files import read_bytes
+from venus._limits import Limits
+from venus._project import Project
+from venus._scripting import guards, lexer, syntax_hints
+from venus._scripting.watchdog import Watchdog
+from venus._scripting.wire import to_bytes, to_text
+
+FOLDER = "scripts"
+
+
+class ScriptRequests:
+    """A script is known by its label, the path of its real file from the project's root."""
+
+    def __init__(self, project: Project, limits: Limits, seed: int, watchdog: Watchdog) -> None:
+        self.files: dict[str, Path] = {}
+        """Each script that has been asked for and found, by its label."""
+        self._project = project
+        self._limits = limits
+        self._seed = seed
+        self._watchdog = watchdog
+
+    def locate(self, name: bytes) -> bytes:
+        path = self._project.find(FOLDER, to_text(name), (".lua",))
+        label = self._project.label(path)
+        self.files[label] = path
+        return to_bytes(label)
+
+    def read_script(self, label: bytes) -> bytes:
+        return read_bytes(self.files[to_text(label)], self._limits.script_size)
+
+    def guard(self, source: bytes, method: bytes | None = None) -> bytes:
+        with self._watchdog.paused():
+            return guards.outline(source, method) if method else guards.inline(source)
+
+    def syntax_hint(self, source: bytes, line: int) -> bytes:
+        with self._watchdog.paused():
+            return to_bytes(syntax_hints.hint(source, line))
+
+    def last_line(self, label: bytes) -> int:
+        return lexer.last_line(self.read_script(label))
+
+    def random_seed(self, label: bytes) -> bytes:
+        """The state that a script's random stream starts in."""
+        return hashlib.blake2b(b"%x %b" % (self._seed, label), digest_size=16).digest()

@@ -1,0 +1,145 @@
+"""One world's scripts, as the rest of Python drives them."""
+
+import ctypes
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from enum import IntFlag
+from typing import Any
+
+from venus._callbacks import CALLBACKS
+from venus._clock import FIXED_RATE
+from venus._journal import Journal
+from venus._layout.scene import ScriptEntry
+from venus._limits import Limits
+from venus._project import Project
+from venus._scene import store
+from venus._scene.components import ComponentType
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+from venus._scripting import wire
+from venus._scripting.bridge import Bridge, requests_of
+from venus._scripting.exposed import Exposed
+from venus._scripting.host_output import OutputRequests
+from venus._scripting.host_scene import ComponentRequests, ObjectRequests
+from venus._scripting.host_scripts import ScriptRequests
+from venus._scripting.watchdog import STATUS, Watchdog
+from venus._scripting.wire import Handles, Tag, Wire, pack_slots, to_bytes
+
+
+class Kinds(IntFlag):
+    """Whose behaviors a phase runs."""
+
+    SCENE = 1
+    UI = 2
+    BOTH = 3
+
+
+@dataclass(frozen=True)
+class Options:
+    project: Project
+    limits: Limits
+    types: Mapping[str, ComponentType]
+    seed: int
+    jit: bool
+    trace: bool
+
+
+class Runtime:
+    def __init__(self, options: Options, graph: Graph, journal: Journal, handles: Handles) -> None:
+        self.quit_requests = 0
+        self._store = graph.store
+        self._wire = Wire(handles)
+        self._exposed = Exposed(self._wire)
+        watchdog = Watchdog(options.limits)
+        self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
+        requests = requests_of(
+            ObjectRequests(graph, self._wire),
+            ComponentRequests(graph, options.types, self._wire),
+            OutputRequests(graph, journal, self._wire, self._scripts.files),
+            self._scripts,
+        )
+        requests |= {"exposed": self._exposed.call, "quit": self._quit}
+        self._bridge = Bridge(_config(options, watchdog), requests, watchdog)
+        self._store.on_move = self._bind
+        self._bind()
+
+    @property
+    def running(self) -> bool:
+        """Whether the caller is inside a script's call to Python."""
+        return self._bridge.nesting > 0
+
+    def ask(self, entry: str, *arguments: object) -> Any:
+        """Run a function of `lua/entries.lua`, with arguments and a result that cross as copies."""
+        return self._wire.decode(self._bridge.call(b"ask", to_bytes(entry), self._wire.encode(arguments)))
+
+    def phase(self, callback: bytes, kinds: Kinds, frame: int, time: float, dt: float) -> None:
+        self._bridge.call(b"phase", callback, int(kinds), frame, time, dt)
+
+    def refresh(self, slots: list[int]) -> None:
+        """Run the callbacks that a change of these objects' activity or existence calls for."""
+        if slots:
+            self._bridge.call(b"refresh", pack_slots(slots))
+
+    def sweep(self, slots: list[int], last: bool) -> None:
+        """Tear down doomed objects. In the last sweep, no behavior starts."""
+        self._bridge.call(b"sweep", pack_slots(slots), last)
+
+    def install(self, file: str | None, scripts: Iterable[tuple[Node, ScriptEntry]]) -> Any:
+        """Attach every script, then start each in order. Returns the last behavior, unless it was rejected."""
+        flat: list[object] = []
+        for node, entry in scripts:
+            params = self._wire.sealed(entry.params) if entry.params else False
+            flat += (node.slot, entry.script, entry.enabled, params, entry.line)
+        return self.ask("install", flat, file)
+
+    def fire(self, node: Node, callback: str, arguments: Sequence[object]) -> None:
+        self.ask("fire", node.slot, callback, self._wire.sealed(arguments), len(arguments))
+
+    def expose(self, name: str, function: Callable[..., Any]) -> None:
+        if self._scripts.files:
+            raise RuntimeError(f"{name} must be exposed before the first script loads")
+        self._exposed.add(name, function, self.ask("engine_globals"))
+        self.ask("expose", name)
+
+    def interrupt(self) -> bool:
+        """If Lua is running, have it unwind at a safe point and raise KeyboardInterrupt. For signal handlers."""
+        if self.running:
+            self._bridge.abort(KeyboardInterrupt())
+        return self.running
+
+    def close(self) -> None:
+        self._store.on_move = None
+        self._bridge.close()
+
+    def _bind(self) -> None:
+        self._bridge.call(b"bind", self._wire.encode(self._store.addresses()), phase=False)
+
+    def _quit(self) -> None:
+        self.quit_requests += 1
+
+
+def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
+    """What trusted Lua needs to know of the declarations in Python."""
+    return {
+        "callbacks": [{"name": each.name, "ui": each.ui, "phase": each.phase} for each in CALLBACKS],
+        "components": [
+            {
+                "type": kind.name,
+                "class": kind.lua_class,
+                "ui": kind.ui,
+                "fields": [
+                    {"name": field.name, "accessor": field.accessor, "noun": field.type.noun} for field in kind.declared
+                ],
+            }
+            for kind in options.types.values()
+        ],
+        "flags": {name: getattr(store, name) for name in ("ACTIVE", "ACTIVE_IN_HIERARCHY", "DOOMED", "UI")},
+        "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
+        "status": {"address": ctypes.addressof(watchdog.status), **STATUS},
+        "limits": asdict(options.limits),
+        "fixed_dt": 1 / FIXED_RATE,
+        "secret": "_" + secrets.token_hex(12),
+        "jit": options.jit,
+        "trace": options.trace,
+    }

@@ -1,0 +1,104 @@
+"""The thread that raises the alarm when a script is past its time."""
+
+import ctypes
+import struct
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from venus._limits import Limits
+from venus._scripting.timesheet import Timesheet, Verdict
+
+ALARM_SLOTS = 4
+_RAISED = struct.pack("=d", 1.0) * ALARM_SLOTS
+# The cells of `status`, which lua/stack.lua writes. Then come a serial number, cursor and script per level.
+STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "levels": 3}
+
+_LONGEST_TICK = 0.02
+# Python runs signal handlers only when it has control, so a long phase is made to call it this often.
+_SIGNAL_TICK = 0.1
+_IDLE_LIFE = 1.0
+
+
+class Watchdog:
+    """Samples the stack of running callbacks, so that a script pays nothing for being timed.
+
+    The thread starts with the first call into Lua and ends when the world has been idle for a
+    while, so a world that is dropped, parked or carried through a fork needs no care.
+    """
+
+    def __init__(self, limits: Limits) -> None:
+        self.status = (ctypes.c_int32 * (STATUS["levels"] + 3 * (limits.depth + 1)))()
+        self._tick = min(_LONGEST_TICK, limits.time / 10, limits.phase_time / 10)
+        self._timesheet = Timesheet(limits)
+        self._verdict: Verdict | None = None
+        self._busy = self._paused = False
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def connect(self, alarm: int, owner: object) -> None:
+        """`alarm` is the address of a Lua table's array slots, which lives as long as `owner`."""
+        self._alarm = (ctypes.c_char * len(_RAISED)).from_address(alarm)
+        self._lowered = self._alarm.raw
+        self._owner = owner
+
+    def start(self) -> None:
+        with self._lock:
+            self._busy = True
+            if self._thread is None or not self._thread.is_alive():
+                self._thread = threading.Thread(target=self._watch, name="venus-watchdog", daemon=True)
+                self._thread.start()
+
+    def stop(self) -> None:
+        self._busy = False
+
+    def close(self) -> None:
+        self._closed.set()
+        if thread := self._thread:
+            thread.join()
+        del self._alarm, self._owner
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For work that is done once and is no running script's doing."""
+        self._paused = True
+        try:
+            yield
+        finally:
+            self._paused = False
+
+    def raise_alarm(self) -> None:
+        self._alarm.raw = _RAISED
+
+    def collect(self) -> Verdict | None:
+        """Lower the alarm, and hand over the reason for it, if there was one."""
+        with self._lock:
+            self._alarm.raw = self._lowered
+            verdict, self._verdict = self._verdict, None
+        return verdict
+
+    def _watch(self) -> None:
+        last = active = polled = time.monotonic()
+        phase = None
+        while not self._closed.wait(self._tick):
+            now = time.monotonic()
+            elapsed, last = now - last, now
+            status = self.status[:]
+            if status[STATUS["phase"]] != phase:
+                phase, active, polled = status[STATUS["phase"]], now, now
+                self._timesheet.begin_phase()
+                elapsed = 0
+            with self._lock:
+                if not self._busy:
+                    if now - active > _IDLE_LIFE:
+                        self._thread = None
+                        return
+                elif not self._paused and self._verdict is None:
+                    levels = iter(status[STATUS["levels"] :][: 3 * status[STATUS["depth"]]])
+                    stack = list(zip(levels, levels, levels, strict=True))
+                    self._verdict = self._timesheet.charge(elapsed, stack, status[STATUS["sponsor"]])
+                    if self._verdict or now - polled > _SIGNAL_TICK:
+                        polled = now
+                        self.raise_alarm()

@@ -1,0 +1,174 @@
+"""Values as bytes, for crossing to and from Lua. `lua/wire.lua` is the other end.
+
+Only numbers, booleans and byte strings ever pass through lupa. It can mistake one Python object for
+another, and a Lua value that Python keeps past its coroutine crashes the process.
+"""
+
+import numbers
+import struct
+from array import array
+from collections.abc import Mapping
+from enum import IntEnum, auto
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from pyglm import glm
+
+from venus._errors import Refusal
+
+DEEPEST = 512
+LARGEST = 128 << 20
+LARGEST_WHOLE = 2**53
+
+
+class Tag(IntEnum):
+    NIL = auto()
+    FALSE = auto()
+    TRUE = auto()
+    NUMBER = auto()
+    STRING = auto()
+    LIST = auto()
+    MAP = auto()
+    Vector2 = auto()
+    Vector3 = auto()
+    Quaternion = auto()
+    Color = auto()
+    GameObject = auto()
+    UIObject = auto()
+    Behavior = auto()
+
+
+# Every value starts with its tag and one number: the value, a length or an index.
+_HEAD = struct.Struct("=Bd")
+_MORE = struct.Struct("=d")
+_VECTORS: dict[type, Tag] = {
+    glm.vec2: Tag.Vector2,
+    glm.dvec2: Tag.Vector2,
+    glm.ivec2: Tag.Vector2,
+    glm.vec3: Tag.Vector3,
+    glm.dvec3: Tag.Vector3,
+    glm.ivec3: Tag.Vector3,
+    glm.vec4: Tag.Color,
+    glm.dvec4: Tag.Color,
+    glm.quat: Tag.Quaternion,
+    glm.dquat: Tag.Quaternion,
+}
+_MAKERS: dict[int, tuple[struct.Struct, Any]] = {
+    Tag.Vector2: (struct.Struct("=d"), glm.dvec2),
+    Tag.Vector3: (struct.Struct("=2d"), glm.dvec3),
+    Tag.Color: (struct.Struct("=3d"), glm.dvec4),
+    Tag.Quaternion: (struct.Struct("=3d"), lambda x, y, z, w: glm.dquat(w, x, y, z)),
+}
+_CONSTANTS: dict[int, bool | None] = {Tag.NIL: None, Tag.FALSE: False, Tag.TRUE: True}
+
+
+class Reference(NamedTuple):
+    """An object's slot, or a behavior's index and serial number. Slot and index 0 are stale."""
+
+    tag: Tag
+    place: int
+    serial: int = 0
+
+
+class Handles(Protocol):
+    """Turns references into the host's handles and back."""
+
+    def wrap(self, reference: Reference) -> object: ...
+
+    def unwrap(self, value: object) -> Reference | None: ...
+
+
+def to_text(data: bytes) -> str:
+    return data.decode(errors="replace")
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def pack_slots(slots: list[int]) -> bytes:
+    return array("i", slots).tobytes()
+
+
+def unpack_slots(data: bytes) -> list[int]:
+    return array("i", data).tolist()
+
+
+class Wire:
+    def __init__(self, handles: Handles) -> None:
+        self._handles = handles
+
+    def encode(self, value: object) -> bytes:
+        out = bytearray()
+        self._put(out, value, 0)
+        return bytes(out)
+
+    def decode(self, data: bytes) -> Any:
+        return self._take(data, 0)[0]
+
+    def _put(self, out: bytearray, value: Any, depth: int) -> None:
+        kind = type(value)
+        if isinstance(value, str) or (kind is _Raw):
+            data = value if kind is _Raw else to_bytes(value)
+            out += _HEAD.pack(Tag.STRING, len(data))
+            out += data
+        elif value is None:
+            out += _HEAD.pack(Tag.NIL, 0)
+        elif kind is bool or kind is np.bool_:
+            out += _HEAD.pack(Tag.TRUE if value else Tag.FALSE, 0)
+        elif kind is float or kind is int or isinstance(value, numbers.Real):
+            if kind is not float and isinstance(value, numbers.Integral) and abs(int(value)) > LARGEST_WHOLE:
+                raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
+            out += _HEAD.pack(Tag.NUMBER, value)
+        elif kind in _VECTORS:
+            tag = _VECTORS[kind]
+            parts = (value.x, value.y, value.z, value.w) if tag is Tag.Quaternion else value
+            out += struct.pack(f"=B{len(parts)}d", tag, *parts)
+        elif reference := (value if kind is Reference else self._handles.unwrap(value)):
+            out += _HEAD.pack(reference.tag, reference.place)
+            out += _MORE.pack(reference.serial)
+        elif depth == DEEPEST or len(out) > LARGEST:
+            raise Refusal(f"the value contains itself, or is over the limit of {DEEPEST} levels or {LARGEST >> 20} MB")
+        elif isinstance(value, list | tuple):
+            out += _HEAD.pack(Tag.LIST, len(value))
+            for item in value:
+                self._put(out, item, depth + 1)
+        elif isinstance(value, Mapping):
+            out += _HEAD.pack(Tag.MAP, len(value))
+            for key, item in value.items():
+                if key is None or key != key or isinstance(key, tuple) or type(key) in _VECTORS:
+                    raise Refusal(f"{key!r} cannot be a key in Lua")
+                self._put(out, key, depth + 1)
+                self._put(out, item, depth + 1)
+        else:
+            raise Refusal(f"a Python {kind.__name__} cannot be passed to Lua")
+
+    def _take(self, data: bytes, at: int) -> tuple[Any, int]:
+        tag, number = _HEAD.unpack_from(data, at)
+        at += _HEAD.size
+        if tag == Tag.NUMBER:
+            return (int(number) if number.is_integer() and abs(number) <= LARGEST_WHOLE else number), at
+        if tag in _CONSTANTS:
+            return _CONSTANTS[tag], at
+        if tag in _MAKERS:
+            rest, make = _MAKERS[tag]
+            return make(number, *rest.unpack_from(data, at)), at + rest.size
+        count = int(number)
+        if tag == Tag.STRING:
+            return to_text(data[at : at + count]), at + count
+        if tag in (Tag.LIST, Tag.MAP):
+            items = []
+            for _ in range(count if tag == Tag.LIST else 2 * count):
+                item, at = self._take(data, at)
+                items.append(item)
+            return (items if tag == Tag.LIST else dict(zip(items[::2], items[1::2], strict=True))), at
+        (serial,) = _MORE.unpack_from(data, at)
+        return self._handles.wrap(Reference(Tag(tag), count, int(serial))), at + _MORE.size
+
+    def sealed(self, value: object) -> object:
+        """`value` as a string inside another value, for Lua to decode when it is ready to."""
+        return _Raw(self.encode(value))
+
+
+class _Raw(bytes):
+    __slots__ = ()

@@ -1,0 +1,174 @@
+"""The World, and the order of a frame."""
+
+import math
+import operator
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from venus._clock import FIXED_RATE, Clock
+from venus._errors import ScriptError
+from venus._handles import GameObject, HandleMaker, UIObject
+from venus._journal import Journal
+from venus._layout.builder import build
+from venus._layout.files import open_document
+from venus._layout.scene import read_scene
+from venus._layout.settings import read_settings
+from venus._limits import Limits
+from venus._project import Project
+from venus._scene import components
+from venus._scene.graph import Graph
+from venus._scripting.runtime import Kinds, Options, Runtime
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+LONGEST_FRAME = 1e9
+# An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
+_SWEEPS = 4
+
+
+class World:
+    """One running game: its objects, its scripts and its clock. Use it from one thread at a time."""
+
+    def __init__(
+        self,
+        root: str | os.PathLike[str] = ".",
+        *,
+        seed: int = 0,
+        limits: Limits | None = None,
+        jit: bool = True,
+        trace: bool = False,
+    ) -> None:
+        """`limits` replaces those of `venus.yaml`. Raises SceneError if that file is invalid."""
+        if not Path(root).is_dir():
+            raise NotADirectoryError(f"the project folder {os.fspath(root)!r} does not exist")
+        if not isinstance(limits, Limits | None):
+            raise TypeError(f"limits must be a venus.Limits, got {limits!r}")
+        project = Project(Path(root))
+        settings = read_settings(project)
+        self._options = Options(
+            project, limits or settings.limits, components.built_in(), operator.index(seed), bool(jit), bool(trace)
+        )
+        self._journal = Journal()
+        self._journal.warnings(settings.warnings)
+        self._clock = Clock()
+        self._graph = Graph(self._options.limits)
+        self._handles = HandleMaker(self)
+        self._runtime = Runtime(self._options, self._graph, self._journal, self._handles)
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def errors(self) -> list[ScriptError]:
+        """The latest script errors, oldest first. The list is yours to clear."""
+        return self._journal.errors
+
+    @property
+    def frame(self) -> int:
+        return self._clock.frame
+
+    @property
+    def time(self) -> float:
+        return self._clock.time
+
+    @property
+    def quit_requested(self) -> bool:
+        """Whether a script has called `Application.Quit()`."""
+        return self._runtime.quit_requests > 0
+
+    def expose(self, name: str) -> Callable[[_Function], _Function]:
+        """A decorator that lets scripts call a function as `name`, such as "Shop.Buy"."""
+        if not isinstance(name, str):
+            raise TypeError('expose takes the name that scripts call, as in @world.expose("Shop.Buy")')
+
+        def register(function: _Function) -> _Function:
+            self._require_open()
+            self._runtime.expose(name, function)
+            return function
+
+        return register
+
+    def load_scene(self, path: str | os.PathLike[str]) -> None:
+        """Replace every object with those of a scene file. If that raises SceneError, nothing has changed."""
+        self._require_idle("load a scene")
+        project, limits = self._options.project, self._options.limits
+        scene = read_scene(open_document(project, Path(path), limits), self._options.types, limits)
+        self._journal.warnings(scene.warnings)
+        self._clear()
+        graph = self._graph
+        scripts = build(graph, scene.objects, graph.trees[False].top) + build(graph, scene.ui, graph.trees[True].top)
+        self._runtime.install(scene.file, scripts)
+
+    def create(self, name: str, parent: GameObject | None = None) -> GameObject:
+        self._require_open()
+        return GameObject(self, self._graph.create(name, self._handles.parent_node(parent, ui=False)))
+
+    def create_ui(self, name: str, parent: UIObject | None = None) -> UIObject:
+        self._require_open()
+        return UIObject(self, self._graph.create(name, self._handles.parent_node(parent, ui=True)))
+
+    def find(self, query: str) -> GameObject | UIObject | None:
+        """An object by name or by "/path", active or not. 3D objects come before UI objects."""
+        if not isinstance(query, str):
+            raise TypeError(f"find takes a name or a path, got {query!r}")
+        scene, ui = self._graph.trees
+        node = scene.find(query) or ui.find(query)
+        return self._handles.of(node) if node else None
+
+    def step(self, dt: float = 1 / 60, frames: int = 1) -> None:
+        """Run frames of `dt` seconds each, stopping after one in which a script asks to quit."""
+        self._require_idle("step")
+        if not (math.isfinite(dt) and 0 <= dt <= LONGEST_FRAME):
+            raise ValueError(f"dt must be from 0 to {LONGEST_FRAME:g} seconds, got {dt!r}")
+        if frames < 0:
+            raise ValueError(f"frames cannot be negative, got {frames!r}")
+        quits = self._runtime.quit_requests
+        for _ in range(frames):
+            self._frame(float(dt))
+            if self._runtime.quit_requests != quits:
+                break
+
+    def close(self) -> None:
+        """Tear every object down and free the world. Closing twice is harmless."""
+        if self._closed:
+            return
+        self._require_idle("close")
+        try:
+            self._clear()
+        finally:
+            self._closed = True
+            self._runtime.close()
+            self._journal.flush()
+            self._graph = Graph(self._options.limits)
+
+    def _frame(self, dt: float) -> None:
+        clock, phase = self._clock, self._runtime.phase
+        for step_time in clock.advance(dt):
+            phase(b"FixedUpdate", Kinds.SCENE, clock.frame, step_time, 1 / FIXED_RATE)
+        now = clock.frame, clock.time, dt
+        phase(b"Update", Kinds.SCENE, *now)
+        phase(b"Update", Kinds.UI, *now)
+        phase(b"LateUpdate", Kinds.BOTH, *now)
+        phase(b"OnTransformChanged", Kinds.BOTH, *now)
+        phase(b"OnPreCull", Kinds.BOTH, *now)
+
+    def _clear(self) -> None:
+        for sweep in range(_SWEEPS + 2):
+            if not self._graph.nodes:
+                break
+            self._runtime.sweep(self._graph.doom_all(), last=sweep >= _SWEEPS)
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise RuntimeError("the world is closed")
+
+    def _require_idle(self, action: str) -> None:
+        self._require_open()
+        if self._runtime.running:
+            raise RuntimeError(f"a function that a script calls cannot {action}")

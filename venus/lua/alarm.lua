@@ -1,0 +1,23 @@
+-- The table that guards read, and that the watchdog thread writes to behind LuaJIT's back.
+-- A table's slot is several times quicker than FFI memory for code that is not compiled, and as quick for code that is.
+local ffi = require("ffi")
+
+local PROBE = 0x5eed5eed5eed + 0.5
+
+-- A small constructor keeps its slots in the table's own allocation, so they never move.
+local slots = { [0] = false, false, false, false }
+
+local function locate()
+  local base = tonumber(("%p"):format(slots))
+  local words = ffi.cast("double *", base)
+  slots[0] = PROBE
+  for i = 0, 8 do
+    if words[i] == PROBE then
+      slots[0] = false
+      return base + 8 * i
+    end
+  end
+  error("this LuaJIT lays tables out in a way that Venus does not know")
+end
+
+return { slots = slots, address = locate() }

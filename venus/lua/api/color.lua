@@ -1,0 +1,72 @@
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local classes = require("venus.classes")
+local expect = require("venus.expect")
+local C = require("venus.types").Color
+
+local istype, number = ffi.istype, expect.number
+
+---A mutable value. Each channel goes from 0 to 1.
+---@class Color
+---@field r number
+---@field g number
+---@field b number
+---@field a number
+local Color = {}
+
+---@param r number
+---@param g number
+---@param b number
+---@param a number? 1 by default
+---@return Color
+function Color.new(r, g, b, a)
+  if a == nil then a = 1 end
+  number(1, r)
+  number(2, g)
+  number(3, b)
+  number(4, a)
+  return (C(r, g, b, a))
+end
+
+---@param text string "#rrggbb" or "#rrggbbaa"
+---@return Color
+function Color.Hex(text)
+  expect.string(1, text)
+  if not ((#text == 7 or #text == 9) and text:find("^#%x+$")) then
+    blame.raise(('argument 1 must be "#rrggbb" or "#rrggbbaa", got "%s"'):format(text:sub(1, 40)))
+  end
+  local r, g, b, a = (text .. "ff"):match("(%x%x)(%x%x)(%x%x)(%x%x)")
+  return (C(tonumber(r, 16) / 255, tonumber(g, 16) / 255, tonumber(b, 16) / 255, tonumber(a, 16) / 255))
+end
+
+---The color `t` of the way from `a` to `b`.
+---@param a Color
+---@param b Color
+---@param t number clamped to 0..1
+---@return Color
+function Color.Lerp(a, b, t)
+  if not istype(C, a) then expect.wrong(1, "a Color", a) end
+  if not istype(C, b) then expect.wrong(2, "a Color", b) end
+  number(3, t)
+  t = math.min(1, math.max(0, t))
+  local u = 1 - t
+  return (C(a.r * u + b.r * t, a.g * u + b.g * t, a.b * u + b.b * t, a.a * u + b.a * t))
+end
+
+local operators = {}
+
+function operators.__eq(a, b)
+  return istype(C, a) and istype(C, b) and a.r == b.r and a.g == b.g and a.b == b.b and a.a == b.a
+end
+
+function operators.__tostring(c)
+  return (("Color(%.14g, %.14g, %.14g, %.14g)"):format(c.r, c.g, c.b, c.a))
+end
+
+classes.publish_value({
+  name = "Color",
+  ctype = C,
+  fields = "r, g, b, a",
+  statics = Color,
+  operators = operators,
+}, "Lerp")

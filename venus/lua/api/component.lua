@@ -1,0 +1,93 @@
+-- A class for each component that Python declares, with a Get and a Set for each field.
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local classes = require("venus.classes")
+local config = require("venus.config")
+local expect = require("venus.expect")
+local host = require("venus.host")
+local objects = require("venus.objects")
+local types = require("venus.types")
+local wire = require("venus.wire")
+
+local ask, istype, KEY, handles = host.ask, ffi.istype, types.KEY, objects.components
+
+local function define(declaration)
+  local kind, name = declaration.type, declaration.class
+  local ctype = types.handle(name)
+  local noun = types.describe(ctype(0))
+  local fits, other = "GameObject", "UIObject"
+  if declaration.ui then fits, other = other, fits end
+
+  local function slot_of(object)
+    if istype(types[other], object) then
+      blame.raise(("%s is a %s component, and this is a %s"):format(name, declaration.ui and "UI" or "3D", other))
+    end
+    if not istype(types[fits], object) then expect.wrong(1, "a " .. fits, object) end
+    return object[KEY]
+  end
+
+  ---@class ComponentClass
+  local Class = {}
+
+  ---The object's component of this class.
+  ---@param object Object
+  ---@return Component?
+  function Class.Get(object)
+    local slot = slot_of(object)
+    local known = handles[slot]
+    if known and known[kind] then return known[kind] end
+    if slot == 0 or not ask("has_component", slot, kind) then return nil end
+    handles[slot] = known or {}
+    handles[slot][kind] = ctype(slot)
+    return handles[slot][kind]
+  end
+
+  ---Adds the component. It is an error if the object has one.
+  ---@param object Object
+  ---@param fields table? by their names in a scene file
+  ---@return Component? nil if the object is stale
+  function Class.Attach(object, fields)
+    local slot = slot_of(object)
+    if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
+    if slot ~= 0 then ask("attach_component", slot, kind, wire.encode(fields)) end
+    return (Class.Get(object))
+  end
+
+  ---Removes the component, if the object has one. Its handle goes stale.
+  ---@param object Object
+  function Class.Detach(object)
+    local handle = Class.Get(object)
+    if handle then
+      local slot = handle[KEY]
+      ask("detach_component", slot, kind)
+      handle[KEY], handles[slot][kind] = 0, nil
+    end
+  end
+
+  ---@class Component
+  local Component = {}
+
+  for _, field in ipairs(declaration.fields) do
+    Component["Get" .. field.accessor] = function(self)
+      local slot = expect.receiver(ctype, noun, self)
+      if slot == 0 then return nil end
+      return (wire.decode(ask("get_field", slot, kind, field.name)))
+    end
+    Component["Set" .. field.accessor] = function(self, value)
+      local slot = expect.receiver(ctype, noun, self)
+      local bytes = wire.try_encode(value) or expect.wrong(1, field.noun, value)
+      if slot ~= 0 then ask("set_field", slot, kind, field.name, bytes) end
+    end
+  end
+
+  local function show(component)
+    return (("%s(%s)"):format(name, component[KEY] ~= 0 and ask("path", component[KEY]) or "destroyed"))
+  end
+
+  classes.publish({
+    name = name, ctype = ctype, example = name .. ".Get(object)", statics = Class, methods = Component,
+    operators = { __tostring = show },
+  })
+end
+
+for _, declaration in ipairs(config.components) do define(declaration) end

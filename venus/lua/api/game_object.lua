@@ -1,0 +1,229 @@
+-- A 3D object's transform. All of it stays in Lua, so the JIT compiles a script and these into one trace.
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local classes = require("venus.classes")
+local expect = require("venus.expect")
+local rotation = require("venus.rotation")
+local space = require("venus.space")
+local store = require("venus.store")
+local types = require("venus.types")
+
+local G, Q, V, KEY = types.GameObject, types.Quaternion, types.Vector3, types.KEY
+local abs, huge, istype, wrong = math.abs, math.huge, ffi.istype, expect.wrong
+
+local class = require("venus.api.object")("GameObject")
+
+---A 3D object. Getters give copies; on a stale handle they give nil, and setters do nothing.
+---@class GameObject : Object
+local GameObject = class.methods
+
+local function slot_of(object)
+  if not istype(G, object) then wrong(0, "a GameObject", object) end
+  return object[KEY]
+end
+
+local function not_finite(value)
+  blame.raise("argument 1 must be finite, got " .. tostring(value))
+end
+
+-- A quarter of each, so that the sum of finite numbers cannot overflow. NaN fails the comparison.
+local function is_finite(x, y, z)
+  return abs(x) * 0.25 + abs(y) * 0.25 + abs(z) * 0.25 < huge
+end
+
+local function vector(v)
+  if not istype(V, v) then wrong(1, "a Vector3", v) end
+  return v.x, v.y, v.z
+end
+
+local function finite_vector(v)
+  local x, y, z = vector(v)
+  if not is_finite(x, y, z) then not_finite(v) end
+  return x, y, z
+end
+
+local function unit_quaternion(q)
+  if not istype(Q, q) then wrong(1, "a Quaternion", q) end
+  local x, y, z, w = q.x, q.y, q.z, q.w
+  local squared = x * x + y * y + z * z + w * w
+  if abs(squared - 1) < 1e-12 then return x, y, z, w end
+  if squared == 0 then blame.raise("a Quaternion of zeros is no rotation; use Quaternion.identity") end
+  if not (squared < huge) then not_finite(q) end -- luacheck: ignore 581 (NaN must fail)
+  return rotation.normalize(x, y, z, w)
+end
+
+local function put_vector(column, slot, x, y, z)
+  if slot == 0 then return end
+  local row = column[slot]
+  row.x, row.y, row.z = x, y, z
+  store.stamp[slot] = store.epoch[0]
+end
+
+local function put_rotation(slot, x, y, z, w)
+  if slot == 0 then return end
+  local row = store.rotation[slot]
+  row.x, row.y, row.z, row.w = x, y, z, w
+  store.stamp[slot] = store.epoch[0]
+end
+
+-- For a result of arithmetic, which may have overflowed.
+local function put_position(slot, x, y, z)
+  if not is_finite(x, y, z) then blame.raise("the position would not be finite") end
+  put_vector(store.position, slot, x, y, z)
+end
+
+local function get_vector(column, slot)
+  if slot == 0 then return nil end
+  local row = column[slot]
+  return (V(row.x, row.y, row.z))
+end
+
+local function get_axis(slot, x, y, z)
+  if slot == 0 then return nil end
+  return (V(space.direction(slot, x, y, z)))
+end
+
+---@return Vector3?
+function GameObject:GetLocalPosition()
+  return (get_vector(store.position, slot_of(self)))
+end
+
+---@param position Vector3
+function GameObject:SetLocalPosition(position)
+  put_vector(store.position, slot_of(self), finite_vector(position))
+end
+
+---@return Vector3?
+function GameObject:GetLocalScale()
+  return (get_vector(store.scale, slot_of(self)))
+end
+
+---@param scale Vector3
+function GameObject:SetLocalScale(scale)
+  put_vector(store.scale, slot_of(self), finite_vector(scale))
+end
+
+---@return Quaternion?
+function GameObject:GetLocalRotation()
+  local slot = slot_of(self)
+  if slot == 0 then return nil end
+  local q = store.rotation[slot]
+  return (Q(q.x, q.y, q.z, q.w))
+end
+
+---@param turn Quaternion
+function GameObject:SetLocalRotation(turn)
+  put_rotation(slot_of(self), unit_quaternion(turn))
+end
+
+---@return Vector3? degrees
+function GameObject:GetLocalEulerAngles()
+  local slot = slot_of(self)
+  if slot == 0 then return nil end
+  local q = store.rotation[slot]
+  return (V(rotation.to_euler(q.x, q.y, q.z, q.w)))
+end
+
+---@param degrees Vector3 applied about Z, then X, then Y
+function GameObject:SetLocalEulerAngles(degrees)
+  put_rotation(slot_of(self), rotation.from_euler(finite_vector(degrees)))
+end
+
+---In world space.
+---@return Vector3?
+function GameObject:GetPosition()
+  local slot = slot_of(self)
+  if slot == 0 then return nil end
+  return (V(space.position(slot)))
+end
+
+---@param position Vector3 in world space
+function GameObject:SetPosition(position)
+  local slot = slot_of(self)
+  put_position(slot, space.to_local(store.parent[slot], finite_vector(position)))
+end
+
+---In world space.
+---@return Quaternion?
+function GameObject:GetRotation()
+  local slot = slot_of(self)
+  if slot == 0 then return nil end
+  return (Q(space.rotation(slot)))
+end
+
+---@param turn Quaternion in world space
+function GameObject:SetRotation(turn)
+  local slot = slot_of(self)
+  put_rotation(slot, space.turn_to_local(store.parent[slot], unit_quaternion(turn)))
+end
+
+---Moves it along its own axes, in metres of the world, whatever its or its ancestors' scale.
+---@param offset Vector3
+function GameObject:Translate(offset)
+  local slot = slot_of(self)
+  local x, y, z = space.offset_to_local(store.parent[slot], space.direction(slot, finite_vector(offset)))
+  local p = store.position[slot]
+  put_position(slot, p.x + x, p.y + y, p.z + z)
+end
+
+---Turns it about its own axes.
+---@param turn Quaternion
+function GameObject:Rotate(turn)
+  local slot = slot_of(self)
+  local q = store.rotation[slot]
+  local x, y, z, w = rotation.multiply(q.x, q.y, q.z, q.w, unit_quaternion(turn))
+  -- One step of Newton's method is enough to keep rounding from adding up over many turns.
+  local mend = 1.5 - 0.5 * (x * x + y * y + z * z + w * w)
+  put_rotation(slot, x * mend, y * mend, z * mend, w * mend)
+end
+
+---Points its forward axis at a point in the world, and keeps it upright. Its own position changes nothing.
+---@param point Vector3
+function GameObject:LookAt(point)
+  local slot = slot_of(self)
+  local x, y, z = finite_vector(point)
+  local px, py, pz = space.position(slot)
+  x, y, z = x - px, y - py, z - pz
+  if not is_finite(x, y, z) then blame.raise("the direction would not be finite") end
+  if x ~= 0 or y ~= 0 or z ~= 0 then
+    put_rotation(slot, space.turn_to_local(store.parent[slot], rotation.look(x, y, z, 0, 1, 0)))
+  end
+end
+
+---Its -Z axis in the world.
+---@return Vector3?
+function GameObject:GetForward()
+  return (get_axis(slot_of(self), 0, 0, -1))
+end
+
+---Its +X axis in the world.
+---@return Vector3?
+function GameObject:GetRight()
+  return (get_axis(slot_of(self), 1, 0, 0))
+end
+
+---Its +Y axis in the world.
+---@return Vector3?
+function GameObject:GetUp()
+  return (get_axis(slot_of(self), 0, 1, 0))
+end
+
+---A point in its own space, in the world's.
+---@param point Vector3
+---@return Vector3?
+function GameObject:TransformPoint(point)
+  local slot, x, y, z = slot_of(self), vector(point)
+  if slot == 0 then return nil end
+  return (V(space.to_world(slot, x, y, z)))
+end
+
+---A point in the world, in its own space.
+---@param point Vector3
+---@return Vector3?
+function GameObject:InverseTransformPoint(point)
+  local slot, x, y, z = slot_of(self), vector(point)
+  if slot == 0 then return nil end
+  return (V(space.to_local(slot, x, y, z)))
+end
+
+classes.publish(class)

@@ -1,0 +1,220 @@
+-- What GameObject and UIObject have in common: names, hierarchy, tags and activity.
+-- On a stale handle, getters give nil and setters do nothing.
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local calls = require("venus.calls")
+local config = require("venus.config")
+local expect = require("venus.expect")
+local host = require("venus.host")
+local lifecycle = require("venus.lifecycle")
+local objects = require("venus.objects")
+local store = require("venus.store")
+local types = require("venus.types")
+local wire = require("venus.wire")
+
+local band, istype, KEY, FLAGS = bit.band, ffi.istype, types.KEY, config.flags
+local ask, handle, names, tags = host.ask, objects.handle, objects.names, objects.tags
+
+-- Asks Python for a change, then runs the callbacks of the objects that it affected.
+local function change(request, ...)
+  calls.require_depth()
+  lifecycle.refresh(wire.slots(ask(request, ...)))
+  calls.checkpoint()
+end
+
+local function destroy(slot)
+  if objects.exists(slot) then lifecycle.refresh(wire.slots(ask("doom", slot))) end
+end
+
+local function handles(packed)
+  local list = wire.slots(packed)
+  for i = 1, #list do list[i] = handle(list[i]) end
+  return list
+end
+
+---@param name "GameObject"|"UIObject"
+---@return Class
+return function(name)
+  local ctype, ui, noun = types[name], name == "UIObject", "a " .. name
+
+  local function slot_of(object)
+    if not istype(ctype, object) then expect.wrong(0, noun, object) end
+    return object[KEY]
+  end
+
+  local function parent_slot(position, parent)
+    if type(parent) == "nil" then return 0 end
+    if not istype(ctype, parent) then expect.wrong(position, noun .. " or nil", parent) end
+    if parent[KEY] == 0 then blame.raise("the parent was destroyed") end
+    return parent[KEY]
+  end
+
+  ---@class ObjectClass
+  local Class = {}
+
+  ---Makes an active object, as the last child of `parent` or as a root.
+  ---@param label string its name
+  ---@param parent Object?
+  ---@return Object
+  function Class.Create(label, parent)
+    expect.string(1, label)
+    return (handle(ask("create", ui, label, parent_slot(2, parent))))
+  end
+
+  ---Dooms an object and all below it at once. They are torn down when the running phase ends.
+  ---@param object Object
+  function Class.Destroy(object)
+    if not istype(ctype, object) then expect.wrong(1, noun, object) end
+    destroy(object[KEY])
+  end
+
+  ---Whether a value is an object of this class that has not been destroyed.
+  ---@param value any
+  ---@return boolean
+  function Class.Exists(value)
+    if istype(ctype, value) then return objects.exists(value[KEY]) end
+    if expect.class_of(value) then expect.no_class(value) end
+    return false
+  end
+
+  ---An object by name or by "/path", active or not. Of several with a name, the one that has had it longest.
+  ---@param query string
+  ---@return Object?
+  function Class.Find(query)
+    expect.string(1, query)
+    return (handle(ask("find", ui, query)))
+  end
+
+  ---Every object with a tag, active or not, in the order they got it.
+  ---@param tag string
+  ---@return Object[]
+  function Class.FindAllWithTag(tag)
+    expect.string(1, tag)
+    return (handles(ask("tagged", ui, tag)))
+  end
+
+  ---@class Object
+  local Object = {}
+
+  ---@return string?
+  function Object:GetName()
+    local slot = slot_of(self)
+    if not names[slot] and slot ~= 0 then names[slot] = ask("name", slot) end
+    return names[slot]
+  end
+
+  ---@param label string
+  function Object:SetName(label)
+    local slot = slot_of(self)
+    expect.string(1, label)
+    if slot ~= 0 then names[slot] = nil ask("rename", slot, label) end
+  end
+
+  ---The names from its root down, as in "/Ship/Gun".
+  ---@return string?
+  function Object:GetPath()
+    local slot = slot_of(self)
+    return slot ~= 0 and ask("path", slot) or nil
+  end
+
+  ---Behaviors on it and below it start or stop before this returns.
+  ---@param active boolean
+  function Object:SetActive(active)
+    local slot = slot_of(self)
+    expect.boolean(1, active)
+    if slot ~= 0 and active ~= (band(store.flags[slot], FLAGS.ACTIVE) ~= 0) then change("set_active", slot, active) end
+  end
+
+  ---Its own switch, whatever its ancestors' are.
+  ---@return boolean?
+  function Object:IsActive()
+    local slot = slot_of(self)
+    if slot == 0 then return nil end
+    return band(store.flags[slot], FLAGS.ACTIVE) ~= 0
+  end
+
+  ---Whether it and all its ancestors are active.
+  ---@return boolean?
+  function Object:IsActiveInHierarchy()
+    local slot = slot_of(self)
+    if slot == 0 then return nil end
+    return band(store.flags[slot], FLAGS.ACTIVE_IN_HIERARCHY) ~= 0
+  end
+
+  ---@return Object?
+  function Object:GetParent()
+    return (handle(store.parent[slot_of(self)]))
+  end
+
+  ---Makes it the last child of `parent` or, given nil, a root.
+  ---@overload fun(self: Object, parent: Object?, keepWorld: boolean?)
+  function Object:SetParent(...)
+    local slot, parent, keep_world = slot_of(self), ...
+    -- `a.SetParent(b)` would otherwise quietly mean `b:SetParent(nil)`.
+    if select("#", ...) == 0 then blame.raise('give it a parent or nil, and call it with ":", not "."') end
+    if keep_world == nil then keep_world = true end
+    expect.boolean(2, keep_world)
+    if slot ~= 0 then change("set_parent", slot, parent_slot(1, parent), keep_world) end
+  end
+
+  ---@return Object[]?
+  function Object:GetChildren()
+    local slot = slot_of(self)
+    return slot ~= 0 and handles(ask("children", slot)) or nil
+  end
+
+  ---Moves it among its siblings.
+  ---@param index integer from 1, as in `GetChildren`; clamped
+  function Object:SetSiblingIndex(index)
+    local slot = slot_of(self)
+    expect.finite(1, index)
+    if slot ~= 0 then ask("set_sibling_index", slot, index - 1) end
+  end
+
+  ---An object below it, as in "Arm/Hand". ".." is the parent.
+  ---@param path string
+  ---@return Object?
+  function Object:Find(path)
+    local slot = slot_of(self)
+    expect.string(1, path)
+    return slot ~= 0 and handle(ask("find_below", slot, path)) or nil
+  end
+
+  ---@param tag string
+  function Object:AddTag(tag)
+    local slot = slot_of(self)
+    expect.string(1, tag)
+    if slot ~= 0 then tags[slot] = nil ask("add_tag", slot, tag) end
+  end
+
+  ---@param tag string
+  function Object:RemoveTag(tag)
+    local slot = slot_of(self)
+    expect.string(1, tag)
+    if slot ~= 0 then tags[slot] = nil ask("remove_tag", slot, tag) end
+  end
+
+  ---@param tag string
+  ---@return boolean?
+  function Object:HasTag(tag)
+    local slot = slot_of(self)
+    expect.string(1, tag)
+    if slot == 0 then return nil end
+    if not tags[slot] then tags[slot] = wire.decode(ask("tags", slot)) end
+    return tags[slot][tag] == true
+  end
+
+  ---The same as the class's `Destroy`.
+  function Object:Destroy()
+    destroy(slot_of(self))
+  end
+
+  local function show(object)
+    return (("%s(%s)"):format(name, Object.GetPath(object) or "destroyed"))
+  end
+
+  return {
+    name = name, ctype = ctype, example = "self.object", statics = Class, methods = Object,
+    operators = { __tostring = show },
+  }
+end

@@ -1,0 +1,25 @@
+-- Sets up one world's Lua state. Returns Python's way in, and the address of the alarm.
+local python, config = ...
+
+-- Scripts never see these globals. They are removed so that no slip in trusted code can hand them over.
+_G.python, _G.io, _G.os, package.loaded.python = nil, nil, nil, nil
+
+package.loaded["venus.python"], package.loaded["venus.config"] = python, config
+package.loaders = {
+  package.loaders[1],
+  function(module)
+    local name = module:gsub("^venus%.", "")
+    local ok, source = python("module", name)
+    return assert(ok and loadstring(source, "=[venus] " .. name))
+  end,
+}
+
+if config.jit then
+  -- The defaults suit one small program. Past them, LuaJIT throws all its machine code away or stops inlining.
+  jit.opt.start("maxtrace=30000", "maxmcode=131072", "sizemcode=256", "maxside=200", "maxrecord=12000",
+    "maxirconst=1500", "maxsnap=1500", "loopunroll=60", "callunroll=8")
+else
+  jit.off()
+end
+
+return require("venus.entries"), require("venus.alarm").address

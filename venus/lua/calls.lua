@@ -1,0 +1,154 @@
+-- The one protected way into a script's code, and what a guard does when it finds the alarm raised.
+local alarm = require("venus.alarm").slots
+local blame = require("venus.blame")
+local config = require("venus.config")
+local host = require("venus.host")
+local messages = require("venus.messages")
+local stack = require("venus.stack")
+local types = require("venus.types")
+local wire = require("venus.wire")
+
+local xpcall, DEPTH = xpcall, config.limits.depth
+
+---@class Fault
+---@field message string
+---@field frames Place[] never empty
+
+local calls = {
+  ---@type Script[] by id, which is the order of first load
+  scripts = {},
+}
+
+-- Logs a fault. `label` is the reason for a rejection; `callback` and `instance` say what was running.
+---@param fault Fault
+function calls.report(fault, label, callback, instance)
+  host.ask("report", wire.encode(fault), label, callback, instance and instance.slot)
+end
+
+local function or_start(places, fn, script)
+  return places and places[1] and places or { blame.start_of(fn, script) }
+end
+
+local function halt_fault(script, places, fn)
+  script.halt_reported = true
+  local message = ("%s, so %s is halted"):format(script.halted, script.path)
+  return { message = message, frames = or_start(places, fn, script) }
+end
+
+local function is_running(script)
+  for level = 1, stack.depth do
+    if stack.frames[level].script == script then return true end
+  end
+  return false
+end
+
+-- None of the script's code runs again, whoever calls it.
+function calls.halt(script, reason)
+  if script.halted then return end
+  script.halted = reason
+  local function refuse()
+    calls.poll()
+    blame.raise_plain(("%s is halted: it %s"):format(script.path, reason))
+  end
+  if script.set_alarm then script.set_alarm(setmetatable({ [0] = true, true, true, true }, { __call = refuse })) end
+  -- A script that is running reports as it unwinds, with its line.
+  if not is_running(script) then
+    calls.report(halt_fault(script, nil, script.last_fn), nil, script.last_callback, script.last_instance)
+  end
+end
+
+-- Lowers the alarm, and carries out the watchdog's verdict if it has one.
+function calls.settle()
+  local verdict = host.ask("poll")
+  if verdict then
+    local id, reason = verdict:match("(%d+) (.*)")
+    calls.halt(calls.scripts[tonumber(id)], reason)
+  end
+end
+
+-- Raises if the running callback is to stop. The alarm then stays up, so that nothing can swallow the error.
+function calls.poll()
+  if stack.aborting then error("interrupted", 0) end
+  if alarm[0] then calls.settle() end
+  local frame = stack.top()
+  if frame and frame.script.halted then
+    frame.stopped = frame.stopped or blame.trace()
+    host.ask("raise_alarm")
+    error(frame.script.halted, 0)
+  end
+end
+
+setmetatable(alarm, { __call = calls.poll })
+
+-- For trusted code that a script has called, wherever it may have used up time.
+function calls.checkpoint()
+  if alarm[0] or stack.aborting then calls.poll() end
+end
+
+-- Before anything that would run a callback, so that the error is the caller's and nothing has changed yet.
+function calls.require_depth()
+  if stack.nesting >= DEPTH then
+    blame.raise(("calls nest past the depth limit of %d; do they set each other off without end?"):format(DEPTH))
+  end
+end
+
+-- Runs at the point of an error, while its stack still stands.
+function calls.capture(value)
+  return { value = messages.tidy(value), frames = blame.trace() }
+end
+
+-- The text of an error's value. That may run a script's `__tostring`, so the frame must still be on the stack.
+local function describe(value)
+  if type(value) == "string" then return value .. messages.advice(value) end
+  if value == nil then return "error was called with no message" end
+  local meta = type(value) == "table" and debug.getmetatable(value)
+  if type(value) ~= "table" or meta and rawget(meta, "__tostring") then
+    local ok, text = pcall(tostring, value)
+    if ok and type(text) == "string" then return text end
+  elseif type(rawget(value, "message")) == "string" then
+    return rawget(value, "message")
+  end
+  return ("error was called with %s, not a message"):format(types.describe(value))
+end
+
+-- The fault behind what `xpcall` caught with `capture` while it ran `fn`.
+---@return Fault
+function calls.fault_of(caught, fn, script)
+  -- The handler does not run when memory runs out, and gives a plain string when it fails itself.
+  if type(caught) ~= "table" then caught = { value = caught, frames = {} } end
+  return { message = describe(caught.value):sub(1, 8192), frames = or_start(caught.frames, fn, script) }
+end
+
+---@return Fault?
+local function diagnose(frame, ok, caught)
+  local script = frame.script
+  local fault = not (ok or script.halted or stack.aborting) and calls.fault_of(caught, frame.fn, script) or nil
+  if alarm[0] and not stack.aborting then calls.settle() end
+  if stack.aborting then error("interrupted", 0) end
+  if not script.halted then return fault end
+  return not script.halt_reported and halt_fault(script, frame.stopped, frame.fn) or nil
+end
+
+-- Runs `body(...)` as `fn`, a script's callback or chunk; the two differ when `body` is a dispatch loop.
+-- Returns the fault, if there was one to report, and else the body's result.
+---@return Fault?, any
+function calls.protect(script, callback, fn, instance, body, ...)
+  local depth, nesting, yieldable = stack.depth, stack.nesting, stack.yieldable
+  local frame = stack.push(script, callback, fn, instance)
+  local ok, result = xpcall(body, calls.capture, ...)
+  local fault = nil
+  if not ok or alarm[0] or script.halted then
+    stack.restore(depth + 1, nesting + 1, false)
+    fault = diagnose(frame, ok, result)
+  end
+  stack.restore(depth, nesting, yieldable)
+  script.last_fn, script.last_callback, script.last_instance = fn, callback, instance
+  -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
+  if depth > 0 and stack.frames[depth].script.halted then host.ask("raise_alarm") end
+  if ok then return fault, result end
+  return fault
+end
+
+blame.boundary = calls.protect
+
+return calls

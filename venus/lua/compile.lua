@@ -1,0 +1,54 @@
+-- Turns a script's file into a guarded function.
+local alarm = require("venus.alarm").slots
+local config = require("venus.config")
+local host = require("venus.host")
+local strings = require("venus.stdlib.string")
+
+local function located(script, message)
+  local line, text = message:match("^.-:(%d+): (.*)")
+  return { message = text or message, frames = { { file = script.path, line = tonumber(line) or 1 } } }
+end
+
+local function inline(script, source, name)
+  local wrapper = loadstring(host.ask("guard", source), name, "t")
+  if not wrapper then return nil end
+  local set_alarm, chunk = setfenv(wrapper, script.env)(0, bit.band, alarm)
+  script.set_alarm = set_alarm
+  return chunk
+end
+
+-- For a script so near one of LuaJIT's own limits that the usual guard does not fit.
+local function outline(script, source, name)
+  local method = config.secret:reverse():gsub("%d", "x") .. script.id
+  local chunk, why = loadstring(host.ask("guard", source, method), name, "t")
+  if not chunk then return nil, why end
+  local turn, watched = 0, alarm
+  strings.methods[method] = function()
+    turn = bit.band(turn + 1, 3)
+    if watched[turn] then watched() end
+  end
+  function script.set_alarm(slots) watched = slots end
+  return setfenv(chunk, script.env)
+end
+
+-- Gives the chunk, or nil and a fault.
+---@param script Script
+---@return function?, Fault?
+return function(script)
+  local readable, source = host.try("read_script", script.path)
+  if not readable then return nil, { message = source, frames = { { file = script.path } } } end
+
+  -- The file is compiled first as it is, so that the errors are LuaJIT's own and guards go only into valid code.
+  local name = "@" .. script.path
+  local chunk, why = loadstring(source, name, "t")
+  if chunk then
+    chunk = inline(script, source, name)
+    if not chunk then chunk, why = outline(script, source, name) end
+  end
+  if chunk then return chunk end
+
+  if source:find("^\27") then return nil, located(script, "the file is bytecode; only Lua source is loaded") end
+  local fault = located(script, why)
+  fault.message = fault.message:sub(1, 300) .. host.ask("syntax_hint", source, fault.frames[1].line)
+  return nil, fault
+end

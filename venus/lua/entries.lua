@@ -1,0 +1,94 @@
+-- Everything that Python calls, behind one function.
+local alarm = require("venus.alarm").slots
+local calls = require("venus.calls")
+local clock = require("venus.clock")
+local dispatch = require("venus.dispatch")
+local exposed = require("venus.api.exposed")
+local inspect = require("venus.inspect")
+local installer = require("venus.installer")
+local instances = require("venus.instances")
+local lifecycle = require("venus.lifecycle")
+local objects = require("venus.objects")
+local sandbox = require("venus.sandbox")
+local stack = require("venus.stack")
+local store = require("venus.store")
+local teardown = require("venus.teardown")
+local types = require("venus.types")
+local wire = require("venus.wire")
+
+for _, class in ipairs({
+  "application", "behavior", "color", "component", "game_object", "quaternion", "script", "time", "ui_object",
+  "vector2", "vector3",
+}) do
+  require("venus.api." .. class)
+end
+
+-- These take and give copies of any values.
+local questions = { install = installer.install, fire = dispatch.event, expose = exposed.add }
+
+local engine_globals = sandbox.names()
+
+function questions.engine_globals()
+  return engine_globals
+end
+
+function questions.renamed(slot)
+  objects.names[slot] = nil
+end
+
+function questions.behavior(slot, name)
+  local instance = installer.find(slot, name)
+  return instance and instance.handle
+end
+
+function questions.on_behavior(handle, question, a, b)
+  local instance = instances.all[handle[types.KEY]]
+  if instance then return inspect[question](instance, a, b) end
+end
+
+-- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.
+local entries = {}
+
+function entries.ask(question, arguments)
+  return wire.try_encode((questions[question](unpack(wire.decode(arguments), 1, 4))))
+end
+
+function entries.bind(addresses)
+  store.bind(wire.decode(addresses))
+end
+
+function entries.phase(callback, kinds, frame, time, delta)
+  clock.frame, clock.time, clock.delta = frame, time, delta
+  dispatch.phase(callback, kinds)
+end
+
+function entries.refresh(slots)
+  lifecycle.refresh(wire.slots(slots))
+end
+
+function entries.sweep(slots, last)
+  lifecycle.sealed, lifecycle.teardown_due = last, true
+  entries.refresh(slots)
+end
+
+local function run(entry, is_phase, ...)
+  if not is_phase then return entries[entry](...) end
+  stack.begin_phase()
+  lifecycle.sealed = false
+  local result, refusal = entries[entry](...)
+  teardown.run()
+  if alarm[0] then calls.settle() end
+  return result, refusal
+end
+
+local function enter(entry, is_phase, ...)
+  local depth, nesting, yieldable = stack.depth, stack.nesting, stack.yieldable
+  local ok, result, refusal = xpcall(run, debug.traceback, entry, is_phase, ...)
+  if ok then return refusal and "refused" or "done", refusal or result end
+  local aborted = stack.aborting
+  stack.restore(depth, nesting, yieldable)
+  stack.aborting = false
+  return aborted and "aborted" or "failed", tostring(result)
+end
+
+return enter

@@ -1,0 +1,80 @@
+-- Argument checks. Hot functions test their arguments in line, and come here only to raise.
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local types = require("venus.types")
+
+local istype, type, huge, KEY = ffi.istype, type, math.huge, types.KEY
+
+local expect = {
+  -- The class behind each class table's metatable.
+  ---@type table<table, Class>
+  classes = {},
+}
+
+---@return Class?
+function expect.class_of(value)
+  return type(value) == "table" and expect.classes[debug.getmetatable(value)] or nil
+end
+
+-- Raises if `value` is a class table, which is what a colon after a class's name passes.
+function expect.no_class(value)
+  local member, colon = blame.call_site()
+  if member and expect.class_of(value) == member.class then
+    local class = member.class
+    if not member.static then
+      blame.raise(("this is a method, and it was called on the class; get the %s first, as in %s:%s(...)")
+        :format(class.name, class.example, member.key))
+    elseif colon then
+      blame.raise(('call it with ".", not ":", as in %s.%s(...)'):format(class.name, member.key))
+    end
+  end
+end
+
+-- `position` counts as the script wrote the call: a method's receiver is 0.
+function expect.wrong(position, expected, value)
+  local member, colon = blame.call_site()
+  local got = types.describe(value)
+  if position <= 1 then expect.no_class(value) end
+  if position == 0 then
+    blame.raise(('call it with ":", not ".", as in %s:%s(...); it got %s in place of %s')
+      :format(member and member.class.example or "object", member and member.key or "Method", got, expected))
+  end
+  -- A function that is also a method counts its receiver as 1.
+  local dual = member and member.static and member.method
+  local advice = dual and not colon and value == nil and '; as a method it takes ":", not "."' or ""
+  blame.raise(("argument %d must be %s, got %s%s")
+    :format(dual and colon and position - 1 or position, expected, got, advice))
+end
+
+local wrong = expect.wrong
+
+-- The index in the handle that a method was called on; 0 if it is stale.
+function expect.receiver(ctype, expected, handle)
+  if not istype(ctype, handle) then wrong(0, expected, handle) end
+  return handle[KEY]
+end
+
+function expect.number(position, value)
+  if type(value) ~= "number" then wrong(position, "a number", value) end
+end
+
+function expect.finite(position, value)
+  expect.number(position, value)
+  if not (value > -huge and value < huge) then
+    blame.raise(("argument %d must be finite, got %s"):format(position, value))
+  end
+end
+
+function expect.string(position, value)
+  if type(value) ~= "string" then wrong(position, "a string", value) end
+end
+
+function expect.boolean(position, value)
+  if type(value) ~= "boolean" then wrong(position, "true or false", value) end
+end
+
+function expect.operands(verb, a, b, advice)
+  blame.raise_plain(("cannot %s %s and %s%s"):format(verb, types.describe(a), types.describe(b), advice or ""))
+end
+
+return expect

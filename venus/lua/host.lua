@@ -1,0 +1,26 @@
+-- Calls to Python. Each ends a compiled trace, so no hot path makes one.
+local python = require("venus.python")
+local stack = require("venus.stack")
+local blame = require("venus.blame")
+
+local pcall = pcall
+
+local host = {}
+
+-- Gives true and the result, or false and the reason for a refusal.
+function host.try(request, ...)
+  -- An exception that gets past Python's own handler is a Python object, and must go no further.
+  local called, ok, result = pcall(python, request, ...)
+  if called and (ok or result) then return ok, result end
+  stack.aborting = true
+  error("interrupted", 0)
+end
+
+-- Gives the result. A refusal is raised at the script's line.
+function host.ask(request, ...)
+  local ok, result = host.try(request, ...)
+  if not ok then blame.raise(result) end
+  return result
+end
+
+return host

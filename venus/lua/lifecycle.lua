@@ -1,0 +1,121 @@
+-- Brings each instance's callbacks in line with whether it should be running.
+local calls = require("venus.calls")
+local clock = require("venus.clock")
+local config = require("venus.config")
+local host = require("venus.host")
+local instances = require("venus.instances")
+local objects = require("venus.objects")
+local schedule = require("venus.schedule")
+local stack = require("venus.stack")
+local store = require("venus.store")
+
+local band, ACTIVE_IN_HIERARCHY = bit.band, config.flags.ACTIVE_IN_HIERARCHY
+local FAULTS, FAULT_WINDOW = config.limits.faults, 60
+
+local lifecycle = {
+  -- What teardown has yet to do, and the script that last asked for any of it.
+  teardown_due = false,
+  ---@type Instance[]
+  doomed = {},
+  destroyer = nil,
+  -- Set for the last sweep of a scene, when no behavior may start.
+  sealed = false,
+}
+
+function lifecycle.announce(instance, callback)
+  host.ask("trace", clock.frame, callback, instance.slot, instance.group.script.path)
+end
+
+local function count_fault(instance)
+  local faults = instance.faults or {}
+  while faults[1] and clock.frame - faults[1] >= FAULT_WINDOW do table.remove(faults, 1) end
+  faults[#faults + 1], instance.faults = clock.frame, faults
+  return #faults
+end
+
+---@param fault Fault
+function lifecycle.fault(instance, callback, fault)
+  calls.report(fault, nil, callback, instance)
+  local script = instance.group.script
+  if not (script.halted or instance.parked) and instances.exists(instance) and count_fault(instance) >= FAULTS then
+    instance.parked, instance.faults = true, nil
+    host.ask("parked", script.path, instance.slot, FAULTS, FAULT_WINDOW)
+    lifecycle.sync(instance)
+  end
+end
+
+-- Runs one callback of one instance, if its script has it.
+---@param instance Instance
+function lifecycle.call(instance, callback, ...)
+  local group = instance.group
+  local fn = group.callbacks[callback]
+  if not fn or group.script.halted then return end
+  if config.trace then lifecycle.announce(instance, callback) end
+  local fault = calls.protect(group.script, callback, fn, instance, fn, instance.self, ...)
+  if fault then lifecycle.fault(instance, callback, fault) end
+end
+
+function lifecycle.is_enabled(instance)
+  return instance.enabled and not instance.parked
+end
+
+local function should_run(instance)
+  return lifecycle.is_enabled(instance) and band(store.flags[instance.slot], ACTIVE_IN_HIERARCHY) ~= 0
+end
+
+-- Each state changes before its callback runs, so OnEnable and OnDisable alternate whatever the callbacks do.
+---@param instance Instance
+function lifecycle.sync(instance)
+  if not instances.exists(instance) then return schedule.leave(instance) end
+  if instance.group.script.halted then return end
+  local state, wanted = instance.state, should_run(instance)
+  if state == "new" and wanted and not lifecycle.sealed then
+    instance.state = "creating"
+    lifecycle.call(instance, "OnCreate")
+    instance.state = "off"
+    lifecycle.sync(instance)
+  elseif state == "off" and wanted then
+    schedule.join(instance)
+    instance.state = "on"
+    lifecycle.call(instance, "OnEnable")
+  elseif state == "on" and not wanted then
+    schedule.leave(instance)
+    instance.state = "off"
+    lifecycle.call(instance, "OnDisable")
+  end
+end
+
+local function request_teardown()
+  local frame = stack.top()
+  lifecycle.teardown_due, lifecycle.destroyer = true, frame and frame.script
+end
+
+-- For objects that Python has activated, deactivated or doomed.
+---@param slots integer[]
+function lifecycle.refresh(slots)
+  if slots[1] and not objects.exists(slots[1]) then request_teardown() end
+  for _, slot in ipairs(slots) do
+    local attached = instances.on[slot]
+    for i = 1, attached and #attached or 0 do lifecycle.sync(attached[i]) end
+  end
+end
+
+function lifecycle.set_enabled(instance, enabled)
+  instance.enabled = enabled
+  lifecycle.sync(instance)
+end
+
+function lifecycle.destroy(instance)
+  if not instances.exists(instance) then return end
+  table.insert(lifecycle.doomed, instance)
+  instance.doomed = true
+  schedule.leave(instance)
+  request_teardown()
+end
+
+-- Whether it gets callbacks now. A callback further up the stack may have yet to get to its OnDisable.
+function lifecycle.is_running(instance)
+  return instance.position and should_run(instance)
+end
+
+return lifecycle

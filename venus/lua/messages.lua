@@ -1,0 +1,65 @@
+-- Rewrites the text of an error for a modder.
+local blame = require("venus.blame")
+local classes = require("venus.classes")
+local host = require("venus.host")
+local types = require("venus.types")
+
+local messages = {
+  -- The names in a fresh sandbox, for suggestions.
+  ---@type fun(): string[]
+  globals = nil,
+}
+
+local LONGEST = 4096
+
+local WITHHELD = {}
+for name in ("io os debug package ffi jit python load loadstring loadfile dofile getfenv setfenv collectgarbage "
+  .. "gcinfo newproxy module"):gmatch("%S+") do
+  WITHHELD[name] = true
+end
+
+local function class_name(name)
+  return types.named[name] and "'" .. name .. "'"
+end
+
+-- Takes the engine's insides out of an error that a script is about to see: FFI terms, and trusted lines.
+function messages.tidy(message)
+  if type(message) ~= "string" or #message > LONGEST then return message end
+  if message:find("cdata", 1, true) or message:find("'struct ", 1, true) then
+    message = message:gsub("got cdata%)", "got userdata)"):gsub("a cdata value", "a userdata value")
+      :gsub("%(cdata%)", "(userdata)"):gsub("'struct (%w+)'", class_name)
+  end
+  local _, after = message:find("^%[venus%] [%w_.]+:%d+: ")
+  return after and blame.prefix((select(3, blame.call_site()))) .. message:sub(after + 1) or message
+end
+
+local function suggest(word, known)
+  return host.ask("suggest", word, table.concat(known, " "))
+end
+
+local function members_of(class)
+  local names = { class.fields and (class.fields:gsub(",", "")) }
+  for _, group in ipairs({ class.statics, class.methods, class.constants }) do
+    for name in pairs(group) do names[#names + 1] = name end
+  end
+  return names
+end
+
+-- A clause that says what was probably meant by an error about a nil, or nothing.
+function messages.advice(message)
+  local kind, name = message:sub(-200):match(" (%a+) '([%w_]+)' %(a nil value%)$")
+  if not kind then return "" end
+  if (kind == "method" or kind == "field") and name == classes.missed_key then
+    local class = classes.missed_class
+    return ("; %s has no %s"):format(class.name, name) .. suggest(name, members_of(class))
+  elseif kind == "global" and WITHHELD[name] then
+    return ("; scripts have no %s"):format(name)
+  elseif kind == "global" and name == "self" then
+    return "; list self as the function's first parameter"
+  elseif kind == "local" and name == "dt" then
+    return "; callbacks are given no dt: call Time.DeltaTime()"
+  end
+  return kind == "global" and suggest(name, messages.globals()) or ""
+end
+
+return messages

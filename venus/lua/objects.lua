@@ -1,0 +1,49 @@
+-- The one handle of each object, and what Lua keeps beside it.
+local config = require("venus.config")
+local store = require("venus.store")
+local types = require("venus.types")
+
+local band, KEY, GameObject, UIObject = bit.band, types.KEY, types.GameObject, types.UIObject
+local UI, DOOMED = config.flags.UI, config.flags.DOOMED
+
+-- All by slot.
+local handles = {}
+local objects = {
+  -- Python owns names and tags. These are its last answers, so that asking again stays in compiled code.
+  names = {},
+  tags = {},
+  -- The handles of an object's components, by type.
+  components = {},
+  -- What stands for a contact with something that is no object.
+  null = { [GameObject] = GameObject(0), [UIObject] = UIObject(0) },
+}
+
+function objects.is_ui(slot)
+  return band(store.flags[slot], UI) ~= 0
+end
+
+function objects.exists(slot)
+  return slot ~= 0 and band(store.flags[slot], DOOMED) == 0
+end
+
+-- Nil for slot 0.
+function objects.handle(slot)
+  local handle = handles[slot]
+  if not handle and slot ~= 0 then
+    handle = objects.is_ui(slot) and UIObject(slot) or GameObject(slot)
+    handles[slot] = handle
+  end
+  return handle
+end
+
+-- Makes the slot's handles stale for good.
+function objects.forget(slot)
+  if handles[slot] then handles[slot][KEY] = 0 end
+  local components = objects.components[slot]
+  if components then
+    for _, handle in pairs(components) do handle[KEY] = 0 end
+  end
+  handles[slot], objects.names[slot], objects.tags[slot], objects.components[slot] = nil, nil, nil, nil
+end
+
+return objects

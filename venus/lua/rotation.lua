@@ -1,0 +1,81 @@
+-- Quaternion arithmetic on plain numbers, which allocates nothing even where it is not compiled.
+local abs, asin, atan2, cos, sin, sqrt = math.abs, math.asin, math.atan2, math.cos, math.sin, math.sqrt
+
+local HALF_RADIANS, DEGREES = math.pi / 360, 180 / math.pi
+
+local rotation = {}
+
+function rotation.multiply(ax, ay, az, aw, bx, by, bz, bw)
+  return aw * bx + ax * bw + ay * bz - az * by,
+    aw * by + ay * bw + az * bx - ax * bz,
+    aw * bz + az * bw + ax * by - ay * bx,
+    aw * bw - ax * bx - ay * by - az * bz
+end
+
+-- Turns a vector by a unit quaternion.
+function rotation.apply(qx, qy, qz, qw, x, y, z)
+  local tx, ty, tz = 2 * (qy * z - qz * y), 2 * (qz * x - qx * z), 2 * (qx * y - qy * x)
+  return x + qw * tx + qy * tz - qz * ty, y + qw * ty + qz * tx - qx * tz, z + qw * tz + qx * ty - qy * tx
+end
+
+-- Zero gives the identity.
+function rotation.normalize(x, y, z, w)
+  local length = sqrt(x * x + y * y + z * z + w * w)
+  if length == 0 then return 0, 0, 0, 1 end
+  return x / length, y / length, z / length, w / length
+end
+
+-- Degrees, applied about Z, then X, then Y.
+function rotation.from_euler(x, y, z)
+  x, y, z = x * HALF_RADIANS, y * HALF_RADIANS, z * HALF_RADIANS
+  local sx, cx, sy, cy, sz, cz = sin(x), cos(x), sin(y), cos(y), sin(z), cos(z)
+  return cy * sx * cz + sy * cx * sz, sy * cx * cz - cy * sx * sz,
+    cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz
+end
+
+-- Of a unit quaternion. X is within 90 degrees of zero, and Y and Z within 180.
+function rotation.to_euler(x, y, z, w)
+  local pitch = 2 * (w * x - y * z)
+  if abs(pitch) > 1 - 1e-14 then
+    -- Straight up or down, Y and Z turn about the same axis, so Y takes it all.
+    return pitch > 0 and 90 or -90, atan2(2 * (w * y - x * z), 1 - 2 * (y * y + z * z)) * DEGREES, 0
+  end
+  return asin(pitch) * DEGREES,
+    atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y)) * DEGREES,
+    atan2(2 * (x * y + w * z), 1 - 2 * (x * x + z * z)) * DEGREES
+end
+
+-- A direction of length 1, and whether there is one. It holds for lengths whose square would overflow or vanish.
+function rotation.direction(x, y, z)
+  local squared = x * x + y * y + z * z
+  if not (squared > 1e-200 and squared < 1e200) then
+    local largest = math.max(abs(x), abs(y), abs(z))
+    if largest == 0 then return 0, 0, 0, false end
+    x, y, z = x / largest, y / largest, z / largest
+    squared = x * x + y * y + z * z
+  end
+  local length = sqrt(squared)
+  return x / length, y / length, z / length, true
+end
+
+local direction, apply, multiply = rotation.direction, rotation.apply, rotation.multiply
+
+-- Points -Z along (fx, fy, fz), with +Y as near to (ux, uy, uz) as it can be.
+function rotation.look(fx, fy, fz, ux, uy, uz)
+  -- Yaw and pitch aim it; a roll about the aim then brings its up to the one asked for.
+  local x, y, z, aimed = direction(fx, fy, fz)
+  if not aimed then return 0, 0, 0, 1 end
+  local level = sqrt(x * x + z * z)
+  local yaw, pitch = level > 0 and atan2(-x, -z) / 2 or 0, atan2(y, level) / 2
+  local sy, cy, sx, cx = sin(yaw), cos(yaw), sin(pitch), cos(pitch)
+  local qx, qy, qz, qw = cy * sx, sy * cx, -sy * sx, cy * cx
+  if ux ~= 0 or uz ~= 0 or uy < 0 then
+    ux, uy, uz = direction(ux, uy, uz)
+    local right, up = apply(-qx, -qy, -qz, qw, ux, uy, uz)
+    local roll = right * right + up * up > 1e-24 and atan2(-right, up) / 2 or 0
+    qx, qy, qz, qw = multiply(qx, qy, qz, qw, 0, 0, sin(roll), cos(roll))
+  end
+  return qx, qy, qz, qw
+end
+
+return rotation

@@ -1,0 +1,100 @@
+-- Which instances each phase runs, and in what order.
+local config = require("venus.config")
+
+-- One script's instances on one kind of object, in the order they were enabled.
+---@class Group
+---@field script Script
+---@field ui boolean
+---@field callbacks table<string, function> those that this kind of object gets
+---@field selves (table|false)[] false where an instance has left; dense, for the dispatch loop
+---@field instances Instance[] beside `selves`, for blame
+---@field ready integer how many of them were there when the phase began
+---@field gaps integer
+---@field loops table<string, function>
+
+local schedule = {}
+
+local groups, changed = {}, {}
+-- By callback, then by `ui`. Nil when it has to be worked out again.
+local order = nil
+
+---@return Group
+function schedule.group(script, ui)
+  local group = script.groups[ui]
+  if not group then
+    group = { script = script, ui = ui, callbacks = {}, selves = {}, instances = {}, ready = 0, gaps = 0, loops = {} }
+    for _, callback in ipairs(config.callbacks) do
+      if callback.ui or not ui then group.callbacks[callback.name] = script.callbacks[callback.name] end
+    end
+    groups[#groups + 1], script.groups[ui], order = group, group, nil
+  end
+  return group
+end
+
+---@param instance Instance
+function schedule.join(instance)
+  local group = instance.group
+  local position = #group.selves + 1
+  group.instances[position] = instance
+  group.selves[position] = instance.self
+  instance.position, changed[group] = position, true
+end
+
+---@param instance Instance
+function schedule.leave(instance)
+  local group, position = instance.group, instance.position
+  if not position then return end
+  instance.position, changed[group] = false, true
+  if position > group.ready and position == #group.selves then
+    group.selves[position], group.instances[position] = nil, nil
+  else
+    group.selves[position], group.gaps = false, group.gaps + 1
+  end
+end
+
+local function compact(group)
+  local selves, instances, count, kept = group.selves, group.instances, #group.selves, 0
+  for i = 1, count do
+    if selves[i] then
+      kept = kept + 1
+      selves[kept], instances[kept], instances[i].position = selves[i], instances[i], kept
+    end
+  end
+  for i = count, kept + 1, -1 do selves[i], instances[i] = nil, nil end
+  group.gaps = 0
+end
+
+local function runs_before(a, b)
+  if a.script.order ~= b.script.order then return a.script.order < b.script.order end
+  if a.script ~= b.script then return a.script.id < b.script.id end
+  return b.ui and not a.ui
+end
+
+local function sort()
+  table.sort(groups, runs_before)
+  local sorted = {}
+  for _, callback in ipairs(config.callbacks) do
+    if callback.phase then
+      local kinds = { [false] = {}, [true] = {} }
+      for _, group in ipairs(groups) do
+        if group.callbacks[callback.name] then table.insert(kinds[group.ui], group) end
+      end
+      sorted[callback.name] = kinds
+    end
+  end
+  return sorted
+end
+
+-- Between phases only: lets in those that joined, and gives the 3D and the UI groups that have a callback.
+---@return Group[], Group[]
+function schedule.begin(callback)
+  for group in pairs(changed) do
+    -- A gap costs a phase almost nothing, and closing one costs a pass over the group.
+    if 8 * group.gaps > #group.selves then compact(group) end
+    group.ready, changed[group] = #group.selves, nil
+  end
+  order = order or sort()
+  return order[callback][false], order[callback][true]
+end
+
+return schedule

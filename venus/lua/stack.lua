@@ -1,0 +1,65 @@
+-- The callbacks that are running, inside one another. Blame, depth and the watchdog all read this.
+local ffi = require("ffi")
+local config = require("venus.config")
+
+local cells = config.status
+local status = ffi.cast("int32_t *", cells.address)
+local DEPTH, PHASE, SPONSOR = cells.depth, cells.phase, cells.sponsor
+
+---@class Frame
+---@field script Script
+---@field callback string? nil for a chunk
+---@field fn function the script's function
+---@field instance Instance? nil while a dispatch loop runs; its cursor then says which
+---@field cells ffi.cdata* what the watchdog samples: a serial number, the cursor and the script's id
+---@field stopped Place[]? where a guard first stopped it
+
+local stack = {
+  ---@type Frame[]
+  frames = {},
+  depth = 0,
+  -- Frames, and all else that counts towards the depth limit.
+  nesting = 0,
+  -- Whether a script resumed the running coroutine from within the running callback.
+  yieldable = false,
+  -- Set while Python has an exception to raise, such as Ctrl-C, and all Lua is to unwind.
+  aborting = false,
+}
+
+for level = 1, config.limits.depth + 1 do
+  stack.frames[level] = { cells = status + cells.levels + 3 * (level - 1) }
+end
+
+local serial = 0
+
+---@return Frame
+function stack.push(script, callback, fn, instance)
+  local depth = stack.depth + 1
+  local frame = stack.frames[depth]
+  frame.script, frame.callback, frame.fn, frame.instance, frame.stopped = script, callback, fn, instance, nil
+  serial = bit.tobit(serial + 1)
+  frame.cells[0], frame.cells[2] = serial, script.id
+  status[DEPTH], stack.depth = depth, depth
+  stack.nesting, stack.yieldable = stack.nesting + 1, false
+  return frame
+end
+
+function stack.restore(depth, nesting, yieldable)
+  status[DEPTH], stack.depth, stack.nesting, stack.yieldable = depth, depth, nesting, yieldable
+end
+
+---@return Frame?
+function stack.top()
+  return stack.frames[stack.depth]
+end
+
+function stack.begin_phase()
+  status[PHASE], status[SPONSOR] = status[PHASE] + 1, 0
+end
+
+-- Charges the engine's own time in the rest of this phase to a script, or to none.
+function stack.sponsor(script)
+  status[SPONSOR] = script and script.id or 0
+end
+
+return stack
