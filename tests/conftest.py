@@ -1,0 +1,96 @@
+"""A throwaway project, driven through the public API or the command line."""
+
+import subprocess
+import sys
+from contextlib import ExitStack
+from textwrap import dedent
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import venus
+
+settings.register_profile(
+    "venus",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("venus")
+
+
+class Game:
+    def __init__(self, root, capsys, worlds, jit=True):
+        self.root, self.jit = root, jit
+        self._capsys, self._worlds = capsys, worlds
+        (root / "scripts").mkdir(parents=True)
+
+    def write(self, name, content):
+        """Text is dedented and written as UTF-8; bytes are written as they are."""
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode())
+        return path
+
+    def script(self, name, body):
+        """A script with `local M = {}` before `body` and `return M` after it. Its lines keep their numbers."""
+        code = dedent(body).lstrip("\n")
+        return self.write(f"scripts/{name}.lua", f"local M = {{}}; {code}\nreturn M\n")
+
+    def world(self, **options):
+        """A world that is closed when the test ends."""
+        return self._worlds.enter_context(venus.World(self.root, **{"jit": self.jit, **options}))
+
+    def load(self, scene, **options):
+        world = self.world(**options)
+        world.load_scene(self.write("scenes/main.yaml", scene))
+        return world
+
+    def start(self, scripts, **options):
+        """A world with a root object for each name, running the script that it maps to."""
+        entries = (
+            f"{{name: {name}, components: [{{type: script, script: {file}}}]}}" for name, file in scripts.items()
+        )
+        return self.load(f"objects: [{', '.join(entries)}]", **options)
+
+    def printed(self):
+        """The lines that scripts have printed since the last call."""
+        return self._capsys.readouterr().out.splitlines()
+
+    def _on_create(self, body, options):
+        self.script("a", f"function M.OnCreate(self) {dedent(body).lstrip()}\nend")
+        return self.start({"A": "a"}, **options).errors
+
+    def lua(self, body, **options):
+        """What `body` prints as the OnCreate of /A, in scripts/a.lua. It must not fail."""
+        errors = self._on_create(body, options)
+        assert not errors, str(errors[0])
+        return self.printed()
+
+    def lua_error(self, body, **options):
+        """The one error that `body` gives as the OnCreate of /A."""
+        (error,) = self._on_create(body, options)
+        return error
+
+    def venus(self, *arguments, timeout=60, **options):
+        """Runs the command in the project's folder."""
+        command = [sys.executable, "-m", "venus", *map(str, arguments)]
+        options = {"cwd": self.root, "capture_output": True, "encoding": "utf-8", **options}
+        done = subprocess.run(command, timeout=timeout, check=False, **options)
+        assert "Traceback (most recent call last)" not in str(done.stderr), done.stderr
+        return done
+
+
+@pytest.fixture
+def project(tmp_path, capsys):
+    """For tests in which the JIT plays no part."""
+    with ExitStack() as worlds:
+        yield Game(tmp_path / "my game", capsys, worlds)
+
+
+@pytest.fixture(params=[True, False], ids=["jit", "interpreter"])
+def game(project, request):
+    project.jit = request.param
+    return project
