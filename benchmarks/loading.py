@@ -44,7 +44,7 @@ def measure() -> Iterator[Row]:
             world.close()
 
         bare, ours, _, tenfold, _ = best_seconds(
-            events, lambda: load(small), close, lambda: load(large), close, rounds=3
+            events, lambda: load(small), close, lambda: load(large), close, rounds=2
         )
         yield Row(
             "Loading 10,000 scripted objects", ours / bare, 5, "x", f"{ours:.2f} s against {bare:.2f} s of events"

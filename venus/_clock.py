@@ -7,6 +7,9 @@ MOST_FIXED_STEPS = 8
 # Absorbs the rounding of a `dt` such as 1/60, which would otherwise put a step off by a frame.
 _SLACK = 1e-6
 
+# The frame's number, the time and the time step, as a phase sees them.
+Now = tuple[int, float, float]
+
 
 class Clock:
     def __init__(self) -> None:

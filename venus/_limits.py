@@ -21,7 +21,7 @@ class Limits:
     objects: int = _limit(1_000_000, 1, 10**8, "Objects in the world, 3D and UI together")
     hierarchy_depth: int = _limit(100, 1, 200, "Levels of objects inside one another")
     scene_size: float = _limit(64.0, 1e-6, 1e6, "Megabytes in a scene file")
-    scene_depth: int = _limit(256, 1, 512, "Levels of lists and maps in a scene file")
+    scene_depth: int = _limit(256, 1, 256, "Levels of lists and maps in a scene file")
     scene_values: int = _limit(10_000_000, 1, 10**10, "Values in a scene file, once aliases are expanded")
     script_size: float = _limit(8.0, 1e-6, 1e3, "Megabytes in a script file")
 

@@ -19,7 +19,7 @@ from venus._limits import Limits
 from venus._project import Project
 from venus._scene import components
 from venus._scene.graph import Graph
-from venus._scripting.runtime import Kinds, Options, Runtime
+from venus._scripting.runtime import SCENE, UI, Options, Runtime
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -56,6 +56,7 @@ class World:
         self._graph = Graph(self._options.limits)
         self._handles = HandleMaker(self)
         self._runtime = Runtime(self._options, self._graph, self._journal, self._handles)
+        self._moves_reported = self._graph.store.advance()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -150,13 +151,14 @@ class World:
     def _frame(self, dt: float) -> None:
         clock, phase = self._clock, self._runtime.phase
         for step_time in clock.advance(dt):
-            phase(b"FixedUpdate", Kinds.SCENE, clock.frame, step_time, 1 / FIXED_RATE)
+            phase(b"FixedUpdate", SCENE, (clock.frame, step_time, 1 / FIXED_RATE))
         now = clock.frame, clock.time, dt
-        phase(b"Update", Kinds.SCENE, *now)
-        phase(b"Update", Kinds.UI, *now)
-        phase(b"LateUpdate", Kinds.BOTH, *now)
-        phase(b"OnTransformChanged", Kinds.BOTH, *now)
-        phase(b"OnPreCull", Kinds.BOTH, *now)
+        phase(b"Update", SCENE, now)
+        phase(b"Update", UI, now)
+        phase(b"LateUpdate", SCENE | UI, now)
+        moved_since, self._moves_reported = self._moves_reported, self._graph.store.advance()
+        phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
+        phase(b"OnPreCull", SCENE | UI, now)
 
     def _clear(self) -> None:
         for sweep in range(_SWEEPS + 2):

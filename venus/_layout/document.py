@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,6 +12,7 @@ from ruamel.yaml.reader import Reader
 from venus._errors import Problem, SceneError
 
 MOST_PROBLEMS = 1000
+NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
 
 class Scalar:
@@ -27,7 +29,7 @@ class Scalar:
 
     @property
     def null(self) -> bool:
-        return self.plain and self.text in ("", "~", "null", "Null", "NULL")
+        return self.plain and self.text in NULLS
 
 
 class List:
@@ -77,7 +79,14 @@ class Document:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Raises SceneError at its end if there was any problem."""
-        yield
+        # The tree is millions of objects with no cycle, which the collector would walk again and again.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if collecting:
+                gc.enable()
         if self._problems:
             raise SceneError(self._problems)
 

@@ -6,8 +6,16 @@ The library's own loaders are ten times slower, lose the positions, and bound ne
 from typing import Any, NamedTuple
 
 from _ruamel_yaml import CParser
-from ruamel.yaml import events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import (
+    AliasEvent,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+    SequenceStartEvent,
+)
 from ruamel.yaml.reader import ReaderError
 
 from venus._errors import SceneError
@@ -55,7 +63,7 @@ class _Builder:
         while (event := next_event()) is not None:
             kind, mark = type(event), event.start_mark
             node: Node
-            if kind is events.ScalarEvent:
+            if kind is ScalarEvent:
                 node = Scalar(event.value, not event.style, mark.line, mark.column)
                 if event.ctag is not None:
                     self._apply_tag(node, event.tag)
@@ -63,23 +71,23 @@ class _Builder:
                     self._anchors[event.anchor] = _Anchored(node, 1, 0)
                 items.append(node)
                 values += 1
-            elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+            elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if event.anchor is not None:
                     self._anchors[event.anchor] = None
                 enclosing.append((event, items, values, deepest))
                 items, values, deepest = [], values + 1, len(enclosing)
-            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+            elif kind is MappingEndEvent or kind is SequenceEndEvent:
                 start, outer, values_before, deepest_before = enclosing.pop()
                 node = self._collection(start, items)
                 if start.anchor is not None:
                     self._anchors[start.anchor] = _Anchored(node, values - values_before, deepest - len(enclosing))
                 items, deepest = outer, max(deepest, deepest_before)
                 items.append(node)
-            elif kind is events.AliasEvent:
+            elif kind is AliasEvent:
                 anchored = self._follow(event.anchor, mark)
                 items.append(anchored.node)
                 values, deepest = values + anchored.values, max(deepest, len(enclosing) + anchored.levels)
-            elif kind is events.DocumentStartEvent and roots:
+            elif kind is DocumentStartEvent and roots:
                 raise self._fatal(mark, "the file holds several YAML documents; keep one")
 
             if values > most_values:
@@ -114,7 +122,7 @@ class _Builder:
 
     def _collection(self, start: Any, items: list[Node]) -> Node:
         line, column = start.start_mark.line, start.start_mark.column
-        is_map = type(start) is events.MappingStartEvent
+        is_map = type(start) is MappingStartEvent
         node = Map(self._pairs(items), line, column) if is_map else List(items, line, column)
         if start.ctag is not None and start.tag not in ("!", _CORE + ("map" if is_map else "seq")):
             self._unknown_tag(node, start.tag)
@@ -122,14 +130,16 @@ class _Builder:
 
     def _pairs(self, items: list[Node]) -> list[tuple[Scalar, Node]]:
         pairs: dict[str, tuple[Scalar, Node]] = {}
-        for key, value in zip(items[::2], items[1::2], strict=True):
+        following = iter(items)
+        for key in following:
+            value = next(following)
             if not isinstance(key, Scalar):
                 self._document.problem(key, "a key cannot be a list or a map")
-            elif self._splits_a_number(key, value):
-                self._document.problem(key, "a comma splits this number in two; write a decimal point, as in 1.5")
             elif key.text in pairs:
-                first = pairs[key.text][0]
-                self._document.problem(key, f"duplicate key {quote(key.text)}; it is already on line {first.line + 1}")
+                first = pairs[key.text][0].line + 1
+                self._document.problem(key, f"duplicate key {quote(key.text)}; it is already on line {first}")
+            elif key.text.isdigit() and self._splits_a_number(key, value):
+                self._document.problem(key, "a comma splits this number in two; write a decimal point, as in 1.5")
             else:
                 pairs[key.text] = (key, value)
         if "<<" in pairs and pairs["<<"][0].plain:
@@ -138,7 +148,7 @@ class _Builder:
 
     def _splits_a_number(self, key: Scalar, value: Node) -> bool:
         """In `{speed: 1,5}` the parser sees a key 5 with no value."""
-        if not (key.text.isdigit() and isinstance(value, Scalar) and value.null and key.column >= 2):
+        if not (isinstance(value, Scalar) and value.null and key.column >= 2):
             return False
         before = self._document.text_at(key.line, key.column - 2, 2)
         return before[:1].isdigit() and before[1:] == ","

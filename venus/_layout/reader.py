@@ -13,7 +13,7 @@ from pyglm import glm
 
 from venus._errors import Refusal
 from venus._layout import scalars
-from venus._layout.document import Document, List, Map, Node, Scalar
+from venus._layout.document import NULLS, Document, List, Map, Node, Scalar
 from venus._scene import fields
 from venus._wording import choose_from, quote
 
@@ -52,7 +52,7 @@ class Reader:
                 self.problem(key, f"{owner} has no {noun} {quote(key.text)}{choose_from(word, known)}")
             elif word in seen:
                 self.problem(key, f"duplicate key {quote(key.text)}: letter case makes no difference here")
-            elif not self.is_empty(value):
+            elif not (type(value) is Scalar and value.text in NULLS and self.is_empty(value)):
                 found[word] = value
             seen.add(word)
         return found
@@ -82,7 +82,7 @@ class Reader:
     def number(self, node: Node, subject: str) -> float | None:
         text = node.text.strip() if isinstance(node, Scalar) else ""
         value = scalars.resolve(text)
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if type(value) is not int and type(value) is not float:
             self.wrong(node, subject, "a number", "; write a decimal point, not a comma" * _has_comma(text))
         elif not math.isfinite(value):
             self.wrong(node, subject, "finite")
@@ -167,7 +167,9 @@ class Reader:
         return self._data[node]
 
     def _plain_key(self, key: Scalar) -> Any:
-        value = scalars.resolve(key.text) if key.plain else key.text
+        if not key.plain or key.text.isidentifier():
+            return key.text
+        value = scalars.resolve(key.text)
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
         return value if is_number and abs(value) <= LARGEST_WHOLE else key.text  # type: ignore[arg-type]
 

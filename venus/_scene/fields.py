@@ -2,7 +2,6 @@
 
 import math
 import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,15 +27,15 @@ _NOUNS = {
 }
 
 
-class FieldType(ABC):
+class FieldType:
     @property
-    @abstractmethod
     def noun(self) -> str:
         """What a value must be, as messages and the docs say it."""
+        raise NotImplementedError
 
-    @abstractmethod
     def check(self, value: object, subject: str) -> Any:
         """The value to store, or a Refusal that starts with `subject`."""
+        raise NotImplementedError
 
     def clamp(self, value: Any) -> Any:
         return value

@@ -66,6 +66,12 @@ class Store:
     def touch(self, slot: int) -> None:
         self.stamp[slot] = self.epoch[0]
 
+    def advance(self) -> float:
+        """Begin an epoch. Every change from now on has a stamp of at least the value returned."""
+        epoch: float = self.epoch.item(0) + 1
+        self.epoch[0] = epoch
+        return epoch
+
     def _grow(self, capacity: int) -> None:
         old = {name: getattr(self, name, None) for name in _COLUMNS}
         for name, (dtype, blank) in _COLUMNS.items():

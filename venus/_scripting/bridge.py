@@ -35,6 +35,7 @@ class Bridge:
             register_eval=False,
             register_builtins=False,
             unpack_returned_tuples=True,
+            max_memory=0,
         )
         boot = _trusted_source(b"boot")
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")

@@ -2,13 +2,12 @@
 
 import ctypes
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from enum import IntFlag
 from typing import Any
 
 from venus._callbacks import CALLBACKS
-from venus._clock import FIXED_RATE
+from venus._clock import FIXED_RATE, Now
 from venus._journal import Journal
 from venus._layout.scene import ScriptEntry
 from venus._limits import Limits
@@ -26,13 +25,8 @@ from venus._scripting.host_scripts import ScriptRequests
 from venus._scripting.watchdog import STATUS, Watchdog
 from venus._scripting.wire import Handles, Tag, Wire, pack_slots, to_bytes
 
-
-class Kinds(IntFlag):
-    """Whose behaviors a phase runs."""
-
-    SCENE = 1
-    UI = 2
-    BOTH = 3
+# Whose behaviors a phase runs.
+SCENE, UI = 1, 2
 
 
 @dataclass(frozen=True)
@@ -48,6 +42,8 @@ class Options:
 class Runtime:
     def __init__(self, options: Options, graph: Graph, journal: Journal, handles: Handles) -> None:
         self.quit_requests = 0
+        # The kinds for which some script has each callback. One phase always runs, to publish the clock.
+        self._listening = {b"Update": SCENE}
         self._store = graph.store
         self._wire = Wire(handles)
         self._exposed = Exposed(self._wire)
@@ -59,7 +55,7 @@ class Runtime:
             OutputRequests(graph, journal, self._wire, self._scripts.files),
             self._scripts,
         )
-        requests |= {"exposed": self._exposed.call, "quit": self._quit}
+        requests |= {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
         self._bridge = Bridge(_config(options, watchdog), requests, watchdog)
         self._store.on_move = self._bind
         self._bind()
@@ -73,8 +69,10 @@ class Runtime:
         """Run a function of `lua/entries.lua`, with arguments and a result that cross as copies."""
         return self._wire.decode(self._bridge.call(b"ask", to_bytes(entry), self._wire.encode(arguments)))
 
-    def phase(self, callback: bytes, kinds: Kinds, frame: int, time: float, dt: float) -> None:
-        self._bridge.call(b"phase", callback, int(kinds), frame, time, dt)
+    def phase(self, callback: bytes, kinds: int, now: Now, moved_since: float | None = None) -> None:
+        """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
+        if self._listening.get(callback, 0) & kinds:
+            self._bridge.call(b"phase", callback, kinds, *now, moved_since)
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
@@ -85,13 +83,21 @@ class Runtime:
         """Tear down doomed objects. In the last sweep, no behavior starts."""
         self._bridge.call(b"sweep", pack_slots(slots), last)
 
-    def install(self, file: str | None, scripts: Iterable[tuple[Node, ScriptEntry]]) -> Any:
-        """Attach every script, then start each in order. Returns the last behavior, unless it was rejected."""
-        flat: list[object] = []
+    def install(self, file: str | None, scripts: Sequence[tuple[Node, ScriptEntry]]) -> Any:
+        """Attach every script of a layout, then start each in order."""
+        if file is None:
+            return self.attach(scripts[0][0], scripts[0][1].script, scripts[0][1].params)
+        label = to_bytes(file)
         for node, entry in scripts:
-            params = self._wire.sealed(entry.params) if entry.params else False
-            flat += (node.slot, entry.script, entry.enabled, params, entry.line)
-        return self.ask("install", flat, file)
+            params = self._wire.encode(entry.params) if entry.params else None
+            self._bridge.call(b"install", node.slot, to_bytes(entry.script), entry.enabled, params, label, entry.line)
+        self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
+        return None
+
+    def attach(self, node: Node, script: str, params: Mapping[Any, Any] | None) -> Any:
+        """Install and start one script. Returns its behavior, unless it was rejected."""
+        encoded = self._wire.encode(params) if params else None
+        return self._wire.decode(self._bridge.call(b"attach", node.slot, to_bytes(script), encoded))
 
     def fire(self, node: Node, callback: str, arguments: Sequence[object]) -> None:
         self.ask("fire", node.slot, callback, self._wire.sealed(arguments), len(arguments))
@@ -114,6 +120,9 @@ class Runtime:
 
     def _bind(self) -> None:
         self._bridge.call(b"bind", self._wire.encode(self._store.addresses()), phase=False)
+
+    def _listen(self, callback: bytes, ui: bool) -> None:
+        self._listening[callback] = self._listening.get(callback, 0) | (UI if ui else SCENE)
 
     def _quit(self) -> None:
         self.quit_requests += 1

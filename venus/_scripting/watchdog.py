@@ -1,6 +1,7 @@
 """The thread that raises the alarm when a script is past its time."""
 
 import ctypes
+import os
 import struct
 import threading
 import time
@@ -37,6 +38,7 @@ class Watchdog:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
+        self._process = 0
 
     def connect(self, alarm: int, owner: object) -> None:
         """`alarm` is the address of a Lua table's array slots, which lives as long as `owner`."""
@@ -47,7 +49,8 @@ class Watchdog:
     def start(self) -> None:
         with self._lock:
             self._busy = True
-            if self._thread is None or not self._thread.is_alive():
+            if self._thread is None or self._process != os.getpid():
+                self._process = os.getpid()
                 self._thread = threading.Thread(target=self._watch, name="venus-watchdog", daemon=True)
                 self._thread.start()
 

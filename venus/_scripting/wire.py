@@ -16,7 +16,7 @@ from pyglm import glm
 
 from venus._errors import Refusal
 
-DEEPEST = 512
+DEEPEST = 256
 LARGEST = 128 << 20
 LARGEST_WHOLE = 2**53
 
@@ -38,6 +38,8 @@ class Tag(IntEnum):
     Behavior = auto()
 
 
+# Looking a member of an enum up takes as long as packing it.
+_NUMBER, _STRING, _LIST, _MAP = map(int, (Tag.NUMBER, Tag.STRING, Tag.LIST, Tag.MAP))
 # Every value starts with its tag and one number: the value, a length or an index.
 _HEAD = struct.Struct("=Bd")
 _MORE = struct.Struct("=d")
@@ -108,18 +110,18 @@ class Wire:
 
     def _put(self, out: bytearray, value: Any, depth: int) -> None:
         kind = type(value)
-        if isinstance(value, str) or (kind is _Raw):
-            data = value if kind is _Raw else to_bytes(value)
-            out += _HEAD.pack(Tag.STRING, len(data))
+        if kind is float or (kind is int and -LARGEST_WHOLE <= value <= LARGEST_WHOLE):
+            out += _HEAD.pack(_NUMBER, value)
+        elif isinstance(value, (str, _Raw)):
+            data = value if isinstance(value, bytes) else to_bytes(value)
+            out += _HEAD.pack(_STRING, len(data))
             out += data
+        elif kind is dict:
+            self._put_map(out, value, depth)
         elif value is None:
             out += _HEAD.pack(Tag.NIL, 0)
         elif kind is bool or kind is np.bool_:
             out += _HEAD.pack(Tag.TRUE if value else Tag.FALSE, 0)
-        elif kind is float or kind is int or isinstance(value, numbers.Real):
-            if kind is not float and isinstance(value, numbers.Integral) and abs(int(value)) > LARGEST_WHOLE:
-                raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
-            out += _HEAD.pack(Tag.NUMBER, value)
         elif kind in _VECTORS:
             tag = _VECTORS[kind]
             parts = (value.x, value.y, value.z, value.w) if tag is Tag.Quaternion else value
@@ -127,26 +129,31 @@ class Wire:
         elif reference := (value if kind is Reference else self._handles.unwrap(value)):
             out += _HEAD.pack(reference.tag, reference.place)
             out += _MORE.pack(reference.serial)
-        elif depth == DEEPEST or len(out) > LARGEST:
-            raise Refusal(f"the value contains itself, or is over the limit of {DEEPEST} levels or {LARGEST >> 20} MB")
         elif isinstance(value, list | tuple):
-            out += _HEAD.pack(Tag.LIST, len(value))
+            _open(out, _LIST, len(value), depth)
             for item in value:
                 self._put(out, item, depth + 1)
         elif isinstance(value, Mapping):
-            out += _HEAD.pack(Tag.MAP, len(value))
-            for key, item in value.items():
-                if key is None or key != key or isinstance(key, tuple) or type(key) in _VECTORS:
-                    raise Refusal(f"{key!r} cannot be a key in Lua")
-                self._put(out, key, depth + 1)
-                self._put(out, item, depth + 1)
+            self._put_map(out, value, depth)
+        elif isinstance(value, numbers.Real):
+            if isinstance(value, numbers.Integral) and abs(int(value)) > LARGEST_WHOLE:
+                raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
+            out += _HEAD.pack(_NUMBER, value)
         else:
             raise Refusal(f"a Python {kind.__name__} cannot be passed to Lua")
+
+    def _put_map(self, out: bytearray, value: Mapping[Any, Any], depth: int) -> None:
+        _open(out, _MAP, len(value), depth)
+        for key, item in value.items():
+            if type(key) is not str and (key is None or key != key or isinstance(key, (tuple, *_VECTORS))):
+                raise Refusal(f"{key!r} cannot be a key in Lua")
+            self._put(out, key, depth + 1)
+            self._put(out, item, depth + 1)
 
     def _take(self, data: bytes, at: int) -> tuple[Any, int]:
         tag, number = _HEAD.unpack_from(data, at)
         at += _HEAD.size
-        if tag == Tag.NUMBER:
+        if tag == _NUMBER:
             return (int(number) if number.is_integer() and abs(number) <= LARGEST_WHOLE else number), at
         if tag in _CONSTANTS:
             return _CONSTANTS[tag], at
@@ -154,20 +161,26 @@ class Wire:
             rest, make = _MAKERS[tag]
             return make(number, *rest.unpack_from(data, at)), at + rest.size
         count = int(number)
-        if tag == Tag.STRING:
+        if tag == _STRING:
             return to_text(data[at : at + count]), at + count
-        if tag in (Tag.LIST, Tag.MAP):
+        if tag in (_LIST, _MAP):
             items = []
-            for _ in range(count if tag == Tag.LIST else 2 * count):
+            for _ in range(count if tag == _LIST else 2 * count):
                 item, at = self._take(data, at)
                 items.append(item)
-            return (items if tag == Tag.LIST else dict(zip(items[::2], items[1::2], strict=True))), at
+            return (items if tag == _LIST else dict(zip(items[::2], items[1::2], strict=True))), at
         (serial,) = _MORE.unpack_from(data, at)
         return self._handles.wrap(Reference(Tag(tag), count, int(serial))), at + _MORE.size
 
     def sealed(self, value: object) -> object:
         """`value` as a string inside another value, for Lua to decode when it is ready to."""
         return _Raw(self.encode(value))
+
+
+def _open(out: bytearray, tag: int, count: int, depth: int) -> None:
+    if depth == DEEPEST or len(out) > LARGEST:
+        raise Refusal(f"the value contains itself, or is over the limit of {DEEPEST} levels or {LARGEST >> 20} MB")
+    out += _HEAD.pack(tag, count)
 
 
 class _Raw(bytes):

@@ -129,7 +129,7 @@ local function diagnose(frame, ok, caught)
   return not script.halt_reported and halt_fault(script, frame.stopped, frame.fn) or nil
 end
 
--- Runs `body(...)` as `fn`, a script's callback or chunk; the two differ when `body` is a dispatch loop.
+-- Runs `body(...)` as `fn`, a script's callback or chunk. A dispatch loop keeps the frame up to date itself.
 -- Returns the fault, if there was one to report, and else the body's result.
 ---@return Fault?, any
 function calls.protect(script, callback, fn, instance, body, ...)
@@ -137,12 +137,12 @@ function calls.protect(script, callback, fn, instance, body, ...)
   local frame = stack.push(script, callback, fn, instance)
   local ok, result = xpcall(body, calls.capture, ...)
   local fault = nil
-  if not ok or alarm[0] or script.halted then
+  if not ok or alarm[0] or frame.script.halted then
     stack.restore(depth + 1, nesting + 1, false)
     fault = diagnose(frame, ok, result)
   end
   stack.restore(depth, nesting, yieldable)
-  script.last_fn, script.last_callback, script.last_instance = fn, callback, instance
+  if instance then script.last_fn, script.last_callback, script.last_instance = fn, callback, instance end
   -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
   if depth > 0 and stack.frames[depth].script.halted then host.ask("raise_alarm") end
   if ok then return fault, result end

@@ -1,7 +1,7 @@
 -- Runs a phase: one callback on every running instance, script by script.
+local alarm = require("venus.alarm").slots
 local calls = require("venus.calls")
 local config = require("venus.config")
-local host = require("venus.host")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local schedule = require("venus.schedule")
@@ -10,51 +10,54 @@ local store = require("venus.store")
 local wire = require("venus.wire")
 
 local SCENE, UI = 1, 2
-local LOOP = string.dump(assert(loadstring(host.ask("module", "loop"), "=[venus] loop")))
 
 local dispatch = {}
 
 -- Phases never nest, so a loop is always the first frame.
-local cells = stack.frames[1].cells
+local frame = stack.frames[1]
+local current = 0 -- The index of the run that has begun last.
 
-local function run_range(group, callback, first, last, due)
-  local script, fn, loop = group.script, group.callbacks[callback], group.loops[callback]
-  if not loop then
-    loop = loadstring(LOOP)()
-    group.loops[callback] = loop
-  end
-  while first <= last and not script.halted do
-    cells[1] = first
-    local fault = calls.protect(script, callback, fn, nil, loop, fn, group.selves, first, last, cells, due)
-    if not fault then return end
-    first = cells[1] + 1
-    lifecycle.fault(group.instances[first - 1], callback, fault)
-  end
-end
-
-local function run_traced(group, callback, due)
-  for i = 1, group.ready do
-    if group.selves[i] and (not due or due[i]) and not group.script.halted then
-      lifecycle.announce(group.instances[i], callback)
-      run_range(group, callback, i, i)
+-- Goes on from instance `first` of run `from`, and returns early if a script is to be stopped.
+local function run_from(runs, from, first)
+  for i = from, #runs do
+    local run = runs[i]
+    local script = run.script
+    current = i
+    if not script.halted then
+      run.loop(run, frame, first, run.group.ready)
+      if alarm[0] or script.halted then return end
     end
-  end
-end
-
-local function run_groups(groups, callback, due)
-  for i = 1, #groups do
-    local group = groups[i]
-    if config.trace then
-      run_traced(group, callback, due and due[group])
-    else
-      run_range(group, callback, 1, group.ready, due and due[group])
-    end
+    first = 1
   end
 end
 
 -- Compiled, this would grow a chain of side traces with a link for each script.
-jit.off(run_groups)
-jit.off(run_range)
+jit.off(run_from)
+
+-- One protected call serves all the scripts, until something goes wrong.
+---@param runs Run[]
+local function run_all(runs, callback)
+  local from, first = 1, 1
+  while runs[from] do
+    local fault = calls.protect(runs[from].script, callback, runs[from].fn, nil, run_from, runs, from, first)
+    if fault then
+      local instance = runs[current].group.instances[frame.cells[1]]
+      from, first = current, frame.cells[1] + 1
+      lifecycle.fault(instance, callback, fault)
+    else
+      from, first = current + 1, 1
+    end
+  end
+end
+
+---@param runs Run[]
+local function run_traced(runs, callback)
+  for _, run in ipairs(runs) do
+    for i = 1, run.group.ready do
+      if run.selves[i] and (not run.due or run.due[i]) then lifecycle.call(run.group.instances[i], callback) end
+    end
+  end
+end
 
 local function moved(slot, since)
   if slot == 0 then return false end
@@ -62,31 +65,26 @@ local function moved(slot, since)
   return moved(store.parent[slot], since)
 end
 
-local function find_moved(groups, since, due)
-  for _, group in ipairs(groups) do
-    local flags = group.moved or {}
-    for i = 1, group.ready do flags[i] = group.selves[i] and moved(group.instances[i].slot, since) end
-    due[group], group.moved = flags, flags
+---@param runs Run[]
+local function mark_moved(runs, since)
+  for _, run in ipairs(runs) do
+    local due, selves, members = run.due or {}, run.selves, run.group.instances
+    for i = 1, run.group.ready do due[i] = selves[i] and moved(members[i].slot, since) end
+    run.due = due
   end
 end
 
-local reported_until = 1
-
--- Settled before any callback runs, so that a change made by one is left for the next frame.
-local function take_moves(scene, ui)
-  local since, due = reported_until, {}
-  reported_until = store.epoch[0] + 1
-  store.epoch[0] = reported_until
-  find_moved(scene, since, due)
-  find_moved(ui, since, due)
-  return due
-end
-
-function dispatch.phase(callback, kinds)
+-- Given `moved_since`, a stamp, the phase is only for instances whose object has moved since then.
+function dispatch.phase(callback, kinds, moved_since)
   local scene, ui = schedule.begin(callback)
-  local due = callback == "OnTransformChanged" and take_moves(scene, ui)
-  if bit.band(kinds, SCENE) ~= 0 then run_groups(scene, callback, due) end
-  if bit.band(kinds, UI) ~= 0 then run_groups(ui, callback, due) end
+  if moved_since then
+    -- Settled before any callback runs, so that a change made by one is left for the next frame.
+    mark_moved(scene, moved_since)
+    mark_moved(ui, moved_since)
+  end
+  local run = config.trace and run_traced or run_all
+  if bit.band(kinds, SCENE) ~= 0 then run(scene, callback) end
+  if bit.band(kinds, UI) ~= 0 then run(ui, callback) end
 end
 
 -- Delivers an event to an object's running behaviors. Each gets its own copy of the encoded arguments.

@@ -24,7 +24,7 @@ for _, class in ipairs({
 end
 
 -- These take and give copies of any values.
-local questions = { install = installer.install, fire = dispatch.event, expose = exposed.add }
+local questions = { fire = dispatch.event, expose = exposed.add }
 
 local engine_globals = sandbox.names()
 
@@ -57,9 +57,19 @@ function entries.bind(addresses)
   store.bind(wire.decode(addresses))
 end
 
-function entries.phase(callback, kinds, frame, time, delta)
+function entries.phase(callback, kinds, frame, time, delta, moved_since)
   clock.frame, clock.time, clock.delta = frame, time, delta
-  dispatch.phase(callback, kinds)
+  dispatch.phase(callback, kinds, moved_since)
+end
+
+function entries.install(...)
+  installer.install(...)
+end
+
+function entries.attach(slot, name, params)
+  local instance = installer.install(slot, name, true, params)
+  if instance then lifecycle.sync(instance) end
+  return wire.try_encode(instance and instance.handle)
 end
 
 function entries.refresh(slots)

@@ -1,7 +1,5 @@
 -- Attaches scripts to objects. This is the only place that injects params.
-local calls = require("venus.calls")
 local instances = require("venus.instances")
-local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
@@ -33,21 +31,11 @@ function installer.find(slot, name)
   end
 end
 
--- `entries` has five values for each script: a slot, its name, whether it is enabled, encoded params and a line.
--- Returns the handle of the last one, unless it was rejected.
-function installer.install(entries, file)
-  local attached, instance = {}, nil
-  for i = 1, #entries, 5 do
-    local slot, name, enabled, params, line = unpack(entries, i, i + 4)
-    instance = installer.attach(slot, name, enabled, file and { file = file, line = line })
-    if instance and params then
-      for key, value in pairs(wire.decode(params)) do instance.self[key] = value end
-    end
-    attached[#attached + 1] = instance
-    calls.checkpoint()
-  end
-  for _, each in ipairs(attached) do lifecycle.sync(each) end
-  return instance and instance.handle
+-- Attaches a script with its encoded params. Gives an instance that has not started, unless it was rejected.
+function installer.install(slot, name, enabled, params, file, line)
+  local instance = installer.attach(slot, name, enabled, file and { file = file, line = line })
+  if instance and params then wire.decode(params, instance.self) end
+  return instance
 end
 
 return installer

@@ -1,8 +1,10 @@
 -- The engine's record of each behavior. Nothing in it but `self` and `handle` ever reaches a script.
+local new_table = require("table.new")
 local objects = require("venus.objects")
 local types = require("venus.types")
 
 local KEY, Behavior = types.KEY, types.Behavior
+local SMALLEST_BATCH, LARGEST_BATCH = 32, 1024
 
 -- Eight fields fill a table's hash part exactly; the rare ones are added when they are needed.
 ---@class Instance
@@ -27,22 +29,37 @@ local instances = {
 
 local free, used, serial = {}, 0, 0
 
+-- A phase walks a group's `self` tables in order, and runs twice as fast when they lie in order in memory.
+-- Made one at a time they would fill the holes that garbage leaves, so they are made in batches,
+-- and so is all else that lasts: each record, and the list that it starts if it is its object's first.
+local function refill(group)
+  local count = math.min(math.max(group.made, SMALLEST_BATCH), LARGEST_BATCH)
+  local spare = new_table(count, 0)
+  group.spare, group.made = spare, group.made + count
+  for i = count, 1, -1 do spare[i] = new_table(0, 4) end
+  for i = count, 1, -1 do
+    spare[i] = { {
+      self = spare[i], group = group, slot = 0, handle = Behavior(0), serial = 0, state = "new", enabled = true,
+      position = false,
+    } }
+  end
+end
+
 ---@return Instance
 function instances.add(group, slot, enabled)
-  local index = table.remove(free)
+  if not group.spare[1] then refill(group) end
+  local alone, index = table.remove(group.spare), table.remove(free)
+  local instance = alone[1]
   if not index then
     used = used + 1
     index = used
   end
   serial = serial + 1
-  local handle = Behavior(index)
-  local instance = {
-    self = { object = objects.handle(slot), behavior = handle },
-    group = group, slot = slot, handle = handle, serial = serial, state = "new", enabled = enabled, position = false,
-  }
+  instance.slot, instance.serial, instance.enabled, instance.handle[KEY] = slot, serial, enabled, index
+  instance.self.object, instance.self.behavior = objects.handle(slot), instance.handle
   instances.all[index] = instance
   local siblings = instances.on[slot]
-  if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = { instance } end
+  if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
   return instance
 end
 

@@ -1,16 +1,30 @@
 -- Which instances each phase runs, and in what order.
 local config = require("venus.config")
+local host = require("venus.host")
 
 -- One script's instances on one kind of object, in the order they were enabled.
 ---@class Group
 ---@field script Script
 ---@field ui boolean
 ---@field callbacks table<string, function> those that this kind of object gets
+---@field runs table<string, Run> those of them that a phase calls
 ---@field selves (table|false)[] false where an instance has left; dense, for the dispatch loop
 ---@field instances Instance[] beside `selves`, for blame
 ---@field ready integer how many of them were there when the phase began
 ---@field gaps integer
----@field loops table<string, function>
+---@field spare Instance[][] made ahead of need
+---@field made integer
+
+-- One callback of one group, with all that its loop needs at hand.
+---@class Run
+---@field group Group
+---@field script Script
+---@field selves (table|false)[]
+---@field fn function
+---@field loop function
+---@field due boolean[]? set if the phase is only for some of the instances
+
+local LOOP = string.dump(assert(loadstring(host.ask("module", "loop"), "=[venus] loop")))
 
 local schedule = {}
 
@@ -22,9 +36,18 @@ local order = nil
 function schedule.group(script, ui)
   local group = script.groups[ui]
   if not group then
-    group = { script = script, ui = ui, callbacks = {}, selves = {}, instances = {}, ready = 0, gaps = 0, loops = {} }
+    group = {
+      script = script, ui = ui, callbacks = {}, runs = {}, selves = {}, instances = {}, ready = 0, gaps = 0,
+      spare = {}, made = 0,
+    }
     for _, callback in ipairs(config.callbacks) do
-      if callback.ui or not ui then group.callbacks[callback.name] = script.callbacks[callback.name] end
+      local fn = (callback.ui or not ui) and script.callbacks[callback.name] or nil
+      group.callbacks[callback.name] = fn
+      if fn and callback.phase then
+        local loop = loadstring(LOOP)()
+        host.ask("listen", callback.name, ui)
+        group.runs[callback.name] = { group = group, script = script, selves = group.selves, fn = fn, loop = loop }
+      end
     end
     groups[#groups + 1], script.groups[ui], order = group, group, nil
   end
@@ -77,7 +100,7 @@ local function sort()
     if callback.phase then
       local kinds = { [false] = {}, [true] = {} }
       for _, group in ipairs(groups) do
-        if group.callbacks[callback.name] then table.insert(kinds[group.ui], group) end
+        if group.runs[callback.name] then table.insert(kinds[group.ui], group.runs[callback.name]) end
       end
       sorted[callback.name] = kinds
     end
@@ -85,8 +108,8 @@ local function sort()
   return sorted
 end
 
--- Between phases only: lets in those that joined, and gives the 3D and the UI groups that have a callback.
----@return Group[], Group[]
+-- Between phases only: lets in those that joined, and gives the 3D and the UI runs of a callback.
+---@return Run[], Run[]
 function schedule.begin(callback)
   for group in pairs(changed) do
     -- A gap costs a phase almost nothing, and closing one costs a pass over the group.

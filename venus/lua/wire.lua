@@ -129,7 +129,7 @@ function wire.encode_all(...)
   return bytes
 end
 
-local function take(at)
+local function take(at, into)
   local item = cast(RecordPointer, at)
   local tag, a = item.tag, item.a
   at = at + HEAD
@@ -137,7 +137,7 @@ local function take(at)
   if tag == TAG.NUMBER then return a == a and a or 0 / 0, at end
   if tag == TAG.STRING then return ffi.string(at, a), at + a end
   if tag == TAG.MAP then
-    local map = new_table(0, a)
+    local map = into or new_table(0, a)
     for _ = 1, a do
       local key
       key, at = take(at)
@@ -165,9 +165,10 @@ end
 -- A pointer keeps no string alive, and compiled code drops a local after its last use.
 local reading = {} -- luacheck: ignore 241
 
-function wire.decode(bytes)
+-- Given `into`, a map's pairs are put there.
+function wire.decode(bytes, into)
   reading[1] = bytes
-  local value = take(cast(Bytes, bytes))
+  local value = take(cast(Bytes, bytes), into)
   reading[1] = nil
   return value
 end
