@@ -1,0 +1,23 @@
+"""Venus works away from its checkout, from the files that its wheel holds."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_wheel_runs_the_shipped_scene(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path)
+    # The current folder comes first on the path, so this runs the unpacked copy.
+    code = "import sys, venus, venus._cli.main as cli; print(venus.__file__); cli.main(sys.argv[1:])"
+    command = [sys.executable, "-c", code, "run", ROOT / "scenes/spin.yaml"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=True)
+    origin, first, *_ = done.stdout.splitlines()
+    assert Path(origin).is_relative_to(tmp_path)
+    assert "/Cube/Moon" in first
