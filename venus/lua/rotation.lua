@@ -1,5 +1,5 @@
 -- Quaternion arithmetic on plain numbers, which allocates nothing even where it is not compiled.
-local abs, asin, atan2, cos, sin, sqrt = math.abs, math.asin, math.atan2, math.cos, math.sin, math.sqrt
+local abs, atan2, cos, sin, sqrt = math.abs, math.atan2, math.cos, math.sin, math.sqrt
 
 local HALF_RADIANS, DEGREES = math.pi / 360, 180 / math.pi
 
@@ -33,16 +33,18 @@ function rotation.from_euler(x, y, z)
     cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz
 end
 
--- Of a unit quaternion. X is within 90 degrees of zero, and Y and Z within 180.
+-- X is within 90 degrees of zero, and Y and Z within 180.
+-- No term assumes a length of exactly 1: near straight up or down, the drift of many turns would outweigh the rest.
 function rotation.to_euler(x, y, z, w)
-  local pitch = 2 * (w * x - y * z)
-  if abs(pitch) > 1 - 1e-14 then
+  local xx, yy, zz, ww = x * x, y * y, z * z, w * w
+  local rise, across, along = 2 * (w * x - y * z), 2 * (x * z + w * y), ww + zz - xx - yy
+  local level = sqrt(across * across + along * along)
+  if level < 1e-8 then
     -- Straight up or down, Y and Z turn about the same axis, so Y takes it all.
-    return pitch > 0 and 90 or -90, atan2(2 * (w * y - x * z), 1 - 2 * (y * y + z * z)) * DEGREES, 0
+    return rise > 0 and 90 or -90, atan2(2 * (w * y - x * z), ww + xx - yy - zz) * DEGREES, 0
   end
-  return asin(pitch) * DEGREES,
-    atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y)) * DEGREES,
-    atan2(2 * (x * y + w * z), 1 - 2 * (x * x + z * z)) * DEGREES
+  return atan2(rise, level) * DEGREES, atan2(across, along) * DEGREES,
+    atan2(2 * (x * y + w * z), ww + yy - xx - zz) * DEGREES
 end
 
 -- A direction of length 1, and whether there is one. It holds for lengths whose square would overflow or vanish.
