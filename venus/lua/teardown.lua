@@ -32,10 +32,13 @@ local function round()
     end
   end
   for _, instance in ipairs(victims) do
-    local created = instance.state ~= "new" and instance.state ~= "ended"
-    instance.state = "ended"
-    if created then lifecycle.call(instance, "OnDestroy") end
+    if instance.state ~= "new" and instance.state ~= "ended" then
+      instance.state = "ended"
+      lifecycle.call(instance, "OnDestroy")
+    end
   end
+  -- Only now, so that to every OnDestroy a behavior that never started still has no `self`.
+  for _, instance in ipairs(victims) do instance.state = "ended" end
   instances.remove(victims)
   lifecycle.doomed = table.move(lifecycle.doomed, lone + 1, #lifecycle.doomed, 1, {})
   for _, slot in ipairs(slots) do objects.forget(slot) end
