@@ -46,9 +46,9 @@ class Tree:
         """By name, by `/path/from/a/root`, or by `a/path` that starts at any object."""
         if query.startswith("/"):
             return self._descend([self.top], query)
-        first, _, rest = query.partition("/")
+        first, slash, rest = query.partition("/")
         named = next(iter(self.names[query]), None)
-        return named or (self._descend(self.names[first], rest) if rest else None)
+        return named or (self._descend(self.names[first], rest) if slash else None)
 
     def find_below(self, node: Node, path: str) -> Node | None:
         return self._descend([self.top if path.startswith("/") else node], path)
