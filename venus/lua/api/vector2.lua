@@ -153,7 +153,7 @@ function operators.__eq(a, b)
 end
 
 function operators.__tostring(v)
-  return (("Vector2(%.14g, %.14g)"):format(v.x, v.y))
+  return (("Vector2(%.14g, %.14g)"):format(v.x + 0, v.y + 0)) -- Adding 0 turns -0 into 0.
 end
 
 classes.publish_value({

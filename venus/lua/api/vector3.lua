@@ -175,7 +175,7 @@ function operators.__eq(a, b)
 end
 
 function operators.__tostring(v)
-  return (("Vector3(%.14g, %.14g, %.14g)"):format(v.x, v.y, v.z))
+  return (("Vector3(%.14g, %.14g, %.14g)"):format(v.x + 0, v.y + 0, v.z + 0)) -- Adding 0 turns -0 into 0.
 end
 
 classes.publish_value({
