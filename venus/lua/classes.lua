@@ -66,7 +66,7 @@ end
 ---@param class Class
 ---@param role "static"|"method"
 function classes.register(class, role, key, fn)
-  local member = blame.members[fn] or { key = key, class = class }
+  local member = blame.members[fn] or { key = key, class = class, arity = debug.getinfo(fn, "u").nparams }
   member[role] = true
   member.name = member.static and class.name .. "." .. key or key
   blame.members[fn] = member

@@ -41,7 +41,9 @@ function expect.wrong(position, expected, value)
   end
   -- A function that is also a method counts its receiver as 1.
   local dual = member and member.static and member.method
-  local advice = dual and not colon and value == nil and '; as a method it takes ":", not "."' or ""
+  -- With a dot for a colon the arguments move up one: `a.Dot(b)` lacks its last, and `a.Lerp(b, t)` has `t` for `b`.
+  local shifted = value == nil or position == 2 and type(value) == "number" and dual and member.arity > 2
+  local advice = dual and not colon and shifted and '; as a method it takes ":", not "."' or ""
   blame.raise(("argument %d must be %s, got %s%s")
     :format(dual and colon and position - 1 or position, expected, got, advice))
 end

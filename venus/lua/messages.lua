@@ -45,13 +45,25 @@ local function members_of(class)
   return names
 end
 
--- A clause that says what was probably meant by an error about a nil, or nothing.
+-- A name that the class does have was looked for in the wrong place: on a value, or on the class.
+local function missing_member(class, name)
+  if class.statics[name] or class.constants[name] then
+    return ("; it belongs to the class, so write %s.%s"):format(class.name, name)
+  elseif class.fields and class.fields:find("%f[%w]" .. name .. "%f[%W]") then
+    return ("; it belongs to each %s, not to the class"):format(class.name)
+  end
+  return ("; %s has no %s"):format(class.name, name) .. suggest(name, members_of(class))
+end
+
+-- A clause that says what was probably meant by an error about a nil or a call to a class, or nothing.
 function messages.advice(message)
-  local kind, name = message:sub(-200):match(" (%a+) '([%w_]+)' %(a nil value%)$")
+  local ending = message:sub(-200)
+  local called = classes.all[ending:match("attempt to call global '(%w+)' %(a table value%)$")]
+  if called and called.statics.new then return ("; write %s.new(...)"):format(called.name) end
+  local kind, name = ending:match(" (%a+) '([%w_]+)' %(a nil value%)$")
   if not kind then return "" end
   if (kind == "method" or kind == "field") and name == classes.missed_key then
-    local class = classes.missed_class
-    return ("; %s has no %s"):format(class.name, name) .. suggest(name, members_of(class))
+    return missing_member(classes.missed_class, name)
   elseif kind == "global" and WITHHELD[name] then
     return ("; scripts have no %s"):format(name)
   elseif kind == "global" and name == "self" then

@@ -152,6 +152,10 @@ return function(name)
     local slot, parent, keep_world = slot_of(self), ...
     -- `a.SetParent(b)` would otherwise quietly mean `b:SetParent(nil)`.
     if select("#", ...) == 0 then blame.raise('give it a parent or nil, and call it with ":", not "."') end
+    -- And `a.SetParent(b, false)` arrives as `b:SetParent(false)`.
+    if type(parent) == "boolean" then
+      blame.raise(('argument 1 must be %s or nil, got a boolean; as a method it takes ":", not "."'):format(noun))
+    end
     if keep_world == nil then keep_world = true end
     expect.boolean(2, keep_world)
     if slot ~= 0 then change("set_parent", slot, parent_slot(1, parent), keep_world) end

@@ -21,6 +21,8 @@ local function statics_of(script)
   return Script
 end
 
+-- Each sandbox replaces these with its own. They are here for the names in a "did you mean".
+class.statics = statics_of({})
 classes.publish(class)
 
 function sandbox.bound.Script(script)
