@@ -11,9 +11,8 @@ from venus._scripting.wire import Wire, pack_slots, to_bytes, to_text, unpack_sl
 
 
 class ObjectRequests:
-    def __init__(self, graph: Graph, wire: Wire) -> None:
+    def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._wire = wire
         self._nodes = graph.nodes
 
     def create(self, ui: bool, name: bytes, parent: int) -> int:
@@ -63,8 +62,8 @@ class ObjectRequests:
     def tagged(self, ui: bool, tag: bytes) -> bytes:
         return pack_slots([node.slot for node in self._graph.trees[ui].tags[to_text(tag)]])
 
-    def tags(self, slot: int) -> bytes:
-        return self._wire.encode(dict.fromkeys(self._nodes[slot].tags, True))
+    def has_tag(self, slot: int, tag: bytes) -> bool:
+        return to_text(tag) in self._nodes[slot].tags
 
     def add_tag(self, slot: int, tag: bytes) -> None:
         self._graph.add_tag(self._nodes[slot], to_text(tag))

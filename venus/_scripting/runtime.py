@@ -50,7 +50,7 @@ class Runtime:
         watchdog = Watchdog(options.limits)
         self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
         requests = requests_of(
-            ObjectRequests(graph, self._wire),
+            ObjectRequests(graph),
             ComponentRequests(graph, options.types, self._wire),
             OutputRequests(graph, journal, self._wire, self._scripts.files),
             self._scripts,

@@ -4,6 +4,7 @@ Only numbers, booleans and byte strings ever pass through lupa. It can mistake o
 another, and a Lua value that Python keeps past its coroutine crashes the process.
 """
 
+import math
 import numbers
 import struct
 from array import array
@@ -111,7 +112,7 @@ class Wire:
     def _put(self, out: bytearray, value: Any, depth: int) -> None:
         kind = type(value)
         if kind is float or (kind is int and -LARGEST_WHOLE <= value <= LARGEST_WHOLE):
-            out += _HEAD.pack(_NUMBER, value)
+            out += _HEAD.pack(_NUMBER, _safe(value))
         elif isinstance(value, (str, _Raw)):
             data = value if isinstance(value, bytes) else to_bytes(value)
             out += _HEAD.pack(_STRING, len(data))
@@ -125,7 +126,7 @@ class Wire:
         elif kind in _VECTORS:
             tag = _VECTORS[kind]
             parts = (value.x, value.y, value.z, value.w) if tag is Tag.Quaternion else value
-            out += struct.pack(f"=B{len(parts)}d", tag, *parts)
+            out += struct.pack(f"=B{len(parts)}d", tag, *map(_safe, parts))
         elif reference := (value if kind is Reference else self._handles.unwrap(value)):
             out += _HEAD.pack(reference.tag, reference.place)
             out += _MORE.pack(reference.serial)
@@ -138,7 +139,7 @@ class Wire:
         elif isinstance(value, numbers.Real):
             if isinstance(value, numbers.Integral) and abs(int(value)) > LARGEST_WHOLE:
                 raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
-            out += _HEAD.pack(_NUMBER, value)
+            out += _HEAD.pack(_NUMBER, _safe(value))
         else:
             raise Refusal(f"a Python {kind.__name__} cannot be passed to Lua")
 
@@ -175,6 +176,11 @@ class Wire:
     def sealed(self, value: object) -> object:
         """`value` as a string inside another value, for Lua to decode when it is ready to."""
         return _Raw(self.encode(value))
+
+
+def _safe(number: Any) -> Any:
+    """A NaN may carry bits that LuaJIT would take for a pointer."""
+    return number if number == number else math.nan
 
 
 def _open(out: bytearray, tag: int, count: int, depth: int) -> None:

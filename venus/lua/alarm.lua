@@ -9,10 +9,11 @@ local slots = { [0] = false, false, false, false }
 
 local function locate()
   local base = tonumber(("%p"):format(slots))
-  local words = ffi.cast("double *", base)
+  -- Compared as bytes: read as a number, a header's bits could be taken for a pointer.
+  local bytes, probe = ffi.cast("const char *", base), ffi.string(ffi.new("double[1]", PROBE), 8)
   slots[0] = PROBE
   for i = 0, 8 do
-    if words[i] == PROBE then
+    if ffi.string(bytes + 8 * i, 8) == probe then
       slots[0] = false
       return base + 8 * i
     end

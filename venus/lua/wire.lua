@@ -133,8 +133,7 @@ local function take(at, into)
   local item = cast(RecordPointer, at)
   local tag, a = item.tag, item.a
   at = at + HEAD
-  -- A NaN from outside may carry bits that LuaJIT would take for a pointer.
-  if tag == TAG.NUMBER then return a == a and a or 0 / 0, at end
+  if tag == TAG.NUMBER then return a, at end
   if tag == TAG.STRING then return ffi.string(at, a), at + a end
   if tag == TAG.MAP then
     local map = into or new_table(0, a)

@@ -204,8 +204,9 @@ return function(name)
     local slot = slot_of(self)
     expect.string(1, tag)
     if slot == 0 then return nil end
-    if not tags[slot] then tags[slot] = wire.decode(ask("tags", slot)) end
-    return tags[slot][tag] == true
+    local known = tags[slot] or {}
+    if known[tag] == nil then tags[slot], known[tag] = known, ask("has_tag", slot, tag) end
+    return known[tag]
   end
 
   ---The same as the class's `Destroy`.

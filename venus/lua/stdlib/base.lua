@@ -48,11 +48,20 @@ function base.pcall(...)
   return outcome(pcall(...))
 end
 
+-- Kept, because making a closure would stop the caller from being compiled.
+local tidy_handlers = setmetatable({}, { __mode = "kv" })
+
+local function tidying(handler)
+  local function tidy(value) return handler((messages.tidy(value))) end
+  tidy_handlers[handler] = tidy
+  return tidy
+end
+
 function base.xpcall(fn, handler, ...)
   if type(handler) ~= "function" then
     blame.raise_plain(("bad argument #2 to 'xpcall' (function expected, got %s)"):format(base.type(handler)))
   end
-  return outcome(xpcall(fn, handler, ...))
+  return outcome(xpcall(fn, tidy_handlers[handler] or tidying(handler), ...))
 end
 
 -- Whole numbers are shown in full as far as they are exact; `tostring` keeps only 14 digits.
