@@ -15,8 +15,8 @@ class _Finite(click.FloatRange):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            above, _, below = str(value).partition("/")
-            number = float(above) / float(below or 1)
+            above, slash, below = str(value).partition("/")
+            number = float(above) / (float(below) if slash else 1)
         except (ValueError, ZeroDivisionError):
             number = math.nan
         if math.isnan(number):

@@ -47,8 +47,8 @@ class Run:
             return UNUSABLE
 
     def _run(self) -> int:
-        if self.dump and not self.dump.parent.is_dir():
-            raise Refusal(f"--dump: there is no folder {self.dump.parent}")
+        if self.dump:
+            dump.check(self.dump)
         scene = self._scene_path()
         root = self.root or root_of(scene)
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no

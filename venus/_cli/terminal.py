@@ -5,17 +5,32 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from typing import Any, TextIO, cast
 
 _QUIET_SECONDS = 1.0
 
 
 def prepare() -> None:
-    """Output is UTF-8 in any locale."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    """Both streams exist, are UTF-8 in any locale, and keep their order when they share a pipe or a file."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    with suppress(OSError):
+        if isinstance(sys.stdout, io.TextIOWrapper) and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno()):
+            sys.stdout.reconfigure(line_buffering=True)
+
+
+def stream_at(path: Path) -> TextIO | None:
+    """Stdout or stderr, if `path` is where one of them goes."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+                return stream
+    return None
 
 
 def abandon_stdout() -> None:
@@ -52,7 +67,12 @@ def progress(frames: int, wanted: bool) -> Iterator[Callable[[], object]]:
         redirect_stdout(cast(TextIO, _AboveBar(sys.stdout, bar))) if sys.stdout.isatty() else nullcontext(),
         redirect_stderr(cast(TextIO, _AboveBar(sys.stderr, bar))),
     ):
-        yield bar.update
+        try:
+            yield bar.update
+        except KeyboardInterrupt:
+            # One that lands while the bar is being drawn leaves tqdm unaware that there is anything to wipe.
+            sys.stderr.write(f"\r{' ' * (bar.ncols or 0)}\r")
+            raise
 
 
 class _AboveBar:
