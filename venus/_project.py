@@ -3,7 +3,7 @@
 import os
 import posixpath
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path, PureWindowsPath
 
 from venus._errors import Refusal
@@ -82,10 +82,19 @@ class Project:
         if len(matches) > 1:
             raise Refusal(f"{searched} could be {' or '.join(matches)}, which differ only in letter case")
         if not matches:
-            stems = (posixpath.splitext(entry)[0] for entry in entries)
-            hint = did_you_mean(posixpath.splitext(spellings[0])[0], stems)
-            raise Missing(f"there is no file {searched}{hint}")
+            raise Missing(f"there is no file {searched}{_hint(spellings, entries)}")
         return folder / entries[matches[0]]
+
+
+def _hint(spellings: list[str], entries: Collection[str]) -> str:
+    """Suggests only what would be found, and never the name that was asked for."""
+    stem = posixpath.splitext(spellings[0])[0]
+    namesakes = sorted(entry for entry in entries if _fold(entry + ".").startswith(_fold(stem + ".")))
+    if namesakes:  # A folder, or a file that an editor saved as `spin.lua.txt`.
+        return f", only {quote(namesakes[0])}"
+    suffixes = {posixpath.splitext(each)[1].lower() for each in spellings}
+    parts = map(posixpath.splitext, entries)
+    return did_you_mean(stem, (name for name, ending in parts if ending.lower() in suffixes))
 
 
 def _text(name: str) -> str:
