@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 from venus._errors import Refusal
@@ -29,6 +30,10 @@ class Exposed:
                 raise Refusal(f"{name} cannot be exposed: {other.decode()} already is")
         self._functions[key] = function
 
+    def clear(self) -> None:
+        """Let go of the functions, and of all that they hold."""
+        self._functions.clear()
+
     def call(self, name: bytes, arguments: bytes) -> bytes:
         values = self._wire.decode(arguments)
         try:
@@ -36,4 +41,11 @@ class Exposed:
         except Refusal:
             raise
         except Exception as error:
-            raise Refusal(f"{type(error).__name__}: {error}") from None
+            raise Refusal(_describe(error)) from None
+
+
+def _describe(error: Exception) -> str:
+    text = ""
+    with suppress(Exception):  # A broken `__str__` must not end the frame.
+        text = str(error)
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__

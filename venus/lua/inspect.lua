@@ -2,6 +2,7 @@
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
+local utf8 = require("venus.stdlib.utf8")
 local wire = require("venus.wire")
 
 local inspect = {
@@ -35,7 +36,9 @@ end
 function inspect.keys(instance)
   local keys = {}
   for key, value in next, instance.self do
-    if wire.try_encode({ [key] = value }) then keys[#keys + 1] = key end
+    -- A key that is not UTF-8 would reach Python changed, and then not be found.
+    local intact = type(key) ~= "string" or utf8.len(key)
+    if intact and wire.try_encode({ [key] = value }) then keys[#keys + 1] = key end
   end
   return keys
 end

@@ -1,0 +1,10 @@
+"""The host's handles: thin shells over ids, which go stale as a script's do.
+
+A stale handle's getters give None, and its setters and methods do nothing.
+"""
+
+from venus._handles.behavior import Behavior
+from venus._handles.maker import HandleMaker
+from venus._handles.objects import GameObject, UIObject
+
+__all__ = ["Behavior", "GameObject", "HandleMaker", "UIObject"]

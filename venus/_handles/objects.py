@@ -1,0 +1,144 @@
+"""Handles of 3D and UI objects."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from venus._callbacks import EVENTS
+from venus._handles.behavior import Behavior
+from venus._handles.transform import Transform, to_rotation, to_vector
+from venus._scene import space
+from venus._scene.fields import Params
+from venus._scene.node import Node
+from venus._scripting.wire import Reference, Tag
+from venus._wording import did_you_mean
+
+if TYPE_CHECKING:
+    from venus._world import World
+
+_NO_OBJECT = Reference(Tag.GameObject, 0)
+
+
+class Object:
+    __slots__ = ("_id", "_slot", "_world")
+    _ui: ClassVar[bool]
+
+    def __init__(self, world: World, node: Node | None) -> None:
+        """Handles come from a World; do not make them yourself."""
+        self._world = world
+        self._slot, self._id = (node.slot, node.id) if node else (0, 0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Object) and other._world is self._world and other._id == self._id
+
+    def __hash__(self) -> int:
+        return self._id
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.path or '(destroyed)'}>"
+
+    @property
+    def _node(self) -> Node | None:
+        node = self._world._graph.nodes.get(self._slot)
+        return node if node and node.id == self._id else None
+
+    @property
+    def exists(self) -> bool:
+        return (node := self._node) is not None and not node.doomed
+
+    @property
+    def path(self) -> str | None:
+        return node.path if (node := self._node) else None
+
+    @property
+    def name(self) -> str | None:
+        return node.name if (node := self._node) else None
+
+    @name.setter
+    def name(self, name: str) -> None:
+        if node := self._node:
+            self._world._graph.rename(node, name)
+            self._world._runtime.ask("renamed", node.slot)
+
+    @property
+    def active(self) -> bool | None:
+        """The object's own switch, whatever its ancestors' are."""
+        return node.active if (node := self._node) else None
+
+    @active.setter
+    def active(self, active: bool) -> None:
+        if node := self._node:
+            self._world._runtime.refresh(self._world._graph.set_active(node, bool(active)))
+
+    @property
+    def parent(self) -> Self | None:
+        """Setting it keeps the object's place in the world."""
+        node = self._node
+        return type(self)(self._world, node.parent) if node and node.parent and node.parent.slot else None
+
+    @parent.setter
+    def parent(self, parent: Self | None) -> None:
+        if node := self._node:
+            world = self._world
+            world._runtime.refresh(world._graph.set_parent(node, world._handles.parent_node(parent, self._ui), True))
+
+    @property
+    def children(self) -> list[Self]:
+        below = node.children if (node := self._node) else None
+        return [type(self)(self._world, child) for child in below or () if not child.doomed]
+
+    def attach(self, script: str, params: Mapping[str, Any] | None = None) -> Behavior | None:
+        """Attach and start a script as a scene would. None if it is rejected; `world.errors` says why."""
+        if not isinstance(script, str):
+            raise TypeError(f"attach takes a script's name, got {script!r}")
+        if not isinstance(params, Mapping | None):
+            raise TypeError(f"params must be a mapping of names to values, got {params!r}")
+        values = Params().check(dict(params), "params") if params is not None else None
+        if not (node := self._node):
+            return None
+        behavior: Behavior | None = self._world._runtime.attach(node, script, values)
+        return behavior
+
+    def behavior(self, script: str) -> Behavior | None:
+        """The object's first behavior that runs that script."""
+        if not isinstance(script, str):
+            raise TypeError(f"behavior takes a script's name, got {script!r}")
+        return self._world._runtime.ask("behavior", node.slot, script) if (node := self._node) else None
+
+    def fire(self, callback: str, *arguments: object) -> None:
+        """Deliver a pointer, character, trigger or collision callback to the object's running behaviors."""
+        if not isinstance(callback, str) or callback not in EVENTS:
+            raise ValueError(f"{callback!r} is not an event callback{did_you_mean(str(callback), EVENTS)}")
+        # A contact with something that is no object has the stale null object, never nil.
+        first = arguments[0] if arguments else None
+        if EVENTS[callback].arguments == ("other",) and first is None:
+            arguments = (_NO_OBJECT, *arguments[1:])
+        elif EVENTS[callback].arguments == ("collision",) and isinstance(first, Mapping):
+            arguments = ({**first, "gameObject": first.get("gameObject") or _NO_OBJECT}, *arguments[1:])
+        if node := self._node:
+            self._world._runtime.fire(node, callback, arguments)
+
+    def destroy(self) -> None:
+        if node := self._node:
+            self._world._runtime.refresh(self._world._graph.doom(node))
+
+
+class GameObject(Object):
+    """A 3D object. Its vectors are copies: assign one back to change the object."""
+
+    __slots__ = ()
+    _ui = False
+
+    position = Transform("position", space.position, to_vector, space.to_local)
+    rotation = Transform("rotation", space.rotation, to_rotation, space.to_local_rotation)
+    local_position = Transform("position", space.local_position, to_vector)
+    local_rotation = Transform("rotation", space.local_rotation, to_rotation)
+    local_scale = Transform("scale", space.local_scale, to_vector)
+
+
+class UIObject(Object):
+    """An object of the UI tree."""
+
+    __slots__ = ()
+    _ui = True
