@@ -1,0 +1,49 @@
+"""The scenes and scripts that ship with Venus."""
+
+import math
+from pathlib import Path
+
+import pytest
+
+import venus
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(params=[True, False], ids=["jit", "interpreter"])
+def world(request):
+    with venus.World(ROOT, jit=request.param) as world:
+        yield world
+
+
+@pytest.mark.parametrize("scene", sorted(ROOT.glob("scenes/*.yaml")), ids=lambda path: path.stem)
+def test_each_scene_prints_something_and_logs_nothing(world, scene, capsys, caplog):
+    world.load_scene(scene)
+    world.step(frames=300)
+    world.close()
+    assert capsys.readouterr().out
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize("script", sorted(path.stem for path in ROOT.glob("scripts/*.lua")))
+def test_each_script_runs_without_params(world, script):
+    assert world.create("A").attach(script)
+    world.step(frames=150)
+    assert world.errors == []
+
+
+def test_the_cube_carries_its_moon_round(world, capsys):
+    world.load_scene("scenes/spin.yaml")
+    world.step(frames=60)
+    assert tuple(world.find("/Cube/Moon").position) == pytest.approx((1, 1, -math.sqrt(3)))
+    assert capsys.readouterr().out == "1.00 s: /Cube/Moon is at (1.00, 1.00, -1.73)\n"
+
+
+def test_the_turret_hits_where_the_drone_turns_and_stops_once_it_is_gone(world, capsys):
+    world.load_scene("scenes/turret.yaml")
+    world.step(frames=300)
+    assert capsys.readouterr().out.splitlines() == ["2.27 s: hit 1 on Drone", "4.27 s: hit 2 on Drone"]
+    assert world.find("Shot")
+    world.find("Drone").destroy()
+    world.step(frames=130)
+    assert (world.find("Shot"), world.errors) == (None, [])
