@@ -1,0 +1,77 @@
+"""Rewrites the generated regions of the pages: `python docs/generate.py`.
+
+A region lies between the lines `<!-- generated: NAME -->` and `<!-- end -->`. To add a kind, write a
+function that gives its Markdown and name it in REGIONS.
+"""
+
+import re
+from dataclasses import fields
+from pathlib import Path
+
+from pyglm import glm
+
+from venus import Limits
+from venus._callbacks import CALLBACKS
+from venus._scene.components import SCRIPT, built_in
+from venus._scene.fields import Number
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+_REGION = re.compile(r"^(<!-- generated: (\S+) -->\n).*?^(<!-- end -->)", re.DOTALL | re.MULTILINE)
+
+
+def table(header, rows):
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def callbacks():
+    rows = (
+        (f"`{each.name}({', '.join(('self', *each.arguments))})`", each.family, "yes" if each.ui else "no", each.when)
+        for each in CALLBACKS
+    )
+    return table(("Callback", "Family", "On UI", "When"), rows)
+
+
+def components():
+    return "\n".join(map(_component, (SCRIPT, *built_in().values())))
+
+
+def _component(kind):
+    header = ["Field", "Value", "Default", "Meaning"]
+    rows = [[f"`{each.name}`", _value(each.type), _default(each.default), each.doc] for each in kind.declared]
+    if kind is SCRIPT:
+        return f"## {kind.name}\n\n{kind.doc}\n\n{table(header, rows)}"
+    for row, each in zip(rows, kind.declared, strict=True):
+        row.append(f"`Get{each.accessor}`, `Set{each.accessor}`")
+    statics = ", ".join(f"`{kind.lua_class}.{name}`" for name in ("Attach", "Get", "Detach"))
+    return f"## {kind.name} (`{kind.lua_class}`)\n\n{kind.doc} In Lua: {statics}.\n\n{table([*header, 'Lua'], rows)}"
+
+
+def _value(kind):
+    return f"{kind.noun} {kind.range}" if isinstance(kind, Number) else kind.noun
+
+
+def _default(value):
+    if isinstance(value, glm.dvec4):
+        return f'`"#{bytes(round(channel * 255) for channel in value).hex()}"`'
+    return "none" if value is None else f"`{str(value).lower() if isinstance(value, bool) else value}`"
+
+
+def limits():
+    rows = (
+        (f"`{each.name}`", f"{each.default:,}", "{least:g} to {most:g}".format(**each.metadata), each.metadata["doc"])
+        for each in fields(Limits)
+    )
+    return table(("Limit", "Default", "Range", "Meaning"), rows)
+
+
+REGIONS = {"callbacks": callbacks, "components": components, "limits": limits}
+
+
+def regenerate(text):
+    return _REGION.sub(lambda found: f"{found[1]}\n{REGIONS[found[2]]()}\n{found[3]}", text)
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(regenerate(page.read_text("utf-8")), "utf-8")
