@@ -276,7 +276,7 @@ def test_mutated_text_loads_or_is_a_scene_error(project):
 
     @settings(max_examples=500)
     @given(st.lists(edit, min_size=1, max_size=4))
-    @example([(9, 0, "!%C0%80 ")])
+    @example([(8, 0, " !%C0%80")])  # A tag whose escapes are not UTF-8.
     def check(edits):
         text = RICH
         for at, removed, piece in edits:
