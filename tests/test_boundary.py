@@ -2,7 +2,9 @@
 
 import math
 import struct
+from fractions import Fraction
 
+import pytest
 from pyglm import glm
 
 import venus
@@ -36,3 +38,14 @@ def test_the_world_may_grow_inside_a_coroutine_that_nothing_else_keeps(game):
         end))))
     """
     assert game.lua(body) == ["done"]
+
+
+def test_a_huge_fraction_is_refused(project):
+    project.script("a", "")
+    with pytest.raises(ValueError, match=r"2\^53"):
+        project.world().create("A").attach("a", {"n": Fraction(10**400, 3)})
+
+
+def test_two_spellings_of_a_number_are_one_key(project):
+    with pytest.raises(venus.SceneError, match="duplicate key"):
+        project.load("objects: [{components: [{type: script, script: a, params: {t: {1: a, 0x1: b}}}]}]")

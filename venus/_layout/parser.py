@@ -36,10 +36,15 @@ class _Anchored(NamedTuple):
 
 def parse(document: Document, limits: Limits) -> Node:
     """The root of the file; an empty file gives a null scalar."""
+    builder = _Builder(document, limits)
     try:
-        return _Builder(document, limits).build()
+        return builder.build()
     except ReaderError as error:
         raise _unreadable(document, error) from None
+    except UnicodeDecodeError:  # The parser checks all but the % escapes of a tag.
+        raise document.fatal(
+            *builder.position, "a tag has a % escape that is not UTF-8; a file needs no tags"
+        ) from None
     except MarkedYAMLError as error:
         raise _malformed(document, error) from None
 
@@ -51,6 +56,11 @@ class _Builder:
         # None while the anchored node is still open.
         self._anchors: dict[str, _Anchored | None] = {}
 
+    @property
+    def position(self) -> tuple[int, int]:
+        """Of the last event."""
+        return self._mark.line, self._mark.column
+
     def build(self) -> Node:
         next_event = CParser(self._document.data).get_event
         most_values, most_levels = self._limits.scene_values, self._limits.scene_depth
@@ -61,7 +71,8 @@ class _Builder:
         values = deepest = 0  # Both count an alias as what it stands for.
 
         while (event := next_event()) is not None:
-            kind, mark = type(event), event.start_mark
+            kind = type(event)
+            mark = self._mark = event.start_mark
             node: Node
             if kind is ScalarEvent:
                 node = Scalar(event.value, not event.style, mark.line, mark.column)

@@ -162,7 +162,10 @@ class Reader:
             else:
                 data = {}
                 for key, value in node.pairs:
-                    data[self._plain_key(key)] = self._plain_data(value, key.text)
+                    meaning = self._plain_key(key)
+                    if meaning in data:
+                        self.problem(key, f"duplicate key {quote(key.text)}: an earlier key is the same number")
+                    data[meaning] = self._plain_data(value, key.text)
             self._data[node] = data
         return self._data[node]
 

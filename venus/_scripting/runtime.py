@@ -83,16 +83,13 @@ class Runtime:
         """Tear down doomed objects. In the last sweep, no behavior starts."""
         self._bridge.call(b"sweep", pack_slots(slots), last)
 
-    def install(self, file: str | None, scripts: Sequence[tuple[Node, ScriptEntry]]) -> Any:
+    def install(self, file: str, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
         """Attach every script of a layout, then start each in order."""
-        if file is None:
-            return self.attach(scripts[0][0], scripts[0][1].script, scripts[0][1].params)
         label = to_bytes(file)
         for node, entry in scripts:
             params = self._wire.encode(entry.params) if entry.params else None
             self._bridge.call(b"install", node.slot, to_bytes(entry.script), entry.enabled, params, label, entry.line)
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
-        return None
 
     def attach(self, node: Node, script: str, params: Mapping[Any, Any] | None) -> Any:
         """Install and start one script. Returns its behavior, unless it was rejected."""
@@ -117,6 +114,8 @@ class Runtime:
     def close(self) -> None:
         self._store.on_move = None
         self._bridge.close()
+        self._exposed.clear()
+        del self._store
 
     def _bind(self) -> None:
         self._bridge.call(b"bind", self._wire.encode(self._store.addresses()), phase=False)
