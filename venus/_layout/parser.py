@@ -21,9 +21,12 @@ from ruamel.yaml.reader import ReaderError
 from venus._errors import SceneError
 from venus._layout import scalars
 from venus._layout.document import Document, List, Map, Node, Scalar
+from venus._layout.survey import surely_exceeds
 from venus._limits import Limits
 from venus._wording import did_you_mean, quote
 
+# A long text counts as several values, since aliases can multiply it too.
+_CHARACTERS_PER_VALUE = 32
 _CORE = "tag:yaml.org,2002:"
 _SCALAR_TAGS = {"int": int, "float": (int, float), "bool": bool, "null": type(None)}
 
@@ -54,6 +57,9 @@ class _Builder:
     def build(self) -> Node:
         next_event = CParser(self._document.data).get_event
         most_values, most_levels = self._limits.scene_values, self._limits.scene_depth
+        too_many = f"the file is over the limit of {most_values:,} values, aliases expanded"
+        if surely_exceeds(self._document.data, most_values):
+            raise self._document.fatal(0, 0, too_many)
         roots: list[Node] = []
         items = roots
         # For each open collection: its first event, its parent's items, and the two counts as it began.
@@ -67,10 +73,11 @@ class _Builder:
                 node = Scalar(event.value, not event.style, mark.line, mark.column)
                 if event.ctag is not None:
                     self._apply_tag(node, event.tag)
+                weight = 1 + len(node.text) // _CHARACTERS_PER_VALUE
                 if event.anchor is not None:
-                    self._anchors[event.anchor] = _Anchored(node, 1, 0)
+                    self._anchors[event.anchor] = _Anchored(node, weight, 0)
                 items.append(node)
-                values += 1
+                values += weight
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if event.anchor is not None:
                     self._anchors[event.anchor] = None
@@ -91,7 +98,7 @@ class _Builder:
                 raise self._fatal(mark, "the file holds several YAML documents; keep one")
 
             if values > most_values:
-                raise self._fatal(mark, f"the file is over the limit of {most_values:,} values, aliases expanded")
+                raise self._fatal(mark, too_many)
             if deepest > most_levels:
                 raise self._fatal(mark, f"lists and maps nest past the limit of {most_levels} levels")
         return roots[0] if roots else Scalar("", True, 0, 0)

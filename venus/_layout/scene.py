@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from venus._errors import Problem
+from venus._files import MB
 from venus._layout.document import Document, List, Map, Node, Scalar
 from venus._layout.parser import parse
 from venus._layout.reader import Reader
 from venus._limits import Limits
 from venus._scene import space
+from venus._scene.budget import cost
 from venus._scene.components import SCRIPT, ComponentType
 from venus._scene.fields import NAME, TAG
 from venus._scene.graph import MOST_TAGS
@@ -43,6 +45,8 @@ class Entry:
     children: tuple["Entry", ...] = ()
     count: int = 1
     """The objects in its subtree."""
+    text: int = 0
+    """What its subtree takes of the text limit."""
 
 
 @dataclass
@@ -77,6 +81,8 @@ class _SceneReader(Reader):
         count = sum(entry.count for entry in objects + ui)
         if count > self._limits.objects:
             self.problem(root, f"the scene has {count:,} objects, over the limit of {self._limits.objects:,}")
+        elif sum(entry.text for entry in objects + ui) > self._limits.text * MB:
+            self.problem(root, f"names, tags and fields are over the text limit of {self._limits.text:g} MB")
         return Scene(self.document.label, objects, ui, self.document.warnings)
 
     def _siblings(self, node: Node | None, subject: str, ui: bool, depth: int) -> tuple[Entry, ...]:
@@ -118,6 +124,8 @@ class _SceneReader(Reader):
                 case "children":
                     entry.children = self._siblings(value, key, ui, depth + 1)
                     entry.count += sum(child.count for child in entry.children)
+        fields = (value for kind, values in entry.components for value in (kind.defaults | values).values())
+        entry.text = cost((entry.name, *entry.tags, *fields)) + sum([child.text for child in entry.children])
         return entry
 
     def _tags(self, node: Node) -> tuple[str, ...]:

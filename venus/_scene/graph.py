@@ -10,6 +10,7 @@ from typing import Any
 from venus._errors import Refusal
 from venus._limits import Limits
 from venus._scene import space
+from venus._scene.budget import Budget
 from venus._scene.components import ComponentType
 from venus._scene.fields import NAME, TAG
 from venus._scene.index import Tree
@@ -27,6 +28,7 @@ class Graph:
         self.nodes: dict[int, Node] = {}
         """By slot, until teardown."""
         self._limits = limits
+        self._budget = Budget(limits.text)
         self._ids = count(1)
         self._doomed: list[Node] = []
 
@@ -36,6 +38,7 @@ class Graph:
         if len(self.nodes) >= self._limits.objects:
             raise Refusal(f"the world is at its limit of {self._limits.objects:,} objects")
         self._check_depth(parent.depth + 1)
+        self._budget.exchange((), (name,))
         node = Node(next(self._ids), self.store.claim(), name, parent, parent.ui, active)
         self.nodes[node.slot] = node
         self._link(node, parent)
@@ -47,6 +50,7 @@ class Graph:
 
     def rename(self, node: Node, name: str) -> None:
         NAME.check(name, "a name")
+        self._budget.exchange((node.name,), (name,))
         if not node.doomed and name != node.name:
             names = self.trees[node.ui].names
             names.remove(node.name, node)
@@ -58,11 +62,13 @@ class Graph:
         if tag not in node.tags and not node.doomed:
             if len(node.tags) >= MOST_TAGS:
                 raise Refusal(f"the object is at its limit of {MOST_TAGS} tags")
+            self._budget.exchange((), (tag,))
             node.tags += (tag,)
             self.trees[node.ui].tags.add(tag, node)
 
     def remove_tag(self, node: Node, tag: str) -> None:
         if tag in node.tags and not node.doomed:
+            self._budget.exchange((tag,), ())
             node.tags = tuple(other for other in node.tags if other != tag)
             self.trees[node.ui].tags.remove(tag, node)
 
@@ -72,7 +78,18 @@ class Graph:
             node.components = {}
         if kind.name in node.components:
             raise Refusal(f"{node.path} already has a {kind.lua_class}; use {kind.lua_class}.Get")
-        node.components[kind.name] = kind.defaults | values
+        values = kind.defaults | values
+        self._budget.exchange((), values.values())
+        node.components[kind.name] = values
+
+    def remove_component(self, node: Node, kind: ComponentType) -> None:
+        if node.components and kind.name in node.components:
+            self._budget.exchange(node.components.pop(kind.name).values(), ())
+
+    def set_field(self, values: dict[str, Any], name: str, value: Any) -> None:
+        """`values` are those of a component on one of the graph's objects."""
+        self._budget.exchange((values[name],), (value,))
+        values[name] = value
 
     def set_active(self, node: Node, active: bool) -> list[int]:
         if node.doomed:
@@ -131,6 +148,8 @@ class Graph:
         """End the objects that `doomed` listed. A child given to one since then waits for the next round."""
         for slot in reversed(slots):
             node = self.nodes.pop(slot)
+            fields = (value for values in (node.components or {}).values() for value in values.values())
+            self._budget.exchange((node.name, *node.tags, *fields), ())
             self._unlink(node)
             for child in node.children or ():
                 self._link(child, self.trees[node.ui].top)

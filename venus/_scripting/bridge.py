@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from venus._errors import Refusal
 from venus._scripting import luajit
+from venus._scripting.heap import Heap
 from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
 
@@ -27,8 +28,6 @@ class Bridge:
         self.nesting = 0
         """Above 0 while Lua is running, further up the stack."""
         self._watchdog = watchdog
-        own: dict[str, Request] = {"module": _trusted_source, "poll": self._poll, "raise_alarm": watchdog.raise_alarm}
-        self._requests = {to_bytes(name): request for name, request in {**requests, **own}.items()}
         self._escaping: BaseException | None = None
         lua = luajit.new_runtime(
             attribute_filter=_deny,
@@ -37,9 +36,19 @@ class Bridge:
             unpack_returned_tuples=True,
             max_memory=0,
         )
+        self._heap = Heap(lua, config["limits"]["memory"])
+        own: dict[str, Request] = {
+            "module": _trusted_source,
+            "poll": self._poll,
+            "raise_alarm": watchdog.raise_alarm,
+            "arm_heap": self._heap.arm,
+            "begin_audit": self._begin_audit,
+            "end_audit": self._end_audit,
+        }
+        self._requests = {to_bytes(name): request for name, request in {**requests, **own}.items()}
         boot = _trusted_source(b"boot")
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
-        watchdog.connect(alarm, lua)
+        watchdog.connect(alarm, self._heap)
 
     def call(self, entry: bytes, *arguments: bytes | float | bool | None, phase: bool = True) -> Any:
         """Run a function of `lua/entries.lua`. Unless told otherwise, an outermost call is a phase."""
@@ -48,11 +57,14 @@ class Bridge:
             self.nesting += 1
             if outermost:
                 self._watchdog.start()
-            outcome, result = self._enter(entry, outermost, *arguments)
+            size = sum([len(each) for each in arguments if type(each) is bytes])
+            outcome, result = self._enter(entry, outermost, self._heap.lift_for(size), *arguments)
         finally:
             self.nesting -= 1
             if outermost:
                 self._watchdog.stop()
+        if outcome != b"done":
+            self._watchdog.paused = False
         if outcome == b"aborted" or (outermost and self._escaping):
             # Only a signal can slip past `_serve`, by landing outside its `try`.
             escaping, self._escaping = self._escaping or KeyboardInterrupt(), None
@@ -71,17 +83,30 @@ class Bridge:
     def close(self) -> None:
         self._watchdog.close()
         self._requests.clear()
-        del self._enter
+        del self._enter, self._heap
 
-    def _serve(self, request: bytes, *arguments: Any) -> tuple[bool, Any] | bool:
-        """Lua gets true and a result, false and a message, or just false when it is to unwind."""
+    def _serve(self, request: bytes, *arguments: Any) -> tuple[bool, Any, bool] | bool:
+        """Lua gets true and a result or false and a message, then whether the heap's cap was lifted for it.
+
+        It gets just false when it is to unwind.
+        """
         try:
-            return True, self._requests[request](*arguments)
-        except Refusal as refusal:
-            return False, to_bytes(str(refusal))
+            try:
+                ok, result = True, self._requests[request](*arguments)
+            except Refusal as refusal:
+                ok, result = False, to_bytes(str(refusal))
+            return ok, result, type(result) is bytes and self._heap.lift_for(len(result))
         except BaseException as error:
             self.abort(error)
             return False
+
+    def _begin_audit(self, off_the_clock: bool) -> None:
+        self._heap.lift()
+        self._watchdog.paused = off_the_clock
+
+    def _end_audit(self, threshold: float, exempt: float) -> None:
+        self._heap.set_threshold(threshold, exempt)
+        self._watchdog.paused = False
 
     def _poll(self) -> bytes | None:
         verdict = self._watchdog.collect()

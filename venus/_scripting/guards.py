@@ -1,7 +1,8 @@
 """Puts a check of the watchdog's alarm wherever a script can repeat.
 
 LuaJIT runs no debug hook inside compiled code, so the check has to be part of the script: at each
-function entry, loop body and backward `goto`. It adds no line and no name that the script could use.
+function entry, loop body and backward `goto`, and now and then in straight code.
+It adds no line, and no name that the script could use.
 
 The alarm is read at an index that keeps changing. The JIT would hoist a plain read out of the loop.
 """
@@ -13,13 +14,11 @@ from dataclasses import dataclass, field
 from venus._scripting import lexer
 
 _BLOCK_STARTS = {b"function", b"if", b"do", b"repeat", b"while", b"for"}
-# `goto` is also a legal name. It is the statement only where one can begin: after these, a name or a literal.
-_STATEMENT_FOLLOWS = {b")", b"]", b"}", b";", b"::", b"...", b"do", b"then", b"else", b"repeat", b"end"} | {
-    b"break",
-    b"nil",
-    b"true",
-    b"false",
-}
+_STATEMENT_WORDS = {b"local", b"if", b"while", b"for", b"repeat", b"return"}
+# A statement can begin after these, a name or a literal. That is how `goto` is told from a variable of that name.
+_STATEMENT_FOLLOWS = frozenset(b") ] } ; :: ... do then else repeat end break nil true false".split())
+# In tokens. Code with no loop can be slow too, if it is long and its strings are.
+_LONGEST_UNGUARDED = 200
 # The header of a `for` whose variable is sure to change each turn: no step, or a constant one that is not 0.
 _COUNTING = re.compile(rb"(?P<variable>\S+) = (?:[^,]*,[^,]*|.* , (?:- )?[1-9]\d*)", re.DOTALL)
 _LONGEST_HEADER = 64
@@ -30,6 +29,8 @@ class _Block:
     keyword: bytes
     header: list[bytes] | None
     """The tokens so far, until the body begins."""
+    guarded_at: int
+    """The number of the token at the last guard that is sure to have run."""
     labels: set[bytes] = field(default_factory=set)
 
 
@@ -71,15 +72,20 @@ def _insert(source: bytes, insertions: Iterator[tuple[int, bytes]]) -> bytes:
 
 def _sites(source: bytes) -> Iterator[tuple[int, bytes | None]]:
     """Each offset that needs a guard, with the loop's own counter if it has one. `source` is valid Lua."""
-    blocks = [_Block(b"", None)]
+    blocks = [_Block(b"", None, 0)]
     previous, may_begin, jump, in_label = b"", True, None, False
-    for token in lexer.tokens(source):
+    for number, token in enumerate(lexer.tokens(source)):
         text, block = token[0], blocks[-1]
         is_name = token.lastgroup == "name" and text not in lexer.KEYWORDS
         is_target = jump is not None and is_name
         if jump is not None and is_name and any(text in outer.labels for outer in blocks):
             yield jump, None
-        jump = token.start() if text == b"goto" and may_begin and not is_target else None
+        # No expression goes on with a name, so a name after a complete one starts a statement.
+        begins = text in _STATEMENT_WORDS or (is_name and may_begin and not is_target and not in_label)
+        jump = token.start() if begins and text == b"goto" else None
+        if begins and number - block.guarded_at > _LONGEST_UNGUARDED:
+            block.guarded_at = number
+            yield token.start(), None
 
         if text == b"::":
             if in_label:
@@ -87,11 +93,13 @@ def _sites(source: bytes) -> Iterator[tuple[int, bytes | None]]:
             in_label = not in_label
         elif block.header is not None and text == (b")" if block.keyword == b"function" else b"do"):
             yield token.end(), _counter(block)
-            block.header = None
+            block.header, block.guarded_at = None, number
         elif text in _BLOCK_STARTS:
-            blocks.append(_Block(text, [] if text in (b"function", b"while", b"for") else None))
+            blocks.append(_Block(text, [] if text in (b"function", b"while", b"for") else None, block.guarded_at))
             if text == b"repeat":
                 yield token.end(), None
+        elif text in (b"else", b"elseif"):
+            block.guarded_at = blocks[-2].guarded_at
         elif text in (b"end", b"until"):
             blocks.pop()
         elif block.header is not None and len(block.header) < _LONGEST_HEADER:

@@ -92,7 +92,7 @@ class ComponentRequests:
         self._graph.add_component(self._graph.nodes[slot], kind, values)
 
     def detach_component(self, slot: int, name: bytes) -> None:
-        self._components(slot).pop(self._types[name].name, None)
+        self._graph.remove_component(self._graph.nodes[slot], self._types[name])
 
     def get_field(self, slot: int, name: bytes, field: bytes) -> bytes:
         return self._wire.encode(self._components(slot)[self._types[name].name][to_text(field)])
@@ -100,7 +100,8 @@ class ComponentRequests:
     def set_field(self, slot: int, name: bytes, field: bytes, value: bytes) -> None:
         kind = self._types[name]
         declared = kind.fields[to_text(field)]
-        self._components(slot)[kind.name][declared.name] = declared.accept(self._wire.decode(value), "argument 1")
+        accepted = declared.accept(self._wire.decode(value), "argument 1")
+        self._graph.set_field(self._components(slot)[kind.name], declared.name, accepted)
 
     def _components(self, slot: int) -> dict[str, dict[str, Any]]:
         return self._graph.nodes[slot].components or {}

@@ -34,11 +34,11 @@ class ScriptRequests:
         return read_bytes(self.files[to_text(label)], self._limits.script_size)
 
     def guard(self, source: bytes, method: bytes | None = None) -> bytes:
-        with self._watchdog.paused():
+        with self._watchdog.pause():
             return guards.outline(source, method) if method else guards.inline(source)
 
     def syntax_hint(self, source: bytes, line: int) -> bytes:
-        with self._watchdog.paused():
+        with self._watchdog.pause():
             return to_bytes(syntax_hints.hint(source, line))
 
     def last_line(self, label: bytes) -> int:

@@ -1,4 +1,4 @@
-"""The thread that raises the alarm when a script is past its time."""
+"""The thread that raises the alarm when a script is past its time, or the heap is high."""
 
 import ctypes
 import os
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from venus._limits import Limits
+from venus._scripting.heap import Heap
 from venus._scripting.timesheet import Timesheet, Verdict
 
 ALARM_SLOTS = 4
@@ -16,7 +17,8 @@ _RAISED = struct.pack("=d", 1.0) * ALARM_SLOTS
 # The cells of `status`, which lua/stack.lua writes. Then come a serial number, cursor and script per level.
 STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "levels": 3}
 
-_LONGEST_TICK = 0.02
+_SHORTEST_TICK, _LONGEST_TICK = 0.0005, 0.02
+_FASTEST_ALLOCATION = 16e9  # Bytes a second
 # Python runs signal handlers only when it has control, so a long phase is made to call it this often.
 _SIGNAL_TICK = 0.1
 _IDLE_LIFE = 1.0
@@ -34,17 +36,19 @@ class Watchdog:
         self._tick = min(_LONGEST_TICK, limits.time / 10, limits.phase_time / 10)
         self._timesheet = Timesheet(limits)
         self._verdict: Verdict | None = None
-        self._busy = self._paused = False
+        self._busy = False
+        self.paused = False
+        """Set during work that is no running script's doing."""
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
         self._process = 0
 
-    def connect(self, alarm: int, owner: object) -> None:
-        """`alarm` is the address of a Lua table's array slots, which lives as long as `owner`."""
+    def connect(self, alarm: int, heap: Heap) -> None:
+        """`alarm` is the address of a Lua table's array slots, which lives as long as `heap`."""
         self._alarm = (ctypes.c_char * len(_RAISED)).from_address(alarm)
         self._lowered = self._alarm.raw
-        self._owner = owner
+        self._heap = heap
 
     def start(self) -> None:
         with self._lock:
@@ -61,16 +65,15 @@ class Watchdog:
         self._closed.set()
         if thread := self._thread:
             thread.join()
-        del self._alarm, self._owner
+        del self._alarm, self._heap
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
-        """For work that is done once and is no running script's doing."""
-        self._paused = True
+    def pause(self) -> Iterator[None]:
+        self.paused = True
         try:
             yield
         finally:
-            self._paused = False
+            self.paused = False
 
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED
@@ -82,10 +85,14 @@ class Watchdog:
             verdict, self._verdict = self._verdict, None
         return verdict
 
+    def _next_tick(self) -> float:
+        """Soon enough that garbage cannot reach the heap's cap unseen."""
+        return min(self._tick, max(_SHORTEST_TICK, self._heap.room() / _FASTEST_ALLOCATION))
+
     def _watch(self) -> None:
         last = active = polled = time.monotonic()
         phase = None
-        while not self._closed.wait(self._tick):
+        while not self._closed.wait(self._next_tick()):
             now = time.monotonic()
             elapsed, last = now - last, now
             status = self.status[:]
@@ -98,10 +105,10 @@ class Watchdog:
                     if now - active > _IDLE_LIFE:
                         self._thread = None
                         return
-                elif not self._paused and self._verdict is None:
+                elif not self.paused and self._verdict is None:
                     levels = iter(status[STATUS["levels"] :][: 3 * status[STATUS["depth"]]])
                     stack = list(zip(levels, levels, levels, strict=True))
                     self._verdict = self._timesheet.charge(elapsed, stack, status[STATUS["sponsor"]])
-                    if self._verdict or now - polled > _SIGNAL_TICK:
+                    if self._verdict or self._heap.is_high() or now - polled > _SIGNAL_TICK:
                         polled = now
                         self.raise_alarm()

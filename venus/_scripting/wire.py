@@ -18,7 +18,8 @@ from pyglm import glm
 from venus._errors import Refusal
 
 DEEPEST = 256
-LARGEST = 128 << 20
+# From Lua only: Python's copy can take thirty times as much.
+LARGEST = 16 << 20
 LARGEST_WHOLE = 2**53
 
 
@@ -184,8 +185,8 @@ def _safe(number: Any) -> Any:
 
 
 def _open(out: bytearray, tag: int, count: int, depth: int) -> None:
-    if depth == DEEPEST or len(out) > LARGEST:
-        raise Refusal(f"the value contains itself, or is over the limit of {DEEPEST} levels or {LARGEST >> 20} MB")
+    if depth == DEEPEST:
+        raise Refusal(f"the value contains itself, or nests past the limit of {DEEPEST} levels")
     out += _HEAD.pack(tag, count)
 
 

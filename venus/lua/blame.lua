@@ -34,7 +34,7 @@ end
 function blame.start_of(fn, script)
   local info = fn and getinfo(fn, "S")
   local file = info and script_file(info)
-  return file and { file = file, line = math.max(info.linedefined, 1) } or { file = script.path }
+  return file and { file = file, line = math.max(info.linedefined, 1) } or { file = script.path, line = 1 }
 end
 
 -- The script frames of the running callback, innermost first.

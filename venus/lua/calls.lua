@@ -3,12 +3,16 @@ local alarm = require("venus.alarm").slots
 local blame = require("venus.blame")
 local config = require("venus.config")
 local host = require("venus.host")
+local memory = require("venus.memory")
 local messages = require("venus.messages")
 local stack = require("venus.stack")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
 local xpcall, DEPTH = xpcall, config.limits.depth
+local OUT_OF_MEMORY = "not enough memory"
+-- Past that many Lua calls, it is worth checking that this many stack slots are left.
+local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
 
 ---@class Fault
 ---@field message string
@@ -50,11 +54,35 @@ function calls.halt(script, reason)
     calls.poll()
     blame.raise_plain(("%s is halted: it %s"):format(script.path, reason))
   end
-  if script.set_alarm then script.set_alarm(setmetatable({ [0] = true, true, true, true }, { __call = refuse })) end
+  script.alarm = setmetatable({ [0] = true, true, true, true }, { __call = refuse })
+  if script.set_alarm then script.set_alarm(script.alarm) end
   -- A script that is running reports as it unwinds, with its line.
-  if not is_running(script) then
-    calls.report(halt_fault(script, nil, script.last_fn), nil, script.last_callback, script.last_instance)
+  if is_running(script) then return end
+  local last = script.last_phase == stack.phase() and script.last_instance
+  local callbacks = script.callbacks or {}
+  local fn = last and last.group.callbacks[script.last_callback] or callbacks.Update or select(2, next(callbacks))
+  calls.report(halt_fault(script, nil, fn), nil, last and script.last_callback or nil, last or nil)
+end
+
+-- `holder` holds the most of a heap that is past its limit; `asker` wanted more than there is.
+local function punish(holder, asker)
+  local culprit = holder or asker
+  if culprit and not culprit.freed then
+    -- One that was halted for its time is reported again, now for its memory.
+    culprit.halted, culprit.halt_reported = nil, nil
+    calls.halt(culprit, memory.reason)
+    memory.free(culprit)
   end
+end
+
+local function reclaim(asker)
+  memory.audit(calls.scripts, punish, asker)
+end
+
+-- Between phases, when nothing that a freed script held is left on the stack.
+function calls.audit_memory()
+  if memory.unsettled or memory.is_high() then reclaim() end
+  return memory.unsettled
 end
 
 -- Lowers the alarm, and carries out the watchdog's verdict if it has one.
@@ -64,6 +92,7 @@ function calls.settle()
     local id, reason = verdict:match("(%d+) (.*)")
     calls.halt(calls.scripts[tonumber(id)], reason)
   end
+  if memory.is_high() then reclaim() end
 end
 
 -- Raises if the running callback is to stop. The alarm then stays up, so that nothing can swallow the error.
@@ -72,8 +101,8 @@ function calls.poll()
   if alarm[0] then calls.settle() end
   local frame = stack.top()
   if frame and frame.script.halted then
-    frame.stopped = frame.stopped or blame.trace()
     host.ask("raise_alarm")
+    frame.stopped = frame.stopped or blame.trace()
     error(frame.script.halted, 0)
   end
 end
@@ -85,10 +114,53 @@ function calls.checkpoint()
   if alarm[0] or stack.aborting then calls.poll() end
 end
 
--- Before anything that would run a callback, so that the error is the caller's and nothing has changed yet.
+-- Stops the running script if it is about to ask for more than the whole memory limit.
+function calls.reserve(bytes)
+  if memory.is_too_much(bytes) then
+    reclaim(stack.top().script)
+    calls.poll()
+    calls.reserve(bytes) -- Another script held too much as well, and went first.
+  end
+end
+
+-- For whatever has caught an error on a script's behalf: a limit cannot be swallowed.
+function calls.caught(value)
+  if value == OUT_OF_MEMORY then
+    reclaim(stack.top().script)
+    calls.poll()
+  end
+  calls.checkpoint()
+end
+
 function calls.require_depth()
   if stack.nesting >= DEPTH then
     blame.raise(("calls nest past the depth limit of %d; do they set each other off without end?"):format(DEPTH))
+  end
+end
+
+-- Around a call that runs a script's function from C, which uses up the C stack, or that must not be yielded across.
+-- After an error, whatever catches it does the leaving.
+function calls.enter()
+  calls.require_depth()
+  stack.nesting = stack.nesting + 1
+end
+
+function calls.leave()
+  stack.nesting = stack.nesting - 1
+end
+
+local NOTHING = {}
+
+-- Before a change to the engine's state. If depth, stack or memory are about to run out, the error comes now,
+-- and is the caller's; later it would leave the change half made, or be a fault of the callback it sets off.
+function calls.prepare()
+  calls.require_depth()
+  if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
+    blame.raise_plain("stack overflow")
+  end
+  if memory.is_high() then
+    reclaim()
+    calls.poll()
   end
 end
 
@@ -122,6 +194,7 @@ end
 ---@return Fault?
 local function diagnose(frame, ok, caught)
   local script = frame.script
+  if caught == OUT_OF_MEMORY and not ok then reclaim(script) end
   local fault = not (ok or script.halted or stack.aborting) and calls.fault_of(caught, frame.fn, script) or nil
   if alarm[0] and not stack.aborting then calls.settle() end
   if stack.aborting then error("interrupted", 0) end
@@ -133,16 +206,17 @@ end
 -- Returns the fault, if there was one to report, and else the body's result.
 ---@return Fault?, any
 function calls.protect(script, callback, fn, instance, body, ...)
-  local depth, nesting, yieldable = stack.depth, stack.nesting, stack.yieldable
+  local depth, nesting, floor = stack.depth, stack.nesting, stack.floor
   local frame = stack.push(script, callback, fn, instance)
   local ok, result = xpcall(body, calls.capture, ...)
   local fault = nil
   if not ok or alarm[0] or frame.script.halted then
-    stack.restore(depth + 1, nesting + 1, false)
+    stack.restore(depth + 1, nesting + 1, floor)
     fault = diagnose(frame, ok, result)
   end
-  stack.restore(depth, nesting, yieldable)
-  if instance then script.last_fn, script.last_callback, script.last_instance = fn, callback, instance end
+  stack.restore(depth, nesting, floor)
+  -- It may yet prove to have used up the time of the callback that set it off.
+  if depth > 0 then script.last_callback, script.last_instance, script.last_phase = callback, instance, stack.phase() end
   -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
   if depth > 0 and stack.frames[depth].script.halted then host.ask("raise_alarm") end
   if ok then return fault, result end

@@ -4,12 +4,15 @@ local calls = require("venus.calls")
 local clock = require("venus.clock")
 local dispatch = require("venus.dispatch")
 local exposed = require("venus.api.exposed")
+local host = require("venus.host")
 local inspect = require("venus.inspect")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
+local memory = require("venus.memory")
 local objects = require("venus.objects")
 local sandbox = require("venus.sandbox")
+local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local store = require("venus.store")
 local teardown = require("venus.teardown")
@@ -81,23 +84,39 @@ function entries.sweep(slots, last)
   entries.refresh(slots)
 end
 
-local function run(entry, is_phase, ...)
+local function end_phase()
+  if alarm[0] then calls.settle() end
+  repeat
+    while memory.evicted[1] do
+      local script = table.remove(memory.evicted)
+      for _, instance in pairs(instances.all) do
+        if instance.group.script == script then lifecycle.destroy(instance) end
+      end
+    end
+    teardown.run()
+    if memory.unsettled then schedule.settle() end
+  until not calls.audit_memory()
+end
+
+local function run(entry, is_phase, cap_lifted, ...)
+  if cap_lifted then host.ask("arm_heap") end
   if not is_phase then return entries[entry](...) end
   stack.begin_phase()
   lifecycle.sealed = false
   local result, refusal = entries[entry](...)
-  teardown.run()
-  if alarm[0] then calls.settle() end
+  end_phase()
   return result, refusal
 end
 
 local function enter(entry, is_phase, ...)
-  local depth, nesting, yieldable = stack.depth, stack.nesting, stack.yieldable
+  local depth, nesting, floor = stack.depth, stack.nesting, stack.floor
   local ok, result, refusal = xpcall(run, debug.traceback, entry, is_phase, ...)
   if ok then return refusal and "refused" or "done", refusal or result end
   local aborted = stack.aborting
-  stack.restore(depth, nesting, yieldable)
+  stack.restore(depth, nesting, floor)
   stack.aborting = false
+  -- Only what the host passed in can be that large.
+  if result == "not enough memory" and not aborted then return "refused", "the value is past the memory limit" end
   return aborted and "aborted" or "failed", tostring(result)
 end
 

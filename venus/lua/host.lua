@@ -9,9 +9,13 @@ local host = {}
 
 -- Gives true and the result, or false and the reason for a refusal.
 function host.try(request, ...)
-  -- An exception that gets past Python's own handler is a Python object, and must go no further.
-  local called, ok, result = pcall(python, request, ...)
-  if called and (ok or result) then return ok, result end
+  local called, ok, result, cap_lifted = pcall(python, request, ...)
+  if called and (ok or result) then
+    if cap_lifted then host.try("arm_heap") end
+    return ok, result
+  end
+  if type(ok) == "string" then error(ok, 0) end -- The stack overflowed on the way in.
+  -- An exception that got past Python's own handler is a Python object, and must go no further.
   stack.aborting = true
   error("interrupted", 0)
 end

@@ -1,4 +1,5 @@
 -- Attaches scripts to objects. This is the only place that injects params.
+local calls = require("venus.calls")
 local instances = require("venus.instances")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
@@ -8,6 +9,7 @@ local wire = require("venus.wire")
 local installer = {}
 
 local GONE = "the object was destroyed"
+local LARGE_PARAMS = 65536
 
 -- Gives an instance that has not started, or nil and the reason.
 ---@param origin Place?
@@ -16,6 +18,7 @@ function installer.attach(slot, name, enabled, origin)
   if not objects.exists(slot) then return nil, GONE end
   local script, why = scripts.for_behavior(name, origin)
   if not script then return nil, why end
+  if script.freed then return nil, ("%s is halted: it %s"):format(script.path, script.halted) end
   if not objects.exists(slot) then return nil, GONE end -- The chunk may have destroyed it.
   return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
 end
@@ -34,7 +37,14 @@ end
 -- Attaches a script with its encoded params. Gives an instance that has not started, unless it was rejected.
 function installer.install(slot, name, enabled, params, file, line)
   local instance = installer.attach(slot, name, enabled, file and { file = file, line = line })
-  if instance and params then wire.decode(params, instance.self) end
+  if not (instance and params) then return instance end
+  if #params < LARGE_PARAMS then
+    wire.decode(params, instance.self)
+  else
+    -- These may run into the memory limit, and are then the script's to answer for.
+    local fault = calls.protect(instance.group.script, nil, nil, nil, wire.decode, params, instance.self)
+    if fault then calls.report(fault) end
+  end
   return instance
 end
 

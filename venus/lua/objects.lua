@@ -1,4 +1,5 @@
 -- The one handle of each object, and what Lua keeps beside it.
+local clear_table = require("table.clear")
 local new_table = require("table.new")
 local config = require("venus.config")
 local store = require("venus.store")
@@ -16,6 +17,7 @@ local objects = {
   tags = {},
   -- The handles of an object's components, by type.
   components = {},
+  count = 0, -- Of handles.
   -- What stands for a contact with something that is no object.
   null = { [GameObject] = GameObject(0), [UIObject] = UIObject(0) },
 }
@@ -40,7 +42,7 @@ local function new_handle(slot)
     for i = BATCH, 1, -1 do batch[i] = ctype(0) end
   end
   local handle = table.remove(batch)
-  handle[KEY], handles[slot] = slot, handle
+  handle[KEY], handles[slot], objects.count = slot, handle, objects.count + 1
   return handle
 end
 
@@ -51,12 +53,17 @@ end
 
 -- Makes the slot's handles stale for good.
 function objects.forget(slot)
-  if handles[slot] then handles[slot][KEY] = 0 end
+  if handles[slot] then handles[slot][KEY], objects.count = 0, objects.count - 1 end
   local components = objects.components[slot]
   if components then
     for _, handle in pairs(components) do handle[KEY] = 0 end
   end
   handles[slot], objects.names[slot], objects.tags[slot], objects.components[slot] = nil, nil, nil, nil
+end
+
+function objects.drop_caches()
+  clear_table(objects.names)
+  clear_table(objects.tags)
 end
 
 return objects

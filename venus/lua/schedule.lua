@@ -108,14 +108,19 @@ local function sort()
   return sorted
 end
 
--- Between phases only: lets in those that joined, and gives the 3D and the UI runs of a callback.
----@return Run[], Run[]
-function schedule.begin(callback)
+-- Between phases only: lets in those that joined, and lets go of those that left.
+function schedule.settle()
   for group in pairs(changed) do
     -- A gap costs a phase almost nothing, and closing one costs a pass over the group.
     if 8 * group.gaps > #group.selves then compact(group) end
     group.ready, changed[group] = #group.selves, nil
   end
+end
+
+-- Gives the 3D and the UI runs of a callback.
+---@return Run[], Run[]
+function schedule.begin(callback)
+  schedule.settle()
   order = order or sort()
   return order[callback][false], order[callback][true]
 end

@@ -12,6 +12,7 @@ local DEPTH, PHASE, SPONSOR = cells.depth, cells.phase, cells.sponsor
 ---@field fn function the script's function
 ---@field instance Instance? nil while a dispatch loop runs; its cursor then says which
 ---@field cells ffi.cdata* what the watchdog samples: a serial number, the cursor and the script's id
+---@field nesting integer
 ---@field stopped Place[]? where a guard first stopped it
 
 local stack = {
@@ -20,8 +21,8 @@ local stack = {
   depth = 0,
   -- Frames, and all else that counts towards the depth limit.
   nesting = 0,
-  -- Whether a script resumed the running coroutine from within the running callback.
-  yieldable = false,
+  -- What `nesting` was when the running coroutine was resumed. It may yield only from that level.
+  floor = -1,
   -- Set while Python has an exception to raise, such as Ctrl-C, and all Lua is to unwind.
   aborting = false,
 }
@@ -40,12 +41,13 @@ function stack.push(script, callback, fn, instance)
   serial = bit.tobit(serial + 1)
   frame.cells[0], frame.cells[2] = serial, script.id
   status[DEPTH], stack.depth = depth, depth
-  stack.nesting, stack.yieldable = stack.nesting + 1, false
+  stack.nesting = stack.nesting + 1
+  frame.nesting = stack.nesting
   return frame
 end
 
-function stack.restore(depth, nesting, yieldable)
-  status[DEPTH], stack.depth, stack.nesting, stack.yieldable = depth, depth, nesting, yieldable
+function stack.restore(depth, nesting, floor)
+  status[DEPTH], stack.depth, stack.nesting, stack.floor = depth, depth, nesting, floor
 end
 
 ---@return Frame?
@@ -55,6 +57,10 @@ end
 
 function stack.begin_phase()
   status[PHASE], status[SPONSOR] = status[PHASE] + 1, 0
+end
+
+function stack.phase()
+  return status[PHASE]
 end
 
 -- Charges the engine's own time in the rest of this phase to a script, or to none.

@@ -1,5 +1,4 @@
 -- The global functions of the sandbox.
-local alarm = require("venus.alarm").slots
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local host = require("venus.host")
@@ -36,16 +35,17 @@ function base.rawlen(value)
   return #value
 end
 
--- A callback that is being stopped stays stopped, whoever catches the error.
-local function outcome(ok, ...)
+-- `levels` is how far above the coroutine's floor the call began; the floor itself may move with a yield.
+local function outcome(levels, ok, ...)
   if ok then return ok, ... end
-  if alarm[0] or stack.aborting then calls.poll() end
+  stack.nesting = stack.floor + levels
+  calls.caught((...))
   return ok, messages.tidy((...))
 end
 
 function base.pcall(...)
   if select("#", ...) == 0 then blame.raise_plain("bad argument #1 to 'pcall' (value expected)") end
-  return outcome(pcall(...))
+  return outcome(stack.nesting - stack.floor, pcall(...))
 end
 
 -- Kept, because making a closure would stop the caller from being compiled.
@@ -61,7 +61,7 @@ function base.xpcall(fn, handler, ...)
   if type(handler) ~= "function" then
     blame.raise_plain(("bad argument #2 to 'xpcall' (function expected, got %s)"):format(base.type(handler)))
   end
-  return outcome(xpcall(fn, tidy_handlers[handler] or tidying(handler), ...))
+  return outcome(stack.nesting - stack.floor, xpcall(fn, tidy_handlers[handler] or tidying(handler), ...))
 end
 
 -- Whole numbers are shown in full as far as they are exact; `tostring` keeps only 14 digits.

@@ -8,19 +8,20 @@ local create, resume, running, yield = coroutine.create, coroutine.resume, corou
 
 local library = { create = create, status = coroutine.status }
 
-local function resumed(nesting, yieldable, ok, ...)
-  stack.nesting, stack.yieldable = nesting, yieldable
+-- The thread is passed only to keep it alive: lupa clears the resumer's own reference if Python calls back into Lua.
+local function resumed(_, nesting, floor, ok, ...)
+  stack.nesting, stack.floor = nesting, floor
   if ok then return ok, ... end
-  calls.checkpoint()
+  calls.caught((...))
   return ok, messages.tidy((...))
 end
 
 function library.resume(thread, ...)
   if type(thread) ~= "thread" then blame.raise_plain("bad argument #1 to 'resume' (coroutine expected)") end
   calls.require_depth()
-  local nesting, yieldable = stack.nesting, stack.yieldable
-  stack.nesting, stack.yieldable = nesting + 1, true
-  return resumed(nesting, yieldable, resume(thread, ...))
+  local nesting, floor = stack.nesting, stack.floor
+  stack.nesting, stack.floor = nesting + 1, nesting + 1
+  return resumed(thread, nesting, floor, resume(thread, ...))
 end
 
 local function unwrap(ok, ...)
@@ -38,19 +39,25 @@ function library.wrap(fn)
   return function(...) return unwrap(library.resume(thread, ...)) end
 end
 
+-- A callback does not belong to the coroutine that set it off.
+local function in_coroutine()
+  return stack.floor > stack.top().nesting
+end
+
 function library.yield(...)
-  if not stack.yieldable then
+  if stack.nesting ~= stack.floor then
+    if in_coroutine() then blame.raise_plain("attempt to yield across C-call boundary") end
     blame.raise_plain("attempt to yield from outside a coroutine; a callback cannot yield, whoever set it off")
   end
   return yield(...)
 end
 
 function library.running()
-  return stack.yieldable and running() or nil
+  return in_coroutine() and running() or nil
 end
 
 function library.isyieldable()
-  return stack.yieldable and coroutine.isyieldable()
+  return stack.nesting == stack.floor and coroutine.isyieldable()
 end
 
 return library

@@ -1,0 +1,28 @@
+"""Bounds the text that scripts and scenes make the host hold."""
+
+import sys
+from collections.abc import Iterable
+
+from venus._errors import Refusal
+from venus._files import MB
+
+# A text's place in an index or a table.
+_OVERHEAD = 32
+
+
+def cost(values: Iterable[object]) -> int:
+    """The bytes that the texts among `values` take."""
+    return sum([sys.getsizeof(value) + _OVERHEAD for value in values if type(value) is str])
+
+
+class Budget:
+    def __init__(self, megabytes: float) -> None:
+        self._megabytes = megabytes
+        self._left = megabytes * MB
+
+    def exchange(self, old: Iterable[object], new: Iterable[object]) -> None:
+        """Call it before the change, which it may refuse."""
+        growth = cost(new) - cost(old)
+        if growth > self._left:
+            raise Refusal(f"names, tags and fields are at the text limit of {self._megabytes:g} MB")
+        self._left -= growth

@@ -1,0 +1,162 @@
+-- Works out how much of the heap each script holds, by walking what it can reach.
+local ffi = require("ffi")
+local instances = require("venus.instances")
+
+local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
+
+-- Bytes, as LuaJIT lays things out.
+local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE, THREAD, INSTANCE = 64, 8, 24, 33, 40, 48, 48, 512, 400
+local SIZES_AT = ffi.abi("gc64") and 12 or 6 -- Where a table's header has its two capacities, in words.
+local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
+
+local census = { INSTANCE = INSTANCE }
+
+-- A table keeps its room when it is emptied, and only its header tells. Reading that is slow.
+local function capacity(t)
+  local header = ffi.cast("const uint32_t *", tonumber(("%p"):format(t)))
+  return header[SIZES_AT] * SLOT + (header[SIZES_AT + 1] + 1) * NODE
+end
+
+---@class Walk
+---@field held table<Script, number>
+---@field pending table<Script, any[]> what is still to be opened, by whom it is charged to
+---@field seen table<any, true>
+---@field short table<string, true> only the latest, since remembering one costs as much as it does
+---@field owners table<table, Script> by their globals
+---@field exact boolean
+---@field on_function fun(owner: Script, fn: function)
+
+-- Gives the size of a value with nothing inside it, and queues any other.
+local function meet(walk, pending, value)
+  local kind = type(value)
+  if kind == "number" or kind == "boolean" or kind == "nil" then return 0 end
+  if kind == "cdata" then return VALUE end
+  if kind == "string" and #value < LONG_STRING then
+    if walk.short[value] then return 0 end
+    walk.shorts = walk.shorts + 1
+    if walk.shorts % MOST_SHORT_STRINGS == 0 then walk.short = {} end
+    walk.short[value] = true
+    return STRING + #value
+  end
+  if walk.seen[value] then return 0 end
+  walk.seen[value] = true
+  if kind == "string" then return STRING + #value end
+  pending[#pending + 1] = value
+  return 0
+end
+
+local function open_table(walk, pending, t)
+  local meta = debug.getmetatable(t)
+  local mode = meta and rawget(meta, "__mode")
+  mode = type(mode) == "string" and mode
+  local strong_keys, strong_values = not (mode and mode:find("k", 1, true)), not (mode and mode:find("v", 1, true))
+  local size, slots = TABLE + meet(walk, pending, meta), 0
+  for key, value in next, t do
+    slots = slots + (type(key) == "number" and SLOT or NODE)
+    if strong_keys or type(key) == "string" then size = size + meet(walk, pending, key) end
+    if strong_values or type(value) == "string" then size = size + meet(walk, pending, value) end
+  end
+  -- Tables grow by doubling.
+  return size + (walk.exact and capacity(t) or 1.4 * slots)
+end
+
+-- A behavior's closure is its own script's, whoever keeps it. A module's works for whoever uses it.
+local function charged_to(walk, fn, user)
+  local owner = walk.owners[getfenv(fn)]
+  return owner and (owner.callbacks and owner or user), owner
+end
+
+local function open_function(walk, script, fn)
+  local payer, owner = charged_to(walk, fn, script)
+  if owner then walk.on_function(owner, fn) end
+  local pending, size, index = walk.pending[payer or script], FUNCTION, 1
+  local name, value = getupvalue(fn, index)
+  while name do
+    -- The engine's tables lead everywhere, but its closures may keep a script's string or coroutine.
+    if owner or type(value) == "string" or type(value) == "thread" then
+      size = size + SLOT + meet(walk, pending, value)
+    end
+    index = index + 1
+    name, value = getupvalue(fn, index)
+  end
+  walk.held[payer or script] = walk.held[payer or script] + size + (owner and UPVALUE or 0)
+end
+
+local function open_stack(walk, script, thread)
+  for level = 0, MOST_LEVELS do
+    local info = thread and getinfo(thread, level, "f") or not thread and getinfo(level, "f")
+    if not info then break end
+    local payer = charged_to(walk, info.func, script)
+    if payer then
+      local pending = walk.pending[payer]
+      local size = meet(walk, pending, info.func)
+      for index = 1, 255 do
+        local name, value
+        if thread then name, value = getlocal(thread, level, index) else name, value = getlocal(level, index) end
+        if not name then break end
+        size = size + SLOT + meet(walk, pending, value)
+      end
+      walk.held[payer] = walk.held[payer] + size
+    end
+  end
+end
+
+-- Stops early if the script proves to hold `enough`.
+local function drain(walk, script, enough)
+  local pending, held = walk.pending[script], walk.held
+  while pending[1] and held[script] < enough do
+    local value = pending[#pending]
+    pending[#pending] = nil
+    if type(value) == "table" then
+      held[script] = held[script] + open_table(walk, pending, value)
+    elseif type(value) == "function" then
+      open_function(walk, script, value)
+    else
+      held[script] = held[script] + THREAD
+      open_stack(walk, script, value)
+    end
+  end
+  return held[script] >= enough
+end
+
+-- Roots are all claimed before any is opened, so a script that points at another's does not pay for it.
+local function claim_roots(walk, scripts)
+  for _, script in ipairs(scripts) do
+    local pending = {}
+    walk.pending[script], walk.owners[script.env] = pending, script
+    walk.held[script] = meet(walk, pending, script.env) + meet(walk, pending, script.value)
+      + meet(walk, pending, script.callbacks) + meet(walk, pending, script.engine)
+  end
+  for _, instance in pairs(instances.all) do
+    local script = instance.group.script
+    walk.held[script] = walk.held[script] + INSTANCE + meet(walk, walk.pending[script], instance.self)
+  end
+end
+
+-- Gives the bytes that each script holds. They are complete unless one holds `enough`.
+---@param scripts Script[]
+---@param running Script? whose callback is on top of the stack
+---@param options { enough: number, exact: boolean, on_function: fun(owner: Script, fn: function) }
+---@return table<Script, number>
+function census.take(scripts, running, options)
+  local walk = {
+    held = {}, pending = {}, seen = {}, short = {}, shorts = 0, owners = {},
+    exact = options.exact, on_function = options.on_function,
+  }
+  claim_roots(walk, scripts)
+  -- Modules go first, so that what one keeps at file scope is not charged to a script that uses it.
+  for _, script in ipairs(scripts) do
+    if not script.callbacks and drain(walk, script, options.enough) then return walk.held end
+  end
+  if running then open_stack(walk, running, nil) end
+  repeat
+    local busy = false
+    for _, script in ipairs(scripts) do
+      busy = busy or walk.pending[script][1] ~= nil
+      if drain(walk, script, options.enough) then return walk.held end
+    end
+  until not busy
+  return walk.held
+end
+
+return census

@@ -1,0 +1,176 @@
+-- The memory limit: whether the live heap is past it, whose doing that is, and freeing what that script holds.
+local census = require("venus.census")
+local config = require("venus.config")
+local host = require("venus.host")
+local instances = require("venus.instances")
+local objects = require("venus.objects")
+local stack = require("venus.stack")
+
+local collectgarbage = collectgarbage
+
+local LIMIT = config.limits.memory * 2 ^ 20
+-- How much may be allocated before a heap near the limit is measured again.
+local MARGIN = LIMIT / 8
+-- What the engine keeps for an object's handles. The limit on objects bounds that.
+local PER_OBJECT = 200
+local MOST_STEP_SIZE = 200000
+
+local memory = {
+  reason = ("ran past the memory limit of %g MB"):format(config.limits.memory),
+  -- Freed scripts whose behaviors are themselves the bulk, and are to be destroyed when the phase ends.
+  ---@type Script[]
+  evicted = {},
+  -- Set when a script was freed, and the heap is to be measured again once it has unwound.
+  unsettled = false,
+}
+
+local threshold, step_size = LIMIT, 200
+
+local function used()
+  return collectgarbage("count") * 1024
+end
+
+local function allowed()
+  return LIMIT + objects.count * PER_OBJECT
+end
+
+function memory.is_high()
+  return used() > threshold
+end
+
+-- Whether one value of that size would be past the limit by itself.
+function memory.is_too_much(bytes)
+  return bytes > LIMIT
+end
+
+local function is_over()
+  collectgarbage()
+  return used() > allowed()
+end
+
+-- Gives up all that can be had again. LuaJIT's string buffer shrinks only by half in each collection.
+local function is_over_without_caches()
+  objects.drop_caches()
+  jit.flush()
+  repeat
+    local before = used()
+    if not is_over() then return false end
+  until used() > 0.97 * before
+  return true
+end
+
+local function wipe(t)
+  if type(t) ~= "table" then return end
+  debug.setmetatable(t, nil)
+  for key in next, t do t[key] = nil end
+end
+
+-- Empties the file-scope locals that a freed script's function can see, all but its guard's.
+local function strip(script, fn)
+  local stripped, pending = false, { fn }
+  while pending[1] do
+    fn = table.remove(pending)
+    for index = 1, getfenv(fn) == script.env and debug.getinfo(fn, "u").nups or 0 do
+      local _, value = debug.getupvalue(fn, index)
+      if value and type(value) ~= "number" and value ~= bit.band and not rawequal(value, script.alarm) then
+        debug.setupvalue(fn, index, nil)
+        pending[#pending + 1], stripped = type(value) == "function" and value or nil, true
+      end
+    end
+  end
+  return stripped
+end
+
+-- Drops the state of a script that has been halted.
+---@param script Script
+function memory.free(script)
+  local count = 0
+  for _, instance in pairs(instances.all) do
+    if instance.group.script == script then
+      -- Emptied for those who still point at it, and replaced because an empty table keeps its room.
+      wipe(instance.self)
+      instance.self, count = {}, count + 1
+      if instance.position then instance.group.selves[instance.position] = instance.self end
+    end
+  end
+  for _, fn in pairs(script.callbacks or {}) do strip(script, fn) end
+  wipe(script.value)
+  wipe(script.env)
+  wipe(script.engine)
+  script.value, script.freed, memory.unsettled = nil, true, true
+  if count * census.INSTANCE > MARGIN then table.insert(memory.evicted, script) end
+  jit.flush() -- Compiled code keeps constants alive.
+end
+
+local function is_unwinding()
+  for level = 1, stack.depth do
+    if stack.frames[level].script.freed then return true end
+  end
+  return memory.evicted[1] ~= nil
+end
+
+-- The script that holds the most, provided that those which can still be freed explain the bulk of the heap.
+local function largest(scripts, held, enough)
+  local most, total = nil, 0
+  for _, script in ipairs(scripts) do
+    if not script.freed then
+      total = total + held[script]
+      if not most or held[script] > held[most] then most = script end
+    end
+  end
+  return total >= enough and most or nil
+end
+
+local function find_holder(scripts)
+  local top, stripped = stack.top(), false
+  local options = { enough = (used() - objects.count * PER_OBJECT) / 2 }
+  function options.on_function(owner, fn)
+    stripped = owner.freed and strip(owner, fn) or stripped
+  end
+  for _, exact in ipairs({ false, true }) do
+    options.exact = exact
+    local holder = largest(scripts, census.take(scripts, top and top.script, options), options.enough)
+    -- Another script had kept a function of one that was freed.
+    if stripped then return is_over() and find_holder(scripts) or nil end
+    if holder then return holder end
+    collectgarbage()
+  end
+  -- No walk can reach the stacks under a running coroutine.
+  return stack.floor > 0 and stack.frames[1].script or nil
+end
+
+local function measure(scripts, act, ...)
+  local before, holder = used(), nil
+  memory.unsettled = false
+  if not is_over() then
+    -- The collector does as much work for a long string as for a short one, and has fallen behind.
+    if before > 3 * used() and step_size < MOST_STEP_SIZE then
+      step_size = 4 * step_size
+      collectgarbage("setstepmul", step_size)
+    end
+  elseif is_unwinding() then
+    memory.unsettled = true
+  else
+    host.ask("begin_audit", true)
+    holder = is_over_without_caches() and find_holder(scripts) or nil
+  end
+  act(holder, ...)
+  if memory.unsettled then collectgarbage() end
+  threshold = math.max(allowed(), used() + MARGIN)
+end
+
+local excused_in = nil
+
+-- Collects the garbage, then calls `act(holder, ...)`, where `holder` is nil if what is left is within the limit.
+---@param scripts Script[]
+function memory.audit(scripts, act, ...)
+  -- The running script may be a bystander, so a phase's first collection is not on its clock.
+  local excused = excused_in ~= stack.phase()
+  excused_in = stack.phase()
+  host.ask("begin_audit", excused)
+  local ok, why = pcall(measure, scripts, act, ...) -- A script may have left little of the stack.
+  host.ask("end_audit", threshold, objects.count * PER_OBJECT)
+  if not ok then error(why, 0) end
+end
+
+return memory
