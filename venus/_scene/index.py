@@ -1,10 +1,13 @@
 """Finding objects by name, path or tag without walking the scene."""
 
+import posixpath
 from collections import OrderedDict
 from collections.abc import Collection
 from operator import attrgetter
 
 from venus._scene.node import Node
+
+_LONGEST_PATH = 1 << 18  # More than the longest names make at the greatest depth.
 
 
 class Index:
@@ -55,8 +58,11 @@ class Tree:
 
     def _descend(self, start: Collection[Node], path: str) -> Node | None:
         # Names repeat, so each step keeps every object that fits so far.
+        if len(path) > _LONGEST_PATH:
+            return None
         level = set(start)
-        for name in path.split("/"):
+        # With "a/.." taken out, a path goes up and then down, so it meets no object more than twice.
+        for name in posixpath.normpath(path).split("/"):
             if not level:
                 break
             if name == "..":

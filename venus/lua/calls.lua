@@ -46,13 +46,17 @@ local function is_running(script)
   return false
 end
 
+function calls.why_halted(script)
+  return ("%s is halted: it %s"):format(script.path, script.halted)
+end
+
 -- None of the script's code runs again, whoever calls it.
 function calls.halt(script, reason)
   if script.halted then return end
   script.halted = reason
   local function refuse()
     calls.poll()
-    blame.raise_plain(("%s is halted: it %s"):format(script.path, reason))
+    blame.raise_plain(calls.why_halted(script))
   end
   script.alarm = setmetatable({ [0] = true, true, true, true }, { __call = refuse })
   if script.set_alarm then script.set_alarm(script.alarm) end
@@ -153,8 +157,8 @@ local NOTHING = {}
 
 -- Before a change to the engine's state. If depth, stack or memory are about to run out, the error comes now,
 -- and is the caller's; later it would leave the change half made, or be a fault of the callback it sets off.
-function calls.prepare()
-  calls.require_depth()
+function calls.prepare(runs_callbacks)
+  if runs_callbacks then calls.require_depth() end
   if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
     blame.raise_plain("stack overflow")
   end
@@ -216,7 +220,9 @@ function calls.protect(script, callback, fn, instance, body, ...)
   end
   stack.restore(depth, nesting, floor)
   -- It may yet prove to have used up the time of the callback that set it off.
-  if depth > 0 then script.last_callback, script.last_instance, script.last_phase = callback, instance, stack.phase() end
+  if depth > 0 then
+    script.last_callback, script.last_instance, script.last_phase = callback, instance, stack.phase()
+  end
   -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
   if depth > 0 and stack.frames[depth].script.halted then host.ask("raise_alarm") end
   if ok then return fault, result end

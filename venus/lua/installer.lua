@@ -18,7 +18,6 @@ function installer.attach(slot, name, enabled, origin)
   if not objects.exists(slot) then return nil, GONE end
   local script, why = scripts.for_behavior(name, origin)
   if not script then return nil, why end
-  if script.freed then return nil, ("%s is halted: it %s"):format(script.path, script.halted) end
   if not objects.exists(slot) then return nil, GONE end -- The chunk may have destroyed it.
   return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
 end

@@ -23,12 +23,21 @@ local types = require("venus.types")
 ---@field rejection string? why it cannot be attached
 ---@field groups table<boolean, Group>
 ---@field halted string? the limit that it ran past
+---@field freed true? its state was dropped for the memory limit
+---@field alarm table? what its guards read once it is halted
 ---@field set_alarm fun(slots: table)? makes its guards read another table
 
 local scripts = {}
 
 local by_name, by_path, missing = {}, {}, {}
+local names_kept, MOST_NAMES = 0, 5000
 local chain = {} -- The scripts whose chunks are running, outermost first.
+
+-- Scripts can make up any number of spellings and of missing names, and no one is charged for these tables.
+local function keep_name()
+  names_kept = names_kept + 1
+  if names_kept > MOST_NAMES then by_name, missing, names_kept = {}, {}, 0 end
+end
 
 -- Gives the script, which may not be loaded yet, or nil and the reason.
 ---@return Script?, string?
@@ -39,6 +48,7 @@ function scripts.find(name)
   by_path[path] = by_path[path] or {
     path = path, name = path:gsub("^[Ss]cripts/", ""):gsub("%.[Ll][Uu][Aa]$", ""), order = 0, groups = {},
   }
+  keep_name()
   by_name[name] = by_path[path]
   return by_path[path]
 end
@@ -106,6 +116,7 @@ function scripts.for_behavior(name, origin)
   local script, why = scripts.find(name)
   if not script then
     if not missing[why] then
+      keep_name()
       missing[why] = true
       origin = origin or select(3, blame.call_site())
         or { file = "scripts/" .. name:sub(1, 200):gsub("%.lua$", "") .. ".lua" }
@@ -113,6 +124,7 @@ function scripts.for_behavior(name, origin)
     end
     return nil, "Load error: " .. why
   end
+  if script.freed then return nil, calls.why_halted(script) end
   if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
   if not (script.callbacks or script.rejection) then
     if not (script.loaded or script.failure) then load(script, run_as_callback) end
@@ -130,15 +142,14 @@ end
 
 -- A module's chunk runs as a part of the callback that requires it, on that callback's clock.
 local function run_as_module(module, script, chunk)
-  local nesting, yieldable = stack.nesting, stack.yieldable
-  stack.nesting, stack.yieldable = nesting + 1, false
+  local nesting = stack.nesting
+  stack.nesting = nesting + 1
   local ok, result = xpcall(chunk, calls.capture, module)
-  stack.nesting, stack.yieldable = nesting, yieldable
+  stack.nesting = nesting
   if ok then return nil, result end
-  local fault = calls.fault_of(result, chunk, script)
   -- If the caller was stopped, that says nothing of the module, and the next caller tries it afresh.
-  calls.checkpoint()
-  return fault
+  calls.caught(result)
+  return (calls.fault_of(result, chunk, script))
 end
 
 local function cycle(script)
@@ -168,10 +179,11 @@ function sandbox.bound.require(requirer)
     if not script then blame.raise_plain("require: " .. why) end
     if script.loading then blame.raise_plain("require: the files form a cycle: " .. cycle(script)) end
     if not (script.loaded or script.failure) then
-      calls.require_depth()
+      calls.prepare(true)
       load(script, function(_, chunk) return run_as_module(module, script, chunk) end)
     end
     if script.failure then blame.raise_plain("require: " .. explain(script.failure)) end
+    if script.freed then blame.raise_plain("require: " .. calls.why_halted(script)) end
     if script.value == nil then return true end
     return script.value
   end

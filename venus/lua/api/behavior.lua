@@ -33,7 +33,7 @@ local Class = {}
 function Class.Attach(object, script)
   local slot = slot_of(object)
   expect.string(2, script)
-  calls.require_depth()
+  calls.prepare(true)
   local instance, why = installer.attach(slot, script, true)
   if instance then lifecycle.sync(instance) end
   calls.checkpoint()
@@ -74,7 +74,7 @@ function Behavior:SetEnabled(enabled)
   local instance = instance_of(self)
   expect.boolean(1, enabled)
   if instance and instance.enabled ~= enabled then
-    calls.require_depth()
+    calls.prepare(true)
     lifecycle.set_enabled(instance, enabled)
     calls.checkpoint()
   end
@@ -110,6 +110,7 @@ end
 ---Stops it at once. It is torn down when the running phase ends, and its object stays.
 function Behavior:Destroy()
   local instance = instance_of(self)
+  calls.prepare(false)
   if instance then lifecycle.destroy(instance) end
 end
 

@@ -13,7 +13,7 @@ local exposed = {}
 function exposed.add(name)
   local function call(...)
     if expect.class_of((...)) then expect.no_class((...)) end
-    calls.prepare() -- The host may set off callbacks.
+    calls.prepare(true) -- The host may set off callbacks.
     local ok, result = host.try("exposed", name, wire.encode_all(...))
     calls.checkpoint()
     if not ok then blame.raise(result) end

@@ -17,13 +17,15 @@ local ask, handle, names, tags = host.ask, objects.handle, objects.names, object
 
 -- Asks Python for a change, then runs the callbacks of the objects that it affected.
 local function change(request, ...)
-  calls.require_depth()
+  calls.prepare(true)
   lifecycle.refresh(wire.slots(ask(request, ...)))
   calls.checkpoint()
 end
 
 local function destroy(slot)
-  if objects.exists(slot) then lifecycle.refresh(wire.slots(ask("doom", slot))) end
+  if not objects.exists(slot) then return end
+  calls.prepare(false)
+  lifecycle.refresh(wire.slots(ask("doom", slot)))
 end
 
 local function handles(packed)
