@@ -5,11 +5,19 @@ local instances = require("venus.instances")
 local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
 
 -- Bytes, as LuaJIT lays things out.
-local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE, THREAD, INSTANCE = 64, 8, 24, 33, 40, 48, 48, 512, 400
+local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE = 64, 8, 24, 33, 40, 48, 48
+local THREAD, LEVEL, INSTANCE = 512, 64, 400
 local SIZES_AT = ffi.abi("gc64") and 12 or 6 -- Where a table's header has its two capacities, in words.
 local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
 
-local census = { INSTANCE = INSTANCE }
+-- A stack slot may also hold one of LuaJIT's own objects, such as a trace.
+local WALKED = { string = true, table = true, ["function"] = true, thread = true }
+
+local census = {
+  INSTANCE = INSTANCE,
+  -- Each coroutine's function, which the debug library cannot see until it has started.
+  bodies = setmetatable({}, { __mode = "kv" }),
+}
 
 -- A table keeps its room when it is emptied, and only its header tells. Reading that is slow.
 local function capacity(t)
@@ -29,8 +37,7 @@ end
 -- Gives the size of a value with nothing inside it, and queues any other.
 local function meet(walk, pending, value)
   local kind = type(value)
-  if kind == "number" or kind == "boolean" or kind == "nil" then return 0 end
-  if kind == "cdata" then return VALUE end
+  if not WALKED[kind] then return kind == "cdata" and VALUE or 0 end
   if kind == "string" and #value < LONG_STRING then
     if walk.short[value] then return 0 end
     walk.shorts = walk.shorts + 1
@@ -90,15 +97,26 @@ local function open_stack(walk, script, thread)
     if payer then
       local pending = walk.pending[payer]
       local size = meet(walk, pending, info.func)
-      for index = 1, 255 do
-        local name, value
-        if thread then name, value = getlocal(thread, level, index) else name, value = getlocal(level, index) end
-        if not name then break end
-        size = size + SLOT + meet(walk, pending, value)
+      for step = -1, 1, 2 do -- Negative indices are the varargs.
+        for index = step, step * math.huge, step do
+          local name, value
+          if thread then name, value = getlocal(thread, level, index) else name, value = getlocal(level, index) end
+          if not name then break end
+          size = size + SLOT + meet(walk, pending, value)
+        end
       end
       walk.held[payer] = walk.held[payer] + size
     end
   end
+end
+
+local function open_thread(walk, script, thread)
+  -- Reaching a level takes as long as it is deep, so the deep ones are only counted, roughly.
+  local levels = MOST_LEVELS
+  while getinfo(thread, levels, "") do levels = 2 * levels end
+  local size = THREAD + (levels - MOST_LEVELS) * LEVEL + meet(walk, walk.pending[script], census.bodies[thread])
+  walk.held[script] = walk.held[script] + size
+  open_stack(walk, script, thread)
 end
 
 -- Stops early if the script proves to hold `enough`.
@@ -112,8 +130,7 @@ local function drain(walk, script, enough)
     elseif type(value) == "function" then
       open_function(walk, script, value)
     else
-      held[script] = held[script] + THREAD
-      open_stack(walk, script, value)
+      open_thread(walk, script, value)
     end
   end
   return held[script] >= enough
