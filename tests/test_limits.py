@@ -257,11 +257,11 @@ def test_a_script_at_the_end_of_its_stack_harms_no_other(project):
         ),
         ({}, "self.object:SetName(('x'):rep(1e6))", "limit of 1,024 characters"),
         ({}, "for i = 1, 100 do self.object:AddTag('t' .. i) end", "limit of 64 tags"),
-        ({"text": 1}, "while true do GameObject.Create(('x'):rep(1000)) end", "text limit of 1 MB"),
+        ({"host_memory": 1}, "while true do GameObject.Create(('x'):rep(1000)) end", "host_memory limit of 1 MB"),
         (
-            {"text": 1},
+            {"host_memory": 1},
             "while true do Mesh.Attach(GameObject.Create('x')):SetModel(('x'):rep(1000)) end",
-            "text limit of 1 MB",
+            "host_memory limit of 1 MB",
         ),
         ({"faults": 1}, "error('once')", "parked"),
     ],
@@ -272,7 +272,7 @@ def test_other_limits_give_an_ordinary_error(project, limits, body, words):
     assert "scripts/bad.lua:2: " in done.stderr and words in done.stderr
 
 
-def test_the_text_limit_counts_only_what_is_held(project):
+def test_the_host_memory_limit_counts_only_what_is_held(project):
     churn = """
         function M.Update(self)
           for i = 1, 100 do
@@ -283,7 +283,7 @@ def test_the_text_limit_counts_only_what_is_held(project):
           end
         end
     """
-    assert run(project, {"text": 1}, 30, churn=churn).returncode == 0
+    assert run(project, {"host_memory": 1}, 30, churn=churn).returncode == 0
 
 
 @pytest.mark.parametrize(

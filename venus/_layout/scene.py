@@ -45,8 +45,8 @@ class Entry:
     children: tuple["Entry", ...] = ()
     count: int = 1
     """The objects in its subtree."""
-    text: int = 0
-    """What its subtree takes of the text limit."""
+    held: int = 0
+    """What its subtree takes of the host_memory limit."""
 
 
 @dataclass
@@ -81,8 +81,10 @@ class _SceneReader(Reader):
         count = sum(entry.count for entry in objects + ui)
         if count > self._limits.objects:
             self.problem(root, f"the scene has {count:,} objects, over the limit of {self._limits.objects:,}")
-        elif sum(entry.text for entry in objects + ui) > self._limits.text * MB:
-            self.problem(root, f"names, tags and fields are over the text limit of {self._limits.text:g} MB")
+        elif sum(entry.held for entry in objects + ui) > self._limits.host_memory * MB:
+            self.problem(
+                root, f"names, tags and fields are over the host_memory limit of {self._limits.host_memory:g} MB"
+            )
         return Scene(self.document.label, objects, ui, self.document.warnings)
 
     def _siblings(self, node: Node | None, subject: str, ui: bool, depth: int) -> tuple[Entry, ...]:
@@ -125,7 +127,7 @@ class _SceneReader(Reader):
                     entry.children = self._siblings(value, key, ui, depth + 1)
                     entry.count += sum(child.count for child in entry.children)
         fields = (value for kind, values in entry.components for value in (kind.defaults | values).values())
-        entry.text = cost((entry.name, *entry.tags, *fields)) + sum([child.text for child in entry.children])
+        entry.held = cost((entry.name, *entry.tags, *fields)) + sum([child.held for child in entry.children])
         return entry
 
     def _tags(self, node: Node) -> tuple[str, ...]:

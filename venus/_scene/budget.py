@@ -24,5 +24,5 @@ class Budget:
         """Call it before the change, which it may refuse."""
         growth = cost(new) - cost(old)
         if growth > self._left:
-            raise Refusal(f"names, tags and fields are at the text limit of {self._megabytes:g} MB")
+            raise Refusal(f"names, tags and fields are at the host_memory limit of {self._megabytes:g} MB")
         self._left -= growth

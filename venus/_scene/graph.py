@@ -28,7 +28,7 @@ class Graph:
         self.nodes: dict[int, Node] = {}
         """By slot, until teardown."""
         self._limits = limits
-        self._budget = Budget(limits.text)
+        self._budget = Budget(limits.host_memory)
         self._ids = count(1)
         self._doomed: list[Node] = []
 
