@@ -134,3 +134,9 @@ def test_the_readmes_commands(project):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in GENERATE["PAGES"][1:] if f"(docs/{page.name})" not in read("README.md")] == []
+
+
+def test_the_sandbox_page_lists_exactly_the_globals(project):
+    names = project.lua("for name in pairs(_G) do if not name:find('^%u') then print(name) end end")
+    table = read("docs/sandbox.md").split("## What a script can reach")[1].split("| Classes")[0]
+    assert set(re.findall(r"`(\w+)`", table)) == set(names)

@@ -27,7 +27,7 @@ LOCALS = ", ".join(f"v{n}" for n in range(200))
         "while (function() do end return true end)() do end",
         "local function f() return f() end f()",
         "local function f(n) return n < 2 and n or f(n - 1) + f(n - 2) end f(200)",
-        "local t = setmetatable({}, {__index = function(t, k) return t[k + 1] + 1 end}) while not pcall(next, 1) do end",
+        "while not pcall(next, 1) do end",
         "while true do pcall(function() while true do end end) end",
         "pcall(function() while true do end end)",
         "xpcall(function() while true do end end, print)",

@@ -49,6 +49,7 @@ def main() -> None:
 @click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
 @click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
 @click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take.")
+@click.option("--memory-limit", type=_Finite(), metavar="MB", help="Megabytes that scripts may keep.")
 def run(**options: Any) -> None:
     """Run SCENE headless, as fast as possible.
 

@@ -5,6 +5,7 @@ import sys
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from venus._cli import dump, terminal
 from venus._errors import Refusal, SceneError
@@ -27,6 +28,7 @@ class Run:
     trace: bool
     no_jit: bool
     time_limit: float | None
+    memory_limit: float | None
 
     def execute(self) -> int:
         terminal.prepare()
@@ -53,9 +55,9 @@ class Run:
         root = self.root or root_of(scene)
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
             raise Refusal(f"{self.scene}: there is no such file")
-        limits = read_settings(Project(root)).limits
-        if self.time_limit is not None:
-            limits = replace(limits, time=self.time_limit)
+        flags: dict[str, Any] = {"time": self.time_limit, "memory": self.memory_limit}
+        given = {name: value for name, value in flags.items() if value is not None}
+        limits = replace(read_settings(Project(root)).limits, **given)
 
         world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
         with world, terminal.interruptible(world._runtime.interrupt):
