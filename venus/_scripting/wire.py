@@ -138,7 +138,7 @@ class Wire:
         elif isinstance(value, Mapping):
             self._put_map(out, value, depth)
         elif isinstance(value, numbers.Real):
-            if isinstance(value, numbers.Rational) and abs(int(value.numerator)) // value.denominator > LARGEST_WHOLE:
+            if isinstance(value, numbers.Rational) and abs(math.trunc(value)) > LARGEST_WHOLE:
                 raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
             out += _HEAD.pack(_NUMBER, _safe(value))
         else:
