@@ -1,7 +1,26 @@
 -- LuaJIT's table library, with what scripts written for Lua 5.3 expect.
-local library = { unpack = unpack }
+local interrupt = require("venus.stdlib.interrupt")
+local shift = require("venus.stdlib.table_shift")
 
-for name, fn in pairs(table) do library[name] = fn end
+local library = {
+  concat = require("venus.stdlib.table_concat"),
+  getn = table.getn,
+  insert = shift.insert,
+  maxn = table.maxn,
+  move = shift.move,
+  remove = shift.remove,
+  sort = require("venus.stdlib.table_sort"),
+  unpack = unpack,
+}
+
+for _, name in ipairs({ "foreach", "foreachi" }) do
+  local builtin = table[name]
+  library[name] = function(...)
+    local t, fn = ...
+    if type(fn) ~= "function" then return builtin(...) end
+    return builtin(t, interrupt.guarded(fn))
+  end
+end
 
 function library.pack(...)
   return { n = select("#", ...), ... }
