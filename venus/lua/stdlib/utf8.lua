@@ -1,11 +1,13 @@
 -- The utf8 library of Lua 5.3, which LuaJIT lacks. Surrogates and overlong forms are invalid.
 local blame = require("venus.blame")
+local check = require("venus.stdlib.interrupt").check
 
 local band, bor, byte, char, rshift = bit.band, bit.bor, string.byte, string.char, bit.rshift
 
 local utf8 = { charpattern = "[%z\1-\127\194-\244][\128-\191]*" }
 
 local SMALLEST = { 0x80, 0x800, 0x10000 } -- By the number of continuation bytes.
+local MOST_RESULTS = 7900 -- `unpack` gives fewer than 8,000.
 
 local function bad(name, position, why)
   blame.raise_plain(("bad argument #%d to '%s' (%s)"):format(position, name, why))
@@ -75,9 +77,9 @@ function utf8.codepoint(s, i, j)
   j = absolute(integer("codepoint", 3, j, i), #s)
   if i < 1 then bad("codepoint", 2, "out of bounds") end
   if j > #s then bad("codepoint", 3, "out of bounds") end
-  if j - i > 32000 then blame.raise_plain("string slice too long") end
   local codes = {}
   while i <= j do
+    if #codes == MOST_RESULTS then blame.raise_plain("string slice too long") end
     codes[#codes + 1], i = decode(s, i)
     if not i then blame.raise_plain("invalid UTF-8 code") end
   end
@@ -91,6 +93,7 @@ function utf8.len(s, i, j)
   if j > #s then bad("len", 3, "final position out of bounds") end
   local count = 0
   while i <= j do
+    check()
     local _, after = decode(s, i)
     if not after then return nil, i end
     count, i = count + 1, after
@@ -103,13 +106,17 @@ function utf8.offset(s, n, i)
   i = absolute(integer("offset", 3, i, n >= 0 and 1 or #s + 1), #s)
   if i < 1 or i > #s + 1 then bad("offset", 3, "position out of bounds") end
   if n == 0 then
-    while i > 1 and continues(s, i) do i = i - 1 end
+    while i > 1 and continues(s, i) do
+      check()
+      i = i - 1
+    end
     return i
   end
   if continues(s, i) then blame.raise_plain("initial position is a continuation byte") end
   local step, stop = n > 0 and 1 or -1, n > 0 and #s + 1 or 1
   local left = n > 0 and n - 1 or -n
   while left > 0 and i ~= stop do
+    check()
     i = i + step
     if i == stop or not continues(s, i) then left = left - 1 end
   end
