@@ -1,5 +1,4 @@
 -- Coroutines that count towards the depth limit, and cannot yield out of a callback.
-local blame = require("venus.blame")
 local calls = require("venus.calls")
 local messages = require("venus.messages")
 local stack = require("venus.stack")
@@ -16,26 +15,25 @@ local function resumed(_, nesting, floor, ok, ...)
   return ok, messages.tidy((...))
 end
 
-function library.resume(thread, ...)
-  if type(thread) ~= "thread" then blame.raise_plain("bad argument #1 to 'resume' (coroutine expected)") end
+function library.resume(...)
+  local thread = ...
+  if type(thread) ~= "thread" then return resume(...) end
   calls.require_depth()
   local nesting, floor = stack.nesting, stack.floor
   stack.nesting, stack.floor = nesting + 1, nesting + 1
-  return resumed(thread, nesting, floor, resume(thread, ...))
+  return resumed(thread, nesting, floor, resume(...))
 end
 
+-- Reached by a tail call, so level 2 is whatever called the wrapped function.
 local function unwrap(ok, ...)
   if ok then return ... end
   local value = ...
-  if type(value) == "string" then blame.raise_plain(value) end
-  error(value, 0)
+  error(value, type(value) == "string" and 2 or 0)
 end
 
-function library.wrap(fn)
-  if type(fn) ~= "function" then
-    blame.raise_plain(("bad argument #1 to 'wrap' (function expected, got %s)"):format(type(fn)))
-  end
-  local thread = create(fn)
+function library.wrap(...)
+  if type((...)) ~= "function" then return create(...) end
+  local thread = create(...)
   return function(...) return unwrap(library.resume(thread, ...)) end
 end
 
@@ -46,8 +44,8 @@ end
 
 function library.yield(...)
   if stack.nesting ~= stack.floor then
-    if in_coroutine() then blame.raise_plain("attempt to yield across C-call boundary") end
-    blame.raise_plain("attempt to yield from outside a coroutine; a callback cannot yield, whoever set it off")
+    if in_coroutine() then error("attempt to yield across C-call boundary", 2) end
+    error("attempt to yield from outside a coroutine; a callback cannot yield, whoever set it off", 2)
   end
   return yield(...)
 end

@@ -1,9 +1,9 @@
 -- Each script's own stream of random numbers: xoshiro128++, whose state is four plain numbers.
-local blame = require("venus.blame")
+local coerce = require("venus.stdlib.coerce")
 local host = require("venus.host")
-local types = require("venus.types")
 
 local bxor, lshift, rol, rshift, tobit, floor = bit.bxor, bit.lshift, bit.rol, bit.rshift, bit.tobit, math.floor
+local number, select = coerce.number, select
 
 local function step(state)
   local a, b, c, d = state[1], state[2], state[3], state[4]
@@ -21,16 +21,7 @@ local function seed(state, text)
   end
 end
 
-local function number(name, position, value)
-  local converted = type(value) == "number" and value or type(value) == "string" and tonumber(value)
-  if not converted then
-    local got = types.describe(value):gsub("^an? ", "")
-    blame.raise_plain(("bad argument #%d to '%s' (number expected, got %s)"):format(position, name, got))
-  end
-  return converted
-end
-
--- Gives `math.random` and `math.randomseed` for the script at `path`.
+-- Gives `math.random` and `math.randomseed` for the script at `path`. The builtins serve only to refuse arguments.
 return function(path)
   local state = { 0, 0, 0, 0 }
   seed(state, path)
@@ -39,13 +30,17 @@ return function(path)
     local unit = (rshift(step(state), 5) * 2 ^ 26 + rshift(step(state), 6)) * 2 ^ -53
     local count, low, high = select("#", ...), ...
     if count == 0 then return unit end
-    low = number("random", 1, low)
-    if count == 1 then return floor(unit * low) + 1 end
-    return floor(unit * (number("random", 2, high) - low + 1)) + low
+    if count == 1 then low, high = 1, low end
+    low, high = number(low), number(high)
+    if not (low and high) then return math.random(...) end
+    return floor(unit * (high - low + 1)) + low
   end
 
-  local function randomseed(value)
-    seed(state, ("%.17g"):format(number("randomseed", 1, value)))
+  local function randomseed(...)
+    -- With no argument LuaJIT asks the system for a seed. The stream gives it here, so that a run can be repeated.
+    local value = select("#", ...) == 0 and step(state) or number((...))
+    if not value then return math.randomseed(...) end
+    seed(state, ("%.17g"):format(value))
   end
 
   return random, randomseed
