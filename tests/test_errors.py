@@ -55,12 +55,18 @@ def test_the_log_gives_the_place_the_callback_the_object_and_script_frames_only(
         ("error()", "error was called with no message"),
         ("error(self.object)", "GameObject(/A)"),
         ("error('caf\\233')", "caf\ufffd"),
-        ("local function f() return 1 + f() end f()", "stack overflow"),
     ],
 )
 def test_any_error_value_gets_a_line_and_a_message(game, code, message):
     error = game.lua_error(f"local _\n{code}")
     assert str(error) == f"scripts/a.lua:2: {message} (in OnCreate of /A)"
+
+
+def test_endless_recursion_is_an_ordinary_fault(game):
+    error = game.lua_error("local _\nlocal function f() return 1 + f() end f()")
+    assert (error.script, error.message) == ("scripts/a.lua", "stack overflow")
+    # Compiled code may leave LuaJIT no stack to call a handler on, and the line is then the callback's first.
+    assert error.line in ((1, 2) if game.jit else (2,))
 
 
 def test_a_long_path_is_shown_whole(game):

@@ -1,11 +1,19 @@
 -- Coroutines that count towards the depth limit, and cannot yield out of a callback.
 local calls = require("venus.calls")
+local census = require("venus.census")
 local messages = require("venus.messages")
 local stack = require("venus.stack")
 
 local create, resume, running, yield = coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
 
-local library = { create = create, status = coroutine.status }
+local library = { status = coroutine.status }
+
+function library.create(...)
+  if type((...)) ~= "function" then return create(...) end
+  local thread = create(...)
+  census.bodies[thread] = ...
+  return thread
+end
 
 -- The thread is passed only to keep it alive: lupa clears the resumer's own reference if Python calls back into Lua.
 local function resumed(_, nesting, floor, ok, ...)
@@ -33,7 +41,7 @@ end
 
 function library.wrap(...)
   if type((...)) ~= "function" then return create(...) end
-  local thread = create(...)
+  local thread = library.create(...)
   return function(...) return unwrap(library.resume(thread, ...)) end
 end
 
