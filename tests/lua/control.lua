@@ -60,7 +60,8 @@ for _, value in ipairs({ 42, true, { code = 1 }, same, "a\nb" }) do
 end
 show(xpcall(error, error))
 show(xpcall(error, function() return select(2, pcall(error, "inner")) end))
-show(xpcall(function() local function f() return 1 + f() end f() end, type))
+-- Only its failure is compared: LuaJIT skips the handler at random when compiled code overflows the stack.
+show((xpcall(function() local function f() return 1 + f() end f() end, type)))
 
 -- An argument error uses the name that the caller used, and the line of the call.
 local push, list = table.insert, setmetatable({}, { __index = table })
