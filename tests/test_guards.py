@@ -9,6 +9,10 @@ UPVALUES = ", ".join(f"u{n}" for n in range(60))
 LOCALS = ", ".join(f"v{n}" for n in range(200))
 
 
+def brief(value):
+    return str(value)[:60]
+
+
 @pytest.mark.parametrize(
     "loop",
     [
@@ -26,8 +30,13 @@ LOCALS = ", ".join(f"v{n}" for n in range(200))
         "while true do for i = 1, 4 do end end",
         "while (function() do end return true end)() do end",
         "local function f() return f() end f()",
+        "local function f(n) return (n and f)(n) end f(1)",
+        "local function f(n) if n > 0 then f(n - 1) f(n - 1) end end f(200)",
+        "local function f() return 1 end while true do f() end",
+        "local t = {}; t = {t; t}; ::again:: goto again",
+        "do " * 196 + "while true do end" + " end" * 196,
         "local function f(n) return n < 2 and n or f(n - 1) + f(n - 2) end f(200)",
-        "local t = setmetatable({}, {__index = function(t, k) return t[k + 1] + 1 end}) while not pcall(next, 1) do end",
+        "local t = setmetatable({}, {__index = function(t, k) return t[k+1] + 1 end}) while not pcall(next, 1) do end",
         "while true do pcall(function() while true do end end) end",
         "pcall(function() while true do end end)",
         "xpcall(function() while true do end end, print)",
@@ -35,6 +44,7 @@ LOCALS = ", ".join(f"v{n}" for n in range(200))
         "coroutine.wrap(function() repeat until false end)()",
         f"local {UPVALUES}; (function() while true do u0 = {{{UPVALUES}}} end end)()",
     ],
+    ids=brief,
 )
 def test_an_endless_callback_is_stopped_at_its_line(game, loop):
     game.script("stuck", f"function M.Update(self)\n{loop}\nself.escaped = true end")
@@ -47,6 +57,32 @@ def test_an_endless_callback_is_stopped_at_its_line(game, loop):
     assert "escaped" not in world.find("Stuck").behavior("stuck").state
     assert world.find("Witness").behavior("witness").state["frame"] == 3
     assert game.printed() == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "s = s .. 'y' " * 1500,
+        ";(self).s = s .. 'y'" * 1500,
+        "".join(f"goto l{n} {'s = s ' * 70} ::l{n}:: self.s = s .. 'y' " for n in range(1500)),
+    ],
+    ids=["plain", "parentheses", "jumps"],
+)
+def test_slow_code_with_no_loop_is_stopped(project, code):
+    error = project.lua_error(f"local s = ('x'):rep(4e6) {code} print('escaped')", limits=QUICK)
+    assert "time limit" in error.message
+    assert project.printed() == []
+
+
+def test_a_script_with_no_room_for_guards_is_told_so(project):
+    nested = "do " * 197 + "repeat print() until 1" + " end" * 197
+    project.write("scripts/full.lua", f"local {LOCALS} {nested}")
+    assert "split this function up" in project.lua_error("require('full')").message
+
+
+def test_a_nul_in_a_comment_is_not_blamed_for_a_load_error(project):
+    project.write("scripts/typo.lua", "local a = 1 != 2 -- \0")
+    assert "write ~=" in project.lua_error("require('typo')").message
 
 
 def test_an_endless_chunk_is_rejected(game):
@@ -77,8 +113,13 @@ def test_the_default_limit_is_on(project):
         ("local _guard0_n, _guard0_a, _guard1_b = 1, 2, 3 local s = 0 while s < 6 do s = s + _guard0_a end", 6),
         ("local s = 0 for été = 1, 2 do s = s + été end", 3),
         (f"local {UPVALUES} = 9 local s = (function() for _ = 1, 2 do u1 = {{{UPVALUES}}} end return u0 end)()", 9),
+        (f"local a = 1 local s = #{{{'a; (a); ' * 150}}}", 300),
+        ("local goto = 1 ::a:: local s = #{goto; goto; function() goto b ::b:: end; goto}", 4),
+        ("local s = 0 local function add() s = s + 1 end " + "do " * 197 + "repeat add() until 1" + " end" * 197, 1),
+        ("local s = 0 local function add() s = s + 1 end " + ";(add)()" * 300, 300),
         (f"local {LOCALS} = 0 while v0 < 5 do v0 = v0 + 1 end s = v0", 5),
     ],
+    ids=brief,
 )
 def test_guards_change_no_result(game, source, expected):
     game.write("scripts/module.lua", f"{source}\nreturn s")

@@ -25,11 +25,11 @@ _INSTEAD = {
 def hint(source: bytes, line: int) -> str:
     """A clause to append to LuaJIT's message about that line, or nothing."""
     span = lexer.line_span(source, line)
-    # UTF-16 has a NUL beside every ASCII character, so LuaJIT stops on or just before one.
-    if b"\0" in source[span.start : span.stop + 2]:
-        return "; the file has NUL bytes, as UTF-16 does: save it as UTF-8"
     before = b""
-    for token in takewhile(lambda token: token.start() < span.stop, lexer.tokens(source)):
+    # UTF-16 has a NUL beside every ASCII character, so LuaJIT stops on or just before one.
+    for token in takewhile(lambda token: token.start() < span.stop + 2, lexer.tokens(source)):
+        if token[0] == b"\0":
+            return "; the file has NUL bytes, as UTF-16 does: save it as UTF-8"
         if token.start() in span:
             if token[0] in _INSTEAD:
                 return f"; LuaJIT has no {token[0].decode()}, so write {_INSTEAD[token[0]]}"

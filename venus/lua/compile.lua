@@ -21,7 +21,8 @@ end
 local function outline(script, source, name)
   local method = config.secret:reverse():gsub("%d", "x") .. script.id
   local chunk, why = loadstring(host.ask("guard", source, method), name, "t")
-  if not chunk then return nil, why end
+  chunk = chunk or loadstring(host.ask("guard", source, method .. "()"), name, "t")
+  if not chunk then return nil, why .. " once the time limit's checks are added; split this function up" end
   local turn, watched = 0, alarm
   strings.methods[method] = function()
     turn = bit.band(turn + 1, 3)
