@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,6 +14,11 @@ from venus._errors import Problem, SceneError
 
 MOST_PROBLEMS = 1000
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+UNSPACED_KEY = re.compile(r"\w+:[^ ]")
+
+
+def unquoted_color(color: str) -> str:
+    return f'YAML reads {color} as a comment; quote it: "{color}"'
 
 
 class Scalar:
@@ -92,9 +98,10 @@ class Document:
 
     def text_at(self, line: int, column: int, length: int = 80) -> str:
         """What was typed from there on, for a message that needs more than the parser tells."""
-        return self._lines[line][column : column + length] if line < len(self._lines) else ""
+        return self.lines[line][column : column + length] if 0 <= line < len(self.lines) else ""
 
     @cached_property
-    def _lines(self) -> list[str]:
+    def lines(self) -> list[str]:
+        """The last one ends with the NUL that the library appends."""
         lines: list[str] = Reader(self.data).buffer.lstrip("\ufeff").splitlines()
         return lines

@@ -3,6 +3,7 @@
 The library's own loaders are ten times slower, lose the positions, and bound neither depth nor aliases.
 """
 
+import re
 from typing import Any, NamedTuple
 
 from _ruamel_yaml import CParser
@@ -20,15 +21,20 @@ from ruamel.yaml.reader import ReaderError
 
 from venus._errors import SceneError
 from venus._layout import scalars
-from venus._layout.document import Document, List, Map, Node, Scalar
-from venus._layout.survey import surely_exceeds
+from venus._layout.document import UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
+from venus._layout.survey import line_of_excess_object, surely_exceeds
 from venus._limits import Limits
+from venus._scene.fields import HEX_COLOR
 from venus._wording import did_you_mean, quote
 
 # A long text counts as several values, since aliases can multiply it too.
 _CHARACTERS_PER_VALUE = 32
 _CORE = "tag:yaml.org,2002:"
 _SCALAR_TAGS = {"int": int, "float": (int, float), "bool": bool, "null": type(None)}
+_SEVERAL_DOCUMENTS = "the file holds several YAML documents; keep one"
+_BARE_COLOR = re.compile(rf"""(?:[^#]|["']#)*?(?:: +|[\[,] *)({HEX_COLOR.pattern})""")
+_HARD_SPACE = re.compile(r" *-? *(?:\w+:)?\xa0")
+_LINES_BACK = 10
 
 
 class _Anchored(NamedTuple):
@@ -58,6 +64,10 @@ class _Builder:
         next_event = CParser(self._document.data).get_event
         most_values, most_levels = self._limits.scene_values, self._limits.scene_depth
         too_many = f"the file is over the limit of {most_values:,} values, aliases expanded"
+        if (line := line_of_excess_object(self._document.data, self._limits)) is not None:
+            raise self._document.fatal(
+                line, 0, f"the scene has more objects than the limit of {self._limits.objects:,}"
+            )
         if surely_exceeds(self._document.data, most_values):
             raise self._document.fatal(0, 0, too_many)
         roots: list[Node] = []
@@ -95,7 +105,7 @@ class _Builder:
                 items.append(anchored.node)
                 values, deepest = values + anchored.values, max(deepest, len(enclosing) + anchored.levels)
             elif kind is DocumentStartEvent and roots:
-                raise self._fatal(mark, "the file holds several YAML documents; keep one")
+                raise self._fatal(mark, _SEVERAL_DOCUMENTS)
 
             if values > most_values:
                 raise self._fatal(mark, too_many)
@@ -171,23 +181,41 @@ class _Builder:
 
 
 def _unreadable(document: Document, error: ReaderError) -> SceneError:
-    lines = (document.data[: error.position] + b"?").splitlines()
+    before = document.data[: error.position]
+    try:
+        lengths = list(map(len, Document("", before).lines))
+    except YAMLError:  # It ends with the first bytes of a broken UTF-8 character.
+        lengths = list(map(len, before.splitlines()))
     if "control" in error.reason and error.character:
         cause = f"the file has a control character (U+{error.character:04X}); remove it, or save the file as UTF-8"
     else:
         cause = "the file is not UTF-8, or UTF-16 with a byte order mark; save it as UTF-8"
-    return document.fatal(len(lines) - 1, len(lines[-1]) - 1, cause)
+    return document.fatal(len(lengths) - 1, lengths[-1] - 1, cause)
 
 
 def _malformed(document: Document, error: MarkedYAMLError) -> SceneError:
     mark, began = error.problem_mark, error.context_mark
+    message, start = error.problem, began or mark
     try:
-        ahead = document.text_at(mark.line, mark.column)
+        ahead, opening = document.text_at(mark.line, mark.column), document.text_at(start.line, start.column)
+        ended = any(line.startswith("...") for line in document.lines[: mark.line])
+        for line in range(max(0, start.line - 1), mark.line + 1):
+            if hard := _HARD_SPACE.match(document.text_at(line, 0, 1000)):
+                return document.fatal(line, hard.end() - 1, "this is a no-break space (U+00A0); type a plain space")
+        # A comment takes the rest of its line, closing bracket and all, so the parser fails further down.
+        for line in range(max(0, start.line - _LINES_BACK), mark.line) if "flow" in (error.context or "") else ():
+            if color := _BARE_COLOR.match(document.text_at(line, 0, 1000)):
+                return document.fatal(line, color.start(1), unquoted_color(color[1]))
     except YAMLError:  # Bad bytes lie further on; this mistake comes first.
-        ahead = ""
-    message = error.problem
+        ahead, opening, ended = "", "", False
     if ahead.startswith("\t"):
         message = "a tab is used as indentation; YAML takes spaces only"
+    elif ahead.startswith("```"):
+        message = "``` is Markdown, not YAML; remove this line"
+    elif message == "did not find expected <document start>" and ended:
+        message = _SEVERAL_DOCUMENTS
+    elif message == "could not find expected ':'" and UNSPACED_KEY.match(opening):
+        mark, message = began, "a colon needs a space after it, as in x: 1"
     elif message == "found unexpected ':'":
         message = (
             "a colon inside { } or [ ] needs a space after it, as in {x: 1}; if it is part of a name, quote the name"

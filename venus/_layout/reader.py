@@ -7,18 +7,20 @@ pass finds every problem.
 import math
 import re
 from collections.abc import Collection
+from itertools import pairwise
 from typing import Any
 
 from pyglm import glm
 
 from venus._errors import Refusal
 from venus._layout import scalars
-from venus._layout.document import NULLS, Document, List, Map, Node, Scalar
+from venus._layout.document import NULLS, UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
 from venus._scene import fields
 from venus._wording import choose_from, quote
 
 LARGEST_WHOLE = 2**53
-_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+")
+_DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
+_COLOR_AS_COMMENT = re.compile(rf": +({fields.HEX_COLOR.pattern})")
 _BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
 
 
@@ -36,6 +38,8 @@ class Reader:
         self._data: dict[Node, Any] = {}
 
     def wrong(self, node: Node, subject: str, expected: str, advice: str = "") -> None:
+        if expected.startswith("a map") and isinstance(node, Scalar) and UNSPACED_KEY.match(node.text):
+            advice = "; a colon needs a space after it"
         self.problem(node, f"{subject} must be {expected}, got {describe(node)}{advice}")
 
     def keys(self, node: Node, known: Collection[str], owner: str, noun: str = "key") -> dict[str, Node]:
@@ -61,10 +65,18 @@ class Reader:
         if not (isinstance(node, Scalar) and node.null):
             return False
         if not node.text:
-            color = fields.HEX_COLOR.match(self.document.text_at(node.line, node.column).lstrip())
-            if color:
-                self.problem(node, f'YAML reads {color[0]} as a comment; quote it: "{color[0]}"')
+            self._check_for_color(node)
         return True
+
+    def _check_for_color(self, empty: Node) -> None:
+        ahead = self.document.text_at(empty.line, empty.column).lstrip()
+        if color := fields.HEX_COLOR.match(ahead):
+            self.problem(empty, unquoted_color(color[0]))
+        # Inside { }, a missing value is placed at whatever follows it.
+        elif ahead.startswith(("}", ",")) and not self.document.text_at(empty.line, 0, empty.column).strip():
+            line = empty.line - 1
+            if color := _COLOR_AS_COMMENT.search(self.document.lines[line]):
+                self.problem(Scalar("", True, line, color.start(1)), unquoted_color(color[1]))
 
     def items(self, node: Node | None, subject: str) -> list[Node]:
         if isinstance(node, List):
@@ -118,6 +130,8 @@ class Reader:
         if isinstance(kind, fields.Number):
             value = self.number(node, subject)
         elif isinstance(kind, fields.Color) and not isinstance(node, Scalar):
+            if isinstance(node, List) and len(node.items) == 4 and _has_split_fraction(node.items):
+                self.problem(node, f"a comma splits a number of this {subject} in two; write a decimal point")
             axes = "rgb" if isinstance(node, List) and len(node.items) <= 3 else "rgba"
             value = glm.dvec4(*(*self.vector(node, subject, axes, (0, 0, 0, 1)[: len(axes)]), 1)[:4])
         elif isinstance(node, Scalar) and not node.null:
@@ -190,6 +204,18 @@ class Reader:
                 node, f"{name} is beyond 2^53, where Lua's numbers stop being exact; quote it to keep it as text"
             )
         return value
+
+
+def _has_split_fraction(items: list[Node]) -> bool:
+    """`[0,5, 1, 1]` would pass for four channels. Its spacing and its 5 give it away."""
+    tight = [
+        (left.text, right.text)
+        for left, right in pairwise(items)
+        if isinstance(left, Scalar)
+        and isinstance(right, Scalar)
+        and (right.line, right.column) == (left.line, left.column + len(left.text) + 1)
+    ]
+    return len(tight) == 1 and tight[0][0] == "0" and tight[0][1].isdigit() and tight[0][1] not in ("0", "1")
 
 
 def _has_comma(text: str) -> bool:
