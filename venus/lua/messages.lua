@@ -10,6 +10,9 @@ local messages = {
   globals = nil,
 }
 
+-- LuaJIT's own, not the guarded method: after a stack overflow there is room for little else.
+local find = string.find
+
 local LONGEST = 4096
 
 local WITHHELD = {}
@@ -25,11 +28,11 @@ end
 -- Takes the engine's insides out of an error that a script is about to see: FFI terms, and trusted lines.
 function messages.tidy(message)
   if type(message) ~= "string" or #message > LONGEST then return message end
-  if message:find("cdata", 1, true) or message:find("'struct ", 1, true) then
+  if find(message, "cdata", 1, true) or find(message, "'struct ", 1, true) then
     message = message:gsub("got cdata%)", "got userdata)"):gsub("a cdata value", "a userdata value")
       :gsub("%(cdata%)", "(userdata)"):gsub("'struct (%w+)'", class_name)
   end
-  local _, after = message:find("^%[venus%] [%w_.]+:%d+: ")
+  local _, after = find(message, "^%[venus%] [%w_.]+:%d+: ")
   return after and blame.prefix((select(3, blame.call_site()))) .. message:sub(after + 1) or message
 end
 

@@ -18,11 +18,9 @@ local SHORT_REACH = cost.plain_reach(SHORT_TEXT)
 
 -- The longest subject that is left to C, by pattern.
 local match_reach = cache(PATTERNS, function(pattern) return cost.reach(pattern, watch.BUDGET) end, -1)
--- `messages.tidy` looks for this after a stack overflow, when there is no room to analyse it.
-local TRUSTED_LINE = "^%[venus%] [%w_.]+:%d+: "
 local find_reach = cache(PATTERNS, function(pattern)
   return syntax.is_plain(pattern) and cost.plain_reach(#pattern) or match_reach[pattern]
-end, -1, TRUSTED_LINE)
+end, -1)
 -- C's iterator reads no alarm, and a script may call it many times between two guards.
 local gmatch_reach = cache(PATTERNS, function(pattern)
   return cost.reach(syntax.without_anchor(pattern), watch.BUDGET / 20)
