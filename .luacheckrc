@@ -5,7 +5,9 @@ exclude_files = { ".venv" }
 -- Scripts see the sandbox, not LuaJIT's globals.
 local engine = {
   "Application", "Behavior", "Camera", "Color", "GameObject", "Light", "Mesh", "Quaternion", "Script", "Time",
-  "UIObject", "Vector2", "Vector3", "utf8", "rawlen", "_ENV",
+  "UIObject", "Vector2", "Vector3",
+  "Collider", "DynamicCharacter", "FixedRigidBody", "KinematicController", "Physics", "VoxelTerrain",
+  "utf8", "rawlen", "_ENV",
 }
 for _, folder in ipairs({ "scripts", "benchmarks", "tests" }) do
   files[folder] = { read_globals = engine, self = false, ignore = { "212/self" } }

@@ -13,7 +13,7 @@ from pyglm import glm
 from venus import Limits
 from venus._callbacks import CALLBACKS
 from venus._scene.components import SCRIPT, built_in
-from venus._scene.fields import Number
+from venus._scene.voxels import Voxels
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -48,13 +48,21 @@ def _component(kind):
 
 
 def _value(kind):
-    return f"{kind.noun} {kind.range}" if isinstance(kind, Number) else kind.noun
+    return f"{kind.noun} {kind.range}".strip()
 
 
 def _default(value):
     if isinstance(value, glm.dvec4):
         return f'`"#{bytes(round(channel * 255) for channel in value).hex()}"`'
-    return "none" if value is None else f"`{str(value).lower() if isinstance(value, bool) else value}`"
+    if isinstance(value, glm.dvec3):
+        return f"`[{', '.join(f'{axis:g}' for axis in value)}]`"
+    if isinstance(value, tuple):
+        return "all"
+    return (
+        "none"
+        if value is None or isinstance(value, Voxels)
+        else f"`{str(value).lower() if isinstance(value, bool) else value}`"
+    )
 
 
 def limits():

@@ -25,8 +25,8 @@ def test_each_scene_prints_something_and_logs_nothing(world, scene, capsys, capl
     assert caplog.messages == []
 
 
-@pytest.mark.parametrize("script", sorted(path.stem for path in ROOT.glob("scripts/*.lua")))
-def test_each_script_runs_without_params(world, script):
+@pytest.mark.parametrize("script", ["patrol", "report", "shot", "spin", "turret"])
+def test_a_script_that_needs_no_component_runs_without_params(world, script):
     assert world.create("A").attach(script)
     world.step(frames=150)
     assert world.errors == []
@@ -47,3 +47,20 @@ def test_the_turret_hits_where_the_drone_turns_and_stops_once_it_is_gone(world, 
     world.find("Drone").destroy()
     world.step(frames=130)
     assert (world.find("Shot"), world.errors) == (None, [])
+
+
+def test_the_door_lets_its_guest_through(world, capsys):
+    world.load_scene("scenes/door.yaml")
+    world.step(frames=300)
+    assert capsys.readouterr().out.splitlines() == [
+        "Guest lands on Floor",
+        "the door opens for Guest",
+        "the door shuts",
+    ]
+    assert (world.find("Guest").position.z, world.find("Leaf").position.y) == pytest.approx((-9, 1.5), abs=0.1)
+
+
+def test_the_platform_takes_its_rider_along_at_any_frame_rate(world):
+    world.load_scene("scenes/platform.yaml")
+    world.step(dt=1 / 24, frames=120)
+    assert tuple(world.find("Rider").position) == pytest.approx((10, 4.25, 0), abs=0.03)

@@ -42,6 +42,11 @@ class Journal:
             if self._admit(f"warnings in {problem.file}", problem.message, most=100):
                 _log.warning("%s", problem)
 
+    def warning(self, place: str, message: str, topic: str | None = None) -> None:
+        """For one that may come every frame."""
+        if self._admit(f"warnings {topic or 'at ' + place}", message):
+            _log.warning("%s", printable(f"{place}: warning: {message}"))
+
     def flush(self) -> None:
         """Log how many were only counted."""
         for topic, count in self._hidden.items():

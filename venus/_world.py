@@ -16,6 +16,7 @@ from venus._layout.files import open_document
 from venus._layout.scene import read_scene
 from venus._layout.settings import read_settings
 from venus._limits import Limits
+from venus._physics.system import Physics
 from venus._project import Project
 from venus._scene import components
 from venus._scene.graph import Graph
@@ -53,9 +54,9 @@ class World:
         self._journal = Journal()
         self._journal.warnings(settings.warnings)
         self._clock = Clock()
-        self._graph = Graph(self._options.limits)
+        self._empty()
         self._handles = HandleMaker(self)
-        self._runtime = Runtime(self._options, self._graph, self._journal, self._handles)
+        self._runtime = Runtime(self._options, self._graph, self._physics, self._journal, self._handles)
         self._moves_reported = self._graph.store.advance()
         self._closed = False
 
@@ -146,12 +147,15 @@ class World:
             self._closed = True
             self._runtime.close()
             self._journal.flush()
-            self._graph = Graph(self._options.limits)
+            self._empty()
 
     def _frame(self, dt: float) -> None:
         clock, phase = self._clock, self._runtime.phase
         for step_time in clock.advance(dt):
-            phase(b"FixedUpdate", SCENE, (clock.frame, step_time, 1 / FIXED_RATE))
+            step = clock.frame, step_time, 1 / FIXED_RATE
+            phase(b"FixedUpdate", SCENE, step)
+            if (events := self._physics.step()) is not None:
+                self._runtime.contacts(events, step)
         now = clock.frame, clock.time, dt
         phase(b"Update", SCENE, now)
         phase(b"Update", UI, now)
@@ -159,6 +163,11 @@ class World:
         moved_since, self._moves_reported = self._moves_reported, self._graph.store.advance()
         phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
         phase(b"OnPreCull", SCENE | UI, now)
+
+    def _empty(self) -> None:
+        journal = self._journal
+        self._graph = Graph(self._options.limits, self._options.types)
+        self._physics = Physics(self._graph, lambda node, message: journal.warning(node.path, message, "from physics"))
 
     def _clear(self) -> None:
         for sweep in range(_SWEEPS + 2):

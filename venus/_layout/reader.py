@@ -16,6 +16,7 @@ from venus._errors import Refusal
 from venus._layout import scalars
 from venus._layout.document import NULLS, UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
 from venus._scene import fields
+from venus._scene.voxels import Boxes
 from venus._wording import choose_from, quote
 
 LARGEST_WHOLE = 2**53
@@ -134,6 +135,13 @@ class Reader:
                 self.problem(node, f"a comma splits a number of this {subject} in two; write a decimal point")
             axes = "rgb" if isinstance(node, List) and len(node.items) <= 3 else "rgba"
             value = glm.dvec4(*(*self.vector(node, subject, axes, (0, 0, 0, 1)[: len(axes)]), 1)[:4])
+        elif isinstance(kind, fields.Vector):
+            value = glm.dvec3(*self.vector(node, subject, "xyz", (max(kind.axes.least, 0),) * 3))
+        elif isinstance(kind, fields.Layers):
+            layers = [self.number(item, subject) for item in (node.items if isinstance(node, List) else [node])]
+            value = None if None in layers else layers
+        elif isinstance(kind, Boxes):
+            value = [box for item in self.items(node, subject) if (box := self._box(item))]
         elif isinstance(node, Scalar) and not node.null:
             value = node.text
         else:
@@ -148,9 +156,21 @@ class Reader:
             return None
         clamped = kind.clamp(value)
         if clamped != value:
-            bounds = kind.range if isinstance(kind, fields.Number) else "from 0 to 1"
-            self.document.warn(node, f"{subject} goes {bounds}, so it is clamped")
+            self.document.warn(node, fields.clamp_warning(subject, kind))
         return clamped
+
+    def _box(self, node: Node) -> dict[str, Any] | None:
+        corners = self.keys(node, Boxes.CORNERS, "a box")
+        if len(corners) < len(Boxes.CORNERS):
+            self.problem(node, "a box needs both corners, as in {from: [0, 0, 0], to: [3, 0, 3]}")
+            return None
+        box = {name: list(self.vector(corner, name, "xyz", (0, 0, 0))) for name, corner in corners.items()}
+        try:
+            Boxes().corners(box)
+        except Refusal as refusal:
+            self.problem(node, str(refusal))
+            return None
+        return box
 
     def _params(self, node: Node, kind: fields.Params) -> Any:
         if not isinstance(node, Map):

@@ -12,7 +12,8 @@ from venus._layout.reader import Reader
 from venus._limits import Limits
 from venus._scene import space
 from venus._scene.budget import cost
-from venus._scene.components import SCRIPT, ComponentType
+from venus._scene.component_type import ComponentType
+from venus._scene.components import SCRIPT
 from venus._scene.fields import NAME, TAG
 from venus._scene.graph import MOST_TAGS
 from venus._wording import choose_from, quote
@@ -159,8 +160,8 @@ class _SceneReader(Reader):
             elif kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
                 self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
-            elif any(kind is other for other, _ in entry.components):
-                self.problem(item, f"the object already has a {kind.name}; only script may come twice")
+            elif conflicts := [why for other, _ in entry.components if (why := kind.conflict(other))]:
+                self.problem(item, f"the object {conflicts[0]}")
             else:
                 entry.components += ((kind, values),)
         entry.scripts = tuple(scripts)

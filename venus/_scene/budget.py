@@ -1,18 +1,19 @@
-"""Bounds the text that scripts and scenes make the host hold."""
+"""Bounds the text and voxels that scripts and scenes make the host hold."""
 
 import sys
 from collections.abc import Iterable
 
 from venus._errors import Refusal
 from venus._files import MB
+from venus._scene.voxels import Voxels
 
 # A text's place in an index or a table.
 _OVERHEAD = 32
 
 
 def cost(values: Iterable[object]) -> int:
-    """The bytes that the texts among `values` take."""
-    return sum([sys.getsizeof(value) + _OVERHEAD for value in values if type(value) is str])
+    """The bytes that those of `values` take whose size a script can choose."""
+    return sum([sys.getsizeof(value) + _OVERHEAD for value in values if type(value) in (str, Voxels)])
 
 
 class Budget:
@@ -22,7 +23,9 @@ class Budget:
 
     def exchange(self, old: Iterable[object], new: Iterable[object]) -> None:
         """Call it before the change, which it may refuse."""
-        growth = cost(new) - cost(old)
+        self.spend(cost(new) - cost(old))
+
+    def spend(self, growth: int) -> None:
         if growth > self._left:
             raise Refusal(f"names, tags and fields are at the host_memory limit of {self._megabytes:g} MB")
         self._left -= growth

@@ -1,38 +1,10 @@
 """Each component, declared once. Its YAML keys, checks, Lua class and docs all derive from here."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
-
 from pyglm import glm
 
-from venus._errors import Refusal
+from venus._scene.component_type import ComponentType
 from venus._scene.fields import NAME, Asset, Boolean, Choice, Color, Field, Number, Params
-from venus._wording import choose_from, quote
-
-
-@dataclass(frozen=True)
-class ComponentType:
-    name: str
-    lua_class: str
-    doc: str
-    declared: tuple[Field, ...]
-    ui: bool = False
-    """Whether it belongs on UI objects rather than 3D ones."""
-
-    @cached_property
-    def fields(self) -> dict[str, Field]:
-        return {field.name: field for field in self.declared}
-
-    @cached_property
-    def defaults(self) -> dict[str, Any]:
-        return {field.name: field.default for field in self.declared}
-
-    def field(self, name: str) -> Field:
-        if name not in self.fields:
-            raise Refusal(f"{self.name} has no field {quote(name)}{choose_from(name, self.fields)}")
-        return self.fields[name]
-
+from venus._scene.physics_components import PHYSICAL
 
 _WHITE = glm.dvec4(1)
 
@@ -88,4 +60,4 @@ _STORED = (
 
 def built_in() -> dict[str, ComponentType]:
     """The types whose values the scene graph stores, by name."""
-    return {kind.name: kind for kind in _STORED}
+    return {kind.name: kind for kind in (*_STORED, *PHYSICAL)}

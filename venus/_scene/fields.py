@@ -37,7 +37,16 @@ class FieldType:
         """The value to store, or a Refusal that starts with `subject`."""
         raise NotImplementedError
 
+    @property
+    def range(self) -> str:
+        """What `clamp` keeps a value within."""
+        return ""
+
     def clamp(self, value: Any) -> Any:
+        return value
+
+    def export(self, value: Any) -> Any:
+        """A stored value, as a getter gives it."""
         return value
 
     def _wrong(self, value: object, subject: str) -> Refusal:
@@ -64,6 +73,64 @@ class Number(FieldType):
 
     def clamp(self, value: float) -> float:
         return min(max(value, self.least), self.most)
+
+
+@dataclass(frozen=True)
+class Whole(Number):
+    noun = "a whole number"
+
+    def check(self, value: object, subject: str) -> int:
+        number = super().check(value, subject)
+        if number != int(number):
+            raise Refusal(f"{subject} must be a whole number, got {number}")
+        return int(number)
+
+    def clamp(self, value: float) -> int:
+        return int(super().clamp(value))
+
+
+@dataclass(frozen=True)
+class Vector(FieldType):
+    axes: Number = Number()
+    """The range of each axis."""
+    longest: float = math.inf
+    noun = "a Vector3"
+
+    @property
+    def range(self) -> str:
+        return f"up to a length of {self.longest:g}" if self.longest < math.inf else f"{self.axes.range} on each axis"
+
+    def check(self, value: object, subject: str) -> glm.dvec3:
+        if isinstance(value, dict) and value.keys() == {"x", "y", "z"}:
+            value = [value["x"], value["y"], value["z"]]
+        if not (isinstance(value, glm.dvec3) or (isinstance(value, list) and len(value) == 3)):
+            raise self._wrong(value, subject)
+        return glm.dvec3(*(self.axes.check(part, subject) for part in value))
+
+    def clamp(self, value: glm.dvec3) -> glm.dvec3:
+        return shortened(glm.dvec3(*map(self.axes.clamp, value)), self.longest)
+
+
+def shortened(vector: glm.dvec3, longest: float) -> glm.dvec3:
+    """`vector`, or one in its direction that is just `longest` long."""
+    if math.hypot(*vector) <= longest:
+        return vector
+    return glm.normalize(vector / max(map(abs, vector))) * longest
+
+
+LAYERS = range(32)
+
+
+class Layers(FieldType):
+    noun = "a list of layers"
+
+    def check(self, value: object, subject: str) -> tuple[int, ...]:
+        if not isinstance(value, list):
+            raise self._wrong(value, subject)
+        for layer in value:
+            if Whole().check(layer, f"a layer in {subject}") not in LAYERS:
+                raise Refusal(f"a layer in {subject} must be from {LAYERS[0]} to {LAYERS[-1]}, got {layer}")
+        return tuple(sorted(set(map(int, value))))
 
 
 class Boolean(FieldType):
@@ -119,6 +186,7 @@ class Asset(FieldType):
 
 class Color(FieldType):
     noun = 'a Color or "#rrggbb"'
+    range = "from 0 to 1"
 
     def check(self, value: object, subject: str) -> glm.dvec4:
         if isinstance(value, str):
@@ -164,8 +232,15 @@ class Field:
         """What follows `Get` and `Set` in Lua."""
         return self.name.title().replace("_", "")
 
-    def accept(self, value: object, subject: str) -> Any:
-        return self.type.clamp(self.type.check(value, subject))
+    def accept(self, value: object, subject: str) -> tuple[Any, str | None]:
+        """The value to store and, if it had to be clamped, a warning."""
+        checked = self.type.check(value, subject)
+        clamped = self.type.clamp(checked)
+        return clamped, None if clamped == checked else clamp_warning(self.name, self.type)
+
+
+def clamp_warning(subject: str, kind: FieldType) -> str:
+    return f"{subject} goes {kind.range}, so it is clamped"
 
 
 NAME = TAG = Text(longest=1024)

@@ -4,30 +4,51 @@ A method that activates, deactivates or dooms objects returns their slots, paren
 their callbacks is the caller's job.
 """
 
+from collections.abc import Mapping
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 from venus._errors import Refusal
 from venus._limits import Limits
 from venus._scene import space
 from venus._scene.budget import Budget
-from venus._scene.components import ComponentType
+from venus._scene.component_type import ComponentType
 from venus._scene.fields import NAME, TAG
 from venus._scene.index import Tree
 from venus._scene.node import Node
+from venus._scene.physics_components import TERRAIN
 from venus._scene.store import ACTIVE, ACTIVE_IN_HIERARCHY, DOOMED, UI, Store
+from venus._scene.voxels import Cell, Voxels
 
 MOST_TAGS = 64
 
 
+class Follower(Protocol):
+    """A system that mirrors some of the objects."""
+
+    def changed(self, node: Node) -> None:
+        """Its components, or the activity or the parent of its subtree, changed."""
+
+    def field_changed(self, node: Node, name: str) -> None: ...
+
+    def doomed(self, node: Node) -> None: ...
+
+    def fetch(self, node: Node) -> None:
+        """Bring the fields that the system changes by itself up to date."""
+
+
 class Graph:
-    def __init__(self, limits: Limits) -> None:
+    physics: Follower
+    """Told only of objects that have a physics component, on themselves or below."""
+
+    def __init__(self, limits: Limits, types: Mapping[str, ComponentType]) -> None:
         self.store = Store()
         self.trees = (Tree(ui=False), Tree(ui=True))
         """Indexed by a node's `ui`."""
         self.nodes: dict[int, Node] = {}
         """By slot, until teardown."""
         self._limits = limits
+        self._types = types
         self._budget = Budget(limits.host_memory)
         self._ids = count(1)
         self._doomed: list[Node] = []
@@ -76,25 +97,48 @@ class Graph:
         """`values` are already checked; fields that it leaves out get their defaults."""
         if node.components is None:
             node.components = {}
-        if kind.name in node.components:
-            raise Refusal(f"{node.path} already has a {kind.lua_class}; use {kind.lua_class}.Get")
-        values = kind.defaults | values
+        for name in node.components:
+            if why := kind.conflict(self._types[name]):
+                raise Refusal(f"{node.path} {why}" + f"; use {kind.lua_class}.Get" * (name == kind.name))
+        values = {
+            name: value.copy() if type(value) is Voxels else value for name, value in (kind.defaults | values).items()
+        }
         self._budget.exchange((), values.values())
         node.components[kind.name] = values
+        self._changed(node, kind)
 
     def remove_component(self, node: Node, kind: ComponentType) -> None:
         if node.components and kind.name in node.components:
             self._budget.exchange(node.components.pop(kind.name).values(), ())
+            self._changed(node, kind)
 
-    def set_field(self, values: dict[str, Any], name: str, value: Any) -> None:
-        """`values` are those of a component on one of the graph's objects."""
+    def get_field(self, node: Node, kind: ComponentType, name: str) -> Any:
+        if kind.physical:
+            self.physics.fetch(node)
+        return kind.fields[name].type.export(node.component(kind.name)[name])
+
+    def set_field(self, node: Node, kind: ComponentType, name: str, value: Any) -> None:
+        """`value` is already checked."""
+        values = node.component(kind.name)
         self._budget.exchange((values[name],), (value,))
-        values[name] = value
+        if kind.physical:
+            self.physics.fetch(node)
+        before, values[name] = values[name], value
+        if kind.physical and value != before:
+            self.physics.field_changed(node, name)
+
+    def set_voxel(self, node: Node, at: Cell, solid: bool) -> None:
+        voxels: Voxels = node.component(TERRAIN.name)["boxes"]
+        if voxels[at] != solid:
+            self._budget.spend(voxels.growth(at, solid))
+            voxels[at] = solid
+            self._changed(node, TERRAIN)
 
     def set_active(self, node: Node, active: bool) -> list[int]:
         if node.doomed:
             return []
         node.active = active
+        self._rearranged(node)
         return self._spread_activity(node)
 
     def set_parent(self, node: Node, parent: Node, keep_world: bool) -> list[int]:
@@ -110,6 +154,7 @@ class Graph:
         self._unlink(node)
         self._link(node, parent)
         self.store.touch(node.slot)
+        self._rearranged(node)
         return self.doom(node) if parent.doomed else self._spread_activity(node)
 
     def set_sibling_index(self, node: Node, index: int) -> None:
@@ -133,6 +178,8 @@ class Graph:
                 tree.names.remove(node.name, node)
                 for tag in node.tags:
                     tree.tags.remove(tag, node)
+                if node.components and self.store.physical.item(node.slot):
+                    self.physics.doomed(node)
                 slots.append(node.slot)
         return slots
 
@@ -156,6 +203,17 @@ class Graph:
             node.slot, node.parent, node.children, node.components = 0, None, None, None
         self.store.release(slots)
         self._doomed = [root for root in self._doomed if root.slot]
+
+    def _changed(self, node: Node, kind: ComponentType) -> None:
+        if kind.physical:
+            self.store.physical[node.slot] = True
+            self._rearranged(node)
+
+    def _rearranged(self, node: Node) -> None:
+        if self.store.physical.item(node.slot):
+            for each in node.lineage():
+                self.store.physical[each.slot] = True
+            self.physics.changed(node)
 
     def _check_depth(self, depth: int) -> None:
         if depth > self._limits.hierarchy_depth:

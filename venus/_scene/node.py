@@ -37,6 +37,10 @@ class Node:
             depth, node = depth + 1, node.parent
         return depth
 
+    def component(self, name: str) -> dict[str, Any]:
+        """A component's fields; empty if the object has no such component."""
+        return self.components.get(name, {}) if self.components else {}
+
     def lineage(self) -> Iterator[Node]:
         """This object, then each of its ancestors."""
         node = self

@@ -19,6 +19,8 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
     "stamp": (np.float64, 0),
     "parent": (np.int32, 0),
     "flags": (np.uint8, 0),
+    "physical": (np.bool_, False),
+    "stays": (np.bool_, False),
 }
 
 
@@ -35,6 +37,10 @@ class Store:
     stamp: NDArray[np.float64]
     parent: NDArray[np.int32]
     flags: NDArray[np.uint8]
+    physical: NDArray[np.bool_]
+    """Whether the object or one below it has had a physics component."""
+    stays: NDArray[np.bool_]
+    """Whether a script on the object has had `OnCollisionStay`. Lua writes it."""
 
     def __init__(self) -> None:
         self.epoch = np.ones(1)
@@ -71,6 +77,9 @@ class Store:
         epoch: float = self.epoch.item(0) + 1
         self.epoch[0] = epoch
         return epoch
+
+    def stamped_since(self, epoch: float) -> NDArray[np.intp]:
+        return (self.stamp[: self._used] >= epoch).nonzero()[0]
 
     def _grow(self, capacity: int) -> None:
         old = {name: getattr(self, name, None) for name in _COLUMNS}

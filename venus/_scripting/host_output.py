@@ -57,6 +57,9 @@ class OutputRequests:
             )
         )
 
+    def warn(self, file: bytes, line: int, message: bytes) -> None:
+        self._journal.warning(f"{to_text(file)}:{line}", to_text(message))
+
     def parked(self, script: bytes, slot: int, faults: int, frames: int) -> None:
         self._journal.parked(to_text(script), self._graph.nodes[slot].path, faults, frames)
 

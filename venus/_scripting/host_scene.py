@@ -1,10 +1,9 @@
 """What trusted Lua may ask of the scene graph. Objects are slots, and slot 0 is no object."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from venus._errors import Refusal
-from venus._scene.components import ComponentType
+from venus._scene.component_type import ComponentType
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scripting.wire import Wire, pack_slots, to_bytes, to_text, unpack_slots
@@ -82,26 +81,30 @@ class ComponentRequests:
         self._wire = wire
 
     def has_component(self, slot: int, name: bytes) -> bool:
-        return self._types[name].name in self._components(slot)
+        return bool(self._graph.nodes[slot].component(self._types[name].name))
 
-    def attach_component(self, slot: int, name: bytes, fields: bytes) -> None:
+    def attach_component(self, slot: int, name: bytes, fields: bytes) -> bytes | None:
         kind, given = self._types[name], self._wire.decode(fields)
         if given and not isinstance(given, dict):
             raise Refusal(f"fields go by name, as in {{{kind.declared[0].name} = ...}}")
-        values = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
-        self._graph.add_component(self._graph.nodes[slot], kind, values)
+        accepted = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
+        self._graph.add_component(self._graph.nodes[slot], kind, {key: value for key, (value, _) in accepted.items()})
+        return _warning(kind, [warning for _, warning in accepted.values()])
 
     def detach_component(self, slot: int, name: bytes) -> None:
         self._graph.remove_component(self._graph.nodes[slot], self._types[name])
 
     def get_field(self, slot: int, name: bytes, field: bytes) -> bytes:
-        return self._wire.encode(self._components(slot)[self._types[name].name][to_text(field)])
+        return self._wire.encode(self._graph.get_field(self._graph.nodes[slot], self._types[name], to_text(field)))
 
-    def set_field(self, slot: int, name: bytes, field: bytes, value: bytes) -> None:
+    def set_field(self, slot: int, name: bytes, field: bytes, value: bytes) -> bytes | None:
         kind = self._types[name]
         declared = kind.fields[to_text(field)]
-        accepted = declared.accept(self._wire.decode(value), "argument 1")
-        self._graph.set_field(self._components(slot)[kind.name], declared.name, accepted)
+        accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
+        self._graph.set_field(self._graph.nodes[slot], kind, declared.name, accepted)
+        return _warning(kind, [warning])
 
-    def _components(self, slot: int) -> dict[str, dict[str, Any]]:
-        return self._graph.nodes[slot].components or {}
+
+def _warning(kind: ComponentType, warnings: list[str | None]) -> bytes | None:
+    """A fade may overshoot without a word, but a size or a speed that physics cannot take is a mistake."""
+    return to_bytes("; ".join(filter(None, warnings))) if kind.physical and any(warnings) else None

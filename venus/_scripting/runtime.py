@@ -11,15 +11,18 @@ from venus._clock import FIXED_RATE, Now
 from venus._journal import Journal
 from venus._layout.scene import ScriptEntry
 from venus._limits import Limits
+from venus._physics.events import Kind
+from venus._physics.system import Physics
 from venus._project import Project
 from venus._scene import store
-from venus._scene.components import ComponentType
+from venus._scene.component_type import ComponentType
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scripting import wire
 from venus._scripting.bridge import Bridge, requests_of
 from venus._scripting.exposed import Exposed
 from venus._scripting.host_output import OutputRequests
+from venus._scripting.host_physics import PhysicsRequests
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptRequests
 from venus._scripting.watchdog import STATUS, Watchdog
@@ -40,7 +43,7 @@ class Options:
 
 
 class Runtime:
-    def __init__(self, options: Options, graph: Graph, journal: Journal, handles: Handles) -> None:
+    def __init__(self, options: Options, graph: Graph, physics: Physics, journal: Journal, handles: Handles) -> None:
         self.quit_requests = 0
         # The kinds for which some script has each callback. One phase always runs, to publish the clock.
         self._listening = {b"Update": SCENE}
@@ -48,11 +51,13 @@ class Runtime:
         self._wire = Wire(handles)
         self._exposed = Exposed(self._wire)
         watchdog = Watchdog(options.limits)
+        physics.loading = watchdog.pause
         self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
         requests = requests_of(
             ObjectRequests(graph),
             ComponentRequests(graph, options.types, self._wire),
             OutputRequests(graph, journal, self._wire, self._scripts.files),
+            PhysicsRequests(graph, physics, self._wire),
             self._scripts,
         )
         requests |= {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
@@ -73,6 +78,10 @@ class Runtime:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
         if self._listening.get(callback, 0) & kinds:
             self._bridge.call(b"phase", callback, kinds, *now, moved_since)
+
+    def contacts(self, events: bytes, now: Now) -> None:
+        """Run the character, trigger and collision callbacks of a physics step."""
+        self._bridge.call(b"contacts", events, *now)
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
@@ -144,6 +153,7 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         ],
         "flags": {name: getattr(store, name) for name in ("ACTIVE", "ACTIVE_IN_HIERARCHY", "DOOMED", "UI")},
         "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
+        "physics_events": {kind.name: kind.value for kind in Kind},
         "status": {"address": ctypes.addressof(watchdog.status), **STATUS},
         "limits": asdict(options.limits),
         "fixed_dt": 1 / FIXED_RATE,

@@ -29,6 +29,13 @@ function calls.report(fault, label, callback, instance)
   host.ask("report", wire.encode(fault), label, callback, instance and instance.slot)
 end
 
+-- Logs a warning, if there is one, at the line that called the API.
+function calls.warn(message)
+  if not message then return end
+  local member, _, place = blame.call_site()
+  host.ask("warn", place.file, place.line, (member and member.name .. ": " or "") .. message)
+end
+
 local function or_start(places, fn, script)
   return places and places[1] and places or { blame.start_of(fn, script) }
 end

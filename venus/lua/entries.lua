@@ -2,6 +2,7 @@
 local alarm = require("venus.alarm").slots
 local calls = require("venus.calls")
 local clock = require("venus.clock")
+local deliver_contacts = require("venus.contacts")
 local dispatch = require("venus.dispatch")
 local exposed = require("venus.api.exposed")
 local host = require("venus.host")
@@ -20,11 +21,12 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 for _, class in ipairs({
-  "application", "behavior", "color", "component", "game_object", "quaternion", "script", "time", "ui_object",
+  "application", "behavior", "color", "game_object", "physics", "quaternion", "script", "time", "ui_object",
   "vector2", "vector3",
 }) do
   require("venus.api." .. class)
 end
+require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
 local questions = { fire = dispatch.event, expose = exposed.add }
@@ -63,6 +65,11 @@ end
 function entries.phase(callback, kinds, frame, time, delta, moved_since)
   clock.frame, clock.time, clock.delta = frame, time, delta
   dispatch.phase(callback, kinds, moved_since)
+end
+
+function entries.contacts(batch, frame, time, delta)
+  clock.frame, clock.time, clock.delta = frame, time, delta
+  deliver_contacts(batch)
 end
 
 function entries.install(...)

@@ -4,6 +4,7 @@ local instances = require("venus.instances")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
+local store = require("venus.store")
 local wire = require("venus.wire")
 
 local installer = {}
@@ -19,6 +20,7 @@ function installer.attach(slot, name, enabled, origin)
   local script, why = scripts.for_behavior(name, origin)
   if not script then return nil, why end
   if not objects.exists(slot) then return nil, GONE end -- The chunk may have destroyed it.
+  if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
 end
 

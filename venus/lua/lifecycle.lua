@@ -20,6 +20,8 @@ local lifecycle = {
   destroyer = nil,
   -- Set for the last sweep of a scene, when no behavior may start.
   sealed = false,
+  -- How many times a behavior has started running.
+  starts = 0,
 }
 
 function lifecycle.announce(instance, callback)
@@ -76,7 +78,7 @@ function lifecycle.sync(instance)
     lifecycle.sync(instance)
   elseif state == "off" and wanted then
     schedule.join(instance)
-    instance.state = "on"
+    instance.state, lifecycle.starts = "on", lifecycle.starts + 1
     lifecycle.call(instance, "OnEnable")
   elseif state == "on" and not wanted then
     schedule.leave(instance)

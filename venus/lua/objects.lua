@@ -51,6 +51,12 @@ function objects.handle(slot)
   return handles[slot] or slot ~= 0 and new_handle(slot) or nil
 end
 
+-- Turns a list of slots into one of handles.
+function objects.handles(list)
+  for i = 1, #list do list[i] = objects.handle(list[i]) end
+  return list
+end
+
 -- Makes the slot's handles stale for good.
 function objects.forget(slot)
   if handles[slot] then handles[slot][KEY], objects.count = 0, objects.count - 1 end

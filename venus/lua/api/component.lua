@@ -1,6 +1,7 @@
 -- A class for each component that Python declares, with a Get and a Set for each field.
 local ffi = require("ffi")
 local blame = require("venus.blame")
+local calls = require("venus.calls")
 local classes = require("venus.classes")
 local config = require("venus.config")
 local expect = require("venus.expect")
@@ -11,6 +12,7 @@ local wire = require("venus.wire")
 
 local ask, istype, KEY, handles = host.ask, ffi.istype, types.KEY, objects.components
 
+---@return Class, fun(handle: any): integer
 local function define(declaration)
   local kind, name = declaration.type, declaration.class
   local ctype = types.handle(name)
@@ -49,7 +51,7 @@ local function define(declaration)
   function Class.Attach(object, fields)
     local slot = slot_of(object)
     if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
-    if slot ~= 0 then ask("attach_component", slot, kind, wire.encode(fields)) end
+    if slot ~= 0 then calls.warn(ask("attach_component", slot, kind, wire.encode(fields))) end
     return (Class.Get(object))
   end
 
@@ -64,19 +66,23 @@ local function define(declaration)
     end
   end
 
+  local function receiver(handle)
+    return (expect.receiver(ctype, noun, handle))
+  end
+
   ---@class Component
   local Component = {}
 
   for _, field in ipairs(declaration.fields) do
     Component["Get" .. field.accessor] = function(self)
-      local slot = expect.receiver(ctype, noun, self)
+      local slot = receiver(self)
       if slot == 0 then return nil end
       return (wire.decode(ask("get_field", slot, kind, field.name)))
     end
     Component["Set" .. field.accessor] = function(self, value)
-      local slot = expect.receiver(ctype, noun, self)
+      local slot = receiver(self)
       local bytes = wire.try_encode(value) or expect.wrong(1, field.noun, value)
-      if slot ~= 0 then ask("set_field", slot, kind, field.name, bytes) end
+      if slot ~= 0 then calls.warn(ask("set_field", slot, kind, field.name, bytes)) end
     end
   end
 
@@ -84,10 +90,21 @@ local function define(declaration)
     return (("%s(%s)"):format(name, component[KEY] ~= 0 and ask("path", component[KEY]) or "destroyed"))
   end
 
-  classes.publish({
+  return {
     name = name, ctype = ctype, example = name .. ".Get(object)", statics = Class, methods = Component,
     operators = { __tostring = show },
-  })
+  }, receiver
 end
 
-for _, declaration in ipairs(config.components) do define(declaration) end
+local defined, receivers = {}, {}
+for _, declaration in ipairs(config.components) do
+  defined[declaration.type], receivers[declaration.type] = define(declaration)
+end
+
+return {
+  -- Gives the table to put more methods in, and the function that gives their receiver's slot, or 0 if it is stale.
+  extend = function(kind) return defined[kind].methods, receivers[kind] end,
+  publish_all = function()
+    for _, class in pairs(defined) do classes.publish(class) end
+  end,
+}

@@ -29,9 +29,7 @@ local function destroy(slot)
 end
 
 local function handles(packed)
-  local list = wire.slots(packed)
-  for i = 1, #list do list[i] = handle(list[i]) end
-  return list
+  return (objects.handles(wire.slots(packed)))
 end
 
 ---@param name "GameObject"|"UIObject"

@@ -1,0 +1,90 @@
+"""Frames with physics, beside bare Rapier stepping the same bodies."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import rapier3d as rapier
+from harness import Row, best_seconds, project
+from spinning import python_calls
+
+import venus
+
+COUNT, FRAMES, ROUNDS = 1000, 60, 6
+FLOOR = {"position": [0, -0.5, 0], "components": [{"type": "collider", "size": [1000, 1, 1000]}]}
+
+
+def place(index: int, height: float) -> tuple[float, float, float]:
+    return index % 100 * 2.0, height, index // 100 * 2.0
+
+
+def drop_height(index: int) -> float:
+    """They bounce for ever, each at its own pace, so every frame has about fifteen new contacts."""
+    return 1.2 + index % 97 / 50
+
+
+def load(root: Path, objects: list[dict]) -> venus.World:
+    (root / "scene.yaml").write_text(json.dumps({"objects": objects}))
+    world = venus.World(root)
+    world.load_scene("scene.yaml")
+    return world
+
+
+def bouncing(root: Path, work: str, goal: float, listen: bool) -> Row:
+    parts = [
+        {"type": "collider", "shape": "sphere", "restitution": 1},
+        {"type": "rigid_body", "collision_events": listen},
+    ]
+    parts += [{"type": "script", "script": "counter"}] * listen
+    balls = [{"name": f"B{n}", "position": place(n, drop_height(n)), "components": parts} for n in range(COUNT)]
+
+    bare = rapier.PhysicsWorld(gravity=(0, -9.81, 0))
+    bare.set_num_threads(1)
+    bare.add_collider(rapier.Collider.cuboid(500, 0.5, 500).translation((0, -0.5, 0)).restitution(1))
+    for n in range(COUNT):
+        bare.add_body(
+            rapier.RigidBody.dynamic(translation=place(n, drop_height(n))), [rapier.Collider.ball(0.5).restitution(1)]
+        )
+
+    def step_and_read() -> None:
+        for _ in range(FRAMES):
+            bare.step()
+            awake = map(bare.rigid_bodies.__getitem__, bare.active_bodies())
+            assert len([(body.translation.to_tuple(), body.rotation.quaternion) for body in awake]) == COUNT
+
+    with load(root, [FLOOR, *balls]) as world:
+        ours, floor = best_seconds(lambda: world.step(frames=FRAMES), step_and_read, rounds=ROUNDS)
+        assert not listen or world.find("B0").behavior("counter").state["hits"] > 3
+    return Row(work, ours / floor, goal, "x", f"{ours / FRAMES * 1e3:.2f} ms against {floor / FRAMES * 1e3:.2f} ms")
+
+
+def resting(root: Path, work: str, parts: list[dict]) -> Row:
+    calls = []
+    for count in (10_000, 10):
+        with load(root, [FLOOR, *({"position": place(n, 0.5), "components": parts} for n in range(count))]) as world:
+            world.step(frames=200)
+            calls.append(python_calls(world))
+    return Row(work, (calls[0] - calls[1]) / 10_000, 0, "", f"{calls[0]} calls in a frame of 10,000, {calls[1]} of 10")
+
+
+def digging(root: Path) -> Row:
+    worlds = []
+    for side in (47, 1023):
+        land = {"type": "voxel_terrain", "boxes": [{"from": [0, 0, 0], "to": [side, 7, side]}]}
+        worlds.append(load(root, [{"components": [land, {"type": "script", "script": "digger"}]}]))
+    small, large = best_seconds(*(lambda world=world: world.step(frames=20) for world in worlds), rounds=ROUNDS)
+    for world in worlds:
+        assert not world.errors
+        world.close()
+    detail = f"{large * 50:.2f} ms a frame with 8 million voxels, {small * 50:.2f} ms with 18,000"
+    return Row("Editing one voxel of a terrain 450 times as large", large / small, 1.5, "x", detail)
+
+
+def measure() -> Iterator[Row]:
+    with project() as root:
+        yield bouncing(root, "1,000 moving bodies", 2.5, listen=False)
+        yield bouncing(root, "The same, all with `OnCollisionEnter`", 4, listen=True)
+        sleeper = [{"type": "rigid_body", "collision_events": True}, {"type": "script", "script": "counter"}]
+        yield resting(root, "Python calls per sleeping body", [{"type": "collider"}, *sleeper])
+        yield resting(root, "Python calls per static collider", [{"type": "collider"}])
+        yield digging(root)

@@ -1,0 +1,78 @@
+"""Scenes for the physics tests, written as Python data."""
+
+import json
+
+CALLBACKS = {
+    "character": "OnLanded OnLeftGround OnWallHit OnCeilingHit",
+    "contact": "OnTriggerEnter OnTriggerExit OnCollisionEnter OnCollisionExit",
+}
+# It notes each callback in self.log, with its other object's name or its rounded normal.
+_NOTER = """
+local function note(self, callback, a, ny, nz)
+  local what = type(a) == "table" and a.gameObject or a
+  if type(a) == "number" then what = ("%d %d %d"):format(math.floor(a + 0.5), math.floor(ny + 0.5), math.floor(nz + 0.5))
+  elseif what then what = what:GetName() or "stale" end
+  self.log[#self.log + 1] = callback:sub(3) .. (what and " " .. what or "")
+end
+function M.OnCreate(self) self.log = {} end
+for callback in ("NAMES"):gmatch("%S+") do M[callback] = function(self, ...) note(self, callback, ...) end end
+"""
+
+
+def part(kind, /, **fields):
+    return {"type": kind, **fields}
+
+
+def thing(name, at, *components, script=None, **keys):
+    scripts = [part("script", script=script)] if script else []
+    return {"name": name, "position": list(at), "components": [*components, *scripts], **keys}
+
+
+def block(name, at, size, *more, **keys):
+    return thing(name, at, part("collider", size=list(size)), *more, **keys)
+
+
+def ball(name="Ball", at=(0, 2.5, 0), script=None, collider=(), **body):
+    shape = part("collider", shape="sphere", **dict(collider))
+    return thing(name, at, shape, part("rigid_body", **body), script=script)
+
+
+def terrain(*boxes, **fields):
+    listed = [{"from": list(low), "to": list(high)} for low, high in boxes]
+    return thing("Land", (0, 0, 0), part("voxel_terrain", boxes=listed, **fields))
+
+
+FLOOR = block("Floor", (0, -0.5, 0), (60, 1, 60))
+
+
+def noter(game, name="a", body=""):
+    """Writes a script that logs the callbacks which begin or end something. `body` may add to it."""
+    game.script(name, _NOTER.replace("NAMES", " ".join(CALLBACKS.values())) + body)
+
+
+def build(game, *objects):
+    return game.load(json.dumps({"objects": objects}))
+
+
+def run(world, frames):
+    world.step(frames=frames)
+    assert not world.errors, str(world.errors[0])
+    return world
+
+
+def state(world, name, script="a"):
+    return world.find(name).behavior(script).state
+
+
+def log(world, name, script="a"):
+    return state(world, name, script)["log"]
+
+
+def do(game, world, code):
+    """Runs Lua between frames, and gives what it returns. `find` and `body` look objects up by name."""
+    name = f"do{len(list((game.root / 'scripts').iterdir()))}"
+    prelude = "local find = GameObject.Find local function body(name) return FixedRigidBody.Get(find(name)) end"
+    game.script(name, f"{prelude} function M.OnCreate(self) self.result = (function() {code}\nend)() end")
+    result = world.create(name).attach(name).state.get("result")
+    assert not world.errors, str(world.errors[0])
+    return result

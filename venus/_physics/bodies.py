@@ -1,0 +1,78 @@
+"""Keeps Rapier's bodies in line with the components that they come from."""
+
+import math
+from typing import Any
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._physics.records import Body, Pose, vec, xyz
+from venus._scene.node import Node
+from venus._scene.physics_components import CHARACTER, CONTROLLER, RIGID_BODY
+
+_BUILDERS = {
+    "dynamic": rapier.RigidBody.dynamic,
+    "kinematic": rapier.RigidBody.kinematic_position_based,
+    "static": rapier.RigidBody.fixed,
+    CONTROLLER.name: rapier.RigidBody.kinematic_position_based,
+    CHARACTER.name: rapier.RigidBody.dynamic,
+}
+_RADIANS = math.pi / 180
+
+
+def declared(node: Node) -> tuple[str, dict[str, Any]]:
+    """The kind of body that an object asks for, and its fields; they are empty if it asks for none."""
+    for name in (CONTROLLER.name, CHARACTER.name):
+        if values := node.component(name):
+            return name, values
+    values = node.component(RIGID_BODY.name)
+    return values.get("kind", ""), values
+
+
+def create(world: rapier.PhysicsWorld, node: Node, pose: Pose) -> Body:
+    kind, values = declared(node)
+    builder = _BUILDERS[kind]().position(pose.isometry)
+    if kind == CHARACTER.name:
+        builder = builder.can_sleep(False).locked_axes(rapier.LockedAxes.ROTATION_LOCKED)
+    handle = world.add_body(builder)
+    body = Body(
+        node, kind, values, handle, world.rigid_bodies[handle], kind in ("dynamic", CHARACTER.name), False, pose
+    )
+    configure(body)
+    push_velocity(body)
+    return body
+
+
+def configure(body: Body) -> None:
+    if body.kind == "dynamic":
+        rigid, values = body.rigid, body.values
+        rigid.gravity_scale, rigid.ccd_enabled = values["gravity_scale"], values["ccd"]
+        rigid.linear_damping, rigid.angular_damping = values["linear_damping"], values["angular_damping"]
+        rigid.enabled_rotations = (not values["lock_rotation"],) * 3
+        if values["lock_rotation"]:
+            rigid.angvel = rapier.Vec3.zeros()
+        rigid.wake_up()
+
+
+def push_velocity(body: Body) -> None:
+    if body.kind == "dynamic":
+        spin = glm.dvec3() if body.values["lock_rotation"] else body.values["angular_velocity"] * _RADIANS
+        body.rigid.linvel, body.rigid.angvel = rapier.Vec3(*xyz(body.values["velocity"])), rapier.Vec3(*xyz(spin))
+        body.rigid.wake_up()
+
+
+def fetch_velocity(body: Body) -> None:
+    if body.kind == "dynamic":
+        body.values["velocity"] = vec(body.rigid.linvel)
+        body.values["angular_velocity"] = vec(body.rigid.angvel) / _RADIANS
+
+
+def teleport(body: Body, pose: Pose) -> None:
+    """Only what differs is set, so that a script that sets a body where it already is does not wake it."""
+    rigid, target = body.rigid, pose.isometry
+    if target.translation.to_tuple() != rigid.translation.to_tuple():
+        rigid.translation = target.translation
+        rigid.wake_up()
+    if math.dist(target.rotation.quaternion, rigid.rotation.quaternion) > 3e-7:
+        rigid.rotation = target.rotation
+        rigid.wake_up()

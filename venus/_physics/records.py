@@ -1,0 +1,114 @@
+"""What the simulation keeps for the objects that are in it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._scene.node import Node
+
+UP = glm.dvec3(0, 1, 0)
+
+
+def vec(vector: Any) -> glm.dvec3:
+    """One of Rapier's vectors or points."""
+    return glm.dvec3(vector.x, vector.y, vector.z)
+
+
+def xyz(vector: glm.dvec3) -> tuple[float, float, float]:
+    return vector.x, vector.y, vector.z
+
+
+class Pose(NamedTuple):
+    position: glm.dvec3
+    rotation: glm.dquat
+
+    @staticmethod
+    def of(rigid: rapier.RigidBody) -> Pose:
+        x, y, z, w = rigid.rotation.quaternion
+        return Pose(vec(rigid.translation), glm.normalize(glm.dquat(w, x, y, z)))
+
+    @property
+    def isometry(self) -> rapier.Isometry3:
+        turn = self.rotation
+        return rapier.Isometry3(xyz(self.position), (turn.x, turn.y, turn.z, turn.w))
+
+    def point(self, local: glm.dvec3) -> glm.dvec3:
+        return self.position + self.rotation * local
+
+    def seen_from(self, frame: Pose) -> Pose:
+        back = glm.conjugate(frame.rotation)
+        return Pose(back * (self.position - frame.position), back * self.rotation)
+
+    def is_near(self, other: Pose, metres: float) -> bool:
+        near = glm.distance(self.position, other.position) <= metres
+        return near and abs(glm.dot(self.rotation, other.rotation)) > 1 - 1e-13
+
+
+IDENTITY = Pose(glm.dvec3(), glm.dquat())
+
+
+@dataclass(eq=False, slots=True)
+class Body:
+    node: Node
+    kind: str
+    """A rigid body's kind, or the type of a character."""
+    values: dict[str, Any]
+    """The component's fields."""
+    handle: rapier.RigidBodyHandle
+    rigid: rapier.RigidBody
+    """A live view."""
+    simulated: bool
+    """Whether the simulation moves it, so that its pose is to be copied to its object."""
+    reports: bool
+    """Whether its colliders were made to report collisions."""
+    pose: Pose
+    """Its object's, when that was last looked at."""
+    parts: dict[Part, None] = field(default_factory=dict)
+    rank: int = 0
+    """How many bodies are above it in the hierarchy."""
+
+
+@dataclass(eq=False, slots=True)
+class Part:
+    """One of Rapier's colliders: a collider component, a character's capsule or a chunk of terrain."""
+
+    node: Node
+    body: Body | None
+    handle: rapier.ColliderHandle
+    collider: rapier.Collider
+    """A live view."""
+    offset: glm.dvec3
+    """From the object, with its scale applied."""
+    layer: int
+    trigger: bool
+    reports: bool
+    terrain: bool
+    hollow: bool = False
+
+    @property
+    def owner(self) -> Node:
+        """The object that callbacks and queries name."""
+        return self.body.node if self.body else self.node
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """An active object that has a physics component."""
+
+    node: Node
+    body: Body | None = None
+    """Its own."""
+    anchor: Body | None = None
+    """The body that its parts hang on."""
+    scale: tuple[float, ...] = ()
+    frame: Pose = IDENTITY
+    """Its pose as seen from its anchor, or from the world."""
+    parts: dict[Hashable, Part] = field(default_factory=dict)
+    """By component type or, for terrain, by chunk and shape."""
+    built_from: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """A copy of each component's fields, as they were when its parts were made."""

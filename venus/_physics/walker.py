@@ -1,0 +1,120 @@
+"""The dynamic character: a body that the solver moves, whose velocity is steered before each step."""
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._physics.character import Character, Surroundings
+from venus._physics.contacts import TOUCHING
+from venus._physics.orders import Orders
+from venus._physics.records import Body, vec, xyz
+from venus._scene.fields import shortened
+from venus._scene.physics_components import FASTEST
+
+# How quickly it recovers from a push, in m/s². Times its mass, that is also how hard it can push.
+_GRIP = 30.0
+_NEAR = 0.03
+# From this speed away from the ground, a push has thrown it.
+_THROWN = 1.0
+
+
+class Walker(Character):
+    def __init__(self, body: Body, around: Surroundings) -> None:
+        super().__init__(body, around)
+        self._aim = glm.dvec3()
+        """The level velocity that it was last steered towards."""
+        self._steered = glm.dvec3()
+        """The velocity that it went into the step with."""
+        self._floor = glm.dvec3()
+        """The velocity of the ground that it last stood on."""
+        self._sticks = False
+
+    def before_step(self, orders: Orders) -> None:
+        rigid, dt, ground = self.body.rigid, self.around.dt, self.ground
+        velocity = vec(rigid.linvel)
+        if ground:
+            self._floor = shortened(self.around.carried(ground.part.body, vec(rigid.translation)) / dt, FASTEST)
+        aim = _level(self._off_steep_slopes(orders.move) + self._floor)
+
+        # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
+        drift = min(_level(velocity) - self._aim, _level(velocity) - aim, key=glm.length)
+        drift -= shortened(drift, _GRIP * dt)
+        self._aim, steered = aim, aim + drift
+        self._sticks = ground is not None and orders.jump is None
+        if orders.jump is not None:
+            steered.y, orders.jump = orders.jump + (max(self._floor.y, 0) if ground else 0), None
+        elif ground:
+            steered.y = self._floor.y - glm.dot(_level(steered - self._floor), ground.normal) / ground.normal.y
+            steered.y -= max((ground.gap or 0) - TOUCHING, 0) / dt
+        else:
+            steered.y = velocity.y
+
+        # On the ground its weight acts along the normal, so that it does not slide down a slope.
+        rigid.gravity_scale = 0 if self._sticks else 1
+        if ground and self._sticks:
+            steered += ground.normal * glm.dot(vec(self.around.world.gravity), ground.normal) * dt
+        self._steered = shortened(steered, FASTEST)
+        rigid.linvel = rapier.Vec3(*xyz(self._steered))
+
+    def after_step(self) -> None:
+        rigid = self.body.rigid
+        velocity = vec(rigid.linvel)
+        # It keeps to the ground over a crest and on the way down a slope.
+        stride = glm.length(_level(velocity - self._floor)) * self.around.dt
+        ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self._sticks)
+        if ground:
+            floor = self.around.carried(ground.part.body, vec(rigid.translation)) / self.around.dt
+            leaving = glm.dot(velocity - floor, ground.normal)
+            if self._sticks:
+                leaves = leaving > _THROWN and glm.dot(velocity - self._steered, ground.normal) > _THROWN
+                leaves = leaves and not self._ran_up_a_slope()
+            else:
+                leaves = leaving > 0.1 and velocity.y - floor.y > 0.1 and not self._is_held_up()
+            ground = None if leaves else ground
+        self.stand_on(ground)
+        self._feel_walls()
+
+    def _is_held_up(self) -> bool:
+        return any(push > 0 and self.is_walkable(normal) for normal, _, push in self._contacts())
+
+    def _ran_up_a_slope(self) -> bool:
+        return any(
+            push > 0
+            and normal.y > 0.05
+            and glm.dot(normal, self._steered - self._floor) < 0
+            and not self.is_walkable(normal)
+            for normal, _, push in self._contacts()
+        )
+
+    def _off_steep_slopes(self, move: glm.dvec3) -> glm.dvec3:
+        """With no friction, pushing on one would climb it."""
+        for normal in self.surfaces:
+            if normal.y > 0.05:
+                outward = glm.normalize(_level(normal))
+                move = move - outward * min(glm.dot(move, outward), 0)
+        return move
+
+    def _feel_walls(self) -> None:
+        walls = [
+            (normal, push)
+            for normal, point, push in self._contacts()
+            if not self.is_walkable(normal) and not (self.ground and self.top_of_edge(point, normal))
+        ]
+        self.touch([normal for normal, push in walls if push > 0], [normal for normal, _ in walls])
+
+    def _contacts(self) -> list[tuple[glm.dvec3, glm.dvec3, float]]:
+        """The normal, point and impulse of each, in the last step."""
+        assert self.capsule
+        world, found = self.around.world, []
+        for pair in world.narrow_phase.contact_pairs_with(self.capsule.handle):
+            first = pair.collider1 == self.capsule.handle
+            for manifold in pair.manifolds if pair.has_any_active_contact else ():
+                data = manifold.data
+                for contact in data.solver_contacts[:1]:
+                    point = vec(data.solver_contact_world_points(contact, world.rigid_bodies)[first])
+                    push = sum([each.impulse for each in manifold.points])
+                    found.append((-vec(data.normal) if first else vec(data.normal), point, push))
+        return found
+
+
+def _level(vector: glm.dvec3) -> glm.dvec3:
+    return glm.dvec3(vector.x, 0, vector.z)

@@ -1,0 +1,59 @@
+"""What `space.py` does for one object, for many at once. The Python work grows with depth, not with their number."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from venus._scene.store import Store
+
+Rows = NDArray[np.float64]
+Slots = NDArray[np.integer]
+
+_INVERSE = np.array([-1.0, -1.0, -1.0, 1.0])
+
+
+def world_poses(store: Store, slots: Slots) -> tuple[Rows, Rows, Rows]:
+    """Positions, rotations and scales. Huge scales may make some of them infinite or NaN."""
+    position, rotation, scale = store.position[slots], store.rotation[slots], store.scale[slots]
+    # Row 0 is the identity, so a walk that has reached its root may go on.
+    for above in _lineages(store, store.parent[slots]):
+        with np.errstate(all="ignore"):
+            position = store.position[above] + _turn(store.rotation[above], store.scale[above] * position)
+            rotation, scale = _multiply(store.rotation[above], rotation), store.scale[above] * scale
+    return position, rotation, scale
+
+
+def set_world_poses(store: Store, slots: Slots, position: Rows, rotation: Rows) -> None:
+    """None of the objects may be above another."""
+    lineages = _lineages(store, store.parent[slots])
+    for above in reversed(lineages):
+        back, scale = store.rotation[above] * _INVERSE, store.scale[above]
+        with np.errstate(all="ignore"):
+            position = _turn(back, position - store.position[above]) / scale
+        rotation = _multiply(back, rotation)
+    if lineages:  # An ancestor that is scaled to nothing leaves no way to say where the object is.
+        position = np.where(np.isfinite(position), position, store.position[slots])
+    store.position[slots] = position
+    store.rotation[slots] = rotation / np.sqrt((rotation * rotation).sum(axis=1))[:, None]
+    store.stamp[slots] = store.epoch[0]
+
+
+def _lineages(store: Store, slots: Slots) -> list[Slots]:
+    levels = []
+    while slots.any():
+        levels.append(slots)
+        slots = store.parent[slots]
+    return levels
+
+
+def _cross(a: Rows, b: Rows) -> Rows:
+    return a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]
+
+
+def _turn(rotation: Rows, vectors: Rows) -> Rows:
+    twice = 2 * _cross(rotation, vectors)
+    return vectors + rotation[:, 3:] * twice + _cross(rotation, twice)
+
+
+def _multiply(a: Rows, b: Rows) -> Rows:
+    axis = a[:, 3:] * b[:, :3] + b[:, 3:] * a[:, :3] + _cross(a, b)
+    return np.column_stack([axis, a[:, 3] * b[:, 3] - (a[:, :3] * b[:, :3]).sum(axis=1)])

@@ -1,0 +1,41 @@
+"""What the declaration of a component holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from venus._errors import Refusal
+from venus._scene.fields import Field
+from venus._wording import choose_from, quote
+
+
+@dataclass(frozen=True)
+class ComponentType:
+    name: str
+    lua_class: str
+    doc: str
+    declared: tuple[Field, ...]
+    ui: bool = False
+    """Whether it belongs on UI objects rather than 3D ones."""
+    physical: bool = False
+    body: bool = False
+    """Whether it is one of the types that move an object, of which an object can have only one."""
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {field.name: field for field in self.declared}
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {field.name: field.default for field in self.declared}
+
+    def conflict(self, other: "ComponentType") -> str | None:
+        """Why an object that has `other` cannot have this as well."""
+        if other is self:
+            return f"already has a {self.name}"
+        return f"already has a {other.name}, so it cannot have a {self.name} too" if self.body and other.body else None
+
+    def field(self, name: str) -> Field:
+        if name not in self.fields:
+            raise Refusal(f"{self.name} has no field {quote(name)}{choose_from(name, self.fields)}")
+        return self.fields[name]
