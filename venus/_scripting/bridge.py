@@ -108,8 +108,8 @@ class Bridge:
         self._heap.set_threshold(threshold, exempt)
         self._watchdog.paused = False
 
-    def _poll(self) -> bytes | None:
-        verdict = self._watchdog.collect()
+    def _poll(self, carried_out: bool = False) -> bytes | None:
+        verdict = self._watchdog.collect(carried_out)
         if self._escaping:
             raise self._escaping
         return to_bytes(f"{verdict.script} {verdict.reason}") if verdict else None

@@ -78,12 +78,17 @@ class Watchdog:
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED
 
-    def collect(self) -> Verdict | None:
-        """Lower the alarm, and hand over the reason for it, if there was one."""
+    def collect(self, carried_out: bool) -> Verdict | None:
+        """The verdict, if there is one. Without one, the alarm is lowered.
+
+        A verdict stands until Lua says that it is carried out, since a script may have left it no stack to do that on.
+        """
         with self._lock:
-            self._alarm.raw = self._lowered
-            verdict, self._verdict = self._verdict, None
-        return verdict
+            if carried_out:
+                self._verdict = None
+            if self._verdict is None:
+                self._alarm.raw = self._lowered
+            return self._verdict
 
     def _next_tick(self) -> float:
         """Soon enough that garbage cannot reach the heap's cap unseen."""

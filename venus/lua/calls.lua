@@ -10,6 +10,7 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 local xpcall, DEPTH = xpcall, config.limits.depth
+local match = string.match -- LuaJIT's own: the guarded one would poll.
 local OUT_OF_MEMORY = "not enough memory"
 -- Past that many Lua calls, it is worth checking that this many stack slots are left.
 local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
@@ -100,8 +101,9 @@ end
 function calls.settle()
   local verdict = host.ask("poll")
   if verdict then
-    local id, reason = verdict:match("(%d+) (.*)")
+    local id, reason = match(verdict, "(%d+) (.*)")
     calls.halt(calls.scripts[tonumber(id)], reason)
+    host.ask("poll", true)
   end
   if memory.is_high() then reclaim() end
 end
