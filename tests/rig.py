@@ -10,7 +10,8 @@ CALLBACKS = {
 _NOTER = """
 local function note(self, callback, a, ny, nz)
   local what = type(a) == "table" and a.gameObject or a
-  if type(a) == "number" then what = ("%d %d %d"):format(math.floor(a + 0.5), math.floor(ny + 0.5), math.floor(nz + 0.5))
+  if type(a) == "number" then
+    what = ("%d %d %d"):format(math.floor(a + 0.5), math.floor(ny + 0.5), math.floor(nz + 0.5))
   elseif what then what = what:GetName() or "stale" end
   self.log[#self.log + 1] = callback:sub(3) .. (what and " " .. what or "")
 end

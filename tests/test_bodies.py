@@ -212,5 +212,6 @@ def test_nan_is_refused(game, call):
 
 def test_a_scene_without_physics_never_imports_rapier(project):
     project.script("a", "function M.Update() assert(not Physics.Raycast(Vector3.zero, Physics.GetGravity())) end")
-    host = "import sys, venus; w = venus.World(); w.create('A').attach('a'); w.step(); print(w.errors, 'rapier3d' in sys.modules)"
+    host = "import sys, venus; w = venus.World(); w.create('A').attach('a'); w.step()"
+    host += "; print(w.errors, 'rapier3d' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", host], cwd=project.root, text=True) == "[] False\n"

@@ -106,7 +106,7 @@ def test_colors_are_copied_both_ways(game):
         ("light:SetColor(Color.new(0 / 0, 0, 0))", "must be finite"),
         ("light:SetColor(Vector3.one)", "got a Vector3"),
         ("light:SetKind('pont')", 'did you mean "point"?'),
-        ("Light.Attach(o, { range = 1 })", "already has a Light"),
+        ("Light.Attach(o, { range = 1 })", "already has a light; use Light.Get"),
         ("Camera.Attach(o, { fvo = 1 })", 'no field "fvo"; did you mean "fov"?'),
         ("Camera.Attach(o, { far = 9, primary = 1 })", "primary must be true or false, got a number"),
         ("Camera.Attach(o, { 60 })", "fields go by name"),

@@ -135,7 +135,11 @@ def test_voxels_are_solid_just_where_they_were_set(project, boxes, edits, probes
 
 
 def test_terrains_from_one_anchor_are_edited_apart(project):
-    scene = "objects: [{name: A, components: &c [{type: voxel_terrain, boxes: [{from: [0, 0, 0], to: [1, 1, 1]}]}]}, {name: B, components: *c}]"
+    scene = """
+        objects:
+          - {name: A, components: &c [{type: voxel_terrain, boxes: [{from: [0, 0, 0], to: [1, 1, 1]}]}]}
+          - {name: B, components: *c}
+    """
     code = "VoxelTerrain.Get(find('A')):SetVoxel(0, 0, 0, false) return VoxelTerrain.Get(find('B')):GetVoxel(0.5, 0, 0)"
     assert do(project, project.load(scene), code) is True
 

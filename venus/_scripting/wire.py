@@ -6,7 +6,6 @@ another, and a Lua value that Python keeps past its coroutine crashes the proces
 
 import math
 import numbers
-import operator
 import struct
 from array import array
 from collections.abc import Mapping
@@ -139,7 +138,9 @@ class Wire:
         elif isinstance(value, Mapping):
             self._put_map(out, value, depth)
         elif isinstance(value, numbers.Real):
-            if isinstance(value, numbers.Rational) and abs(operator.index(math.trunc(value))) > LARGEST_WHOLE:
+            if isinstance(value, numbers.Rational) and abs(int(value.numerator)) > LARGEST_WHOLE * int(
+                value.denominator
+            ):
                 raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
             out += _HEAD.pack(_NUMBER, _safe(value))
         else:
