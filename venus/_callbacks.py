@@ -33,6 +33,10 @@ class Callback:
         return self.family in (Family.FRAME, Family.FIXED)
 
     @property
+    def pointer(self) -> bool:
+        return self.family in (Family.SIGNAL, Family.POINTER)
+
+    @property
     def event(self) -> bool:
         """Whether it reports something that happened to one object, so that a host may fire it."""
         return not self.phase and self.family is not Family.LIFECYCLE

@@ -10,17 +10,17 @@ from typing import Any, Self, TypeVar
 from venus._clock import FIXED_RATE, Clock
 from venus._errors import ScriptError
 from venus._handles import GameObject, HandleMaker, UIObject
+from venus._input.feed import Input
 from venus._journal import Journal
 from venus._layout.builder import build
 from venus._layout.files import open_document
 from venus._layout.scene import read_scene
 from venus._layout.settings import read_settings
 from venus._limits import Limits
-from venus._physics.system import Physics
 from venus._project import Project
 from venus._scene import components
-from venus._scene.graph import Graph
 from venus._scripting.runtime import SCENE, UI, Options, Runtime
+from venus._systems import Systems
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -47,7 +47,7 @@ class World:
         if not isinstance(limits, Limits | None):
             raise TypeError(f"limits must be a venus.Limits, got {limits!r}")
         project = Project(Path(root))
-        settings = read_settings(project)
+        settings = self._settings = read_settings(project)
         self._options = Options(
             project, limits or settings.limits, components.built_in(), operator.index(seed), bool(jit), bool(trace)
         )
@@ -56,7 +56,7 @@ class World:
         self._clock = Clock()
         self._empty()
         self._handles = HandleMaker(self)
-        self._runtime = Runtime(self._options, self._graph, self._physics, self._journal, self._handles)
+        self._runtime = Runtime(self._options, self._systems, self._journal, self._handles)
         self._moves_reported = self._graph.store.advance()
         self._closed = False
 
@@ -70,6 +70,10 @@ class World:
     def errors(self) -> list[ScriptError]:
         """The latest script errors, oldest first. The list is yours to clear."""
         return self._journal.errors
+
+    @property
+    def input(self) -> Input:
+        return self._input
 
     @property
     def frame(self) -> int:
@@ -150,24 +154,31 @@ class World:
             self._empty()
 
     def _frame(self, dt: float) -> None:
-        clock, phase = self._clock, self._runtime.phase
-        for step_time in clock.advance(dt):
-            step = clock.frame, step_time, 1 / FIXED_RATE
-            phase(b"FixedUpdate", SCENE, step)
-            if (events := self._physics.step()) is not None:
-                self._runtime.contacts(events, step)
+        clock, systems, runtime, phase = self._clock, self._systems, self._runtime, self._runtime.phase
+        step_times = clock.advance(dt)
         now = clock.frame, clock.time, dt
+        systems.controls.begin_frame()
+        for step_time in step_times:
+            step = clock.frame, step_time, 1 / FIXED_RATE
+            systems.controls.begin_step()
+            phase(b"FixedUpdate", SCENE, step)
+            runtime.tick_machines(SCENE, step)
+            if (events := systems.physics.step()) is not None:
+                runtime.contacts(events, step)
+        systems.controls.end_steps()
         phase(b"Update", SCENE, now)
         phase(b"Update", UI, now)
+        runtime.tick_machines(UI, now)
         phase(b"LateUpdate", SCENE | UI, now)
+        systems.layout.update()
         moved_since, self._moves_reported = self._moves_reported, self._graph.store.advance()
         phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
         phase(b"OnPreCull", SCENE | UI, now)
 
     def _empty(self) -> None:
-        journal = self._journal
-        self._graph = Graph(self._options.limits, self._options.types)
-        self._physics = Physics(self._graph, lambda node, message: journal.warning(node.path, message, "from physics"))
+        self._systems = Systems(self._settings, self._options.limits, self._options.types, self._journal)
+        self._graph = self._systems.graph
+        self._input = Input(self._systems.controls, self._systems.pointers)
 
     def _clear(self) -> None:
         for sweep in range(_SWEEPS + 2):

@@ -28,6 +28,7 @@ class ScriptEntry:
     params: dict[Any, Any] | None
     enabled: bool
     line: int
+    fsm: str | None
 
 
 @dataclass(slots=True)
@@ -151,11 +152,11 @@ class _SceneReader(Reader):
                 if "script" not in found:
                     self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
                     continue
-                if "fsm" in found:
-                    self.document.warn(found["fsm"], "this version runs no state machines, so fsm is ignored")
                 values = SCRIPT.defaults | values
                 scripts.append(
-                    ScriptEntry(values["script"], values["params"], values["enabled"], found["script"].line + 1)
+                    ScriptEntry(
+                        values["script"], values["params"], values["enabled"], found["script"].line + 1, values["fsm"]
+                    )
                 )
             elif kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")

@@ -18,6 +18,7 @@ _KEYS = ("limits",)
 class Settings:
     limits: Limits = field(default_factory=Limits)
     warnings: tuple[Problem, ...] = ()
+    screen: tuple[float, float] = (1280, 720)
 
 
 def read_settings(project: Project) -> Settings:

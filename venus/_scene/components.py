@@ -17,7 +17,7 @@ SCRIPT = ComponentType(
         Field("script", NAME, None, "The script's name under `scripts/`; required"),
         Field("params", Params(), None, "Merged onto `self` before `OnCreate`"),
         Field("enabled", Boolean(), True, "Whether the behavior starts enabled"),
-        Field("fsm", NAME, None, "The first state of a state machine; this version warns and runs none"),
+        Field("fsm", NAME, None, "The state that its state machine starts in"),
     ),
 )
 

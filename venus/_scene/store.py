@@ -21,6 +21,7 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
     "flags": (np.uint8, 0),
     "physical": (np.bool_, False),
     "stays": (np.bool_, False),
+    "pointable": (np.int32, 0),
 }
 
 
@@ -41,6 +42,8 @@ class Store:
     """Whether the object or one below it has had a physics component."""
     stays: NDArray[np.bool_]
     """Whether a script on the object has had `OnCollisionStay`. Lua writes it."""
+    pointable: NDArray[np.int32]
+    """How many running behaviors on the object have a pointer callback. Row 0 counts the changes. Lua writes it."""
 
     def __init__(self) -> None:
         self.epoch = np.ones(1)

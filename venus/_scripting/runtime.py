@@ -12,21 +12,22 @@ from venus._journal import Journal
 from venus._layout.scene import ScriptEntry
 from venus._limits import Limits
 from venus._physics.events import Kind
-from venus._physics.system import Physics
 from venus._project import Project
 from venus._scene import store
 from venus._scene.component_type import ComponentType
-from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scripting import wire
 from venus._scripting.bridge import Bridge, requests_of
 from venus._scripting.exposed import Exposed
+from venus._scripting.host_input import InputRequests
 from venus._scripting.host_output import OutputRequests
 from venus._scripting.host_physics import PhysicsRequests
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptRequests
+from venus._scripting.host_ui import UIRequests
 from venus._scripting.watchdog import STATUS, Watchdog
 from venus._scripting.wire import Handles, Tag, Wire, pack_slots, to_bytes
+from venus._systems import Systems
 
 # Whose behaviors a phase runs.
 SCENE, UI = 1, 2
@@ -43,7 +44,8 @@ class Options:
 
 
 class Runtime:
-    def __init__(self, options: Options, graph: Graph, physics: Physics, journal: Journal, handles: Handles) -> None:
+    def __init__(self, options: Options, systems: Systems, journal: Journal, handles: Handles) -> None:
+        graph, physics = systems.graph, systems.physics
         self.quit_requests = 0
         # The kinds for which some script has each callback. One phase always runs, to publish the clock.
         self._listening = {b"Update": SCENE}
@@ -58,10 +60,12 @@ class Runtime:
             ComponentRequests(graph, options.types, self._wire),
             OutputRequests(graph, journal, self._wire, self._scripts.files),
             PhysicsRequests(graph, physics, self._wire),
+            InputRequests(systems.controls),
+            UIRequests(graph, systems.layout, self._wire),
             self._scripts,
         )
         requests |= {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
-        self._bridge = Bridge(_config(options, watchdog), requests, watchdog)
+        self._bridge = Bridge(_config(options, watchdog) | {"input": systems.controls.lua_config()}, requests, watchdog)
         self._store.on_move = self._bind
         self._bind()
 
@@ -78,6 +82,10 @@ class Runtime:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
         if self._listening.get(callback, 0) & kinds:
             self._bridge.call(b"phase", callback, kinds, *now, moved_since)
+
+    def tick_machines(self, kind: int, now: Now) -> None:
+        if self._listening.get(b"machines", 0) & kind:
+            self._bridge.call(b"machines", kind == UI, *now)
 
     def contacts(self, events: bytes, now: Now) -> None:
         """Run the character, trigger and collision callbacks of a physics step."""
@@ -97,7 +105,10 @@ class Runtime:
         label = to_bytes(file)
         for node, entry in scripts:
             params = self._wire.encode(entry.params) if entry.params else None
-            self._bridge.call(b"install", node.slot, to_bytes(entry.script), entry.enabled, params, label, entry.line)
+            state = to_bytes(entry.fsm) if entry.fsm is not None else None
+            self._bridge.call(
+                b"install", node.slot, to_bytes(entry.script), entry.enabled, params, label, entry.line, state
+            )
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
 
     def attach(self, node: Node, script: str, params: Mapping[Any, Any] | None) -> Any:
@@ -139,7 +150,9 @@ class Runtime:
 def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
     """What trusted Lua needs to know of the declarations in Python."""
     return {
-        "callbacks": [{"name": each.name, "ui": each.ui, "phase": each.phase} for each in CALLBACKS],
+        "callbacks": [
+            {"name": each.name, "ui": each.ui, "phase": each.phase, "pointer": each.pointer} for each in CALLBACKS
+        ],
         "components": [
             {
                 "type": kind.name,

@@ -10,6 +10,7 @@ local inspect = require("venus.inspect")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
+local machines = require("venus.machines")
 local memory = require("venus.memory")
 local objects = require("venus.objects")
 local sandbox = require("venus.sandbox")
@@ -21,7 +22,8 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 for _, class in ipairs({
-  "application", "behavior", "color", "game_object", "physics", "quaternion", "script", "time", "ui_object",
+  "application", "behavior", "color", "fsm", "game_object", "input", "physics",
+  "quaternion", "script", "time", "ui_object",
   "vector2", "vector3",
 }) do
   require("venus.api." .. class)
@@ -70,6 +72,11 @@ end
 function entries.contacts(batch, frame, time, delta)
   clock.frame, clock.time, clock.delta = frame, time, delta
   deliver_contacts(batch)
+end
+
+function entries.machines(ui, frame, time, delta)
+  clock.frame, clock.time, clock.delta = frame, time, delta
+  machines.tick(ui)
 end
 
 function entries.install(...)

@@ -1,6 +1,7 @@
 -- Which instances each phase runs, and in what order.
 local config = require("venus.config")
 local host = require("venus.host")
+local store = require("venus.store")
 
 -- One script's instances on one kind of object, in the order they were enabled.
 ---@class Group
@@ -12,6 +13,7 @@ local host = require("venus.host")
 ---@field instances Instance[] beside `selves`, for blame
 ---@field ready integer how many of them were there when the phase began
 ---@field gaps integer
+---@field pointable boolean? whether it has a pointer callback
 ---@field spare Instance[][] made ahead of need
 ---@field made integer
 
@@ -43,6 +45,7 @@ function schedule.group(script, ui)
     for _, callback in ipairs(config.callbacks) do
       local fn = (callback.ui or not ui) and script.callbacks[callback.name] or nil
       group.callbacks[callback.name] = fn
+      group.pointable = group.pointable or fn and callback.pointer
       if fn and callback.phase then
         local loop = loadstring(LOOP)()
         host.ask("listen", callback.name, ui)
@@ -54,6 +57,12 @@ function schedule.group(script, ui)
   return group
 end
 
+local function count_pointable(instance, change)
+  if not instance.group.pointable then return end
+  local counts = store.pointable
+  counts[instance.slot], counts[0] = counts[instance.slot] + change, bit.tobit(counts[0] + 1)
+end
+
 ---@param instance Instance
 function schedule.join(instance)
   local group = instance.group
@@ -61,6 +70,7 @@ function schedule.join(instance)
   group.instances[position] = instance
   group.selves[position] = instance.self
   instance.position, changed[group] = position, true
+  count_pointable(instance, 1)
 end
 
 ---@param instance Instance
@@ -68,6 +78,7 @@ function schedule.leave(instance)
   local group, position = instance.group, instance.position
   if not position then return end
   instance.position, changed[group] = false, true
+  count_pointable(instance, -1)
   if position > group.ready and position == #group.selves then
     group.selves[position], group.instances[position] = nil, nil
   else

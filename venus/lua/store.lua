@@ -9,6 +9,7 @@ local COLUMNS = {
   stamp = ffi.typeof("double *"),
   epoch = ffi.typeof("double *"),
   parent = ffi.typeof("const int32_t *"),
+  pointable = ffi.typeof("int32_t *"),
   stays = ffi.typeof("bool *"),
   flags = ffi.typeof("const uint8_t *"),
 }

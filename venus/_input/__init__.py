@@ -1,0 +1,1 @@
+"""What the player does: keys, axes, text and pointers."""

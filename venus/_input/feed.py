@@ -1,0 +1,61 @@
+"""`world.input`: how a host says what the player does."""
+
+import math
+from collections.abc import Iterable
+
+from venus._errors import Refusal
+from venus._input.controls import Controls
+from venus._input.pointers import MOUSE, Change, Point, Pointers
+from venus._scene.fields import NAME
+
+_MOUSE_BUTTON = "mouse_left"
+
+
+class Input:
+    """Everything applies at the start of the next frame, in the order that it was given."""
+
+    def __init__(self, controls: Controls, pointers: Pointers) -> None:
+        """Use `world.input`; do not make one yourself."""
+        self._controls, self._pointers = controls, pointers
+
+    @property
+    def cursor_locked(self) -> bool:
+        """What a script last asked for with `Input.SetCursorLocked`."""
+        return self._controls.cursor_locked
+
+    def pointer(
+        self,
+        source: str,
+        at: Iterable[float] | None = None,
+        delta: Iterable[float] | None = None,
+        down: bool | None = None,
+    ) -> None:
+        """Move a pointer, then press or release it. `delta` with no `at` is a locked cursor's, and moves nothing."""
+        pressed = None if down is None else bool(down)
+        self._pointers.queue(NAME.check(source, "a source"), Change(_point(at, "at"), _point(delta, "delta"), pressed))
+        if source == MOUSE and pressed is not None:
+            self._controls.key(_MOUSE_BUTTON, pressed)
+
+    def key(self, name: str, down: bool = True) -> None:
+        """Pressing a key that is already down is its auto-repeat."""
+        self._controls.key(name, bool(down))
+        if name.lower() == _MOUSE_BUTTON:
+            self._pointers.queue(MOUSE, Change(None, None, bool(down)))
+
+    def text(self, text: str) -> None:
+        self._controls.text(text)
+
+    def axis(self, name: str, value: float) -> None:
+        self._controls.axis(name, value)
+
+
+def _point(given: Iterable[float] | None, name: str) -> Point | None:
+    if given is None:
+        return None
+    try:
+        x, y = given
+        if math.isfinite(x) and math.isfinite(y):
+            return float(x), float(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise Refusal(f"{name} must be two finite numbers, got {given!r}")

@@ -1,0 +1,24 @@
+"""The parts of a world that hold its state, built together."""
+
+from collections.abc import Mapping
+
+from venus._input.controls import Controls
+from venus._input.pointers import Pointers
+from venus._journal import Journal
+from venus._layout.settings import Settings
+from venus._limits import Limits
+from venus._physics.system import Physics
+from venus._scene.component_type import ComponentType
+from venus._scene.graph import Graph
+from venus._ui.layout import Layout
+
+
+class Systems:
+    def __init__(
+        self, settings: Settings, limits: Limits, types: Mapping[str, ComponentType], journal: Journal
+    ) -> None:
+        self.graph = Graph(limits, types)
+        self.physics = Physics(self.graph, lambda node, message: journal.warning(node.path, message, "from physics"))
+        self.layout = Layout(self.graph, settings.screen)
+        self.controls = Controls(settings)
+        self.pointers = Pointers()

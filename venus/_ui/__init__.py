@@ -1,0 +1,1 @@
+"""UI layout, which needs no window."""
