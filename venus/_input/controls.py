@@ -1,25 +1,128 @@
-"""Keys, axes, actions and typed text."""
+"""Keys, axes, actions and typed text: when a frame and a fixed step each get to see them."""
 
+import ctypes
+import math
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from numbers import Real
 from typing import Any
 
+from venus._errors import Refusal
+from venus._input.names import AXES, BUILT_IN, KEY_GROUPS, KEYS, Binding, axis_named, key_named
+from venus._input.readings import FLAGS, Readings
 from venus._layout.settings import Settings
+from venus._wording import quote, shorten
+
+# Typed text, or a key or an axis with its value.
+_Change = bytes | tuple[str, float]
+
+# With more changes than this waiting, a step merges taps, so that steps never fall far behind the player.
+_LONGEST_BACKLOG = 64
+
+
+class _Switches(ctypes.Structure):
+    _fields_ = (("stepping", ctypes.c_bool), ("cursor_locked", ctypes.c_bool))
+
+
+class _Timeline:
+    """The input as frames see it, or as fixed steps do. Each gets every change, at its own pace."""
+
+    def __init__(self, bindings: Sequence[Binding], spreads_taps: bool) -> None:
+        self.waiting: deque[_Change] = deque()
+        self.idle = True
+        self._spreads_taps = spreads_taps
+        # Focus can move between any two reads, so what it would leave to the others is always kept ready.
+        self._whole = Readings(bindings, (*KEYS, *AXES))
+        self._unfocused = Readings(bindings, (*KEY_GROUPS["Mouse"], *AXES))
+
+    def addresses(self) -> dict[str, Any]:
+        return {"whole": self._whole.addresses(), "unfocused": self._unfocused.addresses()}
+
+    def add(self, changes: list[_Change]) -> None:
+        self.waiting += changes
+        self.idle = False
+
+    def advance(self) -> None:
+        self._whole.begin()
+        self._unfocused.begin()
+        typed = []
+        while self.waiting and not self._must_wait(self.waiting[0]):
+            change = self.waiting.popleft()
+            if isinstance(change, bytes):
+                typed.append(change)
+            else:
+                self._whole.apply(*change)
+                self._unfocused.apply(*change)
+        self._whole.show_text(b"".join(typed))
+        self.idle = self._whole.settled and not self.waiting
+
+    def _must_wait(self, change: _Change) -> bool:
+        """A step can show one press of a name, so a second is left for the next step."""
+        if not self._spreads_taps or isinstance(change, bytes) or len(self.waiting) > _LONGEST_BACKLOG:
+            return False
+        source, value = change
+        return bool(value) and source not in AXES and self._whole.has_tapped(source)
 
 
 class Controls:
     def __init__(self, settings: Settings) -> None:
-        self.cursor_locked = False
+        bindings = {**BUILT_IN, **settings.actions}
+        self.names = tuple(bindings)
+        """All that a script may ask about."""
+        self._actions = settings.actions
+        self._given: list[_Change] = []
+        self._frames = _Timeline(tuple(bindings.values()), spreads_taps=False)
+        self._steps = _Timeline(tuple(bindings.values()), spreads_taps=True)
+        self._switches = _Switches()
 
-    def key(self, name: str, down: bool) -> None: ...
+    @property
+    def cursor_locked(self) -> bool:
+        return bool(self._switches.cursor_locked)
 
-    def text(self, text: str) -> None: ...
+    def key(self, name: str, down: bool) -> None:
+        if isinstance(name, str) and name in self._actions and name.lower() not in BUILT_IN:
+            raise Refusal(f"{quote(name)} is an action; give one of its keys")
+        self._given.append((key_named(name), float(down)))
 
-    def axis(self, name: str, value: float) -> None: ...
+    def text(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise Refusal(f"text must be a string, got {shorten(repr(text), 80)}")
+        self._given.append(text.encode(errors="replace"))
 
-    def begin_frame(self) -> None: ...
+    def axis(self, name: str, value: float) -> None:
+        axis = axis_named(name)
+        self._given.append((axis, AXES[axis].values.clamp(_finite(value, axis))))
 
-    def begin_step(self) -> None: ...
+    def begin_frame(self) -> None:
+        if self._given:
+            given, self._given = self._given, []
+            self._frames.add(given)
+            self._steps.add(given)
+        if not self._frames.idle:
+            self._frames.advance()
 
-    def end_steps(self) -> None: ...
+    def begin_step(self) -> None:
+        self._switches.stepping = True
+        if not self._steps.idle:
+            self._steps.advance()
+
+    def end_steps(self) -> None:
+        self._switches.stepping = False
 
     def lua_config(self) -> dict[str, Any]:
-        return {}
+        return {
+            "rows": {name: row for row, name in enumerate(self.names)},
+            "flags": FLAGS,
+            "switches": ctypes.addressof(self._switches),
+            "frame": self._frames.addresses(),
+            "step": self._steps.addresses(),
+        }
+
+
+def _finite(value: Any, subject: str) -> float:
+    """Any real number will do, since a device's values may well be numpy's."""
+    with suppress(OverflowError):
+        if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+            return float(value)
+    raise Refusal(f"the value of {subject} must be a finite number, got {shorten(repr(value), 80)}")

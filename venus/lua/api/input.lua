@@ -1,6 +1,139 @@
+-- Keys, axes, actions and text, read from the arrays that `_input/readings.py` keeps.
+local ffi = require("ffi")
+local blame = require("venus.blame")
 local classes = require("venus.classes")
+local config = require("venus.config")
+local expect = require("venus.expect")
+local host = require("venus.host")
+local stack = require("venus.stack")
+local store = require("venus.store")
+local types = require("venus.types")
+
+local band, KEY, ROWS, FLAGS = bit.band, types.KEY, config.input.rows, config.input.flags
+local DOWN, PRESSED, RELEASED, REPEATED = FLAGS.DOWN, FLAGS.PRESSED, FLAGS.RELEASED, FLAGS.REPEATED
+local SHOWN, DOOMED = config.flags.ACTIVE_IN_HIERARCHY, config.flags.DOOMED
+local TEXT = ffi.typeof("const struct { const char *bytes; int32_t length; } *")
+local LONGEST_QUOTE = 1024
+
+local switches = ffi.cast("struct { bool stepping, cursor_locked; } *", config.input.switches)
+
+local function view(addresses)
+  return {
+    flags = ffi.cast("const uint8_t *", addresses.flags),
+    values = ffi.cast("const double *", addresses.values),
+    text = ffi.cast(TEXT, addresses.text),
+  }
+end
+
+local FRAME = { whole = view(config.input.frame.whole), unfocused = view(config.input.frame.unfocused) }
+local STEP = { whole = view(config.input.step.whole), unfocused = view(config.input.step.unfocused) }
+
+-- A handle, not a slot: it goes stale with its object, whereas the slot is used again.
+---@type UIObject?
+local focus = nil
+
+-- 0 if nothing holds the focus.
+local function focused_slot()
+  local slot = focus and focus[KEY] or 0
+  return slot ~= 0 and band(store.flags[slot], SHOWN + DOOMED) == SHOWN and slot or 0
+end
+
+-- The behavior whose callback is running. In a dispatch loop, only one on a UI object is found.
+---@return Instance?
+local function running_instance()
+  local frame = stack.top()
+  if frame.instance then return frame.instance end
+  -- A script may run on both kinds of object; `frame.ui` says which the cursor counts.
+  local group = frame.ui ~= false and frame.script.groups[true]
+  return group and group.runs[frame.callback] and group.instances[frame.cells[1]] or nil
+end
+
+-- What the caller gets to see.
+local function readings()
+  local period, slot = switches.stepping and STEP or FRAME, focused_slot()
+  if slot == 0 then return period.whole end
+  local instance = running_instance()
+  return instance and instance.slot == slot and period.whole or period.unfocused
+end
+
+local function row_of(name)
+  local row = ROWS[name]
+  if not row then
+    expect.string(1, name)
+    blame.raise(host.ask("unknown_input", name:sub(1, LONGEST_QUOTE)))
+  end
+  return row
+end
+
+local function has(name, flag)
+  return band(readings().flags[row_of(name)], flag) ~= 0
+end
 
 ---@class Input
 local Input = require("venus.api.pointer")
+
+---Whether it is held.
+---@param name string a key, an axis or an action
+---@return boolean
+function Input.IsDown(name)
+  return (has(name, DOWN))
+end
+
+---Whether it went down in this frame or, in a fixed step, for this step.
+---@param name string a key, an axis or an action
+---@return boolean
+function Input.WasPressed(name)
+  return (has(name, PRESSED))
+end
+
+---Whether it came up in this frame or step.
+---@param name string a key, an axis or an action
+---@return boolean
+function Input.WasReleased(name)
+  return (has(name, RELEASED))
+end
+
+---Whether it went down or auto-repeated in this frame or step.
+---@param name string a key, an axis or an action
+---@return boolean
+function Input.WasRepeated(name)
+  return (has(name, REPEATED))
+end
+
+---Its value. That of a key is 1 or 0.
+---@param name string a key, an axis or an action
+---@return number
+function Input.Axis(name)
+  return readings().values[row_of(name)]
+end
+
+---The UTF-8 typed in this frame or step.
+---@return string
+function Input.GetText()
+  local text = readings().text
+  return (ffi.string(text.bytes, text.length))
+end
+
+---While the object is active, only its behaviors see keys and text. Mouse buttons and axes stay visible to all.
+---@param object UIObject? nil gives the keys back to all
+function Input.SetFocus(object)
+  if type(object) ~= "nil" and not ffi.istype(types.UIObject, object) then
+    expect.wrong(1, "a UIObject or nil", object)
+  end
+  focus = object
+end
+
+---The object that holds the focus. One that is inactive or destroyed holds none.
+---@return UIObject?
+function Input.GetFocus()
+  return focused_slot() ~= 0 and focus or nil
+end
+
+---Asks the host to hide the cursor and keep it in place, as for mouse look.
+---@param on boolean
+function Input.SetCursorLocked(on)
+  expect.boolean(1, on)
+  switches.cursor_locked = on
+end
 
 classes.publish({ name = "Input", statics = Input })
