@@ -46,6 +46,12 @@ def main() -> None:
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="Write each 3D object's final transform to this file, as JSON.",
 )
+@click.option(
+    "--input",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FILE",
+    help="Play back the keys, text, axes and pointers in this YAML file.",
+)
 @click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
 @click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
 @click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take.")

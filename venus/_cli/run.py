@@ -9,6 +9,7 @@ from typing import Any
 
 from venus._cli import dump, terminal
 from venus._errors import Refusal, SceneError
+from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
 from venus._project import Project, root_of
 from venus._wording import printable, printable_lines
@@ -25,6 +26,7 @@ class Run:
     seed: int
     root: Path | None
     dump: Path | None
+    input: Path | None
     trace: bool
     no_jit: bool
     time_limit: float | None
@@ -51,20 +53,24 @@ class Run:
     def _run(self) -> int:
         if self.dump:
             dump.check(self.dump)
-        scene = self._scene_path()
+        scene = self._locate(self.scene)
         root = self.root or root_of(scene)
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
             raise Refusal(f"{self.scene}: there is no such file")
         flags: dict[str, Any] = {"time": self.time_limit, "memory": self.memory_limit}
         given = {name: value for name, value in flags.items() if value is not None}
         limits = replace(read_settings(Project(root)).limits, **given)
+        played = read_input_file(Project(root), self._locate(self.input)) if self.input else InputFile({})
 
         world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
         with world, terminal.interruptible(world._runtime.interrupt):
+            world._journal.warnings(played.warnings)
             world.load_scene(scene)
             started = time.perf_counter()
             with terminal.progress(self.frames, wanted=not self.trace) as advance:
                 while world.frame < self.frames and not world.quit_requested:
+                    for kind, subject, options in played.frames.get(world.frame + 1, ()):
+                        getattr(world.input, kind)(subject, **options)
                     world.step(self.dt)
                     advance()
             seconds, objects = time.perf_counter() - started, len(world._graph.nodes)
@@ -77,9 +83,9 @@ class Run:
         print("ran {} in {:.2f} s: {}, {}".format(counts[0], seconds, *counts[1:]), file=sys.stderr)
         return SCRIPT_FAILED if errors else CLEAN
 
-    def _scene_path(self) -> Path:
+    def _locate(self, path: Path) -> Path:
         """From the current folder, or else from `--root`."""
-        given = self.scene if os.path.lexists(self.scene) else Path(str(self.scene).replace("\\", "/"))
+        given = path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
         if self.root and not os.path.lexists(given):
             given = self.root / given
         return Path(os.path.realpath(given.parent)) / given.name
