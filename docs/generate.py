@@ -12,6 +12,7 @@ from pyglm import glm
 
 from venus import Limits
 from venus._callbacks import CALLBACKS
+from venus._input.names import AXES, EITHER_SIDE, KEY_GROUPS
 from venus._scene.components import SCRIPT, built_in
 from venus._scene.voxels import Voxels
 
@@ -58,11 +59,9 @@ def _default(value):
         return f"`[{', '.join(f'{axis:g}' for axis in value)}]`"
     if isinstance(value, tuple):
         return "all"
-    return (
-        "none"
-        if value is None or isinstance(value, Voxels)
-        else f"`{str(value).lower() if isinstance(value, bool) else value}`"
-    )
+    if value is None or isinstance(value, Voxels):
+        return "none"
+    return f"`{str(value).lower() if isinstance(value, bool) else value}`"
 
 
 def limits():
@@ -73,7 +72,17 @@ def limits():
     return table(("Limit", "Default", "Range", "Meaning"), rows)
 
 
-REGIONS = {"callbacks": callbacks, "components": components, "limits": limits}
+def keys():
+    groups = {**KEY_GROUPS, "Either side": EITHER_SIDE}
+    return table(("Keys", "Names"), ((title, " ".join(f"`{key}`" for key in group)) for title, group in groups.items()))
+
+
+def axes():
+    rows = ((f"`{name}`", axis.values.range if axis.holds else "adds up", axis.doc) for name, axis in AXES.items())
+    return table(("Axis", "Value", "Meaning"), rows)
+
+
+REGIONS = {"callbacks": callbacks, "components": components, "limits": limits, "keys": keys, "axes": axes}
 
 
 def regenerate(text):
