@@ -7,6 +7,7 @@ local engine = {
   "Application", "Behavior", "Camera", "Color", "GameObject", "Light", "Mesh", "Quaternion", "Script", "Time",
   "UIObject", "Vector2", "Vector3",
   "Collider", "DynamicCharacter", "FixedRigidBody", "KinematicController", "Physics", "VoxelTerrain",
+  "FSM", "FixedUpdateFSM", "Image", "Input", "Panel", "Screen", "Stack", "Text", "UIFsm",
   "utf8", "rawlen", "_ENV",
 }
 for _, folder in ipairs({ "scripts", "benchmarks", "tests" }) do

@@ -8,6 +8,7 @@ from venus._journal import Journal
 from venus._layout.settings import Settings
 from venus._limits import Limits
 from venus._physics.system import Physics
+from venus._picking import ScenePicker
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import Graph
 from venus._ui.layout import Layout
@@ -21,4 +22,4 @@ class Systems:
         self.physics = Physics(self.graph, lambda node, message: journal.warning(node.path, message, "from physics"))
         self.layout = Layout(self.graph, settings.screen)
         self.controls = Controls(settings)
-        self.pointers = Pointers()
+        self.pointers = Pointers(ScenePicker(self.graph, self.layout, self.physics))

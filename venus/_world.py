@@ -158,14 +158,18 @@ class World:
         step_times = clock.advance(dt)
         now = clock.frame, clock.time, dt
         systems.controls.begin_frame()
+        for source, gesture, node in systems.pointers.advance():
+            runtime.point(source, gesture, node, now)
         for step_time in step_times:
             step = clock.frame, step_time, 1 / FIXED_RATE
             systems.controls.begin_step()
+            systems.pointers.begin_step()
             phase(b"FixedUpdate", SCENE, step)
             runtime.tick_machines(SCENE, step)
             if (events := systems.physics.step()) is not None:
                 runtime.contacts(events, step)
         systems.controls.end_steps()
+        systems.pointers.end_steps()
         phase(b"Update", SCENE, now)
         phase(b"Update", UI, now)
         runtime.tick_machines(UI, now)

@@ -40,7 +40,7 @@ class Input:
         """Pressing a key that is already down is its auto-repeat."""
         self._controls.key(name, bool(down))
         if name.lower() == _MOUSE_BUTTON:
-            self._pointers.queue(MOUSE, Change(None, None, bool(down)))
+            self._pointers.queue(MOUSE, Change(down=bool(down)))
 
     def text(self, text: str) -> None:
         self._controls.text(text)

@@ -1,90 +1,90 @@
 """Each pointer's state, and the callbacks that a frame's changes to it call for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from venus._scene.node import Node
 
 MOUSE = "mouse"
 
 Point = tuple[float, float]
+# A gesture such as "Down", and the object that gets it.
+Event = tuple[str, Node]
 
 
 class Change(NamedTuple):
-    at: Point | None
-    delta: Point | None
-    down: bool | None
+    at: Point | None = None
+    delta: Point | None = None
+    down: bool | None = None
 
 
-class Aim(NamedTuple):
-    target: Node | None
-    """What is under the pointer."""
-    receiver: Node | None
-    """That object or its nearest ancestor with a pointer callback."""
+class Picker(Protocol):
+    def target_at(self, point: Point) -> Node | None: ...
 
-
-NOWHERE = Aim(None, None)
-# A gesture such as "Down", and the object that gets it.
-Event = tuple[str, Node]
+    def receiver_for(self, target: Node | None) -> Node | None: ...
 
 
 @dataclass
 class Pointer:
     at: Point | None = None
-    delta: Point = (0, 0)
     down: bool = False
-    aim: Aim = NOWHERE
+    delta: Point = (0, 0)
+    """In this frame."""
+    step_delta: Point = (0, 0)
+    unstepped: Point = (0, 0)
+    """The movement that no fixed step has seen yet."""
+    target: Node | None = None
     hovered: Node | None = None
     """The object that has had Enter."""
     pressed: Node | None = None
     changes: list[Change] = field(default_factory=list)
 
-    def advance(self, aim_at: Callable[[Point], Aim]) -> Iterator[Event]:
-        """The events of a frame. They are yielded one at a time, since each callback may change what comes next.
+    def advance(self, picker: Picker) -> Iterator[Event]:
+        """A frame's events, one at a time, since each callback may change what comes next.
 
         Moves count as one up to each press or release, so those happen where the pointer then was.
         """
-        changes, self.changes, self.delta = self.changes, [], (0, 0)
-        moved, over, looked = False, None, False
-        for index, change in enumerate(changes or [Change(None, None, None)]):
+        changes, self.changes, self.delta = self.changes or [Change()], [], (0, 0)
+        moved, looked, over = False, False, None
+        for number, change in enumerate(changes, 1):
             moved = self._move(change) or moved
             toggles = change.down is not None and change.down != self.down
-            if not toggles and (index < len(changes) - 1 or (looked and not moved)):
+            if not toggles and number < len(changes):
                 continue
             if moved or not looked:
-                yield from self._look(aim_at)
+                yield from self._look(picker)
                 if self.hovered and self.hovered is not over:
                     yield "Over", (over := self.hovered)
             if moved and self.pressed:
                 yield "Drag", self.pressed
             moved, looked = False, True
             if toggles:
-                yield from self._toggle()
+                yield from self._toggle(picker)
 
     def _move(self, change: Change) -> bool:
-        dx, dy = change.delta or (0, 0)
+        step = change.delta or (0, 0)
         if change.at and self.at and not change.delta:
-            dx, dy = change.at[0] - self.at[0], change.at[1] - self.at[1]
-        moved = bool(dx or dy) or (change.at is not None and change.at != self.at)
-        self.at, self.delta = change.at or self.at, (self.delta[0] + dx, self.delta[1] + dy)
+            step = change.at[0] - self.at[0], change.at[1] - self.at[1]
+        moved = any(step) or change.at not in (None, self.at)
+        self.at, self.delta, self.unstepped = change.at or self.at, _add(self.delta, step), _add(self.unstepped, step)
         return moved
 
-    def _look(self, aim_at: Callable[[Point], Aim]) -> Iterator[Event]:
-        self.aim = aim_at(self.at) if self.at else NOWHERE
-        left, entered = self.hovered, self.aim.receiver
-        if left is not entered:
-            self.hovered = None
-            if left:
-                yield "Exit", left
-            self.hovered = entered
-            if entered:
-                yield "Enter", entered
+    def _look(self, picker: Picker) -> Iterator[Event]:
+        self.target = picker.target_at(self.at) if self.at else None
+        if self.hovered and self.hovered is not picker.receiver_for(self.target):
+            left, self.hovered = self.hovered, None
+            yield "Exit", left
+        if not self.hovered:
+            self.hovered = picker.receiver_for(self.target)  # Again: the Exit may have changed who listens.
+            if self.hovered:
+                yield "Enter", self.hovered
 
-    def _toggle(self) -> Iterator[Event]:
+    def _toggle(self, picker: Picker) -> Iterator[Event]:
         self.down = not self.down
-        released, self.pressed = self.pressed, self.hovered if self.down else None
-        if self.pressed:
+        released, self.pressed = self.pressed, None
+        if self.down and self.hovered and self.hovered is picker.receiver_for(self.target):
+            self.pressed = self.hovered
             yield "Down", self.pressed
         elif released:
             yield "Up", released
@@ -93,8 +93,30 @@ class Pointer:
 
 
 class Pointers:
-    def __init__(self) -> None:
+    def __init__(self, picker: Picker) -> None:
         self.by_source: dict[str, Pointer] = {}
+        self.stepping = False
+        self._picker = picker
 
     def queue(self, source: str, change: Change) -> None:
         self.by_source.setdefault(source, Pointer()).changes.append(change)
+
+    def advance(self) -> Iterator[tuple[str, str, Node]]:
+        """Each event of the frame, with its source."""
+        self.stepping = False
+        for source, pointer in list(self.by_source.items()):
+            for gesture, node in pointer.advance(self._picker):
+                if not node.doomed:
+                    yield source, gesture, node
+
+    def begin_step(self) -> None:
+        self.stepping = True
+        for pointer in self.by_source.values():
+            pointer.step_delta, pointer.unstepped = pointer.unstepped, (0, 0)
+
+    def end_steps(self) -> None:
+        self.stepping = False
+
+
+def _add(a: Point, b: Point) -> Point:
+    return a[0] + b[0], a[1] + b[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from venus._physics.orders import OrderBook
 from venus._physics.questions import Filter, Hit
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._scene.physics_components import CHARACTER, CONTROLLER
+from venus._scene.physics_components import CHARACTER, CONTROLLER, FARTHEST
 
 if TYPE_CHECKING:
     from venus._physics.simulation import Simulation
@@ -42,7 +43,9 @@ class Physics:
             self.simulation.set_gravity(gravity)
 
     def raycast(self, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter) -> Hit | None:
-        return self.simulation.raycast(origin, direction, reach, among) if self.simulation else None
+        if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
+            return None
+        return self.simulation.raycast(origin, direction, min(reach, 20 * FARTHEST), among)
 
     def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter) -> list[Node]:
         return self.simulation.overlap_sphere(centre, radius, among) if self.simulation else []

@@ -1,6 +1,5 @@
 """What trusted Lua may ask of physics. Vectors come as three finite numbers; each setter returns a warning or None."""
 
-import math
 from typing import Any
 
 from pyglm import glm
@@ -99,9 +98,7 @@ class PhysicsRequests:
     def raycast(
         self, x: float, y: float, z: float, dx: float, dy: float, dz: float, reach: float, *options: Any
     ) -> bytes:
-        origin, among = glm.dvec3(x, y, z), self._filter(*options)
-        near = math.hypot(x, y, z) <= 10 * FARTHEST
-        hit = self._physics.raycast(origin, glm.dvec3(dx, dy, dz), min(reach, 20 * FARTHEST), among) if near else None
+        hit = self._physics.raycast(glm.dvec3(x, y, z), glm.dvec3(dx, dy, dz), reach, self._filter(*options))
         if hit is None:
             return self._wire.encode(None)
         found = Reference(Tag.GameObject, hit.node.slot)

@@ -22,6 +22,7 @@ from venus._scripting.exposed import Exposed
 from venus._scripting.host_input import InputRequests
 from venus._scripting.host_output import OutputRequests
 from venus._scripting.host_physics import PhysicsRequests
+from venus._scripting.host_pointers import PointerRequests
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptRequests
 from venus._scripting.host_ui import UIRequests
@@ -62,6 +63,7 @@ class Runtime:
             PhysicsRequests(graph, physics, self._wire),
             InputRequests(systems.controls),
             UIRequests(graph, systems.layout, self._wire),
+            PointerRequests(systems, self._wire),
             self._scripts,
         )
         requests |= {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
@@ -82,6 +84,10 @@ class Runtime:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
         if self._listening.get(callback, 0) & kinds:
             self._bridge.call(b"phase", callback, kinds, *now, moved_since)
+
+    def point(self, source: str, gesture: str, node: Node, now: Now) -> None:
+        """Run both families of a pointer callback on an object."""
+        self._bridge.call(b"pointer", node.slot, to_bytes(gesture), to_bytes(source), *now)
 
     def tick_machines(self, kind: int, now: Now) -> None:
         if self._listening.get(b"machines", 0) & kind:

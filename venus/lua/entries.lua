@@ -13,6 +13,7 @@ local lifecycle = require("venus.lifecycle")
 local machines = require("venus.machines")
 local memory = require("venus.memory")
 local objects = require("venus.objects")
+local pointer_events = require("venus.pointer_events")
 local sandbox = require("venus.sandbox")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
@@ -22,7 +23,7 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 for _, class in ipairs({
-  "application", "behavior", "color", "fsm", "game_object", "input", "physics",
+  "application", "behavior", "camera", "color", "fsm", "game_object", "input", "physics",
   "quaternion", "script", "time", "ui_object",
   "vector2", "vector3",
 }) do
@@ -56,6 +57,10 @@ end
 -- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.
 local entries = {}
 
+local function publish(frame, time, delta)
+  clock.frame, clock.time, clock.delta = frame, time, delta
+end
+
 function entries.ask(question, arguments)
   return wire.try_encode((questions[question](unpack(wire.decode(arguments), 1, 4))))
 end
@@ -65,17 +70,22 @@ function entries.bind(addresses)
 end
 
 function entries.phase(callback, kinds, frame, time, delta, moved_since)
-  clock.frame, clock.time, clock.delta = frame, time, delta
+  publish(frame, time, delta)
   dispatch.phase(callback, kinds, moved_since)
 end
 
 function entries.contacts(batch, frame, time, delta)
-  clock.frame, clock.time, clock.delta = frame, time, delta
+  publish(frame, time, delta)
   deliver_contacts(batch)
 end
 
+function entries.pointer(slot, gesture, source, frame, time, delta)
+  publish(frame, time, delta)
+  pointer_events.deliver(slot, gesture, source)
+end
+
 function entries.machines(ui, frame, time, delta)
-  clock.frame, clock.time, clock.delta = frame, time, delta
+  publish(frame, time, delta)
   machines.tick(ui)
 end
 

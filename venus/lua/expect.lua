@@ -67,6 +67,14 @@ function expect.finite(position, value)
   end
 end
 
+-- For a Vector2 or a Vector3.
+function expect.finite_vector(position, ctype, v)
+  if not istype(ctype, v) then wrong(position, types.describe(ctype()), v) end
+  if v.x * 0 + v.y * 0 + (istype(types.Vector3, v) and v.z * 0 or 0) ~= 0 then
+    blame.raise(("argument %d must be finite, got %s"):format(position, tostring(v)))
+  end
+end
+
 function expect.string(position, value)
   if type(value) ~= "string" then wrong(position, "a string", value) end
 end

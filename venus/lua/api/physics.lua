@@ -14,10 +14,7 @@ local wire = require("venus.wire")
 local ask, istype, KEY = host.ask, ffi.istype, types.KEY
 
 local function vector(position, v)
-  if not istype(types.Vector3, v) then expect.wrong(position, "a Vector3", v) end
-  if v.x * 0 + v.y * 0 + v.z * 0 ~= 0 then
-    blame.raise(("argument %d must be finite, got %s"):format(position, tostring(v)))
-  end
+  expect.finite_vector(position, types.Vector3, v)
   return v.x, v.y, v.z
 end
 

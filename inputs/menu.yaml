@@ -1,0 +1,15 @@
+# The first row of each page is at y = 300, and the second at y = 370.
+- { frame: 2, pointer: mouse, at: [640, 300], down: true } # Settings
+- { frame: 3, pointer: mouse, down: false }
+- { frame: 5, pointer: mouse, down: true } # Music
+- { frame: 6, pointer: mouse, down: false }
+- { frame: 8, key: escape, down: true }
+- { frame: 9, key: escape, down: false }
+- { frame: 11, pointer: mouse, at: [640, 370], down: true } # Terms
+- { frame: 12, pointer: mouse, down: false }
+- { frame: 14, pointer: mouse, down: true } # Back, too soon
+- { frame: 15, pointer: mouse, down: false }
+- { frame: 17, pointer: mouse, at: [640, 300], down: true } # Agree
+- { frame: 18, pointer: mouse, down: false }
+- { frame: 20, pointer: mouse, at: [640, 370], down: true } # Back
+- { frame: 21, pointer: mouse, down: false }

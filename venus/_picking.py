@@ -1,0 +1,34 @@
+"""What a point on the screen is over: the UI, or else the world behind it."""
+
+from venus._input.pointers import Point
+from venus._physics.questions import Filter
+from venus._physics.system import Physics
+from venus._scene import cameras
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+from venus._ui.layout import Layout
+
+_SOLIDS = Filter(None, None, triggers=False)
+
+
+class ScenePicker:
+    def __init__(self, graph: Graph, layout: Layout, physics: Physics) -> None:
+        self._graph, self._layout, self._physics = graph, layout, physics
+
+    def target_at(self, point: Point) -> Node | None:
+        (x, y), (width, height) = point, self._layout.screen
+        if not (0 <= x <= width and 0 <= y <= height):
+            return None
+        if found := self._layout.hit(x, y):
+            return found
+        camera = cameras.primary(self._graph) if self._physics.simulation else None
+        if camera is None:
+            return None
+        origin, direction = cameras.ray(self._graph.store, camera, point, self._layout.screen)
+        hit = self._physics.raycast(origin, direction, cameras.reach(self._graph.store, camera, direction), _SOLIDS)
+        return hit.node if hit else None
+
+    def receiver_for(self, target: Node | None) -> Node | None:
+        """The target or its nearest ancestor that has a running behavior with a pointer callback."""
+        pointable = self._graph.store.pointable
+        return next((node for node in target.lineage() if pointable.item(node.slot)), None) if target else None
