@@ -137,6 +137,8 @@ class Reader:
             value = glm.dvec4(*(*self.vector(node, subject, axes, (0, 0, 0, 1)[: len(axes)]), 1)[:4])
         elif isinstance(kind, fields.Vector):
             value = glm.dvec3(*self.vector(node, subject, "xyz", (max(kind.axes.least, 0),) * 3))
+        elif isinstance(kind, fields.Pair):
+            value = glm.dvec2(*self.vector(node, subject, "xy", (kind.left_out,) * 2))
         elif isinstance(kind, fields.Layers):
             layers = [self.number(item, subject) for item in (node.items if isinstance(node, List) else [node])]
             value = None if None in layers else layers

@@ -32,7 +32,7 @@ class ComponentType:
     def conflict(self, other: "ComponentType") -> str | None:
         """Why an object that has `other` cannot have this as well."""
         if other is self:
-            return f"already has a {self.name}"
+            return f"already has {'an' if self.name[0] in 'aeiou' else 'a'} {self.name}"
         return f"already has a {other.name}, so it cannot have a {self.name} too" if self.body and other.body else None
 
     def field(self, name: str) -> Field:

@@ -5,6 +5,7 @@ from pyglm import glm
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import NAME, Asset, Boolean, Choice, Color, Field, Number, Params
 from venus._scene.physics_components import PHYSICAL
+from venus._scene.ui_components import UI_COMPONENTS
 
 _WHITE = glm.dvec4(1)
 
@@ -60,4 +61,4 @@ _STORED = (
 
 def built_in() -> dict[str, ComponentType]:
     """The types whose values the scene graph stores, by name."""
-    return {kind.name: kind for kind in (*_STORED, *PHYSICAL)}
+    return {kind.name: kind for kind in (*_STORED, *PHYSICAL, *UI_COMPONENTS)}

@@ -111,6 +111,29 @@ class Vector(FieldType):
         return shortened(glm.dvec3(*map(self.axes.clamp, value)), self.longest)
 
 
+@dataclass(frozen=True)
+class Pair(FieldType):
+    axes: Number
+    """The range of each axis."""
+    left_out: float = 0
+    """What an axis is when a scene file gives only the other."""
+    noun = "a Vector2"
+
+    @property
+    def range(self) -> str:
+        return f"{self.axes.range} on each axis"
+
+    def check(self, value: object, subject: str) -> glm.dvec2:
+        if isinstance(value, dict) and value.keys() == {"x", "y"}:
+            value = [value["x"], value["y"]]
+        if not (isinstance(value, glm.dvec2) or (isinstance(value, list) and len(value) == 2)):
+            raise self._wrong(value, subject)
+        return glm.dvec2(*(self.axes.check(part, subject) for part in value))
+
+    def clamp(self, value: glm.dvec2) -> glm.dvec2:
+        return glm.dvec2(self.axes.clamp(value.x), self.axes.clamp(value.y))
+
+
 def shortened(vector: glm.dvec3, longest: float) -> glm.dvec3:
     """`vector`, or one in its direction that is just `longest` long."""
     if math.hypot(*vector) <= longest:
@@ -153,6 +176,16 @@ class Text(FieldType):
         if len(value) > self.longest:
             raise Refusal(f"{subject} is over the limit of {self.longest:,} characters")
         return value
+
+
+class Caption(Text):
+    """Text to show. A number becomes what Lua's `tostring` would give."""
+
+    noun = "a string or a number"
+
+    def check(self, value: object, subject: str) -> str:
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return super().check(f"{value:.14g}" if is_number else value, subject)
 
 
 @dataclass(frozen=True)
@@ -226,11 +259,13 @@ class Field:
     type: FieldType
     default: Any
     doc: str
+    lua_name: str = ""
+    """For a field that Lua knows by another name."""
 
     @property
     def accessor(self) -> str:
         """What follows `Get` and `Set` in Lua."""
-        return self.name.title().replace("_", "")
+        return self.lua_name or self.name.title().replace("_", "")
 
     def accept(self, value: object, subject: str) -> tuple[Any, str | None]:
         """The value to store and, if it had to be clamped, a warning."""
