@@ -22,11 +22,13 @@ objects:
 def test_phases_run_in_order_with_3d_before_ui(game):
     game.script("s", PHASES)
     game.script("early", "Script.Order(-1)" + PHASES)
-    world = game.world()
-    panel, cube = world.create_ui("U"), world.create("A")
+    game.script("grow", "function M.OnCreate(self) self.object:SetLocalScale(2) end")
+    world = game.load("ui: [{name: U}]")
+    panel, cube = world.find("U"), world.create("A")
     panel.attach("early")
     cube.attach("s")
-    cube.position, panel.parent = (1, 0, 0), world.create_ui("Root")
+    cube.position = (1, 0, 0)
+    panel.attach("grow")
     world.step(dt=2 / 60)
     later = [
         f"{phase}:{name}" for phase in ("Update", "LateUpdate", "OnTransformChanged", "OnPreCull") for name in "AU"

@@ -9,7 +9,10 @@ from venus._scene.node import Node
 
 def build(graph: Graph, entries: Iterable[Entry], parent: Node) -> list[tuple[Node, ScriptEntry]]:
     """Returns the scripts that are still to attach, in file order."""
-    return [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
+    scripts = [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
+    if parent.ui:
+        graph.layout.place_new()
+    return scripts
 
 
 def _create(graph: Graph, entries: Iterable[Entry], parent: Node) -> Iterator[tuple[Node, Entry]]:
@@ -23,6 +26,8 @@ def _create(graph: Graph, entries: Iterable[Entry], parent: Node) -> Iterator[tu
             store.rotation[node.slot] = entry.rotation
         if entry.scale:
             store.scale[node.slot] = entry.scale
+        for key, value in entry.ui_keys:
+            graph.layout.set(node, key, value)
         for tag in entry.tags:
             graph.add_tag(node, tag)
         for kind, values in entry.components:

@@ -16,10 +16,12 @@ from venus._scene.component_type import ComponentType
 from venus._scene.components import SCRIPT
 from venus._scene.fields import NAME, TAG
 from venus._scene.graph import MOST_TAGS
+from venus._scene.ui_components import UI_KEYS
 from venus._wording import choose_from, quote
 
-_UI_KEYS = ("name", "active", "tags", "components", "children")
-_3D_KEYS = (*_UI_KEYS, "position", "rotation", "scale")
+_COMMON_KEYS = ("name", "active", "tags", "components", "children")
+_UI_KEYS = (*_COMMON_KEYS, *UI_KEYS)
+_3D_KEYS = (*_COMMON_KEYS, "position", "rotation", "scale")
 
 
 @dataclass(slots=True)
@@ -42,6 +44,7 @@ class Entry:
     rotation: tuple[float, ...] | None = None
     """x, y, z, w"""
     scale: tuple[float, ...] | None = None
+    ui_keys: tuple[tuple[str, Any], ...] = ()
     components: tuple[tuple[ComponentType, dict[str, Any]], ...] = ()
     scripts: tuple[ScriptEntry, ...] = ()
     children: tuple["Entry", ...] = ()
@@ -115,6 +118,8 @@ class _SceneReader(Reader):
                     entry.active = self.boolean(value, key)
                 case "tags":
                     entry.tags = self._tags(value)
+                case _ if ui and key in UI_KEYS:
+                    entry.ui_keys += ((key, self.typed(value, UI_KEYS[key].type, key)),)
                 case "position":
                     entry.position = self.vector(value, key, "xyz", (0, 0, 0))
                 case "rotation":

@@ -18,6 +18,7 @@ from venus._scene.index import Tree
 from venus._scene.node import Node
 from venus._scene.physics_components import TERRAIN
 from venus._scene.store import ACTIVE, ACTIVE_IN_HIERARCHY, DOOMED, UI, Store
+from venus._scene.ui_components import STACK
 from venus._scene.voxels import Cell, Voxels
 
 MOST_TAGS = 64
@@ -37,9 +38,40 @@ class Follower(Protocol):
         """Bring the fields that the system changes by itself up to date."""
 
 
+class Arranger(Protocol):
+    """The system that places UI objects, and holds their keys."""
+
+    def set(self, node: Node, key: str, value: Any) -> None: ...
+
+    def place_new(self) -> None:
+        """Give new objects their first placement now, so that a script's first change to one is a move."""
+
+    def linked(self, node: Node) -> None:
+        """It has become its parent's last child, and may be new."""
+
+    def unlinked(self, node: Node) -> None:
+        """It is leaving its parent."""
+
+    def reordered(self, parent: Node) -> None:
+        """The order of its children, or the way that it stacks them, changed."""
+
+    def toggled(self, node: Node) -> None:
+        """It was activated, deactivated or doomed."""
+
+    def released(self, node: Node) -> None: ...
+
+    def component_changed(self, node: Node, kind: ComponentType) -> None:
+        """It gained or lost one."""
+
+    def rebase(self, node: Node, parent: Node) -> None:
+        """Rewrite its keys so that it keeps its place on the screen under `parent`."""
+
+
 class Graph:
     physics: Follower
     """Told only of objects that have a physics component, on themselves or below."""
+    layout: Arranger
+    """Told only of UI objects."""
 
     def __init__(self, limits: Limits, types: Mapping[str, ComponentType]) -> None:
         self.store = Store()
@@ -126,6 +158,8 @@ class Graph:
         before, values[name] = values[name], value
         if kind.physical and value != before:
             self.physics.field_changed(node, name)
+        elif kind is STACK and value != before:
+            self.layout.reordered(node)
 
     def set_voxel(self, node: Node, at: Cell, solid: bool) -> None:
         voxels: Voxels = node.component(TERRAIN.name)["boxes"]
@@ -138,6 +172,8 @@ class Graph:
         if node.doomed:
             return []
         node.active = active
+        if node.ui:
+            self.layout.toggled(node)
         self._rearranged(node)
         return self._spread_activity(node)
 
@@ -149,11 +185,15 @@ class Graph:
             raise Refusal(f"{node.path} cannot become its own ancestor")
         if parent.depth >= node.depth:
             self._check_depth(parent.depth + node.height())
-        if keep_world and not node.ui:
+        if keep_world and node.ui:
+            self.layout.rebase(node, parent)
+        elif keep_world:
             space.rebase(self.store, node.slot, parent.slot)
         self._unlink(node)
         self._link(node, parent)
-        self.store.touch(node.slot)
+        # The layout stamps a UI object, and only if its rectangle changes.
+        if not node.ui:
+            self.store.touch(node.slot)
         self._rearranged(node)
         return self.doom(node) if parent.doomed else self._spread_activity(node)
 
@@ -164,6 +204,8 @@ class Graph:
             siblings.insert(min(max(index, 0), len(siblings)), node)
             siblings += (other for other in node.parent.children if other.doomed)
             node.parent.children = dict.fromkeys(siblings)
+            if node.ui:
+                self.layout.reordered(node.parent)
 
     def doom(self, root: Node) -> list[int]:
         """Take a subtree out of the game. It stays readable until `release`."""
@@ -181,6 +223,8 @@ class Graph:
                 if node.components and self.store.physical.item(node.slot):
                     self.physics.doomed(node)
                 slots.append(node.slot)
+        if root.ui:
+            self.layout.toggled(root)
         return slots
 
     def doom_all(self) -> list[int]:
@@ -200,6 +244,8 @@ class Graph:
             self._unlink(node)
             for child in node.children or ():
                 self._link(child, self.trees[node.ui].top)
+            if node.ui:
+                self.layout.released(node)
             node.slot, node.parent, node.children, node.components = 0, None, None, None
         self.store.release(slots)
         self._doomed = [root for root in self._doomed if root.slot]
@@ -208,6 +254,8 @@ class Graph:
         if kind.physical:
             self.store.physical[node.slot] = True
             self._rearranged(node)
+        elif kind.ui:
+            self.layout.component_changed(node, kind)
 
     def _rearranged(self, node: Node) -> None:
         if self.store.physical.item(node.slot):
@@ -225,10 +273,14 @@ class Graph:
         parent.children[node] = None
         node.parent = parent
         self.store.parent[node.slot] = parent.slot
+        if node.ui:
+            self.layout.linked(node)
 
     def _unlink(self, node: Node) -> None:
         if node.parent and node.parent.children:
             del node.parent.children[node]
+            if node.ui:
+                self.layout.unlinked(node)
 
     def _flags(self, node: Node) -> int:
         flags = UI if node.ui else 0

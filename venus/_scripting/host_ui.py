@@ -1,10 +1,27 @@
 """What trusted Lua may ask about UI geometry."""
 
 from venus._scene.graph import Graph
-from venus._scripting.wire import Wire
+from venus._scene.ui_components import UI_KEYS
+from venus._scripting.wire import Wire, to_text
 from venus._ui.layout import Layout
 
 
 class UIRequests:
     def __init__(self, graph: Graph, layout: Layout, wire: Wire) -> None:
-        self._graph, self._layout, self._wire = graph, layout, wire
+        self._nodes, self._layout, self._wire = graph.nodes, layout, wire
+
+    def ui_keys(self) -> bytes:
+        keys = [{"name": key.name, "accessor": key.accessor, "noun": key.type.noun} for key in UI_KEYS.values()]
+        return self._wire.encode(keys)
+
+    def get_ui_key(self, slot: int, key: bytes) -> bytes:
+        return self._wire.encode(self._layout.get(self._nodes[slot], to_text(key)))
+
+    def set_ui_key(self, slot: int, key: bytes, value: bytes) -> None:
+        declared = UI_KEYS[to_text(key)]
+        # As with a color, an animation may overshoot without a warning.
+        accepted, _ = declared.accept(self._wire.decode(value), "argument 1")
+        self._layout.set(self._nodes[slot], declared.name, accepted)
+
+    def ui_rect(self, slot: int) -> bytes:
+        return self._wire.encode(self._layout.rect(self._nodes[slot]))

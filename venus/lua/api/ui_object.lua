@@ -1,4 +1,61 @@
----An object of the UI tree.
----@class UIObject : Object
+-- A UI object's rectangle, and a Get and a Set for each key that Python declares.
+local classes = require("venus.classes")
+local expect = require("venus.expect")
+local host = require("venus.host")
+local types = require("venus.types")
+local wire = require("venus.wire")
 
-require("venus.classes").publish(require("venus.api.object")("UIObject"))
+local ask = host.ask
+
+local class = require("venus.api.object")("UIObject")
+
+---@alias Anchor "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"|"fill"
+
+---An object of the UI tree. Getters give copies; on a stale handle they give nil, and setters do nothing.
+---@class UIObject : Object
+---@field GetAnchor fun(self: UIObject): Anchor?
+---@field SetAnchor fun(self: UIObject, anchor: Anchor)
+---@field GetLocalPosition fun(self: UIObject): Vector2?
+---@field SetLocalPosition fun(self: UIObject, position: Vector2)
+---@field GetSize fun(self: UIObject): Vector2?
+---@field SetSize fun(self: UIObject, size: Vector2)
+---@field GetLocalScale fun(self: UIObject): number?
+---@field SetLocalScale fun(self: UIObject, scale: number)
+---@field GetOpacity fun(self: UIObject): number?
+---@field SetOpacity fun(self: UIObject, opacity: number)
+---@field GetClip fun(self: UIObject): boolean?
+---@field SetClip fun(self: UIObject, clip: boolean)
+---@field GetBlocksPointer fun(self: UIObject): boolean?
+---@field SetBlocksPointer fun(self: UIObject, blocks: boolean)
+local UIObject = class.methods
+
+local function slot_of(object)
+  return (expect.receiver(types.UIObject, "a UIObject", object))
+end
+
+for _, key in ipairs(wire.decode(ask("ui_keys"))) do
+  UIObject["Get" .. key.accessor] = function(self)
+    local slot = slot_of(self)
+    if slot == 0 then return nil end
+    return (wire.decode(ask("get_ui_key", slot, key.name)))
+  end
+  UIObject["Set" .. key.accessor] = function(self, value)
+    local slot = slot_of(self)
+    local bytes = wire.try_encode(value) or expect.wrong(1, key.noun, value)
+    if slot ~= 0 then ask("set_ui_key", slot, key.name, bytes) end
+  end
+end
+
+---Its rectangle on the screen, in pixels, with every change so far.
+---@return number? x
+---@return number? y
+---@return number? width
+---@return number? height
+function UIObject:GetRect()
+  local slot = slot_of(self)
+  if slot == 0 then return nil end
+  local rect = wire.decode(ask("ui_rect", slot))
+  return rect[1], rect[2], rect[3], rect[4]
+end
+
+classes.publish(class)
