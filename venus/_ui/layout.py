@@ -96,7 +96,7 @@ class Layout:
         if flow := self._mark_stack(node.parent):
             flow.append(node)
         self._marked.add(node)
-        self._targets.reordered()
+        self._targets.put_last((node,))
 
     def unlinked(self, node: Node) -> None:
         if flow := self._mark_stack(node.parent):
@@ -105,7 +105,7 @@ class Layout:
     def reordered(self, parent: Node) -> None:
         if flow := self._mark_stack(parent):
             flow.reset()
-        self._targets.reordered()
+        self._targets.put_last(parent.children or ())
 
     def toggled(self, node: Node) -> None:
         if flow := self._mark_stack(node.parent):

@@ -1,5 +1,7 @@
 """Which UI object is under a point."""
 
+from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ from venus._ui.geometry import NOWHERE, Bounds, Point
 
 # Enough for a mouse and ten fingers, each with its last few points.
 _REMEMBERED = 64
+# Up to this many objects under a point, comparing their lineages is cheaper than ranking the whole tree anew.
+_FEW = 32
 
 
 class Targets:
@@ -29,6 +33,9 @@ class Targets:
         self._ranks = np.empty(0, np.intp)
         """Higher for what is drawn later."""
         self._ranked = False
+        self._turns: dict[Node, int] = {}
+        """Higher for a later sibling."""
+        self._next_turn = count()
         self._answers: dict[Point, Node | None] = {}
         self._pointable_changes = 0
 
@@ -43,6 +50,7 @@ class Targets:
 
     def remove(self, node: Node) -> None:
         column, last = self._columns.pop(node), self._nodes.pop()
+        del self._turns[node]
         if last is not node:
             self._nodes[column], self._columns[last] = last, column
             for array in (self._areas, *self._scalars()):
@@ -58,7 +66,9 @@ class Targets:
         self._solid[self._columns[node]] = solid
         self.forget()
 
-    def reordered(self) -> None:
+    def put_last(self, siblings: Iterable[Node]) -> None:
+        """They are now drawn in this order, after any other siblings."""
+        self._turns.update(zip(siblings, self._next_turn, strict=False))
         self._ranked = False
         self.forget()
 
@@ -84,13 +94,16 @@ class Targets:
         slots = self._slots[under]
         live = self._store.flags[slots] & (ACTIVE_IN_HIERARCHY | DOOMED) == ACTIVE_IN_HIERARCHY
         found = under[live & (self._solid[under] | (self._store.pointable[slots] > 0))]
-        if not len(found):
-            return None
-        if len(found) > 1 and not self._ranked:
+        if len(found) <= _FEW:
+            return max((self._nodes[column] for column in found.tolist()), key=self._path, default=None)
+        if not self._ranked:
             drawn = [self._columns[node] for node in self._top.subtree() if node.slot]
             self._ranks[drawn] = np.arange(len(drawn))
             self._ranked = True
         return self._nodes[int(found[self._ranks[found].argmax()])]
+
+    def _path(self, node: Node) -> list[int]:
+        return [self._turns[each] for each in node.lineage()][::-1]
 
     def _scalars(self) -> tuple[NDArray[Any], ...]:
         return self._slots, self._solid, self._ranks
