@@ -21,11 +21,11 @@ def test_the_callback_tables():
 @pytest.mark.parametrize("ui", [False, True], ids=["3d", "ui"])
 def test_an_object_gets_every_callback_of_its_kind_and_no_other(game, ui):
     game.script("s", " ".join(f'function M.{name}() print("{name}") end' for name in venus.CALLBACKS_3D))
-    with game.world() as world:
-        create = world.create_ui if ui else world.create
-        owner = create("A")
+    game.script("move", f"function M.OnCreate(self) self.object:SetLocalPosition(Vector{2 if ui else 3}.one) end")
+    with game.load(("ui" if ui else "objects") + ": [{name: A}]") as world:
+        owner = world.find("A")
         owner.attach("s")
-        owner.parent = create("Parent")
+        owner.attach("move")
         world.step()
         for name in EVENTS_3D:
             owner.fire(name)
