@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("spinning", "guards", "library", "patterns", "physics", "loading", "memory")
+NAMES = ("spinning", "guards", "library", "patterns", "physics", "ui", "machines", "loading", "memory")
 
 if __name__ == "__main__":
     print("| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|")

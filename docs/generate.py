@@ -59,7 +59,7 @@ def _default(value):
         return f"`[{', '.join(f'{axis:g}' for axis in value)}]`"
     if isinstance(value, tuple):
         return "all"
-    if value is None or isinstance(value, Voxels):
+    if value in (None, "") or isinstance(value, Voxels):
         return "none"
     return f"`{str(value).lower() if isinstance(value, bool) else value}`"
 

@@ -60,7 +60,9 @@ CALLBACKS = (
     Callback("OnDestroy", Family.LIFECYCLE, "At teardown, if `OnCreate` fired"),
     Callback("Update", Family.FRAME, "Each frame"),
     Callback("LateUpdate", Family.FRAME, "Each frame, after every `Update`"),
-    Callback("OnTransformChanged", Family.FRAME, "Once in a frame in which the object or an ancestor moved"),
+    Callback(
+        "OnTransformChanged", Family.FRAME, "Once in a frame in which it or an ancestor moved; on UI, its rectangle"
+    ),
     Callback("OnPreCull", Family.FRAME, "Each frame, last of all"),
     Callback("FixedUpdate", Family.FIXED, "Each fixed step"),
     *(Callback(f"OnMouse{name}", Family.SIGNAL, f"A pointer {when}") for name, when in _GESTURES.items()),

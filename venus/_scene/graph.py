@@ -4,9 +4,9 @@ A method that activates, deactivates or dooms objects returns their slots, paren
 their callbacks is the caller's job.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any, Protocol
+from typing import Any
 
 from venus._errors import Refusal
 from venus._limits import Limits
@@ -14,6 +14,7 @@ from venus._scene import space
 from venus._scene.budget import Budget
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import NAME, TAG
+from venus._scene.followers import Arranger, Follower
 from venus._scene.index import Tree
 from venus._scene.node import Node
 from venus._scene.physics_components import TERRAIN
@@ -22,49 +23,6 @@ from venus._scene.ui_components import STACK
 from venus._scene.voxels import Cell, Voxels
 
 MOST_TAGS = 64
-
-
-class Follower(Protocol):
-    """A system that mirrors some of the objects."""
-
-    def changed(self, node: Node) -> None:
-        """Its components, or the activity or the parent of its subtree, changed."""
-
-    def field_changed(self, node: Node, name: str) -> None: ...
-
-    def doomed(self, node: Node) -> None: ...
-
-    def fetch(self, node: Node) -> None:
-        """Bring the fields that the system changes by itself up to date."""
-
-
-class Arranger(Protocol):
-    """The system that places UI objects, and holds their keys."""
-
-    def set(self, node: Node, key: str, value: Any) -> None: ...
-
-    def place_new(self) -> None:
-        """Give new objects their first placement now, so that a script's first change to one is a move."""
-
-    def linked(self, node: Node) -> None:
-        """It has become its parent's last child, and may be new."""
-
-    def unlinked(self, node: Node) -> None:
-        """It is leaving its parent."""
-
-    def reordered(self, parent: Node) -> None:
-        """The order of its children, or the way that it stacks them, changed."""
-
-    def toggled(self, node: Node) -> None:
-        """It was activated, deactivated or doomed."""
-
-    def released(self, node: Node) -> None: ...
-
-    def component_changed(self, node: Node, kind: ComponentType) -> None:
-        """It gained or lost one."""
-
-    def rebase(self, node: Node, parent: Node) -> None:
-        """Rewrite its keys so that it keeps its place on the screen under `parent`."""
 
 
 class Graph:
@@ -82,6 +40,7 @@ class Graph:
         self._limits = limits
         self._types = types
         self._budget = Budget(limits.host_memory)
+        self._holders: dict[str, dict[Node, None]] = {name: {} for name in types}
         self._ids = count(1)
         self._doomed: list[Node] = []
 
@@ -137,12 +96,18 @@ class Graph:
         }
         self._budget.exchange((), values.values())
         node.components[kind.name] = values
+        self._holders[kind.name][node] = None
         self._changed(node, kind)
 
     def remove_component(self, node: Node, kind: ComponentType) -> None:
         if node.components and kind.name in node.components:
             self._budget.exchange(node.components.pop(kind.name).values(), ())
+            del self._holders[kind.name][node]
             self._changed(node, kind)
+
+    def with_component(self, name: str) -> Iterable[Node]:
+        """In the order they got it, until teardown."""
+        return self._holders[name].keys()
 
     def get_field(self, node: Node, kind: ComponentType, name: str) -> Any:
         if kind.physical:
@@ -241,6 +206,8 @@ class Graph:
             node = self.nodes.pop(slot)
             fields = (value for values in (node.components or {}).values() for value in values.values())
             self._budget.exchange((node.name, *node.tags, *fields), ())
+            for name in node.components or ():
+                del self._holders[name][node]
             self._unlink(node)
             for child in node.children or ():
                 self._link(child, self.trees[node.ui].top)

@@ -30,6 +30,7 @@ class Store:
 
     Whoever changes a transform copies `epoch` to its `stamp`. A system that follows changes
     advances `epoch` and remembers the value it last saw, so each keeps its own pace.
+    The stamp of slot 0 says when any UI object last moved.
     """
 
     position: NDArray[np.float64]

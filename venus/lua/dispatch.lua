@@ -4,9 +4,9 @@ local calls = require("venus.calls")
 local config = require("venus.config")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
+local moves = require("venus.moves")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
-local store = require("venus.store")
 local wire = require("venus.wire")
 
 local SCENE, UI = 1, 2
@@ -59,28 +59,12 @@ local function run_traced(runs, callback)
   end
 end
 
-local function moved(slot, since)
-  if slot == 0 then return false end
-  if store.stamp[slot] >= since then return true end
-  return moved(store.parent[slot], since)
-end
-
----@param runs Run[]
-local function mark_moved(runs, since)
-  for _, run in ipairs(runs) do
-    local due, selves, members = run.due or {}, run.selves, run.group.instances
-    for i = 1, run.group.ready do due[i] = selves[i] and moved(members[i].slot, since) end
-    run.due = due
-  end
-end
-
 -- Given `moved_since`, a stamp, the phase is only for instances whose object has moved since then.
 function dispatch.phase(callback, kinds, moved_since)
   local scene, ui = schedule.begin(callback)
   if moved_since then
     -- Settled before any callback runs, so that a change made by one is left for the next frame.
-    mark_moved(scene, moved_since)
-    mark_moved(ui, moved_since)
+    scene, ui = moves.in_scene(scene, moved_since), moves.in_ui(ui, moved_since)
   end
   local run = config.trace and run_traced or run_all
   if bit.band(kinds, SCENE) ~= 0 then run(scene, callback) end

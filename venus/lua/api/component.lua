@@ -102,8 +102,9 @@ for _, declaration in ipairs(config.components) do
 end
 
 return {
-  -- Gives the table to put more methods in, and the function that gives their receiver's slot, or 0 if it is stale.
-  extend = function(kind) return defined[kind].methods, receivers[kind] end,
+  -- Gives the table to put more methods in, the function that gives their receiver's slot, or 0 if it is stale,
+  -- and the table for more statics.
+  extend = function(kind) return defined[kind].methods, receivers[kind], defined[kind].statics end,
   publish_all = function()
     for _, class in pairs(defined) do classes.publish(class) end
   end,

@@ -8,6 +8,7 @@ local expect = require("venus.expect")
 local host = require("venus.host")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
+local pointer_events = require("venus.pointer_events")
 local store = require("venus.store")
 local types = require("venus.types")
 local wire = require("venus.wire")
@@ -207,6 +208,13 @@ return function(name)
     local known = tags[slot] or {}
     if known[tag] == nil then tags[slot], known[tag] = known, ask("has_tag", slot, tag) end
     return known[tag]
+  end
+
+  ---Runs one pointer callback of its behaviors by hand, for keyboard and gamepad menus.
+  ---@param callback string such as "OnPointerClick"
+  ---@param source string? for the callbacks that take one
+  function Object:Fire(callback, source)
+    pointer_events.fire(slot_of(self), callback, source)
   end
 
   ---The same as the class's `Destroy`.
