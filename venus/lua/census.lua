@@ -6,7 +6,7 @@ local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal,
 
 -- Bytes, as LuaJIT lays things out.
 local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE = 64, 8, 24, 33, 40, 48, 48
-local THREAD, LEVEL, INSTANCE = 512, 64, 400
+local THREAD, LEVEL, INSTANCE, MACHINE, REQUEST = 512, 64, 400, 550, 170
 local SIZES_AT = ffi.abi("gc64") and 12 or 6 -- Where a table's header has its two capacities, in words.
 local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
 
@@ -14,10 +14,15 @@ local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
 local WALKED = { string = true, table = true, ["function"] = true, thread = true }
 
 local census = {
-  INSTANCE = INSTANCE,
   -- Each coroutine's function, which the debug library cannot see until it has started.
   bodies = setmetatable({}, { __mode = "kv" }),
 }
+
+-- What the engine keeps for a behavior.
+---@param instance Instance
+function census.record_size(instance)
+  return instance.machine and INSTANCE + MACHINE or INSTANCE
+end
 
 -- A table keeps its room when it is emptied, and only its header tells. Reading that is slow.
 local function capacity(t)
@@ -142,11 +147,25 @@ local function claim_roots(walk, scripts)
     local pending = {}
     walk.pending[script], walk.owners[script.env] = pending, script
     walk.held[script] = meet(walk, pending, script.env) + meet(walk, pending, script.value)
-      + meet(walk, pending, script.callbacks) + meet(walk, pending, script.engine)
+      + meet(walk, pending, script.callbacks) + meet(walk, pending, script.states) + meet(walk, pending, script.engine)
   end
   for _, instance in pairs(instances.all) do
     local script = instance.group.script
-    walk.held[script] = walk.held[script] + INSTANCE + meet(walk, walk.pending[script], instance.self)
+    local size = census.record_size(instance) + meet(walk, walk.pending[script], instance.self)
+    walk.held[script] = walk.held[script] + size
+  end
+end
+
+-- A machine's data may be any value, even another script's root or a module's table, so it is claimed after those.
+local function claim_machines(walk)
+  for _, instance in pairs(instances.all) do
+    local machine, script = instance.machine, instance.group.script
+    if machine then
+      local pending = walk.pending[script]
+      local size = meet(walk, pending, machine.data)
+      for _, request in ipairs(machine.queue or {}) do size = size + REQUEST + meet(walk, pending, request.data) end
+      walk.held[script] = walk.held[script] + size
+    end
   end
 end
 
@@ -165,6 +184,7 @@ function census.take(scripts, running, options)
   for _, script in ipairs(scripts) do
     if not script.callbacks and drain(walk, script, options.enough) then return walk.held end
   end
+  claim_machines(walk)
   if running then open_stack(walk, running, nil) end
   repeat
     local busy = false

@@ -4,7 +4,9 @@ local instances = require("venus.instances")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
+local states = require("venus.states")
 local store = require("venus.store")
+local transitions = require("venus.transitions")
 local wire = require("venus.wire")
 
 local installer = {}
@@ -35,10 +37,7 @@ function installer.find(slot, name)
   end
 end
 
--- Attaches a script with its encoded params. Gives an instance that has not started, unless it was rejected.
-function installer.install(slot, name, enabled, params, file, line)
-  local instance = installer.attach(slot, name, enabled, file and { file = file, line = line })
-  if not (instance and params) then return instance end
+local function inject(instance, params)
   if #params < LARGE_PARAMS then
     wire.decode(params, instance.self)
   else
@@ -46,6 +45,26 @@ function installer.install(slot, name, enabled, params, file, line)
     local fault = calls.protect(instance.group.script, nil, nil, nil, wire.decode, params, instance.self)
     if fault then calls.report(fault) end
   end
+end
+
+-- With an unknown state, the behavior runs without a machine.
+local function add_machine(instance, name, origin)
+  local script = instance.group.script
+  if script.halted then return end
+  if script.states and script.states[name] then
+    transitions.attach(instance, script.states[name])
+  else
+    calls.report({ message = "fsm: " .. states.unknown(name, script.path, { script }), frames = { origin } })
+  end
+end
+
+-- Attaches a script with its encoded params and, given `state`, a machine that starts there.
+-- Gives an instance that has not started, unless it was rejected.
+function installer.install(slot, name, enabled, params, file, line, state)
+  local origin = file and { file = file, line = line }
+  local instance = installer.attach(slot, name, enabled, origin)
+  if instance and params then inject(instance, params) end
+  if instance and state then add_machine(instance, state, origin) end
   return instance
 end
 

@@ -18,6 +18,7 @@ local SMALLEST_BATCH, LARGEST_BATCH = 32, 1024
 ---@field position integer|false its place in the group, while it is scheduled
 ---@field doomed true? destroyed by itself, not with its object
 ---@field parked true?
+---@field machine Machine?
 ---@field faults integer[]? the frames of its recent faults
 
 local instances = {
@@ -76,6 +77,7 @@ function instances.remove(ended)
     if index ~= 0 then
       free[#free + 1] = index
       instances.all[index], instance.handle[KEY], slots[instance.slot] = nil, 0, true
+      if instance.machine then instance.machine.handle[KEY] = 0 end
     end
   end
   for slot in pairs(slots) do

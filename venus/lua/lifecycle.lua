@@ -22,6 +22,9 @@ local lifecycle = {
   sealed = false,
   -- How many times a behavior has started running.
   starts = 0,
+  -- Set by transitions.lua, which needs this module.
+  ---@type fun(machine: Machine)
+  after_enable = nil,
 }
 
 function lifecycle.announce(instance, callback)
@@ -46,15 +49,22 @@ function lifecycle.fault(instance, callback, fault)
   end
 end
 
+-- Runs a function of an instance's script, under the name `label`. Gives its result, unless it failed.
+---@param instance Instance
+function lifecycle.invoke(instance, label, fn, ...)
+  local script = instance.group.script
+  if script.halted then return nil end
+  if config.trace then lifecycle.announce(instance, label) end
+  local fault, result = calls.protect(script, label, fn, instance, fn, instance.self, ...)
+  if not fault then return result end
+  lifecycle.fault(instance, label, fault)
+end
+
 -- Runs one callback of one instance, if its script has it.
 ---@param instance Instance
 function lifecycle.call(instance, callback, ...)
-  local group = instance.group
-  local fn = group.callbacks[callback]
-  if not fn or group.script.halted then return end
-  if config.trace then lifecycle.announce(instance, callback) end
-  local fault = calls.protect(group.script, callback, fn, instance, fn, instance.self, ...)
-  if fault then lifecycle.fault(instance, callback, fault) end
+  local fn = instance.group.callbacks[callback]
+  if fn then lifecycle.invoke(instance, callback, fn, ...) end
 end
 
 function lifecycle.is_enabled(instance)
@@ -80,6 +90,7 @@ function lifecycle.sync(instance)
     schedule.join(instance)
     instance.state, lifecycle.starts = "on", lifecycle.starts + 1
     lifecycle.call(instance, "OnEnable")
+    if instance.machine then lifecycle.after_enable(instance.machine) end
   elseif state == "on" and not wanted then
     schedule.leave(instance)
     instance.state = "off"

@@ -4,6 +4,7 @@ local config = require("venus.config")
 local host = require("venus.host")
 local instances = require("venus.instances")
 local objects = require("venus.objects")
+local rosters = require("venus.rosters")
 local stack = require("venus.stack")
 
 local collectgarbage = collectgarbage
@@ -84,21 +85,25 @@ end
 -- Drops the state of a script that has been halted.
 ---@param script Script
 function memory.free(script)
-  local count = 0
+  local records = 0
   for _, instance in pairs(instances.all) do
     if instance.group.script == script then
       -- Emptied for those who still point at it, and replaced because an empty table keeps its room.
       wipe(instance.self)
-      instance.self, count = {}, count + 1
+      instance.self, records = {}, records + census.record_size(instance)
       if instance.position then instance.group.selves[instance.position] = instance.self end
+      if instance.machine then rosters.release(instance.machine) end
     end
   end
   for _, fn in pairs(script.callbacks or {}) do strip(script, fn) end
+  for _, state in pairs(script.states or {}) do
+    for key in pairs(state.labels) do strip(script, state[key]) end
+  end
   wipe(script.value)
   wipe(script.env)
   wipe(script.engine)
   script.value, script.freed, memory.unsettled = nil, true, true
-  if count * census.INSTANCE > MARGIN then table.insert(memory.evicted, script) end
+  if records > MARGIN then table.insert(memory.evicted, script) end
   jit.flush() -- Compiled code keeps constants alive.
 end
 

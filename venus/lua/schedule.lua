@@ -1,6 +1,7 @@
 -- Which instances each phase runs, and in what order.
 local config = require("venus.config")
 local host = require("venus.host")
+local rosters = require("venus.rosters")
 local store = require("venus.store")
 
 -- One script's instances on one kind of object, in the order they were enabled.
@@ -14,6 +15,7 @@ local store = require("venus.store")
 ---@field ready integer how many of them were there when the phase began
 ---@field gaps integer
 ---@field pointable boolean? whether it has a pointer callback
+---@field roster Roster? set once one of them has had a state machine
 ---@field spare Instance[][] made ahead of need
 ---@field made integer
 
@@ -31,7 +33,7 @@ local LOOP = string.dump(assert(loadstring(host.ask("module", "loop"), "=[venus]
 local schedule = {}
 
 local groups, changed = {}, {}
--- By callback, then by `ui`. Nil when it has to be worked out again.
+-- By callback or "machines", then by `ui`. Nil when it has to be worked out again.
 local order = nil
 
 ---@return Group
@@ -71,6 +73,23 @@ function schedule.join(instance)
   group.selves[position] = instance.self
   instance.position, changed[group] = position, true
   count_pointable(instance, 1)
+  if instance.machine then rosters.join(instance.machine) end
+end
+
+---@param instance Instance
+---@param machine Machine
+function schedule.add_machine(instance, machine)
+  local group = instance.group
+  if not group.roster then
+    host.ask("listen", "machines", group.ui)
+    group.roster, order = rosters.new(group), nil
+  end
+  instance.machine = machine
+  if not instance.position then return end
+  rosters.join(machine)
+  -- Its turn follows from when the behavior was enabled, not from when it got the machine.
+  if instance.position < #group.selves then group.roster.shuffled = true end
+  changed[group] = true
 end
 
 ---@param instance Instance
@@ -79,6 +98,7 @@ function schedule.leave(instance)
   if not position then return end
   instance.position, changed[group] = false, true
   count_pointable(instance, -1)
+  if instance.machine then rosters.leave(instance.machine) end
   if position > group.ready and position == #group.selves then
     group.selves[position], group.instances[position] = nil, nil
   else
@@ -106,7 +126,10 @@ end
 
 local function sort()
   table.sort(groups, runs_before)
-  local sorted = {}
+  local sorted = { machines = { [false] = {}, [true] = {} } }
+  for _, group in ipairs(groups) do
+    if group.roster then table.insert(sorted.machines[group.ui], group.roster) end
+  end
   for _, callback in ipairs(config.callbacks) do
     if callback.phase then
       local kinds = { [false] = {}, [true] = {} }
@@ -124,6 +147,7 @@ function schedule.settle()
   for group in pairs(changed) do
     -- A gap costs a phase almost nothing, and closing one costs a pass over the group.
     if 8 * group.gaps > #group.selves then compact(group) end
+    if group.roster then rosters.settle(group.roster) end
     group.ready, changed[group] = #group.selves, nil
   end
 end
@@ -134,6 +158,13 @@ function schedule.begin(callback)
   schedule.settle()
   order = order or sort()
   return order[callback][false], order[callback][true]
+end
+
+-- Gives the rosters of the UI machines, or of the 3D ones.
+---@return Roster[]
+function schedule.begin_machines(ui)
+  local scene, screen = schedule.begin("machines")
+  return ui and screen or scene
 end
 
 return schedule

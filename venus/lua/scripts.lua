@@ -6,6 +6,7 @@ local config = require("venus.config")
 local host = require("venus.host")
 local sandbox = require("venus.sandbox")
 local stack = require("venus.stack")
+local states = require("venus.states")
 local types = require("venus.types")
 
 ---@class Script
@@ -20,6 +21,7 @@ local types = require("venus.types")
 ---@field value any what the chunk returned
 ---@field failure { label: string, fault: Fault }? why the chunk did not
 ---@field callbacks table<string, function>? set when it is first attached
+---@field states table<string, State>? set with `callbacks`, if it has any
 ---@field rejection string? why it cannot be attached
 ---@field groups table<boolean, Group>
 ---@field halted string? the limit that it ran past
@@ -79,12 +81,13 @@ local function run_as_callback(script, chunk)
   return calls.protect(script, nil, chunk, nil, chunk)
 end
 
-local function capture_callbacks(value)
-  local callbacks = {}
+local function capture(script)
+  local value, callbacks = script.value, {}
   for _, callback in ipairs(config.callbacks) do
     local fn = value[callback.name]
     if type(fn) == "function" then callbacks[callback.name] = fn end
   end
+  script.states = states.capture(value)
   return callbacks
 end
 
@@ -97,7 +100,7 @@ local function examine(script)
     return nil, { fault = { message = message, frames = { { file = script.path, line = known and line or 1 } } } }
   end
   -- Indexing may run an `__index` function.
-  local fault, callbacks = calls.protect(script, nil, nil, nil, capture_callbacks, script.value)
+  local fault, callbacks = calls.protect(script, nil, nil, nil, capture, script)
   return callbacks or not fault and {}, fault and { label = "Exec error", fault = fault }
 end
 

@@ -6,6 +6,7 @@ local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
+local transitions = require("venus.transitions")
 local wire = require("venus.wire")
 
 local teardown = {}
@@ -30,6 +31,9 @@ local function round()
       instance.state = "off"
       lifecycle.call(instance, "OnDisable")
     end
+  end
+  for _, instance in ipairs(victims) do
+    if instance.machine then transitions.finish(instance.machine) end
   end
   for _, instance in ipairs(victims) do
     if instance.state ~= "new" and instance.state ~= "ended" then

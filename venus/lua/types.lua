@@ -29,6 +29,8 @@ types.Color = declare("Color", "double r, g, b, a")
 types.GameObject = types.handle("GameObject")
 types.UIObject = types.handle("UIObject")
 types.Behavior = types.handle("Behavior")
+types.FSM = types.handle("FSM")
+types.FixedUpdateFSM = types.handle("FixedUpdateFSM")
 
 -- The name of a value's class, if it is one of the engine's.
 function types.name_of(value)
@@ -42,7 +44,7 @@ end
 function types.describe(value)
   if value == nil then return "nil" end
   local name = types.name_of(value) or type(value):gsub("cdata", "userdata")
-  return (name:find("^[AEIO]") and "an " or "a ") .. name
+  return ((name:find("^[AEIO]") or name == "FSM") and "an " or "a ") .. name
 end
 
 return types

@@ -1,0 +1,18 @@
+-- What loop.lua is to a callback, for a roster's `update`s. Each roster gets its own copy.
+-- Transitions stay out of the compiled loop: it stops at a row that has one waiting, and gives that row.
+---@param roster Roster
+---@param frame Frame
+return function(roster, frame, first, dt, stride, rate)
+  local updates, selves, handles, datas = roster.updates, roster.selves, roster.handles, roster.datas
+  local script, elapsed, cells = roster.script, roster.elapsed, frame.cells
+  frame.script, cells[1], cells[2] = script, first, script.id
+  for row = first, roster.ready do
+    local update = updates[row]
+    if update then
+      if update == true then return row end
+      local count = elapsed[row] + stride
+      elapsed[row], cells[1], frame.fn = count, row, update
+      update(selves[row], handles[row], datas[row], count / rate, dt)
+    end
+  end
+end

@@ -1,0 +1,99 @@
+-- Lays a group's running machines out in rows, so that a tick walks a few arrays and opens no record.
+-- The rows are apart from the group's own, so that a tick never passes over a behavior with no machine.
+local host = require("venus.host")
+
+---@class Roster
+---@field group Group
+---@field script Script
+---@field loop function
+---@field updates (function|boolean)[] false if there is nothing to call; true if a transition may come first
+---@field selves (table|false)[]
+---@field handles ffi.cdata*[]
+---@field datas any[]
+---@field elapsed number[] in the current state: seconds for UI, and steps for 3D, which add up without drift
+---@field machines Machine[] kept where one has left, for blame
+---@field ready integer how many rows there were when the phase began
+---@field gaps integer
+---@field shuffled boolean whether a row is out of run order
+
+local LOOP = string.dump(assert(loadstring(host.ask("module", "machine_loop"), "=[venus] machine_loop")))
+
+local rosters = {}
+
+---@param roster Roster
+local function empty(roster)
+  roster.updates, roster.selves, roster.handles, roster.datas = {}, {}, {}, {}
+  roster.elapsed, roster.machines, roster.ready, roster.gaps, roster.shuffled = {}, {}, 0, 0, false
+  return roster
+end
+
+---@return Roster
+function rosters.new(group)
+  return empty({ group = group, script = group.script, loop = loadstring(LOOP)() })
+end
+
+-- Call it after any change to a machine's state, stage, data or queue.
+---@param machine Machine
+function rosters.refresh(machine)
+  local roster, row = machine.instance.group.roster, machine.row
+  if not row then return end
+  local unsettled = machine.stage ~= "in" or machine.queue and machine.queue[1] ~= nil
+  roster.updates[row], roster.datas[row] = unsettled or machine.state.update or false, machine.data
+end
+
+---@param machine Machine
+function rosters.rewind(machine)
+  machine.elapsed = 0
+  if machine.row then machine.instance.group.roster.elapsed[machine.row] = 0 end
+end
+
+---@param machine Machine
+function rosters.join(machine)
+  local roster = machine.instance.group.roster
+  local row = #roster.machines + 1
+  roster.machines[row], roster.selves[row], roster.handles[row] = machine, machine.instance.self, machine.handle
+  roster.elapsed[row], machine.row = machine.elapsed, row
+  rosters.refresh(machine)
+end
+
+---@param machine Machine
+function rosters.leave(machine)
+  local roster, row = machine.instance.group.roster, machine.row
+  if not row then return end
+  machine.elapsed, machine.row = roster.elapsed[row], false
+  roster.updates[row], roster.selves[row], roster.datas[row] = false, false, false
+  if row > roster.ready and row == #roster.machines then
+    roster.machines[row] = nil
+  else
+    roster.gaps = roster.gaps + 1
+  end
+end
+
+-- Lets go of all that the machine holds for its script.
+---@param machine Machine
+function rosters.release(machine)
+  rosters.leave(machine)
+  machine.data, machine.queue = false, false
+end
+
+---@param roster Roster
+local function rebuild(roster)
+  local group, elapsed = roster.group, roster.elapsed
+  empty(roster)
+  for position = 1, #group.selves do
+    local machine = group.selves[position] and group.instances[position].machine
+    if machine and machine.row then
+      machine.elapsed = elapsed[machine.row]
+      rosters.join(machine)
+    end
+  end
+end
+
+-- Between phases only.
+---@param roster Roster
+function rosters.settle(roster)
+  if roster.shuffled or 8 * roster.gaps > #roster.machines then rebuild(roster) end
+  roster.ready = #roster.machines
+end
+
+return rosters
