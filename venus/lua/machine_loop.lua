@@ -1,4 +1,4 @@
--- What loop.lua is to a callback, for a roster's `update`s. Each roster gets its own copy.
+-- What loop.lua is to a callback, for a roster's `update`s. Each roster gets its own copies.
 -- Transitions stay out of the compiled loop: it stops at a row that has one waiting, and gives that row.
 ---@param roster Roster
 ---@param frame Frame

@@ -4,6 +4,7 @@ local calls = require("venus.calls")
 local clock = require("venus.clock")
 local config = require("venus.config")
 local lifecycle = require("venus.lifecycle")
+local loop_of = require("venus.rosters").loop
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local transitions = require("venus.transitions")
@@ -41,7 +42,7 @@ local function run_from(rosters, from, first)
     local roster = rosters[i]
     if has_work(roster, first) then
       current = i
-      local waiting = roster.loop(roster, frame, first, dt, stride, rate)
+      local waiting = loop_of(roster, first)(roster, frame, first, dt, stride, rate)
       if waiting or alarm[0] or roster.script.halted then return waiting end
     end
     first = 1

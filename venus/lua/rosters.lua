@@ -5,7 +5,7 @@ local host = require("venus.host")
 ---@class Roster
 ---@field group Group
 ---@field script Script
----@field loop function
+---@field loops table<State, function>
 ---@field updates (function|boolean)[] false if there is nothing to call; true if a transition may come first
 ---@field selves (table|false)[]
 ---@field handles ffi.cdata*[]
@@ -29,7 +29,16 @@ end
 
 ---@return Roster
 function rosters.new(group)
-  return empty({ group = group, script = group.script, loop = loadstring(LOOP)() })
+  return empty({ group = group, script = group.script, loops = {} })
+end
+
+-- The JIT fits a loop to the function that it meets first, and is several times slower with any other.
+-- So each state has a copy, for the ticks that start with a machine in it.
+---@param roster Roster
+function rosters.loop(roster, first)
+  local state = roster.machines[first].state
+  if not roster.loops[state] then roster.loops[state] = loadstring(LOOP)() end
+  return roster.loops[state]
 end
 
 -- Call it after any change to a machine's state, stage, data or queue.
