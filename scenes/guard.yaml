@@ -1,0 +1,17 @@
+# A guard on a state machine: it patrols, chases the player when it comes near, and goes back when it gets away.
+objects:
+  - name: Player
+    position: [3, 1, 3]
+    components:
+      - { type: mesh, shape: capsule, color: "#3388ff" }
+
+  - name: Guard
+    position: [-4, 1, 0]
+    components:
+      - { type: mesh, shape: capsule, color: "#dd3333" }
+      - type: script
+        script: guard
+        fsm: patrol
+        params:
+          target: /Player
+          route: [[4, 1, 0], [4, 1, -6], [-4, 1, -6], [-4, 1, 0]]
