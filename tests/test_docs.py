@@ -1,6 +1,6 @@
 """Runs the examples in README.md and docs/, and checks the pages against the code.
 
-Each page gets a project that starts as a copy of scripts/ and scenes/. Its fenced blocks run there, in
+Each page gets a project that starts as a copy of the examples. Its fenced blocks run there, in
 order, according to the words after the opening fence:
 
     LANGUAGE file=PATH   is written to PATH.
@@ -67,7 +67,7 @@ def run_in_a_world(project, language, body):
 
 @each_page
 def test_the_examples_do_what_the_page_shows(project, page, monkeypatch):
-    for folder in ("scripts", "scenes"):
+    for folder in ("scripts", "scenes", "inputs"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
     monkeypatch.chdir(project.root)
     names, found = {}, blocks(page)

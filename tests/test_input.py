@@ -225,7 +225,6 @@ def test_a_change_of_focus_applies_at_once(project):
     assert play(project, world, "+a")[0] == "Hero\tfalse\tnil\ttrue"
 
 
-@pytest.mark.xfail(strict=True, reason="the dispatch loop does not yet set frame.ui")
 def test_a_script_on_both_kinds_of_object_is_told_apart(project):
     world = fields(project, "Input.IsDown('a')")
     for name in ("First", "Second"):
@@ -309,3 +308,18 @@ def test_bad_settings_are_located(project, text, message):
 def test_the_screen_setting(project, text, size):
     project.write("venus.yaml", f"screen: {text}")
     assert project.world()._settings.screen == size
+
+
+def test_a_state_function_sees_keys_only_while_its_object_has_the_focus(game):
+    game.script(
+        "a",
+        """
+        function M.OnCreate(self) if self.object:GetName() == "Field" then Input.SetFocus(self.object) end end
+        M.idle = {update = function(self) print(self.object:GetName(), Input.IsDown("a")) end}
+        """,
+    )
+    script = "components: [{type: script, script: a, fsm: idle}]"
+    world = game.load(f"objects: [{{name: Hero, {script}}}]\nui: [{{name: Menu, {script}}}, {{name: Field, {script}}}]")
+    world.input.key("a")
+    world.step()
+    assert game.printed() == ["Hero\tfalse", "Menu\tfalse", "Field\ttrue"]

@@ -3,14 +3,15 @@ local M = {}
 
 local function page(name)
   return {
-    enter = function(self)
-      self.object:Find(name):SetActive(true)
+    enter = function(self, _, data)
+      data.page = self.object:Find(name)
+      data.page:SetActive(true)
       print("showing " .. name)
     end,
     update = function(_, fsm)
       if Input.WasPressed("escape") then fsm:Request("main") end
     end,
-    exit = function(self) self.object:Find(name):SetActive(false) end,
+    exit = function(_, _, data) data.page:SetActive(false) end,
   }
 end
 

@@ -6,7 +6,7 @@ pass finds every problem.
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -103,7 +103,7 @@ class Reader:
             return value
         return None
 
-    def vector(self, node: Node, subject: str, axes: str, defaults: tuple[float, ...]) -> tuple[float, ...]:
+    def vector(self, node: Node, subject: str, axes: Sequence[str], defaults: tuple[float, ...]) -> tuple[float, ...]:
         """From `[1, 2, 3]`, or from `{x: 1, z: 3}`, where an axis left out has its default."""
         parts: list[Node | None]
         if isinstance(node, Map):

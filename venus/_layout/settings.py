@@ -64,7 +64,7 @@ def _limits(reader: Reader, node: Node) -> Limits:
 
 
 def _screen(reader: Reader, node: Node) -> tuple[float, float]:
-    width, height = reader.vector(node, "screen", ("width", "height"), _SCREEN)  # type: ignore[arg-type]
+    width, height = reader.vector(node, "screen", ("width", "height"), _SCREEN)
     if not all(1 <= side <= _LONGEST_SIDE for side in (width, height)):
         reader.problem(node, f"screen must be from 1 to {_LONGEST_SIDE} pixels each way, got {width:g} by {height:g}")
     return width, height

@@ -4,7 +4,7 @@
 ---@param frame Frame
 return function(run, frame, first, last)
   local script, callback, selves, due, cells = run.script, run.fn, run.selves, run.due, frame.cells
-  frame.script, frame.fn, cells[1], cells[2] = script, callback, first, script.id
+  frame.script, frame.fn, frame.members, cells[1], cells[2] = script, callback, run.group.instances, first, script.id
   for i = first, last do
     local self = selves[i]
     if self and (not due or due[i]) then

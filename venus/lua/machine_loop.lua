@@ -5,7 +5,7 @@
 return function(roster, frame, first, dt, stride, rate)
   local updates, selves, handles, datas = roster.updates, roster.selves, roster.handles, roster.datas
   local script, elapsed, cells = roster.script, roster.elapsed, frame.cells
-  frame.script, cells[1], cells[2] = script, first, script.id
+  frame.script, frame.members, cells[1], cells[2] = script, roster.machines, first, script.id
   for row = first, roster.ready do
     local update = updates[row]
     if update then

@@ -12,6 +12,7 @@ local DEPTH, PHASE, SPONSOR = cells.depth, cells.phase, cells.sponsor
 ---@field fn function the script's function
 ---@field instance Instance? nil while a dispatch loop runs; its cursor then says which
 ---@field cells ffi.cdata* what the watchdog samples: a serial number, the cursor and the script's id
+---@field members (Instance|Machine)[]? what that cursor counts
 ---@field nesting integer
 ---@field stopped Place[]? where a guard first stopped it
 
@@ -42,7 +43,7 @@ function stack.push(script, callback, fn, instance)
   frame.cells[0], frame.cells[2] = serial, script.id
   status[DEPTH], stack.depth = depth, depth
   stack.nesting = stack.nesting + 1
-  frame.nesting = stack.nesting
+  frame.nesting, frame.members = stack.nesting, nil
   return frame
 end
 
@@ -53,6 +54,14 @@ end
 ---@return Frame?
 function stack.top()
   return stack.frames[stack.depth]
+end
+
+-- The behavior whose function is running. A chunk has none.
+---@return Instance?
+function stack.running_instance()
+  local frame = stack.top()
+  local member = frame.members and frame.members[frame.cells[1]]
+  return member and (member.instance or member) or frame.instance
 end
 
 function stack.begin_phase()

@@ -38,21 +38,11 @@ local function focused_slot()
   return slot ~= 0 and band(store.flags[slot], SHOWN + DOOMED) == SHOWN and slot or 0
 end
 
--- The behavior whose callback is running. In a dispatch loop, only one on a UI object is found.
----@return Instance?
-local function running_instance()
-  local frame = stack.top()
-  if frame.instance then return frame.instance end
-  -- A script may run on both kinds of object; `frame.ui` says which the cursor counts.
-  local group = frame.ui ~= false and frame.script.groups[true]
-  return group and group.runs[frame.callback] and group.instances[frame.cells[1]] or nil
-end
-
 -- What the caller gets to see.
 local function readings()
   local period, slot = switches.stepping and STEP or FRAME, focused_slot()
   if slot == 0 then return period.whole end
-  local instance = running_instance()
+  local instance = stack.running_instance()
   return instance and instance.slot == slot and period.whole or period.unfocused
 end
 
