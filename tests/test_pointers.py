@@ -12,7 +12,9 @@ from rig import do
 LOGGER = """
     for gesture in ("Enter Exit Over Down Drag Up Click"):gmatch("%S+") do
       M["OnPointer" .. gesture] = function(self, source)
-        if gesture ~= "Over" or self.over then print(self.object:GetName() .. " " .. gesture .. (self.named and " " .. source or "")) end
+        if gesture ~= "Over" or self.over then
+          print(self.object:GetName() .. " " .. gesture .. (self.named and " " .. source or ""))
+        end
         if self.hide == gesture then self.object:SetActive(false) end
         if self.destroy == gesture then self.object:Destroy() end
       end
@@ -95,7 +97,8 @@ def test_the_mouse_and_its_left_button_are_one(game):
         ("blocks_pointer: false, children: [{name: In, components: [{type: panel}]}]", "A", "A Enter"),
         ("clip: true, size: [9, 9], children: [{name: In, components: [{type: panel}]}]", "A", "A Enter"),
         (
-            "size: [9, 9], components: [{type: script, script: a}], children: [{name: In, components: [{type: panel}]}]",
+            "size: [9, 9], components: [{type: script, script: a}],"
+            " children: [{name: In, components: [{type: panel}]}]",
             "In",
             "Cover Enter",
         ),
@@ -208,8 +211,8 @@ def test_the_camera_projects_as_pyglm_does(game):
         game,
         world,
         """local camera = Camera.GetMain()
-        local pixel = camera:WorldToScreen(Vector3.one)
-        return {Screen.GetSize(), pixel, camera:WorldToScreen(Vector3.one * 99) or false, camera:ScreenPointToRay(pixel)}""",
+        local pixel, behind = camera:WorldToScreen(Vector3.one), camera:WorldToScreen(Vector3.one * 99)
+        return {Screen.GetSize(), pixel, behind or false, camera:ScreenPointToRay(pixel)}""",
     )
     eye = world.find("Eye")
     view = glm.inverse(glm.translate(glm.dmat4(), eye.position) * glm.mat4_cast(eye.rotation))
