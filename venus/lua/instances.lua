@@ -32,12 +32,15 @@ local free, used, serial = {}, 0, 0
 
 -- A phase walks a group's `self` tables in order, and runs twice as fast when they lie in order in memory.
 -- Made one at a time they would fill the holes that garbage leaves, so they are made in batches,
--- and so is all else that lasts: each record, and the list that it starts if it is its object's first.
+-- each beside a handle for its object. So is all else that lasts: each record, and the list that it starts.
 local function refill(group)
   local count = math.min(math.max(group.made, SMALLEST_BATCH), LARGEST_BATCH)
   local spare = new_table(count, 0)
   group.spare, group.made = spare, group.made + count
-  for i = count, 1, -1 do spare[i] = new_table(0, 4) end
+  for i = count, 1, -1 do
+    spare[i] = new_table(0, 4)
+    spare[i].object = group.ui and types.UIObject(0) or types.GameObject(0)
+  end
   for i = count, 1, -1 do
     spare[i] = { {
       self = spare[i], group = group, slot = 0, handle = Behavior(0), serial = 0, state = "new", enabled = true,
@@ -57,7 +60,7 @@ function instances.add(group, slot, enabled)
   end
   serial = serial + 1
   instance.slot, instance.serial, instance.enabled, instance.handle[KEY] = slot, serial, enabled, index
-  instance.self.object, instance.self.behavior = objects.handle(slot), instance.handle
+  instance.self.object, instance.self.behavior = objects.adopt(slot, instance.self.object), instance.handle
   instances.all[index] = instance
   local siblings = instances.on[slot]
   if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end

@@ -1,13 +1,11 @@
 -- The one handle of each object, and what Lua keeps beside it.
 local clear_table = require("table.clear")
-local new_table = require("table.new")
 local config = require("venus.config")
 local store = require("venus.store")
 local types = require("venus.types")
 
 local band, KEY, GameObject, UIObject = bit.band, types.KEY, types.GameObject, types.UIObject
 local UI, DOOMED = config.flags.UI, config.flags.DOOMED
-local BATCH = 512
 
 -- All by slot.
 local handles = {}
@@ -30,25 +28,15 @@ function objects.exists(slot)
   return slot ~= 0 and band(store.flags[slot], DOOMED) == 0
 end
 
--- Handles are made in batches, so that those of objects made in a row lie in a row in memory.
-local spare = { [GameObject] = {}, [UIObject] = {} }
-
-local function new_handle(slot)
-  local ctype = objects.is_ui(slot) and UIObject or GameObject
-  local batch = spare[ctype]
-  if not batch[1] then
-    batch = new_table(BATCH, 0)
-    spare[ctype] = batch
-    for i = BATCH, 1, -1 do batch[i] = ctype(0) end
-  end
-  local handle = table.remove(batch)
-  handle[KEY], handles[slot], objects.count = slot, handle, objects.count + 1
-  return handle
+-- Makes `blank` the object's handle, unless it has one.
+function objects.adopt(slot, blank)
+  if not handles[slot] then blank[KEY], handles[slot], objects.count = slot, blank, objects.count + 1 end
+  return handles[slot]
 end
 
 -- Nil for slot 0.
 function objects.handle(slot)
-  return handles[slot] or slot ~= 0 and new_handle(slot) or nil
+  return handles[slot] or slot ~= 0 and objects.adopt(slot, objects.is_ui(slot) and UIObject(0) or GameObject(0)) or nil
 end
 
 -- Turns a list of slots into one of handles.
