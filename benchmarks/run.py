@@ -1,12 +1,13 @@
-"""Prints the table in docs/performance.md. Usage: python benchmarks/run.py [NAME...]"""
+"""Prints the tables in docs/performance.md. Usage: python benchmarks/run.py [NAME...]"""
 
 import sys
 from importlib import import_module
 
-NAMES = ("spinning", "guards", "library", "patterns", "physics", "ui", "machines", "loading", "memory")
+NAMES = ("spinning", "loading", "memory", "guards", "patterns", "library", "physics", "ui", "machines")
 
 if __name__ == "__main__":
-    print("| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|")
     for name in sys.argv[1:] or NAMES:
-        for row in import_module(name).measure():
+        module = import_module(name)
+        print(f"\n## {name}\n\n{module.__doc__}\n\n| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|")
+        for row in module.measure():
             print(row, flush=True)
