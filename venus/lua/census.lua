@@ -1,6 +1,8 @@
 -- Works out how much of the heap each script holds, by walking what it can reach.
 local ffi = require("ffi")
+local blame = require("venus.blame")
 local instances = require("venus.instances")
+local stack = require("venus.stack")
 
 local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
 
@@ -9,6 +11,8 @@ local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE = 64, 8, 24, 33, 40, 4
 local THREAD, LEVEL, INSTANCE, MACHINE, REQUEST = 512, 64, 400, 550, 170
 local SIZES_AT = ffi.abi("gc64") and 12 or 6 -- Where a table's header has its two capacities, in words.
 local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
+-- Reaching a stack's level takes as many steps as it is deep. A walk has this many for those past `MOST_LEVELS`.
+local DEEP_STEPS = 5e7
 
 -- A stack slot may also hold one of LuaJIT's own objects, such as a trace.
 local WALKED = { string = true, table = true, ["function"] = true, thread = true }
@@ -36,6 +40,7 @@ end
 ---@field seen table<any, true>
 ---@field short table<string, true> only the latest, since remembering one costs as much as it does
 ---@field owners table<table, Script> by their globals
+---@field steps number
 ---@field exact boolean
 ---@field on_function fun(owner: Script, fn: function)
 
@@ -94,10 +99,20 @@ local function open_function(walk, script, fn)
   walk.held[payer or script] = walk.held[payer or script] + size + (owner and UPVALUE or 0)
 end
 
+-- Without `thread`, the running stack, where a chunk's or a module's locals are charged to the callback they are in.
 local function open_stack(walk, script, thread)
-  for level = 0, MOST_LEVELS do
+  local depth = stack.depth
+  for level = 0, math.huge do
+    if level > MOST_LEVELS then
+      walk.steps = walk.steps - level
+      if walk.steps < 0 then break end
+    end
     local info = thread and getinfo(thread, level, "f") or not thread and getinfo(level, "f")
     if not info then break end
+    if not thread and info.func == blame.boundary and depth > 1 then
+      depth = depth - 1
+      script = stack.frames[depth].script
+    end
     local payer = charged_to(walk, info.func, script)
     if payer then
       local pending = walk.pending[payer]
@@ -107,6 +122,7 @@ local function open_stack(walk, script, thread)
           local name, value
           if thread then name, value = getlocal(thread, level, index) else name, value = getlocal(level, index) end
           if not name then break end
+          if level > MOST_LEVELS then walk.steps = walk.steps - level end
           size = size + SLOT + meet(walk, pending, value)
         end
       end
@@ -116,7 +132,7 @@ local function open_stack(walk, script, thread)
 end
 
 local function open_thread(walk, script, thread)
-  -- Reaching a level takes as long as it is deep, so the deep ones are only counted, roughly.
+  -- The deep levels may not be walked, so their own size is only estimated.
   local levels = MOST_LEVELS
   while getinfo(thread, levels, "") do levels = 2 * levels end
   local size = THREAD + (levels - MOST_LEVELS) * LEVEL + meet(walk, walk.pending[script], census.bodies[thread])
@@ -143,10 +159,14 @@ end
 
 -- Roots are all claimed before any is opened, so a script that points at another's does not pay for it.
 local function claim_roots(walk, scripts)
+  -- A module's value comes first, since a behavior may have returned the same table.
   for _, script in ipairs(scripts) do
-    local pending = {}
-    walk.pending[script], walk.owners[script.env] = pending, script
-    walk.held[script] = meet(walk, pending, script.env) + meet(walk, pending, script.value)
+    walk.pending[script], walk.owners[script.env] = {}, script
+    walk.held[script] = script.callbacks and 0 or meet(walk, walk.pending[script], script.value)
+  end
+  for _, script in ipairs(scripts) do
+    local pending = walk.pending[script]
+    walk.held[script] = walk.held[script] + meet(walk, pending, script.env) + meet(walk, pending, script.value)
       + meet(walk, pending, script.callbacks) + meet(walk, pending, script.states) + meet(walk, pending, script.engine)
   end
   for _, instance in pairs(instances.all) do
@@ -169,6 +189,21 @@ local function claim_machines(walk)
   end
 end
 
+-- The running script, if any, with locals that a walk may miss: under a coroutine, or too far down the stack.
+---@return Script?
+function census.out_of_reach()
+  local depth = stack.depth
+  if depth == 0 or stack.floor < 0 and not getinfo(MOST_LEVELS, "") then return nil end
+  if stack.floor >= 0 then
+    while depth > 1 and stack.frames[depth].in_coroutine do depth = depth - 1 end
+  else
+    for level = 0, MOST_LEVELS do
+      if getinfo(level, "f").func == blame.boundary and depth > 1 then depth = depth - 1 end
+    end
+  end
+  return stack.frames[depth].script
+end
+
 -- Gives the bytes that each script holds. They are complete unless one holds `enough`.
 ---@param scripts Script[]
 ---@param running Script? whose callback is on top of the stack
@@ -176,7 +211,7 @@ end
 ---@return table<Script, number>
 function census.take(scripts, running, options)
   local walk = {
-    held = {}, pending = {}, seen = {}, short = {}, shorts = 0, owners = {},
+    held = {}, pending = {}, seen = {}, short = {}, shorts = 0, owners = {}, steps = DEEP_STEPS,
     exact = options.exact, on_function = options.on_function,
   }
   claim_roots(walk, scripts)

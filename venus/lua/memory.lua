@@ -15,6 +15,7 @@ local MARGIN = LIMIT / 8
 -- What the engine keeps for an object's handles. The limit on objects bounds that.
 local PER_OBJECT = 200
 local MOST_STEP_SIZE = 200000
+local CENSUS_ERROR = 0.05
 
 local memory = {
   reason = ("ran past the memory limit of %g MB"):format(config.limits.memory),
@@ -82,6 +83,28 @@ local function strip(script, fn)
   return stripped
 end
 
+local function nothing() end
+
+-- A callback that a module made cannot be stripped, since it may share the module's locals. It is let go instead.
+local function release(script, name)
+  script.callbacks[name] = nothing
+  for _, group in pairs(script.groups) do
+    group.callbacks[name] = group.callbacks[name] and nothing
+    if group.runs[name] then group.runs[name].fn = nothing end
+  end
+end
+
+-- Whether the chunk only passed on a module's table, as in `return require("enemy")`. Others still use that.
+local function is_borrowed(script)
+  local borrowed = false
+  for _, value in next, type(script.value) == "table" and script.value or {} do
+    local env = type(value) == "function" and getfenv(value)
+    if env == script.env then return false end
+    borrowed = borrowed or env and env ~= _G
+  end
+  return borrowed
+end
+
 -- Drops the state of a script that has been halted.
 ---@param script Script
 function memory.free(script)
@@ -95,11 +118,14 @@ function memory.free(script)
       if instance.machine then rosters.release(instance.machine) end
     end
   end
-  for _, fn in pairs(script.callbacks or {}) do strip(script, fn) end
+  for name, fn in pairs(script.callbacks or {}) do
+    strip(script, fn)
+    if getfenv(fn) ~= script.env then release(script, name) end
+  end
   for _, state in pairs(script.states or {}) do
     for key in pairs(state.labels) do strip(script, state[key]) end
   end
-  wipe(script.value)
+  if not is_borrowed(script) then wipe(script.value) end
   wipe(script.env)
   wipe(script.engine)
   script.value, script.freed, memory.unsettled = nil, true, true
@@ -126,22 +152,32 @@ local function largest(scripts, held, enough)
   return total >= enough and most or nil
 end
 
+-- What a complete walk leaves unexplained, less a share for its own error, is in the locals that it could not reach.
+local function charge_the_rest(held, script, enough)
+  local rest = 2 * enough * (1 - CENSUS_ERROR)
+  for _, bytes in pairs(held) do
+    if bytes >= enough then return end
+    rest = rest - bytes
+  end
+  held[script] = held[script] + math.max(rest, 0)
+end
+
 local function find_holder(scripts)
-  local top, stripped = stack.top(), false
+  local top, unreached, stripped = stack.top(), census.out_of_reach(), false
   local options = { enough = (used() - objects.count * PER_OBJECT) / 2 }
   function options.on_function(owner, fn)
     stripped = owner.freed and strip(owner, fn) or stripped
   end
-  for _, exact in ipairs({ false, true }) do
+  for _, exact in ipairs(unreached and { true } or { false, true }) do
     options.exact = exact
-    local holder = largest(scripts, census.take(scripts, top and top.script, options), options.enough)
+    local held = census.take(scripts, top and top.script, options)
+    if unreached then charge_the_rest(held, unreached, options.enough) end
+    local holder = largest(scripts, held, options.enough)
     -- Another script had kept a function of one that was freed.
     if stripped then return is_over() and find_holder(scripts) or nil end
     if holder then return holder end
     collectgarbage()
   end
-  -- No walk can reach the stacks under a running coroutine.
-  return stack.floor > 0 and stack.frames[1].script or nil
 end
 
 local function measure(scripts, act, ...)

@@ -14,6 +14,7 @@ local DEPTH, PHASE, SPONSOR = cells.depth, cells.phase, cells.sponsor
 ---@field cells ffi.cdata* what the watchdog samples: a serial number, the cursor and the script's id
 ---@field members (Instance|Machine)[]? what that cursor counts
 ---@field nesting integer
+---@field in_coroutine boolean whether a coroutine set it off
 ---@field stopped Place[]? where a guard first stopped it
 
 local stack = {
@@ -43,7 +44,7 @@ function stack.push(script, callback, fn, instance)
   frame.cells[0], frame.cells[2] = serial, script.id
   status[DEPTH], stack.depth = depth, depth
   stack.nesting = stack.nesting + 1
-  frame.nesting, frame.members = stack.nesting, nil
+  frame.nesting, frame.members, frame.in_coroutine = stack.nesting, nil, stack.floor >= 0
   return frame
 end
 
