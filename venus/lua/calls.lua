@@ -12,6 +12,7 @@ local wire = require("venus.wire")
 local xpcall, DEPTH = xpcall, config.limits.depth
 local match = string.match -- LuaJIT's own: the guarded one would poll.
 local OUT_OF_MEMORY = "not enough memory"
+local LONGEST_MESSAGE = 8192
 -- Past that many Lua calls, it is worth checking that this many stack slots are left.
 local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
 
@@ -184,12 +185,14 @@ end
 
 -- The text of an error's value. That may run a script's `__tostring`, so the frame must still be on the stack.
 local function describe(value)
-  if type(value) == "string" then return value .. messages.advice(value) end
+  -- Cut first, since there may be no room for a copy.
+  if type(value) == "string" then return value:sub(1, LONGEST_MESSAGE) .. messages.advice(value) end
   if value == nil then return "error was called with no message" end
   local meta = type(value) == "table" and debug.getmetatable(value)
   if type(value) ~= "table" or meta and rawget(meta, "__tostring") then
     local ok, text = pcall(tostring, value)
     if ok and type(text) == "string" then return text end
+    if text == OUT_OF_MEMORY then reclaim(stack.top().script) end
   elseif type(rawget(value, "message")) == "string" then
     return rawget(value, "message")
   end
@@ -201,7 +204,7 @@ end
 function calls.fault_of(caught, fn, script)
   -- The handler does not run when memory runs out, and gives a plain string when it fails itself.
   if type(caught) ~= "table" then caught = { value = caught, frames = {} } end
-  return { message = describe(caught.value):sub(1, 8192), frames = or_start(caught.frames, fn, script) }
+  return { message = describe(caught.value):sub(1, LONGEST_MESSAGE), frames = or_start(caught.frames, fn, script) }
 end
 
 ---@return Fault?

@@ -185,8 +185,8 @@ function sandbox.bound.require(requirer)
       calls.prepare(true)
       load(script, function(_, chunk) return run_as_module(module, script, chunk) end)
     end
-    if script.failure then blame.raise_plain("require: " .. explain(script.failure)) end
     if script.freed then blame.raise_plain("require: " .. calls.why_halted(script)) end
+    if script.failure then blame.raise_plain("require: " .. explain(script.failure)) end
     if script.value == nil then return true end
     return script.value
   end
