@@ -1,6 +1,7 @@
 """Keeps a world's script errors, and logs them without flooding."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
@@ -14,6 +15,7 @@ _SHOWN_PER_MESSAGE = 3
 # Errors from one line may differ only in a name or a number.
 _SHOWN_PER_PLACE = 10
 _MOST_TRACKED = 10_000
+_HALT = re.compile(r", so (.+) is halted$")
 
 
 class Journal:
@@ -29,7 +31,9 @@ class Journal:
         if len(self.errors) > MOST_KEPT:
             del self.errors[: MOST_KEPT // 10]
         place = f"{error.script}:{error.line}" if error.line else error.script
-        if self._admit(f"errors at {place}", error.message):
+        # A halt is counted apart, or earlier errors at its line would hide why the script has stopped.
+        halt = _HALT.search(error.message)
+        if self._admit(f"halts of {halt[1]}" if halt else f"errors at {place}", error.message):
             _log.error("%s", "\n    ".join([str(error), *map(printable, error.traceback)]))
 
     def parked(self, script: str, path: str, faults: int, frames: int) -> None:
