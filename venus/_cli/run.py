@@ -76,6 +76,7 @@ class Run:
             seconds, objects = time.perf_counter() - started, len(world._graph.nodes)
             if self.dump:
                 dump.write(world, self.dump)
+            world._clear()  # If Ctrl-C cuts this teardown short, closing the world finishes it.
         sys.stdout.flush()
 
         errors = world._journal.error_count

@@ -77,8 +77,9 @@ class Bridge:
 
     def abort(self, reason: BaseException) -> None:
         """Make the running call raise `reason` at a script's next guard. Safe in a signal handler."""
-        self._escaping = reason
-        self._watchdog.raise_alarm()
+        if self._watchdog.loading:
+            raise reason  # The next guard may be far off, and `_serve` is there to catch this.
+        self._unwind(reason)
 
     def close(self) -> None:
         self._watchdog.close()
@@ -97,8 +98,13 @@ class Bridge:
                 ok, result = False, to_bytes(str(refusal))
             return ok, result, type(result) is bytes and self._heap.lift_for(len(result))
         except BaseException as error:
-            self.abort(error)
+            self._unwind(error)
             return False
+
+    def _unwind(self, reason: BaseException) -> None:
+        self._escaping = reason
+        self._watchdog.loading = False
+        self._watchdog.raise_alarm()
 
     def _begin_audit(self, off_the_clock: bool) -> None:
         self._heap.lift()

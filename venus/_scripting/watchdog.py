@@ -22,6 +22,8 @@ _FASTEST_ALLOCATION = 16e9  # Bytes a second
 # Python runs signal handlers only when it has control, so a long phase is made to call it this often.
 _SIGNAL_TICK = 0.1
 _IDLE_LIFE = 1.0
+# A longer gap between samples, with no work done in it, means that the process was suspended, as by Ctrl-Z.
+_LONGEST_GAP = 0.25
 
 
 class Watchdog:
@@ -39,6 +41,8 @@ class Watchdog:
         self._busy = False
         self.paused = False
         """Set during work that is no running script's doing."""
+        self.loading = False
+        """Set while Python works through a file, which may take long."""
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
@@ -69,11 +73,11 @@ class Watchdog:
 
     @contextmanager
     def pause(self) -> Iterator[None]:
-        self.paused = True
         try:
+            self.paused = self.loading = True
             yield
         finally:
-            self.paused = False
+            self.paused = self.loading = False
 
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED
@@ -96,10 +100,13 @@ class Watchdog:
 
     def _watch(self) -> None:
         last = active = polled = time.monotonic()
-        phase = None
+        phase, worked = None, time.process_time()
         while not self._closed.wait(self._next_tick()):
             now = time.monotonic()
             elapsed, last = now - last, now
+            before, worked = worked, time.process_time()
+            if elapsed > _LONGEST_GAP and worked - before < self._tick + _LONGEST_TICK:
+                elapsed = self._tick
             status = self.status[:]
             if status[STATUS["phase"]] != phase:
                 phase, active, polled = status[STATUS["phase"]], now, now

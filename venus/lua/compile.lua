@@ -1,5 +1,6 @@
 -- Turns a script's file into a guarded function.
 local alarm = require("venus.alarm").slots
+local calls = require("venus.calls")
 local config = require("venus.config")
 local host = require("venus.host")
 local strings = require("venus.stdlib.string")
@@ -42,6 +43,7 @@ return function(script)
   -- The file is compiled first as it is, so that the errors are LuaJIT's own and guards go only into valid code.
   local name = "@" .. script.path
   local chunk, why = loadstring(source, name, "t")
+  calls.checkpoint() -- Ctrl-C is not to wait for what follows, which takes seconds for a long file.
   if chunk then
     chunk = inline(script, source, name)
     if not chunk then chunk, why = outline(script, source, name) end
