@@ -25,10 +25,10 @@ LOOK = """
 """
 
 
-def watch(game, expression, callback="Update"):
+def watch(game, expression, callback="Update", **options):
     game.write("venus.yaml", ACTIONS)
     game.script("a", f"{LOOK} function M.{callback}(self) print({expression}) end")
-    return game.start({"A": "a"})
+    return game.start({"A": "a"}, **options)
 
 
 def play(game, world, *frames, dt=1 / 60):
@@ -194,10 +194,10 @@ def test_keys_and_text_reach_only_the_focus(game, trace):
     assert play(game, world, "+a 'x") == ["Hero\t 0", "One\t 0", "Two\tDPT 1\tx"]
 
 
-def test_the_mouse_and_axes_pass_the_focus(project):
+def test_axes_pass_the_focus_and_mouse_buttons_do_not(project):
     world = fields(project, "look('fire'), Input.Axis('move')")
     assert play(project, world, "+f +d left_stick_x=0.5")[::2] == ["Hero\t 0\t0.5", "Two\tDPT 1\t1"]
-    assert play(project, world, "+mouse_left")[::2] == ["Hero\tDPT 1\t0.5", "Two\tD 1\t1"]
+    assert play(project, world, "+mouse_left")[::2] == ["Hero\t 0\t0.5", "Two\tD 1\t1"]
 
 
 def test_the_focus_holds_in_events(project):
@@ -218,6 +218,16 @@ def test_a_hidden_or_destroyed_object_holds_no_focus(game):
     two.destroy()
     world.create_ui("Heir")
     assert play(game, world, "")[0] == "Hero\ttrue\tnil"
+
+
+@pytest.mark.parametrize("stop", ["self.behavior:SetEnabled(false)", "error('parks')", "while true do end"])
+def test_a_field_that_stops_running_does_not_keep_the_keys(project, stop):
+    world = watch(project, "Input.IsDown('a')", limits=venus.Limits(time=0.1))
+    project.script("field", f"function M.OnCreate(s) Input.SetFocus(s.object) end function M.Update(self) {stop} end")
+    world.create_ui("Field").attach("field")
+    world.input.key("a")
+    world.step(frames=4)
+    assert project.printed()[::3] == ["false", "true"]
 
 
 def test_a_change_of_focus_applies_at_once(project):

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from venus._errors import Refusal
-from venus._input.names import AXES, BUILT_IN, KEY_GROUPS, KEYS, Binding, axis_named, key_named
+from venus._input.names import AXES, BUILT_IN, KEYS, Binding, axis_named, key_named
 from venus._input.readings import FLAGS, Readings
 from venus._layout.settings import Settings
 from venus._wording import quote, shorten
@@ -34,7 +34,7 @@ class _Timeline:
         self._spreads_taps = spreads_taps
         # Focus can move between any two reads, so what it would leave to the others is always kept ready.
         self._whole = Readings(bindings, (*KEYS, *AXES))
-        self._unfocused = Readings(bindings, (*KEY_GROUPS["Mouse"], *AXES))
+        self._unfocused = Readings(bindings, AXES)
 
     def addresses(self) -> dict[str, Any]:
         return {"whole": self._whole.addresses(), "unfocused": self._unfocused.addresses()}
@@ -95,6 +95,7 @@ class Controls:
         self._given.append((axis, AXES[axis].values.clamp(_finite(value, axis))))
 
     def begin_frame(self) -> None:
+        self.end_steps()  # Ctrl-C may have cut the last frame short.
         if self._given:
             given, self._given = self._given, []
             self._frames.add(given)

@@ -5,6 +5,8 @@ local classes = require("venus.classes")
 local config = require("venus.config")
 local expect = require("venus.expect")
 local host = require("venus.host")
+local instances = require("venus.instances")
+local lifecycle = require("venus.lifecycle")
 local stack = require("venus.stack")
 local store = require("venus.store")
 local types = require("venus.types")
@@ -32,10 +34,19 @@ local STEP = { whole = view(config.input.step.whole), unfocused = view(config.in
 ---@type UIObject?
 local focus = nil
 
--- 0 if nothing holds the focus.
+local function any_on(attached, index)
+  local instance = attached[index]
+  if not instance then return false end
+  if lifecycle.is_enabled(instance) and not (instance.doomed or instance.group.script.halted) then return true end
+  return any_on(attached, index + 1)
+end
+
+-- 0 if nothing holds the focus. An object whose behaviors have all stopped could never hand it back.
 local function focused_slot()
   local slot = focus and focus[KEY] or 0
-  return slot ~= 0 and band(store.flags[slot], SHOWN + DOOMED) == SHOWN and slot or 0
+  if slot == 0 or band(store.flags[slot], SHOWN + DOOMED) ~= SHOWN then return 0 end
+  local attached = instances.on[slot]
+  return (not attached or any_on(attached, 1)) and slot or 0
 end
 
 -- What the caller gets to see.
@@ -104,7 +115,7 @@ function Input.GetText()
   return (ffi.string(text.bytes, text.length))
 end
 
----While the object is active, only its behaviors see keys and text. Mouse buttons and axes stay visible to all.
+---While the object runs, only its behaviors see keys, buttons and text. Axes and pointers stay visible to all.
 ---@param object UIObject? nil gives the keys back to all
 function Input.SetFocus(object)
   if type(object) ~= "nil" and not ffi.istype(types.UIObject, object) then
@@ -113,7 +124,7 @@ function Input.SetFocus(object)
   focus = object
 end
 
----The object that holds the focus. One that is inactive or destroyed holds none.
+---The object that holds the focus. One that does not run holds none.
 ---@return UIObject?
 function Input.GetFocus()
   return focused_slot() ~= 0 and focus or nil
