@@ -75,6 +75,51 @@ def test_sources_are_tracked_apart(game):
     assert frame(game, world, False, source="touch1") == "A Up touch1, A Click touch1"
 
 
+def test_a_callback_of_one_source_reads_the_others_as_they_are_in_this_frame(project):
+    read = "Input.PointerPosition(other), Input.PointerDelta(other), Input.PointerTarget(other)"
+    project.script(
+        "a", f"function M.OnPointerDrag(_, by) local other = by == 'one' and 'two' or 'one' print({read}) end"
+    )
+    world = project.load("ui: [{name: A, components: [{type: script, script: a}]}]")
+    for one, two in [((10, 0), (90, 0)), ((5, 0), (190, 0))]:
+        world.input.pointer("one", at=one, down=True)
+        world.input.pointer("two", at=two, down=True)
+        world.step()
+    assert project.printed() == ["Vector2(190, 0)\tVector2(100, 0)\tnil", "Vector2(5, 0)\tVector2(-5, 0)\tUIObject(/A)"]
+
+
+def test_what_a_callback_feeds_waits_for_the_next_frame(project):
+    project.script("a", LOGGER + "function M.OnPointerDown() Host.Tap() end")
+    world = project.world()
+    world.expose("Host.Tap")(lambda: world.input.pointer("pen", at=A))
+    world.create_ui("A").attach("a", {"named": True})
+    world.input.pointer("mouse", at=A, down=True)
+    assert frame(project, world, AWAY, source="pen") == "A Enter mouse"
+    assert frame(project, world) == "A Enter pen"
+
+
+def test_a_press_lands_on_what_an_exit_uncovers(project):
+    project.script("tip", "function M.OnPointerExit() UIObject.Find('Tip'):SetActive(false) end")
+    world = buttons(project, more="{name: Tip, position: [200, 0], components: [{type: panel}]}")
+    world.find("A").attach("tip")
+    frame(project, world, A)
+    assert frame(project, world, B, True) == "A Exit, B Enter, B Down"
+
+
+def test_a_second_tap_in_a_frame_lands_on_what_the_first_opened(project):
+    project.script("opener", "function M.OnPointerClick() UIObject.Find('Dialog'):SetActive(true) end")
+    world = buttons(project, more="{name: Dialog, active: false, components: [{type: panel}]}")
+    world.find("A").attach("opener")
+    assert frame(project, world, A, True, False, True, False) == "A Enter, A Down, A Up, A Click, A Exit"
+
+
+def test_a_scene_load_ends_a_drag(project):
+    world = buttons(project)
+    frame(project, world, A, True)
+    world.load_scene("scenes/main.yaml")
+    assert frame(project, world, (51, 50), False) == "A Enter"
+
+
 def test_the_mouse_and_its_left_button_are_one(game):
     world = buttons(game)
     world.input.key("mouse_left")
@@ -151,6 +196,27 @@ def test_the_ui_covers_the_world_and_no_camera_sees_nothing(project):
     assert frame(project, world) == "Ship Enter"
     world.find("Eye").active = False
     assert frame(project, world) == "Ship Exit"
+
+
+@pytest.mark.parametrize("edge", [(1280, 360), (640, 720)])
+def test_no_pointer_slips_past_the_edge_of_a_ui_that_fills_the_screen(project, edge):
+    project.script("a", LOGGER)
+    wall = "{name: Wall, components: [{type: collider, size: [99, 99, 1]}, {type: script, script: a}]}"
+    eye = "{position: [0, 0, 9], components: [{type: camera}]}"
+    world = project.load(f"{{objects: [{wall}, {eye}], ui: [{{anchor: fill, components: [{{type: panel}}]}}]}}")
+    assert frame(project, world, edge, True) == ""
+
+
+def test_a_camera_sees_out_of_the_collider_that_it_is_in(project):
+    project.script("a", LOGGER)
+    world = project.load(WORLD)
+    do(project, world, "local player = GameObject.Create('Player') Collider.Attach(player)")
+    world.find("Player").position = world.find("Eye").position
+    assert frame(project, world, CENTRE) == "Ship Enter"
+
+
+def test_a_point_beside_the_camera_has_no_place_on_the_screen(project):
+    assert project.lua("print(Camera.Attach(self.object):WorldToScreen(Vector3.new(0, 1, -1e-320)))") == ["nil"]
 
 
 @pytest.mark.parametrize("dt", [1 / 240, 1 / 15])

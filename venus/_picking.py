@@ -17,7 +17,7 @@ class ScenePicker:
 
     def target_at(self, point: Point) -> Node | None:
         (x, y), (width, height) = point, self._layout.screen
-        if not (0 <= x <= width and 0 <= y <= height):
+        if not (0 <= x < width and 0 <= y < height):
             return None
         if found := self._layout.hit(x, y):
             return found
@@ -25,7 +25,10 @@ class ScenePicker:
         if camera is None:
             return None
         origin, direction = cameras.ray(self._graph.store, camera, point, self._layout.screen)
-        hit = self._physics.raycast(origin, direction, cameras.reach(self._graph.store, camera, direction), _SOLIDS)
+        reach = cameras.reach(self._graph.store, camera, direction)
+        hit = self._physics.raycast(origin, direction, reach, _SOLIDS)
+        if hit and not hit.distance:  # A first-person camera is inside its player, and sees out.
+            hit = self._physics.raycast(origin, direction, reach, _SOLIDS._replace(ignore=hit.node))
         return hit.node if hit else None
 
     def receiver_for(self, target: Node | None) -> Node | None:

@@ -7,11 +7,12 @@ function M.OnPointerDown(self, source)
   -- As the last root it is drawn on top, and the pointer has to see through it to find a slot.
   self.object:SetParent(nil)
   self.object:SetBlocksPointer(false)
+  self.grip = self.object:GetLocalPosition() - Input.PointerPosition(source)
 end
 
 function M.OnPointerDrag(self, source)
   if source ~= self.carrier then return end
-  self.object:SetLocalPosition(self.object:GetLocalPosition() + Input.PointerDelta(source))
+  self.object:SetLocalPosition(Input.PointerPosition(source) + self.grip)
 end
 
 function M.OnPointerUp(self, source)

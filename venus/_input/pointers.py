@@ -19,6 +19,14 @@ class Change(NamedTuple):
     down: bool | None = None
 
 
+class _Stop(NamedTuple):
+    """A place on a pointer's way through a frame."""
+
+    at: Point | None
+    moved: bool
+    toggles: bool
+
+
 class Picker(Protocol):
     def target_at(self, point: Point) -> Node | None: ...
 
@@ -40,26 +48,35 @@ class Pointer:
     pressed: Node | None = None
     changes: list[Change] = field(default_factory=list)
 
-    def advance(self, picker: Picker) -> Iterator[Event]:
-        """A frame's events, one at a time, since each callback may change what comes next.
-
-        Moves count as one up to each press or release, so those happen where the pointer then was.
-        """
-        changes, self.changes, self.delta = self.changes or [Change()], [], (0, 0)
-        moved, looked, over = False, False, None
-        for number, change in enumerate(changes, 1):
+    def travel(self) -> list[_Stop]:
+        """Apply a frame's moves. They count as one up to each press or release, which happens where it then was."""
+        changes, self.changes, self.delta = self.changes, [], (0, 0)
+        stops, moved, down = [], False, self.down
+        for change in changes:
             moved = self._move(change) or moved
-            toggles = change.down is not None and change.down != self.down
-            if not toggles and number < len(changes):
-                continue
-            if moved or not looked:
+            if change.down not in (None, down):
+                stops.append(_Stop(self.at, moved, toggles=True))
+                moved, down = False, not down
+        if moved or not stops:
+            stops.append(_Stop(self.at, moved, toggles=False))
+        return stops
+
+    def aim(self, picker: Picker) -> None:
+        self.target = picker.target_at(self.at) if self.at else None
+
+    def visit(self, stops: list[_Stop], picker: Picker) -> Iterator[Event]:
+        """A frame's events, one at a time, since each callback may change what comes next."""
+        over = None
+        for number, stop in enumerate(stops):
+            self.at = stop.at
+            # A second press looks again, since the click before it may have opened a dialog.
+            if number == 0 or stop.moved or not self.down:
                 yield from self._look(picker)
                 if self.hovered and self.hovered is not over:
                     yield "Over", (over := self.hovered)
-            if moved and self.pressed:
+            if stop.moved and self.pressed:
                 yield "Drag", self.pressed
-            moved, looked = False, True
-            if toggles:
+            if stop.toggles:
                 yield from self._toggle(picker)
 
     def _move(self, change: Change) -> bool:
@@ -71,12 +88,13 @@ class Pointer:
         return moved
 
     def _look(self, picker: Picker) -> Iterator[Event]:
-        self.target = picker.target_at(self.at) if self.at else None
+        self.aim(picker)
         if self.hovered and self.hovered is not picker.receiver_for(self.target):
             left, self.hovered = self.hovered, None
             yield "Exit", left
+            self.aim(picker)  # The Exit may have hidden what the pointer came onto, such as a tooltip.
         if not self.hovered:
-            self.hovered = picker.receiver_for(self.target)  # Again: the Exit may have changed who listens.
+            self.hovered = picker.receiver_for(self.target)
             if self.hovered:
                 yield "Enter", self.hovered
 
@@ -104,8 +122,12 @@ class Pointers:
     def advance(self) -> Iterator[tuple[str, str, Node]]:
         """Each event of the frame, with its source."""
         self.stepping = False
-        for source, pointer in list(self.by_source.items()):
-            for gesture, node in pointer.advance(self._picker):
+        # A callback of one may read the others, as a pinch does, so all are brought up to date first.
+        ways = [(source, pointer, pointer.travel()) for source, pointer in self.by_source.items()]
+        for _, pointer, _ in ways[1:]:
+            pointer.aim(self._picker)
+        for source, pointer, stops in ways:
+            for gesture, node in pointer.visit(stops, self._picker):
                 if not node.doomed:
                     yield source, gesture, node
 

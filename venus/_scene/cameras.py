@@ -38,14 +38,15 @@ def reach(store: Store, camera: Node, direction: glm.dvec3) -> float:
 
 
 def project(store: Store, camera: Node, point: glm.dvec3, screen: Pixels) -> glm.dvec2 | None:
-    """None behind the camera."""
+    """None behind the camera, or so nearly beside it that the answer is no number."""
     seen = glm.conjugate(space.rotation(store, camera.slot)) * (point - space.position(store, camera.slot))
     if not seen.z < 0:
         return None
     scale = _focal_length(camera, screen) / -seen.z
-    return glm.dvec2(screen[0] / 2 + seen.x * scale, screen[1] / 2 - seen.y * scale)
+    x, y = screen[0] / 2 + seen.x * scale, screen[1] / 2 - seen.y * scale
+    return glm.dvec2(x, y) if math.isfinite(x) and math.isfinite(y) else None
 
 
 def _focal_length(camera: Node, screen: Pixels) -> float:
-    """In pixels."""
-    return screen[1] / 2 / math.tan(math.radians(camera.component(_CAMERA)["fov"]) / 2)
+    """In pixels. A minimised window has no height, and rays must still have a direction."""
+    return max(screen[1], 1) / 2 / math.tan(math.radians(camera.component(_CAMERA)["fov"]) / 2)
