@@ -68,10 +68,6 @@ class Layout:
     def rect(self, node: Node) -> Rect:
         return self._current(node).rect
 
-    def opacity(self, node: Node) -> float:
-        """With those of its ancestors."""
-        return float(math.prod(self.get(each, "opacity") for each in node.lineage()))
-
     def get(self, node: Node, key: str) -> Any:
         return self._boxes[node].keys[key]
 
