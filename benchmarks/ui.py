@@ -1,4 +1,4 @@
-"""Frames of 5,000 UI objects beside frames of 50, and the search under a moving pointer."""
+"""Frames of 5,000 UI objects beside frames of 50, and a frame with a moving pointer."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -13,6 +13,7 @@ PER_ROW = 50
 
 SCRIPTS = {
     "watch": "function M.OnTransformChanged(self) self.moved = true end",
+    "hover": "function M.OnPointerOver(self) self.over = true end",
     "resize": "function M.Update(self) self.object:SetSize(Vector2.new(10 + Time.FrameCount() % 2, 6)) end",
     "tint": "function M.Update(self) Panel.Get(self.object):SetColor(Color.new(Time.FrameCount() % 2, 0, 0)) end",
 }
@@ -44,15 +45,16 @@ def growth(root: Path, work: str, on_all: str = "", on_one: str = "") -> Row:
 def moving_pointer(root: Path) -> Row:
     with venus.World(root) as world:
         populate(world, root, MANY)
-        hit, steps = world._systems.layout.hit, count()
+        steps = count()
 
         def sweep() -> None:
             for _ in range(FRAMES):
                 step = next(steps)
-                assert hit(step % 997, step % 691)
+                world.input.pointer("mouse", at=(step % 997, step % 691))
+                world.step()
 
         (seconds,) = best_seconds(sweep, rounds=ROUNDS)
-    return Row("Finding the UI object under a moving pointer", seconds * 1e3 / FRAMES, 1, " ms", "Among 5,000")
+    return Row("A frame with a moving pointer", seconds * 1e3 / FRAMES, 1, " ms", "Among 5,000 UI objects")
 
 
 def measure() -> Iterator[Row]:
@@ -61,6 +63,7 @@ def measure() -> Iterator[Row]:
             (root / f"scripts/{name}.lua").write_text(f"local M = {{}} {body} return M")
         yield growth(root, "A still frame of 5,000 UI objects, against 50")
         yield growth(root, "The same, each with `OnTransformChanged`", on_all="watch")
+        yield growth(root, "The same, each with `OnPointerOver`", on_all="hover")
         yield growth(root, "The same, resizing one in a row of 50", on_one="resize")
         yield growth(root, "The same, recoloring one", on_one="tint")
         yield moving_pointer(root)
