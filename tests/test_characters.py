@@ -218,3 +218,14 @@ def test_a_dynamic_character_pushes_and_is_pushed(project):
     before = walk(world, 0, 0, 30).x
     do(project, world, "body('Crate'):SetMass(500) body('Crate'):SetVelocity(Vector3.right * -8)")
     assert run(world, 60).find("Hero").position.x < before - 1
+
+
+@both
+@pytest.mark.parametrize(("height", "more"), [(1, []), (2, ["LeftGround", LANDED])])
+def test_landing_and_leaving_alternate_across_a_spell_of_being_inactive(project, kind, height, more):
+    world = start(project, kind, FLOOR)
+    hero = world.find("Hero")
+    hero.active = False
+    run(world, 3)
+    hero.position, hero.active = (0, height, 0), True
+    assert log(run(world, 60), "Hero") == [LANDED, *more]

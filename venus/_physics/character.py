@@ -52,8 +52,8 @@ class Surroundings:
 
 
 class Character:
-    def __init__(self, body: Body, around: Surroundings) -> None:
-        self.body, self.around = body, around
+    def __init__(self, body: Body, orders: Orders, around: Surroundings) -> None:
+        self.body, self.orders, self.around = body, orders, around
         self.ground: Ground | None = None
         self.surfaces: list[glm.dvec3] = []
         """The normals of the walls and ceilings that it touches."""
@@ -70,7 +70,7 @@ class Character:
         )
         self._ball = rapier.SharedShape.ball(THINNER * self.radius)
 
-    def before_step(self, orders: Orders) -> None:
+    def before_step(self) -> None:
         raise NotImplementedError
 
     def after_step(self) -> None:
@@ -137,11 +137,11 @@ class Character:
         return Ground(self.around.parts[found[0]], vec(found[1].normal), found[1].time_of_impact)
 
     def stand_on(self, ground: Ground | None) -> None:
-        if ground and not self.ground:
+        if ground and not self.orders.landed:
             self.around.events.add(Kind.OnLanded, self.body.node.slot, ground.normal + 0.0)
-        elif self.ground and not ground:
+        elif self.orders.landed and not ground:
             self.around.events.add(Kind.OnLeftGround, self.body.node.slot)
-        self.ground = ground
+        self.ground, self.orders.landed = ground, ground is not None
 
     def touch(self, struck: list[glm.dvec3], near: list[glm.dvec3]) -> None:
         """A contact begins when a surface is struck, and lasts while it is near."""

@@ -8,7 +8,6 @@ from pyglm import glm
 
 from venus._physics import shapes
 from venus._physics.character import THINNER, Character, Ground, Touch
-from venus._physics.orders import Orders
 from venus._physics.records import UP, Body, Part, vec, xyz
 from venus._scene.physics_components import FARTHEST
 
@@ -35,8 +34,8 @@ class Controller(Character):
             snap_to_ground=None,
         )
 
-    def before_step(self, orders: Orders) -> None:
-        move, orders.move = orders.move, glm.dvec3()
+    def before_step(self) -> None:
+        move, self.orders.move = self.orders.move, glm.dvec3()
         start = vec(self.body.rigid.translation)
         struck: list[glm.dvec3] = []
         at, ground = self._walk(start, move, struck) if self.ground and move.y <= 0 else self._fly(start, move, struck)

@@ -10,11 +10,13 @@ from venus._scene.node import Node
 
 @dataclass
 class Orders:
-    """For a character."""
+    """For a character. They outlast its body, which is remade when its object is reactivated."""
 
     move: glm.dvec3 = field(default_factory=glm.dvec3)
     """A controller's displacement in the next step, or a dynamic character's velocity until further notice."""
     jump: float | None = None
+    landed: bool = False
+    """Whether `OnLanded` came more recently than `OnLeftGround`."""
 
 
 class OrderBook:

@@ -124,14 +124,15 @@ class Simulation:
         for body in self.mirror.characters:
             character = known.get(body.node)
             if character is None or character.body is not body:
-                character = (Controller if body.kind == CONTROLLER.name else Walker)(body, self._around)
+                kind = Controller if body.kind == CONTROLLER.name else Walker
+                character = kind(body, orders.of(body.node), self._around)
             self.characters[body.node] = character
             entity = self.mirror.entities[body.node]
             if character.capsule is not entity.parts[body.kind]:
                 character.fit(entity.parts[body.kind], entity.scale)
             if character.ground and character.ground.part.handle not in self.parts.by_handle:
                 character.ground = character.ground._replace(part=replace(character.ground.part, body=None))
-            character.before_step(orders.of(body.node))
+            character.before_step()
         return list(self.characters.values())
 
     def _apply_forces(self, orders: OrderBook) -> list[Body]:

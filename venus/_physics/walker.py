@@ -18,8 +18,8 @@ _THROWN = 1.0
 
 
 class Walker(Character):
-    def __init__(self, body: Body, around: Surroundings) -> None:
-        super().__init__(body, around)
+    def __init__(self, body: Body, orders: Orders, around: Surroundings) -> None:
+        super().__init__(body, orders, around)
         self._aim = glm.dvec3()
         """The level velocity that it was last steered towards."""
         self._steered = glm.dvec3()
@@ -28,8 +28,8 @@ class Walker(Character):
         """The velocity of the ground that it last stood on."""
         self._sticks = False
 
-    def before_step(self, orders: Orders) -> None:
-        rigid, dt, ground = self.body.rigid, self.around.dt, self.ground
+    def before_step(self) -> None:
+        rigid, dt, ground, orders = self.body.rigid, self.around.dt, self.ground, self.orders
         velocity = vec(rigid.linvel)
         if ground:
             self._floor = shortened(self.around.carried(ground.part.body, vec(rigid.translation)) / dt, FASTEST)
