@@ -229,3 +229,11 @@ def test_landing_and_leaving_alternate_across_a_spell_of_being_inactive(project,
     run(world, 3)
     hero.position, hero.active = (0, height, 0), True
     assert log(run(world, 60), "Hero") == [LANDED, *more]
+
+
+@pytest.mark.parametrize("degrees", [40, 49])
+@pytest.mark.parametrize("x", [0.5, 0.51, 0.52, 0.53, 0.54])
+def test_a_dynamic_character_stays_grounded_whenever_in_a_step_it_meets_a_slope(project, degrees, x):
+    world = start(project, DYNAMIC, FLOOR, ramp(degrees), at=(x, 1.2, 0))
+    assert walk(world, 3, 0, 60).y > 2
+    assert log(world, "Hero") == [LANDED]

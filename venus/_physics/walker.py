@@ -77,11 +77,9 @@ class Walker(Character):
         return any(push > 0 and self.is_walkable(normal) for normal, _, push in self._contacts())
 
     def _ran_up_a_slope(self) -> bool:
+        """Meeting one at speed turns its velocity upwards, which is not a throw."""
         return any(
-            push > 0
-            and normal.y > 0.05
-            and glm.dot(normal, self._steered - self._floor) < 0
-            and not self.is_walkable(normal)
+            push > 0 and normal.y > 0.05 and glm.dot(normal, self._steered - self._floor) < -_THROWN
             for normal, _, push in self._contacts()
         )
 
