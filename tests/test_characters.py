@@ -237,3 +237,11 @@ def test_a_dynamic_character_stays_grounded_whenever_in_a_step_it_meets_a_slope(
     world = start(project, DYNAMIC, FLOOR, ramp(degrees), at=(x, 1.2, 0))
     assert walk(world, 3, 0, 60).y > 2
     assert log(world, "Hero") == [LANDED]
+
+
+@both
+@pytest.mark.parametrize("speed", [0, 3])
+def test_it_slides_down_a_steep_slope(project, kind, speed):
+    world = start(project, kind, FLOOR, ramp(60), at=(4, 6, 0))
+    assert walk(world, speed, 0, 80).y == approx(1, abs=0.05)
+    assert [entry for entry in log(world, "Hero") if "WallHit" not in entry] == [LANDED]

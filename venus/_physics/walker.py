@@ -37,7 +37,8 @@ class Walker(Character):
 
         # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
         drift = min(_level(velocity) - self._aim, _level(velocity) - aim, key=glm.length)
-        drift -= shortened(drift, _GRIP * dt)
+        if ground or not any(normal.y > 0.05 for normal in self.surfaces):  # It has no grip on a steep slope.
+            drift -= shortened(drift, _GRIP * dt)
         self._aim, steered = aim, aim + drift
         self._sticks = ground is not None and orders.jump is None
         if orders.jump is not None:
