@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from pyglm import glm
 from pytest import approx
 from rig import FLOOR, ball, block, build, do, part, run, state, thing
 
@@ -215,3 +216,12 @@ def test_a_scene_without_physics_never_imports_rapier(project):
     host = "import sys, venus; w = venus.World(); w.create('A').attach('a'); w.step()"
     host += "; print(w.errors, 'rapier3d' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", host], cwd=project.root, text=True) == "[] False\n"
+
+
+@pytest.mark.parametrize("change", ["body('Ball'):SetGravityScale(0)", "Physics.SetGravity(Vector3.zero)"])
+@pytest.mark.parametrize(("speed", "spin"), [(0.02, 0), (0, 5)])
+def test_a_weightless_body_keeps_a_slow_drift(project, change, speed, spin):
+    world = build(project, ball(at=(0, 0, 0), velocity=[speed, 0, 0], angular_velocity=[0, spin, 0]))
+    do(project, world, f"Physics.Raycast(Vector3.one, Vector3.up) {change}")
+    moved = run(world, 180).find("Ball")
+    assert (moved.position.x, glm.degrees(glm.angle(moved.rotation))) == approx((3 * speed, 3 * spin), rel=0.01)

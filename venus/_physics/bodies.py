@@ -18,6 +18,8 @@ _BUILDERS = {
     CHARACTER.name: rapier.RigidBody.dynamic,
 }
 _RADIANS = math.pi / 180
+_RESTING = rapier.RigidBodyActivation.active()
+_USUAL_GRAVITY = 9.81
 
 
 def declared(node: Node) -> tuple[str, dict[str, Any]]:
@@ -38,12 +40,12 @@ def create(world: rapier.PhysicsWorld, node: Node, pose: Pose) -> Body:
     body = Body(
         node, kind, values, handle, world.rigid_bodies[handle], kind in ("dynamic", CHARACTER.name), False, pose
     )
-    configure(body)
+    configure(world, body)
     push_velocity(body)
     return body
 
 
-def configure(body: Body) -> None:
+def configure(world: rapier.PhysicsWorld, body: Body) -> None:
     if body.kind == "dynamic":
         rigid, values = body.rigid, body.values
         rigid.gravity_scale, rigid.ccd_enabled = values["gravity_scale"], values["ccd"]
@@ -51,7 +53,18 @@ def configure(body: Body) -> None:
         rigid.enabled_rotations = (not values["lock_rotation"],) * 3
         if values["lock_rotation"]:
             rigid.angvel = rapier.Vec3.zeros()
+        fit_sleep(body, glm.length(vec(world.gravity)))
         rigid.wake_up()
+
+
+def fit_sleep(body: Body, gravity: float) -> None:
+    """Rapier's thresholds allow for the tremor of resting under weight, and would stop a slow drift in mid-air."""
+    if body.kind == "dynamic":
+        share = min(max(gravity * abs(body.values["gravity_scale"]) / _USUAL_GRAVITY, 0.01), 1)
+        activation = body.rigid.activation
+        activation.linear_threshold = _RESTING.linear_threshold * share
+        activation.angular_threshold = _RESTING.angular_threshold * share
+        body.rigid.activation = activation
 
 
 def push_velocity(body: Body) -> None:

@@ -135,7 +135,7 @@ class Mirror:
         if entity.body and (entity.body.values is not values or entity.body.kind != kind):
             self._remove_body(entity)
         if entity.body:
-            bodies.configure(entity.body)
+            bodies.configure(self._world, entity.body)
         elif values:
             entity.body = bodies.create(self._world, node, pose)
             self.bodies[entity.body.handle.index] = entity.body

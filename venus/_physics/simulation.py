@@ -9,7 +9,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._clock import FIXED_RATE
-from venus._physics import queries
+from venus._physics import bodies, queries
 from venus._physics.character import Character, Surroundings
 from venus._physics.contacts import Contacts
 from venus._physics.controller import Controller
@@ -48,6 +48,8 @@ class Simulation:
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
         self.world.gravity = rapier.Vec3(*xyz(gravity))
+        for body in self.mirror.bodies.values():
+            bodies.fit_sleep(body, glm.length(gravity))
         self.world.wake_up_all()
 
     def raycast(self, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter) -> Hit | None:
