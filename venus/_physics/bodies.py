@@ -80,12 +80,13 @@ def fetch_velocity(body: Body) -> None:
         body.values["angular_velocity"] = vec(body.rigid.angvel) / _RADIANS
 
 
-def teleport(body: Body, pose: Pose) -> None:
-    """Only what differs is set, so that a script that sets a body where it already is does not wake it."""
+def teleport(body: Body, pose: Pose) -> bool:
+    """Returns whether it changed place. Only what differs is set, so a body that is put where it is sleeps on."""
     rigid, target = body.rigid, pose.isometry
-    if target.translation.to_tuple() != rigid.translation.to_tuple():
+    if moved := target.translation.to_tuple() != rigid.translation.to_tuple():
         rigid.translation = target.translation
         rigid.wake_up()
     if math.dist(target.rotation.quaternion, rigid.rotation.quaternion) > 3e-7:
         rigid.rotation = target.rotation
         rigid.wake_up()
+    return moved

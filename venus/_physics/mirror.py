@@ -6,7 +6,7 @@ import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._physics import bodies
+from venus._physics import bodies, crowds
 from venus._physics.parts import CAPSULES, Parts
 from venus._physics.records import IDENTITY, Body, Entity, Pose
 from venus._scene import bulk
@@ -36,6 +36,8 @@ class Mirror:
         self.queries_are_stale = False
         self._graph, self._world, self._parts, self._warn = graph, world, parts, warn
         self._changed: dict[Node, None] = {}
+        self._arrivals: dict[Body, None] = {}
+        """Bodies that have been made or teleported since the last step."""
         self._seen = graph.store.advance()
 
     def mark(self, node: Node) -> None:
@@ -81,6 +83,18 @@ class Mirror:
                 self._move(entity, pose, scale, False)
         self._parts.weigh()
         self.queries_are_stale = True
+
+    def thin_out(self) -> None:
+        """Before a step. A body that is left out comes back when it is next teleported."""
+        for index, body in enumerate(crowds.surplus(self._arrivals)):
+            body.rigid.is_enabled = False
+            if not index:
+                self._warn(
+                    body.node,
+                    f"over {crowds.MOST_AT_ONE_POINT} bodies were put at one point, "
+                    "so physics leaves out the rest until they are moved",
+                )
+        self._arrivals.clear()
 
     def remove(self, node: Node) -> None:
         if entity := self.entities.pop(node, None):
@@ -139,6 +153,7 @@ class Mirror:
         elif values:
             entity.body = bodies.create(self._world, node, pose)
             self.bodies[entity.body.handle.index] = entity.body
+            self._arrive(entity.body)
 
         above = [body for each in node.lineage() if (body := self.body_of(each))]
         if body := entity.body:
@@ -154,6 +169,10 @@ class Mirror:
             entity.anchor = anchor
         self._move(entity, pose, scale, True)
 
+    def _arrive(self, body: Body) -> None:
+        if body.simulated or body.kind in CAPSULES:
+            body.rigid.is_enabled, self._arrivals[body] = True, None
+
     def _note_velocity(self, body: Body) -> None:
         driven = body.kind == "kinematic" and any((*body.values["velocity"], *body.values["angular_velocity"]))
         _enrol(self.driven, body, driven)
@@ -164,7 +183,8 @@ class Mirror:
             entity.scale, remake = scale, True
         if body := entity.body:
             if body.kind != "kinematic":
-                bodies.teleport(body, pose)
+                if bodies.teleport(body, pose):
+                    self._arrive(body)
             elif pose != body.pose:
                 self.sweeps.setdefault(body, body.pose)
             turned = body.kind in CAPSULES and pose.rotation != body.pose.rotation
@@ -200,7 +220,7 @@ class Mirror:
             self._strip(body)
             bodies.fetch_velocity(body)
             self._world.remove_body(body.handle)
-            for group in (self.characters, self.driven, self.nested, self.sweeps, self._parts.unweighed):
+            for group in (self.characters, self.driven, self.nested, self.sweeps, self._arrivals, self._parts.unweighed):
                 group.pop(body, None)
             del self.bodies[body.handle.index]
             entity.body = None

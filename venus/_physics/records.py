@@ -91,6 +91,12 @@ class Part:
     hollow: bool = False
 
     @property
+    def jostles(self) -> bool:
+        """Whether it would push on, or report, a copy of itself."""
+        groups = self.collider.collision_groups
+        return (self.reports or not self.trigger) and groups.test(groups)
+
+    @property
     def owner(self) -> Node:
         """The object that callbacks and queries name."""
         return self.body.node if self.body else self.node

@@ -70,6 +70,7 @@ class Simulation:
         mirror = self.mirror
         self._drive()
         mirror.update()
+        mirror.thin_out()
         for body, start in self._shown_ahead.items():
             if body in mirror.sweeps:
                 body.rigid.position, mirror.queries_are_stale = start.isometry, True
@@ -124,6 +125,8 @@ class Simulation:
         known, self.characters = self.characters, {}
         self._refreshed()
         for body in self.mirror.characters:
+            if not body.rigid.is_enabled:
+                continue
             character = known.get(body.node)
             if character is None or character.body is not body:
                 kind = Controller if body.kind == CONTROLLER.name else Walker
