@@ -245,3 +245,11 @@ def test_it_slides_down_a_steep_slope(project, kind, speed):
     world = start(project, kind, FLOOR, ramp(60), at=(4, 6, 0))
     assert walk(world, speed, 0, 80).y == approx(1, abs=0.05)
     assert [entry for entry in log(world, "Hero") if "WallHit" not in entry] == [LANDED]
+
+
+@both
+@pytest.mark.parametrize("degrees", [30, 45])
+def test_it_starts_up_a_slope_at_a_crawl(project, kind, degrees):
+    world = start(project, kind, FLOOR, ramp(degrees), at=(1.6, 1.2, 0))
+    assert walk(world, 0.5, 0, 120).x == approx(2.6, abs=0.1)
+    assert log(world, "Hero") == [LANDED]

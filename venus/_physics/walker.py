@@ -3,10 +3,10 @@
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._physics.character import Character, Surroundings
+from venus._physics.character import THINNER, Character, Ground, Surroundings
 from venus._physics.contacts import TOUCHING
 from venus._physics.orders import Orders
-from venus._physics.records import Body, vec, xyz
+from venus._physics.records import UP, Body, vec, xyz
 from venus._scene.fields import shortened
 from venus._scene.physics_components import FASTEST
 
@@ -62,6 +62,8 @@ class Walker(Character):
         # It keeps to the ground over a crest and on the way down a slope.
         stride = glm.length(_level(velocity - self._floor)) * self.around.dt
         ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self._sticks)
+        if ground and self._sticks and (ground.gap or 0) > TOUCHING:
+            ground = self._slope_touched() or ground
         if ground:
             floor = self.around.carried(ground.part.body, vec(rigid.translation)) / self.around.dt
             leaving = glm.dot(velocity - floor, ground.normal)
@@ -73,6 +75,16 @@ class Walker(Character):
             ground = None if leaves else ground
         self.stand_on(ground)
         self._feel_walls()
+
+    def _slope_touched(self) -> Ground | None:
+        """At the foot of a slope the floor is felt first, and closing the gap to it would hold the walker back."""
+        foot = vec(self.body.rigid.translation) - UP * self.half_height
+        for normal, _, push in self._contacts():
+            if push > 0 and self.is_walkable(normal):
+                touch = self.feel(self._ball, foot, -normal, (1 - THINNER) * self.radius + TOUCHING)
+                if touch and self.is_walkable(touch.normal):
+                    return Ground(touch.part, touch.normal, 0)
+        return None
 
     def _is_held_up(self) -> bool:
         return any(push > 0 and self.is_walkable(normal) for normal, _, push in self._contacts())
