@@ -232,7 +232,7 @@ def test_bodies_past_the_limit_at_one_point_wait_until_they_are_moved(project, c
     world = build(project, *(ball(f"B{n}", (n * apart, 0, 0), collider={"mask": mask}) for n in range(210)))
     run(world, 1)
     assert sum(world.find(f"B{n}").position.y != 0 for n in range(210)) == falling
-    assert caplog.text.count("over 200 bodies were put at one point") == (falling == 200)
+    assert caplog.text.count("were put at one point") == (falling == 200)
     for n in range(210):
         world.find(f"B{n}").position = (2 * n, 0, 0)
     assert run(world, 30).find("B209").position.y < -1

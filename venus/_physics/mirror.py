@@ -89,11 +89,7 @@ class Mirror:
         for index, body in enumerate(crowds.surplus(self._arrivals)):
             body.rigid.is_enabled = False
             if not index:
-                self._warn(
-                    body.node,
-                    f"over {crowds.MOST_AT_ONE_POINT} bodies were put at one point, "
-                    "so physics leaves out the rest until they are moved",
-                )
+                self._warn(body.node, crowds.WARNING)
         self._arrivals.clear()
 
     def remove(self, node: Node) -> None:
@@ -220,8 +216,9 @@ class Mirror:
             self._strip(body)
             bodies.fetch_velocity(body)
             self._world.remove_body(body.handle)
-            for group in (self.characters, self.driven, self.nested, self.sweeps, self._arrivals, self._parts.unweighed):
+            for group in (self.characters, self.driven, self.nested, self.sweeps, self._parts.unweighed):
                 group.pop(body, None)
+            self._arrivals.pop(body, None)
             del self.bodies[body.handle.index]
             entity.body = None
 
