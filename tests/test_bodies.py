@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from pyglm import glm
 from pytest import approx
 from rig import FLOOR, ball, block, build, do, part, run, state, thing
 
@@ -215,3 +216,24 @@ def test_a_scene_without_physics_never_imports_rapier(project):
     host = "import sys, venus; w = venus.World(); w.create('A').attach('a'); w.step()"
     host += "; print(w.errors, 'rapier3d' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", host], cwd=project.root, text=True) == "[] False\n"
+
+
+@pytest.mark.parametrize("change", ["body('Ball'):SetGravityScale(0)", "Physics.SetGravity(Vector3.zero)"])
+@pytest.mark.parametrize(("speed", "spin"), [(0.02, 0), (0, 5)])
+def test_a_weightless_body_keeps_a_slow_drift(project, change, speed, spin):
+    world = build(project, ball(at=(0, 0, 0), velocity=[speed, 0, 0], angular_velocity=[0, spin, 0]))
+    do(project, world, f"Physics.Raycast(Vector3.one, Vector3.up) {change}")
+    moved = run(world, 180).find("Ball")
+    assert (moved.position.x, glm.degrees(glm.angle(moved.rotation))) == approx((3 * speed, 3 * spin), rel=0.01)
+
+
+@pytest.mark.parametrize(("apart", "mask", "falling"), [(0, [0], 200), (1, [0], 210), (0, [1], 210)])
+def test_bodies_past_the_limit_at_one_point_wait_until_they_are_moved(project, caplog, apart, mask, falling):
+    world = build(project, *(ball(f"B{n}", (n * apart, 0, 0), collider={"mask": mask}) for n in range(210)))
+    run(world, 1)
+    assert sum(world.find(f"B{n}").position.y != 0 for n in range(210)) == falling
+    assert caplog.text.count("were put at one point") == (falling == 200)
+    for n in range(210):
+        world.find(f"B{n}").position = (2 * n, 0, 0)
+    assert run(world, 30).find("B209").position.y < -1
+    assert do(project, world, "return #Physics.OverlapSphere(find('B209'):GetPosition(), 0.1)") == 1

@@ -218,3 +218,48 @@ def test_a_dynamic_character_pushes_and_is_pushed(project):
     before = walk(world, 0, 0, 30).x
     do(project, world, "body('Crate'):SetMass(500) body('Crate'):SetVelocity(Vector3.right * -8)")
     assert run(world, 60).find("Hero").position.x < before - 1
+
+
+@both
+@pytest.mark.parametrize(("height", "more"), [(1, []), (2, ["LeftGround", LANDED])])
+def test_landing_and_leaving_alternate_across_a_spell_of_being_inactive(project, kind, height, more):
+    world = start(project, kind, FLOOR)
+    hero = world.find("Hero")
+    hero.active = False
+    run(world, 3)
+    hero.position, hero.active = (0, height, 0), True
+    assert log(run(world, 60), "Hero") == [LANDED, *more]
+
+
+@pytest.mark.parametrize("degrees", [40, 49])
+@pytest.mark.parametrize("x", [0.5, 0.51, 0.52, 0.53, 0.54])
+def test_a_dynamic_character_stays_grounded_whenever_in_a_step_it_meets_a_slope(project, degrees, x):
+    world = start(project, DYNAMIC, FLOOR, ramp(degrees), at=(x, 1.2, 0))
+    assert walk(world, 3, 0, 60).y > 2
+    assert log(world, "Hero") == [LANDED]
+
+
+@both
+@pytest.mark.parametrize("speed", [0, 3])
+def test_it_slides_down_a_steep_slope(project, kind, speed):
+    world = start(project, kind, FLOOR, ramp(60), at=(4, 6, 0))
+    assert walk(world, speed, 0, 80).y == approx(1, abs=0.05)
+    assert [entry for entry in log(world, "Hero") if "WallHit" not in entry] == [LANDED]
+
+
+@both
+@pytest.mark.parametrize("degrees", [30, 45])
+def test_it_starts_up_a_slope_at_a_crawl(project, kind, degrees):
+    world = start(project, kind, FLOOR, ramp(degrees), at=(1.6, 1.2, 0))
+    assert walk(world, 0.5, 0, 120).x == approx(2.6, abs=0.1)
+    assert log(world, "Hero") == [LANDED]
+
+
+@both
+def test_characters_past_the_limit_at_one_point_wait(project, caplog, kind):
+    noter(project, body=WALK)
+    world = run(build(project, FLOOR, *(thing(f"C{n}", (0, 1, 0), part(kind), script="a") for n in range(42))), 1)
+    assert "40 characters were put at one point" in caplog.text
+    assert log(world, "C41") == []
+    world.find("C41").position = (9, 1, 0)
+    assert log(run(world, 2), "C41") == [LANDED]

@@ -18,6 +18,8 @@ _BUILDERS = {
     CHARACTER.name: rapier.RigidBody.dynamic,
 }
 _RADIANS = math.pi / 180
+_RESTING = rapier.RigidBodyActivation.active()
+_USUAL_GRAVITY = 9.81
 
 
 def declared(node: Node) -> tuple[str, dict[str, Any]]:
@@ -38,12 +40,12 @@ def create(world: rapier.PhysicsWorld, node: Node, pose: Pose) -> Body:
     body = Body(
         node, kind, values, handle, world.rigid_bodies[handle], kind in ("dynamic", CHARACTER.name), False, pose
     )
-    configure(body)
+    configure(world, body)
     push_velocity(body)
     return body
 
 
-def configure(body: Body) -> None:
+def configure(world: rapier.PhysicsWorld, body: Body) -> None:
     if body.kind == "dynamic":
         rigid, values = body.rigid, body.values
         rigid.gravity_scale, rigid.ccd_enabled = values["gravity_scale"], values["ccd"]
@@ -51,7 +53,18 @@ def configure(body: Body) -> None:
         rigid.enabled_rotations = (not values["lock_rotation"],) * 3
         if values["lock_rotation"]:
             rigid.angvel = rapier.Vec3.zeros()
+        fit_sleep(body, glm.length(vec(world.gravity)))
         rigid.wake_up()
+
+
+def fit_sleep(body: Body, gravity: float) -> None:
+    """Rapier's thresholds allow for the tremor of resting under weight, and would stop a slow drift in mid-air."""
+    if body.kind == "dynamic":
+        share = min(max(gravity * abs(body.values["gravity_scale"]) / _USUAL_GRAVITY, 0.01), 1)
+        activation = body.rigid.activation
+        activation.linear_threshold = _RESTING.linear_threshold * share
+        activation.angular_threshold = _RESTING.angular_threshold * share
+        body.rigid.activation = activation
 
 
 def push_velocity(body: Body) -> None:
@@ -67,12 +80,13 @@ def fetch_velocity(body: Body) -> None:
         body.values["angular_velocity"] = vec(body.rigid.angvel) / _RADIANS
 
 
-def teleport(body: Body, pose: Pose) -> None:
-    """Only what differs is set, so that a script that sets a body where it already is does not wake it."""
+def teleport(body: Body, pose: Pose) -> bool:
+    """Returns whether it changed place. Only what differs is set, so a body that is put where it is sleeps on."""
     rigid, target = body.rigid, pose.isometry
-    if target.translation.to_tuple() != rigid.translation.to_tuple():
+    if moved := target.translation.to_tuple() != rigid.translation.to_tuple():
         rigid.translation = target.translation
         rigid.wake_up()
     if math.dist(target.rotation.quaternion, rigid.rotation.quaternion) > 3e-7:
         rigid.rotation = target.rotation
         rigid.wake_up()
+    return moved

@@ -9,7 +9,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._clock import FIXED_RATE
-from venus._physics import queries
+from venus._physics import bodies, queries
 from venus._physics.character import Character, Surroundings
 from venus._physics.contacts import Contacts
 from venus._physics.controller import Controller
@@ -48,6 +48,8 @@ class Simulation:
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
         self.world.gravity = rapier.Vec3(*xyz(gravity))
+        for body in self.mirror.bodies.values():
+            bodies.fit_sleep(body, glm.length(gravity))
         self.world.wake_up_all()
 
     def raycast(self, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter) -> Hit | None:
@@ -68,6 +70,7 @@ class Simulation:
         mirror = self.mirror
         self._drive()
         mirror.update()
+        mirror.thin_out()
         for body, start in self._shown_ahead.items():
             if body in mirror.sweeps:
                 body.rigid.position, mirror.queries_are_stale = start.isometry, True
@@ -122,16 +125,19 @@ class Simulation:
         known, self.characters = self.characters, {}
         self._refreshed()
         for body in self.mirror.characters:
+            if not body.rigid.is_enabled:
+                continue
             character = known.get(body.node)
             if character is None or character.body is not body:
-                character = (Controller if body.kind == CONTROLLER.name else Walker)(body, self._around)
+                kind = Controller if body.kind == CONTROLLER.name else Walker
+                character = kind(body, orders.of(body.node), self._around)
             self.characters[body.node] = character
             entity = self.mirror.entities[body.node]
             if character.capsule is not entity.parts[body.kind]:
                 character.fit(entity.parts[body.kind], entity.scale)
             if character.ground and character.ground.part.handle not in self.parts.by_handle:
                 character.ground = character.ground._replace(part=replace(character.ground.part, body=None))
-            character.before_step(orders.of(body.node))
+            character.before_step()
         return list(self.characters.values())
 
     def _apply_forces(self, orders: OrderBook) -> list[Body]:

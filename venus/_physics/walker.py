@@ -3,10 +3,10 @@
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._physics.character import Character, Surroundings
+from venus._physics.character import THINNER, Character, Ground, Surroundings
 from venus._physics.contacts import TOUCHING
 from venus._physics.orders import Orders
-from venus._physics.records import Body, vec, xyz
+from venus._physics.records import UP, Body, vec, xyz
 from venus._scene.fields import shortened
 from venus._scene.physics_components import FASTEST
 
@@ -18,8 +18,8 @@ _THROWN = 1.0
 
 
 class Walker(Character):
-    def __init__(self, body: Body, around: Surroundings) -> None:
-        super().__init__(body, around)
+    def __init__(self, body: Body, orders: Orders, around: Surroundings) -> None:
+        super().__init__(body, orders, around)
         self._aim = glm.dvec3()
         """The level velocity that it was last steered towards."""
         self._steered = glm.dvec3()
@@ -28,8 +28,8 @@ class Walker(Character):
         """The velocity of the ground that it last stood on."""
         self._sticks = False
 
-    def before_step(self, orders: Orders) -> None:
-        rigid, dt, ground = self.body.rigid, self.around.dt, self.ground
+    def before_step(self) -> None:
+        rigid, dt, ground, orders = self.body.rigid, self.around.dt, self.ground, self.orders
         velocity = vec(rigid.linvel)
         if ground:
             self._floor = shortened(self.around.carried(ground.part.body, vec(rigid.translation)) / dt, FASTEST)
@@ -37,7 +37,8 @@ class Walker(Character):
 
         # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
         drift = min(_level(velocity) - self._aim, _level(velocity) - aim, key=glm.length)
-        drift -= shortened(drift, _GRIP * dt)
+        if ground or not any(normal.y > 0.05 for normal in self.surfaces):  # It has no grip on a steep slope.
+            drift -= shortened(drift, _GRIP * dt)
         self._aim, steered = aim, aim + drift
         self._sticks = ground is not None and orders.jump is None
         if orders.jump is not None:
@@ -61,6 +62,8 @@ class Walker(Character):
         # It keeps to the ground over a crest and on the way down a slope.
         stride = glm.length(_level(velocity - self._floor)) * self.around.dt
         ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self._sticks)
+        if ground and self._sticks and (ground.gap or 0) > TOUCHING:
+            ground = self._slope_touched() or ground
         if ground:
             floor = self.around.carried(ground.part.body, vec(rigid.translation)) / self.around.dt
             leaving = glm.dot(velocity - floor, ground.normal)
@@ -73,15 +76,23 @@ class Walker(Character):
         self.stand_on(ground)
         self._feel_walls()
 
+    def _slope_touched(self) -> Ground | None:
+        """At the foot of a slope the floor is felt first, and closing the gap to it would hold the walker back."""
+        foot = vec(self.body.rigid.translation) - UP * self.half_height
+        for normal, _, push in self._contacts():
+            if push > 0 and self.is_walkable(normal):
+                touch = self.feel(self._ball, foot, -normal, (1 - THINNER) * self.radius + TOUCHING)
+                if touch and self.is_walkable(touch.normal):
+                    return Ground(touch.part, touch.normal, 0)
+        return None
+
     def _is_held_up(self) -> bool:
         return any(push > 0 and self.is_walkable(normal) for normal, _, push in self._contacts())
 
     def _ran_up_a_slope(self) -> bool:
+        """Meeting one at speed turns its velocity upwards, which is not a throw."""
         return any(
-            push > 0
-            and normal.y > 0.05
-            and glm.dot(normal, self._steered - self._floor) < 0
-            and not self.is_walkable(normal)
+            push > 0 and normal.y > 0.05 and glm.dot(normal, self._steered - self._floor) < -_THROWN
             for normal, _, push in self._contacts()
         )
 
