@@ -2,6 +2,8 @@
 
 import pytest
 
+import venus
+
 PHASES = """
 for _, name in ipairs({ "FixedUpdate", "Update", "LateUpdate", "OnTransformChanged", "OnPreCull" }) do
   M[name] = function(self) print(name .. ":" .. self.object:GetName()) end
@@ -186,3 +188,21 @@ def test_a_new_object_does_not_inherit_the_change_of_a_destroyed_one(game):
     world.create("B").attach("watch")
     world.step()
     assert game.printed() == []
+
+
+def test_a_phase_goes_on_through_faults_and_halts_in_large_and_small_groups(game):
+    bodies = {
+        "big": "",
+        "faulty": "assert(Time.FrameCount() ~= 150)",
+        "small": "",
+        "stuck": "while Time.FrameCount() == 150 do end",
+        "last": "",
+    }
+    world, behaviors = game.world(limits=venus.Limits(time=0.2)), {}
+    for name, body in bodies.items():
+        game.script(name, f"function M.Update(self) self.n = (self.n or 0) + 1 {body} end")
+        behaviors[name] = [world.create(name).attach(name) for _ in range(2 if name == "small" else 40)]
+    world.step(frames=200)
+    counts = {name: {each.state["n"] for each in group} for name, group in behaviors.items()}
+    assert counts == {"big": {200}, "faulty": {200}, "small": {200}, "stuck": {149, 150}, "last": {200}}
+    assert [error.object for error in world.errors] == ["/faulty"] * 40 + ["/stuck"]

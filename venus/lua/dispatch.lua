@@ -1,5 +1,4 @@
 -- Runs a phase: one callback on every running instance, script by script.
-local alarm = require("venus.alarm").slots
 local calls = require("venus.calls")
 local config = require("venus.config")
 local instances = require("venus.instances")
@@ -15,19 +14,12 @@ local dispatch = {}
 
 -- Phases never nest, so a loop is always the first frame.
 local frame = stack.frames[1]
-local current = 0 -- The index of the run that has begun last.
 
--- Goes on from instance `first` of run `from`, and returns early if a script is to be stopped.
-local function run_from(runs, from, first)
-  for i = from, #runs do
-    local run = runs[i]
-    local script = run.script
-    current = i
-    if not script.halted then
-      run.loop(run, frame, first, run.group.ready)
-      if alarm[0] or script.halted then return end
-    end
-    first = 1
+-- Goes on from instance `first` of `run`, and returns early if a script is to be stopped.
+---@param run Run?
+local function run_from(run, first)
+  while run and not run.loop(run, frame, first) do
+    run, first = frame.run.next, 1
   end
 end
 
@@ -37,15 +29,14 @@ jit.off(run_from)
 -- One protected call serves all the scripts, until something goes wrong.
 ---@param runs Run[]
 local function run_all(runs, callback)
-  local from, first = 1, 1
-  while runs[from] do
-    local fault = calls.protect(runs[from].script, callback, runs[from].fn, nil, run_from, runs, from, first)
+  local run, first = runs[1], 1
+  while run do
+    local fault = calls.protect(run.script, callback, run.fn, nil, run_from, run, first)
+    run, first = frame.run, frame.cells[1] + 1
     if fault then
-      local instance = runs[current].group.instances[frame.cells[1]]
-      from, first = current, frame.cells[1] + 1
-      lifecycle.fault(instance, callback, fault)
+      lifecycle.fault(run.group.instances[first - 1], callback, fault)
     else
-      from, first = current + 1, 1
+      run, first = run.next, 1
     end
   end
 end

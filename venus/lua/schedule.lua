@@ -1,4 +1,5 @@
 -- Which instances each phase runs, and in what order.
+local alarm = require("venus.alarm").slots
 local config = require("venus.config")
 local host = require("venus.host")
 local rosters = require("venus.rosters")
@@ -26,6 +27,7 @@ local store = require("venus.store")
 ---@field selves (table|false)[]
 ---@field fn function
 ---@field loop function
+---@field next Run? in the phase, among those of its kind
 ---@field due boolean[]? set if the phase is only for some of the instances
 
 local LOOP = string.dump(assert(loadstring(host.ask("module", "loop"), "=[venus] loop")))
@@ -49,7 +51,7 @@ function schedule.group(script, ui)
       group.callbacks[callback.name] = fn
       group.pointable = group.pointable or fn and callback.pointer
       if fn and callback.phase then
-        local loop = loadstring(LOOP)()
+        local loop = loadstring(LOOP)(alarm)
         host.ask("listen", callback.name, ui)
         group.runs[callback.name] = { group = group, script = script, selves = group.selves, fn = fn, loop = loop }
       end
@@ -134,7 +136,11 @@ local function sort()
     if callback.phase then
       local kinds = { [false] = {}, [true] = {} }
       for _, group in ipairs(groups) do
-        if group.runs[callback.name] then table.insert(kinds[group.ui], group.runs[callback.name]) end
+        local run, runs = group.runs[callback.name], kinds[group.ui]
+        if run then
+          if runs[1] then runs[#runs].next = run end
+          runs[#runs + 1], run.next = run, nil
+        end
       end
       sorted[callback.name] = kinds
     end
