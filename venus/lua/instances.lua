@@ -5,6 +5,7 @@ local types = require("venus.types")
 
 local KEY, Behavior = types.KEY, types.Behavior
 local SMALLEST_BATCH, LARGEST_BATCH = 32, 1024
+local FEWEST_FIELDS, MOST_FIELDS = 4, 16
 
 -- Eight fields fill a table's hash part exactly; the rare ones are added when they are needed.
 ---@class Instance
@@ -30,15 +31,25 @@ local instances = {
 
 local free, used, serial = {}, 0, 0
 
+-- A `self` that outgrows its table moves its fields elsewhere, so a batch is as wide as the last one grew to be.
+local function width_of(group)
+  local fields = 0
+  for _ in next, group.newest and group.newest.self or {} do
+    fields = fields + 1
+    if fields == MOST_FIELDS then break end
+  end
+  return math.max(fields, FEWEST_FIELDS)
+end
+
 -- A phase walks a group's `self` tables in order, and runs twice as fast when they lie in order in memory.
 -- Made one at a time they would fill the holes that garbage leaves, so they are made in batches,
 -- each beside a handle for its object. So is all else that lasts: each record, and the list that it starts.
 local function refill(group)
   local count = math.min(math.max(group.made, SMALLEST_BATCH), LARGEST_BATCH)
-  local spare = new_table(count, 0)
+  local spare, width = new_table(count, 0), width_of(group)
   group.spare, group.made = spare, group.made + count
   for i = count, 1, -1 do
-    spare[i] = new_table(0, 4)
+    spare[i] = new_table(0, width)
     spare[i].object = group.ui and types.UIObject(0) or types.GameObject(0)
   end
   for i = count, 1, -1 do
@@ -61,7 +72,7 @@ function instances.add(group, slot, enabled)
   serial = serial + 1
   instance.slot, instance.serial, instance.enabled, instance.handle[KEY] = slot, serial, enabled, index
   instance.self.object, instance.self.behavior = objects.adopt(slot, instance.self.object), instance.handle
-  instances.all[index] = instance
+  instances.all[index], group.newest = instance, instance
   local siblings = instances.on[slot]
   if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
   return instance
@@ -78,6 +89,7 @@ function instances.remove(ended)
   for _, instance in ipairs(ended) do
     local index = instance.handle[KEY]
     if index ~= 0 then
+      if instance.group.newest == instance then instance.group.newest = nil end
       free[#free + 1] = index
       instances.all[index], instance.handle[KEY], slots[instance.slot] = nil, 0, true
       if instance.machine then instance.machine.handle[KEY] = 0 end

@@ -19,6 +19,7 @@ local store = require("venus.store")
 ---@field roster Roster? set once one of them has had a state machine
 ---@field spare Instance[][] made ahead of need
 ---@field made integer
+---@field newest Instance?
 
 -- One callback of one group, with all that its loop needs at hand.
 ---@class Run
