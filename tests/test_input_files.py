@@ -86,3 +86,10 @@ def test_a_file_that_is_no_list_of_entries(run, name, message):
     done = run("frame: 1\nkey: a", name=name)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith(f"{name}:{message}")
+
+
+def test_an_action_is_not_taken_for_a_misspelt_key(project):
+    project.write("venus.yaml", "actions: {jump: [space]}")
+    played = project.write("played.yaml", "- {frame: 1, key: jump}")
+    done = project.venus("run", project.write("empty.yaml", ""), "--input", played)
+    assert done.returncode == 2 and 'played.yaml:1:19: "jump" is an action' in done.stderr

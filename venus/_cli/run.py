@@ -59,8 +59,10 @@ class Run:
             raise Refusal(f"{self.scene}: there is no such file")
         flags: dict[str, Any] = {"time": self.time_limit, "memory": self.memory_limit}
         given = {name: value for name, value in flags.items() if value is not None}
-        limits = replace(read_settings(Project(root)).limits, **given)
-        played = read_input_file(Project(root), self._locate(self.input)) if self.input else InputFile({})
+        project = Project(root)
+        settings = read_settings(project)
+        limits = replace(settings.limits, **given)
+        played = read_input_file(project, self._locate(self.input), settings.actions) if self.input else InputFile({})
 
         world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
         with world, terminal.interruptible(world._runtime.interrupt):

@@ -12,7 +12,7 @@ from venus._errors import Refusal
 from venus._input.names import AXES, BUILT_IN, KEYS, Binding, axis_named, key_named
 from venus._input.readings import FLAGS, Readings
 from venus._layout.settings import Settings
-from venus._wording import quote, shorten
+from venus._wording import shorten
 
 # Typed text, or a key or an axis with its value.
 _Change = bytes | tuple[str, float]
@@ -81,9 +81,7 @@ class Controls:
         return bool(self._switches.cursor_locked)
 
     def key(self, name: str, down: bool) -> None:
-        if isinstance(name, str) and name in self._actions and name.lower() not in BUILT_IN:
-            raise Refusal(f"{quote(name)} is an action; give one of its keys")
-        self._given.append((key_named(name), float(down)))
+        self._given.append((key_named(name, self._actions), float(down)))
 
     def text(self, text: str) -> None:
         if not isinstance(text, str):

@@ -1,6 +1,6 @@
 """Every key and axis, by the name that scripts, hosts and files use."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
@@ -62,11 +62,13 @@ class Binding(NamedTuple):
 BUILT_IN = {name: Binding(EITHER_SIDE.get(name, (name,))) for name in (*KEYS, *EITHER_SIDE, *AXES)}
 
 
-def key_named(name: object) -> str:
+def key_named(name: object, actions: Collection[str] = ()) -> str:
     """The key that a host or a file means. A modifier with no side is the left one."""
     word = _lowered(name, "a key")
     if word in AXES:
         raise Refusal(f"{quote(word)} is an axis, not a key")
+    if word not in BUILT_IN and name in actions:
+        raise Refusal(f"{quote(str(name))} is an action; give one of its keys")
     if word not in BUILT_IN:
         raise Refusal(f"there is no key {quote(str(name))}{did_you_mean(word, (*KEYS, *EITHER_SIDE))}")
     return BUILT_IN[word].positive[0]

@@ -1,6 +1,6 @@
 """A file of input to play back, for `venus run --input`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ class InputFile:
     warnings: tuple[Problem, ...] = ()
 
 
-def read_input_file(project: Project, path: Path) -> InputFile:
+def read_input_file(project: Project, path: Path, actions: Collection[str]) -> InputFile:
     """Raises SceneError with every problem that it has."""
     # The project's limits are sized for its scenes, and this file is the host's own.
     document = open_document(project, path, Limits())
@@ -49,7 +49,7 @@ def read_input_file(project: Project, path: Path) -> InputFile:
                 continue
             found = reader.keys(node, _KEYS, "an entry")
             frame = _frame(reader, node, found.pop("frame", None))
-            if entry := _entry(reader, node, found):
+            if entry := _entry(reader, node, found, actions):
                 frames.setdefault(frame, []).append(entry)
     return InputFile(frames, tuple(document.warnings))
 
@@ -64,14 +64,14 @@ def _frame(reader: Reader, entry: Node, node: Node | None) -> int:
     return int(frame or 0)
 
 
-def _entry(reader: Reader, node: Node, found: dict[str, Node]) -> Entry | None:
+def _entry(reader: Reader, node: Node, found: dict[str, Node], actions: Collection[str]) -> Entry | None:
     kinds = [word for word in found if word in _KINDS]
     if len(kinds) != 1:
         got = f", got {' and '.join(kinds)}" if kinds else ""
         reader.problem(node, f"an entry needs exactly one of pointer, key, text and axis{got}")
         return None
     kind = kinds[0]
-    subject = _subject(reader, kind, found.pop(kind))
+    subject = _subject(reader, kind, found.pop(kind), actions)
     options: dict[str, Any] = {}
     for word, written in found.items():
         if word not in _KINDS[kind]:
@@ -87,13 +87,13 @@ def _entry(reader: Reader, node: Node, found: dict[str, Node]) -> Entry | None:
     return None if subject is None else Entry(kind, subject, options)
 
 
-def _subject(reader: Reader, kind: str, node: Node) -> str | None:
+def _subject(reader: Reader, kind: str, node: Node, actions: Collection[str]) -> str | None:
     if not isinstance(node, Scalar):
         reader.wrong(node, kind, "text" if kind == "text" else "a name")
         return None
     checks: dict[str, Callable[[str], str]] = {
         "pointer": lambda name: fields.NAME.check(name, "pointer"),
-        "key": key_named,
+        "key": lambda name: key_named(name, actions),
         "text": str,
         "axis": axis_named,
     }
