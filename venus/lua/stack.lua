@@ -30,8 +30,12 @@ local stack = {
   aborting = false,
 }
 
+-- Every key is there from the start. Adding one could move the others, and compiled loops count on where they lie.
 for level = 1, config.limits.depth + 1 do
-  stack.frames[level] = { cells = status + cells.levels + 3 * (level - 1) }
+  stack.frames[level] = {
+    cells = status + cells.levels + 3 * (level - 1), script = false, callback = false, fn = false, instance = false,
+    run = false, members = false, nesting = 0, in_coroutine = false, stopped = false,
+  }
 end
 
 local serial = 0
