@@ -21,6 +21,14 @@ local MOST_ITEMS, LONGEST_BODY = 40, 1000
 -- `$here` and `$there` test the byte at `$i` and at `$j`. `$guard` needs a `$j` that changes each turn.
 local GUARD = "if alarm[band($j, 3)] then poll(s) end"
 local ANCHORED, ANYWHERE = "local $j = from $rest", "for $j = from, #s + 1 do $guard $rest end"
+-- Where the first byte is known, a loop with no return in it does the scanning. The JIT may record the other kind on
+-- the turn that returns, and it is then three times slower for good.
+local SCANNING = [[
+  local $j = from
+  while $j <= #s do
+    while $j < #s and not ($first) do $j = $j + 1 $guard end
+    $rest $j = $j + 1 $guard
+  end]]
 local RUN = "while $there do $j = $j + 1 $guard end "
 local TEMPLATES = {
   single = "if $here then local $j = $i + 1 $rest end",
@@ -88,6 +96,16 @@ local function captures_of(items)
   return not unfinished[1] and #captures <= syntax.MOST_CAPTURES and captures or nil
 end
 
+local function start_of(items, anchored, code)
+  local index, template = 1, anchored and ANCHORED or ANYWHERE
+  while items[index] and (items[index].kind == "open" or items[index].kind == "position") do index = index + 1 end
+  local item, words = items[index] or {}, { j = "at0", rest = code }
+  if not anchored and (item.kind == "byte" or item.kind == "set") and (item.quantifier or "+") == "+" then
+    template, words.first = SCANNING, test(item, index, "at0")
+  end
+  return fill(template, words)
+end
+
 local function source_of(items, anchored, captures)
   local results, sets = { "at0", "at" .. #items .. " - 1" }, {}
   for _, capture in ipairs(captures) do
@@ -109,8 +127,7 @@ local function source_of(items, anchored, captures)
     code = fill(template_of(item), words)
   end
   return "local items, alarm, poll, repeats, band, byte, sub = ... " .. concat(sets, " ")
-    .. " return function(s, from) " .. fill(anchored and ANCHORED or ANYWHERE, { j = "at0", rest = code })
-    .. " return nil end"
+    .. " return function(s, from) " .. start_of(items, anchored, code) .. " return nil end"
 end
 
 local function compile(pattern)
