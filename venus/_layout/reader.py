@@ -19,7 +19,6 @@ from venus._scene import fields
 from venus._scene.voxels import Boxes
 from venus._wording import choose_from, quote
 
-LARGEST_WHOLE = 2**53
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
 _COLOR_AS_COMMENT = re.compile(rf": +({fields.HEX_COLOR.pattern})")
 _BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
@@ -210,7 +209,7 @@ class Reader:
             return key.text
         value = scalars.resolve(key.text)
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return value if is_number and abs(value) <= LARGEST_WHOLE else key.text  # type: ignore[arg-type]
+        return value if is_number and abs(value) <= fields.LARGEST_WHOLE else key.text  # type: ignore[arg-type]
 
     def _plain_value(self, node: Scalar, name: str) -> Any:
         if not node.plain:
@@ -224,7 +223,7 @@ class Reader:
                 self.document.warn(node, f"{name} is the text {quote(value)}, and any text is true in Lua; {advice}")
             elif _has_comma(value):
                 self.document.warn(node, f"{name} is the text {quote(value)}; a number takes a decimal point")
-        elif isinstance(value, int) and abs(value) > LARGEST_WHOLE:
+        elif isinstance(value, int) and abs(value) > fields.LARGEST_WHOLE:
             self.problem(
                 node, f"{name} is beyond 2^53, where Lua's numbers stop being exact; quote it to keep it as text"
             )

@@ -13,7 +13,6 @@ from venus._scene import bulk
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.physics_components import FARTHEST, LARGEST, PHYSICAL, SMALLEST
-from venus._scene.store import ACTIVE_IN_HIERARCHY
 
 _PHYSICAL = frozenset(kind.name for kind in PHYSICAL)
 _LARGEST_SCALE = 1e12
@@ -136,8 +135,7 @@ class Mirror:
         return poses, list(map(tuple, scale.tolist()))
 
     def _reconcile(self, node: Node, pose: Pose, scale: tuple[float, ...]) -> None:
-        active = self._graph.store.flags.item(node.slot) & ACTIVE_IN_HIERARCHY
-        if not active or _PHYSICAL.isdisjoint(node.components or ()):
+        if not self._graph.is_live(node) or _PHYSICAL.isdisjoint(node.components or ()):
             self.remove(node)
             return
         entity = self.entities.get(node) or self.entities.setdefault(node, Entity(node))

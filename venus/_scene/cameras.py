@@ -7,7 +7,7 @@ from pyglm import glm
 from venus._scene import space
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._scene.store import ACTIVE_IN_HIERARCHY, DOOMED, Store
+from venus._scene.store import Store
 
 Pixels = tuple[float, float]
 
@@ -18,8 +18,7 @@ _FORWARD = glm.dvec3(0, 0, -1)
 def primary(graph: Graph) -> Node | None:
     """The active primary camera that was attached first."""
     for node in graph.with_component(_CAMERA):
-        flags = graph.store.flags.item(node.slot) & (ACTIVE_IN_HIERARCHY | DOOMED)
-        if flags == ACTIVE_IN_HIERARCHY and node.component(_CAMERA)["primary"]:
+        if graph.is_live(node) and node.component(_CAMERA)["primary"]:
             return node
     return None
 

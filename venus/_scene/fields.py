@@ -11,6 +11,8 @@ from venus._errors import Refusal
 from venus._project import relative_name
 from venus._wording import choose_from, quote
 
+LARGEST_WHOLE = 2**53
+"""Past it, Lua's numbers stop being exact."""
 HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?\b")
 _NOUNS = {
     type(None): "nil",

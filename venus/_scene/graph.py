@@ -133,6 +133,10 @@ class Graph:
             voxels[at] = solid
             self._changed(node, TERRAIN)
 
+    def is_live(self, node: Node) -> bool:
+        """Whether it is active in the hierarchy, and not doomed."""
+        return not node.doomed and bool(self.store.flags.item(node.slot) & ACTIVE_IN_HIERARCHY)
+
     def set_active(self, node: Node, active: bool) -> list[int]:
         if node.doomed:
             return []

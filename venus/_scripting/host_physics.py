@@ -11,7 +11,6 @@ from venus._scene import voxels
 from venus._scene.fields import Layers, shortened
 from venus._scene.graph import Graph
 from venus._scene.physics_components import FARTHEST, FASTEST, RIGID_BODY, SMALLEST, TERRAIN
-from venus._scene.store import ACTIVE_IN_HIERARCHY
 from venus._scripting.wire import Reference, Tag, Wire, pack_slots, to_bytes
 
 _STRONGEST_GRAVITY = 10_000
@@ -57,7 +56,7 @@ class PhysicsRequests:
         return warning
 
     def move(self, slot: int, x: float, y: float, z: float) -> bytes | None:
-        if not self._is_active(slot):
+        if not self._graph.is_live(self._nodes[slot]):
             return None
         orders = self._physics.orders.of(self._nodes[slot])
         orders.move, warning = _limited(_sum(orders.move, glm.dvec3(x, y, z)), FASTEST, "the move in one step")
@@ -71,13 +70,13 @@ class PhysicsRequests:
 
     def jump(self, slot: int, speed: float) -> bytes | None:
         velocity, warning = _limited(glm.dvec3(0, speed, 0), FASTEST, "the speed")
-        if self._is_active(slot):
+        if self._graph.is_live(self._nodes[slot]):
             self._physics.orders.of(self._nodes[slot]).jump = velocity.y
         return warning
 
     def ground(self, slot: int) -> int | None:
         """The slot of what a character stands on, 0 if that has since been destroyed, or None in the air."""
-        ground = self._physics.ground_of(self._nodes[slot]) if self._is_active(slot) else None
+        ground = self._physics.ground_of(self._nodes[slot]) if self._graph.is_live(self._nodes[slot]) else None
         return ground.slot if ground else None
 
     def get_voxel(self, slot: int, x: int, y: int, z: int) -> bool:
@@ -113,6 +112,3 @@ class PhysicsRequests:
     def _filter(self, mask: bytes | None, ignore: int, triggers: bool) -> Filter:
         layers = Layers().check(self._wire.decode(mask), "mask") if mask else None
         return Filter(layers, self._nodes.get(ignore), triggers)
-
-    def _is_active(self, slot: int) -> bool:
-        return bool(self._graph.store.flags.item(slot) & ACTIVE_IN_HIERARCHY) and not self._nodes[slot].doomed

@@ -83,19 +83,19 @@ class Runtime:
     def phase(self, callback: bytes, kinds: int, now: Now, moved_since: float | None = None) -> None:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
         if self._listening.get(callback, 0) & kinds:
-            self._bridge.call(b"phase", callback, kinds, *now, moved_since)
+            self._bridge.call(b"phase", *now, callback, kinds, moved_since)
 
     def point(self, source: str, gesture: str, node: Node, now: Now) -> None:
         """Run both families of a pointer callback on an object."""
-        self._bridge.call(b"pointer", node.slot, to_bytes(gesture), to_bytes(source), *now)
+        self._bridge.call(b"pointer", *now, node.slot, to_bytes(gesture), to_bytes(source))
 
     def tick_machines(self, kind: int, now: Now) -> None:
         if self._listening.get(b"machines", 0) & kind:
-            self._bridge.call(b"machines", kind == UI, *now)
+            self._bridge.call(b"machines", *now, kind == UI)
 
     def contacts(self, events: bytes, now: Now) -> None:
         """Run the character, trigger and collision callbacks of a physics step."""
-        self._bridge.call(b"contacts", events, *now)
+        self._bridge.call(b"contacts", *now, events)
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
@@ -123,7 +123,7 @@ class Runtime:
         return self._wire.decode(self._bridge.call(b"attach", node.slot, to_bytes(script), encoded))
 
     def fire(self, node: Node, callback: str, arguments: Sequence[object]) -> None:
-        self.ask("fire", node.slot, callback, self._wire.sealed(arguments), len(arguments))
+        self._bridge.call(b"fire", node.slot, to_bytes(callback), self._wire.encode(arguments), len(arguments))
 
     def expose(self, name: str, function: Callable[..., Any]) -> None:
         if self._scripts.files:

@@ -16,11 +16,11 @@ import numpy as np
 from pyglm import glm
 
 from venus._errors import Refusal
+from venus._scene.fields import LARGEST_WHOLE
 
 DEEPEST = 256
 # From Lua only: Python's copy can take thirty times as much.
 LARGEST = 16 << 20
-LARGEST_WHOLE = 2**53
 
 
 class Tag(IntEnum):
@@ -114,8 +114,8 @@ class Wire:
         kind = type(value)
         if kind is float or (kind is int and -LARGEST_WHOLE <= value <= LARGEST_WHOLE):
             out += _HEAD.pack(_NUMBER, _safe(value))
-        elif isinstance(value, (str, _Raw)):
-            data = value if isinstance(value, bytes) else to_bytes(value)
+        elif isinstance(value, str):
+            data = to_bytes(value)
             out += _HEAD.pack(_STRING, len(data))
             out += data
         elif kind is dict:
@@ -176,10 +176,6 @@ class Wire:
         (serial,) = _MORE.unpack_from(data, at)
         return self._handles.wrap(Reference(Tag(tag), count, int(serial))), at + _MORE.size
 
-    def sealed(self, value: object) -> object:
-        """`value` as a string inside another value, for Lua to decode when it is ready to."""
-        return _Raw(self.encode(value))
-
 
 def _safe(number: Any) -> Any:
     """A NaN may carry bits that LuaJIT would take for a pointer."""
@@ -190,7 +186,3 @@ def _open(out: bytearray, tag: int, count: int, depth: int) -> None:
     if depth == DEEPEST:
         raise Refusal(f"the value contains itself, or nests past the limit of {DEEPEST} levels")
     out += _HEAD.pack(tag, count)
-
-
-class _Raw(bytes):
-    __slots__ = ()

@@ -24,15 +24,14 @@ local wire = require("venus.wire")
 
 for _, class in ipairs({
   "application", "behavior", "camera", "color", "fsm", "game_object", "input", "physics",
-  "quaternion", "script", "time", "ui_object",
-  "vector2", "vector3",
+  "quaternion", "script", "time", "ui_object", "vector2", "vector3",
 }) do
   require("venus.api." .. class)
 end
 require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
-local questions = { fire = dispatch.event, expose = exposed.add }
+local questions = { expose = exposed.add }
 
 local engine_globals = sandbox.names()
 
@@ -55,11 +54,7 @@ function questions.on_behavior(handle, question, a, b)
 end
 
 -- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.
-local entries = {}
-
-local function publish(frame, time, delta)
-  clock.frame, clock.time, clock.delta = frame, time, delta
-end
+local entries = { fire = dispatch.event }
 
 function entries.ask(question, arguments)
   return wire.try_encode((questions[question](unpack(wire.decode(arguments), 1, 4))))
@@ -69,25 +64,18 @@ function entries.bind(addresses)
   store.bind(wire.decode(addresses))
 end
 
-function entries.phase(callback, kinds, frame, time, delta, moved_since)
-  publish(frame, time, delta)
-  dispatch.phase(callback, kinds, moved_since)
+-- For a part of the frame, whose own arguments come after the clock.
+local function timed(part)
+  return function(frame, time, delta, ...)
+    clock.frame, clock.time, clock.delta = frame, time, delta
+    part(...)
+  end
 end
 
-function entries.contacts(batch, frame, time, delta)
-  publish(frame, time, delta)
-  deliver_contacts(batch)
-end
-
-function entries.pointer(slot, gesture, source, frame, time, delta)
-  publish(frame, time, delta)
-  pointer_events.deliver(slot, gesture, source)
-end
-
-function entries.machines(ui, frame, time, delta)
-  publish(frame, time, delta)
-  machines.tick(ui)
-end
+entries.phase = timed(dispatch.phase)
+entries.contacts = timed(deliver_contacts)
+entries.pointer = timed(pointer_events.deliver)
+entries.machines = timed(machines.tick)
 
 function entries.install(...)
   installer.install(...)
