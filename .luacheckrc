@@ -8,6 +8,7 @@ local engine = {
   "UIObject", "Vector2", "Vector3",
   "Collider", "DynamicCharacter", "FixedRigidBody", "KinematicController", "Physics", "VoxelTerrain",
   "FSM", "FixedUpdateFSM", "Image", "Input", "Panel", "Screen", "Stack", "Text", "UIFsm",
+  "Audio", "AudioSource", "Events", "Prefab", "Scene", "Task",
   "utf8", "rawlen", "_ENV",
 }
 for _, folder in ipairs({ "scripts", "benchmarks", "tests" }) do

@@ -3,7 +3,20 @@
 import sys
 from importlib import import_module
 
-NAMES = ("spinning", "loading", "memory", "guards", "patterns", "library", "physics", "ui", "machines")
+NAMES = (
+    "spinning",
+    "loading",
+    "memory",
+    "guards",
+    "patterns",
+    "library",
+    "physics",
+    "ui",
+    "machines",
+    "services",
+    "prefabs",
+    "reloading",
+)
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:

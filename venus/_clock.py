@@ -1,31 +1,73 @@
-"""Frame time and the fixed step."""
+"""Game time, real time and the fixed step."""
 
+import ctypes
 import math
+from collections.abc import Iterator
 
 FIXED_RATE = 60
 MOST_FIXED_STEPS = 8
 # Absorbs the rounding of a `dt` such as 1/60, which would otherwise put a step off by a frame.
 _SLACK = 1e-6
 
-# The frame's number, the time and the time step, as a phase sees them.
-Now = tuple[int, float, float]
+# The frame's number, the time and its step as a phase sees them, then real time and its step.
+Now = tuple[int, float, float, float, float]
+
+
+class Pace(ctypes.Structure):
+    """Scripts set it through the FFI, in `lua/api/time.lua`."""
+
+    _fields_ = (("scale", ctypes.c_double), ("paused", ctypes.c_bool))
+
+    def reset(self) -> None:
+        self.scale, self.paused = 1, False
+
+
+class _Sum:
+    """Compensated, so that the error stays that of one addition, however long the game runs."""
+
+    def __init__(self) -> None:
+        self.total = 0.0
+        self.rounding = 0.0
+
+    def add(self, amount: float) -> None:
+        if amount:
+            gain = amount - self.rounding
+            total = self.total + gain
+            self.total, self.rounding = total, (total - self.total) - gain
 
 
 class Clock:
     def __init__(self) -> None:
         self.frame = 0
-        self.time = 0.0
-        self._rounding = 0.0
+        self.pace = Pace(1, False)
+        self.now: Now = (0, 0, 0, 0, 0)
+        self._game, self._real = _Sum(), _Sum()
         self._ticks = 0
+        self._began_paused = False
 
-    def advance(self, dt: float) -> list[float]:
-        """Begin a frame, and return the time at the end of each fixed step that is due in it."""
-        # A compensated sum: the error stays that of one addition, however long the game runs.
-        gain = dt - self._rounding
-        time = self.time + gain
-        self._rounding = (time - self.time) - gain
-        self.time = time
+    @property
+    def time(self) -> float:
+        return self._game.total
+
+    @property
+    def running(self) -> bool:
+        """A pause holds from the next phase. Its end waits for the next frame, so no frame runs only its last half."""
+        return not (self._began_paused or self.pace.paused)
+
+    def advance(self, dt: float) -> None:
+        self._began_paused = self.pace.paused
+        scaled = 0.0 if self._began_paused else dt * self.pace.scale
+        self._game.add(scaled)
+        self._real.add(dt)
         self.frame += 1
+        self.now = self.frame, self._game.total, scaled, self._real.total, dt
 
-        done, self._ticks = self._ticks, max(self._ticks, math.floor(time * FIXED_RATE + _SLACK))
-        return [(tick + 1) / FIXED_RATE for tick in range(done, min(self._ticks, done + MOST_FIXED_STEPS))]
+    def fixed_steps(self) -> Iterator[Now]:
+        """Those that are due in this frame. Any that a pause cuts off are still due after it."""
+        due = math.floor(self._game.total * FIXED_RATE + _SLACK)
+        for _ in range(min(due - self._ticks, MOST_FIXED_STEPS)):
+            if not self.running:
+                return
+            self._ticks += 1
+            yield self.frame, self._ticks / FIXED_RATE, 1 / FIXED_RATE, *self.now[3:]
+        self._ticks = max(self._ticks, due)

@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 
+from venus._audio.system import Audio
+from venus._clock import Clock
 from venus._input.controls import Controls
 from venus._input.pointers import Pointers
 from venus._journal import Journal
+from venus._layout.library import Library
 from venus._layout.settings import Settings
 from venus._limits import Limits
 from venus._physics.system import Physics
 from venus._picking import ScenePicker
+from venus._project import Project
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import Graph
 from venus._ui.layout import Layout
@@ -16,9 +20,12 @@ from venus._ui.layout import Layout
 
 class Systems:
     def __init__(
-        self, settings: Settings, limits: Limits, types: Mapping[str, ComponentType], journal: Journal
+        self, project: Project, settings: Settings, limits: Limits, types: Mapping[str, ComponentType], journal: Journal
     ) -> None:
+        self.clock = Clock()
+        self.library = Library(project, types, limits)
         self.graph = Graph(limits, types)
+        self.audio = Audio(self.graph, project, journal)
         self.physics = Physics(self.graph, lambda node, message: journal.warning(node.path, message, "from physics"))
         self.layout = Layout(self.graph, settings.screen)
         self.controls = Controls(settings)

@@ -7,18 +7,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from venus._clock import FIXED_RATE, Clock
 from venus._errors import ScriptError
 from venus._handles import GameObject, HandleMaker, UIObject
 from venus._input.feed import Input
 from venus._journal import Journal
 from venus._layout.builder import build
-from venus._layout.files import open_document
-from venus._layout.scene import read_scene
 from venus._layout.settings import read_settings
 from venus._limits import Limits
 from venus._project import Project
 from venus._scene import components
+from venus._scripting.host_events import Subscription
 from venus._scripting.runtime import SCENE, UI, Options, Runtime
 from venus._systems import Systems
 
@@ -53,8 +51,8 @@ class World:
         )
         self._journal = Journal()
         self._journal.warnings(settings.warnings)
-        self._clock = Clock()
         self._empty()
+        self._clock = self._systems.clock
         self._handles = HandleMaker(self)
         self._runtime = Runtime(self._options, self._systems, self._journal, self._handles)
         self._moves_reported = self._graph.store.advance()
@@ -100,11 +98,20 @@ class World:
 
         return register
 
+    def emit(self, name: str, *arguments: object) -> None:
+        """Run every listener of an event, with copies of the arguments."""
+        self._require_open()
+        self._runtime.events.emit(name, arguments)
+
+    def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
+        """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
+        self._require_open()
+        return self._runtime.events.subscribe(name, listener)
+
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Replace every object with those of a scene file. If that raises SceneError, nothing has changed."""
         self._require_idle("load a scene")
-        project, limits = self._options.project, self._options.limits
-        scene = read_scene(open_document(project, Path(path), limits), self._options.types, limits)
+        scene = self._systems.library.scene(Path(path))
         self._journal.warnings(scene.warnings)
         self._clear()
         graph = self._graph
@@ -155,13 +162,12 @@ class World:
 
     def _frame(self, dt: float) -> None:
         clock, systems, runtime, phase = self._clock, self._systems, self._runtime, self._runtime.phase
-        step_times = clock.advance(dt)
-        now = clock.frame, clock.time, dt
+        clock.advance(dt)
+        now = clock.now
         systems.controls.begin_frame()
         for source, gesture, node in systems.pointers.advance():
             runtime.point(source, gesture, node, now)
-        for step_time in step_times:
-            step = clock.frame, step_time, 1 / FIXED_RATE
+        for step in clock.fixed_steps():
             systems.controls.begin_step()
             systems.pointers.begin_step()
             phase(b"FixedUpdate", SCENE, step)
@@ -170,17 +176,20 @@ class World:
                 runtime.contacts(events, step)
         systems.controls.end_steps()
         systems.pointers.end_steps()
-        phase(b"Update", SCENE, now)
+        phase(b"Update", SCENE * clock.running, now)
+        runtime.tick_timers(SCENE * clock.running | UI, now)
         phase(b"Update", UI, now)
         runtime.tick_machines(UI, now)
-        phase(b"LateUpdate", SCENE | UI, now)
+        phase(b"LateUpdate", SCENE * clock.running | UI, now)
         systems.layout.update()
         moved_since, self._moves_reported = self._moves_reported, self._graph.store.advance()
         phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
         phase(b"OnPreCull", SCENE | UI, now)
+        runtime.publish(now)
 
     def _empty(self) -> None:
-        self._systems = Systems(self._settings, self._options.limits, self._options.types, self._journal)
+        options = self._options
+        self._systems = Systems(options.project, self._settings, options.limits, options.types, self._journal)
         self._graph = self._systems.graph
         self._input = Input(self._systems.controls, self._systems.pointers)
 

@@ -19,6 +19,8 @@ from venus._scene.node import Node
 from venus._scripting import wire
 from venus._scripting.bridge import Bridge, requests_of
 from venus._scripting.exposed import Exposed
+from venus._scripting.host_audio import AudioRequests
+from venus._scripting.host_events import HostEvents
 from venus._scripting.host_input import InputRequests
 from venus._scripting.host_output import OutputRequests
 from venus._scripting.host_physics import PhysicsRequests
@@ -48,11 +50,13 @@ class Runtime:
     def __init__(self, options: Options, systems: Systems, journal: Journal, handles: Handles) -> None:
         graph, physics = systems.graph, systems.physics
         self.quit_requests = 0
-        # The kinds for which some script has each callback. One phase always runs, to publish the clock.
-        self._listening = {b"Update": SCENE}
+        # The kinds for which some script has each callback.
+        self._listening: dict[bytes, int] = {}
+        self._published: Now | None = None
         self._store = graph.store
         self._wire = Wire(handles)
         self._exposed = Exposed(self._wire)
+        self.events = HostEvents(self.ask, self._wire, journal)
         watchdog = Watchdog(options.limits)
         physics.loading = watchdog.pause
         self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
@@ -64,10 +68,12 @@ class Runtime:
             InputRequests(systems.controls),
             UIRequests(graph, systems.layout, self._wire),
             PointerRequests(systems, self._wire),
+            AudioRequests(graph, systems.audio),
             self._scripts,
         )
-        requests |= {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
-        self._bridge = Bridge(_config(options, watchdog) | {"input": systems.controls.lua_config()}, requests, watchdog)
+        requests |= self.events.requests | {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
+        shared = {"input": systems.controls.lua_config(), "pace": ctypes.addressof(systems.clock.pace)}
+        self._bridge = Bridge(_config(options, watchdog) | shared, requests, watchdog)
         self._store.on_move = self._bind
         self._bind()
 
@@ -80,22 +86,31 @@ class Runtime:
         """Run a function of `lua/entries.lua`, with arguments and a result that cross as copies."""
         return self._wire.decode(self._bridge.call(b"ask", to_bytes(entry), self._wire.encode(arguments)))
 
+    def publish(self, now: Now) -> None:
+        """Tell Lua the time, unless a phase has."""
+        if self._published is not now:
+            self._bridge.call(b"clock", *now, phase=False)
+
     def phase(self, callback: bytes, kinds: int, now: Now, moved_since: float | None = None) -> None:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
         if self._listening.get(callback, 0) & kinds:
-            self._bridge.call(b"phase", *now, callback, kinds, moved_since)
+            self._timed(b"phase", now, callback, kinds, moved_since)
 
     def point(self, source: str, gesture: str, node: Node, now: Now) -> None:
         """Run both families of a pointer callback on an object."""
-        self._bridge.call(b"pointer", *now, node.slot, to_bytes(gesture), to_bytes(source))
+        self._timed(b"pointer", now, node.slot, to_bytes(gesture), to_bytes(source))
 
     def tick_machines(self, kind: int, now: Now) -> None:
         if self._listening.get(b"machines", 0) & kind:
-            self._bridge.call(b"machines", *now, kind == UI)
+            self._timed(b"machines", now, kind == UI)
+
+    def tick_timers(self, kinds: int, now: Now) -> None:
+        if self._listening.get(b"timers", 0) & kinds:
+            self._timed(b"timers", now, kinds)
 
     def contacts(self, events: bytes, now: Now) -> None:
         """Run the character, trigger and collision callbacks of a physics step."""
-        self._bridge.call(b"contacts", *now, events)
+        self._timed(b"contacts", now, events)
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
@@ -141,7 +156,12 @@ class Runtime:
         self._store.on_move = None
         self._bridge.close()
         self._exposed.clear()
+        self.events.clear()
         del self._store
+
+    def _timed(self, entry: bytes, now: Now, *arguments: bytes | float | bool | None) -> None:
+        self._published = now
+        self._bridge.call(entry, *now, *arguments)
 
     def _bind(self) -> None:
         self._bridge.call(b"bind", self._wire.encode(self._store.addresses()), phase=False)

@@ -18,8 +18,9 @@ local MOST_LEVELS, MOST_PLACES = 120, 12
 ---@field method boolean?
 
 local blame = {
+  -- Weak, since some are made anew for each sandbox.
   ---@type table<function, Member>
-  members = {},
+  members = setmetatable({}, { __mode = "k" }),
   -- The one function that runs scripts. What lies beyond it on the stack is another callback's.
   ---@type function
   boundary = nil,

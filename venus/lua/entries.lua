@@ -4,6 +4,7 @@ local calls = require("venus.calls")
 local clock = require("venus.clock")
 local deliver_contacts = require("venus.contacts")
 local dispatch = require("venus.dispatch")
+local events = require("venus.events")
 local exposed = require("venus.api.exposed")
 local host = require("venus.host")
 local inspect = require("venus.inspect")
@@ -19,12 +20,13 @@ local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local store = require("venus.store")
 local teardown = require("venus.teardown")
+local timers = require("venus.timers")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
 for _, class in ipairs({
-  "application", "behavior", "camera", "color", "fsm", "game_object", "input", "physics",
-  "quaternion", "script", "time", "ui_object", "vector2", "vector3",
+  "application", "audio", "behavior", "camera", "color", "events", "fsm", "game_object", "input", "physics", "prefab",
+  "quaternion", "scene", "script", "task", "time", "ui_object", "vector2", "vector3",
 }) do
   require("venus.api." .. class)
 end
@@ -32,6 +34,7 @@ require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
 local questions = { expose = exposed.add }
+for name, question in pairs(events.questions) do questions[name] = question end
 
 local engine_globals = sandbox.names()
 
@@ -66,16 +69,18 @@ end
 
 -- For a part of the frame, whose own arguments come after the clock.
 local function timed(part)
-  return function(frame, time, delta, ...)
-    clock.frame, clock.time, clock.delta = frame, time, delta
+  return function(frame, time, delta, real_time, real_delta, ...)
+    clock.frame, clock.time, clock.delta, clock.real_time, clock.real_delta = frame, time, delta, real_time, real_delta
     part(...)
   end
 end
 
+entries.clock = timed(function() end)
 entries.phase = timed(dispatch.phase)
 entries.contacts = timed(deliver_contacts)
 entries.pointer = timed(pointer_events.deliver)
 entries.machines = timed(machines.tick)
+entries.timers = timed(timers.tick)
 
 function entries.install(...)
   installer.install(...)

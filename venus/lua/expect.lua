@@ -79,6 +79,10 @@ function expect.string(position, value)
   if type(value) ~= "string" then wrong(position, "a string", value) end
 end
 
+function expect.callback(position, value)
+  if type(value) ~= "function" then wrong(position, "a function", value) end
+end
+
 function expect.boolean(position, value)
   if type(value) ~= "boolean" then wrong(position, "true or false", value) end
 end

@@ -99,7 +99,7 @@ end
 -- Ticks the UI machines, or the 3D ones.
 ---@param ui boolean
 function machines.tick(ui)
-  dt = clock.delta
+  dt = ui and clock.real_delta or clock.delta
   stride, rate = ui and dt or 1, ui and 1 or math.floor(1 / dt + 0.5)
   local run = config.trace and run_traced or run_all
   run(schedule.begin_machines(ui))

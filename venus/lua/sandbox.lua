@@ -37,6 +37,18 @@ end
 
 messages.globals = sandbox.names
 
+-- For a class whose functions have to know whose sandbox they are in.
+---@param statics_of fun(script: Script): table<string, function>
+function sandbox.publish_bound(name, statics_of)
+  local class = { name = name, statics = statics_of({}) } -- These serve only for the names in a "did you mean".
+  classes.publish(class)
+  sandbox.bound[name] = function(script)
+    local statics = statics_of(script)
+    for key, fn in pairs(statics) do classes.register(class, "static", key, fn) end
+    return setmetatable(statics, class.metatable)
+  end
+end
+
 -- Every table in it is the script's own, so it may change any of them.
 ---@param script Script
 function sandbox.new(script)

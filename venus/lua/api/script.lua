@@ -1,32 +1,34 @@
 local blame = require("venus.blame")
-local classes = require("venus.classes")
 local expect = require("venus.expect")
 local sandbox = require("venus.sandbox")
 
-local class = { name = "Script" }
-
 ---@param script Script
 local function statics_of(script)
+  local function require_file_scope()
+    if not script.loading then blame.raise("call it at file scope, not in a callback") end
+  end
+
+  ---What a script says about itself, at file scope.
   ---@class ScriptClass
   local Script = {}
 
-  ---Sets when this script's instances run within each phase: lower first, and 0 by default. Call it at file scope.
+  ---Sets when this script's instances run within each phase: lower first, and 0 by default.
   ---@param order number
   function Script.Order(order)
     expect.finite(1, order)
-    if not script.loading then blame.raise("call it at file scope, not in a callback") end
+    require_file_scope()
     script.order = order
+  end
+
+  ---After a reload, each instance's timers, tasks and listeners are cancelled, and `restart` runs to start them anew.
+  ---@param restart fun(self: table)
+  function Script.OnReload(restart)
+    expect.callback(1, restart)
+    require_file_scope()
+    script.on_reload = restart
   end
 
   return Script
 end
 
--- Each sandbox replaces these with its own. They are here for the names in a "did you mean".
-class.statics = statics_of({})
-classes.publish(class)
-
-function sandbox.bound.Script(script)
-  local statics = statics_of(script)
-  for key, fn in pairs(statics) do classes.register(class, "static", key, fn) end
-  return setmetatable(statics, class.metatable)
-end
+sandbox.publish_bound("Script", statics_of)

@@ -1,13 +1,18 @@
+local ffi = require("ffi")
+local blame = require("venus.blame")
 local classes = require("venus.classes")
 local clock = require("venus.clock")
 local config = require("venus.config")
+local expect = require("venus.expect")
 
-local FIXED_DELTA = config.fixed_dt
+local FIXED_DELTA, FASTEST = config.fixed_dt, 100
+
+local pace = ffi.cast("struct { double scale; bool paused; } *", config.pace)
 
 ---@class Time
 local Time = {}
 
----Seconds since the world began, this frame included. In a fixed step, the time at the end of that step.
+---Seconds of game time since the world began, this frame included. In a fixed step, the time at the end of that step.
 ---@return number
 function Time.Time()
   return clock.time
@@ -29,6 +34,45 @@ end
 ---@return integer
 function Time.FrameCount()
   return clock.frame
+end
+
+---Seconds since the world began, whatever the time scale and through any pause.
+---@return number
+function Time.RealTime()
+  return clock.real_time
+end
+
+---The length of this frame in real seconds.
+---@return number
+function Time.RealDeltaTime()
+  return clock.real_delta
+end
+
+---Sets how fast game time runs, from the next frame. At 0, `Update` still runs, with a zero delta.
+---@param scale number from 0 to 100
+function Time.SetTimeScale(scale)
+  expect.finite(1, scale)
+  if scale < 0 or scale > FASTEST then
+    blame.raise(("argument 1 must be from 0 to %d, got %s"):format(FASTEST, scale))
+  end
+  pace.scale = scale
+end
+
+---@return number
+function Time.GetTimeScale()
+  return pace.scale
+end
+
+---Stops the 3D world after the running phase, or starts it again with the next frame. The UI goes on.
+---@param paused boolean
+function Time.SetPaused(paused)
+  expect.boolean(1, paused)
+  pace.paused = paused
+end
+
+---@return boolean
+function Time.IsPaused()
+  return pace.paused
 end
 
 classes.publish({ name = "Time", statics = Time })

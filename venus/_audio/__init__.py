@@ -1,0 +1,1 @@
+"""What is sounding, for a host to play."""

@@ -1,0 +1,5 @@
+local services = {}
+
+function services.cancel_all() end
+
+return services

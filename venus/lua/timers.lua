@@ -1,0 +1,5 @@
+local timers = {}
+
+function timers.tick() end
+
+return timers
