@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
-from venus._errors import Problem, ScriptError
+from venus._errors import Problem, SceneError, ScriptError
 from venus._wording import printable
 
 _log = logging.getLogger("venus")
@@ -36,6 +36,11 @@ class Journal:
         if self._admit(f"halts of {halt[1]}" if halt else f"errors at {place}", error.message):
             _log.error("%s", "\n    ".join([str(error), *map(printable, error.traceback)]))
 
+    def refused(self, error: SceneError) -> None:
+        """For a file that a running game asked for."""
+        for problem in error.problems:
+            self.error(ScriptError(problem.file, problem.line or None, None, None, problem.message))
+
     def parked(self, script: str, path: str, faults: int, frames: int) -> None:
         if self._admit(f"instances of {script} parked", ""):
             message = f"{script}: parked on {path} after {faults} faults within {frames} frames"
@@ -56,6 +61,11 @@ class Journal:
         for topic, count in self._hidden.items():
             _log.error("%s", printable(f"{count:,} more {topic}"))
         self._hidden.clear()
+
+    def start_afresh(self) -> None:
+        """After an edit, an error is news again."""
+        self.flush()
+        self._shown.clear()
 
     def _admit(self, topic: str, message: str, most: int = _SHOWN_PER_PLACE) -> bool:
         if topic not in self._shown and len(self._shown) >= _MOST_TRACKED:

@@ -15,6 +15,7 @@ from venus._picking import ScenePicker
 from venus._project import Project
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import Graph
+from venus._scene.stage import Stage
 from venus._ui.layout import Layout
 
 
@@ -23,6 +24,7 @@ class Systems:
         self, project: Project, settings: Settings, limits: Limits, types: Mapping[str, ComponentType], journal: Journal
     ) -> None:
         self.clock = Clock()
+        self.stage = Stage()
         self.library = Library(project, types, limits)
         self.graph = Graph(limits, types)
         self.audio = Audio(self.graph, project, journal)

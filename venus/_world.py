@@ -7,14 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from venus._director import Director
 from venus._errors import ScriptError
 from venus._handles import GameObject, HandleMaker, UIObject
 from venus._input.feed import Input
 from venus._journal import Journal
-from venus._layout.builder import build
 from venus._layout.settings import read_settings
 from venus._limits import Limits
 from venus._project import Project
+from venus._reloader import Reloader
 from venus._scene import components
 from venus._scripting.host_events import Subscription
 from venus._scripting.runtime import SCENE, UI, Options, Runtime
@@ -23,8 +24,6 @@ from venus._systems import Systems
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 LONGEST_FRAME = 1e9
-# An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
-_SWEEPS = 4
 
 
 class World:
@@ -55,6 +54,8 @@ class World:
         self._clock = self._systems.clock
         self._handles = HandleMaker(self)
         self._runtime = Runtime(self._options, self._systems, self._journal, self._handles)
+        self._director = Director(self._options, self._systems, self._runtime, self._journal)
+        self._reloader = Reloader(project, self._systems, self._runtime, self._director, self._journal)
         self._moves_reported = self._graph.store.advance()
         self._closed = False
 
@@ -109,14 +110,21 @@ class World:
         return self._runtime.events.subscribe(name, listener)
 
     def load_scene(self, path: str | os.PathLike[str]) -> None:
-        """Replace every object with those of a scene file. If that raises SceneError, nothing has changed."""
+        """Replace all but the kept objects with a scene file's. If that raises SceneError, nothing has changed."""
         self._require_idle("load a scene")
-        scene = self._systems.library.scene(Path(path))
-        self._journal.warnings(scene.warnings)
-        self._clear()
-        graph = self._graph
-        scripts = build(graph, scene.objects, graph.trees[False].top) + build(graph, scene.ui, graph.trees[True].top)
-        self._runtime.install(scene.file, scripts)
+        self._director.load(Path(path))
+
+    def reload(self, script: str) -> bool:
+        """Read a script's file again, keeping every `self`. If the edit does not take, `errors` says why."""
+        self._require_idle("reload")
+        if not isinstance(script, str):
+            raise TypeError(f"reload takes a script's name, got {script!r}")
+        return self._reloader.reload(script)
+
+    def watch(self) -> None:
+        """From now on, each frame begins by taking in the scripts, prefabs and scene that have been saved."""
+        self._require_open()
+        self._reloader.watch()
 
     def create(self, name: str, parent: GameObject | None = None) -> GameObject:
         self._require_open()
@@ -153,19 +161,22 @@ class World:
             return
         self._require_idle("close")
         try:
-            self._clear()
+            self._director.clear(spare_kept=False)
         finally:
             self._closed = True
+            self._reloader.close()
             self._runtime.close()
             self._journal.flush()
+            del self._director, self._reloader
             self._empty()
 
     def _frame(self, dt: float) -> None:
         clock, systems, runtime, phase = self._clock, self._systems, self._runtime, self._runtime.phase
+        self._reloader.poll()
         clock.advance(dt)
-        now = clock.now
-        systems.controls.begin_frame()
-        for source, gesture, node in systems.pointers.advance():
+        now, paused = clock.now, not clock.running
+        systems.controls.begin_frame(paused)
+        for source, gesture, node in systems.pointers.advance(paused):
             runtime.point(source, gesture, node, now)
         for step in clock.fixed_steps():
             systems.controls.begin_step()
@@ -186,18 +197,13 @@ class World:
         phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
         phase(b"OnPreCull", SCENE | UI, now)
         runtime.publish(now)
+        self._director.serve_request()
 
     def _empty(self) -> None:
         options = self._options
         self._systems = Systems(options.project, self._settings, options.limits, options.types, self._journal)
         self._graph = self._systems.graph
         self._input = Input(self._systems.controls, self._systems.pointers)
-
-    def _clear(self) -> None:
-        for sweep in range(_SWEEPS + 2):
-            if not self._graph.nodes:
-                break
-            self._runtime.sweep(self._graph.doom_all(), last=sweep >= _SWEEPS)
 
     def _require_open(self) -> None:
         if self._closed:

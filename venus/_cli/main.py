@@ -32,7 +32,9 @@ def main() -> None:
 
 @main.command()
 @click.argument("scene", type=click.Path(path_type=Path, readable=False))
-@click.option("--frames", type=click.IntRange(0), default=300, show_default=True, metavar="N", help="Frames to run.")
+@click.option(
+    "--frames", type=click.IntRange(0), metavar="N", help="Frames to run.  [default: 300; no end with --watch]"
+)
 @click.option("--dt", type=_Finite(0, 1e9), default="1/60", show_default=True, metavar="S", help="Seconds in a frame.")
 @click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random.")
 @click.option(
@@ -52,6 +54,7 @@ def main() -> None:
     metavar="FILE",
     help="Play back the keys, text, axes and pointers in this YAML file.",
 )
+@click.option("--watch", is_flag=True, help="Run in real time, and reload each file that is saved.")
 @click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
 @click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
 @click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take.")

@@ -1,5 +1,6 @@
 """`venus run`."""
 
+import math
 import os
 import sys
 import time
@@ -16,17 +17,19 @@ from venus._wording import printable, printable_lines
 from venus._world import World
 
 CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+_FRAMES = 300
 
 
 @dataclass
 class Run:
     scene: Path
-    frames: int
+    frames: int | None
     dt: float
     seed: int
     root: Path | None
     dump: Path | None
     input: Path | None
+    watch: bool
     trace: bool
     no_jit: bool
     time_limit: float | None
@@ -67,10 +70,14 @@ class Run:
         world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
         with world, terminal.interruptible(world._runtime.interrupt):
             world._journal.warnings(played.warnings)
+            if self.watch:
+                world.subscribe("venus:reloaded", lambda file: print(printable(f"reloaded {file}"), file=sys.stderr))
+                world.watch()
             world.load_scene(scene)
             started = time.perf_counter()
-            with terminal.progress(self.frames, wanted=not self.trace) as advance:
-                while world.frame < self.frames and not world.quit_requested:
+            frames = self.frames if self.frames is not None else math.inf if self.watch else _FRAMES
+            with terminal.pace(self.dt) if self.watch else terminal.progress(frames, not self.trace) as advance:
+                while world.frame < frames and not world.quit_requested:
                     for kind, subject, options in played.frames.get(world.frame + 1, ()):
                         getattr(world.input, kind)(subject, **options)
                     world.step(self.dt)
@@ -78,7 +85,7 @@ class Run:
             seconds, objects = time.perf_counter() - started, len(world._graph.nodes)
             if self.dump:
                 dump.write(world, self.dump)
-            world._clear()  # If Ctrl-C cuts this teardown short, closing the world finishes it.
+            world._director.clear(spare_kept=False)  # If Ctrl-C cuts this short, closing the world finishes it.
         sys.stdout.flush()
 
         errors = world._journal.error_count

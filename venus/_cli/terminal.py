@@ -4,12 +4,14 @@ import io
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any, TextIO, cast
 
 _QUIET_SECONDS = 1.0
+_LONGEST_CATCH_UP = 0.25
 
 
 def prepare() -> None:
@@ -55,7 +57,7 @@ def interruptible(interrupt: Callable[[], bool]) -> Iterator[None]:
 
 
 @contextmanager
-def progress(frames: int, wanted: bool) -> Iterator[Callable[[], object]]:
+def progress(frames: float, wanted: bool) -> Iterator[Callable[[], object]]:
     """A bar on a terminal, once the run has proved long. Yields the function that counts a frame."""
     if not (wanted and sys.stderr.isatty()):
         yield lambda: None
@@ -73,6 +75,21 @@ def progress(frames: int, wanted: bool) -> Iterator[Callable[[], object]]:
             # One that lands while the bar is being drawn leaves tqdm unaware that there is anything to wipe.
             sys.stderr.write(f"\r{' ' * (bar.ncols or 0)}\r")
             raise
+
+
+@contextmanager
+def pace(dt: float) -> Iterator[Callable[[], object]]:
+    """In place of `progress`, for a run that someone is following: the function waits until the next frame is due."""
+    due = time.monotonic()
+
+    def wait() -> None:
+        nonlocal due
+        sys.stdout.flush()
+        now = time.monotonic()
+        due = max(due + dt, now - _LONGEST_CATCH_UP)
+        time.sleep(max(due - now, 0))
+
+    yield wait
 
 
 class _AboveBar:

@@ -14,8 +14,8 @@ from venus._input.readings import FLAGS, Readings
 from venus._layout.settings import Settings
 from venus._wording import shorten
 
-# Typed text, or a key or an axis with its value.
-_Change = bytes | tuple[str, float]
+# Typed text, a key or an axis with its value, or where a pause left some of them.
+_Change = bytes | tuple[str, float] | dict[str, float]
 
 # With more changes than this waiting, a step merges taps, so that steps never fall far behind the player.
 _LONGEST_BACKLOG = 64
@@ -51,15 +51,24 @@ class _Timeline:
             change = self.waiting.popleft()
             if isinstance(change, bytes):
                 typed.append(change)
+            elif isinstance(change, dict):
+                self._whole.catch_up(change)
+                self._unfocused.catch_up(change)
             else:
                 self._whole.apply(*change)
                 self._unfocused.apply(*change)
         self._whole.show_text(b"".join(typed))
         self.idle = self._whole.settled and not self.waiting
 
+    def add_paused(self, changes: list[_Change]) -> None:
+        """Only where each key and axis ends up is kept."""
+        last = self.waiting.pop() if self.waiting and isinstance(self.waiting[-1], dict) else {}
+        assert isinstance(last, dict)
+        self.add([last | dict(change for change in changes if isinstance(change, tuple))])
+
     def _must_wait(self, change: _Change) -> bool:
         """A step can show one press of a name, so a second is left for the next step."""
-        if not self._spreads_taps or isinstance(change, bytes) or len(self.waiting) > _LONGEST_BACKLOG:
+        if not self._spreads_taps or not isinstance(change, tuple) or len(self.waiting) > _LONGEST_BACKLOG:
             return False
         source, value = change
         return bool(value) and source not in AXES and self._whole.has_tapped(source)
@@ -92,12 +101,12 @@ class Controls:
         axis = axis_named(name)
         self._given.append((axis, AXES[axis].values.clamp(_finite(value, axis))))
 
-    def begin_frame(self) -> None:
+    def begin_frame(self, paused: bool) -> None:
         self.end_steps()  # Ctrl-C may have cut the last frame short.
         if self._given:
             given, self._given = self._given, []
             self._frames.add(given)
-            self._steps.add(given)
+            (self._steps.add_paused if paused else self._steps.add)(given)
         if not self._frames.idle:
             self._frames.advance()
 

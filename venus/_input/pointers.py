@@ -84,7 +84,7 @@ class Pointer:
         if change.at and self.at and not change.delta:
             step = change.at[0] - self.at[0], change.at[1] - self.at[1]
         moved = any(step) or change.at not in (None, self.at)
-        self.at, self.delta, self.unstepped = change.at or self.at, _add(self.delta, step), _add(self.unstepped, step)
+        self.at, self.delta = change.at or self.at, _add(self.delta, step)
         return moved
 
     def _look(self, picker: Picker) -> Iterator[Event]:
@@ -119,11 +119,13 @@ class Pointers:
     def queue(self, source: str, change: Change) -> None:
         self.by_source.setdefault(source, Pointer()).changes.append(change)
 
-    def advance(self) -> Iterator[tuple[str, str, Node]]:
+    def advance(self, paused: bool) -> Iterator[tuple[str, str, Node]]:
         """Each event of the frame, with its source."""
         self.stepping = False
         # A callback of one may read the others, as a pinch does, so all are brought up to date first.
         ways = [(source, pointer, pointer.travel()) for source, pointer in self.by_source.items()]
+        for _, pointer, _ in () if paused else ways:
+            pointer.unstepped = _add(pointer.unstepped, pointer.delta)
         for _, pointer, _ in ways[1:]:
             pointer.aim(self._picker)
         for source, pointer, stops in ways:

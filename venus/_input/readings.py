@@ -1,7 +1,7 @@
 """What every name reads as, in arrays that `lua/api/input.lua` sees through the FFI."""
 
 import ctypes
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from venus._input.names import AXES, Binding
@@ -64,6 +64,14 @@ class Readings:
         if before and value and source not in AXES:
             for row in self._rows[source]:
                 self._flags[row] |= REPEATED
+
+    def catch_up(self, levels: Mapping[str, float]) -> None:
+        """Show keys and sticks where they now are, with no press for those that went down."""
+        for source in levels.keys() & self._levels.keys() - _MOVEMENTS:
+            before = {row: self._flags[row] for row in self._rows[source]}
+            self._set(source, levels[source])
+            for row, flags in before.items():
+                self._flags[row] &= flags | DOWN | RELEASED
 
     def has_tapped(self, source: str) -> bool:
         """Whether a name that it is behind has gone down and up again in this period."""

@@ -9,7 +9,7 @@ from typing import Any
 class Node:
     """Each tree hangs from a nameless node with no parent, so a root object is no special case."""
 
-    __slots__ = ("active", "children", "components", "doomed", "id", "name", "parent", "slot", "tags", "ui")
+    __slots__ = ("active", "children", "components", "doomed", "id", "kept", "name", "parent", "slot", "tags", "ui")
 
     def __init__(self, id: int, slot: int, name: str, parent: Node | None, ui: bool, active: bool) -> None:
         self.id = id
@@ -20,6 +20,8 @@ class Node:
         self.ui = ui
         self.active = active
         self.doomed = False
+        self.kept = False
+        """Whether a scene load spares it, provided that it is a root."""
         self.tags: tuple[str, ...] = ()
         # Most objects have neither, and an empty dict would be a tenth of their size.
         self.children: dict[Node, None] | None = None
@@ -40,6 +42,11 @@ class Node:
     def component(self, name: str) -> dict[str, Any]:
         """A component's fields; empty if the object has no such component."""
         return self.components.get(name, {}) if self.components else {}
+
+    def holdings(self) -> tuple[object, ...]:
+        """Its name, its tags and the value of each field."""
+        fields = (value for values in (self.components or {}).values() for value in values.values())
+        return (self.name, *self.tags, *fields)
 
     def lineage(self) -> Iterator[Node]:
         """This object, then each of its ancestors."""

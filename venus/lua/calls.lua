@@ -21,7 +21,7 @@ local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
 ---@field frames Place[] never empty
 
 local calls = {
-  ---@type Script[] by id, which is the order of first load
+  ---@type Script[] by id
   scripts = {},
 }
 
@@ -36,6 +36,14 @@ function calls.warn(message)
   if not message then return end
   local member, _, place = blame.call_site()
   host.ask("warn", place.file, place.line, (member and member.name .. ": " or "") .. message)
+end
+
+-- Between callbacks only, since the watchdog knows a running script by its id.
+function calls.retire(script)
+  if not script.id then return end
+  local last = table.remove(calls.scripts)
+  if last ~= script then calls.scripts[script.id], last.id = last, script.id end
+  script.id = nil
 end
 
 local function or_start(places, fn, script)

@@ -5,6 +5,10 @@ local config = require("venus.config")
 local host = require("venus.host")
 local strings = require("venus.stdlib.string")
 
+local compile = {}
+
+local outlined = 0
+
 local function located(script, message)
   local line, text = message:match("^.-:(%d+): (.*)")
   return { message = text or message, frames = { { file = script.path, line = tonumber(line) or 1 } } }
@@ -20,7 +24,8 @@ end
 
 -- For a script so near one of LuaJIT's own limits that the usual guard does not fit.
 local function outline(script, source, name)
-  local method = config.secret:reverse():gsub("%d", "x") .. script.id
+  outlined = outlined + 1
+  local method = config.secret:reverse():gsub("%d", "x") .. outlined
   local chunk, why = loadstring(host.ask("guard", source, method), name, "t")
   chunk = chunk or loadstring(host.ask("guard", source, method .. "()"), name, "t")
   if not chunk then return nil, why .. " once the time limit's checks are added; split this function up" end
@@ -33,25 +38,41 @@ local function outline(script, source, name)
   return setfenv(chunk, script.env)
 end
 
+local function syntax_fault(script, source, why)
+  if source:find("^\27") then return (located(script, "the file is bytecode; only Lua source is loaded")) end
+  local fault = located(script, why)
+  fault.message = fault.message:sub(1, 300) .. host.ask("syntax_hint", source, fault.frames[1].line)
+  return fault
+end
+
+-- The file is compiled first as it is, so that the errors are LuaJIT's own and guards go only into valid code.
+---@return string?, Fault?
+local function valid_source(script)
+  local readable, source = host.try("read_script", script.path)
+  if not readable then return nil, { message = source, frames = { { file = script.path } } } end
+  local chunk, why = loadstring(source, "@" .. script.path, "t")
+  calls.checkpoint() -- Ctrl-C is not to wait for what follows, which takes seconds for a long file.
+  if chunk then return source end
+  return nil, syntax_fault(script, source, why)
+end
+
+-- Gives why the file would not compile, if it would not.
+---@return Failure?
+function compile.check(script)
+  local _, fault = valid_source(script)
+  return fault and { label = "Load error", fault = fault }
+end
+
 -- Gives the chunk, or nil and a fault.
 ---@param script Script
 ---@return function?, Fault?
-return function(script)
-  local readable, source = host.try("read_script", script.path)
-  if not readable then return nil, { message = source, frames = { { file = script.path } } } end
-
-  -- The file is compiled first as it is, so that the errors are LuaJIT's own and guards go only into valid code.
+function compile.guarded(script)
+  local source, fault = valid_source(script)
+  if not source then return nil, fault end
   local name = "@" .. script.path
-  local chunk, why = loadstring(source, name, "t")
-  calls.checkpoint() -- Ctrl-C is not to wait for what follows, which takes seconds for a long file.
-  if chunk then
-    chunk = inline(script, source, name)
-    if not chunk then chunk, why = outline(script, source, name) end
-  end
-  if chunk then return chunk end
-
-  if source:find("^\27") then return nil, located(script, "the file is bytecode; only Lua source is loaded") end
-  local fault = located(script, why)
-  fault.message = fault.message:sub(1, 300) .. host.ask("syntax_hint", source, fault.frames[1].line)
-  return nil, fault
+  local chunk, why = inline(script, source, name), nil
+  if not chunk then chunk, why = outline(script, source, name) end
+  return chunk, not chunk and syntax_fault(script, source, why) or nil
 end
+
+return compile

@@ -39,25 +39,28 @@ local groups, changed = {}, {}
 -- By callback or "machines", then by `ui`. Nil when it has to be worked out again.
 local order = nil
 
+local function bind(group, script)
+  group.script, group.callbacks, group.runs, group.pointable, script.groups[group.ui] = script, {}, {}, false, group
+  for _, callback in ipairs(config.callbacks) do
+    local fn = (callback.ui or not group.ui) and script.callbacks[callback.name] or nil
+    group.callbacks[callback.name] = fn
+    group.pointable = group.pointable or fn and callback.pointer
+    if fn and callback.phase then
+      local loop = loadstring(LOOP)(alarm)
+      host.ask("listen", callback.name, group.ui)
+      group.runs[callback.name] = { group = group, script = script, selves = group.selves, fn = fn, loop = loop }
+    end
+  end
+  order = nil
+end
+
 ---@return Group
 function schedule.group(script, ui)
   local group = script.groups[ui]
   if not group then
-    group = {
-      script = script, ui = ui, callbacks = {}, runs = {}, selves = {}, instances = {}, ready = 0, gaps = 0,
-      spare = {}, made = 0,
-    }
-    for _, callback in ipairs(config.callbacks) do
-      local fn = (callback.ui or not ui) and script.callbacks[callback.name] or nil
-      group.callbacks[callback.name] = fn
-      group.pointable = group.pointable or fn and callback.pointer
-      if fn and callback.phase then
-        local loop = loadstring(LOOP)(alarm)
-        host.ask("listen", callback.name, ui)
-        group.runs[callback.name] = { group = group, script = script, selves = group.selves, fn = fn, loop = loop }
-      end
-    end
-    groups[#groups + 1], script.groups[ui], order = group, group, nil
+    group = { ui = ui, selves = {}, instances = {}, ready = 0, gaps = 0, spare = {}, made = 0 }
+    bind(group, script)
+    groups[#groups + 1] = group
   end
   return group
 end
@@ -66,6 +69,20 @@ local function count_pointable(instance, change)
   if not instance.group.pointable then return end
   local counts = store.pointable
   counts[instance.slot], counts[0] = counts[instance.slot] + change, bit.tobit(counts[0] + 1)
+end
+
+local function count_all_pointable(group, change)
+  for position, instance in ipairs(group.instances) do
+    if group.selves[position] then count_pointable(instance, change) end
+  end
+end
+
+-- Between phases only: gives a group another version of its script.
+function schedule.rebind(group, script)
+  count_all_pointable(group, -1)
+  bind(group, script)
+  count_all_pointable(group, 1)
+  if group.roster then group.roster.script, group.roster.loops = script, {} end
 end
 
 ---@param instance Instance
@@ -123,7 +140,7 @@ end
 
 local function runs_before(a, b)
   if a.script.order ~= b.script.order then return a.script.order < b.script.order end
-  if a.script ~= b.script then return a.script.id < b.script.id end
+  if a.script ~= b.script then return a.script.rank < b.script.rank end
   return b.ui and not a.ui
 end
 

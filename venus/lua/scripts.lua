@@ -1,25 +1,37 @@
--- Loads each script's file once, as a behavior or as a module.
+-- Loads each script's file once, as a behavior or as a module. A reload makes a new record in place of the old.
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local compile = require("venus.compile")
 local config = require("venus.config")
 local host = require("venus.host")
 local sandbox = require("venus.sandbox")
+local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local states = require("venus.states")
 local types = require("venus.types")
 
+---@class Failure
+---@field label string?
+---@field fault Fault
+
 ---@class Script
----@field id integer
+---@field id integer? its place in `calls.scripts`, from when it begins to load
+---@field rank integer? its file's place in the order of first load
 ---@field path string from the project's root
 ---@field name string as a scene writes it
 ---@field order number
 ---@field env table? its globals
 ---@field engine table? the globals as they were before it ran
+---@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
+---@field previous Script? set on a draft: the version that is still running
+---@field module string? the name that it was first required by
+---@field requires table<string, true> the paths of the modules that it asked for
+---@field lacks table<string, true> the names of some that were not there
+---@field on_reload function?
 ---@field loading true?
 ---@field loaded boolean? its chunk has run to the end
 ---@field value any what the chunk returned
----@field failure { label: string, fault: Fault }? why the chunk did not
+---@field failure Failure? why the chunk did not
 ---@field callbacks table<string, function>? set when it is first attached
 ---@field states table<string, State>? set with `callbacks`, if it has any
 ---@field rejection string? why it cannot be attached
@@ -31,36 +43,58 @@ local types = require("venus.types")
 
 local scripts = {}
 
-local by_name, by_path, missing = {}, {}, {}
-local names_kept, MOST_NAMES = 0, 5000
+local MOST_NAMES, MOST_LACKED = 5000, 100
+
+local path_of, by_path, missing = {}, {}, {}
+local names_kept, ranks = 0, 0
 local chain = {} -- The scripts whose chunks are running, outermost first.
 
 -- Scripts can make up any number of spellings and of missing names, and no one is charged for these tables.
 local function keep_name()
   names_kept = names_kept + 1
-  if names_kept > MOST_NAMES then by_name, missing, names_kept = {}, {}, 0 end
+  if names_kept > MOST_NAMES then path_of, missing, names_kept = {}, {}, 0 end
+end
+
+---@return Script
+local function new_record(path)
+  return {
+    path = path, name = path:gsub("^[Ss]cripts/", ""):gsub("%.[Ll][Uu][Aa]$", ""), order = 0, groups = {},
+    requires = {}, lacks = {}, former = setmetatable({}, { __mode = "k" }),
+  }
+end
+
+---@return Script
+function scripts.at(path)
+  by_path[path] = by_path[path] or new_record(path)
+  return by_path[path]
+end
+
+-- Those that have begun to load, in the order they first did.
+---@return Script[]
+function scripts.in_order()
+  local list = table.move(calls.scripts, 1, #calls.scripts, 1, {})
+  table.sort(list, function(a, b) return a.rank < b.rank end)
+  return list
 end
 
 -- Gives the script, which may not be loaded yet, or nil and the reason.
 ---@return Script?, string?
 function scripts.find(name)
-  if by_name[name] then return by_name[name] end
+  if path_of[name] then return (scripts.at(path_of[name])) end
   local found, path = host.try("locate", name)
   if not found then return nil, path end
-  by_path[path] = by_path[path] or {
-    path = path, name = path:gsub("^[Ss]cripts/", ""):gsub("%.[Ll][Uu][Aa]$", ""), order = 0, groups = {},
-  }
   keep_name()
-  by_name[name] = by_path[path]
-  return by_path[path]
+  path_of[name] = path
+  return (scripts.at(path))
 end
 
 -- `run(script, chunk)` gives a fault or nil, and the chunk's value.
 local function load(script, run)
-  script.id = script.id or #calls.scripts + 1
+  ranks = ranks + 1
+  script.id, script.rank = script.id or #calls.scripts + 1, script.rank or ranks
   calls.scripts[script.id] = script
   script.env, script.engine = sandbox.new(script)
-  local chunk, fault = compile(script)
+  local chunk, fault = compile.guarded(script)
   if not chunk then
     script.failure = { label = "Load error", fault = fault }
     return
@@ -78,7 +112,7 @@ local function load(script, run)
 end
 
 local function run_as_callback(script, chunk)
-  return calls.protect(script, nil, chunk, nil, chunk)
+  return calls.protect(script, nil, chunk, nil, chunk, script.module)
 end
 
 local function capture(script)
@@ -91,13 +125,18 @@ local function capture(script)
   return callbacks
 end
 
+---@return Failure
+local function ending_failure(script, message)
+  local known, line = host.try("last_line", script.path)
+  return { fault = { message = message, frames = { { file = script.path, line = known and line or 1 } } } }
+end
+
 -- Gives the callbacks, or nil and why not.
 local function examine(script)
   if script.failure then return nil, script.failure end
   if type(script.value) ~= "table" then
-    local known, line = host.try("last_line", script.path)
     local message = "did not return a table, but " .. types.describe(script.value) .. '; end it with "return M"'
-    return nil, { fault = { message = message, frames = { { file = script.path, line = known and line or 1 } } } }
+    return nil, ending_failure(script, message)
   end
   -- Indexing may run an `__index` function.
   local fault, callbacks = calls.protect(script, nil, nil, nil, capture, script)
@@ -110,6 +149,14 @@ local function explain(failure)
   local place = not placed and fault.frames[1]
   local prefix = place and (place.line and blame.prefix(place) or place.file .. ": ") or ""
   return (failure.label and failure.label .. ": " or "") .. prefix .. fault.message
+end
+
+-- Settles whether a script whose chunk has run can be attached. Gives why not.
+---@return Failure?
+local function admit(script)
+  local callbacks, failure = examine(script)
+  script.callbacks, script.rejection = callbacks or nil, failure and explain(failure)
+  return failure
 end
 
 -- Gives a script that is fit to attach, or nil and the reason, which is logged the first time.
@@ -127,20 +174,74 @@ function scripts.for_behavior(name, origin)
     end
     return nil, "Load error: " .. why
   end
+  -- While an edit is on trial, behaviors go to the version that is running, and are handed over with the rest.
+  if script.previous and script.previous.id and not script.loading then script = script.previous end
   if script.freed then return nil, calls.why_halted(script) end
   if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
   if not (script.callbacks or script.rejection) then
     if not (script.loaded or script.failure) then load(script, run_as_callback) end
-    local callbacks, failure = examine(script)
-    if failure then
-      script.rejection = explain(failure)
-      calls.report(failure.fault, failure.label)
-    else
-      script.callbacks = callbacks
-    end
+    local failure = admit(script)
+    if failure then calls.report(failure.fault, failure.label) end
   end
   if script.rejection then return nil, script.rejection end
   return script
+end
+
+-- A new record for a script's file, which `require` finds from now on. It is then adopted or discarded.
+---@return Script
+function scripts.draft(old)
+  local draft = new_record(old.path)
+  draft.previous, draft.rank, draft.module, draft.former = old, old.rank, old.module, old.former
+  by_path[old.path] = draft
+  return draft
+end
+
+-- Loads a draft as its last version was used, and gives the reason if it cannot take that one's place.
+---@return Failure?
+function scripts.load_draft(draft)
+  local old = draft.previous
+  if not (old.id or draft.id) then return compile.check(draft) end -- Its chunk is not due until it is used.
+  if not (draft.loaded or draft.failure) then load(draft, run_as_callback) end
+  if (old.callbacks or old.rejection) and not draft.callbacks then
+    local failure = admit(draft)
+    -- It may be a module that someone tried to attach.
+    if failure and (old.callbacks or not old.module) then return failure end
+  end
+  if draft.loaded and draft.value == nil and old.value ~= nil then
+    return (ending_failure(draft, "returned nothing, where it returned " .. types.describe(old.value) .. " before"))
+  end
+  return draft.failure
+end
+
+-- Makes a draft the version that runs. Gives the one before.
+---@return Script
+function scripts.adopt(draft)
+  local old = draft.previous
+  draft.previous = nil
+  if old.env then draft.former[old.env] = true end
+  calls.retire(old)
+  -- A draft with no callbacks failed, so the old one had no behaviors, unless a chunk has just attached one.
+  if next(old.groups) and not draft.callbacks then admit(draft) end
+  draft.callbacks = draft.callbacks or next(old.groups) and {} or nil
+  for _, group in pairs(old.groups) do schedule.rebind(group, draft) end
+  old.groups = {}
+  return old
+end
+
+-- Puts the running versions back. `tried` are all that began to load since the first draft.
+---@param drafts Script[]
+---@param tried Script[]
+function scripts.discard(drafts, tried)
+  for _, script in ipairs(tried) do
+    -- A new module may have kept a draft's value, so it too is loaded afresh when it is next asked for.
+    if not next(script.groups) then
+      by_path[script.path] = nil
+      calls.retire(script)
+    end
+  end
+  for _, draft in ipairs(drafts) do
+    by_path[draft.path], draft.previous = next(draft.groups) and draft or draft.previous, nil
+  end
 end
 
 -- A module's chunk runs as a part of the callback that requires it, on that callback's clock.
@@ -170,6 +271,8 @@ local function file_of(module)
 end
 
 function sandbox.bound.require(requirer)
+  local lacked = 0
+
   ---Loads `scripts/lib/util.lua` for "lib.util", once per world, and gives what it returned.
   ---@param module string
   ---@return any
@@ -179,7 +282,12 @@ function sandbox.bound.require(requirer)
     end
     if sandbox.libraries[module] then return requirer.engine[module] end
     local script, why = scripts.find(file_of(module))
-    if not script then blame.raise_plain("require: " .. why) end
+    if not script then
+      lacked = lacked + 1
+      if lacked <= MOST_LACKED and #module <= 1024 then requirer.lacks[file_of(module)] = true end
+      blame.raise_plain("require: " .. why)
+    end
+    requirer.requires[script.path], script.module = true, script.module or module
     if script.loading then blame.raise_plain("require: the files form a cycle: " .. cycle(script)) end
     if not (script.loaded or script.failure) then
       calls.prepare(true)

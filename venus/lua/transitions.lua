@@ -140,6 +140,22 @@ function transitions.attach(instance, state, data)
   return machine
 end
 
+-- For a reload: gives a machine the new states of the same names, with no exit or enter. Requests for states that
+-- are gone are dropped. If its own is gone, it stays in one that does nothing, whose name is returned.
+---@param machine Machine
+---@param states table<string, State>?
+function transitions.rebind(machine, states)
+  local name, queue = machine.state.name, {}
+  for _, request in ipairs(machine.queue or queue) do
+    request.state = states and states[request.state.name]
+    if request.state then queue[#queue + 1] = request end
+  end
+  local state = states and states[name]
+  machine.state, machine.queue = state or { name = name, labels = {} }, queue[1] and queue or false
+  rosters.refresh(machine)
+  return not state and name or nil
+end
+
 -- At teardown. It is safe to repeat.
 ---@param machine Machine
 function transitions.finish(machine)

@@ -37,7 +37,7 @@ end
 local function first_machine(attached, index, name)
   local instance = attached[index]
   if not instance then return nil end
-  local fits = instance.machine and not instance.doomed and (not name or instance.group.script.states[name])
+  local fits = instance.machine and not instance.doomed and (not name or (instance.group.script.states or NONE)[name])
   if fits then return instance.machine end
   return first_machine(attached, index + 1, name)
 end

@@ -1,0 +1,94 @@
+"""Takes a world from one scene to the next."""
+
+from pathlib import Path
+
+from venus._errors import Problem, Refusal, SceneError, ScriptError
+from venus._files import MB
+from venus._journal import Journal
+from venus._layout.builder import build
+from venus._layout.scene import Scene
+from venus._project import YAML_SUFFIXES
+from venus._scene.budget import cost
+from venus._scene.node import Node
+from venus._scripting.runtime import Options, Runtime
+from venus._systems import Systems
+
+FOLDER = "scenes"
+# An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
+_SWEEPS = 4
+
+
+class Director:
+    def __init__(self, options: Options, systems: Systems, runtime: Runtime, journal: Journal) -> None:
+        self._project, self._limits = options.project, options.limits
+        self._systems, self._runtime, self._journal = systems, runtime, journal
+
+    def load(self, path: Path) -> None:
+        """If it raises SceneError, nothing has changed."""
+        systems, graph, stage = self._systems, self._systems.graph, self._systems.stage
+        scene = systems.library.scene(path)
+        self._require_room(scene)
+        self._journal.warnings(scene.warnings)
+        self.clear(spare_kept=True)
+        stage.path, stage.name = self._project.root / scene.file, _name_of(scene.file)
+        systems.clock.pace.reset()
+        try:
+            scripts = build(graph, scene.objects, graph.trees[False].top) + build(
+                graph, scene.ui, graph.trees[True].top
+            )
+        except Refusal as refusal:  # Kept objects have grown in the teardown.
+            self.clear(spare_kept=True)
+            raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
+        self._runtime.install(scene.file, scripts)
+        self._runtime.events.announce("venus:scene_loaded", stage.name)
+
+    def try_to_load(self, path: Path) -> bool:
+        """For a running game, which an invalid scene must not stop."""
+        try:
+            self.load(path)
+        except SceneError as error:
+            self._journal.refused(error)
+            return False
+        return True
+
+    def serve_request(self) -> None:
+        stage = self._systems.stage
+        request, stage.request = stage.request, None
+        if request is None:
+            return
+        try:
+            path = self._project.find(FOLDER, request.name, YAML_SUFFIXES)
+        except Refusal as refusal:
+            self._journal.error(ScriptError(request.file, request.line, None, None, f"Scene.Load: {refusal}"))
+        else:
+            self.try_to_load(path)
+
+    def clear(self, spare_kept: bool) -> None:
+        graph = self._systems.graph
+        for sweep in range(_SWEEPS + 2):
+            # One that is doomed already is there only if Ctrl-C cut its teardown short.
+            roots = [root for root in self._roots() if root.doomed or not (spare_kept and root.kept)]
+            if not roots:
+                break
+            self._runtime.sweep([slot for root in roots for slot in graph.doom(root)], last=sweep >= _SWEEPS)
+        self._systems.stage.request = None
+
+    def _roots(self) -> list[Node]:
+        return [root for tree in self._systems.graph.trees for root in tree.top.children or ()]
+
+    def _require_room(self, scene: Scene) -> None:
+        kept = [node for root in self._roots() if root.kept for node in root.subtree()]
+        entries, limits = scene.objects + scene.ui, self._limits
+        if len(kept) + sum(entry.count for entry in entries) > limits.objects:
+            limit = f"limit of {limits.objects:,} objects"
+        elif sum(cost(node.holdings()) for node in kept) + sum(each.held for each in entries) > limits.host_memory * MB:
+            limit = f"host_memory limit of {limits.host_memory:g} MB"
+        else:
+            return
+        raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
+
+
+def _name_of(file: str) -> str:
+    """What `Scene.Load` would be given. A file elsewhere goes by its bare name."""
+    folder, _, below = file.partition("/")
+    return Path(below).with_suffix("").as_posix() if folder.lower() == FOLDER and below else Path(file).stem

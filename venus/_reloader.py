@@ -1,0 +1,114 @@
+"""Brings edited files into a running world."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from venus._director import Director
+from venus._errors import Problem, Refusal, SceneError, ScriptError
+from venus._journal import Journal
+from venus._project import YAML_SUFFIXES, Project
+from venus._scripting.runtime import Runtime
+from venus._systems import Systems
+
+if TYPE_CHECKING:
+    from venus._watcher import Watcher
+
+_SCRIPTS, _LUA = "scripts", ".lua"
+_FOLDERS = (_SCRIPTS, "scenes", "prefabs")
+
+
+class Reloader:
+    def __init__(
+        self, project: Project, systems: Systems, runtime: Runtime, director: Director, journal: Journal
+    ) -> None:
+        self._project, self._systems, self._runtime = project, systems, runtime
+        self._director, self._journal = director, journal
+        self._watcher: Watcher | None = None
+        self._scene: Path | None = None
+
+    def reload(self, name: str) -> bool:
+        """`name` is a script's as a scene, `require` or an error writes it."""
+        spellings = dict.fromkeys((name, name.removeprefix(_SCRIPTS + "/"), name.removesuffix(_LUA).replace(".", "/")))
+        refusals = []
+        for spelling in spellings:
+            try:
+                path = self._project.find(_SCRIPTS, spelling, (_LUA,))
+            except Refusal as refusal:
+                refusals.append(refusal)
+            else:
+                return self._reload_script(path)
+        file = f"{_SCRIPTS}/{name.removesuffix(_LUA)}{_LUA}"
+        self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
+        return False
+
+    def watch(self) -> None:
+        if self._watcher:
+            return
+        from venus._watcher import Watcher
+
+        self._watcher = Watcher((_LUA, *YAML_SUFFIXES))
+        present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
+        for folder in _FOLDERS:
+            self._watcher.add_tree(Path(os.path.realpath(present.get(folder, self._project.root / folder))))
+        self._follow_scene(self._watcher)
+
+    def poll(self) -> None:
+        if not self._watcher:
+            return
+        self._follow_scene(self._watcher)
+        layouts = []
+        for path in self._watcher.take():
+            if path.suffix.lower() != _LUA:
+                layouts.append(path)
+            elif self._project.label(path).lower().startswith(_SCRIPTS + "/"):
+                self._reload_script(path)
+        if layouts:
+            self._restart(layouts)
+
+    def close(self) -> None:
+        if self._watcher:
+            self._watcher.close()
+
+    def _follow_scene(self, watcher: Watcher) -> None:
+        """It may lie outside `scenes/`."""
+        if (path := self._systems.stage.path) and path is not self._scene:
+            self._scene = path
+            watcher.add_folder(Path(os.path.realpath(path)).parent)
+
+    def _reload_script(self, path: Path) -> bool:
+        self._journal.start_afresh()
+        reloaded = self._runtime.reload(path)
+        for file in reloaded:
+            self._runtime.events.announce("venus:reloaded", file)
+        return bool(reloaded)
+
+    def _restart(self, saved: list[Path]) -> None:
+        library, scene = self._systems.library, self._scene
+        saved = [path for path in saved if library.is_prefab(path) or (scene and path == Path(os.path.realpath(scene)))]
+        if not saved:
+            return
+        self._journal.start_afresh()
+        if (taken := list(filter(self._take_layout, saved))) and (not scene or self._director.try_to_load(scene)):
+            for path in taken:
+                self._runtime.events.announce("venus:reloaded", self._project.label(path))
+
+    def _take_layout(self, path: Path) -> bool:
+        try:
+            if self._systems.library.is_prefab(path):
+                self._systems.library.refresh(path)
+            elif _is_empty(path):  # That is a valid scene, but more likely the first half of a save.
+                raise SceneError([Problem(self._project.label(path), 1, 1, "the file is empty, so the scene goes on")])
+        except SceneError as error:
+            self._journal.refused(error)
+            return False
+        return True
+
+
+def _is_empty(path: Path) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size == 0
+    return False

@@ -1,0 +1,20 @@
+"""Which scene is running, and which is to come."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    """A scene's name, and the line that asked for it."""
+
+    name: str
+    file: str
+    line: int
+
+
+@dataclass
+class Stage:
+    name: str | None = None
+    path: Path | None = None
+    request: Request | None = None

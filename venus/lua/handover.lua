@@ -1,0 +1,70 @@
+-- Moves the behaviors of reloaded scripts from the old code to the new.
+local host = require("venus.host")
+local installer = require("venus.installer")
+local instances = require("venus.instances")
+local lifecycle = require("venus.lifecycle")
+local objects = require("venus.objects")
+local schedule = require("venus.schedule")
+local scripts = require("venus.scripts")
+local services = require("venus.services")
+local store = require("venus.store")
+local transitions = require("venus.transitions")
+local types = require("venus.types")
+
+-- In the order they were attached.
+---@param former table<Script, Script>
+local function instances_of(former)
+  local found = {}
+  for _, instance in pairs(instances.all) do
+    if former[instance.group.script] and instances.exists(instance) then found[#found + 1] = instance end
+  end
+  table.sort(found, function(a, b) return a.serial < b.serial end)
+  return found
+end
+
+-- Its `self` went for the memory limit, so there is nothing to resume: it begins again, as if just attached.
+local function start_over(instance)
+  schedule.leave(instance)
+  if instance.machine then instance.machine.handle[types.KEY], instance.machine = 0, nil end
+  instance.state, instance.self = "new", { object = objects.handle(instance.slot), behavior = instance.handle }
+  installer.inject_again(instance)
+end
+
+-- Runs none of a script's code.
+local function convert(instance, old)
+  local script = instance.group.script
+  instance.parked, instance.faults = nil, nil
+  if script.callbacks.OnCollisionStay then store.stays[instance.slot] = true end
+  -- A halt is for good for the code that it struck, and these would run that code.
+  if old.halted and services.cancel_all(instance) and not script.on_reload then
+    host.ask("warn", script.path, 1, "its timers, tasks and listeners ended with the halt; "
+      .. "start them anew in a function given to Script.OnReload")
+  end
+  if old.freed then return start_over(instance) end
+  installer.add_defaults(instance, old)
+  local lost = instance.machine and transitions.rebind(instance.machine, script.states)
+  if lost then
+    host.ask("warn", script.path, 1, ('a machine is in the state "%s", which is gone; it idles there'):format(lost))
+  end
+end
+
+---@param drafts Script[] all fit to be used
+return function(drafts)
+  local former = {}
+  for _, draft in ipairs(drafts) do former[draft] = scripts.adopt(draft) end
+  local all, restarting = instances_of(former), {}
+  for _, instance in ipairs(all) do
+    convert(instance, former[instance.group.script])
+    if instance.group.script.on_reload and instance.state ~= "new" then restarting[#restarting + 1] = instance end
+  end
+  lifecycle.starts = lifecycle.starts + 1 -- A contact that no one listened to may have a listener now.
+  local attached = installer.retry()
+
+  -- A parked one's OnEnable comes first, so that what it starts is cancelled too, and not doubled.
+  for _, instance in ipairs(all) do lifecycle.sync(instance) end
+  for _, instance in ipairs(restarting) do services.cancel_all(instance) end
+  for _, instance in ipairs(restarting) do
+    if instances.exists(instance) then lifecycle.invoke(instance, "OnReload", instance.group.script.on_reload) end
+  end
+  for _, instance in ipairs(attached) do lifecycle.sync(instance) end
+end
