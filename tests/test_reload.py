@@ -151,7 +151,8 @@ def test_what_old_code_holds_is_still_the_scripts_to_answer_for(game):
         "a",
         """
         local hoard = {}
-        function M.OnCreate(self) self.behavior:Every(0, function() hoard[#hoard + 1] = ("x"):rep(1e6) .. #hoard end) end
+        local function grow() hoard[#hoard + 1] = ("x"):rep(1e6) .. #hoard end
+        function M.OnCreate(self) self.behavior:Every(0, grow) end
     """,
     )
     game.script("b", says("b"))

@@ -12,7 +12,10 @@ def logger(game, name="log"):
         name,
         f"""
         for name in ("{PHASES}"):gmatch("%S+") do
-          M[name] = function(self) print(self.object:GetName(), name) if self.pause == name then Time.SetPaused(true) end end
+          M[name] = function(self)
+            print(self.object:GetName(), name)
+            if self.pause == name then Time.SetPaused(true) end
+          end
         end
     """,
     )
@@ -59,7 +62,9 @@ def test_the_scale_changes_game_time_and_how_often_steps_come(game, remote):
         "a",
         """
         function M.FixedUpdate(self) self.steps = (self.steps or 0) + 1 assert(Time.DeltaTime() == 1 / 60) end
-        function M.Update() print(Time.Time(), Time.DeltaTime(), Time.RealTime(), Time.RealDeltaTime(), Time.GetTimeScale()) end
+        function M.Update()
+          print(Time.Time(), Time.DeltaTime(), Time.RealTime(), Time.RealDeltaTime(), Time.GetTimeScale())
+        end
     """,
     )
     state = world.create("A").attach("a").state
