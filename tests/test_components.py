@@ -14,6 +14,10 @@ FIELDS = [
     ("Light", "color", "Color(1, 1, 1, 1)", "Color.Hex('#102030')"),
     ("Light", "intensity", "1", "0"),
     ("Light", "range", "10", "3"),
+    ("AudioSource", "volume", "1", "0.25"),
+    ("AudioSource", "pitch", "1", "2"),
+    ("AudioSource", "loop", "false", "true"),
+    ("AudioSource", "autoplay", "false", "true"),
 ]
 
 

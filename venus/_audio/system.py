@@ -1,7 +1,97 @@
+"""Which sources are playing. It acts only when the graph or a script calls it, so a frame costs it nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from typing import TYPE_CHECKING
+
+from venus._audio.backlog import Backlog, Playback, Sound
+from venus._audio.clips import Clips
+from venus._audio.event import AudioEvent
+from venus._errors import Refusal
 from venus._journal import Journal
 from venus._project import Project
+from venus._scene.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
+from venus._scene.node import Node
+
+if TYPE_CHECKING:
+    from venus._handles import GameObject, UIObject
+
+_SOURCE = AUDIO_SOURCE.name
 
 
 class Audio:
-    def __init__(self, graph: Graph, project: Project, journal: Journal) -> None: ...
+    """No clip is opened, so none has a known length: a source plays until something stops it."""
+
+    def __init__(self, graph: Graph, project: Project, journal: Journal) -> None:
+        self._graph = graph
+        self._journal = journal
+        self._clips = Clips(project)
+        self._backlog = Backlog()
+        self._playing: dict[Node, Sound] = {}
+        self._ids = count(1)
+        graph.audio = self
+
+    def take_events(self, handle_of: Callable[[Node], GameObject | UIObject]) -> list[AudioEvent]:
+        """What started, stopped or changed since the last call."""
+        events = []
+        for sound, kind in self._backlog.take().items():
+            (name, path), (volume, pitch, loop) = sound.clip, sound.playback
+            source = handle_of(sound.source) if sound.source else None
+            events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
+        return events
+
+    def play_one_shot(self, clip: str, volume: float) -> None:
+        playback = Playback(float(AUDIO_SOURCE.fields["volume"].type.clamp(volume)))
+        self._backlog.start(Sound(next(self._ids), self._clips.find(clip), playback, None))
+
+    def play(self, node: Node) -> None:
+        """Start a source from the beginning, or refuse with the reason why it cannot play."""
+        name = node.component(_SOURCE)["clip"]
+        if node.doomed:
+            raise Refusal("its object is destroyed; Audio.PlayOneShot outlasts an object")
+        if not self._graph.is_live(node):
+            raise Refusal("its object is not active")
+        if name is None:
+            raise Refusal("it has no clip")
+        sound = Sound(next(self._ids), self._clips.find(name), _playback(node), node)
+        self.stop(node)
+        self._playing[node] = sound
+        self._backlog.start(sound)
+
+    def stop(self, node: Node) -> None:
+        if sound := self._playing.pop(node, None):
+            self._backlog.stop(sound)
+
+    def check(self, clip: str) -> None:
+        self._clips.find(clip)
+
+    def attached(self, node: Node) -> None:
+        if clip := node.component(_SOURCE)["clip"]:
+            try:
+                self.check(clip)
+            except Refusal as refusal:
+                self._journal.warning(node.path, f"{_SOURCE}: {refusal}", "about clips")
+            else:
+                self.toggled(node)
+
+    def toggled(self, node: Node) -> None:
+        if not self._graph.is_live(node):
+            self.stop(node)
+        elif node.component(_SOURCE)["autoplay"]:
+            with suppress(Refusal):  # It has no clip, or one that was reported when it was attached.
+                self.play(node)
+
+    def field_changed(self, node: Node, name: str) -> None:
+        if name == "clip":
+            self.stop(node)
+        elif sound := self._playing.get(node):
+            self._backlog.change(sound, _playback(node))
+
+
+def _playback(node: Node) -> Playback:
+    fields = node.component(_SOURCE)
+    return Playback(float(fields["volume"]), float(fields["pitch"]), fields["loop"])

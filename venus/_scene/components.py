@@ -22,6 +22,19 @@ SCRIPT = ComponentType(
     ),
 )
 
+AUDIO_SOURCE = ComponentType(
+    "audio_source",
+    "AudioSource",
+    "Plays one clip at a time; see [Audio](audio.md).",
+    (
+        Field("clip", Asset(), None, "A sound file under `assets/`"),
+        Field("volume", Number(0, 1), 1, "1 is the clip as it was recorded"),
+        Field("pitch", Number(0.01, 10), 1, "The speed of playback: 2 is an octave up"),
+        Field("loop", Boolean(), False, "Whether the clip repeats until it is stopped"),
+        Field("autoplay", Boolean(), False, "Whether it plays each time that its object becomes active"),
+    ),
+)
+
 _SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
 _STORED = (
     ComponentType(
@@ -61,4 +74,4 @@ _STORED = (
 
 def built_in() -> dict[str, ComponentType]:
     """The types whose values the scene graph stores, by name."""
-    return {kind.name: kind for kind in (*_STORED, *PHYSICAL, *UI_COMPONENTS)}
+    return {kind.name: kind for kind in (*_STORED, AUDIO_SOURCE, *PHYSICAL, *UI_COMPONENTS)}

@@ -20,6 +20,22 @@ class Follower(Protocol):
         """Bring the fields that the system changes by itself up to date."""
 
 
+class Player(Protocol):
+    """The system that plays audio sources."""
+
+    def check(self, clip: str) -> None:
+        """Refuses a name that stands for no clip."""
+
+    def attached(self, node: Node) -> None: ...
+
+    def toggled(self, node: Node) -> None:
+        """It became active in the hierarchy, or ceased to be, or was doomed."""
+
+    def field_changed(self, node: Node, name: str) -> None: ...
+
+    def stop(self, node: Node) -> None: ...
+
+
 class Arranger(Protocol):
     """The system that places UI objects, and holds their keys."""
 

@@ -13,8 +13,9 @@ from venus._limits import Limits
 from venus._scene import space
 from venus._scene.budget import Budget
 from venus._scene.component_type import ComponentType
+from venus._scene.components import AUDIO_SOURCE
 from venus._scene.fields import NAME, TAG
-from venus._scene.followers import Arranger, Follower
+from venus._scene.followers import Arranger, Follower, Player
 from venus._scene.index import Tree
 from venus._scene.node import Node
 from venus._scene.physics_components import TERRAIN
@@ -30,6 +31,8 @@ class Graph:
     """Told only of objects that have a physics component, on themselves or below."""
     layout: Arranger
     """Told only of UI objects."""
+    audio: Player
+    """Told only of objects that have an audio source."""
 
     def __init__(self, limits: Limits, types: Mapping[str, ComponentType]) -> None:
         self.store = Store()
@@ -98,12 +101,16 @@ class Graph:
         node.components[kind.name] = values
         self._holders[kind.name][node] = None
         self._changed(node, kind)
+        if kind is AUDIO_SOURCE:
+            self.audio.attached(node)
 
     def remove_component(self, node: Node, kind: ComponentType) -> None:
         if node.components and kind.name in node.components:
             self._budget.exchange(node.components.pop(kind.name).values(), ())
             del self._holders[kind.name][node]
             self._changed(node, kind)
+            if kind is AUDIO_SOURCE:
+                self.audio.stop(node)
 
     def with_component(self, name: str) -> Iterable[Node]:
         """In the order they got it, until teardown."""
@@ -125,6 +132,8 @@ class Graph:
             self.physics.field_changed(node, name)
         elif kind is STACK and value != before:
             self.layout.reordered(node)
+        elif kind is AUDIO_SOURCE and value != before:
+            self.audio.field_changed(node, name)
 
     def set_voxel(self, node: Node, at: Cell, solid: bool) -> None:
         voxels: Voxels = node.component(TERRAIN.name)["boxes"]
@@ -194,6 +203,7 @@ class Graph:
                 slots.append(node.slot)
         if root.ui:
             self.layout.toggled(root)
+        self._toggle_sources(slots)
         return slots
 
     def doom_all(self) -> list[int]:
@@ -234,6 +244,12 @@ class Graph:
                 self.store.physical[each.slot] = True
             self.physics.changed(node)
 
+    def _toggle_sources(self, slots: list[int]) -> None:
+        if sources := self._holders[AUDIO_SOURCE.name]:
+            for slot in slots:
+                if (node := self.nodes[slot]) in sources:
+                    self.audio.toggled(node)
+
     def _check_depth(self, depth: int) -> None:
         if depth > self._limits.hierarchy_depth:
             raise Refusal(f"objects would nest past the hierarchy depth limit of {self._limits.hierarchy_depth}")
@@ -270,4 +286,5 @@ class Graph:
             if (before ^ flags.item(node.slot)) & ACTIVE_IN_HIERARCHY:
                 changed.append(node.slot)
                 pending += reversed(node.children or {})
+        self._toggle_sources(changed)
         return changed

@@ -1,9 +1,11 @@
 """What trusted Lua may ask of the scene graph. Objects are slots, and slot 0 is no object."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from venus._errors import Refusal
 from venus._scene.component_type import ComponentType
+from venus._scene.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scripting.wire import Wire, pack_slots, to_bytes, to_text, unpack_slots
@@ -88,7 +90,9 @@ class ComponentRequests:
         if given and not isinstance(given, dict):
             raise Refusal(f"fields go by name, as in {{{kind.declared[0].name} = ...}}")
         accepted = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
-        self._graph.add_component(self._graph.nodes[slot], kind, {key: value for key, (value, _) in accepted.items()})
+        values = {key: value for key, (value, _) in accepted.items()}
+        self._check_files(kind, values)
+        self._graph.add_component(self._graph.nodes[slot], kind, values)
         return _warning(kind, [warning for _, warning in accepted.values()])
 
     def detach_component(self, slot: int, name: bytes) -> None:
@@ -101,8 +105,14 @@ class ComponentRequests:
         kind = self._types[name]
         declared = kind.fields[to_text(field)]
         accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
+        self._check_files(kind, {declared.name: accepted})
         self._graph.set_field(self._graph.nodes[slot], kind, declared.name, accepted)
         return _warning(kind, [warning])
+
+    def _check_files(self, kind: ComponentType, values: dict[str, Any]) -> None:
+        """Here and not in the graph, because a missing clip refuses a script's call but not a whole layout."""
+        if kind is AUDIO_SOURCE and values.get("clip"):
+            self._graph.audio.check(values["clip"])
 
 
 def _warning(kind: ComponentType, warnings: list[str | None]) -> bytes | None:
