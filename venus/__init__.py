@@ -16,12 +16,14 @@ __all__ = [
     "Problem",
     "SceneError",
     "ScriptError",
+    "Subscription",
     "UIObject",
     "World",
 ]
 
 if _TYPE_CHECKING:
     from venus._handles import Behavior, GameObject, UIObject
+    from venus._scripting.host_events import Subscription
     from venus._world import World
 else:
 
@@ -29,7 +31,8 @@ else:
         # On first use, so that `venus --help` loads neither lupa nor numpy.
         if name not in __all__:
             raise AttributeError(f"module 'venus' has no attribute {name!r}")
-        return getattr(_import_module("venus._world" if name == "World" else "venus._handles"), name)
+        homes = {"World": "venus._world", "Subscription": "venus._scripting.host_events"}
+        return getattr(_import_module(homes.get(name, "venus._handles")), name)
 
     def __dir__() -> list[str]:
         return __all__

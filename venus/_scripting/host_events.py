@@ -1,26 +1,81 @@
-"""Events between the host and scripts."""
+"""Events between the host and scripts. Lua keeps the one order of all listeners, in `lua/channels.lua`."""
 
+import itertools
+import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+from venus._errors import Refusal
 from venus._journal import Journal
-from venus._scripting.wire import Wire
+from venus._scripting.wire import Wire, to_text
+from venus._wording import quote
 
 
 class Subscription:
-    def cancel(self) -> None: ...
+    """What `World.subscribe` gives. Dropping it does not cancel it."""
+
+    def __init__(self, cancel: Callable[[], None]) -> None:
+        self._cancel = cancel
+
+    def cancel(self) -> None:
+        """Stop the listener, even for an event that is under way. Harmless twice, or once the world is closed."""
+        self._cancel()
 
 
 class HostEvents:
     def __init__(self, ask: Callable[..., Any], wire: Wire, journal: Journal) -> None:
-        self.requests: dict[str, Callable[..., Any]] = {}
+        self.requests: dict[str, Callable[..., Any]] = {"event": self._deliver, "missed_event": self._miss}
+        self._ask = ask
+        self._wire = wire
+        self._journal = journal
+        self._ids = itertools.count(1)
+        self._listeners: dict[int, tuple[str, Callable[..., object]]] = {}
 
-    def emit(self, name: str, arguments: Sequence[object]) -> None: ...
+    def emit(self, name: str, arguments: Sequence[object]) -> None:
+        _require_name(name)
+        self._emit(name, arguments, by_engine=False)
 
     def announce(self, name: str, *arguments: object) -> None:
         """Emit one of the engine's own events."""
+        self._emit(name, arguments, by_engine=True)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
-        return Subscription()
+        _require_name(name)
+        if not callable(listener):
+            raise TypeError(f"a listener must be a function, got {listener!r}")
+        key = next(self._ids)
+        self._listeners[key] = name, listener
+        self._ask("subscribe", key, name)
+        return Subscription(partial(self._cancel, key))
 
-    def clear(self) -> None: ...
+    def clear(self) -> None:
+        """Let go of the listeners, and of all that they hold."""
+        self._listeners.clear()
+
+    def _emit(self, name: str, arguments: Sequence[object], by_engine: bool) -> None:
+        if why := self._ask("emit", name, list(arguments), len(arguments), by_engine):
+            raise Refusal(why)
+
+    def _cancel(self, key: int) -> None:
+        if key in self._listeners:
+            self._ask("unsubscribe", key)
+            del self._listeners[key]
+
+    def _deliver(self, key: int, arguments: bytes) -> None:
+        name, listener = self._listeners[key]
+        try:
+            listener(*self._wire.decode(arguments))
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            cause = "".join(traceback.format_exception_only(error)).strip()
+            self._journal.warning(f"{place.filename}:{place.lineno}", f"{cause} (in a listener of {quote(name)})")
+
+    def _miss(self, key: int, why: bytes) -> None:
+        name, _ = self._listeners[key]
+        self._journal.warning(f"event {quote(name)}", f"a Python listener missed it: {to_text(why)}")
+
+
+def _require_name(name: object) -> None:
+    if not isinstance(name, str):
+        raise TypeError(f"an event's name must be a str, got {name!r}")

@@ -2,6 +2,7 @@
 local ffi = require("ffi")
 local blame = require("venus.blame")
 local instances = require("venus.instances")
+local services = require("venus.services")
 local stack = require("venus.stack")
 
 local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
@@ -9,6 +10,7 @@ local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal,
 -- Bytes, as LuaJIT lays things out.
 local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE = 64, 8, 24, 33, 40, 48, 48
 local THREAD, LEVEL, INSTANCE, MACHINE, REQUEST = 512, 64, 400, 550, 170
+local SERVICE, CHANNEL = 520, 900
 local SIZES_AT = ffi.abi("gc64") and 12 or 6 -- Where a table's header has its two capacities, in words.
 local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
 -- Reaching a stack's level takes as many steps as it is deep. A walk has this many for those past `MOST_LEVELS`.
@@ -189,6 +191,18 @@ local function claim_machines(walk)
   end
 end
 
+-- A service is charged like its function, so that no script can load another with timers.
+local function claim_services(walk)
+  for _, service in pairs(services.all) do
+    local script = service.instance.group.script
+    script = charged_to(walk, service.fn, script) or script
+    local pending = walk.pending[script]
+    local size = SERVICE + meet(walk, pending, service.fn) + meet(walk, pending, service.thread)
+      + meet(walk, pending, service.holding) + meet(walk, pending, service.event)
+    walk.held[script] = walk.held[script] + size + (service.event and CHANNEL / service.within.live or 0)
+  end
+end
+
 -- The running script, if any, with locals that a walk may miss: under a coroutine, or too far down the stack.
 ---@return Script?
 function census.out_of_reach()
@@ -220,6 +234,7 @@ function census.take(scripts, running, options)
     if not script.callbacks and drain(walk, script, options.enough) then return walk.held end
   end
   claim_machines(walk)
+  claim_services(walk)
   if running then open_stack(walk, running, nil) end
   repeat
     local busy = false

@@ -1,9 +1,12 @@
 -- The engine's record of each behavior. Nothing in it but `self` and `handle` ever reaches a script.
 local new_table = require("table.new")
+local config = require("venus.config")
 local objects = require("venus.objects")
+local store = require("venus.store")
 local types = require("venus.types")
 
 local KEY, Behavior = types.KEY, types.Behavior
+local band, ACTIVE_IN_HIERARCHY = bit.band, config.flags.ACTIVE_IN_HIERARCHY
 local SMALLEST_BATCH, LARGEST_BATCH = 32, 1024
 local FEWEST_FIELDS, MOST_FIELDS = 4, 16
 
@@ -20,6 +23,7 @@ local FEWEST_FIELDS, MOST_FIELDS = 4, 16
 ---@field doomed true? destroyed by itself, not with its object
 ---@field parked true?
 ---@field machine Machine?
+---@field services Ring? once it has started a timer, a task or a listener
 ---@field faults integer[]? the frames of its recent faults
 
 local instances = {
@@ -80,6 +84,14 @@ end
 
 function instances.exists(instance)
   return not instance.doomed and objects.exists(instance.slot)
+end
+
+function instances.is_enabled(instance)
+  return instance.enabled and not instance.parked
+end
+
+function instances.should_run(instance)
+  return instances.is_enabled(instance) and band(store.flags[instance.slot], ACTIVE_IN_HIERARCHY) ~= 0
 end
 
 -- Makes the handles of ended instances stale, and drops their records.

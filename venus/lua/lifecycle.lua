@@ -6,10 +6,10 @@ local host = require("venus.host")
 local instances = require("venus.instances")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
+local services = require("venus.services")
 local stack = require("venus.stack")
-local store = require("venus.store")
 
-local band, ACTIVE_IN_HIERARCHY = bit.band, config.flags.ACTIVE_IN_HIERARCHY
+local should_run = instances.should_run
 local FAULTS, FAULT_WINDOW = config.limits.faults, 60
 
 local lifecycle = {
@@ -67,22 +67,18 @@ function lifecycle.call(instance, callback, ...)
   if fn then lifecycle.invoke(instance, callback, fn, ...) end
 end
 
-function lifecycle.is_enabled(instance)
-  return instance.enabled and not instance.parked
-end
-
-local function should_run(instance)
-  return lifecycle.is_enabled(instance) and band(store.flags[instance.slot], ACTIVE_IN_HIERARCHY) ~= 0
-end
+lifecycle.is_enabled = instances.is_enabled
 
 -- Each state changes before its callback runs, so OnEnable and OnDisable alternate whatever the callbacks do.
 ---@param instance Instance
 function lifecycle.sync(instance)
+  services.sync(instance)
   if not instances.exists(instance) then return schedule.leave(instance) end
   if instance.group.script.halted then return end
   local state, wanted = instance.state, should_run(instance)
   if state == "new" and wanted and not lifecycle.sealed then
     instance.state = "creating"
+    services.sync(instance)
     lifecycle.call(instance, "OnCreate")
     instance.state = "off"
     lifecycle.sync(instance)
@@ -107,6 +103,7 @@ end
 ---@param slots integer[]
 function lifecycle.refresh(slots)
   if slots[1] and not objects.exists(slots[1]) then request_teardown() end
+  services.rest(slots)
   for _, slot in ipairs(slots) do
     local attached = instances.on[slot]
     for i = 1, attached and #attached or 0 do lifecycle.sync(attached[i]) end
@@ -122,6 +119,7 @@ function lifecycle.destroy(instance)
   if not instances.exists(instance) then return end
   table.insert(lifecycle.doomed, instance)
   instance.doomed = true
+  services.sync(instance)
   schedule.leave(instance)
   request_teardown()
 end

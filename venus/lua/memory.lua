@@ -5,6 +5,7 @@ local host = require("venus.host")
 local instances = require("venus.instances")
 local objects = require("venus.objects")
 local rosters = require("venus.rosters")
+local services = require("venus.services")
 local stack = require("venus.stack")
 
 local collectgarbage = collectgarbage
@@ -108,6 +109,12 @@ end
 -- Drops the state of a script that has been halted.
 ---@param script Script
 function memory.free(script)
+  for _, service in pairs(services.all) do
+    if service.instance.group.script == script or getfenv(service.fn) == script.env then
+      strip(script, service.fn)
+      services.cancel(service)
+    end
+  end
   local records = 0
   for _, instance in pairs(instances.all) do
     if instance.group.script == script then

@@ -16,6 +16,7 @@ local DEPTH, PHASE, SPONSOR = cells.depth, cells.phase, cells.sponsor
 ---@field members (Instance|Machine)[]? what that cursor counts
 ---@field nesting integer
 ---@field in_coroutine boolean whether a coroutine set it off
+---@field task Service|false the task that it is a stretch of
 ---@field stopped Place[]? where a guard first stopped it
 
 local stack = {
@@ -25,6 +26,7 @@ local stack = {
   -- Frames, and all else that counts towards the depth limit.
   nesting = 0,
   -- What `nesting` was when the running coroutine was resumed. It may yield only from that level.
+  -- A task's is the level of its frame.
   floor = -1,
   -- Set while Python has an exception to raise, such as Ctrl-C, and all Lua is to unwind.
   aborting = false,
@@ -34,7 +36,7 @@ local stack = {
 for level = 1, config.limits.depth + 1 do
   stack.frames[level] = {
     cells = status + cells.levels + 3 * (level - 1), script = false, callback = false, fn = false, instance = false,
-    run = false, members = false, nesting = 0, in_coroutine = false, stopped = false,
+    run = false, members = false, nesting = 0, in_coroutine = false, stopped = false, task = false,
   }
 end
 
@@ -49,7 +51,7 @@ function stack.push(script, callback, fn, instance)
   frame.cells[0], frame.cells[2] = serial, script.id
   status[DEPTH], stack.depth = depth, depth
   stack.nesting = stack.nesting + 1
-  frame.nesting, frame.members, frame.in_coroutine = stack.nesting, nil, stack.floor >= 0
+  frame.nesting, frame.members, frame.in_coroutine, frame.task = stack.nesting, nil, stack.floor >= 0, false
   return frame
 end
 

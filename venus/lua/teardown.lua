@@ -5,6 +5,7 @@ local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
+local services = require("venus.services")
 local stack = require("venus.stack")
 local transitions = require("venus.transitions")
 local wire = require("venus.wire")
@@ -42,7 +43,10 @@ local function round()
     end
   end
   -- Only now, so that to every OnDestroy a behavior that never started still has no `self`.
-  for _, instance in ipairs(victims) do instance.state = "ended" end
+  for _, instance in ipairs(victims) do
+    instance.state = "ended"
+    services.cancel_all(instance)
+  end
   instances.remove(victims)
   lifecycle.doomed = table.move(lifecycle.doomed, lone + 1, #lifecycle.doomed, 1, {})
   for _, slot in ipairs(slots) do objects.forget(slot) end

@@ -29,6 +29,7 @@ types.Color = declare("Color", "double r, g, b, a")
 types.GameObject = types.handle("GameObject")
 types.UIObject = types.handle("UIObject")
 types.Behavior = types.handle("Behavior")
+types.ServiceHandle = types.handle("ServiceHandle")
 types.FSM = types.handle("FSM")
 types.FixedUpdateFSM = types.handle("FixedUpdateFSM")
 

@@ -122,9 +122,13 @@ function wire.encode(value)
 end
 
 -- As a list that may hold nils.
-function wire.encode_all(...)
+function wire.try_encode_all(...)
   out:reset()
-  local bytes, why = finish(put_list({ ... }, select("#", ...), 0))
+  return finish(put_list({ ... }, select("#", ...), 0))
+end
+
+function wire.encode_all(...)
+  local bytes, why = wire.try_encode_all(...)
   if not bytes then blame.raise(why) end
   return bytes
 end

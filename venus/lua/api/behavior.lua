@@ -1,4 +1,6 @@
 local ffi = require("ffi")
+require("venus.api.service_handle")
+local blame = require("venus.blame")
 local calls = require("venus.calls")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
@@ -6,6 +8,9 @@ local installer = require("venus.installer")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
+local services = require("venus.services")
+local tasks = require("venus.tasks")
+local timers = require("venus.timers")
 local types = require("venus.types")
 
 local istype, KEY = ffi.istype, types.KEY
@@ -112,6 +117,69 @@ function Behavior:Destroy()
   local instance = instance_of(self)
   calls.prepare(false)
   if instance then lifecycle.destroy(instance) end
+end
+
+-- Call it once the arguments are checked. Gives whether the instance can own anything.
+local function can_start(instance, runs_callbacks)
+  calls.prepare(runs_callbacks)
+  return instance and not instance.group.script.halted
+end
+
+---Calls `fn(self)` once, in the first later frame whose time has reached `seconds` from now.
+---@param seconds number
+---@param fn fun(self: table)
+---@return ServiceHandle
+function Behavior:After(seconds, fn)
+  local instance = instance_of(self)
+  expect.finite(1, seconds)
+  expect.callback(2, fn)
+  return can_start(instance, false) and timers.start(instance, seconds, fn).handle or services.STALE
+end
+
+---Calls `fn(self)` every `seconds`, without drift and at most once a frame.
+---@param seconds number 0 for every frame
+---@param fn fun(self: table)
+---@return ServiceHandle
+function Behavior:Every(seconds, fn)
+  local instance = instance_of(self)
+  expect.finite(1, seconds)
+  if seconds < 0 then blame.raise(("argument 1 must be 0 or more, got %s"):format(seconds)) end
+  expect.callback(2, fn)
+  return can_start(instance, false) and timers.start(instance, seconds, fn, seconds).handle or services.STALE
+end
+
+---Runs `fn(self, ...)` at once, as a task: it may call `Task.Wait` and its like.
+---@param fn fun(self: table, ...: any)
+---@param ... any
+---@return ServiceHandle
+function Behavior:StartTask(fn, ...)
+  local instance = instance_of(self)
+  expect.callback(1, fn)
+  if not can_start(instance, true) then return services.STALE end
+  local task = tasks.start(instance, fn, ...)
+  calls.checkpoint()
+  return task.handle
+end
+
+---Calls `fn(self, ...)` with the arguments of each event of that name.
+---@param name string
+---@param fn fun(self: table, ...: any)
+---@return ServiceHandle
+function Behavior:Subscribe(name, fn)
+  local instance = instance_of(self)
+  expect.string(1, name)
+  expect.callback(2, fn)
+  if not can_start(instance, false) then return services.STALE end
+  local listener = services.start(instance, "listener", fn)
+  services.await_event(listener, name)
+  return listener.handle
+end
+
+---Ends all its timers, tasks and listeners.
+function Behavior:CancelAll()
+  local instance = instance_of(self)
+  calls.prepare(false)
+  if instance then services.cancel_all(instance) end
 end
 
 local function show(behavior)

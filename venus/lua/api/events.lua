@@ -1,1 +1,47 @@
-return {}
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local calls = require("venus.calls")
+local channels = require("venus.channels")
+local classes = require("venus.classes")
+local events = require("venus.events")
+local expect = require("venus.expect")
+local types = require("venus.types")
+
+local istype, named, select = ffi.istype, channels.named, select
+
+local function check(position, name, count)
+  expect.string(position, name)
+  local why = events.objection(name, count)
+  if why then blame.raise(why) end
+end
+
+---@class Events
+local Events = {}
+
+---Runs every listener of the event before it returns, in order of subscribing.
+---@param name string
+---@param ... any passed as they are
+function Events.Emit(name, ...)
+  check(1, name, select("#", ...))
+  if not named[name] then return end
+  calls.prepare(true)
+  events.emit(name, ...)
+  calls.checkpoint()
+end
+
+---Like `Emit`, but only for the listeners of one object's behaviors.
+---@param object Object
+---@param name string
+---@param ... any
+function Events.Send(object, name, ...)
+  if not (istype(types.GameObject, object) or istype(types.UIObject, object)) then
+    expect.wrong(1, "a GameObject or a UIObject", object)
+  end
+  check(2, name, select("#", ...))
+  if not named[name] then return end
+  calls.prepare(true)
+  events.send(object[types.KEY], name, ...)
+  calls.checkpoint()
+end
+
+classes.publish({ name = "Events", statics = Events })

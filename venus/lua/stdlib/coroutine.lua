@@ -50,7 +50,12 @@ local function in_coroutine()
   return stack.floor > stack.top().nesting
 end
 
+local function in_task()
+  return stack.floor == stack.top().nesting
+end
+
 function library.yield(...)
+  if in_task() then error("attempt to yield from outside a coroutine; a task waits with Task.Wait()", 2) end
   if stack.nesting ~= stack.floor then
     if in_coroutine() then error("attempt to yield across C-call boundary", 2) end
     error("attempt to yield from outside a coroutine; a callback cannot yield, whoever set it off", 2)
@@ -63,7 +68,7 @@ function library.running()
 end
 
 function library.isyieldable()
-  return stack.nesting == stack.floor and coroutine.isyieldable()
+  return stack.nesting == stack.floor and not in_task() and coroutine.isyieldable()
 end
 
 return library

@@ -1,0 +1,36 @@
+local calls = require("venus.calls")
+local classes = require("venus.classes")
+local expect = require("venus.expect")
+local services = require("venus.services")
+local types = require("venus.types")
+
+---@return Service?
+local function service_of(handle)
+  return services.all[expect.receiver(types.ServiceHandle, "a ServiceHandle", handle)]
+end
+
+---A timer, a task or a listener.
+---@class ServiceHandle
+local ServiceHandle = {}
+
+---Ends it, even if it is already due. A running task ends at its next wait. Harmless once it has ended.
+function ServiceHandle:Cancel()
+  local service = service_of(self)
+  calls.prepare(false)
+  if service then services.cancel(service) end
+end
+
+local function show(handle)
+  local service = service_of(handle)
+  return (("ServiceHandle(%s)"):format(service and service.kind or "ended"))
+end
+
+classes.publish({
+  name = "ServiceHandle",
+  ctype = types.ServiceHandle,
+  example = "handle",
+  methods = ServiceHandle,
+  operators = { __tostring = show },
+})
+-- It has no functions of its own, so it is no global.
+classes.all.ServiceHandle = nil
