@@ -11,6 +11,7 @@ import venus
 
 COUNT, FRAMES, ROUNDS = 10_000, 10, 15
 EARS = ("ear0", "ear1", "ear2", "ear3")
+SUBSCRIBING = "function(self) self.behavior:Subscribe('tick', %s) end"
 WAITING = """function(self)
   self.behavior:After(1e6, print)
   self.behavior:Every(1e6, print)
@@ -18,8 +19,8 @@ WAITING = """function(self)
 end"""
 
 
-def write(root: Path, name: str, callback: str, function: str) -> None:
-    (root / f"scripts/{name}.lua").write_text(f"return {{ {callback} = {function} }}\n")
+def write(root: Path, name: str, callback: str, function: str, before: str = "") -> None:
+    (root / f"scripts/{name}.lua").write_text(f"{before}\nreturn {{ {callback} = {function} }}\n")
 
 
 def populate(world: venus.World, scripts: Sequence[str], count: int = COUNT) -> list[venus.Behavior]:
@@ -62,10 +63,13 @@ def measure() -> Iterator[Row]:
         write(root, "mouth", "Update", "function() Events.Emit('tick', 1) end")
         for name, body in BODIES.items():
             write(root, "plain", "Update", f"function(self) {body} end")
+            listener = f"function(self) {body} end"
             for ear in EARS:
-                write(root, ear, "OnCreate", f"function(s) s.behavior:Subscribe('tick', function(self) {body} end) end")
+                write(root, ear, "OnCreate", SUBSCRIBING % "hear", f"local hear = {listener}")
+            write(root, "closure", "OnCreate", SUBSCRIBING % listener)
             yield emitting(f"An event with 10,000 listeners against `Update`s: {name}", root, EARS[:1])
             yield emitting("The same, from four scripts in turn", root, EARS)
+            yield emitting("The same, from one script, each a closure of its own", root, ["closure"])
 
         with venus.World(root) as world, venus.World(root) as deaf:
             populate(world, EARS)

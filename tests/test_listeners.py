@@ -76,6 +76,25 @@ def test_a_fault_among_many_is_its_own_behaviors_even_once_cancelled(game):
     assert len(game.printed()) == 199
 
 
+def test_only_the_services_of_the_object_with_the_focus_see_keys(game):
+    game.script(
+        "field",
+        """local function look(self) print(self.object:GetName(), Input.IsDown("a")) end
+        function M.OnCreate(self)
+          Input.SetFocus(self.object)
+          self.behavior:Subscribe("e", look)
+          self.behavior:StartTask(function() Task.Wait() look(self) end)
+        end""",
+    )
+    world = game.world()
+    for name in "AB":
+        world.create_ui(name).attach("field")
+    world.input.key("a")
+    world.step()
+    world.emit("e")
+    assert game.printed() == ["A\tfalse", "B\ttrue"] * 2
+
+
 def test_an_echo_stops_at_the_depth_limit(game):
     error = game.lua_error("self.behavior:Subscribe('e', function()\nEvents.Emit('e') end) Events.Emit('e')")
     assert (error.line, "depth limit" in error.message) == (2, True)

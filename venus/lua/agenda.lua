@@ -55,7 +55,8 @@ end
 
 ---@param service Service
 function agenda.add(service)
-  push(waiting[service.instance.group.ui], service)
+  local early = service.frame == clock.frame and service.due <= agenda.now(service.instance) + SLACK
+  push((early and held or waiting)[service.instance.group.ui], service)
 end
 
 ---@param service Service
@@ -68,14 +69,10 @@ function agenda.remove(service)
   if at < count then rise(heap, last, sink(heap, at, count - 1)) end
 end
 
--- Lets in those that an earlier frame held back.
+-- Lets in those that were held back. `take` holds again any that this frame has set.
 function agenda.begin(ui)
   local heap = held[ui]
-  if not waiting[ui][1] then
-    waiting[ui], held[ui] = heap, waiting[ui]
-    return
-  end
-  for at = #heap, 1, -1 do
+  for at = 1, #heap do
     push(waiting[ui], heap[at])
     heap[at] = nil
   end

@@ -77,9 +77,11 @@ local function deliver(channel, row, last, ...)
       tell_host(member, ...)
     elseif member and member.kind == "task" then
       tasks.hear(member, ...)
+    elseif member and member.instance.group.script.halted then
+      services.cancel(member) -- Its function can never run again.
     elseif member and config.trace then
       lifecycle.invoke(member.instance, channel.label, member.fn, ...)
-    elseif member and not member.instance.group.script.halted then
+    elseif member then
       row = run_protected(channel, row, last, ...)
     end
     row = row + 1
