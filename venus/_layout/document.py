@@ -6,6 +6,7 @@ import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
 
 from ruamel.yaml.reader import Reader
@@ -19,6 +20,18 @@ UNSPACED_KEY = re.compile(r"\w+:[^ ]")
 
 def unquoted_color(color: str) -> str:
     return f'YAML reads {color} as a comment; quote it: "{color}"'
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """A file's tree is millions of objects with no cycle, which the collector would walk again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Scalar:
@@ -67,34 +80,37 @@ class Document:
         self.label = label
         self.data = data
         self.warnings: list[Problem] = []
-        self._problems: list[Problem] = []
+        self.problems: list[Problem] = []
+
+    def fork(self) -> Document:
+        """For another reading of the same tree, with problems of its own."""
+        fork = copy(self)
+        fork.problems, fork.warnings = list(self.problems), list(self.warnings)
+        return fork
+
+    def place(self, at: Node) -> tuple[str, int, int]:
+        return self.label, at.line + 1, at.column + 1
 
     def problem(self, at: Node, message: str) -> None:
-        if len(self._problems) == MOST_PROBLEMS:
+        if len(self.problems) == MOST_PROBLEMS:
             raise self.fatal(at.line, at.column, f"stopped reading after {MOST_PROBLEMS:,} problems")
-        self._problems.append(Problem(self.label, at.line + 1, at.column + 1, message))
+        self.problems.append(Problem(*self.place(at), message))
 
     def warn(self, at: Node, message: str) -> None:
         if len(self.warnings) < MOST_PROBLEMS:
-            self.warnings.append(Problem(self.label, at.line + 1, at.column + 1, f"warning: {message}"))
+            self.warnings.append(Problem(*self.place(at), f"warning: {message}"))
 
     def fatal(self, line: int, column: int, message: str) -> SceneError:
         """The error for a problem that ends the reading."""
-        return SceneError([*self._problems, Problem(self.label, line + 1, column + 1, message)])
+        return SceneError([*self.problems, Problem(self.label, line + 1, column + 1, message)])
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Raises SceneError at its end if there was any problem."""
-        # The tree is millions of objects with no cycle, which the collector would walk again and again.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with uncollected():
             yield
-        finally:
-            if collecting:
-                gc.enable()
-        if self._problems:
-            raise SceneError(self._problems)
+        if self.problems:
+            raise SceneError(self.problems)
 
     def text_at(self, line: int, column: int, length: int = 80) -> str:
         """What was typed from there on, for a message that needs more than the parser tells."""

@@ -28,7 +28,7 @@ from venus._scene.fields import HEX_COLOR
 from venus._wording import did_you_mean, quote
 
 # A long text counts as several values, since aliases can multiply it too.
-_CHARACTERS_PER_VALUE = 32
+CHARACTERS_PER_VALUE = 32
 _CORE = "tag:yaml.org,2002:"
 _SCALAR_TAGS = {"int": int, "float": (int, float), "bool": bool, "null": type(None)}
 _SEVERAL_DOCUMENTS = "the file holds several YAML documents; keep one"
@@ -94,7 +94,7 @@ class _Builder:
                 node = Scalar(event.value, not event.style, mark.line, mark.column)
                 if event.ctag is not None:
                     self._apply_tag(node, event.tag)
-                weight = 1 + len(node.text) // _CHARACTERS_PER_VALUE
+                weight = 1 + len(node.text) // CHARACTERS_PER_VALUE
                 if event.anchor is not None:
                     self._anchors[event.anchor] = _Anchored(node, weight, 0)
                 items.append(node)

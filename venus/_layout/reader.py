@@ -34,8 +34,6 @@ class Reader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.problem = document.problem
-        # An alias is read once, however often it is used.
-        self._data: dict[Node, Any] = {}
 
     def wrong(self, node: Node, subject: str, expected: str, advice: str = "") -> None:
         if expected.startswith("a map") and isinstance(node, Scalar) and UNSPACED_KEY.match(node.text):
@@ -95,7 +93,7 @@ class Reader:
         text = node.text.strip() if isinstance(node, Scalar) else ""
         value = scalars.resolve(text)
         if type(value) is not int and type(value) is not float:
-            self.wrong(node, subject, "a number", "; write a decimal point, not a comma" * _has_comma(text))
+            self.wrong(node, subject, "a number", "; write a decimal point, not a comma" * has_comma(text))
         elif not math.isfinite(value):
             self.wrong(node, subject, "finite")
         else:
@@ -123,8 +121,6 @@ class Reader:
     def typed(self, node: Node, kind: fields.FieldType, subject: str) -> Any:
         """A value of a field's type, checked and clamped; None after a problem."""
         value: object
-        if isinstance(kind, fields.Params):
-            return self._params(node, kind)
         if isinstance(kind, fields.Boolean):
             return self.boolean(node, subject)
         if isinstance(kind, fields.Number):
@@ -173,62 +169,6 @@ class Reader:
             return None
         return box
 
-    def _params(self, node: Node, kind: fields.Params) -> Any:
-        if not isinstance(node, Map):
-            self.wrong(node, "params", kind.noun)
-            return None
-        for key, _ in node.pairs:
-            try:
-                kind.check_name(key.text)
-            except Refusal as refusal:
-                self.problem(key, str(refusal))
-        return self._plain_data(node, "params")
-
-    def _plain_data(self, node: Node, name: str) -> Any:
-        if isinstance(node, Scalar):
-            return self._plain_value(node, name)
-        if node not in self._data:
-            # Loops, not comprehensions: those would double the Python frames that each level costs.
-            data: Any
-            if isinstance(node, List):
-                data = []
-                for item in node.items:
-                    data.append(self._plain_data(item, name))
-            else:
-                data = {}
-                for key, value in node.pairs:
-                    meaning = self._plain_key(key)
-                    if meaning in data:
-                        self.problem(key, f"duplicate key {quote(key.text)}: an earlier key is the same number")
-                    data[meaning] = self._plain_data(value, key.text)
-            self._data[node] = data
-        return self._data[node]
-
-    def _plain_key(self, key: Scalar) -> Any:
-        if not key.plain or key.text.isidentifier():
-            return key.text
-        value = scalars.resolve(key.text)
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return value if is_number and abs(value) <= fields.LARGEST_WHOLE else key.text  # type: ignore[arg-type]
-
-    def _plain_value(self, node: Scalar, name: str) -> Any:
-        if not node.plain:
-            return node.text
-        if self.is_empty(node):
-            return None
-        value = scalars.resolve(node.text)
-        if isinstance(value, str):
-            if value.lower() in scalars.SWITCHES:
-                advice = f"write {str(scalars.SWITCHES[value.lower()]).lower()}, or quote it"
-                self.document.warn(node, f"{name} is the text {quote(value)}, and any text is true in Lua; {advice}")
-            elif _has_comma(value):
-                self.document.warn(node, f"{name} is the text {quote(value)}; a number takes a decimal point")
-        elif isinstance(value, int) and abs(value) > fields.LARGEST_WHOLE:
-            self.problem(
-                node, f"{name} is beyond 2^53, where Lua's numbers stop being exact; quote it to keep it as text"
-            )
-        return value
-
 
 def _has_split_fraction(items: list[Node]) -> bool:
     """`[0,5, 1, 1]` would pass for four channels. Its spacing and its 5 give it away."""
@@ -242,5 +182,5 @@ def _has_split_fraction(items: list[Node]) -> bool:
     return len(tight) == 1 and tight[0][0] == "0" and tight[0][1].isdigit() and tight[0][1] not in ("0", "1")
 
 
-def _has_comma(text: str) -> bool:
+def has_comma(text: str) -> bool:
     return _DECIMAL_COMMA.fullmatch(text) is not None

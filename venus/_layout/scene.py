@@ -1,17 +1,16 @@
-"""A scene file as checked entries, ready to build."""
+"""Reads a scene file or a prefab file as checked entries."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from venus._errors import Problem
-from venus._files import MB
 from venus._layout.document import Document, List, Map, Node, Scalar
+from venus._layout.entry import Entry, Place, ScriptEntry, Use, too_deep
+from venus._layout.params import ParamsReader
 from venus._layout.parser import parse
-from venus._layout.reader import Reader
+from venus._layout.reader import Reader, describe
 from venus._limits import Limits
 from venus._scene import space
-from venus._scene.budget import cost
 from venus._scene.component_type import ComponentType
 from venus._scene.components import SCRIPT
 from venus._scene.fields import NAME, TAG
@@ -19,39 +18,23 @@ from venus._scene.graph import MOST_TAGS
 from venus._scene.ui_components import UI_KEYS
 from venus._wording import choose_from, quote
 
-_COMMON_KEYS = ("name", "active", "tags", "components", "children")
+_COMMON_KEYS = ("name", "prefab", "active", "tags", "components", "children")
 _UI_KEYS = (*_COMMON_KEYS, *UI_KEYS)
 _3D_KEYS = (*_COMMON_KEYS, "position", "rotation", "scale")
 
 
-@dataclass(slots=True)
-class ScriptEntry:
-    script: str
-    params: dict[Any, Any] | None
-    enabled: bool
-    line: int
-    fsm: str | None
+@dataclass
+class Draft:
+    """A file as it was written, before its prefabs are merged in."""
 
-
-@dataclass(slots=True)
-class Entry:
-    """One object. An entry that the file repeats through an alias is shared."""
-
-    name: str = "Object"
-    active: bool = True
-    tags: tuple[str, ...] = ()
-    position: tuple[float, ...] | None = None
-    rotation: tuple[float, ...] | None = None
-    """x, y, z, w"""
-    scale: tuple[float, ...] | None = None
-    ui_keys: tuple[tuple[str, Any], ...] = ()
-    components: tuple[tuple[ComponentType, dict[str, Any]], ...] = ()
-    scripts: tuple[ScriptEntry, ...] = ()
-    children: tuple["Entry", ...] = ()
-    count: int = 1
-    """The objects in its subtree."""
-    held: int = 0
-    """What its subtree takes of the host_memory limit."""
+    file: str
+    place: Place
+    objects: tuple[Entry, ...]
+    ui: tuple[Entry, ...]
+    uses: list[tuple[Use, bool]]
+    """Each `prefab:` key, and whether it is on a UI object."""
+    problems: set[Problem]
+    warnings: list[Problem]
 
 
 @dataclass
@@ -62,10 +45,14 @@ class Scene:
     warnings: list[Problem] = field(default_factory=list)
 
 
-def read_scene(document: Document, types: Mapping[str, ComponentType], limits: Limits) -> Scene:
-    """Raises SceneError with every problem in the file."""
-    with document.reading():
-        return _SceneReader(document, types, limits).scene(parse(document, limits))
+def read_scene(document: Document, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
+    """Raises SceneError only for a problem that ends the reading."""
+    return _SceneReader(document, types, limits).scene(parse(document, limits))
+
+
+def read_prefab(document: Document, root: Node, ui: bool, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
+    """Raises SceneError only for a problem that ends the reading."""
+    return _SceneReader(document, types, limits).prefab(root, ui)
 
 
 class _SceneReader(Reader):
@@ -75,28 +62,36 @@ class _SceneReader(Reader):
         self._keys = {name: ("type", *kind.fields) for name, kind in self._types.items()}
         self._limits = limits
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
+        self._uses: list[tuple[Use, bool]] = []
+        self._params = ParamsReader(Reader(document))
 
-    def scene(self, root: Node) -> Scene:
+    def scene(self, root: Node) -> Draft:
         advice = _how_to_wrap(root)
         if advice:
             raise self.document.fatal(root.line, root.column, advice)
         found = self.keys(root, ("objects", "ui"), "a scene")
         objects = self._siblings(found.get("objects"), "objects", False, 1)
         ui = self._siblings(found.get("ui"), "ui", True, 1)
-        count = sum(entry.count for entry in objects + ui)
-        if count > self._limits.objects:
-            self.problem(root, f"the scene has {count:,} objects, over the limit of {self._limits.objects:,}")
-        elif sum(entry.held for entry in objects + ui) > self._limits.host_memory * MB:
-            self.problem(
-                root, f"names, tags and fields are over the host_memory limit of {self._limits.host_memory:g} MB"
-            )
-        return Scene(self.document.label, objects, ui, self.document.warnings)
+        return self._draft(root, objects, ui)
+
+    def prefab(self, root: Node, ui: bool) -> Draft:
+        if not isinstance(root, Map) or _value_of(root, "objects") or _value_of(root, "ui"):
+            got = "a scene" if isinstance(root, Map) else describe(root)
+            message = f'a prefab holds the keys of one object, as in "name: Crate", got {got}'
+            raise self.document.fatal(root.line, root.column, message)
+        entries = (self._entry(root, ui, 1),)
+        return self._draft(root, (), entries) if ui else self._draft(root, entries, ())
+
+    def _draft(self, root: Node, objects: tuple[Entry, ...], ui: tuple[Entry, ...]) -> Draft:
+        document = self.document
+        problems = set(document.problems)
+        return Draft(document.label, document.place(root), objects, ui, self._uses, problems, document.warnings)
 
     def _siblings(self, node: Node | None, subject: str, ui: bool, depth: int) -> tuple[Entry, ...]:
         entries = []
         for item in self.items(node, subject):
             if depth > self._limits.hierarchy_depth:
-                self.problem(item, f"objects nest past the hierarchy depth limit of {self._limits.hierarchy_depth}")
+                self.problem(item, too_deep(self._limits))
                 break
             if not isinstance(item, Map):
                 self.wrong(item, "an object", "a map, as in {name: Cube}")
@@ -108,12 +103,16 @@ class _SceneReader(Reader):
         return tuple(entries)
 
     def _entry(self, node: Map, ui: bool, depth: int) -> Entry:
-        entry = Entry()
+        entry = Entry(self.document.place(node))
         found = self.keys(node, _UI_KEYS, "a UI object") if ui else self.keys(node, _3D_KEYS, "an object")
         for key, value in found.items():
             match key:
                 case "name":
-                    entry.name = self.typed(value, NAME, key)
+                    entry.name, entry.named = self.typed(value, NAME, key), True
+                case "prefab":
+                    if (name := self.typed(value, NAME, key)) is not None:
+                        entry.prefab = Use(name, self.document.place(value))
+                        self._uses.append((entry.prefab, ui))
                 case "active":
                     entry.active = self.boolean(value, key)
                 case "tags":
@@ -132,10 +131,7 @@ class _SceneReader(Reader):
                     self._components(entry, value, ui)
                 case "children":
                     entry.children = self._siblings(value, key, ui, depth + 1)
-                    entry.count += sum(child.count for child in entry.children)
-        fields = (value for kind, values in entry.components for value in (kind.defaults | values).values())
-        entry.held = cost((entry.name, *entry.tags, *fields)) + sum([child.held for child in entry.children])
-        return entry
+        return entry.measure()
 
     def _tags(self, node: Node) -> tuple[str, ...]:
         written = node.items if isinstance(node, List) else [node]
@@ -152,17 +148,14 @@ class _SceneReader(Reader):
                 continue
             found = self.keys(item, self._keys[kind.name], kind.name, "field")
             del found["type"]
+            params = self._params.read(found.pop("params")) if "params" in found else {}
             values = {name: self.typed(value, kind.fields[name].type, name) for name, value in found.items()}
             if kind is SCRIPT:
                 if "script" not in found:
                     self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
-                    continue
-                values = SCRIPT.defaults | values
-                scripts.append(
-                    ScriptEntry(
-                        values["script"], values["params"], values["enabled"], found["script"].line + 1, values["fsm"]
-                    )
-                )
+                elif (name := values["script"]) is not None:
+                    file, line, _ = self.document.place(found["script"])
+                    scripts.append(ScriptEntry(name, params, values.get("enabled"), values.get("fsm"), file, line))
             elif kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
                 self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
@@ -170,6 +163,8 @@ class _SceneReader(Reader):
                 self.problem(item, f"the object {conflicts[0]}")
             else:
                 entry.components += ((kind, values),)
+                if kind.body:
+                    entry.body_place = self.document.place(item)
         entry.scripts = tuple(scripts)
 
     def _type_of(self, node: Node) -> ComponentType | None:

@@ -9,7 +9,7 @@ from typing import Any
 from venus._callbacks import CALLBACKS
 from venus._clock import FIXED_RATE, Now
 from venus._journal import Journal
-from venus._layout.scene import ScriptEntry
+from venus._layout.entry import ScriptEntry
 from venus._limits import Limits
 from venus._physics.events import Kind
 from venus._project import Project
@@ -25,6 +25,7 @@ from venus._scripting.host_input import InputRequests
 from venus._scripting.host_output import OutputRequests
 from venus._scripting.host_physics import PhysicsRequests
 from venus._scripting.host_pointers import PointerRequests
+from venus._scripting.host_prefabs import ParamRequests, PrefabRequests, order_of
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptRequests
 from venus._scripting.host_ui import UIRequests
@@ -58,13 +59,15 @@ class Runtime:
         self._exposed = Exposed(self._wire)
         self.events = HostEvents(self.ask, self._wire, journal)
         watchdog = Watchdog(options.limits)
-        physics.loading = watchdog.pause
+        physics.loading = systems.library.loading = watchdog.pause
         self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
         requests = requests_of(
             ObjectRequests(graph),
             ComponentRequests(graph, options.types, self._wire),
             OutputRequests(graph, journal, self._wire, self._scripts.files),
             PhysicsRequests(graph, physics, self._wire),
+            PrefabRequests(graph, systems.library, journal, self._wire),
+            ParamRequests(graph, journal, self._wire),
             InputRequests(systems.controls),
             UIRequests(graph, systems.layout, self._wire),
             PointerRequests(systems, self._wire),
@@ -121,15 +124,10 @@ class Runtime:
         """Tear down doomed objects. In the last sweep, no behavior starts."""
         self._bridge.call(b"sweep", pack_slots(slots), last)
 
-    def install(self, file: str, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
-        """Attach every script of a layout, then start each in order."""
-        label = to_bytes(file)
+    def install(self, _file: str, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
+        """Attach every script of a layout, then start each in order. Each entry knows the file that it is from."""
         for node, entry in scripts:
-            params = self._wire.encode(entry.params) if entry.params else None
-            state = to_bytes(entry.fsm) if entry.fsm is not None else None
-            self._bridge.call(
-                b"install", node.slot, to_bytes(entry.script), entry.enabled, params, label, entry.line, state
-            )
+            self._bridge.call(b"install", node.slot, *order_of(entry, self._wire))
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
 
     def attach(self, node: Node, script: str, params: Mapping[Any, Any] | None) -> Any:

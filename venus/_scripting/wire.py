@@ -74,6 +74,10 @@ class Reference(NamedTuple):
     serial: int = 0
 
 
+class Encoded(bytes):
+    """Bytes that Lua gets as a string, such as a value that it is to decode later."""
+
+
 class Handles(Protocol):
     """Turns references into the host's handles and back."""
 
@@ -122,6 +126,9 @@ class Wire:
             self._put_map(out, value, depth)
         elif value is None:
             out += _HEAD.pack(Tag.NIL, 0)
+        elif kind is Encoded:
+            out += _HEAD.pack(_STRING, len(value))
+            out += value
         elif kind is bool or kind is np.bool_:
             out += _HEAD.pack(Tag.TRUE if value else Tag.FALSE, 0)
         elif kind in _VECTORS:

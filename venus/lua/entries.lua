@@ -82,12 +82,12 @@ entries.pointer = timed(pointer_events.deliver)
 entries.machines = timed(machines.tick)
 entries.timers = timed(timers.tick)
 
-function entries.install(...)
-  installer.install(...)
+function entries.install(slot, ...)
+  installer.install(slot, installer.order(...))
 end
 
 function entries.attach(slot, name, params)
-  local instance = installer.install(slot, name, true, params)
+  local instance = installer.install(slot, installer.order(name, true, params))
   if instance then lifecycle.sync(instance) end
   return wire.try_encode(instance and instance.handle)
 end

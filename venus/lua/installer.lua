@@ -2,6 +2,8 @@
 local calls = require("venus.calls")
 local instances = require("venus.instances")
 local objects = require("venus.objects")
+local params = require("venus.params")
+local rejections = require("venus.rejections")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
 local states = require("venus.states")
@@ -9,21 +11,41 @@ local store = require("venus.store")
 local transitions = require("venus.transitions")
 local wire = require("venus.wire")
 
+-- What is to be attached. A prefab's orders serve all its instances.
+---@class Order
+---@field name string
+---@field enabled boolean
+---@field params string? encoded
+---@field file string? with `line`, where a layout wrote it
+---@field line integer?
+---@field state string? where its machine starts
+---@field places string? where each param was written, and how
+---@field doubts string? encoded warnings, for params that prove to be undeclared
+---@field bare true? it is `Behavior.Attach`'s, and gets no params
+---@field needs_places true? a value depends on how it was typed
+---@field lost true? it has been said that one of its paths leads nowhere
+---@field warned_for table? holds the script for which its warnings have been logged
+---@field logged table<string, true>? the faults in its params that have been
+
 local installer = {}
 
 local GONE = "the object was destroyed"
 local LARGE_PARAMS = 65536
+local NONE, WEAK_KEYS = {}, { __mode = "k" }
 
--- Gives an instance that has not started, or nil and the reason.
----@param origin Place?
----@return Instance?, string?
-function installer.attach(slot, name, enabled, origin)
-  if not objects.exists(slot) then return nil, GONE end
-  local script, why = scripts.for_behavior(name, origin)
-  if not script then return nil, why end
-  if not objects.exists(slot) then return nil, GONE end -- The chunk may have destroyed it.
-  if script.callbacks.OnCollisionStay then store.stays[slot] = true end
-  return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
+-- The least from which an instance's params can be made again: true if it had none. `Behavior.Attach` leaves nothing.
+---@type table<Instance, true|string|Order>
+local sources = setmetatable({}, WEAK_KEYS)
+-- The state that an instance was to start in, and that its script lacks.
+---@type table<Instance, string>
+local unknown_states = setmetatable({}, WEAK_KEYS)
+
+---@return Order
+function installer.order(name, enabled, encoded, file, line, state, places, doubts)
+  return {
+    name = name, enabled = enabled, params = encoded, file = file, line = line, state = state, places = places,
+    doubts = doubts,
+  }
 end
 
 -- The first behavior on an object that runs a script.
@@ -37,35 +59,164 @@ function installer.find(slot, name)
   end
 end
 
-local function inject(instance, params)
-  if #params < LARGE_PARAMS then
-    wire.decode(params, instance.self)
-  else
-    -- These may run into the memory limit, and are then the script's to answer for.
-    local fault = calls.protect(instance.group.script, nil, nil, nil, wire.decode, params, instance.self)
-    if fault then calls.report(fault) end
+local function origin_of(order)
+  return order.file and { file = order.file, line = order.line }
+end
+
+local function decode(script, encoded, into)
+  if not encoded then return end
+  if #encoded < LARGE_PARAMS then return wire.decode(encoded, into) end
+  -- These may run into the memory limit, and are then the script's to answer for.
+  local fault = calls.protect(script, nil, nil, nil, wire.decode, encoded, into)
+  if fault then calls.report(fault) end
+end
+
+local function assign(self, values)
+  for name, value in next, values do rawset(self, name, value) end
+end
+
+-- True once for each version of the script.
+local function is_news(order, script)
+  if order.warned_for and order.warned_for[script] then return false end
+  if order.warned_for then order.warned_for[script] = true end
+  return true
+end
+
+local function log_new(order, faults)
+  local before, now = order.logged or NONE, {}
+  for _, fault in ipairs(faults) do
+    if not before[fault.message] then calls.report(fault) end
+    now[fault.message] = true
   end
+  order.logged = now
 end
 
 -- With an unknown state, the behavior runs without a machine.
-local function add_machine(instance, name, origin)
-  local script = instance.group.script
-  if script.halted then return end
-  if script.states and script.states[name] then
+local function add_machine(instance, order)
+  local script, name = instance.group.script, order.state
+  if not script.halted and script.states and script.states[name] then
     transitions.attach(instance, script.states[name])
-  else
-    calls.report({ message = "fsm: " .. states.unknown(name, script.path, { script }), frames = { origin } })
+    return
+  end
+  unknown_states[instance] = name
+  if script.halted then return end
+  calls.report({ message = "fsm: " .. states.unknown(name, script.path, { script }), frames = { origin_of(order) } })
+end
+
+local function add(script, slot, enabled)
+  if script.callbacks.OnCollisionStay then store.stays[slot] = true end
+  return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
+end
+
+---@param order Order
+local function add_with_params(script, slot, order, passed)
+  local loud, values = is_news(order, script), nil
+  if loud and order.doubts then params.voice_doubts(order, script) end
+  if script.params then
+    values = {}
+    decode(script, order.params, values)
+    local faults = params.resolve(script, order, values, slot, passed, loud)
+    if faults then return nil, log_new(order, faults) end
+  end
+  local instance = add(script, slot, order.enabled)
+  if values then assign(instance.self, values) else decode(script, order.params, instance.self) end
+  if passed then assign(instance.self, passed) end
+  sources[instance] = order.needs_places and order or order.params or true
+  if order.state then add_machine(instance, order) end
+  return instance
+end
+
+---@return Instance?, string?
+local function attempt(slot, order, passed)
+  if not objects.exists(slot) then return nil, GONE end
+  local script, why = scripts.for_behavior(order.name, origin_of(order))
+  if not script then
+    if order.doubts then params.voice_doubts(order) end
+    return nil, why
+  end
+  if not objects.exists(slot) then return nil, GONE end -- The chunk may have destroyed it.
+  if order.bare then return add(script, slot, order.enabled) end
+  return add_with_params(script, slot, order, passed)
+end
+
+-- Gives an instance that has not started, or nil and, unless a param is at fault, the reason.
+---@param order Order
+---@param passed table? values from a script, which go over the order's as they are
+---@return Instance?, string?
+function installer.install(slot, order, passed)
+  local instance, why = attempt(slot, order, passed)
+  if instance then
+    if objects.rejected[slot] and not order.file then rejections.supersede(slot, order.name) end
+    if passed and instance.group.script.params then params.check_passed(instance.group.script, passed) end
+  -- A chunk that attaches its own script would be refused again each time that it runs.
+  elseif why ~= GONE and not (scripts.find(order.name) or NONE).loading then
+    rejections.add(slot, order, passed)
+  end
+  return instance, why
+end
+
+-- As `install`, with no params and no defaults.
+function installer.attach(slot, name, enabled)
+  return installer.install(slot, { name = name, enabled = enabled, bare = true })
+end
+
+-- For an order that serves many instances, so that only the first pays for its warnings.
+---@param order Order
+function installer.share(order)
+  order.warned_for = setmetatable({}, WEAK_KEYS)
+  return order
+end
+
+-- After a reload: the defaults of newly declared params, where `self` has no value.
+---@param old_script Script
+function installer.add_defaults(instance, old_script)
+  local before, self = old_script.param_named or NONE, instance.self
+  for _, param in ipairs(sources[instance] and instance.group.script.params or NONE) do
+    if not before[param.name] and rawget(self, param.name) == nil then
+      rawset(self, param.name, params.default(param, instance.slot))
+    end
   end
 end
 
--- Attaches a script with its encoded params and, given `state`, a machine that starts there.
--- Gives an instance that has not started, unless it was rejected.
-function installer.install(slot, name, enabled, params, file, line, state)
-  local origin = file and { file = file, line = line }
-  local instance = installer.attach(slot, name, enabled, origin)
-  if instance and params then inject(instance, params) end
-  if instance and state then add_machine(instance, state, origin) end
-  return instance
+-- Puts the layout's params and the defaults back into a `self` that was wiped.
+function installer.inject_again(instance)
+  local source, script, values = sources[instance], instance.group.script, {}
+  if not source then return end
+  local order = type(source) == "table" and source or { params = source ~= true and source or nil, lost = true }
+  decode(script, order.params, values)
+  if script.params then params.resolve(script, order, values, instance.slot, nil, false) end
+  assign(instance.self, values)
+end
+
+local function retry_machines()
+  local waiting = {}
+  for instance in pairs(unknown_states) do waiting[#waiting + 1] = instance end
+  table.sort(waiting, function(a, b) return a.serial < b.serial end)
+  for _, instance in ipairs(waiting) do
+    local script = instance.group.script
+    local state = not script.halted and script.states and script.states[unknown_states[instance]]
+    if instance.machine or instance.state == "ended" or not instances.exists(instance) then
+      unknown_states[instance] = nil
+    elseif state then
+      unknown_states[instance] = nil
+      transitions.attach(instance, state)
+    end
+  end
+end
+
+-- Tries every rejected attach and unknown `fsm` state again. Gives the new instances, which have not started.
+---@return Instance[]
+function installer.retry()
+  local made = {}
+  retry_machines()
+  for _, rejection in ipairs(rejections.all()) do
+    local instance = attempt(rejection.slot, rejection.order, rejection.passed)
+    if instance then
+      rejections.remove(rejection)
+      made[#made + 1] = instance
+    end
+  end
+  return made
 end
 
 return installer

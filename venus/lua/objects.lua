@@ -15,6 +15,9 @@ local objects = {
   tags = {},
   -- The handles of an object's components, by type.
   components = {},
+  -- The attaches that wait for a reload. `rejections.lua` keeps them.
+  ---@type table<integer, Rejection[]>
+  rejected = {},
   count = 0, -- Of handles.
   -- What stands for a contact with something that is no object.
   null = { [GameObject] = GameObject(0), [UIObject] = UIObject(0) },
@@ -53,11 +56,20 @@ function objects.forget(slot)
     for _, handle in pairs(components) do handle[KEY] = 0 end
   end
   handles[slot], objects.names[slot], objects.tags[slot], objects.components[slot] = nil, nil, nil, nil
+  objects.rejected[slot] = nil
 end
 
 function objects.drop_caches()
   clear_table(objects.names)
   clear_table(objects.tags)
+  -- No script is charged for what it put into these, so that goes too.
+  for slot, rejections in pairs(objects.rejected) do
+    for i = #rejections, 1, -1 do
+      rejections[i].passed = nil
+      if rejections[i].order.bare then table.remove(rejections, i) end
+    end
+    if not rejections[1] then objects.rejected[slot] = nil end
+  end
 end
 
 return objects

@@ -1,1 +1,177 @@
-return {}
+local ffi = require("ffi")
+local blame = require("venus.blame")
+local calls = require("venus.calls")
+local expect = require("venus.expect")
+local host = require("venus.host")
+local installer = require("venus.installer")
+local lifecycle = require("venus.lifecycle")
+local objects = require("venus.objects")
+local options = require("venus.options")
+local rotation = require("venus.rotation")
+local sandbox = require("venus.sandbox")
+local scripts = require("venus.scripts")
+local store = require("venus.store")
+local types = require("venus.types")
+local wire = require("venus.wire")
+
+local istype, KEY = ffi.istype, types.KEY
+local check_options = options.checker(2, { "position", "rotation", "parent", "params" })
+
+-- What Lua does for each instance of a prefab. Python makes the objects.
+---@class Plan
+---@field file string
+---@field ui boolean
+---@field orders Order[]
+---@field sequence integer[] the order of each script, parents first
+
+---@type table<integer, Plan> by the serial number of a reading of the file
+local plans = {}
+
+---@return Plan
+local function plan_of(name, writer, ui)
+  local serial = host.ask("find_prefab", name, writer, ui)
+  if not plans[serial] then
+    local plan = wire.decode(host.ask("describe_prefab", name, writer, ui))
+    for i, fields in ipairs(plan.orders) do plan.orders[i] = installer.share(installer.order(unpack(fields, 1, 8))) end
+    for earlier, other in pairs(plans) do
+      if other.file == plan.file and other.ui == plan.ui then plans[earlier] = nil end
+    end
+    plans[serial] = plan
+  end
+  return plans[serial]
+end
+
+local function wrong(option, expected, value)
+  blame.raise(("%s must be %s, got %s"):format(option, expected, types.describe(value)))
+end
+
+-- Gives the slot, and whether it is a UI object's; 0 and nil for no parent.
+local function check_parent(parent)
+  if type(parent) == "nil" then return 0, nil end
+  local ui = istype(types.UIObject, parent)
+  if not (ui or istype(types.GameObject, parent)) then wrong("parent", "a GameObject or a UIObject", parent) end
+  if parent[KEY] == 0 then blame.raise("the parent was destroyed") end
+  return parent[KEY], ui
+end
+
+---@param plan Plan
+local function check_position(plan, v)
+  if not istype(plan.ui and types.Vector2 or types.Vector3, v) then
+    wrong("position", (plan.ui and "a Vector2 for the UI prefab " or "a Vector3 for the 3D prefab ") .. plan.file, v)
+  end
+  if v.x * 0 + v.y * 0 + (plan.ui and 0 or v.z * 0) ~= 0 then
+    blame.raise("position must be finite, got " .. tostring(v))
+  end
+end
+
+---@param plan Plan
+local function check_rotation(plan, q)
+  if plan.ui then blame.raise(plan.file .. " is a UI prefab, so it has no rotation") end
+  if not istype(types.Quaternion, q) then wrong("rotation", "a Quaternion", q) end
+  local squared = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w
+  if squared == 0 then blame.raise("a Quaternion of zeros is no rotation; use Quaternion.identity") end
+  if squared * 0 ~= 0 then blame.raise("rotation must be finite, got " .. tostring(q)) end
+end
+
+---@param plan Plan
+local function no_such_script(plan, name)
+  local names, seen = {}, {}
+  for _, order in ipairs(plan.orders) do
+    if not seen[order.name] then names[#names + 1], seen[order.name] = order.name, true end
+  end
+  if not names[1] then blame.raise(plan.file .. " has no scripts, so it takes no params") end
+  blame.raise("params go by script, and " .. plan.file .. " has no script " .. options.not_among(name, names))
+end
+
+-- Copied, since loading a script runs its chunk, which could change the table after it has been checked.
+local function copy_values(name, values, into)
+  if type(values) ~= "table" then wrong("params." .. name, "a table of names and values", values) end
+  for key, value in next, values do
+    if key == "object" or key == "behavior" then
+      blame.raise(('a param cannot be named "%s": the engine sets self.%s'):format(key, key))
+    end
+    into[key] = value
+  end
+  return into
+end
+
+-- Gives the values that are meant for each order.
+---@param plan Plan
+local function sort_params(plan, params)
+  if type(params) ~= "table" then wrong("params", "a table with a table for each script", params) end
+  local passed = {}
+  for name, values in next, params do
+    if type(name) ~= "string" then wrong("a key of params", "a script's name", name) end
+    local script, found = scripts.find(name), false
+    for i, order in ipairs(plan.orders) do
+      if order.name == name or script and scripts.find(order.name) == script then
+        passed[i], found = copy_values(name, values, passed[i] or {}), true
+      end
+    end
+    if not found then no_such_script(plan, name) end
+  end
+  return passed
+end
+
+-- No stamp: placing an object is not a change.
+local function place(slot, position, q)
+  if position then
+    local row = store.position[slot]
+    row.x, row.y, row.z = position.x, position.y, position.z
+  end
+  if q then
+    local row = store.rotation[slot]
+    row.x, row.y, row.z, row.w = rotation.normalize(q.x, q.y, q.z, q.w)
+  end
+end
+
+---@param plan Plan
+local function install(plan, slots, passed)
+  local made = {}
+  for i, number in ipairs(plan.sequence) do
+    made[#made + 1] = installer.install(slots[i + 1], plan.orders[number], passed and passed[number])
+    calls.checkpoint()
+  end
+  return made
+end
+
+---@param script Script
+local function statics_of(script)
+  ---Makes objects from the files under `prefabs/`.
+  ---@class PrefabClass
+  local Prefab = {}
+
+  ---Makes a prefab's objects, starts their scripts, and gives the root. `position` and `rotation` are local to
+  ---`parent`. `params` has a table for each script's name, whose values go onto `self` as they are.
+  ---@param name string
+  ---@param given { position: (Vector3|Vector2)?, rotation: Quaternion?, parent: Object?, params: table? }?
+  ---@return Object
+  function Prefab.Instantiate(name, given)
+    expect.string(1, name)
+    given = check_options(given)
+    local position, turn, params = rawget(given, "position"), rawget(given, "rotation"), rawget(given, "params")
+    local parent, ui = check_parent(rawget(given, "parent"))
+    calls.prepare(true)
+    local plan = plan_of(name, script.path, ui)
+    if type(position) ~= "nil" then check_position(plan, position) end
+    if type(turn) ~= "nil" then check_rotation(plan, turn) end
+    local passed = type(params) ~= "nil" and sort_params(plan, params) or nil
+    local keys = plan.ui and position and wire.encode({ position = position }) or nil
+
+    local slots = wire.slots(host.ask("build_prefab", name, script.path, plan.ui, parent, keys))
+    if not plan.ui then place(slots[1], position, turn) end
+    local ok, made = pcall(install, plan, slots, passed)
+    if not ok then -- The caller has met its time or memory limit.
+      lifecycle.refresh(wire.slots(host.ask("doom", slots[1])))
+      error(made, 0)
+    end
+    local root = objects.handle(slots[1])
+    for i = 1, #made do lifecycle.sync(made[i]) end
+    calls.checkpoint()
+    return root
+  end
+
+  return Prefab
+end
+
+sandbox.publish_bound("Prefab", statics_of)

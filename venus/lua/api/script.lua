@@ -1,9 +1,12 @@
 local blame = require("venus.blame")
+local declarations = require("venus.declarations")
 local expect = require("venus.expect")
 local sandbox = require("venus.sandbox")
 
 ---@param script Script
 local function statics_of(script)
+  local declare = declarations.begin(script)
+
   local function require_file_scope()
     if not script.loading then blame.raise("call it at file scope, not in a callback") end
   end
@@ -18,6 +21,16 @@ local function statics_of(script)
     expect.finite(1, order)
     require_file_scope()
     script.order = order
+  end
+
+  ---Declares a param. A layout then fills in its default, converts what was written to its type, and checks it.
+  ---@param name string
+  ---@param default any gives the type, unless `options` does
+  ---@param options { min: number?, max: number?, doc: string?, type: string?, choices: (string|number)[]? }?
+  function Script.Param(name, default, options)
+    expect.string(1, name)
+    require_file_scope()
+    declare(name, default, options)
   end
 
   ---After a reload, each instance's timers, tasks and listeners are cancelled, and `restart` runs to start them anew.

@@ -1,0 +1,35 @@
+"""The one place that decides which file a layout or a script means by a name.
+
+Each method is told the `writer`, the label of the file in which the name stands.
+"""
+
+import posixpath
+from pathlib import Path
+
+from venus._errors import Refusal
+from venus._project import YAML_SUFFIXES, Project
+
+PREFABS = "prefabs"
+_MOST_SPELLINGS = 5000
+
+
+class Names:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._prefabs: dict[tuple[str, str], Path] = {}
+
+    def prefab(self, name: str, writer: str) -> Path:
+        """Raises a Refusal if there is none."""
+        path = self._prefabs.get((name, writer))
+        if path is None:
+            if len(self._prefabs) == _MOST_SPELLINGS:
+                self._prefabs.clear()
+            path = self._prefabs[name, writer] = self._project.find(PREFABS, name, YAML_SUFFIXES)
+        return path
+
+    def script(self, name: str, _writer: str) -> Path | str:
+        """The same for every spelling of a script, even one that is missing."""
+        try:
+            return self._project.find("scripts", name, (".lua",))
+        except Refusal:
+            return posixpath.normpath(name.replace("\\", "/")).casefold().removesuffix(".lua")

@@ -1,0 +1,173 @@
+"""Reads each prefab file once, and completes the layouts that use them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from copy import copy
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from venus._errors import Problem, Refusal, SceneError
+from venus._layout.document import MOST_PROBLEMS, Document, Node, uncollected
+from venus._layout.entry import Entry, Tally
+from venus._layout.files import open_document
+from venus._layout.merge import Merger
+from venus._layout.names import Names
+from venus._layout.parser import parse
+from venus._layout.scene import Draft, read_prefab
+from venus._limits import Limits
+from venus._project import Project
+from venus._scene.component_type import ComponentType
+
+_Key = tuple[Path, bool]
+"""A file, and whether it is read as UI."""
+_Problems = tuple[Problem, ...]
+_Trees = tuple[tuple[Entry, ...], tuple[Entry, ...]]
+
+
+@dataclass(frozen=True)
+class Prefab:
+    file: str
+    ui: bool
+    root: Entry
+    serial: int
+    """New with each reading."""
+    uses: frozenset[Path]
+    """The files that it names itself."""
+
+
+class Shelf:
+    def __init__(self, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> None:
+        self.names = Names(project)
+        self.warnings: list[Problem] = []
+        self._project, self._types, self._limits = project, types, limits
+        self._serials = count(1)
+        self._parsed: dict[Path, tuple[Document, Node]] = {}
+        self._prefabs: dict[_Key, Prefab] = {}
+        self._failures: dict[_Key, _Problems] = {}
+        self._unparsable: dict[Path, _Problems] = {}
+
+    def has_read(self, path: Path) -> bool:
+        return path in self._parsed or path in self._unparsable
+
+    def get(
+        self, path: Path, ui: bool | None, loading: Callable[[], AbstractContextManager[object]] = nullcontext
+    ) -> Prefab:
+        failures = []
+        for kind in (False, True) if ui is None else (ui,):
+            key = (path, kind)
+            if key not in self._prefabs and key not in self._failures:
+                with loading(), uncollected():
+                    self._load(key)
+            if prefab := self._prefabs.get(key):
+                return prefab
+            failures.append(self._failures[key])
+        # It is likelier to be of the kind in which it has fewer mistakes.
+        raise SceneError(min(failures, key=len))
+
+    def complete(self, draft: Draft) -> _Trees:
+        """A scene's 3D and UI objects with their prefabs merged in. Raises SceneError with every problem."""
+        for key in self._link(draft, {}, set()):
+            self._load(key)
+        return self._merge(draft, "the scene")
+
+    def revised(self, changed: set[Path]) -> Shelf:
+        """A shelf that has read those files, and what depends on them, again. Raises SceneError if any is invalid."""
+        outdated = set(changed)
+        # A prefab is shelved after those that it uses.
+        for (path, _), prefab in self._prefabs.items():
+            if prefab.uses & outdated:
+                outdated.add(path)
+        shelf = copy(self)
+        shelf.names, shelf.warnings = Names(self._project), list(self.warnings)
+        shelf._parsed = {path: each for path, each in self._parsed.items() if path not in changed}
+        shelf._prefabs = {key: each for key, each in self._prefabs.items() if key[0] not in outdated}
+        shelf.forget_failures()
+        in_use = [key for key in self._prefabs if key[0] in outdated]
+        for path, ui in in_use:
+            shelf.get(path, ui)
+        for path in changed - {path for path, _ in in_use}:
+            if path.exists():
+                shelf.get(path, None)
+        return shelf
+
+    def forget_failures(self) -> None:
+        valid = {path for path, _ in self._prefabs}
+        self._parsed = {path: each for path, each in self._parsed.items() if path in valid}
+        self._failures, self._unparsable = {}, {}
+
+    def _load(self, key: _Key) -> None:
+        """Without recursion, since files can chain further than Python's stack goes."""
+        chain: dict[_Key, Generator[_Key]] = {}
+        chain[key] = self._read(key, chain)
+        while chain:
+            if needed := next(chain[next(reversed(chain))], None):
+                chain[needed] = self._read(needed, chain)
+            else:
+                chain.popitem()
+
+    def _read(self, key: _Key, chain: Mapping[_Key, object]) -> Generator[_Key]:
+        """Shelves a prefab or its failure. Yields each prefab that has to be loaded first."""
+        path, ui = key
+        uses: set[Path] = set()
+        try:
+            document, node = self._parse(path)
+            draft = read_prefab(document.fork(), node, ui, self._types, self._limits)
+            yield from self._link(draft, chain, uses)
+            (root,) = self._merge(draft, "the prefab")[ui]
+        except SceneError as error:
+            self._failures[key] = error.problems[: 2 * MOST_PROBLEMS]
+            return
+        if not root.named:
+            root = replace(root, name=Path(draft.file).stem).measure()
+        if (path, not ui) not in self._prefabs:
+            self.warnings += draft.warnings
+        self._prefabs[key] = Prefab(draft.file, ui, root, next(self._serials), frozenset(uses))
+
+    def _parse(self, path: Path) -> tuple[Document, Node]:
+        if not self.has_read(path):
+            try:
+                document = open_document(self._project, path, self._limits)
+                self._parsed[path] = document, parse(document, self._limits)
+            except SceneError as error:
+                self._unparsable[path] = error.problems
+        if path in self._unparsable:
+            raise SceneError(self._unparsable[path])
+        return self._parsed[path]
+
+    def _link(self, draft: Draft, chain: Mapping[_Key, object], uses: set[Path]) -> Generator[_Key]:
+        """Gives each `prefab:` key its object. Yields each prefab that has to be loaded first."""
+        for use, ui in draft.uses:
+            if len(draft.problems) >= MOST_PROBLEMS:
+                break
+            try:
+                path = self.names.prefab(use.name, draft.file)
+            except Refusal as refusal:
+                draft.problems.add(Problem(*use.place, str(refusal)))
+                continue
+            key = (path, ui)
+            uses.add(path)
+            if key in chain:
+                files = [self._project.label(each) for each, _ in (*chain, key)][list(chain).index(key) :]
+                draft.problems.add(Problem(*use.place, f"the prefabs form a cycle: {' -> '.join(files)}"))
+                continue
+            if key not in self._prefabs and key not in self._failures:
+                yield key
+            if key in self._prefabs:
+                use.root = self._prefabs[key].root
+            else:
+                draft.problems.update(self._failures[key])
+
+    def _merge(self, draft: Draft, subject: str) -> _Trees:
+        merger, tally = Merger(self._limits, self.names.script), Tally(self._limits)
+        try:
+            trees = merger.expand(draft.objects, tally, subject), merger.expand(draft.ui, tally, subject)
+        except SceneError as error:
+            raise SceneError([*draft.problems, *error.problems]) from None
+        if excess := tally.excess(subject):
+            draft.problems.add(Problem(*draft.place, excess))
+        if draft.problems or merger.problems:
+            raise SceneError([*draft.problems, *merger.problems[:MOST_PROBLEMS]])
+        return trees

@@ -1,0 +1,105 @@
+"""What trusted Lua may ask about prefabs and params. `lua/installer.lua` does the attaching."""
+
+from venus._errors import Problem, Refusal, SceneError
+from venus._journal import Journal
+from venus._layout.builder import build_whole, scripts_in
+from venus._layout.entry import ScriptEntry
+from venus._layout.library import Library
+from venus._layout.prefabs import Prefab
+from venus._project import relative_name
+from venus._scene.graph import Graph
+from venus._scripting.wire import Encoded, Wire, pack_slots, to_bytes, to_text
+from venus._wording import choose_from, quote
+
+_PROBLEMS_SHOWN = 5
+_MOST_REMEMBERED = 10_000
+
+Order = tuple[bytes, bool, bytes | None, bytes, int, bytes | None, bytes | None, bytes | None]
+
+
+def order_of(entry: ScriptEntry, wire: Wire) -> Order:
+    """The arguments of `installer.order`."""
+    params = places = doubts = None
+    if entry.params:
+        values, lines, doubted = {}, [], []
+        for key, (value, (file, line, column), text, _, warnings) in entry.params.items():
+            values[key] = value
+            # Flat text, since it is made for every param and read for few.
+            lines.append(f"\1{key}\2{line} {column} {file}\2{text}")
+            if warnings:
+                doubted += [(key, each.file, each.line, each.column, each.message) for each in warnings]
+        params, places = wire.encode(values), to_bytes("".join(lines))
+        doubts = wire.encode(doubted) if doubted else None
+    state = None if entry.fsm is None else to_bytes(entry.fsm)
+    enabled = entry.enabled is not False
+    return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, places, doubts
+
+
+class PrefabRequests:
+    """A prefab is known by its name, the script that wrote the name, and whether it is UI, if that is settled."""
+
+    def __init__(self, graph: Graph, library: Library, journal: Journal, wire: Wire) -> None:
+        self._graph, self._library, self._journal, self._wire = graph, library, journal, wire
+
+    def find_prefab(self, name: bytes, writer: bytes, ui: bool | None) -> int:
+        return self._prefab(name, writer, ui).serial
+
+    def describe_prefab(self, name: bytes, writer: bytes, ui: bool | None) -> bytes:
+        prefab = self._prefab(name, writer, ui)
+        self._journal.warnings(self._library.take_warnings())
+        scripts = list(scripts_in(prefab.root))
+        # An entry that is shared crosses once.
+        distinct = {id(entry): entry for entry in scripts}
+        numbers = {key: number for number, key in enumerate(distinct, 1)}
+        orders = [
+            [Encoded(part) if isinstance(part, bytes) else part for part in order_of(entry, self._wire)]
+            for entry in distinct.values()
+        ]
+        sequence = [numbers[id(entry)] for entry in scripts]
+        return self._wire.encode({"file": prefab.file, "ui": prefab.ui, "orders": orders, "sequence": sequence})
+
+    def build_prefab(self, name: bytes, writer: bytes, ui: bool, parent: int, keys: bytes | None) -> bytes:
+        """The slot of the root, then that of each script in the prefab's sequence. `keys` are a UI root's own."""
+        prefab, graph = self._prefab(name, writer, ui), self._graph
+        above = graph.nodes[parent] if parent else graph.trees[ui].top
+        try:
+            root, scripts = build_whole(graph, prefab.root, above, self._wire.decode(keys) if keys else None)
+        except Refusal as refusal:
+            raise Refusal(str(Problem(*prefab.root.place, str(refusal)))) from None
+        return pack_slots([root.slot, *[node.slot for node, _ in scripts]])
+
+    def _prefab(self, name: bytes, writer: bytes, ui: bool | None) -> Prefab:
+        try:
+            return self._library.prefab(to_text(name), to_text(writer), ui)
+        except SceneError as error:
+            shown, more = error.problems[:_PROBLEMS_SHOWN], len(error.problems) - _PROBLEMS_SHOWN
+            raise Refusal(" | ".join(map(str, shown)) + f" | and {more:,} more" * (more > 0)) from None
+
+
+class ParamRequests:
+    def __init__(self, graph: Graph, journal: Journal, wire: Wire) -> None:
+        self._graph, self._journal, self._wire = graph, journal, wire
+        self._warned: set[Problem] = set()
+
+    def warn_once(self, file: bytes, line: int, column: int, message: bytes) -> None:
+        """One line of a prefab may be installed any number of times."""
+        problem = Problem(to_text(file), line, column, to_text(message))
+        if problem not in self._warned:
+            if len(self._warned) == _MOST_REMEMBERED:
+                self._warned.clear()
+            self._warned.add(problem)
+            self._journal.warnings([problem])
+
+    def not_among(self, word: bytes, known: bytes) -> bytes:
+        """`word` in quotes, and what was probably meant."""
+        return to_bytes(quote(to_text(word)) + choose_from(to_text(word), self._wire.decode(known)))
+
+    def asset_name(self, name: bytes) -> bytes:
+        return to_bytes(relative_name(to_text(name)))
+
+    def find_from(self, slot: int, path: bytes) -> int:
+        """Below the object first, then as `Find` would in its own tree, then in the other."""
+        node, query = self._graph.nodes[slot], to_text(path)
+        own, other = self._graph.trees[node.ui], self._graph.trees[not node.ui]
+        found = own.find_below(node, query) or own.find(query) or other.find(query)
+        return found.slot if found else 0

@@ -1,0 +1,122 @@
+-- Turns what a layout wrote into the values that a script has declared.
+local blame = require("venus.blame")
+local conversions = require("venus.conversions")
+local host = require("venus.host")
+local objects = require("venus.objects")
+local wire = require("venus.wire")
+
+local find, match, sub = string.find, string.match, string.sub -- LuaJIT's own, which never poll.
+local NONE, MOST_STRAYS, LONGEST_NAME = {}, 100, 80
+
+local params = {}
+
+-- Where a param was written, and the text of a number or a boolean. Python's params have only their declaration.
+---@param order Order
+---@param param Param
+local function written(order, name, param)
+  local _, last = find(order.places or "", "\1" .. tostring(name) .. "\2", 1, true)
+  local line, column, file, text = match(last and order.places or "", "^(%d+) (%d+) ([^\2]*)\2([^\1]*)", (last or 0) + 1)
+  if line then return { file = file, line = tonumber(line), column = tonumber(column) }, text end
+  return { file = order.file or param.file, line = order.line or param.line }
+end
+
+local function warn(place, message)
+  host.ask("warn_once", place.file, place.line, place.column or 1, "warning: " .. message)
+end
+
+---@param script Script
+local function undeclared(script, name)
+  local names = {}
+  for i, param in ipairs(script.params) do names[i] = param.name end
+  local advice = type(name) == "string" and host.ask("suggest", sub(name, 1, LONGEST_NAME), table.concat(names, " "))
+  return script.path .. " declares no param " .. conversions.show(name) .. (advice or "")
+end
+
+-- Logs the warnings, such as for an unquoted `no`, that hold only where a script has not said what it wants.
+---@param order Order
+---@param script Script?
+function params.voice_doubts(order, script)
+  local named = script and script.param_named or NONE
+  for _, doubt in ipairs(wire.decode(order.doubts)) do
+    if not named[doubt[1]] then host.ask("warn_once", unpack(doubt, 2)) end
+  end
+end
+
+-- Warns once of each name that a script passes to another which declares others.
+---@param script Script
+function params.check_passed(script, passed)
+  for name in next, passed do
+    if not script.param_named[name] and type(name) == "string" then
+      local strays, key = script.strays or { 0 }, sub(name, 1, LONGEST_NAME)
+      if not strays[key] and strays[1] < MOST_STRAYS then
+        script.strays, strays[key], strays[1] = strays, true, strays[1] + 1
+        warn(select(3, blame.call_site()), undeclared(script, name))
+      end
+    end
+  end
+end
+
+local function follow(slot, path)
+  return path ~= "" and objects.handle(host.ask("find_from", slot, path)) or nil
+end
+
+---@param param Param
+function params.default(param, slot)
+  if param.encoded then return wire.decode(param.encoded) end
+  if param.type == "object" and param.default then return follow(slot, param.default) end
+  return param.default
+end
+
+-- Gives the value for `self`, or nil and why what was written will not do.
+---@param order Order
+---@param param Param
+local function settle(order, param, value, slot, loud)
+  local name = param.name
+  if type(value) ~= "string" and conversions.kinds[param.type].textual then
+    local _, text = written(order, name, param)
+    if text and text ~= "" then value, order.needs_places = text, true end
+  end
+  local converted, why = conversions.convert(param, value)
+  if why then return nil, why end
+  if param.type == "object" and type(converted) == "string" then
+    local object = follow(slot, converted)
+    -- It may go missing long after the first instance was made, so this is said whenever that is.
+    if not object and converted ~= "" and not order.lost then
+      order.lost = true
+      warn(written(order, name, param), name .. " is nil, since there is no object " .. conversions.show(converted))
+    end
+    return object
+  end
+  local clamped, range = conversions.clamp(param, converted)
+  if range and loud then warn(written(order, name, param), name .. " goes " .. range .. ", so it is clamped") end
+  return clamped
+end
+
+-- Converts `values` in place and fills in the defaults, but for the names in `passed`.
+-- Gives a fault for each value that will not do, and leaves the default in its place.
+---@param script Script one that declares params
+---@param order Order
+---@param loud boolean whether to log warnings
+---@return Fault[]?
+function params.resolve(script, order, values, slot, passed, loud)
+  for name in next, loud and values or NONE do
+    if not script.param_named[name] then warn(written(order, name, script.params[1]), undeclared(script, name)) end
+  end
+  local faults = nil
+  for _, param in ipairs(script.params) do
+    local name, why = param.name, nil
+    if not passed or rawget(passed, name) == nil then
+      local given = values[name] ~= nil
+      if given then values[name], why = settle(order, param, values[name], slot, loud) end
+      if why or not given then values[name] = params.default(param, slot) end
+    end
+    if why then
+      faults = faults or {}
+      local message = "the param " .. name .. " " .. why .. ", so " .. script.path .. " is not attached"
+      faults[#faults + 1] = { message = message, frames = { (written(order, name, param)) } }
+    end
+  end
+  return faults
+end
+
+return params
