@@ -1,17 +1,18 @@
 -- Walks a route, chases a target that comes near, and goes back when it gets away. Start it with `fsm: patrol`.
--- Params: route, a list of [x, y, z]; target, a name or a path; sight and leash, in metres;
--- walk_speed and run_speed, in metres per second.
+Script.Param("route", {}, { doc = "A list of [x, y, z]" })
+Script.Param("target", "Player", { type = "object" })
+Script.Param("sight", 4, { min = 0, doc = "It gives chase within this many metres" })
+Script.Param("leash", 6, { min = 0, doc = "It gives up beyond this many metres" })
+Script.Param("walk_speed", 2, { min = 0, doc = "Metres per second" })
+Script.Param("run_speed", 3.5, { min = 0, doc = "Metres per second" })
 
 local REACH = 1 -- It stops this far from the target.
 
 local M = {}
 
 function M.OnCreate(self)
-  self.quarry = GameObject.Find(self.target or "Player")
-  self.sight, self.leash = self.sight or 4, self.leash or 6
-  self.walk_speed, self.run_speed = self.walk_speed or 2, self.run_speed or 3.5
   self.waypoints, self.next_waypoint = {}, 1
-  for i, point in ipairs(self.route or {}) do self.waypoints[i] = Vector3.new(unpack(point)) end
+  for i, point in ipairs(self.route) do self.waypoints[i] = Vector3.new(unpack(point)) end
   self.waypoints[1] = self.waypoints[1] or self.object:GetPosition()
 end
 
@@ -33,8 +34,8 @@ end
 
 -- Where the target is, level with the guard, or nil if it is out of sight.
 local function spot(self)
-  if not GameObject.Exists(self.quarry) then return nil end
-  local point = self.quarry:GetPosition()
+  if not GameObject.Exists(self.target) then return nil end
+  local point = self.target:GetPosition()
   point.y = self.object:GetPosition().y
   return distance_to(self, point) <= self.sight and point or nil
 end

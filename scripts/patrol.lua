@@ -1,12 +1,14 @@
--- Walks to a point and back. Params: to, as [x, y, z], and period, in seconds.
+-- Walks to a point and back.
 local easing = require("lib.easing")
+
+Script.Param("to", nil, { type = "Vector3", doc = "Where it turns; a metre to the right if left out" })
+Script.Param("period", 4, { min = 0.01, doc = "Seconds there and back" })
 
 local M = {}
 
 function M.OnCreate(self)
   self.start = self.object:GetPosition()
-  self.goal = self.to and Vector3.new(unpack(self.to)) or self.start + Vector3.right
-  self.period = self.period or 4
+  self.goal = self.to or self.start + Vector3.right
 end
 
 function M.Update(self)

@@ -1,4 +1,6 @@
--- Runs with the arrow keys. Param: speed, in metres per second.
+-- Runs with the arrow keys.
+Script.Param("speed", 6, { min = 0, doc = "Metres per second" })
+
 local M = {}
 
 local function push(negative, positive)
@@ -7,7 +9,7 @@ end
 
 function M.FixedUpdate(self)
   local way = Vector3.right * push("left", "right") + Vector3.forward * push("down", "up")
-  self.object:Translate(way:Normalized() * ((self.speed or 6) * Time.DeltaTime()))
+  self.object:Translate(way:Normalized() * (self.speed * Time.DeltaTime()))
 end
 
 return M

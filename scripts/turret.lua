@@ -1,4 +1,6 @@
--- Aims at another object and fires at it. Params: target, a path, and reload, in seconds.
+-- Aims at another object and fires at it.
+Script.Param("target", "Target", { type = "object" })
+Script.Param("reload", 0.5, { min = 0, doc = "Seconds between shots" })
 
 -- After the scripts that move things, so that it aims at where the target is now.
 Script.Order(10)
@@ -6,8 +8,6 @@ Script.Order(10)
 local M = {}
 
 function M.OnCreate(self)
-  self.enemy = GameObject.Find(self.target or "Target")
-  self.reload = self.reload or 0.5
   self.next_shot = Time.Time() + self.reload
 end
 
@@ -17,13 +17,13 @@ local function fire(self)
   shot:SetRotation(self.object:GetRotation())
   Mesh.Attach(shot, { shape = "sphere", color = Color.Hex("#ffcc33") })
   -- Attach injects no params, so the shot is told of its target through its self table.
-  Behavior.Attach(shot, "shot"):GetSelf().enemy = self.enemy
+  Behavior.Attach(shot, "shot"):GetSelf().enemy = self.target
 end
 
 function M.Update(self)
   -- The handle of a destroyed object is still truthy, so ask.
-  if not GameObject.Exists(self.enemy) then return end
-  self.object:LookAt(self.enemy:GetPosition())
+  if not GameObject.Exists(self.target) then return end
+  self.object:LookAt(self.target:GetPosition())
   if Time.Time() >= self.next_shot then
     self.next_shot = self.next_shot + self.reload
     fire(self)

@@ -32,10 +32,8 @@ def build_whole(
         graph.doom(root)
         graph.release([node.slot for node in root.subtree()])
         raise
-    if parent.ui:
-        for key, value in (ui_keys or {}).items():
-            graph.layout.set(root, key, UI_KEYS[key].type.clamp(value))
-        graph.layout.place_new()
+    for key, value in (ui_keys or {}).items():
+        graph.layout.set(root, key, UI_KEYS[key].type.clamp(value))
     return root, scripts
 
 

@@ -38,6 +38,11 @@ class Prefab:
     """The files that it names itself."""
 
 
+def misfit(prefab: Prefab, user: str) -> str:
+    fits, here = ("UI", "3D") if prefab.ui else ("3D", "UI")
+    return f"{prefab.file} is a {fits} prefab, and {user} is a {here} object"
+
+
 class Shelf:
     def __init__(self, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> None:
         self.names = Names(project)
@@ -157,8 +162,13 @@ class Shelf:
                 yield key
             if key in self._prefabs:
                 use.root = self._prefabs[key].root
-            else:
-                draft.problems.update(self._failures[key])
+                continue
+            draft.problems.update(self._failures[key])
+            other = (path, not ui)
+            if other not in self._prefabs and other not in self._failures and other not in chain:
+                yield other
+            if other in self._prefabs:
+                draft.problems.add(Problem(*use.place, misfit(self._prefabs[other], "this")))
 
     def _merge(self, draft: Draft, subject: str) -> _Trees:
         merger, tally = Merger(self._limits, self.names.script), Tally(self._limits)

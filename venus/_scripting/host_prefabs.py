@@ -1,11 +1,13 @@
 """What trusted Lua may ask about prefabs and params. `lua/installer.lua` does the attaching."""
 
+from contextlib import suppress
+
 from venus._errors import Problem, Refusal, SceneError
 from venus._journal import Journal
 from venus._layout.builder import build_whole, scripts_in
 from venus._layout.entry import ScriptEntry
 from venus._layout.library import Library
-from venus._layout.prefabs import Prefab
+from venus._layout.prefabs import Prefab, misfit
 from venus._project import relative_name
 from venus._scene.graph import Graph
 from venus._scripting.wire import Encoded, Wire, pack_slots, to_bytes, to_text
@@ -68,12 +70,21 @@ class PrefabRequests:
             raise Refusal(str(Problem(*prefab.root.place, str(refusal)))) from None
         return pack_slots([root.slot, *[node.slot for node, _ in scripts]])
 
+    def place_ui(self) -> None:
+        """From now on, moving a new UI object is a change."""
+        self._graph.layout.place_new()
+
     def _prefab(self, name: bytes, writer: bytes, ui: bool | None) -> Prefab:
         try:
             return self._library.prefab(to_text(name), to_text(writer), ui)
         except SceneError as error:
-            shown, more = error.problems[:_PROBLEMS_SHOWN], len(error.problems) - _PROBLEMS_SHOWN
-            raise Refusal(" | ".join(map(str, shown)) + f" | and {more:,} more" * (more > 0)) from None
+            parts = list(map(str, error.problems[:_PROBLEMS_SHOWN]))
+            if len(error.problems) > _PROBLEMS_SHOWN:
+                parts.append(f"and {len(error.problems) - _PROBLEMS_SHOWN:,} more")
+        if ui is not None:
+            with suppress(SceneError):
+                parts.insert(0, misfit(self._library.prefab(to_text(name), to_text(writer), not ui), "the parent"))
+        raise Refusal(" | ".join(parts))
 
 
 class ParamRequests:

@@ -77,12 +77,22 @@ local function check_choices(param)
   end
 end
 
+-- A copy of a handle is made from its slot, which may come to be another object's.
+local function holds_handle(value)
+  if type(value) ~= "table" then return type(value) == "cdata" and not conversions.kinds[types.name_of(value)] end
+  for key, item in next, value do
+    if holds_handle(key) or holds_handle(item) then return true end
+  end
+  return false
+end
+
 ---@param param Param
 local function check_default(param)
   if param.default == nil then return end
   if param.type == "object" and type(param.default) ~= "string" then
     refuse(param.name, "an object's default must be a path or nil, got " .. types.describe(param.default))
   end
+  if holds_handle(param.default) then refuse(param.name, "a default cannot hold an object or a behavior") end
   -- `math.huge` is a fair way to say "no limit", though a layout cannot write it.
   local endless = param.type == "number" and (param.default == math.huge or param.default == -math.huge)
   local value, why = param.default, nil

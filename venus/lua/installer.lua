@@ -23,7 +23,8 @@ local wire = require("venus.wire")
 ---@field doubts string? encoded warnings, for params that prove to be undeclared
 ---@field bare true? it is `Behavior.Attach`'s, and gets no params
 ---@field needs_places true? a value depends on how it was typed
----@field lost true? it has been said that one of its paths leads nowhere
+---@field lost table<string, true>? the params whose paths have been said to lead nowhere
+---@field quiet true? that is not to be said
 ---@field warned_for table? holds the script for which its warnings have been logged
 ---@field logged table<string, true>? the faults in its params that have been
 
@@ -182,7 +183,7 @@ end
 function installer.inject_again(instance)
   local source, script, values = sources[instance], instance.group.script, {}
   if not source then return end
-  local order = type(source) == "table" and source or { params = source ~= true and source or nil, lost = true }
+  local order = type(source) == "table" and source or { params = source ~= true and source or nil, quiet = true }
   decode(script, order.params, values)
   if script.params then params.resolve(script, order, values, instance.slot, nil, false) end
   assign(instance.self, values)

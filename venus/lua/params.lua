@@ -81,8 +81,9 @@ local function settle(order, param, value, slot, loud)
   if param.type == "object" and type(converted) == "string" then
     local object = follow(slot, converted)
     -- It may go missing long after the first instance was made, so this is said whenever that is.
-    if not object and converted ~= "" and not order.lost then
-      order.lost = true
+    if not object and converted ~= "" and not (order.quiet or order.lost and order.lost[name]) then
+      order.lost = order.lost or {}
+      order.lost[name] = true
       warn(written(order, name, param), name .. " is nil, since there is no object " .. conversions.show(converted))
     end
     return object

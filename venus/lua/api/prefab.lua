@@ -135,6 +135,14 @@ local function install(plan, slots, passed)
   return made
 end
 
+-- Laying the UI out for each of many new objects is slow, so it is done only for one that listens for moves.
+---@param made Instance[]
+local function place_ui(made)
+  for _, instance in ipairs(made) do
+    if instance.group.callbacks.OnTransformChanged then return host.ask("place_ui") end
+  end
+end
+
 ---@param script Script
 local function statics_of(script)
   ---Makes objects from the files under `prefabs/`.
@@ -165,6 +173,7 @@ local function statics_of(script)
       lifecycle.refresh(wire.slots(host.ask("doom", slots[1])))
       error(made, 0)
     end
+    if plan.ui then place_ui(made) end
     local root = objects.handle(slots[1])
     for i = 1, #made do lifecycle.sync(made[i]) end
     calls.checkpoint()
