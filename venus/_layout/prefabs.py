@@ -58,10 +58,15 @@ class Shelf:
         return path in self._parsed or path in self._unparsable
 
     def get(
-        self, path: Path, ui: bool | None, loading: Callable[[], AbstractContextManager[object]] = nullcontext
+        self,
+        path: Path,
+        ui: bool | None,
+        loading: Callable[[], AbstractContextManager[object]] = nullcontext,
+        likely: bool = False,
     ) -> Prefab:
-        failures = []
-        for kind in (False, True) if ui is None else (ui,):
+        """With `ui` None it may be of either kind, and `likely` is tried first."""
+        failures: list[_Problems] = []
+        for kind in (likely, not likely) if ui is None else (ui,):
             key = (path, kind)
             if key not in self._prefabs and key not in self._failures:
                 with loading(), uncollected():
@@ -70,7 +75,8 @@ class Shelf:
                 return prefab
             failures.append(self._failures[key])
         # It is likelier to be of the kind in which it has fewer mistakes.
-        raise SceneError(min(failures, key=len))
+        fewest = min(failures, key=len)
+        raise SceneError(fewest)
 
     def complete(self, draft: Draft) -> _Trees:
         """A scene's 3D and UI objects with their prefabs merged in. Raises SceneError with every problem."""
@@ -90,12 +96,10 @@ class Shelf:
         shelf._parsed = {path: each for path, each in self._parsed.items() if path not in changed}
         shelf._prefabs = {key: each for key, each in self._prefabs.items() if key[0] not in outdated}
         shelf.forget_failures()
-        in_use = [key for key in self._prefabs if key[0] in outdated]
-        for path, ui in in_use:
-            shelf.get(path, ui)
-        for path in changed - {path for path, _ in in_use}:
-            if path.exists():
-                shelf.get(path, None)
+        in_use = dict(key for key in self._prefabs if key[0] in outdated)
+        # An edit may turn a prefab from 3D to UI. Whether that fits is for its users to say.
+        for path in (*in_use, *(path for path in changed if path.exists())):
+            shelf.get(path, None, likely=in_use.get(path, False))
         return shelf
 
     def forget_failures(self) -> None:

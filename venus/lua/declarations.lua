@@ -124,7 +124,7 @@ function declarations.begin(script)
       min = option(name, given, "min", "number"), max = option(name, given, "max", "number"),
       doc = option(name, given, "doc", "string"), choices = choices, file = place.file, line = place.line,
     })
-    if not encoded then refuse(name, "a default or a choice must be plain data, with no function and no cycle in it") end
+    if not encoded then refuse(name, "its default and choices must be plain data, with no function or cycle") end
     if #params == MOST_PARAMS or bytes + #encoded > MOST_BYTES then
       refuse(name, ("a script's declarations have a limit of %d params and 1 MB"):format(MOST_PARAMS))
     end

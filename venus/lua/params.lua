@@ -7,6 +7,7 @@ local wire = require("venus.wire")
 
 local find, match, sub = string.find, string.match, string.sub -- LuaJIT's own, which never poll.
 local NONE, MOST_STRAYS, LONGEST_NAME = {}, 100, 80
+local PLACE = "^(%d+) (%d+) ([^\2]*)\2([^\1]*)" -- As `order_of` in host_prefabs.py writes it.
 
 local params = {}
 
@@ -15,7 +16,7 @@ local params = {}
 ---@param param Param
 local function written(order, name, param)
   local _, last = find(order.places or "", "\1" .. tostring(name) .. "\2", 1, true)
-  local line, column, file, text = match(last and order.places or "", "^(%d+) (%d+) ([^\2]*)\2([^\1]*)", (last or 0) + 1)
+  local line, column, file, text = match(last and order.places or "", PLACE, (last or 0) + 1)
   if line then return { file = file, line = tonumber(line), column = tonumber(column) }, text end
   return { file = order.file or param.file, line = order.line or param.line }
 end

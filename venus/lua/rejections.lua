@@ -34,7 +34,8 @@ function rejections.add(slot, order, passed)
   rejected[slot], serial = list, serial + 1
   local first = not order.file and rejections.supersede(slot, order.name)
   if #list < MOST_PER_OBJECT then
-    list[#list + 1] = { slot = slot, serial = first or serial, order = order, passed = passed, key = key_of(order.name) }
+    local key = key_of(order.name)
+    list[#list + 1] = { slot = slot, serial = first or serial, order = order, passed = passed, key = key }
   end
 end
 
