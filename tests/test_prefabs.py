@@ -283,3 +283,10 @@ def test_an_edit_may_turn_a_3d_prefab_into_a_ui_one(project):
     world._systems.library.refresh(project.write("prefabs/p.yaml", "size: [1, 1]"))
     world.step()
     assert project.printed() == ["GameObject(/p)", "UIObject(/p)"]
+
+
+def test_a_child_can_be_changed_by_only_so_many_variants(project):
+    files = {f"p{n}": f"{{prefab: p{n + 1}, children: [{{name: C}}]}}" for n in range(101)}
+    prefabs(project, **files, p101="{}")
+    assert project.load("objects: [{prefab: p1}]").find("/p1/C")
+    assert "limit of 100 times" in problems(project, "objects: [{prefab: p0}]")[0]

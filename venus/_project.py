@@ -71,9 +71,12 @@ class Project:
     def _entry(self, folder: Path, spellings: list[str], searched: str) -> Path:
         # Going by the listing gives each file one name, even where the file system ignores case.
         try:
-            entries = {_text(entry): entry for entry in os.listdir(folder)}  # noqa: PTH208
+            listing = os.listdir(folder)  # noqa: PTH208
         except OSError as error:
             raise Missing(f"cannot look for {searched}: {error.strerror}") from None
+        if spellings[0].isascii() and spellings[0] in listing:
+            return folder / spellings[0]
+        entries = {_text(entry): entry for entry in listing}
         for spelling in spellings:
             if spelling in entries:
                 return folder / entries[spelling]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from venus._errors import Refusal
+from venus._layout.document import uncollected
 from venus._layout.entry import Entry, ScriptEntry
 from venus._scene.graph import Graph
 from venus._scene.node import Node
@@ -12,7 +13,8 @@ from venus._scene.ui_components import UI_KEYS
 
 def build(graph: Graph, entries: Iterable[Entry], parent: Node) -> list[tuple[Node, ScriptEntry]]:
     """Returns the scripts that are still to attach, in file order."""
-    scripts = [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
+    with uncollected():
+        scripts = [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
     if parent.ui:
         graph.layout.place_new()
     return scripts

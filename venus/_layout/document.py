@@ -24,7 +24,7 @@ def unquoted_color(color: str) -> str:
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """A file's tree is millions of objects with no cycle, which the collector would walk again and again."""
+    """For making millions of objects and no cyclic garbage. The collector would walk them again and again."""
     collecting = gc.isenabled()
     gc.disable()
     try:

@@ -81,9 +81,11 @@ class Entry:
     """Scripts and their params."""
 
     def measure(self) -> Entry:
-        fields = (value for kind, values in self.components for value in (kind.defaults | values).values())
+        held: list[object] = [self.name, *self.tags]
+        for kind, values in self.components:
+            held += (kind.defaults | values).values()
         self.complete, self.count, self.height = self.prefab is None, 1, 1
-        self.held, self.values = cost((self.name, *self.tags, *fields)), len(self.scripts)
+        self.held, self.values = cost(held), len(self.scripts)
         for script in self.scripts:
             for param in script.params.values():
                 self.values += param.size

@@ -12,6 +12,9 @@ from venus._limits import Limits
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import MOST_TAGS
 
+# Each change of an object's prefab goes through all its layers again.
+_MOST_LAYERS = 100
+
 
 class Merger:
     """Mistakes that only merging shows go to `problems`. Passing a limit raises SceneError at once."""
@@ -28,7 +31,7 @@ class Merger:
         """Root objects with their prefabs merged in."""
         expanded = []
         for entry in entries:
-            expanded.append(self.merge(None, entry))
+            expanded.append(entry if entry.complete else self.merge(None, entry))
             tally.add(expanded[-1])
             if not entry.complete:
                 self._require(tally.excess(subject), entry.place)
@@ -41,6 +44,8 @@ class Merger:
         key = (id(base), id(over), depth)
         if key not in self._done:
             layers = () if base is None else (base,) if base.layers is None else base.layers
+            if len(layers) == _MOST_LAYERS:
+                self._require(f"variants change this object past the limit of {_MOST_LAYERS} times", over.place)
             if over.prefab and over.prefab.root:
                 # It takes the place of any prefab that `base` had, beneath all that was written over that.
                 merged, due = over.prefab.root, (*layers, over)

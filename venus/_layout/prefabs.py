@@ -148,13 +148,17 @@ class Shelf:
 
     def _link(self, draft: Draft, chain: Mapping[_Key, object], uses: set[Path]) -> Generator[_Key]:
         """Gives each `prefab:` key its object. Yields each prefab that has to be loaded first."""
+        missing: dict[str, str] = {}
         for use, ui in draft.uses:
             if len(draft.problems) >= MOST_PROBLEMS:
                 break
-            try:
-                path = self.names.prefab(use.name, draft.file)
-            except Refusal as refusal:
-                draft.problems.add(Problem(*use.place, str(refusal)))
+            if use.name not in missing:
+                try:
+                    path = self.names.prefab(use.name, draft.file)
+                except Refusal as refusal:
+                    missing[use.name] = str(refusal)
+            if use.name in missing:
+                draft.problems.add(Problem(*use.place, missing[use.name]))
                 continue
             key = (path, ui)
             uses.add(path)
