@@ -121,6 +121,9 @@ class Reader:
     def typed(self, node: Node, kind: fields.FieldType, subject: str) -> Any:
         """A value of a field's type, checked and clamped; None after a problem."""
         value: object
+        # The commonest field, a name, needs none of what follows.
+        if kind is fields.NAME and type(node) is Scalar and len(node.text) <= fields.NAME.longest and not node.null:
+            return node.text
         if isinstance(kind, fields.Boolean):
             return self.boolean(node, subject)
         if isinstance(kind, fields.Number):

@@ -25,6 +25,8 @@ SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 def resolve(text: str) -> bool | int | float | str | None:
     if text in _WORDS:
         return _WORDS[text]
+    if text.isdigit() and text.isascii() and len(text) < _MOST_DIGITS:  # The commonest, without the pattern's cost.
+        return int(text)
     number = _NUMBER.fullmatch(text)
     if not number:
         return text
