@@ -12,12 +12,8 @@ from hypothesis import strategies as st
 LOOPING = "{type: audio_source, clip: hum, loop: true, autoplay: true}"
 
 
-def events(world):
-    return world._systems.audio.take_events(world._handles.of)
-
-
 def heard(world):
-    return [f"{event.kind} {event.id}" for event in events(world)]
+    return [f"{event.kind} {event.id}" for event in world.audio_events()]
 
 
 @pytest.fixture(autouse=True)
@@ -40,20 +36,20 @@ def room(game, source=LOOPING):
 
 def test_a_start_has_all_that_a_host_needs(project):
     world = room(project, "{type: audio_source, clip: hum, volume: 0.5, pitch: 2, loop: true, autoplay: true}")
-    (event,) = events(world)
+    (event,) = world.audio_events()
     assert (event.kind, event.clip, event.path) == ("start", "hum", project.root.resolve() / "assets/hum.wav")
     assert (event.volume, event.pitch, event.loop, event.object) == (0.5, 2, True, world.find("Radio"))
     with pytest.raises(dataclasses.FrozenInstanceError):
         event.volume = 1
     world.step(frames=3)
-    assert events(world) == []
+    assert world.audio_events() == []
 
 
 def test_one_shots_overlap_and_outlast_the_scene(game):
     world = room(game, "{type: audio_source, clip: hum}")
     run(game, world, "for _, v in ipairs({0.5, 7, -1}) do Audio.PlayOneShot('beep', v) end Audio.PlayOneShot('beep')")
     world.load_scene(game.write("scenes/next.yaml", "objects: []"))
-    shots = events(world)
+    shots = world.audio_events()
     assert [(each.id, each.volume) for each in shots] == [(1, 0.5), (2, 1), (3, 0), (4, 1)]
     assert {(each.kind, each.pitch, each.loop, each.object) for each in shots} == {("start", 1, False, None)}
 
@@ -103,7 +99,7 @@ def test_python_and_scene_loads_stop_sources_too(project):
     radio.active = True
     assert heard(world) == ["start 2"]
     world.load_scene(project.root / "scenes/main.yaml")
-    stop, start = events(world)
+    stop, start = world.audio_events()
     assert (stop.kind, stop.object, stop.object.exists) == ("stop", radio, False)
     assert (start.kind, start.object.exists) == ("start", True)
 
@@ -112,7 +108,7 @@ def test_python_and_scene_loads_stop_sources_too(project):
 def test_every_spelling_finds_the_file(project, name):
     world = project.world()
     run(project, world, f"Audio.PlayOneShot('{name}')")
-    assert [event.path for event in events(world)] == [project.root.resolve() / "assets/UI/Click.MP3"]
+    assert [event.path for event in world.audio_events()] == [project.root.resolve() / "assets/UI/Click.MP3"]
 
 
 @pytest.mark.parametrize(
@@ -135,13 +131,13 @@ def test_every_spelling_finds_the_file(project, name):
 )
 def test_a_mistake_is_an_error_at_its_line_and_changes_nothing(project, call, message):
     world = room(project)
-    events(world)
+    world.audio_events()
     run(project, world, f"\nprint(select(2, pcall(function() {call} end)))")
     run(project, world, "print(s:GetClip(), AudioSource.Get(o:GetParent()))")
     refusal, after = project.printed()
     assert refusal.startswith("scripts/step0.lua:2: ")
     assert message in refusal
-    assert (after, events(world)) == ("hum\tnil", [])
+    assert (after, world.audio_events()) == ("hum\tnil", [])
 
 
 @pytest.mark.parametrize(
@@ -154,7 +150,7 @@ def test_a_source_that_cannot_play_says_why(game, caplog, before, reason):
     (warning,) = caplog.messages
     assert warning.startswith("scripts/step0.lua:2: warning: ")
     assert reason in warning
-    assert events(world) == []
+    assert world.audio_events() == []
 
 
 def test_a_scene_runs_without_a_missing_clip_and_finds_it_once_it_is_there(project, caplog):
@@ -162,10 +158,10 @@ def test_a_scene_runs_without_a_missing_clip_and_finds_it_once_it_is_there(proje
     (warning,) = caplog.messages
     assert 'there is no file assets/humm.wav; did you mean "hum"?' in warning
     run(project, world, "o:SetActive(false) o:SetActive(true) s:Play()")
-    assert (len(caplog.messages), events(world)) == (2, [])
+    assert (len(caplog.messages), world.audio_events()) == (2, [])
     project.write("assets/humm.flac", b"")
     run(project, world, "s:Play()")
-    assert [event.path.name for event in events(world)] == ["humm.flac"]
+    assert [event.path.name for event in world.audio_events()] == ["humm.flac"]
 
 
 def test_a_known_clip_is_not_looked_for_again(project, monkeypatch):
@@ -176,7 +172,7 @@ def test_a_known_clip_is_not_looked_for_again(project, monkeypatch):
         for function in ("listdir", "stat", "lstat"):
             patch.delattr(os, function)
         world.step(frames=5)
-    assert len(events(world)) == 6
+    assert len(world.audio_events()) == 6
 
 
 def test_a_host_that_listens_late_holds_no_more_and_learns_of_the_loops(project):
@@ -202,7 +198,7 @@ def test_a_host_that_listens_late_holds_no_more_and_learns_of_the_loops(project)
     finally:
         tracemalloc.stop()
     assert sizes[1] - sizes[0] < 100_000
-    loop, *shots = events(world)
+    loop, *shots = world.audio_events()
     assert (loop.kind, loop.clip, loop.volume, len(shots), shots[-1].id) == ("start", "hum", 0.5, 1024, 1 + 1600 * 6)
 
 
@@ -223,7 +219,7 @@ def test_a_host_that_applies_the_events_plays_what_it_should(project, actions):
         playing, clip, volume, voices = True, "hum", 1, {}
         for action in [*actions, "listen"]:
             if action == "listen":
-                for event in events(world):
+                for event in world.audio_events():
                     before = voices.pop(event.id, None)
                     assert (before is None) == (event.kind == "start")
                     if event.kind != "stop":

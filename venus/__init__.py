@@ -3,6 +3,7 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from venus._audio.event import AudioEvent
 from venus._callbacks import CALLBACKS_3D, CALLBACKS_UI
 from venus._errors import Problem, SceneError, ScriptError
 from venus._limits import Limits
@@ -10,6 +11,7 @@ from venus._limits import Limits
 __all__ = [
     "CALLBACKS_3D",
     "CALLBACKS_UI",
+    "AudioEvent",
     "Behavior",
     "GameObject",
     "Limits",

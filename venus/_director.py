@@ -33,13 +33,12 @@ class Director:
         stage.path, stage.name = self._project.root / scene.file, _name_of(scene.file)
         systems.clock.pace.reset()
         try:
-            scripts = build(graph, scene.objects, graph.trees[False].top) + build(
-                graph, scene.ui, graph.trees[True].top
-            )
+            scripts = build(graph, scene.objects, graph.trees[False].top)
+            scripts += build(graph, scene.ui, graph.trees[True].top)
         except Refusal as refusal:  # Kept objects have grown in the teardown.
             self.clear(spare_kept=True)
             raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
-        self._runtime.install(scene.file, scripts)
+        self._runtime.install(scripts)
         self._runtime.events.announce("venus:scene_loaded", stage.name)
 
     def try_to_load(self, path: Path) -> bool:

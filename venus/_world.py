@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from venus._audio.event import AudioEvent
 from venus._director import Director
 from venus._errors import ScriptError
 from venus._handles import GameObject, HandleMaker, UIObject
@@ -108,6 +109,10 @@ class World:
         """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
         self._require_open()
         return self._runtime.events.subscribe(name, listener)
+
+    def audio_events(self) -> list[AudioEvent]:
+        """The sounds that have started, stopped or changed since the last call."""
+        return self._systems.audio.take_events(self._handles.of)
 
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Replace all but the kept objects with a scene file's. If that raises SceneError, nothing has changed."""

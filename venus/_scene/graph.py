@@ -206,9 +206,6 @@ class Graph:
         self._toggle_sources(slots)
         return slots
 
-    def doom_all(self) -> list[int]:
-        return [slot for tree in self.trees for root in tree.top.children or () for slot in self.doom(root)]
-
     def doomed(self) -> list[int]:
         """Every slot that awaits teardown, parents first."""
         roots = (root for root in self._doomed if root.parent and not root.parent.doomed)
@@ -218,8 +215,7 @@ class Graph:
         """End the objects that `doomed` listed. A child given to one since then waits for the next round."""
         for slot in reversed(slots):
             node = self.nodes.pop(slot)
-            fields = (value for values in (node.components or {}).values() for value in values.values())
-            self._budget.exchange((node.name, *node.tags, *fields), ())
+            self._budget.exchange(node.holdings(), ())
             for name in node.components or ():
                 del self._holders[name][node]
             self._unlink(node)

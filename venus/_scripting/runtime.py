@@ -4,6 +4,7 @@ import ctypes
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from venus._callbacks import CALLBACKS
@@ -28,6 +29,7 @@ from venus._scripting.host_pointers import PointerRequests
 from venus._scripting.host_prefabs import ParamRequests, PrefabRequests, order_of
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptRequests
+from venus._scripting.host_stage import StageRequests
 from venus._scripting.host_ui import UIRequests
 from venus._scripting.watchdog import STATUS, Watchdog
 from venus._scripting.wire import Handles, Tag, Wire, pack_slots, to_bytes
@@ -54,7 +56,7 @@ class Runtime:
         # The kinds for which some script has each callback.
         self._listening: dict[bytes, int] = {}
         self._published: Now | None = None
-        self._store = graph.store
+        self._project, self._store = options.project, graph.store
         self._wire = Wire(handles)
         self._exposed = Exposed(self._wire)
         self.events = HostEvents(self.ask, self._wire, journal)
@@ -72,6 +74,7 @@ class Runtime:
             UIRequests(graph, systems.layout, self._wire),
             PointerRequests(systems, self._wire),
             AudioRequests(graph, systems.audio),
+            StageRequests(graph, systems.stage),
             self._scripts,
         )
         requests |= self.events.requests | {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
@@ -124,8 +127,8 @@ class Runtime:
         """Tear down doomed objects. In the last sweep, no behavior starts."""
         self._bridge.call(b"sweep", pack_slots(slots), last)
 
-    def install(self, _file: str, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
-        """Attach every script of a layout, then start each in order. Each entry knows the file that it is from."""
+    def install(self, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
+        """Attach every script of a layout, then start each in order."""
         for node, entry in scripts:
             self._bridge.call(b"install", node.slot, *order_of(entry, self._wire))
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
@@ -137,6 +140,12 @@ class Runtime:
 
     def fire(self, node: Node, callback: str, arguments: Sequence[object]) -> None:
         self._bridge.call(b"fire", node.slot, to_bytes(callback), self._wire.encode(arguments), len(arguments))
+
+    def reload(self, path: Path) -> list[str]:
+        """The labels of the files that were reloaded: none, if the edit did not take."""
+        label = self._project.label(path)
+        self._scripts.files[label] = path
+        return list(self.ask("reload", label))
 
     def expose(self, name: str, function: Callable[..., Any]) -> None:
         if self._scripts.files:

@@ -21,4 +21,20 @@ local function locate()
   error("this LuaJIT lays tables out in a way that Venus does not know")
 end
 
-return { slots = slots, address = locate() }
+local alarm = { slots = slots, address = locate() }
+
+local stuck = setmetatable({}, { __mode = "k" })
+
+-- One that is always raised, for the guards of a halted script.
+---@param respond function
+function alarm.stuck(respond)
+  local raised = setmetatable({ [0] = true, true, true, true }, { __call = respond })
+  stuck[raised] = true
+  return raised
+end
+
+function alarm.is_one(value)
+  return rawequal(value, slots) or stuck[value] ~= nil
+end
+
+return alarm

@@ -1,5 +1,5 @@
 -- The one protected way into a script's code, and what a guard does when it finds the alarm raised.
-local alarm = require("venus.alarm").slots
+local alarms = require("venus.alarm")
 local blame = require("venus.blame")
 local config = require("venus.config")
 local host = require("venus.host")
@@ -9,7 +9,7 @@ local stack = require("venus.stack")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
-local xpcall, DEPTH = xpcall, config.limits.depth
+local alarm, xpcall, DEPTH = alarms.slots, xpcall, config.limits.depth
 local match = string.match -- LuaJIT's own: the guarded one would poll.
 local OUT_OF_MEMORY = "not enough memory"
 local LONGEST_MESSAGE = 8192
@@ -75,13 +75,12 @@ function calls.halt(script, reason)
     calls.poll()
     blame.raise_plain(calls.why_halted(script))
   end
-  script.alarm = setmetatable({ [0] = true, true, true, true }, { __call = refuse })
-  if script.set_alarm then script.set_alarm(script.alarm) end
+  if script.set_alarm then script.set_alarm(alarms.stuck(refuse)) end
   -- A script that is running reports as it unwinds, with its line.
   if is_running(script) then return end
   local last = script.last_phase == stack.phase() and script.last_instance
   local callbacks = script.callbacks or {}
-  local fn = last and last.group.callbacks[script.last_callback] or callbacks.Update or select(2, next(callbacks))
+  local fn = last and script.last_fn[1] or callbacks.Update or select(2, next(callbacks))
   calls.report(halt_fault(script, nil, fn), nil, last and script.last_callback or nil, last or nil)
 end
 
@@ -241,7 +240,10 @@ function calls.protect(script, callback, fn, instance, body, ...)
   stack.restore(depth, nesting, floor)
   -- It may yet prove to have used up the time of the callback that set it off.
   if depth > 0 then
-    script.last_callback, script.last_instance, script.last_phase = callback, instance, stack.phase()
+    -- The frame's, since a loop may have moved on from the first.
+    local last = frame.script
+    last.last_callback, last.last_instance, last.last_phase = callback, stack.instance_of(frame), stack.phase()
+    last.last_fn[1] = frame.fn
   end
   -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
   if depth > 0 and stack.frames[depth].script.halted then host.ask("raise_alarm") end

@@ -15,6 +15,7 @@ local machines = require("venus.machines")
 local memory = require("venus.memory")
 local objects = require("venus.objects")
 local pointer_events = require("venus.pointer_events")
+local reload = require("venus.reload")
 local sandbox = require("venus.sandbox")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
@@ -33,7 +34,7 @@ end
 require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
-local questions = { expose = exposed.add }
+local questions = { expose = exposed.add, reload = reload }
 for name, question in pairs(events.questions) do questions[name] = question end
 
 local engine_globals = sandbox.names()

@@ -36,11 +36,12 @@ local function convert(instance, old)
   instance.parked, instance.faults = nil, nil
   if script.callbacks.OnCollisionStay then store.stays[instance.slot] = true end
   -- A halt is for good for the code that it struck, and these would run that code.
-  if old.halted and services.cancel_all(instance) and not script.on_reload then
+  if old.halted then services.cancel_all(instance) end
+  if old.freed then return start_over(instance) end
+  if old.halted and instance.services and not script.on_reload then
     host.ask("warn", script.path, 1, "its timers, tasks and listeners ended with the halt; "
       .. "start them anew in a function given to Script.OnReload")
   end
-  if old.freed then return start_over(instance) end
   installer.add_defaults(instance, old)
   local lost = instance.machine and transitions.rebind(instance.machine, script.states)
   if lost then

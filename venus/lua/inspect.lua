@@ -7,7 +7,7 @@ local wire = require("venus.wire")
 
 local inspect = {
   exists = instances.exists,
-  enabled = lifecycle.is_enabled,
+  enabled = instances.is_enabled,
   set_enabled = lifecycle.set_enabled,
   destroy = lifecycle.destroy,
 }

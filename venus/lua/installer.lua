@@ -9,6 +9,7 @@ local scripts = require("venus.scripts")
 local states = require("venus.states")
 local store = require("venus.store")
 local transitions = require("venus.transitions")
+local types = require("venus.types")
 local wire = require("venus.wire")
 
 -- What is to be attached. A prefab's orders serve all its instances.
@@ -32,11 +33,8 @@ local installer = {}
 
 local GONE = "the object was destroyed"
 local LARGE_PARAMS = 65536
-local NONE, WEAK_KEYS = {}, { __mode = "k" }
+local NONE, WEAK_KEYS, KEY, sources = {}, { __mode = "k" }, types.KEY, instances.sources
 
--- The least from which an instance's params can be made again: true if it had none. `Behavior.Attach` leaves nothing.
----@type table<Instance, true|string|Order>
-local sources = setmetatable({}, WEAK_KEYS)
 -- The state that an instance was to start in, and that its script lacks.
 ---@type table<Instance, string>
 local unknown_states = setmetatable({}, WEAK_KEYS)
@@ -122,7 +120,7 @@ local function add_with_params(script, slot, order, passed)
   local instance = add(script, slot, order.enabled)
   if values then assign(instance.self, values) else decode(script, order.params, instance.self) end
   if passed then assign(instance.self, passed) end
-  sources[instance] = order.needs_places and order or order.params or true
+  sources[instance.handle[KEY]] = (order.needs_places or order.state) and order or order.params or true
   if order.state then add_machine(instance, order) end
   return instance
 end
@@ -172,21 +170,22 @@ end
 ---@param old_script Script
 function installer.add_defaults(instance, old_script)
   local before, self = old_script.param_named or NONE, instance.self
-  for _, param in ipairs(sources[instance] and instance.group.script.params or NONE) do
+  for _, param in ipairs(sources[instance.handle[KEY]] and instance.group.script.params or NONE) do
     if not before[param.name] and rawget(self, param.name) == nil then
       rawset(self, param.name, params.default(param, instance.slot))
     end
   end
 end
 
--- Puts the layout's params and the defaults back into a `self` that was wiped.
+-- Puts the layout's params and the defaults back into a `self` that was wiped, and its machine back on.
 function installer.inject_again(instance)
-  local source, script, values = sources[instance], instance.group.script, {}
+  local source, script, values = sources[instance.handle[KEY]], instance.group.script, {}
   if not source then return end
   local order = type(source) == "table" and source or { params = source ~= true and source or nil, quiet = true }
   decode(script, order.params, values)
   if script.params then params.resolve(script, order, values, instance.slot, nil, false) end
   assign(instance.self, values)
+  if order.state then add_machine(instance, order) end
 end
 
 local function retry_machines()

@@ -31,6 +31,10 @@ local instances = {
   all = {},
   ---@type table<integer, Instance[]> by slot, in order of attaching
   on = {},
+  -- By the same index, the least from which the installer can set one up again: true if that is nothing.
+  -- `Behavior.Attach` leaves false.
+  ---@type table<integer, boolean|string|Order>
+  sources = {},
 }
 
 local free, used, serial = {}, 0, 0
@@ -76,7 +80,7 @@ function instances.add(group, slot, enabled)
   serial = serial + 1
   instance.slot, instance.serial, instance.enabled, instance.handle[KEY] = slot, serial, enabled, index
   instance.self.object, instance.self.behavior = objects.adopt(slot, instance.self.object), instance.handle
-  instances.all[index], group.newest = instance, instance
+  instances.all[index], instances.sources[index], group.newest = instance, false, instance
   local siblings = instances.on[slot]
   if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
   return instance
@@ -104,6 +108,7 @@ function instances.remove(ended)
       if instance.group.newest == instance then instance.group.newest = nil end
       free[#free + 1] = index
       instances.all[index], instance.handle[KEY], slots[instance.slot] = nil, 0, true
+      instances.sources[index] = false
       if instance.machine then instance.machine.handle[KEY] = 0 end
     end
   end

@@ -67,8 +67,6 @@ function lifecycle.call(instance, callback, ...)
   if fn then lifecycle.invoke(instance, callback, fn, ...) end
 end
 
-lifecycle.is_enabled = instances.is_enabled
-
 -- Each state changes before its callback runs, so OnEnable and OnDisable alternate whatever the callbacks do.
 ---@param instance Instance
 function lifecycle.sync(instance)

@@ -1,4 +1,5 @@
 -- The memory limit: whether the live heap is past it, whose doing that is, and freeing what that script holds.
+local alarm = require("venus.alarm")
 local census = require("venus.census")
 local config = require("venus.config")
 local host = require("venus.host")
@@ -68,14 +69,19 @@ local function wipe(t)
   for key in next, t do t[key] = nil end
 end
 
+-- Whether it is from the script's file, in this version or an earlier one.
+local function is_own(script, fn)
+  return getfenv(fn) == script.env or script.former[getfenv(fn)]
+end
+
 -- Empties the file-scope locals that a freed script's function can see, all but its guard's.
 local function strip(script, fn)
   local stripped, pending = false, { fn }
   while pending[1] do
     fn = table.remove(pending)
-    for index = 1, getfenv(fn) == script.env and debug.getinfo(fn, "u").nups or 0 do
+    for index = 1, is_own(script, fn) and debug.getinfo(fn, "u").nups or 0 do
       local _, value = debug.getupvalue(fn, index)
-      if value and type(value) ~= "number" and value ~= bit.band and not rawequal(value, script.alarm) then
+      if value and type(value) ~= "number" and value ~= bit.band and not alarm.is_one(value) then
         debug.setupvalue(fn, index, nil)
         pending[#pending + 1], stripped = type(value) == "function" and value or nil, true
       end
@@ -110,7 +116,7 @@ end
 ---@param script Script
 function memory.free(script)
   for _, service in pairs(services.all) do
-    if service.instance.group.script == script or getfenv(service.fn) == script.env then
+    if service.instance.group.script == script or is_own(script, service.fn) then
       strip(script, service.fn)
       services.cancel(service)
     end
@@ -133,9 +139,10 @@ function memory.free(script)
     for key in pairs(state.labels) do strip(script, state[key]) end
   end
   if not is_borrowed(script) then wipe(script.value) end
+  for env in pairs(script.former) do wipe(env) end
   wipe(script.env)
   wipe(script.engine)
-  script.value, script.freed, memory.unsettled = nil, true, true
+  script.value, script.on_reload, script.freed, memory.unsettled = nil, nil, true, true
   if records > MARGIN then table.insert(memory.evicted, script) end
   jit.flush() -- Compiled code keeps constants alive.
 end

@@ -38,12 +38,12 @@ local types = require("venus.types")
 ---@field groups table<boolean, Group>
 ---@field halted string? the limit that it ran past
 ---@field freed true? its state was dropped for the memory limit
----@field alarm table? what its guards read once it is halted
+---@field last_fn function[] weakly holds the last of its functions to run inside another callback
 ---@field set_alarm fun(slots: table)? makes its guards read another table
 
 local scripts = {}
 
-local MOST_NAMES, MOST_LACKED = 5000, 100
+local MOST_NAMES, MOST_LACKED, WEAK = 5000, 100, { __mode = "kv" }
 
 local path_of, by_path, missing = {}, {}, {}
 local names_kept, ranks = 0, 0
@@ -59,7 +59,7 @@ end
 local function new_record(path)
   return {
     path = path, name = path:gsub("^[Ss]cripts/", ""):gsub("%.[Ll][Uu][Aa]$", ""), order = 0, groups = {},
-    requires = {}, lacks = {}, former = setmetatable({}, { __mode = "k" }),
+    requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
   }
 end
 

@@ -64,12 +64,15 @@ function stack.top()
   return stack.frames[stack.depth]
 end
 
--- The behavior whose function is running. A chunk has none.
+-- The behavior whose function runs in a frame. A chunk has none.
 ---@return Instance?
-function stack.running_instance()
-  local frame = stack.top()
+function stack.instance_of(frame)
   local member = frame.members and frame.members[frame.cells[1]]
   return member and (member.instance or member) or frame.instance
+end
+
+function stack.running_instance()
+  return (stack.instance_of(stack.top()))
 end
 
 function stack.begin_phase()

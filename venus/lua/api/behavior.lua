@@ -89,7 +89,7 @@ end
 ---@return boolean?
 function Behavior:IsEnabled()
   local instance = instance_of(self)
-  return instance and lifecycle.is_enabled(instance)
+  return instance and instances.is_enabled(instance)
 end
 
 ---@return Object?

@@ -6,7 +6,6 @@ local config = require("venus.config")
 local expect = require("venus.expect")
 local host = require("venus.host")
 local instances = require("venus.instances")
-local lifecycle = require("venus.lifecycle")
 local stack = require("venus.stack")
 local store = require("venus.store")
 local types = require("venus.types")
@@ -37,7 +36,7 @@ local focus = nil
 local function any_on(attached, index)
   local instance = attached[index]
   if not instance then return false end
-  if lifecycle.is_enabled(instance) and not (instance.doomed or instance.group.script.halted) then return true end
+  if instances.is_enabled(instance) and not (instance.doomed or instance.group.script.halted) then return true end
   return any_on(attached, index + 1)
 end
 
