@@ -270,7 +270,7 @@ def test_a_contact_under_way_reaches_an_added_callback(game, callback):
     world = game.load("""
         objects:
           - components: [{type: collider, size: [9, 1, 9]}]
-          - components: [{type: collider, size: [3, 3, 3], trigger: true}]
+          - components: [{type: collider, size: [3, 3, 3], trigger: true}, {type: script, script: a}]
           - position: [0, 1, 0]
             components: [{type: collider}, {type: rigid_body, collision_events: true}, {type: script, script: a}]
     """)

@@ -55,7 +55,7 @@ def test_a_folder_that_is_replaced_is_still_watched(project, world):
     shutil.rmtree(project.root / "scripts")
     for word in ("new", "newer"):
         project.script("a", f"function M.Update(self) self.word = '{word}' end")
-        step_until(world, lambda word=word: state["word"] == word)
+        step_until(world, lambda word=word: state.get("word") == word)
 
 
 def test_a_saved_scene_restarts_and_a_broken_or_empty_one_does_not(project, world):
