@@ -16,6 +16,9 @@ NAMES = (
     "services",
     "prefabs",
     "reloading",
+    "drawing",
+    "hosting",
+    "mods",
 )
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from venus._audio.event import AudioEvent
 from venus._callbacks import CALLBACKS_3D, CALLBACKS_UI
 from venus._errors import Problem, SceneError, ScriptError
+from venus._hosting import Caller, ProfileRow
 from venus._limits import Limits
 
 __all__ = [
@@ -13,28 +14,34 @@ __all__ = [
     "CALLBACKS_UI",
     "AudioEvent",
     "Behavior",
+    "Caller",
+    "CameraView",
     "GameObject",
     "Limits",
     "Problem",
+    "ProfileRow",
+    "Query",
     "SceneError",
     "ScriptError",
     "Subscription",
+    "UIItem",
     "UIObject",
+    "VoxelChunk",
     "World",
 ]
 
 if _TYPE_CHECKING:
+    from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._handles import Behavior, GameObject, UIObject
     from venus._scripting.host_events import Subscription
     from venus._world import World
 else:
 
     def __getattr__(name: str) -> object:
-        # On first use, so that `venus --help` loads neither lupa nor numpy.
+        # On first use, so that `venus --help` loads neither lupa nor numpy. The World's methods name them all.
         if name not in __all__:
             raise AttributeError(f"module 'venus' has no attribute {name!r}")
-        homes = {"World": "venus._world", "Subscription": "venus._scripting.host_events"}
-        return getattr(_import_module(homes.get(name, "venus._handles")), name)
+        return getattr(_import_module("venus._handles" if name == "Behavior" else "venus._world"), name)
 
     def __dir__() -> list[str]:
         return __all__

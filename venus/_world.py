@@ -3,14 +3,17 @@
 import math
 import operator
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from venus._audio.event import AudioEvent
 from venus._director import Director
+from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
+from venus._drawing.scenery import Scenery
 from venus._errors import ScriptError
 from venus._handles import GameObject, HandleMaker, UIObject
+from venus._hosting import Caller, ProfileRow
 from venus._input.feed import Input
 from venus._journal import Journal
 from venus._layout.settings import read_settings
@@ -51,9 +54,9 @@ class World:
         )
         self._journal = Journal()
         self._journal.warnings(settings.warnings)
+        self._handles = HandleMaker(self)
         self._empty()
         self._clock = self._systems.clock
-        self._handles = HandleMaker(self)
         self._runtime = Runtime(self._options, self._systems, self._journal, self._handles)
         self._director = Director(self._options, self._systems, self._runtime, self._journal)
         self._reloader = Reloader(project, self._systems, self._runtime, self._director, self._journal)
@@ -88,14 +91,65 @@ class World:
         """Whether a script has called `Application.Quit()`."""
         return self._runtime.quit_requests > 0
 
-    def expose(self, name: str) -> Callable[[_Function], _Function]:
-        """A decorator that lets scripts call a function as `name`, such as "Shop.Buy"."""
+    @property
+    def screen_size(self) -> tuple[float, float]:
+        """In pixels. A host with a window sets it whenever that is resized."""
+        return self._scenery.screen_size
+
+    @screen_size.setter
+    def screen_size(self, size: Iterable[float]) -> None:
+        self._scenery.resize(size)
+
+    @property
+    def camera(self) -> CameraView | None:
+        """What the primary camera sees."""
+        return self._scenery.camera()
+
+    @property
+    def caller(self) -> Caller | None:
+        """Inside an exposed function or a job, whose call it is."""
+        return self._runtime.extensions.caller()
+
+    @property
+    def profiling(self) -> bool:
+        """Whether callbacks are being timed. Turning it on starts a new profile."""
+        return self._runtime.extensions.profiling
+
+    @profiling.setter
+    def profiling(self, on: bool) -> None:
+        self._require_idle("start or stop profiling")
+        self._runtime.extensions.set_profiling(bool(on))
+
+    def profile(self) -> list[ProfileRow]:
+        """What was timed since `profiling` was last turned on, costliest first."""
+        self._require_open()
+        return self._runtime.extensions.profile()
+
+    def query(self, component: str, *, interpolate: bool = False) -> Query:
+        """The active objects that have a component. `interpolate` blends bodies between fixed steps."""
+        return self._scenery.query(component, bool(interpolate))
+
+    def ui_draw_list(self) -> list[UIItem]:
+        """The panels, texts and images that can be seen, in drawing order."""
+        return self._scenery.ui_draw_list()
+
+    def voxel_chunks(self) -> list[VoxelChunk]:
+        """The solid voxels of each active terrain."""
+        return self._scenery.voxel_chunks()
+
+    def register_component(self, name: str, fields: type) -> None:
+        """Declare a component, from a dataclass whose fields all have defaults."""
+        self._require_open()
+        self._runtime.extensions.register(name, fields)
+
+    def expose(self, name: str, *, job: bool = False, timeout: float | None = None) -> Callable[[_Function], _Function]:
+        """A decorator that lets scripts call a function as `name`, such as "Shop.Buy", or request it as a job."""
         if not isinstance(name, str):
             raise TypeError('expose takes the name that scripts call, as in @world.expose("Shop.Buy")')
 
         def register(function: _Function) -> _Function:
             self._require_open()
-            self._runtime.expose(name, function)
+            self._runtime.extensions.expose(name, function, job, timeout)
             return function
 
         return register
@@ -181,6 +235,7 @@ class World:
         clock.advance(dt)
         now, paused = clock.now, not clock.running
         systems.controls.begin_frame(paused)
+        runtime.deliver_jobs(now)
         for source, gesture, node in systems.pointers.advance(paused):
             runtime.point(source, gesture, node, now)
         for step in clock.fixed_steps():
@@ -208,6 +263,7 @@ class World:
         options = self._options
         self._systems = Systems(options.project, self._settings, options.limits, options.types, self._journal)
         self._graph = self._systems.graph
+        self._scenery = Scenery(options, self._systems, self._handles)
         self._input = Input(self._systems.controls, self._systems.pointers)
 
     def _require_open(self) -> None:

@@ -54,6 +54,9 @@ def main() -> None:
     metavar="FILE",
     help="Play back the keys, text, axes and pointers in this YAML file.",
 )
+@click.option(
+    "--host", metavar="MODULE:FUNCTION", help="Call this Python function with the world before anything loads."
+)
 @click.option("--watch", is_flag=True, help="Run in real time, and reload each file that is saved.")
 @click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
 @click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")

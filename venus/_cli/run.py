@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from venus._cli import dump, terminal
+from venus._cli import dump, host, terminal
 from venus._errors import Refusal, SceneError
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
@@ -29,6 +29,7 @@ class Run:
     root: Path | None
     dump: Path | None
     input: Path | None
+    host: str | None
     watch: bool
     trace: bool
     no_jit: bool
@@ -70,6 +71,7 @@ class Run:
         world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
         with world, terminal.interruptible(world._runtime.interrupt):
             world._journal.warnings(played.warnings)
+            host.prepare(world, self.host)
             if self.watch:
                 world.subscribe("venus:reloaded", lambda file: print(printable(f"reloaded {file}"), file=sys.stderr))
                 world.watch()

@@ -29,6 +29,11 @@ class ComponentType:
     def defaults(self) -> dict[str, Any]:
         return {field.name: field.default for field in self.declared}
 
+    def for_lua(self) -> dict[str, Any]:
+        """What `lua/api/component.lua` makes a class from."""
+        fields = [{"name": each.name, "accessor": each.accessor, "noun": each.type.noun} for each in self.declared]
+        return {"type": self.name, "class": self.lua_class, "ui": self.ui, "fields": fields}
+
     def conflict(self, other: "ComponentType") -> str | None:
         """Why an object that has `other` cannot have this as well."""
         if other is self:

@@ -4,6 +4,7 @@ A method that activates, deactivates or dooms objects returns their slots, paren
 their callbacks is the caller's job.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
@@ -43,7 +44,7 @@ class Graph:
         self._limits = limits
         self._types = types
         self._budget = Budget(limits.host_memory)
-        self._holders: dict[str, dict[Node, None]] = {name: {} for name in types}
+        self._holders: dict[str, dict[Node, None]] = defaultdict(dict)
         self._ids = count(1)
         self._doomed: list[Node] = []
 

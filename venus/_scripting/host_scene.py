@@ -79,14 +79,14 @@ class ObjectRequests:
 class ComponentRequests:
     def __init__(self, graph: Graph, types: Mapping[str, ComponentType], wire: Wire) -> None:
         self._graph = graph
-        self._types = {to_bytes(name): kind for name, kind in types.items()}
+        self._types = types
         self._wire = wire
 
     def has_component(self, slot: int, name: bytes) -> bool:
-        return bool(self._graph.nodes[slot].component(self._types[name].name))
+        return bool(self._graph.nodes[slot].component(self._types[name.decode()].name))
 
     def attach_component(self, slot: int, name: bytes, fields: bytes) -> bytes | None:
-        kind, given = self._types[name], self._wire.decode(fields)
+        kind, given = self._types[name.decode()], self._wire.decode(fields)
         if given and not isinstance(given, dict):
             raise Refusal(f"fields go by name, as in {{{kind.declared[0].name} = ...}}")
         accepted = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
@@ -96,13 +96,15 @@ class ComponentRequests:
         return _warning(kind, [warning for _, warning in accepted.values()])
 
     def detach_component(self, slot: int, name: bytes) -> None:
-        self._graph.remove_component(self._graph.nodes[slot], self._types[name])
+        self._graph.remove_component(self._graph.nodes[slot], self._types[name.decode()])
 
     def get_field(self, slot: int, name: bytes, field: bytes) -> bytes:
-        return self._wire.encode(self._graph.get_field(self._graph.nodes[slot], self._types[name], to_text(field)))
+        return self._wire.encode(
+            self._graph.get_field(self._graph.nodes[slot], self._types[name.decode()], to_text(field))
+        )
 
     def set_field(self, slot: int, name: bytes, field: bytes, value: bytes) -> bytes | None:
-        kind = self._types[name]
+        kind = self._types[name.decode()]
         declared = kind.fields[to_text(field)]
         accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
         self._check_files(kind, {declared.name: accepted})

@@ -2,7 +2,7 @@
 
 import ctypes
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 from venus._scripting import wire
 from venus._scripting.bridge import Bridge, requests_of
-from venus._scripting.exposed import Exposed
+from venus._scripting.extensions import Extensions
 from venus._scripting.host_audio import AudioRequests
 from venus._scripting.host_events import HostEvents
 from venus._scripting.host_input import InputRequests
@@ -43,7 +43,8 @@ SCENE, UI = 1, 2
 class Options:
     project: Project
     limits: Limits
-    types: Mapping[str, ComponentType]
+    types: dict[str, ComponentType]
+    """The host may add to it, so it is shared and never copied."""
     seed: int
     jit: bool
     trace: bool
@@ -58,11 +59,11 @@ class Runtime:
         self._published: Now | None = None
         self._project, self._store = options.project, graph.store
         self._wire = Wire(handles)
-        self._exposed = Exposed(self._wire)
         self.events = HostEvents(self.ask, self._wire, journal)
         watchdog = Watchdog(options.limits)
         physics.loading = systems.library.loading = watchdog.pause
         self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
+        self.extensions = Extensions(self, self._wire, options.types, self._scripts.files)
         requests = requests_of(
             ObjectRequests(graph),
             ComponentRequests(graph, options.types, self._wire),
@@ -77,7 +78,7 @@ class Runtime:
             StageRequests(graph, systems.stage),
             self._scripts,
         )
-        requests |= self.events.requests | {"exposed": self._exposed.call, "quit": self._quit, "listen": self._listen}
+        requests |= self.events.requests | self.extensions.requests | {"quit": self._quit, "listen": self._listen}
         shared = {"input": systems.controls.lua_config(), "pace": ctypes.addressof(systems.clock.pace)}
         self._bridge = Bridge(_config(options, watchdog) | shared, requests, watchdog)
         self._store.on_move = self._bind
@@ -114,6 +115,10 @@ class Runtime:
         if self._listening.get(b"timers", 0) & kinds:
             self._timed(b"timers", now, kinds)
 
+    def deliver_jobs(self, now: Now) -> None:
+        if outcomes := self.extensions.finished_jobs():
+            self._timed(b"jobs", now, outcomes)
+
     def contacts(self, events: bytes, now: Now) -> None:
         """Run the character, trigger and collision callbacks of a physics step."""
         self._timed(b"contacts", now, events)
@@ -147,12 +152,6 @@ class Runtime:
         self._scripts.files[label] = path
         return list(self.ask("reload", label))
 
-    def expose(self, name: str, function: Callable[..., Any]) -> None:
-        if self._scripts.files:
-            raise RuntimeError(f"{name} must be exposed before the first script loads")
-        self._exposed.add(name, function, self.ask("engine_globals"))
-        self.ask("expose", name)
-
     def interrupt(self) -> bool:
         """If Lua is running, have it unwind at a safe point and raise KeyboardInterrupt. For signal handlers."""
         if self.running:
@@ -162,7 +161,7 @@ class Runtime:
     def close(self) -> None:
         self._store.on_move = None
         self._bridge.close()
-        self._exposed.clear()
+        self.extensions.close()
         self.events.clear()
         del self._store
 
@@ -186,17 +185,7 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "callbacks": [
             {"name": each.name, "ui": each.ui, "phase": each.phase, "pointer": each.pointer} for each in CALLBACKS
         ],
-        "components": [
-            {
-                "type": kind.name,
-                "class": kind.lua_class,
-                "ui": kind.ui,
-                "fields": [
-                    {"name": field.name, "accessor": field.accessor, "noun": field.type.noun} for field in kind.declared
-                ],
-            }
-            for kind in options.types.values()
-        ],
+        "components": [kind.for_lua() for kind in options.types.values()],
         "flags": {name: getattr(store, name) for name in ("ACTIVE", "ACTIVE_IN_HIERARCHY", "DOOMED", "UI")},
         "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
         "physics_events": {kind.name: kind.value for kind in Kind},

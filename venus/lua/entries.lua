@@ -5,11 +5,12 @@ local clock = require("venus.clock")
 local deliver_contacts = require("venus.contacts")
 local dispatch = require("venus.dispatch")
 local events = require("venus.events")
-local exposed = require("venus.api.exposed")
+local extensions = require("venus.extensions")
 local host = require("venus.host")
 local inspect = require("venus.inspect")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
+local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
 local machines = require("venus.machines")
 local memory = require("venus.memory")
@@ -34,8 +35,10 @@ end
 require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
-local questions = { expose = exposed.add, reload = reload }
-for name, question in pairs(events.questions) do questions[name] = question end
+local questions = { reload = reload }
+for _, part in ipairs({ events, extensions }) do
+  for name, question in pairs(part.questions) do questions[name] = question end
+end
 
 local engine_globals = sandbox.names()
 
@@ -80,6 +83,7 @@ entries.clock = timed(function() end)
 entries.phase = timed(dispatch.phase)
 entries.contacts = timed(deliver_contacts)
 entries.pointer = timed(pointer_events.deliver)
+entries.jobs = timed(jobs.deliver)
 entries.machines = timed(machines.tick)
 entries.timers = timed(timers.tick)
 

@@ -6,6 +6,7 @@ local classes = require("venus.classes")
 local expect = require("venus.expect")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
+local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local services = require("venus.services")
@@ -175,7 +176,20 @@ function Behavior:Subscribe(name, fn)
   return listener.handle
 end
 
----Ends all its timers, tasks and listeners.
+---Has the host run one of its jobs on a worker thread. `fn(self, result, error)` comes at the start of a later frame.
+---@param name string
+---@param arguments any[]?
+---@param fn fun(self: table, result: any, error: string?)
+---@return ServiceHandle
+function Behavior:Request(name, arguments, fn)
+  local instance = instance_of(self)
+  expect.string(1, name)
+  if type(arguments) ~= "table" and type(arguments) ~= "nil" then expect.wrong(2, "a list of arguments", arguments) end
+  expect.callback(3, fn)
+  return can_start(instance, false) and jobs.request(instance, name, arguments, fn).handle or services.STALE
+end
+
+---Ends all its timers, tasks, listeners and requests.
 function Behavior:CancelAll()
   local instance = instance_of(self)
   calls.prepare(false)

@@ -105,6 +105,8 @@ return {
   -- Gives the table to put more methods in, the function that gives their receiver's slot, or 0 if it is stale,
   -- and the table for more statics.
   extend = function(kind) return defined[kind].methods, receivers[kind], defined[kind].statics end,
+  -- For one that the host declares.
+  add = function(declaration) classes.publish((define(declaration))) end,
   publish_all = function()
     for _, class in pairs(defined) do classes.publish(class) end
   end,

@@ -1,0 +1,1 @@
+"""What a host needs to draw a world, as arrays and plain data."""

@@ -1,0 +1,1 @@
+return { questions = {}, entries = {} }
