@@ -50,8 +50,11 @@ class Bridge:
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
         watchdog.connect(alarm, self._heap)
 
-    def call(self, entry: bytes, *arguments: bytes | float | bool | None, phase: bool = True) -> Any:
-        """Run a function of `lua/entries.lua`. Unless told otherwise, an outermost call is a phase."""
+    def call(self, entry: bytes, *arguments: bytes | float | bool | Request | None, phase: bool = True) -> Any:
+        """Run a function of `lua/entries.lua`. Unless told otherwise, an outermost call is a phase.
+
+        A Python callable may be passed only once, for Lua to keep for good: passed again, it can arrive as another.
+        """
         outermost = phase and not self.nesting
         try:
             self.nesting += 1

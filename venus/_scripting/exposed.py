@@ -1,50 +1,77 @@
-"""The host's own functions, as scripts call them."""
+"""The host's own functions, as scripts call them. `lua/api/exposed.lua` is the other side."""
 
-import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from venus._errors import Refusal
-from venus._scripting.lexer import KEYWORDS
-from venus._scripting.wire import Wire, to_bytes
+from venus._scene.fields import LARGEST_WHOLE
+from venus._scripting.signature import Signature
+from venus._scripting.wire import Wire
 
-_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)?", re.ASCII)
+# What the quick way gives when its outcome has to be fetched. Lua holds this string, so pushing it allocates nothing.
+_HELD = b"held"
 
 
 class Exposed:
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, function: Callable[..., Any], wire: Wire) -> None:
+        self.function = function
+        self.signature = Signature(function)
         self._wire = wire
-        self._functions: dict[bytes, Callable[..., Any]] = {}
+        self._held: Any = None
 
-    def add(self, name: str, function: Callable[..., Any], reserved: Collection[str]) -> None:
-        if not callable(function):
-            raise TypeError(f"only a function can be exposed, got {function!r}")
-        if not _NAME.fullmatch(name) or KEYWORDS.intersection(to_bytes(name).split(b".")):
-            raise Refusal(f'{name!r} is not a Lua name such as "Shop.Buy"')
-        key, owner = to_bytes(name), name.partition(".")[0]
-        if owner in reserved:
-            raise Refusal(f"{name} cannot be exposed: {owner} is the engine's")
-        for other in self._functions:
-            if other in (key, to_bytes(owner)) or other.startswith(key + b"."):
-                raise Refusal(f"{name} cannot be exposed: {other.decode()} already is")
-        self._functions[key] = function
+    def call(self, arguments: bytes) -> bytes:
+        """The general way."""
+        values = self.signature.check(self._wire.decode(arguments))
+        return self._encode(lambda: self.function(*values))
 
-    def clear(self) -> None:
-        """Let go of the functions, and of all that they hold."""
-        self._functions.clear()
+    def takes(self, *given: float) -> bool:
+        """Whether numbers and booleans of these types can go the quick way, with no check and nothing filled in."""
+        with suppress(Refusal):
+            return None not in self.signature.check(given)[len(given) :]
+        return False
 
-    def call(self, name: bytes, arguments: bytes) -> bytes:
-        values = self._wire.decode(arguments)
+    def quick(self) -> Callable[..., Any]:
+        """For Lua to call directly, since each layer and each argument costs as much as a whole empty call."""
+        function = self.function
+
+        def call(*given: float) -> Any:
+            try:
+                result = function(*given)
+                kind = type(result)
+                # Not NaN, whose bits LuaJIT might take for a pointer.
+                if (kind is float and result == result) or result is None or kind is bool:
+                    return result
+                if kind is int and abs(result) <= LARGEST_WHOLE:
+                    return result
+                self._held = result, None
+            except BaseException as error:
+                self._held = None, error
+            return _HELD
+
+        return call
+
+    def fetch(self) -> bytes:
+        """What the general way would have given or raised."""
+        (result, error), self._held = self._held, None
+
+        def outcome() -> Any:
+            if error is not None:
+                raise error
+            return result
+
+        return self._encode(outcome)
+
+    def _encode(self, outcome: Callable[[], Any]) -> bytes:
         try:
-            return self._wire.encode(self._functions[name](*values))
+            return self._wire.encode(outcome())
         except Refusal:
             raise
         except Exception as error:
-            raise Refusal(_describe(error)) from None
+            raise Refusal(describe(error)) from None
 
 
-def _describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     text = ""
     with suppress(Exception):  # A broken `__str__` must not end the frame.
         text = str(error)

@@ -4,6 +4,7 @@ local config = require("venus.config")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local moves = require("venus.moves")
+local profile = require("venus.profile")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local wire = require("venus.wire")
@@ -41,6 +42,23 @@ local function run_all(runs, callback)
   end
 end
 
+-- Each script under a protected call of its own, which the profile times.
+---@param runs Run[]
+local function run_profiled(runs, callback)
+  for _, run in ipairs(runs) do
+    local count = 0
+    for i = 1, run.script.halted and 0 or run.group.ready do
+      if run.selves[i] and (not run.due or run.due[i]) then count = count + 1 end
+    end
+    if count > 0 then
+      local alone = {}
+      for key, value in pairs(run) do alone[key] = key ~= "next" and value or nil end
+      profile.count(run.script, callback, count)
+      run_all({ alone }, callback)
+    end
+  end
+end
+
 ---@param runs Run[]
 local function run_traced(runs, callback)
   for _, run in ipairs(runs) do
@@ -57,7 +75,7 @@ function dispatch.phase(callback, kinds, moved_since)
     -- Settled before any callback runs, so that a change made by one is left for the next frame.
     scene, ui = moves.in_scene(scene, moved_since), moves.in_ui(ui, moved_since)
   end
-  local run = config.trace and run_traced or run_all
+  local run = config.trace and run_traced or profile.on and run_profiled or run_all
   if bit.band(kinds, SCENE) ~= 0 then run(scene, callback) end
   if bit.band(kinds, UI) ~= 0 then run(ui, callback) end
 end

@@ -7,6 +7,7 @@ local config = require("venus.config")
 local host = require("venus.host")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
+local profile = require("venus.profile")
 local services = require("venus.services")
 local stack = require("venus.stack")
 local tasks = require("venus.tasks")
@@ -79,7 +80,7 @@ local function deliver(channel, row, last, ...)
       tasks.hear(member, ...)
     elseif member and member.instance.group.script.halted then
       services.cancel(member) -- Its function can never run again.
-    elseif member and config.trace then
+    elseif member and (config.trace or profile.on) then
       lifecycle.invoke(member.instance, channel.label, member.fn, ...)
     elseif member then
       row = run_protected(channel, row, last, ...)

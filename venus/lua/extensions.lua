@@ -1,1 +1,36 @@
-return { questions = {}, entries = {} }
+-- What `_scripting/extensions.py` asks for.
+local blame = require("venus.blame")
+local component = require("venus.api.component")
+local objects = require("venus.objects")
+local profile = require("venus.profile")
+local scripts = require("venus.scripts")
+local stack = require("venus.stack")
+local types = require("venus.types")
+
+local questions = { add_component = component.add, profile = profile.rows, set_profiling = profile.switch }
+
+function questions.engine_types()
+  local names = {}
+  for name in pairs(types.named) do names[#names + 1] = name end
+  return names
+end
+
+-- A mod can hand its function to one of the game's behaviors, and must not pass for the game by that.
+local function acting_script(frame)
+  if frame.script.mod ~= "game" then return frame.script end
+  local places = blame.trace()
+  places[#places + 1] = blame.start_of(frame.fn, frame.script)
+  for _, place in ipairs(places) do
+    if scripts.at(place.file).mod ~= "game" then return scripts.at(place.file) end
+  end
+  return frame.script
+end
+
+function questions.caller()
+  local frame = stack.top()
+  if not frame then return nil end
+  local script, instance = acting_script(frame), stack.instance_of(frame)
+  return { mod = script.mod, script = script.name, object = instance and objects.handle(instance.slot) or nil }
+end
+
+return { questions = questions }

@@ -2,6 +2,7 @@
 local host = require("venus.host")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
+local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
@@ -52,7 +53,10 @@ end
 ---@param drafts Script[] all fit to be used
 return function(drafts)
   local former = {}
-  for _, draft in ipairs(drafts) do former[draft] = scripts.adopt(draft) end
+  for _, draft in ipairs(drafts) do
+    former[draft] = scripts.adopt(draft)
+    jobs.drop_all(former[draft])
+  end
   local all, restarting = instances_of(former), {}
   for _, instance in ipairs(all) do
     convert(instance, former[instance.group.script])

@@ -7,6 +7,14 @@ local pcall = pcall
 
 local host = {}
 
+-- For what `pcall` caught from a call to Python, or false if Python has an exception to raise.
+function host.unwind(caught)
+  if type(caught) == "string" then error(caught, 0) end -- The stack overflowed on the way in.
+  -- An exception that got past Python's own handler is a Python object, and must go no further.
+  stack.aborting = true
+  error("interrupted", 0)
+end
+
 -- Gives true and the result, or false and the reason for a refusal.
 function host.try(request, ...)
   local called, ok, result, cap_lifted = pcall(python, request, ...)
@@ -14,10 +22,7 @@ function host.try(request, ...)
     if cap_lifted then host.try("arm_heap") end
     return ok, result
   end
-  if type(ok) == "string" then error(ok, 0) end -- The stack overflowed on the way in.
-  -- An exception that got past Python's own handler is a Python object, and must go no further.
-  stack.aborting = true
-  error("interrupted", 0)
+  host.unwind(ok)
 end
 
 -- Gives the result. A refusal is raised at the script's line.

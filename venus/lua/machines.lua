@@ -5,6 +5,7 @@ local clock = require("venus.clock")
 local config = require("venus.config")
 local lifecycle = require("venus.lifecycle")
 local loop_of = require("venus.rosters").loop
+local profile = require("venus.profile")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local transitions = require("venus.transitions")
@@ -90,7 +91,7 @@ local function run_all(rosters)
 end
 
 ---@param rosters Roster[]
-local function run_traced(rosters)
+local function run_singly(rosters)
   for _, roster in ipairs(rosters) do
     for row = 1, roster.ready do tick_one(roster, row) end
   end
@@ -101,7 +102,7 @@ end
 function machines.tick(ui)
   dt = ui and clock.real_delta or clock.delta
   stride, rate = ui and dt or 1, ui and 1 or math.floor(1 / dt + 0.5)
-  local run = config.trace and run_traced or run_all
+  local run = (config.trace or profile.on) and run_singly or run_all
   run(schedule.begin_machines(ui))
 end
 

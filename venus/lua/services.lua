@@ -8,9 +8,9 @@ local types = require("venus.types")
 
 local KEY, ServiceHandle = types.KEY, types.ServiceHandle
 
--- It waits for one thing at most: a time, as `due` or `remaining`, or an `event`.
+-- It waits for one thing at most: a time, as `due` or `remaining`, an `event`, or a job of the host's.
 ---@class Service
----@field kind "timer"|"task"|"listener"
+---@field kind "timer"|"task"|"listener"|"request"
 ---@field instance Instance
 ---@field fn function
 ---@field order integer of starting

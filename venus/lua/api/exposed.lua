@@ -7,19 +7,60 @@ local host = require("venus.host")
 local sandbox = require("venus.sandbox")
 local wire = require("venus.wire")
 
+local pcall, select, type = pcall, select, type
+local LARGEST_WHOLE, HELD = 2 ^ 53, "held"
+
 local exposed = {}
 
----@param name string "Shop.Buy", or a bare name
-function exposed.add(name)
-  local function call(...)
-    if expect.class_of((...)) then expect.no_class((...)) end
-    calls.prepare(true) -- The host may set off callbacks.
-    local ok, result = host.try("exposed", name, wire.encode_all(...))
-    calls.checkpoint()
-    if not ok then blame.raise(result) end
-    return (wire.decode(result))
+-- Python's type for a value that lupa hands over just as `wire` would: 1 for int, 2 for float and 3 for bool.
+-- Any other makes the sum in `kinds_of` negative.
+local function kind_of(value)
+  if type(value) == "number" and value >= -LARGEST_WHOLE and value <= LARGEST_WHOLE then
+    return value % 1 == 0 and 1 or 2
   end
+  return type(value) == "boolean" and 3 or -1000
+end
 
+local function kinds_of(count, a, b, c, d)
+  if count > 4 then return -1 end
+  return (count > 0 and kind_of(a) or 0) + (count > 1 and 4 * kind_of(b) or 0)
+    + (count > 2 and 16 * kind_of(c) or 0) + (count > 3 and 64 * kind_of(d) or 0)
+end
+
+local function finish(ok, result)
+  calls.checkpoint()
+  if not ok then blame.raise(result) end
+  return (wire.decode(result))
+end
+
+local function caller_of(name, quick)
+  local takes = {} -- By the kinds of its arguments: whether they can go the quick way.
+  return function(...)
+    calls.prepare(true) -- The host may set off callbacks.
+    local kinds = kinds_of(select("#", ...), ...)
+    if kinds >= 0 and takes[kinds] == nil then takes[kinds] = host.ask("exposed_takes", name, ...) end
+    if not takes[kinds] then
+      if expect.class_of((...)) then expect.no_class((...)) end
+      return (finish(host.try("call_exposed", name, wire.encode_all(...))))
+    end
+    local called, result = pcall(quick, ...)
+    if not called then host.unwind(result) end
+    if result == HELD then return (finish(host.try("fetch_exposed", name))) end
+    calls.checkpoint()
+    return result
+  end
+end
+
+local function refuser_of(name)
+  return function()
+    blame.raise(('it is a job, so ask for it with self.behavior:Request("%s", {arguments}, fn)'):format(name))
+  end
+end
+
+---@param name string "Shop.Buy", or a bare name
+---@param quick userdata? Python's callable, which no script may ever get; nil for a job
+function exposed.add(name, quick)
+  local call = quick and caller_of(name, quick) or refuser_of(name)
   local owner, key = name:match("(.*)%.(.*)")
   if not owner then
     sandbox.functions[name], blame.members[call] = call, { name = name, key = name, class = {}, static = true }

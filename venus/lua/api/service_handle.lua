@@ -9,7 +9,7 @@ local function service_of(handle)
   return services.all[expect.receiver(types.ServiceHandle, "a ServiceHandle", handle)]
 end
 
----A timer, a task or a listener.
+---A timer, a task, a listener or a request.
 ---@class ServiceHandle
 local ServiceHandle = {}
 

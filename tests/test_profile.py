@@ -1,0 +1,69 @@
+"""world.profile"""
+
+import time
+
+import venus
+
+
+def calls(world):
+    return {(row.script.removeprefix("scripts/"), row.callback): row.calls for row in world.profile()}
+
+
+def test_every_kind_of_callback_is_counted_while_it_is_on(game):
+    game.script(
+        "a",
+        """
+        M.idle = { update = function() end }
+        function M.OnCreate(self)
+          self.behavior:Every(0, function() end)
+          self.behavior:Subscribe("ping", function() end)
+          FixedUpdateFSM.Attach(self.behavior, "idle")
+        end
+        function M.Update() end
+    """,
+    )
+    game.script("b", "function M.Update(self) Events.Emit('ping') assert(Time.FrameCount() ~= 2) end")
+    world = game.world()
+    for _ in range(20):
+        world.create("A").attach("a")
+    world.step()
+    assert (world.profiling, world.profile()) == (False, [])
+    world.profiling = True
+    world.create("B").attach("b"), world.create("B").attach("b")
+    world.step(frames=3)
+    world.profiling = False
+    world.step()
+    assert calls(world) == {
+        ("a.lua", "Update"): 60,
+        ("a.lua", "idle.update"): 60,
+        ("a.lua", "an Every timer"): 60,
+        ("a.lua", 'the "ping" listener'): 120,
+        ("b.lua", "Update"): 6,
+        ("b.lua", "file scope"): 1,
+    }
+    assert len(world.errors) == 2
+    world.profiling = True
+    assert world.profile() == []
+
+
+def test_time_goes_to_the_callback_that_spent_it(game):
+    game.script("ear", "function M.OnCreate(self) self.behavior:Subscribe('ping', function() Nap() end) end")
+    game.script("mouth", "function M.Update() Events.Emit('ping') end")
+    world = game.world()
+    world.expose("Nap")(lambda: time.sleep(0.1))
+    world.create("E").attach("ear"), world.create("M").attach("mouth")
+    world.profiling = True
+    world.step()
+    ear, mouth = world.profile()
+    assert (ear.mod, ear.script, mouth.script) == ("game", "scripts/ear.lua", "scripts/mouth.lua")
+    assert ear.seconds >= 0.1 and 0 <= mouth.seconds < ear.seconds
+
+
+def test_a_stuck_script_is_still_stopped(game):
+    game.script("a", "function M.Update()\nwhile true do end end")
+    game.script("b", "function M.Update() print('alive') end")
+    world = game.start({"A": "a", "B": "b"}, limits=venus.Limits(time=0.1))
+    world.profiling = True
+    world.step(frames=2)
+    assert ([error.line for error in world.errors], game.printed()) == ([2], ["alive"] * 2)
+    assert calls(world) == {("a.lua", "Update"): 1, ("b.lua", "Update"): 2}

@@ -1,0 +1,103 @@
+"""Exposed functions that run on worker threads. `lua/jobs.lua` knows who waits for each."""
+
+import math
+import threading
+import time
+from concurrent.futures import Future
+from typing import Any, NamedTuple
+
+from venus._errors import Refusal
+from venus._files import MB
+from venus._hosting import Caller
+from venus._scripting.exposed import Exposed, describe
+from venus._scripting.wire import LARGEST, Wire, pack_slots
+from venus._scripting.workers import Workers
+
+# For each function, so that one which hangs holds up no other.
+_MOST_THREADS = 32
+
+
+class Job:
+    def __init__(self, exposed: Exposed, timeout: float | None) -> None:
+        self.exposed = exposed
+        self.timeout = math.inf if timeout is None else timeout
+        self.workers = Workers(_MOST_THREADS)
+
+
+class _Running(NamedTuple):
+    job: Job
+    future: Future[Any]
+    deadline: float
+
+
+class Jobs:
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
+        self._running: dict[int, _Running] = {}
+        self._outcomes: dict[int, bytes] = {}
+        self._count = 0
+        self._worker = threading.local()
+
+    @property
+    def caller(self) -> Caller | None:
+        """On a worker thread, whose job it is."""
+        return getattr(self._worker, "caller", None)
+
+    def start(self, job: Job, arguments: bytes, caller: Caller | None) -> int:
+        values = job.exposed.signature.check(self._wire.decode(arguments))
+        deadline, worker = time.monotonic() + job.timeout, self._worker
+
+        def work() -> Any:
+            worker.caller = caller
+            result = job.exposed.function(*values)
+            if time.monotonic() > deadline:  # The host may not have stepped since.
+                raise _overdue(job)
+            return result
+
+        try:
+            future = job.workers.submit(work)
+        except RuntimeError as error:
+            raise Refusal(f"the job cannot start: {error}") from None
+        self._count += 1
+        self._running[self._count] = _Running(job, future, deadline)
+        return self._count
+
+    def finished(self) -> bytes | None:
+        """The numbers of those whose outcomes wait to be taken, oldest first."""
+        if self._running:
+            now = time.monotonic()
+            for number, running in list(self._running.items()):
+                if running.future.done() or now > running.deadline:
+                    self._outcomes[number] = self._outcome(self._running.pop(number))
+        return pack_slots(sorted(self._outcomes)) if self._outcomes else None
+
+    def take(self, number: int) -> bytes:
+        """A list of the result and the error."""
+        return self._outcomes.pop(number)
+
+    def drop(self, number: int) -> None:
+        """One that has begun runs on to its end, unheard."""
+        self._outcomes.pop(number, None)
+        if running := self._running.pop(number, None):
+            running.future.cancel()
+
+    def drop_all(self) -> None:
+        for number in [*self._running, *self._outcomes]:
+            self.drop(number)
+
+    def _outcome(self, running: _Running) -> bytes:
+        job, future, _ = running
+        error = future.exception() if future.done() else _overdue(job)
+        future.cancel()
+        if error is None:
+            try:
+                if len(outcome := self._wire.encode([future.result()])) > LARGEST:
+                    raise Refusal(f"the result is over the limit of {LARGEST // MB} MB")
+                return outcome
+            except Exception as refusal:
+                error = refusal
+        return self._wire.encode([None, str(error) if isinstance(error, Refusal) else describe(error)])
+
+
+def _overdue(job: Job) -> TimeoutError:
+    return TimeoutError(f"the job timed out after {job.timeout:g} s")
