@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 FIXED_RATE = 60
 MOST_FIXED_STEPS = 8
@@ -41,6 +41,8 @@ class Clock:
         self.frame = 0
         self.pace = Pace(1, False)
         self.now: Now = (0, 0, 0, 0, 0)
+        self.on_step: Callable[[], object] | None = None
+        """Called before each fixed step."""
         self._game, self._real = _Sum(), _Sum()
         self._ticks = 0
         self._began_paused = False
@@ -53,6 +55,11 @@ class Clock:
     def running(self) -> bool:
         """A pause holds from the next phase. Its end waits for the next frame, so no frame runs only its last half."""
         return not (self._began_paused or self.pace.paused)
+
+    @property
+    def step_share(self) -> float:
+        """How far game time has come from the last fixed step to the next, from 0 to 1."""
+        return min(max(self._game.total * FIXED_RATE - self._ticks, 0.0), 1.0)
 
     def advance(self, dt: float) -> None:
         self._began_paused = self.pace.paused
@@ -69,5 +76,7 @@ class Clock:
             if not self.running:
                 return
             self._ticks += 1
+            if self.on_step:
+                self.on_step()
             yield self.frame, self._ticks / FIXED_RATE, 1 / FIXED_RATE, *self.now[3:]
         self._ticks = max(self._ticks, due)

@@ -36,6 +36,8 @@ class Parts:
         sizer = shapes.Sizer(entity.scale)
         for name in (COLLIDER.name, *CAPSULES, TERRAIN.name):
             values = entity.node.component(name)
+            if "color" in values:  # A new color must not remake a terrain's shapes.
+                values = values | {"color": None}
             same = entity.built_from.get(name, {}) == values
             if name == TERRAIN.name:
                 self._update_terrain(entity, values, same, sizer)

@@ -19,17 +19,18 @@ from venus._physics.orders import OrderBook
 from venus._physics.parts import Parts
 from venus._physics.questions import Filter, Hit
 from venus._physics.records import Body, Pose, xyz
+from venus._physics.trail import Trail
 from venus._physics.walker import Walker
-from venus._scene import bulk, space
+from venus._scene import space
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._scene.physics_components import CONTROLLER, FASTEST
+from venus._scene.physics_components import CONTROLLER, FASTEST, RIGID_BODY
 
 _DT = 1 / FIXED_RATE
 
 
 class Simulation:
-    def __init__(self, graph: Graph, gravity: glm.dvec3, warn: Callable[[Node, str], None]) -> None:
+    def __init__(self, graph: Graph, gravity: glm.dvec3, trail: Trail, warn: Callable[[Node, str], None]) -> None:
         self.world = rapier.PhysicsWorld(gravity=xyz(gravity))
         # On this thread: a shared pool would tie worlds together, and does not survive a fork.
         self.world.set_num_threads(1)
@@ -41,7 +42,8 @@ class Simulation:
         self.parts = Parts(self.world, self.contacts.forget)
         self.mirror = Mirror(graph, self.world, self.parts, warn)
         self.characters: dict[Node, Character] = {}
-        self._store, self._warn = graph.store, warn
+        self._graph, self._trail, self._warn = graph, trail, warn
+        self._were_awake: list[Body] = []
         self._around = Surroundings(self.world, self.parts.by_handle, self.mirror.sweeps, self.events, _DT)
         self._shown_ahead: dict[Body, Pose] = {}
         """Kinematic bodies that queries have been shown at the end of their sweep."""
@@ -77,6 +79,8 @@ class Simulation:
         self._shown_ahead.clear()
 
         characters = self._steer_characters(orders)
+        if self._trail.follows_scripts:
+            self._note_scripted(characters)
         for body in mirror.sweeps:
             body.rigid.set_next_kinematic_position(body.pose.isometry)
         pushed = self._apply_forces(orders)
@@ -92,10 +96,22 @@ class Simulation:
         # One that has just fallen asleep has not moved in this step.
         awake = self._awake()
         self._write_poses([body for body in awake if body.simulated], characters)
+        self._trail.end_step()
+        if (watcher := self._graph.watchers.get(RIGID_BODY.name)) is not None:
+            # Their velocities have changed, as has that of one that has just fallen asleep.
+            watcher.update([body.node.slot for body in chain(awake, self._were_awake)])
+        self._were_awake = awake
         for character in characters:
             character.after_step()
         self.contacts.report(self.parts.by_handle, awake, before)
         mirror.sweeps.clear()
+
+    def _note_scripted(self, characters: list[Character]) -> None:
+        # What carries a kinematic body sweeps with it, unless that may be a body that was teleported.
+        swept = [
+            node.slot for body in self.mirror.sweeps for node in ((body.node,) if body.rank else body.node.lineage())
+        ]
+        self._trail.note_scripted(swept, [each.body.node.slot for each in characters])
 
     def _refreshed(self) -> rapier.QueryPipeline:
         if self.mirror.queries_are_stale:
@@ -115,9 +131,7 @@ class Simulation:
             spin = glm.radians(body.values["angular_velocity"]) * _DT
             turn = glm.angleAxis(glm.length(spin), glm.normalize(spin)) if glm.length(spin) > 1e-12 else glm.dquat()
             place, rotation = body.pose.position + body.values["velocity"] * _DT, turn * body.pose.rotation
-            bulk.set_world_poses(
-                self._store, np.array([body.node.slot]), np.array([xyz(place)]), np.array([space.xyzw(rotation)])
-            )
+            self._trail.move(np.array([body.node.slot]), np.array([xyz(place)]), np.array([space.xyzw(rotation)]))
 
     def _steer_characters(self, orders: OrderBook) -> list[Character]:
         if not (self.characters or self.mirror.characters):
@@ -166,7 +180,7 @@ class Simulation:
             group = moved if rank is None else [body for body in moved if body.rank == rank]
             poses = [(*body.rigid.translation.to_tuple(), *body.rigid.rotation.quaternion) for body in group]
             rows = np.fromiter(chain.from_iterable(poses), np.float64, 7 * len(poses)).reshape(-1, 7)
-            bulk.set_world_poses(self._store, np.array([body.node.slot for body in group]), rows[:, :3], rows[:, 3:])
+            self._trail.move(np.array([body.node.slot for body in group]), rows[:, :3], rows[:, 3:])
         self.mirror.ignore_moves()
         for body in followers:
             self.mirror.mark(body.node)

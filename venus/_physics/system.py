@@ -11,6 +11,7 @@ from pyglm import glm
 
 from venus._physics.orders import OrderBook
 from venus._physics.questions import Filter, Hit
+from venus._physics.trail import Trail
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.physics_components import CHARACTER, CONTROLLER, FARTHEST
@@ -23,6 +24,7 @@ class Physics:
     def __init__(self, graph: Graph, warn: Callable[[Node, str], None]) -> None:
         self.simulation: Simulation | None = None
         self.orders = OrderBook()
+        self.trail = Trail(graph.store)
         self.gravity = glm.dvec3(0, -9.81, 0)
         self.loading: Callable[[], AbstractContextManager[object]] = nullcontext
         """Wraps the one-time import, which is no script's doing."""
@@ -62,7 +64,7 @@ class Physics:
             with self.loading():
                 from venus._physics.simulation import Simulation
 
-            self.simulation = Simulation(self._graph, self.gravity, self._warn)
+            self.simulation = Simulation(self._graph, self.gravity, self.trail, self._warn)
         if not (node.component(CONTROLLER.name) or node.component(CHARACTER.name)):
             self.orders.forget(node)
         self.simulation.mirror.mark(node)

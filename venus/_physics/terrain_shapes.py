@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._physics.records import xyz
-from venus._scene.voxels import EMPTY, SIDE, Cell, merged
+from venus._scene.voxels import EMPTY, SIDE, Cell, merged, unpack
 
 # Deeper than Rapier looks for contacts.
 _INSET = 0.03
@@ -42,7 +42,7 @@ class ChunkShapes:
         """None if the chunk is buried."""
         around = (self._chunks[chunk], *(self._chunks.get(each, EMPTY) for each in _neighbours(chunk)))
         if around not in self._skins:
-            self._skins[around] = self._mesh(*map(_unpack, around))
+            self._skins[around] = self._mesh(*map(unpack, around))
         return self._skins[around]
 
     def _cuboid(self, corner: Cell, size: Cell) -> tuple[rapier.Isometry3, rapier.SharedShape]:
@@ -65,9 +65,3 @@ class ChunkShapes:
             return None
         triangles = (np.arange(0, len(vertices), 4)[:, None] + (0, 1, 2, 0, 2, 3)).reshape(-1, 3).astype(np.uint32)
         return rapier.SharedShape.trimesh(vertices, triangles, rapier.TriMeshFlags.FIX_INTERNAL_EDGES)
-
-
-def _unpack(bits: bytes) -> NDArray[np.bool_]:
-    """Indexed by X, Y and Z."""
-    rows = np.frombuffer(bits, np.uint16).reshape(SIDE, SIDE)
-    return (rows >> np.arange(SIDE, dtype=np.uint16)[:, None, None] & 1).astype(np.bool_)

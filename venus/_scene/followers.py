@@ -61,5 +61,8 @@ class Arranger(Protocol):
     def component_changed(self, node: Node, kind: ComponentType) -> None:
         """It gained or lost one."""
 
+    def redraw(self, node: Node) -> None:
+        """Its looks changed."""
+
     def rebase(self, node: Node, parent: Node) -> None:
         """Rewrite its keys so that it keeps its place on the screen under `parent`."""

@@ -41,6 +41,8 @@ class Graph:
         """Indexed by a node's `ui`."""
         self.nodes: dict[int, Node] = {}
         """By slot, until teardown."""
+        self.watchers: dict[str, set[int]] = {}
+        """For each component that a host has queried, the slots where it may have come, gone or changed since."""
         self._limits = limits
         self._types = types
         self._budget = Budget(limits.host_memory)
@@ -129,12 +131,22 @@ class Graph:
         if kind.physical:
             self.physics.fetch(node)
         before, values[name] = values[name], value
-        if kind.physical and value != before:
+        if value == before:
+            return
+        self.note_change(node, kind)
+        if kind.physical:
             self.physics.field_changed(node, name)
-        elif kind is STACK and value != before:
+        elif kind is STACK:
             self.layout.reordered(node)
-        elif kind is AUDIO_SOURCE and value != before:
+        elif kind.ui:
+            self.layout.redraw(node)
+        elif kind is AUDIO_SOURCE:
             self.audio.field_changed(node, name)
+
+    def note_change(self, node: Node, kind: ComponentType) -> None:
+        """For whoever changes a component without `set_field`."""
+        if kind.name in self.watchers:
+            self.watchers[kind.name].add(node.slot)
 
     def set_voxel(self, node: Node, at: Cell, solid: bool) -> None:
         voxels: Voxels = node.component(TERRAIN.name)["boxes"]
@@ -204,7 +216,7 @@ class Graph:
                 slots.append(node.slot)
         if root.ui:
             self.layout.toggled(root)
-        self._toggle_sources(slots)
+        self._toggled(slots)
         return slots
 
     def doomed(self) -> list[int]:
@@ -229,6 +241,7 @@ class Graph:
         self._doomed = [root for root in self._doomed if root.slot]
 
     def _changed(self, node: Node, kind: ComponentType) -> None:
+        self.note_change(node, kind)
         if kind.physical:
             self.store.physical[node.slot] = True
             self._rearranged(node)
@@ -241,7 +254,9 @@ class Graph:
                 self.store.physical[each.slot] = True
             self.physics.changed(node)
 
-    def _toggle_sources(self, slots: list[int]) -> None:
+    def _toggled(self, slots: list[int]) -> None:
+        for watcher in self.watchers.values():
+            watcher.update(slots)
         if sources := self._holders[AUDIO_SOURCE.name]:
             for slot in slots:
                 if (node := self.nodes[slot]) in sources:
@@ -283,5 +298,5 @@ class Graph:
             if (before ^ flags.item(node.slot)) & ACTIVE_IN_HIERARCHY:
                 changed.append(node.slot)
                 pending += reversed(node.children or {})
-        self._toggle_sources(changed)
+        self._toggled(changed)
         return changed

@@ -3,7 +3,7 @@
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import LAYERS, Boolean, Choice, Field, Layers, Number, Vector, Whole
+from venus._scene.fields import LAYERS, Boolean, Choice, Color, Field, Layers, Number, Vector, Whole
 from venus._scene.voxels import Boxes, Voxels
 
 SMALLEST, LARGEST = 0.001, 100_000
@@ -90,6 +90,7 @@ TERRAIN = ComponentType(
     (
         Field("voxel_size", Number(0.01, 1000), 1, "The side of a voxel, in metres"),
         Field("boxes", Boxes(), Voxels(), "The solid voxels; a box includes both of its corners"),
+        Field("color", Color(), glm.dvec4(1), "The color that the host draws it in"),
         *_SURFACE,
         *_LAYERING,
     ),

@@ -6,6 +6,7 @@ from math import prod
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._errors import Refusal
@@ -28,6 +29,8 @@ class Voxels:
         self.chunks: dict[Cell, bytes] = {}
         self.edited: dict[Cell, None] = {}
         """The chunks whose voxels or exposed faces have changed since the simulation last looked."""
+        self.undrawn: set[Cell] | None = None
+        """The same since a host last looked. None stands for all of them."""
 
     def __sizeof__(self) -> int:
         return len(self.chunks) * _CHUNK_BYTES
@@ -45,7 +48,12 @@ class Voxels:
         chunk, bits = self._after(at, solid)
         x, y, z = at
         for near in ((x - 1, y, z), (x + 1, y, z), (x, y - 1, z), (x, y + 1, z), (x, y, z - 1), (x, y, z + 1)):
-            self.edited[_address(near)[0]] = None
+            beside = _address(near)[0]
+            self.edited[beside] = None
+            if self.undrawn is not None:
+                self.undrawn.add(beside)
+        if self.undrawn and len(self.undrawn) > 8 * len(self.chunks) + 64:  # The host may never look again.
+            self.undrawn = None
         if bits == EMPTY:
             self.chunks.pop(chunk, None)
         else:
@@ -81,6 +89,12 @@ def _address(at: Cell) -> tuple[Cell, int, int]:
 
 def _chunk_ranges(low: Cell, high: Cell) -> list[range]:
     return [range(low[axis] // SIDE, high[axis] // SIDE + 1) for axis in range(3)]
+
+
+def unpack(bits: bytes) -> NDArray[np.bool_]:
+    """Indexed by X, Y and Z."""
+    rows = np.frombuffer(bits, np.uint16).reshape(SIDE, SIDE)
+    return (rows >> np.arange(SIDE, dtype=np.uint16)[:, None, None] & 1).astype(np.bool_)
 
 
 def merged(chunk: bytes) -> Iterator[tuple[Cell, Cell]]:

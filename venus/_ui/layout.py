@@ -21,6 +21,10 @@ class Layout:
     """A change only marks an object. The marked ones, and what depends on them, are laid out when it matters."""
 
     def __init__(self, graph: Graph, screen: tuple[float, float]) -> None:
+        self.watchers: list[set[int]] = []
+        """Each is given the slots of the objects whose place or looks change."""
+        self.arrangement = 0
+        """Counts the changes to which objects are active, and to their order."""
         self._store = graph.store
         self._top = graph.trees[True].top
         self._boxes = {self._top: Box(_UNPLACED)}
@@ -45,7 +49,7 @@ class Layout:
 
     def update(self) -> None:
         """Stamp each object whose rectangle is not what it was at the last call, and row 0 if there is any."""
-        self._lay_out()
+        self.lay_out()
         if not self._unreported:
             return
         moved = []
@@ -62,8 +66,16 @@ class Layout:
 
     def hit(self, x: float, y: float) -> Node | None:
         """The last-drawn object that stops a pointer at a point."""
-        self._lay_out()
+        self.lay_out()
         return self._targets.at(x, y)
+
+    def redraw(self, node: Node) -> None:
+        for watcher in self.watchers:
+            watcher.add(node.slot)
+
+    def scale(self, node: Node) -> float:
+        """With those of its ancestors."""
+        return self._current(node).scale
 
     def rect(self, node: Node) -> Rect:
         return self._current(node).rect
@@ -75,13 +87,15 @@ class Layout:
         """`value` is already checked."""
         keys = self._boxes[node].keys
         before, keys[key] = keys[key], value
+        if value != before and key in ("opacity", "clip"):
+            self.redraw(node)
         if value != before and key != "opacity":
             self._marked.add(node)
             if key == "size" and (flow := self._mark_stack(node.parent)):
                 flow.resize(node)
 
     def place_new(self) -> None:
-        self._lay_out()
+        self.lay_out()
         for box in map(self._boxes.__getitem__, self._unreported):
             box.reported = box.reported or box.placement.rect
 
@@ -93,6 +107,8 @@ class Layout:
             flow.append(node)
         self._marked.add(node)
         self._targets.put_last((node,))
+        self.arrangement += 1
+        self.redraw(node)
 
     def unlinked(self, node: Node) -> None:
         if flow := self._mark_stack(node.parent):
@@ -102,11 +118,13 @@ class Layout:
         if flow := self._mark_stack(parent):
             flow.reset()
         self._targets.put_last(parent.children or ())
+        self.arrangement += 1
 
     def toggled(self, node: Node) -> None:
         if flow := self._mark_stack(node.parent):
             flow.resize(node)
         self._targets.forget()
+        self.arrangement += 1
 
     def released(self, node: Node) -> None:
         del self._boxes[node]
@@ -116,6 +134,7 @@ class Layout:
             pending.discard(node)
 
     def component_changed(self, node: Node, kind: ComponentType) -> None:
+        self.redraw(node)
         if kind is not STACK:
             self._targets.set_solid(node, bool(node.component(PANEL.name) or node.component(IMAGE.name)))
         elif node.component(STACK.name):
@@ -129,6 +148,30 @@ class Layout:
     def rebase(self, node: Node, parent: Node) -> None:
         keys = self._boxes[node].keys
         keys.update(keys_to_stay(keys, self._current(node), self._current(parent), parent in self._flows))
+
+    def lay_out(self) -> None:
+        marked, boxes = self._marked, self._boxes
+        while self._marked_stacks:
+            marked.update(self._flows[self._marked_stacks.pop()].take_shifted())
+        if not marked:
+            return
+        # Shallowest first, so that no object is placed before its parent, or twice.
+        for root in sorted(marked, key=lambda node: node.depth):
+            pending = [root] if root in marked else []
+            while pending:
+                node = pending.pop()
+                marked.discard(node)
+                box, parent = boxes[node], node.parent or self._top
+                placement = self._place(node, parent, boxes[parent].placement)
+                if placement != box.placement:
+                    box.placement = placement
+                    self._targets.set_area(node, placement.area)
+                    self._unreported.add(node)
+                    if self.watchers:
+                        self.redraw(node)
+                    pending += node.children or ()
+        # An emptied set keeps its table, and iterating it would cost as much as when it was full.
+        marked.clear()
 
     def _mark_stack(self, node: Node | None) -> Flow | None:
         if node is None or node not in self._flows:
@@ -148,25 +191,3 @@ class Layout:
     def _place(self, node: Node, parent: Node, outer: Placement) -> Placement:
         flow = self._flows.get(parent)
         return place(self._boxes[node].keys, outer, flow.cell(node) if flow else None)
-
-    def _lay_out(self) -> None:
-        marked, boxes = self._marked, self._boxes
-        while self._marked_stacks:
-            marked.update(self._flows[self._marked_stacks.pop()].take_shifted())
-        if not marked:
-            return
-        # Shallowest first, so that no object is placed before its parent, or twice.
-        for root in sorted(marked, key=lambda node: node.depth):
-            pending = [root] if root in marked else []
-            while pending:
-                node = pending.pop()
-                marked.discard(node)
-                box, parent = boxes[node], node.parent or self._top
-                placement = self._place(node, parent, boxes[parent].placement)
-                if placement != box.placement:
-                    box.placement = placement
-                    self._targets.set_area(node, placement.area)
-                    self._unreported.add(node)
-                    pending += node.children or ()
-        # An emptied set keeps its table, and iterating it would cost as much as when it was full.
-        marked.clear()
