@@ -45,7 +45,7 @@ def test_a_query_follows_activity_and_keeps_its_order(project):
     world.find("A").active = True
     world.find("B").destroy()
     assert names(world.query("mesh")) == ["A", "C"]
-    run(project, world, 'Mesh.Get(find("A")):Remove(); Mesh.Add(find("Hidden"))')
+    run(project, world, 'Mesh.Detach(find("A")); Mesh.Attach(find("Hidden"))')
     assert names(world.query("mesh")) == ["Hidden", "C"]
 
 
@@ -154,7 +154,7 @@ CHANGES = st.one_of(
 
 @given(changes=st.lists(CHANGES, min_size=10, max_size=40))
 def test_matrices_are_the_product_of_the_hierarchy_after_any_changes(project, changes):
-    project.script("mesh", "function M.OnCreate(self) Mesh.Add(self.object) end")
+    project.script("mesh", "function M.OnCreate(self) Mesh.Attach(self.object) end")
     world = project.world()
     made = []
 

@@ -51,7 +51,7 @@ def test_the_first_blend_is_already_between_steps(project):
 
 
 def test_a_teleport_does_not_smear(project):
-    jump = "if self.jump then self.object:SetPosition(Vector3.new(500, 0, 0)) end; self.jump = Time.GetTime() > 0.06"
+    jump = "if self.jump then self.object:SetPosition(Vector3.new(500, 0, 0)) end; self.jump = Time.Time() > 0.06"
     world = moving(project, DRIFTING, jump)
     world.step(QUARTER)
     drawn_x(world)
@@ -61,6 +61,17 @@ def test_a_teleport_does_not_smear(project):
     assert drawn_x(world) == approx(100.25, abs=1e-3)
     world.step(1 / 60)
     assert drawn_x(world) == approx(500.25, abs=1e-3)
+
+
+def test_a_kinematic_body_that_jumps_or_moves_between_steps_is_drawn_where_it_is(project):
+    jump = "if Time.Time() > 0.06 then self.object:SetPosition(Vector3.new(500, 0, 0)) end"
+    world = moving(project, "{type: rigid_body, kind: kinematic}", jump)
+    world.step(5 * QUARTER)
+    assert drawn_x(world) == 500
+    world.find("Body").behavior("mover").enabled = False
+    world.find("Body").position = (501, 0, 0)
+    world.step(1 / 60)
+    assert drawn_x(world) == 501
 
 
 def test_turning_a_body_leaves_its_position_blended(project):
@@ -74,7 +85,7 @@ def test_turning_a_body_leaves_its_position_blended(project):
     ("body", "step"),
     [
         ("{type: rigid_body, kind: kinematic, angular_velocity: [0, 1200, 0]}", ""),
-        ("{type: kinematic_controller}", "self.object:SetRotation(Quaternion.Euler(0, 1200 * Time.GetTime(), 0))"),
+        ("{type: kinematic_controller}", "self.object:SetRotation(Quaternion.Euler(0, 1200 * Time.Time(), 0))"),
     ],
 )
 def test_rotations_blend(project, body, step):
@@ -90,7 +101,7 @@ def test_a_pause_holds_the_blend_and_a_stop_ends_it(project):
     for _ in range(5):
         world.step(QUARTER)
         assert drawn_x(world) == approx(2.25, abs=1e-3)
-    run(project, world, 'Time.SetPaused(false); FixedRigidBody.Get(find("Body")):Remove()')
+    run(project, world, 'Time.SetPaused(false); FixedRigidBody.Detach(find("Body"))')
     world.step(1 / 60)
     assert drawn_x(world) == approx(3, abs=1e-3)
 

@@ -66,9 +66,9 @@ CALLS = {
     "show": "o:SetActive(n > 0)",
     "order": "o:SetSiblingIndex(n)",
     "adopt": "pcall(o.SetParent, o, all[n + 1])",
-    "panel": "if Panel.Get(o) then Panel.Get(o):Remove() else Panel.Add(o) end",
+    "panel": "if Panel.Get(o) then Panel.Detach(o) else Panel.Attach(o) end",
     "round": "if Panel.Get(o) then Panel.Get(o):SetCornerRadius(n) end",
-    "stack": "if Stack.Get(o) then Stack.Get(o):Remove() else Stack.Add(o) end",
+    "stack": "if Stack.Get(o) then Stack.Detach(o) else Stack.Attach(o) end",
     "destroy": "if n == 0 then o:Destroy() end",
 }
 
@@ -81,7 +81,7 @@ def test_a_list_that_is_kept_up_matches_one_made_at_the_end(project, changes):
         f"""
         function M.OnCreate(self)
           local all = {{UIObject.Find("A"), UIObject.Find("B"), UIObject.Find("C"), UIObject.Find("D")}}
-          self.behavior:Listen("change", function(_, call, at, n) local o = all[at]; {cases} end)
+          self.behavior:Subscribe("change", function(_, call, at, n) local o = all[at]; {cases} end)
         end
         """,
     )

@@ -48,7 +48,8 @@ def _chunk_matrices(terrain: Rows, voxel_size: float, cells: list[Cell]) -> Rows
     local = np.tile(np.diag([voxel_size, voxel_size, voxel_size, 1.0]), (len(cells), 1, 1))
     local[:, :3, 3] = np.array(cells) * (SIDE * voxel_size)
     with np.errstate(all="ignore"):
-        return frozen(terrain @ local)
+        matrices: Rows = terrain @ local
+    return frozen(matrices)
 
 
 class Chunks:

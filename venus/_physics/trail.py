@@ -5,9 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from venus._clock import FIXED_RATE
 from venus._scene import bulk
 from venus._scene.bulk import Rows, Slots
+from venus._scene.physics_components import FASTEST
 from venus._scene.store import Store
+
+# A kinematic body that goes further than this in a step has jumped.
+_LONGEST_SWEEP = FASTEST / FIXED_RATE
 
 
 class Poses(NamedTuple):
@@ -47,8 +52,10 @@ class Trail:
         """A script's move is a teleport, except that it sweeps a kinematic body and turns a character in place."""
         if swept or characters:
             early, store = self._early, self._store
-            in_place = (early.position == store.position[early.slots]).all(axis=1)
-            smooth = np.isin(early.slots, swept) | (np.isin(early.slots, characters) & in_place)
+            longest = np.full(len(store.parent), -1.0)
+            longest[characters], longest[swept] = 0, _LONGEST_SWEEP
+            with np.errstate(all="ignore"):
+                smooth = np.linalg.norm(store.position[early.slots] - early.position, axis=1) <= longest[early.slots]
             self._pending.insert(0, early.only(smooth & (store.parent[early.slots] == self._early_parents)))
 
     def move(self, slots: Slots, position: Rows, rotation: Rows) -> None:
