@@ -8,6 +8,7 @@ from venus._callbacks import CALLBACKS_3D, CALLBACKS_UI
 from venus._errors import Problem, SceneError, ScriptError
 from venus._hosting import Caller, ProfileRow
 from venus._limits import Limits
+from venus._mods.mod import Mod
 
 __all__ = [
     "CALLBACKS_3D",
@@ -18,6 +19,7 @@ __all__ = [
     "CameraView",
     "GameObject",
     "Limits",
+    "Mod",
     "Problem",
     "ProfileRow",
     "Query",

@@ -1,13 +1,15 @@
 """Takes a world from one scene to the next."""
 
+import os
 from pathlib import Path
 
-from venus._errors import Problem, Refusal, SceneError, ScriptError
+from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._files import MB
 from venus._journal import Journal
 from venus._layout.builder import build
+from venus._layout.entry import ScriptEntry
 from venus._layout.scene import Scene
-from venus._project import YAML_SUFFIXES
+from venus._project import YAML_SUFFIXES, Missing, split_name
 from venus._scene.budget import cost
 from venus._scene.node import Node
 from venus._scripting.runtime import Options, Runtime
@@ -22,15 +24,48 @@ class Director:
     def __init__(self, options: Options, systems: Systems, runtime: Runtime, journal: Journal) -> None:
         self._project, self._limits = options.project, options.limits
         self._systems, self._runtime, self._journal = systems, runtime, journal
+        self._mods_due = len(self._project.folders) > 1
+
+    def start_mods(self) -> None:
+        """Once, and as late as can be, so that the host has declared its components and functions."""
+        if not self._mods_due:
+            return
+        self._mods_due = False
+        library, graph = self._systems.library, self._systems.graph
+        library.check_patches()
+        self._journal.warnings(library.take_warnings())
+        scripts: list[tuple[Node, ScriptEntry]] = []
+        holder = None
+        for mod in filter(GAME.__ne__, self._project.folders):
+            name = f"{mod}:init"
+            file = self._project.expected("scripts", name, ".lua")
+            try:
+                self._project.find("scripts", name, (".lua",))
+                holder = holder or graph.create("mods", graph.trees[False].top)
+                holder.kept = True
+                scripts.append((graph.create(mod, holder), ScriptEntry(name, {}, None, None, file, 1)))
+            except Missing:
+                continue
+            except Refusal as refusal:
+                self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusal}"))
+        # One by one, so that even a mod's file scope finds those that it depends on started.
+        for node, script in scripts:
+            if not node.doomed:
+                self._runtime.install([(node, script)])
 
     def load(self, path: Path) -> None:
         """If it raises SceneError, nothing has changed."""
         systems, graph, stage = self._systems, self._systems.graph, self._systems.stage
-        scene = systems.library.scene(path)
+        scene = systems.library.scene(self._locate(path))
         self._require_room(scene)
         self._journal.warnings(scene.warnings)
+        stage.request = None
+        self.start_mods()
+        wanted_by_a_mod = stage.request
         self.clear(spare_kept=True)
-        stage.path, stage.name = self._project.root / scene.file, _name_of(scene.file)
+        stage.path, stage.request = self._project.root / scene.file, wanted_by_a_mod
+        mod, file = self._project.within_mod(scene.file)
+        stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")
         systems.clock.pace.reset()
         try:
             scripts = build(graph, scene.objects, graph.trees[False].top)
@@ -71,6 +106,14 @@ class Director:
                 break
             self._runtime.sweep([slot for root in roots for slot in graph.doom(root)], last=sweep >= _SWEEPS)
         self._systems.stage.request = None
+
+    def _locate(self, path: Path) -> Path:
+        if not split_name(str(path))[0] or os.path.lexists(self._project.root / path):
+            return path
+        try:
+            return self._project.find(FOLDER, str(path), YAML_SUFFIXES)
+        except Refusal as refusal:
+            raise SceneError([Problem(str(path), 0, 0, str(refusal))]) from None
 
     def _roots(self) -> list[Node]:
         return [root for tree in self._systems.graph.trees for root in tree.top.children or ()]

@@ -5,6 +5,14 @@ from dataclasses import dataclass
 
 from venus._wording import printable
 
+GAME = "game"
+"""The id of the project, among its mods."""
+
+
+def mod_note(mod: str) -> str:
+    """What ends a message about a mod."""
+    return "" if mod == GAME else f" [mod {mod}]"
+
 
 class Refusal(ValueError):
     """A request that was turned down and changed nothing. Its text is fit to show a modder."""
@@ -40,7 +48,7 @@ class ScriptError:
     """One failure of a script: a fault in a callback, or a file that did not load."""
 
     script: str
-    """The file that raised, relative to the project."""
+    """The file that raised, relative to the project if it is inside."""
     line: int | None
     """None if the file could not be read."""
     callback: str | None
@@ -50,8 +58,10 @@ class ScriptError:
     message: str
     traceback: tuple[str, ...] = ()
     """Script frames only, innermost first."""
+    mod: str = GAME
+    """The id of the mod at fault; "game" for the project."""
 
     def __str__(self) -> str:
         place = f"{self.script}:{self.line}" if self.line else self.script
         context = f" (in {self.callback} of {self.object})" if self.callback else ""
-        return printable(f"{place}: {self.message}{context}")
+        return printable(f"{place}: {self.message}{context}{mod_note(self.mod)}")

@@ -3,9 +3,10 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 
-from venus._errors import Problem, SceneError, ScriptError
+from venus._errors import GAME, Problem, SceneError, ScriptError, mod_note
 from venus._wording import printable
 
 _log = logging.getLogger("venus")
@@ -19,20 +20,26 @@ _HALT = re.compile(r", so (.+) is halted$")
 
 
 class Journal:
-    def __init__(self) -> None:
+    def __init__(self, mod_of: Callable[[str], str]) -> None:
+        """`mod_of` tells whose a file is."""
+        self._mod_of = mod_of
         self.errors: list[ScriptError] = []
         self.error_count = 0
         self._shown: Counter[Hashable] = Counter()
         self._hidden: Counter[str] = Counter()
 
-    def error(self, error: ScriptError) -> None:
+    def error(self, error: ScriptError, callers: Iterable[str] = ()) -> None:
+        """`callers` are the files that led to it, outermost first. The first of them that is a mod's is at fault."""
+        halt = _HALT.search(error.message)
+        if error.mod == GAME:
+            files = (halt[1] if halt else "", *callers, error.script)
+            error = replace(error, mod=next((mod for mod in map(self._mod_of, files) if mod != GAME), GAME))
         self.error_count += 1
         self.errors.append(error)
         if len(self.errors) > MOST_KEPT:
             del self.errors[: MOST_KEPT // 10]
         place = f"{error.script}:{error.line}" if error.line else error.script
         # A halt is counted apart, or earlier errors at its line would hide why the script has stopped.
-        halt = _HALT.search(error.message)
         if self._admit(f"halts of {halt[1]}" if halt else f"errors at {place}", error.message):
             _log.error("%s", "\n    ".join([str(error), *map(printable, error.traceback)]))
 
@@ -44,17 +51,20 @@ class Journal:
     def parked(self, script: str, path: str, faults: int, frames: int) -> None:
         if self._admit(f"instances of {script} parked", ""):
             message = f"{script}: parked on {path} after {faults} faults within {frames} frames"
-            _log.error("%s", printable(message + "; it stays off until its script is reloaded"))
+            _log.error("%s", printable(f"{message}; it stays off until its script is reloaded{self._note(script)}"))
 
     def warnings(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems)):
             if self._admit(f"warnings in {problem.file}", problem.message, most=100):
-                _log.warning("%s", problem)
+                _log.warning("%s%s", problem, self._note(problem.file))
+
+    def skipped(self, mod: str, problems: Iterable[Problem]) -> None:
+        self.warnings(replace(each, message=f"the mod {mod} is skipped: {each.message}") for each in problems)
 
     def warning(self, place: str, message: str, topic: str | None = None) -> None:
         """For one that may come every frame."""
         if self._admit(f"warnings {topic or 'at ' + place}", message):
-            _log.warning("%s", printable(f"{place}: warning: {message}"))
+            _log.warning("%s", printable(f"{place}: warning: {message}{self._note(place)}"))
 
     def flush(self) -> None:
         """Log how many were only counted."""
@@ -66,6 +76,9 @@ class Journal:
         """After an edit, an error is news again."""
         self.flush()
         self._shown.clear()
+
+    def _note(self, file: str) -> str:
+        return mod_note(self._mod_of(file))
 
     def _admit(self, topic: str, message: str, most: int = _SHOWN_PER_PLACE) -> bool:
         if topic not in self._shown and len(self._shown) >= _MOST_TRACKED:

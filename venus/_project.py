@@ -1,17 +1,20 @@
-"""A project's folder, and the files that names stand for in it."""
+"""The folders of a project and its mods, and the files that names stand for in them."""
 
 import os
 import posixpath
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
-from venus._errors import Refusal
+from venus._errors import GAME, Refusal
 from venus._wording import did_you_mean, quote
 
 YAML_SUFFIXES = (".yaml", ".yml")
 SETTINGS = "venus"
 _LONGEST_NAME = 1024
+_QUALIFIED = re.compile(r"([^:/\\]+):(.*)", re.DOTALL)
 
 
 class Missing(Refusal):
@@ -38,37 +41,134 @@ def relative_name(name: str) -> str:
     return tidy
 
 
+def split_name(name: str) -> tuple[str | None, str]:
+    """The id before the colon, if there is one, and the rest."""
+    found = _QUALIFIED.fullmatch(name)
+    return (found[1], found[2]) if found else (None, name)
+
+
+def tidy_name(name: str) -> str:
+    """As `relative_name`, for a name that may have an id."""
+    mod, rest = split_name(name)
+    if mod and len(mod) > _LONGEST_NAME:
+        raise Refusal(f"{quote(name)} is not a file name")
+    rest = relative_name(name if PureWindowsPath(name).is_absolute() else rest)
+    if mod:
+        return f"{mod}:{rest}"
+    # Tidying must not turn a part of a path into an id.
+    return f"./{rest}" if split_name(rest)[0] else rest
+
+
+def subfolder(top: Path, name: str) -> Path | None:
+    """The folder of that lower-case name, in any letter case."""
+    with suppress(OSError):
+        return max((each for each in top.iterdir() if each.name.lower() == name and each.is_dir()), default=None)
+    return None
+
+
 class Project:
+    """A file is known by its label, which is its path from the root, or its whole path if it lies elsewhere."""
+
     def __init__(self, root: Path) -> None:
         self.root = Path(os.path.realpath(root))
+        self.mods_folder = subfolder(self.root, "mods")
+        self.folders = {GAME: self.root}
+        """By id: the project's, then each loaded mod's in starting order."""
+        self._ids = {GAME: GAME}
+        self._skipped: set[str] = set()
+        # By a folder's label. What lies in `mods/` is never the project's, loaded or not.
+        self._owners: dict[str, str | None] = {}
+        if self.mods_folder:
+            self._owners[self.label(Path(os.path.realpath(self.mods_folder)))] = None
+
+    def add_mod(self, mod: str, folder: Path, loaded: bool) -> None:
+        if loaded:
+            self.folders[mod], self._ids[mod.lower()], self._owners[self.label(folder)] = folder, mod, mod
+        else:
+            self._skipped.add(mod.lower())
 
     def label(self, path: Path) -> str:
         """How messages name a file: relative to the project, if it is inside."""
         shown = path.relative_to(self.root) if path.is_relative_to(self.root) else path
         return _text(shown.as_posix())
 
+    def mod_of(self, label: str) -> str:
+        return self._owner(label) or GAME
+
+    def within_mod(self, label: str) -> tuple[str, str]:
+        """A file's mod, and its path from that mod's folder."""
+        mod = self.mod_of(label)
+        return mod, label if mod == GAME else label.removeprefix(self.label(self.folders[mod]) + "/")
+
+    def holds(self, mod: str, real: Path) -> bool:
+        return real.is_relative_to(self.folders[mod]) and self._owner(self.label(real)) == mod
+
+    def qualify(self, name: str, writer: str = GAME) -> str:
+        """A name that the mod `writer` gave, as the engine keeps it: with an id, unless it is the project's."""
+        written, rest = split_name(name)
+        mod = self._ids.get(written.lower(), written) if written else writer
+        return rest if mod == GAME and not split_name(rest)[0] else f"{mod}:{rest}"
+
+    def expected(self, folder: str, name: str, suffix: str) -> str:
+        """The label that a missing file would have."""
+        written, rest = split_name(name)
+        mod = self._ids.get((written or GAME).lower())
+        return (
+            f"{self._prefix(self.folders[mod or GAME])}{folder}/{(rest if mod else name).removesuffix(suffix)}{suffix}"
+        )
+
     def find(self, folder: str, name: str, suffixes: Sequence[str]) -> Path:
-        """The one real file that `name` means in `folder`, whatever its letter case or suffix."""
-        *folders, leaf = posixpath.join(folder, relative_name(name)).split("/")
+        """The one real file that `name` means in `folder` of its mod. A bare name is the project's."""
+        written, rest = split_name(tidy_name(name))
+        mod = self._ids.get((written or GAME).lower())
+        if mod is None:
+            if str(written).lower() in self._skipped:
+                raise Missing(f"{quote(name)} is in a mod that is skipped")
+            raise Missing(f"there is no mod for {quote(name)}{did_you_mean(str(written), self.folders)}")
+        relative = posixpath.join(folder, rest.removeprefix("./"))
+        try:
+            return self.search(self.folders[mod], relative, suffixes, mod)
+        except Missing as missing:
+            if mod == GAME:
+                raise
+            try:
+                self.search(self.root, relative, suffixes, GAME)
+            except Refusal:
+                raise missing from None
+            raise Missing(
+                f"{str(missing).partition('; did you')[0]}; did you mean {quote(f'{GAME}:{rest}')}?"
+            ) from None
+
+    def search(self, top: Path, relative: str, suffixes: Sequence[str], mod: str | None = None) -> Path:
+        """A real file below `top`, whatever its letter case or suffix. It has to be `mod`'s, if that is given."""
+        *folders, leaf = relative.split("/")
         written = next((leaf[-len(each) :] for each in suffixes if leaf.lower().endswith(each)), "")
         stem = leaf.removesuffix(written)
-        leaves = [stem + suffix for suffix in (written, *suffixes) if suffix]
-        searched = "/".join([*folders, leaves[0]])
+        leaves = [stem + suffix for suffix in (written, *suffixes) if suffix] or [leaf]
+        searched = self._prefix(top) + "/".join([*folders, leaves[0]])
 
-        path = self.root
+        path = top
         for spellings in [*([each] for each in folders), leaves]:
-            path = self._inside(self._entry(path, spellings, searched), name)
+            link = self._entry(path, spellings, searched, whole=not suffixes)
+            path = Path(os.path.realpath(link))
+            if not (self.holds(mod, path) if mod else path.is_relative_to(top)):
+                whose = "the project" if top == self.root else "its mod"
+                raise Refusal(f"{searched} leads outside {whose}, through the link {self.label(link)}")
         if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises where this says no
             raise Missing(f"{searched} is not a file")
         return path
 
-    def _inside(self, path: Path, name: str) -> Path:
-        real = Path(os.path.realpath(path))
-        if not real.is_relative_to(self.root):
-            raise Refusal(f"{quote(name)} leads outside the project, through the link {self.label(path)}")
-        return real
+    def _prefix(self, top: Path) -> str:
+        return "" if top == self.root else self.label(top) + "/"
 
-    def _entry(self, folder: Path, spellings: list[str], searched: str) -> Path:
+    def _owner(self, label: str) -> str | None:
+        while label and self._owners:
+            if label in self._owners:
+                return self._owners[label]
+            label = label.rpartition("/")[0]
+        return GAME
+
+    def _entry(self, folder: Path, spellings: list[str], searched: str, whole: bool) -> Path:
         # Going by the listing gives each file one name, even where the file system ignores case.
         try:
             listing = os.listdir(folder)  # noqa: PTH208
@@ -85,16 +185,18 @@ class Project:
         if len(matches) > 1:
             raise Refusal(f"{searched} could be {' or '.join(matches)}, which differ only in letter case")
         if not matches:
-            raise Missing(f"there is no file {searched}{_hint(spellings, entries)}")
+            raise Missing(f"there is no file {searched}{_hint(spellings, entries, whole)}")
         return folder / entries[matches[0]]
 
 
-def _hint(spellings: list[str], entries: Collection[str]) -> str:
+def _hint(spellings: list[str], entries: Collection[str], whole: bool) -> str:
     """Suggests only what would be found, and never the name that was asked for."""
     stem = posixpath.splitext(spellings[0])[0]
     namesakes = sorted(entry for entry in entries if _fold(entry + ".").startswith(_fold(stem + ".")))
     if namesakes:  # A folder, or a file that an editor saved as `spin.lua.txt`.
         return f", only {quote(namesakes[0])}"
+    if whole:  # The suffix has to be written.
+        return did_you_mean(spellings[0], entries)
     suffixes = {posixpath.splitext(each)[1].lower() for each in spellings}
     parts = map(posixpath.splitext, entries)
     return did_you_mean(stem, (name for name, ending in parts if ending.lower() in suffixes))

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from venus._director import Director
-from venus._errors import Problem, Refusal, SceneError, ScriptError
+from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._journal import Journal
-from venus._project import YAML_SUFFIXES, Project
+from venus._project import YAML_SUFFIXES, Project, split_name
 from venus._scripting.runtime import Runtime
 from venus._systems import Systems
 
@@ -32,7 +32,11 @@ class Reloader:
 
     def reload(self, name: str) -> bool:
         """`name` is a script's as a scene, `require` or an error writes it."""
-        spellings = dict.fromkeys((name, name.removeprefix(_SCRIPTS + "/"), name.removesuffix(_LUA).replace(".", "/")))
+        mod, rest = split_name(name)
+        if not mod:
+            mod, rest = self._project.within_mod(name)
+        forms = (rest, rest.removeprefix(_SCRIPTS + "/"), rest.removesuffix(_LUA).replace(".", "/"))
+        spellings = dict.fromkeys(self._project.qualify(f"{mod}:{each}") for each in forms)
         refusals = []
         for spelling in spellings:
             try:
@@ -41,7 +45,7 @@ class Reloader:
                 refusals.append(refusal)
             else:
                 return self._reload_script(path)
-        file = f"{_SCRIPTS}/{name.removesuffix(_LUA)}{_LUA}"
+        file = self._project.expected(_SCRIPTS, f"{mod}:{rest}", _LUA)
         self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
         return False
 
@@ -54,6 +58,10 @@ class Reloader:
         present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
         for folder in _FOLDERS:
             self._watcher.add_tree(Path(os.path.realpath(present.get(folder, self._project.root / folder))))
+        # A whole mod is one tree, since the system allows few of them.
+        for mod, top in self._project.folders.items():
+            if mod != GAME:
+                self._watcher.add_tree(top)
         self._follow_scene(self._watcher)
 
     def poll(self) -> None:
@@ -62,9 +70,12 @@ class Reloader:
         self._follow_scene(self._watcher)
         layouts = []
         for path in self._watcher.take():
+            mod, file = self._project.within_mod(self._project.label(path))
+            if mod != GAME and not self._project.holds(mod, Path(os.path.realpath(path))):
+                continue
             if path.suffix.lower() != _LUA:
                 layouts.append(path)
-            elif self._project.label(path).lower().startswith(_SCRIPTS + "/"):
+            elif file.lower().startswith(_SCRIPTS + "/") and self._project.holds(mod, Path(os.path.realpath(path))):
                 self._reload_script(path)
         if layouts:
             self._restart(layouts)

@@ -27,7 +27,7 @@ class Systems:
         self.stage = Stage()
         self.library = Library(project, types, limits)
         self.graph = Graph(limits, types)
-        self.audio = Audio(self.graph, project, journal)
+        self.audio = Audio(self.graph, project)
         self.physics = Physics(self.graph, lambda node, message: journal.warning(node.path, message, "from physics"))
         self.layout = Layout(self.graph, settings.screen)
         self.controls = Controls(settings)

@@ -4,9 +4,11 @@ import math
 import operator
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from venus._assets import find_asset
 from venus._audio.event import AudioEvent
 from venus._director import Director
 from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
@@ -18,6 +20,8 @@ from venus._input.feed import Input
 from venus._journal import Journal
 from venus._layout.settings import read_settings
 from venus._limits import Limits
+from venus._mods.discovery import discover
+from venus._mods.mod import Mod
 from venus._project import Project
 from venus._reloader import Reloader
 from venus._scene import components
@@ -39,21 +43,34 @@ class World:
         *,
         seed: int = 0,
         limits: Limits | None = None,
+        mods: Iterable[str | os.PathLike[str]] | None = None,
         jit: bool = True,
         trace: bool = False,
     ) -> None:
-        """`limits` replaces those of `venus.yaml`. Raises SceneError if that file is invalid."""
+        """`limits` replaces those of `venus.yaml`, and `mods` the folders in `mods/`.
+
+        Raises SceneError if `venus.yaml` is invalid. A mod that cannot load is only skipped.
+        """
         if not Path(root).is_dir():
             raise NotADirectoryError(f"the project folder {os.fspath(root)!r} does not exist")
         if not isinstance(limits, Limits | None):
             raise TypeError(f"limits must be a venus.Limits, got {limits!r}")
+        if isinstance(mods, str | bytes | os.PathLike):
+            raise TypeError(f"mods must be a list of folders, got {mods!r}")
         project = Project(Path(root))
         settings = self._settings = read_settings(project)
         self._options = Options(
             project, limits or settings.limits, components.built_in(), operator.index(seed), bool(jit), bool(trace)
         )
-        self._journal = Journal()
+        self._journal = Journal(project.mod_of)
         self._journal.warnings(settings.warnings)
+        self._mods = discover(project, mods, settings.version)
+        for mod in self._mods:
+            project.add_mod(mod.id, mod.path, mod.loaded)
+            if mod.loaded:
+                self._journal.warnings(mod.problems)
+            else:
+                self._journal.skipped(mod.id, mod.problems)
         self._handles = HandleMaker(self)
         self._empty()
         self._clock = self._systems.clock
@@ -73,6 +90,12 @@ class World:
     def errors(self) -> list[ScriptError]:
         """The latest script errors, oldest first. The list is yours to clear."""
         return self._journal.errors
+
+    @property
+    def mods(self) -> list[Mod]:
+        """Those that loaded, in starting order, then those that were skipped. Patches are checked as mods start."""
+        ignored = self._systems.library.ignored_patches
+        return [replace(mod, problems=mod.problems + ignored(mod.id)) if mod.loaded else mod for mod in self._mods]
 
     @property
     def input(self) -> Input:
@@ -168,8 +191,17 @@ class World:
         """The sounds that have started, stopped or changed since the last call."""
         return self._systems.audio.take_events(self._handles.of)
 
+    def asset_path(self, name: str) -> Path:
+        """The file of an asset, named as a field holds it. Raises ValueError if there is none."""
+        if not isinstance(name, str):
+            raise TypeError(f"asset_path takes an asset's name, got {name!r}")
+        return find_asset(self._options.project, name)
+
     def load_scene(self, path: str | os.PathLike[str]) -> None:
-        """Replace all but the kept objects with a scene file's. If that raises SceneError, nothing has changed."""
+        """Replace all but the kept objects with those of a scene, given by its path or as "id:name".
+
+        If that raises SceneError, nothing has changed.
+        """
         self._require_idle("load a scene")
         self._director.load(Path(path))
 
@@ -208,6 +240,7 @@ class World:
             raise ValueError(f"dt must be from 0 to {LONGEST_FRAME:g} seconds, got {dt!r}")
         if frames < 0:
             raise ValueError(f"frames cannot be negative, got {frames!r}")
+        self._director.start_mods()
         quits = self._runtime.quit_requests
         for _ in range(frames):
             self._frame(float(dt))

@@ -1,13 +1,12 @@
-"""The files that clips' names stand for."""
+"""The clips that have been asked for."""
 
-import posixpath
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from venus._project import Missing, Project, relative_name
+from venus._assets import find_clip
+from venus._project import Project, tidy_name
 
-SUFFIXES = (".wav", ".ogg", ".mp3", ".flac", ".qoa")
 _MOST_REMEMBERED = 4096
 
 
@@ -23,10 +22,5 @@ class Clips:
 
 
 def _find(project: Project, written: str) -> Clip:
-    name = relative_name(written)
-    try:
-        return Clip(name, project.find("assets", name, SUFFIXES))
-    except Missing as missing:
-        if posixpath.splitext(name)[1].lower() in ("", *SUFFIXES):
-            raise
-        raise Missing(f"a clip is a {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file, and {missing}") from None
+    name = project.qualify(tidy_name(written))
+    return Clip(name, find_clip(project, name))

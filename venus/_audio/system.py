@@ -11,7 +11,6 @@ from venus._audio.backlog import Backlog, Playback, Sound
 from venus._audio.clips import Clips
 from venus._audio.event import AudioEvent
 from venus._errors import Refusal
-from venus._journal import Journal
 from venus._project import Project
 from venus._scene.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
@@ -26,9 +25,8 @@ _SOURCE = AUDIO_SOURCE.name
 class Audio:
     """No clip is opened, so none has a known length: a source plays until something stops it."""
 
-    def __init__(self, graph: Graph, project: Project, journal: Journal) -> None:
+    def __init__(self, graph: Graph, project: Project) -> None:
         self._graph = graph
-        self._journal = journal
         self._clips = Clips(project)
         self._backlog = Backlog()
         self._playing: dict[Node, Sound] = {}
@@ -70,19 +68,13 @@ class Audio:
         self._clips.find(clip)
 
     def attached(self, node: Node) -> None:
-        if clip := node.component(_SOURCE)["clip"]:
-            try:
-                self.check(clip)
-            except Refusal as refusal:
-                self._journal.warning(node.path, f"{_SOURCE}: {refusal}", "about clips")
-            else:
-                self.toggled(node)
+        self.toggled(node)
 
     def toggled(self, node: Node) -> None:
         if not self._graph.is_live(node):
             self.stop(node)
         elif node.component(_SOURCE)["autoplay"]:
-            with suppress(Refusal):  # It has no clip, or one that was reported when it was attached.
+            with suppress(Refusal):  # It has no clip, or one that was reported when its layout was read.
                 self.play(node)
 
     def field_changed(self, node: Node, name: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,27 @@ class _Finite(click.FloatRange):
         return super().convert(number, param, ctx)
 
 
+def _root_option(start: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--root",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help=f"The project's folder. By default it is found from {start}.",
+    )
+
+
+_mod_option = click.option(
+    "--mod",
+    type=click.Path(readable=False, path_type=Path),
+    multiple=True,
+    metavar="DIR",
+    help="Load the mod in this folder, and none from the project's mods/. Repeat it for more.",
+)
+_host_option = click.option(
+    "--host", metavar="MODULE:FUNCTION", help="Call this Python function with the world before anything loads."
+)
+
+
 @click.group()
 @click.version_option(package_name="venus", prog_name="venus")
 def main() -> None:
@@ -37,12 +59,8 @@ def main() -> None:
 )
 @click.option("--dt", type=_Finite(0, 1e9), default="1/60", show_default=True, metavar="S", help="Seconds in a frame.")
 @click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random.")
-@click.option(
-    "--root",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The project's folder. By default it is found from the scene.",
-)
+@_root_option("the scene")
+@_mod_option
 @click.option(
     "--dump",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
@@ -54,19 +72,28 @@ def main() -> None:
     metavar="FILE",
     help="Play back the keys, text, axes and pointers in this YAML file.",
 )
-@click.option(
-    "--host", metavar="MODULE:FUNCTION", help="Call this Python function with the world before anything loads."
-)
+@_host_option
 @click.option("--watch", is_flag=True, help="Run in real time, and reload each file that is saved.")
 @click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
 @click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
 @click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take.")
 @click.option("--memory-limit", type=_Finite(), metavar="MB", help="Megabytes that scripts may keep.")
 def run(**options: Any) -> None:
-    """Run SCENE headless, as fast as possible.
+    """Run SCENE headless, as fast as possible. SCENE is a file, or ID:NAME for a mod's scene.
 
     Exits with 0 after a clean run, 1 if a script failed, 2 if the input is unusable, and 130 on Ctrl-C.
     """
     from venus._cli.run import Run
 
     sys.exit(Run(**options).execute())
+
+
+@main.command()
+@_root_option("the current folder")
+@_mod_option
+@_host_option
+def mods(**options: Any) -> None:
+    """List each mod with its version and status, and what is wrong with it. No script runs."""
+    from venus._cli.mods import Mods
+
+    sys.exit(Mods(**options).execute())

@@ -4,6 +4,7 @@ import math
 import os
 import sys
 import time
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from venus._cli import dump, host, terminal
 from venus._errors import Refusal, SceneError
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
-from venus._project import Project, root_of
+from venus._project import Project, root_of, split_name
 from venus._wording import printable, printable_lines
 from venus._world import World
 
@@ -21,20 +22,12 @@ _FRAMES = 300
 
 
 @dataclass
-class Run:
-    scene: Path
-    frames: int | None
-    dt: float
-    seed: int
+class Command(ABC):
+    """What every command that opens a project takes, and how it ends."""
+
     root: Path | None
-    dump: Path | None
-    input: Path | None
+    mod: tuple[Path, ...]
     host: str | None
-    watch: bool
-    trace: bool
-    no_jit: bool
-    time_limit: float | None
-    memory_limit: float | None
 
     def execute(self) -> int:
         terminal.prepare()
@@ -54,11 +47,45 @@ class Run:
             print(printable(f"venus: {error}"), file=sys.stderr)
             return UNUSABLE
 
+    @abstractmethod
+    def _run(self) -> int: ...
+
+    def _mod_folders(self) -> list[Path] | None:
+        folders = list(map(self._locate, self.mod))
+        for given, folder in zip(self.mod, folders, strict=True):
+            if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises where this says no
+                raise Refusal(f"--mod: there is no folder {given}")
+        return folders or None
+
+    def _locate(self, path: Path) -> Path:
+        """From the current folder, or else from `--root`."""
+        given = path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
+        if self.root and not os.path.lexists(given):
+            given = self.root / given
+        return Path(os.path.realpath(given.parent)) / given.name
+
+
+@dataclass
+class Run(Command):
+    scene: Path
+    frames: int | None
+    dt: float
+    seed: int
+    dump: Path | None
+    input: Path | None
+    watch: bool
+    trace: bool
+    no_jit: bool
+    time_limit: float | None
+    memory_limit: float | None
+
     def _run(self) -> int:
         if self.dump:
             dump.check(self.dump)
         scene = self._locate(self.scene)
-        root = self.root or root_of(scene)
+        if split_name(str(self.scene))[0] and not os.path.lexists(scene):
+            scene = self.scene
+        root = self.root or root_of(Path(scene.name) if scene is self.scene else scene)
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
             raise Refusal(f"{self.scene}: there is no such file")
         flags: dict[str, Any] = {"time": self.time_limit, "memory": self.memory_limit}
@@ -68,7 +95,9 @@ class Run:
         limits = replace(settings.limits, **given)
         played = read_input_file(project, self._locate(self.input), settings.actions) if self.input else InputFile({})
 
-        world = World(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace)
+        world = World(
+            root, seed=self.seed, limits=limits, mods=self._mod_folders(), jit=not self.no_jit, trace=self.trace
+        )
         with world, terminal.interruptible(world._runtime.interrupt):
             world._journal.warnings(played.warnings)
             host.prepare(world, self.host)
@@ -94,13 +123,6 @@ class Run:
         counts = _count(world.frame, "frame"), _count(objects, "object"), _count(errors, "error")
         print("ran {} in {:.2f} s: {}, {}".format(counts[0], seconds, *counts[1:]), file=sys.stderr)
         return SCRIPT_FAILED if errors else CLEAN
-
-    def _locate(self, path: Path) -> Path:
-        """From the current folder, or else from `--root`."""
-        given = path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
-        if self.root and not os.path.lexists(given):
-            given = self.root / given
-        return Path(os.path.realpath(given.parent)) / given.name
 
 
 def _count(number: int, noun: str) -> str:

@@ -40,7 +40,7 @@ class Behavior:
 
     @property
     def script(self) -> str | None:
-        """The script's name under `scripts/`, without `.lua`."""
+        """The script's name under `scripts/`, without `.lua`. A mod's starts with its id and a colon."""
         name: str | None = self._ask("script")
         return name
 

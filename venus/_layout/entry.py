@@ -26,6 +26,8 @@ class Param(NamedTuple):
     """How many values it holds, aliases expanded."""
     doubts: tuple[Problem, ...]
     """The warnings that are due unless the script declares it."""
+    beneath: tuple[Param, ...] | None = None
+    """If a patch wrote it: what it replaced, latest first, to fall back on if the script will not take it."""
 
 
 @dataclass(slots=True)

@@ -1,12 +1,13 @@
 """Opens a YAML file as a document."""
 
+import os
 from pathlib import Path
 
-from venus._errors import Problem, Refusal, SceneError
+from venus._errors import GAME, Problem, Refusal, SceneError
 from venus._files import read_bytes
 from venus._layout.document import Document
 from venus._limits import Limits
-from venus._project import YAML_SUFFIXES, Project
+from venus._project import YAML_SUFFIXES, Project, relative_name
 
 
 def open_document(project: Project, name: Path, limits: Limits) -> Document:
@@ -15,8 +16,11 @@ def open_document(project: Project, name: Path, limits: Limits) -> Document:
     try:
         if not path.exists():
             inside = path.is_relative_to(project.root)
-            base = project if inside else Project(path.parent)
-            path = base.find("", project.label(path) if inside else path.name, YAML_SUFFIXES)
+            top = project.root if inside else Path(os.path.realpath(path.parent))
+            path = project.search(top, relative_name(project.label(path) if inside else path.name), YAML_SUFFIXES)
+        # The label tells whose names the file holds, by whichever way the host came to it.
+        if len(project.folders) > 1 and project.mod_of(project.label(real := Path(os.path.realpath(path)))) != GAME:
+            path = real
         return Document(project.label(path), read_bytes(path, limits.scene_size))
     except (Refusal, OSError) as error:
         raise SceneError([Problem(project.label(path), 0, 0, str(error))]) from None

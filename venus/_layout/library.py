@@ -4,16 +4,20 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
+from typing import TypeVar
 
-from venus._errors import Problem, SceneError
+from venus._errors import GAME, Problem, SceneError
 from venus._layout.document import uncollected
 from venus._layout.files import open_document
 from venus._layout.names import PREFABS
+from venus._layout.patches import PATCHES, ignored
 from venus._layout.prefabs import Prefab, Shelf
 from venus._layout.scene import Scene, read_scene
 from venus._limits import Limits
 from venus._project import YAML_SUFFIXES, Project
 from venus._scene.component_type import ComponentType
+
+_Result = TypeVar("_Result")
 
 
 class Library:
@@ -24,17 +28,52 @@ class Library:
         self._shelf = Shelf(project, types, limits)
         # Files whose last edit was turned down. Mending another file may be all that they lack.
         self._behind: set[Path] = set()
+        # The prefabs that failed with every patch applied, and what came of leaving some out.
+        self._salvaged: dict[tuple[Path, bool | None], Prefab | None] = {}
 
     def scene(self, path: Path) -> Scene:
         """Read afresh each time, unlike its prefabs. Raises SceneError with every problem."""
-        with uncollected():
-            draft = read_scene(open_document(self._project, path, self._limits), self._types, self._limits)
-            objects, ui = self._shelf.complete(draft)
-        return Scene(draft.file, objects, ui, draft.warnings + self.take_warnings())
+        document = open_document(self._project, path, self._limits)
 
-    def prefab(self, name: str, writer: str, ui: bool | None) -> Prefab:
+        def read(shelf: Shelf) -> Scene:
+            draft = read_scene(document.fork(), self._project, self._types, self._limits)
+            return Scene(draft.file, *shelf.complete(draft), draft.warnings)
+
+        with uncollected():
+            try:
+                scene = read(self._shelf)
+            except SceneError:
+                if not (salvaged := self._salvage(read, document.label)):
+                    raise
+                scene = salvaged
+        scene.warnings += self.take_warnings()
+        return scene
+
+    def prefab(self, name: str, ui: bool | None) -> Prefab:
         """With `ui` None, it is 3D unless it only fits the UI. Raises SceneError, or a Refusal if it is missing."""
-        return self._shelf.get(self._shelf.names.prefab(name, writer), ui, self.loading)
+        path = self._shelf.names.prefab(name)
+        try:
+            return self._shelf.get(path, ui, self.loading)
+        except SceneError:
+            if (path, ui) not in self._salvaged:
+                with self.loading():
+                    self._salvaged[path, ui] = self._salvage(
+                        lambda shelf: shelf.get(path, ui), self._project.label(path)
+                    )
+            if prefab := self._salvaged[path, ui]:
+                return prefab
+            raise
+
+    def check_patches(self) -> None:
+        """Read each patched prefab now, so that a broken patch is reported whether or not the game comes to use it."""
+        for path in self._shelf.patches.of:
+            with suppress(SceneError):  # The prefab's own mistakes are told to whoever uses it.
+                self._shelf.get(path, None)
+
+    def ignored_patches(self, mod: str) -> tuple[Problem, ...]:
+        shelf = self._shelf
+        problems = [*shelf.patches.strays.values(), *(each for why in shelf.ignored.values() for each in why)]
+        return tuple(sorted(each for each in problems if self._project.mod_of(each.file) == mod))
 
     def take_warnings(self) -> list[Problem]:
         """Those of the prefabs that have been read since the last call."""
@@ -42,10 +81,14 @@ class Library:
         return warnings
 
     def is_prefab(self, path: Path) -> bool:
-        """Whether it is a YAML file under `prefabs/`, existing or not. A relative path starts at the project's root."""
+        """Whether it is a prefab's file or a patch, existing or not. A relative path starts at the project's root."""
         path = self._project.root / path
         real = Path(os.path.realpath(path))
-        inside = any(self._project.label(each).lower().startswith(PREFABS + "/") for each in (path, real))
+        places = (self._project.within_mod(self._project.label(each)) for each in (path, real))
+        inside = any(
+            file.lower().startswith(PREFABS + "/") or (mod != GAME and file.lower().startswith(PATCHES + "/"))
+            for mod, file in places
+        )
         return (inside and path.suffix.lower() in YAML_SUFFIXES) or self._shelf.has_read(real)
 
     def refresh(self, path: Path) -> None:
@@ -65,3 +108,25 @@ class Library:
     def _take(self, changed: set[Path]) -> None:
         self._shelf = self._shelf.revised(changed)
         self._behind -= changed
+        self._salvaged.clear()
+
+    def _salvage(self, read: Callable[[Shelf], _Result], file: str) -> _Result | None:
+        """For a file that failed. A patch may fit its prefab and still clash with what the file lays over that.
+
+        Gives the file without the patches that do, or None if patches are not the cause.
+        """
+        shelf, kept = self._shelf, frozenset[Path]()
+        suspects = [patch for own in shelf.patches.of.values() for patch in own if patch in shelf.applied]
+        if not suspects:
+            return None
+        try:
+            result = read(shelf.with_only(kept))
+        except SceneError:
+            return None
+        for patch in suspects:
+            try:
+                result = read(shelf.with_only(kept | {patch}))
+                kept |= {patch}
+            except SceneError as error:
+                shelf.warnings.append(ignored(error.problems[0], self._project.label(patch), f" in {file}"))
+        return result

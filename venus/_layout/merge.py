@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from venus._errors import Problem, SceneError
-from venus._layout.entry import Entry, Place, ScriptEntry, Tally, too_deep
+from venus._layout.entry import Entry, Param, Place, ScriptEntry, Tally, too_deep
 from venus._limits import Limits
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import MOST_TAGS
@@ -19,10 +19,10 @@ _MOST_LAYERS = 100
 class Merger:
     """Mistakes that only merging shows go to `problems`. Passing a limit raises SceneError at once."""
 
-    def __init__(self, limits: Limits, script_file: Callable[[str, str], Hashable]) -> None:
-        """`script_file` tells which file a name means, given the file that wrote it."""
+    def __init__(self, limits: Limits, script_file: Callable[[str], Hashable], patching: bool = False) -> None:
+        """`script_file` tells which file a name means."""
         self.problems: list[Problem] = []
-        self._limits = limits
+        self._limits, self._patching = limits, patching
         self._script_file = cache(script_file)
         # With what each result was made from, so that those ids are not reused.
         self._done: dict[tuple[int, int, int], tuple[Entry, Entry | None, Entry]] = {}
@@ -94,14 +94,14 @@ class Merger:
 
     def _scripts(self, below: Sequence[ScriptEntry], above: Sequence[ScriptEntry]) -> tuple[ScriptEntry, ...]:
         merged = list(below)
-        unmatched = _positions(self._script_file(each.script, each.file) for each in below)
+        unmatched = _positions(self._script_file(each.script) for each in below)
         for over in above:
-            if waiting := unmatched[self._script_file(over.script, over.file)]:
+            if waiting := unmatched[self._script_file(over.script)]:
                 index = waiting.popleft()
                 base = merged[index]
                 merged[index] = replace(
                     base if over.fsm is None else over,
-                    params=base.params | over.params,
+                    params=base.params | (_with_fallbacks(base, over) if self._patching else over.params),
                     enabled=base.enabled if over.enabled is None else over.enabled,
                 )
             else:
@@ -124,6 +124,13 @@ class Merger:
     def _require(self, excess: str | None, place: Place) -> None:
         if excess:
             raise SceneError([*self.problems, Problem(*place, excess)])
+
+
+def _with_fallbacks(base: ScriptEntry, patch: ScriptEntry) -> dict[Any, Param]:
+    return {
+        key: param._replace(beneath=(old, *(old.beneath or ())) if (old := base.params.get(key)) else ())
+        for key, param in patch.params.items()
+    }
 
 
 def _positions(keys: Iterable[Hashable]) -> dict[Hashable, deque[int]]:

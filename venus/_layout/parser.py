@@ -34,6 +34,8 @@ _SCALAR_TAGS = {"int": int, "float": (int, float), "bool": bool, "null": type(No
 _SEVERAL_DOCUMENTS = "the file holds several YAML documents; keep one"
 _BARE_COLOR = re.compile(rf"""(?:[^#]|["']#)*?(?:: +|[\[,] *)({HEX_COLOR.pattern})""")
 _HARD_SPACE = re.compile(r" *-? *(?:\w+:)?\xa0")
+_BARE_RANGE = re.compile(r">=? *v?\d[^#}\]]*|\*(?=\s*(?:[,}\]#\0]|$))")
+_PADDING = " ,\0"
 _LINES_BACK = 10
 
 
@@ -223,6 +225,8 @@ def _malformed(document: Document, error: MarkedYAMLError) -> SceneError:
         message = "a tab is used as indentation; YAML takes spaces only"
     elif ahead.startswith("```"):
         message = "``` is Markdown, not YAML; remove this line"
+    elif bare := _BARE_RANGE.match(opening):
+        mark, message = start, f"YAML cannot read this without quotes; write {quote(bare[0].strip(_PADDING))}"
     elif message == "did not find expected <document start>" and ended:
         message = _SEVERAL_DOCUMENTS
     elif message == "could not find expected ':'" and UNSPACED_KEY.match(opening):

@@ -16,6 +16,7 @@ from venus._layout.files import open_document
 from venus._layout.merge import Merger
 from venus._layout.names import Names
 from venus._layout.parser import parse
+from venus._layout.patches import Patches, ignored
 from venus._layout.scene import Draft, read_prefab
 from venus._limits import Limits
 from venus._project import Project
@@ -35,7 +36,7 @@ class Prefab:
     serial: int
     """New with each reading."""
     uses: frozenset[Path]
-    """The files that it names itself."""
+    """The files that it names itself, its patches, and those that they name."""
 
 
 def misfit(prefab: Prefab, user: str) -> str:
@@ -46,7 +47,12 @@ def misfit(prefab: Prefab, user: str) -> str:
 class Shelf:
     def __init__(self, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> None:
         self.names = Names(project)
-        self.warnings: list[Problem] = []
+        self.patches = Patches(project)
+        self.warnings: list[Problem] = list(self.patches.strays.values())
+        self.ignored: dict[Path, _Problems] = {}
+        """Why each patch that did not fit its prefab was left out."""
+        self.applied: set[Path] = set()
+        self._only: frozenset[Path] | None = None
         self._project, self._types, self._limits = project, types, limits
         self._serials = count(1)
         self._parsed: dict[Path, tuple[Document, Node]] = {}
@@ -84,26 +90,45 @@ class Shelf:
             self._load(key)
         return self._merge(draft, "the scene")
 
+    def with_only(self, patches: frozenset[Path]) -> Shelf:
+        """A shelf on which every other patch is left out."""
+        shelf = copy(self)
+        shelf._only, shelf._prefabs, shelf._failures = patches, {}, {}
+        shelf.warnings, shelf.ignored, shelf.applied = [], {}, set()
+        return shelf
+
     def revised(self, changed: set[Path]) -> Shelf:
         """A shelf that has read those files, and what depends on them, again. Raises SceneError if any is invalid."""
-        outdated = set(changed)
+        patches = Patches(self._project)
+        if strays := [problem for path, problem in patches.strays.items() if path in changed]:
+            raise SceneError(strays)
+        patched = patches.targets(changed)
+        edited_patches = changed.intersection(patch for path in patched for patch in patches.of[path])
+        # A patch may also have come or gone unannounced.
+        outdated = changed | {path for path, _ in self._prefabs if patches.of.get(path) != self.patches.of.get(path)}
+        outdated |= patched
         # A prefab is shelved after those that it uses.
         for (path, _), prefab in self._prefabs.items():
             if prefab.uses & outdated:
                 outdated.add(path)
         shelf = copy(self)
         shelf.names, shelf.warnings = Names(self._project), list(self.warnings)
+        shelf.patches, shelf.applied = patches, set(self.applied)
+        current = {patch for path, own in patches.of.items() if path not in outdated for patch in own}
+        shelf.ignored = {patch: why for patch, why in self.ignored.items() if patch in current}
         shelf._parsed = {path: each for path, each in self._parsed.items() if path not in changed}
         shelf._prefabs = {key: each for key, each in self._prefabs.items() if key[0] not in outdated}
         shelf.forget_failures()
         in_use = dict(key for key in self._prefabs if key[0] in outdated)
         # An edit may turn a prefab from 3D to UI. Whether that fits is for its users to say.
-        for path in (*in_use, *(path for path in changed if path.exists())):
+        for path in (*in_use, *patched, *(path for path in changed - edited_patches if path.exists())):
             shelf.get(path, None, likely=in_use.get(path, False))
+        if problems := [problem for patch in edited_patches for problem in shelf.ignored.get(patch, ())]:
+            raise SceneError(problems)
         return shelf
 
     def forget_failures(self) -> None:
-        valid = {path for path, _ in self._prefabs}
+        valid = {path for path, _ in self._prefabs} | (self.applied - self.ignored.keys())
         self._parsed = {path: each for path, each in self._parsed.items() if path in valid}
         self._failures, self._unparsable = {}, {}
 
@@ -122,8 +147,7 @@ class Shelf:
         path, ui = key
         uses: set[Path] = set()
         try:
-            document, node = self._parse(path)
-            draft = read_prefab(document.fork(), node, ui, self._types, self._limits)
+            draft = self._draft(key)
             yield from self._link(draft, chain, uses)
             (root,) = self._merge(draft, "the prefab")[ui]
         except SceneError as error:
@@ -133,7 +157,43 @@ class Shelf:
             root = replace(root, name=Path(draft.file).stem).measure()
         if (path, not ui) not in self._prefabs:
             self.warnings += draft.warnings
+        for patch in self.patches.of.get(path, ()):
+            if self._only is None or patch in self._only:
+                root = yield from self._patch(root, (patch, ui), chain, uses)
         self._prefabs[key] = Prefab(draft.file, ui, root, next(self._serials), frozenset(uses))
+
+    def _patch(
+        self, root: Entry, key: _Key, chain: Mapping[_Key, object], uses: set[Path]
+    ) -> Generator[_Key, None, Entry]:
+        """Gives `root` as it was, if anything is wrong with the patch."""
+        patch, ui = key
+        uses.add(patch)
+        failed_before = set(self._failures)
+        try:
+            draft = self._draft(key)
+            yield from self._link(draft, chain, uses)
+            merger, tally = Merger(self._limits, self.names.script, patching=True), Tally(self._limits)
+            if not draft.problems:
+                patched = merger.merge(root, (draft.ui if ui else draft.objects)[0])
+                tally.add(patched)
+            if excess := tally.excess("the prefab"):
+                draft.problems.add(Problem(*draft.place, excess))
+            if draft.problems or merger.problems:
+                raise SceneError([*draft.problems, *merger.problems])
+        except SceneError as error:
+            # A prefab that it used may have failed only for the cycle that it made.
+            self._failures = {each: why for each, why in self._failures.items() if each in failed_before}
+            label = self._project.label(patch)
+            self.ignored[patch] = tuple(ignored(each, label) for each in error.problems[:MOST_PROBLEMS])
+            self.warnings += self.ignored[patch]
+            return root
+        self.applied.add(patch)
+        self.warnings += draft.warnings
+        return patched
+
+    def _draft(self, key: _Key) -> Draft:
+        document, node = self._parse(key[0])
+        return read_prefab(document.fork(), node, key[1], self._project, self._types, self._limits)
 
     def _parse(self, path: Path) -> tuple[Document, Node]:
         if not self.has_read(path):
@@ -154,7 +214,7 @@ class Shelf:
                 break
             if use.name not in missing:
                 try:
-                    path = self.names.prefab(use.name, draft.file)
+                    path = self.names.prefab(use.name)
                 except Refusal as refusal:
                     missing[use.name] = str(refusal)
             if use.name in missing:

@@ -17,7 +17,7 @@ from venus._layout import scalars
 from venus._layout.document import NULLS, UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
 from venus._scene import fields
 from venus._scene.voxels import Boxes
-from venus._wording import choose_from, quote
+from venus._wording import choose_from, did_you_mean, quote
 
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
 _COLOR_AS_COMMENT = re.compile(rf": +({fields.HEX_COLOR.pattern})")
@@ -58,6 +58,15 @@ class Reader:
                 found[word] = value
             seen.add(word)
         return found
+
+    def keys_among_others(self, node: Node, known: Collection[str], owner: str, noun: str) -> dict[str, Node]:
+        """As `keys`, for a file that may carry more for a host or a later version: those only warn."""
+        if isinstance(node, Map):
+            for key, _ in node.pairs:
+                if key.text.lower() not in known:
+                    self.document.warn(key, f"there is no {noun} {quote(key.text)}{did_you_mean(key.text, known)}")
+            node = Map([pair for pair in node.pairs if pair[0].text.lower() in known], node.line, node.column)
+        return self.keys(node, known, owner)
 
     def is_empty(self, node: Node) -> bool:
         if not (isinstance(node, Scalar) and node.null):

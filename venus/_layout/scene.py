@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from venus._errors import Problem
-from venus._layout.document import Document, List, Map, Node, Scalar
+from venus._assets import find_asset, find_clip
+from venus._errors import Problem, Refusal
+from venus._layout.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
 from venus._layout.entry import Entry, Place, ScriptEntry, Use, too_deep
 from venus._layout.params import ParamsReader
 from venus._layout.parser import parse
 from venus._layout.reader import Reader, describe
 from venus._limits import Limits
+from venus._project import Project
 from venus._scene import space
 from venus._scene.component_type import ComponentType
-from venus._scene.components import SCRIPT
-from venus._scene.fields import NAME, TAG
+from venus._scene.components import AUDIO_SOURCE, SCRIPT
+from venus._scene.fields import NAME, TAG, Asset
 from venus._scene.graph import MOST_TAGS
 from venus._scene.ui_components import UI_KEYS
 from venus._wording import choose_from, quote
@@ -45,22 +47,30 @@ class Scene:
     warnings: list[Problem] = field(default_factory=list)
 
 
-def read_scene(document: Document, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
+def read_scene(document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
     """Raises SceneError only for a problem that ends the reading."""
-    return _SceneReader(document, types, limits).scene(parse(document, limits))
+    return _SceneReader(document, project, types, limits).scene(parse(document, limits))
 
 
-def read_prefab(document: Document, root: Node, ui: bool, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
+def read_prefab(
+    document: Document, root: Node, ui: bool, project: Project, types: Mapping[str, ComponentType], limits: Limits
+) -> Draft:
     """Raises SceneError only for a problem that ends the reading."""
-    return _SceneReader(document, types, limits).prefab(root, ui)
+    return _SceneReader(document, project, types, limits).prefab(root, ui)
 
 
 class _SceneReader(Reader):
-    def __init__(self, document: Document, types: Mapping[str, ComponentType], limits: Limits) -> None:
+    """Qualifies each name as it reads it, so that it keeps its meaning wherever the entry is merged."""
+
+    def __init__(
+        self, document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits
+    ) -> None:
         super().__init__(document)
         self._types = {SCRIPT.name: SCRIPT, **types}
         self._keys = {name: ("type", *kind.fields) for name, kind in self._types.items()}
         self._limits = limits
+        self._project, self._mod = project, project.mod_of(document.label)
+        self._lacking: dict[tuple[str, bool], str | None] = {}
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
         self._uses: list[tuple[Use, bool]] = []
         self._params = ParamsReader(Reader(document))
@@ -111,7 +121,7 @@ class _SceneReader(Reader):
                     entry.name, entry.named = self.typed(value, NAME, key), True
                 case "prefab":
                     if (name := self.typed(value, NAME, key)) is not None:
-                        entry.prefab = Use(name, self.document.place(value))
+                        entry.prefab = Use(self._project.qualify(name, self._mod), self.document.place(value))
                         self._uses.append((entry.prefab, ui))
                 case "active":
                     entry.active = self.boolean(value, key)
@@ -155,6 +165,7 @@ class _SceneReader(Reader):
                     self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
                 elif (name := values["script"]) is not None:
                     file, line, _ = self.document.place(found["script"])
+                    name = self._project.qualify(name, self._mod)
                     scripts.append(ScriptEntry(name, params, values.get("enabled"), values.get("fsm"), file, line))
             elif kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
@@ -162,10 +173,26 @@ class _SceneReader(Reader):
             elif conflicts := [why for other, _ in entry.components if (why := kind.conflict(other))]:
                 self.problem(item, f"the object {conflicts[0]}")
             else:
+                for name, value in values.items():
+                    if type(value) is str and isinstance(kind.fields[name].type, Asset):
+                        values[name] = self._asset(found[name], value, kind is AUDIO_SOURCE)
                 entry.components += ((kind, values),)
                 if kind.body:
                     entry.body_place = self.document.place(item)
         entry.scripts = tuple(scripts)
+
+    def _asset(self, node: Node, written: str, is_clip: bool) -> str:
+        """A missing one only warns: the game can go on without a sound or a picture."""
+        name = self._project.qualify(written, self._mod)
+        if (name, is_clip) not in self._lacking and len(self.document.warnings) < MOST_PROBLEMS:
+            try:
+                (find_clip if is_clip else find_asset)(self._project, name)
+                self._lacking[name, is_clip] = None
+            except Refusal as refusal:
+                self._lacking[name, is_clip] = str(refusal)
+        if why := self._lacking.get((name, is_clip)):
+            self.document.warn(node, why)
+        return name
 
     def _type_of(self, node: Node) -> ComponentType | None:
         if not isinstance(node, Map):

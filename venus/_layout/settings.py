@@ -8,12 +8,13 @@ from venus._input.names import BUILT_IN, Binding
 from venus._layout.document import List, Map, Node, Scalar
 from venus._layout.files import open_document
 from venus._layout.parser import parse
-from venus._layout.reader import Reader
+from venus._layout.reader import Reader, describe
+from venus._layout.versions import A_VERSION, version_in
 from venus._limits import Limits
 from venus._project import SETTINGS, YAML_SUFFIXES, Missing, Project
 from venus._wording import did_you_mean, quote
 
-_KEYS = ("limits", "screen", "actions")
+_KEYS = ("limits", "screen", "actions", "version")
 _SCREEN = (1280, 720)
 _LONGEST_SIDE = 65536
 
@@ -24,6 +25,7 @@ class Settings:
     warnings: tuple[Problem, ...] = ()
     screen: tuple[float, float] = _SCREEN
     actions: Mapping[str, Binding] = field(default_factory=dict)
+    version: str | None = None
 
 
 def read_settings(project: Project) -> Settings:
@@ -37,18 +39,14 @@ def read_settings(project: Project) -> Settings:
     document = open_document(project, path, Limits())
     reader = Reader(document)
     with document.reading():
-        root = parse(document, Limits())
-        if isinstance(root, Map):
-            # A project may carry settings for a host or a later version, so these only warn.
-            for key, _ in root.pairs:
-                if key.text.lower() not in _KEYS:
-                    document.warn(key, f"there is no setting {quote(key.text)}{did_you_mean(key.text, _KEYS)}")
-            root.pairs = [pair for pair in root.pairs if pair[0].text.lower() in _KEYS]
-        found = reader.keys(root, _KEYS, "the settings")
+        found = reader.keys_among_others(parse(document, Limits()), _KEYS, "the settings", "setting")
         limits = _limits(reader, found["limits"]) if "limits" in found else Limits()
         screen = _screen(reader, found["screen"]) if "screen" in found else _SCREEN
         actions = _actions(reader, found["actions"]) if "actions" in found else {}
-    return Settings(limits, tuple(document.warnings), screen, actions)
+        version = version_in(found["version"]) if "version" in found else None
+        if "version" in found and version is None:  # Only mods need it, so the game still runs.
+            document.warn(found["version"], f"version must be {A_VERSION}, got {describe(found['version'])}")
+    return Settings(limits, tuple(document.warnings), screen, actions, version)
 
 
 def _limits(reader: Reader, node: Node) -> Limits:

@@ -8,7 +8,7 @@ from typing import Any
 from pyglm import glm
 
 from venus._errors import Refusal
-from venus._project import relative_name
+from venus._project import tidy_name
 from venus._wording import choose_from, quote
 
 LARGEST_WHOLE = 2**53
@@ -207,7 +207,7 @@ class Choice(FieldType):
 
 
 class Asset(FieldType):
-    """The name of a file under `assets/`, or nothing."""
+    """The name of a file under `assets/`, or nothing. Whoever stores one qualifies it first."""
 
     noun = "an asset's name"
 
@@ -216,7 +216,7 @@ class Asset(FieldType):
             return None
         if not isinstance(value, str):
             raise self._wrong(value, subject)
-        return relative_name(value)
+        return tidy_name(value)
 
 
 class Color(FieldType):

@@ -54,7 +54,8 @@ class OutputRequests:
                 object=self._graph.nodes[slot].path if slot in self._graph.nodes and slot else None,
                 message=shorten(message, _LONGEST_MESSAGE),
                 traceback=traceback,
-            )
+            ),
+            callers=[each["file"] for each in reversed(frames)],
         )
 
     def warn(self, file: bytes, line: int, message: bytes) -> None:

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from venus._errors import Problem, Refusal, SceneError
+from venus._errors import GAME, Problem, Refusal, SceneError
 from venus._journal import Journal
 from venus._layout.builder import build_whole, scripts_in
 from venus._layout.entry import ScriptEntry
 from venus._layout.library import Library
 from venus._layout.prefabs import Prefab, misfit
-from venus._project import relative_name
+from venus._project import Project, split_name, tidy_name
 from venus._scene.graph import Graph
 from venus._scripting.wire import Encoded, Wire, pack_slots, to_bytes, to_text
 from venus._wording import choose_from, quote
@@ -16,38 +16,41 @@ from venus._wording import choose_from, quote
 _PROBLEMS_SHOWN = 5
 _MOST_REMEMBERED = 10_000
 
-Order = tuple[bytes, bool, bytes | None, bytes, int, bytes | None, bytes | None, bytes | None]
+Order = tuple[bytes, bool, bytes | None, bytes, int, bytes | None, bytes | None, bytes | None, bytes | None]
 
 
 def order_of(entry: ScriptEntry, wire: Wire) -> Order:
     """The arguments of `installer.order`."""
-    params = places = doubts = None
+    params = places = doubts = spares = None
     if entry.params:
-        values, lines, doubted = {}, [], []
-        for key, (value, (file, line, column), text, _, warnings) in entry.params.items():
+        values, lines, doubted, replaced = {}, [], [], {}
+        for key, (value, (file, line, column), text, _, warnings, beneath) in entry.params.items():
             values[key] = value
             # Flat text, since it is made for every param and read for few.
             lines.append(f"\1{key}\2{line} {column} {file}\2{text}")
             if warnings:
                 doubted += [(key, each.file, each.line, each.column, each.message) for each in warnings]
+            if beneath is not None:
+                replaced[key] = [{"value": old.value, "file": old.place[0], "text": old.text} for old in beneath]
+        spares = wire.encode(replaced) if replaced else None
         params, places = wire.encode(values), to_bytes("".join(lines))
         doubts = wire.encode(doubted) if doubted else None
     state = None if entry.fsm is None else to_bytes(entry.fsm)
     enabled = entry.enabled is not False
-    return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, places, doubts
+    return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, places, doubts, spares
 
 
 class PrefabRequests:
-    """A prefab is known by its name, the script that wrote the name, and whether it is UI, if that is settled."""
+    """A prefab is known by its qualified name, and by whether it is UI, if that is settled."""
 
     def __init__(self, graph: Graph, library: Library, journal: Journal, wire: Wire) -> None:
         self._graph, self._library, self._journal, self._wire = graph, library, journal, wire
 
-    def find_prefab(self, name: bytes, writer: bytes, ui: bool | None) -> int:
-        return self._prefab(name, writer, ui).serial
+    def find_prefab(self, name: bytes, ui: bool | None) -> int:
+        return self._prefab(name, ui).serial
 
-    def describe_prefab(self, name: bytes, writer: bytes, ui: bool | None) -> bytes:
-        prefab = self._prefab(name, writer, ui)
+    def describe_prefab(self, name: bytes, ui: bool | None) -> bytes:
+        prefab = self._prefab(name, ui)
         self._journal.warnings(self._library.take_warnings())
         scripts = list(scripts_in(prefab.root))
         # An entry that is shared crosses once.
@@ -60,9 +63,9 @@ class PrefabRequests:
         sequence = [numbers[id(entry)] for entry in scripts]
         return self._wire.encode({"file": prefab.file, "ui": prefab.ui, "orders": orders, "sequence": sequence})
 
-    def build_prefab(self, name: bytes, writer: bytes, ui: bool, parent: int, keys: bytes | None) -> bytes:
+    def build_prefab(self, name: bytes, ui: bool, parent: int, keys: bytes | None) -> bytes:
         """The slot of the root, then that of each script in the prefab's sequence. `keys` are a UI root's own."""
-        prefab, graph = self._prefab(name, writer, ui), self._graph
+        prefab, graph = self._prefab(name, ui), self._graph
         above = graph.nodes[parent] if parent else graph.trees[ui].top
         try:
             root, scripts = build_whole(graph, prefab.root, above, self._wire.decode(keys) if keys else None)
@@ -74,22 +77,22 @@ class PrefabRequests:
         """From now on, moving a new UI object is a change."""
         self._graph.layout.place_new()
 
-    def _prefab(self, name: bytes, writer: bytes, ui: bool | None) -> Prefab:
+    def _prefab(self, name: bytes, ui: bool | None) -> Prefab:
         try:
-            return self._library.prefab(to_text(name), to_text(writer), ui)
+            return self._library.prefab(to_text(name), ui)
         except SceneError as error:
             parts = list(map(str, error.problems[:_PROBLEMS_SHOWN]))
             if len(error.problems) > _PROBLEMS_SHOWN:
                 parts.append(f"and {len(error.problems) - _PROBLEMS_SHOWN:,} more")
         if ui is not None:
             with suppress(SceneError):
-                parts.insert(0, misfit(self._library.prefab(to_text(name), to_text(writer), not ui), "the parent"))
+                parts.insert(0, misfit(self._library.prefab(to_text(name), not ui), "the parent"))
         raise Refusal(" | ".join(parts))
 
 
 class ParamRequests:
-    def __init__(self, graph: Graph, journal: Journal, wire: Wire) -> None:
-        self._graph, self._journal, self._wire = graph, journal, wire
+    def __init__(self, graph: Graph, project: Project, journal: Journal, wire: Wire) -> None:
+        self._graph, self._project, self._journal, self._wire = graph, project, journal, wire
         self._warned: set[Problem] = set()
 
     def warn_once(self, file: bytes, line: int, column: int, message: bytes) -> None:
@@ -105,8 +108,10 @@ class ParamRequests:
         """`word` in quotes, and what was probably meant."""
         return to_bytes(quote(to_text(word)) + choose_from(to_text(word), self._wire.decode(known)))
 
-    def asset_name(self, name: bytes) -> bytes:
-        return to_bytes(relative_name(to_text(name)))
+    def asset_name(self, name: bytes, file: bytes, reader: bytes) -> bytes:
+        """What `file` wrote, for a script of the mod `reader`. To a mod, a bare name would mean a file of its own."""
+        qualified = self._project.qualify(tidy_name(to_text(name)), self._project.mod_of(to_text(file)))
+        return to_bytes(qualified if to_text(reader) == GAME or split_name(qualified)[0] else f"{GAME}:{qualified}")
 
     def find_from(self, slot: int, path: bytes) -> int:
         """Below the object first, then as `Find` would in its own tree, then in the other."""

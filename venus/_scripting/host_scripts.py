@@ -1,6 +1,7 @@
 """What trusted Lua may ask about script files."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from venus._files import read_bytes
@@ -11,10 +12,11 @@ from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
 
 FOLDER = "scripts"
+_FOLDER_AND_SUFFIX = re.compile(r"^scripts/|\.lua$", re.IGNORECASE)
 
 
 class ScriptRequests:
-    """A script is known by its label, the path of its real file from the project's root."""
+    """A script is known by the label of its real file."""
 
     def __init__(self, project: Project, limits: Limits, seed: int, watchdog: Watchdog) -> None:
         self.files: dict[str, Path] = {}
@@ -29,6 +31,14 @@ class ScriptRequests:
         label = self._project.label(path)
         self.files[label] = path
         return to_bytes(label)
+
+    def script_name(self, label: bytes) -> bytes:
+        """With its mod's id, even if that is the project's."""
+        mod, file = self._project.within_mod(to_text(label))
+        return to_bytes(f"{mod}:{_FOLDER_AND_SUFFIX.sub('', file)}")
+
+    def expected_script(self, name: bytes) -> bytes:
+        return to_bytes(self._project.expected(FOLDER, to_text(name), ".lua"))
 
     def read_script(self, label: bytes) -> bytes:
         return read_bytes(self.files[to_text(label)], self._limits.script_size)

@@ -66,11 +66,11 @@ class Runtime:
         self.extensions = Extensions(self, self._wire, options.types, self._scripts.files)
         requests = requests_of(
             ObjectRequests(graph),
-            ComponentRequests(graph, options.types, self._wire),
+            ComponentRequests(graph, options.project, options.types, self._wire),
             OutputRequests(graph, journal, self._wire, self._scripts.files),
             PhysicsRequests(graph, physics, self._wire),
             PrefabRequests(graph, systems.library, journal, self._wire),
-            ParamRequests(graph, journal, self._wire),
+            ParamRequests(graph, options.project, journal, self._wire),
             InputRequests(systems.controls),
             UIRequests(graph, systems.layout, self._wire),
             PointerRequests(systems, self._wire),

@@ -2,11 +2,14 @@
 local ffi = require("ffi")
 local blame = require("venus.blame")
 local expect = require("venus.expect")
+local GAME = require("venus.names").GAME
 local types = require("venus.types")
 
 ---@class Class
 ---@field name string
 ---@field statics table<string, function>? called on the class, with a dot
+---@field statics_for (fun(mod: string): table<string, function>)? more statics, to which a bare name means that mod
+---@field by_mod table<string, table<string, function>> what that has given
 ---@field methods table<string, function>? called on a value, with a colon
 ---@field constants table<string, function>? each makes a fresh copy
 ---@field operators table<string, function>?
@@ -72,11 +75,26 @@ function classes.register(class, role, key, fn)
   blame.members[fn] = member
 end
 
+-- Each mod has its own, since a tail call leaves no trace of the caller.
+---@param class Class
+local function statics_for(class, mod)
+  if not class.by_mod[mod] then
+    local statics = class.statics_for(mod)
+    for key, fn in pairs(statics) do classes.register(class, "static", key, fn) end
+    class.by_mod[mod] = statics
+  end
+  return class.by_mod[mod]
+end
+
 ---@param class Class
 function classes.publish(class)
   class.statics, class.methods, class.constants = class.statics or {}, class.methods or {}, class.constants or {}
   for key, fn in pairs(class.statics) do classes.register(class, "static", key, fn) end
   for key, fn in pairs(class.methods) do classes.register(class, "method", key, fn) end
+  if class.statics_for then
+    class.by_mod = {}
+    for key, fn in pairs(statics_for(class, GAME)) do class.statics[key] = fn end
+  end
   if class.ctype then bind(class) end
 
   local constants, methods = class.constants, class.methods
@@ -108,9 +126,12 @@ function classes.publish_value(class, methods)
 end
 
 -- A sandbox's own table for a class.
-function classes.copy(class)
+function classes.copy(class, mod)
   local copy = {}
   for key, fn in pairs(class.statics) do copy[key] = fn end
+  if class.statics_for then
+    for key, fn in pairs(statics_for(class, mod)) do copy[key] = fn end
+  end
   return setmetatable(copy, class.metatable)
 end
 

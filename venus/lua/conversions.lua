@@ -60,7 +60,7 @@ end
 
 ---@class ParamType
 ---@field noun string
----@field convert fun(value: any): any nil if the value does not fit
+---@field convert fun(value: any, file: string, mod: string): any nil if the value does not fit
 ---@field axes string[]? those that a range applies to
 ---@field textual true? a number or a boolean is taken as it was typed
 
@@ -117,10 +117,10 @@ function kinds.object.convert(value)
   return to_text(value)
 end
 
-function kinds.asset.convert(value)
+function kinds.asset.convert(value, file, mod)
   local name = to_text(value)
   if not name or name == "" then return name end
-  local ok, tidy = host.try("asset_name", name)
+  local ok, tidy = host.try("asset_name", name, file, mod)
   return ok and tidy or nil
 end
 
@@ -150,9 +150,10 @@ end
 
 -- Gives the value as the declared type, or nil and the rest of a sentence about the param.
 ---@param param Param
-function conversions.convert(param, value)
+---@param file string where the value was written, which says whose asset a bare name is
+function conversions.convert(param, value, file)
   local kind = kinds[param.type]
-  local converted = kind.convert(value)
+  local converted = kind.convert(value, file, param.mod)
   if converted == nil then
     local comma = param.type == "number" and type(value) == "string" and find(value, "^[-+]?[%d.]*,%d+$")
     local advice = comma and "; write a decimal point, not a comma" or ""

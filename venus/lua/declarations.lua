@@ -19,6 +19,7 @@ local check_options = options.checker(3, { "min", "max", "doc", "type", "choices
 ---@field max number?
 ---@field doc string?
 ---@field choices (string|number)[]?
+---@field mod string its script's
 ---@field file string
 ---@field line integer
 
@@ -87,7 +88,7 @@ local function holds_handle(value)
 end
 
 ---@param param Param
-local function check_default(param)
+local function check_default(param, file)
   if param.default == nil then return end
   if param.type == "object" and type(param.default) ~= "string" then
     refuse(param.name, "an object's default must be a path or nil, got " .. types.describe(param.default))
@@ -96,7 +97,7 @@ local function check_default(param)
   -- `math.huge` is a fair way to say "no limit", though a layout cannot write it.
   local endless = param.type == "number" and (param.default == math.huge or param.default == -math.huge)
   local value, why = param.default, nil
-  if not endless then value, why = conversions.convert(param, value) end
+  if not endless then value, why = conversions.convert(param, value, file) end
   if why then refuse(param.name, "the default " .. why) end
   local _, range = conversions.clamp(param, value)
   if range then refuse(param.name, "it goes " .. range .. ", and the default is outside that") end
@@ -123,6 +124,7 @@ function declarations.begin(script)
       name = name, type = type_of(name, option(name, given, "type", "string"), sample), default = default,
       min = option(name, given, "min", "number"), max = option(name, given, "max", "number"),
       doc = option(name, given, "doc", "string"), choices = choices, file = place.file, line = place.line,
+      mod = script.mod,
     })
     if not encoded then refuse(name, "its default and choices must be plain data, with no function or cycle") end
     if #params == MOST_PARAMS or bytes + #encoded > MOST_BYTES then
@@ -131,7 +133,7 @@ function declarations.begin(script)
     local param = wire.decode(encoded)
     check_range(param)
     check_choices(param)
-    check_default(param)
+    check_default(param, script.path)
     params[#params + 1], named[name], bytes = param, param, bytes + #encoded
     script.params, script.param_named = params, named
   end

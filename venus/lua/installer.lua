@@ -14,7 +14,7 @@ local wire = require("venus.wire")
 
 -- What is to be attached. A prefab's orders serve all its instances.
 ---@class Order
----@field name string
+---@field name string qualified, unless it is the project's
 ---@field enabled boolean
 ---@field params string? encoded
 ---@field file string? with `line`, where a layout wrote it
@@ -22,8 +22,9 @@ local wire = require("venus.wire")
 ---@field state string? where its machine starts
 ---@field places string? where each param was written, and how
 ---@field doubts string? encoded warnings, for params that prove to be undeclared
+---@field spares string? encoded: for each param that a patch wrote, the values that it replaced, latest first
 ---@field bare true? it is `Behavior.Attach`'s, and gets no params
----@field needs_places true? a value depends on how it was typed
+---@field needs_places true? a value depends on how or where it was typed
 ---@field lost table<string, true>? the params whose paths have been said to lead nowhere
 ---@field quiet true? that is not to be said
 ---@field warned_for table? holds the script for which its warnings have been logged
@@ -40,10 +41,10 @@ local NONE, WEAK_KEYS, KEY, sources = {}, { __mode = "k" }, types.KEY, instances
 local unknown_states = setmetatable({}, WEAK_KEYS)
 
 ---@return Order
-function installer.order(name, enabled, encoded, file, line, state, places, doubts)
+function installer.order(name, enabled, encoded, file, line, state, places, doubts, spares)
   return {
     name = name, enabled = enabled, params = encoded, file = file, line = line, state = state, places = places,
-    doubts = doubts,
+    doubts = doubts, spares = spares,
   }
 end
 

@@ -71,13 +71,17 @@ end
 -- Gives the value for `self`, or nil and why what was written will not do.
 ---@param order Order
 ---@param param Param
-local function settle(order, param, value, slot, loud)
-  local name = param.name
+---@param spare { file: string, text: string }? where and how it was written, if a patch has replaced it
+local function settle(order, param, value, slot, loud, spare)
+  local name, file = param.name, ""
   if type(value) ~= "string" and conversions.kinds[param.type].textual then
-    local _, text = written(order, name, param)
+    local text = spare and spare.text or select(2, written(order, name, param))
     if text and text ~= "" then value, order.needs_places = text, true end
   end
-  local converted, why = conversions.convert(param, value)
+  if param.type == "asset" and order.file then
+    file, order.needs_places = (spare or written(order, name, param)).file, true
+  end
+  local converted, why = conversions.convert(param, value, file)
   if why then return nil, why end
   if param.type == "object" and type(converted) == "string" then
     local object = follow(slot, converted)
@@ -92,6 +96,21 @@ local function settle(order, param, value, slot, loud)
   local clamped, range = conversions.clamp(param, converted)
   if range and loud then warn(written(order, name, param), name .. " goes " .. range .. ", so it is clamped") end
   return clamped
+end
+
+-- A value that a patch got wrong must not cost the prefab its script. Gives what it replaced, if that will do.
+---@return any, string?
+local function fall_back(order, param, slot, why)
+  local spares = order.spares and wire.decode(order.spares)[param.name]
+  if not spares then return nil, why end
+  order.needs_places = true
+  warn(written(order, param.name, param), "the param " .. param.name .. " " .. why .. ", so the patch's is ignored")
+  for _, spare in ipairs(spares) do
+    if spare.value == nil then break end
+    local value, wrong = settle(order, param, spare.value, slot, false, spare)
+    if not wrong then return value end
+  end
+  return (params.default(param, slot))
 end
 
 -- Converts `values` in place and fills in the defaults, but for the names in `passed`.
@@ -110,6 +129,7 @@ function params.resolve(script, order, values, slot, passed, loud)
     if not passed or rawget(passed, name) == nil then
       local given = values[name] ~= nil
       if given then values[name], why = settle(order, param, values[name], slot, loud) end
+      if why then values[name], why = fall_back(order, param, slot, why) end
       if why or not given then values[name] = params.default(param, slot) end
     end
     if why then

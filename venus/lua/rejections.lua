@@ -16,7 +16,7 @@ local rejections = {}
 local rejected, serial = objects.rejected, 0
 
 local function key_of(name)
-  return (gsub(gsub(lower(name), "\\", "/"), "%.lua$", ""))
+  return (gsub(gsub(gsub(lower(name), "^game:", ""), "\\", "/"), "%.lua$", ""))
 end
 
 -- Drops what a script or the host asked for earlier, now that it has asked again. A layout's attaches each count.

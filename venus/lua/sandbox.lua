@@ -1,6 +1,7 @@
 -- Builds each script's own globals.
 local classes = require("venus.classes")
 local messages = require("venus.messages")
+local GAME = require("venus.names").GAME
 local new_random = require("venus.stdlib.random")
 
 local base = require("venus.stdlib.base")
@@ -54,10 +55,11 @@ end
 function sandbox.new(script)
   local engine = copy(base)
   for name, library in pairs(sandbox.libraries) do engine[name] = copy(library) end
-  for name, class in pairs(classes.all) do engine[name] = classes.copy(class) end
+  for name, class in pairs(classes.all) do engine[name] = classes.copy(class, script.mod) end
   for name, fn in pairs(sandbox.functions) do engine[name] = fn end
   for name, bind in pairs(sandbox.bound) do engine[name] = bind(script) end
-  engine.math.random, engine.math.randomseed = new_random(script.path)
+  -- A mod's path depends on where it was installed.
+  engine.math.random, engine.math.randomseed = new_random(script.mod == GAME and script.path or script.name)
 
   -- The globals start as a copy, so a read takes one lookup, and one that is set to nil falls through.
   local env = copy(engine)

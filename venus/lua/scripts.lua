@@ -4,6 +4,7 @@ local calls = require("venus.calls")
 local compile = require("venus.compile")
 local config = require("venus.config")
 local host = require("venus.host")
+local names = require("venus.names")
 local sandbox = require("venus.sandbox")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
@@ -17,8 +18,9 @@ local types = require("venus.types")
 ---@class Script
 ---@field id integer? its place in `calls.scripts`, from when it begins to load
 ---@field rank integer? its file's place in the order of first load
----@field path string from the project's root
----@field name string as a scene writes it
+---@field path string its label: from the project's root, unless its mod lies elsewhere
+---@field mod string its mod's id, or "game"
+---@field name string as a scene of the project writes it: with the id, if it is a mod's
 ---@field order number
 ---@field env table? its globals
 ---@field engine table? the globals as they were before it ran
@@ -57,8 +59,10 @@ end
 
 ---@return Script
 local function new_record(path)
+  local qualified = host.ask("script_name", path)
+  local mod, bare = names.split(qualified)
   return {
-    path = path, name = path:gsub("^[Ss]cripts/", ""):gsub("%.[Ll][Uu][Aa]$", ""), order = 0, groups = {},
+    path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, groups = {},
     requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
   }
 end
@@ -169,7 +173,7 @@ function scripts.for_behavior(name, origin)
       keep_name()
       missing[why] = true
       origin = origin or select(3, blame.call_site())
-        or { file = "scripts/" .. name:sub(1, 200):gsub("%.lua$", "") .. ".lua" }
+        or { file = host.ask("expected_script", name:sub(1, 200)) }
       calls.report({ message = why, frames = { origin } }, "Load error")
     end
     return nil, "Load error: " .. why
@@ -257,23 +261,25 @@ local function run_as_module(module, script, chunk)
 end
 
 local function cycle(script)
-  local names = { script.path }
+  local files = { script.path }
   for i = #chain, 1, -1 do
-    table.insert(names, 1, chain[i].path)
+    table.insert(files, 1, chain[i].path)
     if chain[i] == script then break end
   end
-  return table.concat(names, " -> ")
+  return table.concat(files, " -> ")
 end
 
-local function file_of(module)
-  if module:find("[/\\]") then return module end
-  return (module:gsub("%.lua$", ""):gsub("%.", "/"))
+local function file_of(module, mod)
+  local id, rest = names.split(module)
+  if not rest:find("[/\\]") then rest = rest:gsub("%.lua$", ""):gsub("%.", "/") end
+  return id and id .. ":" .. rest or names.qualify(mod, rest)
 end
 
 function sandbox.bound.require(requirer)
   local lacked = 0
 
   ---Loads `scripts/lib/util.lua` for "lib.util", once per world, and gives what it returned.
+  ---"id:lib.util" is that of another mod, and "game:lib.util" the project's.
   ---@param module string
   ---@return any
   return function(module)
@@ -281,10 +287,11 @@ function sandbox.bound.require(requirer)
       blame.raise_plain("require: argument 1 must be a string, got " .. types.describe(module))
     end
     if sandbox.libraries[module] then return requirer.engine[module] end
-    local script, why = scripts.find(file_of(module))
+    local file = file_of(module, requirer.mod)
+    local script, why = scripts.find(file)
     if not script then
       lacked = lacked + 1
-      if lacked <= MOST_LACKED and #module <= 1024 then requirer.lacks[file_of(module)] = true end
+      if lacked <= MOST_LACKED and #module <= 1024 then requirer.lacks[file] = true end
       blame.raise_plain("require: " .. why)
     end
     requirer.requires[script.path], script.module = true, script.module or module

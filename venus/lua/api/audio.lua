@@ -3,6 +3,7 @@ local calls = require("venus.calls")
 local component = require("venus.api.component")
 local expect = require("venus.expect")
 local host = require("venus.host")
+local names = require("venus.names")
 local sandbox = require("venus.sandbox")
 
 ---@class AudioSource : Component
@@ -20,7 +21,7 @@ function AudioSource:Stop()
   if slot ~= 0 then host.ask("stop_source", slot) end
 end
 
-sandbox.publish_bound("Audio", function()
+sandbox.publish_bound("Audio", function(script)
   ---@class Audio
   local Audio = {}
 
@@ -30,7 +31,7 @@ sandbox.publish_bound("Audio", function()
   function Audio.PlayOneShot(clip, volume)
     expect.string(1, clip)
     if volume ~= nil then expect.finite(2, volume) end
-    host.ask("play_one_shot", clip, volume or 1)
+    host.ask("play_one_shot", names.qualify(script.mod, clip), volume or 1)
   end
 
   return Audio

@@ -8,6 +8,7 @@ local installer = require("venus.installer")
 local instances = require("venus.instances")
 local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
+local names = require("venus.names")
 local objects = require("venus.objects")
 local services = require("venus.services")
 local tasks = require("venus.tasks")
@@ -28,46 +29,50 @@ local function instance_of(behavior)
   return instances.all[expect.receiver(types.Behavior, "a Behavior", behavior)]
 end
 
----@class BehaviorClass
-local Class = {}
+local function statics_for(mod)
+  ---@class BehaviorClass
+  local Class = {}
 
----Runs a script on an object. It starts before this returns if the object is active, and gets no params.
----@param object Object
----@param script string
----@return Behavior? behavior
----@return string? reason why the script was rejected
-function Class.Attach(object, script)
-  local slot = slot_of(object)
-  expect.string(2, script)
-  calls.prepare(true)
-  local instance, why = installer.attach(slot, script, true)
-  if instance then lifecycle.sync(instance) end
-  calls.checkpoint()
-  if instance then return instance.handle end
-  return nil, why
-end
-
----An object's first behavior that runs a script.
----@param object Object
----@param script string
----@return Behavior?
-function Class.Get(object, script)
-  local slot = slot_of(object)
-  expect.string(2, script)
-  local instance = installer.find(slot, script)
-  return instance and instance.handle
-end
-
----An object's behaviors, in the order they were attached.
----@param object Object
----@return Behavior[]?
-function Class.GetAll(object)
-  local slot, found = slot_of(object), {}
-  if slot == 0 then return nil end
-  for _, instance in ipairs(instances.on[slot] or found) do
-    if not instance.doomed then found[#found + 1] = instance.handle end
+  ---Runs a script on an object. It starts before this returns if the object is active, and gets no params.
+  ---@param object Object
+  ---@param script string
+  ---@return Behavior? behavior
+  ---@return string? reason why the script was rejected
+  function Class.Attach(object, script)
+    local slot = slot_of(object)
+    expect.string(2, script)
+    calls.prepare(true)
+    local instance, why = installer.attach(slot, names.qualify(mod, script), true)
+    if instance then lifecycle.sync(instance) end
+    calls.checkpoint()
+    if instance then return instance.handle end
+    return nil, why
   end
-  return found
+
+  ---An object's first behavior that runs a script.
+  ---@param object Object
+  ---@param script string
+  ---@return Behavior?
+  function Class.Get(object, script)
+    local slot = slot_of(object)
+    expect.string(2, script)
+    local instance = installer.find(slot, names.qualify(mod, script))
+    return instance and instance.handle
+  end
+
+  ---An object's behaviors, in the order they were attached.
+  ---@param object Object
+  ---@return Behavior[]?
+  function Class.GetAll(object)
+    local slot, found = slot_of(object), {}
+    if slot == 0 then return nil end
+    for _, instance in ipairs(instances.on[slot] or found) do
+      if not instance.doomed then found[#found + 1] = instance.handle end
+    end
+    return found
+  end
+
+  return Class
 end
 
 ---One instance of a script. On a stale handle, getters give nil and setters do nothing.
@@ -99,7 +104,7 @@ function Behavior:GetObject()
   return instance and objects.handle(instance.slot)
 end
 
----The script's name under `scripts/`, without `.lua`.
+---The script's name under `scripts/`, without `.lua`. A mod's starts with its id and a colon.
 ---@return string?
 function Behavior:GetScriptName()
   local instance = instance_of(self)
@@ -204,7 +209,7 @@ classes.publish({
   name = "Behavior",
   ctype = types.Behavior,
   example = "Behavior.Get(object, script)",
-  statics = Class,
+  statics_for = statics_for,
   methods = Behavior,
   operators = { __tostring = show },
 })

@@ -7,6 +7,7 @@ local config = require("venus.config")
 local expect = require("venus.expect")
 local host = require("venus.host")
 local objects = require("venus.objects")
+local stack = require("venus.stack")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
@@ -44,15 +45,24 @@ local function define(declaration)
     return handles[slot][kind]
   end
 
-  ---Adds the component. It is an error if the object has one.
-  ---@param object Object
-  ---@param fields table? by their names in a scene file
-  ---@return Component? nil if the object is stale
-  function Class.Attach(object, fields)
-    local slot = slot_of(object)
-    if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
-    if slot ~= 0 then calls.warn(ask("attach_component", slot, kind, wire.encode(fields))) end
-    return (Class.Get(object))
+  local get = Class.Get
+
+  local function statics_for(mod)
+    ---@class ComponentClass
+    local Own = {}
+
+    ---Adds the component. It is an error if the object has one.
+    ---@param object Object
+    ---@param fields table? by their names in a scene file
+    ---@return Component? nil if the object is stale
+    function Own.Attach(object, fields)
+      local slot = slot_of(object)
+      if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
+      if slot ~= 0 then calls.warn(ask("attach_component", slot, kind, wire.encode(fields), mod)) end
+      return (get(object))
+    end
+
+    return Own
   end
 
   ---Removes the component, if the object has one. Its handle goes stale.
@@ -82,7 +92,7 @@ local function define(declaration)
     Component["Set" .. field.accessor] = function(self, value)
       local slot = receiver(self)
       local bytes = wire.try_encode(value) or expect.wrong(1, field.noun, value)
-      if slot ~= 0 then calls.warn(ask("set_field", slot, kind, field.name, bytes)) end
+      if slot ~= 0 then calls.warn(ask("set_field", slot, kind, field.name, bytes, stack.top().script.mod)) end
     end
   end
 
@@ -92,7 +102,7 @@ local function define(declaration)
 
   return {
     name = name, ctype = ctype, example = name .. ".Get(object)", statics = Class, methods = Component,
-    operators = { __tostring = show },
+    statics_for = statics_for, operators = { __tostring = show },
   }, receiver
 end
 

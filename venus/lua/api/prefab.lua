@@ -5,6 +5,7 @@ local expect = require("venus.expect")
 local host = require("venus.host")
 local installer = require("venus.installer")
 local lifecycle = require("venus.lifecycle")
+local names = require("venus.names")
 local objects = require("venus.objects")
 local options = require("venus.options")
 local rotation = require("venus.rotation")
@@ -28,11 +29,11 @@ local check_options = options.checker(2, { "position", "rotation", "parent", "pa
 local plans = {}
 
 ---@return Plan
-local function plan_of(name, writer, ui)
-  local serial = host.ask("find_prefab", name, writer, ui)
+local function plan_of(name, ui)
+  local serial = host.ask("find_prefab", name, ui)
   if not plans[serial] then
-    local plan = wire.decode(host.ask("describe_prefab", name, writer, ui))
-    for i, fields in ipairs(plan.orders) do plan.orders[i] = installer.share(installer.order(unpack(fields, 1, 8))) end
+    local plan = wire.decode(host.ask("describe_prefab", name, ui))
+    for i, fields in ipairs(plan.orders) do plan.orders[i] = installer.share(installer.order(unpack(fields, 1, 9))) end
     for earlier, other in pairs(plans) do
       if other.file == plan.file and other.ui == plan.ui then plans[earlier] = nil end
     end
@@ -74,13 +75,14 @@ local function check_rotation(plan, q)
 end
 
 ---@param plan Plan
-local function no_such_script(plan, name)
-  local names, seen = {}, {}
+local function no_such_script(plan, name, mod)
+  local known, seen = {}, {}
   for _, order in ipairs(plan.orders) do
-    if not seen[order.name] then names[#names + 1], seen[order.name] = order.name, true end
+    local shown = mod == names.GAME and order.name or names.resolve(names.GAME, order.name)
+    if not seen[shown] then known[#known + 1], seen[shown] = shown, true end
   end
-  if not names[1] then blame.raise(plan.file .. " has no scripts, so it takes no params") end
-  blame.raise("params go by script, and " .. plan.file .. " has no script " .. options.not_among(name, names))
+  if not known[1] then blame.raise(plan.file .. " has no scripts, so it takes no params") end
+  blame.raise("params go by script, and " .. plan.file .. " has no script " .. options.not_among(name, known))
 end
 
 -- Copied, since loading a script runs its chunk, which could change the table after it has been checked.
@@ -97,18 +99,19 @@ end
 
 -- Gives the values that are meant for each order.
 ---@param plan Plan
-local function sort_params(plan, params)
+local function sort_params(plan, params, mod)
   if type(params) ~= "table" then wrong("params", "a table with a table for each script", params) end
   local passed = {}
   for name, values in next, params do
     if type(name) ~= "string" then wrong("a key of params", "a script's name", name) end
-    local script, found = scripts.find(name), false
+    local qualified = names.qualify(mod, name)
+    local script, found = scripts.find(qualified), false
     for i, order in ipairs(plan.orders) do
-      if order.name == name or script and scripts.find(order.name) == script then
+      if order.name == qualified or script and scripts.find(order.name) == script then
         passed[i], found = copy_values(name, values, passed[i] or {}), true
       end
     end
-    if not found then no_such_script(plan, name) end
+    if not found then no_such_script(plan, name, mod) end
   end
   return passed
 end
@@ -156,17 +159,18 @@ local function statics_of(script)
   ---@return Object
   function Prefab.Instantiate(name, given)
     expect.string(1, name)
+    name = names.qualify(script.mod, name)
     given = check_options(given)
     local position, turn, params = rawget(given, "position"), rawget(given, "rotation"), rawget(given, "params")
     local parent, ui = check_parent(rawget(given, "parent"))
     calls.prepare(true)
-    local plan = plan_of(name, script.path, ui)
+    local plan = plan_of(name, ui)
     if type(position) ~= "nil" then check_position(plan, position) end
     if type(turn) ~= "nil" then check_rotation(plan, turn) end
-    local passed = type(params) ~= "nil" and sort_params(plan, params) or nil
+    local passed = type(params) ~= "nil" and sort_params(plan, params, script.mod) or nil
     local keys = plan.ui and position and wire.encode({ position = position }) or nil
 
-    local slots = wire.slots(host.ask("build_prefab", name, script.path, plan.ui, parent, keys))
+    local slots = wire.slots(host.ask("build_prefab", name, plan.ui, parent, keys))
     if not plan.ui then place(slots[1], position, turn) end
     local ok, made = pcall(install, plan, slots, passed)
     if not ok then -- The caller has met its time or memory limit.

@@ -2,13 +2,14 @@ local ffi = require("ffi")
 local blame = require("venus.blame")
 local expect = require("venus.expect")
 local host = require("venus.host")
+local names = require("venus.names")
 local objects = require("venus.objects")
 local sandbox = require("venus.sandbox")
 local types = require("venus.types")
 
 local LONGEST_NAME = 2000
 
-local function statics_of()
+local function statics_of(script)
   ---@class SceneClass
   local Scene = {}
 
@@ -17,10 +18,10 @@ local function statics_of()
   function Scene.Load(name)
     expect.string(1, name)
     local _, _, place = blame.call_site()
-    host.ask("request_scene", name:sub(1, LONGEST_NAME), place.file, place.line)
+    host.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line)
   end
 
-  ---The name of the scene that was loaded last, or nil if there has been none.
+  ---The name of the scene that was loaded last, or nil if there has been none. A mod's starts with its id.
   ---@return string?
   function Scene.GetName()
     return (host.ask("scene_name"))

@@ -1,6 +1,7 @@
 local blame = require("venus.blame")
 local declarations = require("venus.declarations")
 local expect = require("venus.expect")
+local names = require("venus.names")
 local sandbox = require("venus.sandbox")
 
 ---@param script Script
@@ -11,7 +12,7 @@ local function statics_of(script)
     if not script.loading then blame.raise("call it at file scope, not in a callback") end
   end
 
-  ---What a script says about itself, at file scope.
+  ---What a script says about itself.
   ---@class ScriptClass
   local Script = {}
 
@@ -39,6 +40,14 @@ local function statics_of(script)
     expect.callback(1, restart)
     require_file_scope()
     script.on_reload = restart
+  end
+
+  ---A name as "id:name", so that it means the same file to any mod. A bare one gets the id of this file's mod.
+  ---@param name string
+  ---@return string
+  function Script.Resolve(name)
+    expect.string(1, name)
+    return (names.resolve(script.mod, name))
   end
 
   return Script

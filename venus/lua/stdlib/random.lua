@@ -21,10 +21,10 @@ local function seed(state, text)
   end
 end
 
--- Gives `math.random` and `math.randomseed` for the script at `path`. The builtins serve only to refuse arguments.
-return function(path)
+-- Gives `math.random` and `math.randomseed` for the script known as `key`. The builtins serve only to refuse arguments.
+return function(key)
   local state = { 0, 0, 0, 0 }
-  seed(state, path)
+  seed(state, key)
 
   local function random(...)
     local unit = (rshift(step(state), 5) * 2 ^ 26 + rshift(step(state), 6)) * 2 ^ -53

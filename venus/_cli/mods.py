@@ -1,0 +1,31 @@
+"""`venus mods`."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from venus._cli import host
+from venus._cli.run import CLEAN, Command
+from venus._project import root_of
+from venus._wording import printable
+from venus._world import World
+
+
+@dataclass
+class Mods(Command):
+    def _run(self) -> int:
+        # The list has all that the log would say.
+        logging.getLogger("venus").disabled = True
+        with World(self.root or root_of(Path("scene")), mods=self._mod_folders()) as world:
+            host.prepare(world, self.host)
+            world._systems.library.check_patches()
+            mods, label = world.mods, world._options.project.label
+        rows = [(mod.id, mod.version or "-", "loaded" if mod.loaded else "skipped", label(mod.path)) for mod in mods]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for mod, row in zip(mods, rows, strict=True):
+            print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
+            for problem in mod.problems:
+                print(f"    {problem}")
+        if not mods:
+            print("no mods")
+        return CLEAN

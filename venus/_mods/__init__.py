@@ -1,0 +1,1 @@
+"""Finding mods, and deciding which of them load and in what order."""

@@ -1,0 +1,25 @@
+-- Names of files, which `id:` before them places in a mod. Past the API, a bare one is the project's.
+local match = string.match -- LuaJIT's own, which never polls.
+
+local GAME = "game"
+
+local names = { GAME = GAME }
+
+-- Gives the id, or nil for a bare name, and the rest. `split_name` in _project.py has the same rule.
+---@return string?, string
+function names.split(name)
+  local id, rest = match(name, "^([^:/\\]+):(.*)")
+  return id, rest or name
+end
+
+-- What a name that was written in `mod` means, even for the project.
+function names.resolve(mod, name)
+  return names.split(name) and name or mod .. ":" .. name
+end
+
+-- The same, at no cost to the project, whose names may stay bare.
+function names.qualify(mod, name)
+  return mod == GAME and name or names.resolve(mod, name)
+end
+
+return names
