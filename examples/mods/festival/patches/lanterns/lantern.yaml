@@ -1,0 +1,3 @@
+components:
+  - { type: light, color: "#ff3020" }
+  - { type: script, script: "lanterns:flicker", params: { color: red } }

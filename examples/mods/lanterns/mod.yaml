@@ -1,0 +1,3 @@
+id: lanterns
+version: 1.2
+description: A lantern that flickers

@@ -1,0 +1,4 @@
+name: Lantern
+components:
+  - { type: light, kind: point }
+  - { type: script, script: flicker, params: { color: amber } }

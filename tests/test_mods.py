@@ -1,0 +1,166 @@
+"""Mods: which load, what their names mean, and what a broken one costs."""
+
+import time
+
+import pytest
+
+SHOW = "return {OnCreate = function(self) print(self.behavior:GetScriptName(), self.speed) end}"
+TOWER = "components: [{type: script, script: gun, params: {speed: 2}}]"
+
+
+def mod(project, name, files=(), rest="version: 1.10", folder="mods"):
+    for file, text in {"mod.yaml": f"id: {name}\n{rest}", **dict(files)}.items():
+        project.write(f"{folder}/{name}/{file}", text)
+    return project.root / folder / name
+
+
+def init(body):
+    return {"scripts/init.lua": f"return {{OnCreate = function(self) {body} end}}"}
+
+
+def patch(speed):
+    return f"components: [{{type: script, script: 'game:gun', params: {{speed: {speed}}}}}]"
+
+
+def tower(project):
+    project.write("scripts/gun.lua", "Script.Param('speed', 1) " + SHOW)
+    project.write("prefabs/tower.yaml", TOWER)
+
+
+@pytest.mark.parametrize(
+    ("depends", "reason"),
+    [
+        ("{z: '>=1.9', game: 1.2}", None),
+        ("[z, game >=1]", None),
+        ("{z: '*'}", None),
+        ("", None),
+        ("{z: 1.11}", "z is 1.10"),
+        ("{ghost: }", "missing"),
+        ("[a]", "circular: a -> a"),
+        ("\n  z: >=1.2", 'write ">=1.2"'),
+        ("\n  z: *", 'write "*"'),
+        ("{z: '^1'}", "must be a range"),
+    ],
+)
+def test_dependencies(project, caplog, depends, reason):
+    project.write("venus.yaml", "version: 1.2")
+    mod(project, "a", rest=f"version: 1.0.0-beta\ndepends: {depends}")
+    mod(project, "b", rest="version: 1\ndepends: [a]")
+    mod(project, "z")
+    loaded = [each.id for each in project.world().mods if each.loaded]
+    assert loaded == (["z"] if reason else ["z", "a", "b"] if depends else ["a", "b", "z"])
+    assert (reason in caplog.text and "needs a, which is skipped" in caplog.text) if reason else not caplog.text
+
+
+def test_bare_names_follow_the_file_or_the_running_behavior(game):
+    helper = """return {attach = function(o) return Behavior.Attach(o, 'show') end,
+      mesh = function(o) return Mesh.Attach(o, {model = 'm.obj'}) end, set = function(m) m:SetModel('m.obj') end}"""
+    mod(game, "a", {"scripts/lib.lua": helper, "scripts/show.lua": SHOW})
+    body = """local lib = require('a:lib') lib.attach(self.object) local m = lib.mesh(self.object)
+      print(m:GetModel()) lib.set(m) print(m:GetModel()) m:SetModel('game:m.obj') m:SetModel(m:GetModel())
+      print(m:GetModel(), Script.Resolve('x'), self.object:GetPath()) Scene.Load('s')"""
+    mod(game, "b", {**init(body), "scenes/s.yaml": ""})
+    world, scenes = game.world(), []
+    world.subscribe("venus:scene_loaded", scenes.append)
+    world.step()
+    assert game.printed() == ["a:show\tnil", "a:m.obj", "b:m.obj", "m.obj\tb:x\t/mods/b"]
+    assert (scenes, world.errors) == (["b:s"], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "speed"),
+    [
+        (patch(5), 5),
+        (patch("fast"), 2),
+        ("nme: [", 2),
+        ("children: [{prefab: 'game:tower'}]", 2),
+        ("components: [{type: kinematic_controller}]", 2),
+    ],
+)
+def test_a_patch_never_fails_the_scene(project, caplog, text, speed):
+    tower(project)
+    mod(project, "a", {"patches/game/tower.yaml": text})
+    world = project.load("objects: [{prefab: tower, components: [{type: rigid_body}]}]")
+    assert (project.printed(), world.errors) == ([f"gun\t{speed}"], [])
+    assert ("mods/a/patches/game/tower.yaml:" in caplog.text) == (speed == 2)
+
+
+def test_assets_stay_in_their_mod(project, caplog):
+    secret = project.write("assets/secret.png", "")
+    folder = mod(
+        project,
+        "a",
+        {"assets/Ship.obj": "", "scenes/s.yaml": "objects: [{components: [{type: mesh, model: shp.obj}]}]"},
+    )
+    (folder / "assets/out.png").symlink_to(secret)
+    (project.root / "assets/in.obj").symlink_to(folder / "assets/Ship.obj")
+    world = project.world()
+    world.load_scene("a:s")
+    assert "mods/a/scenes/s.yaml:1:" in caplog.text
+    assert 'did you mean "Ship.obj"' in caplog.text
+    assert world.asset_path("A:ship.OBJ") == folder / "assets/Ship.obj"
+    for name in ("a:out.png", "a:../../../assets/secret.png", f"a:{secret}", "in.obj", "../mods/a/assets/Ship.obj"):
+        with pytest.raises(ValueError, match="leads outside"):
+            world.asset_path(name)
+
+
+def test_a_mod_is_the_same_wherever_it_lies(project):
+    for place in ("mods", "../elsewhere"):
+        folder = mod(project, "a", init("print(math.random()) error('oops')"), folder=place)
+        (error,) = project.load("", mods=[folder]).errors
+        assert (error.mod, error.line, str(error).endswith("[mod a]")) == ("a", 1, True)
+        assert (project.root / error.script).is_file()
+    first, second = project.printed()
+    assert first == second
+    assert project.load("", mods=[]).find("/mods") is None
+
+
+def test_saved_patches_and_scripts_are_taken_in(project):
+    tower(project)
+    mod(project, "a", {"patches/game/tower.yaml": patch(5), **init("")})
+    world, taken = project.load("objects: [{prefab: tower}]"), set()
+    assert world.reload("a:init")
+    world.subscribe("venus:reloaded", taken.add)
+    world.watch()
+    project.write("mods/a/patches/game/tower.yaml", patch(6))
+    project.write("mods/a/scripts/init.lua", "return {}")
+    deadline = time.monotonic() + 10
+    while len(taken) < 2 and time.monotonic() < deadline:
+        time.sleep(0.02)
+        world.step()
+    assert (project.printed(), len(taken)) == (["gun\t5", "gun\t6"], 2)
+
+
+def test_what_is_no_sound_mod_costs_nothing_else(project, caplog):
+    mod(project, "a", init("print('a')"), rest="version: 1\ncolour: red")
+    mod(project, "b", {"mod.yaml": "{id: A, version: 2}", **init("print('copy')")})
+    mod(project, "c", {"mod.yaml": "{id: game, version: 2}"})
+    mod(project, "d", {"scripts/init.lua": "return {", "patches/game/none.yaml": ""})
+    for litter in ("mods/readme.txt", "mods/.git/config", "mods/e/notes.txt"):
+        project.write(litter, "")
+    (project.root / "mods/f").symlink_to(mod(project, "f", init("print('f')"), folder="../elsewhere"))
+    world = project.load("")
+    assert project.printed() == ["a", "f"]
+    assert [(each.id, each.loaded, len(each.problems)) for each in world.mods] == [
+        *[("a", True, 1), ("d", True, 1), ("f", True, 0)],
+        *[("A", False, 1), ("e", False, 1), ("game", False, 1)],
+    ]
+    assert [error.mod for error in world.errors] == ["d"]
+    assert "mods/b/mod.yaml:1:6: the mod A is skipped: duplicate id" in caplog.text
+
+
+def test_an_asset_param_means_the_file_that_its_writer_meant(project):
+    show = """Script.Param('x', 'own', {type = 'asset'}) return {OnCreate = function(self) print(self.x) end}"""
+    project.write("scripts/show.lua", show)
+    prefab = "components: [{type: script, script: show}, {type: script, script: 'game:show', params: {x: p}}]"
+    mod(project, "a", {"scripts/show.lua": show, "prefabs/p.yaml": prefab})
+    project.load("objects: [{prefab: 'a:p'}, {components: [{type: script, script: 'a:show', params: {x: g}}]}]")
+    assert project.printed() == ["a:own", "a:p", "game:g"]
+
+
+def test_the_command_line_runs_a_mods_scene(project):
+    tower(project)
+    body = "Prefab.Instantiate('game:tower', {params = {['game:gun'] = {speed = 9}}})"
+    mod(project, "a", {"scenes/s.yaml": "objects: [{prefab: 'game:tower'}]", **init(body)})
+    done = project.venus("run", "a:s", "--frames", 1)
+    assert (done.returncode, done.stdout) == (0, "gun\t9\ngun\t2\n")
