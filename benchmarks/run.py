@@ -19,6 +19,7 @@ NAMES = (
     "drawing",
     "hosting",
     "mods",
+    "window",
 )
 
 if __name__ == "__main__":

@@ -160,10 +160,10 @@ class World:
         """The solid voxels of each active terrain."""
         return self._scenery.voxel_chunks()
 
-    def register_component(self, name: str, fields: type) -> None:
+    def register_component(self, name: str, fields: type, *, ui: bool = False) -> None:
         """Declare a component, from a dataclass whose fields all have defaults."""
         self._require_open()
-        self._runtime.extensions.register(name, fields)
+        self._runtime.extensions.register(name, fields, bool(ui))
 
     def expose(self, name: str, *, job: bool = False, timeout: float | None = None) -> Callable[[_Function], _Function]:
         """A decorator that lets scripts call a function as `name`, such as "Shop.Buy", or request it as a job."""

@@ -29,6 +29,11 @@ _NOUNS = {
 }
 
 
+def noun_of(value: object) -> str:
+    """A value that came from Lua, as a message names it."""
+    return _NOUNS.get(type(value), f"a {type(value).__name__}")
+
+
 class FieldType:
     @property
     def noun(self) -> str:
@@ -52,8 +57,7 @@ class FieldType:
         return value
 
     def _wrong(self, value: object, subject: str) -> Refusal:
-        got = _NOUNS.get(type(value), f"a {type(value).__name__}")
-        return Refusal(f"{subject} must be {self.noun}, got {got}")
+        return Refusal(f"{subject} must be {self.noun}, got {noun_of(value)}")
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ class Number(FieldType):
 
     @property
     def range(self) -> str:
+        if self.least == -math.inf:
+            return f"up to {self.most:g}" if self.most < math.inf else ""
         return f"from {self.least:g}" + (f" to {self.most:g}" if self.most < math.inf else "")
 
     def check(self, value: object, subject: str) -> float:
@@ -201,9 +207,10 @@ class Choice(FieldType):
     def check(self, value: object, subject: str) -> str:
         if not isinstance(value, str):
             raise self._wrong(value, subject)
-        if value.lower() not in self.choices:
-            raise Refusal(f"{subject} cannot be {quote(value)}{choose_from(value, self.choices)}")
-        return self.choices[self.choices.index(value.lower())]
+        for choice in self.choices:
+            if choice.lower() == value.lower():
+                return choice
+        raise Refusal(f"{subject} cannot be {quote(value)}{choose_from(value, self.choices)}")
 
 
 class Asset(FieldType):

@@ -87,12 +87,12 @@ class ComponentRequests:
         self._wire = wire
 
     def has_component(self, slot: int, name: bytes) -> bool:
-        return bool(self._graph.nodes[slot].component(self._types[name.decode()].name))
+        return name.decode() in (self._graph.nodes[slot].components or ())
 
     def attach_component(self, slot: int, name: bytes, fields: bytes, mod: bytes) -> bytes | None:
         kind, given = self._types[name.decode()], self._wire.decode(fields)
         if given and not isinstance(given, dict):
-            raise Refusal(f"fields go by name, as in {{{kind.declared[0].name} = ...}}")
+            raise Refusal(f"fields go by name, as in {{{next(iter(kind.fields), 'name')} = ...}}")
         accepted = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
         values = {key: value for key, (value, _) in accepted.items()}
         for key, value in values.items():

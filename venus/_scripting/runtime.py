@@ -18,7 +18,7 @@ from venus._scene import store
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 from venus._scripting import wire
-from venus._scripting.bridge import Bridge, requests_of
+from venus._scripting.bridge import Bridge, Request, requests_of
 from venus._scripting.extensions import Extensions
 from venus._scripting.host_audio import AudioRequests
 from venus._scripting.host_events import HostEvents
@@ -151,6 +151,9 @@ class Runtime:
         label = self._project.label(path)
         self._scripts.files[label] = path
         return list(self.ask("reload", label))
+
+    def expose(self, name: str, quick: Request | None) -> None:
+        self._bridge.call(b"expose", to_bytes(name), quick)
 
     def interrupt(self) -> bool:
         """If Lua is running, have it unwind at a safe point and raise KeyboardInterrupt. For signal handlers."""

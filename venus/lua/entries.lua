@@ -5,6 +5,7 @@ local clock = require("venus.clock")
 local deliver_contacts = require("venus.contacts")
 local dispatch = require("venus.dispatch")
 local events = require("venus.events")
+local exposed = require("venus.api.exposed")
 local extensions = require("venus.extensions")
 local host = require("venus.host")
 local inspect = require("venus.inspect")
@@ -61,7 +62,7 @@ function questions.on_behavior(handle, question, a, b)
 end
 
 -- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.
-local entries = { fire = dispatch.event }
+local entries = { expose = exposed.add, fire = dispatch.event }
 
 function entries.ask(question, arguments)
   return wire.try_encode((questions[question](unpack(wire.decode(arguments), 1, 4))))
