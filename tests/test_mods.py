@@ -164,3 +164,12 @@ def test_the_command_line_runs_a_mods_scene(project):
     mod(project, "a", {"scenes/s.yaml": "objects: [{prefab: 'game:tower'}]", **init(body)})
     done = project.venus("run", "a:s", "--frames", 1)
     assert (done.returncode, done.stdout) == (0, "gun\t9\ngun\t2\n")
+
+
+def test_a_tail_call_does_not_hide_the_mod_at_fault(project):
+    project.write("scripts/lib.lua", "return function() error('no') end")
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    project.write("mods/m/scripts/init.lua", "return { OnCreate = function() return require('game:lib')() end }")
+    world = project.world()
+    world.step()
+    assert [(error.script, error.mod) for error in world.errors] == [("scripts/lib.lua", "m")]

@@ -384,3 +384,61 @@ def test_enable_and_disable_alternate_through_any_edits(project, actions):
     for index in range(len(behaviors)):
         heard = [name for number, name in lines if number == str(index)]
         assert heard and heard == ["OnEnable", "OnDisable"] * (len(heard) // 2)
+
+
+def test_a_dependent_whose_file_is_gone_holds_nothing_up(game):
+    game.write("scripts/m.lua", "return 1")
+    game.script("a", "require('m')")
+    world = game.start({"A": "a"})
+    (game.root / "scripts/a.lua").unlink()
+    assert world.reload("m") and world.errors == []
+
+
+def test_a_refused_edit_has_no_part_in_an_unrelated_reload(game):
+    game.script("a", "")
+    game.script("b", "print('chunk')")
+    world = game.start({"A": "a", "B": "b"})
+    game.script("a", "require('typo')")
+    assert not world.reload("a") and world.reload("b")
+    assert (game.printed(), len(world.errors)) == (["chunk"] * 2, 1)
+
+
+@pytest.mark.parametrize("ending", ["", "error('typo')"])
+def test_there_is_room_for_an_edit_beside_a_large_script(game, ending):
+    source = "local t = {} for i = 1, 120 do t[i] = ('x'):rep(1e5) .. i .. '%s' end function M.Update() print(#t) end "
+    game.script("a", source % "old")
+    world = game.start({"A": "a"}, limits=venus.Limits(memory=20))
+    game.script("a", source % "new" + ending)
+    assert world.reload("a") == (not ending)
+    world.step()
+    assert (game.printed(), len(world.errors)) == (["120"], bool(ending))
+
+
+def test_an_edit_past_the_memory_limit_takes_no_earlier_version_with_it(game):
+    game.script("a", "K = 7 function M.OnCreate(self) self.behavior:Every(0, function() print(K) end) end")
+    world = game.start({"A": "a"}, limits=venus.Limits(memory=16))
+    assert world.reload("a")
+    game.script("a", "local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(1e5) .. i end")
+    assert not world.reload("a")
+    world.step()
+    assert game.printed() == ["7"]
+    assert world.errors[0].message.endswith("so the edit is refused")
+
+
+def test_a_newly_declared_param_is_converted_unless_the_script_has_changed_it(game):
+    game.script("a", "function M.OnCreate(self) self.changed[1] = 9 end")
+    world = game.world()
+    state = world.create("A").attach("a", {"v": [1, 2, 3], "changed": [1, 2, 3]}).state
+    game.script("a", "Script.Param('v', Vector3.zero) Script.Param('changed', Vector3.zero)")
+    assert world.reload("a")
+    assert (state["v"].z, state["changed"]) == (3, [9, 2, 3])
+
+
+def test_a_file_renamed_to_another_letter_case_is_the_same_script(game):
+    game.script("Spin", says("old")).rename(game.root / "scripts/SPIN.LUA")
+    world = game.start({"A": "spin"})
+    (game.root / "scripts/SPIN.LUA").unlink()
+    game.script("spin", says("new"))
+    assert world.reload("spin")
+    world.step()
+    assert game.printed() == ["new"]

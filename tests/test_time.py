@@ -155,3 +155,16 @@ def test_steps_follow_game_time_through_any_pauses_and_scales(project, frames):
             world.step(dt)
         assert world.time == pytest.approx(sum(scale * dt for scale, paused, dt in frames if not paused))
         assert state["steps"] == int(world.time * 60 + 1e-6)
+
+
+def test_a_3d_task_whose_event_comes_in_a_pause_goes_on_after_it(game, remote):
+    world, call = remote
+    game.script("a", "function M.OnCreate(s) s.behavior:StartTask(function() print(Task.WaitForEvent('e')) end) end")
+    world.create("A").attach("a"), world.create_ui("U").attach("a")
+    call("SetPaused", True)
+    world.emit("e", 1, None)
+    world.step()
+    assert game.printed() == ["1\tnil"]
+    call("SetPaused", False)
+    world.step()
+    assert game.printed() == ["1\tnil"]

@@ -107,3 +107,22 @@ def test_the_command_runs_in_real_time_until_it_is_stopped(project):
             run.send_signal(signal.SIGINT)
         assert run.communicate()[1] == "reloaded scripts/a.lua\ninterrupted\n"
     assert run.returncode == 130
+
+
+def test_a_script_and_its_module_saved_together_go_in_together(project, world):
+    state = world.find("A").behavior("a").state
+    for name in ("first", "second"):
+        project.script("a", f"local word = require('m').{name}() function M.Update(self) self.word = word end")
+        project.write("scripts/m.lua", f"return {{ {name} = function() return '{name}' end }}")
+        step_until(world, lambda name=name: state.get("word") == name)
+    assert world.errors == []
+
+
+def test_a_linked_script_is_watched_where_it_lies(project, world):
+    real = project.write("shared/b.lua", "return {}")
+    (project.root / "scripts/b.lua").symlink_to(real)
+    state = world.create("B").attach("b").state
+    world.step()
+    real.write_text("return { Update = function(self) self.word = 'new' end }")
+    step_until(world, lambda: "word" in state)
+    assert world.errors == []

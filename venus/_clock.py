@@ -14,7 +14,7 @@ Now = tuple[int, float, float, float, float]
 
 
 class Pace(ctypes.Structure):
-    """Scripts set it through the FFI, in `lua/api/time.lua`."""
+    """Scripts set it through the FFI, as `lua/clock.lua` maps it."""
 
     _fields_ = (("scale", ctypes.c_double), ("paused", ctypes.c_bool))
 

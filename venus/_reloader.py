@@ -29,6 +29,7 @@ class Reloader:
         self._director, self._journal = director, journal
         self._watcher: Watcher | None = None
         self._scene: Path | None = None
+        self._followed = 0
 
     def reload(self, name: str) -> bool:
         """`name` is a script's as a scene, `require` or an error writes it."""
@@ -44,7 +45,7 @@ class Reloader:
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
-                return self._reload_script(path)
+                return self._reload_scripts([path])
         file = self._project.expected(_SCRIPTS, f"{mod}:{rest}", _LUA)
         self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
         return False
@@ -68,15 +69,18 @@ class Reloader:
         if not self._watcher:
             return
         self._follow_scene(self._watcher)
-        layouts = []
+        self._follow_scripts(self._watcher)
+        scripts, layouts = [], []
         for path in self._watcher.take():
-            mod, file = self._project.within_mod(self._project.label(path))
-            if mod != GAME and not self._project.holds(mod, Path(os.path.realpath(path))):
-                continue
+            label, real = self._project.label(path), Path(os.path.realpath(path))
+            mod, file = self._project.within_mod(label)
+            is_own = self._project.holds(mod, real)
             if path.suffix.lower() != _LUA:
-                layouts.append(path)
-            elif file.lower().startswith(_SCRIPTS + "/") and self._project.holds(mod, Path(os.path.realpath(path))):
-                self._reload_script(path)
+                layouts += [path] if is_own or mod == GAME else []
+            elif is_own and (file.lower().startswith(_SCRIPTS + "/") or label in self._runtime.scripts):
+                scripts.append(real)
+        if scripts:
+            self._reload_scripts(scripts)
         if layouts:
             self._restart(layouts)
 
@@ -90,9 +94,16 @@ class Reloader:
             self._scene = path
             watcher.add_folder(Path(os.path.realpath(path)).parent)
 
-    def _reload_script(self, path: Path) -> bool:
+    def _follow_scripts(self, watcher: Watcher) -> None:
+        """A link may have led to one outside `scripts/`."""
+        if self._followed < len(self._runtime.scripts):
+            for path in list(self._runtime.scripts.values())[self._followed :]:
+                watcher.add_folder(path.parent)
+            self._followed = len(self._runtime.scripts)
+
+    def _reload_scripts(self, paths: list[Path]) -> bool:
         self._journal.start_afresh()
-        reloaded = self._runtime.reload(path)
+        reloaded = self._runtime.reload(paths)
         for file in reloaded:
             self._runtime.events.announce("venus:reloaded", file)
         return bool(reloaded)

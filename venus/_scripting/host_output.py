@@ -35,8 +35,13 @@ class OutputRequests:
     def suggest(self, word: bytes, known: bytes) -> bytes:
         return to_bytes(did_you_mean(to_text(word), to_text(known).split()))
 
-    def report(self, fault: bytes, label: bytes | None, callback: bytes | None, slot: int | None) -> None:
-        """`fault` holds a message and frames. `label` is the reason for a rejection, such as "Load error"."""
+    def report(
+        self, fault: bytes, label: bytes | None, callback: bytes | None, slot: int | None, owner: bytes | None
+    ) -> None:
+        """`fault` holds a message and frames. `label` is the reason for a rejection, such as "Load error".
+
+        `owner` is the script of the behavior that was running, which a tail call may have left out of the frames.
+        """
         found = self._wire.decode(fault)
         frames, message = found["frames"], found["message"]
         file, line = frames[0]["file"], frames[0].get("line")
@@ -55,7 +60,7 @@ class OutputRequests:
                 message=shorten(message, _LONGEST_MESSAGE),
                 traceback=traceback,
             ),
-            callers=[each["file"] for each in reversed(frames)],
+            callers=[to_text(owner or b""), *(each["file"] for each in reversed(frames))],
         )
 
     def warn(self, file: bytes, line: int, message: bytes) -> None:

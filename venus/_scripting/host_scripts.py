@@ -15,22 +15,38 @@ FOLDER = "scripts"
 _FOLDER_AND_SUFFIX = re.compile(r"^scripts/|\.lua$", re.IGNORECASE)
 
 
+class ScriptFiles(dict[str, Path]):
+    """Each script that has been asked for and found, by its label."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._spellings: dict[str, str] = {}
+
+    def enrol(self, path: Path) -> str:
+        """Gives its label. A file that was renamed to another letter case keeps the one that it had."""
+        label = self._project.label(path)
+        earlier = self._spellings.setdefault(label.casefold(), label)
+        if label not in self and earlier in self and (not self[earlier].exists() or self[earlier].samefile(path)):
+            label = earlier
+        self[label] = path
+        return label
+
+
 class ScriptRequests:
     """A script is known by the label of its real file."""
 
-    def __init__(self, project: Project, limits: Limits, seed: int, watchdog: Watchdog) -> None:
-        self.files: dict[str, Path] = {}
-        """Each script that has been asked for and found, by its label."""
+    def __init__(self, project: Project, files: ScriptFiles, limits: Limits, seed: int, watchdog: Watchdog) -> None:
+        self._files = files
         self._project = project
         self._limits = limits
         self._seed = seed
         self._watchdog = watchdog
 
     def locate(self, name: bytes) -> bytes:
-        path = self._project.find(FOLDER, to_text(name), (".lua",))
-        label = self._project.label(path)
-        self.files[label] = path
-        return to_bytes(label)
+        return to_bytes(self._files.enrol(self._project.find(FOLDER, to_text(name), (".lua",))))
+
+    def has_script(self, label: bytes) -> bool:
+        return self._files[to_text(label)].exists()
 
     def script_name(self, label: bytes) -> bytes:
         """With its mod's id, even if that is the project's."""
@@ -41,7 +57,7 @@ class ScriptRequests:
         return to_bytes(self._project.expected(FOLDER, to_text(name), ".lua"))
 
     def read_script(self, label: bytes) -> bytes:
-        return read_bytes(self.files[to_text(label)], self._limits.script_size)
+        return read_bytes(self._files[to_text(label)], self._limits.script_size)
 
     def guard(self, source: bytes, method: bytes | None = None) -> bytes:
         with self._watchdog.pause():

@@ -28,7 +28,7 @@ from venus._scripting.host_physics import PhysicsRequests
 from venus._scripting.host_pointers import PointerRequests
 from venus._scripting.host_prefabs import ParamRequests, PrefabRequests, order_of
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
-from venus._scripting.host_scripts import ScriptRequests
+from venus._scripting.host_scripts import ScriptFiles, ScriptRequests
 from venus._scripting.host_stage import StageRequests
 from venus._scripting.host_ui import UIRequests
 from venus._scripting.watchdog import STATUS, Watchdog
@@ -57,17 +57,17 @@ class Runtime:
         # The kinds for which some script has each callback.
         self._listening: dict[bytes, int] = {}
         self._published: Now | None = None
-        self._project, self._store = options.project, graph.store
+        self._store = graph.store
         self._wire = Wire(handles)
         self.events = HostEvents(self.ask, self._wire, journal)
         watchdog = Watchdog(options.limits)
         physics.loading = systems.library.loading = watchdog.pause
-        self._scripts = ScriptRequests(options.project, options.limits, options.seed, watchdog)
-        self.extensions = Extensions(self, self._wire, options.types, self._scripts.files)
+        self.scripts = ScriptFiles(options.project)
+        self.extensions = Extensions(self, self._wire, options.types, self.scripts)
         requests = requests_of(
             ObjectRequests(graph),
             ComponentRequests(graph, options.project, options.types, self._wire),
-            OutputRequests(graph, journal, self._wire, self._scripts.files),
+            OutputRequests(graph, journal, self._wire, self.scripts),
             PhysicsRequests(graph, physics, self._wire),
             PrefabRequests(graph, systems.library, journal, self._wire),
             ParamRequests(graph, options.project, journal, self._wire),
@@ -76,7 +76,7 @@ class Runtime:
             PointerRequests(systems, self._wire),
             AudioRequests(graph, systems.audio),
             StageRequests(graph, systems.stage),
-            self._scripts,
+            ScriptRequests(options.project, self.scripts, options.limits, options.seed, watchdog),
         )
         requests |= self.events.requests | self.extensions.requests | {"quit": self._quit, "listen": self._listen}
         shared = {"input": systems.controls.lua_config(), "pace": ctypes.addressof(systems.clock.pace)}
@@ -146,11 +146,9 @@ class Runtime:
     def fire(self, node: Node, callback: str, arguments: Sequence[object]) -> None:
         self._bridge.call(b"fire", node.slot, to_bytes(callback), self._wire.encode(arguments), len(arguments))
 
-    def reload(self, path: Path) -> list[str]:
-        """The labels of the files that were reloaded: none, if the edit did not take."""
-        label = self._project.label(path)
-        self._scripts.files[label] = path
-        return list(self.ask("reload", label))
+    def reload(self, paths: Sequence[Path]) -> list[str]:
+        """The labels of the files that were reloaded: none, if no edit took."""
+        return list(self.ask("reload", list(dict.fromkeys(map(self.scripts.enrol, paths)))))
 
     def expose(self, name: str, quick: Request | None) -> None:
         self._bridge.call(b"expose", to_bytes(name), quick)

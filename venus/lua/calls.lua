@@ -28,7 +28,8 @@ local calls = {
 -- Logs a fault. `label` is the reason for a rejection; `callback` and `instance` say what was running.
 ---@param fault Fault
 function calls.report(fault, label, callback, instance)
-  host.ask("report", wire.encode(fault), label, callback, instance and instance.slot)
+  local slot, script = instance and instance.slot, instance and instance.group.script.path
+  host.ask("report", wire.encode(fault), label, callback, slot, script)
 end
 
 -- Logs a warning, if there is one, at the line that called the API.
@@ -52,7 +53,7 @@ end
 
 local function halt_fault(script, places, fn)
   script.halt_reported = true
-  local message = ("%s, so %s is halted"):format(script.halted, script.path)
+  local message = script.halted .. ", so " .. (script.previous and "the edit is refused" or script.path .. " is halted")
   return { message = message, frames = or_start(places, fn, script) }
 end
 
@@ -64,6 +65,9 @@ local function is_running(script)
 end
 
 function calls.why_halted(script)
+  if not script.id then
+    return ("this function is from a version of %s that is halted; make it anew in Script.OnReload"):format(script.path)
+  end
   return ("%s is halted: it %s"):format(script.path, script.halted)
 end
 

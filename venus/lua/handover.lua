@@ -1,4 +1,5 @@
 -- Moves the behaviors of reloaded scripts from the old code to the new.
+local drafts = require("venus.drafts")
 local host = require("venus.host")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
@@ -6,7 +7,6 @@ local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local schedule = require("venus.schedule")
-local scripts = require("venus.scripts")
 local services = require("venus.services")
 local store = require("venus.store")
 local transitions = require("venus.transitions")
@@ -50,11 +50,11 @@ local function convert(instance, old)
   end
 end
 
----@param drafts Script[] all fit to be used
-return function(drafts)
+---@param list Script[] drafts that are all fit to be used
+return function(list)
   local former = {}
-  for _, draft in ipairs(drafts) do
-    former[draft] = scripts.adopt(draft)
+  for _, draft in ipairs(list) do
+    former[draft] = drafts.adopt(draft)
     jobs.drop_all(former[draft])
   end
   local all, restarting = instances_of(former), {}

@@ -167,22 +167,47 @@ function installer.share(order)
   return order
 end
 
--- After a reload: the defaults of newly declared params, where `self` has no value.
+-- What the installer was given for an instance, as far as it is kept.
+---@return Order?
+local function order_of(instance)
+  local source = sources[instance.handle[KEY]]
+  return type(source) == "table" and source or source and { params = source ~= true and source or nil, quiet = true }
+end
+
+local function is_same(a, b)
+  if type(a) ~= "table" or type(b) ~= "table" then return rawequal(a, b) end
+  for key, value in next, a do
+    if not is_same(value, rawget(b, key)) then return false end
+  end
+  for key in next, b do
+    if a[key] == nil then return false end
+  end
+  return true
+end
+
+-- After a reload, each newly declared param gets what a fresh load would give it, unless the script has set it.
 ---@param old_script Script
 function installer.add_defaults(instance, old_script)
-  local before, self = old_script.param_named or NONE, instance.self
-  for _, param in ipairs(sources[instance.handle[KEY]] and instance.group.script.params or NONE) do
-    if not before[param.name] and rawget(self, param.name) == nil then
-      rawset(self, param.name, params.default(param, instance.slot))
+  local before, script, self = old_script.param_named or NONE, instance.group.script, instance.self
+  local order, written, values = order_of(instance), nil, nil
+  for _, param in ipairs(order and script.params or NONE) do
+    if not before[param.name] then
+      if not values then
+        written, values = {}, {}
+        decode(script, order.params, written)
+        decode(script, order.params, values)
+        params.resolve(script, order, values, instance.slot, nil, false)
+      end
+      local name, held = param.name, rawget(self, param.name)
+      if type(held) == "nil" or is_same(written[name], held) then rawset(self, name, values[name]) end
     end
   end
 end
 
 -- Puts the layout's params and the defaults back into a `self` that was wiped, and its machine back on.
 function installer.inject_again(instance)
-  local source, script, values = sources[instance.handle[KEY]], instance.group.script, {}
-  if not source then return end
-  local order = type(source) == "table" and source or { params = source ~= true and source or nil, quiet = true }
+  local order, script, values = order_of(instance), instance.group.script, {}
+  if not order then return end
   decode(script, order.params, values)
   if script.params then params.resolve(script, order, values, instance.slot, nil, false) end
   assign(instance.self, values)

@@ -28,18 +28,27 @@ local memory = {
   unsettled = false,
 }
 
-local threshold, step_size = LIMIT, 200
+local threshold, step_size, lent = LIMIT, 200, 0
 
 local function used()
   return collectgarbage("count") * 1024
 end
 
 local function allowed()
-  return LIMIT + objects.count * PER_OBJECT
+  return LIMIT + lent + objects.count * PER_OBJECT
 end
 
 function memory.is_high()
   return used() > threshold
+end
+
+-- Like `pcall`, with room for a second copy of what is held now: an edit loads while its last version still runs.
+function memory.with_room(fn, ...)
+  lent = math.min(used(), LIMIT)
+  local ok, result = pcall(fn, ...)
+  lent = 0
+  memory.unsettled = memory.unsettled or threshold > allowed()
+  return ok, result
 end
 
 -- Whether one value of that size would be past the limit by itself.

@@ -1,10 +1,13 @@
 -- Loads edited files beside the running ones, and swaps them in only if all of them load.
 local calls = require("venus.calls")
+local drafts = require("venus.drafts")
 local handover = require("venus.handover")
+local host = require("venus.host")
+local memory = require("venus.memory")
 local scripts = require("venus.scripts")
 
--- By the path of each file whose last edit did not take: the paths that the attempt involved, as a set.
--- `true` is in the set if a module was missing, which any new file may be.
+-- By the path of each file whose last edit did not take: the files that the attempt involved, or looked for in vain.
+---@type table<string, { requires: table<string, true>, lacks: table<string, true> }>
 local held_back = {}
 
 local function requires_any(script, paths)
@@ -18,17 +21,22 @@ local function requires_any(script, paths)
   return false
 end
 
--- The edited scripts, then each loaded one that required any of them, however indirectly.
+local function set_of(list)
+  local set = {}
+  for _, item in ipairs(list) do set[item] = true end
+  return set
+end
+
+-- The edited scripts, then each loaded one that required any of them, however indirectly, and still has a file.
 ---@param edited string[]
 ---@return Script[]
 local function affected_by(edited)
-  local list, paths = {}, {}
-  for _, path in ipairs(edited) do list[#list + 1], paths[path] = scripts.at(path), true end
-  local loaded = scripts.in_order()
+  local list, paths, loaded = {}, set_of(edited), scripts.in_order()
+  for index, path in ipairs(edited) do list[index] = scripts.at(path) end
   repeat
     local count = #list
     for _, script in ipairs(loaded) do
-      if not paths[script.path] and requires_any(script, paths) then
+      if not paths[script.path] and requires_any(script, paths) and host.ask("has_script", script.path) then
         list[#list + 1], paths[script.path] = script, true
       end
     end
@@ -36,65 +44,79 @@ local function affected_by(edited)
   return list
 end
 
--- Gives the first failure that stands in the way, and whose it is. The others are added to `lesser`.
----@param drafts Script[]
----@return Failure?, Script?
-local function load_all(drafts, edited, lesser)
-  for index, draft in ipairs(drafts) do
+-- Gives the first failure that stands in the way. The others are added to `lesser`.
+---@param list Script[]
+---@return Failure?
+local function load_all(list, edited, lesser)
+  for index, draft in ipairs(list) do
     local old = draft.previous
-    local failure = scripts.load_draft(draft)
+    local failure = drafts.load(draft)
     -- One that did not work before holds nothing up.
-    if failure and (index <= edited or old.loaded and not old.rejection) then return failure, draft end
+    if failure and (index <= edited or old.loaded and not old.rejection) then return failure end
     lesser[#lesser + 1] = failure
   end
 end
 
-local function involved(drafts)
-  local paths = {}
-  for _, draft in ipairs(drafts) do
-    paths[draft.path], paths[true] = true, paths[true] or next(draft.lacks) ~= nil
-    for path in pairs(draft.requires) do paths[path] = true end
+local function involved(tried)
+  local requires, lacks = {}, {}
+  for _, script in ipairs(tried) do
+    requires[script.path] = true
+    for path in pairs(script.requires) do requires[path] = true end
+    for name in pairs(script.lacks) do lacks[name] = true end
   end
-  return paths
+  return { requires = requires, lacks = lacks }
 end
 
--- Gives the paths that were reloaded, or nil, the failure and whose it is.
+-- Gives the paths that were reloaded, or nil and the failure.
 ---@param edited string[]
 local function attempt(edited)
-  local drafts, lesser, first_new = {}, {}, #calls.scripts + 1
-  for index, script in ipairs(affected_by(edited)) do drafts[index] = scripts.draft(script) end
-  local finished, failure, culprit = pcall(load_all, drafts, #edited, lesser)
+  local list, lesser, first_new = {}, {}, #calls.scripts + 1
+  for index, script in ipairs(affected_by(edited)) do list[index] = drafts.new(script) end
+  local finished, failure = memory.with_room(load_all, list, #edited, lesser)
   if failure then
     local tried = table.move(calls.scripts, first_new, #calls.scripts, 1, {})
-    held_back[edited[1]] = involved(tried)
-    scripts.discard(drafts, tried)
+    if not edited[2] then held_back[edited[1]] = involved(tried) end
+    drafts.discard(list, tried)
     if not finished then error(failure, 0) end -- Ctrl-C
-    return nil, failure, culprit
+    return nil, failure
   end
   local paths = {}
-  for index, draft in ipairs(drafts) do paths[index], held_back[draft.path] = draft.path, nil end
+  for index, draft in ipairs(list) do paths[index], held_back[draft.path] = draft.path, nil end
   for _, each in ipairs(lesser) do calls.report(each.fault, each.label) end
-  handover(drafts)
+  handover(list)
   return paths
 end
 
--- Gives the paths of the files that were reloaded: none, if the edit did not take.
----@param path string
----@return string[]
-return function(path)
-  -- An edit that was refused for want of this one goes in with it.
-  local edited = {}
-  for other, paths in pairs(held_back) do
-    if other ~= path and (paths[path] or paths[true]) then edited[#edited + 1] = other end
+-- An edit that was refused for want of one of these goes in with them.
+local function with_held_back(saved)
+  local paths, more = set_of(saved), {}
+  for path, needs in pairs(held_back) do
+    if not host.ask("has_script", path) then
+      held_back[path] = nil
+    elseif not paths[path] and requires_any(needs, paths) then
+      more[#more + 1] = path
+    end
   end
-  table.sort(edited)
-  table.insert(edited, 1, path)
+  table.sort(more)
+  return table.move(more, 1, #more, #saved + 1, table.move(saved, 1, #saved, 1, {}))
+end
 
-  local reloaded, failure, culprit = attempt(edited)
-  if failure then
-    calls.report(failure.fault, failure.label)
-    if edited[2] and culprit.path ~= path then reloaded = attempt({ path }) end
+local function one_by_one(saved)
+  local reloaded = {}
+  for _, path in ipairs(saved) do
+    local paths, failure = attempt({ path })
+    if failure then calls.report(failure.fault, failure.label) end
+    table.move(paths or {}, 1, paths and #paths or 0, #reloaded + 1, reloaded)
   end
+  return reloaded
+end
+
+-- Gives the paths of the files that were reloaded. Files that were saved together may well need each other.
+---@param saved string[]
+---@return string[]
+return function(saved)
+  local together = with_held_back(saved)
+  local reloaded = together[2] and attempt(together) or one_by_one(saved)
   jit.flush() -- Traces of the old code would keep it alive, and crowd out those of the new.
-  return reloaded or {}
+  return reloaded
 end

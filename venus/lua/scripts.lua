@@ -1,4 +1,4 @@
--- Loads each script's file once, as a behavior or as a module. A reload makes a new record in place of the old.
+-- Loads each script's file once, as a behavior or as a module. `drafts.lua` puts a new record in its place.
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local compile = require("venus.compile")
@@ -6,7 +6,6 @@ local config = require("venus.config")
 local host = require("venus.host")
 local names = require("venus.names")
 local sandbox = require("venus.sandbox")
-local schedule = require("venus.schedule")
 local stack = require("venus.stack")
 local states = require("venus.states")
 local types = require("venus.types")
@@ -58,7 +57,7 @@ local function keep_name()
 end
 
 ---@return Script
-local function new_record(path)
+function scripts.new(path)
   local qualified = host.ask("script_name", path)
   local mod, bare = names.split(qualified)
   return {
@@ -69,8 +68,13 @@ end
 
 ---@return Script
 function scripts.at(path)
-  by_path[path] = by_path[path] or new_record(path)
+  by_path[path] = by_path[path] or scripts.new(path)
   return by_path[path]
+end
+
+---@param script Script? nil to have the file loaded afresh when it is next asked for
+function scripts.put(path, script)
+  by_path[path] = script
 end
 
 -- Those that have begun to load, in the order they first did.
@@ -119,6 +123,11 @@ local function run_as_callback(script, chunk)
   return calls.protect(script, nil, chunk, nil, chunk, script.module)
 end
 
+-- Runs its chunk as a callback of its own, unless that has been tried.
+function scripts.run(script)
+  if not (script.loaded or script.failure) then load(script, run_as_callback) end
+end
+
 local function capture(script)
   local value, callbacks = script.value, {}
   for _, callback in ipairs(config.callbacks) do
@@ -130,7 +139,7 @@ local function capture(script)
 end
 
 ---@return Failure
-local function ending_failure(script, message)
+function scripts.ending_failure(script, message)
   local known, line = host.try("last_line", script.path)
   return { fault = { message = message, frames = { { file = script.path, line = known and line or 1 } } } }
 end
@@ -140,7 +149,7 @@ local function examine(script)
   if script.failure then return nil, script.failure end
   if type(script.value) ~= "table" then
     local message = "did not return a table, but " .. types.describe(script.value) .. '; end it with "return M"'
-    return nil, ending_failure(script, message)
+    return nil, scripts.ending_failure(script, message)
   end
   -- Indexing may run an `__index` function.
   local fault, callbacks = calls.protect(script, nil, nil, nil, capture, script)
@@ -157,7 +166,7 @@ end
 
 -- Settles whether a script whose chunk has run can be attached. Gives why not.
 ---@return Failure?
-local function admit(script)
+function scripts.admit(script)
   local callbacks, failure = examine(script)
   script.callbacks, script.rejection = callbacks or nil, failure and explain(failure)
   return failure
@@ -183,69 +192,12 @@ function scripts.for_behavior(name, origin)
   if script.freed then return nil, calls.why_halted(script) end
   if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
   if not (script.callbacks or script.rejection) then
-    if not (script.loaded or script.failure) then load(script, run_as_callback) end
-    local failure = admit(script)
+    scripts.run(script)
+    local failure = scripts.admit(script)
     if failure then calls.report(failure.fault, failure.label) end
   end
   if script.rejection then return nil, script.rejection end
   return script
-end
-
--- A new record for a script's file, which `require` finds from now on. It is then adopted or discarded.
----@return Script
-function scripts.draft(old)
-  local draft = new_record(old.path)
-  draft.previous, draft.rank, draft.module, draft.former = old, old.rank, old.module, old.former
-  by_path[old.path] = draft
-  return draft
-end
-
--- Loads a draft as its last version was used, and gives the reason if it cannot take that one's place.
----@return Failure?
-function scripts.load_draft(draft)
-  local old = draft.previous
-  if not (old.id or draft.id) then return compile.check(draft) end -- Its chunk is not due until it is used.
-  if not (draft.loaded or draft.failure) then load(draft, run_as_callback) end
-  if (old.callbacks or old.rejection) and not draft.callbacks then
-    local failure = admit(draft)
-    -- It may be a module that someone tried to attach.
-    if failure and (old.callbacks or not old.module) then return failure end
-  end
-  if draft.loaded and draft.value == nil and old.value ~= nil then
-    return (ending_failure(draft, "returned nothing, where it returned " .. types.describe(old.value) .. " before"))
-  end
-  return draft.failure
-end
-
--- Makes a draft the version that runs. Gives the one before.
----@return Script
-function scripts.adopt(draft)
-  local old = draft.previous
-  draft.previous = nil
-  if old.env then draft.former[old.env] = true end
-  calls.retire(old)
-  -- A draft with no callbacks failed, so the old one had no behaviors, unless a chunk has just attached one.
-  if next(old.groups) and not draft.callbacks then admit(draft) end
-  draft.callbacks = draft.callbacks or next(old.groups) and {} or nil
-  for _, group in pairs(old.groups) do schedule.rebind(group, draft) end
-  old.groups = {}
-  return old
-end
-
--- Puts the running versions back. `tried` are all that began to load since the first draft.
----@param drafts Script[]
----@param tried Script[]
-function scripts.discard(drafts, tried)
-  for _, script in ipairs(tried) do
-    -- A new module may have kept a draft's value, so it too is loaded afresh when it is next asked for.
-    if not next(script.groups) then
-      by_path[script.path] = nil
-      calls.retire(script)
-    end
-  end
-  for _, draft in ipairs(drafts) do
-    by_path[draft.path], draft.previous = next(draft.groups) and draft or draft.previous, nil
-  end
 end
 
 -- A module's chunk runs as a part of the callback that requires it, on that callback's clock.

@@ -3,6 +3,7 @@ local agenda = require("venus.agenda")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local channels = require("venus.channels")
+local clock = require("venus.clock")
 local config = require("venus.config")
 local lifecycle = require("venus.lifecycle")
 local services = require("venus.services")
@@ -48,14 +49,18 @@ local function begin(task, ...)
   run(task, task.fn, calls.capture, task.instance.self, ...)
 end
 
+-- Has it begin or go on, with these values, when timers next run.
+local function put_off(task, ...)
+  task.holding = { count = select("#", ...), ... }
+  services.await_time(task, agenda.now(task.instance))
+end
+
 ---@param instance Instance
 ---@return Service
 function tasks.start(instance, fn, ...)
   local task = services.start(instance, "task", fn)
   if instance.state == "new" then
-    -- No function sees a `self` before its `OnCreate`.
-    task.holding = { count = select("#", ...), ... }
-    services.await_time(task, agenda.now(instance))
+    put_off(task, ...) -- No function sees a `self` before its `OnCreate`.
   else
     begin(task, ...)
   end
@@ -66,16 +71,18 @@ end
 ---@param task Service
 function tasks.wake(task)
   task.due = false
-  if task.thread then return run(task) end
-  local arguments = task.holding
+  local values = task.holding
+  if type(values) ~= "table" then return run(task) end
   task.holding = false
-  begin(task, unpack(arguments, 1, arguments.count))
+  local go_on = task.thread and run or begin
+  go_on(task, unpack(values, 1, values.count))
 end
 
 -- For one whose event has come.
 ---@param task Service
 function tasks.hear(task, ...)
   channels.remove(task)
+  if clock.pace.paused and not task.instance.group.ui then return put_off(task, ...) end
   run(task, ...)
 end
 

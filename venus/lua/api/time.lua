@@ -1,4 +1,3 @@
-local ffi = require("ffi")
 local blame = require("venus.blame")
 local classes = require("venus.classes")
 local clock = require("venus.clock")
@@ -7,7 +6,7 @@ local expect = require("venus.expect")
 
 local FIXED_DELTA, FASTEST = config.fixed_dt, 100
 
-local pace = ffi.cast("struct { double scale; bool paused; } *", config.pace)
+local pace = clock.pace
 
 ---@class Time
 local Time = {}
