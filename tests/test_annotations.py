@@ -3,6 +3,7 @@
 import functools
 from typing import Optional
 
+import numpy as np
 import pytest
 
 import venus
@@ -16,6 +17,14 @@ def numbers(count: int, *rest: float):
     return count + sum(rest)
 
 
+def floats(a: float, b: float):
+    return f"{a!r} {b!r}"
+
+
+def mixed(a: int, b: float):
+    return f"{a!r} {b!r}"
+
+
 def lazy(count: "int", other: "NotImported", note: "Optional[str]"):  # noqa: F821, UP045
     return f"{count} {other} {note}"
 
@@ -24,9 +33,11 @@ def lazy(count: "int", other: "NotImported", note: "Optional[str]"):  # noqa: F8
 def call(game):
     """What a call gives, or its error. It is made often enough to be compiled, and must always give the same."""
     world = game.world()
-    for function in (buy, numbers, lazy):
+    for function in (buy, numbers, lazy, floats, mixed):
         world.expose(function.__name__)(function)
     world.expose("wrapped")(functools.cache(lazy))
+    world.expose("array")(lambda a, b=np.ones(3): a + b.sum())  # noqa: B008
+    world.expose("sum")(lambda a, b: a + b)
     world.expose("plain")(lambda a, b: f"{a!r} {b!r}")
 
     def call(arguments):
@@ -50,7 +61,7 @@ def call(game):
     [
         ("buy, 'a', 2", "'a' 2 2.5 False"),
         ("buy, 'a', 2, nil, true, nil", "'a' 2 2.5 True"),
-        ("buy, 'a', 2, 3", "'a' 2 3 False"),
+        ("buy, 'a', 2, 3", "'a' 2 3.0 False"),
         ("buy, 1, 2", "buy: argument 1 (item) must be a string, got a number"),
         ("buy, 'a'", "buy: argument 2 (count) must be a whole number, got nil"),
         ("buy, 'a', '2'", "buy: argument 2 (count) must be a whole number, got a string"),
@@ -63,10 +74,13 @@ def call(game):
         ("numbers, true", "numbers: argument 1 (count) must be a whole number, got a boolean"),
         ("numbers, 2 ^ 60", "numbers: argument 1 (count) must be a whole number, got 1.1529215046068e+18"),
         ("numbers, 1, 2, false", "numbers: argument 3 (rest) must be a number, got a boolean"),
-        ("numbers, 2 ^ 53, 2", "numbers: a whole number beyond 2^53 would not be exact in Lua"),
+        ("sum, 2 ^ 53, 2", "sum: a whole number beyond 2^53 would not be exact in Lua"),
         ("lazy, 1, true", "1 True None"),
         ("lazy, 1, true, 3", "lazy: argument 3 (note) must be a string or nil, got a number"),
         ("wrapped, false", "wrapped: argument 1 (count) must be a whole number, got a boolean"),
+        ("floats, 1, 0.5", "1.0 0.5"),
+        ("mixed, 1, 2", "1 2.0"),
+        ("array, 1", "4"),
         ("plain, 1", "1 None"),
         ("plain, -0.0, 1e300", "0 1e+300"),
     ],

@@ -117,3 +117,14 @@ def test_a_host_that_cannot_be_used(project, host, message):
     project.write("studio.py", "def setup(world):\n    world.expose('no good')(print)")
     done = project.venus("run", project.write("scenes/main.yaml", ""), "--host", host)
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_one_that_comes_after_the_mods_have_started_reaches_their_patches(project):
+    project.write("prefabs/t.yaml", "name: T")
+    project.write("mods/a/mod.yaml", "{id: a, version: 1}")
+    project.write("mods/a/patches/game/t.yaml", "components: [{type: brain, params: hello}]")
+    world = project.world()
+    world.step()
+    world.register_component("brain", make_dataclass("Brain", [("params", str, "")]))
+    world.load_scene(project.write("scenes/main.yaml", "objects: [{prefab: t}]"))
+    assert world.query("brain").fields[0]["params"] == "hello"

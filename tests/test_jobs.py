@@ -130,15 +130,17 @@ def test_a_script_has_32_outstanding_and_a_hung_job_holds_up_no_other(game, worl
     assert printed == ["quick\tnil"]
 
 
-def test_requesting_and_cancelling_without_end_makes_no_more_threads(game, world, gate):
+def test_requesting_and_cancelling_without_end_is_stopped_and_holds_up_no_other_script(game, world, gate):
     started = []
     world.expose("Job", job=True)(lambda: (started.append(1), gate.wait()))
     game.script("a", "function M.OnCreate(s) for _ = 1, 500 do s.behavior:Request('Job', {}, print):Cancel() end end")
     world.create("A").attach("a")
-    world.close()
+    world.create("B").attach("ask")
     gate.set()
     finish_jobs()
-    assert world.errors == [] and len(started) <= 32
+    world.step()
+    assert ["64 jobs running" in error.message and error.script for error in world.errors] == ["scripts/a.lua"]
+    assert (len(started), len(game.printed())) == (65, 1)
 
 
 @pytest.mark.parametrize(

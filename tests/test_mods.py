@@ -4,6 +4,8 @@ import time
 
 import pytest
 
+import venus
+
 SHOW = "return {OnCreate = function(self) print(self.behavior:GetScriptName(), self.speed) end}"
 TOWER = "components: [{type: script, script: gun, params: {speed: 2}}]"
 
@@ -173,3 +175,38 @@ def test_a_tail_call_does_not_hide_the_mod_at_fault(project):
     world = project.world()
     world.step()
     assert [(error.script, error.mod) for error in world.errors] == [("scripts/lib.lua", "m")]
+
+
+@pytest.mark.parametrize("keeper", ["self.object", "root"])
+def test_a_mod_that_keeps_too_much_loses_it_and_the_scene_loads(project, keeper):
+    for mod, count in (("hog", 1000), ("modest", 5)):
+        project.write(f"mods/{mod}/mod.yaml", f"{{id: {mod}, version: 1}}")
+        project.write(
+            f"mods/{mod}/scripts/init.lua",
+            f"""return {{ OnCreate = function(self)
+              local root = GameObject.Create("{mod} root")
+              Scene.Keep(root)
+              for _ = 1, {count} do pcall(GameObject.Create, "x", {keeper}) end
+            end }}""",
+        )
+    project.write("mods/hog/mod.yaml", "{id: hog, version: 1, depends: [modest]}")
+    world = project.load("objects: [{name: A}]", limits=venus.Limits(objects=100))
+    assert [(error.mod, "no room" in error.message) for error in world.errors] == [("hog", True)]
+    assert world.find("A") and world.find("/mods/modest") and not world.find("hog root")
+
+
+def test_a_copy_that_cannot_load_does_not_take_the_id(project):
+    project.write("mods/t-1/mod.yaml", "{id: t, version: 1, depends: [ghost]}")
+    project.write("mods/t-2/mod.yaml", "{id: t, version: 2}")
+    assert [(mod.version, mod.loaded) for mod in project.world().mods] == [("2", True), ("1", False)]
+
+
+def test_a_mods_scene_by_its_path_is_in_the_project_and_stays_in_the_mod(project):
+    project.write("prefabs/t.yaml", "name: T")
+    project.write("mods/a/mod.yaml", "{id: a, version: 1}")
+    project.write("mods/a/scripts/unused.lua", "")
+    scene = project.write("mods/a/scenes/s.yaml", "objects: [{prefab: 'game:t'}]")
+    assert project.venus("run", scene, "--frames", 0).returncode == 0
+    scene.with_name("link.yaml").symlink_to(project.write("private.yaml", ""))
+    with pytest.raises(venus.SceneError, match="outside its mod"):
+        project.world().load_scene("mods/a/scenes/link.yaml")

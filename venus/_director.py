@@ -1,6 +1,8 @@
 """Takes a world from one scene to the next."""
 
 import os
+from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
@@ -18,6 +20,8 @@ from venus._systems import Systems
 FOLDER = "scenes"
 # An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
 _SWEEPS = 4
+# Stands for the keeper of `/mods`, whose children are each a mod's. No id can be this.
+_MODS = "*"
 
 
 class Director:
@@ -42,8 +46,9 @@ class Director:
             try:
                 self._project.find("scripts", name, (".lua",))
                 holder = holder or graph.create("mods", graph.trees[False].top)
-                holder.kept = True
-                scripts.append((graph.create(mod, holder), ScriptEntry(name, {}, None, None, file, 1)))
+                node = graph.create(mod, holder)
+                holder.kept, node.kept = _MODS, mod
+                scripts.append((node, ScriptEntry(name, {}, None, None, file, 1)))
             except Missing:
                 continue
             except Refusal as refusal:
@@ -57,12 +62,14 @@ class Director:
         """If it raises SceneError, nothing has changed."""
         systems, graph, stage = self._systems, self._systems.graph, self._systems.stage
         scene = systems.library.scene(self._locate(path))
-        self._require_room(scene)
+        if limit := self._excess(scene, without=self._kept_by_mods()):
+            raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
         self._journal.warnings(scene.warnings)
         stage.request = None
         self.start_mods()
         wanted_by_a_mod = stage.request
         self.clear(spare_kept=True)
+        self._make_room(scene)
         stage.path, stage.request = self._project.root / scene.file, wanted_by_a_mod
         mod, file = self._project.within_mod(scene.file)
         stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")
@@ -108,7 +115,12 @@ class Director:
         self._systems.stage.request = None
 
     def _locate(self, path: Path) -> Path:
-        if not split_name(str(path))[0] or os.path.lexists(self._project.root / path):
+        project = self._project
+        if not split_name(str(path))[0] or os.path.lexists(project.root / path):
+            label = project.label(Path(os.path.normpath(project.root / path)))
+            mod = project.mod_of(label)
+            if mod != GAME and not project.holds(mod, Path(os.path.realpath(project.root / path))):
+                raise SceneError([Problem(label, 0, 0, "it leads outside its mod, through a link")])
             return path
         try:
             return self._project.find(FOLDER, str(path), YAML_SUFFIXES)
@@ -118,16 +130,36 @@ class Director:
     def _roots(self) -> list[Node]:
         return [root for tree in self._systems.graph.trees for root in tree.top.children or ()]
 
-    def _require_room(self, scene: Scene) -> None:
-        kept = [node for root in self._roots() if root.kept for node in root.subtree()]
+    def _kept_by_mods(self) -> list[Node]:
+        roots = [root for root in self._roots() if root.kept]
+        inits = [child for root in roots if root.kept == _MODS for child in root.children or ()]
+        return [each for each in (*roots, *inits) if each.kept not in (None, GAME, _MODS)]
+
+    def _excess(self, scene: Scene, without: Collection[Node]) -> str | None:
+        """The limit that the scene would pass beside the kept objects."""
+        gone = {node for root in without for node in root.subtree()}
+        kept = [node for root in self._roots() if root.kept for node in root.subtree() if node not in gone]
         entries, limits = scene.objects + scene.ui, self._limits
         if len(kept) + sum(entry.count for entry in entries) > limits.objects:
-            limit = f"limit of {limits.objects:,} objects"
-        elif sum(cost(node.holdings()) for node in kept) + sum(each.held for each in entries) > limits.host_memory * MB:
-            limit = f"host_memory limit of {limits.host_memory:g} MB"
-        else:
-            return
-        raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
+            return f"limit of {limits.objects:,} objects"
+        if sum(cost(node.holdings()) for node in kept) + sum(each.held for each in entries) > limits.host_memory * MB:
+            return f"host_memory limit of {limits.host_memory:g} MB"
+        return None
+
+    def _make_room(self, scene: Scene) -> None:
+        """A mod must not cost the player the game."""
+        graph = self._systems.graph
+        while (suspects := self._kept_by_mods()) and (limit := self._excess(scene, ())):
+            shares: Counter[str] = Counter()
+            for root in suspects:
+                shares[str(root.kept)] += sum(
+                    cost(each.holdings()) if "memory" in limit else 1 for each in root.subtree()
+                )
+            ((mod, _),) = shares.most_common(1)
+            message = f"what it keeps leaves {scene.file} no room under the {limit}, so that is destroyed"
+            self._journal.error(ScriptError(self._project.label(self._project.folders[mod]), None, None, None, message))
+            self._runtime.sweep([slot for root in suspects if root.kept == mod for slot in graph.doom(root)], last=True)
+            self.clear(spare_kept=True)
 
 
 def _name_of(file: str) -> str:

@@ -22,13 +22,18 @@ class Missing(Refusal):
 
 
 def root_of(scene: Path) -> Path:
-    """The nearest folder above `scene` that looks like a project, else the scene's own."""
+    """The nearest folder above `scene` that looks like a project, else the scene's own. An installed mod is none."""
     scene = Path(os.path.abspath(scene))  # noqa: PTH100 - a link to a scene belongs where the link is
-    marks = [SETTINGS + suffix for suffix in YAML_SUFFIXES]
     for folder in scene.parents:
-        if os.path.isdir(folder / "scripts") or any(os.path.isfile(folder / mark) for mark in marks):  # noqa: PTH112, PTH113
+        if folder.parent.name.lower() == "mods" and _has_yaml(folder, "mod"):
+            return folder.parent.parent
+        if os.path.isdir(folder / "scripts") or _has_yaml(folder, SETTINGS):  # noqa: PTH112
             return folder
     return scene.parent
+
+
+def _has_yaml(folder: Path, stem: str) -> bool:
+    return any(os.path.isfile(folder / (stem + suffix)) for suffix in YAML_SUFFIXES)  # noqa: PTH113
 
 
 def relative_name(name: str) -> str:

@@ -164,6 +164,7 @@ class World:
         """Declare a component, from a dataclass whose fields all have defaults."""
         self._require_open()
         self._runtime.extensions.register(name, fields, bool(ui))
+        self._systems.library.forget()
 
     def expose(self, name: str, *, job: bool = False, timeout: float | None = None) -> Callable[[_Function], _Function]:
         """A decorator that lets scripts call a function as `name`, such as "Shop.Buy", or request it as a job."""

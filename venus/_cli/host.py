@@ -17,8 +17,9 @@ def prepare(world: World, host: str | None) -> None:
     if not all(part.isidentifier() for part in (*module.split("."), *function.split("."))) or module.endswith(".py"):
         raise Refusal(f"--host takes a module and a function in it, as in my_engine:setup, got {host!r}")
     # `python -m venus` looks in the current folder, and the `venus` command should find the same.
+    # It goes last, so that no file of the project can pass for a library that the engine imports later.
     if str(Path.cwd()) not in sys.path:
-        sys.path.insert(0, str(Path.cwd()))
+        sys.path.append(str(Path.cwd()))
     try:
         pkgutil.resolve_name(host)(world)
     except Exception as error:

@@ -64,6 +64,11 @@ class Library:
                 return prefab
             raise
 
+    def forget(self) -> None:
+        """For when there is a new type of component, which what was read may have lacked."""
+        self._shelf = Shelf(self._project, self._types, self._limits)
+        self._salvaged.clear()
+
     def check_patches(self) -> None:
         """Read each patched prefab now, so that a broken patch is reported whether or not the game comes to use it."""
         for path in self._shelf.patches.of:

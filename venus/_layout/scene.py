@@ -158,7 +158,7 @@ class _SceneReader(Reader):
                 continue
             found = self.keys(item, self._keys[kind.name], kind.name, "field")
             del found["type"]
-            params = self._params.read(found.pop("params")) if "params" in found else {}
+            params = self._params.read(found.pop("params")) if kind is SCRIPT and "params" in found else {}
             values = {name: self.typed(value, kind.fields[name].type, name) for name, value in found.items()}
             if kind is SCRIPT:
                 if "script" not in found:

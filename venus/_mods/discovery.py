@@ -20,7 +20,7 @@ def discover(project: Project, given: Iterable[str | os.PathLike[str]] | None, v
     """Those that load, in starting order, then the skipped. `version` is the project's."""
     folders = _installed(project) if given is None else [_locate(project, each) for each in given]
     manifests = [read_manifest(project, each) for each in dict.fromkeys(Path(os.path.realpath(f)) for f in folders)]
-    by_key = _claim_ids(project, manifests)
+    by_key = _claim_ids(project, manifests, version)
     for manifest in manifests:
         for need in () if manifest.problems else manifest.needs:
             if why := _unmet(need, by_key, version):
@@ -48,10 +48,15 @@ def _locate(project: Project, folder: str | os.PathLike[str]) -> Path:
     return inside if os.path.lexists(inside) and not os.path.lexists(folder) else Path(folder)
 
 
-def _claim_ids(project: Project, manifests: list[Manifest]) -> dict[str, Manifest]:
+def _claim_ids(project: Project, manifests: list[Manifest], version: str | None) -> dict[str, Manifest]:
     """The first sound manifest with an id keeps it, so that a stray copy cannot take a working mod down."""
     by_key: dict[str, Manifest] = {}
-    for manifest in sorted(manifests, key=lambda each: bool(each.problems)):
+    present = {each.key: each for each in reversed(manifests)}
+
+    def flaws(manifest: Manifest) -> tuple[bool, bool]:
+        return bool(manifest.problems), any(_unmet(need, present, version) for need in manifest.needs)
+
+    for manifest in sorted(manifests, key=flaws):
         first = by_key.setdefault(manifest.key, manifest)
         if first is not manifest and not manifest.problems:
             message = f"duplicate id: the mod in {project.label(first.folder)} already has it"

@@ -20,8 +20,8 @@ class Node:
         self.ui = ui
         self.active = active
         self.doomed = False
-        self.kept = False
-        """Whether a scene load spares it, provided that it is a root."""
+        self.kept: str | None = None
+        """The mod for which a scene load spares it, provided that it is a root."""
         self.tags: tuple[str, ...] = ()
         # Most objects have neither, and an empty dict would be a tenth of their size.
         self.children: dict[Node, None] | None = None

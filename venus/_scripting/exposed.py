@@ -17,6 +17,7 @@ class Exposed:
     def __init__(self, function: Callable[..., Any], wire: Wire) -> None:
         self.function = function
         self.signature = Signature(function)
+        self._takes_floats = all(each.annotation is float for each in self.signature.parameters)
         self._wire = wire
         self._held: Any = None
 
@@ -28,15 +29,23 @@ class Exposed:
     def takes(self, *given: float) -> bool:
         """Whether numbers and booleans of these types can go the quick way, with no check and nothing filled in."""
         with suppress(Refusal):
-            return None not in self.signature.check(given)[len(given) :]
+            values = self.signature.check(given)
+            # The quick way widens ints only for a function that takes nothing but floats.
+            kinds = [float] * len(given) if self._takes_floats else list(map(type, given))
+            passed, padding = values[: len(given)], values[len(given) :]
+            return kinds == list(map(type, passed)) and all(value is not None for value in padding)
         return False
 
     def quick(self) -> Callable[..., Any]:
         """For Lua to call directly, since each layer and each argument costs as much as a whole empty call."""
-        function = self.function
+        function, widens = self.function, self._takes_floats
 
         def call(*given: float) -> Any:
             try:
+                for value in given if widens else ():
+                    if type(value) is int:
+                        given = tuple(map(float, given))
+                        break
                 result = function(*given)
                 kind = type(result)
                 # Not NaN, whose bits LuaJIT might take for a pointer.

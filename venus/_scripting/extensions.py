@@ -99,11 +99,11 @@ class Extensions:
     def _exposed(self, name: bytes) -> Exposed:
         return cast(Exposed, self.functions[name.decode()])
 
-    def _start_job(self, written: bytes, arguments: bytes) -> int:
+    def _start_job(self, written: bytes, arguments: bytes, script: bytes) -> int:
         name = to_text(written)
         job = self.functions.get(name)
         if isinstance(job, Job):
-            return self._jobs.start(job, arguments, self.caller())
+            return self._jobs.start(job, arguments, to_text(script), self.caller())
         if job:
             raise Refusal(f"{name} is not a job; call it as {name}(...)")
         jobs = [other for other, each in self.functions.items() if isinstance(each, Job)]

@@ -16,8 +16,8 @@ class StageRequests:
     def scene_name(self) -> bytes | None:
         return None if self._stage.name is None else to_bytes(self._stage.name)
 
-    def keep(self, slot: int) -> None:
+    def keep(self, slot: int, mod: bytes) -> None:
         node = self._nodes[slot]
         if node.depth > 1:
             raise Refusal(f"{node.path} is not a root object; keep its root, or call SetParent(nil) first")
-        node.kept = True
+        node.kept = node.kept or to_text(mod)

@@ -11,17 +11,15 @@ from venus._files import MB
 from venus._hosting import Caller
 from venus._scripting.exposed import Exposed, describe
 from venus._scripting.wire import LARGEST, Wire, pack_slots
-from venus._scripting.workers import Workers
 
-# For each function, so that one which hangs holds up no other.
-_MOST_THREADS = 32
+# Twice what a script may have outstanding. Python cannot stop a thread, so those that no one waits for count too.
+_MOST_THREADS = 64
 
 
 class Job:
     def __init__(self, exposed: Exposed, timeout: float | None) -> None:
         self.exposed = exposed
         self.timeout = math.inf if timeout is None else timeout
-        self.workers = Workers(_MOST_THREADS)
 
 
 class _Running(NamedTuple):
@@ -35,6 +33,7 @@ class Jobs:
         self._wire = wire
         self._running: dict[int, _Running] = {}
         self._outcomes: dict[int, bytes] = {}
+        self._busy: dict[str, list[Future[Any]]] = {}
         self._count = 0
         self._worker = threading.local()
 
@@ -43,21 +42,32 @@ class Jobs:
         """On a worker thread, whose job it is."""
         return getattr(self._worker, "caller", None)
 
-    def start(self, job: Job, arguments: bytes, caller: Caller | None) -> int:
+    def start(self, job: Job, arguments: bytes, script: str, caller: Caller | None) -> int:
         values = job.exposed.signature.check(self._wire.decode(arguments))
+        busy = self._busy[script] = [each for each in self._busy.get(script, ()) if not each.done()]
+        if len(busy) >= _MOST_THREADS:
+            raise Refusal(
+                f"{script} has {len(busy)} jobs running, with those cancelled or timed out, which is the limit"
+            )
+        future: Future[Any] = Future()
         deadline, worker = time.monotonic() + job.timeout, self._worker
 
-        def work() -> Any:
+        def work() -> None:
             worker.caller = caller
-            result = job.exposed.function(*values)
-            if time.monotonic() > deadline:  # The host may not have stepped since.
-                raise _overdue(job)
-            return result
+            try:
+                result = job.exposed.function(*values)
+                if time.monotonic() > deadline:  # The host may not have stepped since.
+                    raise _overdue(job)
+                future.set_result(result)
+            except BaseException as error:
+                future.set_exception(error)
 
+        # A ThreadPoolExecutor joins its threads when Python exits, so one job that hangs would hold the process.
         try:
-            future = job.workers.submit(work)
+            threading.Thread(target=work, name="venus-job", daemon=True).start()
         except RuntimeError as error:
             raise Refusal(f"the job cannot start: {error}") from None
+        busy.append(future)
         self._count += 1
         self._running[self._count] = _Running(job, future, deadline)
         return self._count
@@ -76,19 +86,17 @@ class Jobs:
         return self._outcomes.pop(number)
 
     def drop(self, number: int) -> None:
-        """One that has begun runs on to its end, unheard."""
+        """It runs on to its end, unheard."""
         self._outcomes.pop(number, None)
-        if running := self._running.pop(number, None):
-            running.future.cancel()
+        self._running.pop(number, None)
 
     def drop_all(self) -> None:
-        for number in [*self._running, *self._outcomes]:
-            self.drop(number)
+        for held in (self._running, self._outcomes, self._busy):
+            held.clear()
 
     def _outcome(self, running: _Running) -> bytes:
         job, future, _ = running
         error = future.exception() if future.done() else _overdue(job)
-        future.cancel()
         if error is None:
             try:
                 if len(outcome := self._wire.encode([future.result()])) > LARGEST:

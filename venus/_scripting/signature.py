@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from venus._errors import Refusal
 from venus._scene.fields import noun_of
 
-# Each annotation that is checked, with its name in a message and the types that pass. A whole number is an `int`.
+# Each annotation that is checked, with its name in a message and the types that pass. Whole numbers come as `int`.
 _CHECKED: dict[object, tuple[str, tuple[type, ...]]] = {
     int: ("a whole number", (int,)),
     float: ("a number", (int, float)),
@@ -55,7 +55,7 @@ class Signature:
             if value is None and parameter.optional:
                 values[index] = parameter.default
             else:
-                _check(parameter, index + 1, value)
+                values[index] = _check(parameter, index + 1, value)
         return values
 
     def _read(self, function: Callable[..., Any]) -> None:
@@ -86,11 +86,12 @@ def _resolve(annotation: Any, names: dict[str, Any]) -> Any:
     return Any
 
 
-def _check(parameter: Parameter, position: int, value: Any) -> None:
+def _check(parameter: Parameter, position: int, value: Any) -> Any:
     choices = choices_of(parameter.annotation)
     if not all(isinstance(each, type) and each in _CHECKED for each in choices):
-        return
+        return value
     if not any(type(value) in _CHECKED[each][1] for each in choices):
         expected = " or ".join(_CHECKED[each][0] for each in choices)
         got = f"{value:.14g}" if type(value) is float and int in choices else noun_of(value)
         raise Refusal(f"argument {position} ({parameter.name}) must be {expected}, got {got}")
+    return float(value) if type(value) is int and int not in choices else value

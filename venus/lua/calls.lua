@@ -176,13 +176,17 @@ end
 
 local NOTHING = {}
 
+function calls.require_stack()
+  if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
+    blame.raise_plain("stack overflow")
+  end
+end
+
 -- Before a change to the engine's state. If depth, stack or memory are about to run out, the error comes now,
 -- and is the caller's; later it would leave the change half made, or be a fault of the callback it sets off.
 function calls.prepare(runs_callbacks)
   if runs_callbacks then calls.require_depth() end
-  if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
-    blame.raise_plain("stack overflow")
-  end
+  calls.require_stack()
   if memory.is_high() then
     reclaim()
     calls.poll()

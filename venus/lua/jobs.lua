@@ -55,7 +55,8 @@ function jobs.request(instance, name, arguments, fn)
   if count_live(script) >= MOST_PER_SCRIPT then
     blame.raise(("%s has %d requests outstanding, which is the limit"):format(script.path, MOST_PER_SCRIPT))
   end
-  local number = host.ask("start_job", name, wire.encode_all(unpack(arguments, 1, last_index(arguments))))
+  local encoded = wire.encode_all(unpack(arguments, 1, last_index(arguments)))
+  local number = host.ask("start_job", name, encoded, script.path)
   local service = services.start(instance, "request", fn)
   service.label, waiting[number], script.jobs[number] = ('the answer of "%s"'):format(name), service, service
   return service

@@ -36,10 +36,12 @@ end
 local function caller_of(name, quick)
   local takes = {} -- By the kinds of its arguments: whether they can go the quick way.
   return function(...)
-    calls.prepare(true) -- The host may set off callbacks.
+    calls.require_depth() -- The host may set off callbacks.
+    calls.require_stack()
     local kinds = kinds_of(select("#", ...), ...)
     if kinds >= 0 and takes[kinds] == nil then takes[kinds] = host.ask("exposed_takes", name, ...) end
     if not takes[kinds] then
+      calls.prepare(false)
       if expect.class_of((...)) then expect.no_class((...)) end
       return (finish(host.try("call_exposed", name, wire.encode_all(...))))
     end

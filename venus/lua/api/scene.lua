@@ -33,7 +33,7 @@ local function statics_of(script)
     if not (ffi.istype(types.GameObject, object) or ffi.istype(types.UIObject, object)) then
       expect.wrong(1, "a GameObject or a UIObject", object)
     end
-    if objects.exists(object[types.KEY]) then host.ask("keep", object[types.KEY]) end
+    if objects.exists(object[types.KEY]) then host.ask("keep", object[types.KEY], script.mod) end
   end
 
   return Scene
