@@ -1,0 +1,3 @@
+name: Debris
+scale: 0.28
+components: [{ type: mesh }, { type: script, script: game/debris }]

@@ -1,0 +1,16 @@
+-- What every enemy shares: it goes when it dies, and when the beacon is lit.
+local M = {}
+
+local function vanish(self)
+  self.object:Destroy()
+end
+
+local function start(self)
+  self.behavior:Subscribe("died", vanish)
+  self.behavior:Subscribe("game:won", vanish)
+end
+
+M.OnCreate = start
+Script.OnReload(start)
+
+return M

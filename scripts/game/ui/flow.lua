@@ -1,0 +1,98 @@
+-- The course of a game, as a machine with a state for each screen. Start it with `fsm: title`.
+-- A state shows the child that has its name. A button emits an event, which LISTENERS gives its meaning.
+local M = {}
+
+-- File-scope locals outlive a scene load, and `self` does not.
+local skip_title = false
+local best_time = math.huge
+
+local function show(self, page) self.object:Find(page):SetActive(true) end
+
+-- `to` is nil when the scene ends, and by then the page cannot be found.
+local function hide(self, fsm, _, to)
+  if to then self.object:Find(fsm:GetState()):SetActive(false) end
+end
+
+for _, page in ipairs({ "title", "playing", "paused", "won", "lost" }) do
+  M[page] = { exit = hide }
+end
+
+function M.title.enter(self, fsm)
+  if skip_title then fsm:Request("playing") else show(self, "title") end
+  skip_title = false
+end
+
+function M.playing.enter(self, _, _, from)
+  show(self, "playing")
+  if from == "title" then Events.Emit("game:started") end
+end
+
+function M.playing.update(_, fsm)
+  if Input.WasPressed("pause") then fsm:Request("paused") end
+end
+
+function M.paused.enter(self)
+  show(self, "paused")
+  Time.SetPaused(true)
+end
+
+function M.paused.update(_, fsm)
+  if Input.WasPressed("pause") or Input.WasPressed("back") then fsm:Request("playing") end
+end
+
+function M.paused.exit(...)
+  hide(...)
+  Time.SetPaused(false)
+end
+
+function M.won.enter(self, _, data)
+  best_time = math.min(best_time, data.seconds)
+  Text.Get(self.object:Find("won/Card/Note")):SetText(("Time %.1f s   Best %.1f s"):format(data.seconds, best_time))
+  Audio.PlayOneShot("game/win")
+  print(("the beacon is lit after %.1f s"):format(data.seconds))
+end
+
+function M.lost.enter()
+  Audio.PlayOneShot("game/lose")
+  print("the keeper's light went out")
+end
+
+-- An ending's menu waits a moment, so that a late jump does not press a button.
+local function show_ending(self, fsm, _, time)
+  if time >= 1 then show(self, fsm:GetState()) end
+end
+
+-- An ending is final: only a scene load leaves it.
+local function never() return false end
+
+M.won.update, M.won.can_transition = show_ending, never
+M.lost.update, M.lost.can_transition = show_ending, never
+
+local function on_play(self) UIFsm.Request(self.object, "playing") end
+local function on_won(self, seconds) UIFsm.Request(self.object, "won", { seconds = seconds }) end
+local function on_lost(self) UIFsm.Request(self.object, "lost") end
+local function on_title() Scene.Load(Scene.GetName()) end
+local function on_quit() Application.Quit() end
+
+local function on_restart()
+  skip_title = true
+  on_title()
+end
+
+local LISTENERS = {
+  ["menu:play"] = on_play,
+  ["menu:restart"] = on_restart,
+  ["menu:title"] = on_title,
+  ["menu:quit"] = on_quit,
+  ["game:won"] = on_won,
+  ["game:lost"] = on_lost,
+}
+
+local function start(self)
+  for event, listener in pairs(LISTENERS) do self.behavior:Subscribe(event, listener) end
+end
+
+M.OnCreate = start
+Script.OnReload(start)
+
+return M
