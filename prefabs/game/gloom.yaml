@@ -1,8 +1,9 @@
 name: Gloom
 components:
-  - { type: dynamic_character, radius: 0.55, height: 1.1, layer: 2, mask: [0, 2, 3] }
+  - { type: rigid_body, mass: 20, lock_rotation: true }
+  - { type: collider, shape: sphere, radius: 0.55, friction: 0.3, layer: 2, mask: [0, 2, 3] }
   - { type: script, script: game/gloom, fsm: lurk }
-  - { type: script, script: game/health, params: { max: 4, skin: Body/Skin } }
+  - { type: script, script: game/health, params: { max: 3, skin: Body/Skin } }
   - { type: script, script: game/enemy }
 children:
   - name: Body

@@ -3,7 +3,7 @@ components:
   - { type: collider, shape: sphere, radius: 0.7, layer: 2 }
   - { type: script, script: game/spitter, fsm: watch }
   - { type: script, script: game/gun, params: { shot: game/thorn, sound: game/spit.wav } }
-  - { type: script, script: game/health, params: { max: 6, skin: Body/Skin } }
+  - { type: script, script: game/health, params: { max: 5, skin: Body/Skin } }
   - { type: script, script: game/enemy }
 children:
   - { name: Root, position: [0, -0.8, 0], scale: [1.5, 0.8, 1.5], components: [{ type: mesh, model: game/cone.obj, color: "#2e1d52" }] }

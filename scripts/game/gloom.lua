@@ -4,16 +4,16 @@ local space = require("game.lib.space")
 Script.Param("target", "/Player", { type = "object" })
 Script.Param("body", "Body", { type = "object", doc = "What turns and squashes" })
 Script.Param("sight", 8.5, { min = 0, doc = "Metres" })
-Script.Param("speed", 4.5, { min = 0, doc = "Metres per second" })
+Script.Param("speed", 4, { min = 0, doc = "Metres per second" })
 Script.Param("pounce_speed", 9, { min = 0, doc = "Metres per second" })
-Script.Param("warning", 0.35, { min = 0.01, doc = "Seconds that it crouches for" })
+Script.Param("warning", 0.45, { min = 0.01, doc = "Seconds that it crouches for" })
 
 local POUNCE_FROM, BITE = 3.2, 1 -- Metres.
 
-local M = { lurk = {}, chase = {}, crouch = {}, pounce = {}, rest = {} }
+local M = { lurk = {}, chase = {}, crouch = {}, pounce = {}, rest = {}, reel = {} }
 
-function M.OnCreate(self)
-  self.character = DynamicCharacter.Get(self.object)
+function M.FixedUpdate(self)
+  if self.object:GetPosition().y < 0 then self.object:Destroy() end -- The others shoved it into the sea.
 end
 
 local function heading(self)
@@ -24,15 +24,20 @@ local function squash(self, amount)
   self.body:SetLocalScale(Vector3.new(1 + amount, 1 - amount, 1 + amount))
 end
 
+-- Sets its level velocity, and leaves it to rise or fall.
+local function drive(self, velocity)
+  self.rigid_body:SetVelocity(velocity + Vector3.up * self.rigid_body:GetVelocity().y)
+end
+
 -- It stops short of the sea, though it drops from a ledge.
 local function move(self, direction, speed)
   local ahead = self.object:GetPosition() + direction * 0.8
-  self.character:SetMoveVelocity(space.has_ground(ahead, 4) and direction * speed or Vector3.zero)
+  drive(self, space.has_ground(ahead, 4) and direction * speed or Vector3.zero)
   space.turn(self.body, direction)
 end
 
 local function stop(self)
-  self.character:SetMoveVelocity(Vector3.zero)
+  drive(self, Vector3.zero)
 end
 
 function M.lurk.update(self, fsm, _, time)
@@ -59,7 +64,7 @@ end
 
 function M.pounce.enter(self)
   squash(self, -0.2)
-  self.character:Jump(5)
+  self.rigid_body:SetVelocity(Vector3.up * 5)
 end
 
 function M.pounce.update(self, fsm, data, time)
@@ -70,9 +75,37 @@ end
 
 M.pounce.exit = stop
 
+-- A hit can spoil a crouch, but not a pounce.
+function M.pounce.can_transition(_, to)
+  return to ~= "reel"
+end
+
 function M.rest.update(self, fsm, _, time)
   squash(self, 0.3 * math.cos(time * 18) * math.exp(-time * 5))
   if time >= 0.7 then fsm:Request("chase") end
 end
+
+function M.reel.update(self, fsm, _, time)
+  squash(self, -0.25)
+  drive(self, heading(self) * -3)
+  if time >= 0.1 then fsm:Request("chase") end
+end
+
+M.reel.exit = stop
+
+local function on_hurt(self)
+  FixedUpdateFSM.Get(self.object):Request("reel")
+end
+
+local function start(self)
+  self.behavior:Subscribe("hurt", on_hurt)
+end
+
+function M.OnCreate(self)
+  self.rigid_body = FixedRigidBody.Get(self.object)
+  start(self)
+end
+
+Script.OnReload(start)
 
 return M

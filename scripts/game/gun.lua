@@ -1,6 +1,6 @@
 -- Fires a shot when its object is sent "fire"(direction), if it has cooled down.
 Script.Param("shot", "game/spark", { doc = "The prefab to fire" })
-Script.Param("cooldown", 0.3, { min = 0, doc = "Seconds between shots" })
+Script.Param("cooldown", 0.24, { min = 0, doc = "Seconds between shots" })
 Script.Param("sound", "game/spark.wav", { type = "asset" })
 
 local M = {}

@@ -39,9 +39,9 @@ end
 
 function M.Update(self)
   local list, step = buttons(self), read_step(self)
-  if not list[self.index] then
-    choose(self, list[1]) -- Not in OnEnable: the buttons start after their parent, and have no machines until then.
-  elseif Input.WasPressed("confirm") then
+  -- OnEnable is too early for this: the buttons start after their parent, and have no machines until then.
+  if not list[self.index] then choose(self, list[1]) end
+  if Input.WasPressed("confirm") then
     list[self.index]:Fire("OnPointerClick", "keys")
   elseif step ~= 0 then
     choose(self, list[(self.index - 1 + step) % #list + 1])
