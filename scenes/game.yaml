@@ -2,7 +2,7 @@
 objects:
   - name: Sun
     rotation: [-42, -50, 0]
-    components: [{ type: light, color: "#ffe2bd", intensity: 1.05 }]
+    components: [{ type: light, color: "#ffe2bd", intensity: 1.45 }]
   - name: Sea
     position: [21, 0.3, 17]
     scale: [900, 1, 900]
@@ -82,6 +82,7 @@ ui:
                         components: [{ type: script, script: game/ui/button, params: { event: "menu:quit" } }]
           - prefab: game/page
             name: paused
+            components: [{ type: panel, color: "#231a3a70" }]
             children:
               - name: Card
                 children:
@@ -114,6 +115,7 @@ ui:
                         components: [{ type: script, script: game/ui/button, params: { event: "menu:title" } }]
           - prefab: game/page
             name: lost
+            components: [{ type: panel, color: "#231a3a70" }]
             children:
               - name: Card
                 children:

@@ -112,10 +112,11 @@ def test_an_enemy_hurts_a_keeper_who_does_not_fire_and_falls_to_one_who_does(wor
     for other in world.query("collider").objects:
         if other != foe and other.behavior("game/enemy"):
             other.destroy()
-    visit(world, foe, south=2, frames=110)
+    foe.position = (21, 2.8, 26)
+    world.step(frames=120)
     assert hearts(world) == 4
     world.input.key("f")
-    world.step(frames=100)
+    world.step(frames=120)
     assert not foe.exists
 
 

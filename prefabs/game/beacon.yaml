@@ -10,6 +10,7 @@ children:
   - name: Flame
     active: false
     position: [0, 5.4, 0]
-    scale: 2.4
-    components: [{ type: mesh, model: game/gem.obj, color: "#ffc233" }, { type: script, script: game/bob }]
+    children:
+      - { scale: 2.4, components: [{ type: mesh, model: game/gem.obj, color: "#ffc233" }, { type: script, script: game/bob }] }
+      - { position: [0, 0, 2.5], components: [{ type: light, kind: point, color: "#ffc27a", intensity: 1.3, range: 13 }] }
   - { name: Coal, position: [0, 4.1, 0], scale: [1.2, 0.4, 1.2], components: [{ type: mesh, model: game/rock.obj, color: "#2e1d52" }] }
