@@ -2,7 +2,7 @@ name: Player
 components:
   - { type: dynamic_character, radius: 0.4, height: 1.4, layer: 1, mask: [0, 3, 4] }
   - { type: script, script: game/player, fsm: waiting }
-  - { type: script, script: game/gun }
+  - { type: script, script: game/gun, params: { assist: 7.5 } }
   - { type: script, script: game/health, params: { max: 5, grace: 1.2, skin: Body/Coat, flash: "#ff3355", sound: game/hurt.wav } }
 children:
   - name: Body

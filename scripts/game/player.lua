@@ -1,11 +1,9 @@
 -- The keeper: runs, jumps and fires while the game is on. Start it with `fsm: waiting`.
 local effects = require("game.lib.effects")
-local layers = require("game.lib.layers")
 local space = require("game.lib.space")
 
 Script.Param("speed", 7, { min = 0, doc = "Metres per second" })
 Script.Param("jump_speed", 9.3, { min = 0, doc = "Metres per second" })
-Script.Param("range", 7.5, { min = 0, doc = "Sparks aim themselves at an enemy within this many metres" })
 Script.Param("body", "Body", { type = "object", doc = "What turns to face the way" })
 
 local LENIENCE = 0.12 -- A jump counts this many seconds before landing, or after leaving a ledge.
@@ -31,18 +29,6 @@ local function jump(self, data, time)
     self.character:Jump(self.jump_speed)
     Audio.PlayOneShot("game/jump", 0.35)
   end
-end
-
--- The way to the nearest enemy in sight, or else straight ahead.
-local function aim(self)
-  local here, direction, nearest = self.object:GetPosition(), self.facing, math.huge
-  for _, enemy in ipairs(Physics.OverlapSphere(here, self.range, { mask = { layers.ENEMIES } })) do
-    local line = enemy:GetPosition() - here
-    if line:Length() < nearest and space.sees(self.object, enemy, self.range) then
-      direction, nearest = line, line:Length()
-    end
-  end
-  return direction
 end
 
 -- The sea costs a heart, and gives the keeper back at the last spot that was not at a ledge.
@@ -72,7 +58,7 @@ function M.playing.update(self, _, data, time, dt)
   run(self, dt)
   jump(self, data, time)
   space.turn(self.body, self.facing)
-  if Input.IsDown("fire") then Events.Send(self.object, "fire", aim(self)) end
+  if Input.IsDown("fire") then Events.Send(self.object, "fire", self.facing) end
   mind_the_sea(self)
 end
 
