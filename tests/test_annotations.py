@@ -1,6 +1,7 @@
 """What an exposed function's annotations check, and who it is told is calling."""
 
 import functools
+import sys
 from typing import Optional
 
 import numpy as np
@@ -138,3 +139,30 @@ def test_a_mods_function_on_the_games_timer_is_the_mods(game, body):
     subject.attach("a"), subject.attach("m:sly")
     world.step()
     assert seen == [venus.Caller("m", "m:sly", subject)] * 2
+
+
+@pytest.mark.parametrize(
+    ("outcome", "printed"),
+    [
+        ("float('nan')", "true\tnan"),
+        ("None", "true\tnil"),
+        ("'held'", "true\theld"),
+        ("2 ** 53", "true\t9007199254740992"),
+        ("1 / 0", "false\tscripts/a.lua:1: F: ZeroDivisionError: division by zero"),
+    ],
+)
+def test_a_call_gives_the_same_the_first_time_and_later(game, outcome, printed):
+    world = game.world()
+    world.expose("F")(lambda *_: eval(outcome))
+    game.script("a", "function M.OnCreate() for _ = 1, 3 do print(pcall(F, 1, true, 0.5)) end end")
+    world.create("A").attach("a")
+    assert game.printed() == [printed] * 3
+
+
+def test_a_request_to_exit_from_a_later_call_cannot_be_caught(game):
+    world = game.world()
+    world.expose("F")(lambda n: n < 3 or sys.exit(4))
+    game.script("a", "function M.OnCreate() for n = 1, 5 do print(pcall(F, n)) end end")
+    with pytest.raises(SystemExit):
+        world.create("A").attach("a")
+    assert game.printed() == ["true\ttrue"] * 2

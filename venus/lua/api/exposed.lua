@@ -33,23 +33,32 @@ local function finish(ok, result)
   return (wire.decode(result))
 end
 
+-- The JIT cannot go on past a call to C that is made with `...`, so the numbers of arguments are spelt out.
+local function call_quickly(name, quick, count, a, b, c, d)
+  local called, result
+  if count == 0 then called, result = pcall(quick)
+  elseif count == 1 then called, result = pcall(quick, a)
+  elseif count == 2 then called, result = pcall(quick, a, b)
+  elseif count == 3 then called, result = pcall(quick, a, b, c)
+  else called, result = pcall(quick, a, b, c, d) end
+  if not called then host.unwind(result) end
+  if result == HELD then return (finish(host.try("fetch_exposed", name))) end
+  calls.checkpoint()
+  return result
+end
+
 local function caller_of(name, quick)
   local takes = {} -- By the kinds of its arguments: whether they can go the quick way.
   return function(...)
+    local count, a, b, c, d = select("#", ...), ...
+    local kinds = kinds_of(count, a, b, c, d)
     calls.require_depth() -- The host may set off callbacks.
     calls.require_stack()
-    local kinds = kinds_of(select("#", ...), ...)
+    if takes[kinds] then return (call_quickly(name, quick, count, a, b, c, d)) end
     if kinds >= 0 and takes[kinds] == nil then takes[kinds] = host.ask("exposed_takes", name, ...) end
-    if not takes[kinds] then
-      calls.prepare(false)
-      if expect.class_of((...)) then expect.no_class((...)) end
-      return (finish(host.try("call_exposed", name, wire.encode_all(...))))
-    end
-    local called, result = pcall(quick, ...)
-    if not called then host.unwind(result) end
-    if result == HELD then return (finish(host.try("fetch_exposed", name))) end
-    calls.checkpoint()
-    return result
+    calls.prepare(false)
+    if expect.class_of(a) then expect.no_class(a) end
+    return (finish(host.try("call_exposed", name, wire.encode_all(...))))
   end
 end
 
