@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from venus._cli import host
-from venus._cli.run import CLEAN, Command
+from venus._cli.command import CLEAN, Command
 from venus._project import root_of
 from venus._wording import printable
 from venus._world import World

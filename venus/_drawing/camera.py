@@ -30,7 +30,9 @@ def view_of(store: Store, node: Node, handle: GameObject, screen: Pixels, blende
         position, rotation = _pose(*local_poses(store, slots, poses), store.scale[slots])
         matrix = glm.mat4(glm.mat4_cast(glm.conjugate(rotation)) * glm.translate(-position))
         projection = glm.perspective(math.radians(fov), aspect, near, far)
-        return CameraView(handle, matrix, projection, glm.vec3(position), fov, near, far, other)
+        return CameraView(
+            handle, matrix, projection, glm.vec3(position), fov, near, far, glm.dvec4(fields["background"]), other
+        )
 
     return view(NO_POSES, view(blended, None) if len(blended.slots) else None)
 

@@ -71,6 +71,7 @@ class CameraView:
     """Vertical, in degrees."""
     near: float
     far: float
+    background: glm.dvec4
     _blended: CameraView | None = field(default=None, repr=False, compare=False)
 
     @property

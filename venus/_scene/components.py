@@ -8,6 +8,7 @@ from venus._scene.physics_components import PHYSICAL
 from venus._scene.ui_components import UI_COMPONENTS
 
 _WHITE = glm.dvec4(1)
+_SKY = glm.dvec4(0.36, 0.58, 0.9, 1)
 
 # Behaviors live in Lua and have a class of their own, so only their YAML and docs come from this table.
 SCRIPT = ComponentType(
@@ -56,6 +57,7 @@ _STORED = (
             Field("near", Number(0.001), 0.1, "The nearest distance seen, in metres"),
             Field("far", Number(0.001), 1000, "The farthest distance seen, in metres"),
             Field("primary", Boolean(), True, "The first active primary camera is the one used"),
+            Field("background", Color(), _SKY, "The color of the sky, which also tints the fog and the ambient light"),
         ),
     ),
     ComponentType(

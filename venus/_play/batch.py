@@ -1,0 +1,64 @@
+"""What the renderer draws: a model, and its instances."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from venus._play.gpu import Array, Buffer, Texture
+from venus._play.shapes import VERTEX
+
+
+@dataclass
+class Part:
+    """The triangles of a model that share a material."""
+
+    vertices: Buffer
+    texture: Texture | None = None
+    glow: tuple[float, ...] = (0, 0, 0)
+    blended: bool = False
+    cutoff: float = 0
+
+
+@dataclass
+class Model:
+    parts: list[Part]
+    radius: float
+    """About its origin."""
+
+    @classmethod
+    def plain(cls, vertices: Array) -> "Model":
+        return cls([Part(Buffer(VERTEX, vertices))] if len(vertices) else [], radius_of(vertices))
+
+    def free(self) -> None:
+        for part in self.parts:
+            part.vertices.free()
+            if part.texture:
+                part.texture.free()
+
+
+def radius_of(vertices: Array) -> float:
+    return float(np.linalg.norm(vertices[:, :3], axis=1).max(initial=0))
+
+
+class Batch:
+    """Instances that one call for each part can draw."""
+
+    def __init__(self, model: Model, mirrored: bool = False, translucent: bool = False) -> None:
+        self.model, self.mirrored, self.translucent = model, mirrored, translucent
+        self.placements, self.colors = Buffer((4, 4, 4, 4)), Buffer((4,))
+        self.distance = 0.0
+        """From the eye, if anything of it is blended."""
+
+    @property
+    def blended(self) -> bool:
+        return self.translucent or any(part.blended for part in self.model.parts)
+
+    def free(self) -> None:
+        self.placements.free()
+        self.colors.free()
+
+
+def mirrored(matrices: Array) -> Array:
+    """Which of them have a negative determinant. This is many times quicker than `numpy.linalg.det`."""
+    (a, b, c), (d, e, f), (g, h, i) = matrices[:, :3, :3].transpose(1, 2, 0)
+    return np.asarray(a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0)

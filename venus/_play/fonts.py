@@ -1,0 +1,125 @@
+"""Typefaces, and the atlas of the glyphs that have been drawn. FreeType does the work, through Pillow."""
+
+import io
+from functools import lru_cache
+from typing import NamedTuple
+
+import pymupdf_fonts
+from PIL import Image, ImageDraw, ImageFont
+
+from venus._play.assets import Source
+from venus._play.gpu import Texture
+
+LARGEST = 256
+"""Pixels. Larger text is stretched from this."""
+_ATLAS = 2048
+_UNASSIGNED = "\U0010ffff"
+# FiraGO, then Noto Sans Symbols 2 and Noto Sans Symbols.
+_BUILT_IN = ("figo", "symbol2", "symbol1")
+
+
+class Typeface:
+    def __init__(self, data: bytes, fallback: "Typeface | None" = None) -> None:
+        self._data, self._fallback = data, fallback
+        self.at = lru_cache(8)(self._at)
+        self.owner = lru_cache(4096)(self._owner)
+        self.advance = lru_cache(16_384)(self._advance)
+        self._missing = self._look(_UNASSIGNED)
+
+    def _at(self, size: int) -> ImageFont.FreeTypeFont:
+        return ImageFont.truetype(io.BytesIO(self._data), size, layout_engine=ImageFont.Layout.BASIC)
+
+    def _look(self, letter: str) -> tuple[float, bytes]:
+        return self.at(16).getlength(letter), bytes(self.at(16).getmask(letter))
+
+    def _owner(self, letter: str) -> "Typeface | None":
+        """This or the first fallback that has the letter."""
+        try:
+            if letter == " " or self._look(letter) != self._missing:
+                return self
+        except (OSError, ValueError, Image.DecompressionBombError):
+            pass  # One corrupt glyph does not spoil the font.
+        return self._fallback and self._fallback.owner(letter)
+
+    def _advance(self, letter: str, following: str) -> float:
+        """As a share of the size, with kerning. Small sizes are hinted to whole pixels, so a large one is measured."""
+        owner = self.owner(letter) or self
+        following *= self.owner(following) is owner if following else 0
+        try:
+            font = owner.at(LARGEST)
+            return (font.getlength(letter + following) - font.getlength(following)) / LARGEST
+        except OSError:
+            return 0
+
+
+def built_in() -> Typeface:
+    *first, last = map(pymupdf_fonts.myfont, _BUILT_IN)
+    face = Typeface(last)
+    for data in reversed(first):
+        face = Typeface(data, face)
+    return face
+
+
+def load_font(fallback: Typeface, source: Source) -> Typeface:
+    data = source.read()
+    try:
+        face = Typeface(data, fallback)
+        face.at(LARGEST)
+    except OSError as error:
+        raise ValueError(f"it is not a valid TrueType or OpenType font ({error})") from None
+    return face
+
+
+class Glyph(NamedTuple):
+    """Its box from the pen, in pixels, then its box in the atlas, in shares of that."""
+
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    u: float = 0
+    v: float = 0
+    across: float = 0
+    down: float = 0
+
+
+class AtlasFull(Exception):
+    """Draw what uses the atlas, clear it, and ask again."""
+
+
+class Atlas:
+    def __init__(self) -> None:
+        self.texture = Texture(Image.new("L", (_ATLAS, _ATLAS)), mipmaps=False)
+        self._glyphs: dict[tuple[Typeface, int, str, float], Glyph] = {}
+        self._x = self._y = self._bottom = 0
+
+    def clear(self) -> None:
+        self._glyphs.clear()
+        self._x = self._y = self._bottom = 0
+
+    def glyph(self, face: Typeface, size: int, letter: str, shift: float) -> Glyph:
+        """`shift` is the part of a pixel by which the pen is to the right."""
+        key = face, size, letter, shift
+        if key not in self._glyphs:
+            try:
+                self._glyphs[key] = self._add((face.owner(letter) or face).at(size), letter, shift)
+            except (OSError, ValueError):
+                self._glyphs[key] = self._place(Image.new("L", (2, 2)), 0, 0)
+        return self._glyphs[key]
+
+    def _add(self, font: ImageFont.FreeTypeFont, letter: str, shift: float) -> Glyph:
+        left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
+        # A clear border keeps the neighbours out of a stretched glyph.
+        image = Image.new("L", (min(right - left + 3, _ATLAS), min(bottom - top + 2, _ATLAS)))
+        ImageDraw.Draw(image).text((1 - left + shift, 1 - top), letter, 255, font, anchor="ls")
+        return self._place(image, left - 1, top - 1)
+
+    def _place(self, image: Image.Image, left: int, top: int) -> Glyph:
+        if self._x + image.width > _ATLAS:
+            self._x, self._y = 0, self._bottom
+        if self._y + image.height > _ATLAS:
+            raise AtlasFull
+        x, y = self._x, self._y
+        self.texture.paste(image, x, y)
+        self._x, self._bottom = x + image.width, max(self._bottom, y + image.height)
+        return Glyph(left, top, *image.size, x / _ATLAS, y / _ATLAS, image.width / _ATLAS, image.height / _ATLAS)

@@ -1,0 +1,45 @@
+"""Pictures, which Pillow decodes because raylib trusts its input."""
+
+import io
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from venus._play.assets import Source
+from venus._play.gpu import Texture
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "QOI")
+_LONGEST_SIDE = 4096
+_MOST_PIXELS = 8192 * 8192
+
+
+def decode(data: bytes) -> Image.Image:
+    try:
+        return rgba(Image.open(io.BytesIO(data), formats=_FORMATS))
+    except UnidentifiedImageError:
+        raise ValueError(f"it is not a {', '.join(_FORMATS[:-1])} or {_FORMATS[-1]} picture") from None
+
+
+def rgba(image: Image.Image) -> Image.Image:
+    """Upright, and of a size that any driver takes."""
+    if image.format not in (None, *_FORMATS):
+        raise ValueError(f"a picture cannot be in the format {image.format}")
+    if image.width * image.height > _MOST_PIXELS:
+        raise ValueError(f"a picture may have at most {_MOST_PIXELS:,} pixels")
+    image = ImageOps.exif_transpose(image)
+    if image.mode == "I;16":
+        image = image.point(lambda value: value / 257)
+    image = image.convert("RGBA")
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    return image
+
+
+def load_image(source: Source) -> Texture:
+    # With its alpha multiplied in, the color of clear pixels does not bleed into the edges.
+    return Texture(decode(source.read()).convert("RGBa"))
+
+
+def checkers() -> Texture:
+    """What stands for a picture that cannot be loaded."""
+    squares = Image.new("RGBA", (4, 4))
+    squares.putdata([(255, 0, 255, 255) if (x + y) % 2 else (40, 0, 40, 255) for y in range(4) for x in range(4)])
+    return Texture(squares.resize((128, 128), Image.Resampling.NEAREST))

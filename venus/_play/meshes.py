@@ -1,0 +1,76 @@
+"""Sorts the world's meshes into batches."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from venus import Query, World
+from venus._play import shapes
+from venus._play.assets import Assets
+from venus._play.batch import Batch, Model, mirrored
+from venus._play.gpu import Array
+from venus._play.models import load_model
+
+_MAGENTA = (1, 0, 1, 1)
+
+
+class Meshes:
+    def __init__(self, world: World) -> None:
+        built_in = shapes.built_in()
+        self._shapes = {name: Model.plain(vertices) for name, vertices in built_in.items()}
+        built_in["cube"][:, -4:] = _MAGENTA
+        self._placeholder = Model.plain(built_in["cube"])
+        self.models = Assets(world, "model", load_model, Model.free)
+        self._batches: dict[tuple[int, bool, bool], Batch] = {}
+        self._painted: dict[Batch, tuple[Array, Array]] = {}
+
+    def batches(self, query: Query, eye: Array) -> list[Batch]:
+        matrices, colors = query.matrices.astype("f4"), query.column("color")
+        stale, self._batches, painted, self._painted = self._batches, {}, self._painted, {}
+        for model, rows, flipped, translucent in self._sorted(query, matrices, colors):
+            key = id(model), flipped, translucent
+            batch = self._batches[key] = stale.pop(key, None) or Batch(model, flipped, translucent)
+            if batch.blended:
+                distances = np.linalg.norm(matrices[rows, :3, 3] - eye, axis=1)
+                rows, batch.distance = rows[np.argsort(-distances, kind="stable")], float(distances.mean())
+            whole = len(rows) == len(matrices) and not batch.blended
+            batch.placements.write(matrices if whole else matrices.take(rows, axis=0))
+            old_colors, old_rows = painted.get(batch, (None, None))
+            if old_colors is not colors or old_rows is not rows:
+                batch.colors.write(np.ones((len(rows), 4)) if model is self._placeholder else colors.take(rows, axis=0))
+            self._painted[batch] = colors, rows
+        for batch in stale.values():
+            batch.free()
+        return list(self._batches.values())
+
+    def radii(self, query: Query) -> Array:
+        """Of a sphere about each object that holds its mesh."""
+        radii = np.linalg.norm(query.matrices[:, :3, :3], axis=1).max(axis=1, initial=0)
+        for model, rows in self._kinds(query):
+            radii[rows] *= model.radius
+        return np.asarray(radii)
+
+    def _kinds(self, query: Query) -> Iterator[tuple[Model, Array]]:
+        models: dict[int, Model] = {}
+        groups: dict[int, list[Array]] = {}
+        for (shape, name), rows in query.groups("shape", "model").items():
+            model = (self.models.get(name) or self._placeholder) if name else self._shapes[shape]
+            models[id(model)] = model
+            groups.setdefault(id(model), []).append(rows)
+        for key, found in groups.items():
+            yield models[key], found[0] if len(found) == 1 else np.sort(np.concatenate(found))
+
+    def _sorted(self, query: Query, matrices: Array, colors: Array) -> Iterator[tuple[Model, Array, bool, bool]]:
+        by_mirror, by_alpha = partial(_split, mirrored(matrices)), partial(_split, colors[:, 3] < 1)
+        for model, alike in self._kinds(query):
+            for flipped, turned in by_mirror(alike):
+                for translucent, rows in by_alpha(turned):
+                    yield model, rows, flipped, translucent
+
+
+def _split(marks: Array, rows: Array) -> list[tuple[bool, Array]]:
+    if not marks.any():
+        return [(False, rows)]
+    marked = marks[rows]
+    return [(mark, some) for mark, some in ((False, rows[~marked]), (True, rows[marked])) if len(some)]

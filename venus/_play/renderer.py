@@ -1,0 +1,86 @@
+"""Draws the 3D world: shadows, the sky, what is opaque, and then what is not."""
+
+import numpy as np
+
+from venus import Query, VoxelChunk, World
+from venus._play import gpu, lighting, terrain, view
+from venus._play.batch import Batch, Part
+from venus._play.meshes import Meshes
+from venus._play.view import View
+
+_PICTURE, _SHADOWS = 0, 1
+
+
+class Renderer:
+    def __init__(self, world: World, painter: gpu.Painter) -> None:
+        self._world, self._painter = world, painter
+        self._lit, self._shadow, self._sky = map(gpu.Program, ("lit", "shadow", "sky"))
+        self._shadow_map, self._square = gpu.DepthMap(lighting.SHADOW_SIDE), gpu.square()
+        self._meshes, self._terrain = Meshes(world), terrain.Terrain()
+        self._framed: tuple[gpu.Array, float] | None = None
+        world.subscribe("venus:scene_loaded", self._frame_again)
+
+    def draw(self, width: int, height: int) -> View:
+        meshes, chunks = self._world.query("mesh", interpolate=True), self._world.voxel_chunks()
+        camera = self._world.camera
+        seen = (
+            view.through(camera.interpolated) if camera else view.framing(*self._bounds(meshes, chunks), width / height)
+        )
+        batches = self._meshes.batches(meshes, seen.eye) + self._terrain.batches(chunks, seen.eye)
+        parts = [(batch, part) for batch in batches for part in batch.model.parts]
+        opaque = [(batch, part) for batch, part in parts if not (batch.translucent or part.blended)]
+        blended = [(batch, part) for batch, part in parts if batch.translucent or part.blended]
+        lights = lighting.gather(self._world.query("light", interpolate=True), seen)
+
+        gpu.state(depth_test=True, depth_write=True, cull=True)
+        if lights.shadow_matrix is not None and parts:
+            self._shadow_map.begin()
+            self._shadow.matrices(view_projection=lights.shadow_matrix)
+            for batch, part in opaque:
+                self._draw(batch, part)
+            self._lit.matrices(shadow_matrix=lights.shadow_matrix)
+        gpu.begin_screen(width, height)
+
+        gpu.state()
+        self._sky.use(background=seen.background)
+        self._sky.matrices(rays=seen.rays)
+        self._painter.draw(self._square)
+
+        self._shadow_map.bind(_SHADOWS)
+        self._lit.matrices(view_projection=seen.projection @ seen.view)
+        self._lit.use(eye=seen.eye, background=seen.background, far=seen.far, **lights.uniforms)
+        gpu.state(depth_test=True, depth_write=True, cull=True)
+        self._lit.use(picture=_PICTURE, shadows=_SHADOWS, blended=0)
+        self._shade(opaque)
+        gpu.state(depth_test=True, blend=True, cull=True)
+        self._lit.use(blended=1)
+        self._shade(sorted(blended, key=lambda each: -each[0].distance))
+        self._meshes.models.end_frame()
+        return seen
+
+    def _shade(self, parts: list[tuple[Batch, Part]]) -> None:
+        last = None
+        for batch, part in parts:
+            if last != (material := (part.texture, part.glow, part.cutoff)):
+                last = material
+                self._lit.use(textured=bool(part.texture), glow=part.glow, cutoff=float(part.cutoff))
+                if part.texture:
+                    part.texture.bind(_PICTURE)
+            self._draw(batch, part)
+
+    def _draw(self, batch: Batch, part: Part) -> None:
+        gpu.mirror(batch.mirrored)
+        self._painter.draw(part.vertices, batch.placements, batch.colors)
+
+    def _bounds(self, meshes: Query, chunks: list[VoxelChunk]) -> tuple[gpu.Array, float]:
+        """Of the scene as it first had something to show, so that the default camera holds still."""
+        if self._framed:
+            return self._framed
+        colliders = self._world.query("collider").matrices[:, :3, 3]
+        points = np.vstack([meshes.matrices[:, :3, 3], colliders, *map(terrain.corners, chunks)])
+        bounds = view.around(points, np.pad(self._meshes.radii(meshes), (0, len(points) - len(meshes))))
+        self._framed = bounds if len(points) else None
+        return bounds
+
+    def _frame_again(self, *_: object) -> None:
+        self._framed = None

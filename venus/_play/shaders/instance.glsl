@@ -1,0 +1,12 @@
+// A vertex, then the rows of its instance's matrix, of which the last is not needed, and that instance's color.
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 color;
+layout(location = 4) in vec4 row_x;
+layout(location = 5) in vec4 row_y;
+layout(location = 6) in vec4 row_z;
+layout(location = 8) in vec4 tint;
+uniform mat4 view_projection;
+
+vec3 placed() { return vec4(position, 1.0) * mat3x4(row_x, row_y, row_z); }

@@ -1,0 +1,86 @@
+#include "atmosphere.glsl"
+
+#ifdef VERTEX
+#include "instance.glsl"
+out vec3 place;
+out vec3 facing;
+out vec2 texel;
+out vec4 paint;
+
+void main() {
+    place = placed();
+    // The cofactors keep a normal upright under any scale or shear, and the determinant's sign undoes a mirror.
+    mat3 cofactors = mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
+    facing = normalize(normal * cofactors) * (dot(row_x.xyz, cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    texel = uv;
+    paint = vec4(color.rgb * to_linear(tint.rgb), color.a * min(tint.a, 1.0));
+    gl_Position = view_projection * vec4(place, 1.0);
+}
+#else
+in vec3 place;
+in vec3 facing;
+in vec2 texel;
+in vec4 paint;
+out vec4 result;
+
+uniform sampler2D picture;
+uniform int textured;
+uniform float cutoff;
+uniform int blended;
+uniform vec3 glow;
+uniform float far;
+uniform vec3 ambient;
+uniform int suns;
+uniform vec3 sun_directions[4];
+uniform vec3 sun_colors[4];
+uniform int lamps;
+uniform vec4 lamp_places[16];
+uniform vec3 lamp_colors[16];
+uniform sampler2DShadow shadows;
+uniform mat4 shadow_matrix;
+uniform float shadow_texel;
+
+float sunlit(vec3 n) {
+    // Stepping off the surface keeps it from shading itself.
+    vec3 at = (shadow_matrix * vec4(place + (n * 2.0 + sun_directions[0]) * shadow_texel, 1.0)).xyz;
+    float edge = smoothstep(0.9, 1.0, max(max(abs(at.x), abs(at.y)), at.z));
+    at = at * 0.5 + 0.5;
+    vec3 apart = vec3(0.6, -0.6, 0.0) / float(textureSize(shadows, 0).x);
+    float lit = texture(shadows, at + apart.xxz) + texture(shadows, at + apart.xyz)
+        + texture(shadows, at + apart.yxz) + texture(shadows, at + apart.yyz);
+    return mix(lit / 4.0, 1.0, edge);
+}
+
+vec3 shade(vec3 albedo, vec3 n, vec3 to_eye, vec3 to_light) {
+    float highlight = pow(max(dot(n, normalize(to_light + to_eye)), 0.0), 40.0);
+    return (albedo + 0.1 * highlight) * max(dot(n, to_light), 0.0);
+}
+
+void main() {
+    vec4 surface = paint;
+    if (textured != 0) {
+        vec4 sampled = texture(picture, texel);
+        surface *= vec4(to_linear(sampled.rgb), sampled.a);
+    }
+    if (surface.a < cutoff) discard;
+
+    float away = distance(eye, place);
+    vec3 n = normalize(facing), to_eye = (eye - place) / away;
+    vec3 light = glow + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
+    float open = sunlit(n);
+    for (int i = 0; i < suns; i++) {
+        light += sun_colors[i] * shade(surface.rgb, n, to_eye, sun_directions[i]) * (i == 0 ? open : 1.0);
+    }
+    for (int i = 0; i < lamps; i++) {
+        vec3 to_lamp = lamp_places[i].xyz - place;
+        float reach = max(length(to_lamp), 1e-6), left = max(1.0 - reach / lamp_places[i].w, 0.0);
+        light += lamp_colors[i] * left * left * shade(surface.rgb, n, to_eye, to_lamp / reach);
+    }
+
+    // Bright light rolls off instead of clipping.
+    vec3 over = max(light - 0.8, 0.0);
+    light = min(light, 0.8) + 0.2 * over / (over + 0.2);
+    float depth = away / far, fog = 1.0 - exp(-5.0 * depth * depth);
+    result = vec4(mix(to_screen(light), sky(-to_eye), fog), 1.0) * (blended != 0 ? surface.a : 1.0);
+}
+#endif

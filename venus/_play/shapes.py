@@ -1,0 +1,59 @@
+"""The built-in shapes, as rows of vertices, three to a triangle."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from venus._play.gpu import Array
+
+VERTEX = (3, 3, 2, 4)
+"""A position, a normal, texture coordinates and a linear color."""
+TRIANGLES = np.array([0, 1, 2, 0, 2, 3])
+"""Of a quad's corners."""
+
+_SIDES, _RINGS = 24, 6
+
+
+def vertices(positions: Array, normals: ArrayLike, uvs: ArrayLike = 0, colors: ArrayLike = 1) -> Array:
+    rows = np.empty((*positions.shape[:-1], sum(VERTEX)), "f4")
+    rows[..., :3], rows[..., 3:6], rows[..., 6:8], rows[..., 8:] = positions, normals, uvs, colors
+    return rows.reshape(-1, sum(VERTEX))
+
+
+def cube_faces() -> list[tuple[Array, Array]]:
+    """Each one's normal, and its corners on the cube from 0 to 1, anticlockwise from outside."""
+    faces = []
+    for axis in range(3):
+        normal, u, v = np.roll(np.eye(3, dtype=int), -axis, axis=0)
+        corners = np.array([0 * u, u, u + v, v])
+        faces += [(normal, corners + normal), (-normal, corners[::-1])]
+    return faces
+
+
+def _lathe(profile: list[tuple[float, float, float, float]]) -> Array:
+    """Turns points about Y. Each is a radius, a height and those parts of its normal, from the bottom up."""
+    angles = np.linspace(0, 2 * np.pi, _SIDES + 1)
+    ring = np.stack([np.sin(angles), 0 * angles, np.cos(angles)], axis=1)
+    up = np.array([0, 1, 0])
+    grid = np.array([np.hstack([r * ring + y * up, out * ring + rise * up]) for r, y, out, rise in profile])
+    quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)[:, :, TRIANGLES]
+    return vertices(quads[..., :3], quads[..., 3:])
+
+
+def _capsule(half: float) -> Array:
+    angles = np.linspace(0, np.pi / 2, _RINGS + 1)
+    dome = [(np.cos(each) / 2, np.sin(each) / 2 + half, np.cos(each), np.sin(each)) for each in angles]
+    return _lathe([(r, -y, out, -rise) for r, y, out, rise in reversed(dome)] + dome)
+
+
+def built_in() -> dict[str, Array]:
+    faces = [vertices(corners[TRIANGLES] - 0.5, normal) for normal, corners in cube_faces()]
+    plane = np.vstack(faces[2:4])
+    plane[:, 1] = 0
+    bottom, top = [(0, -0.5, 0, -1), (0.5, -0.5, 0, -1)], [(0.5, 0.5, 0, 1), (0, 0.5, 0, 1)]
+    return {
+        "cube": np.vstack(faces),
+        "sphere": _capsule(0),
+        "plane": plane,
+        "cylinder": _lathe([*bottom, (0.5, -0.5, 1, 0), (0.5, 0.5, 1, 0), *top]),
+        "capsule": _capsule(0.5),
+    }
