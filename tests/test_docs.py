@@ -25,6 +25,7 @@ from pathlib import Path
 import pytest
 
 import venus
+from venus._cli.main import main
 
 ROOT = Path(__file__).parent.parent
 GENERATE = runpy.run_path(str(ROOT / "docs/generate.py"))
@@ -121,9 +122,12 @@ def test_every_class_and_member_of_the_lua_api_is_documented(project):
     assert sorted(each for each in members if not documented(*each)) == []
 
 
-def test_every_flag_is_documented(project):
-    flags = set(re.findall(r"--[a-z-]+", project.venus("run", "--help").stdout))
-    assert set(re.findall(r"`(--[a-z-]+)", read("docs/command-line.md"))) >= flags
+@pytest.mark.parametrize("command", sorted(main.commands))
+def test_every_flag_is_documented(command):
+    flags = {flag for each in main.commands[command].params for flag in each.opts if flag.startswith("--")}
+    pages = [text for text in map(read, GENERATE["PAGES"]) if f"`venus {command}" in text]
+    assert pages
+    assert set(re.findall(r"`(--[a-z-]+)", "".join(pages))) >= flags
 
 
 def test_the_readmes_commands(project):

@@ -108,7 +108,9 @@ def run(**options: Any) -> None:
 
 
 @main.command()
-@click.option("--frames", type=click.IntRange(0), metavar="N", help="Run this many frames of 1/60 s, without waiting.")
+@click.option(
+    "--frames", type=click.IntRange(0), metavar="N", help="Stop after this many frames, each of exactly 1/60 s."
+)
 @click.option("--size", type=_Size(), metavar="WxH", help="The window's size in pixels, as in 1280x720.")
 @click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
 @_scene_options

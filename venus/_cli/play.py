@@ -1,8 +1,10 @@
 """`venus play`."""
 
+import itertools
 import math
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +13,9 @@ from venus._cli.session import SceneCommand
 from venus._errors import Refusal
 
 _FIXED_DT = 1 / 60
+_MOST_SKIPPED = 30
+_SHORTEST_DT = 1 / 250
+"""For a driver that ignores vertical sync."""
 _LONGEST_DT = 0.1
 """After a stall the game goes on from where it was, and does not leap."""
 _PICTURES = {".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
@@ -26,22 +31,45 @@ class Play(SceneCommand):
             output.check("--screenshot", self.screenshot)
         try:
             from venus._play.window import opened
-        except ImportError as error:
+        except (ImportError, OSError) as error:
             raise Refusal(f'venus play needs the extra "play" ({error}): pip install "venus[play]"') from None
 
-        live = self.frames is None
         with self._session() as session:
-            width, height = self.size or map(round, session.world.screen_size)
-            with opened(session.world, f"{self.scene.stem} - Venus", (width, height), paced=live) as window:
+            width, height = self.size or (max(round(side), 1) for side in session.world.screen_size)
+            with opened(session.world, f"{self.scene.stem} - Venus", (width, height), self.frames is None) as window:
                 session.start(watch=True)
-                last = time.perf_counter()
-                while session.goes_on(math.inf if self.frames is None else self.frames) and window.listen():
-                    before, last = last, time.perf_counter()
-                    session.step(min(last - before, _LONGEST_DT) if live else _FIXED_DT)
+                for dt, drawn in _free_frames() if self.frames is None else _fixed_frames():
+                    if not (session.goes_on(math.inf if self.frames is None else self.frames) and window.listen()):
+                        break
+                    for kind, subject, options in session.due():
+                        if kind == "key" and options.get("down", True):
+                            window.press(subject)
+                    session.step(dt)
                     sys.stdout.flush()
-                    window.draw()
-                    window.show()
+                    if drawn:
+                        window.draw()
+                        window.show()
                 if self.screenshot:
                     picture = window.screenshot(_PICTURES.get(self.screenshot.suffix.lower(), "PNG"))
                     output.write("--screenshot", self.screenshot, picture)
         return session.report()
+
+
+def _free_frames() -> Iterator[tuple[float, bool]]:
+    """Each frame's dt, and whether to draw it."""
+    last = time.perf_counter() - _FIXED_DT
+    while True:
+        time.sleep(max(last + _SHORTEST_DT - time.perf_counter(), 0))
+        before, last = last, time.perf_counter()
+        yield min(last - before, _LONGEST_DT), True
+
+
+def _fixed_frames() -> Iterator[tuple[float, bool]]:
+    """In real time too: a slow rasteriser gets fewer of them to draw."""
+    due = time.perf_counter()
+    for frame in itertools.count():
+        now = time.perf_counter()
+        due = max(due, now - _MOST_SKIPPED * _FIXED_DT)
+        time.sleep(max(due - now, 0))
+        due += _FIXED_DT
+        yield _FIXED_DT, now < due or frame % _MOST_SKIPPED == 0

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,8 +37,12 @@ class Session:
     def goes_on(self, frames: float) -> bool:
         return self.world.frame < frames and not self.world.quit_requested
 
+    def due(self) -> Sequence[tuple[str, str, Mapping[str, Any]]]:
+        """What the input file has for the next frame."""
+        return self._played.frames.get(self.world.frame + 1, ())
+
     def step(self, dt: float) -> None:
-        for kind, subject, options in self._played.frames.get(self.world.frame + 1, ()):
+        for kind, subject, options in self.due():
             getattr(self.world.input, kind)(subject, **options)
         self.world.step(dt)
 

@@ -1,7 +1,7 @@
 """The operating system's window, and its OpenGL context."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import raylib as rl
@@ -9,27 +9,20 @@ from PIL import Image
 
 from venus._play import gpu
 
-_FASTEST = 240
-"""Frames a second, for a driver that ignores vertical sync."""
-
-
-class NoWindow(OSError):
-    """Its text says why."""
-
 
 @contextmanager
-def opened(title: str, size: tuple[int, int], paced: bool) -> Iterator[None]:
+def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[None]:
     rl.SetTraceLogLevel(rl.LOG_NONE)
-    if not rl.glfwInit():
-        raise NoWindow("cannot open a window: there is no display. `venus run` needs none.")
-    rl.SetConfigFlags(rl.FLAG_WINDOW_RESIZABLE | rl.FLAG_MSAA_4X_HINT | rl.FLAG_VSYNC_HINT * paced)
+    with hushed():
+        found = rl.glfwInit()
+    if not found:
+        raise OSError("cannot open a window: there is no display. `venus run` needs none.")
+    rl.SetConfigFlags(rl.FLAG_WINDOW_RESIZABLE | rl.FLAG_VSYNC_HINT * synced)
     rl.InitWindow(*size, title.encode(errors="replace"))
     # Without a context, any other call to raylib would crash.
     if not rl.IsWindowReady():
-        raise NoWindow("cannot open a window: the display does not offer OpenGL 3.3")
+        raise OSError("cannot open a window: the display does not offer OpenGL 3.3")
     try:
-        rl.SetExitKey(rl.KEY_NULL)
-        rl.SetTargetFPS(_FASTEST * paced)
         yield
     finally:
         rl.CloseWindow()
@@ -37,13 +30,17 @@ def opened(title: str, size: tuple[int, int], paced: bool) -> Iterator[None]:
 
 def size() -> tuple[int, int]:
     """In the units of the cursor, which are the UI's pixels."""
-    return max(rl.GetScreenWidth(), 1), max(rl.GetScreenHeight(), 1)
+    return _measure(rl.glfwGetWindowSize)
 
 
 def pixels() -> tuple[int, int]:
     """Of the framebuffer, which a dense screen makes larger than the window."""
+    return _measure(rl.glfwGetFramebufferSize)
+
+
+def _measure(ask: Callable[..., None]) -> tuple[int, int]:
     width, height = rl.ffi.new("int *"), rl.ffi.new("int *")
-    rl.glfwGetFramebufferSize(rl.glfwGetCurrentContext(), width, height)
+    ask(rl.glfwGetCurrentContext(), width, height)
     return max(width[0], 1), max(height[0], 1)
 
 

@@ -12,8 +12,6 @@ from PIL import Image
 
 Array = NDArray[Any]
 
-_TEXTURE_2D, _COMPARE_MODE, _COMPARE_TO_REFERENCE = 0x0DE1, 0x884C, 0x884E
-
 
 def _source(name: str) -> str:
     text = (files(__package__) / "shaders" / f"{name}.glsl").read_text("utf-8")
@@ -96,6 +94,7 @@ class Painter:
     def __init__(self) -> None:
         self._array = rl.rlLoadVertexArray()
         self._enabled = 0
+        rl.rlSetBlendMode(rl.RL_BLEND_ALPHA_PREMULTIPLY)
         self.calls = 0
 
     def draw(self, vertices: Buffer, *instances: Buffer) -> None:
@@ -120,60 +119,30 @@ class Texture:
         self._id = rl.rlLoadTexture(image.tobytes(), *image.size, self._format, 1)
         if mipmaps:
             rl.rlGenTextureMipmaps(self._id, *image.size, self._format, rl.ffi.new("int *"))
-        _sample(self._id, repeat, mipmaps)
+        set_sampling(self._id, repeat, mipmaps)
 
     def paste(self, image: Image.Image, x: int, y: int) -> None:
         rl.rlUpdateTexture(self._id, x, y, *image.size, self._format, image.tobytes())
 
     def bind(self, slot: int) -> None:
-        _bind(self._id, slot)
+        bind_texture(self._id, slot)
 
     def free(self) -> None:
         rl.rlUnloadTexture(self._id)
 
 
-class DepthMap:
-    """A square target that a shader reads as a `sampler2DShadow`."""
-
-    def __init__(self, side: int) -> None:
-        self._side, self._frame = side, rl.rlLoadFramebuffer()
-        self._id = rl.rlLoadTextureDepth(side, side, False)
-        rl.rlFramebufferAttach(self._frame, self._id, rl.RL_ATTACHMENT_DEPTH, rl.RL_ATTACHMENT_TEXTURE2D, 0)
-        _sample(self._id, repeat=False, mipmaps=False)
-        # raylib does not pass this parameter on.
-        set_parameter = rl.ffi.cast("void (*)(unsigned, unsigned, int)", rl.glfwGetProcAddress(b"glTexParameteri"))
-        rl.rlEnableTexture(self._id)
-        set_parameter(_TEXTURE_2D, _COMPARE_MODE, _COMPARE_TO_REFERENCE)
-        rl.rlDisableTexture()
-
-    def begin(self) -> None:
-        rl.rlEnableFramebuffer(self._frame)
-        rl.rlViewport(0, 0, self._side, self._side)
-        rl.rlClearScreenBuffers()
-
-    def bind(self, slot: int) -> None:
-        _bind(self._id, slot)
-
-
-def _bind(texture: int, slot: int) -> None:
+def bind_texture(texture: int, slot: int) -> None:
     rl.rlActiveTextureSlot(slot)
     rl.rlEnableTexture(texture)
     rl.rlActiveTextureSlot(0)
 
 
-def _sample(texture: int, repeat: bool, mipmaps: bool) -> None:
+def set_sampling(texture: int, repeat: bool, mipmaps: bool) -> None:
     smooth = rl.RL_TEXTURE_FILTER_LINEAR
     rl.rlTextureParameters(texture, rl.RL_TEXTURE_MAG_FILTER, smooth)
     rl.rlTextureParameters(texture, rl.RL_TEXTURE_MIN_FILTER, rl.RL_TEXTURE_FILTER_MIP_LINEAR if mipmaps else smooth)
     for axis in (rl.RL_TEXTURE_WRAP_S, rl.RL_TEXTURE_WRAP_T):
         rl.rlTextureParameters(texture, axis, rl.RL_TEXTURE_WRAP_REPEAT if repeat else rl.RL_TEXTURE_WRAP_CLAMP)
-
-
-def begin_screen(width: int, height: int) -> None:
-    rl.rlDisableFramebuffer()
-    rl.rlViewport(0, 0, width, height)
-    rl.rlClearScreenBuffers()
-    rl.rlSetBlendMode(rl.RL_BLEND_ALPHA_PREMULTIPLY)
 
 
 def state(*, depth_test: bool = False, depth_write: bool = False, blend: bool = False, cull: bool = False) -> None:

@@ -117,7 +117,7 @@ def _material(visual: Any, gltf: bool) -> _Material:
         image = material.image if material.image and material.image.format else None
         color = (material.diffuse / 255) ** gamma if "kd" in material.kwargs else np.ones(4)
         color[3] = np.ravel(material.kwargs.get("d", 1)).astype(float)[0]
-        return _Material(color, image and images.rgba(image), blended=color[3] < 1, cutoff=0.01, two_sided=True)
+        return _Material(color, image and images.rgba(image), (0, 0, 0), color[3] < 1, color[3] / 2, two_sided=True)
     color = np.ones(4) if material.baseColorFactor is None else material.baseColorFactor / 255
     if (painted := visual.vertex_attributes.get("color")) is not None:
         shares = painted / (np.iinfo(painted.dtype).max if painted.dtype.kind == "u" else 1)

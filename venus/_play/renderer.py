@@ -3,7 +3,7 @@
 import numpy as np
 
 from venus import Query, VoxelChunk, World
-from venus._play import gpu, lighting, terrain, view
+from venus._play import gpu, lighting, targets, terrain, view
 from venus._play.batch import Batch, Part
 from venus._play.meshes import Meshes
 from venus._play.view import View
@@ -15,7 +15,8 @@ class Renderer:
     def __init__(self, world: World, painter: gpu.Painter) -> None:
         self._world, self._painter = world, painter
         self._lit, self._shadow, self._sky = map(gpu.Program, ("lit", "shadow", "sky"))
-        self._shadow_map, self._square = gpu.DepthMap(lighting.SHADOW_SIDE), gpu.square()
+        self._shadow_map, self._square = targets.DepthMap(lighting.SHADOW_SIDE), gpu.square()
+        self._target = targets.Multisampled()
         self._meshes, self._terrain = Meshes(world), terrain.Terrain()
         self._framed: tuple[gpu.Array, float] | None = None
         world.subscribe("venus:scene_loaded", self._frame_again)
@@ -32,14 +33,13 @@ class Renderer:
         blended = [(batch, part) for batch, part in parts if batch.translucent or part.blended]
         lights = lighting.gather(self._world.query("light", interpolate=True), seen)
 
-        gpu.state(depth_test=True, depth_write=True, cull=True)
         if lights.shadow_matrix is not None and parts:
             self._shadow_map.begin()
             self._shadow.matrices(view_projection=lights.shadow_matrix)
             for batch, part in opaque:
                 self._draw(batch, part)
             self._lit.matrices(shadow_matrix=lights.shadow_matrix)
-        gpu.begin_screen(width, height)
+        self._target.begin(width, height)
 
         gpu.state()
         self._sky.use(background=seen.background)
@@ -57,6 +57,10 @@ class Renderer:
         self._shade(sorted(blended, key=lambda each: -each[0].distance))
         self._meshes.models.end_frame()
         return seen
+
+    def resolve(self) -> None:
+        """Puts it on the screen, with whatever has been drawn over it since."""
+        self._target.resolve()
 
     def _shade(self, parts: list[tuple[Batch, Part]]) -> None:
         last = None

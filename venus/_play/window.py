@@ -1,4 +1,4 @@
-"""A world in a window. Whoever opens it steps the world."""
+"""A world in a window. Whoever opens it steps the world, between `listen` and `draw`."""
 
 import io
 from collections.abc import Iterator
@@ -8,33 +8,64 @@ import numpy as np
 import raylib as rl
 
 from venus import World
-from venus._play import display, gpu
+from venus._play import display, gpu, speakers
 from venus._play.canvas import Canvas
+from venus._play.controls import Controls
+from venus._play.error_board import ErrorBoard
+from venus._play.outlines import Outlines
 from venus._play.renderer import Renderer
+from venus._play.timings import Timings
 
 
 class Window:
-    def __init__(self, world: World) -> None:
-        self._world, self.painter = world, gpu.Painter()
+    def __init__(self, world: World, sound: speakers.Speakers) -> None:
+        self._world, self._speakers = world, sound
+        self.painter = gpu.Painter()
         self._renderer, self._canvas = Renderer(world, self.painter), Canvas(world, self.painter)
+        self._outlines, self._outlined = Outlines(world, self.painter), False
+        self._errors, self._timings = ErrorBoard(world), Timings(world)
+        self._controls = Controls(world, self.press)
         world.screen_size = display.size()
 
     def listen(self) -> bool:
-        self._world.screen_size = display.size()
-        return not rl.WindowShouldClose()
+        """Passes on what the player has done. False once they have closed the window."""
+        self._errors.collect()
+        self._speakers.update()
+        self._controls.feed()
+        # Some systems give a minimised window no size, which is no reason to lay the UI out again.
+        if not rl.IsWindowMinimized() and self._world.screen_size != (size := display.size()):
+            self._world.screen_size = size
+        return not rl.glfwWindowShouldClose(rl.glfwGetCurrentContext())
+
+    def press(self, key: str) -> None:
+        """The window's own keys. The game gets them too."""
+        if key == "f1":
+            self._timings.toggle()
+        elif key == "f2":
+            self._outlined = not self._outlined
 
     def draw(self) -> None:
-        pixels = display.pixels()
+        size, pixels, canvas = display.size(), display.pixels(), self._canvas
+        self._errors.collect()
+        self.painter.calls = 0
+        # A script can scale things to nothing or to infinity. The driver leaves those out.
         with np.errstate(all="ignore"):
-            self._renderer.draw(*pixels)
-            self._canvas.begin(pixels, pixels[0] / display.size()[0])
-            self._canvas.items(self._world.ui_draw_list())
-            self._canvas.end()
+            view = self._renderer.draw(*pixels)
+            if self._outlined:
+                self._outlines.draw(view, size)
+            self._renderer.resolve()
+            canvas.begin(pixels, pixels[0] / size[0])
+            canvas.items(self._world.ui_draw_list())
+            if self._timings.shown:
+                self._timings.draw(canvas, size[0], self.painter.calls)
+            self._errors.draw(canvas, *size)
+            canvas.end()
 
     def show(self) -> None:
-        rl.EndDrawing()
+        rl.SwapScreenBuffer()
 
     def screenshot(self, kind: str) -> bytes:
+        """The world as it is now, in one of Pillow's formats."""
         self.draw()
         file = io.BytesIO()
         display.capture().save(file, kind)
@@ -42,6 +73,7 @@ class Window:
 
 
 @contextmanager
-def opened(world: World, title: str, size: tuple[int, int], paced: bool) -> Iterator[Window]:
-    with display.opened(title, size, paced):
-        yield Window(world)
+def opened(world: World, title: str, size: tuple[int, int], synced: bool) -> Iterator[Window]:
+    """Raises OSError if there can be none. With `synced`, `show` waits for the screen."""
+    with display.opened(title, size, synced), speakers.opened(world) as sound:
+        yield Window(world, sound)

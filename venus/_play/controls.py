@@ -1,0 +1,115 @@
+"""The keyboard and the mouse. They come through GLFW's callbacks, since polling loses a click within one frame."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import raylib as rl
+
+from venus import World
+from venus._play.gamepads import Gamepads
+from venus._play.keys import KEYS, MOUSE_BUTTONS
+
+_RELEASE, _PRESS = 0, 1
+_CURSOR, _RAW_MOTION, _CURSOR_NORMAL, _CURSOR_DISABLED = 0x33001, 0x33005, 0x34001, 0x34003
+_MOUSE, _NOWHERE = "mouse", (-1, -1)
+
+
+class Controls:
+    def __init__(self, world: World, on_press: Callable[[str], None]) -> None:
+        self._input, self._on_press, self._gamepads = world.input, on_press, Gamepads(world)
+        self._window = rl.glfwGetCurrentContext()
+        self._events: list[Callable[[], None]] = []
+        self._interruption: BaseException | None = None
+        self._cursor: tuple[float, float] | None = None
+        self._held: set[str] = set()
+        self._locked, self._focused, self._inside = False, True, True
+        # Opening under the cursor is not a move, so a screenshot does not depend on where the mouse lies.
+        rl.glfwPollEvents()
+        self._callbacks = [
+            self._hook(rl.glfwSetKeyCallback, "int, int, int, int", self._key),
+            self._hook(rl.glfwSetCharCallback, "unsigned", self._letter),
+            self._hook(rl.glfwSetMouseButtonCallback, "int, int, int", self._button),
+            self._hook(rl.glfwSetCursorPosCallback, "double, double", self._move),
+            self._hook(rl.glfwSetCursorEnterCallback, "int", self._enter),
+            self._hook(rl.glfwSetScrollCallback, "double, double", self._scroll),
+            self._hook(rl.glfwSetWindowFocusCallback, "int", self._focus),
+        ]
+
+    def feed(self) -> None:
+        """Gives the world all that has happened since the last call."""
+        rl.glfwPollEvents()
+        if self._interruption:
+            raise self._interruption
+        events, self._events = self._events, []
+        for event in events:
+            event()
+        self._gamepads.poll(self._focused)
+        if self._locked != self._input.cursor_locked:
+            self._locked = not self._locked
+            rl.glfwSetInputMode(self._window, _CURSOR, _CURSOR_DISABLED if self._locked else _CURSOR_NORMAL)
+            if rl.glfwRawMouseMotionSupported():
+                rl.glfwSetInputMode(self._window, _RAW_MOTION, self._locked)
+            self._cursor = self._position() if self._locked else None
+
+    def _hook(self, install: Callable[..., Any], parameters: str, handle: Callable[..., None]) -> Any:
+        def queue(_: object, *arguments: float) -> None:
+            self._events.append(partial(handle, *arguments))
+
+        def keep(_: object, error: BaseException, __: object) -> None:
+            self._interruption = error  # Ctrl-C cannot pass through C.
+
+        callback = rl.ffi.callback(f"void(GLFWwindow *, {parameters})", queue, onerror=keep)
+        install(self._window, callback)
+        return callback
+
+    def _position(self) -> tuple[float, float]:
+        x, y = rl.ffi.new("double *"), rl.ffi.new("double *")
+        rl.glfwGetCursorPos(self._window, x, y)
+        return x[0], y[0]
+
+    def _key(self, code: int, _scancode: int, action: int, _modifiers: int) -> None:
+        if name := KEYS.get(code):
+            self._set(name, action != _RELEASE)
+            if action == _PRESS:
+                self._on_press(name)
+
+    def _letter(self, code: int) -> None:
+        if code < 0xD800 or 0xE000 <= code <= 0x10FFFF:
+            self._input.text(chr(code))
+
+    def _button(self, code: int, action: int, _modifiers: int) -> None:
+        if self._cursor is None:
+            self._move(*self._position())
+        if name := MOUSE_BUTTONS.get(code):
+            self._set(name, action == _PRESS)
+            self._leave()
+
+    def _move(self, x: float, y: float) -> None:
+        last, self._cursor = self._cursor or (x, y), (x, y)
+        self._input.pointer(_MOUSE, at=None if self._locked else (x, y), delta=(x - last[0], y - last[1]))
+
+    def _enter(self, inside: int) -> None:
+        self._inside = bool(inside)
+        self._leave()
+
+    def _leave(self) -> None:
+        """Outside the window the mouse points at nothing, once any drag is over."""
+        if not (self._inside or self._locked or self._held.intersection(MOUSE_BUTTONS.values())):
+            self._input.pointer(_MOUSE, at=_NOWHERE, delta=(0, 0))
+            self._cursor = None
+
+    def _scroll(self, x: float, y: float) -> None:
+        for name, notches in (("wheel_x", -x), ("wheel", y)):
+            if notches:
+                self._input.axis(name, notches)
+
+    def _focus(self, focused: int) -> None:
+        self._focused = bool(focused)
+        for name in () if focused else sorted(self._held):
+            self._set(name, down=False)
+
+    def _set(self, name: str, down: bool) -> None:
+        if down or name in self._held:
+            self._input.key(name, down)
+        (self._held.add if down else self._held.discard)(name)
