@@ -9,6 +9,9 @@ from typing import Any
 
 import click
 
+LONGEST_SIDE = 8192
+"""Of a window, in pixels."""
+
 
 class _Finite(click.FloatRange):
     """Also takes a fraction, since 1/60 has no exact decimal."""
@@ -26,15 +29,11 @@ class _Finite(click.FloatRange):
         return super().convert(number, param, ctx)
 
 
-class _Size(click.ParamType):
-    name = "size"
-    _LONGEST = 8192
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, int]:
-        found = re.fullmatch(r"([0-9]{1,9})[xX]([0-9]{1,9})", value)
-        if not found or not all(1 <= int(side) <= self._LONGEST for side in found.groups()):
-            self.fail(f"{value!r} is not a size such as 1280x720, with sides from 1 to {self._LONGEST}.", param, ctx)
-        return int(found[1]), int(found[2])
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,9})[xX]([0-9]{1,9})", text)
+    if not found or not all(1 <= int(side) <= LONGEST_SIDE for side in found.groups()):
+        raise ValueError(f"{text!r} is not a size such as 1280x720, with sides from 1 to {LONGEST_SIDE}.")
+    return int(found[1]), int(found[2])
 
 
 def _root_option(start: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -111,7 +110,7 @@ def run(**options: Any) -> None:
 @click.option(
     "--frames", type=click.IntRange(0), metavar="N", help="Stop after this many frames, each of exactly 1/60 s."
 )
-@click.option("--size", type=_Size(), metavar="WxH", help="The window's size in pixels, as in 1280x720.")
+@click.option("--size", type=_size, metavar="WxH", help="The window's size in pixels, as in 1280x720.")
 @click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
 @_scene_options
 def play(**options: Any) -> None:

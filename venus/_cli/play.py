@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from venus._cli import output
+from venus._cli.main import LONGEST_SIDE
 from venus._cli.session import SceneCommand
 from venus._errors import Refusal
 
@@ -35,7 +36,7 @@ class Play(SceneCommand):
             raise Refusal(f'venus play needs the extra "play" ({error}): pip install "venus[play]"') from None
 
         with self._session() as session:
-            width, height = self.size or (max(round(side), 1) for side in session.world.screen_size)
+            width, height = self.size or (min(max(round(side), 1), LONGEST_SIDE) for side in session.world.screen_size)
             with opened(session.world, f"{self.scene.stem} - Venus", (width, height), self.frames is None) as window:
                 session.start(watch=True)
                 for dt, drawn in _free_frames() if self.frames is None else _fixed_frames():

@@ -20,7 +20,7 @@ def decode(source: Source) -> tuple[Array, int]:
     """16-bit samples, with a column for each of up to two channels, and their rate."""
     data = source.read()
     samples, rate = _qoa(data) if data.startswith(b"qoaf") else _sound_file(data)
-    _check(*samples.shape, rate)
+    _check(len(samples), samples.shape[1], rate)
     return np.ascontiguousarray(samples[:, :2]), rate
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import raylib as rl
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
+from raylib import defines
 
 Array = NDArray[Any]
 
@@ -76,7 +77,7 @@ class Buffer:
         rl.rlEnableVertexBuffer(self._id)
         stride, offset = 4 * sum(self._widths), 0
         for width in self._widths:
-            rl.rlSetVertexAttribute(location, width, rl.RL_FLOAT, False, stride, offset)
+            rl.rlSetVertexAttribute(location, width, defines.RL_FLOAT, False, stride, offset)
             rl.rlSetVertexAttributeDivisor(location, per_instance)
             rl.rlEnableVertexAttribute(location)
             location, offset = location + 1, offset + 4 * width
@@ -138,11 +139,15 @@ def bind_texture(texture: int, slot: int) -> None:
 
 
 def set_sampling(texture: int, repeat: bool, mipmaps: bool) -> None:
-    smooth = rl.RL_TEXTURE_FILTER_LINEAR
-    rl.rlTextureParameters(texture, rl.RL_TEXTURE_MAG_FILTER, smooth)
-    rl.rlTextureParameters(texture, rl.RL_TEXTURE_MIN_FILTER, rl.RL_TEXTURE_FILTER_MIP_LINEAR if mipmaps else smooth)
-    for axis in (rl.RL_TEXTURE_WRAP_S, rl.RL_TEXTURE_WRAP_T):
-        rl.rlTextureParameters(texture, axis, rl.RL_TEXTURE_WRAP_REPEAT if repeat else rl.RL_TEXTURE_WRAP_CLAMP)
+    smooth = defines.RL_TEXTURE_FILTER_LINEAR
+    rl.rlTextureParameters(texture, defines.RL_TEXTURE_MAG_FILTER, smooth)
+    rl.rlTextureParameters(
+        texture, defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_FILTER_MIP_LINEAR if mipmaps else smooth
+    )
+    for axis in (defines.RL_TEXTURE_WRAP_S, defines.RL_TEXTURE_WRAP_T):
+        rl.rlTextureParameters(
+            texture, axis, defines.RL_TEXTURE_WRAP_REPEAT if repeat else defines.RL_TEXTURE_WRAP_CLAMP
+        )
 
 
 def state(*, depth_test: bool = False, depth_write: bool = False, blend: bool = False, cull: bool = False) -> None:

@@ -30,7 +30,7 @@ class Meshes:
         stale, self._batches, painted, self._painted = self._batches, {}, self._painted, {}
         for model, rows, flipped, translucent in self._sorted(query, matrices, colors):
             key = id(model), flipped, translucent
-            batch = self._batches[key] = stale.pop(key, None) or Batch(model, flipped, translucent)
+            batch = self._batches[key] = stale.pop(key) if key in stale else Batch(model, flipped, translucent)
             if batch.blended:
                 distances = np.linalg.norm(matrices[rows, :3, 3] - eye, axis=1)
                 rows, batch.distance = rows[np.argsort(-distances, kind="stable")], float(distances.mean())

@@ -54,7 +54,7 @@ def load_model(source: Source) -> Model:
     except Exception as error:
         raise ValueError(f"it is not a valid .{kind} file ({error})") from None
     parts = [
-        Part(Buffer(shapes.VERTEX, rows), look.image and Texture(look.image, repeat=True), *look[2:5])
+        Part(Buffer(shapes.VERTEX, rows), Texture(look.image, repeat=True) if look.image else None, *look[2:5])
         for rows, look in pieces
     ]
     return Model(parts, max(radius_of(rows) for rows, _ in pieces))
@@ -67,7 +67,7 @@ def _pieces(data: bytes, kind: str, source: Source) -> list[tuple[Array, _Materi
         data = data.decode(errors="replace").encode()
     references: Any = _References(source)
     scene = trimesh.load_scene(io.BytesIO(data), file_type=kind, resolver=references, process=False)
-    placements: dict[str, list[Array]] = {}
+    placements: dict[Any, list[Array]] = {}
     for node in scene.graph.nodes_geometry:
         matrix, name = scene.graph[node]
         if name and isinstance(mesh := scene.geometry[name], trimesh.Trimesh) and len(mesh.faces):

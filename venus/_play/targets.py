@@ -3,6 +3,7 @@
 from typing import Any
 
 import raylib as rl
+from raylib import defines
 
 from venus._play import gpu
 
@@ -68,6 +69,6 @@ class Multisampled:
 
     def resolve(self) -> None:
         """Copies it to the screen, which is then what is drawn into."""
-        rl.rlBindFramebuffer(rl.RL_DRAW_FRAMEBUFFER, 0)
+        rl.rlBindFramebuffer(defines.RL_DRAW_FRAMEBUFFER, 0)
         rl.rlBlitFramebuffer(0, 0, *self._size, 0, 0, *self._size, _COLOR_BIT)
         rl.rlDisableFramebuffer()

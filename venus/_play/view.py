@@ -12,7 +12,8 @@ from venus._play.gpu import Array
 _FOV = math.radians(50)
 _BACKWARD = glm.normalize(glm.vec3(0.45, 0.5, 1))
 _BACKGROUND = (0.36, 0.58, 0.9)
-_SHADOW_DISTANCE = 70
+_SHADOW_DISTANCE, _USUAL_ZOOM = 70, 1 / math.tan(math.radians(30))
+"""A longer lens than that looks at things farther off, so its shadows reach farther."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class View:
 def through(camera: CameraView) -> View:
     eye, view, projection = map(np.array, (camera.position, camera.view, camera.projection))
     background = np.clip(np.array(camera.background)[:3], 0, 1)
-    return View(eye, view, projection, camera.far, background, min(camera.far, _SHADOW_DISTANCE))
+    zoom = max(math.sqrt(projection[1, 1] / _USUAL_ZOOM), 1)
+    return View(eye, view, projection, camera.far, background, min(camera.far, _SHADOW_DISTANCE * zoom))
 
 
 def framing(centre: Array, radius: float, aspect: float) -> View:
