@@ -104,15 +104,16 @@ def test_edits_show_at_once(project, env):
         assert "Traceback" not in player.logged()
 
 
-def test_sound(project, env):
+def test_sound(project, env, tmp_path):
     import soundfile
 
     if not ctypes.util.find_library("asound"):
         pytest.skip("playing into a file needs ALSA's library")
-    pipe, heard = project.root / "speaker", bytearray()
+    pipe, heard = tmp_path / "speaker", bytearray()
     os.mkfifo(pipe)
     device = f'pcm.!default {{ type file slave.pcm {{ type null }} file "{pipe}" format raw }}'
-    env = {**env, "ALSA_CONFIG_PATH": str(project.write("alsa.conf", device))}
+    (tmp_path / "alsa.conf").write_text(device)
+    env = {**env, "ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
 
     def listen():
         """At about the speed of a sound card."""

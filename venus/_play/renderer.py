@@ -1,4 +1,4 @@
-"""Draws the 3D world: shadows, the sky, what is opaque, and then what is not."""
+"""Draws the 3D world: shadows, what is opaque, the sky where that leaves room, and then what is transparent."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Renderer:
         seen = (
             view.through(camera.interpolated) if camera else view.framing(*self._bounds(meshes, chunks), width / height)
         )
-        batches = self._meshes.batches(meshes, seen.eye) + self._terrain.batches(chunks, seen.eye)
+        batches = self._terrain.batches(chunks, seen.eye) + self._meshes.batches(meshes, seen.eye)
         parts = [(batch, part) for batch in batches for part in batch.model.parts]
         opaque = [(batch, part) for batch, part in parts if not (batch.translucent or part.blended)]
         blended = [(batch, part) for batch, part in parts if batch.translucent or part.blended]
@@ -41,17 +41,17 @@ class Renderer:
             self._lit.matrices(shadow_matrix=lights.shadow_matrix)
         self._target.begin(width, height)
 
-        gpu.state()
+        self._shadow_map.bind(_SHADOWS)
+        self._lit.matrices(view_projection=seen.projection @ seen.view)
+        self._lit.use(eye=seen.eye, background=seen.background, far=seen.far, **lights.uniforms)
+        self._lit.use(picture=_PICTURE, shadows=_SHADOWS, blended=0)
+        self._shade(opaque)
+
+        gpu.state(depth_test=True)
         self._sky.use(background=seen.background)
         self._sky.matrices(rays=seen.rays)
         self._painter.draw(self._square)
 
-        self._shadow_map.bind(_SHADOWS)
-        self._lit.matrices(view_projection=seen.projection @ seen.view)
-        self._lit.use(eye=seen.eye, background=seen.background, far=seen.far, **lights.uniforms)
-        gpu.state(depth_test=True, depth_write=True, cull=True)
-        self._lit.use(picture=_PICTURE, shadows=_SHADOWS, blended=0)
-        self._shade(opaque)
         gpu.state(depth_test=True, blend=True, cull=True)
         self._lit.use(blended=1)
         self._shade(sorted(blended, key=lambda each: -each[0].distance))

@@ -74,7 +74,7 @@ void main() {
     for (int i = 0; i < lamps; i++) {
         vec3 to_lamp = lamp_places[i].xyz - place;
         float reach = max(length(to_lamp), 1e-6), left = max(1.0 - reach / lamp_places[i].w, 0.0);
-        light += lamp_colors[i] * left * left * shade(surface.rgb, n, to_eye, to_lamp / reach);
+        if (left > 0.0) light += lamp_colors[i] * left * left * shade(surface.rgb, n, to_eye, to_lamp / reach);
     }
 
     // Bright light rolls off instead of clipping.
