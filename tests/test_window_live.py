@@ -84,6 +84,17 @@ def test_mouse_and_keyboard(project, env):
         assert player.process.wait(20) == 0
 
 
+def test_a_stall_is_not_made_up_for(project, env):
+    project.script("a", f"function M.Update(self) {READY} print(Time.DeltaTime()) end")
+    with playing(project, env, SCRIPTED) as player:
+        player.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.3)
+        before = len(player.printed())
+        player.process.send_signal(signal.SIGCONT)
+        player.until(lambda: len(player.printed()) > before + 3)
+        assert max(map(float, player.printed()[1:])) == pytest.approx(0.1)
+
+
 def test_edits_show_at_once(project, env):
     from PIL import Image
 

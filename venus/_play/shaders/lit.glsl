@@ -44,15 +44,20 @@ float sunlit(vec3 n) {
     // Stepping off the surface keeps it from shading itself.
     vec3 at = (shadow_matrix * vec4(place + (n * 2.0 + sun_directions[0]) * shadow_texel, 1.0)).xyz;
     float edge = smoothstep(0.9, 1.0, max(max(abs(at.x), abs(at.y)), at.z));
-    at = at * 0.5 + 0.5;
-    vec3 apart = vec3(0.6, -0.6, 0.0) / float(textureSize(shadows, 0).x);
-    float lit = texture(shadows, at + apart.xxz) + texture(shadows, at + apart.xyz)
-        + texture(shadows, at + apart.yxz) + texture(shadows, at + apart.yyz);
-    return mix(lit / 4.0, 1.0, edge);
+    float lit = 1.0;
+    if (edge < 1.0 && dot(n, sun_directions[0]) > 0.0) {
+        vec3 apart = vec3(0.4, 0.4, 0.0) / float(textureSize(shadows, 0).x);
+        at = at * 0.5 + 0.5;
+        lit = (textureLod(shadows, at + apart, 0.0) + textureLod(shadows, at - apart, 0.0)) / 2.0;
+    }
+    return mix(lit, 1.0, edge);
 }
 
 vec3 shade(vec3 albedo, vec3 n, vec3 to_eye, vec3 to_light) {
-    float highlight = pow(max(dot(n, normalize(to_light + to_eye)), 0.0), 40.0);
+    // Close to the 40th power of the cosine, and far cheaper for a software driver.
+    float highlight = max(1.0 - 8.0 * (1.0 - dot(n, normalize(to_light + to_eye))), 0.0);
+    highlight *= highlight;
+    highlight *= highlight;
     return (albedo + 0.1 * highlight) * max(dot(n, to_light), 0.0);
 }
 
@@ -74,7 +79,7 @@ void main() {
     for (int i = 0; i < lamps; i++) {
         vec3 to_lamp = lamp_places[i].xyz - place;
         float reach = max(length(to_lamp), 1e-6), left = max(1.0 - reach / lamp_places[i].w, 0.0);
-        if (left > 0.0) light += lamp_colors[i] * left * left * shade(surface.rgb, n, to_eye, to_lamp / reach);
+        light += lamp_colors[i] * (left * left * max(dot(n, to_lamp), 0.0) / reach) * surface.rgb;
     }
 
     // Bright light rolls off instead of clipping.
