@@ -1,0 +1,76 @@
+"""`venus play`."""
+
+import itertools
+import math
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from venus._cli import output
+from venus._cli.main import LONGEST_SIDE
+from venus._cli.session import SceneCommand
+from venus._errors import Refusal
+
+_FIXED_DT = 1 / 60
+_MOST_SKIPPED = 30
+_SHORTEST_DT = 1 / 250
+"""For a driver that ignores vertical sync."""
+_LONGEST_DT = 0.1
+"""After a stall the game goes on from where it was, and does not leap."""
+_PICTURES = {".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
+
+
+@dataclass
+class Play(SceneCommand):
+    size: tuple[int, int] | None
+    screenshot: Path | None
+
+    def _run(self) -> int:
+        if self.screenshot:
+            output.check("--screenshot", self.screenshot)
+        try:
+            from venus._play.window import opened
+        except (ImportError, OSError) as error:
+            raise Refusal(f'venus play needs the extra "play" ({error}): pip install "venus[play]"') from None
+
+        with self._session() as session:
+            width, height = self.size or (min(max(round(side), 1), LONGEST_SIDE) for side in session.world.screen_size)
+            with opened(session.world, f"{self.scene.stem} - Venus", (width, height), self.frames is None) as window:
+                session.start(watch=True)
+                for dt, drawn in _free_frames() if self.frames is None else _fixed_frames():
+                    if not (session.goes_on(math.inf if self.frames is None else self.frames) and window.listen()):
+                        break
+                    for kind, subject, options in session.due():
+                        if kind == "key" and options.get("down", True):
+                            window.press(subject)
+                    session.step(dt)
+                    sys.stdout.flush()
+                    if drawn:
+                        window.draw()
+                        window.show()
+                if self.screenshot:
+                    picture = window.screenshot(_PICTURES.get(self.screenshot.suffix.lower(), "PNG"))
+                    output.write("--screenshot", self.screenshot, picture)
+        return session.report()
+
+
+def _free_frames() -> Iterator[tuple[float, bool]]:
+    """Each frame's dt, and whether to draw it."""
+    last = time.perf_counter() - _FIXED_DT
+    while True:
+        time.sleep(max(last + _SHORTEST_DT - time.perf_counter(), 0))
+        before, last = last, time.perf_counter()
+        yield min(last - before, _LONGEST_DT), True
+
+
+def _fixed_frames() -> Iterator[tuple[float, bool]]:
+    """In real time too: a slow rasteriser gets fewer of them to draw."""
+    due = time.perf_counter()
+    for frame in itertools.count():
+        now = time.perf_counter()
+        due = max(due, now - _MOST_SKIPPED * _FIXED_DT)
+        time.sleep(max(due - now, 0))
+        due += _FIXED_DT
+        yield _FIXED_DT, now < due or frame % _MOST_SKIPPED == 0

@@ -1,0 +1,62 @@
+"""The operating system's window, and its OpenGL context."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import raylib as rl
+from PIL import Image
+
+from venus._play import gpu
+
+
+@contextmanager
+def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[None]:
+    rl.SetTraceLogLevel(rl.LOG_NONE)
+    with hushed():
+        found = rl.glfwInit()
+    if not found:
+        raise OSError("cannot open a window: there is no display. `venus run` needs none.")
+    rl.SetConfigFlags(rl.FLAG_WINDOW_RESIZABLE | rl.FLAG_VSYNC_HINT * synced)
+    rl.InitWindow(*size, title.encode(errors="replace"))
+    # Without a context, any other call to raylib would crash.
+    if not rl.IsWindowReady():
+        raise OSError("cannot open a window: the display does not offer OpenGL 3.3")
+    try:
+        yield
+    finally:
+        rl.CloseWindow()
+
+
+def size() -> tuple[int, int]:
+    """In the units of the cursor, which are the UI's pixels."""
+    return _measure(rl.glfwGetWindowSize)
+
+
+def pixels() -> tuple[int, int]:
+    """Of the framebuffer, which a dense screen makes larger than the window."""
+    return _measure(rl.glfwGetFramebufferSize)
+
+
+def _measure(ask: Callable[..., None]) -> tuple[int, int]:
+    width, height = rl.ffi.new("int *"), rl.ffi.new("int *")
+    ask(rl.glfwGetCurrentContext(), width, height)
+    return max(width[0], 1), max(height[0], 1)
+
+
+def capture() -> Image.Image:
+    """What has been drawn and not yet shown."""
+    return Image.frombytes("RGBA", pixels(), gpu.read_screen(*pixels())).convert("RGB")
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """For C libraries that write their complaints straight to stderr."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
