@@ -20,6 +20,7 @@ NAMES = (
     "hosting",
     "mods",
     "window",
+    "checking",
 )
 
 if __name__ == "__main__":

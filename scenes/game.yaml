@@ -11,7 +11,7 @@ objects:
   - { prefab: game/beacon, position: [21, 5, 2] }
   - name: Camera
     components:
-      - { type: camera, fov: 45, near: 0.5, far: 300 }
+      - { type: camera, fov: 45, near: 0.5, far: 300, background: "#7f86d8" }
       - { type: script, script: game/camera }
   - name: Island
     components:

@@ -70,6 +70,7 @@ def run_in_a_world(project, language, body):
 def test_the_examples_do_what_the_page_shows(project, page, monkeypatch):
     for folder in ("scripts", "scenes", "prefabs", "assets", "inputs", "examples"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "venus.yaml", project.root)
     monkeypatch.chdir(project.root)
     names, found = {}, blocks(page)
     for (words, body), (next_words, next_body) in zip(found, [*found[1:], ([], "")], strict=False):

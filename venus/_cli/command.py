@@ -3,12 +3,17 @@
 import os
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from venus._cli import terminal
+from venus._cli import host, terminal
 from venus._errors import Refusal, SceneError
+from venus._project import root_of
 from venus._wording import printable, printable_lines
+from venus._world import World
 
 CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -41,6 +46,17 @@ class Command(ABC):
 
     @abstractmethod
     def _run(self) -> int: ...
+
+    @contextmanager
+    def _world(self, root: Path | None = None, **options: Any) -> Iterator[World]:
+        """With the mods and the host's extensions. `root` is the project if `--root` does not say."""
+        root = self.root or root or root_of(Path("scene"))
+        if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
+            raise Refusal(f"there is no folder {root}")
+        world = World(root, mods=self._mod_folders(), **options)
+        with world, terminal.interruptible(world._runtime.interrupt):
+            host.prepare(world, self.host)
+            yield world
 
     def _mod_folders(self) -> list[Path] | None:
         folders = list(map(self._locate, self.mod))

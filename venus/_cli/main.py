@@ -55,19 +55,20 @@ _mod_option = click.option(
 _host_option = click.option(
     "--host", metavar="MODULE:FUNCTION", help="Call this Python function with the world before anything loads."
 )
+_INPUT = click.Path(readable=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
     """The fields of a `SceneCommand`, but for `frames`."""
     options = (
-        click.argument("scene", type=click.Path(path_type=Path, readable=False)),
+        click.argument("scene", type=_INPUT),
         click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random."),
         _root_option("the scene"),
         _mod_option,
         click.option(
             "--input",
-            type=click.Path(readable=False, path_type=Path),
+            type=_INPUT,
             metavar="FILE",
             help="Play back the keys, text, axes and pointers in this YAML file.",
         ),
@@ -80,6 +81,11 @@ def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def _project_options(start: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The fields of a `Command`."""
+    return lambda command: _root_option(start)(_mod_option(_host_option(command)))
 
 
 @click.group()
@@ -95,6 +101,7 @@ def main() -> None:
 @click.option("--dt", type=_Finite(0, 1e9), default="1/60", show_default=True, metavar="S", help="Seconds in a frame.")
 @click.option("--dump", type=_OUTPUT, help="Write each 3D object's final transform to this file, as JSON.")
 @click.option("--watch", is_flag=True, help="Run in real time, and reload each file that is saved.")
+@click.option("--profile", is_flag=True, help="Show on stderr what each script and callback cost.")
 @_scene_options
 def run(**options: Any) -> None:
     """Run SCENE headless, as fast as possible. SCENE is a file, or ID:NAME for a mod's scene.
@@ -124,9 +131,84 @@ def play(**options: Any) -> None:
 
 
 @main.command()
-@_root_option("the current folder")
-@_mod_option
+@click.argument("folder", type=_INPUT)
 @_host_option
+def new(**options: Any) -> None:
+    """Write a small working project into FOLDER, which must be new or empty."""
+    from venus._cli.new import New
+
+    sys.exit(New(**options).execute())
+
+
+@main.command()
+@click.argument("paths", nargs=-1, type=_INPUT)
+@click.option("--json", is_flag=True, help="Print the findings as JSON.")
+@_project_options("the first path, or the current folder")
+def check(**options: Any) -> None:
+    """Find mistakes in PATHS, or in the whole project, without running a callback. Exits with 1 if there are any."""
+    from venus._cli.check import Check
+
+    sys.exit(Check(**options).execute())
+
+
+@main.command()
+@click.argument("paths", nargs=-1, type=_INPUT)
+@click.option("--junit", type=_OUTPUT, help="Write a JUnit XML report to this file.")
+@click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
+@_project_options("the first path, or the current folder")
+def test(**options: Any) -> None:
+    """Run the Lua tests in PATHS, or every tests/**/*_test.lua. Exits with 1 on a failure, or if there are none."""
+    from venus._cli.test import Test
+
+    sys.exit(Test(**options).execute())
+
+
+@main.command()
+@click.option("--output", type=_OUTPUT, help="Write them to this file.")
+@_project_options("the current folder")
+def api(**options: Any) -> None:
+    """Write lua-language-server definitions of the whole Lua API."""
+    from venus._cli.api import Api
+
+    sys.exit(Api(**options).execute())
+
+
+@main.command()
+@click.argument("type", required=False)
+@click.option("--prefab", is_flag=True, help="Print that of prefab files instead.")
+@_project_options("the current folder")
+def schema(**options: Any) -> None:
+    """Print the JSON Schema of scene files, or of the component TYPE."""
+    from venus._cli.schema import Schema
+
+    sys.exit(Schema(**options).execute())
+
+
+@main.command()
+@click.argument("scene", type=_INPUT)
+@click.argument("path")
+@_project_options("the scene")
+def get(**options: Any) -> None:
+    """Print the object at PATH in SCENE as JSON, keyed by component type."""
+    from venus._cli.get import Get
+
+    sys.exit(Get(**options).execute())
+
+
+@main.command()
+@click.argument("scene", type=_INPUT)
+@click.argument("path")
+@click.argument("json")
+@_project_options("the scene")
+def patch(**options: Any) -> None:
+    """Change the object at PATH in the file SCENE, as JSON says. All else in the file stays as it is."""
+    from venus._cli.patch import Patch
+
+    sys.exit(Patch(**options).execute())
+
+
+@main.command()
+@_project_options("the current folder")
 def mods(**options: Any) -> None:
     """List each mod with its version and status, and what is wrong with it. No script runs."""
     from venus._cli.mods import Mods

@@ -2,13 +2,9 @@
 
 import logging
 from dataclasses import dataclass
-from pathlib import Path
 
-from venus._cli import host
 from venus._cli.command import CLEAN, Command
-from venus._project import root_of
 from venus._wording import printable
-from venus._world import World
 
 
 @dataclass
@@ -16,8 +12,7 @@ class Mods(Command):
     def _run(self) -> int:
         # The list has all that the log would say.
         logging.getLogger("venus").disabled = True
-        with World(self.root or root_of(Path("scene")), mods=self._mod_folders()) as world:
-            host.prepare(world, self.host)
+        with self._world() as world:
             world._systems.library.check_patches()
             mods, label = world.mods, world._options.project.label
         rows = [(mod.id, mod.version or "-", "loaded" if mod.loaded else "skipped", label(mod.path)) for mod in mods]

@@ -33,7 +33,9 @@ class Play(SceneCommand):
         try:
             from venus._play.window import opened
         except (ImportError, OSError) as error:
-            raise Refusal(f'venus play needs the extra "play" ({error}): pip install "venus[play]"') from None
+            raise Refusal(
+                f'venus play needs the extra "play" ({error}); in its folder, run: pip install ".[play]"'
+            ) from None
 
         with self._session() as session:
             width, height = self.size or (min(max(round(side), 1), LONGEST_SIDE) for side in session.world.screen_size)

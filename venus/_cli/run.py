@@ -15,6 +15,7 @@ class Run(SceneCommand):
     dt: float
     dump: Path | None
     watch: bool
+    profile: bool
 
     def _run(self) -> int:
         if self.dump:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from venus._cli import host, terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
 from venus._errors import Refusal
 from venus._layout.input_file import InputFile, read_input_file
@@ -86,12 +85,8 @@ class SceneCommand(Command):
         limits = replace(settings.limits, **given)
         played = read_input_file(project, self._locate(self.input), settings.actions) if self.input else InputFile({})
 
-        world = World(
-            root, seed=self.seed, limits=limits, mods=self._mod_folders(), jit=not self.no_jit, trace=self.trace
-        )
-        with world, terminal.interruptible(world._runtime.interrupt):
+        with self._world(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace) as world:
             world._journal.warnings(played.warnings)
-            host.prepare(world, self.host)
             session = Session(world, scene, played)
             yield session
             session.finish()
