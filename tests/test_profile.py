@@ -67,3 +67,26 @@ def test_a_stuck_script_is_still_stopped(game):
     world.step(frames=2)
     assert ([error.line for error in world.errors], game.printed()) == ([2], ["alive"] * 2)
     assert calls(world) == {("a.lua", "Update"): 1, ("b.lua", "Update"): 2}
+
+
+def test_the_line_that_keeps_a_callback_from_compiling_is_named_and_no_other(project):
+    project.write("scripts/lib.lua", "return function(n)\n  return function() return n end\nend")
+    project.script("a", "function M.Update(self) self.f = require('lib')(1) end")
+    project.script(
+        "b",
+        """function M.Update(self)
+          for _ = 1, 30 do
+            for _ = 1, 3 do self.object:Translate(math.random() < 0.5 and Vector3.up or Vector3.right) end
+          end
+          for _, child in pairs({ a = 1, b = 2 }) do self.text = ("%d"):format(child) end
+          if self.object:GetPath() == "" then print("never") end
+        end""",
+    )
+    world = project.world()
+    for script in "ab" * 50:
+        world.create("A").attach(script)
+    world.profiling = True
+    world.step(frames=100)
+    found = {row.script: row.uncompiled for row in world.profile() if row.uncompiled}
+    assert list(found) == ["scripts/a.lua"]
+    assert found["scripts/a.lua"].startswith("scripts/lib.lua:2: this line keeps it from being compiled: it makes a f")

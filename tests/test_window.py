@@ -241,7 +241,7 @@ def test_without_a_display_or_the_extra(project):
     assert "no display" in done.stderr
     project.write("raylib.py", "raise ModuleNotFoundError('raylib')")
     done = project.venus("play", "a.yaml", env=displayless())
-    assert (done.returncode, 'pip install "venus[play]"' in done.stderr) == (2, True)
+    assert (done.returncode, 'pip install ".[play]"' in done.stderr) == (2, True)
 
 
 def test_without_opengl(project):

@@ -32,3 +32,5 @@ class ProfileRow:
     seconds: float
     """Without the callbacks that it set off."""
     calls: int
+    uncompiled: str | None = None
+    """If LuaJIT has given up on compiling it: the file, the line and why."""

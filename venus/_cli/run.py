@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from venus._cli import dump, output, terminal
+from venus._cli import dump, output, profile, terminal
 from venus._cli.session import SceneCommand
 
 _FRAMES = 300
@@ -22,11 +22,16 @@ class Run(SceneCommand):
             output.check("--dump", self.dump)
         frames = self.frames if self.frames is not None else math.inf if self.watch else _FRAMES
         with self._session() as session:
+            session.world.profiling = self.profile
             session.start(self.watch)
             with terminal.pace(self.dt) if self.watch else terminal.progress(frames, not self.trace) as advance:
-                while session.goes_on(frames):
-                    session.step(self.dt)
-                    advance()
+                try:
+                    while session.goes_on(frames):
+                        session.step(self.dt)
+                        advance()
+                finally:  # Ctrl-C is how a run with --watch ends.
+                    if self.profile:
+                        profile.show(session.world.profile())
             if self.dump:
                 dump.write(session.world, self.dump)
         return session.report()

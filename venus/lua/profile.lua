@@ -1,4 +1,5 @@
 -- Times callbacks. It takes the place of `calls.protect` while it is on, so it costs nothing while it is off.
+local aborts = require("venus.aborts")
 local calls = require("venus.calls")
 local host = require("venus.host")
 local stack = require("venus.stack")
@@ -44,11 +45,19 @@ end
 function profile.switch(on)
   if on then rows, by_path = {}, {} end
   profile.on, calls.protect = on, on and timed or protect
+  aborts.watch(on and row_of or nil)
   jit.flush() -- Each trace that has the other one built in would now fail its guard.
 end
 
 function profile.rows()
-  return rows
+  local list = {}
+  for i, row in ipairs(rows) do
+    list[i] = {
+      mod = row.mod, script = row.script, callback = row.callback, seconds = row.seconds, calls = row.calls,
+      uncompiled = aborts.verdict(row),
+    }
+  end
+  return list
 end
 
 return profile

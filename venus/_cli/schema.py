@@ -1,0 +1,31 @@
+"""`venus schema`."""
+
+import json
+from dataclasses import dataclass
+
+from venus._cli.command import CLEAN, Command
+from venus._errors import Refusal
+from venus._scene.components import SCRIPT
+from venus._schema import component_schema, prefab_schema, scene_schema
+from venus._wording import choose_from, quote
+
+
+@dataclass
+class Schema(Command):
+    type: str | None
+    prefab: bool
+
+    def _run(self) -> int:
+        with self._world() as world:
+            types = world._options.types
+        known = {SCRIPT.name: SCRIPT, **types}
+        if self.type is None:
+            schema = prefab_schema(types) if self.prefab else scene_schema(types)
+        elif self.prefab:
+            raise Refusal("give a component's type or --prefab, not both")
+        elif self.type.lower() in known:
+            schema = component_schema(known[self.type.lower()])
+        else:
+            raise Refusal(f"there is no component type {quote(self.type)}{choose_from(self.type, known)}")
+        print(json.dumps(schema, indent=2))
+        return CLEAN
