@@ -7,17 +7,20 @@ function that gives its Markdown and name it in REGIONS.
 import re
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pyglm import glm
 
-from venus import Limits
-from venus._callbacks import CALLBACKS
+from venus import Limits, World
+from venus._api import catalogue
+from venus._callbacks import ARGUMENTS, CALLBACKS
 from venus._input.names import AXES, EITHER_SIDE, KEY_GROUPS
 from venus._scene.components import SCRIPT, built_in
 from venus._scene.voxels import Voxels
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+_OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "unm": "-"}
 _REGION = re.compile(r"^(<!-- generated: (\S+) -->\n).*?^(<!-- end -->)", re.DOTALL | re.MULTILINE)
 
 
@@ -31,6 +34,54 @@ def callbacks():
         for each in CALLBACKS
     )
     return table(("Callback", "Family", "On UI", "When"), rows)
+
+
+def arguments():
+    rows = ((f"`{name}`", f"`{each.lua_type}`", each.doc) for name, each in ARGUMENTS.items())
+    return table(("Argument", "Type", "Meaning"), rows)
+
+
+def reference():
+    with TemporaryDirectory() as folder, World(folder) as world:
+        api = catalogue(world)
+    # The callbacks and the components' fields have pages of their own.
+    shown = [each for each in api.classes if "." not in each.name and not each.parents]
+    header = ("Member", "Gives", "Meaning")
+    sections = [f"## `{each.name}`\n\n{each.doc}\n\n{table(header, _members(each))}" for each in shown]
+    additions = [row for library in api.libraries for row in _members(library)]
+    sections.append(f"## Additions to the standard library\n\n{table(header, additions)}")
+    return "\n".join(sections)
+
+
+def _members(entry):
+    owner = "" if entry.name == "_G" else f"{entry.name}."
+    for each in entry.fields:
+        name = "any other key" if each.name == "[string]" else f"`{owner and '.'}{each.name}`"
+        yield name, _code(each.type), each.doc
+    for each in entry.constants:
+        yield f"`{owner}{each.name}`", _code(each.type), each.doc
+    methods = {each.name: each for each in entry.methods}
+    for each in entry.statics:
+        doubles = entry.fields and methods.pop(each.name, None)
+        yield _function(owner, each, " Also a method." if doubles else "")
+    for each in methods.values():
+        yield _function(":", each)
+    for each in entry.operators:
+        name, operand, result = re.fullmatch(r"(\w+)(?:\((.*)\))?: (.*)", each).groups()
+        written = f"{entry.name} {_OPERATORS[name]} {operand}" if operand else _OPERATORS[name] + entry.name
+        yield _code(written), _code(result), ""
+
+
+def _function(owner, function, more=""):
+    params = ", ".join(f"{each.name}: {each.type}" for each in function.params)
+    gives = ", ".join(_code(f"{each.name}: {each.type}".removeprefix(": ")) for each in function.results)
+    notes = [f"`{each.name or 'Result'}`: {each.doc}." for each in (*function.params, *function.results) if each.doc]
+    notes += [f"Also {_code(each.replace('fun', function.name, 1))}." for each in function.overloads]
+    return _code(f"{owner}{function.name}({params})"), gives, " ".join([function.doc, *notes]) + more
+
+
+def _code(text):
+    return "`" + text.replace("|", r"\|") + "`"
 
 
 def components():
@@ -82,7 +133,7 @@ def axes():
     return table(("Axis", "Value", "Meaning"), rows)
 
 
-REGIONS = {"callbacks": callbacks, "components": components, "limits": limits, "keys": keys, "axes": axes}
+REGIONS = {each.__name__: each for each in (arguments, axes, callbacks, components, keys, limits, reference)}
 
 
 def regenerate(text):

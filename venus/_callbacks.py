@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Family(StrEnum):
@@ -41,6 +42,22 @@ class Callback:
         """Whether it reports something that happened to one object, so that a host may fire it."""
         return not self.phase and self.family is not Family.LIFECYCLE
 
+
+class Argument(NamedTuple):
+    lua_type: str
+    doc: str
+
+
+ARGUMENTS = {
+    "source": Argument("string", "Names the pointer"),
+    **{
+        f"n{axis}": Argument("number", f"The {axis.upper()} of the normal of the surface that was met")
+        for axis in "xyz"
+    },
+    "other": Argument("GameObject", "The object that was touched"),
+    "collision": Argument("Collision", "Has `gameObject`, and whatever else physics or the host put in it"),
+}
+"""What callbacks get after `self`, by name."""
 
 _GESTURES = {
     "Enter": "comes onto the object",

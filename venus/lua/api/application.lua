@@ -1,10 +1,11 @@
 local classes = require("venus.classes")
 local host = require("venus.host")
 
+---The run as a whole.
 ---@class Application
 local Application = {}
 
----Ends the run after this frame.
+---Lets the frame finish, then ends `venus run` or the host's `step` call.
 function Application.Quit()
   host.ask("quit")
 end

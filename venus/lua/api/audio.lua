@@ -22,6 +22,7 @@ function AudioSource:Stop()
 end
 
 sandbox.publish_bound("Audio", function(script)
+  ---Sound that belongs to no object.
   ---@class Audio
   local Audio = {}
 

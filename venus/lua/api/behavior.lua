@@ -30,7 +30,7 @@ local function instance_of(behavior)
 end
 
 local function statics_for(mod)
-  ---@class BehaviorClass
+  ---@class Behavior
   local Class = {}
 
   ---Runs a script on an object. It starts before this returns if the object is active, and gets no params.
@@ -49,7 +49,7 @@ local function statics_for(mod)
     return nil, why
   end
 
-  ---An object's first behavior that runs a script.
+  ---An object's first behavior that runs a script, or nil.
   ---@param object Object
   ---@param script string
   ---@return Behavior?
@@ -62,7 +62,7 @@ local function statics_for(mod)
 
   ---An object's behaviors, in the order they were attached.
   ---@param object Object
-  ---@return Behavior[]?
+  ---@return Behavior[]
   function Class.GetAll(object)
     local slot, found = slot_of(object), {}
     if slot == 0 then return nil end
@@ -79,7 +79,7 @@ end
 ---@class Behavior
 local Behavior = {}
 
----`OnEnable` or `OnDisable` runs before this returns.
+---Sets its own switch. `OnEnable` or `OnDisable` runs before this returns.
 ---@param enabled boolean
 function Behavior:SetEnabled(enabled)
   local instance = instance_of(self)
@@ -92,26 +92,27 @@ function Behavior:SetEnabled(enabled)
 end
 
 ---Its own switch, whether or not its object is active. False once it is parked.
----@return boolean?
+---@return boolean
 function Behavior:IsEnabled()
   local instance = instance_of(self)
   return instance and instances.is_enabled(instance)
 end
 
----@return Object?
+---The object that it is on.
+---@return AnyObject
 function Behavior:GetObject()
   local instance = instance_of(self)
   return instance and objects.handle(instance.slot)
 end
 
 ---The script's name under `scripts/`, without `.lua`. A mod's starts with its id and a colon.
----@return string?
+---@return string
 function Behavior:GetScriptName()
   local instance = instance_of(self)
   return instance and instance.group.script.name
 end
 
----Its `self` table, or nil before `OnCreate`.
+---Its `self` table itself, not a copy. It is nil until `OnCreate`.
 ---@return table?
 function Behavior:GetSelf()
   local instance = instance_of(self)
@@ -182,7 +183,7 @@ function Behavior:Subscribe(name, fn)
 end
 
 ---Has the host run one of its jobs on a worker thread. `fn(self, result, error)` comes at the start of a later frame.
----@param name string
+---@param name JobName
 ---@param arguments any[]?
 ---@param fn fun(self: table, result: any, error: string?)
 ---@return ServiceHandle

@@ -19,8 +19,8 @@ end
 
 ---The ray that the camera sees at a point of the screen.
 ---@param point Vector2 in pixels
----@return Vector3? origin the camera's position
----@return Vector3? direction of length 1
+---@return Vector3 origin the camera's position
+---@return Vector3 direction of length 1
 function Camera:ScreenPointToRay(point)
   local slot = slot_of(self)
   expect.finite_vector(1, types.Vector2, point)
@@ -31,13 +31,14 @@ end
 
 ---Where a point in the world is on the screen, or would be if the screen were larger.
 ---@param point Vector3
----@return Vector2? nil behind the camera
+---@return Vector2? # nil behind the camera
 function Camera:WorldToScreen(point)
   local slot = slot_of(self)
   expect.finite_vector(1, types.Vector3, point)
   return slot ~= 0 and wire.decode(host.ask("project", slot, point.x, point.y, point.z)) or nil
 end
 
+---What the game is drawn on.
 ---@class Screen
 local Screen = {}
 

@@ -8,12 +8,13 @@ local istype, number = ffi.istype, expect.number
 
 ---A mutable value. Each channel goes from 0 to 1.
 ---@class Color
----@field r number
----@field g number
----@field b number
----@field a number
+---@field r number Red
+---@field g number Green
+---@field b number Blue
+---@field a number Alpha: 1 is opaque
 local Color = {}
 
+---A color from its channels.
 ---@param r number
 ---@param g number
 ---@param b number
@@ -28,6 +29,7 @@ function Color.new(r, g, b, a)
   return (C(r, g, b, a))
 end
 
+---A color from its hexadecimal form.
 ---@param text string "#rrggbb" or "#rrggbbaa"
 ---@return Color
 function Color.Hex(text)

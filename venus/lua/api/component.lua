@@ -1,4 +1,5 @@
 -- A class for each component that Python declares, with a Get and a Set for each field.
+-- In the annotations, `Owner` is the class of object that it fits, and `Fields` is a table of its fields.
 local ffi = require("ffi")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
@@ -29,12 +30,12 @@ local function define(declaration)
     return object[KEY]
   end
 
-  ---@class ComponentClass
+  ---@class Component
   local Class = {}
 
-  ---The object's component of this class.
-  ---@param object Object
-  ---@return Component?
+  ---The object's component of this class, or nil.
+  ---@param object Owner
+  ---@return This?
   function Class.Get(object)
     local slot = slot_of(object)
     local known = handles[slot]
@@ -48,13 +49,13 @@ local function define(declaration)
   local get = Class.Get
 
   local function statics_for(mod)
-    ---@class ComponentClass
+    ---@class Component
     local Own = {}
 
     ---Adds the component. It is an error if the object has one.
-    ---@param object Object
-    ---@param fields table? by their names in a scene file
-    ---@return Component? nil if the object is stale
+    ---@param object Owner
+    ---@param fields Fields? by their names in a scene file
+    ---@return This
     function Own.Attach(object, fields)
       local slot = slot_of(object)
       if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
@@ -66,7 +67,7 @@ local function define(declaration)
   end
 
   ---Removes the component, if the object has one. Its handle goes stale.
-  ---@param object Object
+  ---@param object Owner
   function Class.Detach(object)
     local handle = Class.Get(object)
     if handle then

@@ -15,6 +15,7 @@ local function check(position, name, count)
   if why then blame.raise(why) end
 end
 
+---Named messages, which behaviors hear through `Subscribe`.
 ---@class Events
 local Events = {}
 

@@ -63,15 +63,14 @@ local function publish(ui)
     if machine then transitions.request(machine, state_of(machine.instance.group.script, state), data, granted) end
   end
 
-  ---`FSM` is for UI objects and ticks each frame; `FixedUpdateFSM` is for 3D ones and ticks each fixed step.
-  ---@class MachineClass
+  ---@class StateMachine
   local Class = {}
 
   ---Gives a behavior its one machine. If the behavior is running, `enter` runs before this returns.
   ---@param behavior Behavior
   ---@param state string
   ---@param data any? a fresh table by default
-  ---@return StateMachine? machine nil if the behavior was destroyed
+  ---@return This
   function Class.Attach(behavior, state, data)
     if not istype(types.Behavior, behavior) then expect.wrong(1, "a Behavior, such as self.behavior", behavior) end
     expect.string(2, state)
@@ -93,13 +92,13 @@ local function publish(ui)
 
   ---The machine of an object's first behavior that has one.
   ---@param object Object
-  ---@return StateMachine?
+  ---@return This?
   function Class.Get(object)
     local machine = machine_on(slot_of(object, ui))
     return machine and machine.handle
   end
 
-  ---A behavior's machine. On a stale handle, `GetState` gives nil and the others do nothing.
+  ---A behavior's machine, of either class.
   ---@class StateMachine
   local Machine = {}
 
@@ -118,7 +117,7 @@ local function publish(ui)
   end
 
   ---The current state, or the one that it is about to enter.
-  ---@return string?
+  ---@return string
   function Machine:GetState()
     local machine = machine_of(self)
     return machine and machine.state.name
@@ -138,7 +137,12 @@ local function publish(ui)
   })
 end
 
+---A UI behavior's state machine, which ticks each frame.
+---@class FSM : StateMachine
 publish(true)
+
+---A 3D behavior's state machine, which ticks each fixed step.
+---@class FixedUpdateFSM : StateMachine
 publish(false)
 
 local function refuse(slot, state)

@@ -83,27 +83,32 @@ local function get_axis(slot, x, y, z)
   return (V(space.direction(slot, x, y, z)))
 end
 
----@return Vector3?
+---Its position, relative to its parent.
+---@return Vector3
 function GameObject:GetLocalPosition()
   return (get_vector(store.position, slot_of(self)))
 end
 
+---Places it, relative to its parent.
 ---@param position Vector3
 function GameObject:SetLocalPosition(position)
   put_vector(store.position, slot_of(self), finite_vector(position))
 end
 
----@return Vector3?
+---Its scale, relative to its parent.
+---@return Vector3
 function GameObject:GetLocalScale()
   return (get_vector(store.scale, slot_of(self)))
 end
 
+---Scales it, relative to its parent.
 ---@param scale Vector3
 function GameObject:SetLocalScale(scale)
   put_vector(store.scale, slot_of(self), finite_vector(scale))
 end
 
----@return Quaternion?
+---Its rotation, relative to its parent.
+---@return Quaternion
 function GameObject:GetLocalRotation()
   local slot = slot_of(self)
   if slot == 0 then return nil end
@@ -111,12 +116,14 @@ function GameObject:GetLocalRotation()
   return (Q(q.x, q.y, q.z, q.w))
 end
 
+---Sets its rotation, relative to its parent. The quaternion is normalised; one of all zeros is an error.
 ---@param turn Quaternion
 function GameObject:SetLocalRotation(turn)
   put_rotation(slot_of(self), unit_quaternion(turn))
 end
 
----@return Vector3? degrees
+---Its local rotation as angles; see `Quaternion.Euler`.
+---@return Vector3 degrees
 function GameObject:GetLocalEulerAngles()
   local slot = slot_of(self)
   if slot == 0 then return nil end
@@ -124,34 +131,37 @@ function GameObject:GetLocalEulerAngles()
   return (V(rotation.to_euler(q.x, q.y, q.z, q.w)))
 end
 
+---Sets its local rotation from angles.
 ---@param degrees Vector3 applied about Z, then X, then Y
 function GameObject:SetLocalEulerAngles(degrees)
   put_rotation(slot_of(self), rotation.from_euler(finite_vector(degrees)))
 end
 
----In world space.
----@return Vector3?
+---Its position in the world.
+---@return Vector3
 function GameObject:GetPosition()
   local slot = slot_of(self)
   if slot == 0 then return nil end
   return (V(space.position(slot)))
 end
 
----@param position Vector3 in world space
+---Places it in the world.
+---@param position Vector3
 function GameObject:SetPosition(position)
   local slot = slot_of(self)
   put_position(slot, space.to_local(store.parent[slot], finite_vector(position)))
 end
 
----In world space.
----@return Quaternion?
+---Its rotation in the world.
+---@return Quaternion
 function GameObject:GetRotation()
   local slot = slot_of(self)
   if slot == 0 then return nil end
   return (Q(space.rotation(slot)))
 end
 
----@param turn Quaternion in world space
+---Sets its rotation in the world. The quaternion is normalised; one of all zeros is an error.
+---@param turn Quaternion
 function GameObject:SetRotation(turn)
   local slot = slot_of(self)
   put_rotation(slot, space.turn_to_local(store.parent[slot], unit_quaternion(turn)))
@@ -177,7 +187,7 @@ function GameObject:Rotate(turn)
   put_rotation(slot, x * mend, y * mend, z * mend, w * mend)
 end
 
----Points its forward axis at a point in the world, and keeps it upright. Its own position changes nothing.
+---Points its forward axis at a point in the world, and keeps it upright. Looking at its own position does nothing.
 ---@param point Vector3
 function GameObject:LookAt(point)
   local slot = slot_of(self)
@@ -190,27 +200,27 @@ function GameObject:LookAt(point)
   end
 end
 
----Its -Z axis in the world.
----@return Vector3?
+---Its -Z axis in the world, of length 1.
+---@return Vector3
 function GameObject:GetForward()
   return (get_axis(slot_of(self), 0, 0, -1))
 end
 
----Its +X axis in the world.
----@return Vector3?
+---Its +X axis in the world, of length 1.
+---@return Vector3
 function GameObject:GetRight()
   return (get_axis(slot_of(self), 1, 0, 0))
 end
 
----Its +Y axis in the world.
----@return Vector3?
+---Its +Y axis in the world, of length 1.
+---@return Vector3
 function GameObject:GetUp()
   return (get_axis(slot_of(self), 0, 1, 0))
 end
 
 ---A point in its own space, in the world's.
 ---@param point Vector3
----@return Vector3?
+---@return Vector3
 function GameObject:TransformPoint(point)
   local slot, x, y, z = slot_of(self), vector(point)
   if slot == 0 then return nil end
@@ -219,7 +229,7 @@ end
 
 ---A point in the world, in its own space.
 ---@param point Vector3
----@return Vector3?
+---@return Vector3
 function GameObject:InverseTransformPoint(point)
   local slot, x, y, z = slot_of(self), vector(point)
   if slot == 0 then return nil end

@@ -69,39 +69,40 @@ local function has(name, flag)
   return band(readings().flags[row_of(name)], flag) ~= 0
 end
 
+---Keys, axes, actions, text and pointers.
 ---@class Input
 local Input = require("venus.api.pointer")
 
 ---Whether it is held.
----@param name string a key, an axis or an action
+---@param name InputName
 ---@return boolean
 function Input.IsDown(name)
   return (has(name, DOWN))
 end
 
 ---Whether it went down in this frame or, in a fixed step, for this step.
----@param name string a key, an axis or an action
+---@param name InputName
 ---@return boolean
 function Input.WasPressed(name)
   return (has(name, PRESSED))
 end
 
 ---Whether it came up in this frame or step.
----@param name string a key, an axis or an action
+---@param name InputName
 ---@return boolean
 function Input.WasReleased(name)
   return (has(name, RELEASED))
 end
 
 ---Whether it went down or auto-repeated in this frame or step.
----@param name string a key, an axis or an action
+---@param name InputName
 ---@return boolean
 function Input.WasRepeated(name)
   return (has(name, REPEATED))
 end
 
 ---Its value. That of a key is 1 or 0.
----@param name string a key, an axis or an action
+---@param name InputName
 ---@return number
 function Input.Axis(name)
   return readings().values[row_of(name)]

@@ -50,20 +50,20 @@ return function(name)
     return parent[KEY]
   end
 
-  ---@class ObjectClass
+  ---@class Object
   local Class = {}
 
   ---Makes an active object, as the last child of `parent` or as a root.
   ---@param label string its name
-  ---@param parent Object?
-  ---@return Object
+  ---@param parent This?
+  ---@return This
   function Class.Create(label, parent)
     expect.string(1, label)
     return (handle(ask("create", ui, label, parent_slot(2, parent))))
   end
 
   ---Dooms an object and all below it at once. They are torn down when the running phase ends.
-  ---@param object Object
+  ---@param object This
   function Class.Destroy(object)
     if not istype(ctype, object) then expect.wrong(1, noun, object) end
     destroy(object[KEY])
@@ -78,9 +78,9 @@ return function(name)
     return false
   end
 
-  ---An object by name or by "/path", active or not. Of several with a name, the one that has had it longest.
+  ---An object by "Name", by "/Root/Child", or by "Arm/Hand" starting at any object, active or not; else nil.
   ---@param query string
-  ---@return Object?
+  ---@return This?
   function Class.Find(query)
     expect.string(1, query)
     return (handle(ask("find", ui, query)))
@@ -88,22 +88,25 @@ return function(name)
 
   ---Every object with a tag, active or not, in the order they got it.
   ---@param tag string
-  ---@return Object[]
+  ---@return This[]
   function Class.FindAllWithTag(tag)
     expect.string(1, tag)
     return (handles(ask("tagged", ui, tag)))
   end
 
+  ---An object of either tree.
   ---@class Object
   local Object = {}
 
-  ---@return string?
+  ---Its name, which need not be unique.
+  ---@return string
   function Object:GetName()
     local slot = slot_of(self)
     if not names[slot] and slot ~= 0 then names[slot] = ask("name", slot) end
     return names[slot]
   end
 
+  ---Renames it.
   ---@param label string
   function Object:SetName(label)
     local slot = slot_of(self)
@@ -112,13 +115,13 @@ return function(name)
   end
 
   ---The names from its root down, as in "/Ship/Gun".
-  ---@return string?
+  ---@return string
   function Object:GetPath()
     local slot = slot_of(self)
     return slot ~= 0 and ask("path", slot) or nil
   end
 
-  ---Behaviors on it and below it start or stop before this returns.
+  ---Sets its own switch. Behaviors on it and below it start or stop before this returns.
   ---@param active boolean
   function Object:SetActive(active)
     local slot = slot_of(self)
@@ -127,7 +130,7 @@ return function(name)
   end
 
   ---Its own switch, whatever its ancestors' are.
-  ---@return boolean?
+  ---@return boolean
   function Object:IsActive()
     local slot = slot_of(self)
     if slot == 0 then return nil end
@@ -135,20 +138,22 @@ return function(name)
   end
 
   ---Whether it and all its ancestors are active.
-  ---@return boolean?
+  ---@return boolean
   function Object:IsActiveInHierarchy()
     local slot = slot_of(self)
     if slot == 0 then return nil end
     return band(store.flags[slot], FLAGS.ACTIVE_IN_HIERARCHY) ~= 0
   end
 
-  ---@return Object?
+  ---Its parent, or nil for a root.
+  ---@return This?
   function Object:GetParent()
     return (handle(store.parent[slot_of(self)]))
   end
 
-  ---Makes it the last child of `parent` or, given nil, a root.
-  ---@overload fun(self: Object, parent: Object?, keepWorld: boolean?)
+  ---Makes it the last child of `parent` or, given nil, a root. A loop is an error.
+  ---@param parent This?
+  ---@param keepWorld boolean? whether it stays put in the world; true by default
   function Object:SetParent(...)
     local slot, parent, keep_world = slot_of(self), ...
     -- `a.SetParent(b)` would otherwise quietly mean `b:SetParent(nil)`.
@@ -162,7 +167,8 @@ return function(name)
     if slot ~= 0 then change("set_parent", slot, parent_slot(1, parent), keep_world) end
   end
 
-  ---@return Object[]?
+  ---A new list of its children, in sibling order.
+  ---@return This[]
   function Object:GetChildren()
     local slot = slot_of(self)
     return slot ~= 0 and handles(ask("children", slot)) or nil
@@ -176,15 +182,16 @@ return function(name)
     if slot ~= 0 then ask("set_sibling_index", slot, index - 1) end
   end
 
-  ---An object below it, as in "Arm/Hand". ".." is the parent.
+  ---An object by a path from this one, as in "Arm/Hand", or nil. ".." is the parent.
   ---@param path string
-  ---@return Object?
+  ---@return This?
   function Object:Find(path)
     local slot = slot_of(self)
     expect.string(1, path)
     return slot ~= 0 and handle(ask("find_below", slot, path)) or nil
   end
 
+  ---Gives it a tag. An object holds up to 64.
   ---@param tag string
   function Object:AddTag(tag)
     local slot = slot_of(self)
@@ -192,6 +199,7 @@ return function(name)
     if slot ~= 0 then tags[slot] = nil ask("add_tag", slot, tag) end
   end
 
+  ---Takes a tag away, if it has it.
   ---@param tag string
   function Object:RemoveTag(tag)
     local slot = slot_of(self)
@@ -199,8 +207,9 @@ return function(name)
     if slot ~= 0 then tags[slot] = nil ask("remove_tag", slot, tag) end
   end
 
+  ---Whether it has a tag.
   ---@param tag string
-  ---@return boolean?
+  ---@return boolean
   function Object:HasTag(tag)
     local slot = slot_of(self)
     expect.string(1, tag)

@@ -73,7 +73,7 @@ end
 ---@class Character : Component
 for Character, slot_of in pairs({ [Controller] = controller_slot, [Walker] = walker_slot }) do
   ---Whether it stood on ground in the last step.
-  ---@return boolean?
+  ---@return boolean
   function Character:IsGrounded()
     local slot = slot_of(self)
     if slot == 0 then return nil end
@@ -102,7 +102,7 @@ end
 ---@param x number
 ---@param y number
 ---@param z number
----@return boolean?
+---@return boolean
 function Terrain:GetVoxel(x, y, z)
   local slot = terrain_slot(self)
   x, y, z = cell(x, y, z)
@@ -110,6 +110,7 @@ function Terrain:GetVoxel(x, y, z)
   return (ask("get_voxel", slot, x, y, z))
 end
 
+---Fills or empties a voxel. Coordinates are rounded down.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -121,10 +122,11 @@ function Terrain:SetVoxel(x, y, z, solid)
   order("set_voxel", slot, x, y, z, solid)
 end
 
+---What a physics query looks at.
 ---@class QueryOptions
----@field mask integer[]? the layers to look at; all by default
----@field ignore GameObject? an object whose colliders, and whose body's, are passed over
----@field triggers boolean? whether triggers count; false by default
+---@field mask integer[]? The layers to look at; all by default
+---@field ignore GameObject? An object whose colliders, and whose body's, are passed over
+---@field triggers boolean? Whether triggers count; false by default
 
 local OPTIONS = { mask = "a list of layers", ignore = "a GameObject", triggers = "true or false" }
 
@@ -152,19 +154,29 @@ local function length(position, metres)
   return metres
 end
 
+---Where a ray met a collider.
 ---@class RaycastHit
----@field gameObject GameObject
----@field point Vector3
----@field normal Vector3
----@field distance number
+---@field gameObject GameObject The object that was hit
+---@field point Vector3 In the world
+---@field normal Vector3 Of the surface there
+---@field distance number From the ray's origin, in metres
 
+---A contact, as `OnCollisionEnter` and `OnCollisionStay` get it. One that a host fires has what the host put in it.
+---@class Collision
+---@field gameObject GameObject The other object. For voxel terrain it is a stale handle.
+---@field point Vector3 Where they touch, in the world
+---@field normal Vector3 From the other object into this one
+---@field impulse number What the contact exchanged in this step, in newton seconds
+---@field relativeVelocity Vector3 The other's velocity less this one's, before the step
+
+---Queries of the physical world, and its gravity.
 ---@class Physics
 local Physics = {}
 
 ---The first collider along a ray. One that the ray starts inside is hit at distance 0.
 ---@param origin Vector3
 ---@param direction Vector3 of any length; zero hits nothing
----@param maxDistance number?
+---@param maxDistance number? no limit by default
 ---@param options QueryOptions?
 ---@return RaycastHit?
 function Physics.Raycast(origin, direction, maxDistance, options)
@@ -185,11 +197,13 @@ function Physics.OverlapSphere(center, radius, options)
   return (objects.handles(wire.slots(ask("overlap_sphere", x, y, z, length(2, radius), filter(3, options)))))
 end
 
+---The acceleration of gravity, in metres a second squared.
 ---@return Vector3
 function Physics.GetGravity()
   return (wire.decode(ask("get_gravity")))
 end
 
+---Sets gravity for the whole world.
 ---@param gravity Vector3 (0, -9.81, 0) at first
 function Physics.SetGravity(gravity)
   calls.warn(ask("set_gravity", vector(1, gravity)))

@@ -29,7 +29,7 @@ end
 
 ---The object that it pointed at as the frame began.
 ---@param source string? "mouse" by default
----@return Object?
+---@return AnyObject?
 function Input.PointerTarget(source)
   return (objects.handle(ask("pointer_target", source)))
 end

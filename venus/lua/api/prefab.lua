@@ -19,6 +19,7 @@ local istype, KEY = ffi.istype, types.KEY
 local check_options = options.checker(2, { "position", "rotation", "parent", "params" })
 
 -- What Lua does for each instance of a prefab. Python makes the objects.
+---@private
 ---@class Plan
 ---@field file string
 ---@field ui boolean
@@ -146,17 +147,23 @@ local function place_ui(made)
   end
 end
 
+---How `Prefab.Instantiate` places and sets up what it makes.
+---@class InstantiateOptions
+---@field position (Vector3|Vector2)? Local to `parent`; a Vector2 for a UI prefab
+---@field rotation Quaternion? Local to `parent`
+---@field parent Object? By default it is a root
+---@field params table<string, table>? A table for each script's name, whose values go onto `self` as they are
+
 ---@param script Script
 local function statics_of(script)
   ---Makes objects from the files under `prefabs/`.
-  ---@class PrefabClass
+  ---@class Prefab
   local Prefab = {}
 
-  ---Makes a prefab's objects, starts their scripts, and gives the root. `position` and `rotation` are local to
-  ---`parent`. `params` has a table for each script's name, whose values go onto `self` as they are.
+  ---Makes a prefab's objects, starts their scripts, and gives the root.
   ---@param name string
-  ---@param given { position: (Vector3|Vector2)?, rotation: Quaternion?, parent: Object?, params: table? }?
-  ---@return Object
+  ---@param given InstantiateOptions?
+  ---@return AnyObject
   function Prefab.Instantiate(name, given)
     expect.string(1, name)
     name = names.qualify(script.mod, name)

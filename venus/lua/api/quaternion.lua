@@ -14,11 +14,10 @@ local A_QUATERNION, A_VECTOR, HALF_RADIANS = "a Quaternion", "a Vector3", math.p
 
 ---A mutable rotation. `a * b` turns by `b`, then by `a`; `q * v` turns a Vector3.
 ---@class Quaternion
----@field x number
----@field y number
----@field z number
----@field w number
----@field identity Quaternion
+---@field x number The X of its vector part
+---@field y number The Y of its vector part
+---@field z number The Z of its vector part
+---@field w number Its scalar part
 ---@operator mul(Quaternion): Quaternion
 ---@operator mul(Vector3): Vector3
 local Quaternion = {}
@@ -29,6 +28,7 @@ local function unit(position, q)
   return x, y, z, w
 end
 
+---A quaternion from its components.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -172,5 +172,9 @@ classes.publish_value({
   fields = "x, y, z, w",
   statics = Quaternion,
   operators = operators,
-  constants = { identity = function() return (Q(0, 0, 0, 1)) end },
+  constants = {
+    ---No rotation.
+    ---@type Quaternion
+    identity = function() return (Q(0, 0, 0, 1)) end,
+  },
 }, "Slerp Inverse ToEuler Angle")

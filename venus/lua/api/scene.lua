@@ -10,7 +10,8 @@ local types = require("venus.types")
 local LONGEST_NAME = 2000
 
 local function statics_of(script)
-  ---@class SceneClass
+  ---Changes the scene.
+  ---@class Scene
   local Scene = {}
 
   ---Loads `scenes/<name>.yaml` at the end of the frame. If it is invalid, that is logged and this scene goes on.
@@ -21,8 +22,8 @@ local function statics_of(script)
     host.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line)
   end
 
-  ---The name of the scene that was loaded last, or nil if there has been none. A mod's starts with its id.
-  ---@return string?
+  ---The name of the scene that was loaded last; a mod's starts with its id. It is nil if a host has loaded none.
+  ---@return string
   function Scene.GetName()
     return (host.ask("scene_name"))
   end

@@ -4,6 +4,14 @@ local expect = require("venus.expect")
 local names = require("venus.names")
 local sandbox = require("venus.sandbox")
 
+---What `Script.Param` may say about a param.
+---@class ParamOptions
+---@field type string? Its type; by default, that of its default or its choices
+---@field min number? The least that a number, or each axis of a vector, may be
+---@field max number? The most that it may be
+---@field choices (string|number)[]? The values that are allowed
+---@field doc string? What it is for
+
 ---@param script Script
 local function statics_of(script)
   local declare = declarations.begin(script)
@@ -13,10 +21,10 @@ local function statics_of(script)
   end
 
   ---What a script says about itself.
-  ---@class ScriptClass
+  ---@class Script
   local Script = {}
 
-  ---Sets when this script's instances run within each phase: lower first, and 0 by default.
+  ---Sets when this script's instances run within each phase: lower first, and 0 by default. Call it at file scope.
   ---@param order number
   function Script.Order(order)
     expect.finite(1, order)
@@ -27,7 +35,7 @@ local function statics_of(script)
   ---Declares a param. A layout then fills in its default, converts what was written to its type, and checks it.
   ---@param name string
   ---@param default any gives the type, unless `options` does
-  ---@param options { min: number?, max: number?, doc: string?, type: string?, choices: (string|number)[]? }?
+  ---@param options ParamOptions?
   function Script.Param(name, default, options)
     expect.string(1, name)
     require_file_scope()

@@ -8,6 +8,7 @@ local FIXED_DELTA, FASTEST = config.fixed_dt, 100
 
 local pace = clock.pace
 
+---The game's clock.
 ---@class Time
 local Time = {}
 
@@ -57,6 +58,7 @@ function Time.SetTimeScale(scale)
   pace.scale = scale
 end
 
+---How fast game time runs; 1 at first.
 ---@return number
 function Time.GetTimeScale()
   return pace.scale
@@ -69,6 +71,7 @@ function Time.SetPaused(paused)
   pace.paused = paused
 end
 
+---Whether the 3D world is paused.
 ---@return boolean
 function Time.IsPaused()
   return pace.paused

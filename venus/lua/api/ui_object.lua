@@ -9,24 +9,8 @@ local ask = host.ask
 
 local class = require("venus.api.object")("UIObject")
 
----@alias Anchor "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"|"fill"
-
 ---An object of the UI tree. Getters give copies; on a stale handle they give nil, and setters do nothing.
 ---@class UIObject : Object
----@field GetAnchor fun(self: UIObject): Anchor?
----@field SetAnchor fun(self: UIObject, anchor: Anchor)
----@field GetLocalPosition fun(self: UIObject): Vector2?
----@field SetLocalPosition fun(self: UIObject, position: Vector2)
----@field GetSize fun(self: UIObject): Vector2?
----@field SetSize fun(self: UIObject, size: Vector2)
----@field GetLocalScale fun(self: UIObject): number?
----@field SetLocalScale fun(self: UIObject, scale: number)
----@field GetOpacity fun(self: UIObject): number?
----@field SetOpacity fun(self: UIObject, opacity: number)
----@field GetClip fun(self: UIObject): boolean?
----@field SetClip fun(self: UIObject, clip: boolean)
----@field GetBlocksPointer fun(self: UIObject): boolean?
----@field SetBlocksPointer fun(self: UIObject, blocks: boolean)
 local UIObject = class.methods
 
 local function slot_of(object)
@@ -47,10 +31,10 @@ for _, key in ipairs(wire.decode(ask("ui_keys"))) do
 end
 
 ---Its rectangle on the screen, in pixels, with every change so far.
----@return number? x
----@return number? y
----@return number? width
----@return number? height
+---@return number x
+---@return number y
+---@return number width
+---@return number height
 function UIObject:GetRect()
   local slot = slot_of(self)
   if slot == 0 then return nil end

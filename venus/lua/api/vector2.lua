@@ -12,12 +12,8 @@ local A_VECTOR = "a Vector2"
 
 ---A mutable value with two axes.
 ---@class Vector2
----@field x number
----@field y number
----@field zero Vector2
----@field one Vector2
----@field up Vector2
----@field right Vector2
+---@field x number Along the X axis
+---@field y number Along the Y axis
 ---@operator add(Vector2): Vector2
 ---@operator sub(Vector2): Vector2
 ---@operator mul(Vector2|number): Vector2
@@ -30,6 +26,7 @@ local function pair(a, b)
   if not istype(V, b) then wrong(2, A_VECTOR, b) end
 end
 
+---A vector from its components. With no arguments, zero.
 ---@param x number
 ---@param y number
 ---@return Vector2
@@ -43,6 +40,7 @@ function Vector2.new(x, y)
   return (V(x, y))
 end
 
+---The square of its length.
 ---@param v Vector2
 ---@return number
 function Vector2.LengthSquared(v)
@@ -50,6 +48,7 @@ function Vector2.LengthSquared(v)
   return v.x * v.x + v.y * v.y
 end
 
+---Its length.
 ---@param v Vector2
 ---@return number
 function Vector2.Length(v)
@@ -65,6 +64,7 @@ function Vector2.Normalized(v)
   return (V(x, y))
 end
 
+---The dot product.
 ---@param a Vector2
 ---@param b Vector2
 ---@return number
@@ -73,6 +73,7 @@ function Vector2.Dot(a, b)
   return a.x * b.x + a.y * b.y
 end
 
+---The distance between two points.
 ---@param a Vector2
 ---@param b Vector2
 ---@return number
@@ -163,9 +164,17 @@ classes.publish_value({
   statics = Vector2,
   operators = operators,
   constants = {
+    ---(0, 0).
+    ---@type Vector2
     zero = function() return (V(0, 0)) end,
+    ---(1, 1).
+    ---@type Vector2
     one = function() return (V(1, 1)) end,
+    ---(0, 1).
+    ---@type Vector2
     up = function() return (V(0, 1)) end,
+    ---(1, 0).
+    ---@type Vector2
     right = function() return (V(1, 0)) end,
   },
 }, "Length LengthSquared Normalized Dot Distance Lerp MoveTowards Angle")

@@ -14,14 +14,9 @@ local A_VECTOR = "a Vector3"
 
 ---A mutable value: a point, a direction or a size. Right-handed, with +Y up and -Z forward.
 ---@class Vector3
----@field x number
----@field y number
----@field z number
----@field zero Vector3
----@field one Vector3
----@field up Vector3
----@field right Vector3
----@field forward Vector3
+---@field x number Along the X axis
+---@field y number Along the Y axis
+---@field z number Along the Z axis
 ---@operator add(Vector3): Vector3
 ---@operator sub(Vector3): Vector3
 ---@operator mul(Vector3|number): Vector3
@@ -34,6 +29,7 @@ local function pair(a, b)
   if not istype(V, b) then wrong(2, A_VECTOR, b) end
 end
 
+---A vector from its components. With no arguments, zero.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -49,6 +45,7 @@ function Vector3.new(x, y, z)
   return (V(x, y, z))
 end
 
+---The square of its length.
 ---@param v Vector3
 ---@return number
 function Vector3.LengthSquared(v)
@@ -57,6 +54,7 @@ function Vector3.LengthSquared(v)
   return x * x + y * y + z * z
 end
 
+---Its length.
 ---@param v Vector3
 ---@return number
 function Vector3.Length(v)
@@ -72,6 +70,7 @@ function Vector3.Normalized(v)
   return (V(x, y, z))
 end
 
+---The dot product.
 ---@param a Vector3
 ---@param b Vector3
 ---@return number
@@ -80,6 +79,7 @@ function Vector3.Dot(a, b)
   return a.x * b.x + a.y * b.y + a.z * b.z
 end
 
+---The cross product.
 ---@param a Vector3
 ---@param b Vector3
 ---@return Vector3
@@ -89,6 +89,7 @@ function Vector3.Cross(a, b)
   return (V(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx))
 end
 
+---The distance between two points.
 ---@param a Vector3
 ---@param b Vector3
 ---@return number
@@ -185,10 +186,20 @@ classes.publish_value({
   statics = Vector3,
   operators = operators,
   constants = {
+    ---(0, 0, 0).
+    ---@type Vector3
     zero = function() return (V(0, 0, 0)) end,
+    ---(1, 1, 1).
+    ---@type Vector3
     one = function() return (V(1, 1, 1)) end,
+    ---(0, 1, 0).
+    ---@type Vector3
     up = function() return (V(0, 1, 0)) end,
+    ---(1, 0, 0).
+    ---@type Vector3
     right = function() return (V(1, 0, 0)) end,
+    ---(0, 0, -1).
+    ---@type Vector3
     forward = function() return (V(0, 0, -1)) end,
   },
 }, "Length LengthSquared Normalized Dot Cross Distance Lerp MoveTowards Angle")

@@ -17,6 +17,10 @@ local getmetatable, pcall, select, tostring, type, xpcall = getmetatable, pcall,
 -- A handler is still called for the error of going too deep, but not without end.
 local DEEPEST_HANDLER = config.limits.depth + 8
 
+---The functions and values that belong to no library.
+---@class _G
+---@field require (fun(module: string): any) Runs a file under `scripts/` once, as in "lib.easing", and gives its value
+---@field _ENV table The script's own globals
 local base = { _VERSION = _VERSION, error = levels.error }
 
 for name in ("assert ipairs next pairs rawequal rawget rawset select setmetatable tonumber unpack"):gmatch("%S+") do
@@ -41,6 +45,9 @@ function base.tostring(...)
   return tostring(...)
 end
 
+---The length of a table or a string.
+---@param value table|string
+---@return integer
 function base.rawlen(value)
   if type(value) ~= "table" and type(value) ~= "string" then
     blame.raise_plain(("bad argument #1 to 'rawlen' (table or string expected, got %s)"):format(types.describe(value)))

@@ -6,6 +6,7 @@ local stack = require("venus.stack")
 
 local create, resume, running, yield = coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
 
+---@class coroutine
 local library = { status = coroutine.status }
 
 function library.create(...)
@@ -67,6 +68,8 @@ function library.running()
   return in_coroutine() and running() or nil
 end
 
+---Whether `coroutine.yield` would work here.
+---@return boolean
 function library.isyieldable()
   return stack.nesting == stack.floor and not in_task() and coroutine.isyieldable()
 end

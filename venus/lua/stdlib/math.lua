@@ -1,6 +1,7 @@
 -- LuaJIT's math library, with what scripts written for Lua 5.3 expect. Each sandbox adds its own `random`.
 local blame = require("venus.blame")
 
+---@class math
 local library = {}
 
 for name, value in pairs(math) do library[name] = value end
@@ -11,6 +12,7 @@ local function is_integer(value)
 end
 
 ---LuaJIT has one type of number; a whole one within 2^53 is exact, and counts as an integer.
+---@param value any
 ---@return "integer"|"float"|nil
 function library.type(...)
   if select("#", ...) == 0 then blame.raise_plain("bad argument #1 to 'type' (value expected)") end
@@ -18,6 +20,8 @@ function library.type(...)
   return is_integer(value) and "integer" or type(value) == "number" and "float" or nil
 end
 
+---The value if it is a whole number within 2^53, or else nil.
+---@param value any
 ---@return integer?
 function library.tointeger(value)
   return is_integer(value) and value or nil

@@ -2,6 +2,7 @@
 local interrupt = require("venus.stdlib.interrupt")
 local shift = require("venus.stdlib.table_shift")
 
+---@class table
 local library = {
   concat = require("venus.stdlib.table_concat"),
   getn = table.getn,
@@ -10,6 +11,8 @@ local library = {
   move = shift.move,
   remove = shift.remove,
   sort = require("venus.stdlib.table_sort"),
+  ---The same as `unpack`.
+  ---@type fun(list: table, i: integer?, j: integer?): ...
   unpack = unpack,
 }
 
@@ -22,6 +25,9 @@ for _, name in ipairs({ "foreach", "foreachi" }) do
   end
 end
 
+---Its arguments as a list, with their number in `n`.
+---@param ... any
+---@return table
 function library.pack(...)
   return { n = select("#", ...), ... }
 end

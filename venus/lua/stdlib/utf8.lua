@@ -4,7 +4,12 @@ local check = require("venus.stdlib.interrupt").check
 
 local band, bor, byte, char, rshift = bit.band, bit.bor, string.byte, string.char, bit.rshift
 
-local utf8 = { charpattern = "[%z\1-\127\194-\244][\128-\191]*" }
+---@class utf8
+local utf8 = {
+  ---A pattern that matches one character.
+  ---@type string
+  charpattern = "[%z\1-\127\194-\244][\128-\191]*",
+}
 
 local SMALLEST = { 0x80, 0x800, 0x10000 } -- By the number of continuation bytes.
 local MOST_RESULTS = 7900 -- `unpack` gives fewer than 8,000.
@@ -61,6 +66,9 @@ local function encode(code)
   return (char(bor(0xF0, rshift(code, 18)), tail(code, 12), tail(code, 6), tail(code, 0)))
 end
 
+---The text that has these code points.
+---@param ... integer
+---@return string
 function utf8.char(...)
   local parts = { ... }
   for i = 1, select("#", ...) do
@@ -71,6 +79,11 @@ function utf8.char(...)
   return (table.concat(parts))
 end
 
+---The code points of the characters that start from byte `i` to byte `j`.
+---@param s string
+---@param i integer? 1 by default
+---@param j integer? `i` by default
+---@return integer ...
 function utf8.codepoint(s, i, j)
   s = text("codepoint", s)
   i = absolute(integer("codepoint", 2, i, 1), #s)
@@ -86,6 +99,12 @@ function utf8.codepoint(s, i, j)
   return unpack(codes)
 end
 
+---The number of characters that start from byte `i` to byte `j`, or nil and the first invalid byte.
+---@param s string
+---@param i integer? 1 by default
+---@param j integer? -1 by default
+---@return integer? count
+---@return integer? position
 function utf8.len(s, i, j)
   s = text("len", s)
   i, j = absolute(integer("len", 2, i, 1), #s), absolute(integer("len", 3, j, -1), #s)
@@ -101,6 +120,11 @@ function utf8.len(s, i, j)
   return count
 end
 
+---The byte at which character `n` starts, counting from byte `i`; nil if there is none.
+---@param s string
+---@param n integer backwards if it is negative
+---@param i integer?
+---@return integer?
 function utf8.offset(s, n, i)
   s, n = text("offset", s), integer("offset", 2, n)
   i = absolute(integer("offset", 3, i, n >= 0 and 1 or #s + 1), #s)
@@ -133,6 +157,11 @@ local function next_code(s, at)
   return at, code
 end
 
+---For a `for` loop over each character's first byte and code point.
+---@param s string
+---@return (fun(s: string, at: integer): integer, integer)
+---@return string
+---@return integer
 function utf8.codes(s)
   return next_code, text("codes", s), 0
 end
