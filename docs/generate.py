@@ -56,8 +56,7 @@ def reference():
 def _members(entry):
     owner = "" if entry.name == "_G" else f"{entry.name}."
     for each in entry.fields:
-        name = "any other key" if each.name == "[string]" else f"`{owner and '.'}{each.name}`"
-        yield name, _code(each.type), each.doc
+        yield f"`{owner and '.'}{each.name}`", _code(each.type), each.doc
     for each in entry.constants:
         yield f"`{owner}{each.name}`", _code(each.type), each.doc
     methods = {each.name: each for each in entry.methods}

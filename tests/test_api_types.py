@@ -237,7 +237,7 @@ def test_a_file_in_the_folders_place_is_left_alone(project):
 
 # A line that ends in a comment must get that diagnostic, and no other line may get any.
 PLANTED = """
----@type Script
+---@type Script|table
 local M = {}
 function M.OnCollisionEnter(self, collision)
   self.count = (self.count or 0) + utf8.len("a") + rawlen({}) + #math.type(1)
@@ -260,7 +260,7 @@ function M.OnCollisionEnter(self, collision)
   Shop.Buy("hat", 2, 0.5, Bare(1))
   Shop.Buy(true) -- param-type-mismatch
 end
----@type State
+---@type State|table
 M.idle = {}
 function M.idle.enter(self, fsm)
   fsm:Requst("idle") -- undefined-field
@@ -271,6 +271,7 @@ end
 local Own = {}
 function Own.Update(self)
   self.object:GetRect()
+  print(self.titel) -- undefined-field
   self.object:SetOpacity(self.title) -- param-type-mismatch
 end
 return M
@@ -295,4 +296,4 @@ def test_the_language_server_finds_the_planted_mistakes_and_nothing_else(project
         for each in diagnostics
     }
     planted = {("planted.lua", n, line.split(" -- ")[1]) for n, line in enumerate(lines, 1) if " -- " in line}
-    assert sorted(found) == sorted(planted)
+    assert (sorted(found - planted), sorted(planted - found)) == ([], [])

@@ -1,4 +1,8 @@
-"""The types of what a script writes: its table, its states and its `self`, for 3D and for UI."""
+"""The types of what a script writes: its table, its states and its `self`, for 3D and for UI.
+
+None has a `[string]` field for the script's own keys: the language server would take `object.Typo` for one of those.
+A script writes `Script|table` instead.
+"""
 
 from collections.abc import Iterator
 
@@ -19,7 +23,6 @@ def classes() -> Iterator[Class]:
         own = [
             Value("object", "UIObject" if ui else "GameObject", "The object that it is on"),
             Value("behavior", "Behavior", "Its own handle"),
-            Value("[string]", "any", "Its params, and whatever it keeps"),
         ]
         table = list(_callbacks(ui, types["Self"]))
         state = [each.given(types) for each in _STATE_FUNCTIONS]
