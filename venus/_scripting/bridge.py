@@ -78,6 +78,10 @@ class Bridge:
             raise Refusal(to_text(result))
         raise RuntimeError(f"a bug in Venus's own Lua: {to_text(result)}")
 
+    def serve(self, requests: Mapping[str, Request]) -> None:
+        """Answer these too, for trusted Lua that only some worlds load."""
+        self._requests |= {to_bytes(name): request for name, request in requests.items()}
+
     def abort(self, reason: BaseException) -> None:
         """Make the running call raise `reason` at a script's next guard. Safe in a signal handler."""
         if self._watchdog.loading:

@@ -55,7 +55,10 @@ local function in_task()
 end
 
 function library.yield(...)
-  if in_task() then error("attempt to yield from outside a coroutine; a task waits with Task.Wait()", 2) end
+  if in_task() then
+    local advice = stack.top().task and "a task waits with Task.Wait()" or "a test waits with t:Step()"
+    error("attempt to yield from outside a coroutine; " .. advice, 2)
+  end
   if stack.nesting ~= stack.floor then
     if in_coroutine() then error("attempt to yield across C-call boundary", 2) end
     error("attempt to yield from outside a coroutine; a callback cannot yield, whoever set it off", 2)

@@ -1,0 +1,92 @@
+"""`venus test`."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from textwrap import indent
+
+from venus._cli import output
+from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
+from venus._errors import Refusal
+from venus._project import root_of
+from venus._testing import discovery, junit
+from venus._testing.runner import Result, run_file
+
+
+@dataclass
+class Test(Command):
+    paths: tuple[Path, ...]
+    junit: Path | None
+    no_jit: bool
+
+    def _run(self) -> int:
+        if self.junit:
+            output.check("--junit", self.junit)
+        paths = list(map(self._existing, self.paths))
+        root = self.root or self._root_of(paths)
+        worlds = partial(self._world, root, jit=not self.no_jit)
+        files = dict.fromkeys(file for path in paths or [root] for file in discovery.files_in(path, root))
+        results = []
+        with _warnings_once():
+            for file in files:
+                for result in run_file(worlds, file):
+                    results.append(result)
+                    _show(result)
+        if self.junit:
+            output.write("--junit", self.junit, junit.report(results))
+        if not results:
+            wanted = f"{discovery.FOLDER}/**/*{discovery.ENDING}"
+            print(f"no tests: they are the functions that each {wanted} returns", file=sys.stderr)
+            return SCRIPT_FAILED
+        failed = sum(bool(result.failures) for result in results)
+        print(f"{len(results) - failed} passed, {failed} failed in {sum(each.seconds for each in results):.2f} s")
+        return SCRIPT_FAILED if failed else CLEAN
+
+    def _existing(self, given: Path) -> Path:
+        path = self._locate(given)
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where this says no
+            return Path(os.path.realpath(path))
+        if not os.path.lexists(path):
+            raise Refusal(f"{given}: there is no such file or folder")
+        if path.suffix.lower() != ".lua":
+            raise Refusal(f"{given}: give a Lua file or a folder")
+        return path
+
+    def _root_of(self, paths: list[Path]) -> Path:
+        """A folder given to `--mod` may lie anywhere, so it says nothing of the project."""
+        mods = [os.path.realpath(folder) for folder in self._mod_folders() or ()]
+        if not paths or any(map(paths[0].is_relative_to, mods)):
+            return root_of(Path("test"))
+        return discovery.project_of(paths[0])
+
+
+def _show(result: Result) -> None:
+    print(f"{'FAIL' if result.failures else 'ok':4} {result.file}: {result.name}")
+    if result.failures:
+        printed = [f"printed:\n{indent(result.printed.rstrip(), '  ')}"] if result.printed else []
+        print(indent("\n".join(result.failures + printed), " " * 5))
+    sys.stdout.flush()
+
+
+@contextmanager
+def _warnings_once() -> Iterator[None]:
+    """Every world would repeat the project's warnings. Errors are shown with their tests."""
+    shown: set[str] = set()
+
+    def is_news(record: logging.LogRecord) -> bool:
+        if record.levelno != logging.WARNING or record.getMessage() in shown:
+            return False
+        shown.add(record.getMessage())
+        return True
+
+    log = logging.getLogger("venus")
+    log.addFilter(is_news)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_news)

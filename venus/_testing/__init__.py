@@ -1,0 +1,1 @@
+"""Finds, runs and reports the Lua tests of `venus test`."""
