@@ -1,0 +1,72 @@
+"""`venus new`."""
+
+import json
+import os
+import shlex
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from venus._api import definitions, editor_settings
+from venus._cli.command import CLEAN, Command
+from venus._errors import Refusal
+from venus._schema import prefab_schema, scene_schema
+from venus._wording import printable
+
+_TEMPLATE = Path(__file__).parent.parent / "_template"
+
+
+@dataclass
+class New(Command):
+    root: Path | None = field(default=None, init=False)
+    mod: tuple[Path, ...] = field(default=(), init=False)
+    folder: Path
+
+    def _run(self) -> int:
+        folder = Path(os.path.realpath(self.folder))
+        try:
+            if folder.exists() and not folder.is_dir():
+                raise Refusal(f"{self.folder} is a file; give a folder that is new or empty")
+            if folder.exists() and any(folder.iterdir()):
+                raise Refusal(f"{self.folder} is not empty; give a folder that is new or empty")
+            _write_all(folder, self._files())
+        except OSError as error:
+            raise Refusal(f"cannot write {self.folder}: {error.strerror}") from None
+        host = f" --host {self.host}" if self.host else ""
+        print(printable(f"Made a project in {self.folder}. Next:"))
+        if folder != Path.cwd():
+            print(printable(f"  cd {shlex.quote('./' * str(self.folder).startswith('-') + str(self.folder))}"))
+        for command in ("play scenes/main.yaml", "check", "test"):
+            print(f"  venus {command}{host}")
+        return CLEAN
+
+    def _files(self) -> dict[Path, bytes]:
+        files = {path.relative_to(_TEMPLATE): path.read_bytes() for path in _TEMPLATE.rglob("*") if path.is_file()}
+        with self._world(_TEMPLATE) as world:
+            types = world._options.types
+            generated = {
+                ".luarc.json": _json(editor_settings()),
+                "types/venus.lua": definitions(world),
+                "types/scene.schema.json": _json(scene_schema(types)),
+                "types/prefab.schema.json": _json(prefab_schema(types)),
+            }
+        return files | {Path(name): text.encode() for name, text in generated.items()}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2) + "\n"
+
+
+def _write_all(folder: Path, files: dict[Path, bytes]) -> None:
+    """If that fails, all that it made is taken away again."""
+    with ExitStack() as undo:
+        for name, data in files.items():
+            path = folder / name
+            for parent in reversed(path.parents):
+                if not parent.is_dir():
+                    parent.mkdir()
+                    undo.callback(parent.rmdir)
+            with path.open("xb") as file:
+                undo.callback(path.unlink)
+                file.write(data)
+        undo.pop_all()
