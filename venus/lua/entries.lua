@@ -47,6 +47,8 @@ function questions.engine_globals()
   return engine_globals
 end
 
+function questions.testing(name, ...) return require("venus.testing")[name](...) end
+
 function questions.renamed(slot)
   objects.names[slot] = nil
 end
