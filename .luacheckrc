@@ -11,6 +11,6 @@ local engine = {
   "Audio", "AudioSource", "Events", "Prefab", "Scene", "Task",
   "utf8", "rawlen", "_ENV",
 }
-for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests" }) do
+for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_template" }) do
   files[folder] = { read_globals = engine, self = false, ignore = { "212/self" } }
 end

@@ -11,6 +11,7 @@ local M = {}
 -- Each shot gives the point to look at, and the camera's offset from it.
 local SHOTS = {}
 
+---@param self Self|table
 function SHOTS.title(self)
   local sway = Quaternion.Euler(0, -14 + 9 * math.sin(Time.Time() * 0.2), 0)
   return self.beacon:GetPosition() + Vector3.new(-11, -3, 15), sway * Vector3.new(0, 17, 42)
@@ -20,6 +21,7 @@ function SHOTS.follow(self)
   return self.player:GetPosition() + Vector3.forward, self.offset
 end
 
+---@param self Self|table
 function SHOTS.beacon(self)
   return self.beacon:GetPosition() + Vector3.new(-4, 2.5, 0), Vector3.new(0, 4, 15)
 end

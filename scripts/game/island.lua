@@ -13,7 +13,7 @@ local M = {}
 -- Adds to a terrain's list the voxels of one cell, between two heights in metres.
 local function fill(self, boxes, name, column, row, bottom, top)
   local object = self.object:Find(name)
-  local terrain = VoxelTerrain.Get(object)
+  local terrain = assert(VoxelTerrain.Get(object))
   local low = object:InverseTransformPoint(Vector3.new(column * CELL, bottom, row * CELL)) / terrain:GetVoxelSize()
   local high = low + Vector3.new(CELL, top - bottom, CELL) / terrain:GetVoxelSize() - Vector3.one
   boxes[terrain] = boxes[terrain] or {}

@@ -23,7 +23,7 @@ function M.OnDisable(self) self.over, self.held = false, false; show(self) end
 
 function M.OnPointerClick(self, source)
   print(("%s clicked with %s"):format(self.object:GetName(), source))
-  if self.menu then UIFsm.Request(UIObject.Find(self.menu), self.opens) end
+  if self.menu then UIFsm.Request(assert(UIObject.Find(self.menu)), self.opens) end
 end
 
 return M
