@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
@@ -29,6 +29,7 @@ class Director:
         self._project, self._limits = options.project, options.limits
         self._systems, self._runtime, self._journal = systems, runtime, journal
         self._mods_due = len(self._project.folders) > 1
+        self._edit = options.edit
 
     def start_mods(self) -> None:
         """Once, and as late as can be, so that the host has declared its components and functions."""
@@ -38,6 +39,8 @@ class Director:
         library, graph = self._systems.library, self._systems.graph
         library.check_patches()
         self._journal.warnings(library.take_warnings())
+        if self._edit:
+            return
         scripts: list[tuple[Node, ScriptEntry]] = []
         holder = None
         for mod in filter(GAME.__ne__, self._project.folders):
@@ -58,10 +61,10 @@ class Director:
             if not node.doomed:
                 self._runtime.install([(node, script)])
 
-    def load(self, path: Path) -> None:
-        """If it raises SceneError, nothing has changed."""
+    def load(self, path: Path, built: Callable[[Scene], None] = lambda _: None) -> None:
+        """If it raises SceneError, nothing has changed. `built` is called before any script or listener is."""
         systems, graph, stage = self._systems, self._systems.graph, self._systems.stage
-        scene = systems.library.scene(self._locate(path))
+        scene = (systems.library.editable if self._edit else systems.library.scene)(self._locate(path))
         if limit := self._excess(scene, without=self._kept_by_mods()):
             raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
         self._journal.warnings(scene.warnings)
@@ -80,7 +83,9 @@ class Director:
         except Refusal as refusal:  # Kept objects have grown in the teardown.
             self.clear(spare_kept=True)
             raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
-        self._runtime.install(scripts)
+        built(scene)
+        if not self._edit:
+            self._runtime.install(scripts)
         self._runtime.events.announce("venus:scene_loaded", stage.name)
 
     def try_to_load(self, path: Path) -> bool:

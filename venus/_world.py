@@ -6,13 +6,14 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from venus._assets import find_asset
 from venus._audio.event import AudioEvent
 from venus._director import Director
 from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._drawing.scenery import Scenery
+from venus._editing.editor import Editor
 from venus._errors import ScriptError
 from venus._handles import GameObject, HandleMaker, UIObject
 from venus._hosting import Caller, ProfileRow
@@ -41,13 +42,14 @@ class World:
         self,
         root: str | os.PathLike[str] = ".",
         *,
+        mode: Literal["play", "edit"] = "play",
         seed: int = 0,
         limits: Limits | None = None,
         mods: Iterable[str | os.PathLike[str]] | None = None,
         jit: bool = True,
         trace: bool = False,
     ) -> None:
-        """`limits` replaces those of `venus.yaml`, and `mods` the folders in `mods/`.
+        """`limits` replaces those of `venus.yaml`, and `mods` the folders in `mods/`. Edit mode runs no script.
 
         Raises SceneError if `venus.yaml` is invalid. A mod that cannot load is only skipped.
         """
@@ -57,10 +59,18 @@ class World:
             raise TypeError(f"limits must be a venus.Limits, got {limits!r}")
         if isinstance(mods, str | bytes | os.PathLike):
             raise TypeError(f"mods must be a list of folders, got {mods!r}")
+        if mode not in ("play", "edit"):
+            raise ValueError(f'mode must be "play" or "edit", got {mode!r}')
         project = Project(Path(root))
         settings = self._settings = read_settings(project)
         self._options = Options(
-            project, limits or settings.limits, components.built_in(), operator.index(seed), bool(jit), bool(trace)
+            project,
+            limits or settings.limits,
+            components.built_in(),
+            operator.index(seed),
+            bool(jit),
+            bool(trace),
+            mode == "edit",
         )
         self._journal = Journal(project.mod_of)
         self._journal.warnings(settings.warnings)
@@ -78,6 +88,7 @@ class World:
         self._director = Director(self._options, self._systems, self._runtime, self._journal)
         self._reloader = Reloader(project, self._systems, self._runtime, self._director, self._journal)
         self._moves_reported = self._graph.store.advance()
+        self._editor = Editor(self)
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -190,7 +201,7 @@ class World:
 
     def audio_events(self) -> list[AudioEvent]:
         """The sounds that have started, stopped or changed since the last call."""
-        return self._systems.audio.take_events(self._handles.of)
+        return [] if self._options.edit else self._systems.audio.take_events(self._handles.of)
 
     def asset_path(self, name: str) -> Path:
         """The file of an asset, named as a field holds it. Raises ValueError if there is none."""
@@ -204,14 +215,19 @@ class World:
         If that raises SceneError, nothing has changed.
         """
         self._require_idle("load a scene")
-        self._director.load(Path(path))
+        self._director.load(Path(path), self._editor.open)
+
+    def save_scene(self, path: str | os.PathLike[str]) -> None:
+        """In edit mode, write the objects to a file: the text that was loaded, with only the changes made to it."""
+        self._require_idle("save a scene")
+        self._editor.save(Path(path))
 
     def reload(self, script: str) -> bool:
         """Read a script's file again, keeping every `self`. If the edit does not take, `errors` says why."""
         self._require_idle("reload")
         if not isinstance(script, str):
             raise TypeError(f"reload takes a script's name, got {script!r}")
-        return self._reloader.reload(script)
+        return not self._options.edit and self._reloader.reload(script)
 
     def watch(self) -> None:
         """From now on, each frame begins by taking in the scripts, prefabs and scene that have been saved."""
@@ -235,7 +251,7 @@ class World:
         return self._handles.of(node) if node else None
 
     def step(self, dt: float = 1 / 60, frames: int = 1) -> None:
-        """Run frames of `dt` seconds each, stopping after one in which a script asks to quit."""
+        """Run frames of `dt` seconds each, stopping after one in which a script asks to quit. Edit mode runs none."""
         self._require_idle("step")
         if not (math.isfinite(dt) and 0 <= dt <= LONGEST_FRAME):
             raise ValueError(f"dt must be from 0 to {LONGEST_FRAME:g} seconds, got {dt!r}")
@@ -243,7 +259,7 @@ class World:
             raise ValueError(f"frames cannot be negative, got {frames!r}")
         self._director.start_mods()
         quits = self._runtime.quit_requests
-        for _ in range(frames):
+        for _ in range(0 if self._options.edit else frames):
             self._frame(float(dt))
             if self._runtime.quit_requests != quits:
                 break
@@ -258,6 +274,7 @@ class World:
         finally:
             self._closed = True
             self._reloader.close()
+            self._editor.close()
             self._runtime.close()
             self._journal.flush()
             del self._director, self._reloader

@@ -58,6 +58,8 @@ class Object:
     @name.setter
     def name(self, name: str) -> None:
         if node := self._node:
+            if name != node.name:
+                self._world._editor.require_own(node, "renamed")
             self._world._graph.rename(node, name)
             self._world._runtime.ask("renamed", node.slot)
 
@@ -81,21 +83,39 @@ class Object:
     def parent(self, parent: Self | None) -> None:
         if node := self._node:
             world = self._world
-            world._runtime.refresh(world._graph.set_parent(node, world._handles.parent_node(parent, self._ui), True))
+            above = world._handles.parent_node(parent, self._ui)
+            if above is not node.parent:
+                world._editor.require_own(node, "given another parent")
+            world._runtime.refresh(world._graph.set_parent(node, above, True))
 
     @property
     def children(self) -> list[Self]:
         below = node.children if (node := self._node) else None
         return [type(self)(self._world, child) for child in below or () if not child.doomed]
 
+    def get(self) -> dict[str, Any] | None:
+        """Plain data keyed by component type, with the object's own keys under "object"."""
+        return self._world._editor.get(node) if (node := self._node) else None
+
+    def patch(self, changes: Mapping[str, Any]) -> None:
+        """Change the named fields, add a missing component, and remove one set to None. A ValueError changes none."""
+        if (node := self._node) and not node.doomed:
+            self._world._editor.patch(node, changes)
+
     def attach(self, script: str, params: Mapping[str, Any] | None = None) -> Behavior | None:
-        """Attach and start a script as a scene would. None if it is rejected; `world.errors` says why."""
+        """Attach and start a script as a scene would. None if it is rejected; `world.errors` says why.
+
+        In edit mode it only adds the script's entry, and gives None.
+        """
         if not isinstance(script, str):
             raise TypeError(f"attach takes a script's name, got {script!r}")
         if not isinstance(params, Mapping | None):
             raise TypeError(f"params must be a mapping of names to values, got {params!r}")
         values = Params().check(dict(params), "params") if params is not None else None
         if not (node := self._node):
+            return None
+        if self._world._options.edit:
+            self._world._editor.attach(node, script, values)
             return None
         behavior: Behavior | None = self._world._runtime.attach(node, script, values)
         return behavior
@@ -121,6 +141,7 @@ class Object:
 
     def destroy(self) -> None:
         if node := self._node:
+            self._world._editor.require_own(node, "destroyed")
             self._world._runtime.refresh(self._world._graph.doom(node))
 
 

@@ -61,7 +61,7 @@ def _fill(graph: Graph, node: Node, entry: Entry) -> None:
     if entry.position:
         graph.store.position[node.slot] = entry.position
     if entry.rotation:
-        graph.store.rotation[node.slot] = entry.rotation
+        graph.store.rotation[node.slot], node.angles = entry.rotation, entry.angles
     if entry.scale:
         graph.store.scale[node.slot] = entry.scale
     for key, value in entry.ui_keys:

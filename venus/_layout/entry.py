@@ -62,6 +62,8 @@ class Entry:
     position: tuple[float, ...] | None = None
     rotation: tuple[float, ...] | None = None
     """x, y, z, w"""
+    angles: tuple[float, ...] | None = None
+    """The same as it was written."""
     scale: tuple[float, ...] | None = None
     ui_keys: tuple[tuple[str, Any], ...] = ()
     components: tuple[tuple[ComponentType, dict[str, Any]], ...] = ()

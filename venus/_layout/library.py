@@ -3,16 +3,18 @@
 import os
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from venus._errors import GAME, Problem, SceneError
-from venus._layout.document import uncollected
+from venus._layout.document import Document, uncollected
 from venus._layout.files import open_document
 from venus._layout.names import PREFABS
+from venus._layout.parser import parse
 from venus._layout.patches import PATCHES, ignored
 from venus._layout.prefabs import Prefab, Shelf
-from venus._layout.scene import Scene, read_scene
+from venus._layout.scene import Scene, read_prefab, read_scene
 from venus._limits import Limits
 from venus._project import YAML_SUFFIXES, Project
 from venus._scene.component_type import ComponentType
@@ -33,11 +35,19 @@ class Library:
 
     def scene(self, path: Path) -> Scene:
         """Read afresh each time, unlike its prefabs. Raises SceneError with every problem."""
-        document = open_document(self._project, path, self._limits)
+        return self.read(open_document(self._project, path, self._limits), False)
+
+    def editable(self, path: Path) -> Scene:
+        """As `scene`, but a prefab's file gives its one object, without the patches of mods."""
+        return self.read(open_document(self._project, path, self._limits), self.is_prefab(path))
+
+    def read(self, document: Document, is_prefab: bool) -> Scene:
+        if is_prefab:
+            return self._lone_prefab(document)
 
         def read(shelf: Shelf) -> Scene:
             draft = read_scene(document.fork(), self._project, self._types, self._limits)
-            return Scene(draft.file, *shelf.complete(draft), draft.warnings)
+            return Scene(draft.file, *shelf.complete(draft), draft.warnings, document.data)
 
         with uncollected():
             try:
@@ -63,6 +73,10 @@ class Library:
             if prefab := self._salvaged[path, ui]:
                 return prefab
             raise
+
+    def script_file(self, name: str) -> Path | str:
+        """The same for every spelling of a script."""
+        return self._shelf.names.script(name)
 
     def forget(self) -> None:
         """For when there is a new type of component, which what was read may have lacked."""
@@ -109,6 +123,21 @@ class Library:
         except SceneError:
             self._shelf.forget_failures()
             raise
+
+    def _lone_prefab(self, document: Document) -> Scene:
+        root, failures = parse(document, self._limits), []
+        for ui in (False, True):
+            draft = read_prefab(document.fork(), root, ui, self._project, self._types, self._limits)
+            try:
+                (entry,) = self._shelf.complete(draft)[ui]
+            except SceneError as error:
+                failures.append(error.problems)
+                continue
+            entries = (entry if entry.named else replace(entry, name=Path(draft.file).stem).measure(),)
+            trees = ((), entries) if ui else (entries, ())
+            return Scene(draft.file, *trees, draft.warnings + self.take_warnings(), document.data, is_prefab=True)
+        fewest = min(failures, key=len)
+        raise SceneError(fewest)
 
     def _take(self, changed: set[Path]) -> None:
         self._shelf = self._shelf.revised(changed)

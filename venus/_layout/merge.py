@@ -67,6 +67,7 @@ class Merger:
             tags=tuple(dict.fromkeys(base.tags + over.tags)),
             position=over.position or base.position,
             rotation=over.rotation or base.rotation,
+            angles=over.angles or base.angles,
             scale=over.scale or base.scale,
             ui_keys=tuple(dict(base.ui_keys + over.ui_keys).items()),
             components=self._components(base, over),
@@ -94,7 +95,7 @@ class Merger:
 
     def _scripts(self, below: Sequence[ScriptEntry], above: Sequence[ScriptEntry]) -> tuple[ScriptEntry, ...]:
         merged = list(below)
-        unmatched = _positions(self._script_file(each.script) for each in below)
+        unmatched = positions(self._script_file(each.script) for each in below)
         for over in above:
             if waiting := unmatched[self._script_file(over.script)]:
                 index = waiting.popleft()
@@ -110,7 +111,7 @@ class Merger:
 
     def _children(self, below: Sequence[Entry], above: Sequence[Entry], depth: int) -> tuple[Entry, ...]:
         merged, tally = list(below), Tally(self._limits)
-        unmatched = _positions(child.name for child in below)
+        unmatched = positions(child.name for child in below)
         for over in above:
             if over.named and (waiting := unmatched[over.name]):
                 index = waiting.popleft()
@@ -133,9 +134,9 @@ def _with_fallbacks(base: ScriptEntry, patch: ScriptEntry) -> dict[Any, Param]:
     }
 
 
-def _positions(keys: Iterable[Hashable]) -> dict[Hashable, deque[int]]:
+def positions(keys: Iterable[Hashable]) -> dict[Hashable, deque[int]]:
     """Where each key occurs. Namesakes pair up in order: the first with the first, and so on."""
-    positions: dict[Hashable, deque[int]] = defaultdict(deque)
+    found: dict[Hashable, deque[int]] = defaultdict(deque)
     for index, key in enumerate(keys):
-        positions[key].append(index)
-    return positions
+        found[key].append(index)
+    return found

@@ -45,6 +45,9 @@ class Scene:
     objects: tuple[Entry, ...]
     ui: tuple[Entry, ...]
     warnings: list[Problem] = field(default_factory=list)
+    data: bytes = b""
+    """What it was read from."""
+    is_prefab: bool = False
 
 
 def read_scene(document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
@@ -132,7 +135,8 @@ class _SceneReader(Reader):
                 case "position":
                     entry.position = self.vector(value, key, "xyz", (0, 0, 0))
                 case "rotation":
-                    entry.rotation = space.xyzw(space.euler(*self.vector(value, key, "xyz", (0, 0, 0))))
+                    entry.angles = self.vector(value, key, "xyz", (0, 0, 0))
+                    entry.rotation = space.xyzw(space.euler(*entry.angles))
                 case "scale" if isinstance(value, Scalar):
                     entry.scale = (self.number(value, key) or 0,) * 3
                 case "scale":

@@ -25,7 +25,10 @@ class Budget:
         """Call it before the change, which it may refuse."""
         self.spend(cost(new) - cost(old))
 
-    def spend(self, growth: int) -> None:
+    def require(self, growth: int) -> None:
         if growth > self._left:
             raise Refusal(f"names, tags and fields are at the host_memory limit of {self._megabytes:g} MB")
+
+    def spend(self, growth: int) -> None:
+        self.require(growth)
         self._left -= growth

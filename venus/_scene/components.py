@@ -10,6 +10,9 @@ from venus._scene.ui_components import UI_COMPONENTS
 _WHITE = glm.dvec4(1)
 _SKY = glm.dvec4(0.36, 0.58, 0.9, 1)
 
+OBJECT = "object"
+"""Where `get` and `patch` keep an object's own keys, so no component has this name."""
+
 # Behaviors live in Lua and have a class of their own, so only their YAML and docs come from this table.
 SCRIPT = ComponentType(
     "script",

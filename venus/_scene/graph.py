@@ -75,6 +75,10 @@ class Graph:
             names.add(name, node)
         node.name = name
 
+    def require_room(self, growth: int) -> None:
+        """For changes that are to be made all or none: refuses if that many more bytes would not fit."""
+        self._budget.require(growth)
+
     def add_tag(self, node: Node, tag: str) -> None:
         TAG.check(tag, "a tag")
         if tag not in node.tags and not node.doomed:

@@ -9,7 +9,20 @@ from typing import Any
 class Node:
     """Each tree hangs from a nameless node with no parent, so a root object is no special case."""
 
-    __slots__ = ("active", "children", "components", "doomed", "id", "kept", "name", "parent", "slot", "tags", "ui")
+    __slots__ = (
+        "active",
+        "angles",
+        "children",
+        "components",
+        "doomed",
+        "id",
+        "kept",
+        "name",
+        "parent",
+        "slot",
+        "tags",
+        "ui",
+    )
 
     def __init__(self, id: int, slot: int, name: str, parent: Node | None, ui: bool, active: bool) -> None:
         self.id = id
@@ -23,6 +36,8 @@ class Node:
         self.kept: str | None = None
         """The mod for which a scene load spares it, provided that it is a root."""
         self.tags: tuple[str, ...] = ()
+        self.angles: tuple[float, ...] | None = None
+        """Its rotation as it was last written. It may have turned since."""
         # Most objects have neither, and an empty dict would be a tenth of their size.
         self.children: dict[Node, None] | None = None
         self.components: dict[str, dict[str, Any]] | None = None

@@ -7,6 +7,9 @@ from pyglm import glm
 from venus._errors import Refusal
 from venus._scene.store import Store
 
+# Between two quaternions, no more than arithmetic leaves.
+_ROUNDING = 1e-13
+
 
 def euler(x: float, y: float, z: float) -> glm.dquat:
     """Degrees, applied about Z, then X, then Y."""
@@ -16,6 +19,26 @@ def euler(x: float, y: float, z: float) -> glm.dquat:
         * glm.dquat(math.cos(x), math.sin(x), 0, 0)
         * glm.dquat(math.cos(z), 0, 0, math.sin(z))
     )
+
+
+def angles(turn: glm.dquat, written: tuple[float, ...] | None) -> tuple[float, ...]:
+    """Degrees for `euler`: those that were written, if they still hold, or else the shortest that do."""
+    if written and _is_near(euler(*written), turn):
+        return written
+    x, y, z, w = xyzw(turn)
+    # By half sums and differences, which stay exact when looking straight up or down.
+    above, below = math.hypot(w + x, y - z), math.hypot(w - x, y + z)
+    difference, total = math.atan2(y - z, w + x), math.atan2(y + z, w - x)
+    if min(above, below) < _ROUNDING / 10:
+        difference = total = difference if above > below else total
+    radians = 2 * math.atan2(above, below) - math.pi / 2, total + difference, total - difference
+    exact = tuple(180 - (180 - math.degrees(each)) % 360 for each in radians)
+    rounded = (tuple(round(each, digits) for each in exact) for digits in range(14))
+    return next((each for each in rounded if _is_near(euler(*each), turn)), exact)
+
+
+def _is_near(a: glm.dquat, b: glm.dquat) -> bool:
+    return min(math.dist(xyzw(a), xyzw(b)), math.dist(xyzw(a), xyzw(-b))) <= _ROUNDING
 
 
 def xyzw(rotation: glm.dquat) -> tuple[float, float, float, float]:

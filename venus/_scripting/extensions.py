@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from venus._errors import Refusal
 from venus._hosting import Caller, ProfileRow
 from venus._scene.component_type import ComponentType
-from venus._scene.components import SCRIPT
+from venus._scene.components import OBJECT, SCRIPT
 from venus._scene.host_components import declare
 from venus._scripting.exposed import Exposed
 from venus._scripting.jobs import Job, Jobs
@@ -64,6 +64,8 @@ class Extensions:
         kind = declare(name, fields, ui)
         if kind.name in (SCRIPT.name, *self._types):
             raise Refusal(f"there is already a component {quote(kind.name)}")
+        if kind.name == OBJECT:
+            raise Refusal(f"a component cannot be named {quote(OBJECT)}: get and patch keep an object's own keys there")
         if kind.lua_class in (*self._reserved(), *(each.partition(".")[0] for each in self.functions)):
             raise Refusal(f"scripts already have a {kind.lua_class}; give the dataclass another name")
         self._runtime.ask("add_component", kind.for_lua())

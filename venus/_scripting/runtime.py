@@ -48,6 +48,8 @@ class Options:
     seed: int
     jit: bool
     trace: bool
+    edit: bool = False
+    """Whether the world only holds objects, and runs no script."""
 
 
 class Runtime:

@@ -2,12 +2,14 @@
 local blame = require("venus.blame")
 local component = require("venus.api.component")
 local objects = require("venus.objects")
+local patching = require("venus.patching")
 local profile = require("venus.profile")
 local scripts = require("venus.scripts")
 local stack = require("venus.stack")
 local types = require("venus.types")
 
 local questions = { add_component = component.add, profile = profile.rows, set_profiling = profile.switch }
+for name, question in pairs(patching) do questions[name] = question end
 
 function questions.engine_types()
   local names = {}

@@ -1,0 +1,46 @@
+"""`venus patch`."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from venus._cli.command import CLEAN
+from venus._cli.get import ObjectCommand
+from venus._errors import Refusal
+from venus._wording import quote
+
+_EXAMPLE = """'{"light": {"intensity": 5}}'"""
+
+
+@dataclass
+class Patch(ObjectCommand):
+    json: str
+
+    def _run(self) -> int:
+        try:
+            changes = json.loads(self.json.removeprefix("\ufeff"), object_pairs_hook=_without_repeats)
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"the patch is not valid JSON: {error}; write it as in {_EXAMPLE}") from None
+        if not isinstance(changes, dict):
+            raise Refusal(f"the patch must be a JSON object, as in {_EXAMPLE}")
+        with self._object() as (world, found):
+            try:
+                found.patch(changes)
+            except Refusal as refusal:
+                lines = (f"{self.scene}: {found.path}: {line}" for line in str(refusal).split("\n"))
+                raise Refusal("\n".join(lines)) from None
+            file = world._systems.stage.path or self.scene
+            try:
+                world.save_scene(file)
+            except OSError as error:
+                raise Refusal(f"cannot write {self.scene}: {error.strerror}") from None
+        return CLEAN
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"duplicate key {quote(key)}")
+        found[key] = value
+    return found

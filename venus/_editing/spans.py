@@ -1,0 +1,133 @@
+"""Where each value lies in the text of a valid file, from the marks of ruamel.yaml's parser."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from _ruamel_yaml import CParser
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent, StreamEndEvent
+
+from venus._editing.values import Row, Table, Value, Word
+
+MERGE = "<<"
+_BLANK = re.compile(r"(?:\s|#[^\r\n]*)*")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_LINE_END = re.compile(r"\r\n?|\n")
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+class Member(NamedTuple):
+    """A pair or an item. In block style it runs from its key or dash to the end of its last line."""
+
+    start: int
+    end: int
+    key: Word | None
+    span: Span
+
+
+@dataclass(eq=False, slots=True)
+class Span:
+    start: int
+    end: int
+    value: Value = field(init=False)
+    anchor: str | None = None
+    alias: str | None = None
+    style: str = ""
+    """A scalar's quote or block indicator."""
+    block: bool = False
+    members: list[Member] = field(default_factory=list)
+    linked: bool = False
+    """Whether it has an anchor or an alias, on itself or inside."""
+    item: Member | None = None
+    """If it is in a block list."""
+
+
+class Text:
+    """A file's text, its root and its habits."""
+
+    def __init__(self, data: bytes) -> None:
+        self._mark, self._encoding = next((each for each in _MARKS.items() if data.startswith(each[0])), (b"", "utf-8"))
+        text = self.text = data[len(self._mark) :].decode(self._encoding)
+        self.newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+        self.padding = " " * (text.count("{ ") * 2 > text.count("{"))
+        self.steps: dict[type, int] = {}
+        """How far a list and a map are indented under their key."""
+        self._anchors: dict[str, Value] = {}
+        self._next = CParser(text.encode()).get_event
+        self._next()
+        if type(self._next()) is StreamEndEvent:
+            self.root = Span(len(text), len(text))
+            self.root.value = Word("", True, self.root)
+        else:
+            self.root = self._read(self._next())
+        del self._next, self._anchors
+
+    def encode(self, text: str) -> bytes:
+        return self._mark + text.encode(self._encoding)
+
+    def line_end(self, at: int) -> int:
+        return _end_of(_REST_OF_LINE, self.text, at)
+
+    def next_token(self, at: int) -> int:
+        return _end_of(_BLANK, self.text, at)
+
+    def column(self, at: int) -> int:
+        return at - self.text.rfind(self.newline[-1], 0, at) - 1
+
+    def _read(self, event: Any) -> Span:
+        span = Span(event.start_mark.index, event.end_mark.index, linked=event.anchor is not None)
+        if type(event) is AliasEvent:
+            span.alias, span.value = event.anchor, replace(self._anchors[event.anchor], span=span)
+            return span
+        if type(event) is ScalarEvent:
+            span.style = event.style or ""
+            if span.style in ("|", ">"):
+                span.end = self.line_end(span.start + len(self.text[span.start : span.end].rstrip()))
+            plain = not event.style if event.ctag is None else event.tag.endswith(("int", "float", "bool", "null"))
+            span.value = Word(event.value, plain, span)
+        else:
+            self._collection(span, event)
+        if event.anchor is not None:
+            span.anchor, self._anchors[event.anchor] = event.anchor, span.value
+        return span
+
+    def _collection(self, span: Span, opening: Any) -> None:
+        is_map, span.block = type(opening) is MappingStartEvent, not opening.flow_style
+        # The mark of a list that is not indented lies after its first dash.
+        at = span.end - (span.block and not is_map and self.text[span.end] != "-")
+        while not isinstance(event := self._next(), CollectionEndEvent):
+            first = self._read(event)
+            child = self._read(self._next()) if is_map else first
+            key = first.value if is_map and isinstance(first.value, Word) else None
+            if span.block:
+                member = Member(self.next_token(at), self.line_end(child.end), key, child)
+                if not is_map:
+                    child.item = member
+                elif child.block and type(child.value) not in self.steps:
+                    self.steps[type(child.value)] = self.column(child.members[0].start) - self.column(member.start)
+            else:
+                member = Member(first.start, child.end, key, child)
+            span.members.append(member)
+            span.linked |= first.linked or child.linked
+            at = member.end
+        span.end = at if span.block else event.end_mark.index
+        if is_map:
+            pairs = {each.key.text: (each.key, each.span.value) for each in span.members if each.key}
+            if MERGE in pairs and pairs[MERGE][0].plain:
+                pairs = merged_pairs(pairs.pop(MERGE)[1]) | pairs
+            span.value = Table(pairs, span, span.block)
+        else:
+            span.value = Row(tuple(each.span.value for each in span.members), span, span.block)
+
+
+def merged_pairs(sources: Value) -> dict[str, tuple[Word, Value]]:
+    """What a merge key brings in."""
+    tables = reversed(sources.items) if isinstance(sources, Row) else (sources,)
+    return {key: pair for table in tables if isinstance(table, Table) for key, pair in table.pairs.items()}
+
+
+def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
+    return found.end() if (found := pattern.match(text, at)) else at
