@@ -113,9 +113,9 @@ class Overrider:
 
 
 def _script(item: Table, old: Data, new: Data, base: Data) -> Table:
-    for key in ("enabled", "fsm"):
-        if old[key] != new[key]:
-            item = item.put(key, None if new[key] is None else word_for(new[key], item.get(key)))
+    for word in ("enabled", "fsm"):
+        if old[word] != new[word]:
+            item = item.put(word, None if new[word] is None else word_for(new[word], item.get(word)))
     if same(old["params"], new["params"]):
         return item
     written = item.get("params")

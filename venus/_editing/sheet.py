@@ -108,6 +108,8 @@ class Sheet:
             raise Refusal(f"{label} has changed on disk since it was read; load it again, or save to another file")
         write_whole(real, content)
         self._on_disk[real] = content
+        if self._scene.is_prefab:  # The next scene may use it.
+            self._systems.library.forget()
 
     def _scripts_of(self, node: Node) -> _Scripts:
         if node in self._scripts:

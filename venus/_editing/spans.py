@@ -86,7 +86,7 @@ class Text:
             span.style = event.style or ""
             if span.style in ("|", ">"):
                 span.end = self.line_end(span.start + len(self.text[span.start : span.end].rstrip()))
-            plain = not event.style if event.ctag is None else event.tag.endswith(("int", "float", "bool", "null"))
+            plain = not event.style if event.ctag is None else str(event.tag).endswith(("int", "float", "bool", "null"))
             span.value = Word(event.value, plain, span)
         else:
             self._collection(span, event)

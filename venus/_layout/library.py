@@ -134,8 +134,10 @@ class Library:
                 failures.append(error.problems)
                 continue
             entries = (entry if entry.named else replace(entry, name=Path(draft.file).stem).measure(),)
-            trees = ((), entries) if ui else (entries, ())
-            return Scene(draft.file, *trees, draft.warnings + self.take_warnings(), document.data, is_prefab=True)
+            objects, ui_objects = ((), entries) if ui else (entries, ())
+            return Scene(
+                draft.file, objects, ui_objects, draft.warnings + self.take_warnings(), document.data, is_prefab=True
+            )
         fewest = min(failures, key=len)
         raise SceneError(fewest)
 

@@ -38,7 +38,7 @@ def angles(turn: glm.dquat, written: tuple[float, ...] | None) -> tuple[float, .
 
 
 def _is_near(a: glm.dquat, b: glm.dquat) -> bool:
-    return min(math.dist(xyzw(a), xyzw(b)), math.dist(xyzw(a), xyzw(-b))) <= _ROUNDING
+    return min(math.dist(xyzw(a), xyzw(b)), math.dist(xyzw(a), [-part for part in xyzw(b)])) <= _ROUNDING
 
 
 def xyzw(rotation: glm.dquat) -> tuple[float, float, float, float]:

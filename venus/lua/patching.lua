@@ -24,7 +24,8 @@ local function scripts_on(slot)
   for _, instance in ipairs(instances.on[slot] or NONE) do
     if not instance.doomed then
       local source = sources[instance.handle[KEY]]
-      local order = type(source) == "table" and copy_of(source) or { params = type(source) == "string" and source or nil }
+      local order = type(source) == "table" and copy_of(source)
+        or { params = type(source) == "string" and source or nil }
       order.name, order.enabled = instance.group.script.name, instance.enabled
       found[#found + 1] = { instance = instance, order = order }
     end
@@ -65,7 +66,7 @@ function questions.check_scripts(slot, edits)
   for _, edit in ipairs(edits) do
     local each = found[edit.index]
     if each.instance and not edit.remove then
-      if edit.fsm ~= each.order.state then return "fsm is where a machine starts, and this behavior is attached already" end
+      if edit.fsm ~= each.order.state then return "fsm is where a machine starts, and the behavior is attached" end
       local _, faults = converted(each.instance, edit)
       if faults then return (string.gsub(faults[1].message, ", so [^,]* is not attached$", "")) end
     end
