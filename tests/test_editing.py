@@ -77,7 +77,7 @@ def test_patch_sets_adds_and_removes(lamp, mode):
     assert data.keys() == {"object", "light", "mesh", "kinematic_controller", "script"}
     assert data["script"][0]["params"] == {"watts": 5} and tuple(found.position) == (0, 2, 0)
     world.find("Label").patch({"text": {"text": "Bye"}, "object": {"size": [5, 6]}})
-    assert [(item.text, tuple(item.rect)[2:]) for item in world.ui_draw_list()] == [("Bye", (5, 6))]
+    assert [(item.fields["text"], item.rect[2:]) for item in world.ui_draw_list()] == [("Bye", (5, 6))]
 
 
 @both_modes
@@ -136,7 +136,7 @@ def test_physics_follows_a_patch(lamp):
 
 
 def test_a_declared_param_is_checked(project):
-    project.script("lamp", "Script.Params({ watts = 1 })")
+    project.script("lamp", "Script.Param('watts', 1)")
     found = project.load(LAMP).find("Lamp")
     with pytest.raises(ValueError, match="watts"):
         found.patch({"light": None, "script": {"params": {"watts": "bright"}}})

@@ -187,6 +187,33 @@ def test_an_empty_scene(project, edited, text):
     assert project.load(edited(text, lambda world: world.create("A"))).find("/A")
 
 
+def test_a_block_of_text_that_ends_the_file_gains_no_line_end(edited):
+    text = "objects:\n- name: |\n    A"
+    assert edited(text, {}) == text.encode()
+    assert edited(text, {"A": {"object": {"scale": 2}}}) == b"objects:\n- name: |-\n    A\n  scale: 2\n"
+
+
+def test_the_deepest_scene(edited):
+    def nest(world):
+        parent = None
+        for level in range(venus.Limits().hierarchy_depth):
+            parent = world.create(f"n{level}", parent)
+
+    text = edited("", nest)
+    assert edited(text, {"n99": {"object": {"name": "last"}}}) == text.replace(b"n99", b"last")
+
+
+def test_a_mods_scene_keeps_its_names(project):
+    project.write("mods/extra/mod.yaml", "{id: extra, version: 1}")
+    path = project.write("mods/extra/scenes/a.yaml", "objects: [{name: A, components: [{type: mesh, model: a.obj}]}]")
+    world = project.world(mode="edit")
+    world.load_scene("extra:a")
+    assert world.find("A").get()["mesh"]["model"] == "extra:a.obj"
+    world.find("A").patch({"mesh": {"model": "extra:b.obj"}, "script": {"script": "spin"}})
+    world.save_scene(path)
+    assert '{type: mesh, model: b.obj}, {type: script, script: "game:spin"}' in path.read_text()
+
+
 def test_a_file_that_changed_on_disk_is_kept(project):
     world = project.load("objects: [{name: A}]", mode="edit")
     for name in "BC":

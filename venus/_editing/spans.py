@@ -40,7 +40,7 @@ class Span:
     block: bool = False
     members: list[Member] = field(default_factory=list)
     linked: bool = False
-    """Whether it has an anchor or an alias, on itself or inside."""
+    """Whether it or a part of it may need new text for the same value, as an anchor or an alias may."""
     item: Member | None = None
     """If it is in a block list."""
 
@@ -55,6 +55,8 @@ class Text:
         self.padding = " " * (text.count("{ ") * 2 > text.count("{"))
         self.steps: dict[type, int] = {}
         """How far a list and a map are indented under their key."""
+        self.unended = False
+        """Whether it has a block of text, and no final line end. One in a new place would change such a block."""
         self._anchors: dict[str, Value] = {}
         self._next = CParser(text.encode()).get_event
         self._next()
@@ -86,6 +88,8 @@ class Text:
             span.style = event.style or ""
             if span.style in ("|", ">"):
                 span.end = self.line_end(span.start + len(self.text[span.start : span.end].rstrip()))
+                self.unended = not self.text.endswith(("\n", "\r"))
+                span.linked |= self.unended and span.end == len(self.text)
             plain = not event.style if event.ctag is None else str(event.tag).endswith(("int", "float", "bool", "null"))
             span.value = Word(event.value, plain, span)
         else:

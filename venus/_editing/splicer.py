@@ -4,6 +4,7 @@ ruamel.yaml's own dump would respace braces, refold long lines and unify indents
 """
 
 import re
+import sys
 
 from venus._editing import spelling
 from venus._editing.spans import MERGE, Member, Span, Text, merged_pairs
@@ -13,11 +14,20 @@ _Piece = tuple[int | None, str]
 """The index of an old member, or None for a new one, and its text. That is empty if it is gone."""
 # An object's plain keys read best above these.
 _LAST_KEYS = ("components", "children")
+_MOST_FRAMES = 4000
 _INDENT = re.compile(r"(?<=[\r\n])( *)(?=[^\r\n])")
 
 
 def splice(source: Text, root: Table) -> bytes:
-    return source.encode(_Splicer(source).file(root))
+    if equal(source.root.value, root):
+        return source.encode(source.text)
+    # The deepest file that loads takes more frames than Python allows.
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _MOST_FRAMES)
+    try:
+        return source.encode(_Splicer(source).file(root) + source.newline * source.unended)
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class _Splicer:
@@ -46,6 +56,8 @@ class _Splicer:
             text = self._block_members(span, want) if span.block else self._flow_members(span, want)
         elif equal(span.value, want):
             text = self._text[span.start : span.end]
+            if span.style in ("|", ">") and span.end == len(self._text):  # It is about to get a line end.
+                text = re.sub(r"([|>])[-+]?(\d?)[-+]?", r"\1-\2", text, count=1)
         else:
             text = self._replacement(span, want)
         if span.anchor:
