@@ -108,7 +108,9 @@ def test_scripts_follow_a_patch(game):
     game.script(
         "lamp",
         """
-        function M.OnCreate(self) self.light = Light.Get(self.object); self.object:GetName(); self.object:HasTag("lit") end
+        function M.OnCreate(self)
+          self.light, self.cached = Light.Get(self.object), self.object:GetName() and self.object:HasTag("lit")
+        end
         function M.OnDisable(self)
           local o = self.object
           print(o:GetName(), o:HasTag("lit"), self.light:GetIntensity(), Light.Get(o), self.watts)
