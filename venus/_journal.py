@@ -25,11 +25,16 @@ class Journal:
         self._mod_of = mod_of
         self.errors: list[ScriptError] = []
         self.error_count = 0
+        self.divert: Callable[[Problem, bool], None] | None = None
+        """Takes each problem, and whether it is an error, in place of the log."""
         self._shown: Counter[Hashable] = Counter()
         self._hidden: Counter[str] = Counter()
 
-    def error(self, error: ScriptError, callers: Iterable[str] = ()) -> None:
+    def error(self, error: ScriptError, callers: Iterable[str] = (), column: int = 0) -> None:
         """`callers` are the files that led to it, outermost first. The first of them that is a mod's is at fault."""
+        if self.divert:
+            self.divert(Problem(error.script, error.line or 0, column, error.message), True)
+            return
         halt = _HALT.search(error.message)
         if error.mod == GAME:
             files = (halt[1] if halt else "", *callers, error.script)
@@ -55,7 +60,9 @@ class Journal:
 
     def warnings(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems)):
-            if self._admit(f"warnings in {problem.file}", problem.message, most=100):
+            if self.divert:
+                self.divert(problem, False)
+            elif self._admit(f"warnings in {problem.file}", problem.message, most=100):
                 _log.warning("%s%s", problem, self._note(problem.file))
 
     def skipped(self, mod: str, problems: Iterable[Problem]) -> None:
@@ -63,7 +70,12 @@ class Journal:
 
     def warning(self, place: str, message: str, topic: str | None = None) -> None:
         """For one that may come every frame."""
-        if self._admit(f"warnings {topic or 'at ' + place}", message):
+        if self.divert:
+            file, _, line = place.rpartition(":")
+            self.divert(
+                Problem(file, int(line), 0, message) if line.isdecimal() else Problem(place, 0, 0, message), False
+            )
+        elif self._admit(f"warnings {topic or 'at ' + place}", message):
             _log.warning("%s", printable(f"{place}: warning: {message}{self._note(place)}"))
 
     def flush(self) -> None:

@@ -4,8 +4,9 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from venus._errors import GAME, Refusal
@@ -81,6 +82,7 @@ class Project:
         """By id: the project's, then each loaded mod's in starting order."""
         self._ids = {GAME: GAME}
         self._skipped: set[str] = set()
+        self._list: Callable[[Path], Collection[str]] = os.listdir
         # By a folder's label. What lies in `mods/` is never the project's, loaded or not.
         self._owners: dict[str, str | None] = {}
         if self.mods_folder:
@@ -91,6 +93,10 @@ class Project:
             self.folders[mod], self._ids[mod.lower()], self._owners[self.label(folder)] = folder, mod, mod
         else:
             self._skipped.add(mod.lower())
+
+    def freeze(self) -> None:
+        """List each folder only once from now on, for a tool that looks up every file and then ends."""
+        self._list = cache(lambda folder: frozenset(os.listdir(folder)))  # noqa: PTH208
 
     def label(self, path: Path) -> str:
         """How messages name a file: relative to the project, if it is inside."""
@@ -176,7 +182,7 @@ class Project:
     def _entry(self, folder: Path, spellings: list[str], searched: str, whole: bool) -> Path:
         # Going by the listing gives each file one name, even where the file system ignores case.
         try:
-            listing = os.listdir(folder)  # noqa: PTH208
+            listing = self._list(folder)
         except OSError as error:
             raise Missing(f"cannot look for {searched}: {error.strerror}") from None
         if spellings[0].isascii() and spellings[0] in listing:

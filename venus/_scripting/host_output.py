@@ -61,6 +61,7 @@ class OutputRequests:
                 traceback=traceback,
             ),
             callers=[to_text(owner or b""), *(each["file"] for each in reversed(frames))],
+            column=frames[0].get("column", 0),
         )
 
     def warn(self, file: bytes, line: int, message: bytes) -> None:

@@ -49,5 +49,9 @@ def line_span(source: bytes, line: int) -> range:
     return range(start, len(source))
 
 
+def line_starts(source: bytes) -> list[int]:
+    return [0, *(end.end() for end in _LINE_END.finditer(source))]
+
+
 def last_line(source: bytes) -> int:
     return 1 + sum(1 for _ in _LINE_END.finditer(source.rstrip()))

@@ -37,7 +37,7 @@ require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
 local questions = { reload = reload }
-for _, part in ipairs({ events, extensions }) do
+for _, part in ipairs({ events, extensions, require("venus.checking") }) do
   for name, question in pairs(part.questions) do questions[name] = question end
 end
 

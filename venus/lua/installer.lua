@@ -30,7 +30,11 @@ local wire = require("venus.wire")
 ---@field warned_for table? holds the script for which its warnings have been logged
 ---@field logged table<string, true>? the faults in its params that have been
 
-local installer = {}
+local installer = {
+  -- Set by `venus check`, under which nothing is attached: how many attaches it has turned down.
+  ---@type integer?
+  withheld = nil,
+}
 
 local GONE = "the object was destroyed"
 local LARGE_PARAMS = 65536
@@ -91,6 +95,11 @@ local function log_new(order, faults)
   order.logged = now
 end
 
+local function report_state(script, order)
+  local message = "fsm: " .. states.unknown(order.state, script.path, { script })
+  calls.report({ message = message, frames = { origin_of(order) } })
+end
+
 -- With an unknown state, the behavior runs without a machine.
 local function add_machine(instance, order)
   local script, name = instance.group.script, order.state
@@ -99,8 +108,7 @@ local function add_machine(instance, order)
     return
   end
   unknown_states[instance] = name
-  if script.halted then return end
-  calls.report({ message = "fsm: " .. states.unknown(name, script.path, { script }), frames = { origin_of(order) } })
+  if not script.halted then report_state(script, order) end
 end
 
 local function add(script, slot, enabled)
@@ -144,6 +152,10 @@ end
 ---@param passed table? values from a script, which go over the order's as they are
 ---@return Instance?, string?
 function installer.install(slot, order, passed)
+  if installer.withheld then
+    installer.withheld = installer.withheld + 1
+    return nil, "nothing is attached during a check"
+  end
   local instance, why = attempt(slot, order, passed)
   if instance then
     if objects.rejected[slot] and not order.file then rejections.supersede(slot, order.name) end
@@ -153,6 +165,20 @@ function installer.install(slot, order, passed)
     rejections.add(slot, order, passed)
   end
   return instance, why
+end
+
+-- Logs all that attaching would say of an order's params and state, and attaches nothing.
+---@param script Script? nil if it is unfit
+---@param order Order
+function installer.rehearse(script, slot, order)
+  if order.doubts then params.voice_doubts(order, script) end
+  if not script then return end
+  if script.params then
+    local values = {}
+    decode(script, order.params, values)
+    log_new(order, params.resolve(script, order, values, slot, nil, true) or NONE)
+  end
+  if order.state and not (script.states or NONE)[order.state] then report_state(script, order) end
 end
 
 -- As `install`, with no params and no defaults.

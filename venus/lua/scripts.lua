@@ -221,7 +221,7 @@ local function cycle(script)
   return table.concat(files, " -> ")
 end
 
-local function file_of(module, mod)
+function scripts.file_of(module, mod)
   local id, rest = names.split(module)
   if not rest:find("[/\\]") then rest = rest:gsub("%.lua$", ""):gsub("%.", "/") end
   return id and id .. ":" .. rest or names.qualify(mod, rest)
@@ -239,7 +239,7 @@ function sandbox.bound.require(requirer)
       blame.raise_plain("require: argument 1 must be a string, got " .. types.describe(module))
     end
     if sandbox.libraries[module] then return requirer.engine[module] end
-    local file = file_of(module, requirer.mod)
+    local file = scripts.file_of(module, requirer.mod)
     local script, why = scripts.find(file)
     if not script then
       lacked = lacked + 1

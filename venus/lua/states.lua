@@ -12,7 +12,7 @@ local MOST_ANCESTORS, MOST_LISTED, LONGEST_QUOTE = 100, 12, 80
 ---@field can_transition function?
 ---@field labels table<string, string> each function as messages name it, such as "idle.update"
 
-local states = {}
+local states = { FUNCTIONS = FUNCTIONS }
 
 -- A table and those it inherits from. An `__index` function is not called: it cannot list
 -- its names, and on a table that is no state it might raise.
@@ -25,6 +25,8 @@ local function lineage(t)
   end
   return tables
 end
+
+states.lineage = lineage
 
 local function lookup(tables, key)
   for _, t in ipairs(tables) do

@@ -1,0 +1,141 @@
+"""Mistakes in the table that a behavior's script returns, of which the engine says nothing."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from venus._callbacks import CALLBACKS, CALLBACKS_3D, Callback, Family
+from venus._check.engine import Chunk, Field
+from venus._check.facts import Facts, Function, Kind
+from venus._check.layouts import Placement
+from venus._check.spelling import meant
+from venus._errors import Problem
+from venus._wording import quote
+
+_TIME_STEPS = ("dt", "delta", "deltatime", "delta_time")
+
+
+@dataclass
+class Behavior:
+    label: str
+    chunk: Chunk
+    files: Mapping[str, Facts]
+    """Its own, and those of the modules that it leads to."""
+    users: Collection[Facts]
+    """The files that require it."""
+    state_functions: Collection[str]
+
+    def misspellings(self, placement: Placement) -> Iterator[Problem]:
+        fields = self.chunk.fields
+        for name, field in fields.items():
+            if name in CALLBACKS_3D:
+                if field.kind not in ("function", "false"):
+                    yield self._at(name, field, f"{name} is a {field.kind}, not a function, so it is never called")
+            elif field.kind == "function":
+                wanted = meant(name, CALLBACKS_3D)
+                if wanted and wanted not in fields and not self._is_used(name):
+                    message = f"{quote(name)} is no callback, so it is never called; did you mean {quote(wanted)}?"
+                    yield self._at(name, field, message)
+            elif self._is_state(field) or name in placement.states or self._is_named(name):
+                for key, function in field.fields.items():
+                    wanted = meant(key, self.state_functions)
+                    if wanted and wanted not in field.fields and not self._is_used(key):
+                        message = f"the state {name} never calls {quote(key)}; did you mean {quote(wanted)}?"
+                        yield self._at(key, function, message)
+
+    def signatures(self) -> Iterator[Problem]:
+        for callback, field in self._callbacks():
+            if not (function := self._function(callback.name, field)):
+                continue
+            facts, given = self.files[field.file], ("self", *callback.arguments)
+            clock = "FixedDeltaTime" if callback.family is Family.FIXED else "DeltaTime"
+            advice = f"; use Time.{clock}()" if callback.phase else ""
+            for index, parameter in enumerate(function.parameters):
+                is_step = parameter.name.lower() in _TIME_STEPS
+                if index == 0 and is_step:
+                    message = f"{callback.name} is given self, not {parameter.name}{advice}"
+                elif index < len(given) or parameter.assigned or parameter.tested or not (parameter.read or is_step):
+                    continue
+                elif parameter.name == "self":
+                    message = f"the colon already declares self, so this one is nil; write .{callback.name}(self)"
+                else:
+                    message = f"{callback.name} is given only ({', '.join(given)}), so {parameter.name} is nil{advice}"
+                yield facts.problem(parameter.at, message)
+                break
+
+    def never_called(self, on_ui_only: bool, without_collisions: bool) -> Iterator[Problem]:
+        for callback, field in self._callbacks():
+            # What it inherits may be there for others.
+            if field.file != self.label or self._is_used(callback.name):
+                continue
+            if on_ui_only and not callback.ui:
+                message = f"{callback.name} is never called on a UI object, and this script is on no other kind"
+                yield self._at(callback.name, field, message)
+            elif without_collisions and callback.family is Family.COLLISION:
+                advice = "give its body collision_events: true, or call SetCollisionEvents(true)"
+                message = f"{callback.name} is never called, since nothing turns collision events on; {advice}"
+                yield self._at(callback.name, field, message)
+
+    def lost_helpers(self, provided: Collection[str], params: set[str]) -> Iterator[Problem]:
+        """`provided` are the fields that other scripts may put on its `self`, and `params` those that layouts do."""
+        files = self.files.values()
+        if any("self" in facts.opened for facts in files):
+            return
+        for facts in files:
+            for owner, name, at, _ in facts.members_read:
+                if not (owner and owner.kind is Kind.PARAMETER and owner.function in self.given_self and owner.certain):
+                    continue
+                field = self.chunk.fields.get(name)
+                if not field or field.kind != "function" or name in provided or name in params | self.chunk.params:
+                    continue
+                if f"self.{name}" not in facts.tested and not any(name in each.set_on_own for each in files):
+                    advice = f"call it through the table, as in M.{name}(self), or make it a local function"
+                    yield facts.problem(at, f"self has no {quote(name)}: that is on the script's table; {advice}")
+
+    @cached_property
+    def given_self(self) -> set[Function]:
+        """Its callbacks and state functions, and the helpers that they pass `self` to."""
+        fields = [(callback.name, field) for callback, field in self._callbacks()]
+        for field in self.chunk.fields.values():
+            if not any(field.fields.keys() & {"new", "New"}):  # That is a class, whose `update` is its own.
+                fields += [each for each in field.fields.items() if each[0] in self.state_functions]
+        # One that is also called with a colon gets another table there.
+        methods = set().union(*(facts.methods_called for facts in self.files.values()))
+        pending = [found for name, field in fields if name not in methods and (found := self._function(name, field))]
+        by_name: dict[str, list[Function]] = {}
+        for function in self.files[self.label].functions:
+            by_name.setdefault(function.name, []).append(function)
+        reached = set(pending)
+        while pending:
+            for name in pending.pop().passes_self_to - methods:
+                helpers = by_name.get(name, [])
+                if len(helpers) == 1 and helpers[0] not in reached:
+                    reached.add(helpers[0])
+                    pending.append(helpers[0])
+        return reached
+
+    def _callbacks(self) -> Iterator[tuple[Callback, Field]]:
+        for callback in CALLBACKS:
+            if (field := self.chunk.fields.get(callback.name)) and field.kind == "function":
+                yield callback, field
+
+    def _is_state(self, field: Field) -> bool:
+        return any(name in field.fields for name in self.state_functions)
+
+    def _is_named(self, name: str) -> bool:
+        return any(name in facts.texts for facts in self.files.values())
+
+    def _is_used(self, name: str) -> bool:
+        return any(name in each.fields_read for each in (*self.files.values(), *self.users)) or self._is_named(name)
+
+    def _function(self, name: str, field: Field) -> Function | None:
+        facts = self.files.get(field.file)
+        return facts.function_at(field.line, field.last, name) if facts and facts.whole else None
+
+    def _at(self, name: str, field: Field, message: str) -> Problem:
+        """Where the field is set: by its function, if the name is written there."""
+        home, own = self.files.get(field.file), self.files[self.label]
+        for facts in (home or own, own):
+            if places := facts.defined.get(name):
+                return facts.problem(min(places, key=lambda at: abs(facts.line_of(at) - field.line)), message)
+        return Problem(field.file if home else self.label, field.line if home else 1, 1, message)

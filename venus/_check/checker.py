@@ -1,0 +1,157 @@
+"""The order of a check."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from venus._callbacks import CALLBACKS_3D
+from venus._check.behaviors import Behavior
+from venus._check.engine import Chunk, Engine
+from venus._check.facts import Facts, Function
+from venus._check.findings import Findings
+from venus._check.inventory import File, files_in
+from venus._check.layouts import Layouts, Placement
+from venus._check.lookups import unknown_globals, unknown_members
+from venus._check.references import References
+from venus._check.scopes import read_facts
+from venus._check.spelling import meant
+from venus._errors import GAME, Problem, Refusal
+from venus._files import read_bytes
+from venus._layout.document import uncollected
+from venus._project import YAML_SUFFIXES, split_name
+from venus._world import World
+
+
+class Checker:
+    """It uses the world up: nothing can be attached in it afterwards."""
+
+    def __init__(self, world: World, findings: Findings, settings_known: bool) -> None:
+        self._world, self._findings, self._settings_known = world, findings, settings_known
+        self._project = world._options.project
+        self._project.freeze()
+        world._journal.divert = findings.add
+        self._engine = Engine(world)
+        self._references = References(world, self._engine, settings_known)
+        self._layouts = Layouts(world, self._engine, self._references, findings)
+        self._facts: dict[str, Facts] = {}
+        self._chunks: dict[str, Chunk] = {}
+        self._requires: dict[str, set[str]] = {}
+        self._users: dict[str, list[Facts]] = defaultdict(list)
+
+    def run(self, more_scenes: Iterable[Path]) -> None:
+        """`more_scenes` are those that lie outside `scenes/`."""
+        self._manifests()
+        with uncollected():
+            scripts = self._read("scripts", ".lua")
+            tests = self._read("tests", "_test.lua")
+        for facts in self._facts.values():  # The first pass learns which files are modules.
+            list(self._references.follow(facts))
+
+        self._layouts.patches()
+        for path in dict.fromkeys([*(each.path for each in self._files("scenes", YAML_SUFFIXES)), *more_scenes]):
+            self._layouts.scene(path)
+        for name, path in self._files("prefabs", YAML_SUFFIXES):
+            self._layouts.prefab(name, path)
+        attached = {*self._layouts.placements, *self._references.attached, *self._inits()}
+        self._run_chunks(scripts, attached)
+        self._scripts(attached)
+        for label in tests:
+            if self._engine.compiles(label) and self._facts[label].whole:
+                self._add(unknown_globals(self._facts[label], self._engine.api, ()), error=True)
+
+    def _add(self, problems: Iterable[Problem], error: bool) -> None:
+        for problem in problems:
+            self._findings.add(problem, error)
+
+    def _files(self, folder: str, endings: tuple[str, ...]) -> list[File]:
+        return files_in(self._project, folder, endings, self._findings)
+
+    def _manifests(self) -> None:
+        self._add(self._world._settings.warnings, error=False)
+        for mod in self._world._mods:
+            for each in mod.problems:
+                if mod.loaded:
+                    self._findings.add(each, False)
+                elif self._settings_known or not each.message.startswith(f"it needs {GAME} "):
+                    self._findings.add(replace(each, message=f"the mod {mod.id} is skipped: {each.message}"), True)
+
+    def _read(self, folder: str, ending: str) -> dict[str, str]:
+        """Gives each file's name by its label."""
+        names = {}
+        for name, path in self._files(folder, (ending,)):
+            label, source = self._world._runtime.scripts.enrol(path), b""
+            with suppress(Refusal):  # The engine says why, when it comes to load it.
+                source = read_bytes(path, self._world._options.limits.script_size)
+            names[label], self._facts[label] = name, read_facts(label, source, self._engine.api)
+        return names
+
+    def _inits(self) -> list[str]:
+        labels = []
+        for mod in filter(GAME.__ne__, self._project.folders):
+            with suppress(Refusal):
+                labels.append(self._references.script(f"{mod}:init"))
+        return labels
+
+    def _run_chunks(self, scripts: dict[str, str], attached: set[str]) -> None:
+        required = set().union(*self._references.required.values())
+        # Modules come last, so that most of them are run by a real `require`.
+        for label in sorted(scripts, key=required.__contains__):
+            module = split_name(scripts[label])[1][: -len(".lua")].replace("/", ".")
+            self._engine.run(label, None if label in attached else module)
+            self._layouts.clear()
+        for label in scripts:
+            facts = self._facts[label]
+            forgot_return = label not in required and any(name in facts.defined for name in CALLBACKS_3D)
+            chunk = self._engine.examine(label, label in attached)
+            if forgot_return and chunk.returned == "nil":
+                chunk = self._engine.examine(label, True)
+            self._chunks[label] = chunk
+            self._requires[label] = self._references.required[label] | chunk.requires
+            if facts.finds_early and not self._layouts.placements.get(label, Placement()).in_scene:
+                self._findings.excuse_chunk(label)
+        for label, facts in self._facts.items():
+            for module in self._requires.get(label, self._references.required[label]):
+                self._users[module].append(facts)
+
+    def _scripts(self, attached: set[str]) -> None:
+        everyone = self._facts.values()
+        provided = set().union(*(facts.set_on_others for facts in everyone))
+        collisions = any(facts.turns_collisions_on or "SetCollisionEvents" in facts.texts for facts in everyone)
+        given_self: set[Function] = set()
+        for label, chunk in self._chunks.items():
+            if chunk.returned != "table" or not (label in attached or self._looks_like_a_behavior(label)):
+                continue
+            behavior = Behavior(label, chunk, self._reach(label), self._users[label], self._engine.api.state_functions)
+            placement = self._layouts.placements.get(label, Placement())
+            only_placed = label not in self._references.attached and not self._references.attaches_any
+            on_ui_only = only_placed and placement.ui == {True}
+            silent = only_placed and not collisions and placement.collision_events == {False}
+            self._add(behavior.misspellings(placement), error=False)
+            self._add(behavior.signatures(), error=False)
+            self._add(behavior.never_called(on_ui_only, silent), error=False)
+            self._add(behavior.lost_helpers(provided, placement.params), error=True)
+            given_self |= behavior.given_self
+        for label, chunk in self._chunks.items():
+            facts, api = self._facts[label], self._engine.api
+            if chunk.compiles and facts.whole:
+                self._add(self._references.follow(facts), error=True)
+                self._add(unknown_globals(facts, api, chunk.added), error=True)
+                self._add(unknown_members(facts, api, chunk.added, given_self), error=True)
+
+    def _looks_like_a_behavior(self, label: str) -> bool:
+        """For a file that nothing is known to attach. A module's `update` or `Update(self, dt)` is its own affair."""
+        fields = self._chunks[label].fields
+        if self._users[label] or "/lib/" in label.lower() or fields.keys() & {"new", "New"}:
+            return False
+        return any(name[:1].isupper() and meant(name, CALLBACKS_3D) for name in fields)
+
+    def _reach(self, label: str) -> dict[str, Facts]:
+        reached, pending = {}, [label]
+        while pending:
+            each = pending.pop()
+            if each not in reached and each in self._facts:
+                reached[each] = self._facts[each]
+                pending += self._requires.get(each, ())
+        return reached

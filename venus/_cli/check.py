@@ -1,0 +1,91 @@
+"""`venus check`."""
+
+import json
+import logging
+import os
+import shutil
+from contextlib import redirect_stdout
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from venus._check.checker import Checker
+from venus._check.findings import Findings
+from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
+from venus._errors import Refusal, SceneError
+from venus._layout.settings import read_settings
+from venus._project import SETTINGS, YAML_SUFFIXES, Project, root_of, subfolder
+
+_FOLDERS = ("scripts", "scenes", "prefabs", "patches", "assets", "mods", "tests")
+
+
+@dataclass
+class Check(Command):
+    paths: tuple[Path, ...]
+    json: bool
+
+    def _run(self) -> int:
+        paths = [Path(os.path.normpath(self._locate(each))) for each in self.paths]
+        for given, path in zip(self.paths, paths, strict=True):
+            if not os.path.lexists(path):
+                raise Refusal(f"there is no file or folder {given}")
+        first = paths[0] if paths else Path.cwd()
+        project = Project(self.root or root_of(first / "scene" if first.is_dir() else first))
+        tops = [project.root, *(Path(os.path.realpath(each)) for each in self._mod_folders() or ())]
+        for given, path in zip(self.paths, paths, strict=True):
+            if not any(path.is_relative_to(top) or top.is_relative_to(path) for top in tops) and not _is_scene(path):
+                raise Refusal(f"{given} is not in the project {project.root}, nor in a mod given with --mod")
+
+        findings, log = Findings(), logging.getLogger("venus")
+        # The findings have all that the log would say, and stdout is theirs alone.
+        was_disabled, log.disabled = log.disabled, True
+        try:
+            with redirect_stdout(None):
+                self._check(project, findings, paths)
+        finally:
+            log.disabled = was_disabled
+
+        wanted = {*paths, *(Path(os.path.realpath(each)) for each in paths)} or {None}
+        shown = [
+            each
+            for each in findings.in_order()
+            if any(path is None or (project.root / each.file).is_relative_to(path) for path in wanted)
+        ]
+        if self.json:
+            print(json.dumps(list(map(asdict, shown)), indent=2))
+        else:
+            for finding in shown:
+                print(finding)
+        return SCRIPT_FAILED if shown else CLEAN
+
+    def _check(self, project: Project, findings: Findings, paths: list[Path]) -> None:
+        try:
+            if project.root.is_dir():
+                read_settings(project)
+        except SceneError as error:
+            for problem in error.problems:
+                findings.add(problem, True)
+            self._check_without_settings(project, findings)
+            return
+        with self._world(project.root) as world:
+            owners = (world._options.project.within_mod(project.label(each))[1] for each in paths)
+            scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
+            Checker(world, findings, settings_known=True).run(scenes)
+
+    def _check_without_settings(self, project: Project, findings: Findings) -> None:
+        """No world opens on invalid settings, so the rest is checked in a copy that has none."""
+        with TemporaryDirectory() as copy:
+            for name in _FOLDERS:
+                if folder := subfolder(project.root, name):
+                    # Only the names of assets matter.
+                    carry = (lambda _, to: Path(to).touch()) if name == "assets" else shutil.copyfile
+                    shutil.copytree(folder, Path(copy, folder.name), symlinks=True, copy_function=carry)
+            with replace(self, root=Path(copy), mod=tuple(self._mod_folders() or ()))._world() as world:
+                Checker(world, findings, settings_known=False).run(())
+
+
+def _is_scene(path: Path, within_mod: str = "") -> bool:
+    """Whether it is a YAML file that has no other place in a project."""
+    is_settings = path.stem.lower() in (SETTINGS, "mod")
+    in_folder = within_mod.lower().partition("/")[0] in _FOLDERS
+    return path.suffix.lower() in YAML_SUFFIXES and path.is_file() and not (is_settings or in_folder)
