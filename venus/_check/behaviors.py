@@ -21,8 +21,8 @@ class Behavior:
     chunk: Chunk
     files: Mapping[str, Facts]
     """Its own, and those of the modules that it leads to."""
-    users: Collection[Facts]
-    """The files that require it."""
+    users: Mapping[str, Collection[Facts]]
+    """The files that require each file."""
     state_functions: Collection[str]
 
     def misspellings(self, placement: Placement) -> Iterator[Problem]:
@@ -33,13 +33,13 @@ class Behavior:
                     yield self._at(name, field, f"{name} is a {field.kind}, not a function, so it is never called")
             elif field.kind == "function":
                 wanted = meant(name, CALLBACKS_3D)
-                if wanted and wanted not in fields and not self._is_used(name):
+                if wanted and wanted not in fields and not self._is_used(name, field):
                     message = f"{quote(name)} is no callback, so it is never called; did you mean {quote(wanted)}?"
                     yield self._at(name, field, message)
             elif self._is_state(field) or name in placement.states or self._is_named(name):
                 for key, function in field.fields.items():
                     wanted = meant(key, self.state_functions)
-                    if wanted and wanted not in field.fields and not self._is_used(key):
+                    if wanted and wanted not in field.fields and not self._is_used(key, function):
                         message = f"the state {name} never calls {quote(key)}; did you mean {quote(wanted)}?"
                         yield self._at(key, function, message)
 
@@ -66,7 +66,7 @@ class Behavior:
     def never_called(self, on_ui_only: bool, without_collisions: bool) -> Iterator[Problem]:
         for callback, field in self._callbacks():
             # What it inherits may be there for others.
-            if field.file != self.label or self._is_used(callback.name):
+            if field.file != self.label or self._is_used(callback.name, field):
                 continue
             if on_ui_only and not callback.ui:
                 message = f"{callback.name} is never called on a UI object, and this script is on no other kind"
@@ -79,7 +79,8 @@ class Behavior:
     def lost_helpers(self, provided: Collection[str], params: set[str]) -> Iterator[Problem]:
         """`provided` are the fields that other scripts may put on its `self`, and `params` those that layouts do."""
         files = self.files.values()
-        if any("self" in facts.opened for facts in files):
+        filled = any(facts.fills_tables for facts in files)
+        if any(each.fills_self or (filled and each.lends_self) for each in self.given_self):
             return
         for facts in files:
             for owner, name, at, _ in facts.members_read:
@@ -95,13 +96,13 @@ class Behavior:
     @cached_property
     def given_self(self) -> set[Function]:
         """Its callbacks and state functions, and the helpers that they pass `self` to."""
-        fields = [(callback.name, field) for callback, field in self._callbacks()]
-        for field in self.chunk.fields.values():
-            if not any(field.fields.keys() & {"new", "New"}):  # That is a class, whose `update` is its own.
-                fields += [each for each in field.fields.items() if each[0] in self.state_functions]
         # One that is also called with a colon gets another table there.
         methods = set().union(*(facts.methods_called for facts in self.files.values()))
-        pending = [found for name, field in fields if name not in methods and (found := self._function(name, field))]
+        fields = [(callback.name, field) for callback, field in self._callbacks()]
+        for field in self.chunk.fields.values():
+            if not field.fields.keys() & {"new", "New"}:  # That is a class, whose `update` is its own.
+                fields += [each for each in field.fields.items() if each[0] in {*self.state_functions} - methods]
+        pending = [found for name, field in fields if (found := self._function(name, field))]
         by_name: dict[str, list[Function]] = {}
         for function in self.files[self.label].functions:
             by_name.setdefault(function.name, []).append(function)
@@ -125,8 +126,9 @@ class Behavior:
     def _is_named(self, name: str) -> bool:
         return any(name in facts.texts for facts in self.files.values())
 
-    def _is_used(self, name: str) -> bool:
-        return any(name in each.fields_read for each in (*self.files.values(), *self.users)) or self._is_named(name)
+    def _is_used(self, name: str, field: Field) -> bool:
+        users = (facts for label in {self.label, field.file} for facts in self.users.get(label, ()))
+        return any(name in each.fields_read for each in (*self.files.values(), *users)) or self._is_named(name)
 
     def _function(self, name: str, field: Field) -> Function | None:
         facts = self.files.get(field.file)

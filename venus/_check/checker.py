@@ -123,7 +123,7 @@ class Checker:
         for label, chunk in self._chunks.items():
             if chunk.returned != "table" or not (label in attached or self._looks_like_a_behavior(label)):
                 continue
-            behavior = Behavior(label, chunk, self._reach(label), self._users[label], self._engine.api.state_functions)
+            behavior = Behavior(label, chunk, self._reach(label), self._users, self._engine.api.state_functions)
             placement = self._layouts.placements.get(label, Placement())
             only_placed = label not in self._references.attached and not self._references.attaches_any
             on_ui_only = only_placed and placement.ui == {True}

@@ -10,7 +10,9 @@ from venus._scripting.wire import Encoded
 from venus._world import World
 
 # Seconds for a chunk, by how many have run into a limit. A project of endless loops must not take minutes.
-_PATIENCE = {0: 5.0, 2: 1.0, 3: 0.25, 8: 0.1, 20: 0.03}
+_PATIENCE = {0: 5.0, 2: 1.0, 3: 0.25, 8: 0.1, 20: 0.05}
+# Not even trusted Lua has these as globals.
+_UNLOADED = ("ffi", "io", "os", "package", "python", "dofile", "loadfile", "module")
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def _api(found: Any) -> Api:
     values = found["values"]
     return Api(
         globals=frozenset(found["globals"]),
-        outside=frozenset({*found["luajit"], "ffi", "python"}).difference(found["globals"]),
+        outside=frozenset({*found["luajit"], *_UNLOADED}).difference(found["globals"]),
         libraries=frozenset(found["libraries"]),
         members={name: frozenset(members) for name, members in found["members"].items()},
         value_members={

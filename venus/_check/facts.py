@@ -61,6 +61,10 @@ class Function:
     parameters: list[Local] = field(default_factory=list)
     passes_self_to: set[str] = field(default_factory=set)
     """The names of the functions that it calls with its own first parameter first."""
+    lends_self: bool = False
+    """Whether that parameter is any argument of any call."""
+    fills_self: bool = False
+    """Whether it gives that parameter a metatable, or a field with a computed name."""
 
 
 class Use(NamedTuple):
@@ -94,7 +98,9 @@ class Facts:
     made: set[str] = field(default_factory=set)
     """The globals that it sets, and their members as "math.clamp"."""
     opened: set[str] = field(default_factory=set)
-    """The globals, "_G" among them, to which it may add any name; and "self" if it may do so to a parameter."""
+    """The globals, "_G" among them, to which it may add any name."""
+    fills_tables: bool = False
+    """Whether a function of it sets a metatable, or a field with a computed name."""
     tested: set[str] = field(default_factory=set)
     """Globals and "owner.member"s whose truth it tests."""
     probed: set[str] = field(default_factory=set)

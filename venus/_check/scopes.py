@@ -110,6 +110,15 @@ class _Walker:
         return Ref(Kind.GLOBALS, "_G") if name in ("_G", "_ENV") else Ref(Kind.GLOBAL, name)
 
     def _string(self, node: Node) -> Ref | None:
+        if ref := self._literal(node):
+            self._facts.texts.add(ref.name)
+        return ref
+
+    def _name_in_brackets(self, node: Node | None) -> str | None:
+        ref = self._literal(node) if node and node.type == "string" else self._visit(node)
+        return ref.name if ref and ref.kind is Kind.TEXT and not ref.via else None
+
+    def _literal(self, node: Node) -> Ref | None:
         text = self._text(node)
         if len(text) > _LONGEST_TEXT or "\n" in text:
             return None
@@ -120,7 +129,6 @@ class _Walker:
             return None
         else:
             text = text[1:-1].replace("\\\\", "\\")
-        self._facts.texts.add(text)
         return Ref(Kind.TEXT, text)
 
     def _let_out(self, ref: Ref | None) -> None:
@@ -141,6 +149,15 @@ class _Walker:
         elif ref.kind is Kind.MEMBER:
             self._facts.tested.add(f"{ref.name}.{ref.member}")
             self._platform_tests += ref.name in self._api.libraries and ref.member not in self._api.members[ref.name]
+
+    def _is_platform(self, ref: Ref | None) -> bool:
+        """Whether it is a part of Lua itself, in some version."""
+        api = self._api
+        return (
+            ref is not None
+            and ref.kind is not Kind.TEXT
+            and any(ref.name in names for names in (api.outside, api.libraries, api.globals - api.members.keys()))
+        )
 
     def _declaration(self, node: Node) -> None:
         parts = _parts(node)
@@ -172,8 +189,7 @@ class _Walker:
         key = node.child_by_field_name("field") or node.child_by_field_name("method") or node
         if node.type != "bracket_index_expression":
             return self._text(key), key.start_byte
-        ref = self._visit(key)
-        return (ref.name if ref and ref.kind is Kind.TEXT and not ref.via else None), key.start_byte
+        return self._name_in_brackets(key), key.start_byte
 
     def _assign(self, target: Node) -> None:
         if table := target.child_by_field_name("table"):
@@ -190,8 +206,9 @@ class _Walker:
         facts, kind = self._facts, owner and owner.kind
         if key is None:
             self._let_out(owner)
-            if kind is Kind.PARAMETER:
-                facts.opened.add("self")
+            facts.fills_tables |= self._depth > 0
+            if owner and kind is Kind.PARAMETER and owner.function:
+                owner.function.fills_self = True
             return
         facts.defined[key].append(at)
         if owner and kind in (Kind.GLOBAL, Kind.GLOBALS):
@@ -281,6 +298,9 @@ class _Walker:
         elif plain not in _READERS:
             for ref, _ in arguments:
                 self._let_out(ref)
+        for ref, _ in arguments:
+            if ref and ref.kind is Kind.PARAMETER and ref.function and plain not in _READERS:
+                ref.function.lends_self = True
         if first and first.kind is Kind.PARAMETER and first.function and name and "method" not in name.type:
             first.function.passes_self_to.add(leaf)
         if leaf == "Spawn" and first and first.kind is Kind.TEXT:
@@ -310,8 +330,8 @@ class _Walker:
             key, value, name = field.child_by_field_name("name"), field.child_by_field_name("value"), ""
             if key and field.children[0].type != "[":
                 name = self._text(key)
-            elif (ref := self._visit(key)) and ref.kind is Kind.TEXT:
-                name = ref.name
+            else:
+                name = self._name_in_brackets(key) or ""
             if key and name:
                 self._facts.defined[name].append(key.start_byte)
                 if injected:
@@ -330,10 +350,12 @@ class _Walker:
         while (left := chain[-1].child_by_field_name("left")) and left.type == "binary_expression":
             chain.append(left)
         tests = self._platform_tests
-        ref = self._visit(left)
+        ref, operator = self._visit(left), ""
         for each in reversed(chain):
             symbol, right = each.child_by_field_name("operator"), each.child_by_field_name("right")
-            operator = symbol.type if symbol else ""
+            previous, operator = operator, symbol.type if symbol else ""
+            if (previous, operator) == ("and", "or") and not self._is_platform(ref):  # `a and b or c` does not probe b.
+                ref = None
             to_nil = operator in ("==", "~=") and right is not None and right.type == "nil"
             if operator in ("and", "or") or to_nil or (ref and ref.name == "_VERSION"):
                 self._test(ref, probe=operator == "or" or to_nil)
@@ -344,8 +366,8 @@ class _Walker:
             if operator == "or":  # As in `table.unpack or unpack` and `_ENV or _G`.
                 self._let_out(ref)
                 self._let_out(other)
-                if ref and ref.kind in (Kind.GLOBAL, Kind.MEMBER):
-                    self._test(other)
+                if self._is_platform(ref) and self._is_platform(other):
+                    self._test(other, probe=True)
             # What comes out of `a and b` may be tested in its turn, and is `b` wherever it is used.
             ref = other if operator == "and" and other and other.kind is not Kind.TEXT else None
         return ref

@@ -16,9 +16,8 @@ def meant(written: str, names: Iterable[str]) -> str | None:
         distance = 0 if word == "on" + wanted else OSA.distance(word, wanted)
         # Among short words, "edit" and "exist" are no slips for "exit", nor is "center" for "enter".
         another = len(wanted) <= _SHORT and not set(word) <= set(wanted)
-        if distance == 0 or (distance <= 1 + (len(wanted) >= _LONG) and word[:1] == wanted[0] and not another):
-            near.append((distance, name))
-        elif distance == 1 and len(wanted) > _SHORT + 1 and len(word) <= len(wanted):
+        starts_alike = word[:1] == wanted[0] or (distance == 1 and len(word) <= len(wanted) > _SHORT + 1)
+        if distance == 0 or (distance <= 1 + (len(wanted) >= _LONG) and starts_alike and not another):
             near.append((distance, name))
     return min(near)[1] if near and not written.startswith("_") else None
 
