@@ -12,7 +12,7 @@ from venus._world import World
 # Seconds for a chunk, by how many have run into a limit. A project of endless loops must not take minutes.
 _PATIENCE = {0: 5.0, 2: 1.0, 3: 0.25, 8: 0.1, 20: 0.05}
 # Not even trusted Lua has these as globals.
-_UNLOADED = ("ffi", "io", "os", "package", "python", "dofile", "loadfile", "module")
+_UNLOADED = ("ffi", "io", "os", "python")
 
 
 @dataclass(frozen=True)

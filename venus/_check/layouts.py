@@ -29,7 +29,8 @@ class Placement:
     """Of the bodies that it is on."""
     params: set[str] = field(default_factory=set)
     states: set[str] = field(default_factory=set)
-    in_scene: bool = False
+    in_scene: bool | None = None
+    """Whether its chunk had a scene around it."""
 
 
 class Layouts:
@@ -143,7 +144,8 @@ class Layouts:
 
     def _rehearse(self, entry: ScriptEntry, slot: int, placed: bool) -> None:
         if label := self._label(entry):
-            self.placements[label].in_scene |= placed
+            if self.placements[label].in_scene is None:
+                self.placements[label].in_scene = placed
             self._engine.run(label)
         # The chunk may have destroyed the object, and a path needs one to start from.
         if slot not in self._graph.nodes or not placed:

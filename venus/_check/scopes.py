@@ -327,11 +327,8 @@ class _Walker:
     ) -> Ref | None:
         """The fields of an `injected` one may end up as params on a `self`."""
         for field in _parts(node):
-            key, value, name = field.child_by_field_name("name"), field.child_by_field_name("value"), ""
-            if key and field.children[0].type != "[":
-                name = self._text(key)
-            else:
-                name = self._name_in_brackets(key) or ""
+            key, value = field.child_by_field_name("name"), field.child_by_field_name("value")
+            name = self._text(key) if key and field.children[0].type != "[" else self._name_in_brackets(key) or ""
             if key and name:
                 self._facts.defined[name].append(key.start_byte)
                 if injected:

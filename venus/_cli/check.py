@@ -45,11 +45,11 @@ class Check(Command):
         finally:
             log.disabled = was_disabled
 
-        wanted = {*paths, *(Path(os.path.realpath(each)) for each in paths)} or {None}
+        wanted = {*paths, *(Path(os.path.realpath(each)) for each in paths)}
         shown = [
             each
             for each in findings.in_order()
-            if any(path is None or (project.root / each.file).is_relative_to(path) for path in wanted)
+            if not wanted or any(map((project.root / each.file).is_relative_to, wanted))
         ]
         if self.json:
             print(json.dumps(list(map(asdict, shown)), indent=2))
