@@ -101,3 +101,12 @@ def test_one_component_and_the_hosts(project, monkeypatch):
     assert schema("hp", "--host", "schema_host:f")["properties"]["n"]["default"] == 2
     del sys.modules["schema_host"]
     assert 'did you mean "light"' in CliRunner().invoke(main, ["schema", "ligt"]).output
+
+
+@pytest.mark.parametrize("command", [("schema", "light"), ("get", "scenes/main.yaml", "A")])
+def test_what_a_host_prints_stays_out_of_the_json(project, monkeypatch, command):
+    project.write("scenes/main.yaml", "objects: [{name: A}]")
+    monkeypatch.syspath_prepend(project.write("loud_host.py", "def f(world): print('hello')").parent)
+    done = CliRunner().invoke(main, [*command, "--root", str(project.root), "--host", "loud_host:f"])
+    del sys.modules["loud_host"]
+    assert json.loads(done.stdout) and done.stderr == "hello\n"

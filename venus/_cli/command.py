@@ -11,7 +11,7 @@ from typing import Any
 
 from venus._cli import host, terminal
 from venus._errors import Refusal, SceneError
-from venus._project import root_of
+from venus._project import root_of, split_name
 from venus._wording import printable, printable_lines
 from venus._world import World
 
@@ -64,6 +64,13 @@ class Command(ABC):
             if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises where this says no
                 raise Refusal(f"--mod: there is no folder {given}")
         return folders or None
+
+    def _locate_scene(self, given: Path) -> tuple[Path, Path]:
+        """A file or an `id:name`, as `load_scene` takes it, and its project."""
+        scene = self._locate(given)
+        if split_name(str(given))[0] and not os.path.lexists(scene):
+            return given, self.root or root_of(Path(given.name))
+        return scene, self.root or root_of(scene)
 
     def _locate(self, path: Path) -> Path:
         """From the current folder, or else from `--root`."""

@@ -1,16 +1,15 @@
 """`venus get`."""
 
 import json
-import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
 from venus._cli.command import CLEAN, Command
 from venus._errors import Refusal
 from venus._handles import GameObject, UIObject
-from venus._project import root_of, split_name
 from venus._wording import did_you_mean, printable, quote
 from venus._world import World
 
@@ -22,11 +21,9 @@ class ObjectCommand(Command):
 
     @contextmanager
     def _object(self) -> Iterator[tuple[World, GameObject | UIObject]]:
-        """In a world that runs no script."""
-        scene = self._locate(self.scene)
-        if split_name(str(self.scene))[0] and not os.path.lexists(scene):
-            scene = self.scene
-        with self._world(root_of(Path(scene.name) if scene is self.scene else scene), mode="edit") as world:
+        """In a world that runs no script. What the host prints is kept out of the JSON."""
+        scene, root = self._locate_scene(self.scene)
+        with redirect_stdout(sys.stderr), self._world(root, mode="edit") as world:
             world.load_scene(scene)
             found = world.find(self.path)
             if found is None:

@@ -1,6 +1,8 @@
 """`venus schema`."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 
 from venus._cli.command import CLEAN, Command
@@ -16,7 +18,8 @@ class Schema(Command):
     prefab: bool
 
     def _run(self) -> int:
-        with self._world() as world:
+        # What a host prints as it sets up must not end up in the JSON.
+        with redirect_stdout(sys.stderr), self._world() as world:
             types = world._options.types
         known = {SCRIPT.name: SCRIPT, **types}
         if self.type is None:
