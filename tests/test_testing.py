@@ -82,6 +82,11 @@ def test_a_failure_has_its_line_once(run, body, message):
     assert "went on" not in output
 
 
+def test_a_test_may_be_declared_with_a_colon(project, run):
+    project.write("tests/a_test.lua", "local tests = {} function tests:steps(t) t:Step() end return tests")
+    assert "1 passed" in passes(run())
+
+
 def test_what_counts_as_equal(run):
     passes(
         run(
