@@ -1,6 +1,7 @@
 -- Turns its object about its own Y axis. The action "reverse" turns it the other way.
 Script.Param("speed", 90, { min = -720, max = 720, doc = "Degrees per second" })
 
+---@type Script|table
 local M = {}
 
 function M.Update(self)
