@@ -16,6 +16,17 @@ MISTAKES = {
     "function M.Updte(self) end": '"Update"',
     "function M:update() end": '"Update"',
     "M['on_create'] = function() end": '"OnCreate"',
+    "function M.update() print('update') end": '"Update"',
+    "function M.Updte(self) self.last = 'Updte' end": '"Update"',
+    "function Update(self) end": "M.Update(self)",
+    "local function OnCreate(self) end": "M.OnCreate(self)",
+    "M.idle = {Enter = function() end}": '"enter"',
+    "M.idle = {} function M.idle:Update() end": '"update"',
+    "M.idle = {update = function(self, fsm) fsm:Rest('a') end}": '"Reset"',
+    "function M:OnTriggerEnter(other) other:GetNam() end": '"GetName"',
+    "function M:Update() self.object:GetParent():GetPosition():Lenght() end": '"Length"',
+    "function M.Update() local q = Quaternion.Euler(1, 2, 3) q:Invers() end": '"Inverse"',
+    "function M.Update() _G.os.exit() end": "outside the sandbox",
     "M.Update = 5": "not a function",
     "M.idle = {enter = function() end, udpate = function() end}": '"update"',
     "function M.Update(self, dt) print(dt) end": "Time.DeltaTime",
@@ -53,6 +64,14 @@ MISTAKES = {
 
 CORRECT = [
     "function M.update(self) end function M.LateUpdate(self) M.update(self) end",
+    "function M.update() end function M.LateUpdate() for _, k in ipairs({'update'}) do M[k]() end end",
+    "function Update() end do return _G end",
+    "local function Update() end function M.LateUpdate() Update() end",
+    "M.keys = {Enter = function() end} function M.a(key) M.keys[key]() end",
+    "M.base = {Update = function() end} setmetatable(M, {__index = M.base})",
+    "function M.a() Quaternion.Euler = print Quaternion.Euler():Any() return _G.jit and 1 end",
+    "function M:OnCreate() self.object = {} self.object:GetParent():Any() end",
+    "function M:OnTriggerEnter(other) other = other or {} other:Any() end",
     "function M.UpdateUI() end function M.OnHit() end M.OnDestroy = false",
     "function M.Update(self, _) end function M.LateUpdate(self, dt) dt = dt or 1 print(dt) end",
     "function M.OnTriggerEnter(self, other) print(other) end",
@@ -158,6 +177,46 @@ def test_callbacks_that_never_come(project):
     assert check(project) == []
 
 
+def test_a_script_turns_collisions_on_for_its_own_body_alone(project):
+    project.script("hit", "function M.OnCollisionEnter() end")
+    project.script("arm", "function M:OnCreate() FixedRigidBody.Get(self.object):SetCollisionEvents(true) end")
+    hit, arm, body = *on("hit")["components"], *on("arm")["components"], {"type": "rigid_body"}
+    scene(project, {"components": [body, hit]}, {"components": [body, arm]})
+    assert ["collision_events" in line for line in check(project)] == [True]
+    scene(project, {"components": [body, hit, arm]})
+    assert check(project) == []
+
+
+def test_a_script_that_nothing_attaches_is_told_from_a_module(project):
+    project.script("a", "function M.update(self) end")
+    project.script("b", "function M:update(dt) self.object:Destroy() end")
+    project.script("c", "M.idle = {updte = function(self, fsm) end}")
+    project.script("tween", "function M.update(dt) return dt end")
+    assert [line.partition(":")[0] for line in check(project)] == [f"scripts/{name}.lua" for name in "abc"]
+
+
+def test_a_chunk_that_fails_hides_nothing_else(project):
+    place_each(project, ["error('boom')\nfunction M:Update(dt) end\nfunction M.OnCrate() end"])
+    assert [line.split(":")[1] for line in check(project)] == ["2", "3", "4"]
+
+
+def test_a_path_is_never_passed_over(project):
+    project.script("lib/util", "function M.f() return nothing end")
+    project.script("unused", "function M.Updte() end")
+    project.write("drafts/a.lua", "return {Updte = function() end}")
+    project.write("prefabs/p.yaml", "components: [{type: light, intensity: -1}, {type: script, script: a}]")
+    project.script("a", "require('lib.util')")
+    scene(project, {"prefab": "p"})
+    files = [line.partition(":")[0] for line in check(project, "scenes/main.yaml", "drafts/a.lua")]
+    assert files == ["drafts/a.lua", "prefabs/p.yaml", "scripts/lib/util.lua"]
+
+
+def test_a_folder_that_is_no_project_does_not_pass(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(main, ["check"])
+    assert result.exit_code == 2 and "there is no project" in result.stderr
+
+
 def test_runaway_chunks_are_each_reported(project):
     project.write("venus.yaml", "limits: {time: 0.1, memory: 16}")
     project.write("scripts/lib/stuck.lua", "while true do end")
@@ -171,6 +230,7 @@ def test_invalid_settings_hide_nothing_else(project):
     project.write("venus.yaml", "actions: {jump: [spcae]}")
     place_each(project, ["function M.Updte() print(Input.IsDown('jump')) end"])
     assert [line.partition(":")[0] for line in check(project)] == ["scripts/s0.lua", "venus.yaml"]
+    assert check(project, "scripts/s0.lua") == check(project)
 
 
 def test_mods_and_tests(project):

@@ -25,6 +25,26 @@ class Behavior:
     """The files that require each file."""
     state_functions: Collection[str]
 
+    def is_evident(self) -> bool:
+        """Whether its table shows it to be one. A module's `update(self, dt)` is its own affair."""
+        for name, field in self.chunk.fields.items():
+            if wanted := meant(name, CALLBACKS_3D):
+                arguments = next(each.arguments for each in CALLBACKS if each.name == wanted)
+                if name[:1].isupper() or self._fits(name, field, 1 + len(arguments)):
+                    return True
+            if any(meant(key, self.state_functions) and self._fits(key, each, 1) for key, each in field.fields.items()):
+                return True
+        return False
+
+    def strays(self) -> Iterator[Problem]:
+        facts = self.files[self.label]
+        read = {use.name for use in facts.globals_read}
+        for name, at, local in facts.loose:
+            used = local.read if local else name in read or "_G" in facts.opened or name in facts.fields_read
+            if name in CALLBACKS_3D and name not in self.chunk.fields and not used:
+                advice = f"write function {facts.returns if facts.returns.isidentifier() else 'M'}.{name}(self)"
+                yield facts.problem(at, f"{name} is not in the returned table, so it is never called; {advice}")
+
     def misspellings(self, placement: Placement) -> Iterator[Problem]:
         fields = self.chunk.fields
         for name, field in fields.items():
@@ -36,7 +56,7 @@ class Behavior:
                 if wanted and wanted not in fields and not self._is_used(name, field):
                     message = f"{quote(name)} is no callback, so it is never called; did you mean {quote(wanted)}?"
                     yield self._at(name, field, message)
-            elif self._is_state(field) or name in placement.states or self._is_named(name):
+            elif name in placement.states or self._is_state(name, field):
                 for key, function in field.fields.items():
                     wanted = meant(key, self.state_functions)
                     if wanted and wanted not in field.fields and not self._is_used(key, function):
@@ -120,15 +140,27 @@ class Behavior:
             if (field := self.chunk.fields.get(callback.name)) and field.kind == "function":
                 yield callback, field
 
-    def _is_state(self, field: Field) -> bool:
-        return any(name in field.fields for name in self.state_functions)
-
-    def _is_named(self, name: str) -> bool:
-        return any(name in facts.texts for facts in self.files.values())
+    def _is_state(self, name: str, field: Field) -> bool:
+        """Or is meant as one: a script names it, or it holds nothing but slips and is of no other use."""
+        if field.fields.keys() & self.state_functions or any(name in facts.texts for facts in self.files.values()):
+            return True
+        return not self._is_used(name, field) and all(
+            meant(key, self.state_functions) and each.file == self.label and each != self.chunk.fields.get(key)
+            for key, each in field.fields.items()
+        )
 
     def _is_used(self, name: str, field: Field) -> bool:
         users = (facts for label in {self.label, field.file} for facts in self.users.get(label, ()))
-        return any(name in each.fields_read for each in (*self.files.values(), *users)) or self._is_named(name)
+        readers = [*self.files.values(), *users]
+        by_text = any(name in each.texts for each in readers) and any(each.computes_keys for each in readers)
+        return by_text or any(name in each.fields_read for each in readers)
+
+    def _fits(self, name: str, field: Field, most: int) -> bool:
+        """Whether its parameters are those that the engine would pass."""
+        if not (function := self._function(name, field)):
+            return False
+        names = [each.name for each in function.parameters]
+        return function.uses_handles or names[1:2] == ["fsm"] or (len(names) <= most and names[:1] in ([], ["self"]))
 
     def _function(self, name: str, field: Field) -> Function | None:
         facts = self.files.get(field.file)

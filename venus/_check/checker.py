@@ -8,7 +8,7 @@ from pathlib import Path
 
 from venus._callbacks import CALLBACKS_3D
 from venus._check.behaviors import Behavior
-from venus._check.engine import Chunk, Engine
+from venus._check.engine import Chunk, Engine, Field
 from venus._check.facts import Facts, Function
 from venus._check.findings import Findings
 from venus._check.inventory import File, files_in
@@ -16,7 +16,6 @@ from venus._check.layouts import Layouts, Placement
 from venus._check.lookups import unknown_globals, unknown_members
 from venus._check.references import References
 from venus._check.scopes import read_facts
-from venus._check.spelling import meant
 from venus._errors import GAME, Problem, Refusal
 from venus._files import read_bytes
 from venus._layout.document import uncollected
@@ -28,7 +27,7 @@ class Checker:
     """It uses the world up: nothing can be attached in it afterwards."""
 
     def __init__(self, world: World, findings: Findings, settings_known: bool) -> None:
-        self._world, self._findings, self._settings_known = world, findings, settings_known
+        self._world, self._findings, self.settings_known = world, findings, settings_known
         self._project = world._options.project
         self._project.freeze()
         world._journal.divert = findings.add
@@ -40,12 +39,14 @@ class Checker:
         self._requires: dict[str, set[str]] = {}
         self._users: dict[str, list[Facts]] = defaultdict(list)
 
-    def run(self, more_scenes: Iterable[Path]) -> None:
-        """`more_scenes` are those that lie outside `scenes/`."""
+    def run(self, more_scenes: Iterable[Path], more_scripts: Iterable[Path]) -> None:
+        """Those are the ones that lie outside `scenes/` and `scripts/`."""
         self._manifests()
         with uncollected():
-            scripts = self._read("scripts", ".lua")
-            tests = self._read("tests", "_test.lua")
+            scripts = self._read(self._files("scripts", (".lua",)))
+            tests = self._read(self._files("tests", ("_test.lua",)))
+            label = self._project.label
+            scripts |= self._read([File(each.name, each) for each in more_scripts if label(each) not in self._facts])
         for facts in self._facts.values():  # The first pass learns which files are modules.
             list(self._references.follow(facts))
 
@@ -57,9 +58,14 @@ class Checker:
         attached = {*self._layouts.placements, *self._references.attached, *self._inits()}
         self._run_chunks(scripts, attached)
         self._scripts(attached)
-        for label in tests:
-            if self._engine.compiles(label) and self._facts[label].whole:
-                self._add(unknown_globals(self._facts[label], self._engine.api, ()), error=True)
+        for facts in map(self._facts.__getitem__, tests):
+            if self._engine.compiles(facts.label) and facts.whole:
+                self._add(unknown_globals(facts, self._engine.api, ()), error=True)
+
+    def loaded_with(self, label: str) -> set[str]:
+        """The files that a scene or a prefab brings in."""
+        uses = self._layouts.uses.get(label, set())
+        return uses.union(*map(self._reach, uses))
 
     def _add(self, problems: Iterable[Problem], error: bool) -> None:
         for problem in problems:
@@ -74,13 +80,13 @@ class Checker:
             for each in mod.problems:
                 if mod.loaded:
                     self._findings.add(each, False)
-                elif self._settings_known or not each.message.startswith(f"it needs {GAME} "):
+                elif self.settings_known or not each.message.startswith(f"it needs {GAME} "):
                     self._findings.add(replace(each, message=f"the mod {mod.id} is skipped: {each.message}"), True)
 
-    def _read(self, folder: str, ending: str) -> dict[str, str]:
+    def _read(self, files: list[File]) -> dict[str, str]:
         """Gives each file's name by its label."""
         names = {}
-        for name, path in self._files(folder, (ending,)):
+        for name, path in files:
             label, source = self._world._runtime.scripts.enrol(path), b""
             with suppress(Refusal):  # The engine says why, when it comes to load it.
                 source = read_bytes(path, self._world._options.limits.script_size)
@@ -107,7 +113,7 @@ class Checker:
             chunk = self._engine.examine(label, label in attached)
             if forgot_return and chunk.returned == "nil":
                 chunk = self._engine.examine(label, True)
-            self._chunks[label] = chunk
+            self._chunks[label] = _as_written(chunk, facts) if chunk.compiles and chunk.returned == "unknown" else chunk
             self._requires[label] = self._references.required[label] | chunk.requires
             if facts.finds_early and not self._layouts.placements.get(label, Placement()).in_scene:
                 self._findings.excuse_chunk(label)
@@ -119,16 +125,23 @@ class Checker:
         everyone = self._facts.values()
         provided = set().union(*(facts.set_on_others for facts in everyone))
         collisions = any(facts.turns_collisions_on or "SetCollisionEvents" in facts.texts for facts in everyone)
+        # What a script does to its own body is known to go no further only if the layouts alone place it.
+        own = {facts.label for facts in everyone if facts.turns_own_collisions_on}
+        collisions |= any(self._users[label] or not self._is_only_placed(label) for label in own)
         given_self: set[Function] = set()
         for label, chunk in self._chunks.items():
-            if chunk.returned != "table" or not (label in attached or self._looks_like_a_behavior(label)):
+            if chunk.returned != "table" or (label not in attached and self._is_a_module(label)):
                 continue
             behavior = Behavior(label, chunk, self._reach(label), self._users, self._engine.api.state_functions)
-            placement = self._layouts.placements.get(label, Placement())
-            only_placed = label not in self._references.attached and not self._references.attaches_any
+            if label not in attached and not behavior.is_evident():
+                continue
+            placement, only_placed = self._layouts.placements.get(label, Placement()), self._is_only_placed(label)
             on_ui_only = only_placed and placement.ui == {True}
-            silent = only_placed and not collisions and placement.collision_events == {False}
+            silent = (
+                only_placed and not (collisions or own & placement.beside) and placement.collision_events == {False}
+            )
             self._add(behavior.misspellings(placement), error=False)
+            self._add(behavior.strays(), error=False)
             self._add(behavior.signatures(), error=False)
             self._add(behavior.never_called(on_ui_only, silent), error=False)
             self._add(behavior.lost_helpers(provided, placement.params), error=True)
@@ -140,12 +153,14 @@ class Checker:
                 self._add(unknown_globals(facts, api, chunk.added), error=True)
                 self._add(unknown_members(facts, api, chunk.added, given_self), error=True)
 
-    def _looks_like_a_behavior(self, label: str) -> bool:
-        """For a file that nothing is known to attach. A module's `update` or `Update(self, dt)` is its own affair."""
-        fields = self._chunks[label].fields
-        if self._users[label] or "/lib/" in label.lower() or fields.keys() & {"new", "New"}:
-            return False
-        return any(name[:1].isupper() and meant(name, CALLBACKS_3D) for name in fields)
+    def _is_only_placed(self, label: str) -> bool:
+        references = self._references
+        return label in self._layouts.placements and label not in references.attached and not references.attaches_any
+
+    def _is_a_module(self, label: str) -> bool:
+        return bool(
+            self._users[label] or "/lib/" in label.lower() or self._chunks[label].fields.keys() & {"new", "New"}
+        )
 
     def _reach(self, label: str) -> dict[str, Facts]:
         reached, pending = {}, [label]
@@ -155,3 +170,13 @@ class Checker:
                 reached[each] = self._facts[each]
                 pending += self._requires.get(each, ())
         return reached
+
+
+def _as_written(chunk: Chunk, facts: Facts) -> Chunk:
+    """For a chunk that did not reach its end: the functions that it declares in the table that it would return."""
+    fields = {
+        each.name: Field("function", facts.label, facts.line_of(each.at), facts.line_of(each.end - 1), {})
+        for each in facts.functions
+        if each.table and each.table == facts.returns
+    }
+    return replace(chunk, returned="table", fields=fields) if fields else chunk

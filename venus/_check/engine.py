@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from venus._api import catalogue
 from venus._layout.entry import ScriptEntry
 from venus._scripting.host_prefabs import order_of
 from venus._scripting.wire import Encoded
@@ -13,6 +14,8 @@ from venus._world import World
 _PATIENCE = {0: 5.0, 2: 1.0, 3: 0.25, 8: 0.1, 20: 0.05}
 # Not even trusted Lua has these as globals.
 _UNLOADED = ("ffi", "io", "os", "python")
+OBJECT = "AnyObject"
+"""The class of `self.object`, which is a GameObject or a UIObject."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Api:
     value_members: dict[str, frozenset[str]]
     """The methods and fields of each class's values."""
     constants: dict[str, frozenset[str]]
+    results: dict[tuple[str, str], str]
+    """By class and function, the class of what it gives."""
     state_functions: tuple[str, ...]
 
 
@@ -60,7 +65,7 @@ class Engine:
     def __init__(self, world: World) -> None:
         self._runtime, self._limits = world._runtime, world._options.limits
         self._halts = 0
-        self.api = _api(self._runtime.ask("begin_check"))
+        self.api = _api(self._runtime.ask("begin_check"), world)
         self._set_patience()
 
     def module_file(self, module: str, mod: str) -> str:
@@ -101,17 +106,30 @@ def _fields(found: Any) -> dict[str, Field]:
     }
 
 
-def _api(found: Any) -> Api:
+def _api(found: Any, world: World) -> Api:
     values = found["values"]
+    value_members = {
+        name: frozenset([*each["methods"], *re.findall(r"\b\w\b", each.get("fields", ""))])
+        for name, each in values.items()
+    }
+    value_members[OBJECT] = value_members["GameObject"] | value_members["UIObject"]
+    results = {
+        (each.name, function.name): result
+        for each in catalogue(world).classes
+        for function in (*each.statics, *each.methods)
+        if function.results and (result := function.results[0].type.removesuffix("?")) in value_members
+    }
+    for name in value_members[OBJECT]:
+        classes = {results.get((each, name)) for each in ("GameObject", "UIObject") if name in value_members[each]}
+        if len(classes) == 1 and (only := classes.pop()):
+            results[OBJECT, name] = only
     return Api(
         globals=frozenset(found["globals"]),
         outside=frozenset({*found["luajit"], *_UNLOADED}).difference(found["globals"]),
         libraries=frozenset(found["libraries"]),
         members={name: frozenset(members) for name, members in found["members"].items()},
-        value_members={
-            name: frozenset([*each["methods"], *re.findall(r"\b\w\b", each.get("fields", ""))])
-            for name, each in values.items()
-        },
+        value_members=value_members,
+        results=results,
         constants={name: frozenset(each["constants"]) for name, each in values.items()},
         state_functions=tuple(found["state_functions"]),
     )

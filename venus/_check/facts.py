@@ -47,6 +47,10 @@ class Ref(NamedTuple):
     via: tuple[Local, ...] = ()
     function: Function | None = None
     """The one whose first parameter it comes from."""
+    through: tuple[str, ...] = ()
+    """The members that led to it, as "self.object" or "Mesh.Get". A file may replace any of them."""
+    own: bool = False
+    """Whether it is a component of a callback's `self.object`."""
 
     @property
     def certain(self) -> bool:
@@ -58,6 +62,8 @@ class Function:
     at: int
     end: int
     name: str
+    table: str = ""
+    """The one that it is declared in, as written."""
     parameters: list[Local] = field(default_factory=list)
     passes_self_to: set[str] = field(default_factory=set)
     """The names of the functions that it calls with its own first parameter first."""
@@ -65,6 +71,8 @@ class Function:
     """Whether that parameter is any argument of any call."""
     fills_self: bool = False
     """Whether it gives that parameter a metatable, or a field with a computed name."""
+    uses_handles: bool = False
+    """Whether it reads `object` or `behavior` from that parameter."""
 
 
 class Use(NamedTuple):
@@ -115,11 +123,21 @@ class Facts:
     methods_called: set[str] = field(default_factory=set)
     """With a colon, on anything but a first parameter."""
     texts: set[str] = field(default_factory=set)
+    """Its strings, but for those that are only printed."""
+    computes_keys: bool = False
+    """Whether it reads a field with a computed name, which any of those may be."""
+    loose: list[tuple[str, int, Local | None]] = field(default_factory=list)
+    """The functions that it declares at file scope and in no table, each with its local unless it is a global."""
+    returns: str = ""
+    """The name that its last statement returns."""
     spawns: set[str] = field(default_factory=set)
     """The scripts that it gives to a `Spawn` method, as tests do."""
     finds_early: bool = False
     """Whether it looks for an object at file scope."""
     turns_collisions_on: bool = False
+    """For a body that may be any."""
+    turns_own_collisions_on: bool = False
+    """For that of a callback's `self.object`."""
 
     def problem(self, at: int, message: str) -> Problem:
         line = self.line_of(at)

@@ -27,6 +27,8 @@ class Placement:
     ui: set[bool] = field(default_factory=set)
     collision_events: set[bool] = field(default_factory=set)
     """Of the bodies that it is on."""
+    beside: set[str] = field(default_factory=set)
+    """The scripts that share an object with it, and itself."""
     params: set[str] = field(default_factory=set)
     states: set[str] = field(default_factory=set)
     in_scene: bool | None = None
@@ -36,6 +38,8 @@ class Placement:
 class Layouts:
     def __init__(self, world: World, engine: Engine, references: References, findings: Findings) -> None:
         self.placements: dict[str, Placement] = defaultdict(Placement)
+        self.uses: dict[str, set[str]] = defaultdict(set)
+        """By scene or prefab, the files that its objects and their scripts come from."""
         self._world, self._engine, self._references, self._findings = world, engine, references, findings
         self._project, self._library, self._graph = world._options.project, world._systems.library, world._graph
         self._labels: dict[str, str | Refusal] = {}
@@ -52,8 +56,8 @@ class Layouts:
             self._refused(error, path, is_scene=True)
             return
         self._add(scene.warnings, error=False)
-        self._note(scene.objects, False)
-        self._note(scene.ui, True)
+        self._note(path, scene.objects, False)
+        self._note(path, scene.ui, True)
         try:
             scripts = build(self._graph, scene.objects, self._graph.trees[False].top)
             scripts += build(self._graph, scene.ui, self._graph.trees[True].top)
@@ -79,7 +83,7 @@ class Layouts:
                 self._library.prefab(name, not ui)
                 ui = None
         self._add(self._library.take_warnings(), error=False)
-        self._apart([prefab.root], ui)
+        self._apart(path, [prefab.root], ui)
 
     def clear(self) -> None:
         """Of a scene's objects, and of those that chunks have made."""
@@ -96,8 +100,8 @@ class Layouts:
         with suppress(SceneError):
             draft = self._draft(path, is_scene)
             self._add(draft.warnings, error=False)
-            self._apart(draft.objects, False)
-            self._apart(draft.ui, True)
+            self._apart(path, draft.objects, False)
+            self._apart(path, draft.ui, True)
 
     def _draft(self, path: Path, is_scene: bool) -> Draft:
         options = self._world._options
@@ -109,23 +113,29 @@ class Layouts:
         drafts = (read_prefab(document.fork(), root, ui, *known) for ui in (False, True))
         return min(drafts, key=lambda draft: len(draft.problems))
 
-    def _apart(self, entries: Iterable[Entry], ui: bool | None) -> None:
+    def _apart(self, path: Path, entries: Iterable[Entry], ui: bool | None) -> None:
         """For entries that have no scene around them."""
-        for script in self._note(entries, ui):
+        for script in self._note(path, entries, ui):
             with suppress(Refusal):  # A value that cannot cross has been refused by the reader.
                 self._rehearse(script, 0, placed=False)
         self.clear()
 
-    def _note(self, entries: Iterable[Entry], ui: bool | None) -> list[ScriptEntry]:
+    def _note(self, path: Path, entries: Iterable[Entry], ui: bool | None) -> list[ScriptEntry]:
         scripts: list[ScriptEntry] = []
+        uses = self.uses[self._project.label(path)]
         for entry in _distinct(entries):
             scripts += entry.scripts
             events = {bool((kind.defaults | own)[_EVENTS]) for kind, own in entry.components if _EVENTS in kind.fields}
-            for script in entry.scripts:
-                if label := self._label(script):
+            labels = [self._label(script) for script in entry.scripts]
+            uses.update(filter(None, [entry.place[0], *labels, *(each.file for each in entry.scripts)]))
+            if entry.prefab and entry.prefab.root:
+                uses.add(entry.prefab.root.place[0])
+            for script, label in zip(entry.scripts, labels, strict=True):
+                if label:
                     placement = self.placements[label]
                     placement.ui |= set() if ui is None else {ui}
                     placement.collision_events |= events
+                    placement.beside.update(filter(None, labels))
                     placement.params.update(script.params)
                     placement.states.add(script.fsm or "")
         return scripts

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from venus._check.engine import Api
+from venus._check.engine import OBJECT, Api
 from venus._check.facts import Facts, Function, Kind
-from venus._check.scopes import OBJECT
 from venus._errors import Problem
 from venus._wording import did_you_mean, quote
 
@@ -28,16 +27,18 @@ def unknown_members(
     facts: Facts, api: Api, added: Collection[str], given_self: Collection[Function]
 ) -> Iterator[Problem]:
     """`given_self` are the functions whose first parameter is sure to be a behavior's `self`."""
-    on_objects = api.value_members["GameObject"] | api.value_members["UIObject"]
+    replaced = {*facts.made, *(f"self.{name}" for name in facts.set_on_own)}
     for owner, name, at, guarded in facts.members_read:
         if owner is None or owner.kind is Kind.PARAMETER or not owner.certain or owner.name in facts.made:
             continue
-        if owner.function and (owner.function not in given_self or owner.name.lower() in facts.set_on_own):
+        if owner.function and owner.function not in given_self:
+            continue
+        if any(each in replaced or each.partition(".")[0] in replaced for each in owner.through):
             continue
         whole = f"{owner.name}.{name}"
         if owner.kind is Kind.VALUE:
-            members = on_objects if owner.name == OBJECT else api.value_members[owner.name]
-            subject = "self.object" if owner.name == OBJECT else f"a value of the class {owner.name}"
+            members = api.value_members[owner.name]
+            subject = "an object" if owner.name == OBJECT else f"a value of the class {owner.name}"
         elif owner.name in facts.opened or whole in facts.made or whole in added:
             continue
         else:

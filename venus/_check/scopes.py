@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from venus._check.engine import Api
+from venus._callbacks import ARGUMENTS, CALLBACKS, CALLBACKS_3D
+from venus._check.engine import OBJECT, Api
 from venus._check.facts import Call, Facts, Function, Kind, Local, Ref, Use
 from venus._check.syntax import parse
 
-OBJECT = "object"
-"""The class of `self.object`, which is a GameObject or a UIObject."""
 _ON_SELF = {"object": OBJECT, "behavior": "Behavior"}
-_MAKERS = frozenset({"new", "Get", "Attach", "Create", "Find"})
+# The class of what follows `self`, by the function's name.
+_SECOND = {each.name: ARGUMENTS[each.arguments[0]].lua_type for each in CALLBACKS if each.arguments}
 _READERS = frozenset({"pairs", "ipairs", "next", "print", "rawequal", "rawget", "tostring", "type"})
 _GIVES_SELF = frozenset({"After", "Every", "StartTask", "Subscribe", "Request"})
 _PROTECTORS = ("pcall", "xpcall")
@@ -21,6 +21,9 @@ _LONGEST_TEXT = 2000
 def read_facts(label: str, source: bytes, api: Api) -> Facts:
     facts, root = Facts(label, source), parse(source)
     facts.whole = not root.has_error
+    for last in _parts(root)[-1:]:
+        if last.type == "return_statement":
+            facts.returns = "".join(source[e.start_byte : e.end_byte].decode(errors="replace") for e in _parts(last))
     try:
         _Walker(facts, api).block(root)
     except RecursionError:
@@ -32,6 +35,11 @@ def _parts(node: Node | None) -> list[Node]:
     return [each for each in node.named_children if each.type != "comment"] if node else []
 
 
+def _is_own_object(ref: Ref) -> bool:
+    in_callback = ref.function is not None and ref.function.name in CALLBACKS_3D
+    return in_callback and ref.kind is Kind.VALUE and ref.through == ("self.object",) and ref.certain
+
+
 class _Walker:
     """Each visit gives what the expression stands for, if that is known."""
 
@@ -40,6 +48,7 @@ class _Walker:
         self._locals: dict[str, Local] = {}
         self._hidden: list[tuple[str, Local | None]] = []
         self._depth = self._guards = self._platform_tests = 0
+        self._filled: Node | None = None
         self._visits: dict[str, Callable[[Node], Ref | None]] = {
             "identifier": self._identifier,
             "string": self._string,
@@ -194,6 +203,7 @@ class _Walker:
     def _assign(self, target: Node) -> None:
         if table := target.child_by_field_name("table"):
             local = self._locals.get(self._text(table)) if table.type == "identifier" else None
+            self._filled = table  # To write `M.idle.enter` is not to use `idle`.
             owner = self._visit(table)
             key, at = self._key(target)
             self._set_field(owner, key, at, bool(local and local.file_scope and not local.assigned))
@@ -220,11 +230,16 @@ class _Walker:
 
     def _function_declaration(self, node: Node) -> None:
         if name := node.child_by_field_name("name"):
+            facts, leaf, table = self._facts, self._leaf(name), name.child_by_field_name("table")
             if node.children[0].type == "local":
                 self._declare(self._text(name), name.start_byte)
             else:
                 self._assign(name)
-            self._function(node, self._leaf(name), name.type == "method_index_expression")
+            if not (table or self._depth):
+                facts.loose.append((leaf, name.start_byte, self._locals.get(leaf)))
+            index = len(facts.functions)
+            self._function(node, leaf, name.type == "method_index_expression")
+            facts.functions[index].table = self._text(table) if table and not self._depth else ""
 
     def _function(self, node: Node, name: str = "", method: bool = False, given: Ref | None = None) -> Ref | None:
         """`given` is the `self` that the engine passes to it, if that is an enclosing function's."""
@@ -236,11 +251,21 @@ class _Walker:
         for each, at in names:
             first = not function.parameters
             owner = (given.function if given else function) if first else None
-            function.parameters.append(self._declare(each, at, Ref(Kind.PARAMETER, each, function=owner)))
+            holds = Ref(Kind.PARAMETER, each, function=owner)
+            if len(function.parameters) == 1 and (given_class := self._second_class(name, each)):
+                holds = Ref(Kind.VALUE, given_class, function=function)
+            function.parameters.append(self._declare(each, at, holds))
         self._visit(node.child_by_field_name("body"))
         self._depth -= 1
         self._leave(mark)
         return None
+
+    def _second_class(self, function: str, parameter: str) -> str | None:
+        # Both kinds of machine have the same methods.
+        found = (
+            "FixedUpdateFSM" if parameter == "fsm" and function in self._api.state_functions else _SECOND.get(function)
+        )
+        return found if found in self._api.value_members else None
 
     def _index(self, node: Node) -> Ref | None:
         return self._member(self._visit(node.child_by_field_name("table")), node)
@@ -251,21 +276,26 @@ class _Walker:
         if owner and owner.kind is Kind.GLOBAL:
             facts.probed.add(owner.name)
         if key is None:
+            facts.computes_keys = True
             return None
-        on_self = owner and owner.kind is Kind.PARAMETER and owner.function
+        on_self = owner.function if owner and owner.kind is Kind.PARAMETER else None
         if node.type == "method_index_expression" and not on_self:
             facts.methods_called.add(key)
-        facts.fields_read.add(key)
+        if node != self._filled:
+            facts.fields_read.add(key)
         if owner is None or owner.kind in (Kind.MEMBER, Kind.TEXT):
             return None
         if owner.kind is Kind.GLOBALS:
+            if key in self._api.outside:
+                facts.globals_read.append(Use(None, key, at, self._guards > 0))
             return owner if key in ("_G", "_ENV") else Ref(Kind.GLOBAL, key, via=owner.via)
         if on_self and key in _ON_SELF:
-            return owner._replace(kind=Kind.VALUE, name=_ON_SELF[key])
+            on_self.uses_handles = True
+            return owner._replace(kind=Kind.VALUE, name=_ON_SELF[key], through=(f"self.{key}",))
         if on_self or owner.kind is Kind.VALUE or (owner.kind is Kind.GLOBAL and owner.name in self._api.members):
             facts.members_read.append(Use(owner, key, at, self._guards > 0))
         if owner.kind is Kind.GLOBAL and key in self._api.constants.get(owner.name, ()):
-            return owner._replace(kind=Kind.VALUE)
+            return owner._replace(kind=Kind.VALUE, through=(f"{owner.name}.{key}",))
         name = "self" if on_self else "" if owner.kind is Kind.PARAMETER else owner.name
         return owner._replace(kind=Kind.MEMBER, name=name, member=key)
 
@@ -283,6 +313,8 @@ class _Walker:
                 ref = self._table(each, options, leaf == "Instantiate")
             elif each.type == "function_definition":
                 ref = self._function(each, given=given)
+            elif each.type == "string" and plain == "print":
+                ref = None
             else:
                 ref = self._visit(each)
             arguments.append((ref, each.start_byte))
@@ -306,7 +338,11 @@ class _Walker:
         if leaf == "Spawn" and first and first.kind is Kind.TEXT:
             facts.spawns.add(first.name)
         facts.finds_early |= not self._depth and leaf.startswith("Find")
-        facts.turns_collisions_on |= leaf == "SetCollisionEvents" and not (nodes and nodes[-1].type == "false")
+        facts.computes_keys |= plain == "rawget"
+        if leaf == "SetCollisionEvents" and not (nodes and nodes[-1].type == "false"):
+            own = callee is not None and callee.own and callee.certain
+            facts.turns_own_collisions_on |= own
+            facts.turns_collisions_on |= not own
         if callee is None:
             return None
         if plain:
@@ -318,9 +354,14 @@ class _Walker:
             return Ref(Kind.GLOBAL, first.name, via=callee.via)
         elif plain == "require" or (callee.kind is Kind.MEMBER and callee.name in self._api.members):
             facts.calls.append(Call(callee, arguments, options, self._guards > 0))
-            if callee.member in _MAKERS and callee.name in self._api.value_members:
-                return callee._replace(kind=Kind.VALUE, member="")
-        return None
+        return self._result(callee, first)
+
+    def _result(self, callee: Ref, first: Ref | None) -> Ref | None:
+        if callee.kind is not Kind.MEMBER or not (found := self._api.results.get((callee.name, callee.member))):
+            return None
+        through = (*callee.through, f"{callee.name}.{callee.member}")
+        own = callee.member in ("Get", "Attach") and first is not None and _is_own_object(first)
+        return callee._replace(kind=Kind.VALUE, name=found, member="", through=through, own=own)
 
     def _table(
         self, node: Node, options: dict[str, tuple[Ref | None, int]] | None = None, injected: bool = False

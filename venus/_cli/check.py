@@ -17,6 +17,7 @@ from venus._layout.settings import read_settings
 from venus._project import SETTINGS, YAML_SUFFIXES, Project, root_of, subfolder
 
 _FOLDERS = ("scripts", "scenes", "prefabs", "patches", "assets", "mods", "tests")
+_SETTINGS_FILES = f"{SETTINGS}.y*ml"
 
 
 @dataclass
@@ -36,16 +37,22 @@ class Check(Command):
             if not any(path.is_relative_to(top) or top.is_relative_to(path) for top in tops) and not _is_scene(path):
                 raise Refusal(f"{given} is not in the project {project.root}, nor in a mod given with --mod")
 
+        if not (paths or self.root or self.mod or _is_project(project.root)):
+            raise Refusal(f"there is no project in {project.root} or above it; `venus new` makes one")
+
         findings, log = Findings(), logging.getLogger("venus")
         # The findings have all that the log would say, and stdout is theirs alone.
         was_disabled, log.disabled = log.disabled, True
         try:
             with redirect_stdout(None):
-                self._check(project, findings, paths)
+                checker = self._check(project, findings, paths)
         finally:
             log.disabled = was_disabled
 
         wanted = {*paths, *(Path(os.path.realpath(each)) for each in paths)}
+        wanted |= {project.root / file for each in wanted for file in checker.loaded_with(project.label(each))}
+        if wanted and not checker.settings_known:  # Nothing loads until they are mended.
+            wanted.update(project.root.glob(_SETTINGS_FILES))
         shown = [
             each
             for each in findings.in_order()
@@ -58,21 +65,25 @@ class Check(Command):
                 print(finding)
         return SCRIPT_FAILED if shown else CLEAN
 
-    def _check(self, project: Project, findings: Findings, paths: list[Path]) -> None:
+    def _check(self, project: Project, findings: Findings, paths: list[Path]) -> Checker:
         try:
             if project.root.is_dir():
                 read_settings(project)
         except SceneError as error:
             for problem in error.problems:
                 findings.add(problem, True)
-            self._check_without_settings(project, findings)
-            return
+            return self._check_without_settings(project, findings)
         with self._world(project.root) as world:
             owners = (world._options.project.within_mod(project.label(each))[1] for each in paths)
             scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
-            Checker(world, findings, settings_known=True).run(scenes)
+            scripts = [
+                Path(os.path.realpath(each)) for each in paths if each.suffix.lower() == ".lua" and each.is_file()
+            ]
+            checker = Checker(world, findings, settings_known=True)
+            checker.run(scenes, scripts)
+        return checker
 
-    def _check_without_settings(self, project: Project, findings: Findings) -> None:
+    def _check_without_settings(self, project: Project, findings: Findings) -> Checker:
         """No world opens on invalid settings, so the rest is checked in a copy that has none."""
         with TemporaryDirectory() as copy:
             for name in _FOLDERS:
@@ -81,7 +92,13 @@ class Check(Command):
                     carry = (lambda _, to: Path(to).touch()) if name == "assets" else shutil.copyfile
                     shutil.copytree(folder, Path(copy, folder.name), symlinks=True, copy_function=carry)
             with replace(self, root=Path(copy), mod=tuple(self._mod_folders() or ()))._world() as world:
-                Checker(world, findings, settings_known=False).run(())
+                checker = Checker(world, findings, settings_known=False)
+                checker.run((), ())
+        return checker
+
+
+def _is_project(root: Path) -> bool:
+    return any(subfolder(root, name) for name in _FOLDERS) or any(root.glob(_SETTINGS_FILES))
 
 
 def _is_scene(path: Path, within_mod: str = "") -> bool:
