@@ -1,0 +1,54 @@
+-- An order of a table's keys that is the same in every process, and however the table was built.
+local types = require("venus.types")
+
+local next, sort, type, KEY = next, table.sort, type, types.KEY
+
+local order = {
+  -- What ranks a handle among those of its class. It is kept only in deterministic mode, and outlives the object.
+  ---@type table<ffi.cdata*, number>
+  ordinals = setmetatable({}, { __mode = "k" }),
+}
+
+local ordinals = order.ordinals
+local RANKS = { number = 1, string = 2, boolean = 3 }
+local HANDLE, OTHER = 4, 5
+
+local function rank_of(key)
+  return RANKS[type(key)] or types.is_handle(key) and HANDLE or OTHER
+end
+
+-- Whether it is a number, a string, a boolean or a handle. Any other key comes last, by its address.
+function order.covers(key)
+  return rank_of(key) ~= OTHER
+end
+
+function order.before(a, b)
+  local rank, other = rank_of(a), rank_of(b)
+  if rank ~= other then return rank < other end
+  if rank <= RANKS.string then return a < b end
+  if rank == RANKS.boolean then return b and not a end
+  if rank == OTHER then return ("%p"):format(a) < ("%p"):format(b) end
+  local class, other_class = types.name_of(a), types.name_of(b)
+  if class ~= other_class then return class < other_class end
+  if ordinals[a] ~= ordinals[b] then return (ordinals[a] or 0) < (ordinals[b] or 0) end
+  return a[KEY] < b[KEY]
+end
+
+-- Sorted, without the keys from 1 to `skipped`.
+function order.keys(t, skipped)
+  local keys, count, kind, mixed, rising = {}, 0, nil, false, true
+  for key in next, t do
+    local is = type(key)
+    if not (is == "number" and key >= 1 and key <= skipped and key % 1 == 0) then
+      kind = kind or is
+      mixed = mixed or is ~= kind or is ~= "number" and is ~= "string"
+      rising = rising and not mixed and (count == 0 or keys[count] < key)
+      count = count + 1
+      keys[count] = key
+    end
+  end
+  if not rising then sort(keys, mixed and order.before or nil) end
+  return keys
+end
+
+return order

@@ -1,0 +1,101 @@
+-- Puts a save's behaviors back, with their machines, timers and listeners. It runs none of a script's code.
+local carried = require("venus.saving.carried")
+local host = require("venus.host")
+local installer = require("venus.installer")
+local instances = require("venus.instances")
+local need = require("venus.saving.reader").need
+local objects = require("venus.objects")
+local schedule = require("venus.schedule")
+local services = require("venus.services")
+local store = require("venus.store")
+local transitions = require("venus.transitions")
+local types = require("venus.types")
+
+local KEY = types.KEY
+
+-- A script as the save knew it.
+---@class Saved
+---@field name string
+---@field digest string
+---@field module string|false
+---@field script Script? nil if it is gone
+---@field edited boolean?
+---@field record table
+
+local function unused(handle)
+  return need(handle[KEY] == 0, "two records have one handle") and handle
+end
+
+local function add_machine(instance, record)
+  local script = instance.group.script
+  need(types.name_of(record.handle) == (instance.group.ui and "FSM" or "FixedUpdateFSM"), "a machine is of the wrong kind")
+  unused(record.handle)[KEY] = instance.handle[KEY]
+  for _, request in ipairs(record.queue) do request.state = { name = request.state } end
+  local machine = {
+    instance = instance, handle = record.handle, state = { name = record.state }, stage = record.stage, data = record.data,
+    queue = record.queue, row = false, elapsed = record.elapsed, from = record.from,
+  }
+  if type(machine.data) == "nil" then machine.data = {} end
+  schedule.add_machine(instance, machine)
+  if transitions.rebind(machine, script.states) then
+    host.ask("warn", script.path, 1, ('a machine is in the state "%s", which is gone; it idles there'):format(record.state))
+  end
+end
+
+local function add_service(instance, record)
+  local service = services.start(instance, record.event and "listener" or "timer", record.fn, unused(record.handle))
+  service.order = record.order
+  if record.event then return services.await_event(service, record.event) end
+  if record.period then service.period, service.excess = math.max(record.period, 0), record.excess or 0 end
+  services.resume(service, record.due, record.remaining or 0, record.frame or 0)
+end
+
+---@param saved Saved
+local function add(record, saved)
+  local slot, script = record.object[KEY], saved.script
+  need(slot ~= 0, "a behavior has no object")
+  local group = schedule.group(script, objects.is_ui(slot))
+  local instance = instances.put_back(group, slot, record.self, unused(record.handle), record.serial)
+  instance.state, instance.enabled, instances.sources[record.handle[KEY]] = record.state, record.enabled, record.laid_out or false
+  if script.callbacks.OnCollisionStay then store.stays[slot] = true end
+  if saved.edited and saved.record.freed then -- As after a reload, it begins again.
+    instance.state, instance.self = "new", { object = record.object, behavior = record.handle }
+    installer.inject_again(instance)
+    record.machine, record.services = nil, nil
+  elseif saved.edited then
+    installer.add_defaults(instance, saved.before)
+  elseif record.parked or record.faults then
+    instance.parked, instance.faults = record.parked or nil, record.faults
+  end
+  if record.machine then add_machine(instance, record.machine) end
+  return instance
+end
+
+-- Gives the instances, in the order they were attached.
+---@param by_name table<string, Saved>
+---@return Instance[]
+return function(list, saved_scripts, by_name)
+  local made, waiting = {}, {}
+  for _, record in ipairs(list) do
+    local saved = need(by_name[record.script], "a behavior has no script")
+    if saved.script and saved.script.callbacks then
+      made[#made + 1] = add(record, saved)
+      for _, service in ipairs(record.services or {}) do
+        service.instance = made[#made]
+        waiting[#waiting + 1] = service.fn and service
+      end
+    else
+      table.insert(carried.behaviors, record)
+    end
+  end
+  local function join(instance)
+    if instance and instance.state == "on" and not instance.position then schedule.join(instance) end
+  end
+  for _, saved in ipairs(saved_scripts) do
+    for _, handle in ipairs(saved.record.running) do join(instances.all[handle[KEY]]) end
+  end
+  for _, instance in ipairs(made) do join(instance) end
+  table.sort(waiting, function(a, b) return a.order < b.order end)
+  for _, service in ipairs(waiting) do add_service(service.instance, service) end
+  return made
+end

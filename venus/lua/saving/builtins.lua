@@ -1,0 +1,58 @@
+-- Names for the engine's own values that a script can hold, such as `math.sin`, `Vector3` or its own `require`.
+local base = require("venus.stdlib.base")
+local blame = require("venus.blame")
+local classes = require("venus.classes")
+local objects = require("venus.objects")
+local sandbox = require("venus.sandbox")
+local services = require("venus.services")
+local types = require("venus.types")
+
+local builtins = {}
+
+-- The name of a script's globals, and of the table that they fall back on.
+builtins.GLOBALS, builtins.FALLBACK = "_G", "(engine)"
+
+-- Those that all sandboxes share, by name. A function that differs by mod has the mod's id and "@" before it.
+function builtins.shared()
+  local all = {
+    ["(no object)"] = objects.null[types.GameObject], ["(no UI object)"] = objects.null[types.UIObject],
+    ["(no service)"] = services.STALE, ["(ipairs)"] = ipairs({}),
+  }
+  for fn, member in pairs(blame.members) do
+    local class = member.class.name
+    if class and member.method then all[class .. ":" .. member.key] = fn end
+  end
+  for _, group in ipairs({ base, sandbox.functions }) do
+    for name, value in pairs(group) do all[name] = value end
+  end
+  for name, library in pairs(sandbox.libraries) do
+    for key, value in pairs(library) do all[name .. "." .. key] = value end
+  end
+  for name, class in pairs(classes.all) do
+    for key, fn in pairs(sandbox.bound[name] and {} or class.statics) do all[name .. "." .. key] = fn end
+    for mod, statics in pairs(class.by_mod or {}) do
+      for key, fn in pairs(statics) do all[mod .. "@" .. name .. "." .. key] = fn end
+    end
+  end
+  return all
+end
+
+-- A script's own copy of a library or a class, or its globals.
+---@param script Script
+function builtins.table_of(script, name)
+  local found = name == builtins.FALLBACK and script.engine or name == builtins.GLOBALS and script.env
+    or rawget(script.engine, name)
+  return type(found) == "table" and found or nil
+end
+
+-- Whether an entry of one of those tables is as the sandbox made it.
+---@param script Script
+function builtins.is_untouched(shared, script, name, key, value)
+  if name == builtins.FALLBACK then return true end
+  if type(key) ~= "string" then return false end
+  if name == builtins.GLOBALS then return rawequal(value, rawget(script.engine, key)) end
+  local member = name .. "." .. key
+  return rawequal(value, script.bound[member] or shared[script.mod .. "@" .. member] or shared[member])
+end
+
+return builtins

@@ -1,0 +1,170 @@
+-- All that Lua holds of a game, as the records that docs/save-format.md lists.
+local blame = require("venus.blame")
+local carried = require("venus.saving.carried")
+local census = require("venus.census")
+local contacts = require("venus.contacts")
+local focus = require("venus.focus")
+local host = require("venus.host")
+local instances = require("venus.instances")
+local objects = require("venus.objects")
+local order = require("venus.order")
+local scripts = require("venus.scripts")
+local services = require("venus.services")
+local states = require("venus.states")
+local types = require("venus.types")
+local Writer = require("venus.saving.writer")
+
+local KEY = types.KEY
+local CURES = "; keep data, with a function that is made at file scope, or make it anew in Script.OnReload"
+
+-- Gives the functions that tell of a dropped value and of a dropped service, each place once.
+local function tellers(loud)
+  local told = {}
+  local function tell(owner, fn, what)
+    local place = blame.start_of(fn, owner)
+    local maker = scripts.at(place.file)
+    -- A module has no behaviors to restart, so what it holds is its maker's to make again.
+    if not loud or (owner.callbacks and owner or maker).on_reload then return end
+    local key = blame.prefix(place) .. what
+    if not told[key] then host.ask("warn", place.file, place.line, "the save leaves out " .. what .. CURES) end
+    told[key] = true
+  end
+  local function tell_value(owner, value, where)
+    if not owner then return end
+    local at = type(where) == "string" and (' (in "%s")'):format(where:sub(1, 80)) or ""
+    local _, thread = debug.getupvalue(type(value) == "function" and value or tell, 1) -- As `coroutine.wrap` has it.
+    thread = type(value) == "thread" and value or type(thread) == "thread" and getfenv(value) == _G and thread
+    if thread then return tell(owner, census.bodies[thread], "this coroutine" .. at) end
+    if type(value) ~= "function" then return tell(owner, nil, types.describe(value) .. at) end
+    tell(owner, value, "a function that was made after its script loaded" .. at)
+  end
+  return tell_value, tell
+end
+
+---@param script Script
+local function scope_of(script, writer)
+  local functions = {}
+  for name, state in pairs(script.states or {}) do
+    functions[name] = {}
+    for _, key in ipairs(states.FUNCTIONS) do functions[name][key], writer.kept[state[key] or KEY] = state[key], true end
+  end
+  for _, fn in pairs(script.callbacks or {}) do writer.kept[fn] = true end
+  local scope = {
+    value = script.value, callbacks = script.callbacks, states = functions, on_reload = script.on_reload, tables = {},
+  }
+  for _, name in ipairs(order.keys(script.engine, 0)) do
+    if type(script.engine[name]) == "table" then table.insert(scope.tables, script.engine[name]) end
+  end
+  return scope
+end
+
+---@param script Script
+local function script_record(script)
+  local record = {
+    version = script.version, order = script.order, random = { unpack(script.random) }, halted = script.halted,
+    freed = script.freed, params = {}, requires = {}, running = {},
+  }
+  for i, param in ipairs(script.params or {}) do record.params[i] = param.name end
+  for path in pairs(script.requires) do table.insert(record.requires, scripts.at(path).name) end
+  table.sort(record.requires)
+  for _, ui in ipairs({ false, true }) do
+    local group = script.groups[ui] or { instances = {} }
+    for position, instance in ipairs(group.instances) do
+      if group.selves[position] then table.insert(record.running, instance.handle) end
+    end
+  end
+  return record
+end
+
+---@param machine Machine
+local function machine_record(machine)
+  local queue = {}
+  for i, request in ipairs(machine.queue or queue) do
+    queue[i] = { state = request.state.name, data = request.data, granted = request.granted }
+  end
+  return {
+    handle = machine.handle, state = machine.state.name, stage = machine.stage, data = machine.data, from = machine.from,
+    elapsed = machine.row and machine.instance.group.roster.elapsed[machine.row] or machine.elapsed, queue = queue,
+  }
+end
+
+local function service_records(instance, writer, tell)
+  local list = {}
+  writer.owner = instance.group.script
+  for service in services.of(instance) do
+    if service.kind == "task" or service.kind == "request" then
+      tell(writer.owner, service.fn, service.kind == "task" and "this waiting task" or "this request")
+    elseif writer:admits(service.fn) then
+      list[#list + 1] = {
+        handle = service.handle, fn = service.fn, order = service.order, event = service.event or nil,
+        due = service.due or nil, remaining = service.remaining or nil, frame = service.frame, period = service.period,
+        excess = service.excess,
+      }
+    end
+  end
+  return list[1] and list or nil
+end
+
+---@param instance Instance
+local function behavior_record(instance, writer, tell)
+  return {
+    handle = instance.handle, object = objects.handle(instance.slot), script = instance.group.script.name,
+    self = instance.self, serial = instance.serial, state = instance.state, enabled = instance.enabled,
+    parked = instance.parked, faults = instance.faults, laid_out = instances.sources[instance.handle[KEY]] and true or nil,
+    machine = instance.machine and machine_record(instance.machine),
+    services = instance.services and service_records(instance, writer, tell),
+  }
+end
+
+-- With the script of each, in the order they were attached.
+local function behavior_records(writer, tell)
+  local serials, records, owners = {}, {}, {}
+  for _, instance in pairs(instances.all) do
+    serials[#serials + 1], owners[instance.serial] = instance.serial, instance
+  end
+  table.sort(serials)
+  for i, serial in ipairs(serials) do
+    records[i] = behavior_record(owners[serial], writer, tell)
+    owners[records[i]] = owners[serial].group.script
+  end
+  local live = #records
+  for _, record in ipairs(carried.behaviors) do
+    if objects.exists(record.object[KEY]) then records[#records + 1] = record end
+  end
+  if #records > live then table.sort(records, function(a, b) return a.serial < b.serial end) end
+  return records, owners
+end
+
+-- Gives the heap, the scripts' stamps and the landmarks, each as a flat list.
+---@param loud boolean whether to warn of what is left out
+return function(loud)
+  local loaded, stamps = {}, {}
+  for _, script in ipairs(scripts.in_order()) do
+    if script.loaded then loaded[#loaded + 1] = script end
+  end
+  local tell_value, tell = tellers(loud)
+  local writer, root = Writer.new(loaded, tell_value), {}
+  local scopes = {}
+  for i, script in ipairs(loaded) do scopes[i] = scope_of(script, writer) end
+  local behaviors, owners = behavior_records(writer, tell)
+
+  -- First, and together, so that a restore makes them in the order in which a phase walks them.
+  root.selves = {}
+  writer:add(root)
+  for i, record in ipairs(behaviors) do root.selves[i] = record.self writer:add(record.self, owners[record]) end
+  for _, record in ipairs(behaviors) do writer:add(record, owners[record]) end
+  local function stamp(name, digest, module, record, scope, owner)
+    local row = { name, digest, module or false, writer:add(record, owner), writer:add(scope, owner) }
+    table.move(row, 1, #row, #stamps + 1, stamps)
+  end
+  for i, script in ipairs(loaded) do
+    stamp(script.name, script.digest, script.module, script_record(script), scopes[i], script)
+  end
+  for _, each in ipairs(carried.scripts) do
+    if not writer.scripts[each.name] then stamp(each.name, each.digest, each.module, each.record, each.scope) end
+  end
+  root.behaviors, root.contacts, root.focus = behaviors, contacts.export(), focus.object
+  root.serial, root.started = instances.serial, services.started
+  writer:finish()
+  return writer.heap, stamps, writer.landmarks
+end

@@ -1,0 +1,282 @@
+-- Makes values from what writer.lua wrote, as they are asked for. It trusts nothing in the list.
+local new_table = require("table.new")
+local blame = require("venus.blame")
+local builtins = require("venus.saving.builtins")
+local carried = require("venus.saving.carried")
+local closures = require("venus.saving.closures")
+local component = require("venus.api.component")
+local config = require("venus.config")
+local host = require("venus.host")
+local landmarks = require("venus.landmarks")
+local objects = require("venus.objects")
+local order = require("venus.order")
+local types = require("venus.types")
+
+local byte, rawset, sub, type = string.byte, rawset, string.sub, type
+local LITERAL, REFERENCE, NAN, NEGATIVE_ZERO, NIL = byte("=@nz-", 1, 5)
+local LATER = {} -- Stands for what only an edited script can say, until its chunk has run.
+
+---@class Reader
+---@field same table<string, Script> by name, the scripts whose files are as they were
+---@field edited table<string, Script|true> the others; true until the chunk has run
+---@field on_loss fun(script: string, path: string?)
+local Reader = {}
+Reader.__index = Reader
+
+local function need(condition, what)
+  if not condition then error({ damage = what }, 0) end
+  return condition
+end
+
+Reader.need = need
+
+function Reader.new(heap, named, same, edited, on_loss)
+  local heads, unordered, at = {}, {}, 1
+  while heap[at] ~= nil do
+    need(type(heap[at]) == "string" and heap[at] ~= "" and heap[at + #heap[at] - 1] ~= nil, "a value is cut short")
+    heads[#heads + 1] = at
+    if sub(heap[at], 1, 1) == "P" then unordered[#unordered + 1] = at end
+    at = at + #heap[at]
+  end
+  local names = {}
+  for i = 1, #named, 3 do
+    need(type(named[i + 1]) == "string" and type(named[i + 2]) == "string", "a function's name is not text")
+    names[named[i]] = { script = named[i + 1], path = named[i + 2] }
+  end
+  return setmetatable({
+    heap = heap, heads = heads, unordered = unordered, names = names, same = same, edited = edited, on_loss = on_loss,
+    values = {}, cells = {}, work = {}, done = 0, put_off = {}, waiting = next(edited) ~= nil, shared = builtins.shared(),
+  }, Reader)
+end
+
+function Reader:kind(id)
+  return (sub(self.heap[need(self.heads[id], "a reference leads nowhere")], 1, 1))
+end
+
+-- The value in place `n` of the thing that starts at `head`.
+function Reader:field(head, n)
+  local tag, token = byte(self.heap[head], n + 1), self.heap[head + n]
+  if tag == LITERAL then return token end
+  if tag == REFERENCE then return (self:value(token)) end
+  if tag == NAN then return 0 / 0 end
+  if tag == NEGATIVE_ZERO then return -1 / math.huge end
+  need(tag == NIL, "a value has no type")
+  return nil
+end
+
+function Reader:literal(head, n, kind)
+  local token = self.heap[head + n]
+  need(byte(self.heap[head], n + 1) == LITERAL and type(token) == kind, "a value has the wrong type")
+  return token
+end
+
+function Reader:later(job, ...)
+  self.work[#self.work + 1] = { job, ... }
+end
+
+-- A pair that has waited gives way to what an edited chunk has put there since.
+local function set_pair(reader, t, head, key_at, value_at, late)
+  local key, value = key_at < 0 and -key_at or reader:field(head, key_at), reader:field(head, value_at)
+  if rawequal(key, LATER) or rawequal(value, LATER) then
+    table.insert(reader.put_off, { set_pair, t, head, key_at, value_at, true })
+  elseif type(key) ~= "nil" and not (late and type(rawget(t, key)) ~= "nil") then
+    need(type(key) ~= "number" or key == key, "a key is NaN")
+    rawset(t, key, value)
+  end
+end
+
+local function set_metatable(reader, t, head, n)
+  local meta = reader:field(head, n)
+  if rawequal(meta, LATER) then return table.insert(reader.put_off, { set_metatable, t, head, n }) end
+  need(type(meta) == "table" or type(meta) == "nil", "a metatable is no table")
+  debug.setmetatable(t, meta)
+end
+
+local function set_pairs(reader, t, head, from)
+  local last = #reader.heap[head] - 1
+  for n = from, last - 1, 2 do set_pair(reader, t, head, n, n + 1) end
+  if (last - from) % 2 == 0 then
+    local more = need(reader.unordered[reader.heap[head + last]], "a table's last keys are missing")
+    for n = 1, #reader.heap[more] - 2, 2 do set_pair(reader, t, more, n, n + 1) end
+  end
+end
+
+local function fill_table(reader, t, head, length)
+  set_metatable(reader, t, head, 1)
+  for index = 1, length do set_pair(reader, t, head, -index, 2 + index) end
+  set_pairs(reader, t, head, 3 + length)
+end
+
+local function fill_cell(reader, cell, head)
+  local value = reader:field(head, 1)
+  if rawequal(value, LATER) then return table.insert(reader.put_off, { fill_cell, cell, head }) end
+  debug.setupvalue(cell.fn, cell.index, value)
+end
+
+-- Makes an upvalue of `fn` the cell that place `n` refers to.
+---@return Cell
+function Reader:join(head, n, fn, index)
+  local id = self.heap[head + n]
+  need(self:kind(id) == "C", "an upvalue is no variable")
+  if self.cells[id] then
+    debug.upvaluejoin(fn, index, self.cells[id].fn, self.cells[id].index)
+  else
+    self.cells[id] = { fn = fn, index = index }
+    self:later(fill_cell, self.cells[id], self.heads[id])
+  end
+  return self.cells[id]
+end
+
+---@param ghost Ghost
+local function new_ghost(ghost)
+  local message = ("this function is from %s, which is gone"):format(ghost.script or ghost.name)
+  local function gone() blame.raise_plain(message) end
+  carried.ghosts[gone] = ghost
+  return gone
+end
+
+local function new_variable()
+  local value
+  return function(new) value = new or value end
+end
+
+local makers = {}
+
+function makers.T(reader, head)
+  local size, length = #reader.heap[head] - 3, reader:literal(head, 2, "number")
+  need(length >= 0 and length <= size and length % 1 == 0, "a list's length is wrong")
+  local t = new_table(length, (size - length) / 2)
+  reader:later(fill_table, t, head, length)
+  return t
+end
+
+function makers.V(reader, head)
+  local class = reader:literal(head, 1, "string")
+  local value = need(types.FIELDS[class], "a value is of no class") and types.named[class]()
+  for n, field in ipairs(types.FIELDS[class]) do
+    local number = byte(reader.heap[head], n + 2) ~= REFERENCE and reader:field(head, n + 1)
+    value[field] = need(type(number) == "number", "a vector has no number") and number
+  end
+  return value
+end
+
+function makers.H(reader, head)
+  local class, slot = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
+  local ctype = need(not types.FIELDS[class] and types.named[class], "a handle is of an unknown class, " .. class)
+  local handle = slot == 0 and ctype(0) or need(host.ask("is_object", slot), "a handle has no object") and objects.handle(slot)
+  if slot ~= 0 and types.name_of(handle) ~= class then
+    handle = need(component.handle(class, slot), "a handle has no component")
+  elseif slot == 0 and config.deterministic and byte(reader.heap[head], 4) == LITERAL then
+    order.ordinals[handle] = reader:literal(head, 3, "number")
+  end
+  return handle
+end
+
+function makers.B(reader, head)
+  local owner, name = reader.heap[head + 1], reader:literal(head, 2, "string")
+  local script = reader.same[owner] or reader.edited[owner]
+  local known = script and script.bound or not owner and reader.shared or {}
+  return known[name] or new_ghost({ script = owner and tostring(owner), name = name })
+end
+
+local function fill_engine_table(reader, t, head)
+  if getmetatable(t) == debug.getmetatable(t) then set_metatable(reader, t, head, 3) end
+  set_pairs(reader, t, head, 4)
+end
+
+function makers.G(reader, head)
+  local owner, name = reader:literal(head, 1, "string"), reader:literal(head, 2, "string")
+  local script = reader.same[owner] or reader.edited[owner]
+  local t = script and builtins.table_of(script, name)
+  if t and reader.edited[owner] then return t end
+  if t then
+    for key, value in next, t do
+      if not builtins.is_untouched(reader.shared, script, name, key, value) then t[key] = nil end
+    end
+  else
+    t = {}
+    carried.ghosts[t] = { script = owner, name = name }
+  end
+  reader:later(fill_engine_table, t, head)
+  return t
+end
+
+function makers.F(reader, head, id)
+  local owner, number = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
+  if reader.edited[owner] then return reader.on_loss(owner, reader.names[id] and reader.names[id].path) end
+  local script, places = reader.same[owner], {}
+  for n = 3, #reader.heap[head] - 2, 2 do places[reader:literal(head, n, "string")] = n + 1 end
+  if not script then
+    local cells = {}
+    for name, n in pairs(places) do cells[name] = reader:join(head, n, new_variable(), 1) end
+    return new_ghost({ script = owner, index = number, cells = cells })
+  end
+  local fn = need(closures.make(script, number), "a function is not in its script")
+  for index, name in ipairs(closures.upvalues(script, fn)) do
+    if name then reader:join(head, need(places[name], "a function lacks an upvalue"), fn, index) end
+  end
+  return fn
+end
+
+-- Whether it belongs to an edited script.
+function Reader:is_edited(id, kind)
+  local name = self.names[id]
+  return name and self.edited[name.script] or kind ~= "T" and kind ~= "V" and kind ~= "H"
+    and self.edited[self.heap[self.heads[id] + 1]]
+end
+
+function Reader:value(id)
+  local value = self.values[id]
+  if type(value) ~= "nil" then return value or nil end
+  local kind, name = self:kind(id), self.names[id]
+  if self.waiting and self:is_edited(id, kind) then return LATER end
+  if name and self.edited[name.script] then
+    value = landmarks.find(self.edited[name.script], name.path)
+    if type(value) ~= (kind == "F" and "function" or "table") or kind == "T" and not landmarks.of[value] then value = nil end
+  end
+  if not value then
+    value = need(makers[kind], "a value is of no kind")(self, self.heads[id], id)
+    if value and name and not self.edited[name.script] and (kind == "T" or kind == "F") then
+      landmarks.of[value] = name.script .. "\0" .. name.path
+    end
+  end
+  self.values[id] = value or false
+  return value
+end
+
+function Reader:drain()
+  while self.done < #self.work do
+    self.done = self.done + 1
+    local job = self.work[self.done]
+    self.work[self.done] = false
+    job[1](self, unpack(job, 2))
+  end
+end
+
+-- Gives a table with all that it leads to, but for what waits for an edited script.
+function Reader:table(id)
+  need(self:kind(id) == "T" and not self.names[id], "a record is no table")
+  local t = self:value(id)
+  self:drain()
+  return t
+end
+
+-- Call it once each edited script has run, or has been taken out of `edited`.
+function Reader:resume()
+  self.waiting = false
+  table.move(self.put_off, 1, #self.put_off, #self.work + 1, self.work)
+  self:drain()
+end
+
+-- The scripts that made one of a changed script's functions at their own file scope, as a class library has them do.
+-- They cannot be put back as they were, since that code is gone.
+---@return table<string, true>
+function Reader:borrowers()
+  local found = {}
+  for id, name in pairs(self.names) do
+    if self:kind(id) == "F" and not self.same[self.heap[self.heads[id] + 1]] then found[name.script] = true end
+  end
+  return found
+end
+
+return Reader

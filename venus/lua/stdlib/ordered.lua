@@ -1,0 +1,73 @@
+-- `pairs` and `next` for deterministic mode. A traversal goes by the keys that the table had when it began.
+local interrupt = require("venus.stdlib.interrupt")
+local order = require("venus.order")
+local stack = require("venus.stack")
+
+local next, pairs, rawequal, rawget, type = next, pairs, rawequal, rawget, type
+local MOST_TRAVERSALS = 64
+
+local ordered = {}
+
+-- Those of `next` that are under way, by table: the keys, and how far each has got.
+local traversals, count, phase = {}, 0, nil
+
+local function begin(t)
+  interrupt.check()
+  return { keys = order.keys(t, 0), at = 0 }
+end
+
+-- How many of the keys do not come after `key`, which may have been removed.
+local function place_of(keys, key)
+  local low, high = 0, #keys
+  while low < high do
+    local middle = math.ceil((low + high) / 2)
+    if order.before(key, keys[middle]) then high = middle - 1 else low = middle end
+  end
+  return low
+end
+
+local function advance(traversal, t, key)
+  local keys, at = traversal.keys, traversal.at
+  if not rawequal(keys[at], key) then at = type(key) == "nil" and 0 or place_of(keys, key) end
+  for index = at + 1, #keys do
+    local value = rawget(t, keys[index])
+    if type(value) ~= "nil" then
+      traversal.at = index
+      return keys[index], value
+    end
+  end
+  return nil
+end
+
+local function first(t)
+  interrupt.check()
+  local least = next(t)
+  for key in next, t do
+    if order.before(key, least) then least = key end
+  end
+  if type(least) == "nil" then return nil end
+  return least, rawget(t, least)
+end
+
+function ordered.next(...)
+  local t, key = ...
+  if type(t) ~= "table" then return next(...) end
+  if type(key) == "nil" then
+    traversals[t] = nil
+    return first(t)
+  end
+  if phase ~= stack.phase() or not traversals[t] and count >= MOST_TRAVERSALS then
+    traversals, count, phase = {}, 0, stack.phase()
+  end
+  if not traversals[t] then traversals[t], count = begin(t), count + 1 end
+  return advance(traversals[t], t, key)
+end
+
+function ordered.pairs(...)
+  local t = ...
+  if type(t) ~= "table" then return pairs(...) end
+  local traversal = begin(t)
+  return function(_, key) return advance(traversal, t, key) end, t, nil
+end
+
+return ordered
