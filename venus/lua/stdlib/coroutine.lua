@@ -6,6 +6,7 @@ local stack = require("venus.stack")
 
 local create, resume, running, yield = coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
 
+---@class coroutine
 local library = { status = coroutine.status }
 
 function library.create(...)
@@ -55,7 +56,10 @@ local function in_task()
 end
 
 function library.yield(...)
-  if in_task() then error("attempt to yield from outside a coroutine; a task waits with Task.Wait()", 2) end
+  if in_task() then
+    local advice = stack.top().task and "a task waits with Task.Wait()" or "a test waits with t:Step()"
+    error("attempt to yield from outside a coroutine; " .. advice, 2)
+  end
   if stack.nesting ~= stack.floor then
     if in_coroutine() then error("attempt to yield across C-call boundary", 2) end
     error("attempt to yield from outside a coroutine; a callback cannot yield, whoever set it off", 2)
@@ -67,6 +71,8 @@ function library.running()
   return in_coroutine() and running() or nil
 end
 
+---Whether `coroutine.yield` would work here.
+---@return boolean
 function library.isyieldable()
   return stack.nesting == stack.floor and not in_task() and coroutine.isyieldable()
 end
