@@ -8,7 +8,7 @@ local engine = {
   "UIObject", "Vector2", "Vector3",
   "Collider", "DynamicCharacter", "FixedRigidBody", "KinematicController", "Physics", "VoxelTerrain",
   "FSM", "FixedUpdateFSM", "Image", "Input", "Panel", "Screen", "Stack", "Text", "UIFsm",
-  "Audio", "AudioSource", "Events", "Prefab", "Scene", "Task",
+  "Audio", "AudioSource", "Events", "Prefab", "Prefs", "Save", "Scene", "Task",
   "utf8", "rawlen", "_ENV",
 }
 for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_template" }) do

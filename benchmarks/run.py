@@ -21,6 +21,7 @@ NAMES = (
     "mods",
     "window",
     "checking",
+    "saving",
 )
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ PRESENT = """assert error getmetatable ipairs next pairs pcall print rawequal ra
     Vector2 Vector3 Quaternion Color Time GameObject UIObject Behavior Application Script Mesh Camera Light
     Physics Collider FixedRigidBody KinematicController DynamicCharacter VoxelTerrain
     Input Screen Panel Text Image Stack FSM FixedUpdateFSM UIFsm
-    Audio AudioSource Events Prefab Scene Task"""
+    Audio AudioSource Events Prefab Prefs Save Scene Task"""
 ABSENT = """io os debug package ffi jit python load loadstring loadfile dofile getfenv setfenv collectgarbage gcinfo
     newproxy module"""
 VALUES = """{ Vector2.one, Vector3.one, Quaternion.identity, Color.new(1, 1, 1), self.object, self.behavior,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from venus._audio.event import AudioEvent
 from venus._callbacks import CALLBACKS_3D, CALLBACKS_UI
-from venus._errors import Problem, SceneError, ScriptError
+from venus._errors import Problem, SaveError, SceneError, ScriptError
 from venus._hosting import Caller, ProfileRow
 from venus._limits import Limits
 from venus._mods.mod import Mod
@@ -23,6 +23,7 @@ __all__ = [
     "Problem",
     "ProfileRow",
     "Query",
+    "SaveError",
     "SceneError",
     "ScriptError",
     "Subscription",

@@ -11,6 +11,7 @@ _SLACK = 1e-6
 
 # The frame's number, the time and its step as a phase sees them, then real time and its step.
 Now = tuple[int, float, float, float, float]
+Pair = tuple[float, float]
 
 
 class Pace(ctypes.Structure):
@@ -60,6 +61,18 @@ class Clock:
     def step_share(self) -> float:
         """How far game time has come from the last fixed step to the next, from 0 to 1."""
         return min(max(self._game.total * FIXED_RATE - self._ticks, 0.0), 1.0)
+
+    def state(self) -> tuple[int, Pair, Pair, Pair, int, float, bool]:
+        game, real = ((each.total, each.rounding) for each in (self._game, self._real))
+        deltas = float(self.now[2]), float(self.now[4])
+        return self.frame, game, real, deltas, self._ticks, self.pace.scale, self.pace.paused
+
+    def put_back(
+        self, frame: int, game: Pair, real: Pair, deltas: Pair, ticks: int, scale: float, paused: bool
+    ) -> None:
+        self.frame, self._ticks, self.pace.scale, self.pace.paused = frame, ticks, scale, paused
+        (self._game.total, self._game.rounding), (self._real.total, self._real.rounding) = game, real
+        self.now = frame, game[0], deltas[0], real[0], deltas[1]
 
     def advance(self, dt: float) -> None:
         self._began_paused = self.pace.paused

@@ -30,6 +30,8 @@ class Director:
         self._systems, self._runtime, self._journal = systems, runtime, journal
         self._mods_due = len(self._project.folders) > 1
         self._edit = options.edit
+        self.started_mods: set[str] = set()
+        """Those whose `init.lua` has been attached, perhaps before the game was saved."""
 
     def start_mods(self) -> None:
         """Once, and as late as can be, so that the host has declared its components and functions."""
@@ -42,8 +44,8 @@ class Director:
         if self._edit:
             return
         scripts: list[tuple[Node, ScriptEntry]] = []
-        holder = None
-        for mod in filter(GAME.__ne__, self._project.folders):
+        holder = next((root for root in self._roots() if root.kept == _MODS), None)
+        for mod in [each for each in self._project.folders if each != GAME and each not in self.started_mods]:
             name = f"{mod}:init"
             file = self._project.expected("scripts", name, ".lua")
             try:
@@ -51,6 +53,7 @@ class Director:
                 holder = holder or graph.create("mods", graph.trees[False].top)
                 node = graph.create(mod, holder)
                 holder.kept, node.kept = _MODS, mod
+                self.started_mods.add(mod)
                 scripts.append((node, ScriptEntry(name, {}, None, None, file, 1)))
             except Missing:
                 continue

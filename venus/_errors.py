@@ -18,6 +18,10 @@ class Refusal(ValueError):
     """A request that was turned down and changed nothing. Its text is fit to show a modder."""
 
 
+class SaveError(Refusal):
+    """A game could not be saved, or a save could not be restored. Its text has the file and the cause."""
+
+
 @dataclass(frozen=True, order=True)
 class Problem:
     """One mistake in a YAML file. Lines and columns count from 1; both are 0 if the file cannot be read."""

@@ -84,6 +84,9 @@ class Reloader:
         if layouts:
             self._restart(layouts)
 
+    def take_watcher(self, other: Reloader) -> None:
+        self._watcher, other._watcher = other._watcher, None
+
     def close(self) -> None:
         if self._watcher:
             self._watcher.close()

@@ -27,6 +27,8 @@ class Systems:
         self.stage = Stage()
         self.library = Library(project, types, limits)
         self.graph = Graph(limits, types)
+        self.moves_reported = self.graph.store.advance()
+        """The stamp from which a move is still due its `OnTransformChanged`."""
         self.audio = Audio(self.graph, project)
         self.physics = Physics(self.graph, lambda node, message: journal.warning(node.path, message, "from physics"))
         self.layout = Layout(self.graph, settings.screen)

@@ -1,16 +1,20 @@
-"""The World, and the order of a frame."""
+"""The World: all that a host can do."""
+
+from __future__ import annotations
 
 import math
 import operator
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from venus._assets import find_asset
 from venus._audio.event import AudioEvent
-from venus._director import Director
+from venus._clock import Clock
+from venus._core import Core
 from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._drawing.scenery import Scenery
 from venus._editing.editor import Editor
@@ -24,11 +28,14 @@ from venus._limits import Limits
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
 from venus._project import Project
-from venus._reloader import Reloader
 from venus._scene import components
-from venus._scripting.host_events import Subscription
-from venus._scripting.runtime import SCENE, UI, Options, Runtime
+from venus._scripting.host_events import HostEvents, Subscription
+from venus._scripting.runtime import Options
+from venus._scripting.wire import Wire
 from venus._systems import Systems
+
+if TYPE_CHECKING:
+    from venus._saving.saver import Saver
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -38,6 +45,8 @@ LONGEST_FRAME = 1e9
 class World:
     """One running game: its objects, its scripts and its clock. Use it from one thread at a time."""
 
+    _clock: Clock
+
     def __init__(
         self,
         root: str | os.PathLike[str] = ".",
@@ -46,6 +55,7 @@ class World:
         seed: int = 0,
         limits: Limits | None = None,
         mods: Iterable[str | os.PathLike[str]] | None = None,
+        deterministic: bool = False,
         jit: bool = True,
         trace: bool = False,
     ) -> None:
@@ -71,6 +81,7 @@ class World:
             bool(jit),
             bool(trace),
             mode == "edit",
+            bool(deterministic),
         )
         self._journal = Journal(project.mod_of)
         self._journal.warnings(settings.warnings)
@@ -82,12 +93,10 @@ class World:
             else:
                 self._journal.skipped(mod.id, mod.problems)
         self._handles = HandleMaker(self)
-        self._empty()
-        self._clock = self._systems.clock
-        self._runtime = Runtime(self._options, self._systems, self._journal, self._handles)
-        self._director = Director(self._options, self._systems, self._runtime, self._journal)
-        self._reloader = Reloader(project, self._systems, self._runtime, self._director, self._journal)
-        self._moves_reported = self._graph.store.advance()
+        self._events = HostEvents(Wire(self._handles), self._journal)
+        core = self._new_core()
+        self._input = Input(core.systems.controls, core.systems.pointers)
+        self._adopt(core)
         self._editor = Editor(self)
         self._closed = False
 
@@ -222,17 +231,32 @@ class World:
         self._require_idle("save a scene")
         self._editor.save(Path(path))
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole game to a file. If that raises SaveError, any file that was there is as it was."""
+        self._require_game("save a game")
+        self._saver.save(Path(path))
+
+    def restore(self, path: str | os.PathLike[str]) -> None:
+        """Replace the game with a saved one. If that raises SaveError, nothing has changed."""
+        self._require_game("restore a game")
+        self._saver.restore(Path(path))
+
+    def hash(self) -> str:
+        """A digest of all that a save would hold of the game, in hexadecimal."""
+        self._require_game("be hashed")
+        return self._saver.digest()
+
     def reload(self, script: str) -> bool:
         """Read a script's file again, keeping every `self`. If the edit does not take, `errors` says why."""
         self._require_idle("reload")
         if not isinstance(script, str):
             raise TypeError(f"reload takes a script's name, got {script!r}")
-        return not self._options.edit and self._reloader.reload(script)
+        return not self._options.edit and self._core.reloader.reload(script)
 
     def watch(self) -> None:
         """From now on, each frame begins by taking in the scripts, prefabs and scene that have been saved."""
         self._require_open()
-        self._reloader.watch()
+        self._core.reloader.watch()
 
     def create(self, name: str, parent: GameObject | None = None) -> GameObject:
         self._require_open()
@@ -260,7 +284,7 @@ class World:
         self._director.start_mods()
         quits = self._runtime.quit_requests
         for _ in range(0 if self._options.edit else frames):
-            self._frame(float(dt))
+            self._core.frame(float(dt))
             if self._runtime.quit_requests != quits:
                 break
 
@@ -273,49 +297,38 @@ class World:
             self._director.clear(spare_kept=False)
         finally:
             self._closed = True
-            self._reloader.close()
             self._editor.close()
-            self._runtime.close()
+            self._core.close()
+            self._events.clear()
             self._journal.flush()
-            del self._director, self._reloader
-            self._empty()
+            del self._core, self._director
+            options, clock = self._options, self._clock
+            empty = Systems(options.project, self._settings, options.limits, options.types, self._journal)
+            self._show(empty, Scenery(options, empty, self._handles))
+            self._clock = clock
 
-    def _frame(self, dt: float) -> None:
-        clock, systems, runtime, phase = self._clock, self._systems, self._runtime, self._runtime.phase
-        self._reloader.poll()
-        clock.advance(dt)
-        now, paused = clock.now, not clock.running
-        systems.controls.begin_frame(paused)
-        runtime.deliver_jobs(now)
-        for source, gesture, node in systems.pointers.advance(paused):
-            runtime.point(source, gesture, node, now)
-        for step in clock.fixed_steps():
-            systems.controls.begin_step()
-            systems.pointers.begin_step()
-            phase(b"FixedUpdate", SCENE, step)
-            runtime.tick_machines(SCENE, step)
-            if (events := systems.physics.step()) is not None:
-                runtime.contacts(events, step)
-        systems.controls.end_steps()
-        systems.pointers.end_steps()
-        phase(b"Update", SCENE * clock.running, now)
-        runtime.tick_timers(SCENE * clock.running | UI, now)
-        phase(b"Update", UI, now)
-        runtime.tick_machines(UI, now)
-        phase(b"LateUpdate", SCENE * clock.running | UI, now)
-        systems.layout.update()
-        moved_since, self._moves_reported = self._moves_reported, self._graph.store.advance()
-        phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
-        phase(b"OnPreCull", SCENE | UI, now)
-        runtime.publish(now)
-        self._director.serve_request()
+    @cached_property
+    def _saver(self) -> Saver:
+        from venus._saving.saver import Saver  # A world that saves nothing loads none of it.
 
-    def _empty(self) -> None:
-        options = self._options
-        self._systems = Systems(options.project, self._settings, options.limits, options.types, self._journal)
-        self._graph = self._systems.graph
-        self._scenery = Scenery(options, self._systems, self._handles)
-        self._input = Input(self._systems.controls, self._systems.pointers)
+        return Saver(self)
+
+    def _new_core(self) -> Core:
+        return Core(self._options, self._settings, self._journal, self._handles, self._events)
+
+    def _adopt(self, core: Core) -> None:
+        self._core, self._runtime, self._director = core, core.runtime, core.director
+        self._events.connect(core.runtime.ask)
+        self._show(core.systems, core.scenery)
+
+    def _show(self, systems: Systems, scenery: Scenery) -> None:
+        self._systems, self._graph, self._clock, self._scenery = systems, systems.graph, systems.clock, scenery
+        self._input._controls, self._input._pointers = systems.controls, systems.pointers
+
+    def _require_game(self, action: str) -> None:
+        self._require_idle(action)
+        if self._options.edit:
+            raise RuntimeError(f"a world in edit mode cannot {action}; use save_scene")
 
     def _require_open(self) -> None:
         if self._closed:

@@ -42,6 +42,26 @@ class Audio:
             events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
         return events
 
+    def looping(self) -> list[int]:
+        """A sound that does not loop may have ended long ago."""
+        return [node.slot for node, sound in self._playing.items() if sound.playback.loop]
+
+    def put_back(self, sounding: list[Node]) -> None:
+        """Only those sources are playing, whatever began as the objects were made."""
+        self._playing, self._backlog = {}, Backlog()
+        for node in sounding:
+            with suppress(Refusal, KeyError):  # Its clip is gone, or it has no source.
+                self.play(node)
+
+    def succeed(self, before: Audio) -> None:
+        """In place of that one: the host is told that its sounds stop, and then of these, by numbers that are new."""
+        for node in list(before._playing):
+            before.stop(node)
+        self._ids, news, self._backlog = before._ids, self._backlog.take(), before._backlog
+        for sound in news:
+            sound.id, sound.told = next(self._ids), None
+            self._backlog.start(sound)
+
     def play_one_shot(self, clip: str, volume: float) -> None:
         playback = Playback(float(AUDIO_SOURCE.fields["volume"].type.clamp(volume)))
         self._backlog.start(Sound(next(self._ids), self._clips.find(clip), playback, None))

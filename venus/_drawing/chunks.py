@@ -1,7 +1,6 @@
 """Each terrain's chunks, remade only where it has been edited."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 import numpy as np
@@ -53,10 +52,10 @@ def _chunk_matrices(terrain: Rows, voxel_size: float, cells: list[Cell]) -> Rows
 
 
 class Chunks:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, next_version: Callable[[], int]) -> None:
         self._nodes = graph.nodes
         self._terrains: dict[GameObject, _Terrain] = {}
-        self._versions = count(1)
+        self._versions = iter(next_version, 0)
         self._seen: Query | None = None
         self._chunks: list[VoxelChunk] = []
 

@@ -1,5 +1,7 @@
 """Keeps a component's table in line with the graph, visiting only the objects that have changed."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from venus._drawing.table import Fields, Patch, Table
@@ -11,8 +13,11 @@ from venus._scene.physics_components import RIGID_BODY, TERRAIN
 
 
 class Roster:
-    def __init__(self, kind: ComponentType, graph: Graph, handles: HandleMaker) -> None:
+    def __init__(
+        self, kind: ComponentType, graph: Graph, handles: HandleMaker, next_version: Callable[[], int]
+    ) -> None:
         self._kind, self._graph, self._handles = kind, graph, handles
+        self._next_version = next_version
         self._table = Table(kind)
         self._members: dict[int, tuple[int, Fields]] = {}
         """An id and fields for each slot in the table."""
@@ -54,7 +59,7 @@ class Roster:
             order = every.argsort(kind="stable")[len(gone) :]
         patch = Patch(table.ids.searchsorted(list(edited)), list(edited.values()), names, list(added.values()), order)
         slots, handles = [node.slot for node in added], list(map(self._handles.of, added))
-        self._table = table.patched(patch, table.version + 1, ids, slots, handles)
+        self._table = table.patched(patch, self._next_version(), ids, slots, handles)
 
     def _read(self, node: Node) -> Fields | None:
         kind = self._kind

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import count
 from numbers import Real
 from typing import Any, cast
 
@@ -28,7 +29,15 @@ class Scenery:
         self._rosters: dict[str, Roster] = {}
         self._placers: dict[tuple[str, bool], Placer] = {}
         self._queries: dict[tuple[str, bool], Query] = {}
-        self._chunks = Chunks(systems.graph)
+        self._versions = count(1)
+        self._chunks = Chunks(systems.graph, self._next_version)
+
+    def follow(self, before: "Scenery") -> None:
+        """In place of that one, so a host that keeps things by version must meet none of its numbers again."""
+        self._versions = before._versions
+
+    def _next_version(self) -> int:
+        return next(self._versions)
 
     @property
     def screen_size(self) -> tuple[float, float]:
@@ -48,7 +57,7 @@ class Scenery:
         if component not in self._rosters:
             if component not in self._types:
                 raise ValueError(f"no component {quote(component)} can be queried{choose_from(component, self._types)}")
-            self._rosters[component] = Roster(self._types[component], self._graph, self._handles)
+            self._rosters[component] = Roster(self._types[component], self._graph, self._handles, self._next_version)
         table, key = self._rosters[component].table(), (component, interpolate)
         if key not in self._placers:
             self._placers[key] = self._placer(table.kind.ui, interpolate)

@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 class Behavior:
     """One running instance of a script."""
 
-    __slots__ = ("_reference", "_world")
+    __slots__ = ("_era", "_reference", "_world")
 
     def __init__(self, world: World, reference: Reference) -> None:
         """Handles come from a World; do not make them yourself."""
         self._world = world
         self._reference = reference
+        self._era = len(world._handles.cuts)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Behavior) and other._world is self._world and other._reference == self._reference
+        return isinstance(other, Behavior) and other._world is self._world and hash(other) == hash(self)
 
     def __hash__(self) -> int:
         return self._reference.serial

@@ -19,6 +19,15 @@ class HandleMaker:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self.cuts: list[tuple[int, int]] = []
+        """For each restored save, the first object id and the first behavior serial that it does not account for."""
+
+    def cut(self, object_id: int, serial: int) -> None:
+        self.cuts.append((object_id, serial))
+
+    def survives(self, era: int, number: int, behavior: bool) -> bool:
+        """Whether a handle that was made after `era` restores still means the same, though numbers are given again."""
+        return all(number < cut[behavior] for cut in self.cuts[era:])
 
     def of(self, node: Node) -> GameObject | UIObject:
         return (UIObject if node.ui else GameObject)(self._world, node)
@@ -35,7 +44,8 @@ class HandleMaker:
         if value._world is not self._world:
             raise Refusal(f"{value!r} belongs to another world")
         if isinstance(value, Behavior):
-            return value._reference
+            alive = self.survives(value._era, value._reference.serial, behavior=True)
+            return value._reference if alive else Reference(Tag.Behavior, 0)
         return Reference(Tag.UIObject if value._ui else Tag.GameObject, node.slot if (node := value._node) else 0)
 
     def parent_node(self, parent: Object | None, ui: bool) -> Node:

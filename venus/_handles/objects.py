@@ -21,12 +21,13 @@ _NO_OBJECT = Reference(Tag.GameObject, 0)
 
 
 class Object:
-    __slots__ = ("_id", "_slot", "_world")
+    __slots__ = ("_era", "_id", "_slot", "_world")
     _ui: ClassVar[bool]
 
     def __init__(self, world: World, node: Node | None) -> None:
         """Handles come from a World; do not make them yourself."""
         self._world = world
+        self._era = len(world._handles.cuts)
         self._slot, self._id = (node.slot, node.id) if node else (0, 0)
 
     def __eq__(self, other: object) -> bool:
@@ -40,7 +41,9 @@ class Object:
 
     @property
     def _node(self) -> Node | None:
-        node = self._world._graph.nodes.get(self._slot)
+        node, handles = self._world._graph.nodes.get(self._slot), self._world._handles
+        if self._era < len(handles.cuts) and not handles.survives(self._era, self._id, behavior=False):
+            return None
         return node if node and node.id == self._id else None
 
     @property

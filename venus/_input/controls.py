@@ -39,6 +39,14 @@ class _Timeline:
     def addresses(self) -> dict[str, Any]:
         return {"whole": self._whole.addresses(), "unfocused": self._unfocused.addresses()}
 
+    @property
+    def held(self) -> dict[str, float]:
+        return self._whole.held
+
+    def catch_up(self, levels: dict[str, float]) -> None:
+        self._whole.catch_up(levels)
+        self._unfocused.catch_up(levels)
+
     def add(self, changes: list[_Change]) -> None:
         self.waiting += changes
         self.idle = False
@@ -52,8 +60,7 @@ class _Timeline:
             if isinstance(change, bytes):
                 typed.append(change)
             elif isinstance(change, dict):
-                self._whole.catch_up(change)
-                self._unfocused.catch_up(change)
+                self.catch_up(change)
             else:
                 self._whole.apply(*change)
                 self._unfocused.apply(*change)
@@ -71,7 +78,7 @@ class _Timeline:
         if not self._spreads_taps or not isinstance(change, tuple) or len(self.waiting) > _LONGEST_BACKLOG:
             return False
         source, value = change
-        return bool(value) and source not in AXES and self._whole.has_tapped(source)
+        return bool(value) and source in KEYS and self._whole.has_tapped(source)
 
 
 class Controls:
@@ -100,6 +107,23 @@ class Controls:
     def axis(self, name: str, value: float) -> None:
         axis = axis_named(name)
         self._given.append((axis, AXES[axis].values.clamp(_finite(value, axis))))
+
+    def state(self) -> tuple[dict[str, float], dict[str, float], list[_Change]]:
+        """What is held as frames and as steps see it, and the changes that no step has seen."""
+        return self._frames.held, self._steps.held, list(self._steps.waiting)
+
+    def put_back(self, frame: dict[str, float], step: dict[str, float], unstepped: list[_Change], locked: bool) -> None:
+        self._frames.catch_up(frame)
+        self._steps.catch_up(step)
+        self._steps.add(unstepped)
+        self._switches.cursor_locked = locked
+
+    def follow(self, live: "Controls") -> None:
+        """What is held here and not there gets a release. What is held there comes down with no press."""
+        held = live._frames.held
+        self._given = [*((source, 0.0) for source in self._frames.held if source not in held), *live._given]
+        self._frames.catch_up(held)
+        self._steps.add([held])
 
     def begin_frame(self, paused: bool) -> None:
         self.end_steps()  # Ctrl-C may have cut the last frame short.

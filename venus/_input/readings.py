@@ -39,6 +39,10 @@ class Readings:
         """Whether `begin` would change nothing."""
         return not (self._touched or self._text.length)
 
+    @property
+    def held(self) -> dict[str, float]:
+        return {source: level for source, level in self._levels.items() if level and source not in _MOVEMENTS}
+
     def addresses(self) -> dict[str, Any]:
         shared: dict[str, Any] = {"flags": self._flags, "values": self._values, "text": self._text}
         return {name: ctypes.addressof(memory) for name, memory in shared.items()}

@@ -19,7 +19,9 @@ def capture(systems: Systems) -> InputState:
 def restore(systems: Systems, state: InputState) -> None:
     systems.controls.put_back(state.frame, state.step, state.unstepped, state.cursor_locked)
     for source, each in state.pointers.items():
-        hovered, pressed = (nodes_at(systems.graph, [slot])[0] if slot else None for slot in (each.hovered, each.pressed))
+        hovered, pressed = (
+            nodes_at(systems.graph, [slot])[0] if slot else None for slot in (each.hovered, each.pressed)
+        )
         systems.pointers.by_source[source] = Pointer(
             each.at, each.down, unstepped=each.unstepped, target=hovered, hovered=hovered, pressed=pressed
         )

@@ -50,8 +50,8 @@ def digest(core: Core) -> str:
         return hashlib.sha256(msgspec.msgpack.encode([*parts, systems.physics.digest()])).hexdigest()
 
 
-def restore(core: Core, state: SaveState, warn: Callable[[str], None]) -> None:
-    """Into a core that is new. After a Refusal it is fit only to be closed."""
+def restore(core: Core, state: SaveState, warn: Callable[[str], None]) -> int:
+    """Into a core that is new, and after a Refusal fit only to be closed. Gives its behaviors' last serial number."""
     systems, runtime, graph = core.systems, core.runtime, core.systems.graph
     heap, stamps, landmarks = map(_checked, (state.lua.heap, state.lua.stamps, state.lua.landmarks))
     screen = systems.layout.screen
@@ -77,7 +77,7 @@ def restore(core: Core, state: SaveState, warn: Callable[[str], None]) -> None:
 
     runtime.publish(systems.clock.now)
     runtime.events.rejoin()
-    runtime.finish_restore(heap, landmarks)
+    return runtime.finish_restore(heap, landmarks)
 
 
 def _checked(tokens: list[Token]) -> list[Token]:

@@ -6,7 +6,6 @@ their callbacks is the caller's job.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import count
 from typing import Any
 
 from venus._errors import Refusal
@@ -44,10 +43,10 @@ class Graph:
         self.watchers: dict[str, set[int]] = {}
         """For each component that a host has queried, the slots where it may have come, gone or changed since."""
         self._limits = limits
-        self._types = types
+        self.types = types
         self._budget = Budget(limits.host_memory)
         self._holders: dict[str, dict[Node, None]] = defaultdict(dict)
-        self._ids = count(1)
+        self.next_id = 1
         self._doomed: list[Node] = []
 
     def create(self, name: str, parent: Node, active: bool = True) -> Node:
@@ -57,7 +56,8 @@ class Graph:
             raise Refusal(f"the world is at its limit of {self._limits.objects:,} objects")
         self._check_depth(parent.depth + 1)
         self._budget.exchange((), (name,))
-        node = Node(next(self._ids), self.store.claim(), name, parent, parent.ui, active)
+        node = Node(self.next_id, self.store.claim(), name, parent, parent.ui, active)
+        self.next_id += 1
         self.nodes[node.slot] = node
         self._link(node, parent)
         self.store.flags[node.slot] = self._flags(node)
@@ -99,7 +99,7 @@ class Graph:
         if node.components is None:
             node.components = {}
         for name in node.components:
-            if why := kind.conflict(self._types[name]):
+            if why := kind.conflict(self.types[name]):
                 raise Refusal(f"{node.path} {why}" + f"; use {kind.lua_class}.Get" * (name == kind.name))
         values = {
             name: value.copy() if type(value) is Voxels else value for name, value in (kind.defaults | values).items()
@@ -122,6 +122,10 @@ class Graph:
     def with_component(self, name: str) -> Iterable[Node]:
         """In the order they got it, until teardown."""
         return self._holders[name].keys()
+
+    def put_last(self, node: Node, name: str) -> None:
+        """Among those that have that component."""
+        self._holders[name][node] = self._holders[name].pop(node)
 
     def get_field(self, node: Node, kind: ComponentType, name: str) -> Any:
         if kind.physical:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import OrderedDict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from venus._scene.node import Node
@@ -28,6 +28,14 @@ class Index:
             held[node] = None
         elif held is not node:
             self._nodes[key] = OrderedDict.fromkeys((held, node))
+
+    def shared(self) -> Iterator[tuple[str, Collection[Node]]]:
+        """The keys that several nodes have."""
+        return ((key, held) for key, held in self._nodes.items() if not isinstance(held, Node) and len(held) > 1)
+
+    def put_last(self, key: str, node: Node) -> None:
+        if not isinstance(held := self._nodes[key], Node):
+            held.move_to_end(node)
 
     def remove(self, key: str, node: Node) -> None:
         held = self._nodes[key]

@@ -50,7 +50,7 @@ class Store:
         self.epoch = np.ones(1)
         self.on_move: Callable[[], object] | None = None
         """Called when the arrays have moved, before the old ones are freed."""
-        self._free: list[int] = []
+        self.free: list[int] = []
         self._used = 1
         self._capacity = 0
         self._grow(256)
@@ -59,19 +59,25 @@ class Store:
         return {name: getattr(self, name).ctypes.data for name in (*_COLUMNS, "epoch")}
 
     def claim(self) -> int:
-        if self._free:
-            return self._free.pop()
+        if self.free:
+            return self.free.pop()
         if self._used == self._capacity:
             self._grow(2 * self._capacity)
         self._used += 1
         return self._used - 1
+
+    def offer(self, slots: list[int]) -> None:
+        """While no slot is in use: have these, which are all from 1 up, claimed from the last to the first."""
+        if len(slots) >= self._capacity:
+            self._grow(1 << len(slots).bit_length())
+        self.free, self._used = slots, len(slots) + 1
 
     def release(self, slots: list[int]) -> None:
         rows = slots[0] if len(slots) == 1 else np.array(slots, dtype=np.intp)
         for name, (_, blank) in _COLUMNS.items():
             getattr(self, name)[rows] = blank
         # Reversed, so that objects made in a row lie in a row.
-        self._free += reversed(slots)
+        self.free += reversed(slots)
 
     def touch(self, slot: int) -> None:
         self.stamp[slot] = self.epoch[0]

@@ -40,6 +40,20 @@ class Voxels:
         copy.chunks = dict(self.chunks)
         return copy
 
+    def rows(self) -> list[tuple[int, int, int, bytes]]:
+        return [(*cell, bits) for cell, bits in self.chunks.items()]
+
+    @classmethod
+    def from_rows(cls, rows: object) -> Self:
+        voxels = cls()
+        for row in rows if isinstance(rows, list) else [None]:
+            match row:
+                case [int(x), int(y), int(z), bytes(bits)] if len(bits) == len(EMPTY) and bits != EMPTY:
+                    voxels.chunks[within_reach((x, y, z), "a chunk")] = bits
+                case _:
+                    raise Refusal("a terrain's chunks are damaged")
+        return voxels
+
     def __getitem__(self, at: Cell) -> bool:
         chunk, row, bit = _address(at)
         return bool(memoryview(self.chunks.get(chunk, EMPTY)).cast("H")[row] & bit)

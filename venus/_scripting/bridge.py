@@ -36,6 +36,7 @@ class Bridge:
             unpack_returned_tuples=True,
             max_memory=0,
         )
+        self._to_table = lua.table_from
         self._heap = Heap(lua, config["limits"]["memory"])
         own: dict[str, Request] = {
             "module": _trusted_source,
@@ -82,6 +83,14 @@ class Bridge:
         """Answer these too, for trusted Lua that only some worlds load."""
         self._requests |= {to_bytes(name): request for name, request in requests.items()}
 
+    def table(self, items: list[Any]) -> Any:
+        """A flat list of numbers, booleans and bytes as a Lua table, to pass to `call`."""
+        self._heap.lift()
+        try:
+            return self._to_table(items)
+        finally:
+            self._heap.arm()
+
     def abort(self, reason: BaseException) -> None:
         """Make the running call raise `reason` at a script's next guard. Safe in a signal handler."""
         if self._watchdog.loading:
@@ -91,7 +100,7 @@ class Bridge:
     def close(self) -> None:
         self._watchdog.close()
         self._requests.clear()
-        del self._enter, self._heap
+        del self._enter, self._heap, self._to_table
 
     def _serve(self, request: bytes, *arguments: Any) -> tuple[bool, Any, bool] | bool:
         """Lua gets true and a result or false and a message, then whether the heap's cap was lifted for it.

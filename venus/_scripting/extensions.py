@@ -59,6 +59,12 @@ class Extensions:
         self.functions[name] = Job(exposed, timeout) if job else exposed
         self._runtime.expose(name, None if job else exposed.quick())
 
+    def inherit(self, before: Extensions) -> None:
+        """For a new Lua state, in place of that one."""
+        self.functions = dict(before.functions)
+        for name, each in self.functions.items():
+            self._runtime.expose(name, each.quick() if isinstance(each, Exposed) else None)
+
     def register(self, name: str, fields: type, ui: bool = False) -> None:
         self._require_early(f"the component {name} must be registered")
         kind = declare(name, fields, ui)

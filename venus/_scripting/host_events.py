@@ -24,13 +24,21 @@ class Subscription:
 
 
 class HostEvents:
-    def __init__(self, ask: Callable[..., Any], wire: Wire, journal: Journal) -> None:
+    def __init__(self, wire: Wire, journal: Journal) -> None:
         self.requests: dict[str, Callable[..., Any]] = {"event": self._deliver, "missed_event": self._miss}
-        self._ask = ask
         self._wire = wire
         self._journal = journal
         self._ids = itertools.count(1)
         self._listeners: dict[int, tuple[str, Callable[..., object]]] = {}
+
+    def connect(self, ask: Callable[..., Any]) -> None:
+        """To the Lua state that runs the game. Subscriptions outlast one that a restored save replaces."""
+        self._ask = ask
+
+    def rejoin(self) -> None:
+        """Tell a new Lua state of the listeners."""
+        for key, (name, _) in self._listeners.items():
+            self._ask("subscribe", key, name)
 
     def emit(self, name: str, arguments: Sequence[object]) -> None:
         _require_name(name)

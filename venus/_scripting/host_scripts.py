@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from venus._files import read_bytes
@@ -58,6 +59,13 @@ class ScriptRequests:
 
     def read_script(self, label: bytes) -> bytes:
         return read_bytes(self._files[to_text(label)], self._limits.script_size)
+
+    def digest(self, source: bytes) -> bytes:
+        """The same however its lines end."""
+        return hashlib.sha256(b"\n".join(source.removeprefix(BOM_UTF8).splitlines())).digest()
+
+    def digest_script(self, label: bytes) -> bytes:
+        return self.digest(self.read_script(label))
 
     def guard(self, source: bytes, method: bytes | None = None) -> bytes:
         with self._watchdog.pause():

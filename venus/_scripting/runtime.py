@@ -27,6 +27,7 @@ from venus._scripting.host_output import OutputRequests
 from venus._scripting.host_physics import PhysicsRequests
 from venus._scripting.host_pointers import PointerRequests
 from venus._scripting.host_prefabs import ParamRequests, PrefabRequests, order_of
+from venus._scripting.host_saves import SaveRequests
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptFiles, ScriptRequests
 from venus._scripting.host_stage import StageRequests
@@ -50,10 +51,13 @@ class Options:
     trace: bool
     edit: bool = False
     """Whether the world only holds objects, and runs no script."""
+    deterministic: bool = False
 
 
 class Runtime:
-    def __init__(self, options: Options, systems: Systems, journal: Journal, handles: Handles) -> None:
+    def __init__(
+        self, options: Options, systems: Systems, journal: Journal, handles: Handles, events: HostEvents
+    ) -> None:
         graph, physics = systems.graph, systems.physics
         self.quit_requests = 0
         # The kinds for which some script has each callback.
@@ -61,7 +65,7 @@ class Runtime:
         self._published: Now | None = None
         self._store = graph.store
         self._wire = Wire(handles)
-        self.events = HostEvents(self.ask, self._wire, journal)
+        self.events = events
         watchdog = Watchdog(options.limits)
         physics.loading = systems.library.loading = watchdog.pause
         self.scripts = ScriptFiles(options.project)
@@ -78,6 +82,7 @@ class Runtime:
             PointerRequests(systems, self._wire),
             AudioRequests(graph, systems.audio),
             StageRequests(graph, systems.stage),
+            SaveRequests(graph, options.project, journal),
             ScriptRequests(options.project, self.scripts, options.limits, options.seed, watchdog),
         )
         requests |= self.events.requests | self.extensions.requests | {"quit": self._quit, "listen": self._listen}
@@ -152,6 +157,20 @@ class Runtime:
         """The labels of the files that were reloaded: none, if no edit took."""
         return list(self.ask("reload", list(dict.fromkeys(map(self.scripts.enrol, paths)))))
 
+    def capture(self, loud: bool) -> tuple[list[Any], list[Any], list[Any]]:
+        """The lists of `lua/saving/capture.lua`. `loud` has it warn of what they leave out."""
+        lists = self._bridge.call(b"saving", b"capture", loud)
+        heap, stamps, landmarks = (list(map(each.__getitem__, range(1, len(each) + 1))) for each in lists.values())
+        return heap, stamps, landmarks
+
+    def begin_restore(self, stamps: list[Any]) -> None:
+        self._bridge.call(b"saving", b"begin_restore", self._bridge.table(stamps))
+
+    def finish_restore(self, heap: list[Any], landmarks: list[Any]) -> int:
+        """Gives the last serial number that a behavior of the save may have."""
+        serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, landmarks)))
+        return serial
+
     def expose(self, name: str, quick: Request | None) -> None:
         self._bridge.call(b"expose", to_bytes(name), quick)
 
@@ -165,7 +184,6 @@ class Runtime:
         self._store.on_move = None
         self._bridge.close()
         self.extensions.close()
-        self.events.clear()
         del self._store
 
     def _timed(self, entry: bytes, now: Now, *arguments: bytes | float | bool | None) -> None:
@@ -197,5 +215,6 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "fixed_dt": 1 / FIXED_RATE,
         "secret": "_" + secrets.token_hex(12),
         "jit": options.jit,
+        "deterministic": options.deterministic,
         "trace": options.trace,
     }

@@ -1,6 +1,7 @@
 """Where each UI object is on the screen."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from venus._scene.component_type import ComponentType
@@ -63,6 +64,23 @@ class Layout:
         self._unreported.clear()
         if moved:
             self._store.stamp[[0, *moved]] = self._store.epoch[0]
+
+    def unreported(self) -> dict[int, Rect | None]:
+        """By slot, where `update` last saw each object that is elsewhere now, or None for one that is new."""
+        self.lay_out()
+        boxes = {node.slot: self._boxes[node] for node in self._unreported}
+        return {
+            slot: box.reported
+            for slot, box in sorted(boxes.items())
+            if box.reported is None or math.dist(box.reported, box.placement.rect) > _LEAST_MOVE
+        }
+
+    def put_back(self, unreported: Mapping[Node, Rect | None]) -> None:
+        """For objects that have all just been made."""
+        self.place_new()
+        for node, rect in unreported.items():
+            self._boxes[node].reported = rect
+            self._unreported.add(node)
 
     def hit(self, x: float, y: float) -> Node | None:
         """The last-drawn object that stops a pointer at a point."""

@@ -72,16 +72,17 @@ function calls.why_halted(script)
 end
 
 -- None of the script's code runs again, whoever calls it.
-function calls.halt(script, reason)
+---@param known boolean? it has been reported before
+function calls.halt(script, reason, known)
   if script.halted then return end
-  script.halted = reason
+  script.halted, script.halt_reported = reason, known
   local function refuse()
     calls.poll()
     blame.raise_plain(calls.why_halted(script))
   end
   if script.set_alarm then script.set_alarm(alarms.stuck(refuse)) end
   -- A script that is running reports as it unwinds, with its line.
-  if is_running(script) then return end
+  if known or is_running(script) then return end
   local last = script.last_phase == stack.phase() and script.last_instance
   local callbacks = script.callbacks or {}
   local fn = last and script.last_fn[1] or callbacks.Update or select(2, next(callbacks))

@@ -34,6 +34,7 @@ local function outline(script, source, name)
     turn = bit.band(turn + 1, 3)
     if watched[turn] then watched() end
   end
+  script.bound["(guard)"] = strings.methods[method]
   function script.set_alarm(slots) watched = slots end
   return setfenv(chunk, script.env)
 end
@@ -72,7 +73,10 @@ function compile.guarded(script)
   local name = "@" .. script.path
   local chunk, why = inline(script, source, name), nil
   if not chunk then chunk, why = outline(script, source, name) end
-  return chunk, not chunk and syntax_fault(script, source, why) or nil
+  if not chunk then return nil, syntax_fault(script, source, why) end
+  script.chunk, script.guards, script.digest = chunk, {}, host.ask("digest", source)
+  for index = 1, debug.getinfo(chunk, "u").nups do script.guards[debug.getupvalue(chunk, index)] = index end
+  return chunk
 end
 
 return compile

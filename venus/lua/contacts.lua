@@ -21,6 +21,7 @@ for name, kind in pairs(KIND) do CALLBACK_OF[kind] = name end
 ---@field row ffi.cdata*? a collision's last measurement
 ---@field measured integer the step of that
 ---@field entered table<Instance, true> who has had Enter
+---@field id number Python's
 ---@field ended boolean
 ---@field quiet_at integer? while no behavior has started since this count, no one has anything to hear
 
@@ -91,7 +92,7 @@ end
 local function begin(row, list)
   local contact = {
     receiver = objects.handle(row.slot), other = objects.handle(row.other) or objects.null[types.GameObject],
-    list = list, entered = {}, ended = false,
+    list = list, id = row.pair, entered = {}, ended = false,
   }
   list[#list + 1], by_id[row.pair] = contact, contact
 end
@@ -101,12 +102,13 @@ local function record(row)
   local kind = row.kind
   if kind == KIND.ENDED then
     local contact = by_id[row.pair]
-    contact.ended, contact.list.any_ended, by_id[row.pair] = true, true, nil
+    if contact then contact.ended, contact.list.any_ended, by_id[row.pair] = true, true, nil end
   elseif kind == KIND.TRIGGER_BEGAN then
     begin(row, triggers)
   elseif kind == KIND.COLLISION_BEGAN or kind == KIND.COLLISION_MEASURED then
     if kind == KIND.COLLISION_BEGAN then begin(row, collisions) end
-    by_id[row.pair].row, by_id[row.pair].measured = Row(row), step
+    local contact = by_id[row.pair] -- A damaged save may have lacked it.
+    if contact then contact.row, contact.measured = Row(row), step end
   else
     return false
   end
@@ -124,8 +126,40 @@ local function tell_character(row)
   end
 end
 
+local contacts = {}
+
+-- The contacts that are under way, as plain data.
+function contacts.export()
+  local records = {}
+  for _, list in ipairs({ triggers, collisions }) do
+    for _, contact in ipairs(list) do
+      local entered, row = {}, contact.row
+      for _, instance in ipairs(instances.on[contact.receiver[KEY]] or NONE) do
+        entered[#entered + 1] = contact.entered[instance] and instance.handle
+      end
+      records[#records + 1] = {
+        id = contact.id, trigger = list == triggers, receiver = contact.receiver, other = contact.other,
+        entered = entered, row = row and { row.nx, row.ny, row.nz, row.x, row.y, row.z },
+      }
+    end
+  end
+  return records
+end
+
+function contacts.import(records)
+  for _, each in ipairs(records) do
+    local list = each.trigger and triggers or collisions
+    local contact = {
+      receiver = each.receiver, other = each.other, list = list, id = each.id, entered = {}, ended = false,
+      row = each.row and Row(0, 0, 0, 0, 0, unpack(each.row, 1, math.min(#each.row, 6))),
+    }
+    for _, handle in ipairs(each.entered) do contact.entered[instances.all[handle[KEY]] or NONE] = true end
+    list[#list + 1], by_id[each.id] = contact, contact
+  end
+end
+
 ---@param batch string the rows of `_physics/events.py`
-return function(batch)
+function contacts.deliver(batch)
   step = step + 1
   schedule.settle()
   local count, characters = #batch / ffi.sizeof(Row), {}
@@ -137,3 +171,5 @@ return function(batch)
   run(triggers)
   run(collisions)
 end
+
+return contacts

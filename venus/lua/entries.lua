@@ -2,7 +2,7 @@
 local alarm = require("venus.alarm").slots
 local calls = require("venus.calls")
 local clock = require("venus.clock")
-local deliver_contacts = require("venus.contacts")
+local contacts = require("venus.contacts")
 local dispatch = require("venus.dispatch")
 local events = require("venus.events")
 local exposed = require("venus.api.exposed")
@@ -29,7 +29,7 @@ local wire = require("venus.wire")
 
 for _, class in ipairs({
   "application", "audio", "behavior", "camera", "color", "events", "fsm", "game_object", "input", "physics", "prefab",
-  "quaternion", "scene", "script", "task", "time", "ui_object", "vector2", "vector3",
+  "prefs", "quaternion", "save", "scene", "script", "task", "time", "ui_object", "vector2", "vector3",
 }) do
   require("venus.api." .. class)
 end
@@ -70,6 +70,11 @@ function entries.ask(question, arguments)
   return wire.try_encode((questions[question](unpack(wire.decode(arguments), 1, 4))))
 end
 
+-- Loaded on first use, so that a world that saves nothing pays nothing.
+function entries.saving(name, ...)
+  return require("venus.saving")[name](...)
+end
+
 function entries.bind(addresses)
   store.bind(wire.decode(addresses))
 end
@@ -84,7 +89,7 @@ end
 
 entries.clock = timed(function() end)
 entries.phase = timed(dispatch.phase)
-entries.contacts = timed(deliver_contacts)
+entries.contacts = timed(contacts.deliver)
 entries.pointer = timed(pointer_events.deliver)
 entries.jobs = timed(jobs.deliver)
 entries.machines = timed(machines.tick)

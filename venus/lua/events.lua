@@ -130,6 +130,7 @@ function events.questions.emit(name, arguments, count, by_engine)
 end
 
 function events.questions.subscribe(id, name)
+  if host_listeners[id] then return end
   local listener = { kind = "host", id = id, event = name, within = false, at = false }
   host_listeners[id] = listener
   channels.add(listener)
@@ -137,7 +138,7 @@ function events.questions.subscribe(id, name)
 end
 
 function events.questions.unsubscribe(id)
-  channels.remove(host_listeners[id])
+  if host_listeners[id] then channels.remove(host_listeners[id]) end
   host_listeners[id] = nil
 end
 

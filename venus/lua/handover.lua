@@ -69,7 +69,8 @@ return function(list)
   for _, instance in ipairs(all) do lifecycle.sync(instance) end
   for _, instance in ipairs(restarting) do services.cancel_all(instance) end
   for _, instance in ipairs(restarting) do
-    if instances.exists(instance) then lifecycle.invoke(instance, "OnReload", instance.group.script.on_reload) end
+    local script = instance.group.script
+    if instances.exists(instance) then lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version) end
   end
   for _, instance in ipairs(attached) do lifecycle.sync(instance) end
 end

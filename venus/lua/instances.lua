@@ -2,6 +2,7 @@
 local new_table = require("table.new")
 local config = require("venus.config")
 local objects = require("venus.objects")
+local order = require("venus.order")
 local store = require("venus.store")
 local types = require("venus.types")
 
@@ -35,9 +36,12 @@ local instances = {
   -- `Behavior.Attach` leaves false.
   ---@type table<integer, boolean|string|Order>
   sources = {},
+  -- By serial number, those from a save. A handle that the host has kept may hold another index.
+  moved = setmetatable({}, { __mode = "v" }),
+  serial = 0, -- The last one given.
 }
 
-local free, used, serial = {}, 0, 0
+local free, used = {}, 0
 
 -- A `self` that outgrows its table moves its fields elsewhere, so a batch is as wide as the last one grew to be.
 local function width_of(group)
@@ -47,6 +51,12 @@ local function width_of(group)
     if fields == MOST_FIELDS then break end
   end
   return math.max(fields, FEWEST_FIELDS)
+end
+
+local function record(group, self, handle)
+  return {
+    self = self, group = group, slot = 0, handle = handle, serial = 0, state = "new", enabled = true, position = false,
+  }
 end
 
 -- A phase walks a group's `self` tables in order, and runs twice as fast when they lie in order in memory.
@@ -60,29 +70,39 @@ local function refill(group)
     spare[i] = new_table(0, width)
     spare[i].object = group.ui and types.UIObject(0) or types.GameObject(0)
   end
-  for i = count, 1, -1 do
-    spare[i] = { {
-      self = spare[i], group = group, slot = 0, handle = Behavior(0), serial = 0, state = "new", enabled = true,
-      position = false,
-    } }
+  for i = count, 1, -1 do spare[i] = { record(group, spare[i], Behavior(0)) } end
+end
+
+---@param alone Instance[] a list of just that one
+local function enter(alone, slot, serial)
+  local instance, index = alone[1], table.remove(free)
+  if not index then
+    used = used + 1
+    index = used
   end
+  instance.slot, instance.serial, instance.handle[KEY] = slot, serial, index
+  order.note(instance.handle, serial)
+  instances.all[index], instances.sources[index], instance.group.newest = instance, false, instance
+  local siblings = instances.on[slot]
+  if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
+  return instance
 end
 
 ---@return Instance
 function instances.add(group, slot, enabled)
   if not group.spare[1] then refill(group) end
-  local alone, index = table.remove(group.spare), table.remove(free)
-  local instance = alone[1]
-  if not index then
-    used = used + 1
-    index = used
-  end
-  serial = serial + 1
-  instance.slot, instance.serial, instance.enabled, instance.handle[KEY] = slot, serial, enabled, index
+  instances.serial = instances.serial + 1
+  local instance = enter(table.remove(group.spare), slot, instances.serial)
   instance.self.object, instance.self.behavior = objects.adopt(slot, instance.self.object), instance.handle
-  instances.all[index], instances.sources[index], group.newest = instance, false, instance
-  local siblings = instances.on[slot]
-  if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
+  instance.enabled = enabled
+  return instance
+end
+
+-- For one from a save, whose `self` and handle have been made already.
+---@return Instance
+function instances.put_back(group, slot, self, handle, serial)
+  local instance = enter({ record(group, self, handle) }, slot, serial)
+  instances.moved[serial] = instance
   return instance
 end
 

@@ -1,6 +1,8 @@
 -- The one handle of each object, and what Lua keeps beside it.
 local clear_table = require("table.clear")
 local config = require("venus.config")
+local host = require("venus.host")
+local order = require("venus.order")
 local store = require("venus.store")
 local types = require("venus.types")
 
@@ -31,9 +33,17 @@ function objects.exists(slot)
   return slot ~= 0 and band(store.flags[slot], DOOMED) == 0
 end
 
+-- Handles of objects and components are in the order in which the objects were made.
+function objects.rank(handle, slot)
+  if config.deterministic then order.note(handle, host.ask("object_id", slot)) end
+end
+
 -- Makes `blank` the object's handle, unless it has one.
 function objects.adopt(slot, blank)
-  if not handles[slot] then blank[KEY], handles[slot], objects.count = slot, blank, objects.count + 1 end
+  if not handles[slot] then
+    objects.rank(blank, slot)
+    blank[KEY], handles[slot], objects.count = slot, blank, objects.count + 1
+  end
   return handles[slot]
 end
 

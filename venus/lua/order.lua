@@ -1,4 +1,5 @@
 -- An order of a table's keys that is the same in every process, and however the table was built.
+local config = require("venus.config")
 local types = require("venus.types")
 
 local next, sort, type, KEY = next, table.sort, type, types.KEY
@@ -15,6 +16,11 @@ local HANDLE, OTHER = 4, 5
 
 local function rank_of(key)
   return RANKS[type(key)] or types.is_handle(key) and HANDLE or OTHER
+end
+
+-- Call it as a handle is made.
+function order.note(handle, ordinal)
+  if config.deterministic then ordinals[handle] = ordinal end
 end
 
 -- Whether it is a number, a string, a boolean or a handle. Any other key comes last, by its address.
@@ -49,6 +55,15 @@ function order.keys(t, skipped)
   end
   if not rising then sort(keys, mixed and order.before or nil) end
   return keys
+end
+
+-- Like `pairs`, for trusted code that does not change the table.
+function order.entries(t)
+  local keys, at = order.keys(t, 0), 0
+  return function()
+    at = at + 1
+    return keys[at], rawget(t, keys[at])
+  end
 end
 
 return order

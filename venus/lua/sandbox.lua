@@ -57,9 +57,16 @@ function sandbox.new(script)
   for name, library in pairs(sandbox.libraries) do engine[name] = copy(library) end
   for name, class in pairs(classes.all) do engine[name] = classes.copy(class, script.mod) end
   for name, fn in pairs(sandbox.functions) do engine[name] = fn end
-  for name, bind in pairs(sandbox.bound) do engine[name] = bind(script) end
+  local bound = {}
+  for name, bind in pairs(sandbox.bound) do
+    engine[name] = bind(script)
+    for key, fn in pairs(type(engine[name]) == "table" and engine[name] or {}) do bound[name .. "." .. key] = fn end
+  end
   -- A mod's path depends on where it was installed.
-  engine.math.random, engine.math.randomseed = new_random(script.mod == GAME and script.path or script.name)
+  local math = engine.math
+  math.random, math.randomseed, script.random = new_random(script.mod == GAME and script.path or script.name)
+  bound.require, bound["math.random"], bound["math.randomseed"] = engine.require, math.random, math.randomseed
+  script.bound = bound
 
   -- The globals start as a copy, so a read takes one lookup, and one that is set to nil falls through.
   local env = copy(engine)

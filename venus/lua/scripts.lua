@@ -4,6 +4,7 @@ local calls = require("venus.calls")
 local compile = require("venus.compile")
 local config = require("venus.config")
 local host = require("venus.host")
+local landmarks = require("venus.landmarks")
 local names = require("venus.names")
 local sandbox = require("venus.sandbox")
 local stack = require("venus.stack")
@@ -21,6 +22,13 @@ local types = require("venus.types")
 ---@field mod string its mod's id, or "game"
 ---@field name string as a scene of the project writes it: with the id, if it is a mod's
 ---@field order number
+---@field version number as `Script.Version` gives it
+---@field digest string? of the source that was compiled
+---@field chunk function?
+---@field guards table<string, integer>? the upvalues of the chunk, which are those of its guards, by name
+---@field bound table<string, function>? the functions that were made for its sandbox alone, by name
+---@field random integer[]? the state of its `math.random`
+---@field roots table<string, any>? where the paths of its landmarks start
 ---@field env table? its globals
 ---@field engine table? the globals as they were before it ran
 ---@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
@@ -61,8 +69,8 @@ function scripts.new(path)
   local qualified = host.ask("script_name", path)
   local mod, bare = names.split(qualified)
   return {
-    path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, groups = {},
-    requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
+    path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1,
+    groups = {}, requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
   }
 end
 
@@ -116,6 +124,7 @@ local function load(script, run)
     script.failure = { label = "Exec error", fault = problem }
   else
     script.loaded, script.value = true, value
+    landmarks.note(script)
   end
 end
 
@@ -156,7 +165,7 @@ local function examine(script)
   return callbacks or not fault and {}, fault and { label = "Exec error", fault = fault }
 end
 
-local function explain(failure)
+function scripts.explain(failure)
   local fault = failure.fault
   local placed = fault.message:find("^[^\n]-:%d+: ")
   local place = not placed and fault.frames[1]
@@ -168,7 +177,7 @@ end
 ---@return Failure?
 function scripts.admit(script)
   local callbacks, failure = examine(script)
-  script.callbacks, script.rejection = callbacks or nil, failure and explain(failure)
+  script.callbacks, script.rejection = callbacks or nil, failure and scripts.explain(failure)
   return failure
 end
 
@@ -253,7 +262,7 @@ function sandbox.bound.require(requirer)
       load(script, function(_, chunk) return run_as_module(module, script, chunk) end)
     end
     if script.freed then blame.raise_plain("require: " .. calls.why_halted(script)) end
-    if script.failure then blame.raise_plain("require: " .. explain(script.failure)) end
+    if script.failure then blame.raise_plain("require: " .. scripts.explain(script.failure)) end
     if script.value == nil then return true end
     return script.value
   end

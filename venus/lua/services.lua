@@ -4,6 +4,7 @@ local channels = require("venus.channels")
 local clock = require("venus.clock")
 local host = require("venus.host")
 local instances = require("venus.instances")
+local order = require("venus.order")
 local types = require("venus.types")
 
 local KEY, ServiceHandle = types.KEY, types.ServiceHandle
@@ -38,11 +39,12 @@ local services = {
   ---@type table<integer, Service> by the index in the handle
   all = {},
   count = 0,
+  started = 0,
   -- Stands for one that could not start.
   STALE = ServiceHandle(0),
 }
 
-local free, used, started = {}, 0, 0
+local free, used = {}, 0
 local ticking = {} -- By `ui`
 
 local function should_wake(instance)
@@ -62,8 +64,9 @@ end
 
 -- Gives a record that waits for nothing yet.
 ---@param instance Instance
+---@param handle ffi.cdata*? one from a save
 ---@return Service
-function services.start(instance, kind, fn)
+function services.start(instance, kind, fn, handle)
   local ring = instance.services
   if not ring then
     ring = { previous = false, next = false, awake = should_wake(instance) }
@@ -71,13 +74,14 @@ function services.start(instance, kind, fn)
   end
   local index = free[#free] or used + 1
   local service = {
-    kind = kind, instance = instance, fn = fn, order = started + 1, handle = ServiceHandle(index),
+    kind = kind, instance = instance, fn = fn, order = services.started + 1, handle = handle or ServiceHandle(0),
     previous = ring.previous, next = ring, within = false, at = false,
   }
-  services.all[index] = service
+  if not handle then order.note(service.handle, service.order) end
+  services.all[index], service.handle[KEY] = service, index
   if index > used then used = index else free[#free] = nil end
   service.previous.next, ring.previous = service, service
-  started, services.count = started + 1, services.count + 1
+  services.started, services.count = services.started + 1, services.count + 1
   return service
 end
 
@@ -86,22 +90,27 @@ function services.is_live(service)
   return service.handle[KEY] ~= 0
 end
 
--- Has it run at `due`, but not in this frame.
+-- Has it run at `due`, or else after `remaining`, but not in the frame `frame`.
 ---@param service Service
-function services.await_time(service, due)
+function services.resume(service, due, remaining, frame)
   local instance = service.instance
   local ui = instance.group.ui
   if not ticking[ui] then
     host.ask("listen", "timers", ui)
     ticking[ui] = true
   end
-  service.frame = clock.frame
+  service.frame = frame
   if instance.services.awake then
-    service.due = due
+    service.due = due or agenda.now(instance) + remaining
     agenda.add(service)
   else
-    service.remaining = due - agenda.now(instance)
+    service.remaining = due and due - agenda.now(instance) or remaining
   end
+end
+
+---@param service Service
+function services.await_time(service, due)
+  services.resume(service, due, 0, clock.frame)
 end
 
 ---@param service Service

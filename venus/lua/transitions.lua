@@ -4,6 +4,7 @@ local blame = require("venus.blame")
 local config = require("venus.config")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
+local order = require("venus.order")
 local rosters = require("venus.rosters")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
@@ -135,6 +136,7 @@ function transitions.attach(instance, state, data)
     instance = instance, handle = ctype(instance.handle[types.KEY]), state = state, stage = "due",
     data = or_fresh(data), queue = false, row = false, elapsed = 0,
   }
+  order.note(machine.handle, instance.serial)
   schedule.add_machine(instance, machine)
   enter(machine)
   return machine

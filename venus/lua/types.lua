@@ -2,7 +2,7 @@
 local ffi = require("ffi")
 local config = require("venus.config")
 
-local istype, type = ffi.istype, type
+local typeof, type = ffi.typeof, type
 
 local types = {
   -- A handle is a struct with one field, an index that becomes 0 when it goes stale. The field's name is
@@ -10,11 +10,21 @@ local types = {
   KEY = config.secret,
   ---@type table<string, ffi.ctype*>
   named = {},
+  -- The fields of each class of values. Every other class is one of handles.
+  FIELDS = {
+    Vector2 = { "x", "y" }, Vector3 = { "x", "y", "z" }, Quaternion = { "x", "y", "z", "w" },
+    Color = { "r", "g", "b", "a" },
+  },
+  -- The handles that hold an index into a table of Lua's own, and not an object's slot.
+  INDEXED = { Behavior = true, FSM = true, FixedUpdateFSM = true, ServiceHandle = true },
 }
+
+local names = {} -- By the FFI's number for the type.
 
 local function declare(name, fields)
   ffi.cdef(("struct %s { %s; };"):format(name, fields))
   types.named[name] = ffi.typeof("struct " .. name)
+  names[tonumber(types.named[name])] = name
   return types.named[name]
 end
 
@@ -22,10 +32,7 @@ function types.handle(name)
   return declare(name, "int32_t " .. types.KEY)
 end
 
-types.Vector2 = declare("Vector2", "double x, y")
-types.Vector3 = declare("Vector3", "double x, y, z")
-types.Quaternion = declare("Quaternion", "double x, y, z, w")
-types.Color = declare("Color", "double r, g, b, a")
+for name, fields in pairs(types.FIELDS) do types[name] = declare(name, "double " .. table.concat(fields, ", ")) end
 types.GameObject = types.handle("GameObject")
 types.UIObject = types.handle("UIObject")
 types.Behavior = types.handle("Behavior")
@@ -35,10 +42,12 @@ types.FixedUpdateFSM = types.handle("FixedUpdateFSM")
 
 -- The name of a value's class, if it is one of the engine's.
 function types.name_of(value)
-  if type(value) ~= "cdata" then return nil end
-  for name, ctype in pairs(types.named) do
-    if istype(ctype, value) then return name end
-  end
+  return type(value) == "cdata" and names[tonumber(typeof(value))] or nil
+end
+
+function types.is_handle(value)
+  local name = types.name_of(value)
+  return name ~= nil and not types.FIELDS[name]
 end
 
 -- "a number", "a Vector3", "nil": a value as a message names it.

@@ -7,6 +7,7 @@ local blame = require("venus.blame")
 local config = require("venus.config")
 local instances = require("venus.instances")
 local objects = require("venus.objects")
+local order = require("venus.order")
 local types = require("venus.types")
 
 local TAG, DEEPEST, LARGEST, KEY = config.wire.tags, config.wire.deepest, config.wire.largest, types.KEY
@@ -75,7 +76,7 @@ local function put_table(value, depth)
   end
   if highest == count then return put_list(value, count, depth) end
   head(TAG.MAP, count, 0)
-  for key, item in next, value do
+  for key, item in (config.deterministic and order.entries or pairs)(value) do
     if not is_key(key) then return types.describe(key) .. " cannot be a key of a table passed to the host" end
     local why = put(key, depth + 1) or put(item, depth + 1)
     if why then return why end
@@ -160,7 +161,8 @@ local function take(at, into)
   if tag == TAG.Color then return types.Color(a, item.b, item.c, item.d), at + 3 * MORE end
   if tag == TAG.Behavior then
     local instance = instances.all[a]
-    return instance and instance.serial == item.b and instance.handle or types.Behavior(0), at + MORE
+    if not (instance and instance.serial == item.b) then instance = instances.moved[item.b] end
+    return instance and instance.handle or types.Behavior(0), at + MORE
   end
   return objects.handle(a) or objects.null[tag == TAG.UIObject and types.UIObject or types.GameObject], at + MORE
 end

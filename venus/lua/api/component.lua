@@ -14,6 +14,8 @@ local wire = require("venus.wire")
 
 local ask, istype, KEY, handles = host.ask, ffi.istype, types.KEY, objects.components
 
+local finders = {} -- By class.
+
 ---@return Class, fun(handle: any): integer
 local function define(declaration)
   local kind, name = declaration.type, declaration.class
@@ -30,6 +32,19 @@ local function define(declaration)
     return object[KEY]
   end
 
+  local function handle_at(slot)
+    local known = handles[slot]
+    if known and known[kind] then return known[kind] end
+    if slot == 0 or not ask("has_component", slot, kind) then return nil end
+    local handle = ctype(slot)
+    objects.rank(handle, slot)
+    handles[slot] = known or {}
+    handles[slot][kind] = handle
+    return handle
+  end
+
+  finders[name] = handle_at
+
   ---@class Component
   local Class = {}
 
@@ -37,13 +52,7 @@ local function define(declaration)
   ---@param object Owner
   ---@return This?
   function Class.Get(object)
-    local slot = slot_of(object)
-    local known = handles[slot]
-    if known and known[kind] then return known[kind] end
-    if slot == 0 or not ask("has_component", slot, kind) then return nil end
-    handles[slot] = known or {}
-    handles[slot][kind] = ctype(slot)
-    return handles[slot][kind]
+    return (handle_at(slot_of(object)))
   end
 
   local get = Class.Get
@@ -116,6 +125,7 @@ return {
   -- Gives the table to put more methods in, the function that gives their receiver's slot, or 0 if it is stale,
   -- and the table for more statics.
   extend = function(kind) return defined[kind].methods, receivers[kind], defined[kind].statics end,
+  handle = function(class, slot) return finders[class] and finders[class](slot) end,
   -- For one that the host declares.
   add = function(declaration) classes.publish((define(declaration))) end,
   publish_all = function()

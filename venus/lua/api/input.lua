@@ -4,6 +4,7 @@ local blame = require("venus.blame")
 local classes = require("venus.classes")
 local config = require("venus.config")
 local expect = require("venus.expect")
+local focus = require("venus.focus")
 local host = require("venus.host")
 local instances = require("venus.instances")
 local stack = require("venus.stack")
@@ -29,10 +30,6 @@ end
 local FRAME = { whole = view(config.input.frame.whole), unfocused = view(config.input.frame.unfocused) }
 local STEP = { whole = view(config.input.step.whole), unfocused = view(config.input.step.unfocused) }
 
--- A handle, not a slot: it goes stale with its object, whereas the slot is used again.
----@type UIObject?
-local focus = nil
-
 local function any_on(attached, index)
   local instance = attached[index]
   if not instance then return false end
@@ -42,7 +39,7 @@ end
 
 -- 0 if nothing holds the focus. An object whose behaviors have all stopped could never hand it back.
 local function focused_slot()
-  local slot = focus and focus[KEY] or 0
+  local slot = focus.object and focus.object[KEY] or 0
   if slot == 0 or band(store.flags[slot], SHOWN + DOOMED) ~= SHOWN then return 0 end
   local attached = instances.on[slot]
   return (not attached or any_on(attached, 1)) and slot or 0
@@ -121,13 +118,13 @@ function Input.SetFocus(object)
   if type(object) ~= "nil" and not ffi.istype(types.UIObject, object) then
     expect.wrong(1, "a UIObject or nil", object)
   end
-  focus = object
+  focus.object = object
 end
 
 ---The object that holds the focus. One that does not run holds none.
 ---@return UIObject?
 function Input.GetFocus()
-  return focused_slot() ~= 0 and focus or nil
+  return focused_slot() ~= 0 and focus.object or nil
 end
 
 ---Asks the host to hide the cursor and keep it in place, as for mouse look.

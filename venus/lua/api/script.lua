@@ -42,8 +42,16 @@ local function statics_of(script)
     declare(name, default, options)
   end
 
+  ---Says which form this script's data has, and is 1 by default. Raise it when `OnReload` must convert older data.
+  ---@param version number
+  function Script.Version(version)
+    expect.finite(1, version)
+    require_file_scope()
+    script.version = version
+  end
+
   ---After a reload, each instance's timers, tasks and listeners are cancelled, and `restart` runs to start them anew.
-  ---@param restart fun(self: table)
+  ---@param restart fun(self: table, version: number)
   function Script.OnReload(restart)
     expect.callback(1, restart)
     require_file_scope()

@@ -5,6 +5,7 @@ local installer = require("venus.installer")
 local instances = require("venus.instances")
 local need = require("venus.saving.reader").need
 local objects = require("venus.objects")
+local order = require("venus.order")
 local schedule = require("venus.schedule")
 local services = require("venus.services")
 local store = require("venus.store")
@@ -30,6 +31,7 @@ local function add_machine(instance, record)
   local script = instance.group.script
   need(types.name_of(record.handle) == (instance.group.ui and "FSM" or "FixedUpdateFSM"), "a machine is of the wrong kind")
   unused(record.handle)[KEY] = instance.handle[KEY]
+  order.note(record.handle, instance.serial)
   for _, request in ipairs(record.queue) do request.state = { name = request.state } end
   local machine = {
     instance = instance, handle = record.handle, state = { name = record.state }, stage = record.stage, data = record.data,
@@ -45,6 +47,7 @@ end
 local function add_service(instance, record)
   local service = services.start(instance, record.event and "listener" or "timer", record.fn, unused(record.handle))
   service.order = record.order
+  order.note(service.handle, service.order)
   if record.event then return services.await_event(service, record.event) end
   if record.period then service.period, service.excess = math.max(record.period, 0), record.excess or 0 end
   services.resume(service, record.due, record.remaining or 0, record.frame or 0)

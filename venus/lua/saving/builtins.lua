@@ -55,4 +55,13 @@ function builtins.is_untouched(shared, script, name, key, value)
   return rawequal(value, script.bound[member] or shared[script.mod .. "@" .. member] or shared[member])
 end
 
+-- Whether a script has changed its copy of a library or a class.
+function builtins.is_altered(shared, script, name, t)
+  if type(name) ~= "string" or rawequal(t, script.env) then return false end
+  for key, value in next, t do
+    if not builtins.is_untouched(shared, script, name, key, value) then return true end
+  end
+  return type(getmetatable(t)) == "table"
+end
+
 return builtins

@@ -1,5 +1,6 @@
 -- All that Lua holds of a game, as the records that docs/save-format.md lists.
 local blame = require("venus.blame")
+local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local census = require("venus.census")
 local contacts = require("venus.contacts")
@@ -10,7 +11,6 @@ local objects = require("venus.objects")
 local order = require("venus.order")
 local scripts = require("venus.scripts")
 local services = require("venus.services")
-local states = require("venus.states")
 local types = require("venus.types")
 local Writer = require("venus.saving.writer")
 
@@ -46,14 +46,16 @@ local function scope_of(script, writer)
   local functions = {}
   for name, state in pairs(script.states or {}) do
     functions[name] = {}
-    for _, key in ipairs(states.FUNCTIONS) do functions[name][key], writer.kept[state[key] or KEY] = state[key], true end
+    for key in pairs(state.labels) do functions[name][key], writer.kept[state[key]] = state[key], true end
   end
   for _, fn in pairs(script.callbacks or {}) do writer.kept[fn] = true end
   local scope = {
     value = script.value, callbacks = script.callbacks, states = functions, on_reload = script.on_reload, tables = {},
   }
-  for _, name in ipairs(order.keys(script.engine, 0)) do
-    if type(script.engine[name]) == "table" then table.insert(scope.tables, script.engine[name]) end
+  for name, t in order.entries(script.engine) do
+    if name == builtins.GLOBALS or type(t) == "table" and builtins.is_altered(writer.shared, script, name, t) then
+      table.insert(scope.tables, t)
+    end
   end
   return scope
 end

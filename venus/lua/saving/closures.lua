@@ -7,7 +7,6 @@ local WEAK_KEYS = { __mode = "k" }
 
 -- Where a prototype is in its script: its number, counting outer ones first, and whether the chunk itself makes it.
 ---@class Origin
----@field env table
 ---@field index integer
 ---@field outermost boolean
 

@@ -5,7 +5,6 @@ local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local closures = require("venus.saving.closures")
 local component = require("venus.api.component")
-local config = require("venus.config")
 local host = require("venus.host")
 local landmarks = require("venus.landmarks")
 local objects = require("venus.objects")
@@ -24,7 +23,7 @@ local Reader = {}
 Reader.__index = Reader
 
 local function need(condition, what)
-  if not condition then error({ damage = what }, 0) end
+  if not condition then error({ cause = "it is damaged: " .. what }, 0) end
   return condition
 end
 
@@ -166,8 +165,8 @@ function makers.H(reader, head)
   local handle = slot == 0 and ctype(0) or need(host.ask("is_object", slot), "a handle has no object") and objects.handle(slot)
   if slot ~= 0 and types.name_of(handle) ~= class then
     handle = need(component.handle(class, slot), "a handle has no component")
-  elseif slot == 0 and config.deterministic and byte(reader.heap[head], 4) == LITERAL then
-    order.ordinals[handle] = reader:literal(head, 3, "number")
+  elseif slot == 0 and byte(reader.heap[head], 4) == LITERAL then
+    order.note(handle, reader:literal(head, 3, "number"))
   end
   return handle
 end

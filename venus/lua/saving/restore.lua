@@ -154,7 +154,6 @@ local function halt_again(saved)
   end
 end
 
--- Gives why a migration failed, if one did.
 ---@param made Instance[]
 local function restart(made)
   local restarting = {}
@@ -171,12 +170,12 @@ local function restart(made)
       if config.trace then lifecycle.announce(instance, "OnReload") end
       local fn, version = script.on_reload, by_name[script.name] and by_name[script.name].record.version
       local fault = calls.protect(script, "OnReload", fn, instance, fn, instance.self, version)
-      if fault then return "its migration failed: " .. scripts.explain({ fault = fault }) end
+      if fault then error({ cause = "its migration failed: " .. scripts.explain({ fault = fault }) }, 0) end
     end
   end
 end
 
--- Call it once Python has put the objects back.
+-- Call it once Python has put the objects back. Gives the last serial number in the save.
 function restore.finish(heap, landmarks)
   local reader = Reader.new(heap, landmarks, {}, {}, tell_loss)
   sort_scripts(reader)
@@ -197,9 +196,9 @@ function restore.finish(heap, landmarks)
   contacts.import(root.contacts)
   for _, saved in ipairs(all) do halt_again(saved) end
   jit.flush() -- A trace may have taken an upvalue of a chunk's for a constant.
-  local failure = restart(table.move(fresh, 1, #fresh, #made + 1, made))
+  restart(table.move(fresh, 1, #fresh, #made + 1, made))
   all, by_name = {}, {}
-  return failure
+  return root.serial
 end
 
 return restore

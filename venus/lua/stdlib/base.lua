@@ -27,6 +27,11 @@ for name in ("assert ipairs next pairs rawequal rawget rawset select setmetatabl
   base[name] = _G[name]
 end
 
+if config.deterministic then
+  local ordered = require("venus.stdlib.ordered")
+  base.next, base.pairs = ordered.next, ordered.pairs
+end
+
 function base.type(...)
   local kind = type((...))
   if kind == "cdata" then return "userdata" end

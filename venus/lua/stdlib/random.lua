@@ -21,7 +21,8 @@ local function seed(state, text)
   end
 end
 
--- Gives `math.random` and `math.randomseed` for the script known as `key`. The builtins serve only to refuse arguments.
+-- Gives `math.random` and `math.randomseed` for the script known as `key`, and their state.
+-- The builtins serve only to refuse arguments.
 return function(key)
   local state = { 0, 0, 0, 0 }
   seed(state, key)
@@ -43,5 +44,5 @@ return function(key)
     seed(state, ("%.17g"):format(value))
   end
 
-  return random, randomseed
+  return random, randomseed, state
 end

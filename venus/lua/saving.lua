@@ -6,16 +6,16 @@ local restore = require("venus.saving.restore")
 local saving = {}
 
 function saving.capture(loud)
-  local heap, stamps, landmarks = capture(loud)
-  return { heap = heap, stamps = stamps, landmarks = landmarks }
+  return { capture(loud) }
 end
 
 local function checked(step)
   return function(...)
     local arguments = { ... }
-    local ok, why = memory.with_room(function() return step(unpack(arguments)) end)
-    if not ok and type(why) ~= "table" then error(why, 0) end
-    return false, why and (ok and why or "it is damaged: " .. why.damage)
+    local ok, result = memory.with_room(function() return step(unpack(arguments)) end)
+    if ok then return result end
+    if type(result) ~= "table" then error(result, 0) end
+    return false, result.cause
   end
 end
 

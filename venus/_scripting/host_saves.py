@@ -1,0 +1,22 @@
+"""What trusted Lua asks as it writes or reads a save."""
+
+from venus._journal import Journal
+from venus._project import Project
+from venus._scene.graph import Graph
+from venus._scripting.wire import to_text
+
+
+class SaveRequests:
+    def __init__(self, graph: Graph, project: Project, journal: Journal) -> None:
+        self._nodes, self._project, self._journal = graph.nodes, project, journal
+
+    def object_id(self, slot: int) -> int:
+        return self._nodes[slot].id
+
+    def is_object(self, slot: float) -> bool:
+        return slot in self._nodes
+
+    def warn_of_loss(self, script: bytes) -> None:
+        name = to_text(script)
+        message = f"the script {name} is gone or does not load; what the save has for it is kept for the next save"
+        self._journal.warning(self._project.expected("scripts", name, ".lua"), message)
