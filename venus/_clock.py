@@ -20,7 +20,7 @@ class Pace(ctypes.Structure):
     _fields_ = (("scale", ctypes.c_double), ("paused", ctypes.c_bool))
 
     def reset(self) -> None:
-        self.scale, self.paused = 1, False
+        self.scale, self.paused = 1.0, False
 
 
 class _Sum:
@@ -70,7 +70,8 @@ class Clock:
     def put_back(
         self, frame: int, game: Pair, real: Pair, deltas: Pair, ticks: int, scale: float, paused: bool
     ) -> None:
-        self.frame, self._ticks, self.pace.scale, self.pace.paused = frame, ticks, scale, paused
+        self.frame, self._ticks = frame, ticks
+        self.pace.scale, self.pace.paused = scale, paused
         (self._game.total, self._game.rounding), (self._real.total, self._real.rounding) = game, real
         self.now = frame, game[0], deltas[0], real[0], deltas[1]
 

@@ -44,10 +44,7 @@ local function convert(instance, old)
       .. "start them anew in a function given to Script.OnReload")
   end
   installer.add_defaults(instance, old)
-  local lost = instance.machine and transitions.rebind(instance.machine, script.states)
-  if lost then
-    host.ask("warn", script.path, 1, ('a machine is in the state "%s", which is gone; it idles there'):format(lost))
-  end
+  if instance.machine then transitions.rebind(instance.machine) end
 end
 
 ---@param list Script[] drafts that are all fit to be used
@@ -70,7 +67,9 @@ return function(list)
   for _, instance in ipairs(restarting) do services.cancel_all(instance) end
   for _, instance in ipairs(restarting) do
     local script = instance.group.script
-    if instances.exists(instance) then lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version) end
+    if instances.exists(instance) then
+      lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version)
+    end
   end
   for _, instance in ipairs(attached) do lifecycle.sync(instance) end
 end

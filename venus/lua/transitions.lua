@@ -2,6 +2,7 @@
 -- Each stage changes before its function runs, so `enter` and `exit` pair up whatever those functions do.
 local blame = require("venus.blame")
 local config = require("venus.config")
+local host = require("venus.host")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local order = require("venus.order")
@@ -142,12 +143,12 @@ function transitions.attach(instance, state, data)
   return machine
 end
 
--- For a reload: gives a machine the new states of the same names, with no exit or enter. Requests for states that
--- are gone are dropped. If its own is gone, it stays in one that does nothing, whose name is returned.
+-- For a reload or a restore: gives a machine its script's states of the same names, with no exit or enter.
+-- Requests for states that are gone are dropped. If its own is gone, it stays in one that does nothing.
 ---@param machine Machine
----@param states table<string, State>?
-function transitions.rebind(machine, states)
-  local name, queue = machine.state.name, {}
+function transitions.rebind(machine)
+  local script = machine.instance.group.script
+  local states, name, queue = script.states, machine.state.name, {}
   for _, request in ipairs(machine.queue or queue) do
     request.state = states and states[request.state.name]
     if request.state then queue[#queue + 1] = request end
@@ -155,7 +156,9 @@ function transitions.rebind(machine, states)
   local state = states and states[name]
   machine.state, machine.queue = state or { name = name, labels = {} }, queue[1] and queue or false
   rosters.refresh(machine)
-  return not state and name or nil
+  if not state then
+    host.ask("warn", script.path, 1, ('a machine is in the state "%s", which is gone; it idles there'):format(name))
+  end
 end
 
 -- At teardown. It is safe to repeat.

@@ -1,6 +1,5 @@
 -- Puts a save's behaviors back, with their machines, timers and listeners. It runs none of a script's code.
 local carried = require("venus.saving.carried")
-local host = require("venus.host")
 local installer = require("venus.installer")
 local instances = require("venus.instances")
 local need = require("venus.saving.reader").need
@@ -28,20 +27,18 @@ local function unused(handle)
 end
 
 local function add_machine(instance, record)
-  local script = instance.group.script
-  need(types.name_of(record.handle) == (instance.group.ui and "FSM" or "FixedUpdateFSM"), "a machine is of the wrong kind")
-  unused(record.handle)[KEY] = instance.handle[KEY]
-  order.note(record.handle, instance.serial)
+  local handle, class = record.handle, instance.group.ui and "FSM" or "FixedUpdateFSM"
+  need(types.name_of(handle) == class, "a machine is of the wrong kind")
+  unused(handle)[KEY] = instance.handle[KEY]
+  order.note(handle, instance.serial)
   for _, request in ipairs(record.queue) do request.state = { name = request.state } end
   local machine = {
-    instance = instance, handle = record.handle, state = { name = record.state }, stage = record.stage, data = record.data,
+    instance = instance, handle = handle, state = { name = record.state }, stage = record.stage, data = record.data,
     queue = record.queue, row = false, elapsed = record.elapsed, from = record.from,
   }
   if type(machine.data) == "nil" then machine.data = {} end
   schedule.add_machine(instance, machine)
-  if transitions.rebind(machine, script.states) then
-    host.ask("warn", script.path, 1, ('a machine is in the state "%s", which is gone; it idles there'):format(record.state))
-  end
+  transitions.rebind(machine)
 end
 
 local function add_service(instance, record)
@@ -59,7 +56,8 @@ local function add(record, saved)
   need(slot ~= 0, "a behavior has no object")
   local group = schedule.group(script, objects.is_ui(slot))
   local instance = instances.put_back(group, slot, record.self, unused(record.handle), record.serial)
-  instance.state, instance.enabled, instances.sources[record.handle[KEY]] = record.state, record.enabled, record.laid_out or false
+  instance.state, instance.enabled = record.state, record.enabled
+  instances.sources[record.handle[KEY]] = record.laid_out or false
   if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   if saved.edited and saved.record.freed then -- As after a reload, it begins again.
     instance.state, instance.self = "new", { object = record.object, behavior = record.handle }

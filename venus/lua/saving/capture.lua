@@ -17,6 +17,15 @@ local Writer = require("venus.saving.writer")
 local KEY = types.KEY
 local CURES = "; keep data, with a function that is made at file scope, or make it anew in Script.OnReload"
 
+-- A coroutine, or the one behind a function from `coroutine.wrap`.
+local function thread_of(value)
+  if type(value) == "thread" then return value end
+  for index = 1, type(value) == "function" and getfenv(value) == _G and debug.getinfo(value, "u").nups or 0 do
+    local _, held = debug.getupvalue(value, index)
+    if type(held) == "thread" then return held end
+  end
+end
+
 -- Gives the functions that tell of a dropped value and of a dropped service, each place once.
 local function tellers(loud)
   local told = {}
@@ -32,8 +41,7 @@ local function tellers(loud)
   local function tell_value(owner, value, where)
     if not owner then return end
     local at = type(where) == "string" and (' (in "%s")'):format(where:sub(1, 80)) or ""
-    local _, thread = debug.getupvalue(type(value) == "function" and value or tell, 1) -- As `coroutine.wrap` has it.
-    thread = type(value) == "thread" and value or type(thread) == "thread" and getfenv(value) == _G and thread
+    local thread = thread_of(value)
     if thread then return tell(owner, census.bodies[thread], "this coroutine" .. at) end
     if type(value) ~= "function" then return tell(owner, nil, types.describe(value) .. at) end
     tell(owner, value, "a function that was made after its script loaded" .. at)
@@ -85,8 +93,9 @@ local function machine_record(machine)
     queue[i] = { state = request.state.name, data = request.data, granted = request.granted }
   end
   return {
-    handle = machine.handle, state = machine.state.name, stage = machine.stage, data = machine.data, from = machine.from,
-    elapsed = machine.row and machine.instance.group.roster.elapsed[machine.row] or machine.elapsed, queue = queue,
+    handle = machine.handle, state = machine.state.name, stage = machine.stage, data = machine.data, queue = queue,
+    elapsed = machine.row and machine.instance.group.roster.elapsed[machine.row] or machine.elapsed,
+    from = machine.from,
   }
 end
 
@@ -112,7 +121,8 @@ local function behavior_record(instance, writer, tell)
   return {
     handle = instance.handle, object = objects.handle(instance.slot), script = instance.group.script.name,
     self = instance.self, serial = instance.serial, state = instance.state, enabled = instance.enabled,
-    parked = instance.parked, faults = instance.faults, laid_out = instances.sources[instance.handle[KEY]] and true or nil,
+    parked = instance.parked, faults = instance.faults,
+    laid_out = instances.sources[instance.handle[KEY]] and true or nil,
     machine = instance.machine and machine_record(instance.machine),
     services = instance.services and service_records(instance, writer, tell),
   }
@@ -153,7 +163,10 @@ return function(loud)
   -- First, and together, so that a restore makes them in the order in which a phase walks them.
   root.selves = {}
   writer:add(root)
-  for i, record in ipairs(behaviors) do root.selves[i] = record.self writer:add(record.self, owners[record]) end
+  for i, record in ipairs(behaviors) do
+    root.selves[i] = record.self
+    writer:add(record.self, owners[record])
+  end
   for _, record in ipairs(behaviors) do writer:add(record, owners[record]) end
   local function stamp(name, digest, module, record, scope, owner)
     local row = { name, digest, module or false, writer:add(record, owner), writer:add(scope, owner) }

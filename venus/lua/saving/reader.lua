@@ -29,7 +29,7 @@ end
 
 Reader.need = need
 
-function Reader.new(heap, named, same, edited, on_loss)
+function Reader.new(heap, named, on_loss)
   local heads, unordered, at = {}, {}, 1
   while heap[at] ~= nil do
     need(type(heap[at]) == "string" and heap[at] ~= "" and heap[at + #heap[at] - 1] ~= nil, "a value is cut short")
@@ -43,8 +43,8 @@ function Reader.new(heap, named, same, edited, on_loss)
     names[named[i]] = { script = named[i + 1], path = named[i + 2] }
   end
   return setmetatable({
-    heap = heap, heads = heads, unordered = unordered, names = names, same = same, edited = edited, on_loss = on_loss,
-    values = {}, cells = {}, work = {}, done = 0, put_off = {}, waiting = next(edited) ~= nil, shared = builtins.shared(),
+    heap = heap, heads = heads, unordered = unordered, names = names, same = {}, edited = {}, on_loss = on_loss,
+    values = {}, cells = {}, work = {}, done = 0, put_off = {}, waiting = false, shared = builtins.shared(),
   }, Reader)
 end
 
@@ -162,7 +162,8 @@ end
 function makers.H(reader, head)
   local class, slot = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
   local ctype = need(not types.FIELDS[class] and types.named[class], "a handle is of an unknown class, " .. class)
-  local handle = slot == 0 and ctype(0) or need(host.ask("is_object", slot), "a handle has no object") and objects.handle(slot)
+  need(slot == 0 or host.ask("is_object", slot), "a handle has no object")
+  local handle = objects.handle(slot) or ctype(0)
   if slot ~= 0 and types.name_of(handle) ~= class then
     handle = need(component.handle(class, slot), "a handle has no component")
   elseif slot == 0 and byte(reader.heap[head], 4) == LITERAL then
@@ -231,7 +232,8 @@ function Reader:value(id)
   if self.waiting and self:is_edited(id, kind) then return LATER end
   if name and self.edited[name.script] then
     value = landmarks.find(self.edited[name.script], name.path)
-    if type(value) ~= (kind == "F" and "function" or "table") or kind == "T" and not landmarks.of[value] then value = nil end
+    local fits = kind == "F" and type(value) == "function" or kind == "T" and type(value) == "table"
+    value = fits and (kind == "F" or landmarks.of[value]) and value or nil
   end
   if not value then
     value = need(makers[kind], "a value is of no kind")(self, self.heads[id], id)

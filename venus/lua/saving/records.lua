@@ -4,22 +4,23 @@ local types = require("venus.types")
 
 local records = {}
 
+local words = {} -- Each shape that is text, as a set.
+
 local function is_finite(value)
   return type(value) == "number" and value > -math.huge and value < math.huge
 end
 
 local function fits(value, wanted)
   if wanted == "any" or wanted == "number" then return wanted == "any" or is_finite(value) end
-  for word in wanted:gmatch("[^|]+") do
-    if word == (types.name_of(value) or type(value)) or type(value) == "string" and word == "=" .. value then
-      return true
-    end
+  if not words[wanted] then
+    words[wanted] = {}
+    for word in wanted:gmatch("[^|]+") do words[wanted][word] = true end
   end
-  return false
+  return words[wanted][types.name_of(value) or type(value)] or type(value) == "string" and words[wanted]["=" .. value]
 end
 
--- A shape is a type's name, several with "|" between them, or "=word"; a list of one shape; or a map of shapes, in which
--- "?" after a key lets it be nil, and the key "*" stands for any text.
+-- A shape is a type's name, several with "|" between them, or "=word"; a list of one shape; or a map of shapes,
+-- in which "?" after a key lets it be nil, and the key "*" stands for any text.
 function records.check(value, shape, what)
   if type(shape) == "string" then
     if not fits(value, shape) then need(false, what .. " is not " .. shape:gsub("=", "")) end
@@ -34,7 +35,9 @@ function records.check(value, shape, what)
   else
     for _, field in ipairs(shape.fields) do
       local item = rawget(value, field.name)
-      if type(item) ~= "nil" or not field.optional then copy[field.name] = records.check(item, field.shape, field.name) end
+      if type(item) ~= "nil" or not field.optional then
+        copy[field.name] = records.check(item, field.shape, field.name)
+      end
     end
   end
   return copy
@@ -50,7 +53,9 @@ end
 
 local OBJECT, FUNCTIONS = "GameObject|UIObject", { ["*"] = "function" }
 
-records.SCOPE = record({ value = "any", ["callbacks?"] = FUNCTIONS, states = { ["*"] = FUNCTIONS }, ["on_reload?"] = "function" })
+records.SCOPE = record({
+  value = "any", ["callbacks?"] = FUNCTIONS, states = { ["*"] = FUNCTIONS }, ["on_reload?"] = "function",
+})
 records.SCRIPT = record({
   version = "number", order = "number", random = { "number" }, ["halted?"] = "string", ["freed?"] = "boolean",
   params = { "string" }, requires = { "string" }, running = { "Behavior" },

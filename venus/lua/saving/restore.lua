@@ -40,7 +40,7 @@ function restore.begin(stamps)
     for n, shape in ipairs(STAMP) do records.check(stamps[i + n - 1], shape, "a script's stamp") end
     local name, digest, module, record, scope = unpack(stamps, i, i + #STAMP - 1)
     local script = scripts.find(name)
-    local saved = { name = name, digest = digest, module = type(module) == "string" and module, ids = { record, scope } }
+    local saved = { name = name, digest = digest, module = module ~= true and module, ids = { record, scope } }
     for _, other in ipairs(script and script.rank and all or {}) do
       if other.script == script then script = nil end -- Two names now lead to one file.
     end
@@ -61,8 +61,8 @@ end
 
 local function tell_loss(name, path)
   local script = by_name[name].script
-  host.ask("warn", script.path, 1, ("the save refers to %s, which the file no longer has at file scope, so that is nil")
-    :format(path and ('"%s"'):format(path:gsub("^local ", ""):gsub("^global ", ""):gsub("^return", "M")) or "a function"))
+  local what = path and ('"%s"'):format(path:gsub("^%l+ ", ""):gsub("^return", "M")) or "a function"
+  host.ask("warn", script.path, 1, "the save refers to " .. what .. ", which is gone from file scope, so that is nil")
 end
 
 -- Sorts the scripts into those that are put back as they were, and those that start over.
@@ -105,7 +105,8 @@ end
 local function put_scope_back(saved, scope)
   local script = saved.script
   scope = records.check(scope, records.SCOPE, "a script's scope")
-  script.value, script.on_reload, script.order, script.version = scope.value, scope.on_reload, saved.record.order, saved.record.version
+  script.order, script.version = saved.record.order, saved.record.version
+  script.value, script.on_reload = scope.value, scope.on_reload
   script.callbacks, script.rejection = scope.callbacks, nil
   script.states = states.capture(scope.states)
   if not scope.callbacks and next(script.groups) then script.callbacks = {} end
@@ -123,7 +124,8 @@ local function load_scripts(reader, root)
       saved.script = unload(script)
       saved.script.module, saved.script.rank = script.module, script.rank
     elseif script then
-      script.loaded, script.failure, script.value = true, nil, rawget(reader:table(saved.ids[2]), "value") or script.value
+      script.loaded, script.failure = true, nil
+      script.value = rawget(reader:table(saved.ids[2]), "value") or script.value
     end
   end
   for _, record in ipairs(type(rawget(root, "behaviors")) == "table" and rawget(root, "behaviors") or {}) do
@@ -177,7 +179,7 @@ end
 
 -- Call it once Python has put the objects back. Gives the last serial number in the save.
 function restore.finish(heap, landmarks)
-  local reader = Reader.new(heap, landmarks, {}, {}, tell_loss)
+  local reader = Reader.new(heap, landmarks, tell_loss)
   sort_scripts(reader)
   local root = reader:table(1)
   -- An edited chunk may attach behaviors, which are new, and start when the save's are in place.

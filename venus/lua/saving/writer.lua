@@ -194,7 +194,7 @@ function open(writer, value)
   if type(value) == "cdata" then return open_cdata(writer, value) end
   if landmark then
     local list, split = writer.landmarks, string.find(landmark, "\0", 1, true)
-    list[#list + 1], list[#list + 2], list[#list + 3] = writer.ids[value], landmark:sub(1, split - 1), landmark:sub(split + 1)
+    table.move({ writer.ids[value], landmark:sub(1, split - 1), landmark:sub(split + 1) }, 1, 3, #list + 1, list)
   end
   return (type(value) == "table" and open_table or open_function)(writer, value)
 end

@@ -1,0 +1,188 @@
+"""Restoring a save after scripts and mods have been edited, added or removed."""
+
+import shutil
+
+import pytest
+
+import venus
+
+
+def saved(game, **scripts):
+    for name, body in scripts.items():
+        game.script(name, body)
+    with game.start({name.upper(): name for name in scripts}) as world:
+        world.step()
+        world.save(game.root / "a.save")
+    game.printed()
+
+
+def restored(game):
+    world = game.world()
+    world.restore(game.root / "a.save")
+    return world
+
+
+def test_self_is_kept_file_scope_starts_over_and_code_is_found_by_name(game, caplog):
+    source = """
+        %(top)s
+        local Dog, count = {}, 0
+        Dog.__index = Dog
+        function Dog:speak() return "%(word)s " .. self.name end
+        local function bark(self) count = count + 1 print(self.dog:speak(), count, self.config.n, self.size) end
+        local CONFIG = { n = %(n)d }
+        M.idle = { update = function(_, _, data) data.ticks = (data.ticks or 0) + 1 print("%(word)s", data.ticks) end }
+        function M.OnCreate(self)
+          self.dog, self.config = setmetatable({ name = "Rex" }, Dog), CONFIG
+          self.behavior:Every(0, bark)
+          FixedUpdateFSM.Attach(self.behavior, "idle")
+        end
+    """
+    saved(game, a=source % {"top": "", "word": "woof", "n": 1})
+    game.script("a", source % {"top": "local function other() end Script.Param('size', 4)", "word": "yap", "n": 2})
+    restored(game).step()
+    assert (game.printed(), caplog.messages) == (["yap\t2", "yap Rex\t1\t1\t4"], [])
+
+
+def test_other_line_ends_are_no_edit(game):
+    saved(game, a="local n = 0\nfunction M.Update() n = n + 1 print(n) end")
+    path = game.root / "scripts/a.lua"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    restored(game).step()
+    assert game.printed() == ["2"]
+
+
+def test_a_function_that_the_edit_removed_is_named(game, caplog):
+    saved(game, a="local function bark() end function M.OnCreate(self) self.f = bark self.behavior:Every(0, bark) end")
+    game.script("a", "function M.Update(self) print(self.f) end")
+    world = restored(game)
+    world.step()
+    assert (game.printed(), world.errors) == (["nil"], [])
+    assert 'the save refers to "bark"' in caplog.text
+
+
+def test_a_migration_gets_the_version_and_one_that_fails_changes_nothing(game):
+    saved(game, a="Script.Version(3) function M.OnCreate(self) self.gold = 7 end")
+    before = (game.root / "a.save").read_bytes()
+    game.script(
+        "a", "Script.Version(4)\nScript.OnReload(function(self, from) self.coins = self.gold * from * self.rate end)"
+    )
+    game.script("b", "function M.Update() print('running') end function M.OnDestroy() print('destroyed') end")
+    world = game.start({"B": "b"})
+    running, digest = world.find("B"), world.hash()
+    with pytest.raises(venus.SaveError, match=r"a.save: cannot restore: its migration failed: scripts/a.lua:2: .*rate"):
+        world.restore(game.root / "a.save")
+    assert (world.hash(), running.exists, (game.root / "a.save").read_bytes()) == (digest, True, before)
+    world.step()
+    game.script("a", "Script.Version(4) Script.OnReload(function(self, from) self.coins = self.gold * from end)")
+    world.restore(game.root / "a.save")
+    assert (world.find("A").behavior("a").state["coins"], game.printed()) == (21, ["running"])
+
+
+def test_a_hot_reload_gives_the_version_too(game):
+    game.script("a", "Script.Version(2)")
+    world = game.start({"A": "a"})
+    game.script("a", "Script.Version(3) Script.OnReload(function(_, from) print(from) end)")
+    assert world.reload("a") and game.printed() == ["2"]
+
+
+def test_an_edited_module_starts_over_and_those_that_use_it_do_not(game):
+    module = "local calls = 0 return { say = function() calls = calls + 1 return '%s ' .. calls end }"
+    game.write("scripts/lib.lua", module % "old")
+    saved(
+        game,
+        a="""local lib, n = require("lib"), 0 local say = lib.say
+        function M.Update() n = n + 1 print(n, lib.say(), say(), lib == require("lib")) end""",
+    )
+    game.write("scripts/lib.lua", module % "new")
+    restored(game).step()
+    assert game.printed() == ["2\tnew 1\tnew 2\ttrue"]
+
+
+def test_a_script_that_an_edited_class_library_made_functions_for_keeps_working(game):
+    library = (
+        "return function(c) c.__index = c c.new = function() return setmetatable({ by = '%s' }, c) end return c end"
+    )
+    game.write("scripts/class.lua", library % "old")
+    saved(
+        game,
+        a="""local Dog = require("class")({ speak = function(self) return self.by end })
+        function M.OnCreate(self) self.dog = Dog.new() end
+        function M.Update(self) print(self.dog:speak(), Dog.new():speak(), getmetatable(self.dog) == Dog) end""",
+    )
+    game.write("scripts/class.lua", library % "new")
+    restored(game).step()
+    assert game.printed() == ["old\tnew\ttrue"]
+
+
+def test_an_edited_script_registers_itself_with_the_saved_registry(game):
+    game.write("scripts/items.lua", "return { uses = 0 }")
+    item = "require('items').sword = { use = function() return '%s' end }"
+    user = "local items = require('items') function M.Update() items.uses = items.uses + 1 print(items.uses, items.sword.use()) end"
+    saved(game, a=item % "old", b=user)
+    game.script("a", item % "new")
+    restored(game).step()
+    assert game.printed() == ["2\tnew"]
+
+
+@pytest.mark.parametrize("absence", [None, "oops("])
+def test_what_a_script_that_is_gone_had_is_carried_until_it_is_back(game, caplog, absence):
+    source = """
+        local Pet, fed = { kind = function() return "cat" end }, 0
+        Pet.__index = Pet
+        local function feed(self) fed = fed + 1 print(self.pet:kind(), self.pet.owner, fed, count) end
+        function M.OnCreate(self)
+          self.pet, count = setmetatable({ owner = self.object }, Pet), 5
+          self.behavior:Every(0, feed)
+        end
+    """
+    saved(game, a=source, b="function M.Update(self) self.n = (self.n or 0) + 1 end")
+    path = game.root / "scripts/a.lua"
+    path.unlink() if absence is None else path.write_text(absence)
+    for _ in range(2):
+        world = restored(game)
+        world.step()
+        assert (world.find("A").behavior("a"), len(world.errors)) == (None, bool(absence))
+        world.save(game.root / "a.save")
+    assert "scripts/a.lua: warning: the script a is gone" in caplog.text
+    game.script("a", source)
+    world = restored(game)
+    world.step()
+    assert (game.printed(), world.find("B").behavior("b").state["n"]) == (["cat\tGameObject(/A)\t2\t5"], 4)
+
+
+def test_an_edit_revives_what_was_parked_or_halted(game):
+    game.script("a", "function M.Update() error('x') end")
+    game.script("b", "function M.Update() while true do end end")
+    world = game.start({"A": "a", "B": "b"}, limits=venus.Limits(time=0.1))
+    world.step(frames=4)
+    world.save(game.root / "a.save")
+    for name in "ab":
+        game.script(name, f"function M.Update() print('{name}') end")
+    restored(game).step()
+    assert game.printed() == ["a", "b"]
+
+
+def test_mods_that_are_new_start_and_those_that_are_gone_are_named_and_kept(game, caplog, tmp_path):
+    def install(mod):
+        game.write(f"mods/{mod}/mod.yaml", f"{{id: {mod}, version: 1.5}}")
+        game.write(
+            f"mods/{mod}/scripts/init.lua",
+            f"""return {{
+              OnCreate = function(self) self.n = 0 print("{mod} starts") end,
+              Update = function(self) self.n = self.n + 1 print("{mod}", self.n) end,
+            }}""",
+        )
+
+    install("old")
+    saved(game, a="")
+    shutil.move(game.root / "mods/old", tmp_path / "elsewhere")
+    install("new")
+    world = restored(game)
+    world.step()
+    world.save(game.root / "a.save")
+    assert game.printed() == ["new starts", "new\t1"]
+    assert "the mod old 1.5, which is not loaded" in caplog.text
+    world = game.world(mods=[tmp_path / "elsewhere", game.root / "mods/new"])
+    world.restore(game.root / "a.save")
+    world.step()
+    assert sorted(game.printed()) == ["new\t2", "old\t2"]
