@@ -117,7 +117,8 @@ def test_a_script_that_an_edited_class_library_made_functions_for_keeps_working(
 def test_an_edited_script_registers_itself_with_the_saved_registry(game):
     game.write("scripts/items.lua", "return { uses = 0 }")
     item = "require('items').sword = { use = function() return '%s' end }"
-    user = "local items = require('items') function M.Update() items.uses = items.uses + 1 print(items.uses, items.sword.use()) end"
+    user = """local items = require("items")
+        function M.Update() items.uses = items.uses + 1 print(items.uses, items.sword.use()) end"""
     saved(game, a=item % "old", b=user)
     game.script("a", item % "new")
     restored(game).step()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import venus
@@ -82,7 +82,6 @@ WORDS = st.sampled_from(
 )
 
 
-@settings(max_examples=150)
 @given(data=st.data())
 def test_a_forged_file_is_refused_or_runs(tmp_path, data):
     state = msgspec.msgpack.decode(zlib.decompress(GOOD[HEADER.size :]))

@@ -52,11 +52,13 @@ def test_values_keep_their_identity_and_their_bits(game, again, caplog):
         function M.Update(self)
           local keys, odd = self.keys, self.odd
           assert(self.one == self.two and rawequal(self.v, self.same_v) and self.me == self)
-          print(keys[true], keys[self.one], keys[self.v], keys[self.object], keys[M.Update], self.v, unpack(self.values))
-          print(odd[1], 1 / odd[2], odd[3], odd[4], odd[5] == 0.1, odd[6] == "\255\0", odd[7], odd[0], odd[10], odd[1.5])
+          print(keys[true], keys[self.one], keys[self.v], keys[self.object], keys[M.Update])
+          print(self.v, unpack(self.values))
+          print(odd[1], 1 / odd[2], odd[3], odd[4], odd[5] == 0.1, odd[6] == "\255\0", odd[7],
+            odd[0], odd[10], odd[1.5])
         end""",
     )
-    assert goes_on_alike(game, again, world, 1)[1] == "nan\t-inf\tinf\t9.2233720368548e+18\ttrue\ttrue\tfalse\t1\t2\t3"
+    assert goes_on_alike(game, again, world, 1)[2] == "nan\t-inf\tinf\t9.2233720368548e+18\ttrue\ttrue\tfalse\t1\t2\t3"
     assert caplog.messages == []
 
 
@@ -68,7 +70,8 @@ def test_file_scope_and_modules_carry_on_and_no_callback_fires(game, again, capl
         return function()
           local class = {}
           class.__index = class
-          return setmetatable(class, { __call = function(_, t) made = made + 1 t.id = made return setmetatable(t, class) end })
+          local function new(_, t) made = made + 1 t.id = made return setmetatable(t, class) end
+          return setmetatable(class, { __call = new })
         end""",
     )
     world = start(
@@ -116,7 +119,8 @@ def test_handles_live_or_stale(game, again):
         function M.OnCreate(self)
           local gone, kept = GameObject.Create("Gone"), UIObject.Create("Kept")
           self.handles = { gone, Mesh.Attach(gone), kept, Text.Attach(kept), self.behavior,
-            FixedUpdateFSM.Attach(self.behavior, "idle"), self.behavior:After(9, print), self.behavior:After(0, M.idle.update) }
+            FixedUpdateFSM.Attach(self.behavior, "idle"), self.behavior:After(9, print),
+            self.behavior:After(0, M.idle.update) }
           self.set = {}
           for i, handle in ipairs(self.handles) do self.set[handle] = i end
           Input.SetFocus(kept)
@@ -180,7 +184,8 @@ def test_objects_and_their_orders(game, again):
         function M.OnTransformChanged() print("moved") end
         function M.Update()
           print(GameObject.Find("Twin"):GetPosition(), GameObject.FindAllWithTag("t")[1]:GetPosition(), Time.Time())
-          print(Camera.GetMain() == Camera.Get(GameObject.Find("Twin")), Scene.GetName(), UIObject.Find("Page"):GetRect())
+          print(Camera.GetMain() == Camera.Get(GameObject.Find("Twin")), Scene.GetName(),
+            UIObject.Find("Page"):GetRect())
         end""",
     )
     world.step()
@@ -196,7 +201,8 @@ def test_what_a_chunk_does_to_the_world_is_not_done_twice(game, again):
         local name = GameObject.Find("A"):GetName()
         local manager = GameObject.Create("Manager")
         function M.Update() print(name, GameObject.Exists(manager), Time.GetTimeScale()) end""",
-        c="Behavior.Attach(GameObject.Create('Made'), 'b') Time.SetTimeScale(2) function M.OnCreate() Time.SetTimeScale(3) end",
+        c="""Behavior.Attach(GameObject.Create("Made"), "b") Time.SetTimeScale(2)
+        function M.OnCreate() Time.SetTimeScale(3) end""",
     )
     game.printed()
     again(world)
@@ -308,7 +314,9 @@ ACTOR = """
     function Bag:add(key) self[key] = (self[key] or 0) + 1 end
     local function age(self) self.bag:add("k" .. math.random(6)) Events.Emit("aged", self.object) end
     local function notice(self, object) self.seen[object] = Time.FrameCount() end
-    M.calm = { update = function(_, fsm) if math.random(20) == 1 then fsm:Request("wild", { power = math.random() }) end end }
+    M.calm = {
+      update = function(_, fsm) if math.random(20) == 1 then fsm:Request("wild", { power = math.random() }) end end,
+    }
     M.wild = {
       enter = function(self, _, data) FixedRigidBody.Get(self.object):AddImpulse(Vector3.up * data.power) end,
       update = function(_, fsm, _, time) if time > 0.1 then fsm:Request("calm") end end,
@@ -352,7 +360,11 @@ def test_n_frames_a_restore_and_m_more_hash_as_n_plus_m(project, seed, before, a
           - {type: script, script: actor, fsm: calm}
         """,
     )
-    scene = "objects: [{components: [{type: collider, size: [9, 1, 9]}]}, {name: First, prefab: actor, position: [0, 1, 0]}]"
+    scene = """
+        objects:
+          - components: [{type: collider, size: [9, 1, 9]}]
+          - {name: First, prefab: actor, position: [0, 1, 0]}
+    """
 
     def play(world, frames):
         for dt, down in frames:
@@ -369,3 +381,15 @@ def test_n_frames_a_restore_and_m_more_hash_as_n_plus_m(project, seed, before, a
         half.restore(project.root / "a.save")
         play(whole, after), play(half, after)
         assert (half.hash(), half.errors) == (whole.hash(), [])
+
+
+@pytest.mark.parametrize("item", ["{}", "Vector3.one", "i"])
+def test_a_game_near_its_memory_limit_saves_and_restores_unharmed(project, item):
+    count = {"{}": 45_000, "Vector3.one": 70_000, "i": 260_000}[item]
+    project.script("a", f"function M.OnCreate(s) s.all = {{}} for i = 1, {count} do s.all[i] = {item} end end")
+    world = project.start({"A": "a"}, limits=venus.Limits(memory=6))
+    world.save(project.root / "a.save")
+    world.step()
+    world.restore(project.root / "a.save")
+    world.step()
+    assert (world.errors, "all" in world.find("A").behavior("a").state) == ([], True)

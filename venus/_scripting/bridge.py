@@ -1,6 +1,7 @@
 """The one door between Python and a LuaJIT state. `lua/boot.lua` and `lua/host.lua` are its other side."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any, NoReturn
 
@@ -11,6 +12,9 @@ from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
 
 Request = Callable[..., Any]
+
+# In times the memory limit.
+_SAVE_ROOM = 6
 
 
 def requests_of(*providers: object) -> dict[str, Request]:
@@ -82,6 +86,17 @@ class Bridge:
     def serve(self, requests: Mapping[str, Request]) -> None:
         """Answer these too, for trusted Lua that only some worlds load."""
         self._requests |= {to_bytes(name): request for name, request in requests.items()}
+
+    @contextmanager
+    def room_for_a_save(self) -> Iterator[None]:
+        """Its lists can be several times as large as the data, and are no script's to answer for."""
+        self._heap.lend(_SAVE_ROOM + 1)
+        try:
+            self.call(b"saving", b"lend", _SAVE_ROOM, phase=False)
+            yield
+        finally:
+            self.call(b"saving", b"lend", 0, phase=False)
+            self._heap.lend(0)
 
     def table(self, items: list[Any]) -> Any:
         """A flat list of numbers, booleans and bytes as a Lua table, to pass to `call`."""

@@ -16,6 +16,7 @@ class Heap:
     def __init__(self, lua: Any, megabytes: float) -> None:
         self._lua = lua
         self._limit = megabytes * MB
+        self._lent = 0
         self.set_threshold(self._limit, 0)
 
     def used(self) -> int:
@@ -41,8 +42,13 @@ class Heap:
             self.lift()
         return near
 
+    def lend(self, limits: int) -> None:
+        """Raise the cap by that many times the limit, in place of any earlier loan."""
+        self._lent = int(limits * self._limit)
+        self.arm()
+
     def lift(self) -> None:
         self._lua.set_max_memory(0)
 
     def arm(self) -> None:
-        self._lua.set_max_memory(max(self._cap, self.used() + _SLACK), True)
+        self._lua.set_max_memory(max(self._cap + self._lent, self.used() + _SLACK), True)

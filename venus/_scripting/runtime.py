@@ -159,8 +159,8 @@ class Runtime:
 
     def capture(self, loud: bool) -> tuple[list[Any], list[Any], list[Any]]:
         """The lists of `lua/saving/capture.lua`. `loud` has it warn of what they leave out."""
-        lists = self._bridge.call(b"saving", b"capture", loud)
-        heap, stamps, landmarks = (list(map(each.__getitem__, range(1, len(each) + 1))) for each in lists.values())
+        with self._bridge.room_for_a_save():
+            heap, stamps, landmarks = map(_items, _items(self._bridge.call(b"saving", b"capture", loud, phase=False)))
         return heap, stamps, landmarks
 
     def begin_restore(self, stamps: list[Any]) -> None:
@@ -168,7 +168,8 @@ class Runtime:
 
     def finish_restore(self, heap: list[Any], landmarks: list[Any]) -> int:
         """Gives the last serial number that a behavior of the save may have."""
-        serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, landmarks)))
+        with self._bridge.room_for_a_save():
+            serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, landmarks)))
         return serial
 
     def expose(self, name: str, quick: Request | None) -> None:
@@ -198,6 +199,10 @@ class Runtime:
 
     def _quit(self) -> None:
         self.quit_requests += 1
+
+
+def _items(table: Any) -> list[Any]:
+    return list(map(table.__getitem__, range(1, len(table) + 1)))
 
 
 def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:

@@ -42,12 +42,19 @@ function memory.is_high()
   return used() > threshold
 end
 
+-- Raises the limit by that many times itself, in place of any earlier loan.
+function memory.lend(limits)
+  lent = limits * LIMIT
+  if limits > 0 then return end
+  if used() > allowed() then collectgarbage() end
+  memory.unsettled = memory.unsettled or threshold > allowed()
+end
+
 -- Like `pcall`, with room for a second copy of what is held now: an edit loads while its last version still runs.
 function memory.with_room(fn, ...)
-  lent = math.min(used(), LIMIT)
+  memory.lend(math.min(used() / LIMIT, 1))
   local ok, result = pcall(fn, ...)
-  lent = 0
-  memory.unsettled = memory.unsettled or threshold > allowed()
+  memory.lend(0)
   return ok, result
 end
 

@@ -3,7 +3,7 @@ local capture = require("venus.saving.capture")
 local memory = require("venus.memory")
 local restore = require("venus.saving.restore")
 
-local saving = {}
+local saving = { lend = memory.lend }
 
 function saving.capture(loud)
   return { capture(loud) }
@@ -11,8 +11,7 @@ end
 
 local function checked(step)
   return function(...)
-    local arguments = { ... }
-    local ok, result = memory.with_room(function() return step(unpack(arguments)) end)
+    local ok, result = pcall(step, ...)
     if ok then return result end
     if type(result) ~= "table" then error(result, 0) end
     return false, result.cause
