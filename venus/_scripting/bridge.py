@@ -1,6 +1,7 @@
 """The one door between Python and a LuaJIT state. `lua/boot.lua` and `lua/host.lua` are its other side."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any, NoReturn
 
@@ -11,6 +12,9 @@ from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
 
 Request = Callable[..., Any]
+
+# In times the memory limit.
+_SAVE_ROOM = 6
 
 
 def requests_of(*providers: object) -> dict[str, Request]:
@@ -36,6 +40,7 @@ class Bridge:
             unpack_returned_tuples=True,
             max_memory=0,
         )
+        self._to_table = lua.table_from
         self._heap = Heap(lua, config["limits"]["memory"])
         own: dict[str, Request] = {
             "module": _trusted_source,
@@ -82,6 +87,25 @@ class Bridge:
         """Answer these too, for trusted Lua that only some worlds load."""
         self._requests |= {to_bytes(name): request for name, request in requests.items()}
 
+    @contextmanager
+    def room_for_a_save(self) -> Iterator[None]:
+        """Its lists can be several times as large as the data, and are no script's to answer for."""
+        self._heap.lend(_SAVE_ROOM + 1)
+        try:
+            self.call(b"saving", b"lend", _SAVE_ROOM, phase=False)
+            yield
+        finally:
+            self.call(b"saving", b"lend", 0, phase=False)
+            self._heap.lend(0)
+
+    def table(self, items: list[Any]) -> Any:
+        """A flat list of numbers, booleans and bytes as a Lua table, to pass to `call`."""
+        self._heap.lift()
+        try:
+            return self._to_table(items)
+        finally:
+            self._heap.arm()
+
     def abort(self, reason: BaseException) -> None:
         """Make the running call raise `reason` at a script's next guard. Safe in a signal handler."""
         if self._watchdog.loading:
@@ -91,7 +115,7 @@ class Bridge:
     def close(self) -> None:
         self._watchdog.close()
         self._requests.clear()
-        del self._enter, self._heap
+        del self._enter, self._heap, self._to_table
 
     def _serve(self, request: bytes, *arguments: Any) -> tuple[bool, Any, bool] | bool:
         """Lua gets true and a result or false and a message, then whether the heap's cap was lifted for it.
