@@ -17,6 +17,7 @@ _BUILDERS = {
     CONTROLLER.name: rapier.RigidBody.kinematic_position_based,
     CHARACTER.name: rapier.RigidBody.dynamic,
 }
+SIMULATED = ("dynamic", CHARACTER.name)
 _RADIANS = math.pi / 180
 _RESTING = rapier.RigidBodyActivation.active()
 _USUAL_GRAVITY = 9.81
@@ -31,15 +32,22 @@ def declared(node: Node) -> tuple[str, dict[str, Any]]:
     return values.get("kind", ""), values
 
 
+def component_of(kind: str) -> str:
+    return kind if kind in (CONTROLLER.name, CHARACTER.name) else RIGID_BODY.name
+
+
+def is_attached(body: Body) -> bool:
+    """Whether its object still has the component that it was made from."""
+    return body.values is body.node.component(component_of(body.kind))
+
+
 def create(world: rapier.PhysicsWorld, node: Node, pose: Pose) -> Body:
     kind, values = declared(node)
     builder = _BUILDERS[kind]().position(pose.isometry)
     if kind == CHARACTER.name:
         builder = builder.can_sleep(False).locked_axes(rapier.LockedAxes.ROTATION_LOCKED)
     handle = world.add_body(builder)
-    body = Body(
-        node, kind, values, handle, world.rigid_bodies[handle], kind in ("dynamic", CHARACTER.name), False, pose
-    )
+    body = Body(node, kind, values, handle, world.rigid_bodies[handle], kind in SIMULATED, False, pose)
     configure(world, body)
     push_velocity(body)
     return body

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import rapier3d as rapier
@@ -23,7 +22,7 @@ Velocities = Mapping[Body, rapier.Vec3]
 
 
 @dataclass(eq=False, slots=True)
-class _Pair:
+class Pair:
     """One object's side of a contact."""
 
     id: int
@@ -43,16 +42,30 @@ class Contacts:
         """How many contacts scripts know of."""
         self._world, self._store, self._events = world, store, events
         self._collector = world.event_handler = rapier.ChannelEventCollector()  # type: ignore[assignment]
-        self._ids = count(1)
-        self._pairs: dict[_Key, _Pair] = {}
-        self._links: dict[Part, dict[_Link, _Pair]] = {}
-        self._collisions: dict[Node, dict[_Pair, None]] = {}
+        self.last_id = 0
+        self.pairs: dict[_Key, Pair] = {}
+        self._links: dict[Part, dict[_Link, Pair]] = {}
+        self._collisions: dict[Node, dict[Pair, None]] = {}
         """By each of the two objects."""
-        self._unsettled: dict[_Pair, None] = {}
+        self.unsettled: dict[Pair, None] = {}
 
     def forget(self, part: Part) -> None:
-        for link in list(self._links.get(part, ())):
+        # By id, because a save does not hold the order in which a part's links were made.
+        for link, _ in sorted(self._links.get(part, {}).items(), key=lambda item: item[1].id):
             self._unlink(link)
+
+    def adopt(self, pair: Pair, links: list[_Link]) -> bool:
+        """Take in a saved one. Returns False if no step could have made it."""
+        key = pair.receiver, pair.other, pair.trigger, pair.terrain
+        if key in self.pairs or (pair.receiver is pair.other and not pair.trigger):
+            return False
+        if any(link[0] is link[1] or _key(link) != key for link in links):
+            return False
+        self._open(key, pair)
+        self.begun += pair.begun
+        for link in links:
+            self._link(link)
+        return True
 
     def report(self, parts: Mapping[rapier.ColliderHandle, Part], awake: Iterable[Body], before: Velocities) -> None:
         """After a step. `before` has the velocities that the bodies which were awake went into it with."""
@@ -65,7 +78,7 @@ class Contacts:
                     else:
                         self._unlink(link)
 
-        due, self._unsettled = self._unsettled, {}
+        due, self.unsettled = self.unsettled, {}
         if self._collisions:
             stays = self._store.stays
             for body in awake:
@@ -75,18 +88,18 @@ class Contacts:
         for pair in due:
             self._settle(pair, before)
 
-    def _settle(self, pair: _Pair, before: Velocities) -> None:
+    def _settle(self, pair: Pair, before: Velocities) -> None:
         if pair.trigger and not pair.begun and not (pair.receiver.doomed or pair.other.doomed):
             self._begin(pair)
             self._events.add(Kind.TRIGGER_BEGAN, pair.receiver.slot, pair=pair.id, other=_other(pair))
             if not pair.links:  # It went in and out within the step.
-                self._unsettled[pair] = None
+                self.unsettled[pair] = None
         elif not pair.links:
             self._end(pair)
         elif not pair.trigger:
             self._measure(pair, before)
 
-    def _measure(self, pair: _Pair, before: Velocities) -> None:
+    def _measure(self, pair: Pair, before: Velocities) -> None:
         impulse, best, strongest = 0.0, None, (-1.0, 0.0)
         for link in pair.links:
             contact = self._world.narrow_phase.contact_pair(link[0].handle, link[1].handle)
@@ -118,30 +131,34 @@ class Contacts:
         mine, theirs = link
         if not mine.reports or (theirs.trigger and not mine.trigger):
             return
-        key = (mine.node if mine.trigger else mine.owner, theirs.owner, mine.trigger, theirs.terrain)
-        pair = self._pairs.get(key)
+        key = _key(link)
+        pair = self.pairs.get(key)
         if pair is None:
-            pair = self._pairs[key] = _Pair(next(self._ids), *key)
-            for node in () if pair.trigger else key[:2]:
-                self._collisions.setdefault(node, {})[pair] = None
-        pair.links[link] = self._unsettled[pair] = None
+            self.last_id += 1
+            self._open(key, pair := Pair(self.last_id, *key))
+        pair.links[link] = self.unsettled[pair] = None
         for part in link:
             self._links.setdefault(part, {})[link] = pair
+
+    def _open(self, key: _Key, pair: Pair) -> None:
+        self.pairs[key] = pair
+        for node in () if pair.trigger else key[:2]:
+            self._collisions.setdefault(node, {})[pair] = None
 
     def _unlink(self, link: _Link) -> None:
         pair = self._links.get(link[0], {}).get(link)
         if pair:
             del pair.links[link]
-            self._unsettled[pair] = None
+            self.unsettled[pair] = None
             for part in link:
                 _discard(self._links, part, link)
 
-    def _begin(self, pair: _Pair) -> None:
+    def _begin(self, pair: Pair) -> None:
         self.begun += not pair.begun
         pair.begun = True
 
-    def _end(self, pair: _Pair) -> None:
-        del self._pairs[pair.receiver, pair.other, pair.trigger, pair.terrain]
+    def _end(self, pair: Pair) -> None:
+        del self.pairs[pair.receiver, pair.other, pair.trigger, pair.terrain]
         for node in () if pair.trigger else (pair.receiver, pair.other):
             _discard(self._collisions, node, pair)
         if pair.begun:
@@ -149,7 +166,12 @@ class Contacts:
             self._events.add(Kind.ENDED, pair=pair.id)
 
 
-def _other(pair: _Pair) -> int:
+def _key(link: _Link) -> _Key:
+    mine, theirs = link
+    return mine.node if mine.trigger else mine.owner, theirs.owner, mine.trigger, theirs.terrain
+
+
+def _other(pair: Pair) -> int:
     return 0 if pair.terrain else pair.other.slot
 
 

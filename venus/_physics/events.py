@@ -37,6 +37,10 @@ class Events:
     ) -> None:
         self._rows.extend((kind, slot, pair, other, impulse, *normal, *point, *velocity))
 
+    def resume(self, other: "Events") -> None:
+        """Take over what a step that failed had already reported."""
+        self._rows.frombytes(other.take())
+
     def take(self) -> bytes:
         rows, self._rows = self._rows, array("d")
         return rows.tobytes()

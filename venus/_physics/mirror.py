@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 import rapier3d as rapier
+from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._physics import bodies, crowds
@@ -34,13 +35,15 @@ class Mirror:
         """Kinematic bodies that have a way to go in the next step, and where each set out from."""
         self.queries_are_stale = False
         self._graph, self._world, self._parts, self._warn = graph, world, parts, warn
-        self._changed: dict[Node, None] = {}
-        self._arrivals: dict[Body, None] = {}
+        self.changed: dict[Node, None] = {}
+        self.arrivals: dict[Body, None] = {}
         """Bodies that have been made or teleported since the last step."""
+        self.unstamped: list[Node] = []
+        """Objects that had moved unseen when the game was saved. A save holds no stamps."""
         self._seen = graph.store.advance()
 
     def mark(self, node: Node) -> None:
-        self._changed[node] = None
+        self.changed[node] = None
 
     def body_of(self, node: Node) -> Body | None:
         entity = self.entities.get(node)
@@ -48,7 +51,7 @@ class Mirror:
 
     @property
     def has_changes(self) -> bool:
-        return bool(self._changed)
+        return bool(self.changed)
 
     def fetch_velocity(self, node: Node) -> None:
         if body := self.body_of(node):
@@ -63,15 +66,21 @@ class Mirror:
         """What has been stamped since the last `update` is the simulation's own doing."""
         self._seen = self._graph.store.advance()
 
+    def moved(self) -> list[int]:
+        """The slots of the 3D objects that have moved since the last `update`. Any may be physical by the next."""
+        nodes = self._graph.nodes
+        return [slot for slot in self._stamped().tolist() if slot in nodes and not nodes[slot].ui]
+
     def update(self) -> None:
         store = self._graph.store
-        stamped = store.stamped_since(self._seen)
+        stamped = self._stamped()
         if len(stamped):
+            self.unstamped = []
             self.ignore_moves()
             stamped = stamped[store.physical[stamped]]
-        if not (len(stamped) or self._changed):
+        if not (len(stamped) or self.changed):
             return
-        changed, self._changed = self._below(self._changed), {}
+        changed, self.changed = self._below(self.changed), {}
         # Parents first: an object's parts hang on a body above it.
         nodes = list(self._below(map(self._graph.nodes.__getitem__, stamped.tolist())) | changed)
         nodes.sort(key=lambda node: node.depth)
@@ -85,11 +94,11 @@ class Mirror:
 
     def thin_out(self) -> None:
         """Before a step. A body that is left out comes back when it is next teleported."""
-        for index, body in enumerate(crowds.surplus(self._arrivals)):
+        for index, body in enumerate(crowds.surplus(self.arrivals)):
             body.rigid.is_enabled = False
             if not index:
                 self._warn(body.node, crowds.WARNING)
-        self._arrivals.clear()
+        self.arrivals.clear()
 
     def remove(self, node: Node) -> None:
         if entity := self.entities.pop(node, None):
@@ -97,6 +106,10 @@ class Mirror:
             self._remove_body(entity)
             if entity.anchor and entity.anchor.node is not node:
                 self.mark(entity.anchor.node)  # Its mass is to be shared out again.
+
+    def _stamped(self) -> NDArray[np.intp]:
+        stamped = self._graph.store.stamped_since(self._seen)
+        return np.union1d(stamped, [node.slot for node in self.unstamped]) if self.unstamped else stamped
 
     def _below(self, roots: Iterable[Node]) -> dict[Node, None]:
         """The objects at or below `roots` that have or had a physics component."""
@@ -165,7 +178,7 @@ class Mirror:
 
     def _arrive(self, body: Body) -> None:
         if body.simulated or body.kind in CAPSULES:
-            body.rigid.is_enabled, self._arrivals[body] = True, None
+            body.rigid.is_enabled, self.arrivals[body] = True, None
 
     def _note_velocity(self, body: Body) -> None:
         driven = body.kind == "kinematic" and any((*body.values["velocity"], *body.values["angular_velocity"]))
@@ -216,7 +229,7 @@ class Mirror:
             self._world.remove_body(body.handle)
             for group in (self.characters, self.driven, self.nested, self.sweeps, self._parts.unweighed):
                 group.pop(body, None)
-            self._arrivals.pop(body, None)
+            self.arrivals.pop(body, None)
             del self.bodies[body.handle.index]
             entity.body = None
 

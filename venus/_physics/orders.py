@@ -1,11 +1,18 @@
 """What scripts have asked of bodies for the next step. An order may come before its body is in the simulation."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pyglm import glm
 
+from venus._errors import Refusal
 from venus._scene.node import Node
+
+if TYPE_CHECKING:
+    from venus._physics.state import PhysicsState
 
 
 @dataclass
@@ -37,3 +44,30 @@ class OrderBook:
 
     def forget(self, node: Node) -> None:
         self._characters.pop(node, None)
+
+    def capture(self, gravity: glm.dvec3) -> PhysicsState:
+        """The state of a world with no simulation."""
+        from venus._physics.state import ForceState, OrdersState, PhysicsState
+
+        orders = [
+            OrdersState(node.slot, each.move.to_tuple(), each.jump, each.landed)
+            for node, each in self._characters.items()
+            if not node.doomed
+        ]
+        forces = [
+            ForceState(node.slot, force.to_tuple(), torque.to_tuple())
+            for node, (force, torque) in self._forces.items()
+            if not node.doomed
+        ]
+        return PhysicsState(gravity.to_tuple(), orders, forces, None)
+
+    @staticmethod
+    def restored(saved: PhysicsState, nodes: Mapping[int, Node]) -> OrderBook:
+        if missing := {each.slot for rows in (saved.orders, saved.forces) for each in rows} - nodes.keys():
+            raise Refusal(f"its physics has an order for object {min(missing)}, which is not in the scene")
+        book = OrderBook()
+        for each in saved.orders:
+            book._characters[nodes[each.slot]] = Orders(glm.dvec3(*each.move), each.jump, each.landed)
+        for push in saved.forces:
+            book._forces[nodes[push.slot]] = [glm.dvec3(*push.force), glm.dvec3(*push.torque)]
+        return book

@@ -11,9 +11,12 @@ from venus._physics.records import IDENTITY, UP, Body, Entity, Part, Pose
 from venus._physics.terrain_shapes import ChunkShapes
 from venus._scene import voxels
 from venus._scene.fields import shortened
+from venus._scene.node import Node
 from venus._scene.physics_components import CHARACTER, COLLIDER, CONTROLLER, FARTHEST, SMALLEST, TERRAIN
 
 CAPSULES = (CONTROLLER.name, CHARACTER.name)
+SHAPED = (COLLIDER.name, *CAPSULES, TERRAIN.name)
+"""The components that have parts."""
 
 _Types, _Rule = rapier.ActiveCollisionTypes, rapier.CoefficientCombineRule
 _ANY_THAT_MOVE = _Types.all() - _Types.FIXED_FIXED
@@ -34,10 +37,8 @@ class Parts:
     def update(self, entity: Entity) -> bool:
         """Make, remake or drop the parts whose fields have changed. Returns whether a size had to be clamped."""
         sizer = shapes.Sizer(entity.scale)
-        for name in (COLLIDER.name, *CAPSULES, TERRAIN.name):
-            values = entity.node.component(name)
-            if "color" in values:  # A new color must not remake a terrain's shapes.
-                values = values | {"color": None}
+        for name in SHAPED:
+            values = shaping(entity.node, name)
             same = entity.built_from.get(name, {}) == values
             if name == TERRAIN.name:
                 self._update_terrain(entity, values, same, sizer)
@@ -59,6 +60,13 @@ class Parts:
             if part.body:
                 part.collider.position_wrt_parent, pose = pose, part.body.rigid.position * pose
             part.collider.position = pose  # Queries read this, and only a step would work it out.
+
+    def enter(self, entity: Entity, key: Hashable, part: Part) -> None:
+        """One whose collider is in Rapier's world."""
+        self.reporting += part.reports and not part.trigger
+        entity.parts[key] = self.by_handle[part.handle] = part
+        if part.body:
+            part.body.parts[part] = None
 
     def clear(self, entity: Entity) -> None:
         for key in list(entity.parts):
@@ -126,10 +134,9 @@ class Parts:
         part = Part(
             entity.node, body, handle, collider, offset, values["layer"], trigger, reports, isinstance(key, tuple)
         )
-        self.reporting += reports and not trigger
-        entity.parts[key] = self.by_handle[handle] = part
+        self.enter(entity, key, part)
         if body:
-            body.parts[part] = self.unweighed[body] = None
+            self.unweighed[body] = None
         return part
 
     def _remove(self, entity: Entity, key: Hashable) -> None:
@@ -141,6 +148,12 @@ class Parts:
             if part.body:
                 del part.body.parts[part]
                 self.unweighed[part.body] = None
+
+
+def shaping(node: Node, name: str) -> dict[str, Any]:
+    """The fields of a component that its parts are made from. A new color must not remake a terrain's shapes."""
+    values = node.component(name)
+    return values | {"color": None} if "color" in values else values
 
 
 def _pose(entity: Entity, key: Hashable, offset: glm.dvec3) -> Pose:

@@ -29,23 +29,36 @@ from venus._scene.physics_components import CONTROLLER, FASTEST, RIGID_BODY
 _DT = 1 / FIXED_RATE
 
 
+def configure(world: rapier.PhysicsWorld) -> None:
+    # On this thread: a shared pool would tie worlds together, and does not survive a fork.
+    world.set_num_threads(1)
+    parameters = rapier.IntegrationParameters()
+    parameters.dt, parameters.normalized_max_linear_velocity = _DT, FASTEST
+    parameters.contact_clustering = False  # It hides the impulses and points of contacts with terrain.
+    world.integration_parameters = parameters
+
+
 class Simulation:
-    def __init__(self, graph: Graph, gravity: glm.dvec3, trail: Trail, warn: Callable[[Node, str], None]) -> None:
-        self.world = rapier.PhysicsWorld(gravity=xyz(gravity))
-        # On this thread: a shared pool would tie worlds together, and does not survive a fork.
-        self.world.set_num_threads(1)
-        parameters = self.world.integration_parameters
-        parameters.dt, parameters.normalized_max_linear_velocity = _DT, FASTEST
-        parameters.contact_clustering = False  # It hides the impulses and points of contacts with terrain.
+    def __init__(
+        self,
+        graph: Graph,
+        gravity: glm.dvec3,
+        trail: Trail,
+        warn: Callable[[Node, str], None],
+        world: rapier.PhysicsWorld | None = None,
+    ) -> None:
+        self.world = rapier.PhysicsWorld() if world is None else world
+        self.world.gravity = rapier.Vec3(*xyz(gravity))
+        configure(self.world)
         self.events = Events()
         self.contacts = Contacts(self.world, graph.store, self.events)
         self.parts = Parts(self.world, self.contacts.forget)
         self.mirror = Mirror(graph, self.world, self.parts, warn)
         self.characters: dict[Node, Character] = {}
         self._graph, self._trail, self._warn = graph, trail, warn
-        self._were_awake: list[Body] = []
+        self.were_awake: list[Body] = []
         self._around = Surroundings(self.world, self.parts.by_handle, self.mirror.sweeps, self.events, _DT)
-        self._shown_ahead: dict[Body, Pose] = {}
+        self.shown_ahead: dict[Body, Pose] = {}
         """Kinematic bodies that queries have been shown at the end of their sweep."""
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
@@ -60,12 +73,21 @@ class Simulation:
     def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter) -> list[Node]:
         return queries.overlap_sphere(self._queries(), self.parts, centre, radius, among)
 
+    def character_for(self, body: Body, orders: OrderBook) -> Character:
+        kind = Controller if body.kind == CONTROLLER.name else Walker
+        return kind(body, orders.of(body.node), self._around)
+
+    def is_current(self, character: Character) -> bool:
+        """Whether it still has the body and the component that it had in the last step."""
+        body = character.body
+        return self.mirror.body_of(body.node) is body and bodies.is_attached(body)
+
     def _queries(self) -> rapier.QueryPipeline:
         """Up to date with every change so far."""
         self.mirror.update()
         if self.mirror.queries_are_stale:
             for body, start in self.mirror.sweeps.items():
-                body.rigid.position, self._shown_ahead[body] = body.pose.isometry, start
+                body.rigid.position, self.shown_ahead[body] = body.pose.isometry, start
         return self._refreshed()
 
     def step(self, orders: OrderBook) -> None:
@@ -73,10 +95,10 @@ class Simulation:
         self._drive()
         mirror.update()
         mirror.thin_out()
-        for body, start in self._shown_ahead.items():
+        for body, start in self.shown_ahead.items():
             if body in mirror.sweeps:
                 body.rigid.position, mirror.queries_are_stale = start.isometry, True
-        self._shown_ahead.clear()
+        self.shown_ahead.clear()
 
         characters = self._steer_characters(orders)
         if self._trail.follows_scripts:
@@ -84,7 +106,7 @@ class Simulation:
         for body in mirror.sweeps:
             body.rigid.set_next_kinematic_position(body.pose.isometry)
         pushed = self._apply_forces(orders)
-        before = {body: body.rigid.linvel for body in self._awake()} if self.parts.reporting else {}
+        before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
 
         self.world.step()
         mirror.queries_are_stale = False
@@ -94,13 +116,13 @@ class Simulation:
             body.rigid.reset_torques(False)
         self._release_quarantine()
         # One that has just fallen asleep has not moved in this step.
-        awake = self._awake()
+        awake = self.awake()
         self._write_poses([body for body in awake if body.simulated], characters)
         self._trail.end_step()
         if (watcher := self._graph.watchers.get(RIGID_BODY.name)) is not None:
             # Their velocities have changed, as has that of one that has just fallen asleep.
-            watcher.update([body.node.slot for body in chain(awake, self._were_awake)])
-        self._were_awake = awake
+            watcher.update([body.node.slot for body in chain(awake, self.were_awake)])
+        self.were_awake = awake
         for character in characters:
             character.after_step()
         self.contacts.report(self.parts.by_handle, awake, before)
@@ -119,7 +141,7 @@ class Simulation:
             self.mirror.queries_are_stale = False
         return self.world.query_pipeline
 
-    def _awake(self) -> list[Body]:
+    def awake(self) -> list[Body]:
         by_index = self.mirror.bodies
         return [by_index[handle.index] for handle in self.world.active_bodies() if handle.index in by_index]
 
@@ -134,17 +156,16 @@ class Simulation:
             self._trail.move(np.array([body.node.slot]), np.array([xyz(place)]), np.array([space.xyzw(rotation)]))
 
     def _steer_characters(self, orders: OrderBook) -> list[Character]:
-        if not (self.characters or self.mirror.characters):
-            return []
         known, self.characters = self.characters, {}
+        if not self.mirror.characters:
+            return []
         self._refreshed()
         for body in self.mirror.characters:
             if not body.rigid.is_enabled:
                 continue
             character = known.get(body.node)
             if character is None or character.body is not body:
-                kind = Controller if body.kind == CONTROLLER.name else Walker
-                character = kind(body, orders.of(body.node), self._around)
+                character = self.character_for(body, orders)
             self.characters[body.node] = character
             entity = self.mirror.entities[body.node]
             if character.capsule is not entity.parts[body.kind]:

@@ -42,6 +42,12 @@ class Trail:
         self._mixed: tuple[float, Poses, Poses] | None = None
         self._early, self._early_parents = NO_POSES, np.empty(0, np.int32)
 
+    def clear(self) -> None:
+        """Its slots are to go to other objects."""
+        self._pending, self._starts, self._ends, self._mixed = [], [], [], None
+        self._early, self._early_parents = NO_POSES, np.empty(0, np.int32)
+        self.steps += 1
+
     def before_scripts(self) -> None:
         """Called at the start of a step, it lets what `FixedUpdate` does count as part of that step."""
         self.follows_scripts = True

@@ -20,55 +20,55 @@ _THROWN = 1.0
 class Walker(Character):
     def __init__(self, body: Body, orders: Orders, around: Surroundings) -> None:
         super().__init__(body, orders, around)
-        self._aim = glm.dvec3()
+        self.aim = glm.dvec3()
         """The level velocity that it was last steered towards."""
-        self._steered = glm.dvec3()
+        self.steered = glm.dvec3()
         """The velocity that it went into the step with."""
-        self._floor = glm.dvec3()
+        self.floor = glm.dvec3()
         """The velocity of the ground that it last stood on."""
-        self._sticks = False
+        self.sticks = False
 
     def before_step(self) -> None:
         rigid, dt, ground, orders = self.body.rigid, self.around.dt, self.ground, self.orders
         velocity = vec(rigid.linvel)
         if ground:
-            self._floor = shortened(self.around.carried(ground.part.body, vec(rigid.translation)) / dt, FASTEST)
-        aim = _level(self._off_steep_slopes(orders.move) + self._floor)
+            self.floor = shortened(self.around.carried(ground.part.body, vec(rigid.translation)) / dt, FASTEST)
+        aim = _level(self._off_steep_slopes(orders.move) + self.floor)
 
         # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
-        drift = min(_level(velocity) - self._aim, _level(velocity) - aim, key=glm.length)
+        drift = min(_level(velocity) - self.aim, _level(velocity) - aim, key=glm.length)
         if ground or not any(normal.y > 0.05 for normal in self.surfaces):  # It has no grip on a steep slope.
             drift -= shortened(drift, _GRIP * dt)
-        self._aim, steered = aim, aim + drift
-        self._sticks = ground is not None and orders.jump is None
+        self.aim, steered = aim, aim + drift
+        self.sticks = ground is not None and orders.jump is None
         if orders.jump is not None:
-            steered.y, orders.jump = orders.jump + (max(self._floor.y, 0) if ground else 0), None
+            steered.y, orders.jump = orders.jump + (max(self.floor.y, 0) if ground else 0), None
         elif ground:
-            steered.y = self._floor.y - glm.dot(_level(steered - self._floor), ground.normal) / ground.normal.y
+            steered.y = self.floor.y - glm.dot(_level(steered - self.floor), ground.normal) / ground.normal.y
             steered.y -= max((ground.gap or 0) - TOUCHING, 0) / dt
         else:
             steered.y = velocity.y
 
         # On the ground its weight acts along the normal, so that it does not slide down a slope.
-        rigid.gravity_scale = 0 if self._sticks else 1
-        if ground and self._sticks:
+        rigid.gravity_scale = 0 if self.sticks else 1
+        if ground and self.sticks:
             steered += ground.normal * glm.dot(vec(self.around.world.gravity), ground.normal) * dt
-        self._steered = shortened(steered, FASTEST)
-        rigid.linvel = rapier.Vec3(*xyz(self._steered))
+        self.steered = shortened(steered, FASTEST)
+        rigid.linvel = rapier.Vec3(*xyz(self.steered))
 
     def after_step(self) -> None:
         rigid = self.body.rigid
         velocity = vec(rigid.linvel)
         # It keeps to the ground over a crest and on the way down a slope.
-        stride = glm.length(_level(velocity - self._floor)) * self.around.dt
-        ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self._sticks)
-        if ground and self._sticks and (ground.gap or 0) > TOUCHING:
+        stride = glm.length(_level(velocity - self.floor)) * self.around.dt
+        ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self.sticks)
+        if ground and self.sticks and (ground.gap or 0) > TOUCHING:
             ground = self._slope_touched() or ground
         if ground:
             floor = self.around.carried(ground.part.body, vec(rigid.translation)) / self.around.dt
             leaving = glm.dot(velocity - floor, ground.normal)
-            if self._sticks:
-                leaves = leaving > _THROWN and glm.dot(velocity - self._steered, ground.normal) > _THROWN
+            if self.sticks:
+                leaves = leaving > _THROWN and glm.dot(velocity - self.steered, ground.normal) > _THROWN
                 leaves = leaves and not self._ran_up_a_slope()
             else:
                 leaves = leaving > 0.1 and velocity.y - floor.y > 0.1 and not self._is_held_up()
@@ -92,7 +92,7 @@ class Walker(Character):
     def _ran_up_a_slope(self) -> bool:
         """Meeting one at speed turns its velocity upwards, which is not a throw."""
         return any(
-            push > 0 and normal.y > 0.05 and glm.dot(normal, self._steered - self._floor) < -_THROWN
+            push > 0 and normal.y > 0.05 and glm.dot(normal, self.steered - self.floor) < -_THROWN
             for normal, _, push in self._contacts()
         )
 
