@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 
 from venus._scene.physics_components import FARTHEST, FASTEST
 
-Slot = Index = Annotated[int, Meta(ge=0, lt=2**32)]
+Slot = Annotated[int, Meta(ge=0, lt=2**32)]
+Index = Annotated[int, Meta(ge=0, lt=2**32)]
 PairId = Annotated[int, Meta(ge=0, lt=2**52)]
 Cell = tuple[int, int, int]
 
