@@ -1,5 +1,6 @@
 """The scene graph, to and from its saved state."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -17,6 +18,8 @@ from venus._scene.voxels import Boxes, Voxels
 from venus._systems import Systems
 from venus._wording import quote
 
+# Physics may give a body more speed than a script can.
+_FASTEST = 1e9
 _DOUBLES = np.dtype("<f8")
 
 
@@ -119,6 +122,8 @@ def _values(
             continue
         if isinstance(kind, fields.Color) and isinstance(value, list) and len(value) == 4:
             value = glm.dvec4(*(fields.Number().check(channel, subject) for channel in value))
+        if isinstance(kind, fields.Vector) and kind.longest < math.inf:
+            kind = fields.Vector(longest=_FASTEST)
         values[name] = kind.clamp(kind.check(value, subject))
     return values
 

@@ -65,7 +65,8 @@ def restore(core: Core, state: SaveState, warn: Callable[[str], None]) -> int:
     unreported = zip(objects.nodes_at(graph, state.screen.unreported), state.screen.unreported.values(), strict=True)
     systems.layout.put_back({node: rect for node, rect in unreported if node.ui})
     systems.layout.screen = screen
-    systems.physics.restore(state.physics)
+    if not systems.physics.restore(state.physics):
+        warn("its physics is from another version of Rapier or is damaged, so it is made anew from the components")
     systems.clock.put_back(*msgspec.structs.astuple(state.clock))
     systems.audio.put_back(objects.nodes_at(graph, state.sounding))
     devices.restore(systems, state.input)
