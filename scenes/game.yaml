@@ -78,6 +78,10 @@ ui:
                         name: Play
                         components: [{ type: script, script: game/ui/button, params: { event: "menu:play" } }]
                       - prefab: game/button
+                        name: Continue
+                        components: [{ type: script, script: game/ui/button, params: { event: "menu:continue" } }]
+                      - { prefab: game/sound_button, name: Sound }
+                      - prefab: game/button
                         name: Quit
                         components: [{ type: script, script: game/ui/button, params: { event: "menu:quit" } }]
           - prefab: game/page
@@ -87,12 +91,15 @@ ui:
               - name: Card
                 children:
                   - { name: Heading, components: [{ type: text, text: Paused }] }
-                  - { name: Note, components: [{ type: text, text: "The night can wait." }] }
                   - name: Buttons
                     children:
                       - prefab: game/button
                         name: Resume
                         components: [{ type: script, script: game/ui/button, params: { event: "menu:play" } }]
+                      - prefab: game/button
+                        name: Save
+                        components: [{ type: script, script: game/ui/button, params: { event: "menu:save" } }]
+                      - { prefab: game/sound_button, name: Sound }
                       - prefab: game/button
                         name: Restart
                         components: [{ type: script, script: game/ui/button, params: { event: "menu:restart" } }]

@@ -7,21 +7,30 @@ from pathlib import Path
 
 import pytest
 
-import venus
-
 ROOT = Path(__file__).parent.parent
 LOST = "the keeper's light went out\n"
 
 
 @pytest.fixture
-def world(project, caplog):
-    """The title screen, in a copy of the game. Nothing may be logged, up to and including the teardown."""
-    for folder in ("scripts/game", "prefabs/game", "assets/game", "scenes"):
+def project(project):
+    """A copy of the game, so that no test meets the saves of someone who has played it."""
+    for folder in ("scripts/game", "prefabs/game", "assets/game", "scenes", "inputs"):
         shutil.copytree(ROOT / folder, project.root / folder)
     shutil.copy(ROOT / "venus.yaml", project.root)
-    with venus.World(project.root) as world:
-        world.load_scene("scenes/game.yaml")
-        world.step(frames=2)
+    return project
+
+
+def launch(project):
+    world = project.world()
+    world.load_scene("scenes/game.yaml")
+    world.step(frames=2)
+    return world
+
+
+@pytest.fixture
+def world(project, caplog):
+    """The title screen. Nothing may be logged, up to and including the teardown."""
+    with launch(project) as world:
         yield world
     assert [record.getMessage() for when in ("setup", "call", "teardown") for record in caplog.get_records(when)] == []
 
@@ -57,7 +66,7 @@ def visit(world, target, south=0, frames=3):
 
 def test_the_input_file_wins_alike_with_and_without_the_jit(project):
     arguments = ["run", "scenes/game.yaml", "--input", "inputs/game.yaml", "--frames", 2120]
-    compiled, interpreted = (project.venus(*arguments, *flags, cwd=ROOT) for flags in ([], ["--no-jit"]))
+    compiled, interpreted = (project.venus(*arguments, *flags) for flags in ([], ["--no-jit"]))
     assert (compiled.returncode, interpreted.returncode) == (0, 0), compiled.stderr + interpreted.stderr
     assert re.fullmatch(r"the beacon is lit after [\d.]+ s\n", compiled.stdout)
     assert interpreted.stdout == compiled.stdout
@@ -69,7 +78,7 @@ def test_the_title_stands_over_a_lit_world_that_waits(world):
     world.input.key("d")
     world.step(frames=120)
     assert (world.find("Player").position.x, hearts(world)) == (pytest.approx(21, abs=0.01), 5)
-    tap(world, "down", "enter")
+    tap(world, "up", "enter")
     assert world.quit_requested
 
 
@@ -136,6 +145,59 @@ def test_the_beacon_wants_every_ember_even_after_each_script_is_reloaded(world, 
     assert ("Beacon lit!" in texts(world), world.find("Gloom")) == (True, None)
     click(world, "Title screen")
     assert "Ember Isle" in texts(world)
+
+
+def test_a_saved_game_is_continued_in_a_new_world_and_won(world, project, capsys):
+    assert "Continue" not in texts(world)
+    tap(world, "enter")
+    for _ in range(2):
+        visit(world, world.find("Ember"))
+    tap(world, "f", "escape", "down", "enter")
+    assert "Saved." in texts(world)
+    saved = world.find("Player").position, hearts(world)
+    click(world, "Title screen")
+    assert "Continue" in texts(world)
+
+    with launch(project) as later:
+        tap(later, "down", "enter")
+        assert {"Paused", "Welcome back."} <= texts(later).keys()
+        assert (later.find("Player").position, hearts(later)) == saved
+        tap(later, "enter")
+        for count in range(2, 6):
+            assert f"Gather the embers: {count} of 6" in texts(later)
+            visit(later, later.find("Ember"))
+        visit(later, later.find("Beacon"), south=2, frames=70)
+        assert capsys.readouterr().out.count("the beacon is lit") == 1
+        click(later, "Play again")
+        assert "Gather the embers: 0 of 6" in texts(later)
+
+
+def test_the_sound_setting_silences_the_game_and_outlasts_a_run_and_a_load(world, project):
+    tap(world, "enter", "escape")
+    click(world, "Save")
+    assert world.audio_events()
+    click(world, "Sound: on")
+    with launch(project) as later:
+        assert "Sound: off" in texts(later)
+        click(later, "Continue")
+        assert {"Paused", "Sound: off"} <= texts(later).keys()
+        tap(later, "escape", "space", "f", "escape")
+        assert later.audio_events() == []
+        click(later, "Sound: off")
+        assert later.audio_events()
+
+
+def test_the_menus_say_when_a_save_fails(project):
+    slot = project.write("saves/ember-isle.save", "not a save")
+    world = launch(project)
+    click(world, "Continue")
+    assert "The save could not be loaded." in texts(world)
+    slot.unlink()
+    slot.mkdir()
+    click(world, "Play")
+    tap(world, "escape")
+    click(world, "Save")
+    assert ("The game could not be saved." in texts(world), len(world.errors)) == (True, 2)
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1280, 720), (1920, 1080)])

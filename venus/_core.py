@@ -10,6 +10,8 @@ from venus._journal import Journal
 from venus._layout.settings import Settings
 from venus._reloader import Reloader
 from venus._scripting.host_events import HostEvents
+from venus._scripting.host_prefs import Prefs
+from venus._scripting.host_slots import SlotRequests
 from venus._scripting.runtime import SCENE, UI, Options, Runtime
 from venus._systems import Systems
 
@@ -19,12 +21,19 @@ if TYPE_CHECKING:
 
 class Core:
     def __init__(
-        self, options: Options, settings: Settings, journal: Journal, handles: HandleMaker, events: HostEvents
+        self,
+        options: Options,
+        settings: Settings,
+        journal: Journal,
+        handles: HandleMaker,
+        events: HostEvents,
+        slots: SlotRequests,
+        prefs: Prefs,
     ) -> None:
         self.options = options
         self.systems = Systems(options.project, settings, options.limits, options.types, journal)
         self.scenery = Scenery(options, self.systems, handles)
-        self.runtime = Runtime(options, self.systems, journal, handles, events)
+        self.runtime = Runtime(options, self.systems, journal, handles, events, slots, prefs)
         self.director = Director(options, self.systems, self.runtime, journal)
         self.reloader = Reloader(options.project, self.systems, self.runtime, self.director, journal)
 

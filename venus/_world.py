@@ -30,8 +30,12 @@ from venus._mods.mod import Mod
 from venus._project import Project
 from venus._scene import components
 from venus._scripting.host_events import HostEvents, Subscription
+from venus._scripting.host_prefs import Prefs
+from venus._scripting.host_slots import SlotRequests
 from venus._scripting.runtime import Options
 from venus._scripting.wire import Wire
+from venus._slots import serve_slots
+from venus._storage import Folder, Storage
 from venus._systems import Systems
 
 if TYPE_CHECKING:
@@ -55,11 +59,14 @@ class World:
         seed: int = 0,
         limits: Limits | None = None,
         mods: Iterable[str | os.PathLike[str]] | None = None,
+        save_dir: str | os.PathLike[str] | None = None,
         deterministic: bool = False,
         jit: bool = True,
         trace: bool = False,
     ) -> None:
         """`limits` replaces those of `venus.yaml`, and `mods` the folders in `mods/`. Edit mode runs no script.
+
+        `save_dir` is where scripts keep save slots and settings, in place of the project's `saves/`.
 
         Raises SceneError if `venus.yaml` is invalid. A mod that cannot load is only skipped.
         """
@@ -72,6 +79,7 @@ class World:
         if mode not in ("play", "edit"):
             raise ValueError(f'mode must be "play" or "edit", got {mode!r}')
         project = Project(Path(root))
+        self._storage: Storage = Folder(project.root / "saves" if save_dir is None else Path(save_dir).absolute())
         settings = self._settings = read_settings(project)
         self._options = Options(
             project,
@@ -94,7 +102,7 @@ class World:
                 self._journal.skipped(mod.id, mod.problems)
         self._handles = HandleMaker(self)
         self._events = HostEvents(Wire(self._handles), self._journal)
-        core = self._new_core()
+        core = self._core_with(Prefs(lambda: self._storage, self._journal, Wire(self._handles)))
         self._input = Input(core.systems.controls, core.systems.pointers)
         self._adopt(core)
         self._editor = Editor(self)
@@ -285,6 +293,10 @@ class World:
         quits = self._runtime.quit_requests
         for _ in range(0 if self._options.edit else frames):
             self._core.frame(float(dt))
+            if self._runtime.slots.orders:
+                serve_slots(self)
+            if self._runtime.prefs.due:
+                self._runtime.prefs.flush()
             if self._runtime.quit_requests != quits:
                 break
 
@@ -294,7 +306,10 @@ class World:
             return
         self._require_idle("close")
         try:
-            self._director.clear(spare_kept=False)
+            try:
+                self._director.clear(spare_kept=False)
+            finally:
+                self._runtime.prefs.flush()
         finally:
             self._closed = True
             self._editor.close()
@@ -314,7 +329,11 @@ class World:
         return Saver(self)
 
     def _new_core(self) -> Core:
-        return Core(self._options, self._settings, self._journal, self._handles, self._events)
+        return self._core_with(self._runtime.prefs.copy())
+
+    def _core_with(self, prefs: Prefs) -> Core:
+        slots = SlotRequests(lambda: self._storage)
+        return Core(self._options, self._settings, self._journal, self._handles, self._events, slots, prefs)
 
     def _adopt(self, core: Core) -> None:
         self._core, self._runtime, self._director = core, core.runtime, core.director

@@ -1,5 +1,6 @@
 -- Fires a shot when its object is sent "fire"(direction), if it has cooled down.
 local layers = require("game.lib.layers")
+local sound = require("game.lib.sound")
 local space = require("game.lib.space")
 
 Script.Param("shot", "game/spark", { doc = "The prefab to fire" })
@@ -24,7 +25,7 @@ local function on_fire(self, direction)
   self.ready_at = Time.Time() + self.cooldown
   if self.assist > 0 then direction = aim(self) or direction end
   Prefab.Instantiate(self.shot, { position = self.object:GetPosition(), rotation = Quaternion.LookRotation(direction) })
-  Audio.PlayOneShot(self.sound, 0.25)
+  sound.play(self.sound, 0.25)
 end
 
 local function start(self)

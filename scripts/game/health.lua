@@ -1,6 +1,7 @@
 -- Hit points, for the player and enemies alike.
 -- Its object hears "hurt" and "heal", and is sent "health"(points, max) after each change and "died" after the last.
 local effects = require("game.lib.effects")
+local sound = require("game.lib.sound")
 
 Script.Param("max", 3, { min = 1 })
 Script.Param("grace", 0, { min = 0, doc = "Seconds after a hit in which no other counts" })
@@ -24,11 +25,11 @@ local function on_hurt(self)
   self.safe_until = Time.Time() + self.grace
   Mesh.Get(self.skin):SetColor(self.flash)
   self.behavior:After(math.max(self.grace, 0.08), unflash)
-  Audio.PlayOneShot(self.sound, 0.6)
+  sound.play(self.sound, 0.6)
   set(self, self.points - 1)
   if self.points > 0 then return end
   effects.burst(self.object:GetPosition(), self.color, 16)
-  Audio.PlayOneShot("game/pop", 0.7)
+  sound.play("game/pop", 0.7)
   Events.Send(self.object, "died")
 end
 

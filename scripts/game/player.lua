@@ -1,5 +1,6 @@
 -- The keeper: runs, jumps and fires while the game is on. Start it with `fsm: waiting`.
 local effects = require("game.lib.effects")
+local sound = require("game.lib.sound")
 local space = require("game.lib.space")
 
 Script.Param("speed", 7, { min = 0, doc = "Metres per second" })
@@ -27,7 +28,7 @@ local function jump(self, data, time)
   if time < data.grounded_until and time < data.wanted_until then
     data.grounded_until, data.wanted_until = 0, 0
     self.character:Jump(self.jump_speed)
-    Audio.PlayOneShot("game/jump", 0.35)
+    sound.play("game/jump", 0.35)
   end
 end
 
@@ -36,7 +37,7 @@ local function mind_the_sea(self)
   local here = self.object:GetPosition()
   if here.y < SEA_LEVEL then
     effects.burst(here, FOAM, 14)
-    Audio.PlayOneShot("game/splash", 0.6)
+    sound.play("game/splash", 0.6)
     self.object:SetPosition(self.safe_spot + Vector3.up)
     self.character:Jump(0)
     self.velocity = Vector3.zero

@@ -17,7 +17,7 @@ from venus._project import Project
 from venus._scene import store
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
-from venus._scripting import wire
+from venus._scripting import host_prefs, wire
 from venus._scripting.bridge import Bridge, Request, requests_of
 from venus._scripting.extensions import Extensions
 from venus._scripting.host_audio import AudioRequests
@@ -30,6 +30,7 @@ from venus._scripting.host_prefabs import ParamRequests, PrefabRequests, order_o
 from venus._scripting.host_saves import SaveRequests
 from venus._scripting.host_scene import ComponentRequests, ObjectRequests
 from venus._scripting.host_scripts import ScriptFiles, ScriptRequests
+from venus._scripting.host_slots import SlotRequests
 from venus._scripting.host_stage import StageRequests
 from venus._scripting.host_ui import UIRequests
 from venus._scripting.watchdog import STATUS, Watchdog
@@ -56,7 +57,14 @@ class Options:
 
 class Runtime:
     def __init__(
-        self, options: Options, systems: Systems, journal: Journal, handles: Handles, events: HostEvents
+        self,
+        options: Options,
+        systems: Systems,
+        journal: Journal,
+        handles: Handles,
+        events: HostEvents,
+        slots: SlotRequests,
+        prefs: host_prefs.Prefs,
     ) -> None:
         graph, physics = systems.graph, systems.physics
         self.quit_requests = 0
@@ -65,7 +73,8 @@ class Runtime:
         self._published: Now | None = None
         self._store = graph.store
         self._wire = Wire(handles)
-        self.events = events
+        self.events, self.slots, self.prefs = events, slots, prefs
+        self._restoring = False
         watchdog = Watchdog(options.limits)
         physics.loading = systems.library.loading = watchdog.pause
         self.scripts = ScriptFiles(options.project)
@@ -84,8 +93,10 @@ class Runtime:
             StageRequests(graph, systems.stage),
             SaveRequests(graph, options.project, journal),
             ScriptRequests(options.project, self.scripts, options.limits, options.seed, watchdog),
+            slots,
         )
         requests |= self.events.requests | self.extensions.requests | {"quit": self._quit, "listen": self._listen}
+        requests |= prefs.requests | {"is_restoring": lambda: self._restoring}
         shared = {"input": systems.controls.lua_config(), "pace": ctypes.addressof(systems.clock.pace)}
         self._bridge = Bridge(_config(options, watchdog) | shared, requests, watchdog)
         self._store.on_move = self._bind
@@ -164,11 +175,13 @@ class Runtime:
         return heap, stamps, landmarks
 
     def begin_restore(self, stamps: list[Any]) -> None:
+        self._restoring = True
         self._bridge.call(b"saving", b"begin_restore", self._bridge.table(stamps))
 
     def finish_restore(self, heap: list[Any], landmarks: list[Any]) -> int:
         """Gives the last serial number that a behavior of the save may have."""
         serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, landmarks)))
+        self._restoring = False
         return serial
 
     def expose(self, name: str, quick: Request | None) -> None:
@@ -209,6 +222,7 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "components": [kind.for_lua() for kind in options.types.values()],
         "flags": {name: getattr(store, name) for name in ("ACTIVE", "ACTIVE_IN_HIERARCHY", "DOOMED", "UI")},
         "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
+        "prefs": {"largest": host_prefs.LARGEST, "deepest": host_prefs.DEEPEST},
         "physics_events": {kind.name: kind.value for kind in Kind},
         "status": {"address": ctypes.addressof(watchdog.status), **STATUS},
         "limits": asdict(options.limits),

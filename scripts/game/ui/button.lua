@@ -1,4 +1,6 @@
 -- A menu's button. It is labelled with its object's name, and emits an event. Start it with `fsm: idle`.
+local sound = require("game.lib.sound")
+
 Script.Param("event", "menu:play", { doc = "What a press emits" })
 
 local INK, PAPER = Color.Hex("#231a3a"), Color.Hex("#fff4e0")
@@ -25,8 +27,8 @@ function M.OnPointerEnter(self)
 end
 
 function M.OnPointerClick(self)
-  Audio.PlayOneShot("game/select", 0.6)
   Events.Emit(self.event)
+  sound.play("game/select", 0.6) -- Afterwards, since the event may turn the sound on or off.
 end
 
 return M

@@ -1,12 +1,25 @@
 -- The course of a game, as a machine with a state for each screen. Start it with `fsm: title`.
 -- A state shows the child that has its name. A button emits an event, which LISTENERS gives its meaning.
+local sound = require("game.lib.sound")
+
+local SLOT = "ember-isle"
+
 local M = {}
 
 -- File-scope locals outlive a scene load, and `self` does not.
 local skip_title = false
 local best_time = math.huge
 
-local function show(self, page) self.object:Find(page):SetActive(true) end
+local function show(self, page)
+  self.page = page
+  self.object:Find(page):SetActive(true)
+end
+
+-- Sets the line under the heading of the page that is showing, if it has one.
+local function say(self, text)
+  local note = self.object:Find(self.page .. "/Card/Note")
+  if note then Text.Get(note):SetText(text) end
+end
 
 -- `to` is nil when the scene ends, and by then the page cannot be found.
 local function hide(self, fsm, _, to)
@@ -18,6 +31,7 @@ for _, page in ipairs({ "title", "playing", "paused", "won", "lost" }) do
 end
 
 function M.title.enter(self, fsm)
+  self.object:Find("title/Card/Buttons/Continue"):SetActive(Save.Exists(SLOT))
   if skip_title then fsm:Request("playing") else show(self, "title") end
   skip_title = false
 end
@@ -33,6 +47,7 @@ end
 
 function M.paused.enter(self)
   show(self, "paused")
+  say(self, "The night can wait.")
   Time.SetPaused(true)
 end
 
@@ -48,12 +63,12 @@ end
 function M.won.enter(self, _, data)
   best_time = math.min(best_time, data.seconds)
   Text.Get(self.object:Find("won/Card/Note")):SetText(("Time %.1f s   Best %.1f s"):format(data.seconds, best_time))
-  Audio.PlayOneShot("game/win")
+  sound.play("game/win")
   print(("the beacon is lit after %.1f s"):format(data.seconds))
 end
 
 function M.lost.enter()
-  Audio.PlayOneShot("game/lose")
+  sound.play("game/lose")
   print("the keeper's light went out")
 end
 
@@ -73,6 +88,16 @@ local function on_won(self, seconds) UIFsm.Request(self.object, "won", { seconds
 local function on_lost(self) UIFsm.Request(self.object, "lost") end
 local function on_title() Scene.Load(Scene.GetName()) end
 local function on_quit() Application.Quit() end
+local function on_save() Save.Write(SLOT) end
+local function on_continue() Save.Load(SLOT) end
+local function on_saved(self) say(self, "Saved.") end
+
+-- The save was made on the pause page, so that is where the game comes back.
+local function on_loaded(self) say(self, "Welcome back.") end
+
+local function on_failed(self)
+  say(self, self.page == "title" and "The save could not be loaded." or "The game could not be saved.")
+end
 
 local function on_restart()
   skip_title = true
@@ -84,8 +109,14 @@ local LISTENERS = {
   ["menu:restart"] = on_restart,
   ["menu:title"] = on_title,
   ["menu:quit"] = on_quit,
+  ["menu:save"] = on_save,
+  ["menu:continue"] = on_continue,
+  ["menu:sound"] = sound.toggle,
   ["game:won"] = on_won,
   ["game:lost"] = on_lost,
+  ["venus:save_written"] = on_saved,
+  ["venus:save_loaded"] = on_loaded,
+  ["venus:save_failed"] = on_failed,
 }
 
 local function start(self)

@@ -1,4 +1,6 @@
 -- Keeps one of its active children selected, and lets keys and gamepads choose and press it.
+local sound = require("game.lib.sound")
+
 Script.Param("card", "..", { type = "object", doc = "What grows to hold the buttons" })
 
 local M = {}
@@ -45,12 +47,16 @@ function M.Update(self)
     list[self.index]:Fire("OnPointerClick", "keys")
   elseif step ~= 0 then
     choose(self, list[(self.index - 1 + step) % #list + 1])
-    Audio.PlayOneShot("game/select", 0.3)
+    sound.play("game/select", 0.3)
   end
 end
 
+-- A save is made with Save selected.
+local function on_loaded(self) self.index = nil end
+
 local function start(self)
   self.behavior:Subscribe("hovered", choose)
+  self.behavior:Subscribe("venus:save_loaded", on_loaded)
 end
 
 M.OnCreate = start
