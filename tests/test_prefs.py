@@ -4,7 +4,7 @@ import json
 from codecs import BOM_UTF8
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
 
@@ -45,7 +45,8 @@ def test_any_plain_value_comes_back_from_the_file(project):
     project.script("put", "function M.OnCreate(self) Prefs.Set('v', self.v) end")
     project.script("get", "function M.OnCreate(self) self.v = Prefs.Get('v') end")
 
-    @given(st.lists(VALUES, min_size=4, max_size=4))
+    @settings(max_examples=5)
+    @given(st.lists(VALUES, min_size=30, max_size=30))
     def check(value):
         with project.world() as world:
             put = world.create("A").attach("put", {"v": value}).state["v"]
