@@ -140,7 +140,3 @@ class PhysicsState(Struct):
     orders: list[OrdersState]
     forces: list[ForceState]
     simulation: SimulationState | None
-
-    def begun(self) -> set[int]:
-        """The ids of the contacts that scripts have been told of, and will be told the end of."""
-        return {pair.id for pair in self.simulation.contacts.pairs if pair.begun} if self.simulation else set()
