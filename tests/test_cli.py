@@ -9,6 +9,7 @@ import sys
 from importlib.metadata import version
 
 import pytest
+from cli_rig import clean, invoke
 
 SCENE = "scenes/main.yaml"
 COMMAND = [sys.executable, "-m", "venus", "run", SCENE]
@@ -243,3 +244,46 @@ def test_help_imports_neither_lupa_nor_numpy(project, arguments):
 
 def test_version(project):
     assert project.venus("--version").stdout == f"venus, version {version('venus')}\n"
+
+
+def test_the_hash_is_of_the_last_frame_and_comes_after_the_teardown(project):
+    project.script("a", "function M.OnDestroy(self) self.gone = true print('gone') end")
+    world = project.world(deterministic=True)
+    world.load_scene(SCENE)
+    world.step(frames=3)
+    assert clean(project.root, "run", SCENE, "--frames", 3, "--deterministic", "--hash") == ["gone", world.hash()]
+
+
+def test_a_restored_run_goes_on_with_its_frames_and_its_input(project, tmp_path):
+    project.script("a", "function M.Update() print(Time.FrameCount(), Input.IsDown('a')) end")
+    keys = project.write("keys.yaml", "[{frame: 2, key: a}, {frame: 4, key: a, down: false}]")
+    clean(project.root, "run", SCENE, "--frames", 2, "--input", keys, "--save", "a.save")
+    (project.root / SCENE).unlink()
+    save = project.root / "a.save"
+    done = invoke(tmp_path, "run", "--restore", save, "--frames", 2, "--input", keys, "--save", save)
+    assert done.stdout == "3\ttrue\n4\tfalse\n" and done.stderr.startswith("ran 2 frames")
+    save.rename(tmp_path / "b.save")
+    assert clean(project.root, "run", "--restore", "../b.save", "--frames", 1) == ["5\tfalse"]
+
+
+def test_a_failed_migration_leaves_stdout_empty(project):
+    clean(project.root, "run", SCENE, "--frames", 0, "--save", "a.save")
+    project.script("a", "print('chunk') Script.OnReload(function() error('no') end)")
+    done = invoke(project.root, "run", "--restore", "a.save")
+    assert (done.exit_code, done.stdout) == (2, "") and "a.save: cannot restore: " in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--restore none.save", "none.save: cannot restore: "),
+        (f"{SCENE} --save none/a.save", "--save: there is no folder none"),
+        (f"{SCENE} --record none/a.replay", "--record: there is no folder none"),
+        (f"{SCENE} --record {SCENE}", "is also the file of SCENE"),
+        (f"{SCENE} --save a --record a", "--record: a is also the file of --save"),
+        (f"{SCENE} --save-dir {SCENE}", "is not a folder"),
+    ],
+)
+def test_a_file_that_will_not_do_is_refused_before_the_run(project, flags, message):
+    done = invoke(project.root, "run", *flags.split())
+    assert (done.exit_code, done.stdout) == (2, "") and message in done.stderr

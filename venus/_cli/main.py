@@ -57,12 +57,15 @@ _host_option = click.option(
 )
 _INPUT = click.Path(readable=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
+_trace_option = click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
+_no_jit_option = click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
+_hash_option = click.option("--hash", is_flag=True, help="End stdout with a digest of the game after its last frame.")
 
 
 def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
     """The fields of a `SceneCommand`, but for `frames`."""
     options = (
-        click.argument("scene", type=_INPUT),
+        click.argument("scene", type=_INPUT, required=False),
         click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random."),
         _root_option("the scene"),
         _mod_option,
@@ -73,10 +76,16 @@ def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
             help="Play back the keys, text, axes and pointers in this YAML file.",
         ),
         _host_option,
-        click.option("--trace", is_flag=True, help="List each callback on stderr as it fires."),
-        click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter."),
+        _trace_option,
+        _no_jit_option,
         click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take."),
         click.option("--memory-limit", type=_Finite(), metavar="MB", help="Megabytes that scripts may keep."),
+        click.option("--deterministic", is_flag=True, help="Make the same seed and input give the same run."),
+        _hash_option,
+        click.option("--save", type=_OUTPUT, help="Save the game to this file after the last frame."),
+        click.option("--restore", type=_INPUT, metavar="FILE", help="Go on from this saved game, in place of SCENE."),
+        click.option("--save-dir", type=_INPUT, metavar="DIR", help="Where scripts keep saves.  [default: saves/]"),
+        click.option("--record", type=_OUTPUT, help="Record the run for venus replay. Implies --deterministic."),
     )
     for option in reversed(options):
         command = option(command)
@@ -131,6 +140,22 @@ def play(**options: Any) -> None:
 
 
 @main.command()
+@click.argument("file", type=_INPUT)
+@_hash_option
+@_trace_option
+@_no_jit_option
+@_project_options("the recording, or the current folder")
+def replay(**options: Any) -> None:
+    """Run again, headless, what --record wrote to FILE.
+
+    Exits with 0 if every hash matches, 1 at the first that differs, and 2 if the file is unusable.
+    """
+    from venus._cli.replay import Replay
+
+    sys.exit(Replay(**options).execute())
+
+
+@main.command()
 @click.argument("folder", type=_INPUT)
 @_host_option
 def new(**options: Any) -> None:
@@ -154,7 +179,7 @@ def check(**options: Any) -> None:
 @main.command()
 @click.argument("paths", nargs=-1, type=_INPUT)
 @click.option("--junit", type=_OUTPUT, help="Write a JUnit XML report to this file.")
-@click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
+@_no_jit_option
 @_project_options("the first path, or the current folder")
 def test(**options: Any) -> None:
     """Run the Lua tests in PATHS, or every tests/**/*_test.lua. Exits with 1 on a failure, or if there are none."""

@@ -1,6 +1,7 @@
 """The files that flags ask for."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from venus._cli import terminal
@@ -14,6 +15,20 @@ def check(flag: str, path: Path) -> None:
         raise Refusal(f"{flag}: give the name of a file")
     if not os.path.isdir(path.parent):  # noqa: PTH112
         raise Refusal(f"{flag}: there is no folder {path.parent}")
+    if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):  # noqa: PTH110
+        raise Refusal(f"{flag}: cannot write {path}: Permission denied")
+
+
+def check_all(outputs: Mapping[str, Path | None], inputs: Mapping[str, Path]) -> None:
+    """Each is by its flag. Only a save may be written over what is read: the save that it goes on from."""
+    taken = {os.path.realpath(path): flag for flag, path in inputs.items()}
+    for flag, path in outputs.items():
+        if path:
+            check(flag, path)
+            real = os.path.realpath(path)
+            other, taken[real] = taken.get(real), flag
+            if other and (other, flag) != ("--restore", "--save") and not terminal.stream_at(path):
+                raise Refusal(f"{flag}: {path} is also the file of {other}")
 
 
 def write(flag: str, path: Path, data: bytes) -> None:

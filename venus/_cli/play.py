@@ -19,6 +19,7 @@ _SHORTEST_DT = 1 / 250
 """For a driver that ignores vertical sync."""
 _LONGEST_DT = 0.1
 """After a stall the game goes on from where it was, and does not leap."""
+_CHEAP_HASH = 0.002
 _PICTURES = {".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
 
 
@@ -28,8 +29,7 @@ class Play(SceneCommand):
     screenshot: Path | None
 
     def _run(self) -> int:
-        if self.screenshot:
-            output.check("--screenshot", self.screenshot)
+        self._check({"--screenshot": self.screenshot})
         try:
             from venus._play.window import opened
         except (ImportError, OSError) as error:
@@ -37,10 +37,11 @@ class Play(SceneCommand):
                 f'venus play needs the extra "play" ({error}); in its folder, run: pip install ".[play]"'
             ) from None
 
-        with self._session() as session:
+        with self._session(_CHEAP_HASH) as session:
+            title = f"{Path(self.scene or self.restore or '').stem} - Venus"
             width, height = self.size or (min(max(round(side), 1), LONGEST_SIDE) for side in session.world.screen_size)
-            with opened(session.world, f"{self.scene.stem} - Venus", (width, height), self.frames is None) as window:
-                session.start(watch=True)
+            with opened(session.world, title, (width, height), self.frames is None) as window:
+                session.start(watch=True, exact_input=bool(self.input))
                 for dt, drawn in _free_frames() if self.frames is None else _fixed_frames():
                     if not (session.goes_on(math.inf if self.frames is None else self.frames) and window.listen()):
                         break

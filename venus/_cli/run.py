@@ -1,13 +1,15 @@
 """`venus run`."""
 
 import math
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from venus._cli import dump, output, profile, terminal
+from venus._cli import dump, profile, terminal
 from venus._cli.session import SceneCommand
 
 _FRAMES = 300
+_CHEAP_HASH = 0.008
 
 
 @dataclass
@@ -18,12 +20,13 @@ class Run(SceneCommand):
     profile: bool
 
     def _run(self) -> int:
-        if self.dump:
-            output.check("--dump", self.dump)
+        self._check({"--dump": self.dump})
+        if self.watch and self.record:
+            print("--record turns hot reload off, so --watch only runs in real time", file=sys.stderr)
         frames = self.frames if self.frames is not None else math.inf if self.watch else _FRAMES
-        with self._session() as session:
+        with self._session(_CHEAP_HASH) as session:
             session.world.profiling = self.profile
-            session.start(self.watch)
+            session.start(self.watch, exact_input=True)
             with terminal.pace(self.dt) if self.watch else terminal.progress(frames, not self.trace) as advance:
                 try:
                     while session.goes_on(frames):

@@ -1,66 +1,102 @@
 """Opening a world and stepping it, for every command that runs a scene."""
 
+from __future__ import annotations
+
+import io
 import os
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
+from venus._cli import output
+from venus._cli.command import CLEAN, SCRIPT_FAILED, UNUSABLE, Command
 from venus._errors import Refusal
+from venus._files import read_bytes
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
 from venus._project import Project, root_of, split_name
-from venus._wording import printable
+from venus._wording import printable, printable_lines
 from venus._world import World
+
+if TYPE_CHECKING:
+    from venus._replay.recorder import Recorder
 
 
 class Session:
-    """One run of a scene."""
+    """One run of a scene, or of a saved game."""
 
-    def __init__(self, world: World, scene: Path, played: InputFile) -> None:
-        self.world, self._scene, self._played = world, scene, played
+    def __init__(self, command: SceneCommand, world: World, source: Path, played: InputFile) -> None:
+        self.world, self._command, self._source, self._played = world, command, source, played
+        self.recorder: Recorder | None = None
         self._started = self._seconds = 0.0
-        self._objects = 0
+        # Frames are counted here, since a script that loads a save winds the world's number back.
+        self._first = self._ran = self._objects = 0
+        self._hash: str | None = None
 
-    def start(self, watch: bool) -> None:
-        if watch:
+    def start(self, watch: bool, exact_input: bool) -> None:
+        """With `exact_input`, the keys that were held in a restored save stay down."""
+        if watch and not self.recorder:
             self.world.subscribe("venus:reloaded", lambda file: print(printable(f"reloaded {file}"), file=sys.stderr))
             self.world.watch()
-        self.world.load_scene(self._scene)
-        self._started = time.perf_counter()
+        if self._command.restore:
+            self._restore(exact_input)
+        else:
+            with self.recorder.load(self._source) if self.recorder else nullcontext():
+                self.world.load_scene(self._source)
+        self._first, self._started = self.world.frame, time.perf_counter()
 
     def goes_on(self, frames: float) -> bool:
-        return self.world.frame < frames and not self.world.quit_requested
+        return self._ran < frames and not self.world.quit_requested
 
     def due(self) -> Sequence[tuple[str, str, Mapping[str, Any]]]:
         """What the input file has for the next frame."""
-        return self._played.frames.get(self.world.frame + 1, ())
+        return self._played.frames.get(self._first + self._ran + 1, ())
 
     def step(self, dt: float) -> None:
         for kind, subject, options in self.due():
             getattr(self.world.input, kind)(subject, **options)
-        self.world.step(dt)
+        (self.recorder or self.world).step(dt)
+        self._ran += 1
 
-    def finish(self) -> None:
+    def keep(self) -> None:
+        """Takes what the flags ask for after the last frame."""
         self._seconds, self._objects = time.perf_counter() - self._started, len(self.world._graph.nodes)
-        self.world._director.clear(spare_kept=False)  # If Ctrl-C cuts this short, closing the world finishes it.
+        if self._command.hash:
+            self._hash = self.world.hash()
+        if self._command.save:
+            self.world.save(self._command.save)
 
     def report(self) -> int:
-        """Prints the totals, and gives the exit status."""
+        """Prints the hash and the totals, and gives the exit status."""
+        if self._hash:
+            print(self._hash)
         sys.stdout.flush()
         errors = self.world._journal.error_count
-        counts = _count(self.world.frame, "frame"), _count(self._objects, "object"), _count(errors, "error")
+        counts = count(self._ran, "frame"), count(self._objects, "object"), count(errors, "error")
         print("ran {} in {:.2f} s: {}, {}".format(counts[0], self._seconds, *counts[1:]), file=sys.stderr)
-        return SCRIPT_FAILED if errors else CLEAN
+        return UNUSABLE if self.recorder and self.recorder.failed else SCRIPT_FAILED if errors else CLEAN
+
+    def _restore(self, exact_input: bool) -> None:
+        with ExitStack() as recording:
+            # Chunks run before a migration can fail, and a save that is refused leaves nothing on stdout.
+            try:
+                data = read_bytes(self._source, self.world._saver.megabytes)
+                if self.recorder:
+                    recording.enter_context(self.recorder.load_save(data, exact_input))
+                with redirect_stdout(io.StringIO()) as held:
+                    self.world._saver.load(data, exact_input)
+            except Refusal as refusal:
+                raise Refusal(f"{self._command.restore}: cannot restore: {refusal}") from None
+            sys.stdout.write(printable_lines(held.getvalue()) if sys.stdout.isatty() else held.getvalue())
 
 
 @dataclass
 class SceneCommand(Command):
-    scene: Path
+    scene: Path | None
     frames: int | None
     seed: int
     input: Path | None
@@ -68,29 +104,78 @@ class SceneCommand(Command):
     no_jit: bool
     time_limit: float | None
     memory_limit: float | None
+    deterministic: bool
+    hash: bool
+    save: Path | None
+    restore: Path | None
+    save_dir: Path | None
+    record: Path | None
+
+    def _check(self, outputs: Mapping[str, Path | None]) -> None:
+        """`outputs` are the command's own, by flag."""
+        if not (self.scene or self.restore):
+            raise Refusal("Missing argument SCENE: give a scene to run, or a saved game with --restore")
+        if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):  # noqa: PTH112
+            raise Refusal(f"--save-dir: {self.save_dir} is not a folder")
+        inputs = {"SCENE": self.scene, "--input": self.input, "--restore": self.restore}
+        output.check_all(
+            {**outputs, "--save": self.save, "--record": self.record},
+            {flag: self._locate(path) for flag, path in inputs.items() if path},
+        )
 
     @contextmanager
-    def _session(self) -> Iterator[Session]:
-        """Its world has the host's extensions, and no scene yet."""
+    def _session(self, cheap_hash: float) -> Iterator[Session]:
+        """Its world has the host's extensions, and no scene yet. A frame can spare `cheap_hash` seconds to record."""
+        source, root = self._source_and_root()
+        flags: dict[str, Any] = {"time": self.time_limit, "memory": self.memory_limit}
+        given = {name: value for name, value in flags.items() if value is not None}
+        project = Project(root)
+        settings = read_settings(project)
+        played = read_input_file(project, self._locate(self.input), settings.actions) if self.input else InputFile({})
+        options = {
+            "seed": self.seed,
+            "limits": replace(settings.limits, **given),
+            "jit": not self.no_jit,
+            "trace": self.trace,
+            "deterministic": self.deterministic or bool(self.record),
+            "save_dir": self.save_dir and self.save_dir.absolute(),
+        }
+
+        # The recording outlasts the world, whose teardown may use the save folder.
+        with ExitStack() as after, self._world(root, **options) as world:
+            world._journal.warnings(played.warnings)
+            session = Session(self, world, source, played)
+            with ExitStack() as before_teardown:
+                if self.record:
+                    from venus._replay.recorder import Recorder
+
+                    session.recorder = Recorder(world, self.record, cheap_hash, self.host, self._mod_folders())
+                    after.callback(session.recorder.close)
+                    before_teardown.callback(session.recorder.end)
+                yield session
+                session.keep()
+            world._director.clear(spare_kept=False)  # If Ctrl-C cuts this short, closing the world finishes it.
+
+    def _source_and_root(self) -> tuple[Path, Path]:
+        """The scene or the save to start from, and its project."""
+        if not self.scene:
+            assert self.restore
+            save = self._locate(self.restore)
+            return save, self.root or project_above(save) or root_of(Path("scene"))
         scene = self._locate(self.scene)
         if split_name(str(self.scene))[0] and not os.path.lexists(scene):
             scene = self.scene
         root = self.root or root_of(Path(scene.name) if scene is self.scene else scene)
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
             raise Refusal(f"{self.scene}: there is no such file")
-        flags: dict[str, Any] = {"time": self.time_limit, "memory": self.memory_limit}
-        given = {name: value for name, value in flags.items() if value is not None}
-        project = Project(root)
-        settings = read_settings(project)
-        limits = replace(settings.limits, **given)
-        played = read_input_file(project, self._locate(self.input), settings.actions) if self.input else InputFile({})
-
-        with self._world(root, seed=self.seed, limits=limits, jit=not self.no_jit, trace=self.trace) as world:
-            world._journal.warnings(played.warnings)
-            session = Session(world, scene, played)
-            yield session
-            session.finish()
+        return self._locate(self.restore) if self.restore else scene, root
 
 
-def _count(number: int, noun: str) -> str:
+def project_above(file: Path) -> Path | None:
+    # With no project to find, `root_of` gives a file's own folder, which is here the file itself.
+    root = root_of(file / "scene")
+    return None if root == Path(os.path.abspath(file)) else root  # noqa: PTH100
+
+
+def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,7 +1,7 @@
 """`world.input`: how a host says what the player does."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from venus._errors import Refusal
 from venus._input.controls import Controls
@@ -17,6 +17,8 @@ class Input:
     def __init__(self, controls: Controls, pointers: Pointers) -> None:
         """Use `world.input`; do not make one yourself."""
         self._controls, self._pointers = controls, pointers
+        # Told of each call that was accepted: the method's name, then its arguments as plain data.
+        self._heard: Callable[..., None] = lambda *_: None
 
     @property
     def cursor_locked(self) -> bool:
@@ -32,21 +34,26 @@ class Input:
     ) -> None:
         """Move a pointer, then press or release it. `delta` with no `at` is a locked cursor's, and moves nothing."""
         pressed = None if down is None else bool(down)
-        self._pointers.queue(NAME.check(source, "a source"), Change(_point(at, "at"), _point(delta, "delta"), pressed))
+        source, at, delta = NAME.check(source, "a source"), _point(at, "at"), _point(delta, "delta")
+        self._pointers.queue(source, Change(at, delta, pressed))
         if source == MOUSE and pressed is not None:
             self._controls.key(_MOUSE_BUTTON, pressed)
+        self._heard("pointer", source, at, delta, pressed)
 
     def key(self, name: str, down: bool = True) -> None:
         """Pressing a key that is already down is its auto-repeat."""
         self._controls.key(name, bool(down))
         if name.lower() == _MOUSE_BUTTON:
             self._pointers.queue(MOUSE, Change(down=bool(down)))
+        self._heard("key", name, bool(down))
 
     def text(self, text: str) -> None:
         self._controls.text(text)
+        self._heard("text", text.encode(errors="replace").decode())
 
     def axis(self, name: str, value: float) -> None:
         self._controls.axis(name, value)
+        self._heard("axis", name, float(value))
 
 
 def _point(given: Iterable[float] | None, name: str) -> Point | None:

@@ -20,6 +20,7 @@ class Renderer:
         self._meshes, self._terrain = Meshes(world), terrain.Terrain()
         self._framed: tuple[gpu.Array, float] | None = None
         world.subscribe("venus:scene_loaded", self._frame_again)
+        world.subscribe("venus:save_loaded", self._frame_again)
 
     def draw(self, width: int, height: int) -> View:
         meshes, chunks = self._world.query("mesh", interpolate=True), self._world.voxel_chunks()

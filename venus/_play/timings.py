@@ -29,6 +29,8 @@ class Timings:
             self._begin()
 
     def draw(self, canvas: Canvas, width: float, draw_calls: int) -> None:
+        if self._world.frame < self._frame:  # A script has loaded an earlier save.
+            self._begin()
         if self._world.frame > self._frame and (not self._rows or time.perf_counter() - self._since > _PERIOD):
             self._measure(draw_calls)
         across = min(_WIDTH, width - 2 * _MARGIN)

@@ -29,15 +29,15 @@ class Extensions:
         self.functions: dict[str, Exposed | Job] = {}
         self.profiling = False
         self._runtime, self._wire, self._types, self._scripts = runtime, wire, types, scripts
-        self._jobs = Jobs(wire)
-        self.finished_jobs = self._jobs.finished
+        self.jobs = Jobs(wire)
+        self.finished_jobs = self.jobs.finished
         self.requests: dict[str, Callable[..., Any]] = {
             "call_exposed": lambda name, arguments: self._exposed(name).call(arguments),
             "exposed_takes": lambda name, *given: self._exposed(name).takes(*given),
             "fetch_exposed": lambda name: self._exposed(name).fetch(),
             "start_job": self._start_job,
-            "take_job": self._jobs.take,
-            "drop_job": self._jobs.drop,
+            "take_job": self.jobs.take,
+            "drop_job": self.jobs.drop,
             "stopwatch": time.perf_counter,
         }
 
@@ -61,7 +61,7 @@ class Extensions:
 
     def inherit(self, before: Extensions) -> None:
         """For a new Lua state, in place of that one."""
-        self.functions = dict(before.functions)
+        self.functions, self.jobs.tape = dict(before.functions), before.jobs.tape
         for name, each in self.functions.items():
             self._runtime.expose(name, each.quick() if isinstance(each, Exposed) else None)
 
@@ -78,7 +78,7 @@ class Extensions:
         self._types[kind.name] = kind
 
     def caller(self) -> Caller | None:
-        if caller := self._jobs.caller:
+        if caller := self.jobs.caller:
             return caller
         found = self._runtime.ask("caller") if self._runtime.running else None
         return Caller(found["mod"], found["script"], found.get("object")) if found else None
@@ -94,7 +94,7 @@ class Extensions:
 
     def close(self) -> None:
         """Let go of the functions, and of all that they hold."""
-        self._jobs.drop_all()
+        self.jobs.drop_all()
         self.functions.clear()
 
     def _require_early(self, what: str) -> None:
@@ -111,7 +111,7 @@ class Extensions:
         name = to_text(written)
         job = self.functions.get(name)
         if isinstance(job, Job):
-            return self._jobs.start(job, arguments, to_text(script), self.caller())
+            return self.jobs.start(job, arguments, to_text(script), self.caller())
         if job:
             raise Refusal(f"{name} is not a job; call it as {name}(...)")
         jobs = [other for other, each in self.functions.items() if isinstance(each, Job)]

@@ -3,8 +3,10 @@
 import math
 import threading
 import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 from venus._errors import Refusal
 from venus._files import MB
@@ -28,8 +30,17 @@ class _Running(NamedTuple):
     deadline: float
 
 
+class Tape(Protocol):
+    """All about jobs that depends on threads and on real time passes through it, to be recorded or replaced."""
+
+    def launch(self, start: Callable[[], None]) -> None: ...
+
+    def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]: ...
+
+
 class Jobs:
     def __init__(self, wire: Wire) -> None:
+        self.tape: Tape | None = None
         self._wire = wire
         self._running: dict[int, _Running] = {}
         self._outcomes: dict[int, bytes] = {}
@@ -44,6 +55,15 @@ class Jobs:
 
     def start(self, job: Job, arguments: bytes, script: str, caller: Caller | None) -> int:
         values = job.exposed.signature.check(self._wire.decode(arguments))
+        launch = partial(self._launch, self._count + 1, job, values, script, caller)
+        if self.tape:
+            self.tape.launch(launch)
+        else:
+            launch()
+        self._count += 1
+        return self._count
+
+    def _launch(self, number: int, job: Job, values: Sequence[Any], script: str, caller: Caller | None) -> None:
         busy = self._busy[script] = [each for each in self._busy.get(script, ()) if not each.done()]
         if len(busy) >= _MOST_THREADS:
             raise Refusal(
@@ -68,17 +88,16 @@ class Jobs:
         except RuntimeError as error:
             raise Refusal(f"the job cannot start: {error}") from None
         busy.append(future)
-        self._count += 1
-        self._running[self._count] = _Running(job, future, deadline)
-        return self._count
+        self._running[number] = _Running(job, future, deadline)
 
     def finished(self) -> bytes | None:
         """The numbers of those whose outcomes wait to be taken, oldest first."""
-        if self._running:
-            now = time.monotonic()
+        if self._running or self.tape:
+            now, arrived = time.monotonic(), {}
             for number, running in list(self._running.items()):
                 if running.future.done() or now > running.deadline:
-                    self._outcomes[number] = self._outcome(self._running.pop(number))
+                    arrived[number] = self._outcome(self._running.pop(number))
+            self._outcomes |= self.tape.arrivals(arrived) if self.tape else arrived
         return pack_slots(sorted(self._outcomes)) if self._outcomes else None
 
     def take(self, number: int) -> bytes:

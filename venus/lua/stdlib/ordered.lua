@@ -9,7 +9,9 @@ local MOST_TRAVERSALS = 64
 local ordered = {}
 
 -- Those of `next` that are under way, by table: the keys, and how far each has got.
-local traversals, count, phase = {}, 0, nil
+-- One that a script has left must not keep its table alive.
+local WEAK = { __mode = "k" }
+local traversals, count, phase = setmetatable({}, WEAK), 0, nil
 
 local function begin(t)
   interrupt.check()
@@ -57,17 +59,24 @@ function ordered.next(...)
     return first(t)
   end
   if phase ~= stack.phase() or not traversals[t] and count >= MOST_TRAVERSALS then
-    traversals, count, phase = {}, 0, stack.phase()
+    traversals, count, phase = setmetatable({}, WEAK), 0, stack.phase()
   end
   if not traversals[t] then traversals[t], count = begin(t), count + 1 end
-  return advance(traversals[t], t, key)
+  local found, value = advance(traversals[t], t, key)
+  if type(found) ~= "nil" then return found, value end
+  traversals[t] = nil
+  return nil
 end
 
 function ordered.pairs(...)
   local t = ...
   if type(t) ~= "table" then return pairs(...) end
   local traversal = begin(t)
-  return function(_, key) return advance(traversal, t, key) end, t, nil
+  -- Like the `next` that LuaJIT's `pairs` gives, it also works on any other table.
+  return function(other, key)
+    if rawequal(other, t) then return advance(traversal, t, key) end
+    return ordered.next(other, key)
+  end, t, nil
 end
 
 return ordered

@@ -1,0 +1,143 @@
+"""`venus replay`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from venus._cli import terminal
+from venus._cli.command import CLEAN, Command
+from venus._cli.session import count, project_above
+from venus._errors import Refusal, SceneError
+from venus._files import read_bytes
+from venus._limits import Limits
+from venus._replay import container, sources
+from venus._replay.container import Recording, Stretch
+from venus._replay.player import Player
+from venus._replay.recorder import this_platform
+from venus._replay.records import HASH_VERSION, Header, Restored
+from venus._wording import printable
+from venus._world import World
+
+_DIFFERS = 1
+_MOST_MEGABYTES = 4096
+
+
+@dataclass
+class Replay(Command):
+    file: Path
+    hash: bool
+    trace: bool
+    no_jit: bool
+    _recorded_mods: list[Path] | None = field(default=None, init=False)
+
+    def _run(self) -> int:
+        path = self._locate(self.file)
+        with self._blaming_the_file():
+            recording = container.read(read_bytes(path, _MOST_MEGABYTES))
+            header = recording.header
+            known = header.limits.keys() & {each.name for each in fields(Limits)}
+            limits = Limits(**{name: header.limits[name] for name in known})  # type: ignore[arg-type]
+        root = Path(os.path.realpath(self.root or _find_root(path, header)))
+        self._recorded_mods = None if header.mods is None else [root / each for each in header.mods]
+        for note in self._notes(recording):
+            _say(f"{self.file}: {note}")
+
+        options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.trace}
+        with self._world(root, deterministic=True, **options) as world:
+            changes = sources.changes(header.files, sources.survey(world, header.start))
+            player = Player(world)
+            with self._blaming_the_file():
+                difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)
+            digest = world.hash() if self.hash else None
+            player.cue(Stretch() if difference else recording.teardown or Stretch())
+        if digest:
+            print(digest)
+
+        compared = header.hash_version == HASH_VERSION
+        verdict = "every hash matches" if compared else "not compared"
+        _say(
+            f"{self.file}: {difference}"
+            if difference
+            else f"replayed {count(len(recording.frames), 'frame')}: {verdict}"
+        )
+        if changes:
+            _say("since it was recorded:", *(f"  {change}" for change in changes))
+        elif difference:
+            _say("no file has changed since it was recorded; look to the host's functions, or to a time limit")
+        return _DIFFERS if difference else CLEAN
+
+    def _mod_folders(self) -> list[Path] | None:
+        return super()._mod_folders() or self._recorded_mods
+
+    def _notes(self, recording: Recording) -> Iterator[str]:
+        header = recording.header
+        if not recording.teardown:
+            yield f"it was cut short, so it replays as far as it goes: {count(len(recording.frames), 'frame')}"
+        if header.hash_version != HASH_VERSION:
+            yield "the Venus that recorded it hashed in another way, so it replays without comparing"
+        # A recording may be a stranger's, so it never gets to choose Python code to run.
+        if header.host and header.host != self.host:
+            yield f"it was recorded with --host {header.host}, and needs the same functions"
+        if header.platform != this_platform():
+            yield f"it was recorded on {header.platform}, whose arithmetic may differ from that of {this_platform()}"
+
+    def _load(self, world: World, player: Player, recording: Recording, edited: bool) -> str | None:
+        """Gives the difference, if an edit keeps the game from starting."""
+        header = recording.header
+        world.screen_size = header.screen
+        player.cue(recording.load)
+        try:
+            if isinstance(header.start, Restored):
+                world._saver.load(header.start.save, header.start.exact_input)
+            else:
+                world.load_scene(header.start)
+        except (SceneError, Refusal) as error:
+            if not edited:
+                raise Refusal(str(error)) from None
+            _say(*str(error).splitlines())
+            return "frame 0 differs: the game no longer loads"
+        return None
+
+    def _play(self, world: World, player: Player, recording: Recording) -> str | None:
+        """Gives the first difference."""
+        compared = recording.header.hash_version == HASH_VERSION
+        unchecked = world.frame
+        with terminal.progress(len(recording.frames), not self.trace) as advance:
+            for number, (frame, stretch) in enumerate([(None, recording.load), *recording.frames], world.frame):
+                if frame:
+                    if compared and world.quit_requested:
+                        return f"frame {number - 1} differs: the game quits, and the recording goes on"
+                    player.cue(stretch)
+                    player.step(frame)
+                    advance()
+                if compared and stretch.digest is not None:
+                    if not player.matches(stretch.digest):
+                        spread = f"; the cause is in frames {unchecked} to {number}" * (unchecked < number)
+                        return f"frame {number} is the first whose hash differs{spread}"
+                    unchecked = number + 1
+        return None
+
+    @contextmanager
+    def _blaming_the_file(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            raise Refusal(f"{self.file}: cannot replay: {refusal}") from None
+
+
+def _find_root(file: Path, header: Header) -> Path:
+    """Of the project that holds it, the current one and the one that it was made in, the first that has its files."""
+    places = project_above(file), project_above(Path("scene")), file.parent / header.root, Path()
+
+    def likeness(root: Path) -> float:
+        return min(sum(os.path.lexists(root / name) for name in header.files), len(header.files) * 0.6)
+
+    return max(filter(None, places), key=lambda root: (os.path.isdir(root), likeness(root)))  # noqa: PTH112
+
+
+def _say(*lines: str) -> None:
+    sys.stdout.flush()
+    print(*map(printable, lines), sep="\n", file=sys.stderr)

@@ -1,0 +1,61 @@
+"""The files that decide how a run goes, and which of them have changed since."""
+
+import hashlib
+import os
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from venus._errors import Refusal
+from venus._files import read_bytes
+from venus._project import SETTINGS, YAML_SUFFIXES, subfolder
+from venus._replay.records import HASH_BYTES, Restored
+from venus._world import World
+
+_FOLDERS = {"scripts": (".lua",), "scenes": YAML_SUFFIXES, "prefabs": YAML_SUFFIXES, "patches": YAML_SUFFIXES}
+
+
+def relative(path: Path, start: Path) -> str:
+    """As a recording names it. It stays whole if it is on another drive."""
+    with suppress(ValueError):
+        path = Path(os.path.relpath(path, start))
+    return os.fsencode(path.as_posix()).decode(errors="replace")
+
+
+def survey(world: World, start: str | Restored) -> dict[str, bytes]:
+    """A digest of each. `start` is the first scene, which may lie anywhere, or a save."""
+    root, limits = world._options.project.root, world._options.limits
+    files = {relative(path, root): path for path in _sources(root, SETTINGS)}
+    for mod in world._mods:
+        for path in _sources(mod.path, "mod"):
+            # A mod from elsewhere goes by its id, since another machine has it in another place.
+            inside = path.is_relative_to(root)
+            files[
+                relative(path, root) if inside else f"{relative(Path(mod.id), Path())}:{relative(path, mod.path)}"
+            ] = path
+    if isinstance(start, str):
+        files[start] = root / start
+    digests = {}
+    for name, path in sorted(files.items()):
+        with suppress(Refusal):  # What cannot be read is as good as absent.
+            lines = read_bytes(path, max(limits.scene_size, limits.script_size)).removeprefix(BOM_UTF8).splitlines()
+            digests[name] = hashlib.sha256(b"\n".join(lines)).digest()[:HASH_BYTES]
+    return digests
+
+
+def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
+    return [
+        f"{'added' if name not in then else 'removed' if name not in now else 'changed'} {name}"
+        for name in sorted({*then, *now})
+        if then.get(name) != now.get(name)
+    ]
+
+
+def _sources(top: Path, manifest: str) -> Iterator[Path]:
+    with suppress(OSError):
+        yield from (each for each in top.iterdir() if each.name.lower() in [manifest + end for end in YAML_SUFFIXES])
+    for name, suffixes in _FOLDERS.items():
+        folder = subfolder(top, name)
+        for parent, _, leaves in os.walk(folder) if folder else ():
+            yield from (Path(parent, leaf) for leaf in leaves if leaf.lower().endswith(suffixes))
