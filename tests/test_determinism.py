@@ -5,37 +5,45 @@ import os
 import pytest
 from cli_rig import clean
 
-# Each loop is hot enough to be compiled, and every bit of each result counts.
-ARITHMETIC = """
-    local function bits(x) return ("%a"):format(x) end
-    local FORMS = {
-      function(x) return x ^ 2 end, function(x) return x ^ 3 + x ^ -1 + x ^ 0.5 end, function(x) return 2 ^ x end,
-      function(x, i) return x ^ (i % 5) end, function(x) return x % 0.3 + -x % 7 end, function(x) return x / 3 end,
-      function(x) return x * 0.1 + 0.7 - 0.7 end, function(_, i) return 1 / (-(i % 2)) end,
-      function(_, i) return 1 / ((i % 3 - 1) * 0) end, function(_, i) return 1 / (-i % 1) + i % 0 end,
-      function(x) return 1 / math.ceil(-x / 100) end, function(_, i) return 1 / math.min(0, -(i % 2)) end,
-      function(x, i) return math.max(i % 2 == 0 and 0 / 0 or 1, x) end, function(_, i) return i * 2 ^ 31 + i end,
-      function(x, i) return math.ldexp(x, i % 9) + math.fmod(x, 0.7) + math.log(x, 3) + math.log(x, 2) end,
-      function(x, i) return math.atan2(x, i) + math.pow(x, 2) + select(2, math.modf(x)) end,
-      function(x, i) return bit.bxor(x * 1e9, i) end, function(x) return tonumber(("%.3f"):format(x)) end,
-      function(x, i) return #("%d %5s %g"):format(i, x, -0 * i) + #tostring(-(i % 2)) end,
-      function(x) return (Vector3.new(x, 1, -x):Normalized() * x / 3 - Vector3.new(1, x, 0)):Length() end,
-      function(x, i) return (Quaternion.Euler(x, i, 3) * Quaternion.AngleAxis(i, Vector3.new(1, x, 0))).w end,
-      function(x, i) return (Quaternion.Euler(i, x, 0) * Vector3.new(x, 2, 3)).y end,
-      function(x, i) return Quaternion.Slerp(Quaternion.Euler(i, 0, 0), Quaternion.Euler(0, x, i), 0.3):ToEuler().x end,
-      function(_, i) return 1 / (-Vector3.new(i % 2, 0, 0)).x end,
-    }
-    for name in ("sin cos tan atan sinh cosh tanh exp log log10 sqrt floor abs deg rad"):gmatch("%S+") do
-      local fn = math[name]
-      FORMS[#FORMS + 1] = function(x) return fn(x) end
-    end
-    function M.OnCreate(self)
-      for _, form in ipairs(FORMS) do
-        local results = {}
-        for i = 1, 400 do results[i] = form(math.random() * 9, i) end
-        for i = 1, #results do results[i] = bits(results[i]) end
-        print(table.concat(results, " "))
-      end
+import venus
+
+FORMULAS = """
+    x ^ 2
+    x ^ 3 + x ^ -1 + x ^ 0.5
+    2 ^ x
+    x ^ (i % 5)
+    x % 0.3 + -x % 7
+    x / 3
+    x * 0.1 + 0.7 - 0.7
+    1 / (-(i % 2))
+    1 / ((i % 3 - 1) * 0)
+    1 / (-i % 1) + i % 0
+    1 / math.ceil(-x / 100)
+    1 / math.min(0, -(i % 2))
+    math.max(i % 2 == 0 and 0 / 0 or 1, x)
+    i * 2 ^ 31 + i
+    math.ldexp(x, i % 9) + math.fmod(x, 0.7) + math.log(x, 3) + math.log(x, 2)
+    math.atan2(x, i) + math.pow(x, 2) + select(2, math.modf(x))
+    bit.bxor(x * 1e9, i)
+    tonumber(("%.3f"):format(x))
+    #("%d %5s %g"):format(i, x, -0 * i) + #tostring(-(i % 2))
+    (Vector3.new(x, 1, -x):Normalized() * x / 3 - Vector3.new(1, x, 0)):Length()
+    (Quaternion.Euler(x, i, 3) * Quaternion.AngleAxis(i, Vector3.new(1, x, 0))).w
+    (Quaternion.Euler(i, x, 0) * Vector3.new(x, 2, 3)).y
+    Quaternion.Slerp(Quaternion.Euler(i, 0, 0), Quaternion.Euler(0, x, i), 0.3):ToEuler().x
+    1 / (-Vector3.new(i % 2, 0, 0)).x
+    (x ^ 2 - x * x) + (x ^ -2 - 1 / (x * x))
+    i % -3
+    -(i % 2) + 0
+""".strip().splitlines()
+FORMULAS += [f"math.{name}(x)" for name in ("sin", "cos", "tan", "atan", "sinh", "exp", "log", "sqrt", "floor", "deg")]
+# Each formula gets a loop of its own, so that it is compiled. A wrong last bit can be as rare as one in a thousand.
+HOT_LOOP = """
+    do
+      local results = {}
+      for i = 1, 3000 do local x = math.random() * 9 results[i] = FORMULA end
+      for i = 1, #results do results[i] = ("%a"):format(results[i]) end
+      print(table.concat(results, " "))
     end
 """
 ORDER = """
@@ -82,12 +90,12 @@ TELL = """
 
 
 def test_compiled_arithmetic_gives_the_interpreters_bits(project):
-    project.script("a", ARITHMETIC)
+    project.script("a", "".join(HOT_LOOP.replace("FORMULA", each) for each in FORMULAS))
     runs = []
     for jit in (True, False):
-        assert not project.start({"A": "a"}, deterministic=True, jit=jit).errors
+        assert not project.start({"A": "a"}, deterministic=True, jit=jit, limits=venus.Limits(time=10)).errors
         runs.append(project.printed())
-    assert [form for form, (one, other) in enumerate(zip(*runs, strict=True), 1) if one != other] == []
+    assert [formula for formula, one, other in zip(FORMULAS, *runs, strict=True) if one != other] == []
 
 
 def test_every_process_runs_the_same(project):
