@@ -1,5 +1,6 @@
 """What the benchmarks share: throwaway projects, fair timing and the table of results."""
 
+import math
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +21,8 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         verdict = "" if self.value <= self.goal else " (missed)"
-        return f"| {self.work} | {self.value:.2f}{self.unit}{verdict} | {self.goal:g}{self.unit} | {self.detail} |"
+        goal = f"{self.goal:g}{self.unit}" if math.isfinite(self.goal) else "None"
+        return f"| {self.work} | {self.value:.2f}{self.unit}{verdict} | {goal} | {self.detail} |"
 
 
 @contextmanager

@@ -22,6 +22,7 @@ NAMES = (
     "window",
     "checking",
     "saving",
+    "determinism",
 )
 
 if __name__ == "__main__":

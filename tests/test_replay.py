@@ -152,6 +152,13 @@ def test_it_replays_elsewhere_with_its_limits_and_mods(project, root, tmp_path):
     assert clean(moved, "replay", "../a.replay") == printed
 
 
+def test_it_replays_with_a_mod_that_has_moved(project, root, tmp_path):
+    project.write("dice/mod.yaml", "{id: dice, version: 1.0.0}")
+    project.script("../dice/scripts/init", "function M.OnCreate(self) self.roll = math.random() end")
+    record(root, "--mod", "dice")
+    assert invoke(root, "replay", "a.replay", "--mod", (root / "dice").rename(tmp_path / "elsewhere")).exit_code == 0
+
+
 def test_a_recording_holds_the_save_that_it_began_with(root):
     clean(root, "run", SCENE, "--frames", 3, "--save", "a.save")
     printed = clean(root, "run", "--restore", "a.save", "--frames", 4, "--input", "input.yaml", "--record", "a.replay")

@@ -107,6 +107,14 @@ def test_a_script_error_fails_the_test_and_shows_what_was_printed(project, run):
     assert "1 passed, 2 failed" in output
 
 
+def test_each_test_has_an_empty_save_folder_of_its_own(project, run, caplog):
+    body = """t:Equal({Prefs.Get("n", 0), Save.Exists("one")}, {0, false})
+        Prefs.Set("n", 1); Save.Write("one"); t:Step(); t:Equal(Save.Exists("one"), true)"""
+    assert "leaves out" not in passes(run(a=body, b=body)) + caplog.text
+    assert "a Lua test cannot load a save" in run(a='Save.Write("a"); t:Step(); Save.Load("a"); t:Step()').output
+    assert not (project.root / "saves").exists()
+
+
 def test_params_go_through_the_installer(project, run):
     project.script(
         "p",

@@ -18,7 +18,7 @@ from venus._errors import Refusal
 from venus._files import read_bytes
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
-from venus._project import Project, root_of, split_name
+from venus._project import Project, root_of
 from venus._wording import printable, printable_lines
 from venus._world import World
 
@@ -162,10 +162,7 @@ class SceneCommand(Command):
             assert self.restore
             save = self._locate(self.restore)
             return save, self.root or project_above(save) or root_of(Path("scene"))
-        scene = self._locate(self.scene)
-        if split_name(str(self.scene))[0] and not os.path.lexists(scene):
-            scene = self.scene
-        root = self.root or root_of(Path(scene.name) if scene is self.scene else scene)
+        scene, root = self._locate_scene(self.scene)
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
             raise Refusal(f"{self.scene}: there is no such file")
         return self._locate(self.restore) if self.restore else scene, root

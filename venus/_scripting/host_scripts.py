@@ -5,6 +5,7 @@ import re
 from codecs import BOM_UTF8
 from pathlib import Path
 
+from venus._errors import GAME
 from venus._files import read_bytes
 from venus._limits import Limits
 from venus._project import Project
@@ -79,5 +80,7 @@ class ScriptRequests:
         return lexer.last_line(self.read_script(label))
 
     def random_seed(self, label: bytes) -> bytes:
-        """The state that a script's random stream starts in."""
-        return hashlib.blake2b(b"%x %b" % (self._seed, label), digest_size=16).digest()
+        """The state that a script's random stream starts in, wherever its mod's folder is."""
+        mod, file = self._project.within_mod(to_text(label))
+        name = label if mod == GAME else to_bytes(f"{mod}:{file}")
+        return hashlib.blake2b(b"%x %b" % (self._seed, name), digest_size=16).digest()

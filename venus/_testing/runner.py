@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from venus._errors import GAME, ScriptError, mod_note
+from venus._storage import Scratch
 from venus._testing.driver import Driver
 from venus._wording import printable, printable_lines
 from venus._world import World
@@ -60,6 +61,7 @@ def _run(worlds: Worlds, path: Path, index: int) -> tuple[Result, int]:
     cases: list[tuple[str, int]] = []
     failures: list[str] = []
     with redirect_stdout(cast(TextIO, printed)), worlds() as world:
+        world._storage = Scratch()
         project, driver = world._options.project, Driver(world)
         file = project.label(path)
         if project.mod_of(file) == GAME and project.mods_folder and path.is_relative_to(project.mods_folder):

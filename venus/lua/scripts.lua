@@ -40,6 +40,7 @@ local types = require("venus.types")
 ---@field loading true?
 ---@field loaded boolean? its chunk has run to the end
 ---@field value any what the chunk returned
+---@field test thread? the running test, if this is its file
 ---@field failure Failure? why the chunk did not
 ---@field callbacks table<string, function>? set when it is first attached
 ---@field states table<string, State>? set with `callbacks`, if it has any

@@ -70,7 +70,7 @@ end
 function testing.start(index)
   test, thread = functions[index], coroutine.create(xpcall)
   -- The census walks a script's value, and so charges the test's locals to its file.
-  testing.script.value = { testing.script.value, thread }
+  testing.script.value, testing.script.test = { testing.script.value, thread }, thread
   -- Twice, for a test that is written `function tests:name(t)`.
   local t = require("venus.api.test")
   return testing.resume(test, calls.capture, t, t)

@@ -39,7 +39,7 @@ local function tellers(loud)
     told[key] = true
   end
   local function tell_value(owner, value, where)
-    if not owner then return end
+    if not owner or rawequal(value, owner.test) then return end
     local at = type(where) == "string" and (' (in "%s")'):format(where:sub(1, 80)) or ""
     local thread = thread_of(value)
     if thread then return tell(owner, census.bodies[thread], "this coroutine" .. at) end
