@@ -187,3 +187,12 @@ def test_mods_that_are_new_start_and_those_that_are_gone_are_named_and_kept(game
     world.restore(game.root / "a.save")
     world.step()
     assert sorted(game.printed()) == ["new\t2", "old\t2"]
+
+
+def test_a_mod_whose_id_changes_its_letter_case_does_not_start_twice(game):
+    game.write("mods/m/mod.yaml", "{id: moat, version: 1}")
+    game.write("mods/m/scripts/init.lua", 'return { Update = function() print("moat") end }')
+    saved(game, a="")
+    game.write("mods/m/mod.yaml", "{id: Moat, version: 1}")
+    restored(game).step()
+    assert game.printed() == ["moat"]

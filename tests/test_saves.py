@@ -236,6 +236,49 @@ def test_what_is_dropped_is_named_unless_the_script_restarts(project, caplog, bo
     assert project.printed() == ["nil\tnil\t1"] * 2 * restarts
 
 
+def test_a_script_that_restarts_does_not_hide_what_another_loses(project, caplog):
+    project.write("scripts/shared.lua", "return {}")
+    project.script("a", 'Script.OnReload(function() end) function M.OnCreate(self) self.t = require("shared") end')
+    project.script("b", 'function M.OnCreate() require("shared").f = function() end end')
+    project.start({"A": "a", "B": "b"}).save(project.root / "a.save")
+    assert "scripts/b.lua:1: warning: the save leaves out a function" in caplog.text
+
+
+def test_what_a_factory_made_at_file_scope_is_saved_wherever_it_is_kept(game, again, caplog):
+    game.write("scripts/hooks.lua", "local f return { add = function(g) f = g end, run = function() return f() end }")
+    world = start(
+        game,
+        a="""
+        local function counter(n) return function() n = n + 1 return n end end
+        local named, set, many = { ["ui.open"] = counter(10) }, { [counter(20)] = true }, {}
+        for i = 1, 1500 do many["k" .. i] = counter(0) end
+        require("hooks").add(counter(30))
+        function M.Update()
+          local sum = 0
+          for _, count in pairs(many) do sum = sum + count() end
+          print(named["ui.open"](), next(set)(), require("hooks").run(), sum)
+        end
+        """,
+    )
+    assert goes_on_alike(game, again, world, 1) == ["11\t21\t31\t1500"]
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize("key", ["{ at = Vector3.new(i, 0, 0) }", "{ { i } }", "{ GameObject.Create('o') }", "made[i]"])
+def test_keys_that_differ_only_deep_down_hash_alike(game, again, key):
+    body = f"""
+        local made = {{}}
+        for i = 1, 30 do made[i] = function() return i end end
+        function M.OnCreate(self)
+          self.set = {{}}
+          for i = 1, 30 do self.set[{key}] = true end
+          made = nil
+        end
+    """
+    world = start(game, a=body)
+    assert again(again(world)).hash() == world.hash()
+
+
 def test_deep_and_large_data(game, again):
     world = start(
         game,

@@ -45,7 +45,8 @@ class Director:
             return
         scripts: list[tuple[Node, ScriptEntry]] = []
         holder = next((root for root in self._roots() if root.kept == _MODS), None)
-        for mod in [each for each in self._project.folders if each != GAME and each not in self.started_mods]:
+        started = {GAME, *map(str.lower, self.started_mods)}
+        for mod in [each for each in self._project.folders if each.lower() not in started]:
             name = f"{mod}:init"
             file = self._project.expected("scripts", name, ".lua")
             try:

@@ -3,6 +3,7 @@ local blame = require("venus.blame")
 local calls = require("venus.calls")
 local compile = require("venus.compile")
 local config = require("venus.config")
+local early = require("venus.early")
 local host = require("venus.host")
 local landmarks = require("venus.landmarks")
 local names = require("venus.names")
@@ -34,6 +35,7 @@ local types = require("venus.types")
 ---@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
 ---@field previous Script? set on a draft: the version that is still running
 ---@field module string? the name that it was first required by
+---@field factories boolean? whether it, or a module that its chunk leads to, has a function that makes functions
 ---@field requires table<string, true> the paths of the modules that it asked for
 ---@field lacks table<string, true> the names of some that were not there
 ---@field on_reload function?
@@ -125,6 +127,9 @@ local function load(script, run)
   else
     script.loaded, script.value = true, value
     landmarks.note(script)
+    local modules = {}
+    for path in pairs(script.requires) do modules[#modules + 1] = scripts.at(path) end
+    early.note(script, modules)
   end
 end
 

@@ -33,7 +33,8 @@ local function tellers(loud)
     local place = blame.start_of(fn, owner)
     local maker = scripts.at(place.file)
     -- A module has no behaviors to restart, so what it holds is its maker's to make again.
-    if not loud or (owner.callbacks and owner or maker).on_reload then return end
+    local restarts = (owner.callbacks and owner or maker).on_reload and (maker.on_reload or not maker.callbacks)
+    if not loud or restarts then return end
     local key = blame.prefix(place) .. what
     if not told[key] then host.ask("warn", place.file, place.line, "the save leaves out " .. what .. CURES) end
     told[key] = true

@@ -1,5 +1,6 @@
 -- A script's function, as its place in the file and its upvalues. Making it again takes its code from that file.
 local util = require("jit.util")
+local early = require("venus.early")
 local landmarks = require("venus.landmarks")
 
 local funcinfo, funck, getupvalue = util.funcinfo, util.funck, debug.getupvalue
@@ -15,8 +16,6 @@ local closures = {}
 ---@type table<any, Origin>
 local origins = setmetatable({}, WEAK_KEYS)
 local prototypes = setmetatable({}, WEAK_KEYS) -- By script, in order.
--- Those that came from a save.
-local remade = setmetatable({}, WEAK_KEYS)
 
 local function list_from(proto, list, parents)
   list[#list + 1] = proto
@@ -47,7 +46,7 @@ end
 function closures.locate(script, fn)
   prototypes_of(script)
   local origin = origins[funcinfo(fn).proto]
-  return origin and origin.index, origin and (origin.outermost or remade[fn] or landmarks.of[fn] ~= nil)
+  return origin and origin.index, origin and (origin.outermost or early.made[fn] or landmarks.of[fn] ~= nil)
 end
 
 -- The names of its upvalues, by their number, but for its guards'.
@@ -75,7 +74,7 @@ function closures.make(script, number)
     local guard = script.guards[getupvalue(fn, index)]
     if guard then debug.upvaluejoin(fn, index, script.chunk, guard) end
   end
-  remade[fn] = true
+  early.made[fn] = true
   return fn
 end
 

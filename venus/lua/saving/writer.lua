@@ -11,6 +11,7 @@ local types = require("venus.types")
 local getfenv, rawget, type, KEY = getfenv, rawget, type, types.KEY
 local ghosts = carried.ghosts
 local SCALARS = { number = true, string = true, boolean = true }
+local MOST_OUTLINED = 200
 
 ---@class Writer
 ---@field heap any[]
@@ -210,13 +211,55 @@ local function summary(value)
   return table.concat(parts, ",")
 end
 
+-- The same for keys whose summaries agree: the first of all that they lead to, nearest first.
+local function outline(writer, key, held)
+  local parts, queue, at = {}, { key, held }, 1
+  local function add(value)
+    if #queue < MOST_OUTLINED and type(value) ~= "nil" then queue[#queue + 1] = value end
+  end
+  while at <= #queue do
+    local value = queue[at]
+    local kind, builtin = type(value), writer.builtins[value]
+    local script = kind == "function" and writer.scripts[getfenv(value)]
+    parts[at] = kind
+    if writer.ids[value] or builtin then
+      parts[at] = "@" .. (writer.ids[value] or builtin[2])
+    elseif SCALARS[kind] or kind == "cdata" and types.name_of(value) then
+      parts[at] = ("%s %s"):format(tostring(value), order.ordinals[value] or "")
+    elseif script then
+      parts[at] = script.name .. " " .. (closures.locate(script, value) or "")
+      for index, name in ipairs(closures.upvalues(script, value)) do
+        if name then add((select(2, debug.getupvalue(value, index)))) end
+      end
+    elseif kind == "table" and #queue < MOST_OUTLINED then
+      for _, field in ipairs(order.keys(value, 0)) do
+        if order.covers(field) then
+          add(field)
+          add(rawget(value, field))
+        end
+      end
+      add(debug.getmetatable(value))
+    end
+    at = at + 1
+  end
+  return table.concat(parts, ",")
+end
+
 local function open_unordered(writer, keys)
   local ranks, ids = {}, writer.ids
   for _, key in ipairs(keys) do
     local own = type(key) == "cdata" and types.name_of(key) and tostring(key) or summary(key)
     ranks[key] = ids[key] or own .. "|" .. summary(rawget(keys.table, key))
   end
-  table.sort(keys, function(a, b) return order.before(ranks[a], ranks[b]) end)
+  local outlines = {}
+  local function outline_of(key)
+    outlines[key] = outlines[key] or outline(writer, key, rawget(keys.table, key))
+    return outlines[key]
+  end
+  table.sort(keys, function(a, b)
+    if ranks[a] ~= ranks[b] or rawequal(a, b) then return order.before(ranks[a], ranks[b]) end
+    return outline_of(a) < outline_of(b)
+  end)
   for _, key in ipairs(keys) do writer:put_pair(key, rawget(keys.table, key)) end
   return "P"
 end
