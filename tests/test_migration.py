@@ -98,6 +98,19 @@ def test_an_edited_module_starts_over_and_those_that_use_it_do_not(game):
     assert game.printed() == ["2\tnew 1\tnew 2\ttrue"]
 
 
+@pytest.mark.parametrize("keep", ["hooks[#hooks + 1] = fn", "hooks[fn] = true", "hooks.a = { fn }", "last = fn"])
+def test_what_an_edited_module_forgets_is_named(game, caplog, keep):
+    module = f"local hooks = {{}} return {{ on = function(fn) {keep} end }}"
+    game.write("scripts/lib.lua", module)
+    saved(game, a='require("lib").on(function() end)', b='local lib = require("lib") function M.Update() end')
+    restored(game)
+    assert not caplog.messages
+    game.write("scripts/lib.lua", module + " -- edited")
+    restored(game)
+    (message,) = caplog.messages
+    assert "scripts/a.lua:1" in message and "scripts/lib.lua was edited since the save" in message
+
+
 def test_a_script_that_an_edited_class_library_made_functions_for_keeps_working(game):
     library = (
         "return function(c) c.__index = c c.new = function() return setmetatable({ by = '%s' }, c) end return c end"
@@ -182,11 +195,23 @@ def test_mods_that_are_new_start_and_those_that_are_gone_are_named_and_kept(game
     world.step()
     world.save(game.root / "a.save")
     assert game.printed() == ["new starts", "new\t1"]
-    assert "the mod old 1.5, which is not loaded" in caplog.text
+    assert "the mod old 1.5, which is not loaded" in caplog.text and "scripts/old:init" not in caplog.text
     world = game.world(mods=[tmp_path / "elsewhere", game.root / "mods/new"])
     world.restore(game.root / "a.save")
     world.step()
     assert sorted(game.printed()) == ["new\t2", "old\t2"]
+
+
+def test_a_mod_that_did_not_load_when_the_game_was_saved_starts_once_it_is_mended(game):
+    game.write("mods/moat/mod.yaml", "{id: moat, version: 1}")
+    game.write("mods/moat/scripts/init.lua", "return {")
+    saved(game, a="")
+    game.write("mods/moat/scripts/init.lua", 'return { Update = function() print("moat") end }')
+    world = restored(game)
+    world.save(game.root / "a.save")
+    world.restore(game.root / "a.save")
+    world.step()
+    assert game.printed() == ["moat"] and len(world.find("/mods").children) == 1
 
 
 def test_a_mod_whose_id_changes_its_letter_case_does_not_start_twice(game):

@@ -52,7 +52,8 @@ class Director:
             try:
                 self._project.find("scripts", name, (".lua",))
                 holder = holder or graph.create("mods", graph.trees[False].top)
-                node = graph.create(mod, holder)
+                node = next((each for each in holder.children or () if each.kept == mod), None)
+                node = node or graph.create(mod, holder)
                 holder.kept, node.kept = _MODS, mod
                 self.started_mods.add(mod)
                 scripts.append((node, ScriptEntry(name, {}, None, None, file, 1)))

@@ -25,18 +25,21 @@ def capture(core: Core, mods: Iterable[Mod]) -> SaveState:
     """It warns of what it has to leave out."""
     systems = core.systems
     with uncollected():
+        lua = LuaState(*core.runtime.capture(loud=True))
+        loaded = {name.lower() for name in lua.stamps[::_STAMP] if isinstance(name, bytes)}
         return SaveState(
             graph=objects.capture(systems),
             screen=ScreenState(systems.layout.screen, systems.layout.unreported()),
             clock=ClockState(*systems.clock.state()),
             input=devices.capture(systems),
             physics=systems.physics.capture(),
-            lua=LuaState(*core.runtime.capture(loud=True)),
+            lua=lua,
             scene=systems.stage.name,
             next_scene=tuple(request) if (request := systems.stage.request) else None,  # type: ignore[arg-type]
             sounding=systems.audio.looping(),
             mods={mod.id: mod.version for mod in mods if mod.loaded},
-            started_mods=sorted(core.director.started_mods),
+            # One whose init.lua did not load gets another chance after a restore.
+            started_mods=sorted(mod for mod in core.director.started_mods if f"{mod}:init".lower().encode() in loaded),
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from importlib.resources import files
 from typing import Any, NoReturn
 
@@ -152,6 +153,7 @@ class Bridge:
         return to_bytes(f"{verdict.script} {verdict.reason}") if verdict else None
 
 
+@cache
 def _trusted_source(name: bytes) -> bytes:
     return files("venus").joinpath("lua", *f"{name.decode().replace('.', '/')}.lua".split("/")).read_bytes()
 

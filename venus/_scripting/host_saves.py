@@ -19,4 +19,6 @@ class SaveRequests:
     def warn_of_loss(self, script: bytes) -> None:
         name = to_text(script)
         message = f"the script {name} is gone or does not load; what the save has for it is kept for the next save"
-        self._journal.warning(self._project.expected("scripts", name, ".lua"), message)
+        file = self._project.expected("scripts", name, ".lua")
+        mod_is_gone = ":" in name and file == f"scripts/{name}.lua"
+        self._journal.warning(name if mod_is_gone else file, message)

@@ -280,4 +280,26 @@ function Reader:borrowers()
   return found
 end
 
+-- What the file scope of the edited script `name` led to: one function of each script that is as it was.
+---@return table<string, function>
+function Reader:guests(name, scope)
+  local heap, found, seen, queue = self.heap, {}, {}, { self.heads[scope] }
+  local function meet(head)
+    if head and not seen[head] then queue[#queue + 1], seen[head] = head, true end
+  end
+  for _, head in ipairs(queue) do
+    local tags, owner = heap[head], heap[head + 1]
+    local kind, last = sub(tags, 1, 1), #tags - 1
+    if kind == "F" and self.same[owner] then
+      found[owner] = found[owner] or closures.make(self.same[owner], self:literal(head, 2, "number"))
+    elseif kind ~= "F" and kind ~= "G" or owner == name then
+      for n = 1, last do meet(byte(tags, n + 1) == REFERENCE and self.heads[heap[head + n]]) end
+      if kind == "T" and (last - self:literal(head, 2, "number")) % 2 == 1 then
+        meet(self.unordered[heap[head + last]])
+      end
+    end
+  end
+  return found
+end
+
 return Reader

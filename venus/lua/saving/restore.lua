@@ -1,5 +1,6 @@
 -- Fills a new Lua state from a save. If any of it fails, Python throws the state away.
 local add_behaviors = require("venus.saving.behaviors")
+local blame = require("venus.blame")
 local calls = require("venus.calls")
 local carried = require("venus.saving.carried")
 local config = require("venus.config")
@@ -88,6 +89,21 @@ local function sort_scripts(reader)
   reader.waiting = next(reader.edited) ~= nil
 end
 
+-- A module that starts over forgets what its users registered with it, and their chunks do not get to do it again.
+local function tell_guests(module, reader)
+  local guests = reader:guests(module.name, module.ids[2])
+  for _, saved in ipairs(all) do
+    local fn = not saved.edited and guests[saved.name]
+    for _, name in ipairs(fn and not saved.script.on_reload and saved.record.requires or {}) do
+      if name == module.name then
+        local place = blame.start_of(fn, saved.script)
+        host.ask("warn", place.file, place.line, module.script.path .. " was edited since the save, and starts over "
+          .. "without this function; give it to that module in Script.OnReload too")
+      end
+    end
+  end
+end
+
 ---@param saved Saved
 local function run_edited(saved, reader)
   local script = saved.script
@@ -123,6 +139,7 @@ local function load_scripts(reader, root)
     if saved.edited then
       saved.script = unload(script)
       saved.script.module, saved.script.rank = script.module, script.rank
+      if saved.module then tell_guests(saved, reader) end
     elseif script then
       script.loaded, script.failure = true, nil
       script.value = rawget(reader:table(saved.ids[2]), "value") or script.value
