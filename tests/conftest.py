@@ -1,5 +1,6 @@
 """A throwaway project, driven through the public API or the command line."""
 
+import gc
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -19,6 +20,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("venus")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks all that pytest has collected.
 
 
 class Game:

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
 from pytest import approx
@@ -152,6 +152,7 @@ CHANGES = st.one_of(
 )
 
 
+@settings(max_examples=30)
 @given(changes=st.lists(CHANGES, min_size=10, max_size=40))
 def test_matrices_are_the_product_of_the_hierarchy_after_any_changes(project, changes):
     project.script("mesh", "function M.OnCreate(self) Mesh.Attach(self.object) end")

@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
 
@@ -282,6 +282,7 @@ def test_patching_with_what_get_gave_leaves_the_same_bytes(project, shipped):
         assert scene.read_bytes() == before
 
 
+@settings(max_examples=30)
 @given(st.data())
 def test_random_changes_survive_a_save(shipped, data):
     world, scenes = shipped

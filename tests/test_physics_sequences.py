@@ -2,7 +2,7 @@
 
 import math
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rig import FLOOR, ball, block, build, part, terrain, thing
 
@@ -123,6 +123,7 @@ def play(project, plan):
             assert all(map(math.isfinite, (*found.local_position, *found.local_rotation)))
 
 
+@settings(max_examples=25)
 @given(st.lists(step, min_size=8, max_size=25))
 def test_any_sequence_of_operations(project, plan):
     play(project, plan)

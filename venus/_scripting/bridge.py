@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
-from importlib.resources import files
 from typing import Any, NoReturn
 
 from venus._errors import Refusal
-from venus._scripting import luajit
+from venus._scripting import luajit, trusted
 from venus._scripting.heap import Heap
 from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
@@ -44,7 +42,7 @@ class Bridge:
         self._to_table = lua.table_from
         self._heap = Heap(lua, config["limits"]["memory"])
         own: dict[str, Request] = {
-            "module": _trusted_source,
+            "module": trusted.modules().__getitem__,
             "poll": self._poll,
             "raise_alarm": watchdog.raise_alarm,
             "arm_heap": self._heap.arm,
@@ -52,7 +50,7 @@ class Bridge:
             "end_audit": self._end_audit,
         }
         self._requests = {to_bytes(name): request for name, request in {**requests, **own}.items()}
-        boot = _trusted_source(b"boot")
+        boot = trusted.source("boot")
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
         watchdog.connect(alarm, self._heap)
 
@@ -151,11 +149,6 @@ class Bridge:
         if self._escaping:
             raise self._escaping
         return to_bytes(f"{verdict.script} {verdict.reason}") if verdict else None
-
-
-@cache
-def _trusted_source(name: bytes) -> bytes:
-    return files("venus").joinpath("lua", *f"{name.decode().replace('.', '/')}.lua".split("/")).read_bytes()
 
 
 def _deny(*_: object) -> NoReturn:

@@ -9,8 +9,8 @@ package.loaders = {
   package.loaders[1],
   function(module)
     local name = module:gsub("^venus%.", "")
-    local ok, source = python("module", name)
-    return assert(ok and loadstring(source, "=[venus] " .. name))
+    local ok, bytecode = python("module", name)
+    return assert(ok and loadstring(bytecode))
   end,
 }
 

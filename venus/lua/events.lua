@@ -18,7 +18,7 @@ local named, select, sub = channels.named, select, string.sub
 local ENGINE_PREFIX, MOST_ARGUMENTS = "venus:", 200
 -- From this many rows, a channel has a loop of its own.
 local MANY = 16
-local LOOP = string.dump(assert(loadstring(host.ask("module", "listener_loop"), "=[venus] listener_loop")))
+local LOOP = host.ask("module", "listener_loop")
 
 -- A subscription of Python's.
 ---@class HostListener

@@ -16,7 +16,7 @@ local host = require("venus.host")
 ---@field gaps integer
 ---@field shuffled boolean whether a row is out of run order
 
-local LOOP = string.dump(assert(loadstring(host.ask("module", "machine_loop"), "=[venus] machine_loop")))
+local LOOP = host.ask("module", "machine_loop")
 
 local rosters = {}
 

@@ -31,7 +31,7 @@ local store = require("venus.store")
 ---@field next Run? in the phase, among those of its kind
 ---@field due boolean[]? set if the phase is only for some of the instances
 
-local LOOP = string.dump(assert(loadstring(host.ask("module", "loop"), "=[venus] loop")))
+local LOOP = host.ask("module", "loop")
 
 local schedule = {}
 
