@@ -1,8 +1,10 @@
-"""Reading within a size limit, and writing whole or not at all."""
+"""Reading within a size limit, telling an edit, and writing whole or not at all."""
 
+import hashlib
 import os
 import secrets
 import shutil
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from venus._errors import Refusal
@@ -19,6 +21,11 @@ def read_bytes(path: Path, megabytes: float) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Refusal(f"cannot read the file: {error.strerror}") from None
+
+
+def text_digest(text: bytes) -> bytes:
+    """The same however its lines end."""
+    return hashlib.sha256(b"\n".join(text.removeprefix(BOM_UTF8).splitlines())).digest()
 
 
 def write_whole(path: Path, data: bytes) -> None:

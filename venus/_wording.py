@@ -13,6 +13,10 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length] + "..."
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def quote(text: str) -> str:
     return f'"{shorten(text, _LONGEST_QUOTE)}"'
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from venus._cli import terminal
 from venus._cli.command import CLEAN, Command
-from venus._cli.session import count, project_above
+from venus._cli.session import project_above
 from venus._errors import Refusal, SceneError
 from venus._files import read_bytes
 from venus._limits import Limits
@@ -18,7 +18,7 @@ from venus._replay.container import Recording, Stretch
 from venus._replay.player import Player
 from venus._replay.recorder import this_platform
 from venus._replay.records import HASH_VERSION, Header, Restored
-from venus._wording import printable
+from venus._wording import count, printable
 from venus._world import World
 
 _DIFFERS = 1

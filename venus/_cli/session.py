@@ -19,7 +19,7 @@ from venus._files import read_bytes
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
 from venus._project import Project, root_of
-from venus._wording import printable, printable_lines
+from venus._wording import count, printable, printable_lines
 from venus._world import World
 
 if TYPE_CHECKING:
@@ -172,7 +172,3 @@ def project_above(file: Path) -> Path | None:
     # With no project to find, `root_of` gives a file's own folder, which is here the file itself.
     root = root_of(file / "scene")
     return None if root == Path(os.path.abspath(file)) else root  # noqa: PTH100
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,14 +1,12 @@
 """The files that decide how a run goes, and which of them have changed since."""
 
-import hashlib
 import os
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from venus._errors import Refusal
-from venus._files import read_bytes
+from venus._files import read_bytes, text_digest
 from venus._project import SETTINGS, YAML_SUFFIXES, subfolder
 from venus._replay.records import HASH_BYTES, Restored
 from venus._world import World
@@ -28,19 +26,17 @@ def survey(world: World, start: str | Restored) -> dict[str, bytes]:
     root, limits = world._options.project.root, world._options.limits
     files = {relative(path, root): path for path in _sources(root, SETTINGS)}
     for mod in world._mods:
+        printable_id = relative(Path(mod.id), Path())  # A skipped mod's id may be its folder's name, in any bytes.
         for path in _sources(mod.path, "mod"):
             # A mod from elsewhere goes by its id, since another machine has it in another place.
             inside = path.is_relative_to(root)
-            files[
-                relative(path, root) if inside else f"{relative(Path(mod.id), Path())}:{relative(path, mod.path)}"
-            ] = path
+            files[relative(path, root) if inside else f"{printable_id}:{relative(path, mod.path)}"] = path
     if isinstance(start, str):
         files[start] = root / start
     digests = {}
     for name, path in sorted(files.items()):
         with suppress(Refusal):  # What cannot be read is as good as absent.
-            lines = read_bytes(path, max(limits.scene_size, limits.script_size)).removeprefix(BOM_UTF8).splitlines()
-            digests[name] = hashlib.sha256(b"\n".join(lines)).digest()[:HASH_BYTES]
+            digests[name] = text_digest(read_bytes(path, max(limits.scene_size, limits.script_size)))[:HASH_BYTES]
     return digests
 
 

@@ -2,11 +2,10 @@
 
 import hashlib
 import re
-from codecs import BOM_UTF8
 from pathlib import Path
 
 from venus._errors import GAME
-from venus._files import read_bytes
+from venus._files import read_bytes, text_digest
 from venus._limits import Limits
 from venus._project import Project
 from venus._scripting import guards, lexer, syntax_hints
@@ -62,8 +61,7 @@ class ScriptRequests:
         return read_bytes(self._files[to_text(label)], self._limits.script_size)
 
     def digest(self, source: bytes) -> bytes:
-        """The same however its lines end."""
-        return hashlib.sha256(b"\n".join(source.removeprefix(BOM_UTF8).splitlines())).digest()
+        return text_digest(source)
 
     def digest_script(self, label: bytes) -> bytes:
         return self.digest(self.read_script(label))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from venus._errors import Refusal
 from venus._scene.fields import noun_of
+from venus._wording import count
 
 # Each annotation that is checked, with its name in a message and the types that pass. Whole numbers come as `int`.
 _CHECKED: dict[object, tuple[str, tuple[type, ...]]] = {
@@ -48,7 +49,7 @@ class Signature:
         values = [*given, *[None] * (len(named) - len(given))]
         if len(named) == len(self.parameters):
             if any(value is not None for value in values[len(named) :]):
-                raise Refusal(f"it takes {len(named)} argument{'s' * (len(named) != 1)}, and got {len(given)}")
+                raise Refusal(f"it takes {count(len(named), 'argument')}, and got {len(given)}")
             del values[len(named) :]
         for index, value in enumerate(values):
             parameter = self.parameters[min(index, len(self.parameters) - 1)]
