@@ -34,7 +34,7 @@ def set_world_poses(store: Store, slots: Slots, position: Rows, rotation: Rows) 
         position = np.where(np.isfinite(position), position, store.position[slots])
     store.position[slots] = position
     store.rotation[slots] = rotation / np.sqrt((rotation * rotation).sum(axis=1))[:, None]
-    store.stamp[slots] = store.epoch[0]
+    store.stamp[slots] = store.epoch
 
 
 def _lineages(store: Store, slots: Slots) -> list[Slots]:

@@ -1,6 +1,6 @@
 """The arrays, one row per object, that Python and Lua both read and write."""
 
-from collections.abc import Callable
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,12 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
 }
 
 
+class _Shared(ctypes.Structure):
+    """As `lua/store.lua` maps it."""
+
+    _fields_ = (("epoch", ctypes.c_double), ("revision", ctypes.c_double), ("columns", ctypes.c_void_p * len(_COLUMNS)))
+
+
 class Store:
     """Slot 0 is no object: it is the parent of the roots and the slot of every stale handle.
 
@@ -47,16 +53,15 @@ class Store:
     """How many running behaviors on the object have a pointer callback. Row 0 counts the changes. Lua writes it."""
 
     def __init__(self) -> None:
-        self.epoch = np.ones(1)
-        self.on_move: Callable[[], object] | None = None
-        """Called when the arrays have moved, before the old ones are freed."""
+        self.epoch = 1.0
+        self._shared = _Shared(self.epoch)
         self.free: list[int] = []
         self._used = 1
         self._capacity = 0
         self._grow(256)
 
-    def addresses(self) -> dict[str, int]:
-        return {name: getattr(self, name).ctypes.data for name in (*_COLUMNS, "epoch")}
+    def lua_config(self) -> dict[str, Any]:
+        return {"address": ctypes.addressof(self._shared), "columns": list(_COLUMNS)}
 
     def claim(self) -> int:
         if self.free:
@@ -80,24 +85,21 @@ class Store:
         self.free += reversed(slots)
 
     def touch(self, slot: int) -> None:
-        self.stamp[slot] = self.epoch[0]
+        self.stamp[slot] = self.epoch
 
     def advance(self) -> float:
         """Begin an epoch. Every change from now on has a stamp of at least the value returned."""
-        epoch: float = self.epoch.item(0) + 1
-        self.epoch[0] = epoch
-        return epoch
+        self.epoch = self._shared.epoch = self.epoch + 1
+        return self.epoch
 
     def stamped_since(self, epoch: float) -> NDArray[np.intp]:
         return (self.stamp[: self._used] >= epoch).nonzero()[0]
 
     def _grow(self, capacity: int) -> None:
-        old = {name: getattr(self, name, None) for name in _COLUMNS}
-        for name, (dtype, blank) in _COLUMNS.items():
+        for index, (name, (dtype, blank)) in enumerate(_COLUMNS.items()):
             column = np.full((capacity, *np.shape(blank)), blank, dtype)
             if self._capacity:
-                column[: self._capacity] = old[name]
+                column[: self._capacity] = getattr(self, name)
+            self._shared.columns[index] = column.ctypes.data
             setattr(self, name, column)
         self._capacity = capacity
-        if self.on_move:
-            self.on_move()

@@ -71,7 +71,6 @@ class Runtime:
         # The kinds for which some script has each callback.
         self._listening: dict[bytes, int] = {}
         self._published: Now | None = None
-        self._store = graph.store
         self._wire = Wire(handles)
         self.events, self.slots, self.prefs = events, slots, prefs
         self._restoring = False
@@ -97,10 +96,12 @@ class Runtime:
         )
         requests |= self.events.requests | self.extensions.requests | {"quit": self._quit, "listen": self._listen}
         requests |= prefs.requests | {"is_restoring": lambda: self._restoring}
-        shared = {"input": systems.controls.lua_config(), "pace": ctypes.addressof(systems.clock.pace)}
+        shared = {
+            "input": systems.controls.lua_config(),
+            "pace": ctypes.addressof(systems.clock.pace),
+            "store": graph.store.lua_config(),
+        }
         self._bridge = Bridge(_config(options, watchdog) | shared, requests, watchdog)
-        self._store.on_move = self._bind
-        self._bind()
 
     @property
     def running(self) -> bool:
@@ -195,17 +196,12 @@ class Runtime:
         return self.running
 
     def close(self) -> None:
-        self._store.on_move = None
         self._bridge.close()
         self.extensions.close()
-        del self._store
 
     def _timed(self, entry: bytes, now: Now, *arguments: bytes | float | bool | None) -> None:
         self._published = now
         self._bridge.call(entry, *now, *arguments)
-
-    def _bind(self) -> None:
-        self._bridge.call(b"bind", self._wire.encode(self._store.addresses()), phase=False)
 
     def _listen(self, callback: bytes, ui: bool) -> None:
         self._listening[callback] = self._listening.get(callback, 0) | (UI if ui else SCENE)

@@ -63,7 +63,7 @@ class Layout:
                 moved.append(node.slot)
         self._unreported.clear()
         if moved:
-            self._store.stamp[[0, *moved]] = self._store.epoch[0]
+            self._store.stamp[[0, *moved]] = self._store.epoch
 
     def unreported(self) -> dict[int, Rect | None]:
         """By slot, where `update` last saw each object that is elsewhere now, or None for one that is new."""

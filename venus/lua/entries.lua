@@ -21,7 +21,6 @@ local reload = require("venus.reload")
 local sandbox = require("venus.sandbox")
 local schedule = require("venus.schedule")
 local stack = require("venus.stack")
-local store = require("venus.store")
 local teardown = require("venus.teardown")
 local timers = require("venus.timers")
 local types = require("venus.types")
@@ -73,10 +72,6 @@ end
 -- Loaded on first use, so that a world that saves nothing pays nothing.
 function entries.saving(name, ...)
   return require("venus.saving")[name](...)
-end
-
-function entries.bind(addresses)
-  store.bind(wire.decode(addresses))
 end
 
 -- For a part of the frame, whose own arguments come after the clock.

@@ -1,7 +1,11 @@
 -- Quaternion arithmetic on plain numbers, which allocates nothing even where it is not compiled.
-local abs, atan2, cos, sin, sqrt = math.abs, math.atan2, math.cos, math.sin, math.sqrt
+-- It takes no branch that would often go either way: with this many numbers in use, LuaJIT may fail to compile one.
+local half_angle = require("venus.half_angle")
 
-local HALF_RADIANS, DEGREES = math.pi / 360, 180 / math.pi
+local abs, atan2, max, sqrt = math.abs, math.atan2, math.max, math.sqrt
+local half_of_acute, half_of_any, half_of_degrees = half_angle.of_acute, half_angle.of_any, half_angle.of_degrees
+
+local DEGREES = 180 / math.pi
 
 local rotation = {}
 
@@ -27,8 +31,9 @@ end
 
 -- Degrees, applied about Z, then X, then Y.
 function rotation.from_euler(x, y, z)
-  x, y, z = x * HALF_RADIANS, y * HALF_RADIANS, z * HALF_RADIANS
-  local sx, cx, sy, cy, sz, cz = sin(x), cos(x), sin(y), cos(y), sin(z), cos(z)
+  local sx, cx = half_of_degrees(x)
+  local sy, cy = half_of_degrees(y)
+  local sz, cz = half_of_degrees(z)
   return cy * sx * cz + sy * cx * sz, sy * cx * cz - cy * sx * sz,
     cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz
 end
@@ -51,7 +56,7 @@ end
 function rotation.direction(x, y, z)
   local squared = x * x + y * y + z * z
   if not (squared > 1e-200 and squared < 1e200) then
-    local largest = math.max(abs(x), abs(y), abs(z))
+    local largest = max(abs(x), abs(y), abs(z))
     if largest == 0 then return 0, 0, 0, false end
     x, y, z = x / largest, y / largest, z / largest
     squared = x * x + y * y + z * z
@@ -67,15 +72,15 @@ function rotation.look(fx, fy, fz, ux, uy, uz)
   -- Yaw and pitch aim it; a roll about the aim then brings its up to the one asked for.
   local x, y, z, aimed = direction(fx, fy, fz)
   if not aimed then return 0, 0, 0, 1 end
-  local level = sqrt(x * x + z * z)
-  local yaw, pitch = level > 0 and atan2(-x, -z) / 2 or 0, atan2(y, level) / 2
-  local sy, cy, sx, cx = sin(yaw), cos(yaw), sin(pitch), cos(pitch)
+  local level, sy, cy = sqrt(x * x + z * z), 0, 1
+  if level > 1e-150 then sy, cy = half_of_any(-x / level, -z / level) end
+  local sx, cx = half_of_acute(y, level)
   local qx, qy, qz, qw = cy * sx, sy * cx, -sy * sx, cy * cx
   if ux ~= 0 or uz ~= 0 or uy < 0 then
     ux, uy, uz = direction(ux, uy, uz)
     local right, up = apply(-qx, -qy, -qz, qw, ux, uy, uz)
-    local roll = right * right + up * up > 1e-24 and atan2(-right, up) / 2 or 0
-    qx, qy, qz, qw = multiply(qx, qy, qz, qw, 0, 0, sin(roll), cos(roll))
+    local lean = sqrt(right * right + up * up)
+    if lean > 1e-12 then qx, qy, qz, qw = multiply(qx, qy, qz, qw, 0, 0, half_of_any(-right / lean, up / lean)) end
   end
   return qx, qy, qz, qw
 end

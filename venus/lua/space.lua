@@ -46,7 +46,7 @@ function space.position(slot)
   return to_world(store.parent[slot], p.x, p.y, p.z)
 end
 
-function space.rotation(slot)
+local function world_rotation(slot)
   local q = store.rotation[slot]
   return turn_to_world(store.parent[slot], q.x, q.y, q.z, q.w)
 end
@@ -54,16 +54,17 @@ end
 -- A world rotation in the space of `slot`.
 function space.turn_to_local(slot, x, y, z, w)
   if slot == 0 then return x, y, z, w end
-  local px, py, pz, pw = space.rotation(slot)
+  local px, py, pz, pw = world_rotation(slot)
   return multiply(-px, -py, -pz, pw, x, y, z, w)
 end
 
 -- A direction along the axes of `slot`, in the world's, with no scale.
 function space.direction(slot, x, y, z)
-  local qx, qy, qz, qw = space.rotation(slot)
+  local qx, qy, qz, qw = world_rotation(slot)
   return apply(qx, qy, qz, qw, x, y, z)
 end
 
+space.rotation = world_rotation
 space.to_world, space.to_local, space.offset_to_local = to_world, to_local, offset_to_local
 
 return space

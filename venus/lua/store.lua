@@ -1,24 +1,21 @@
 -- Python's per-object arrays, seen through the FFI. They move when they grow, so keep no pointer across a host call.
+-- This is a pointer and not a table, because compiled code holds that as a constant, and reaches a column in one load.
 local ffi = require("ffi")
+local shared = require("venus.config").store
 
-local TRIPLE = ffi.typeof("struct { double x, y, z; } *")
-local COLUMNS = {
+local TRIPLE = "struct { double x, y, z; }"
+local ROWS = {
   position = TRIPLE,
-  rotation = ffi.typeof("struct { double x, y, z, w; } *"),
+  rotation = "struct { double x, y, z, w; }",
   scale = TRIPLE,
-  stamp = ffi.typeof("double *"),
-  epoch = ffi.typeof("double *"),
-  parent = ffi.typeof("const int32_t *"),
-  pointable = ffi.typeof("int32_t *"),
-  stays = ffi.typeof("bool *"),
-  flags = ffi.typeof("const uint8_t *"),
+  stamp = "double",
+  parent = "const int32_t",
+  pointable = "int32_t",
+  stays = "bool",
+  flags = "const uint8_t",
 }
 
-local store = {}
+local fields = {}
+for i, name in ipairs(shared.columns) do fields[i] = ("%s *%s;"):format(ROWS[name] or "void", name) end
 
----@param addresses table<string, number>
-function store.bind(addresses)
-  for name, ctype in pairs(COLUMNS) do store[name] = ffi.cast(ctype, addresses[name]) end
-end
-
-return store
+return ffi.cast(("struct { double epoch, revision; %s } *"):format(table.concat(fields)), shared.address)

@@ -10,6 +10,12 @@ local types = require("venus.types")
 
 local G, Q, V, KEY = types.GameObject, types.Quaternion, types.Vector3, types.KEY
 local abs, huge, istype, wrong = math.abs, math.huge, ffi.istype, expect.wrong
+-- Compiled code holds a local function as a constant, but checks a table's field at every call.
+local from_euler, look, to_euler = rotation.from_euler, rotation.look, rotation.to_euler
+local multiply, normalize = rotation.multiply, rotation.normalize
+local world_direction, world_position, world_rotation = space.direction, space.position, space.rotation
+local offset_to_local, turn_to_local = space.offset_to_local, space.turn_to_local
+local to_local, to_world = space.to_local, space.to_world
 
 local class = require("venus.api.object")("GameObject")
 
@@ -26,9 +32,8 @@ local function not_finite(value)
   blame.raise("argument 1 must be finite, got " .. tostring(value))
 end
 
--- A quarter of each, so that the sum of finite numbers cannot overflow. NaN fails the comparison.
 local function is_finite(x, y, z)
-  return abs(x) * 0.25 + abs(y) * 0.25 + abs(z) * 0.25 < huge
+  return x * 0 + y * 0 + z * 0 == 0
 end
 
 local function vector(v)
@@ -49,21 +54,21 @@ local function unit_quaternion(q)
   if abs(squared - 1) < 1e-12 then return x, y, z, w end
   if squared == 0 then blame.raise("a Quaternion of zeros is no rotation; use Quaternion.identity") end
   if not (squared < huge) then not_finite(q) end -- luacheck: ignore 581 (NaN must fail)
-  return rotation.normalize(x, y, z, w)
+  return normalize(x, y, z, w)
 end
 
 local function put_vector(column, slot, x, y, z)
   if slot == 0 then return end
   local row = column[slot]
   row.x, row.y, row.z = x, y, z
-  store.stamp[slot] = store.epoch[0]
+  store.stamp[slot] = store.epoch
 end
 
 local function put_rotation(slot, x, y, z, w)
   if slot == 0 then return end
   local row = store.rotation[slot]
   row.x, row.y, row.z, row.w = x, y, z, w
-  store.stamp[slot] = store.epoch[0]
+  store.stamp[slot] = store.epoch
 end
 
 -- For a result of arithmetic, which may have overflowed.
@@ -80,7 +85,7 @@ end
 
 local function get_axis(slot, x, y, z)
   if slot == 0 then return nil end
-  return (V(space.direction(slot, x, y, z)))
+  return (V(world_direction(slot, x, y, z)))
 end
 
 ---Its position, relative to its parent.
@@ -128,13 +133,13 @@ function GameObject:GetLocalEulerAngles()
   local slot = slot_of(self)
   if slot == 0 then return nil end
   local q = store.rotation[slot]
-  return (V(rotation.to_euler(q.x, q.y, q.z, q.w)))
+  return (V(to_euler(q.x, q.y, q.z, q.w)))
 end
 
 ---Sets its local rotation from angles.
 ---@param degrees Vector3 applied about Z, then X, then Y
 function GameObject:SetLocalEulerAngles(degrees)
-  put_rotation(slot_of(self), rotation.from_euler(finite_vector(degrees)))
+  put_rotation(slot_of(self), from_euler(finite_vector(degrees)))
 end
 
 ---Its position in the world.
@@ -142,14 +147,14 @@ end
 function GameObject:GetPosition()
   local slot = slot_of(self)
   if slot == 0 then return nil end
-  return (V(space.position(slot)))
+  return (V(world_position(slot)))
 end
 
 ---Places it in the world.
 ---@param position Vector3
 function GameObject:SetPosition(position)
   local slot = slot_of(self)
-  put_position(slot, space.to_local(store.parent[slot], finite_vector(position)))
+  put_position(slot, to_local(store.parent[slot], finite_vector(position)))
 end
 
 ---Its rotation in the world.
@@ -157,21 +162,21 @@ end
 function GameObject:GetRotation()
   local slot = slot_of(self)
   if slot == 0 then return nil end
-  return (Q(space.rotation(slot)))
+  return (Q(world_rotation(slot)))
 end
 
 ---Sets its rotation in the world. The quaternion is normalised; one of all zeros is an error.
 ---@param turn Quaternion
 function GameObject:SetRotation(turn)
   local slot = slot_of(self)
-  put_rotation(slot, space.turn_to_local(store.parent[slot], unit_quaternion(turn)))
+  put_rotation(slot, turn_to_local(store.parent[slot], unit_quaternion(turn)))
 end
 
 ---Moves it along its own axes, in metres of the world, whatever its or its ancestors' scale.
 ---@param offset Vector3
 function GameObject:Translate(offset)
   local slot = slot_of(self)
-  local x, y, z = space.offset_to_local(store.parent[slot], space.direction(slot, finite_vector(offset)))
+  local x, y, z = offset_to_local(store.parent[slot], world_direction(slot, finite_vector(offset)))
   local p = store.position[slot]
   put_position(slot, p.x + x, p.y + y, p.z + z)
 end
@@ -181,7 +186,7 @@ end
 function GameObject:Rotate(turn)
   local slot = slot_of(self)
   local q = store.rotation[slot]
-  local x, y, z, w = rotation.multiply(q.x, q.y, q.z, q.w, unit_quaternion(turn))
+  local x, y, z, w = multiply(q.x, q.y, q.z, q.w, unit_quaternion(turn))
   -- One step of Newton's method is enough to keep rounding from adding up over many turns.
   local mend = 1.5 - 0.5 * (x * x + y * y + z * z + w * w)
   put_rotation(slot, x * mend, y * mend, z * mend, w * mend)
@@ -192,11 +197,11 @@ end
 function GameObject:LookAt(point)
   local slot = slot_of(self)
   local x, y, z = finite_vector(point)
-  local px, py, pz = space.position(slot)
+  local px, py, pz = world_position(slot)
   x, y, z = x - px, y - py, z - pz
   if not is_finite(x, y, z) then blame.raise("the direction would not be finite") end
   if x ~= 0 or y ~= 0 or z ~= 0 then
-    put_rotation(slot, space.turn_to_local(store.parent[slot], rotation.look(x, y, z, 0, 1, 0)))
+    put_rotation(slot, turn_to_local(store.parent[slot], look(x, y, z, 0, 1, 0)))
   end
 end
 
@@ -224,7 +229,7 @@ end
 function GameObject:TransformPoint(point)
   local slot, x, y, z = slot_of(self), vector(point)
   if slot == 0 then return nil end
-  return (V(space.to_world(slot, x, y, z)))
+  return (V(to_world(slot, x, y, z)))
 end
 
 ---A point in the world, in its own space.
@@ -233,7 +238,7 @@ end
 function GameObject:InverseTransformPoint(point)
   local slot, x, y, z = slot_of(self), vector(point)
   if slot == 0 then return nil end
-  return (V(space.to_local(slot, x, y, z)))
+  return (V(to_local(slot, x, y, z)))
 end
 
 classes.publish(class)

@@ -2,13 +2,15 @@
 local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
+local half_of_degrees = require("venus.half_angle").of_degrees
 local rotation = require("venus.rotation")
 local types = require("venus.types")
 
 local Q, V = types.Quaternion, types.Vector3
 local istype, type, wrong = ffi.istype, type, expect.wrong
-local abs, atan2, cos, max, min, sin, sqrt = math.abs, math.atan2, math.cos, math.max, math.min, math.sin, math.sqrt
+local abs, atan, atan2, max, min, sqrt = math.abs, math.atan, math.atan2, math.max, math.min, math.sqrt
 local apply, direction, multiply, normalize = rotation.apply, rotation.direction, rotation.multiply, rotation.normalize
+local from_euler, look, to_euler = rotation.from_euler, rotation.look, rotation.to_euler
 
 local A_QUATERNION, A_VECTOR, HALF_RADIANS = "a Quaternion", "a Vector3", math.pi / 360
 
@@ -50,10 +52,9 @@ function Quaternion.AngleAxis(degrees, axis)
   if type(degrees) ~= "number" then wrong(1, "a number", degrees) end
   if not istype(V, axis) then wrong(2, A_VECTOR, axis) end
   local x, y, z, found = axis.x, axis.y, axis.z, true
-  if x * x + y * y + z * z ~= 1 then x, y, z, found = direction(x, y, z) end
-  local half = found and degrees * HALF_RADIANS or 0
-  local s = sin(half)
-  return (Q(x * s, y * s, z * s, cos(half)))
+  if abs(x * x + y * y + z * z - 1) > 1e-15 then x, y, z, found = direction(x, y, z) end
+  local s, c = half_of_degrees(found and degrees or 0)
+  return (Q(x * s, y * s, z * s, c))
 end
 
 ---Degrees, applied about Z, then X, then Y.
@@ -69,7 +70,7 @@ function Quaternion.Euler(x, y, z)
   end
   if type(y) ~= "number" then wrong(2, "a number", y) end
   if type(z) ~= "number" then wrong(3, "a number", z) end
-  return (Q(rotation.from_euler(x, y, z)))
+  return (Q(from_euler(x, y, z)))
 end
 
 ---The rotation whose forward axis points along `forward`. Zero gives the identity.
@@ -83,7 +84,7 @@ function Quaternion.LookRotation(forward, up)
     if not istype(V, up) then wrong(2, A_VECTOR, up) end
     x, y, z = up.x, up.y, up.z
   end
-  return (Q(rotation.look(forward.x, forward.y, forward.z, x, y, z)))
+  return (Q(look(forward.x, forward.y, forward.z, x, y, z)))
 end
 
 ---The shortest turn that takes one direction to another. Zero gives the identity.
@@ -118,9 +119,10 @@ function Quaternion.Slerp(a, b, t)
   if type(t) ~= "number" then wrong(3, "a number", t) end
   local x, y, z, w = multiply(-ax, -ay, -az, aw, bx, by, bz, bw)
   local sine = sqrt(x * x + y * y + z * z)
-  local half = atan2(sine, abs(w)) * min(1, max(0, t))
-  local s = sine > 0 and sin(half) / (w < 0 and -sine or sine) or 0
-  return (Q(multiply(ax, ay, az, aw, x * s, y * s, z * s, cos(half))))
+  -- A negative `w` makes the angle negative, which is the shorter way.
+  local s, c = half_of_degrees(atan(sine / w) * min(1, max(0, t)) * (1 / HALF_RADIANS))
+  s = s / max(sine, 1e-300)
+  return (Q(multiply(ax, ay, az, aw, x * s, y * s, z * s, c)))
 end
 
 ---The rotation that undoes `q`.
@@ -135,7 +137,7 @@ end
 ---@param q Quaternion
 ---@return Vector3
 function Quaternion.ToEuler(q)
-  return (V(rotation.to_euler(unit(1, q))))
+  return (V(to_euler(unit(1, q))))
 end
 
 ---The angle of the turn from `a` to `b`, from 0 to 180 degrees.
@@ -163,7 +165,7 @@ function operators.__eq(a, b)
 end
 
 function operators.__tostring(q)
-  return (("Quaternion(%.14g, %.14g, %.14g, %.14g)"):format(q.x, q.y, q.z, q.w))
+  return (("Quaternion(%.14g, %.14g, %.14g, %.14g)"):format(q.x + 0, q.y + 0, q.z + 0, q.w + 0))
 end
 
 classes.publish_value({

@@ -54,11 +54,13 @@ function Vector3.LengthSquared(v)
   return x * x + y * y + z * z
 end
 
+local length_squared = Vector3.LengthSquared
+
 ---Its length.
 ---@param v Vector3
 ---@return number
 function Vector3.Length(v)
-  return (sqrt(Vector3.LengthSquared(v)))
+  return (sqrt(length_squared(v)))
 end
 
 ---The same direction with length 1. Zero stays zero.
