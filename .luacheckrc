@@ -2,6 +2,9 @@ std = "luajit"
 max_line_length = 120
 exclude_files = { ".venv" }
 
+-- An unused `...` keeps LuaJIT from beginning a trace in a function. docs/architecture.md says when that is wanted.
+files["venus/lua"] = { ignore = { "212/%.%.%." } }
+
 -- Scripts see the sandbox, not LuaJIT's globals.
 local engine = {
   "Application", "Behavior", "Camera", "Color", "GameObject", "Light", "Mesh", "Quaternion", "Script", "Time",

@@ -74,6 +74,7 @@ class Graph:
             names.remove(node.name, node)
             names.add(name, node)
         node.name = name
+        self.store.revise()
 
     def require_room(self, growth: int) -> None:
         """For changes that are to be made all or none: refuses if that many more bytes would not fit."""
@@ -87,12 +88,14 @@ class Graph:
             self._budget.exchange((), (tag,))
             node.tags += (tag,)
             self.trees[node.ui].tags.add(tag, node)
+            self.store.revise()
 
     def remove_tag(self, node: Node, tag: str) -> None:
         if tag in node.tags and not node.doomed:
             self._budget.exchange((tag,), ())
             node.tags = tuple(other for other in node.tags if other != tag)
             self.trees[node.ui].tags.remove(tag, node)
+            self.store.revise()
 
     def add_component(self, node: Node, kind: ComponentType, values: dict[str, Any]) -> None:
         """`values` are already checked; fields that it leaves out get their defaults."""
@@ -107,6 +110,7 @@ class Graph:
         self._budget.exchange((), values.values())
         node.components[kind.name] = values
         self._holders[kind.name][node] = None
+        self.store.revise()
         self._changed(node, kind)
         if kind is AUDIO_SOURCE:
             self.audio.attached(node)
@@ -115,6 +119,7 @@ class Graph:
         if node.components and kind.name in node.components:
             self._budget.exchange(node.components.pop(kind.name).values(), ())
             del self._holders[kind.name][node]
+            self.store.revise()
             self._changed(node, kind)
             if kind is AUDIO_SOURCE:
                 self.audio.stop(node)
@@ -203,6 +208,7 @@ class Graph:
             siblings.insert(min(max(index, 0), len(siblings)), node)
             siblings += (other for other in node.parent.children if other.doomed)
             node.parent.children = dict.fromkeys(siblings)
+            self.store.revise()
             if node.ui:
                 self.layout.reordered(node.parent)
 
@@ -211,6 +217,7 @@ class Graph:
         if root.doomed:
             return []
         self._doomed.append(root)
+        self.store.revise()
         tree, slots = self.trees[root.ui], []
         for node in root.subtree():
             if not node.doomed:
@@ -246,6 +253,7 @@ class Graph:
                 self.layout.released(node)
             node.slot, node.parent, node.children, node.components = 0, None, None, None
         self.store.release(slots)
+        self.store.revise()
         self._doomed = [root for root in self._doomed if root.slot]
 
     def _changed(self, node: Node, kind: ComponentType) -> None:
@@ -280,6 +288,7 @@ class Graph:
         parent.children[node] = None
         node.parent = parent
         self.store.parent[node.slot] = parent.slot
+        self.store.revise()
         if node.ui:
             self.layout.linked(node)
 

@@ -84,6 +84,10 @@ class Store:
         # Reversed, so that objects made in a row lie in a row.
         self.free += reversed(slots)
 
+    def revise(self) -> None:
+        """Tell Lua that a name, a tag, a component or the hierarchy is not as it last heard."""
+        self._shared.revision += 1
+
     def touch(self, slot: int) -> None:
         self.stamp[slot] = self.epoch
 

@@ -2,6 +2,7 @@
 local alarm = require("venus.alarm").slots
 local calls = require("venus.calls")
 local clock = require("venus.clock")
+local collector = require("venus.collector")
 local contacts = require("venus.contacts")
 local dispatch = require("venus.dispatch")
 local events = require("venus.events")
@@ -111,6 +112,7 @@ end
 
 local function end_phase()
   if alarm[0] then calls.settle() end
+  collector.keep_pace()
   repeat
     while memory.evicted[1] do
       local script = table.remove(memory.evicted)

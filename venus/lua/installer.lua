@@ -52,15 +52,15 @@ function installer.order(name, enabled, encoded, file, line, state, places, doub
   }
 end
 
+local function runs(instance, script)
+  return instance.group.script == script
+end
+
 -- The first behavior on an object that runs a script.
 ---@return Instance?
-function installer.find(slot, name)
-  local attached = instances.on[slot]
-  local script = attached and scripts.find(name)
-  for i = 1, script and #attached or 0 do
-    local instance = attached[i]
-    if instance.group.script == script and not instance.doomed then return instance end
-  end
+function installer.find(slot, name, ...)
+  local script = instances.on[slot] and scripts.find(name)
+  return script and instances.first(slot, runs, script) or nil
 end
 
 local function origin_of(order)

@@ -10,6 +10,7 @@ local KEY, Behavior = types.KEY, types.Behavior
 local band, ACTIVE_IN_HIERARCHY = bit.band, config.flags.ACTIVE_IN_HIERARCHY
 local SMALLEST_BATCH, LARGEST_BATCH = 32, 1024
 local FEWEST_FIELDS, MOST_FIELDS = 4, 16
+local NONE = {}
 
 -- Eight fields fill a table's hash part exactly; the rare ones are added when they are needed.
 ---@class Instance
@@ -104,6 +105,19 @@ function instances.put_back(group, slot, self, handle, serial)
   local instance = enter({ record(group, self, handle) }, slot, serial)
   instances.moved[serial] = instance
   return instance
+end
+
+-- It recurses, because the JIT inlines that, while a loop would end the trace of every caller.
+local function first_from(attached, index, fits, ...)
+  local instance = attached[index]
+  if not instance or not instance.doomed and fits(instance, ...) then return instance end
+  return first_from(attached, index + 1, fits, ...)
+end
+
+-- The first on an object that has not been destroyed, and for which `fits(instance, ...)` holds.
+---@return Instance?
+function instances.first(slot, fits, ...)
+  return first_from(instances.on[slot] or NONE, 1, fits, ...)
 end
 
 function instances.exists(instance)

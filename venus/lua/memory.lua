@@ -1,5 +1,6 @@
 -- The memory limit: whether the live heap is past it, whose doing that is, and freeing what that script holds.
 local alarm = require("venus.alarm")
+local answers = require("venus.answers")
 local census = require("venus.census")
 local config = require("venus.config")
 local host = require("venus.host")
@@ -70,6 +71,7 @@ end
 
 -- Gives up all that can be had again. LuaJIT's string buffer shrinks only by half in each collection.
 local function is_over_without_caches()
+  answers.drop()
   objects.drop_caches()
   jit.flush()
   repeat

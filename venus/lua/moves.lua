@@ -5,7 +5,7 @@ local moves = {}
 
 local NO_RUNS = {}
 
-local function moved(slot, since)
+local function moved(slot, since, ...)
   if slot == 0 then return false end
   if store.stamp[slot] >= since then return true end
   return moved(store.parent[slot], since)

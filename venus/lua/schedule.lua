@@ -1,5 +1,6 @@
 -- Which instances each phase runs, and in what order.
 local alarm = require("venus.alarm").slots
+local clock = require("venus.clock")
 local config = require("venus.config")
 local host = require("venus.host")
 local rosters = require("venus.rosters")
@@ -20,6 +21,8 @@ local store = require("venus.store")
 ---@field spare Instance[][] made ahead of need
 ---@field made integer
 ---@field newest Instance?
+---@field first_frame integer? the first in which it had instances
+---@field warm boolean whether it is past that
 
 -- One callback of one group, with all that its loop needs at hand.
 ---@class Run
@@ -32,6 +35,8 @@ local store = require("venus.store")
 ---@field due boolean[]? set if the phase is only for some of the instances
 
 local LOOP = host.ask("module", "loop")
+-- LuaJIT compiles a loop after that many turns.
+local HOT = 56
 
 local schedule = {}
 
@@ -58,7 +63,7 @@ end
 function schedule.group(script, ui)
   local group = script.groups[ui]
   if not group then
-    group = { ui = ui, selves = {}, instances = {}, ready = 0, gaps = 0, spare = {}, made = 0 }
+    group = { ui = ui, selves = {}, instances = {}, ready = 0, gaps = 0, spare = {}, made = 0, warm = false }
     bind(group, script)
     groups[#groups + 1] = group
   end
@@ -166,13 +171,25 @@ local function sort()
   return sorted
 end
 
+-- Code is compiled for the path that it takes at the time, and a first frame, with its set-up and first lookups,
+-- is no guide to the rest. So what was compiled in it is dropped. Gives whether that is over.
+local function warm_up(group)
+  group.first_frame = group.first_frame or clock.frame
+  if group.first_frame == clock.frame then return false end
+  for _, run in pairs(group.runs) do jit.flush(run.loop) end
+  if group.script.chunk then jit.flush(group.script.chunk, true) end
+  return true
+end
+
 -- Between phases only: lets in those that joined, and lets go of those that left.
 function schedule.settle()
   for group in pairs(changed) do
     -- A gap costs a phase almost nothing, and closing one costs a pass over the group.
     if 8 * group.gaps > #group.selves then compact(group) end
     if group.roster then rosters.settle(group.roster) end
-    group.ready, changed[group] = #group.selves, nil
+    group.ready = #group.selves
+    group.warm = group.warm or group.ready > 0 and (group.ready < HOT or warm_up(group))
+    if group.warm or group.ready == 0 then changed[group] = nil end
   end
 end
 

@@ -98,7 +98,7 @@ end
 
 -- Gives the script, which may not be loaded yet, or nil and the reason.
 ---@return Script?, string?
-function scripts.find(name)
+function scripts.find(name, ...)
   if path_of[name] then return (scripts.at(path_of[name])) end
   local found, path = host.try("locate", name)
   if not found then return nil, path end

@@ -53,7 +53,7 @@ local function statics_for(mod)
   ---@param object Object
   ---@param script string
   ---@return Behavior?
-  function Class.Get(object, script)
+  function Class.Get(object, script, ...)
     local slot = slot_of(object)
     expect.string(2, script)
     local instance = installer.find(slot, names.qualify(mod, script))
@@ -81,7 +81,7 @@ local Behavior = {}
 
 ---Sets its own switch. `OnEnable` or `OnDisable` runs before this returns.
 ---@param enabled boolean
-function Behavior:SetEnabled(enabled)
+function Behavior:SetEnabled(enabled, ...)
   local instance = instance_of(self)
   expect.boolean(1, enabled)
   if instance and instance.enabled ~= enabled then

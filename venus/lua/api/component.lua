@@ -1,6 +1,7 @@
 -- A class for each component that Python declares, with a Get and a Set for each field.
 -- In the annotations, `Owner` is the class of object that it fits, and `Fields` is a table of its fields.
 local ffi = require("ffi")
+local answers = require("venus.answers")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local classes = require("venus.classes")
@@ -32,10 +33,10 @@ local function define(declaration)
     return object[KEY]
   end
 
-  local function handle_at(slot)
+  local function handle_at(slot, ...)
     local known = handles[slot]
     if known and known[kind] then return known[kind] end
-    if slot == 0 or not ask("has_component", slot, kind) then return nil end
+    if slot == 0 or not answers.ask("has_component", slot, kind) then return nil end
     local handle = ctype(slot)
     objects.rank(handle, slot)
     handles[slot] = known or {}
@@ -51,7 +52,7 @@ local function define(declaration)
   ---The object's component of this class, or nil.
   ---@param object Owner
   ---@return This?
-  function Class.Get(object)
+  function Class.Get(object, ...)
     return (handle_at(slot_of(object)))
   end
 

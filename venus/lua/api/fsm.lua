@@ -32,19 +32,15 @@ local function state_of(script, name)
   return script.states and script.states[name] or blame.raise(states.unknown(name, script.path, { script }))
 end
 
--- The first machine from `attached[index]` on; given a name, the first with that state.
----@return Machine?
-local function first_machine(attached, index, name)
-  local instance = attached[index]
-  if not instance then return nil end
-  local fits = instance.machine and not instance.doomed and (not name or (instance.group.script.states or NONE)[name])
-  if fits then return instance.machine end
-  return first_machine(attached, index + 1, name)
+local function has_machine(instance, name)
+  return instance.machine and (not name or (instance.group.script.states or NONE)[name])
 end
 
+-- An object's first machine; given a name, the first with that state.
 ---@return Machine?
 local function machine_on(slot, name)
-  return (first_machine(instances.on[slot] or NONE, 1, name))
+  local instance = instances.first(slot, has_machine, name)
+  return instance and instance.machine
 end
 
 local function publish(ui)

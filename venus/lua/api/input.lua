@@ -30,19 +30,15 @@ end
 local FRAME = { whole = view(config.input.frame.whole), unfocused = view(config.input.frame.unfocused) }
 local STEP = { whole = view(config.input.step.whole), unfocused = view(config.input.step.unfocused) }
 
-local function any_on(attached, index)
-  local instance = attached[index]
-  if not instance then return false end
-  if instances.is_enabled(instance) and not (instance.doomed or instance.group.script.halted) then return true end
-  return any_on(attached, index + 1)
+local function is_on(instance)
+  return instances.is_enabled(instance) and not instance.group.script.halted
 end
 
 -- 0 if nothing holds the focus. An object whose behaviors have all stopped could never hand it back.
 local function focused_slot()
   local slot = focus.object and focus.object[KEY] or 0
   if slot == 0 or band(store.flags[slot], SHOWN + DOOMED) ~= SHOWN then return 0 end
-  local attached = instances.on[slot]
-  return (not attached or any_on(attached, 1)) and slot or 0
+  return (not instances.on[slot] or instances.first(slot, is_on)) and slot or 0
 end
 
 -- What the caller gets to see.

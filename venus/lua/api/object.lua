@@ -1,6 +1,7 @@
 -- What GameObject and UIObject have in common: names, hierarchy, tags and activity.
 -- On a stale handle, getters give nil and setters do nothing.
 local ffi = require("ffi")
+local answers = require("venus.answers")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local config = require("venus.config")
@@ -14,7 +15,7 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 local band, istype, KEY, FLAGS = bit.band, ffi.istype, types.KEY, config.flags
-local ask, handle, names, tags = host.ask, objects.handle, objects.names, objects.tags
+local ask, recall, handle, names, tags = host.ask, answers.ask, objects.handle, objects.names, objects.tags
 
 -- Asks Python for a change, then runs the callbacks of the objects that it affected.
 local function change(request, ...)
@@ -81,17 +82,17 @@ return function(name)
   ---An object by "Name", by "/Root/Child", or by "Arm/Hand" starting at any object, active or not; else nil.
   ---@param query string
   ---@return This?
-  function Class.Find(query)
+  function Class.Find(query, ...)
     expect.string(1, query)
-    return (handle(ask("find", ui, query)))
+    return (handle(recall("find", ui, query)))
   end
 
   ---Every object with a tag, active or not, in the order they got it.
   ---@param tag string
   ---@return This[]
-  function Class.FindAllWithTag(tag)
+  function Class.FindAllWithTag(tag, ...)
     expect.string(1, tag)
-    return (handles(ask("tagged", ui, tag)))
+    return (handles(recall("tagged", ui, tag)))
   end
 
   ---An object of either tree.
@@ -100,7 +101,7 @@ return function(name)
 
   ---Its name, which need not be unique.
   ---@return string
-  function Object:GetName()
+  function Object:GetName(...)
     local slot = slot_of(self)
     if not names[slot] and slot ~= 0 then names[slot] = ask("name", slot) end
     return names[slot]
@@ -123,7 +124,7 @@ return function(name)
 
   ---Sets its own switch. Behaviors on it and below it start or stop before this returns.
   ---@param active boolean
-  function Object:SetActive(active)
+  function Object:SetActive(active, ...)
     local slot = slot_of(self)
     expect.boolean(1, active)
     if slot ~= 0 and active ~= (band(store.flags[slot], FLAGS.ACTIVE) ~= 0) then change("set_active", slot, active) end
@@ -169,9 +170,9 @@ return function(name)
 
   ---A new list of its children, in sibling order.
   ---@return This[]
-  function Object:GetChildren()
+  function Object:GetChildren(...)
     local slot = slot_of(self)
-    return slot ~= 0 and handles(ask("children", slot)) or nil
+    return slot ~= 0 and handles(recall("children", slot)) or nil
   end
 
   ---Moves it among its siblings.
@@ -185,10 +186,10 @@ return function(name)
   ---An object by a path from this one, as in "Arm/Hand", or nil. ".." is the parent.
   ---@param path string
   ---@return This?
-  function Object:Find(path)
+  function Object:Find(path, ...)
     local slot = slot_of(self)
     expect.string(1, path)
-    return slot ~= 0 and handle(ask("find_below", slot, path)) or nil
+    return slot ~= 0 and handle(recall("find_below", slot, path)) or nil
   end
 
   ---Gives it a tag. An object holds up to 64.
@@ -210,7 +211,7 @@ return function(name)
   ---Whether it has a tag.
   ---@param tag string
   ---@return boolean
-  function Object:HasTag(tag)
+  function Object:HasTag(tag, ...)
     local slot = slot_of(self)
     expect.string(1, tag)
     if slot == 0 then return nil end
