@@ -72,7 +72,7 @@ def probe(project, world, body, **params):
 
 def words(world):
     """Methods and constants cannot be listed from a script, so a probe tries every word that could be one."""
-    fields = (each for kind in world._options.types.values() for each in kind.declared)
+    fields = (each for kind in world._hub.options.types.values() for each in kind.declared)
     accessors = (verb + each.accessor for each in fields for verb in ("Get", "Set"))
     return sorted({*re.findall(r"\w+", SOURCES + definitions(world)), *accessors})
 
@@ -137,7 +137,7 @@ def test_physics_gives_the_tables_that_are_defined(project):
 
 def test_getters_give_their_types(project, world):
     world.load_scene(project.write("scenes/empty.yaml", "objects: []"))
-    kinds = {kind.lua_class: "UIObject" if kind.ui else "GameObject" for kind in world._options.types.values()}
+    kinds = {kind.lua_class: "UIObject" if kind.ui else "GameObject" for kind in world._hub.options.types.values()}
     makers = {name: f"{name}.Attach({owner}.Create('O'))" for name, owner in kinds.items()}
     makers |= {"GameObject": "self.object", "UIObject": "UIObject.Create('U')", "Behavior": "self.behavior"}
     expected = {}

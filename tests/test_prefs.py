@@ -106,7 +106,7 @@ def test_they_are_read_once_written_once_a_frame_and_tried_again_at_close(projec
 
     project.script("a", "function M.Update() Prefs.Get('x'); Prefs.Set('a', 1); Prefs.Set('b', { 2 }) end")
     with project.start({"A": "a"}) as world:
-        world._storage = Flaky()
+        world._hub.storage = Flaky()
         world.step(frames=5)
     assert calls == ["read", *[{"a": 1, "b": [2]}] * 2]
     assert [(error.line, "the disk is full" in error.message) for error in world.errors] == [(1, True)]

@@ -256,9 +256,9 @@ def test_the_storage_answers_as_it_did_and_fails_where_it_did(project, root, mon
             raise venus.SaveError("the disk is full")
 
     def setup(world):
-        world._storage = next(disks)
-        world.expose("Read")(lambda: f"{world._storage.read('a').hex()} {world._storage.exists('a')}")
-        world.expose("Write")(lambda: world._storage.write("a", b""))
+        world._hub.storage = next(disks)
+        world.expose("Read")(lambda: f"{world._hub.storage.read('a').hex()} {world._hub.storage.exists('a')}")
+        world.expose("Write")(lambda: world._hub.storage.write("a", b""))
 
     disks = iter([Disk(), None])
     project.script(

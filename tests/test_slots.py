@@ -164,6 +164,6 @@ def test_checking_editing_and_not_asking_touch_no_disk(project):
 
 def test_the_storage_of_a_lua_test_is_in_memory(project):
     session = Session(project, 'function M.LateUpdate() Prefs.Set("a", 1) end')
-    session.world._storage = Scratch()
+    session.world._hub.storage = Scratch()
     assert [event[0] for event in session.frame("Write a", "Load a")] == ["written", "failed"]
     assert session.exists("a") and not (project.root / "saves").exists()

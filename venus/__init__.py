@@ -3,10 +3,8 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from venus._audio.event import AudioEvent
 from venus._callbacks import CALLBACKS_3D, CALLBACKS_UI
 from venus._errors import Problem, SaveError, SceneError, ScriptError
-from venus._hosting import Caller, ProfileRow
 from venus._limits import Limits
 from venus._mods.mod import Mod
 
@@ -36,6 +34,7 @@ __all__ = [
 if _TYPE_CHECKING:
     from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._handles import Behavior, GameObject, UIObject
+    from venus._hosting import AudioEvent, Caller, ProfileRow
     from venus._scripting.host_events import Subscription
     from venus._world import World
 else:

@@ -1,12 +1,10 @@
-"""What a world tells its host about scripts."""
-
-from __future__ import annotations
+"""What a world tells its host about scripts and sounds."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from venus._handles import GameObject, UIObject
+from venus._audio.backlog import Kind
+from venus._handles import GameObject, UIObject
 
 
 @dataclass(frozen=True)
@@ -34,3 +32,21 @@ class ProfileRow:
     calls: int
     uncompiled: str | None = None
     """If LuaJIT has given up on compiling it: the file, the line and why."""
+
+
+@dataclass(frozen=True, slots=True)
+class AudioEvent:
+    """A sound started, stopped or changed. Whatever the kind, it has the sound's latest values."""
+
+    kind: Kind
+    id: int
+    """One playing of a clip. A world never uses a number twice."""
+    clip: str
+    """The name that the scene or the script gave."""
+    path: Path
+    """The clip's file, as an absolute path."""
+    volume: float
+    pitch: float
+    loop: bool
+    object: GameObject | UIObject | None
+    """The object of the audio source, which may no longer exist. None for a one-shot."""

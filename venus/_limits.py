@@ -5,6 +5,9 @@ from typing import Any
 
 from venus._errors import Refusal
 
+LONGEST_FRAME = 1e9
+"""Seconds."""
+
 
 def _limit(default: float, least: float, most: float, doc: str) -> Any:
     return field(default=default, metadata={"least": least, "most": most, "doc": doc})

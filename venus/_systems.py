@@ -32,5 +32,5 @@ class Systems:
         self.audio = Audio(self.graph, project)
         self.physics = Physics(self.graph, lambda node, message: journal.warning(node.path, message, "from physics"))
         self.layout = Layout(self.graph, settings.screen)
-        self.controls = Controls(settings)
+        self.controls = Controls(settings.actions)
         self.pointers = Pointers(ScenePicker(self.graph, self.layout, self.physics))

@@ -9,47 +9,35 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
 from venus._assets import find_asset
-from venus._audio.event import AudioEvent
-from venus._clock import Clock
-from venus._core import Core
 from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
-from venus._drawing.scenery import Scenery
-from venus._editing.editor import Editor
 from venus._errors import ScriptError
-from venus._handles import GameObject, HandleMaker, UIObject
-from venus._hosting import Caller, ProfileRow
+from venus._handles import GameObject, UIObject, parent_node
+from venus._hosting import AudioEvent, Caller, ProfileRow
+from venus._hub import Hub
 from venus._input.feed import Input
 from venus._journal import Journal
 from venus._layout.settings import read_settings
-from venus._limits import Limits
+from venus._limits import LONGEST_FRAME, Limits
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
 from venus._project import Project
 from venus._scene import components
-from venus._scripting.host_events import HostEvents, Subscription
-from venus._scripting.host_prefs import Prefs
-from venus._scripting.host_slots import SlotRequests
-from venus._scripting.runtime import Options
-from venus._scripting.wire import Wire
+from venus._scripting.host_events import Subscription
+from venus._scripting.runtime import Options, Runtime
 from venus._slots import serve_slots
-from venus._storage import Folder, Storage
-from venus._systems import Systems
+from venus._storage import Folder
 
 if TYPE_CHECKING:
     from venus._saving.saver import Saver
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-LONGEST_FRAME = 1e9
-
 
 class World:
     """One running game: its objects, its scripts and its clock. Use it from one thread at a time."""
-
-    _clock: Clock
 
     def __init__(
         self,
@@ -79,9 +67,9 @@ class World:
         if mode not in ("play", "edit"):
             raise ValueError(f'mode must be "play" or "edit", got {mode!r}')
         project = Project(Path(root))
-        self._storage: Storage = Folder(project.root / "saves" if save_dir is None else Path(save_dir).absolute())
-        settings = self._settings = read_settings(project)
-        self._options = Options(
+        storage = Folder(project.root / "saves" if save_dir is None else Path(save_dir).absolute())
+        settings = read_settings(project)
+        options = Options(
             project,
             limits or settings.limits,
             components.built_in(),
@@ -91,22 +79,17 @@ class World:
             mode == "edit",
             bool(deterministic),
         )
-        self._journal = Journal(project.mod_of)
-        self._journal.warnings(settings.warnings)
-        self._mods = discover(project, mods, settings.version)
-        for mod in self._mods:
+        journal = Journal(project.mod_of)
+        journal.warnings(settings.warnings)
+        found = discover(project, mods, settings.version)
+        for mod in found:
             project.add_mod(mod.id, mod.path, mod.loaded)
             if mod.loaded:
-                self._journal.warnings(mod.problems)
+                journal.warnings(mod.problems)
             else:
-                self._journal.skipped(mod.id, mod.problems)
-        self._handles = HandleMaker(self)
-        self._events = HostEvents(Wire(self._handles), self._journal)
-        core = self._core_with(Prefs(lambda: self._storage, self._journal, Wire(self._handles)))
-        self._input = Input(core.systems.controls, core.systems.pointers)
-        self._adopt(core)
-        self._editor = Editor(self)
-        self._closed = False
+                journal.skipped(mod.id, mod.problems)
+        self._hub = Hub(options, settings, found, journal, storage)
+        self._input = Input(self._hub.wiring)
 
     def __enter__(self) -> Self:
         return self
@@ -117,13 +100,13 @@ class World:
     @property
     def errors(self) -> list[ScriptError]:
         """The latest script errors, oldest first. The list is yours to clear."""
-        return self._journal.errors
+        return self._hub.journal.errors
 
     @property
     def mods(self) -> list[Mod]:
         """Those that loaded, in starting order, then those that were skipped. Patches are checked as mods start."""
-        ignored = self._systems.library.ignored_patches
-        return [replace(mod, problems=mod.problems + ignored(mod.id)) if mod.loaded else mod for mod in self._mods]
+        ignored = self._hub.systems.library.ignored_patches
+        return [replace(mod, problems=mod.problems + ignored(mod.id)) if mod.loaded else mod for mod in self._hub.mods]
 
     @property
     def input(self) -> Input:
@@ -131,68 +114,68 @@ class World:
 
     @property
     def frame(self) -> int:
-        return self._clock.frame
+        return self._hub.systems.clock.frame
 
     @property
     def time(self) -> float:
-        return self._clock.time
+        return self._hub.systems.clock.time
 
     @property
     def quit_requested(self) -> bool:
         """Whether a script has called `Application.Quit()`."""
-        return self._runtime.quit_requests > 0
+        return self._hub.runtime.quit_requests > 0
 
     @property
     def screen_size(self) -> tuple[float, float]:
         """In pixels. A host with a window sets it whenever that is resized."""
-        return self._scenery.screen_size
+        return self._hub.scenery.screen_size
 
     @screen_size.setter
     def screen_size(self, size: Iterable[float]) -> None:
-        self._scenery.resize(size)
+        self._hub.scenery.resize(size)
 
     @property
     def camera(self) -> CameraView | None:
         """What the primary camera sees."""
-        return self._scenery.camera()
+        return self._hub.scenery.camera()
 
     @property
     def caller(self) -> Caller | None:
         """Inside an exposed function or a job, whose call it is."""
-        return self._runtime.extensions.caller()
+        return Caller(*whose) if (whose := self._hub.runtime.extensions.caller()) else None
 
     @property
     def profiling(self) -> bool:
         """Whether callbacks are being timed. Turning it on starts a new profile."""
-        return self._runtime.extensions.profiling
+        return self._hub.runtime.extensions.profiling
 
     @profiling.setter
     def profiling(self, on: bool) -> None:
         self._require_idle("start or stop profiling")
-        self._runtime.extensions.set_profiling(bool(on))
+        self._hub.runtime.extensions.set_profiling(bool(on))
 
     def profile(self) -> list[ProfileRow]:
         """What was timed since `profiling` was last turned on, costliest first."""
         self._require_open()
-        return self._runtime.extensions.profile()
+        return [ProfileRow(**row) for row in self._hub.runtime.extensions.profile()]
 
     def query(self, component: str, *, interpolate: bool = False) -> Query:
         """The active objects that have a component. `interpolate` blends bodies between fixed steps."""
-        return self._scenery.query(component, bool(interpolate))
+        return self._hub.scenery.query(component, bool(interpolate))
 
     def ui_draw_list(self) -> list[UIItem]:
         """The panels, texts and images that can be seen, in drawing order."""
-        return self._scenery.ui_draw_list()
+        return self._hub.scenery.ui_draw_list()
 
     def voxel_chunks(self) -> list[VoxelChunk]:
         """The solid voxels of each active terrain."""
-        return self._scenery.voxel_chunks()
+        return self._hub.scenery.voxel_chunks()
 
     def register_component(self, name: str, fields: type, *, ui: bool = False) -> None:
         """Declare a component, from a dataclass whose fields all have defaults."""
         self._require_open()
-        self._runtime.extensions.register(name, fields, bool(ui))
-        self._systems.library.forget()
+        self._hub.runtime.extensions.register(name, fields, bool(ui))
+        self._hub.systems.library.forget()
 
     def expose(self, name: str, *, job: bool = False, timeout: float | None = None) -> Callable[[_Function], _Function]:
         """A decorator that lets scripts call a function as `name`, such as "Shop.Buy", or request it as a job."""
@@ -201,7 +184,7 @@ class World:
 
         def register(function: _Function) -> _Function:
             self._require_open()
-            self._runtime.extensions.expose(name, function, job, timeout)
+            self._hub.runtime.extensions.expose(name, function, job, timeout)
             return function
 
         return register
@@ -209,22 +192,27 @@ class World:
     def emit(self, name: str, *arguments: object) -> None:
         """Run every listener of an event, with copies of the arguments."""
         self._require_open()
-        self._runtime.events.emit(name, arguments)
+        self._hub.runtime.events.emit(name, arguments)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
         """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
         self._require_open()
-        return self._runtime.events.subscribe(name, listener)
+        return self._hub.runtime.events.subscribe(name, listener)
 
     def audio_events(self) -> list[AudioEvent]:
         """The sounds that have started, stopped or changed since the last call."""
-        return [] if self._options.edit else self._systems.audio.take_events(self._handles.of)
+        hub, events = self._hub, []
+        for sound, kind in () if hub.options.edit else hub.systems.audio.take_news().items():
+            (name, path), (volume, pitch, loop) = sound.clip, sound.playback
+            source = hub.handles.of(sound.source) if sound.source else None
+            events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
+        return events
 
     def asset_path(self, name: str) -> Path:
         """The file of an asset, named as a field holds it. Raises ValueError if there is none."""
         if not isinstance(name, str):
             raise TypeError(f"asset_path takes an asset's name, got {name!r}")
-        return find_asset(self._options.project, name)
+        return find_asset(self._hub.options.project, name)
 
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Replace all but the kept objects with those of a scene, given by its path or as "id:name".
@@ -232,12 +220,12 @@ class World:
         If that raises SceneError, nothing has changed.
         """
         self._require_idle("load a scene")
-        self._director.load(Path(path), self._editor.open)
+        self._hub.core.director.load(Path(path), self._hub.editor.open)
 
     def save_scene(self, path: str | os.PathLike[str]) -> None:
         """In edit mode, write the objects to a file: the text that was loaded, with only the changes made to it."""
         self._require_idle("save a scene")
-        self._editor.save(Path(path))
+        self._hub.editor.save(Path(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole game to a file. If that raises SaveError, any file that was there is as it was."""
@@ -259,28 +247,28 @@ class World:
         self._require_idle("reload")
         if not isinstance(script, str):
             raise TypeError(f"reload takes a script's name, got {script!r}")
-        return not self._options.edit and self._core.reloader.reload(script)
+        return not self._hub.options.edit and self._hub.core.reloader.reload(script)
 
     def watch(self) -> None:
         """From now on, each frame begins by taking in the scripts, prefabs and scene that have been saved."""
         self._require_open()
-        self._core.reloader.watch()
+        self._hub.core.reloader.watch()
 
     def create(self, name: str, parent: GameObject | None = None) -> GameObject:
         self._require_open()
-        return GameObject(self, self._graph.create(name, self._handles.parent_node(parent, ui=False)))
+        return GameObject(self._hub.home, self._hub.graph.create(name, parent_node(self._hub.home, parent, ui=False)))
 
     def create_ui(self, name: str, parent: UIObject | None = None) -> UIObject:
         self._require_open()
-        return UIObject(self, self._graph.create(name, self._handles.parent_node(parent, ui=True)))
+        return UIObject(self._hub.home, self._hub.graph.create(name, parent_node(self._hub.home, parent, ui=True)))
 
     def find(self, query: str) -> GameObject | UIObject | None:
         """An object by name or by "/path", active or not. 3D objects come before UI objects."""
         if not isinstance(query, str):
             raise TypeError(f"find takes a name or a path, got {query!r}")
-        scene, ui = self._graph.trees
+        scene, ui = self._hub.graph.trees
         node = scene.find(query) or ui.find(query)
-        return self._handles.of(node) if node else None
+        return self._hub.handles.of(node) if node else None
 
     def step(self, dt: float = 1 / 60, frames: int = 1) -> None:
         """Run frames of `dt` seconds each, stopping after one in which a script asks to quit. Edit mode runs none."""
@@ -289,71 +277,57 @@ class World:
             raise ValueError(f"dt must be from 0 to {LONGEST_FRAME:g} seconds, got {dt!r}")
         if frames < 0:
             raise ValueError(f"frames cannot be negative, got {frames!r}")
-        self._director.start_mods()
-        quits = self._runtime.quit_requests
-        for _ in range(0 if self._options.edit else frames):
-            self._core.frame(float(dt))
-            if self._runtime.slots.orders:
-                serve_slots(self)
-            if self._runtime.prefs.due:
-                self._runtime.prefs.flush()
-            if self._runtime.quit_requests != quits:
+        hub = self._hub
+        hub.core.director.start_mods()
+        quits = hub.runtime.quit_requests
+        for _ in range(0 if hub.options.edit else frames):
+            hub.core.frame(float(dt))
+            if hub.runtime.slots.orders:
+                serve_slots(hub, self._saver)
+            if hub.runtime.prefs.due:
+                hub.runtime.prefs.flush()
+            if hub.runtime.quit_requests != quits:
                 break
 
     def close(self) -> None:
         """Tear every object down and free the world. Closing twice is harmless."""
-        if self._closed:
+        if self._hub.home.closed:
             return
         self._require_idle("close")
         try:
             try:
-                self._director.clear(spare_kept=False)
+                self._hub.core.director.clear(spare_kept=False)
             finally:
-                self._runtime.prefs.flush()
+                self._hub.runtime.prefs.flush()
         finally:
-            self._closed = True
-            self._editor.close()
-            self._core.close()
-            self._events.clear()
-            self._journal.flush()
-            del self._core, self._director
-            options, clock = self._options, self._clock
-            empty = Systems(options.project, self._settings, options.limits, options.types, self._journal)
-            self._show(empty, Scenery(options, empty, self._handles))
-            self._clock = clock
+            self._hub.close()
+
+    # What `_check/`, `_api/` and the benchmarks read of the hub.
+    _options = cast(Options, property(operator.attrgetter("_hub.options")))
+    _settings = property(operator.attrgetter("_hub.settings"))
+    _mods = property(operator.attrgetter("_hub.mods"))
+    _journal = property(operator.attrgetter("_hub.journal"))
+    _runtime = cast(Runtime, property(operator.attrgetter("_hub.runtime")))
+    _systems = property(operator.attrgetter("_hub.systems"))
+    _graph = property(operator.attrgetter("_hub.graph"))
+    _director = property(operator.attrgetter("_hub.core.director"))
 
     @cached_property
     def _saver(self) -> Saver:
         from venus._saving.saver import Saver  # A world that saves nothing loads none of it.
 
-        return Saver(self)
-
-    def _new_core(self) -> Core:
-        return self._core_with(self._runtime.prefs.copy())
-
-    def _core_with(self, prefs: Prefs) -> Core:
-        slots = SlotRequests(lambda: self._storage)
-        return Core(self._options, self._settings, self._journal, self._handles, self._events, slots, prefs)
-
-    def _adopt(self, core: Core) -> None:
-        self._core, self._runtime, self._director = core, core.runtime, core.director
-        self._events.connect(core.runtime.ask)
-        self._show(core.systems, core.scenery)
-
-    def _show(self, systems: Systems, scenery: Scenery) -> None:
-        self._systems, self._graph, self._clock, self._scenery = systems, systems.graph, systems.clock, scenery
-        self._input._controls, self._input._pointers = systems.controls, systems.pointers
+        return Saver(self._hub)
 
     def _require_game(self, action: str) -> None:
         self._require_idle(action)
-        if self._options.edit:
+        if self._hub.options.edit:
             raise RuntimeError(f"a world in edit mode cannot {action}; use save_scene")
 
     def _require_open(self) -> None:
-        if self._closed:
+        if self._hub.home.closed:
             raise RuntimeError("the world is closed")
 
     def _require_idle(self, action: str) -> None:
         self._require_open()
-        if self._runtime.running:
+        if self._hub.runtime.running:
             raise RuntimeError(f"a function that a script calls cannot {action}")

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING
 
-from venus._audio.backlog import Backlog, Playback, Sound
+from venus._audio.backlog import Backlog, Kind, Playback, Sound
 from venus._audio.clips import Clips
-from venus._audio.event import AudioEvent
 from venus._errors import Refusal
 from venus._project import Project
 from venus._scene.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-
-if TYPE_CHECKING:
-    from venus._handles import GameObject, UIObject
 
 _SOURCE = AUDIO_SOURCE.name
 
@@ -33,14 +27,9 @@ class Audio:
         self._ids = count(1)
         graph.audio = self
 
-    def take_events(self, handle_of: Callable[[Node], GameObject | UIObject]) -> list[AudioEvent]:
+    def take_news(self) -> dict[Sound, Kind]:
         """What started, stopped or changed since the last call."""
-        events = []
-        for sound, kind in self._backlog.take().items():
-            (name, path), (volume, pitch, loop) = sound.clip, sound.playback
-            source = handle_of(sound.source) if sound.source else None
-            events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
-        return events
+        return self._backlog.take()
 
     def looping(self) -> list[int]:
         """A sound that does not loop may have ended long ago."""

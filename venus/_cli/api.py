@@ -19,7 +19,7 @@ class Api(Command):
     def _run(self) -> int:
         # What a host prints as it sets up must not end up in the definitions.
         with redirect_stdout(sys.stderr), self._world() as world:
-            data, root = definitions(world).encode(), world._options.project.root
+            data, root = definitions(world).encode(), world._hub.options.project.root
         if str(self.output) == "-":
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()

@@ -74,7 +74,7 @@ class Check(Command):
                 findings.add(problem, True)
             return self._check_without_settings(project, findings)
         with self._world(project.root) as world:
-            owners = (world._options.project.within_mod(project.label(each))[1] for each in paths)
+            owners = (world._hub.options.project.within_mod(project.label(each))[1] for each in paths)
             scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
             scripts = [
                 Path(os.path.realpath(each)) for each in paths if each.suffix.lower() == ".lua" and each.is_file()

@@ -54,7 +54,7 @@ class Command(ABC):
         if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
             raise Refusal(f"there is no folder {root}")
         world = World(root, mods=self._mod_folders(), **options)
-        with world, terminal.interruptible(lambda: world._runtime.interrupt()):
+        with world, terminal.interruptible(lambda: world._hub.runtime.interrupt()):
             host.prepare(world, self.host)
             yield world
 

@@ -11,7 +11,7 @@ from venus._world import World
 
 
 def write(world: World, path: Path) -> None:
-    store = world._graph.store
+    store = world._hub.graph.store
     objects = (
         {
             "path": node.path,
@@ -20,7 +20,7 @@ def write(world: World, path: Path) -> None:
             "rotation": _numbers(space.xyzw(space.rotation(store, node.slot))),
             "scale": _numbers(space.scale(store, node.slot)),
         }
-        for node in world._graph.trees[False].top.subtree()
+        for node in world._hub.graph.trees[False].top.subtree()
         if node.slot
     )
     # An object to a line keeps the file fit for diff and grep.

@@ -27,7 +27,7 @@ class ObjectCommand(Command):
             world.load_scene(scene)
             found = world.find(self.path)
             if found is None:
-                known = (node.path if "/" in self.path else node.name for node in world._graph.nodes.values())
+                known = (node.path if "/" in self.path else node.name for node in world._hub.graph.nodes.values())
                 raise Refusal(f"{self.scene}: there is no object {quote(self.path)}{did_you_mean(self.path, known)}")
             yield world, found
 

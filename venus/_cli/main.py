@@ -1,7 +1,5 @@
 """The command line. It imports the engine only once a command runs, so `--help` is quick."""
 
-import math
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,31 +7,8 @@ from typing import Any
 
 import click
 
-LONGEST_SIDE = 8192
-"""Of a window, in pixels."""
-
-
-class _Finite(click.FloatRange):
-    """Also takes a fraction, since 1/60 has no exact decimal."""
-
-    name = "number"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
-            above, slash, below = str(value).partition("/")
-            number = float(above) / (float(below) if slash else 1)
-        except (ValueError, ZeroDivisionError):
-            number = math.nan
-        if math.isnan(number):
-            self.fail(f"{value!r} is not a number such as 0.5 or 1/60.", param, ctx)
-        return super().convert(number, param, ctx)
-
-
-def _size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"([0-9]{1,9})[xX]([0-9]{1,9})", text)
-    if not found or not all(1 <= int(side) <= LONGEST_SIDE for side in found.groups()):
-        raise ValueError(f"{text!r} is not a size such as 1280x720, with sides from 1 to {LONGEST_SIDE}.")
-    return int(found[1]), int(found[2])
+from venus._cli.values import Finite, size
+from venus._limits import LONGEST_FRAME
 
 
 def _root_option(start: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -78,8 +53,8 @@ def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
         _host_option,
         _trace_option,
         _no_jit_option,
-        click.option("--time-limit", type=_Finite(), metavar="S", help="Seconds that one callback may take."),
-        click.option("--memory-limit", type=_Finite(), metavar="MB", help="Megabytes that scripts may keep."),
+        click.option("--time-limit", type=Finite(), metavar="S", help="Seconds that one callback may take."),
+        click.option("--memory-limit", type=Finite(), metavar="MB", help="Megabytes that scripts may keep."),
         click.option("--deterministic", is_flag=True, help="Make the same seed and input give the same run."),
         _hash_option,
         click.option("--save", type=_OUTPUT, help="Save the game to this file after the last frame."),
@@ -107,7 +82,9 @@ def main() -> None:
 @click.option(
     "--frames", type=click.IntRange(0), metavar="N", help="Frames to run.  [default: 300; no end with --watch]"
 )
-@click.option("--dt", type=_Finite(0, 1e9), default="1/60", show_default=True, metavar="S", help="Seconds in a frame.")
+@click.option(
+    "--dt", type=Finite(0, LONGEST_FRAME), default="1/60", show_default=True, metavar="S", help="Seconds in a frame."
+)
 @click.option("--dump", type=_OUTPUT, help="Write each 3D object's final transform to this file, as JSON.")
 @click.option("--watch", is_flag=True, help="Run in real time, and reload each file that is saved.")
 @click.option("--profile", is_flag=True, help="Show on stderr what each script and callback cost.")
@@ -126,7 +103,7 @@ def run(**options: Any) -> None:
 @click.option(
     "--frames", type=click.IntRange(0), metavar="N", help="Stop after this many frames, each of exactly 1/60 s."
 )
-@click.option("--size", type=_size, metavar="WxH", help="The window's size in pixels, as in 1280x720.")
+@click.option("--size", type=size, metavar="WxH", help="The window's size in pixels, as in 1280x720.")
 @click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
 @_scene_options
 def play(**options: Any) -> None:

@@ -13,8 +13,8 @@ class Mods(Command):
         # The list has all that the log would say.
         logging.getLogger("venus").disabled = True
         with self._world() as world:
-            world._systems.library.check_patches()
-            mods, label = world.mods, world._options.project.label
+            world._hub.systems.library.check_patches()
+            mods, label = world.mods, world._hub.options.project.label
         rows = [(mod.id, mod.version or "-", "loaded" if mod.loaded else "skipped", label(mod.path)) for mod in mods]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for mod, row in zip(mods, rows, strict=True):

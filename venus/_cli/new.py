@@ -43,7 +43,7 @@ class New(Command):
     def _files(self) -> dict[Path, bytes]:
         files = {path.relative_to(_TEMPLATE): path.read_bytes() for path in _TEMPLATE.rglob("*") if path.is_file()}
         with self._world(_TEMPLATE) as world:
-            types = world._options.types
+            types = world._hub.options.types
             generated = {
                 ".luarc.json": _json(editor_settings()),
                 "types/venus.lua": definitions(world),

@@ -29,7 +29,7 @@ class Patch(ObjectCommand):
             except Refusal as refusal:
                 lines = (f"{self.scene}: {found.path}: {line}" for line in str(refusal).split("\n"))
                 raise Refusal("\n".join(lines)) from None
-            file = world._systems.stage.path or self.scene
+            file = world._hub.systems.stage.path or self.scene
             try:
                 world.save_scene(file)
             except OSError as error:

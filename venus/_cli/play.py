@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from venus._cli import output
-from venus._cli.main import LONGEST_SIDE
 from venus._cli.session import SceneCommand
+from venus._cli.values import LONGEST_SIDE
 from venus._errors import Refusal
 
 _FIXED_DT = 1 / 60

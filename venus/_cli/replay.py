@@ -47,7 +47,7 @@ class Replay(Command):
 
         options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.trace}
         with self._world(root, deterministic=True, **options) as world:
-            changes = sources.changes(header.files, sources.survey(world, header.start))
+            changes = sources.changes(header.files, sources.survey(world._hub, header.start))
             player = Player(world)
             with self._blaming_the_file():
                 difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)

@@ -20,7 +20,7 @@ class Schema(Command):
     def _run(self) -> int:
         # What a host prints as it sets up must not end up in the JSON.
         with redirect_stdout(sys.stderr), self._world() as world:
-            types = world._options.types
+            types = world._hub.options.types
         known = {SCRIPT.name: SCRIPT, **types}
         if self.type is None:
             schema = prefab_schema(types) if self.prefab else scene_schema(types)

@@ -64,7 +64,7 @@ class Session:
 
     def keep(self) -> None:
         """Takes what the flags ask for after the last frame."""
-        self._seconds, self._objects = time.perf_counter() - self._started, len(self.world._graph.nodes)
+        self._seconds, self._objects = time.perf_counter() - self._started, len(self.world._hub.graph.nodes)
         if self._command.hash:
             self._hash = self.world.hash()
         if self._command.save:
@@ -75,7 +75,7 @@ class Session:
         if self._hash:
             print(self._hash)
         sys.stdout.flush()
-        errors = self.world._journal.error_count
+        errors = self.world._hub.journal.error_count
         counts = count(self._ran, "frame"), count(self._objects, "object"), count(errors, "error")
         print("ran {} in {:.2f} s: {}, {}".format(counts[0], self._seconds, *counts[1:]), file=sys.stderr)
         return UNUSABLE if self.recorder and self.recorder.failed else SCRIPT_FAILED if errors else CLEAN
@@ -143,7 +143,7 @@ class SceneCommand(Command):
 
         # The recording outlasts the world, whose teardown may use the save folder.
         with ExitStack() as after, self._world(root, **options) as world:
-            world._journal.warnings(played.warnings)
+            world._hub.journal.warnings(played.warnings)
             session = Session(self, world, source, played)
             with ExitStack() as before_teardown:
                 if self.record:
@@ -154,7 +154,8 @@ class SceneCommand(Command):
                     before_teardown.callback(session.recorder.end)
                 yield session
                 session.keep()
-            world._director.clear(spare_kept=False)  # If Ctrl-C cuts this short, closing the world finishes it.
+            # If Ctrl-C cuts this short, closing the world finishes it.
+            world._hub.core.director.clear(spare_kept=False)
 
     def _source_and_root(self) -> tuple[Path, Path]:
         """The scene or the save to start from, and its project."""

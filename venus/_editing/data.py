@@ -12,7 +12,6 @@ from pyglm import glm
 from venus._errors import Refusal
 from venus._layout.entry import Entry, ScriptEntry
 from venus._scene import space
-from venus._scene.component_type import ComponentType
 from venus._scene.components import OBJECT, SCRIPT
 from venus._scene.node import Node
 from venus._scene.ui_components import UI_KEYS
@@ -40,7 +39,7 @@ def of_entry(entry: Entry, ui: bool) -> Data:
     )
 
 
-def of_node(systems: Systems, types: Mapping[str, ComponentType], node: Node, scripts: list[Data]) -> Data:
+def of_node(systems: Systems, node: Node, scripts: list[Data]) -> Data:
     store, components = systems.graph.store, node.components or {}
     if node.ui:
         keys = {name: systems.layout.get(node, name) for name in UI_KEYS}
@@ -50,7 +49,7 @@ def of_node(systems: Systems, types: Mapping[str, ComponentType], node: Node, sc
             "rotation": space.angles(space.local_rotation(store, node.slot), node.angles),
             "scale": store.scale[node.slot],
         }
-    if any(types[name].physical for name in components):
+    if any(systems.graph.types[name].physical for name in components):
         systems.graph.physics.fetch(node)
     return _whole({"name": node.name, "active": node.active, "tags": node.tags, **keys}, components, scripts)
 

@@ -1,40 +1,39 @@
 """`get`, `patch` and `save_scene`, in either mode."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from venus._editing import behaviors, data
 from venus._editing.change import Change, ChangeReader
 from venus._editing.data import Data
 from venus._editing.sheet import Sheet
+from venus._journal import Journal
 from venus._layout.entry import Entry
 from venus._layout.scene import Scene
 from venus._scene.budget import cost
 from venus._scene.components import SCRIPT
 from venus._scene.node import Node
-
-if TYPE_CHECKING:
-    from venus._world import World
+from venus._scripting.runtime import Options, Runtime
+from venus._systems import Systems
 
 
 class Editor:
-    """It holds none of a playing world's parts, which may be replaced."""
-
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, options: Options, systems: Systems, runtime: Runtime, journal: Journal) -> None:
+        self._options, self._systems, self._runtime, self._journal = options, systems, runtime, journal
+        self._graph = systems.graph
         self._sheet: Sheet | None = None
         self.open(Scene("", (), ()))
 
+    @property
+    def has_file(self) -> bool:
+        """Whether the world is in edit mode, where scripts are only entries of a file."""
+        return self._sheet is not None
+
     def open(self, scene: Scene) -> None:
         """For a scene that has just been built."""
-        if self._world._options.edit:
-            self._sheet = Sheet(self._world._options, self._world._systems, scene)
-
-    def close(self) -> None:
-        self._sheet = None
+        if self._options.edit:
+            self._sheet = Sheet(self._options, self._systems, scene)
 
     def save(self, path: Path) -> None:
         if not self._sheet:
@@ -47,18 +46,16 @@ class Editor:
             self._sheet.require_own(node, done)
 
     def get(self, node: Node) -> Data:
-        world = self._world
-        scripts = self._sheet.scripts(node) if self._sheet else behaviors.describe(world._runtime, node)
-        return data.of_node(world._systems, world._options.types, node, scripts)
+        scripts = self._sheet.scripts(node) if self._sheet else behaviors.describe(self._runtime, node)
+        return data.of_node(self._systems, node, scripts)
 
     def attach(self, node: Node, script: str, params: Mapping[str, Any] | None) -> None:
         """In edit mode. It comes after any that the object has of that file."""
         self.patch(node, {SCRIPT.name: [*self.get(node).get(SCRIPT.name, ()), {"script": script, "params": params}]})
 
     def patch(self, node: Node, patch: Mapping[str, Any]) -> None:
-        world, sheet = self._world, self._sheet
-        graph, runtime = world._graph, world._runtime
-        change = ChangeReader(world._options, node.ui, self.get(node), world._systems.library.script_file).read(patch)
+        graph, runtime, sheet = self._graph, self._runtime, self._sheet
+        change = ChangeReader(self._options, node.ui, self.get(node), self._systems.library.script_file).read(patch)
         if sheet:
             sheet.check(node, change)
         else:
@@ -66,7 +63,7 @@ class Editor:
         graph.require_room(_growth(node, change))
 
         # Nothing is refused from here on, and no script runs until the object is whole.
-        world._journal.warnings(change.warnings)
+        self._journal.warnings(change.warnings)
         if change.retags:
             self._retag(node, sheet.tag_order(node, change.entry.tags) if sheet else change.entry.tags)
         self._set_components(node, change)
@@ -79,7 +76,7 @@ class Editor:
             behaviors.revise(runtime, node, change, toggled)
 
     def _retag(self, node: Node, tags: Sequence[str]) -> None:
-        graph = self._world._graph
+        graph = self._graph
         for tag in node.tags:
             if tag not in tags:
                 graph.remove_tag(node, tag)
@@ -88,9 +85,9 @@ class Editor:
         node.tags = tuple(tags)
 
     def _set_components(self, node: Node, change: Change) -> None:
-        graph = self._world._graph
+        graph = self._graph
         for name in change.removed:
-            graph.remove_component(node, self._world._options.types[name])
+            graph.remove_component(node, self._options.types[name])
         for kind, values in change.entry.components:
             if kind.name in (node.components or ()):
                 for name, value in values.items():
@@ -99,7 +96,7 @@ class Editor:
                 graph.add_component(node, kind, values)
 
     def _set_keys(self, node: Node, entry: Entry) -> None:
-        graph = self._world._graph
+        graph = self._graph
         if entry.named:
             graph.rename(node, entry.name)
         for key, value in entry.ui_keys:

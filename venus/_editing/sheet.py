@@ -117,7 +117,7 @@ class Sheet:
         return list(enumerate(origin.entry.scripts)) if (origin := self._origins.get(node)) else []
 
     def _data(self, node: Node) -> Data:
-        return data.of_node(self._systems, self._options.types, node, self.scripts(node))
+        return data.of_node(self._systems, node, self.scripts(node))
 
     def _file(self, now: dict[Node, Data]) -> Table:
         root = self._root

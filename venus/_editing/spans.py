@@ -1,48 +1,20 @@
 """Where each value lies in the text of a valid file, from the marks of ruamel.yaml's parser."""
 
-from __future__ import annotations
-
 import codecs
 import re
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 from _ruamel_yaml import CParser
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent, StreamEndEvent
 
-from venus._editing.values import Row, Table, Value, Word
+from venus._editing.values import Member, Row, Span, Table, Value, Word
 
 MERGE = "<<"
 _BLANK = re.compile(r"(?:\s|#[^\r\n]*)*")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _LINE_END = re.compile(r"\r\n?|\n")
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-
-
-class Member(NamedTuple):
-    """A pair or an item. In block style it runs from its key or dash to the end of its last line."""
-
-    start: int
-    end: int
-    key: Word | None
-    span: Span
-
-
-@dataclass(eq=False, slots=True)
-class Span:
-    start: int
-    end: int
-    value: Value = field(init=False)
-    anchor: str | None = None
-    alias: str | None = None
-    style: str = ""
-    """A scalar's quote or block indicator."""
-    block: bool = False
-    members: list[Member] = field(default_factory=list)
-    linked: bool = False
-    """Whether it or a part of it may need new text for the same value, as an anchor or an alias may."""
-    item: Member | None = None
-    """If it is in a block list."""
 
 
 class Text:

@@ -7,8 +7,8 @@ import re
 import sys
 
 from venus._editing import spelling
-from venus._editing.spans import MERGE, Member, Span, Text, merged_pairs
-from venus._editing.values import Row, Table, Value, Word, equal, is_null
+from venus._editing.spans import MERGE, Text, merged_pairs
+from venus._editing.values import Member, Row, Span, Table, Value, Word, equal, is_null
 
 _Piece = tuple[int | None, str]
 """The index of an old member, or None for a new one, and its text. That is empty if it is gone."""

@@ -5,12 +5,9 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from venus._layout import scalars
-
-if TYPE_CHECKING:
-    from venus._editing.spans import Span
 
 _BARE = re.compile(r"[^\W\d][\w./-]*( [\w./-]+)*")
 
@@ -67,6 +64,32 @@ class Table:
 
 
 Value = Word | Row | Table
+
+
+class Member(NamedTuple):
+    """A pair or an item. In block style it runs from its key or dash to the end of its last line."""
+
+    start: int
+    end: int
+    key: Word | None
+    span: Span
+
+
+@dataclass(eq=False, slots=True)
+class Span:
+    start: int
+    end: int
+    value: Value = field(init=False)
+    anchor: str | None = None
+    alias: str | None = None
+    style: str = ""
+    """A scalar's quote or block indicator."""
+    block: bool = False
+    members: list[Member] = field(default_factory=list)
+    linked: bool = False
+    """Whether it or a part of it may need new text for the same value, as an anchor or an alias may."""
+    item: Member | None = None
+    """If it is in a block list."""
 
 
 def is_null(value: Value) -> bool:

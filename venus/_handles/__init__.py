@@ -3,8 +3,8 @@
 A stale handle's getters give None, and its setters and methods do nothing.
 """
 
-from venus._handles.behavior import Behavior
+from venus._handles.home import Home
 from venus._handles.maker import HandleMaker
-from venus._handles.objects import GameObject, UIObject
+from venus._handles.objects import Behavior, GameObject, UIObject, parent_node
 
-__all__ = ["Behavior", "GameObject", "HandleMaker", "UIObject"]
+__all__ = ["Behavior", "GameObject", "HandleMaker", "Home", "UIObject", "parent_node"]

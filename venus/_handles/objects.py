@@ -1,12 +1,14 @@
-"""Handles of 3D and UI objects."""
+"""Handles of objects and behaviors, which hand each other out."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Mapping, MutableMapping
+from typing import Any, ClassVar, Self
 
 from venus._callbacks import EVENTS
-from venus._handles.behavior import Behavior
+from venus._errors import Refusal
+from venus._handles.home import Home
+from venus._handles.state import State
 from venus._handles.transform import Transform, to_rotation, to_vector
 from venus._scene import space
 from venus._scene.fields import Params
@@ -14,24 +16,21 @@ from venus._scene.node import Node
 from venus._scripting.wire import Reference, Tag
 from venus._wording import did_you_mean
 
-if TYPE_CHECKING:
-    from venus._world import World
-
 _NO_OBJECT = Reference(Tag.GameObject, 0)
 
 
 class Object:
-    __slots__ = ("_era", "_id", "_slot", "_world")
+    __slots__ = ("_era", "_home", "_id", "_slot")
     _ui: ClassVar[bool]
 
-    def __init__(self, world: World, node: Node | None) -> None:
+    def __init__(self, home: Home, node: Node | None) -> None:
         """Handles come from a World; do not make them yourself."""
-        self._world = world
-        self._era = len(world._handles.cuts)
+        self._home = home
+        self._era = len(home.cuts)
         self._slot, self._id = (node.slot, node.id) if node else (0, 0)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Object) and other._world is self._world and other._id == self._id
+        return isinstance(other, Object) and other._home is self._home and other._id == self._id
 
     def __hash__(self) -> int:
         return self._id
@@ -41,8 +40,9 @@ class Object:
 
     @property
     def _node(self) -> Node | None:
-        node, handles = self._world._graph.nodes.get(self._slot), self._world._handles
-        if self._era < len(handles.cuts) and not handles.survives(self._era, self._id, behavior=False):
+        home = self._home
+        node = home.graph.nodes.get(self._slot)
+        if self._era < len(home.cuts) and not home.survives(self._era, self._id, behavior=False):
             return None
         return node if node and node.id == self._id else None
 
@@ -62,9 +62,9 @@ class Object:
     def name(self, name: str) -> None:
         if node := self._node:
             if name != node.name:
-                self._world._editor.require_own(node, "renamed")
-            self._world._graph.rename(node, name)
-            self._world._runtime.ask("renamed", node.slot)
+                self._home.editor.require_own(node, "renamed")
+            self._home.graph.rename(node, name)
+            self._home.runtime.ask("renamed", node.slot)
 
     @property
     def active(self) -> bool | None:
@@ -74,36 +74,36 @@ class Object:
     @active.setter
     def active(self, active: bool) -> None:
         if node := self._node:
-            self._world._runtime.refresh(self._world._graph.set_active(node, bool(active)))
+            self._home.runtime.refresh(self._home.graph.set_active(node, bool(active)))
 
     @property
     def parent(self) -> Self | None:
         """Setting it keeps the object's place in the world."""
         node = self._node
-        return type(self)(self._world, node.parent) if node and node.parent and node.parent.slot else None
+        return type(self)(self._home, node.parent) if node and node.parent and node.parent.slot else None
 
     @parent.setter
     def parent(self, parent: Self | None) -> None:
         if node := self._node:
-            world = self._world
-            above = world._handles.parent_node(parent, self._ui)
+            home = self._home
+            above = parent_node(home, parent, self._ui)
             if above is not node.parent:
-                world._editor.require_own(node, "given another parent")
-            world._runtime.refresh(world._graph.set_parent(node, above, True))
+                home.editor.require_own(node, "given another parent")
+            home.runtime.refresh(home.graph.set_parent(node, above, True))
 
     @property
     def children(self) -> list[Self]:
         below = node.children if (node := self._node) else None
-        return [type(self)(self._world, child) for child in below or () if not child.doomed]
+        return [type(self)(self._home, child) for child in below or () if not child.doomed]
 
     def get(self) -> dict[str, Any] | None:
         """Plain data keyed by component type, with the object's own keys under "object"."""
-        return self._world._editor.get(node) if (node := self._node) else None
+        return self._home.editor.get(node) if (node := self._node) else None
 
     def patch(self, changes: Mapping[str, Any]) -> None:
         """Change the named fields, add a missing component, and remove one set to None. A ValueError changes none."""
         if (node := self._node) and not node.doomed:
-            self._world._editor.patch(node, changes)
+            self._home.editor.patch(node, changes)
 
     def attach(self, script: str, params: Mapping[str, Any] | None = None) -> Behavior | None:
         """Attach and start a script as a scene would. None if it is rejected; `world.errors` says why.
@@ -117,17 +117,17 @@ class Object:
         values = Params().check(dict(params), "params") if params is not None else None
         if not (node := self._node):
             return None
-        if self._world._options.edit:
-            self._world._editor.attach(node, script, values)
+        if self._home.editor.has_file:
+            self._home.editor.attach(node, script, values)
             return None
-        behavior: Behavior | None = self._world._runtime.attach(node, script, values)
+        behavior: Behavior | None = self._home.runtime.attach(node, script, values)
         return behavior
 
     def behavior(self, script: str) -> Behavior | None:
         """The object's first behavior that runs that script."""
         if not isinstance(script, str):
             raise TypeError(f"behavior takes a script's name, got {script!r}")
-        return self._world._runtime.ask("behavior", node.slot, script) if (node := self._node) else None
+        return self._home.runtime.ask("behavior", node.slot, script) if (node := self._node) else None
 
     def fire(self, callback: str, *arguments: object) -> None:
         """Deliver a pointer, character, trigger or collision callback to the object's running behaviors."""
@@ -140,12 +140,12 @@ class Object:
         elif EVENTS[callback].arguments == ("collision",) and isinstance(first, Mapping):
             arguments = ({**first, "gameObject": first.get("gameObject") or _NO_OBJECT}, *arguments[1:])
         if node := self._node:
-            self._world._runtime.fire(node, callback, arguments)
+            self._home.runtime.fire(node, callback, arguments)
 
     def destroy(self) -> None:
         if node := self._node:
-            self._world._editor.require_own(node, "destroyed")
-            self._world._runtime.refresh(self._world._graph.doom(node))
+            self._home.editor.require_own(node, "destroyed")
+            self._home.runtime.refresh(self._home.graph.doom(node))
 
 
 class GameObject(Object):
@@ -166,3 +166,70 @@ class UIObject(Object):
 
     __slots__ = ()
     _ui = True
+
+
+class Behavior:
+    """One running instance of a script."""
+
+    __slots__ = ("_era", "_home", "_reference")
+
+    def __init__(self, home: Home, reference: Reference) -> None:
+        """Handles come from a World; do not make them yourself."""
+        self._home = home
+        self._reference = reference
+        self._era = len(home.cuts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Behavior) and other._home is self._home and hash(other) == hash(self)
+
+    def __hash__(self) -> int:
+        return self._reference.serial
+
+    def __repr__(self) -> str:
+        return f"<Behavior {self.script or '(destroyed)'}>"
+
+    def _ask(self, entry: str, *arguments: Any) -> Any:
+        return None if self._home.closed else self._home.runtime.ask("on_behavior", self, entry, *arguments)
+
+    @property
+    def exists(self) -> bool:
+        return bool(self._ask("exists"))
+
+    @property
+    def script(self) -> str | None:
+        """The script's name under `scripts/`, without `.lua`. A mod's starts with its id and a colon."""
+        name: str | None = self._ask("script")
+        return name
+
+    @property
+    def object(self) -> GameObject | UIObject | None:
+        owner: GameObject | UIObject | None = self._ask("object")
+        return owner
+
+    @property
+    def enabled(self) -> bool | None:
+        enabled: bool | None = self._ask("enabled")
+        return enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        self._ask("set_enabled", bool(enabled))
+
+    @property
+    def state(self) -> MutableMapping[Any, Any]:
+        """The `self` table. Reading a key copies its value out, and assigning copies one in."""
+        return State(self._ask)
+
+    def destroy(self) -> None:
+        self._ask("destroy")
+
+
+def parent_node(home: Home, parent: Object | None, ui: bool) -> Node:
+    if parent is None:
+        return home.graph.trees[ui].top
+    kind = UIObject if ui else GameObject
+    if not isinstance(parent, kind):
+        raise TypeError(f"the parent must be a {kind.__name__} or None, got {parent!r}")
+    if parent._home is not home or not (node := parent._node):
+        raise Refusal("the parent was destroyed, or belongs to another world")
+    return node

@@ -1,21 +1,25 @@
 """A 3D handle's transform properties, and what may be assigned to them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 from pyglm import glm
 
 from venus._errors import Refusal
+from venus._handles.home import Home
 from venus._scene import space
+from venus._scene.node import Node
 from venus._scene.store import Store
 
-if TYPE_CHECKING:
-    from venus._handles.objects import GameObject
-
 _Value = TypeVar("_Value")
+
+
+class _Handle(Protocol):
+    _home: Home
+
+    @property
+    def _node(self) -> Node | None: ...
 
 
 class Transform(Generic[_Value]):
@@ -33,16 +37,16 @@ class Transform(Generic[_Value]):
     @overload
     def __get__(self, handle: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, handle: GameObject, owner: type) -> _Value | None: ...
-    def __get__(self, handle: GameObject | None, owner: type) -> Self | _Value | None:
+    def __get__(self, handle: _Handle, owner: type) -> _Value | None: ...
+    def __get__(self, handle: _Handle | None, owner: type) -> Self | _Value | None:
         if handle is None:
             return self
-        return self._read(handle._world._graph.store, node.slot) if (node := handle._node) else None
+        return self._read(handle._home.graph.store, node.slot) if (node := handle._node) else None
 
-    def __set__(self, handle: GameObject, given: Iterable[float]) -> None:
+    def __set__(self, handle: _Handle, given: Iterable[float]) -> None:
         value: Any = self._parse(given)
         if node := handle._node:
-            store = handle._world._graph.store
+            store = handle._home.graph.store
             if self._local:
                 value = self._local(store, store.parent.item(node.slot), value)
             row = space.xyzw(value) if isinstance(value, glm.dquat) else _finite(value, 3)

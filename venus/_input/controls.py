@@ -3,7 +3,7 @@
 import ctypes
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from numbers import Real
 from typing import Any
@@ -11,7 +11,6 @@ from typing import Any
 from venus._errors import Refusal
 from venus._input.names import AXES, BUILT_IN, KEYS, Binding, axis_named, key_named
 from venus._input.readings import FLAGS, Readings
-from venus._layout.settings import Settings
 from venus._wording import shorten
 
 # Typed text, a key or an axis with its value, or where a pause left some of them.
@@ -82,11 +81,11 @@ class _Timeline:
 
 
 class Controls:
-    def __init__(self, settings: Settings) -> None:
-        bindings = {**BUILT_IN, **settings.actions}
+    def __init__(self, actions: Mapping[str, Binding]) -> None:
+        bindings = {**BUILT_IN, **actions}
         self.names = tuple(bindings)
         """All that a script may ask about."""
-        self._actions = settings.actions
+        self._actions = actions
         self._given: list[_Change] = []
         self._frames = _Timeline(tuple(bindings.values()), spreads_taps=False)
         self._steps = _Timeline(tuple(bindings.values()), spreads_taps=True)

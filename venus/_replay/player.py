@@ -17,11 +17,10 @@ class Player:
     """A game that has strayed from the recording finds no files, and its jobs may never end."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._hub = world, world._hub
         self._attempts = 0
         self.cue(Stretch())
-        world._storage = self
-        world._runtime.extensions.jobs.tape = self
+        self._hub.storage = self._hub.runtime.extensions.jobs.tape = self
 
     def cue(self, stretch: Stretch) -> None:
         """Has its answers ready."""
@@ -49,7 +48,7 @@ class Player:
 
     def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]:
         finished, self._finished = self._finished, []
-        return {each.number: values.to_outcome(each.result, each.error, self._world._graph.nodes) for each in finished}
+        return {each.number: values.to_outcome(each.result, each.error, self._hub.graph.nodes) for each in finished}
 
     def read(self, name: str) -> bytes | None:
         answer = self._answer("read", name)

@@ -45,14 +45,14 @@ class Recorder:
         self._inside = False
         self._attempts = self._unhashed = 0
         self._costs: deque[float] = deque(maxlen=_SAMPLES)
-        self._storage, world._storage = world._storage, self
-        world._runtime.extensions.jobs.tape = self
-        world.input._heard = self._hear
+        hub = self._hub = world._hub
+        self._storage, hub.storage = hub.storage, self
+        hub.runtime.extensions.jobs.tape, hub.wiring.heard = self, self._hear
 
     @contextmanager
     def load(self, source: Path | records.Restored) -> Iterator[None]:
         """Around the loading of a scene, or the restoring of a save."""
-        options = self._world._options
+        options = self._hub.options
         root = options.project.root
         start = source if isinstance(source, records.Restored) else sources.relative(root / source, root)
         self._write(
@@ -66,7 +66,7 @@ class Recorder:
                 host=self._host,
                 screen=self._world.screen_size,
                 start=start,
-                files=sources.survey(self._world, start),
+                files=sources.survey(self._hub, start),
             )
         )
         with self._running():

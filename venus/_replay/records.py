@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from venus._limits import LONGEST_FRAME
 from venus._replay.values import Value
 from venus._scene.ui_components import LARGEST
-from venus._world import LONGEST_FRAME
 
 HASH_VERSION = 1
 """Goes up whenever `World.hash` comes to give another digest for the same game."""

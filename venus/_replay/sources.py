@@ -7,9 +7,9 @@ from pathlib import Path
 
 from venus._errors import Refusal
 from venus._files import read_bytes, text_digest
+from venus._hub import Hub
 from venus._project import SETTINGS, YAML_SUFFIXES, subfolder
 from venus._replay.records import HASH_BYTES, Restored
-from venus._world import World
 
 _FOLDERS = {"scripts": (".lua",), "scenes": YAML_SUFFIXES, "prefabs": YAML_SUFFIXES, "patches": YAML_SUFFIXES}
 
@@ -21,11 +21,11 @@ def relative(path: Path, start: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="replace")
 
 
-def survey(world: World, start: str | Restored) -> dict[str, bytes]:
+def survey(hub: Hub, start: str | Restored) -> dict[str, bytes]:
     """A digest of each. `start` is the first scene, which may lie anywhere, or a save."""
-    root, limits = world._options.project.root, world._options.limits
+    root, limits = hub.options.project.root, hub.options.limits
     files = {relative(path, root): path for path in _sources(root, SETTINGS)}
-    for mod in world._mods:
+    for mod in hub.mods:
         printable_id = relative(Path(mod.id), Path())  # A skipped mod's id may be its folder's name, in any bytes.
         for path in _sources(mod.path, "mod"):
             # A mod from elsewhere goes by its id, since another machine has it in another place.

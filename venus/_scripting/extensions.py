@@ -5,27 +5,34 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Protocol, cast
 
 from venus._errors import Refusal
-from venus._hosting import Caller, ProfileRow
 from venus._scene.component_type import ComponentType
 from venus._scene.components import OBJECT, SCRIPT
 from venus._scene.host_components import declare
 from venus._scripting.exposed import Exposed
-from venus._scripting.jobs import Job, Jobs
+from venus._scripting.jobs import Job, Jobs, Whose
 from venus._scripting.lexer import KEYWORDS
 from venus._scripting.wire import Wire, to_bytes, to_text
 from venus._wording import did_you_mean, quote
 
-if TYPE_CHECKING:
-    from venus._scripting.runtime import Runtime
-
 _NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)?", re.ASCII)
 
 
+class _Runtime(Protocol):
+    @property
+    def running(self) -> bool: ...
+
+    def ask(self, entry: str, *arguments: object) -> Any: ...
+
+    def expose(self, name: str, quick: Callable[..., Any] | None) -> None: ...
+
+
 class Extensions:
-    def __init__(self, runtime: Runtime, wire: Wire, types: dict[str, ComponentType], scripts: Collection[str]) -> None:
+    def __init__(
+        self, runtime: _Runtime, wire: Wire, types: dict[str, ComponentType], scripts: Collection[str]
+    ) -> None:
         self.functions: dict[str, Exposed | Job] = {}
         self.profiling = False
         self._runtime, self._wire, self._types, self._scripts = runtime, wire, types, scripts
@@ -65,7 +72,7 @@ class Extensions:
         for name, each in self.functions.items():
             self._runtime.expose(name, each.quick() if isinstance(each, Exposed) else None)
 
-    def register(self, name: str, fields: type, ui: bool = False) -> None:
+    def register(self, name: str, fields: type, ui: bool) -> None:
         self._require_early(f"the component {name} must be registered")
         kind = declare(name, fields, ui)
         if kind.name in (SCRIPT.name, *self._types):
@@ -77,20 +84,20 @@ class Extensions:
         self._runtime.ask("add_component", kind.for_lua())
         self._types[kind.name] = kind
 
-    def caller(self) -> Caller | None:
+    def caller(self) -> Whose | None:
         if caller := self.jobs.caller:
             return caller
         found = self._runtime.ask("caller") if self._runtime.running else None
-        return Caller(found["mod"], found["script"], found.get("object")) if found else None
+        return (found["mod"], found["script"], found.get("object")) if found else None
 
     def set_profiling(self, on: bool) -> None:
         if on != self.profiling:
             self._runtime.ask("set_profiling", on)
             self.profiling = on
 
-    def profile(self) -> list[ProfileRow]:
-        rows = (ProfileRow(**row) for row in self._runtime.ask("profile"))
-        return sorted(rows, key=lambda row: (-row.seconds, row.script, row.callback))
+    def profile(self) -> list[dict[str, Any]]:
+        """Costliest first."""
+        return sorted(self._runtime.ask("profile"), key=lambda row: (-row["seconds"], row["script"], row["callback"]))
 
     def close(self) -> None:
         """Let go of the functions, and of all that they hold."""

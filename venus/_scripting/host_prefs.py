@@ -79,7 +79,7 @@ class Prefs:
         return self._sheets[mod]
 
     def _read(self, file: str) -> _Sheet:
-        from venus._prefs_file import decode  # A world that has no settings loads none of it.
+        from venus._scripting.prefs_file import decode  # A world that has no settings loads none of it.
 
         try:
             data = self._storage().read(file)
@@ -97,7 +97,7 @@ class Prefs:
         return _Sheet(file, values, sum(map(_size, values, values.values())))
 
     def _write(self, sheet: _Sheet) -> None:
-        from venus._prefs_file import encode
+        from venus._scripting.prefs_file import encode
 
         storage = self._storage()
         if sheet.damaged:
@@ -110,6 +110,6 @@ class Prefs:
 
 
 def _size(key: str, value: Any) -> int:
-    from venus._prefs_file import encode
+    from venus._scripting.prefs_file import encode
 
     return 0 if value is None else len(encode({key: value}))

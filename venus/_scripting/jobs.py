@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, Protocol
 
 from venus._errors import Refusal
 from venus._files import MB
-from venus._hosting import Caller
 from venus._scripting.exposed import Exposed, describe
 from venus._scripting.wire import LARGEST, Wire, pack_slots
 
 # Twice what a script may have outstanding. Python cannot stop a thread, so those that no one waits for count too.
 _MOST_THREADS = 64
+Whose = tuple[str, str, Any]
+"""The mod, the script and the object behind a call."""
 
 
 class Job:
@@ -49,11 +50,11 @@ class Jobs:
         self._worker = threading.local()
 
     @property
-    def caller(self) -> Caller | None:
+    def caller(self) -> Whose | None:
         """On a worker thread, whose job it is."""
         return getattr(self._worker, "caller", None)
 
-    def start(self, job: Job, arguments: bytes, script: str, caller: Caller | None) -> int:
+    def start(self, job: Job, arguments: bytes, script: str, caller: Whose | None) -> int:
         values = job.exposed.signature.check(self._wire.decode(arguments))
         launch = partial(self._launch, self._count + 1, job, values, script, caller)
         if self.tape:
@@ -63,7 +64,7 @@ class Jobs:
         self._count += 1
         return self._count
 
-    def _launch(self, number: int, job: Job, values: Sequence[Any], script: str, caller: Caller | None) -> None:
+    def _launch(self, number: int, job: Job, values: Sequence[Any], script: str, caller: Whose | None) -> None:
         busy = self._busy[script] = [each for each in self._busy.get(script, ()) if not each.done()]
         if len(busy) >= _MOST_THREADS:
             raise Refusal(

@@ -5,12 +5,13 @@ from pathlib import Path
 from venus._director import FOLDER
 from venus._errors import Refusal, SceneError
 from venus._input.pointers import MOUSE, Point
+from venus._limits import LONGEST_FRAME
 from venus._project import YAML_SUFFIXES, Missing
 from venus._scene import cameras, space
 from venus._scene.node import Node
 from venus._scripting.bridge import Request, requests_of
 from venus._scripting.wire import to_text
-from venus._world import LONGEST_FRAME, World
+from venus._world import World
 
 # The time limit starts afresh after each wait, so these are what stop a loop that waits.
 MOST_FRAMES, MOST_WAITS, MOST_LOADS = 250_000, 120_000, 200
@@ -56,13 +57,13 @@ class Driver:
     """Runs one test, in a world that serves no other."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._runtime = world, world._runtime
+        self._world, self._hub, self._runtime = world, world._hub, world._hub.runtime
         self._waits = self._loads = 0
         self._runtime._bridge.serve(requests_of(Requests(world)))
 
     def open(self, path: Path) -> list[tuple[str, int]]:
         """Starts the mods and loads the file. Gives the name and line of each test."""
-        self._world._director.start_mods()
+        self._hub.core.director.start_mods()
         found = self._runtime.ask("testing", "open", self._runtime.scripts.enrol(path))
         return [(case["name"], case["line"]) for case in found]
 
@@ -89,7 +90,7 @@ class Driver:
 
     @property
     def _failed(self) -> bool:
-        return self._world._journal.error_count > 0
+        return self._hub.journal.error_count > 0
 
     def _step(self, frames: float, dt: float) -> None:
         if frames < 0 or frames != int(frames):
@@ -104,7 +105,7 @@ class Driver:
     def _load_scene(self, name: str) -> None:
         self._loads += 1
         _limit(self._loads, MOST_LOADS, "scene loads")
-        project = self._world._options.project
+        project = self._hub.options.project
         try:
             path = project.find(FOLDER, name, YAML_SUFFIXES)
         except Missing:
@@ -119,7 +120,7 @@ class Driver:
             self._step(1, dt)
 
     def _click(self, slot: int, dt: float) -> None:
-        if not (node := self._world._graph.nodes.get(slot)):
+        if not (node := self._hub.graph.nodes.get(slot)):
             raise Refusal("the object was destroyed")
         at = self._middle(node)
         for down in (True, False):
@@ -127,7 +128,7 @@ class Driver:
             self._step(1, dt)
 
     def _middle(self, node: Node) -> Point:
-        graph, layout = self._world._graph, self._world._systems.layout
+        graph, layout = self._hub.graph, self._hub.systems.layout
         if node.ui:
             x, y, width, height = layout.rect(node)
             return x + width / 2, y + height / 2

@@ -61,8 +61,8 @@ def _run(worlds: Worlds, path: Path, index: int) -> tuple[Result, int]:
     cases: list[tuple[str, int]] = []
     failures: list[str] = []
     with redirect_stdout(cast(TextIO, printed)), worlds() as world:
-        world._storage = Scratch()
-        project, driver = world._options.project, Driver(world)
+        world._hub.storage = Scratch()
+        project, driver = world._hub.options.project, Driver(world)
         file = project.label(path)
         if project.mod_of(file) == GAME and project.mods_folder and path.is_relative_to(project.mods_folder):
             failures.append(f"{printable(file)}: its mod is not loaded; `venus mods` says why")

@@ -1,0 +1,33 @@
+"""The values of flags that click has no type for."""
+
+import math
+import re
+from typing import Any
+
+import click
+
+LONGEST_SIDE = 8192
+"""Of a window, in pixels."""
+
+
+class Finite(click.FloatRange):
+    """Also takes a fraction, since 1/60 has no exact decimal."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            above, slash, below = str(value).partition("/")
+            number = float(above) / (float(below) if slash else 1)
+        except (ValueError, ZeroDivisionError):
+            number = math.nan
+        if math.isnan(number):
+            self.fail(f"{value!r} is not a number such as 0.5 or 1/60.", param, ctx)
+        return super().convert(number, param, ctx)
+
+
+def size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,9})[xX]([0-9]{1,9})", text)
+    if not found or not all(1 <= int(side) <= LONGEST_SIDE for side in found.groups()):
+        raise ValueError(f"{text!r} is not a size such as 1280x720, with sides from 1 to {LONGEST_SIDE}.")
+    return int(found[1]), int(found[2])
