@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from cli_rig import clean
 
 import venus
 
@@ -210,3 +211,11 @@ def test_a_mods_scene_by_its_path_is_in_the_project_and_stays_in_the_mod(project
     scene.with_name("link.yaml").symlink_to(project.write("private.yaml", ""))
     with pytest.raises(venus.SceneError, match="outside its mod"):
         project.world().load_scene("mods/a/scenes/link.yaml")
+
+
+def test_the_list_of_mods_leaves_the_log_as_it_was(project, caplog):
+    mod(project, "a", rest="")
+    assert clean(project.root, "mods")[0].split() == ["a", "-", "skipped", "mods/a"]
+    assert not caplog.text
+    project.world()
+    assert "the mod a is skipped" in caplog.text

@@ -4,15 +4,14 @@ import posixpath
 from contextlib import suppress
 from pathlib import Path
 
-from venus._project import Missing, Project
+from venus._project import ASSETS, Missing, Project
 
-_FOLDER = "assets"
 _CLIPS = (".wav", ".ogg", ".mp3", ".flac", ".qoa")
 
 
 def find_clip(project: Project, name: str) -> Path:
     try:
-        return project.find(_FOLDER, name, _CLIPS)
+        return project.find(ASSETS, name, _CLIPS)
     except Missing as missing:
         if posixpath.splitext(name.rpartition(":")[2])[1].lower() in ("", *_CLIPS):
             raise
@@ -22,7 +21,7 @@ def find_clip(project: Project, name: str) -> Path:
 def find_asset(project: Project, name: str) -> Path:
     """Of any kind. Only a clip's name may leave its suffix out."""
     try:
-        return project.find(_FOLDER, name, ())
+        return project.find(ASSETS, name, ())
     except Missing:
         with suppress(Missing):
             return find_clip(project, name)

@@ -6,18 +6,17 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
-from venus._files import MB
+from venus._files import MB, real_path
 from venus._journal import Journal
 from venus._layout.builder import build
 from venus._layout.entry import ScriptEntry
 from venus._layout.scene import Scene
-from venus._project import YAML_SUFFIXES, Missing, split_name
+from venus._project import SCENES, Missing, split_name
 from venus._scene.budget import cost
 from venus._scene.node import Node
 from venus._scripting.runtime import Options, Runtime
 from venus._systems import Systems
 
-FOLDER = "scenes"
 # An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
 _SWEEPS = 4
 # Stands for the keeper of `/mods`, whose children are each a mod's. No id can be this.
@@ -48,9 +47,9 @@ class Director:
         started = {GAME, *map(str.lower, self.started_mods)}
         for mod in [each for each in self._project.folders if each.lower() not in started]:
             name = f"{mod}:init"
-            file = self._project.expected("scripts", name, ".lua")
+            file = self._project.expected_script(name)
             try:
-                self._project.find("scripts", name, (".lua",))
+                self._project.script(name)
                 holder = holder or graph.create("mods", graph.trees[False].top)
                 node = next((each for each in holder.children or () if each.kept == mod), None)
                 node = node or graph.create(mod, holder)
@@ -108,7 +107,7 @@ class Director:
         if request is None:
             return
         try:
-            path = self._project.find(FOLDER, request.name, YAML_SUFFIXES)
+            path = self._project.scene(request.name)
         except Refusal as refusal:
             self._journal.error(ScriptError(request.file, request.line, None, None, f"Scene.Load: {refusal}"))
         else:
@@ -129,11 +128,11 @@ class Director:
         if not split_name(str(path))[0] or os.path.lexists(project.root / path):
             label = project.label(Path(os.path.normpath(project.root / path)))
             mod = project.mod_of(label)
-            if mod != GAME and not project.holds(mod, Path(os.path.realpath(project.root / path))):
+            if mod != GAME and not project.holds(mod, real_path(project.root / path)):
                 raise SceneError([Problem(label, 0, 0, "it leads outside its mod, through a link")])
             return path
         try:
-            return self._project.find(FOLDER, str(path), YAML_SUFFIXES)
+            return self._project.scene(str(path))
         except Refusal as refusal:
             raise SceneError([Problem(str(path), 0, 0, str(refusal))]) from None
 
@@ -175,4 +174,4 @@ class Director:
 def _name_of(file: str) -> str:
     """What `Scene.Load` would be given. A file elsewhere goes by its bare name."""
     folder, _, below = file.partition("/")
-    return Path(below).with_suffix("").as_posix() if folder.lower() == FOLDER and below else Path(file).stem
+    return Path(below).with_suffix("").as_posix() if folder.lower() == SCENES and below else Path(file).stem

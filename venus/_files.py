@@ -1,15 +1,31 @@
-"""Reading within a size limit, telling an edit, and writing whole or not at all."""
+"""The file system: real paths, names as text, reading within a size limit, and writing whole or not at all."""
 
 import hashlib
 import os
 import secrets
 import shutil
+import unicodedata
 from codecs import BOM_UTF8
 from pathlib import Path
 
 from venus._errors import Refusal
 
 MB = 1 << 20
+
+
+def real_path(path: Path) -> Path:
+    """With links followed. Unlike `Path.resolve`, it does not raise at a loop of them."""
+    return Path(os.path.realpath(path))
+
+
+def name_text(name: str) -> str:
+    """A file's name as UTF-8 text, whatever the locale."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def fold(name: str) -> str:
+    """The same for all that some file system takes for one name: letter case and composition make no difference."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
 
 
 def read_bytes(path: Path, megabytes: float) -> bytes:

@@ -3,17 +3,20 @@
 import os
 import posixpath
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from venus._errors import GAME, Refusal
+from venus._files import fold, name_text, real_path
 from venus._wording import did_you_mean, quote
 
-YAML_SUFFIXES = (".yaml", ".yml")
-SETTINGS = "venus"
+LUA, YAML_SUFFIXES = ".lua", (".yaml", ".yml")
+SETTINGS, MANIFEST = "venus", "mod"
+"""The stems of a project's own YAML file, and of a mod's."""
+SCRIPTS, SCENES, PREFABS, PATCHES = "scripts", "scenes", "prefabs", "patches"
+ASSETS, MODS, TESTS = "assets", "mods", "tests"
 _LONGEST_NAME = 1024
 _QUALIFIED = re.compile(r"([^:/\\]+):(.*)", re.DOTALL)
 
@@ -22,19 +25,29 @@ class Missing(Refusal):
     """No file has the name."""
 
 
-def root_of(scene: Path) -> Path:
-    """The nearest folder above `scene` that looks like a project, else the scene's own. An installed mod is none."""
-    scene = Path(os.path.abspath(scene))  # noqa: PTH100 - a link to a scene belongs where the link is
-    for folder in scene.parents:
-        if folder.parent.name.lower() == "mods" and _has_yaml(folder, "mod"):
-            return folder.parent.parent
-        if os.path.isdir(folder / "scripts") or _has_yaml(folder, SETTINGS):  # noqa: PTH112
-            return folder
-    return scene.parent
+def project_at(folder: Path) -> Path | None:
+    """The nearest folder at or above this one that looks like a project. An installed mod is none."""
+    folder = Path(os.path.abspath(folder))
+    for each in (folder, *folder.parents):
+        if each.parent.name.lower() == MODS and has_yaml(each, MANIFEST):
+            return each.parent.parent
+        if os.path.isdir(each / SCRIPTS) or has_yaml(each, SETTINGS):
+            return each
+    return None
 
 
-def _has_yaml(folder: Path, stem: str) -> bool:
-    return any(os.path.isfile(folder / (stem + suffix)) for suffix in YAML_SUFFIXES)  # noqa: PTH113
+def root_for(folder: Path) -> Path:
+    """The project that a folder is in, or else the folder itself."""
+    return project_at(folder) or Path(os.path.abspath(folder))
+
+
+def root_of(file: Path) -> Path:
+    """As `root_for`. A link to a file belongs where the link is."""
+    return root_for(Path(os.path.abspath(file)).parent)
+
+
+def has_yaml(folder: Path, stem: str) -> bool:
+    return any(os.path.isfile(folder / (stem + suffix)) for suffix in YAML_SUFFIXES)
 
 
 def relative_name(name: str) -> str:
@@ -76,8 +89,8 @@ class Project:
     """A file is known by its label, which is its path from the root, or its whole path if it lies elsewhere."""
 
     def __init__(self, root: Path) -> None:
-        self.root = Path(os.path.realpath(root))
-        self.mods_folder = subfolder(self.root, "mods")
+        self.root = real_path(root)
+        self.mods_folder = subfolder(self.root, MODS)
         self.folders = {GAME: self.root}
         """By id: the project's, then each loaded mod's in starting order."""
         self._ids = {GAME: GAME}
@@ -86,7 +99,7 @@ class Project:
         # By a folder's label. What lies in `mods/` is never the project's, loaded or not.
         self._owners: dict[str, str | None] = {}
         if self.mods_folder:
-            self._owners[self.label(Path(os.path.realpath(self.mods_folder)))] = None
+            self._owners[self.label(real_path(self.mods_folder))] = None
 
     def add_mod(self, mod: str, folder: Path, loaded: bool) -> None:
         if loaded:
@@ -101,7 +114,7 @@ class Project:
     def label(self, path: Path) -> str:
         """How messages name a file: relative to the project, if it is inside."""
         shown = path.relative_to(self.root) if path.is_relative_to(self.root) else path
-        return _text(shown.as_posix())
+        return name_text(shown.as_posix())
 
     def mod_of(self, label: str) -> str:
         return self._owner(label) or GAME
@@ -120,13 +133,20 @@ class Project:
         mod = self._ids.get(written.lower(), written) if written else writer
         return rest if mod == GAME and not split_name(rest)[0] else f"{mod}:{rest}"
 
-    def expected(self, folder: str, name: str, suffix: str) -> str:
-        """The label that a missing file would have."""
+    def expected_script(self, name: str) -> str:
+        """The label that a missing script would have."""
         written, rest = split_name(name)
         mod = self._ids.get((written or GAME).lower())
-        return (
-            f"{self._prefix(self.folders[mod or GAME])}{folder}/{(rest if mod else name).removesuffix(suffix)}{suffix}"
-        )
+        return f"{self._prefix(self.folders[mod or GAME])}{SCRIPTS}/{(rest if mod else name).removesuffix(LUA)}{LUA}"
+
+    def script(self, name: str) -> Path:
+        return self.find(SCRIPTS, name, (LUA,))
+
+    def scene(self, name: str) -> Path:
+        return self.find(SCENES, name, YAML_SUFFIXES)
+
+    def prefab(self, name: str) -> Path:
+        return self.find(PREFABS, name, YAML_SUFFIXES)
 
     def find(self, folder: str, name: str, suffixes: Sequence[str]) -> Path:
         """The one real file that `name` means in `folder` of its mod. A bare name is the project's."""
@@ -161,11 +181,11 @@ class Project:
         path = top
         for spellings in [*([each] for each in folders), leaves]:
             link = self._entry(path, spellings, searched, whole=not suffixes)
-            path = Path(os.path.realpath(link))
+            path = real_path(link)
             if not (self.holds(mod, path) if mod else path.is_relative_to(top)):
                 whose = "the project" if top == self.root else "its mod"
                 raise Refusal(f"{searched} leads outside {whose}, through the link {self.label(link)}")
-        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises where this says no
+        if not os.path.isfile(path):
             raise Missing(f"{searched} is not a file")
         return path
 
@@ -187,12 +207,12 @@ class Project:
             raise Missing(f"cannot look for {searched}: {error.strerror}") from None
         if spellings[0].isascii() and spellings[0] in listing:
             return folder / spellings[0]
-        entries = {_text(entry): entry for entry in listing}
+        entries = {name_text(entry): entry for entry in listing}
         for spelling in spellings:
             if spelling in entries:
                 return folder / entries[spelling]
-        wanted = set(map(_fold, spellings))
-        matches = sorted(entry for entry in entries if _fold(entry) in wanted)
+        wanted = set(map(fold, spellings))
+        matches = sorted(entry for entry in entries if fold(entry) in wanted)
         if len(matches) > 1:
             raise Refusal(f"{searched} could be {' or '.join(matches)}, which differ only in letter case")
         if not matches:
@@ -203,7 +223,7 @@ class Project:
 def _hint(spellings: list[str], entries: Collection[str], whole: bool) -> str:
     """Suggests only what would be found, and never the name that was asked for."""
     stem = posixpath.splitext(spellings[0])[0]
-    namesakes = sorted(entry for entry in entries if _fold(entry + ".").startswith(_fold(stem + ".")))
+    namesakes = sorted(entry for entry in entries if fold(entry + ".").startswith(fold(stem + ".")))
     if namesakes:  # A folder, or a file that an editor saved as `spin.lua.txt`.
         return f", only {quote(namesakes[0])}"
     if whole:  # The suffix has to be written.
@@ -211,12 +231,3 @@ def _hint(spellings: list[str], entries: Collection[str], whole: bool) -> str:
     suffixes = {posixpath.splitext(each)[1].lower() for each in spellings}
     parts = map(posixpath.splitext, entries)
     return did_you_mean(stem, (name for name, ending in parts if ending.lower() in suffixes))
-
-
-def _text(name: str) -> str:
-    """A file's name as UTF-8 text, whatever the locale."""
-    return os.fsencode(name).decode(errors="replace")
-
-
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

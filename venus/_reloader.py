@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from venus._director import Director
 from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
+from venus._files import real_path
 from venus._journal import Journal
-from venus._project import YAML_SUFFIXES, Project, split_name
+from venus._project import LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project, split_name
 from venus._scripting.runtime import Runtime
 from venus._systems import Systems
 
 if TYPE_CHECKING:
     from venus._watcher import Watcher
 
-_SCRIPTS, _LUA = "scripts", ".lua"
-_FOLDERS = (_SCRIPTS, "scenes", "prefabs")
+_FOLDERS = (SCRIPTS, SCENES, PREFABS)
 
 
 class Reloader:
@@ -36,17 +35,17 @@ class Reloader:
         mod, rest = split_name(name)
         if not mod:
             mod, rest = self._project.within_mod(name)
-        forms = (rest, rest.removeprefix(_SCRIPTS + "/"), rest.removesuffix(_LUA).replace(".", "/"))
+        forms = (rest, rest.removeprefix(SCRIPTS + "/"), rest.removesuffix(LUA).replace(".", "/"))
         spellings = dict.fromkeys(self._project.qualify(f"{mod}:{each}") for each in forms)
         refusals = []
         for spelling in spellings:
             try:
-                path = self._project.find(_SCRIPTS, spelling, (_LUA,))
+                path = self._project.script(spelling)
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
                 return self._reload_scripts([path])
-        file = self._project.expected(_SCRIPTS, f"{mod}:{rest}", _LUA)
+        file = self._project.expected_script(f"{mod}:{rest}")
         self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
         return False
 
@@ -55,10 +54,10 @@ class Reloader:
             return
         from venus._watcher import Watcher
 
-        self._watcher = Watcher((_LUA, *YAML_SUFFIXES))
+        self._watcher = Watcher((LUA, *YAML_SUFFIXES))
         present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
         for folder in _FOLDERS:
-            self._watcher.add_tree(Path(os.path.realpath(present.get(folder, self._project.root / folder))))
+            self._watcher.add_tree(real_path(present.get(folder, self._project.root / folder)))
         # A whole mod is one tree, since the system allows few of them.
         for mod, top in self._project.folders.items():
             if mod != GAME:
@@ -72,12 +71,12 @@ class Reloader:
         self._follow_scripts(self._watcher)
         scripts, layouts = [], []
         for path in self._watcher.take():
-            label, real = self._project.label(path), Path(os.path.realpath(path))
+            label, real = self._project.label(path), real_path(path)
             mod, file = self._project.within_mod(label)
             is_own = self._project.holds(mod, real)
-            if path.suffix.lower() != _LUA:
+            if path.suffix.lower() != LUA:
                 layouts += [path] if is_own or mod == GAME else []
-            elif is_own and (file.lower().startswith(_SCRIPTS + "/") or label in self._runtime.scripts):
+            elif is_own and (file.lower().startswith(SCRIPTS + "/") or label in self._runtime.scripts):
                 scripts.append(real)
         if scripts:
             self._reload_scripts(scripts)
@@ -95,7 +94,7 @@ class Reloader:
         """It may lie outside `scenes/`."""
         if (path := self._systems.stage.path) and path is not self._scene:
             self._scene = path
-            watcher.add_folder(Path(os.path.realpath(path)).parent)
+            watcher.add_folder(real_path(path).parent)
 
     def _follow_scripts(self, watcher: Watcher) -> None:
         """A link may have led to one outside `scripts/`."""
@@ -113,7 +112,7 @@ class Reloader:
 
     def _restart(self, saved: list[Path]) -> None:
         library, scene = self._systems.library, self._scene
-        saved = [path for path in saved if library.is_prefab(path) or (scene and path == Path(os.path.realpath(scene)))]
+        saved = [path for path in saved if library.is_prefab(path) or (scene and path == real_path(scene))]
         if not saved:
             return
         self._journal.start_afresh()

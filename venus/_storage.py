@@ -3,13 +3,12 @@
 import os
 import re
 import stat
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
 from venus._errors import Refusal
-from venus._files import MB, read_bytes, write_whole
+from venus._files import MB, fold, read_bytes, write_whole
 from venus._wording import printable, quote
 
 MOST_SLOTS, MOST_MEGABYTES = 200, 1024
@@ -32,7 +31,7 @@ class Storage(Protocol):
 
 def slot_file(slot: str) -> str:
     """The same on every system and in any letter case. It refuses all but a plain name."""
-    folded = _fold(slot)
+    folded = fold(slot)
     if not slot:
         why = "it is empty"
     elif len(slot) > _LONGEST_NAME or len((folded + _SUFFIX).encode()) > _LONGEST_FILE:
@@ -70,7 +69,7 @@ class Folder:
     def write(self, name: str, data: bytes) -> None:
         try:
             self._path.mkdir(parents=True, exist_ok=True)
-            _require_room({_fold(path.name): path.lstat().st_size for path in self._path.iterdir()}, name, data)
+            _require_room({fold(path.name): path.lstat().st_size for path in self._path.iterdir()}, name, data)
             write_whole(self._find(name) or self._path / name, data)
         except OSError as error:
             raise Refusal(f"cannot write to the save folder: {error.strerror}") from None
@@ -80,7 +79,7 @@ class Folder:
         path: Path | None = self._path / name
         if not os.path.lexists(self._path / name):
             others = sorted(self._path.iterdir()) if self._path.is_dir() else []
-            path = next((each for each in others if _fold(each.name) == name), None)
+            path = next((each for each in others if fold(each.name) == name), None)
         if path and not stat.S_ISREG(path.lstat().st_mode):
             raise Refusal(f"{name} is a link or a folder, not a plain file")
         return path
@@ -103,10 +102,6 @@ class Scratch:
     def write(self, name: str, data: bytes) -> None:
         _require_room({each: len(held) for each, held in self._files.items()}, name, data)
         self._files[name] = data
-
-
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
 
 
 def _require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:

@@ -55,7 +55,7 @@ class Watcher(events.FileSystemEventHandler):
             for path in quiet:
                 del self._saved[path]
         files = {file for path in quiet for file in (self._arrived(path) if path in self._trees else [path])}
-        return sorted(file for file in files if self._is_wanted(file) and os.path.isfile(file))  # noqa: PTH113
+        return sorted(file for file in files if self._is_wanted(file) and os.path.isfile(file))
 
     def close(self) -> None:
         self._observer.stop()

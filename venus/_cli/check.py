@@ -1,7 +1,6 @@
 """`venus check`."""
 
 import json
-import logging
 import os
 import shutil
 from contextlib import redirect_stdout
@@ -11,12 +10,29 @@ from tempfile import TemporaryDirectory
 
 from venus._check.checker import Checker
 from venus._check.findings import Findings
+from venus._cli import terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
 from venus._errors import Refusal, SceneError
+from venus._files import real_path
 from venus._layout.settings import read_settings
-from venus._project import SETTINGS, YAML_SUFFIXES, Project, root_of, subfolder
+from venus._project import (
+    ASSETS,
+    LUA,
+    MANIFEST,
+    MODS,
+    PATCHES,
+    PREFABS,
+    SCENES,
+    SCRIPTS,
+    SETTINGS,
+    TESTS,
+    YAML_SUFFIXES,
+    Project,
+    root_for,
+    subfolder,
+)
 
-_FOLDERS = ("scripts", "scenes", "prefabs", "patches", "assets", "mods", "tests")
+_FOLDERS = (SCRIPTS, SCENES, PREFABS, PATCHES, ASSETS, MODS, TESTS)
 _SETTINGS_FILES = f"{SETTINGS}.y*ml"
 
 
@@ -31,8 +47,8 @@ class Check(Command):
             if not os.path.lexists(path):
                 raise Refusal(f"there is no file or folder {given}")
         first = paths[0] if paths else Path.cwd()
-        project = Project(self.root or root_of(first / "scene" if first.is_dir() else first))
-        tops = [project.root, *(Path(os.path.realpath(each)) for each in self._mod_folders() or ())]
+        project = Project(self.root or root_for(first if first.is_dir() else first.parent))
+        tops = [project.root, *(real_path(each) for each in self._mod_folders() or ())]
         for given, path in zip(self.paths, paths, strict=True):
             if not any(path.is_relative_to(top) or top.is_relative_to(path) for top in tops) and not _is_scene(path):
                 raise Refusal(f"{given} is not in the project {project.root}, nor in a mod given with --mod")
@@ -40,16 +56,11 @@ class Check(Command):
         if not (paths or self.root or self.mod or _is_project(project.root)):
             raise Refusal(f"there is no project in {project.root} or above it; `venus new` makes one")
 
-        findings, log = Findings(), logging.getLogger("venus")
+        findings = Findings()
         # The findings have all that the log would say, and stdout is theirs alone.
-        was_disabled, log.disabled = log.disabled, True
-        try:
-            with redirect_stdout(None):
-                checker = self._check(project, findings, paths)
-        finally:
-            log.disabled = was_disabled
-
-        wanted = {*paths, *(Path(os.path.realpath(each)) for each in paths)}
+        with terminal.log_filter(lambda _: False), redirect_stdout(None):
+            checker = self._check(project, findings, paths)
+        wanted = {*paths, *(real_path(each) for each in paths)}
         wanted |= {project.root / file for each in wanted for file in checker.loaded_with(project.label(each))}
         if wanted and not checker.settings_known:  # Nothing loads until they are mended.
             wanted.update(project.root.glob(_SETTINGS_FILES))
@@ -76,9 +87,7 @@ class Check(Command):
         with self._world(project.root) as world:
             owners = (world._hub.options.project.within_mod(project.label(each))[1] for each in paths)
             scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
-            scripts = [
-                Path(os.path.realpath(each)) for each in paths if each.suffix.lower() == ".lua" and each.is_file()
-            ]
+            scripts = [real_path(each) for each in paths if each.suffix.lower() == LUA and each.is_file()]
             checker = Checker(world, findings, settings_known=True)
             checker.run(scenes, scripts)
         return checker
@@ -89,7 +98,7 @@ class Check(Command):
             for name in _FOLDERS:
                 if folder := subfolder(project.root, name):
                     # Only the names of assets matter.
-                    carry = (lambda _, to: Path(to).touch()) if name == "assets" else shutil.copyfile
+                    carry = (lambda _, to: Path(to).touch()) if name == ASSETS else shutil.copyfile
                     shutil.copytree(folder, Path(copy, folder.name), symlinks=True, copy_function=carry)
             with replace(self, root=Path(copy), mod=tuple(self._mod_folders() or ()))._world() as world:
                 checker = Checker(world, findings, settings_known=False)
@@ -103,6 +112,6 @@ def _is_project(root: Path) -> bool:
 
 def _is_scene(path: Path, within_mod: str = "") -> bool:
     """Whether it is a YAML file that has no other place in a project."""
-    is_settings = path.stem.lower() in (SETTINGS, "mod")
+    is_settings = path.stem.lower() in (SETTINGS, MANIFEST)
     in_folder = within_mod.lower().partition("/")[0] in _FOLDERS
     return path.suffix.lower() in YAML_SUFFIXES and path.is_file() and not (is_settings or in_folder)

@@ -11,7 +11,8 @@ from typing import Any
 
 from venus._cli import host, terminal
 from venus._errors import Refusal, SceneError
-from venus._project import root_of, split_name
+from venus._files import real_path
+from venus._project import root_for, root_of, split_name
 from venus._wording import printable, printable_lines
 from venus._world import World
 
@@ -50,8 +51,8 @@ class Command(ABC):
     @contextmanager
     def _world(self, root: Path | None = None, **options: Any) -> Iterator[World]:
         """With the mods and the host's extensions. `root` is the project if `--root` does not say."""
-        root = self.root or root or root_of(Path("scene"))
-        if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
+        root = self.root or root or root_for(Path())
+        if not os.path.isdir(root):
             raise Refusal(f"there is no folder {root}")
         world = World(root, mods=self._mod_folders(), **options)
         with world, terminal.interruptible(lambda: world._hub.runtime.interrupt()):
@@ -61,7 +62,7 @@ class Command(ABC):
     def _mod_folders(self) -> list[Path] | None:
         folders = list(map(self._locate, self.mod))
         for given, folder in zip(self.mod, folders, strict=True):
-            if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises where this says no
+            if not os.path.isdir(folder):
                 raise Refusal(f"--mod: there is no folder {given}")
         return folders or None
 
@@ -69,7 +70,7 @@ class Command(ABC):
         """A file or an `id:name`, as `load_scene` takes it, and its project."""
         scene = self._locate(given)
         if split_name(str(given))[0] and not os.path.lexists(scene):
-            return given, self.root or root_of(Path(given.name))
+            return given, self.root or root_for(Path())
         return scene, self.root or root_of(scene)
 
     def _locate(self, path: Path) -> Path:
@@ -77,4 +78,4 @@ class Command(ABC):
         given = path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
         if self.root and not os.path.lexists(given):
             given = self.root / given
-        return Path(os.path.realpath(given.parent)) / given.name
+        return real_path(given.parent) / given.name

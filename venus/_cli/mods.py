@@ -1,8 +1,8 @@
 """`venus mods`."""
 
-import logging
 from dataclasses import dataclass
 
+from venus._cli import terminal
 from venus._cli.command import CLEAN, Command
 from venus._wording import printable
 
@@ -11,8 +11,7 @@ from venus._wording import printable
 class Mods(Command):
     def _run(self) -> int:
         # The list has all that the log would say.
-        logging.getLogger("venus").disabled = True
-        with self._world() as world:
+        with terminal.log_filter(lambda _: False), self._world() as world:
             world._hub.systems.library.check_patches()
             mods, label = world.mods, world._hub.options.project.label
         rows = [(mod.id, mod.version or "-", "loaded" if mod.loaded else "skipped", label(mod.path)) for mod in mods]

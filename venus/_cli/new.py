@@ -1,7 +1,6 @@
 """`venus new`."""
 
 import json
-import os
 import shlex
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from pathlib import Path
 from venus._api import definitions, editor_settings
 from venus._cli.command import CLEAN, Command
 from venus._errors import Refusal
+from venus._files import real_path
 from venus._schema import prefab_schema, scene_schema
 from venus._wording import printable
 
@@ -23,7 +23,7 @@ class New(Command):
     folder: Path
 
     def _run(self) -> int:
-        folder = Path(os.path.realpath(self.folder))
+        folder = real_path(self.folder)
         try:
             if folder.exists() and not folder.is_dir():
                 raise Refusal(f"{self.folder} is a file; give a folder that is new or empty")

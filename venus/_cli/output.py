@@ -11,11 +11,11 @@ from venus._files import write_whole
 
 def check(flag: str, path: Path) -> None:
     """Refuses before the run what would surely fail after it."""
-    if str(path) == "-" or os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where this says no
+    if str(path) == "-" or os.path.isdir(path):
         raise Refusal(f"{flag}: give the name of a file")
-    if not os.path.isdir(path.parent):  # noqa: PTH112
+    if not os.path.isdir(path.parent):
         raise Refusal(f"{flag}: there is no folder {path.parent}")
-    if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):  # noqa: PTH110
+    if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
         raise Refusal(f"{flag}: cannot write {path}: Permission denied")
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from venus._cli import terminal
 from venus._cli.command import CLEAN, Command
-from venus._cli.session import project_above
 from venus._errors import Refusal, SceneError
-from venus._files import read_bytes
+from venus._files import read_bytes, real_path
 from venus._limits import Limits
+from venus._project import project_at
 from venus._replay import container, sources
 from venus._replay.container import Recording, Stretch
 from venus._replay.player import Player
@@ -40,7 +40,7 @@ class Replay(Command):
             header = recording.header
             known = header.limits.keys() & {each.name for each in fields(Limits)}
             limits = Limits(**{name: header.limits[name] for name in known})  # type: ignore[arg-type]
-        root = Path(os.path.realpath(self.root or _find_root(path, header)))
+        root = real_path(self.root or _find_root(path, header))
         self._recorded_mods = None if header.mods is None else [root / each for each in header.mods]
         for note in self._notes(recording):
             _say(f"{self.file}: {note}")
@@ -130,12 +130,12 @@ class Replay(Command):
 
 def _find_root(file: Path, header: Header) -> Path:
     """Of the project that holds it, the current one and the one that it was made in, the first that has its files."""
-    places = project_above(file), project_above(Path("scene")), file.parent / header.root, Path()
+    places = project_at(file.parent), project_at(Path()), file.parent / header.root, Path()
 
     def likeness(root: Path) -> float:
         return min(sum(os.path.lexists(root / name) for name in header.files), len(header.files) * 0.6)
 
-    return max(filter(None, places), key=lambda root: (os.path.isdir(root), likeness(root)))  # noqa: PTH112
+    return max(filter(None, places), key=lambda root: (os.path.isdir(root), likeness(root)))
 
 
 def _say(*lines: str) -> None:

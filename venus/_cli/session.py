@@ -18,7 +18,7 @@ from venus._errors import Refusal
 from venus._files import read_bytes
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
-from venus._project import Project, root_of
+from venus._project import Project, project_at, root_for
 from venus._wording import count, printable, printable_lines
 from venus._world import World
 
@@ -76,8 +76,8 @@ class Session:
             print(self._hash)
         sys.stdout.flush()
         errors = self.world._hub.journal.error_count
-        counts = count(self._ran, "frame"), count(self._objects, "object"), count(errors, "error")
-        print("ran {} in {:.2f} s: {}, {}".format(counts[0], self._seconds, *counts[1:]), file=sys.stderr)
+        totals = f"{count(self._objects, 'object')}, {count(errors, 'error')}"
+        print(f"ran {count(self._ran, 'frame')} in {self._seconds:.2f} s: {totals}", file=sys.stderr)
         return UNUSABLE if self.recorder and self.recorder.failed else SCRIPT_FAILED if errors else CLEAN
 
     def _restore(self, exact_input: bool) -> None:
@@ -115,7 +115,7 @@ class SceneCommand(Command):
         """`outputs` are the command's own, by flag."""
         if not (self.scene or self.restore):
             raise Refusal("Missing argument SCENE: give a scene to run, or a saved game with --restore")
-        if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):  # noqa: PTH112
+        if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):
             raise Refusal(f"--save-dir: {self.save_dir} is not a folder")
         inputs = {"SCENE": self.scene, "--input": self.input, "--restore": self.restore}
         output.check_all(
@@ -162,14 +162,8 @@ class SceneCommand(Command):
         if not self.scene:
             assert self.restore
             save = self._locate(self.restore)
-            return save, self.root or project_above(save) or root_of(Path("scene"))
+            return save, self.root or project_at(save.parent) or root_for(Path())
         scene, root = self._locate_scene(self.scene)
-        if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
+        if not os.path.isdir(root):
             raise Refusal(f"{self.scene}: there is no such file")
         return self._locate(self.restore) if self.restore else scene, root
-
-
-def project_above(file: Path) -> Path | None:
-    # With no project to find, `root_of` gives a file's own folder, which is here the file itself.
-    root = root_of(file / "scene")
-    return None if root == Path(os.path.abspath(file)) else root  # noqa: PTH100

@@ -1,6 +1,7 @@
 """The process's streams and Ctrl-C, as a command needs them."""
 
 import io
+import logging
 import os
 import signal
 import sys
@@ -38,6 +39,16 @@ def stream_at(path: Path) -> TextIO | None:
 def abandon_stdout() -> None:
     """Python flushes stdout as it exits, and would report a broken one again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def log_filter(shown: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
+    log = logging.getLogger("venus")
+    log.addFilter(shown)
+    try:
+        yield
+    finally:
+        log.removeFilter(shown)
 
 
 @contextmanager

@@ -3,17 +3,17 @@
 import logging
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from textwrap import indent
 
-from venus._cli import output
+from venus._cli import output, terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
 from venus._errors import Refusal
-from venus._project import root_of
+from venus._files import real_path
+from venus._project import LUA, TESTS, root_for
 from venus._testing import discovery, junit
 from venus._testing.runner import Result, run_file
 
@@ -32,7 +32,7 @@ class Test(Command):
         worlds = partial(self._world, root, jit=not self.no_jit)
         files = dict.fromkeys(file for path in paths or [root] for file in discovery.files_in(path, root))
         results = []
-        with _warnings_once():
+        with terminal.log_filter(_new_warnings()):
             for file in files:
                 for result in run_file(worlds, file):
                     results.append(result)
@@ -40,7 +40,7 @@ class Test(Command):
         if self.junit:
             output.write("--junit", self.junit, junit.report(results))
         if not results:
-            wanted = f"{discovery.FOLDER}/**/*{discovery.ENDING}"
+            wanted = f"{TESTS}/**/*{discovery.ENDING}"
             print(f"no tests: they are the functions that each {wanted} returns", file=sys.stderr)
             return SCRIPT_FAILED
         failed = sum(bool(result.failures) for result in results)
@@ -49,11 +49,11 @@ class Test(Command):
 
     def _existing(self, given: Path) -> Path:
         path = self._locate(given)
-        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where this says no
-            return Path(os.path.realpath(path))
+        if os.path.isdir(path):
+            return real_path(path)
         if not os.path.lexists(path):
             raise Refusal(f"{given}: there is no such file or folder")
-        if path.suffix.lower() != ".lua":
+        if path.suffix.lower() != LUA:
             raise Refusal(f"{given}: give a Lua file or a folder")
         return path
 
@@ -61,7 +61,7 @@ class Test(Command):
         """A folder given to `--mod` may lie anywhere, so it says nothing of the project."""
         mods = [os.path.realpath(folder) for folder in self._mod_folders() or ()]
         if not paths or any(map(paths[0].is_relative_to, mods)):
-            return root_of(Path("test"))
+            return root_for(Path())
         return discovery.project_of(paths[0])
 
 
@@ -73,8 +73,7 @@ def _show(result: Result) -> None:
     sys.stdout.flush()
 
 
-@contextmanager
-def _warnings_once() -> Iterator[None]:
+def _new_warnings() -> Callable[[logging.LogRecord], bool]:
     """Every world would repeat the project's warnings. Errors are shown with their tests."""
     shown: set[str] = set()
 
@@ -84,9 +83,4 @@ def _warnings_once() -> Iterator[None]:
         shown.add(record.getMessage())
         return True
 
-    log = logging.getLogger("venus")
-    log.addFilter(is_news)
-    try:
-        yield
-    finally:
-        log.removeFilter(is_news)
+    return is_news

@@ -1,6 +1,5 @@
 """The file that an edit world has open, and all that the file alone holds: scripts, prefabs and comments."""
 
-import os
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from venus._editing.spans import Text
 from venus._editing.splicer import splice
 from venus._editing.values import Table, Value, same, word_for
 from venus._errors import Refusal, SceneError
-from venus._files import MB, write_whole
+from venus._files import MB, real_path, write_whole
 from venus._layout.document import Document, uncollected
 from venus._layout.entry import Entry, ScriptEntry
 from venus._layout.scene import Scene
@@ -37,7 +36,7 @@ class Sheet:
         """The scene has just been built."""
         self._options, self._systems, self._scene = options, systems, scene
         project, library = options.project, systems.library
-        self._on_disk = {Path(os.path.realpath(project.root / scene.file)): scene.data}
+        self._on_disk = {real_path(project.root / scene.file): scene.data}
         self._scripts: dict[Node, _Scripts] = {}
         self._overrider = Overrider(project, project.mod_of(scene.file), options.types, library.script_file)
         self._origins = Origins(options, library, scene)
@@ -95,7 +94,7 @@ class Sheet:
 
     def save(self, path: Path) -> None:
         project = self._options.project
-        real, label = Path(os.path.realpath(project.root / path)), project.label(project.root / path)
+        real, label = real_path(project.root / path), project.label(project.root / path)
         with uncollected():
             now = {node: self._data(node) for node in self._systems.graph.nodes.values()}
             content = splice(self._text, self._file(now))

@@ -1,10 +1,9 @@
 """Opens a YAML file as a document."""
 
-import os
 from pathlib import Path
 
 from venus._errors import GAME, Problem, Refusal, SceneError
-from venus._files import read_bytes
+from venus._files import read_bytes, real_path
 from venus._layout.document import Document
 from venus._limits import Limits
 from venus._project import YAML_SUFFIXES, Project, relative_name
@@ -16,10 +15,10 @@ def open_document(project: Project, name: Path, limits: Limits) -> Document:
     try:
         if not path.exists():
             inside = path.is_relative_to(project.root)
-            top = project.root if inside else Path(os.path.realpath(path.parent))
+            top = project.root if inside else real_path(path.parent)
             path = project.search(top, relative_name(project.label(path) if inside else path.name), YAML_SUFFIXES)
         # The label tells whose names the file holds, by whichever way the host came to it.
-        if len(project.folders) > 1 and project.mod_of(project.label(real := Path(os.path.realpath(path)))) != GAME:
+        if len(project.folders) > 1 and project.mod_of(project.label(real := real_path(path))) != GAME:
             path = real
         return Document(project.label(path), read_bytes(path, limits.scene_size))
     except (Refusal, OSError) as error:

@@ -1,22 +1,20 @@
 """Where scenes and prefabs come from."""
 
-import os
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from venus._errors import GAME, Problem, SceneError
+from venus._files import real_path
 from venus._layout.document import Document, uncollected
 from venus._layout.files import open_document
-from venus._layout.names import PREFABS
 from venus._layout.parser import parse
-from venus._layout.patches import PATCHES, ignored
+from venus._layout.patches import ignored
 from venus._layout.prefabs import Prefab, Shelf
 from venus._layout.scene import Scene, read_prefab, read_scene
 from venus._limits import Limits
-from venus._project import YAML_SUFFIXES, Project
+from venus._project import PATCHES, PREFABS, YAML_SUFFIXES, Project
 from venus._scene.component_type import ComponentType
 
 _Result = TypeVar("_Result")
@@ -102,7 +100,7 @@ class Library:
     def is_prefab(self, path: Path) -> bool:
         """Whether it is a prefab's file or a patch, existing or not. A relative path starts at the project's root."""
         path = self._project.root / path
-        real = Path(os.path.realpath(path))
+        real = real_path(path)
         places = (self._project.within_mod(self._project.label(each)) for each in (path, real))
         inside = any(
             file.lower().startswith(PREFABS + "/") or (mod != GAME and file.lower().startswith(PATCHES + "/"))
@@ -112,7 +110,7 @@ class Library:
 
     def refresh(self, path: Path) -> None:
         """Read a changed prefab again. If it or one that uses it is invalid, raise SceneError and keep the old ones."""
-        path = Path(os.path.realpath(self._project.root / path))
+        path = real_path(self._project.root / path)
         self._behind.add(path)
         if len(self._behind) > 1:
             with suppress(SceneError):
@@ -133,7 +131,7 @@ class Library:
             except SceneError as error:
                 failures.append(error.problems)
                 continue
-            entries = (entry if entry.named else replace(entry, name=Path(draft.file).stem).measure(),)
+            entries = (draft.named(entry),)
             objects, ui_objects = ((), entries) if ui else (entries, ())
             return Scene(
                 draft.file, objects, ui_objects, draft.warnings + self.take_warnings(), document.data, is_prefab=True

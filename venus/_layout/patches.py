@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from venus._errors import GAME, Problem, Refusal
-from venus._layout.names import PREFABS
-from venus._project import YAML_SUFFIXES, Project, subfolder
-
-PATCHES = "patches"
+from venus._files import real_path
+from venus._project import PATCHES, YAML_SUFFIXES, Project, subfolder
 
 
 class Patches:
@@ -30,12 +28,12 @@ class Patches:
     def _add(self, project: Project, mod: str, folder: Path, file: Path) -> None:
         owner, _, name = project.label(file.relative_to(folder)).partition("/")
         try:
-            patch = Path(os.path.realpath(file))
+            patch = real_path(file)
             if not project.holds(mod, patch):
                 raise Refusal("it is a link that leads outside its mod")
             if not name:
                 raise Refusal(f"it belongs in a folder named for the prefab's mod, as in {PATCHES}/{GAME}/{owner}")
-            self.of.setdefault(project.find(PREFABS, f"{owner}:{name}", YAML_SUFFIXES), []).append(patch)
+            self.of.setdefault(project.prefab(f"{owner}:{name}"), []).append(patch)
         except Refusal as refusal:
             self.strays[file] = ignored(Problem(project.label(file), 1, 1, str(refusal)))
 
@@ -49,7 +47,7 @@ def ignored(problem: Problem, patch: str | None = None, where: str = "") -> Prob
 
 def _files(project: Project, mod: str, folder: Path) -> Iterator[Path]:
     """A link to a folder is not followed, but given as a file, so that one which leaves the mod is reported."""
-    if not project.holds(mod, Path(os.path.realpath(folder))):
+    if not project.holds(mod, real_path(folder)):
         yield folder
         return
     for above, folders, files in os.walk(folder):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -153,8 +153,7 @@ class Shelf:
         except SceneError as error:
             self._failures[key] = error.problems[: 2 * MOST_PROBLEMS]
             return
-        if not root.named:
-            root = replace(root, name=Path(draft.file).stem).measure()
+        root = draft.named(root)
         if (path, not ui) not in self._prefabs:
             self.warnings += draft.warnings
         for patch in self.patches.of.get(path, ()):

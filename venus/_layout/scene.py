@@ -1,7 +1,8 @@
 """Reads a scene file or a prefab file as checked entries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from venus._assets import find_asset, find_clip
 from venus._errors import Problem, Refusal
@@ -37,6 +38,10 @@ class Draft:
     """Each `prefab:` key, and whether it is on a UI object."""
     problems: set[Problem]
     warnings: list[Problem]
+
+    def named(self, root: Entry) -> Entry:
+        """A prefab's object goes by the name of its file, unless it has one of its own."""
+        return root if root.named else replace(root, name=Path(self.file).stem).measure()
 
 
 @dataclass

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from venus._errors import GAME, Problem
+from venus._files import real_path
 from venus._mods.manifest import Manifest, Need, read_manifest
 from venus._mods.mod import Mod
 from venus._project import Project
@@ -19,7 +20,7 @@ _LITTER = (".", "__MACOSX")
 def discover(project: Project, given: Iterable[str | os.PathLike[str]] | None, version: str | None) -> list[Mod]:
     """Those that load, in starting order, then the skipped. `version` is the project's."""
     folders = _installed(project) if given is None else [_locate(project, each) for each in given]
-    manifests = [read_manifest(project, each) for each in dict.fromkeys(Path(os.path.realpath(f)) for f in folders)]
+    manifests = [read_manifest(project, each) for each in dict.fromkeys(real_path(f) for f in folders)]
     by_key = _claim_ids(project, manifests, version)
     for manifest in manifests:
         for need in () if manifest.problems else manifest.needs:
@@ -39,7 +40,7 @@ def _installed(project: Project) -> list[Path]:
         entries = sorted(project.mods_folder.iterdir()) if project.mods_folder else []
     except OSError:
         return []
-    return [each for each in entries if not each.name.startswith(_LITTER) and os.path.isdir(each)]  # noqa: PTH112
+    return [each for each in entries if not each.name.startswith(_LITTER) and os.path.isdir(each)]
 
 
 def _locate(project: Project, folder: str | os.PathLike[str]) -> Path:

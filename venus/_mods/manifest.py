@@ -16,7 +16,7 @@ from venus._layout.parser import parse
 from venus._layout.reader import Reader
 from venus._layout.versions import A_VERSION, read_range, version_in
 from venus._limits import Limits
-from venus._project import YAML_SUFFIXES, Project
+from venus._project import MANIFEST, YAML_SUFFIXES, Project
 
 _KEYS = ("id", "version", "depends")
 # For people and launchers to read.
@@ -52,12 +52,12 @@ class Manifest:
 
 def read_manifest(project: Project, folder: Path) -> Manifest:
     """`folder` is a real path. What could be read is kept, so that even a broken mod can be named."""
-    file = project.label(folder / "mod.yaml")
+    file = project.label(folder / (MANIFEST + YAML_SUFFIXES[0]))
     manifest = Manifest(folder, project.label(Path(folder.name)), (file, 0, 0))
     try:
         if folder == project.root:
             raise Refusal("the project cannot be its own mod")
-        document = open_document(project, project.search(folder, "mod", YAML_SUFFIXES), _LIMITS)
+        document = open_document(project, project.search(folder, MANIFEST, YAML_SUFFIXES), _LIMITS)
         with document.reading():
             _fill(manifest, Reader(document), parse(document, _LIMITS))
         manifest.warnings = document.warnings

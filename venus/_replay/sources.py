@@ -6,19 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from venus._errors import Refusal
-from venus._files import read_bytes, text_digest
+from venus._files import name_text, read_bytes, text_digest
 from venus._hub import Hub
-from venus._project import SETTINGS, YAML_SUFFIXES, subfolder
+from venus._project import LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES, subfolder
 from venus._replay.records import HASH_BYTES, Restored
 
-_FOLDERS = {"scripts": (".lua",), "scenes": YAML_SUFFIXES, "prefabs": YAML_SUFFIXES, "patches": YAML_SUFFIXES}
+_FOLDERS = {SCRIPTS: (LUA,), SCENES: YAML_SUFFIXES, PREFABS: YAML_SUFFIXES, PATCHES: YAML_SUFFIXES}
 
 
 def relative(path: Path, start: Path) -> str:
     """As a recording names it. It stays whole if it is on another drive."""
     with suppress(ValueError):
         path = Path(os.path.relpath(path, start))
-    return os.fsencode(path.as_posix()).decode(errors="replace")
+    return name_text(path.as_posix())
 
 
 def survey(hub: Hub, start: str | Restored) -> dict[str, bytes]:
@@ -26,11 +26,10 @@ def survey(hub: Hub, start: str | Restored) -> dict[str, bytes]:
     root, limits = hub.options.project.root, hub.options.limits
     files = {relative(path, root): path for path in _sources(root, SETTINGS)}
     for mod in hub.mods:
-        printable_id = relative(Path(mod.id), Path())  # A skipped mod's id may be its folder's name, in any bytes.
-        for path in _sources(mod.path, "mod"):
+        for path in _sources(mod.path, MANIFEST):
             # A mod from elsewhere goes by its id, since another machine has it in another place.
             inside = path.is_relative_to(root)
-            files[relative(path, root) if inside else f"{printable_id}:{relative(path, mod.path)}"] = path
+            files[relative(path, root) if inside else f"{mod.id}:{relative(path, mod.path)}"] = path
     if isinstance(start, str):
         files[start] = root / start
     digests = {}

@@ -8,11 +8,9 @@ from contextlib import suppress
 import msgspec
 
 from venus._core import Core
-from venus._director import FOLDER
 from venus._errors import Refusal
 from venus._layout.document import uncollected
 from venus._mods.mod import Mod
-from venus._project import YAML_SUFFIXES
 from venus._saving import devices, objects
 from venus._saving.state import ClockState, LuaState, SaveState, ScreenState, Token
 from venus._scene.stage import Request
@@ -76,7 +74,7 @@ def restore(core: Core, state: SaveState, warn: Callable[[str], None]) -> int:
     stage = systems.stage
     stage.name, stage.request = state.scene, Request(*state.next_scene) if state.next_scene else None
     with suppress(Refusal):
-        stage.path = core.options.project.find(FOLDER, state.scene, YAML_SUFFIXES) if state.scene else None
+        stage.path = core.options.project.scene(state.scene) if state.scene else None
     core.director.started_mods.update(state.started_mods)
 
     runtime.publish(systems.clock.now)

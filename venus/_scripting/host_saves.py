@@ -1,7 +1,7 @@
 """What trusted Lua asks as it writes or reads a save."""
 
 from venus._journal import Journal
-from venus._project import Project
+from venus._project import LUA, SCRIPTS, Project
 from venus._scene.graph import Graph
 from venus._scripting.wire import to_text
 
@@ -19,6 +19,6 @@ class SaveRequests:
     def warn_of_loss(self, script: bytes) -> None:
         name = to_text(script)
         message = f"the script {name} is gone or does not load; what the save has for it is kept for the next save"
-        file = self._project.expected("scripts", name, ".lua")
-        mod_is_gone = ":" in name and file == f"scripts/{name}.lua"
+        file = self._project.expected_script(name)
+        mod_is_gone = ":" in name and file == f"{SCRIPTS}/{name}{LUA}"
         self._journal.warning(name if mod_is_gone else file, message)

@@ -7,13 +7,12 @@ from pathlib import Path
 from venus._errors import GAME
 from venus._files import read_bytes, text_digest
 from venus._limits import Limits
-from venus._project import Project
+from venus._project import LUA, SCRIPTS, Project
 from venus._scripting import guards, lexer, syntax_hints
 from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
 
-FOLDER = "scripts"
-_FOLDER_AND_SUFFIX = re.compile(r"^scripts/|\.lua$", re.IGNORECASE)
+_FOLDER_AND_SUFFIX = re.compile(f"^{SCRIPTS}/|{re.escape(LUA)}$", re.IGNORECASE)
 
 
 class ScriptFiles(dict[str, Path]):
@@ -44,7 +43,7 @@ class ScriptRequests:
         self._watchdog = watchdog
 
     def locate(self, name: bytes) -> bytes:
-        return to_bytes(self._files.enrol(self._project.find(FOLDER, to_text(name), (".lua",))))
+        return to_bytes(self._files.enrol(self._project.script(to_text(name))))
 
     def has_script(self, label: bytes) -> bool:
         return self._files[to_text(label)].exists()
@@ -55,7 +54,7 @@ class ScriptRequests:
         return to_bytes(f"{mod}:{_FOLDER_AND_SUFFIX.sub('', file)}")
 
     def expected_script(self, name: bytes) -> bytes:
-        return to_bytes(self._project.expected(FOLDER, to_text(name), ".lua"))
+        return to_bytes(self._project.expected_script(to_text(name)))
 
     def read_script(self, label: bytes) -> bytes:
         return read_bytes(self._files[to_text(label)], self._limits.script_size)

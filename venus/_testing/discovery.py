@@ -5,29 +5,30 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from venus._errors import Refusal
-from venus._project import SETTINGS, _has_yaml, root_of, subfolder
+from venus._files import real_path
+from venus._project import MANIFEST, SCRIPTS, SETTINGS, TESTS, has_yaml, root_for, root_of, subfolder
 
-FOLDER, ENDING = "tests", "_test.lua"
+ENDING = "_test.lua"
 
 
 def project_of(path: Path) -> Path:
     """As `root_of`, but `tests/` is not mistaken for the project, even if it has a folder named `scripts`."""
-    start = path / ENDING if os.path.isdir(path) else path  # noqa: PTH112 - Path.is_dir raises where this says no
-    root = root_of(start)
-    tests = next((each for each in start.parents if each.name.lower() == FOLDER), None)
-    if not tests or _has_yaml(root, SETTINGS):
+    start = path if os.path.isdir(path) else path.parent
+    root = root_for(start)
+    tests = next((each for each in (start, *start.parents) if each.name.lower() == TESTS), None)
+    if not tests or has_yaml(root, SETTINGS):
         return root
-    unmarked = root == start.parent and not (subfolder(root, "scripts") or subfolder(root, FOLDER))
+    unmarked = root == start and not (subfolder(root, SCRIPTS) or subfolder(root, TESTS))
     return root_of(tests) if root == tests or unmarked else root
 
 
 def files_in(path: Path, root: Path) -> list[Path]:
     """A Lua file itself, or the test files below a folder. For a project or a mod, that means its `tests/`."""
-    if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where this says no
+    if not os.path.isdir(path):
         return [path]
-    path = Path(os.path.realpath(path))
-    whole = path == Path(os.path.realpath(root)) or _has_yaml(path, SETTINGS) or _has_yaml(path, "mod")
-    top = subfolder(path, FOLDER) if whole else path
+    path = real_path(path)
+    whole = path == real_path(root) or has_yaml(path, SETTINGS) or has_yaml(path, MANIFEST)
+    top = subfolder(path, TESTS) if whole else path
     return sorted(_walk(top)) if top else []
 
 

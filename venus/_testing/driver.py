@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from venus._director import FOLDER
 from venus._errors import Refusal, SceneError
 from venus._input.pointers import MOUSE, Point
 from venus._limits import LONGEST_FRAME
-from venus._project import YAML_SUFFIXES, Missing
+from venus._project import SCENES, YAML_SUFFIXES, Missing
 from venus._scene import cameras, space
 from venus._scene.node import Node
 from venus._scripting.bridge import Request, requests_of
@@ -107,9 +106,9 @@ class Driver:
         _limit(self._loads, MOST_LOADS, "scene loads")
         project = self._hub.options.project
         try:
-            path = project.find(FOLDER, name, YAML_SUFFIXES)
+            path = project.scene(name)
         except Missing:
-            if not name.startswith(f"{FOLDER}/"):
+            if not name.startswith(f"{SCENES}/"):
                 raise
             path = project.find("", name, YAML_SUFFIXES)  # As the command line names it.
         self._world.load_scene(path)
