@@ -65,6 +65,7 @@ class Character:
         self.half_height, self.radius = shapes.Sizer(scale).capsule(values)
         self.shape = shapes.capsule(self.half_height, self.radius)
         self.slope = math.radians(values["max_slope"] + 0.1)  # A ramp of just that angle is ground.
+        self._least_rise = math.cos(self.slope)
         self.filter = rapier.QueryFilter(
             rapier.QueryFilterFlags.EXCLUDE_SENSORS, shapes.groups(values), None, self.body.handle
         )
@@ -77,7 +78,7 @@ class Character:
         raise NotImplementedError
 
     def is_walkable(self, normal: glm.dvec3) -> bool:
-        return normal.y >= math.cos(self.slope)
+        return normal.y >= self._least_rise
 
     def feel(self, shape: rapier.SharedShape, at: glm.dvec3, way: glm.dvec3, reach: float) -> Touch | None:
         """What a shape would meet first. `way` has length 1."""
@@ -94,13 +95,13 @@ class Character:
         face = queries.cast_ray_and_get_normal(
             rapier.Ray(xyz(origin), xyz(-normal)), self.radius / 2, True, self.filter
         )
-        if face and glm.dot(vec(face[1].normal), normal) > _ON_A_FACE:
-            point, normal = origin - normal * face[1].time_of_impact, vec(face[1].normal)
+        if face and glm.dot(exact := vec(face[1].normal), normal) > _ON_A_FACE:
+            point, normal = origin - normal * face[1].time_of_impact, exact
         return Touch(self.around.parts[handle], point, normal)
 
     def feel_ground(self, at: glm.dvec3, reach: float) -> Ground | None:
         """What it could stand on within `reach` below."""
-        slack = (1 - THINNER) * self.radius / math.cos(self.slope)
+        slack = (1 - THINNER) * self.radius / self._least_rise
         touch = self.feel(self._ball, at, -UP, self.half_height + slack + reach)
         if touch is None:
             return None
@@ -132,9 +133,9 @@ class Character:
     def ray_down(self, origin: glm.dvec3, length: float) -> Ground | None:
         ray = rapier.Ray(xyz(origin), (0, -1, 0))
         found = self.around.world.query_pipeline.cast_ray_and_get_normal(ray, length, True, self.filter)
-        if found is None or not self.is_walkable(vec(found[1].normal)):
+        if found is None or not self.is_walkable(normal := vec(found[1].normal)):
             return None
-        return Ground(self.around.parts[found[0]], vec(found[1].normal), found[1].time_of_impact)
+        return Ground(self.around.parts[found[0]], normal, found[1].time_of_impact)
 
     def stand_on(self, ground: Ground | None) -> None:
         if ground and not self.orders.landed:
@@ -145,6 +146,8 @@ class Character:
 
     def touch(self, struck: list[glm.dvec3], near: list[glm.dvec3]) -> None:
         """A contact begins when a surface is struck, and lasts while it is near."""
+        if not (struck or self.surfaces):
+            return
         kept = [normal for normal in near + struck if _among(normal, self.surfaces)]
         for normal in struck:
             if not _among(normal, kept):

@@ -17,6 +17,8 @@ _HOVER = 0.015
 _NEAR = 0.04
 # A kinematic body that comes from further away than this within a step has jumped, and does not push.
 _PUSH_REACH = 2.0
+_Obstacle = tuple[Touch | None, float]
+"""What is close by on one side and too steep to walk on and, if it is a step, its height."""
 
 
 class Controller(Character):
@@ -38,13 +40,14 @@ class Controller(Character):
         move, self.orders.move = self.orders.move, glm.dvec3()
         start = vec(self.body.rigid.translation)
         struck: list[glm.dvec3] = []
+        self._felt: dict[tuple[glm.dvec3, glm.dvec3], _Obstacle] = {}
         at, ground = self._walk(start, move, struck) if self.ground and move.y <= 0 else self._fly(start, move, struck)
         near = [found for normal in self.surfaces if (found := self._surface_towards(at, normal))]
         self.stand_on(ground)
         self.touch([found for normal in struck if (found := self._surface_towards(at, normal))], near)
 
         at = self._ride(at)
-        target = glm.clamp(at, glm.dvec3(-FARTHEST), glm.dvec3(FARTHEST))
+        target = glm.clamp(at, -FARTHEST, FARTHEST)
         self.moved = target != start
         if self.moved:
             self.body.rigid.set_next_kinematic_translation(xyz(target))
@@ -103,10 +106,15 @@ class Controller(Character):
         )
         return found[1] if found else None
 
-    def _obstacle_towards(self, at: glm.dvec3, normal: glm.dvec3) -> tuple[Touch | None, float]:
-        """What is close by on that side and too steep to walk on and, if it is a step, its height."""
+    def _obstacle_towards(self, at: glm.dvec3, normal: glm.dvec3) -> _Obstacle:
+        """A step asks about one obstacle up to three times: to climb it, as newly struck, and as still near."""
         if self.is_walkable(normal):
             return None, 0
+        if (found := self._felt.get((at, normal))) is None:
+            found = self._felt[at, normal] = self._feel_obstacle(at, normal)
+        return found
+
+    def _feel_obstacle(self, at: glm.dvec3, normal: glm.dvec3) -> _Obstacle:
         touch = self.feel(self._thin, at, -normal, (1 - THINNER) * self.radius + _NEAR)
         if touch is None or self.is_walkable(touch.normal):
             return None, 0
@@ -130,6 +138,8 @@ class Controller(Character):
     def _ride(self, at: glm.dvec3) -> glm.dvec3:
         """Where the bodies that move in this step leave it."""
         floor = self.ground.part.body if self.ground else None
+        if not (floor or self.around.sweeps):
+            return at
         shoves = {floor: self.around.carried(floor, at)} if floor else {}
         for body in self._movers_near(at):
             if body is not floor and any(way := self.around.carried(body, at)):

@@ -8,6 +8,8 @@ from venus._physics.questions import Filter, Hit
 from venus._physics.records import vec, xyz
 from venus._scene.node import Node
 
+_EVERYTHING, _SOLIDS = rapier.QueryFilter(), rapier.QueryFilter(rapier.QueryFilterFlags.EXCLUDE_SENSORS)
+
 
 def raycast(
     queries: rapier.QueryPipeline, parts: Parts, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter
@@ -39,10 +41,12 @@ def overlap_sphere(
 
 
 def _filter(parts: Parts, among: Filter) -> rapier.QueryFilter:
+    if among.mask is None and among.ignore is None:
+        return _EVERYTHING if among.triggers else _SOLIDS
+
     # Not Rapier's groups: those would also ask whether the collider's own mask accepts the query.
     def accepts(handle: rapier.ColliderHandle, _: rapier.Collider) -> bool:
         part = parts.by_handle[handle]
         return (among.mask is None or part.layer in among.mask) and among.ignore not in (part.node, part.owner)
 
-    flags = None if among.triggers else rapier.QueryFilterFlags.EXCLUDE_SENSORS
-    return rapier.QueryFilter(flags, predicate=accepts if among.mask is not None or among.ignore else None)
+    return (_EVERYTHING if among.triggers else _SOLIDS).predicate(accepts)

@@ -16,7 +16,7 @@ UP = glm.dvec3(0, 1, 0)
 
 def vec(vector: Any) -> glm.dvec3:
     """One of Rapier's vectors or points."""
-    return glm.dvec3(vector.x, vector.y, vector.z)
+    return glm.dvec3(*vector.to_tuple())
 
 
 def xyz(vector: glm.dvec3) -> tuple[float, float, float]:

@@ -1,5 +1,7 @@
 """The dynamic character: a body that the solver moves, whose velocity is steered before each step."""
 
+from collections.abc import Iterator
+
 import rapier3d as rapier
 from pyglm import glm
 
@@ -32,11 +34,12 @@ class Walker(Character):
         rigid, dt, ground, orders = self.body.rigid, self.around.dt, self.ground, self.orders
         velocity = vec(rigid.linvel)
         if ground:
-            self.floor = shortened(self.around.carried(ground.part.body, vec(rigid.translation)) / dt, FASTEST)
+            self.floor = shortened(self._velocity_of(ground), FASTEST)
         aim = _level(self._off_steep_slopes(orders.move) + self.floor)
 
         # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
-        drift = min(_level(velocity) - self.aim, _level(velocity) - aim, key=glm.length)
+        level = _level(velocity)
+        drift = min(level - self.aim, level - aim, key=glm.length)
         if ground or not any(normal.y > 0.05 for normal in self.surfaces):  # It has no grip on a steep slope.
             drift -= shortened(drift, _GRIP * dt)
         self.aim, steered = aim, aim + drift
@@ -65,7 +68,7 @@ class Walker(Character):
         if ground and self.sticks and (ground.gap or 0) > TOUCHING:
             ground = self._slope_touched() or ground
         if ground:
-            floor = self.around.carried(ground.part.body, vec(rigid.translation)) / self.around.dt
+            floor = self._velocity_of(ground)
             leaving = glm.dot(velocity - floor, ground.normal)
             if self.sticks:
                 leaves = leaving > _THROWN and glm.dot(velocity - self.steered, ground.normal) > _THROWN
@@ -75,6 +78,10 @@ class Walker(Character):
             ground = None if leaves else ground
         self.stand_on(ground)
         self._feel_walls()
+
+    def _velocity_of(self, ground: Ground) -> glm.dvec3:
+        body = ground.part.body
+        return self.around.carried(body, vec(self.body.rigid.translation)) / self.around.dt if body else glm.dvec3()
 
     def _slope_touched(self) -> Ground | None:
         """At the foot of a slope the floor is felt first, and closing the gap to it would hold the walker back."""
@@ -107,25 +114,24 @@ class Walker(Character):
     def _feel_walls(self) -> None:
         walls = [
             (normal, push)
-            for normal, point, push in self._contacts()
-            if not self.is_walkable(normal) and not (self.ground and self.top_of_edge(point, normal))
+            for normal, point, push in self._contacts(steep=True)
+            if not (self.ground and self.top_of_edge(point, normal))
         ]
         self.touch([normal for normal, push in walls if push > 0], [normal for normal, _ in walls])
 
-    def _contacts(self) -> list[tuple[glm.dvec3, glm.dvec3, float]]:
-        """The normal, point and impulse of each, in the last step."""
+    def _contacts(self, steep: bool = False) -> Iterator[tuple[glm.dvec3, glm.dvec3, float]]:
+        """The normal, point and impulse of each in the last step, or of just those that are too steep to walk on."""
         assert self.capsule
-        world, found = self.around.world, []
-        for pair in world.narrow_phase.contact_pairs_with(self.capsule.handle):
-            first = pair.collider1 == self.capsule.handle
+        world, handle = self.around.world, self.capsule.handle
+        for pair in world.narrow_phase.contact_pairs_with(handle):
+            first = pair.collider1 == handle
             for manifold in pair.manifolds if pair.has_any_active_contact else ():
                 data = manifold.data
-                for contact in data.solver_contacts[:1]:
+                normal = -vec(data.normal) if first else vec(data.normal)
+                for contact in () if steep and self.is_walkable(normal) else data.solver_contacts[:1]:
                     point = vec(data.solver_contact_world_points(contact, world.rigid_bodies)[first])
-                    push = sum([each.impulse for each in manifold.points])
-                    found.append((-vec(data.normal) if first else vec(data.normal), point, push))
-        return found
+                    yield normal, point, sum([each.impulse for each in manifold.points])
 
 
 def _level(vector: glm.dvec3) -> glm.dvec3:
-    return glm.dvec3(vector.x, 0, vector.z)
+    return glm.dvec3(vector.x, 0.0, vector.z)

@@ -1,5 +1,6 @@
 """What trusted Lua may ask of physics. Vectors come as three finite numbers; each setter returns a warning or None."""
 
+from functools import lru_cache
 from typing import Any
 
 from pyglm import glm
@@ -11,10 +12,13 @@ from venus._scene import voxels
 from venus._scene.fields import Layers, shortened
 from venus._scene.graph import Graph
 from venus._scene.physics_components import FARTHEST, FASTEST, RIGID_BODY, SMALLEST, TERRAIN
-from venus._scripting.wire import Reference, Tag, Wire, pack_slots, to_bytes
+from venus._scripting.wire import Form, Tag, Wire, pack_slots, to_bytes
 
 _STRONGEST_GRAVITY = 10_000
 _STRONGEST_TORQUE = 1e12
+_HIT = Form(gameObject=Tag.GameObject, point=Tag.Vector3, normal=Tag.Vector3, distance=Tag.NUMBER)
+# In bytes. Only a mask that repeats its layers is longer.
+_LONGEST_REMEMBERED_MASK = 512
 
 
 def _limited(vector: glm.dvec3, longest: float, what: str) -> tuple[glm.dvec3, bytes | None]:
@@ -30,6 +34,9 @@ def _sum(a: glm.dvec3, b: glm.dvec3) -> glm.dvec3:
 class PhysicsRequests:
     def __init__(self, graph: Graph, physics: Physics, wire: Wire) -> None:
         self._graph, self._nodes, self._physics, self._wire = graph, graph.nodes, physics, wire
+        self._nil = wire.encode(None)
+        self._gravity, self._encoded_gravity = physics.gravity, wire.encode(physics.gravity)
+        self._remembered_layers = lru_cache(64)(self._layers)
 
     def add_impulse(self, slot: int, x: float, y: float, z: float) -> bytes | None:
         node = self._nodes[slot]
@@ -62,7 +69,7 @@ class PhysicsRequests:
         orders.move, warning = _limited(_sum(orders.move, glm.dvec3(x, y, z)), FASTEST, "the move in one step")
         return warning
 
-    def walk(self, slot: int, x: float, y: float, z: float) -> bytes | None:
+    def walk(self, slot: int, x: float, _y: float, z: float) -> bytes | None:
         velocity, warning = _limited(glm.dvec3(x, 0, z), FASTEST, "the speed")
         if not self._nodes[slot].doomed:
             self._physics.orders.of(self._nodes[slot]).move = velocity
@@ -87,7 +94,9 @@ class PhysicsRequests:
         self._graph.set_voxel(self._nodes[slot], voxels.within_reach((int(x), int(y), int(z)), "the voxel"), solid)
 
     def get_gravity(self) -> bytes:
-        return self._wire.encode(self._physics.gravity)
+        if self._gravity is not (gravity := self._physics.gravity):
+            self._gravity, self._encoded_gravity = gravity, self._wire.encode(gravity)
+        return self._encoded_gravity
 
     def set_gravity(self, x: float, y: float, z: float) -> bytes | None:
         gravity, warning = _limited(glm.dvec3(x, y, z), _STRONGEST_GRAVITY, "gravity")
@@ -99,16 +108,16 @@ class PhysicsRequests:
     ) -> bytes:
         hit = self._physics.raycast(glm.dvec3(x, y, z), glm.dvec3(dx, dy, dz), reach, self._filter(*options))
         if hit is None:
-            return self._wire.encode(None)
-        found = Reference(Tag.GameObject, hit.node.slot)
-        return self._wire.encode(
-            {"gameObject": found, "point": hit.point, "normal": hit.normal, "distance": hit.distance}
-        )
+            return self._nil
+        return _HIT.encode(hit.node.slot, 0, *hit.point, *hit.normal, hit.distance)
 
     def overlap_sphere(self, x: float, y: float, z: float, radius: float, *options: Any) -> bytes:
         centre, radius = shortened(glm.dvec3(x, y, z), 100 * FARTHEST), min(max(radius, SMALLEST / 10), 10 * FARTHEST)
         return pack_slots([node.slot for node in self._physics.overlap_sphere(centre, radius, self._filter(*options))])
 
     def _filter(self, mask: bytes | None, ignore: int, triggers: bool) -> Filter:
-        layers = Layers().check(self._wire.decode(mask), "mask") if mask else None
-        return Filter(layers, self._nodes.get(ignore), triggers)
+        read = self._layers if mask and len(mask) > _LONGEST_REMEMBERED_MASK else self._remembered_layers
+        return Filter(read(mask) if mask else None, self._nodes.get(ignore), triggers)
+
+    def _layers(self, mask: bytes) -> tuple[int, ...]:
+        return Layers().check(self._wire.decode(mask), "mask")

@@ -63,6 +63,7 @@ _MAKERS: dict[int, tuple[struct.Struct, Any]] = {
     Tag.Color: (struct.Struct("=3d"), glm.dvec4),
     Tag.Quaternion: (struct.Struct("=3d"), lambda x, y, z, w: glm.dquat(w, x, y, z)),
 }
+_WIDTHS = {Tag.NUMBER: 1, Tag.GameObject: 2, Tag.Vector3: 3}
 _CONSTANTS: dict[int, bool | None] = {Tag.NIL: None, Tag.FALSE: False, Tag.TRUE: True}
 
 
@@ -100,6 +101,27 @@ def pack_slots(slots: list[int]) -> bytes:
 
 def unpack_slots(data: bytes) -> list[int]:
     return array("i", data).tolist()
+
+
+class Form:
+    """Encodes maps that all have the same keys and types, several times faster than `Wire` does."""
+
+    def __init__(self, **tags: Tag) -> None:
+        self._parts: list[bytes | float] = [_HEAD.pack(_MAP, len(tags))]
+        self._places: list[int] = []
+        for key, tag in tags.items():
+            self._parts.append(_HEAD.pack(_STRING, len(key)) + key.encode() + bytes([tag]))
+            for _ in range(_WIDTHS[tag]):
+                self._places.append(len(self._parts))
+                self._parts.append(0.0)
+        self._struct = struct.Struct("=" + "".join(f"{len(p)}s" if isinstance(p, bytes) else "d" for p in self._parts))
+
+    def encode(self, *numbers: float) -> bytes:
+        """The numbers of each value in turn. An object's are its slot and 0."""
+        parts = self._parts.copy()
+        for place, number in zip(self._places, numbers, strict=True):
+            parts[place] = number if number == number else math.nan
+        return self._struct.pack(*parts)
 
 
 class Wire:
@@ -145,9 +167,8 @@ class Wire:
         elif isinstance(value, Mapping):
             self._put_map(out, value, depth)
         elif isinstance(value, numbers.Real):
-            if isinstance(value, numbers.Rational) and abs(int(value.numerator)) > LARGEST_WHOLE * int(
-                value.denominator
-            ):
+            exact = isinstance(value, numbers.Rational) and value
+            if exact and abs(int(exact.numerator)) > LARGEST_WHOLE * int(exact.denominator):
                 raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
             out += _HEAD.pack(_NUMBER, _safe(value))
         else:
