@@ -66,6 +66,9 @@ class ScriptError:
     """The id of the mod at fault; "game" for the project."""
 
     def __str__(self) -> str:
-        place = f"{self.script}:{self.line}" if self.line else self.script
         context = f" (in {self.callback} of {self.object})" if self.callback else ""
-        return printable(f"{place}: {self.message}{context}{mod_note(self.mod)}")
+        return printable(f"{place_of(self)}: {self.message}{context}{mod_note(self.mod)}")
+
+
+def place_of(error: ScriptError) -> str:
+    return f"{error.script}:{error.line}" if error.line else error.script

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from venus._errors import GAME, Problem, SceneError, ScriptError, mod_note
+from venus._errors import GAME, Problem, SceneError, ScriptError, mod_note, place_of
 from venus._wording import printable
 
 _log = logging.getLogger("venus")
@@ -43,9 +43,8 @@ class Journal:
         self.errors.append(error)
         if len(self.errors) > MOST_KEPT:
             del self.errors[: MOST_KEPT // 10]
-        place = f"{error.script}:{error.line}" if error.line else error.script
         # A halt is counted apart, or earlier errors at its line would hide why the script has stopped.
-        if self._admit(f"halts of {halt[1]}" if halt else f"errors at {place}", error.message):
+        if self._admit(f"halts of {halt[1]}" if halt else f"errors at {place_of(error)}", error.message):
             _log.error("%s", "\n    ".join([str(error), *map(printable, error.traceback)]))
 
     def refused(self, error: SceneError) -> None:

@@ -6,13 +6,18 @@ that has stopped for each source, and the latest one-shots.
 
 from collections import deque
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
-from venus._audio.clips import Clip
 from venus._scene.node import Node
 
 MOST_ONE_SHOTS = 1024
 Kind = Literal["start", "stop", "change"]
+
+
+class Clip(NamedTuple):
+    name: str
+    path: Path
 
 
 class Playback(NamedTuple):

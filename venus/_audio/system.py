@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import count
 
-from venus._audio.backlog import Backlog, Kind, Playback, Sound
-from venus._audio.clips import Clips
+from venus._assets import find_clip
+from venus._audio.backlog import Backlog, Clip, Kind, Playback, Sound
 from venus._errors import Refusal
-from venus._project import Project
+from venus._project import Project, tidy_name
 from venus._scene.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _SOURCE = AUDIO_SOURCE.name
+_MOST_CLIPS = 4096
 
 
 class Audio:
@@ -21,7 +23,8 @@ class Audio:
 
     def __init__(self, graph: Graph, project: Project) -> None:
         self._graph = graph
-        self._clips = Clips(project)
+        # Only success is remembered, so a file that appears later is found.
+        self._clip = lru_cache(_MOST_CLIPS)(partial(_find, project))
         self._backlog = Backlog()
         self._playing: dict[Node, Sound] = {}
         self._ids = count(1)
@@ -53,7 +56,7 @@ class Audio:
 
     def play_one_shot(self, clip: str, volume: float) -> None:
         playback = Playback(float(AUDIO_SOURCE.fields["volume"].type.clamp(volume)))
-        self._backlog.start(Sound(next(self._ids), self._clips.find(clip), playback, None))
+        self._backlog.start(Sound(next(self._ids), self._clip(clip), playback, None))
 
     def play(self, node: Node) -> None:
         """Start a source from the beginning, or refuse with the reason why it cannot play."""
@@ -64,7 +67,7 @@ class Audio:
             raise Refusal("its object is not active")
         if name is None:
             raise Refusal("it has no clip")
-        sound = Sound(next(self._ids), self._clips.find(name), _playback(node), node)
+        sound = Sound(next(self._ids), self._clip(name), _playback(node), node)
         self.stop(node)
         self._playing[node] = sound
         self._backlog.start(sound)
@@ -74,7 +77,7 @@ class Audio:
             self._backlog.stop(sound)
 
     def check(self, clip: str) -> None:
-        self._clips.find(clip)
+        self._clip(clip)
 
     def attached(self, node: Node) -> None:
         self.toggled(node)
@@ -91,6 +94,11 @@ class Audio:
             self.stop(node)
         elif sound := self._playing.get(node):
             self._backlog.change(sound, _playback(node))
+
+
+def _find(project: Project, written: str) -> Clip:
+    name = project.qualify(tidy_name(written))
+    return Clip(name, find_clip(project, name))
 
 
 def _playback(node: Node) -> Playback:

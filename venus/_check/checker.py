@@ -16,9 +16,9 @@ from venus._check.layouts import Layouts, Placement
 from venus._check.lookups import unknown_globals, unknown_members
 from venus._check.references import References
 from venus._check.scopes import read_facts
+from venus._collector import uncollected
 from venus._errors import GAME, Problem, Refusal
 from venus._files import read_bytes
-from venus._layout.document import uncollected
 from venus._project import YAML_SUFFIXES, split_name
 from venus._world import World
 

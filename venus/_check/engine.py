@@ -1,7 +1,7 @@
 """A world that loads scripts and attaches none. `lua/checking.lua` is the other side."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from venus._api import catalogue
@@ -93,8 +93,7 @@ class Engine:
 
     def _set_patience(self) -> None:
         if seconds := _PATIENCE.get(self._halts):
-            limits = replace(self._limits, time=min(seconds, self._limits.time))
-            self._runtime._bridge._watchdog._timesheet._limits = limits
+            self._runtime._bridge._watchdog.set_time_limit(min(seconds, self._limits.time))
 
 
 def _fields(found: Any) -> dict[str, Field]:

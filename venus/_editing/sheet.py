@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from venus._collector import uncollected
 from venus._editing import data
 from venus._editing.change import Change
 from venus._editing.data import Data
@@ -15,7 +16,7 @@ from venus._editing.splicer import splice
 from venus._editing.values import Table, Value, same, word_for
 from venus._errors import Refusal, SceneError
 from venus._files import MB, real_path, write_whole
-from venus._layout.document import Document, uncollected
+from venus._layout.document import Document
 from venus._layout.entry import Entry, ScriptEntry
 from venus._layout.scene import Scene
 from venus._scene.node import Node

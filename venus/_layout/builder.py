@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from venus._collector import uncollected
 from venus._errors import Refusal
-from venus._layout.document import uncollected
 from venus._layout.entry import Entry, ScriptEntry
 from venus._scene.graph import Graph
 from venus._scene.node import Node

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from functools import cached_property
 
 from ruamel.yaml.reader import Reader
 
+from venus._collector import uncollected
 from venus._errors import Problem, SceneError
 
 MOST_PROBLEMS = 1000
@@ -20,18 +20,6 @@ UNSPACED_KEY = re.compile(r"\w+:[^ ]")
 
 def unquoted_color(color: str) -> str:
     return f'YAML reads {color} as a comment; quote it: "{color}"'
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """For making millions of objects and no cyclic garbage. The collector would walk them again and again."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class Scalar:

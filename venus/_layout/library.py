@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from venus._collector import uncollected
 from venus._errors import GAME, Problem, SceneError
 from venus._files import real_path
-from venus._layout.document import Document, uncollected
+from venus._layout.document import Document
 from venus._layout.files import open_document
 from venus._layout.parser import parse
 from venus._layout.patches import ignored

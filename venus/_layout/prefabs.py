@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from venus._collector import uncollected
 from venus._errors import Problem, Refusal, SceneError
-from venus._layout.document import MOST_PROBLEMS, Document, Node, uncollected
+from venus._layout.document import MOST_PROBLEMS, Document, Node
 from venus._layout.entry import Entry, Tally
 from venus._layout.files import open_document
 from venus._layout.merge import Merger

@@ -1,9 +1,9 @@
 """Which mods there are, which of them can load, and in what order."""
 
-import heapq
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from venus._errors import GAME, Problem
@@ -81,20 +81,15 @@ def _unmet(need: Need, by_key: Mapping[str, Manifest], game_version: str | None)
 def _in_order(manifests: list[Manifest]) -> dict[Manifest, None]:
     """Each time, the first by id of those whose dependencies have all started. Some may never be."""
     by_key = {each.key: each for each in manifests}
-    awaited = {each.key: {need.id.lower() for need in each.needs} - {GAME} for each in manifests}
-    dependents = defaultdict(list)
-    for key, needs in awaited.items():
-        for need in needs:
-            dependents[need].append(key)
-    ready = sorted(key for key, needs in awaited.items() if not needs)
+    sorter = TopologicalSorter({each.key: {need.id.lower() for need in each.needs} - {GAME} for each in manifests})
+    with suppress(CycleError):  # It still gives those that no cycle holds up.
+        sorter.prepare()
+    ready: set[str] = set()
     order: dict[Manifest, None] = {}
-    while ready:
-        key = heapq.heappop(ready)
+    while ready := ready.union(filter(by_key.__contains__, sorter.get_ready())):
+        ready.remove(key := min(ready))
         order[by_key[key]] = None
-        for dependent in dependents[key]:
-            awaited[dependent].remove(key)
-            if not awaited[dependent]:
-                heapq.heappush(ready, dependent)
+        sorter.done(key)
     return order
 
 

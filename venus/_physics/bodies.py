@@ -8,7 +8,7 @@ from pyglm import glm
 
 from venus._physics.records import Body, Pose, vec, xyz
 from venus._scene.node import Node
-from venus._scene.physics_components import CHARACTER, CONTROLLER, RIGID_BODY
+from venus._scene.physics_components import CAPSULES, CHARACTER, CONTROLLER, RIGID_BODY
 
 _BUILDERS = {
     "dynamic": rapier.RigidBody.dynamic,
@@ -25,7 +25,7 @@ _USUAL_GRAVITY = 9.81
 
 def declared(node: Node) -> tuple[str, dict[str, Any]]:
     """The kind of body that an object asks for, and its fields; they are empty if it asks for none."""
-    for name in (CONTROLLER.name, CHARACTER.name):
+    for name in CAPSULES:
         if values := node.component(name):
             return name, values
     values = node.component(RIGID_BODY.name)
@@ -33,7 +33,7 @@ def declared(node: Node) -> tuple[str, dict[str, Any]]:
 
 
 def component_of(kind: str) -> str:
-    return kind if kind in (CONTROLLER.name, CHARACTER.name) else RIGID_BODY.name
+    return kind if kind in CAPSULES else RIGID_BODY.name
 
 
 def is_attached(body: Body) -> bool:

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._physics import bodies, crowds
-from venus._physics.parts import CAPSULES, Parts
+from venus._physics.parts import Parts
 from venus._physics.records import IDENTITY, Body, Entity, Pose
 from venus._scene import bulk
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._scene.physics_components import FARTHEST, LARGEST, PHYSICAL, SMALLEST
+from venus._scene.physics_components import CAPSULES, FARTHEST, LARGEST, PHYSICAL, SMALLEST
 
 _PHYSICAL = frozenset(kind.name for kind in PHYSICAL)
 _LARGEST_SCALE = 1e12
@@ -48,10 +48,6 @@ class Mirror:
     def body_of(self, node: Node) -> Body | None:
         entity = self.entities.get(node)
         return entity.body if entity else None
-
-    @property
-    def has_changes(self) -> bool:
-        return bool(self.changed)
 
     def fetch_velocity(self, node: Node) -> None:
         if body := self.body_of(node):

@@ -12,9 +12,8 @@ from venus._physics.terrain_shapes import ChunkShapes
 from venus._scene import voxels
 from venus._scene.fields import shortened
 from venus._scene.node import Node
-from venus._scene.physics_components import CHARACTER, COLLIDER, CONTROLLER, FARTHEST, SMALLEST, TERRAIN
+from venus._scene.physics_components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
 
-CAPSULES = (CONTROLLER.name, CHARACTER.name)
 SHAPED = (COLLIDER.name, *CAPSULES, TERRAIN.name)
 """The components that have parts."""
 

@@ -12,14 +12,14 @@ from venus._physics.character import Ground
 from venus._physics.contacts import Pair
 from venus._physics.faults import is_fault
 from venus._physics.orders import OrderBook
-from venus._physics.parts import CAPSULES, SHAPED, shaping
+from venus._physics.parts import SHAPED, shaping
 from venus._physics.records import IDENTITY, Body, Entity, Part, Pose
 from venus._physics.simulation import Simulation
 from venus._physics.trial import survives
 from venus._physics.walker import Walker
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._scene.physics_components import PHYSICAL, TERRAIN
+from venus._scene.physics_components import CAPSULES, PHYSICAL, TERRAIN
 
 _TYPES = {kind.name: kind for kind in PHYSICAL}
 

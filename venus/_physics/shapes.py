@@ -48,9 +48,9 @@ def capsule(half_height: float, radius: float) -> rapier.SharedShape:
     return rapier.SharedShape.capsule_y(half_height, radius)
 
 
-def layer_bits(layers: Iterable[int]) -> int:
+def _layer_bits(layers: Iterable[int]) -> int:
     return sum([1 << layer for layer in layers])
 
 
 def groups(values: Values) -> rapier.InteractionGroups:
-    return rapier.InteractionGroups(rapier.Group(1 << values["layer"]), rapier.Group(layer_bits(values["mask"])))
+    return rapier.InteractionGroups(rapier.Group(1 << values["layer"]), rapier.Group(_layer_bits(values["mask"])))

@@ -147,7 +147,7 @@ class Simulation:
 
     def _drive(self) -> None:
         """A kinematic body with a velocity moves its object, and so sweeps as if a script had."""
-        if self.mirror.driven or self.mirror.has_changes:
+        if self.mirror.driven or self.mirror.changed:
             self.mirror.update()
         for body in self.mirror.driven:
             spin = glm.radians(body.values["angular_velocity"]) * _DT

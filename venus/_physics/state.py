@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from venus._scene.physics_components import FARTHEST, FASTEST
+from venus._scene.voxels import Cell
 
 Slot = Annotated[int, Meta(ge=0, lt=2**32)]
 Index = Annotated[int, Meta(ge=0, lt=2**32)]
 PairId = Annotated[int, Meta(ge=0, lt=2**52)]
-Cell = tuple[int, int, int]
 
 _Unit = Annotated[float, Meta(ge=-2, le=2)]
 _Speed = Annotated[float, Meta(ge=-2 * FASTEST, le=2 * FASTEST)]

@@ -16,7 +16,7 @@ from venus._physics.questions import Filter, Hit
 from venus._physics.trail import Trail
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._scene.physics_components import CHARACTER, CONTROLLER, FARTHEST, RIGID_BODY
+from venus._scene.physics_components import CAPSULES, FARTHEST, RIGID_BODY
 
 if TYPE_CHECKING:
     from rapier3d import PhysicsWorld
@@ -78,7 +78,7 @@ class Physics:
             return
         if self.simulation is None:
             self.simulation = self._start(None)
-        if not (node.component(CONTROLLER.name) or node.component(CHARACTER.name)):
+        if not any(map(node.component, CAPSULES)):
             self.orders.forget(node)
         self.simulation.mirror.mark(node)
 

@@ -9,11 +9,10 @@ from typing import BinaryIO
 import msgspec
 
 from venus._errors import Refusal
+from venus._formats import OPENING, Format
 from venus._replay.records import End, Finished, Frame, Hash, Header, Record, Stored, Unstarted
 
-VERSION = 1
-_MAGIC = b"VenusRec"
-_OPENING = struct.Struct("<8sI")
+FORMAT = Format("recording", b"VenusRec", version=1)
 # A record's length, the checksum of that, and the checksum of its body and of all before it.
 # The first checksum tells a damaged length from a file that was cut.
 _PREFIX = struct.Struct("<III")
@@ -23,7 +22,7 @@ class Writer:
     """Each record is with the operating system before `write` returns."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file, self._due = file, _OPENING.pack(_MAGIC, VERSION)
+        self._file, self._due = file, FORMAT.opening
         self._checksum = zlib.crc32(self._due)
 
     def write(self, record: Header | Record) -> None:
@@ -52,11 +51,7 @@ class Recording:
 
 
 def read(data: bytes) -> Recording:
-    if not data or data[: len(_MAGIC)] != _MAGIC[: len(data)]:
-        raise Refusal("it is not a Venus recording" if data else "the file is empty")
-    version = _OPENING.unpack_from(data)[1] if len(data) >= _OPENING.size else VERSION
-    if version > VERSION:
-        raise Refusal(f"it is from a newer Venus: its format is {version}, and this one reads up to {VERSION}")
+    FORMAT.check(data)
     bodies = _bodies(data)
     if (first := next(bodies, None)) is None:
         raise Refusal("it is truncated, before its first frame")
@@ -81,7 +76,7 @@ def read(data: bytes) -> Recording:
 
 
 def _bodies(data: bytes) -> Iterator[bytes]:
-    at, running = _OPENING.size, zlib.crc32(data[: _OPENING.size])
+    at, running = OPENING.size, zlib.crc32(data[: OPENING.size])
     while at + _PREFIX.size <= len(data):
         length, of_length, checksum = _PREFIX.unpack_from(data, at)
         start = at + _PREFIX.size

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from venus._errors import Refusal
 from venus._replay import values
 from venus._replay.container import Stretch
-from venus._replay.records import HASH_BYTES, Finished, Frame, Operation, Stored, Unstarted
+from venus._replay.records import Finished, Frame, Operation, Stored, Unstarted, short_hash
 from venus._scripting.wire import to_bytes, to_text
 from venus._world import World
 
@@ -39,7 +39,7 @@ class Player:
         self._world.step(frame.dt)
 
     def matches(self, digest: bytes) -> bool:
-        return bytes.fromhex(self._world.hash())[:HASH_BYTES] == digest
+        return short_hash(self._world.hash()) == digest
 
     def launch(self, start: Callable[[], None]) -> None:
         self._attempts += 1

@@ -151,7 +151,7 @@ class Recorder:
         if self.failed:
             return
         began = time.thread_time()
-        digest = bytes.fromhex(self._world.hash())[: records.HASH_BYTES]
+        digest = records.short_hash(self._world.hash())
         self._costs.append(time.thread_time() - began)
         self._unhashed = 0
         self._write(records.Hash(digest))

@@ -111,3 +111,8 @@ class End(_Row, tag="end"):
 
 
 Record = Frame | Finished | Unstarted | Stored | Hash | End
+
+
+def short_hash(digest: str) -> bytes:
+    """What a recording keeps of `World.hash`."""
+    return bytes.fromhex(digest)[:HASH_BYTES]

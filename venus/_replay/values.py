@@ -7,9 +7,10 @@ from msgspec import Meta, Struct
 from pyglm import glm
 
 from venus._errors import Refusal
+from venus._scene.fields import LARGEST_WHOLE
 from venus._scripting.wire import Reference, Tag, Wire
 
-_Whole = Annotated[int, Meta(ge=0, le=2**53)]
+_Whole = Annotated[int, Meta(ge=0, le=LARGEST_WHOLE)]
 _VECTORS: dict[int, Any] = {2: glm.dvec2, 3: glm.dvec3, 4: glm.dvec4}
 
 

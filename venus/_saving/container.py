@@ -8,10 +8,10 @@ import msgspec
 
 from venus._errors import Refusal
 from venus._files import MB
+from venus._formats import Format
 from venus._saving.state import SaveState
 
-VERSION = 1
-_MAGIC = b"VenusSav"
+FORMAT = Format("save", b"VenusSav", version=1)
 # The magic, the version, the length of the body, and the checksum.
 _HEADER = struct.Struct("<8sIQ32s")
 
@@ -21,18 +21,15 @@ def pack(state: SaveState) -> bytes:
         body = zlib.compress(msgspec.msgpack.encode(state), level=1)
     except UnicodeEncodeError as error:
         raise Refusal(f"the text {error.object!r} is not valid Unicode") from None
-    return _HEADER.pack(_MAGIC, VERSION, len(body), _checksum(VERSION, body)) + body
+    return _HEADER.pack(FORMAT.magic, FORMAT.version, len(body), _checksum(FORMAT.version, body)) + body
 
 
 def unpack(data: bytes, megabytes: float) -> SaveState:
     """`megabytes` bounds its size once it is decompressed."""
-    if not data or data[: len(_MAGIC)] != _MAGIC[: len(data)]:
-        raise Refusal("it is not a Venus save" if data else "the file is empty")
+    FORMAT.check(data)
     if len(data) < _HEADER.size:
         raise Refusal("it is truncated")
     (_, version, length, checksum), body = _HEADER.unpack_from(data), data[_HEADER.size :]
-    if version > VERSION:
-        raise Refusal(f"it is from a newer Venus: its format is {version}, and this one reads up to {VERSION}")
     if len(body) < length:
         raise Refusal(f"it is truncated: {length - len(body):,} bytes are missing")
     if len(body) > length or checksum != _checksum(version, body):

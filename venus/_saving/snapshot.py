@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import msgspec
 
+from venus._collector import uncollected
 from venus._core import Core
 from venus._errors import Refusal
-from venus._layout.document import uncollected
 from venus._mods.mod import Mod
 from venus._saving import devices, objects
 from venus._saving.state import ClockState, LuaState, SaveState, ScreenState, Token

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from venus._physics.state import PhysicsState
+from venus._scene.fields import LARGEST_WHOLE
 
-Count = Annotated[int, Meta(ge=0, le=2**53)]
+Count = Annotated[int, Meta(ge=0, le=LARGEST_WHOLE)]
 Finite = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Seconds = Annotated[float, Meta(ge=0, le=1e18)]
 Point = tuple[Finite, Finite]

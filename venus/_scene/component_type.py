@@ -31,7 +31,7 @@ class ComponentType:
 
     def for_lua(self) -> dict[str, Any]:
         """What `lua/api/component.lua` makes a class from."""
-        fields = [{"name": each.name, "accessor": each.accessor, "noun": each.type.noun} for each in self.declared]
+        fields = [each.for_lua() for each in self.declared]
         return {"type": self.name, "class": self.lua_class, "ui": self.ui, "fields": fields}
 
     def conflict(self, other: "ComponentType") -> str | None:

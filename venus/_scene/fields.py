@@ -56,6 +56,15 @@ class FieldType:
         """A stored value, as a getter gives it."""
         return value
 
+    def _parts(self, value: Any, subject: str, vector: type, names: str, each: "FieldType") -> list[float]:
+        """The checked axes of a vector, or of a list or a map that stands for one."""
+        if isinstance(value, dict) and value.keys() == set(names):
+            value = [value[name] for name in names]
+        fits = isinstance(value, vector) or (isinstance(value, list) and len(value) == len(names))
+        if not fits:
+            raise self._wrong(value, subject)
+        return [each.check(part, subject) for part in value]
+
     def _wrong(self, value: object, subject: str) -> Refusal:
         return Refusal(f"{subject} must be {self.noun}, got {noun_of(value)}")
 
@@ -109,11 +118,7 @@ class Vector(FieldType):
         return f"up to a length of {self.longest:g}" if self.longest < math.inf else f"{self.axes.range} on each axis"
 
     def check(self, value: object, subject: str) -> glm.dvec3:
-        if isinstance(value, dict) and value.keys() == {"x", "y", "z"}:
-            value = [value["x"], value["y"], value["z"]]
-        if not (isinstance(value, glm.dvec3) or (isinstance(value, list) and len(value) == 3)):
-            raise self._wrong(value, subject)
-        return glm.dvec3(*(self.axes.check(part, subject) for part in value))
+        return glm.dvec3(*self._parts(value, subject, glm.dvec3, "xyz", self.axes))
 
     def clamp(self, value: glm.dvec3) -> glm.dvec3:
         return shortened(glm.dvec3(*map(self.axes.clamp, value)), self.longest)
@@ -132,11 +137,7 @@ class Pair(FieldType):
         return f"{self.axes.range} on each axis"
 
     def check(self, value: object, subject: str) -> glm.dvec2:
-        if isinstance(value, dict) and value.keys() == {"x", "y"}:
-            value = [value["x"], value["y"]]
-        if not (isinstance(value, glm.dvec2) or (isinstance(value, list) and len(value) == 2)):
-            raise self._wrong(value, subject)
-        return glm.dvec2(*(self.axes.check(part, subject) for part in value))
+        return glm.dvec2(*self._parts(value, subject, glm.dvec2, "xy", self.axes))
 
     def clamp(self, value: glm.dvec2) -> glm.dvec2:
         return glm.dvec2(self.axes.clamp(value.x), self.axes.clamp(value.y))
@@ -275,6 +276,10 @@ class Field:
     def accessor(self) -> str:
         """What follows `Get` and `Set` in Lua."""
         return self.lua_name or self.name.title().replace("_", "")
+
+    def for_lua(self) -> dict[str, str]:
+        """What trusted Lua makes a getter and a setter from."""
+        return {"name": self.name, "accessor": self.accessor, "noun": self.type.noun}
 
     def accept(self, value: object, subject: str) -> tuple[Any, str | None]:
         """The value to store and, if it had to be clamped, a warning."""

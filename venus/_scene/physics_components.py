@@ -98,3 +98,5 @@ TERRAIN = ComponentType(
 )
 
 PHYSICAL = (COLLIDER, RIGID_BODY, CONTROLLER, CHARACTER, TERRAIN)
+CAPSULES = (CONTROLLER.name, CHARACTER.name)
+"""The types that make an object a character."""

@@ -11,8 +11,7 @@ class UIRequests:
         self._nodes, self._layout, self._wire = graph.nodes, layout, wire
 
     def ui_keys(self) -> bytes:
-        keys = [{"name": key.name, "accessor": key.accessor, "noun": key.type.noun} for key in UI_KEYS.values()]
-        return self._wire.encode(keys)
+        return self._wire.encode([key.for_lua() for key in UI_KEYS.values()])
 
     def get_ui_key(self, slot: int, key: bytes) -> bytes:
         return self._wire.encode(self._layout.get(self._nodes[slot], to_text(key)))

@@ -30,7 +30,7 @@ class Timesheet:
     """A call is charged only between two samples that both saw it, so it is never stopped early."""
 
     def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+        self.time, self._phase_time = limits.time, limits.phase_time
         self._running: list[_Account] = []
         self._finished: list[_Account] = []
         self._in_phase: dict[int, float] = defaultdict(float)
@@ -49,23 +49,23 @@ class Timesheet:
         self._finished = self._finished + [each for each in running[kept:] if each.own] if kept else []
         running[kept:] = map(_Account, stack[kept:])
 
-        if running and running[0].total > self._limits.time:
+        if running and running[0].total > self.time:
             culprit = self._culprit().call[2]
             running.clear()  # The others carry on with a fresh clock.
-            return Verdict(culprit, f"ran past the time limit of {self._limits.time:g} s")
+            return Verdict(culprit, f"ran past the time limit of {self.time:g} s")
 
         script = stack[-1][2] if stack else sponsor
         self._in_phase[script] += elapsed
-        if script and self._in_phase[script] > self._limits.phase_time:
+        if script and self._in_phase[script] > self._phase_time:
             del self._in_phase[script]
             return Verdict(
-                script, f"its instances ran past the phase time limit of {self._limits.phase_time:g} s (phase_time)"
+                script, f"its instances ran past the phase time limit of {self._phase_time:g} s (phase_time)"
             )
         return None
 
     def _culprit(self) -> _Account:
         busiest = max(self._running + self._finished, key=lambda account: account.own)
-        if busiest.own >= _STANDS_OUT * self._limits.time:
+        if busiest.own >= _STANDS_OUT * self.time:
             return busiest
         # The time went to many short callbacks, so it is the doing of the one that set them off.
         inner = [*(account.total for account in self._running[1:]), 0]

@@ -54,6 +54,10 @@ class Watchdog:
         self._lowered = self._alarm.raw
         self._heap = heap
 
+    def set_time_limit(self, seconds: float) -> None:
+        """In place of the world's, for a tool that has less patience."""
+        self._timesheet.time = seconds
+
     def start(self) -> None:
         with self._lock:
             self._busy = True

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO, cast
 
-from venus._errors import GAME, ScriptError, mod_note
+from venus._errors import GAME, ScriptError, mod_note, place_of
 from venus._storage import Scratch
 from venus._testing.driver import Driver
 from venus._wording import printable, printable_lines
@@ -82,7 +82,7 @@ def _describe(errors: Iterable[ScriptError]) -> list[str]:
     """Each once: an assertion in a callback is logged, and then raised as well."""
     texts: dict[object, str] = {}
     for error in errors:
-        place = f"{error.script}:{error.line}" if error.line else error.script
+        place = place_of(error)
         context = f" (in {error.callback} of {error.object})" if error.callback and error.object else ""
         first, *rest = f"{place}: {error.message}{context}{mod_note(error.mod)}".split("\n")
         rest += error.traceback if len(error.traceback) > 1 else ()

@@ -1,6 +1,7 @@
 """Which UI object is under a point."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from venus._scene.node import Node
 from venus._scene.store import ACTIVE_IN_HIERARCHY, DOOMED, Store
-from venus._ui.geometry import NOWHERE, Bounds, Point
+from venus._ui.geometry import NOWHERE, Bounds
 
 # Enough for a mouse and ten fingers, each with its last few points.
 _REMEMBERED = 64
@@ -36,7 +37,8 @@ class Targets:
         self._turns: dict[Node, int] = {}
         """Higher for a later sibling."""
         self._next_turn = count()
-        self._answers: dict[Point, Node | None] = {}
+        self._answer = lru_cache(_REMEMBERED)(self._search)
+        self.forget = self._answer.cache_clear
         self._pointable_changes = 0
 
     def add(self, node: Node) -> None:
@@ -72,21 +74,14 @@ class Targets:
         self._ranked = False
         self.forget()
 
-    def forget(self) -> None:
-        self._answers.clear()
-
     def at(self, x: float, y: float) -> Node | None:
         if not self._nodes:
             return None
-        answers, changes = self._answers, self._store.pointable.item(0)
+        changes = self._store.pointable.item(0)
         if changes != self._pointable_changes:
             self._pointable_changes = changes
             self.forget()
-        # Put back at the end, so that a moving pointer never pushes out a still one.
-        answer = answers[x, y] = answers.pop((x, y)) if (x, y) in answers else self._search(x, y)
-        if len(answers) > _REMEMBERED:
-            del answers[next(iter(answers))]
-        return answer
+        return self._answer(x, y)
 
     def _search(self, x: float, y: float) -> Node | None:
         left, top, right, bottom = self._areas[:, : len(self._nodes)]
