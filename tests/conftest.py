@@ -53,6 +53,12 @@ class Game:
         world.load_scene(self.write("scenes/main.yaml", scene))
         return world
 
+    def problems(self, scene, **options):
+        """Why a scene is refused."""
+        with pytest.raises(venus.SceneError) as refused:
+            self.load(scene, **options)
+        return refused.value.problems
+
     def start(self, scripts, **options):
         """A world with a root object for each name, running the script that it maps to."""
         entries = (
@@ -78,6 +84,14 @@ class Game:
         """The one error that `body` gives as the OnCreate of /A."""
         (error,) = self._on_create(body, options)
         return error
+
+    def run_in(self, world, body):
+        """Runs Lua between frames, from a new object, and gives what it returns. It must not fail."""
+        name = f"once{len(list((self.root / 'scripts').iterdir()))}"
+        self.script(name, f"function M.OnCreate(self) self.result = (function() {body}\nend)() end")
+        result = world.create(name).attach(name).state.get("result")
+        assert not world.errors, str(world.errors[0])
+        return result
 
     def venus(self, *arguments, timeout=60, **options):
         """Runs the command in the project's folder."""

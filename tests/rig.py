@@ -71,9 +71,5 @@ def log(world, name, script="a"):
 
 def do(game, world, code):
     """Runs Lua between frames, and gives what it returns. `find` and `body` look objects up by name."""
-    name = f"do{len(list((game.root / 'scripts').iterdir()))}"
     prelude = "local find = GameObject.Find local function body(name) return FixedRigidBody.Get(find(name)) end"
-    game.script(name, f"{prelude} function M.OnCreate(self) self.result = (function() {code}\nend)() end")
-    result = world.create(name).attach(name).state.get("result")
-    assert not world.errors, str(world.errors[0])
-    return result
+    return game.run_in(world, f"{prelude} {code}")

@@ -237,3 +237,13 @@ def test_bodies_past_the_limit_at_one_point_wait_until_they_are_moved(project, c
         world.find(f"B{n}").position = (2 * n, 0, 0)
     assert run(world, 30).find("B209").position.y < -1
     assert do(project, world, "return #Physics.OverlapSphere(find('B209'):GetPosition(), 0.1)") == 1
+
+
+def test_gravity_reads_as_it_was_last_set_or_restored(project, tmp_path):
+    world, read = build(project), "return Physics.GetGravity().y"
+    assert do(project, world, read) == -9.81
+    assert do(project, world, f"Physics.SetGravity(Vector3.up) {read}") == 1
+    world.save(tmp_path / "a.save")
+    assert do(project, world, f"Physics.SetGravity(Vector3.zero) {read}") == 0
+    world.restore(tmp_path / "a.save")
+    assert do(project, world, read) == 1

@@ -19,10 +19,7 @@ MESHES = """
 
 def run(project, world, body):
     """Runs Lua in which `find` gives an object by name."""
-    name = f"once{len(list((project.root / 'scripts').iterdir()))}"
-    project.script(name, f"local find = GameObject.Find; function M.OnCreate(self) {body} end")
-    world.create("Once").attach(name)
-    assert not world.errors, str(world.errors[0])
+    project.run_in(world, f"local find = GameObject.Find; {body}")
 
 
 def names(query):

@@ -4,10 +4,9 @@ import json
 from dataclasses import dataclass
 
 import pytest
-from click.testing import CliRunner
+from cli_rig import invoke
 
 import venus
-from venus._cli.main import main
 
 LAMP = """
 objects:
@@ -162,7 +161,7 @@ def test_a_hosts_components(project):
 
 def test_the_commands(project):
     def run(*arguments):
-        return CliRunner().invoke(main, list(map(str, arguments)))
+        return invoke(".", *arguments)
 
     scene, prefab = project.write("scenes/main.yaml", LAMP), project.write("prefabs/box.yaml", "size: [1, 2]  # wide\n")
     before = scene.read_text()

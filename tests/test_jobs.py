@@ -6,6 +6,7 @@ import threading
 import time
 
 import pytest
+from waiting_rig import finish_jobs, step_until
 
 import venus
 
@@ -30,12 +31,6 @@ def gate():
     gate = threading.Event()
     yield gate
     gate.set()
-
-
-def finish_jobs():
-    for thread in threading.enumerate():
-        if thread.name == "venus-job":
-            thread.join(10)
 
 
 def test_the_answer_comes_at_the_start_of_a_later_frame(game, world):
@@ -124,10 +119,7 @@ def test_a_script_has_32_outstanding_and_a_hung_job_holds_up_no_other(game, worl
     )
     askers[0].destroy()
     world.create("B").attach("ask", {"job": "Quick"})
-    deadline = time.monotonic() + 10
-    while not (printed := game.printed()) and time.monotonic() < deadline:
-        world.step()
-    assert printed == ["quick\tnil"]
+    assert step_until(world, game.printed) == ["quick\tnil"]
 
 
 def test_requesting_and_cancelling_without_end_is_stopped_and_holds_up_no_other_script(game, world, gate):

@@ -1,9 +1,8 @@
 """Mods: which load, what their names mean, and what a broken one costs."""
 
-import time
-
 import pytest
 from cli_rig import clean
+from waiting_rig import step_until
 
 import venus
 
@@ -127,11 +126,8 @@ def test_saved_patches_and_scripts_are_taken_in(project):
     world.watch()
     project.write("mods/a/patches/game/tower.yaml", patch(6))
     project.write("mods/a/scripts/init.lua", "return {}")
-    deadline = time.monotonic() + 10
-    while len(taken) < 2 and time.monotonic() < deadline:
-        time.sleep(0.02)
-        world.step()
-    assert (project.printed(), len(taken)) == (["gun\t5", "gun\t6"], 2)
+    step_until(world, lambda: len(taken) == 2)
+    assert project.printed() == ["gun\t5", "gun\t6"]
 
 
 def test_what_is_no_sound_mod_costs_nothing_else(project, caplog):

@@ -5,14 +5,13 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from cli_rig import invoke
 
 import venus
-from venus._cli.main import main
 
 
 def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    return invoke(".", *arguments)
 
 
 def test_the_project_runs_and_passes_its_tests(tmp_path, caplog):

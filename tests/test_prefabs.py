@@ -25,9 +25,7 @@ def prefabs(project, **files):
 
 
 def problems(project, scene, **options):
-    with pytest.raises(venus.SceneError) as refused:
-        project.load(scene, **options)
-    return list(map(str, refused.value.problems))
+    return list(map(str, project.problems(scene, **options)))
 
 
 def names(parent):

@@ -24,6 +24,7 @@ ROW = (
         ("3.4", None),
         ("nil, {triggers = true}", "Zone"),
         ("nil, {mask = {3}}", "Loner"),
+        ("nil, {mask = {" + "3, " * 100 + "}}", "Loner"),
         ("nil, {mask = {}}", None),
         ("nil, {ignore = find('Cart')}", "Loner"),
         ("math.huge, {ignore = find('Wheel'), mask = {0}}", "Ball"),

@@ -18,6 +18,7 @@ from cli_rig import clean, host, invoke
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
+from waiting_rig import finish_jobs
 from window_rig import x_server
 
 import venus
@@ -52,12 +53,6 @@ def record(root, *flags, frames=10):
 
 def replay(root, *flags):
     return invoke(root, "replay", "a.replay", *flags)
-
-
-def finish_jobs():
-    for thread in threading.enumerate():
-        if thread.name == "venus-job":
-            thread.join(10)
 
 
 def parts(data):

@@ -38,12 +38,6 @@ def with_component(component):
     return f"objects: [{{name: A, components: [{component}]}}]"
 
 
-def problems(project, scene):
-    with pytest.raises(venus.SceneError) as caught:
-        project.load(scene)
-    return caught.value.problems
-
-
 @pytest.fixture(autouse=True)
 def script(project):
     project.script("a", "")
@@ -170,13 +164,13 @@ def test_own_keys_beat_merged_ones_and_earlier_merges_beat_later(project):
 )
 def test_a_problem_is_located_and_explained(project, marked, message):
     before = marked[: marked.index("^")].split("\n")
-    (problem,) = problems(project, marked.replace("^", ""))
+    (problem,) = project.problems(marked.replace("^", ""))
     assert str(problem).startswith(f"scenes/main.yaml:{len(before)}:{len(before[-1]) + 1}: ")
     assert message in problem.message
 
 
 def test_every_problem_is_reported_once_and_in_order(project):
-    found = problems(project, "ui: 1\nobjects:\n- &a {nme: A}\n- *a\n- scale: big\n- children: [{active: 3}]")
+    found = project.problems("ui: 1\nobjects:\n- &a {nme: A}\n- *a\n- scale: big\n- children: [{active: 3}]")
     assert [problem.line for problem in found] == [1, 3, 5, 6]
 
 

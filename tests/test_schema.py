@@ -5,18 +5,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from cli_rig import invoke
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
 import venus
-from venus._cli.main import main
 
 ROOT = Path(__file__).parent.parent
 
 
 def schema(*arguments):
-    done = CliRunner().invoke(main, ["schema", "--root", str(ROOT), *arguments])
+    done = invoke(ROOT, "schema", *arguments)
     assert done.exit_code == 0, done.output
     found = json.loads(done.stdout)
     Draft7Validator.check_schema(found)
@@ -100,13 +99,13 @@ def test_one_component_and_the_hosts(project, monkeypatch):
     monkeypatch.syspath_prepend(project.write("schema_host.py", source).parent)
     assert schema("hp", "--host", "schema_host:f")["properties"]["n"]["default"] == 2
     del sys.modules["schema_host"]
-    assert 'did you mean "light"' in CliRunner().invoke(main, ["schema", "ligt"]).output
+    assert 'did you mean "light"' in invoke(ROOT, "schema", "ligt").output
 
 
 @pytest.mark.parametrize("command", [("schema", "light"), ("get", "scenes/main.yaml", "A")])
 def test_what_a_host_prints_stays_out_of_the_json(project, monkeypatch, command):
     project.write("scenes/main.yaml", "objects: [{name: A}]")
     monkeypatch.syspath_prepend(project.write("loud_host.py", "def f(world): print('hello')").parent)
-    done = CliRunner().invoke(main, [*command, "--root", str(project.root), "--host", "loud_host:f"])
+    done = invoke(".", *command, "--root", project.root, "--host", "loud_host:f")
     del sys.modules["loud_host"]
     assert json.loads(done.stdout) and done.stderr == "hello\n"

@@ -4,9 +4,8 @@ import errno
 import os
 
 import pytest
-from click.testing import CliRunner
+from cli_rig import invoke
 
-from venus._cli.main import main
 from venus._storage import Scratch
 
 # It counts frames, and runs each Save call that the host names in a "do" event.
@@ -158,7 +157,7 @@ def test_checking_editing_and_not_asking_touch_no_disk(project):
     project.script("a", 'Save.Write("a"); Save.Load("a"); Prefs.Set("a", Save.Exists("a"))')
     with project.start({"A": "a"}, mode="edit") as world:
         world.step()
-    assert CliRunner().invoke(main, ["check", "--root", str(project.root)]).exit_code == 0
+    assert invoke(project.root, "check").exit_code == 0
     assert not (project.root / "saves").exists()
 
 

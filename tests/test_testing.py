@@ -1,10 +1,9 @@
 """`venus test`."""
 
 import pytest
-from click.testing import CliRunner
+from cli_rig import invoke
 from junitparser import JUnitXml
 
-from venus._cli.main import main
 from venus._testing import driver
 
 
@@ -18,7 +17,7 @@ def run(project, monkeypatch):
         if bodies:
             lines = "".join(f"{name} = function(t) {body} end,\n" for name, body in bodies.items())
             project.write("tests/a_test.lua", f"return {{\n{lines}}}")
-        return CliRunner().invoke(main, ["test", *map(str, arguments)], catch_exceptions=False)
+        return invoke(".", "test", *arguments)
 
     return run
 

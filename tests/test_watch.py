@@ -8,16 +8,9 @@ import threading
 import time
 
 import pytest
+from waiting_rig import step_until
 
 SCENE = "objects: [{name: %s, components: [{type: script, script: a}]}]"
-
-
-def step_until(world, condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-        world.step()
 
 
 def save_by_rename(path, text):
