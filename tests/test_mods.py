@@ -1,8 +1,8 @@
 """Mods: which load, what their names mean, and what a broken one costs."""
 
-import time
-
 import pytest
+from cli_rig import clean
+from waiting_rig import step_until
 
 import venus
 
@@ -126,11 +126,8 @@ def test_saved_patches_and_scripts_are_taken_in(project):
     world.watch()
     project.write("mods/a/patches/game/tower.yaml", patch(6))
     project.write("mods/a/scripts/init.lua", "return {}")
-    deadline = time.monotonic() + 10
-    while len(taken) < 2 and time.monotonic() < deadline:
-        time.sleep(0.02)
-        world.step()
-    assert (project.printed(), len(taken)) == (["gun\t5", "gun\t6"], 2)
+    step_until(world, lambda: len(taken) == 2)
+    assert project.printed() == ["gun\t5", "gun\t6"]
 
 
 def test_what_is_no_sound_mod_costs_nothing_else(project, caplog):
@@ -210,3 +207,11 @@ def test_a_mods_scene_by_its_path_is_in_the_project_and_stays_in_the_mod(project
     scene.with_name("link.yaml").symlink_to(project.write("private.yaml", ""))
     with pytest.raises(venus.SceneError, match="outside its mod"):
         project.world().load_scene("mods/a/scenes/link.yaml")
+
+
+def test_the_list_of_mods_leaves_the_log_as_it_was(project, caplog):
+    mod(project, "a", rest="")
+    assert clean(project.root, "mods")[0].split() == ["a", "-", "skipped", "mods/a"]
+    assert not caplog.text
+    project.world()
+    assert "the mod a is skipped" in caplog.text

@@ -18,6 +18,7 @@ from cli_rig import clean, host, invoke
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
+from waiting_rig import finish_jobs
 from window_rig import x_server
 
 import venus
@@ -52,12 +53,6 @@ def record(root, *flags, frames=10):
 
 def replay(root, *flags):
     return invoke(root, "replay", "a.replay", *flags)
-
-
-def finish_jobs():
-    for thread in threading.enumerate():
-        if thread.name == "venus-job":
-            thread.join(10)
 
 
 def parts(data):
@@ -256,9 +251,9 @@ def test_the_storage_answers_as_it_did_and_fails_where_it_did(project, root, mon
             raise venus.SaveError("the disk is full")
 
     def setup(world):
-        world._storage = next(disks)
-        world.expose("Read")(lambda: f"{world._storage.read('a').hex()} {world._storage.exists('a')}")
-        world.expose("Write")(lambda: world._storage.write("a", b""))
+        world._hub.storage = next(disks)
+        world.expose("Read")(lambda: f"{world._hub.storage.read('a').hex()} {world._hub.storage.exists('a')}")
+        world.expose("Write")(lambda: world._hub.storage.write("a", b""))
 
     disks = iter([Disk(), None])
     project.script(

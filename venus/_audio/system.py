@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import count
-from typing import TYPE_CHECKING
 
-from venus._audio.backlog import Backlog, Playback, Sound
-from venus._audio.clips import Clips
-from venus._audio.event import AudioEvent
+from venus._assets import find_clip
+from venus._audio.backlog import Backlog, Clip, Kind, Playback, Sound
 from venus._errors import Refusal
-from venus._project import Project
+from venus._project import Project, tidy_name
 from venus._scene.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
-if TYPE_CHECKING:
-    from venus._handles import GameObject, UIObject
-
 _SOURCE = AUDIO_SOURCE.name
+_MOST_CLIPS = 4096
 
 
 class Audio:
@@ -27,20 +23,16 @@ class Audio:
 
     def __init__(self, graph: Graph, project: Project) -> None:
         self._graph = graph
-        self._clips = Clips(project)
+        # Only success is remembered, so a file that appears later is found.
+        self._clip = lru_cache(_MOST_CLIPS)(partial(_find, project))
         self._backlog = Backlog()
         self._playing: dict[Node, Sound] = {}
         self._ids = count(1)
         graph.audio = self
 
-    def take_events(self, handle_of: Callable[[Node], GameObject | UIObject]) -> list[AudioEvent]:
+    def take_news(self) -> dict[Sound, Kind]:
         """What started, stopped or changed since the last call."""
-        events = []
-        for sound, kind in self._backlog.take().items():
-            (name, path), (volume, pitch, loop) = sound.clip, sound.playback
-            source = handle_of(sound.source) if sound.source else None
-            events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
-        return events
+        return self._backlog.take()
 
     def looping(self) -> list[int]:
         """A sound that does not loop may have ended long ago."""
@@ -64,7 +56,7 @@ class Audio:
 
     def play_one_shot(self, clip: str, volume: float) -> None:
         playback = Playback(float(AUDIO_SOURCE.fields["volume"].type.clamp(volume)))
-        self._backlog.start(Sound(next(self._ids), self._clips.find(clip), playback, None))
+        self._backlog.start(Sound(next(self._ids), self._clip(clip), playback, None))
 
     def play(self, node: Node) -> None:
         """Start a source from the beginning, or refuse with the reason why it cannot play."""
@@ -75,7 +67,7 @@ class Audio:
             raise Refusal("its object is not active")
         if name is None:
             raise Refusal("it has no clip")
-        sound = Sound(next(self._ids), self._clips.find(name), _playback(node), node)
+        sound = Sound(next(self._ids), self._clip(name), _playback(node), node)
         self.stop(node)
         self._playing[node] = sound
         self._backlog.start(sound)
@@ -85,7 +77,7 @@ class Audio:
             self._backlog.stop(sound)
 
     def check(self, clip: str) -> None:
-        self._clips.find(clip)
+        self._clip(clip)
 
     def attached(self, node: Node) -> None:
         self.toggled(node)
@@ -102,6 +94,11 @@ class Audio:
             self.stop(node)
         elif sound := self._playing.get(node):
             self._backlog.change(sound, _playback(node))
+
+
+def _find(project: Project, written: str) -> Clip:
+    name = project.qualify(tidy_name(written))
+    return Clip(name, find_clip(project, name))
 
 
 def _playback(node: Node) -> Playback:

@@ -18,7 +18,7 @@ from venus._errors import Refusal
 from venus._files import read_bytes
 from venus._layout.input_file import InputFile, read_input_file
 from venus._layout.settings import read_settings
-from venus._project import Project, root_of
+from venus._project import Project, project_at, root_for
 from venus._wording import count, printable, printable_lines
 from venus._world import World
 
@@ -64,7 +64,7 @@ class Session:
 
     def keep(self) -> None:
         """Takes what the flags ask for after the last frame."""
-        self._seconds, self._objects = time.perf_counter() - self._started, len(self.world._graph.nodes)
+        self._seconds, self._objects = time.perf_counter() - self._started, len(self.world._hub.graph.nodes)
         if self._command.hash:
             self._hash = self.world.hash()
         if self._command.save:
@@ -75,9 +75,9 @@ class Session:
         if self._hash:
             print(self._hash)
         sys.stdout.flush()
-        errors = self.world._journal.error_count
-        counts = count(self._ran, "frame"), count(self._objects, "object"), count(errors, "error")
-        print("ran {} in {:.2f} s: {}, {}".format(counts[0], self._seconds, *counts[1:]), file=sys.stderr)
+        errors = self.world._hub.journal.error_count
+        totals = f"{count(self._objects, 'object')}, {count(errors, 'error')}"
+        print(f"ran {count(self._ran, 'frame')} in {self._seconds:.2f} s: {totals}", file=sys.stderr)
         return UNUSABLE if self.recorder and self.recorder.failed else SCRIPT_FAILED if errors else CLEAN
 
     def _restore(self, exact_input: bool) -> None:
@@ -115,7 +115,7 @@ class SceneCommand(Command):
         """`outputs` are the command's own, by flag."""
         if not (self.scene or self.restore):
             raise Refusal("Missing argument SCENE: give a scene to run, or a saved game with --restore")
-        if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):  # noqa: PTH112
+        if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):
             raise Refusal(f"--save-dir: {self.save_dir} is not a folder")
         inputs = {"SCENE": self.scene, "--input": self.input, "--restore": self.restore}
         output.check_all(
@@ -143,7 +143,7 @@ class SceneCommand(Command):
 
         # The recording outlasts the world, whose teardown may use the save folder.
         with ExitStack() as after, self._world(root, **options) as world:
-            world._journal.warnings(played.warnings)
+            world._hub.journal.warnings(played.warnings)
             session = Session(self, world, source, played)
             with ExitStack() as before_teardown:
                 if self.record:
@@ -154,21 +154,16 @@ class SceneCommand(Command):
                     before_teardown.callback(session.recorder.end)
                 yield session
                 session.keep()
-            world._director.clear(spare_kept=False)  # If Ctrl-C cuts this short, closing the world finishes it.
+            # If Ctrl-C cuts this short, closing the world finishes it.
+            world._hub.core.director.clear(spare_kept=False)
 
     def _source_and_root(self) -> tuple[Path, Path]:
         """The scene or the save to start from, and its project."""
         if not self.scene:
             assert self.restore
             save = self._locate(self.restore)
-            return save, self.root or project_above(save) or root_of(Path("scene"))
+            return save, self.root or project_at(save.parent) or root_for(Path())
         scene, root = self._locate_scene(self.scene)
-        if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises where this says no
+        if not os.path.isdir(root):
             raise Refusal(f"{self.scene}: there is no such file")
         return self._locate(self.restore) if self.restore else scene, root
-
-
-def project_above(file: Path) -> Path | None:
-    # With no project to find, `root_of` gives a file's own folder, which is here the file itself.
-    root = root_of(file / "scene")
-    return None if root == Path(os.path.abspath(file)) else root  # noqa: PTH100

@@ -1,11 +1,11 @@
 """The file that an edit world has open, and all that the file alone holds: scripts, prefabs and comments."""
 
-import os
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from venus._collector import uncollected
 from venus._editing import data
 from venus._editing.change import Change
 from venus._editing.data import Data
@@ -15,8 +15,8 @@ from venus._editing.spans import Text
 from venus._editing.splicer import splice
 from venus._editing.values import Table, Value, same, word_for
 from venus._errors import Refusal, SceneError
-from venus._files import MB, write_whole
-from venus._layout.document import Document, uncollected
+from venus._files import MB, real_path, write_whole
+from venus._layout.document import Document
 from venus._layout.entry import Entry, ScriptEntry
 from venus._layout.scene import Scene
 from venus._scene.node import Node
@@ -37,7 +37,7 @@ class Sheet:
         """The scene has just been built."""
         self._options, self._systems, self._scene = options, systems, scene
         project, library = options.project, systems.library
-        self._on_disk = {Path(os.path.realpath(project.root / scene.file)): scene.data}
+        self._on_disk = {real_path(project.root / scene.file): scene.data}
         self._scripts: dict[Node, _Scripts] = {}
         self._overrider = Overrider(project, project.mod_of(scene.file), options.types, library.script_file)
         self._origins = Origins(options, library, scene)
@@ -95,7 +95,7 @@ class Sheet:
 
     def save(self, path: Path) -> None:
         project = self._options.project
-        real, label = Path(os.path.realpath(project.root / path)), project.label(project.root / path)
+        real, label = real_path(project.root / path), project.label(project.root / path)
         with uncollected():
             now = {node: self._data(node) for node in self._systems.graph.nodes.values()}
             content = splice(self._text, self._file(now))
@@ -117,7 +117,7 @@ class Sheet:
         return list(enumerate(origin.entry.scripts)) if (origin := self._origins.get(node)) else []
 
     def _data(self, node: Node) -> Data:
-        return data.of_node(self._systems, self._options.types, node, self.scripts(node))
+        return data.of_node(self._systems, node, self.scripts(node))
 
     def _file(self, now: dict[Node, Data]) -> Table:
         root = self._root

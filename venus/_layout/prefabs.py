@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from venus._collector import uncollected
 from venus._errors import Problem, Refusal, SceneError
-from venus._layout.document import MOST_PROBLEMS, Document, Node, uncollected
+from venus._layout.document import MOST_PROBLEMS, Document, Node
 from venus._layout.entry import Entry, Tally
 from venus._layout.files import open_document
 from venus._layout.merge import Merger
@@ -153,8 +154,7 @@ class Shelf:
         except SceneError as error:
             self._failures[key] = error.problems[: 2 * MOST_PROBLEMS]
             return
-        if not root.named:
-            root = replace(root, name=Path(draft.file).stem).measure()
+        root = draft.named(root)
         if (path, not ui) not in self._prefabs:
             self.warnings += draft.warnings
         for patch in self.patches.of.get(path, ()):

@@ -1,12 +1,13 @@
 """Which mods there are, which of them can load, and in what order."""
 
-import heapq
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from venus._errors import GAME, Problem
+from venus._files import real_path
 from venus._mods.manifest import Manifest, Need, read_manifest
 from venus._mods.mod import Mod
 from venus._project import Project
@@ -19,7 +20,7 @@ _LITTER = (".", "__MACOSX")
 def discover(project: Project, given: Iterable[str | os.PathLike[str]] | None, version: str | None) -> list[Mod]:
     """Those that load, in starting order, then the skipped. `version` is the project's."""
     folders = _installed(project) if given is None else [_locate(project, each) for each in given]
-    manifests = [read_manifest(project, each) for each in dict.fromkeys(Path(os.path.realpath(f)) for f in folders)]
+    manifests = [read_manifest(project, each) for each in dict.fromkeys(real_path(f) for f in folders)]
     by_key = _claim_ids(project, manifests, version)
     for manifest in manifests:
         for need in () if manifest.problems else manifest.needs:
@@ -39,7 +40,7 @@ def _installed(project: Project) -> list[Path]:
         entries = sorted(project.mods_folder.iterdir()) if project.mods_folder else []
     except OSError:
         return []
-    return [each for each in entries if not each.name.startswith(_LITTER) and os.path.isdir(each)]  # noqa: PTH112
+    return [each for each in entries if not each.name.startswith(_LITTER) and os.path.isdir(each)]
 
 
 def _locate(project: Project, folder: str | os.PathLike[str]) -> Path:
@@ -80,20 +81,15 @@ def _unmet(need: Need, by_key: Mapping[str, Manifest], game_version: str | None)
 def _in_order(manifests: list[Manifest]) -> dict[Manifest, None]:
     """Each time, the first by id of those whose dependencies have all started. Some may never be."""
     by_key = {each.key: each for each in manifests}
-    awaited = {each.key: {need.id.lower() for need in each.needs} - {GAME} for each in manifests}
-    dependents = defaultdict(list)
-    for key, needs in awaited.items():
-        for need in needs:
-            dependents[need].append(key)
-    ready = sorted(key for key, needs in awaited.items() if not needs)
+    sorter = TopologicalSorter({each.key: {need.id.lower() for need in each.needs} - {GAME} for each in manifests})
+    with suppress(CycleError):  # It still gives those that no cycle holds up.
+        sorter.prepare()
+    ready: set[str] = set()
     order: dict[Manifest, None] = {}
-    while ready:
-        key = heapq.heappop(ready)
+    while ready := ready.union(filter(by_key.__contains__, sorter.get_ready())):
+        ready.remove(key := min(ready))
         order[by_key[key]] = None
-        for dependent in dependents[key]:
-            awaited[dependent].remove(key)
-            if not awaited[dependent]:
-                heapq.heappush(ready, dependent)
+        sorter.done(key)
     return order
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from venus._errors import Refusal
 from venus._replay import values
 from venus._replay.container import Stretch
-from venus._replay.records import HASH_BYTES, Finished, Frame, Operation, Stored, Unstarted
+from venus._replay.records import Finished, Frame, Operation, Stored, Unstarted, short_hash
 from venus._scripting.wire import to_bytes, to_text
 from venus._world import World
 
@@ -17,11 +17,10 @@ class Player:
     """A game that has strayed from the recording finds no files, and its jobs may never end."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._hub = world, world._hub
         self._attempts = 0
         self.cue(Stretch())
-        world._storage = self
-        world._runtime.extensions.jobs.tape = self
+        self._hub.storage = self._hub.runtime.extensions.jobs.tape = self
 
     def cue(self, stretch: Stretch) -> None:
         """Has its answers ready."""
@@ -40,7 +39,7 @@ class Player:
         self._world.step(frame.dt)
 
     def matches(self, digest: bytes) -> bool:
-        return bytes.fromhex(self._world.hash())[:HASH_BYTES] == digest
+        return short_hash(self._world.hash()) == digest
 
     def launch(self, start: Callable[[], None]) -> None:
         self._attempts += 1
@@ -49,7 +48,7 @@ class Player:
 
     def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]:
         finished, self._finished = self._finished, []
-        return {each.number: values.to_outcome(each.result, each.error, self._world._graph.nodes) for each in finished}
+        return {each.number: values.to_outcome(each.result, each.error, self._hub.graph.nodes) for each in finished}
 
     def read(self, name: str) -> bytes | None:
         answer = self._answer("read", name)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO, cast
 
-from venus._errors import GAME, ScriptError, mod_note
+from venus._errors import GAME, ScriptError, mod_note, place_of
 from venus._storage import Scratch
 from venus._testing.driver import Driver
 from venus._wording import printable, printable_lines
@@ -61,8 +61,8 @@ def _run(worlds: Worlds, path: Path, index: int) -> tuple[Result, int]:
     cases: list[tuple[str, int]] = []
     failures: list[str] = []
     with redirect_stdout(cast(TextIO, printed)), worlds() as world:
-        world._storage = Scratch()
-        project, driver = world._options.project, Driver(world)
+        world._hub.storage = Scratch()
+        project, driver = world._hub.options.project, Driver(world)
         file = project.label(path)
         if project.mod_of(file) == GAME and project.mods_folder and path.is_relative_to(project.mods_folder):
             failures.append(f"{printable(file)}: its mod is not loaded; `venus mods` says why")
@@ -82,7 +82,7 @@ def _describe(errors: Iterable[ScriptError]) -> list[str]:
     """Each once: an assertion in a callback is logged, and then raised as well."""
     texts: dict[object, str] = {}
     for error in errors:
-        place = f"{error.script}:{error.line}" if error.line else error.script
+        place = place_of(error)
         context = f" (in {error.callback} of {error.object})" if error.callback and error.object else ""
         first, *rest = f"{place}: {error.message}{context}{mod_note(error.mod)}".split("\n")
         rest += error.traceback if len(error.traceback) > 1 else ()
