@@ -111,6 +111,90 @@ def test_what_an_edited_module_forgets_is_named(game, caplog, keep):
     assert "scripts/a.lua:1" in message and "scripts/lib.lua was edited since the save" in message
 
 
+REGISTRY = "local items, level = { stick = { damage = 1 } }, 1 return { add = function(k, v) %s end, get = %s }"
+GETTER = "function() return items, level end"
+
+
+@pytest.mark.parametrize(
+    ("keep", "user", "path"),
+    [
+        ("items[k] = v", "lib.add('sword', { damage = 3 })", "items.sword.damage"),
+        ("items[k] = v", "function M.OnCreate() lib.add('sword', {}) end", "items.sword"),
+        ("items[#items + 1] = k", "lib.add('sword')", "items.1"),
+        ("items[v] = k", "function M.OnCreate(self) lib.add(1, self.object) end", "items[...]"),
+        ("level = v", "lib.add('level', 3)", "level"),
+        ("items.stick[k] = v", "lib.add('damage', 3)", "items.stick.damage"),
+        ("last = v", "function M.OnCreate() lib.add('at', Vector3.up) end", "last"),
+        ("", "lib.extra = false", "M.extra"),
+    ],
+)
+@pytest.mark.parametrize("name", ["items", "renamed"])
+def test_data_that_an_edited_module_forgets_is_named(project, caplog, keep, user, path, name):
+    module = REGISTRY % (keep, GETTER)
+    project.write("scripts/lib.lua", module)
+    saved(project, a=f"local lib = require('lib') {user}")
+    project.write("scripts/lib.lua", module.replace("items", name) + " -- edited")
+    restored(project)
+    (message,) = caplog.messages
+    assert message.startswith("scripts/lib.lua:1: warning: scripts/lib.lua was edited") and "OnReload" in message
+    assert f'such as "{path}"' in message
+
+
+@pytest.mark.parametrize(
+    ("user", "edited"),
+    [
+        ("", False),
+        ("local function add() lib.add('sword', { damage = 3 }) end add() Script.OnReload(add)", False),
+        ("lib.add('sword', { damage = 3 })", True),
+    ],
+)
+def test_an_edited_module_that_forgets_nothing_gets_no_warning(project, caplog, user, edited):
+    module, source = REGISTRY % ("items[k] = v", GETTER), f"local lib = require('lib') {user}"
+    project.write("scripts/lib.lua", module)
+    saved(project, a=source, b="require('lib')")
+    project.write("scripts/lib.lua", module.replace("1", "2").replace("items", "renamed").replace("level", "rank"))
+    project.script("a", source + " -- edited" * edited)
+    restored(project)
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize(
+    "holder", ["self.bag = Bag", "self.all = { [{}] = Bag }", "self.top = { bag = Bag, f = print }"]
+)
+def test_a_selfs_table_keeps_its_data_though_it_holds_a_function(game, caplog, holder):
+    source = """
+        local Bag = { gold = 0, gems = {}, show = function(bag) return "%s " .. bag.gold .. " " .. #bag.gems end }
+        function M.OnCreate(self) %s Bag.gold, Bag.gems[1] = 7, "ruby" end
+        %s
+    """
+    update = """function Bag.new() return "added" end
+        function M.Update(self)
+          local bag = self.bag or self.top and self.top.bag or select(2, next(self.all))
+          print(bag:show(), bag.new(), Bag:show())
+        end"""
+    saved(game, a=source % ("old", holder, ""))
+    game.script("a", source % ("new", holder, update))
+    restored(game).step()
+    assert (game.printed(), caplog.messages) == (["new 7 1\tadded\tnew 0 0"], [])
+
+
+def test_a_class_or_a_table_with_the_same_data_is_the_edited_chunks_own(game):
+    source = """
+        local Dog, Methods, goblin = { legs = %(n)d }, { n = %(n)d, f = print }, { at = Vector3.up, { 1 }, f = print }
+        Dog.__index, M.n, M.idle = Dog, %(n)d, { update = print }
+        function M.OnCreate(self)
+          self.all, self.child = { Dog, Methods, goblin, M, M.idle }, setmetatable({}, { __index = Methods })
+        end
+        function M.Update(self)
+          for i, each in ipairs({ Dog, Methods, goblin, M, M.idle }) do print(self.all[i] == each) end
+        end
+    """
+    saved(game, a=source % {"n": 1})
+    game.script("a", source % {"n": 2})
+    restored(game).step()
+    assert game.printed() == ["true"] * 5
+
+
 def test_a_script_that_an_edited_class_library_made_functions_for_keeps_working(game):
     library = (
         "return function(c) c.__index = c c.new = function() return setmetatable({ by = '%s' }, c) end return c end"

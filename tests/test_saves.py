@@ -236,6 +236,55 @@ def test_what_is_dropped_is_named_unless_the_script_restarts(project, caplog, bo
     assert project.printed() == ["nil\tnil\t1"] * 2 * restarts
 
 
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("words = ('a b'):gmatch('%a')", "an iterator of gmatch"),
+        ("words = ('a b'):rep(1e5):gmatch('.-.-b')", "an iterator of gmatch"),
+        ("pcall(require, 'broken')", "a function of a script that did not load"),
+        ("local function f() return function() end end t = {} for i = 1, 6000 do t[i] = f() end", "too large"),
+    ],
+)
+def test_what_is_dropped_from_file_scope_gets_its_real_cause(project, caplog, source, cause):
+    project.write("scripts/shared.lua", "return {}")
+    project.write("scripts/broken.lua", "require('shared').f = function() end error('no')")
+    project.script("a", source)
+    project.start({"A": "a"}).save(project.root / "a.save")
+    assert caplog.messages and all(cause in each for each in caplog.messages)
+
+
+@pytest.mark.parametrize("function", ["f", "math.random"])
+def test_a_function_from_before_a_reload_gets_its_real_cause(project, caplog, function):
+    project.script("a", f"local function f() end function M.OnCreate(self) self.f = {function} end")
+    world = project.start({"A": "a"})
+    assert world.reload("a")
+    world.save(project.root / "a.save")
+    assert 'a function of an earlier version of its script (in "f")' in caplog.text
+
+
+def test_iterators_that_hold_no_place_are_saved(game, again, caplog):
+    world = start(
+        game,
+        a="""
+        local step, t = pairs({ a = 1, b = 2, c = 3 })
+        local key, also, code, index = step(t), next, utf8.codes(""), ipairs({})
+        function M.Update() key = step(t, key) print(key, also({ 5 }), code("é", 0), index({ 7 }, 0)) end""",
+    )
+    assert (goes_on_alike(game, again, world, 2), caplog.messages) == (["b\t1\t1\t1\t7", "c\t1\t1\t1\t7"], [])
+
+
+def test_64_bit_and_complex_literals_keep_their_bits(game, again, caplog):
+    world = start(
+        game,
+        a="""
+        local all, keys = { 5LL, -1LL, -9223372036854775807LL - 1, 2ULL ^ 63 + 1, -1ULL, 2.5i }, {}
+        for i = 1, 9 do keys[1LL + i] = true end
+        function M.Update() assert(next(keys)) print(unpack(all)) end""",
+    )
+    shown = "5LL -1LL -9223372036854775808LL 9223372036854775809ULL 18446744073709551615ULL 0+2.5i"
+    assert (goes_on_alike(game, again, world, 1)[0].split(), caplog.messages) == (shown.split(), [])
+
+
 def test_a_script_that_restarts_does_not_hide_what_another_loses(project, caplog):
     project.write("scripts/shared.lua", "return {}")
     project.script("a", 'Script.OnReload(function() end) function M.OnCreate(self) self.t = require("shared") end')

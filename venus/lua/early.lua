@@ -9,6 +9,10 @@ local getfenv, getupvalue, next, type = getfenv, debug.getupvalue, next, type
 local MOST_ENTRIES, MOST_STEPS = 5000, 25000
 local TRUSTED = _G
 
+---@class Script
+---@field factories boolean? whether it, or a module that its chunk leads to, has a function that makes functions
+---@field partly_marked boolean? whether its file scope was past those bounds
+
 local early = {
   ---@type table<function, true>
   made = setmetatable({}, { __mode = "k" }),
@@ -32,7 +36,7 @@ local function size_of(t)
   return size
 end
 
--- Calls `meet` with all that a table or a function holds. Gives the number of steps that it took.
+-- Calls `meet` with all that a table or a function holds. Gives the steps that it took, and whether it gave up.
 local function open(value, meet)
   if type(value) == "function" then
     local count = debug.getinfo(value, "u").nups
@@ -41,7 +45,7 @@ local function open(value, meet)
     return count
   end
   local size = size_of(value)
-  if size > MOST_ENTRIES then return size end
+  if size > MOST_ENTRIES then return size, true end
   for key, held in next, value do
     meet(key)
     meet(held)
@@ -75,7 +79,9 @@ function early.note(script, modules)
       if type(value) == "function" then early.made[value] = true end
     end
     for _, value in ipairs(level) do
-      steps = steps + open(value, meet)
+      local taken, gave_up = open(value, meet)
+      steps = steps + taken
+      script.partly_marked = script.partly_marked or gave_up or steps > MOST_STEPS
       if steps > MOST_STEPS then return end
     end
   end

@@ -12,6 +12,8 @@ local store = require("venus.store")
 local transitions = require("venus.transitions")
 local types = require("venus.types")
 
+local handover = {}
+
 -- In the order they were attached.
 ---@param former table<Script, Script>
 local function instances_of(former)
@@ -47,29 +49,38 @@ local function convert(instance, old)
   if instance.machine then transitions.rebind(instance.machine) end
 end
 
+-- Brings behaviors in step with their objects, then has `run(instance)` call each function of `Script.OnReload`.
+---@param all Instance[]
+function handover.restart(all, run)
+  local restarting = {}
+  for _, instance in ipairs(all) do
+    local script = instance.group.script
+    if script.on_reload and instance.state ~= "new" and not script.halted then table.insert(restarting, instance) end
+  end
+  -- A parked one's OnEnable comes first, so that what it starts is cancelled too, and not doubled.
+  for _, instance in ipairs(all) do lifecycle.sync(instance) end
+  for _, instance in ipairs(restarting) do services.cancel_all(instance) end
+  for _, instance in ipairs(restarting) do
+    if instances.exists(instance) then run(instance) end
+  end
+end
+
 ---@param list Script[] drafts that are all fit to be used
-return function(list)
+function handover.to_drafts(list)
   local former = {}
   for _, draft in ipairs(list) do
     former[draft] = drafts.adopt(draft)
     jobs.drop_all(former[draft])
   end
-  local all, restarting = instances_of(former), {}
-  for _, instance in ipairs(all) do
-    convert(instance, former[instance.group.script])
-    if instance.group.script.on_reload and instance.state ~= "new" then restarting[#restarting + 1] = instance end
-  end
+  local all = instances_of(former)
+  for _, instance in ipairs(all) do convert(instance, former[instance.group.script]) end
   lifecycle.starts = lifecycle.starts + 1 -- A contact that no one listened to may have a listener now.
   local attached = installer.retry()
-
-  -- A parked one's OnEnable comes first, so that what it starts is cancelled too, and not doubled.
-  for _, instance in ipairs(all) do lifecycle.sync(instance) end
-  for _, instance in ipairs(restarting) do services.cancel_all(instance) end
-  for _, instance in ipairs(restarting) do
+  handover.restart(all, function(instance)
     local script = instance.group.script
-    if instances.exists(instance) then
-      lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version)
-    end
-  end
+    lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version)
+  end)
   for _, instance in ipairs(attached) do lifecycle.sync(instance) end
 end
+
+return handover

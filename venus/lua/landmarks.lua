@@ -1,5 +1,5 @@
--- Names the functions and class tables that a chunk has left at file scope, so that a save can find them again after
--- an edit. A name is a path such as "local Enemy.attack", "return.Update" or "global spawn".
+-- Names the functions, and the tables with functions, that a chunk has left at file scope, so that a save can find
+-- them again after an edit. A name is a path such as "local Enemy.attack", "return.Update" or "global spawn".
 local getfenv, getupvalue, next, rawget, type = getfenv, debug.getupvalue, next, rawget, type
 local find, gmatch = string.find, string.gmatch -- LuaJIT's own, which never poll.
 
@@ -8,12 +8,33 @@ local MOST_VISITS, MOST_ENTRIES = 5000, 1000
 local METATABLE = "(metatable)"
 
 local landmarks = {
-  -- The script's name, then the path, with a NUL between them.
-  ---@type table<function|table, string>
-  of = setmetatable({}, { __mode = "k" }),
+  VALUE = "return", -- The path of what a chunk returned.
 }
 
-local named, TRUSTED = landmarks.of, _G
+-- The script's name, then the path, with a NUL between them.
+---@type table<function|table, string>
+local named = setmetatable({}, { __mode = "k" })
+local TRUSTED = _G
+
+function landmarks.set(value, script_name, path)
+  named[value] = script_name .. "\0" .. path
+end
+
+-- The name of the script and the path, if it has one.
+---@return string?, string?
+function landmarks.of(value)
+  local name = named[value]
+  if not name then return nil end
+  local split = find(name, "\0", 1, true)
+  return name:sub(1, split - 1), name:sub(split + 1)
+end
+
+-- The name of the script whose chunk made and returned it, if any.
+---@return string?
+function landmarks.script_returning(value)
+  local script_name, path = landmarks.of(value)
+  return path == landmarks.VALUE and script_name or nil
+end
 
 local function is_scripted(value)
   return type(value) == "function" and getfenv(value) ~= TRUSTED
@@ -67,7 +88,7 @@ local function walk(script, visit)
     meet(path, value)
   end
 
-  root("return", script.value)
+  root(landmarks.VALUE, script.value)
   for _, step in ipairs((fields_of(script.env))) do root("global " .. step, step_from(script.env, step)) end
   root("on_reload", script.on_reload)
   local at = 1
@@ -100,7 +121,7 @@ end
 ---@param script Script
 function landmarks.note(script)
   local roots = walk(script, function(path, value, is_code)
-    if is_code then named[value] = script.name .. "\0" .. path end
+    if is_code then landmarks.set(value, script.name, path) end
   end)
   script.roots = setmetatable(roots, { __mode = "v" })
 end

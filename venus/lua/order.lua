@@ -5,13 +5,14 @@ local types = require("venus.types")
 local next, sort, type, KEY = next, table.sort, type, types.KEY
 
 local order = {
+  -- The types that are nothing but their value, each with its rank.
+  SCALARS = { number = 1, string = 2, boolean = 3 },
   -- What ranks a handle among those of its class. It is kept only in deterministic mode, and outlives the object.
   ---@type table<ffi.cdata*, number>
   ordinals = setmetatable({}, { __mode = "k" }),
 }
 
-local ordinals = order.ordinals
-local RANKS = { number = 1, string = 2, boolean = 3 }
+local ordinals, RANKS = order.ordinals, order.SCALARS
 local HANDLE, OTHER = 4, 5
 
 local function rank_of(key)

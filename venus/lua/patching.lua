@@ -8,7 +8,7 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 local KEY, NONE, sources = types.KEY, {}, instances.sources
-local SCALARS = { number = true, string = true, boolean = true }
+local SCALARS = require("venus.order").SCALARS
 
 local questions = {}
 

@@ -83,7 +83,7 @@ local function attempt(edited)
   local paths = {}
   for index, draft in ipairs(list) do paths[index], held_back[draft.path] = draft.path, nil end
   for _, each in ipairs(lesser) do calls.report(each.fault, each.label) end
-  handover(list)
+  handover.to_drafts(list)
   return paths
 end
 

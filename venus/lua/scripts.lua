@@ -35,7 +35,6 @@ local types = require("venus.types")
 ---@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
 ---@field previous Script? set on a draft: the version that is still running
 ---@field module string? the name that it was first required by
----@field factories boolean? whether it, or a module that its chunk leads to, has a function that makes functions
 ---@field requires table<string, true> the paths of the modules that it asked for
 ---@field lacks table<string, true> the names of some that were not there
 ---@field on_reload function?

@@ -20,6 +20,8 @@ local KEY = types.KEY
 ---@field module string|false
 ---@field script Script? nil if it is gone
 ---@field edited boolean?
+---@field rehearsed Script? if it was edited: its record from when the unedited scripts' chunks ran
+---@field ids integer[] the things that hold its record and its file scope
 ---@field record table
 
 local function unused(handle)

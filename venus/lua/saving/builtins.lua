@@ -1,4 +1,5 @@
 -- Names for the engine's own values that a script can hold, such as `math.sin`, `Vector3` or its own `require`.
+local funcinfo = require("jit.util").funcinfo
 local base = require("venus.stdlib.base")
 local blame = require("venus.blame")
 local classes = require("venus.classes")
@@ -6,6 +7,9 @@ local objects = require("venus.objects")
 local sandbox = require("venus.sandbox")
 local services = require("venus.services")
 local types = require("venus.types")
+
+local ITERATOR = funcinfo((base.pairs({}))).proto
+local C_MATCHER, LUA_MATCHER = funcinfo(string.gmatch("", "")).ffid, funcinfo(sandbox.libraries.string.gmatch).source
 
 local builtins = {}
 
@@ -16,7 +20,7 @@ builtins.GLOBALS, builtins.FALLBACK = "_G", "(engine)"
 function builtins.shared()
   local all = {
     ["(no object)"] = objects.null[types.GameObject], ["(no UI object)"] = objects.null[types.UIObject],
-    ["(no service)"] = services.STALE, ["(ipairs)"] = ipairs({}),
+    ["(no service)"] = services.STALE, ["(ipairs)"] = ipairs({}), ["(utf8.codes)"] = sandbox.libraries.utf8.codes(""),
   }
   for fn, member in pairs(blame.members) do
     local class = member.class.name
@@ -35,6 +39,17 @@ function builtins.shared()
     end
   end
   return all
+end
+
+-- In deterministic mode, each call of `pairs` makes a function of its own, for which `next` can stand.
+function builtins.usual(value)
+  return ITERATOR and type(value) == "function" and funcinfo(value).proto == ITERATOR and base.next or value
+end
+
+-- Whether a function that has no name is an iterator of `gmatch`.
+function builtins.is_matcher(fn)
+  local info = funcinfo(fn)
+  return info.ffid == C_MATCHER or info.source == LUA_MATCHER
 end
 
 -- A script's own copy of a library or a class, or its globals.

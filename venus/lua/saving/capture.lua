@@ -26,6 +26,16 @@ local function thread_of(value)
   end
 end
 
+-- A function that cannot be saved, by the reason why.
+local function describe(fn, owner)
+  if builtins.is_matcher(fn) then return "an iterator of gmatch, whose place in its text cannot be kept" end
+  local maker = scripts.at(blame.start_of(fn, owner).file)
+  if getfenv(fn) ~= maker.env then return "a function of an earlier version of its script" end
+  if not maker.loaded then return "a function of a script that did not load" end
+  local unsure = (owner.partly_marked or maker.partly_marked) and ", or that lies in data too large to search" or ""
+  return "a function that was made after its script loaded" .. unsure
+end
+
 -- Gives the functions that tell of a dropped value and of a dropped service, each place once.
 local function tellers(loud)
   local told = {}
@@ -44,8 +54,7 @@ local function tellers(loud)
     local at = type(where) == "string" and (' (in "%s")'):format(where:sub(1, 80)) or ""
     local thread = thread_of(value)
     if thread then return tell(owner, census.bodies[thread], "this coroutine" .. at) end
-    if type(value) ~= "function" then return tell(owner, nil, types.describe(value) .. at) end
-    tell(owner, value, "a function that was made after its script loaded" .. at)
+    tell(owner, value, describe(value, owner) .. at)
   end
   return tell_value, tell
 end

@@ -46,7 +46,7 @@ end
 function closures.locate(script, fn)
   prototypes_of(script)
   local origin = origins[funcinfo(fn).proto]
-  return origin and origin.index, origin and (origin.outermost or early.made[fn] or landmarks.of[fn] ~= nil)
+  return origin and origin.index, origin and (origin.outermost or early.made[fn] or landmarks.of(fn) ~= nil)
 end
 
 -- The names of its upvalues, by their number, but for its guards'.

@@ -7,6 +7,7 @@ local closures = require("venus.saving.closures")
 local component = require("venus.api.component")
 local host = require("venus.host")
 local landmarks = require("venus.landmarks")
+local literals = require("venus.saving.literals")
 local objects = require("venus.objects")
 local order = require("venus.order")
 local types = require("venus.types")
@@ -19,6 +20,7 @@ local LATER = {} -- Stands for what only an edited script can say, until its chu
 ---@field same table<string, Script> by name, the scripts whose files are as they were
 ---@field edited table<string, Script|true> the others; true until the chunk has run
 ---@field on_loss fun(script: string, path: string?)
+---@field is_claimed fun(id: integer, fresh: table): boolean whether an edited chunk's table must not stand in for it
 local Reader = {}
 Reader.__index = Reader
 
@@ -29,7 +31,18 @@ end
 
 Reader.need = need
 
-function Reader.new(heap, named, on_loss)
+-- The script and the path of each thing that has a landmark.
+function Reader.names_in(list)
+  local names = {}
+  for i = 1, #list, 3 do
+    need(type(list[i + 1]) == "string" and type(list[i + 2]) == "string", "a function's name is not text")
+    names[list[i]] = { script = list[i + 1], path = list[i + 2] }
+  end
+  return names
+end
+
+---@return Reader
+function Reader.new(heap, names)
   local heads, unordered, at = {}, {}, 1
   while heap[at] ~= nil do
     need(type(heap[at]) == "string" and heap[at] ~= "" and heap[at + #heap[at] - 1] ~= nil, "a value is cut short")
@@ -37,13 +50,8 @@ function Reader.new(heap, named, on_loss)
     if sub(heap[at], 1, 1) == "P" then unordered[#unordered + 1] = at end
     at = at + #heap[at]
   end
-  local names = {}
-  for i = 1, #named, 3 do
-    need(type(named[i + 1]) == "string" and type(named[i + 2]) == "string", "a function's name is not text")
-    names[named[i]] = { script = named[i + 1], path = named[i + 2] }
-  end
   return setmetatable({
-    heap = heap, heads = heads, unordered = unordered, names = names, same = {}, edited = {}, on_loss = on_loss,
+    heap = heap, heads = heads, unordered = unordered, names = names, same = {}, edited = {},
     values = {}, cells = {}, work = {}, done = 0, put_off = {}, waiting = false, shared = builtins.shared(),
   }, Reader)
 end
@@ -69,6 +77,31 @@ function Reader:literal(head, n, kind)
   return token
 end
 
+function Reader:is_reference(head, n)
+  return byte(self.heap[head], n + 1) == REFERENCE
+end
+
+-- Where the "P" thing starts, of a table whose pairs begin in place `from`.
+function Reader:last_keys(head, from)
+  local last = #self.heap[head] - 1
+  if (last - from) % 2 == 0 then
+    return need(self.unordered[self.heap[head + last]], "a table's last keys are missing")
+  end
+end
+
+-- Calls `visit` with the number of each thing that is a key or a value of a table.
+function Reader:each_reference(id, visit)
+  local function scan(head, from, to)
+    for n = from, to do
+      if self:is_reference(head, n) then visit(self.heap[head + n]) end
+    end
+  end
+  local head = self.heads[id]
+  local more = self:last_keys(head, 3 + self:literal(head, 2, "number"))
+  scan(head, 3, #self.heap[head] - (more and 2 or 1))
+  if more then scan(more, 1, #self.heap[more] - 1) end
+end
+
 function Reader:later(job, ...)
   self.work[#self.work + 1] = { job, ... }
 end
@@ -92,12 +125,9 @@ local function set_metatable(reader, t, head, n)
 end
 
 local function set_pairs(reader, t, head, from)
-  local last = #reader.heap[head] - 1
-  for n = from, last - 1, 2 do set_pair(reader, t, head, n, n + 1) end
-  if (last - from) % 2 == 0 then
-    local more = need(reader.unordered[reader.heap[head + last]], "a table's last keys are missing")
-    for n = 1, #reader.heap[more] - 2, 2 do set_pair(reader, t, more, n, n + 1) end
-  end
+  for n = from, #reader.heap[head] - 2, 2 do set_pair(reader, t, head, n, n + 1) end
+  local more = reader:last_keys(head, from)
+  for n = 1, more and #reader.heap[more] - 2 or 0, 2 do set_pair(reader, t, more, n, n + 1) end
 end
 
 local function fill_table(reader, t, head, length)
@@ -149,13 +179,18 @@ function makers.T(reader, head)
   return t
 end
 
+local function number_at(reader, head, n)
+  local number = not reader:is_reference(head, n) and reader:field(head, n)
+  return need(type(number) == "number", "a vector has no number") and number
+end
+
 function makers.V(reader, head)
   local class = reader:literal(head, 1, "string")
-  local value = need(types.FIELDS[class], "a value is of no class") and types.named[class]()
-  for n, field in ipairs(types.FIELDS[class]) do
-    local number = byte(reader.heap[head], n + 2) ~= REFERENCE and reader:field(head, n + 1)
-    value[field] = need(type(number) == "number", "a vector has no number") and number
+  if not types.FIELDS[class] then
+    return need(literals.join(class, number_at(reader, head, 2), number_at(reader, head, 3)), "a value is of no class")
   end
+  local value = types.named[class]()
+  for n, field in ipairs(types.FIELDS[class]) do value[field] = number_at(reader, head, n + 1) end
   return value
 end
 
@@ -225,20 +260,33 @@ function Reader:is_edited(id, kind)
     and self.edited[self.heap[self.heads[id] + 1]]
 end
 
+local function add_functions(_, t, fresh)
+  for key, value in next, fresh do
+    if type(value) == "function" and type(rawget(t, key)) == "nil" then rawset(t, key, value) end
+  end
+end
+
+-- What stands for an edited script's function or table, if its chunk has made one of that name.
+function Reader:successor(id, kind, name)
+  local fresh = landmarks.find(self.edited[name.script], name.path)
+  if kind == "F" then return type(fresh) == "function" and fresh or nil end
+  if kind ~= "T" or type(fresh) ~= "table" or not landmarks.of(fresh) then return nil end
+  if not self.is_claimed(id, fresh) then return fresh end
+  local t = makers.T(self, self.heads[id])
+  self:later(add_functions, t, fresh) -- The new code may call one that the old did not have.
+  return t
+end
+
 function Reader:value(id)
   local value = self.values[id]
   if type(value) ~= "nil" then return value or nil end
   local kind, name = self:kind(id), self.names[id]
   if self.waiting and self:is_edited(id, kind) then return LATER end
-  if name and self.edited[name.script] then
-    value = landmarks.find(self.edited[name.script], name.path)
-    local fits = kind == "F" and type(value) == "function" or kind == "T" and type(value) == "table"
-    value = fits and (kind == "F" or landmarks.of[value]) and value or nil
-  end
+  if name and self.edited[name.script] then value = self:successor(id, kind, name) end
   if not value then
     value = need(makers[kind], "a value is of no kind")(self, self.heads[id], id)
     if value and name and not self.edited[name.script] and (kind == "T" or kind == "F") then
-      landmarks.of[value] = name.script .. "\0" .. name.path
+      landmarks.set(value, name.script, name.path)
     end
   end
   self.values[id] = value or false
@@ -280,26 +328,13 @@ function Reader:borrowers()
   return found
 end
 
--- What the file scope of the edited script `name` led to: one function of each script that is as it was.
----@return table<string, function>
-function Reader:guests(name, scope)
-  local heap, found, seen, queue = self.heap, {}, {}, { self.heads[scope] }
-  local function meet(head)
-    if head and not seen[head] then queue[#queue + 1], seen[head] = head, true end
-  end
-  for _, head in ipairs(queue) do
-    local tags, owner = heap[head], heap[head + 1]
-    local kind, last = sub(tags, 1, 1), #tags - 1
-    if kind == "F" and self.same[owner] then
-      found[owner] = found[owner] or closures.make(self.same[owner], self:literal(head, 2, "number"))
-    elseif kind ~= "F" and kind ~= "G" or owner == name then
-      for n = 1, last do meet(byte(tags, n + 1) == REFERENCE and self.heads[heap[head + n]]) end
-      if kind == "T" and (last - self:literal(head, 2, "number")) % 2 == 1 then
-        meet(self.unordered[heap[head + last]])
-      end
-    end
-  end
-  return found
+-- A table, for looking at: a copy of its own, in which each script's function is a ghost.
+function Reader:inert(id)
+  self.aside = self.aside or Reader.new(self.heap, self.names)
+  need(self:kind(id) == "T", "a record is no table")
+  local t = self.aside:value(id)
+  self.aside:drain()
+  return t
 end
 
 return Reader

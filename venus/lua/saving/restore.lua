@@ -1,11 +1,12 @@
 -- Fills a new Lua state from a save. If any of it fails, Python throws the state away.
 local add_behaviors = require("venus.saving.behaviors")
-local blame = require("venus.blame")
 local calls = require("venus.calls")
 local carried = require("venus.saving.carried")
+local claims = require("venus.saving.claims")
 local config = require("venus.config")
 local contacts = require("venus.contacts")
 local focus = require("venus.focus")
+local handover = require("venus.handover")
 local host = require("venus.host")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
@@ -16,6 +17,7 @@ local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
 local services = require("venus.services")
 local states = require("venus.states")
+local tell_forgotten = require("venus.saving.forgotten")
 
 local need = Reader.need
 local STAMP = { "string", "string", "string|boolean", "number", "number" }
@@ -89,21 +91,6 @@ local function sort_scripts(reader)
   reader.waiting = next(reader.edited) ~= nil
 end
 
--- A module that starts over forgets what its users registered with it, and their chunks do not get to do it again.
-local function tell_guests(module, reader)
-  local guests = reader:guests(module.name, module.ids[2])
-  for _, saved in ipairs(all) do
-    local fn = not saved.edited and guests[saved.name]
-    for _, name in ipairs(fn and not saved.script.on_reload and saved.record.requires or {}) do
-      if name == module.name then
-        local place = blame.start_of(fn, saved.script)
-        host.ask("warn", place.file, place.line, module.script.path .. " was edited since the save, and starts over "
-          .. "without this function; give it to that module in Script.OnReload too")
-      end
-    end
-  end
-end
-
 ---@param saved Saved
 local function run_edited(saved, reader)
   local script = saved.script
@@ -137,9 +124,8 @@ local function load_scripts(reader, root)
   for _, saved in ipairs(all) do
     local script = saved.script
     if saved.edited then
-      saved.script = unload(script)
+      saved.script, saved.rehearsed = unload(script), script
       saved.script.module, saved.script.rank = script.module, script.rank
-      if saved.module then tell_guests(saved, reader) end
     elseif script then
       script.loaded, script.failure = true, nil
       script.value = rawget(reader:table(saved.ids[2]), "value") or script.value
@@ -173,30 +159,19 @@ local function halt_again(saved)
   end
 end
 
----@param made Instance[]
-local function restart(made)
-  local restarting = {}
-  for _, instance in ipairs(made) do
-    local script = instance.group.script
-    if script.on_reload and instance.state ~= "new" and not script.halted then table.insert(restarting, instance) end
-  end
-  -- Only an edit, or a script's return, leaves one out of step with its object.
-  for _, instance in ipairs(made) do lifecycle.sync(instance) end
-  for _, instance in ipairs(restarting) do services.cancel_all(instance) end
-  for _, instance in ipairs(restarting) do
-    local script = instance.group.script
-    if instances.exists(instance) then
-      if config.trace then lifecycle.announce(instance, "OnReload") end
-      local fn, version = script.on_reload, by_name[script.name] and by_name[script.name].record.version
-      local fault = calls.protect(script, "OnReload", fn, instance, fn, instance.self, version)
-      if fault then error({ cause = "its migration failed: " .. scripts.explain({ fault = fault }) }, 0) end
-    end
-  end
+---@param instance Instance
+local function migrate(instance)
+  local script = instance.group.script
+  if config.trace then lifecycle.announce(instance, "OnReload") end
+  local fn, version = script.on_reload, by_name[script.name] and by_name[script.name].record.version
+  local fault = calls.protect(script, "OnReload", fn, instance, fn, instance.self, version)
+  if fault then error({ cause = "its migration failed: " .. scripts.explain({ fault = fault }) }, 0) end
 end
 
 -- Call it once Python has put the objects back. Gives the last serial number in the save.
 function restore.finish(heap, landmarks)
-  local reader = Reader.new(heap, landmarks, tell_loss)
+  local reader = Reader.new(heap, Reader.names_in(landmarks))
+  reader.on_loss, reader.is_claimed = tell_loss, claims(reader)
   sort_scripts(reader)
   local root = reader:table(1)
   -- An edited chunk may attach behaviors, which are new, and start when the save's are in place.
@@ -215,7 +190,8 @@ function restore.finish(heap, landmarks)
   contacts.import(root.contacts)
   for _, saved in ipairs(all) do halt_again(saved) end
   jit.flush() -- A trace may have taken an upvalue of a chunk's for a constant.
-  restart(table.move(fresh, 1, #fresh, #made + 1, made))
+  handover.restart(table.move(fresh, 1, #fresh, #made + 1, made), migrate)
+  tell_forgotten(all, reader)
   all, by_name = {}, {}
   return root.serial
 end

@@ -5,13 +5,13 @@ local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local closures = require("venus.saving.closures")
 local landmarks = require("venus.landmarks")
+local literals = require("venus.saving.literals")
 local order = require("venus.order")
+local sort_keys = require("venus.saving.ranking")
 local types = require("venus.types")
 
 local getfenv, rawget, type, KEY = getfenv, rawget, type, types.KEY
-local ghosts = carried.ghosts
-local SCALARS = { number = true, string = true, boolean = true }
-local MOST_OUTLINED = 200
+local ghosts, SCALARS = carried.ghosts, order.SCALARS
 
 ---@class Writer
 ---@field heap any[]
@@ -71,9 +71,7 @@ end
 -- Whether it can be written. If not, that is told.
 function Writer:admits(value, where)
   local kind = type(value)
-  if kind ~= "function" and kind ~= "thread" and kind ~= "cdata" or self.ids[value] or self.builtins[value] then
-    return true
-  elseif kind == "cdata" and types.name_of(value) then
+  if kind ~= "function" and kind ~= "thread" or self.ids[value] or self.builtins[builtins.usual(value)] then
     return true
   elseif kind == "function" and ghosts[value] then
     -- If its script has come back meanwhile, its number means nothing.
@@ -98,6 +96,7 @@ function Writer:put(value)
   elseif kind == "nil" then
     self:token("-", false)
   else
+    if kind == "function" then value = builtins.usual(value) end
     self:token("@", self.ids[value] or self:enqueue(value, open, value))
   end
 end
@@ -177,8 +176,11 @@ end
 
 local function open_cdata(writer, value)
   local class = types.name_of(value)
-  writer:put(class)
-  if types.FIELDS[class] then
+  writer:put(class or literals.class_of(value))
+  if not class then
+    for _, part in ipairs({ literals.split(value) }) do writer:put(part) end
+    return "V"
+  elseif types.FIELDS[class] then
     for _, field in ipairs(types.FIELDS[class]) do writer:put(value[field]) end
     return "V"
   end
@@ -189,77 +191,17 @@ local function open_cdata(writer, value)
 end
 
 function open(writer, value)
-  local builtin, ghost, landmark = writer.builtins[value], ghosts[value], landmarks.of[value]
+  local builtin, ghost = writer.builtins[value], ghosts[value]
   if builtin then return open_builtin(writer, value, builtin[1], builtin[2]) end
   if ghost and ghost.name then return open_builtin(writer, value, ghost.script, ghost.name) end
   if type(value) == "cdata" then return open_cdata(writer, value) end
-  if landmark then
-    local list, split = writer.landmarks, string.find(landmark, "\0", 1, true)
-    table.move({ writer.ids[value], landmark:sub(1, split - 1), landmark:sub(split + 1) }, 1, 3, #list + 1, list)
-  end
+  local script, path = landmarks.of(value)
+  if script then table.move({ writer.ids[value], script, path }, 1, 3, #writer.landmarks + 1, writer.landmarks) end
   return (type(value) == "table" and open_table or open_function)(writer, value)
 end
 
--- What tells apart two keys that nothing else refers to.
-local function summary(value)
-  if type(value) ~= "table" then return order.covers(value) and type(value) ~= "cdata" and tostring(value) or "" end
-  local parts = {}
-  for _, key in ipairs(order.keys(value, 0)) do
-    local held = rawget(value, key)
-    if SCALARS[type(key)] and SCALARS[type(held)] then parts[#parts + 1] = tostring(key) .. "=" .. tostring(held) end
-  end
-  return table.concat(parts, ",")
-end
-
--- The same for keys whose summaries agree: the first of all that they lead to, nearest first.
-local function outline(writer, key, held)
-  local parts, queue, at = {}, { key, held }, 1
-  local function add(value)
-    if #queue < MOST_OUTLINED and type(value) ~= "nil" then queue[#queue + 1] = value end
-  end
-  while at <= #queue do
-    local value = queue[at]
-    local kind, builtin = type(value), writer.builtins[value]
-    local script = kind == "function" and writer.scripts[getfenv(value)]
-    parts[at] = kind
-    if writer.ids[value] or builtin then
-      parts[at] = "@" .. (writer.ids[value] or builtin[2])
-    elseif SCALARS[kind] or kind == "cdata" and types.name_of(value) then
-      parts[at] = ("%s %s"):format(tostring(value), order.ordinals[value] or "")
-    elseif script then
-      parts[at] = script.name .. " " .. (closures.locate(script, value) or "")
-      for index, name in ipairs(closures.upvalues(script, value)) do
-        if name then add((select(2, debug.getupvalue(value, index)))) end
-      end
-    elseif kind == "table" and #queue < MOST_OUTLINED then
-      for _, field in ipairs(order.keys(value, 0)) do
-        if order.covers(field) then
-          add(field)
-          add(rawget(value, field))
-        end
-      end
-      add(debug.getmetatable(value))
-    end
-    at = at + 1
-  end
-  return table.concat(parts, ",")
-end
-
 local function open_unordered(writer, keys)
-  local ranks, ids = {}, writer.ids
-  for _, key in ipairs(keys) do
-    local own = type(key) == "cdata" and types.name_of(key) and tostring(key) or summary(key)
-    ranks[key] = ids[key] or own .. "|" .. summary(rawget(keys.table, key))
-  end
-  local outlines = {}
-  local function outline_of(key)
-    outlines[key] = outlines[key] or outline(writer, key, rawget(keys.table, key))
-    return outlines[key]
-  end
-  table.sort(keys, function(a, b)
-    if ranks[a] ~= ranks[b] or rawequal(a, b) then return order.before(ranks[a], ranks[b]) end
-    return outline_of(a) < outline_of(b)
-  end)
+  sort_keys(writer, keys)
   for _, key in ipairs(keys) do writer:put_pair(key, rawget(keys.table, key)) end
   return "P"
 end

@@ -1,0 +1,69 @@
+-- Sorts keys that have no order of their own, such as tables, by what they hold, so that equal games hash alike.
+local closures = require("venus.saving.closures")
+local order = require("venus.order")
+
+local MOST_OUTLINED, SCALARS = 200, order.SCALARS
+
+-- What tells apart two keys that nothing else refers to.
+local function summary(value)
+  if type(value) ~= "table" then return order.covers(value) and type(value) ~= "cdata" and tostring(value) or "" end
+  local parts = {}
+  for _, key in ipairs(order.keys(value, 0)) do
+    local held = rawget(value, key)
+    if SCALARS[type(key)] and SCALARS[type(held)] then parts[#parts + 1] = tostring(key) .. "=" .. tostring(held) end
+  end
+  return table.concat(parts, ",")
+end
+
+-- The same for keys whose summaries agree: the first of all that they lead to, nearest first.
+local function outline(writer, key, held)
+  local parts, queue, at = {}, { key, held }, 1
+  local function add(value)
+    if #queue < MOST_OUTLINED and type(value) ~= "nil" then queue[#queue + 1] = value end
+  end
+  while at <= #queue do
+    local value = queue[at]
+    local kind, builtin = type(value), writer.builtins[value]
+    local script = kind == "function" and writer.scripts[getfenv(value)]
+    parts[at] = kind
+    if writer.ids[value] or builtin then
+      parts[at] = "@" .. (writer.ids[value] or builtin[2])
+    elseif SCALARS[kind] or kind == "cdata" then
+      parts[at] = ("%s %s"):format(tostring(value), order.ordinals[value] or "")
+    elseif script then
+      parts[at] = script.name .. " " .. (closures.locate(script, value) or "")
+      for index, name in ipairs(closures.upvalues(script, value)) do
+        if name then add((select(2, debug.getupvalue(value, index)))) end
+      end
+    elseif kind == "table" and #queue < MOST_OUTLINED then
+      for _, field in ipairs(order.keys(value, 0)) do
+        if order.covers(field) then
+          add(field)
+          add(rawget(value, field))
+        end
+      end
+      add(debug.getmetatable(value))
+    end
+    at = at + 1
+  end
+  return table.concat(parts, ",")
+end
+
+---@param writer Writer
+---@param keys { table: table, [integer]: any } of that table
+return function(writer, keys)
+  local ranks, ids = {}, writer.ids
+  for _, key in ipairs(keys) do
+    local own = type(key) == "cdata" and tostring(key) or summary(key)
+    ranks[key] = ids[key] or own .. "|" .. summary(rawget(keys.table, key))
+  end
+  local outlines = {}
+  local function outline_of(key)
+    outlines[key] = outlines[key] or outline(writer, key, rawget(keys.table, key))
+    return outlines[key]
+  end
+  table.sort(keys, function(a, b)
+    if ranks[a] ~= ranks[b] or rawequal(a, b) then return order.before(ranks[a], ranks[b]) end
+    return outline_of(a) < outline_of(b)
+  end)
+end
