@@ -87,6 +87,37 @@ def test_a_patch_never_fails_the_scene(project, caplog, text, speed):
     assert ("mods/a/patches/game/tower.yaml:" in caplog.text) == (speed == 2)
 
 
+@pytest.mark.parametrize(
+    ("own", "first", "second", "entered"),
+    [
+        ("idle", "nope", "null", "idle"),
+        ("idle", "alert", "nope", "alert"),
+        ("idle", "nope", "nor", "idle"),
+        ("null", "nope", "null", None),
+    ],
+)
+def test_a_patch_with_an_unknown_state_leaves_the_machine_as_it_was(project, caplog, own, first, second, entered):
+    entry = "components: [{type: script, script: 'game:gun', fsm: %s}]"
+    project.script(
+        "gun", "for _, name in ipairs({'idle', 'alert'}) do M[name] = {enter = function() print(name) end} end"
+    )
+    project.write("prefabs/tower.yaml", entry % own)
+    mod(project, "a", {"patches/game/tower.yaml": entry % first})
+    mod(project, "b", {"patches/game/tower.yaml": entry % second, **init("Prefab.Instantiate('game:tower')")})
+    world = project.load("objects: [{prefab: tower, components: [{type: script, script: gun, enabled: true}]}]")
+    assert (project.printed(), world.errors) == ([entered] * 2 if entered else [], [])
+    wrong = [f"mods/{name}/patches" for name, state in (("b", second), ("a", first)) if state in ("nope", "nor")]
+    assert [text.partition("/game/tower.yaml:1:")[0] for text in caplog.messages] == wrong
+
+
+@pytest.mark.parametrize("source", ["return {", "error('no')", "return { OnCreate = error }"])
+def test_a_failing_init_costs_that_script_alone(project, source):
+    mod(project, "a", {"scripts/init.lua": source, "scripts/lib.lua": "return 'lent'"})
+    mod(project, "b", init("print(require('a:lib'))"), rest="version: 1\ndepends: [a]")
+    world = project.load("")
+    assert (project.printed(), [error.mod for error in world.errors]) == (["lent"], ["a"])
+
+
 def test_assets_stay_in_their_mod(project, caplog):
     secret = project.write("assets/secret.png", "")
     folder = mod(

@@ -146,6 +146,49 @@ def test_a_script_that_was_freed_begins_again_with_its_params(game):
     assert game.printed() == ["create\t3", "enter", "create\t3", "enter", "0\tA"]
 
 
+HOARDER = "function M.Update(self) self.all = {} for i = 1, 1e9 do self.all[i] = ('x'):rep(1e5) .. i end end"
+
+
+def spawn_hoarder(game, params):
+    game.write("prefabs/p.yaml", "components: [{type: script, script: a, params: {n: 1, own: 2}}]")
+    game.script("a", HOARDER)
+    spawn = f"Prefab.Instantiate('p', {{ params = {{ a = {params} }} }})"
+    game.script("b", f"shared = {{ print }} function M.OnCreate(self) {spawn} end")
+    return game.start({"B": "b"}, limits=venus.Limits(memory=16))
+
+
+def test_a_script_that_was_freed_begins_again_with_what_was_passed_to_it(game, caplog):
+    world = spawn_hoarder(
+        game, "{ n = 5, on = false, s = 'hi', v = Vector3.up, t = { 1, { k = 2 } }, o = self.object, shared = shared }"
+    )
+    world.find("p").patch({"script": {"script": "a", "params": {"s": "patched"}}})
+    world.step(frames=2)
+    game.script(
+        "a", "function M:OnCreate() self.shared[1](self.n, self.own, self.on, self.s, self.v, self.t[2].k, self.o) end"
+    )
+    assert world.reload("a")
+    assert game.printed() == ["5\t2\tfalse\tpatched\tVector3(0, 1, 0)\t2\tGameObject(/B)"]
+    assert "begins again" not in caplog.text
+
+
+def test_what_was_passed_is_freed_too_and_named(project, caplog):
+    world = spawn_hoarder(project, "{ n = 5, text = ('x'):rep(6e6), list = { ('y'):rep(6e6) }, f = function() end }")
+    world.step(frames=2)
+    project.script("a", "function M:OnCreate() print(self.n, self.text, self.list, #('z'):rep(12e6)) end")
+    assert world.reload("a")
+    assert (project.printed(), len(world.errors)) == (["5\tnil\tnil\t12000000"], 1)
+    assert "went with its memory: f, list, text" in caplog.text
+
+
+def test_a_freed_script_is_told_that_a_save_has_no_params(project, caplog):
+    world = spawn_hoarder(project, "{ n = 5 }")
+    world.step(frames=2)
+    world.save(project.root / "a.save")
+    project.script("a", "Script.Param('n', 9) function M:OnCreate() print(self.n) end")
+    world.restore(project.root / "a.save")
+    assert project.printed() == ["9"] and "a save does not keep those" in caplog.text
+
+
 def test_what_old_code_holds_is_still_the_scripts_to_answer_for(game):
     game.script(
         "a",

@@ -38,6 +38,8 @@ class ScriptEntry:
     fsm: str | None
     file: str
     line: int
+    beneath: tuple[ScriptEntry, ...] = ()
+    """If a patch wrote `fsm`: what it replaced, latest first, to fall back on if the script has no such state."""
 
 
 @dataclass(slots=True)

@@ -100,9 +100,11 @@ class Merger:
             if waiting := unmatched[self._script_file(over.script)]:
                 index = waiting.popleft()
                 base = merged[index]
+                if self._patching:
+                    over = replace(over, params=_with_fallbacks(base, over), beneath=(base, *base.beneath))
                 merged[index] = replace(
                     base if over.fsm is None else over,
-                    params=base.params | (_with_fallbacks(base, over) if self._patching else over.params),
+                    params=base.params | over.params,
                     enabled=base.enabled if over.enabled is None else over.enabled,
                 )
             else:

@@ -16,7 +16,7 @@ from venus._wording import choose_from, quote
 _PROBLEMS_SHOWN = 5
 _MOST_REMEMBERED = 10_000
 
-Order = tuple[bytes, bool, bytes | None, bytes, int, bytes | None, bytes | None, bytes | None, bytes | None]
+Order = tuple[bytes | bool | int | None, ...]
 
 
 def order_of(entry: ScriptEntry, wire: Wire) -> Order:
@@ -37,7 +37,9 @@ def order_of(entry: ScriptEntry, wire: Wire) -> Order:
         doubts = wire.encode(doubted) if doubted else None
     state = None if entry.fsm is None else to_bytes(entry.fsm)
     enabled = entry.enabled is not False
-    return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, places, doubts, spares
+    earlier = [{"state": old.fsm, "file": old.file, "line": old.line} for old in entry.beneath]
+    extras = places, doubts, spares, wire.encode(earlier) if earlier else None
+    return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, *extras
 
 
 class PrefabRequests:

@@ -83,7 +83,7 @@ end
 
 ---@param placed boolean whether the object has its scene around it, so that paths can be followed
 function questions.rehearse(path, slot, placed, fields)
-  local order = installer.order(unpack(fields, 1, 9))
+  local order = installer.order_from(fields)
   order.quiet = not placed or nil
   installer.rehearse(path and admit(scripts.at(path)), slot, order)
 end

@@ -3,10 +3,7 @@ local calls = require("venus.calls")
 local types = require("venus.types")
 
 local LONGEST_TEXT, LONGEST_VALUE, DEEPEST_SHOWN, MOST_DIFFERENCES = 200, 300, 3, 5
-local AXES = {
-  Vector2 = { "x", "y" }, Vector3 = { "x", "y", "z" },
-  Quaternion = { "x", "y", "z", "w" }, Color = { "r", "g", "b", "a" },
-}
+local AXES = types.FIELDS
 
 local comparison = {}
 

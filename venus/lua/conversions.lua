@@ -7,7 +7,7 @@ local types = require("venus.types")
 
 local istype, huge, type = ffi.istype, math.huge, type
 local find, lower, match, sub = string.find, string.lower, string.match, string.sub -- LuaJIT's own, which never poll.
-local XY, XYZ, RGBA = { "x", "y" }, { "x", "y", "z" }, { "r", "g", "b", "a" }
+local XY, XYZ, RGBA = types.FIELDS.Vector2, types.FIELDS.Vector3, types.FIELDS.Color
 local BOOLEANS = { ["true"] = true, yes = true, on = true, ["false"] = false, no = false, off = false }
 local LONGEST_NUMBER, LONGEST_QUOTE = 200, 80
 

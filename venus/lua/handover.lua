@@ -5,7 +5,6 @@ local installer = require("venus.installer")
 local instances = require("venus.instances")
 local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
-local objects = require("venus.objects")
 local schedule = require("venus.schedule")
 local services = require("venus.services")
 local store = require("venus.store")
@@ -29,8 +28,7 @@ end
 local function start_over(instance)
   schedule.leave(instance)
   if instance.machine then instance.machine.handle[types.KEY], instance.machine = 0, nil end
-  instance.state, instance.self = "new", { object = objects.handle(instance.slot), behavior = instance.handle }
-  installer.inject_again(instance)
+  installer.begin_again(instance)
 end
 
 -- Runs none of a script's code.

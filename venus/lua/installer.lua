@@ -1,14 +1,15 @@
 -- Attaches scripts to objects. This is the only place that injects params.
 local calls = require("venus.calls")
+local first_states = require("venus.first_states")
+local host = require("venus.host")
 local instances = require("venus.instances")
+local leftovers = require("venus.leftovers")
 local objects = require("venus.objects")
 local params = require("venus.params")
 local rejections = require("venus.rejections")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
-local states = require("venus.states")
 local store = require("venus.store")
-local transitions = require("venus.transitions")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
@@ -23,6 +24,7 @@ local wire = require("venus.wire")
 ---@field places string? where each param was written, and how
 ---@field doubts string? encoded warnings, for params that prove to be undeclared
 ---@field spares string? encoded: for each param that a patch wrote, the values that it replaced, latest first
+---@field earlier_states string? encoded, if a patch wrote `state`: each `state`, `file` and `line` beneath it
 ---@field bare true? it is `Behavior.Attach`'s, and gets no params
 ---@field needs_places true? a value depends on how or where it was typed
 ---@field lost table<string, true>? the params whose paths have been said to lead nowhere
@@ -40,16 +42,18 @@ local GONE = "the object was destroyed"
 local LARGE_PARAMS = 65536
 local NONE, WEAK_KEYS, KEY, sources = {}, { __mode = "k" }, types.KEY, instances.sources
 
--- The state that an instance was to start in, and that its script lacks.
----@type table<Instance, string>
-local unknown_states = setmetatable({}, WEAK_KEYS)
-
 ---@return Order
-function installer.order(name, enabled, encoded, file, line, state, places, doubts, spares)
+function installer.order(name, enabled, encoded, file, line, state, places, doubts, spares, earlier_states)
   return {
     name = name, enabled = enabled, params = encoded, file = file, line = line, state = state, places = places,
-    doubts = doubts, spares = spares,
+    doubts = doubts, spares = spares, earlier_states = earlier_states,
   }
+end
+
+-- From the same as a list, in which some are nil.
+---@return Order
+function installer.order_from(list)
+  return installer.order(unpack(list, 1, table.maxn(list)))
 end
 
 -- The first behavior on an object that runs a script.
@@ -95,22 +99,6 @@ local function log_new(order, faults)
   order.logged = now
 end
 
-local function report_state(script, order)
-  local message = "fsm: " .. states.unknown(order.state, script.path, { script })
-  calls.report({ message = message, frames = { origin_of(order) } })
-end
-
--- With an unknown state, the behavior runs without a machine.
-local function add_machine(instance, order)
-  local script, name = instance.group.script, order.state
-  if not script.halted and script.states and script.states[name] then
-    transitions.attach(instance, script.states[name])
-    return
-  end
-  unknown_states[instance] = name
-  if not script.halted then report_state(script, order) end
-end
-
 local function add(script, slot, enabled)
   if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
@@ -128,9 +116,12 @@ local function add_with_params(script, slot, order, passed)
   end
   local instance = add(script, slot, order.enabled)
   if values then assign(instance.self, values) else decode(script, order.params, instance.self) end
-  if passed then assign(instance.self, passed) end
+  if passed then
+    assign(instance.self, passed)
+    leftovers.keep(instance, passed)
+  end
   sources[instance.handle[KEY]] = (order.needs_places or order.state) and order or order.params or true
-  if order.state then add_machine(instance, order) end
+  if order.state then first_states.start(instance, order) end
   return instance
 end
 
@@ -178,7 +169,7 @@ function installer.rehearse(script, slot, order)
     decode(script, order.params, values)
     log_new(order, params.resolve(script, order, values, slot, nil, true) or NONE)
   end
-  if order.state and not (script.states or NONE)[order.state] then report_state(script, order) end
+  if order.state then first_states.choose(script, order) end
 end
 
 -- As `install`, with no params and no defaults.
@@ -195,7 +186,7 @@ end
 
 -- What the installer was given for an instance, as far as it is kept.
 ---@return Order?
-local function order_of(instance)
+function installer.order_of(instance)
   local source = sources[instance.handle[KEY]]
   return type(source) == "table" and source or source and { params = source ~= true and source or nil, quiet = true }
 end
@@ -215,7 +206,7 @@ end
 ---@param old_script Script
 function installer.add_defaults(instance, old_script)
   local before, script, self = old_script.param_named or NONE, instance.group.script, instance.self
-  local order, written, values = order_of(instance), nil, nil
+  local order, written, values = installer.order_of(instance), nil, nil
   for _, param in ipairs(order and script.params or NONE) do
     if not before[param.name] then
       if not values then
@@ -230,29 +221,26 @@ function installer.add_defaults(instance, old_script)
   end
 end
 
--- Puts the layout's params and the defaults back into a `self` that was wiped, and its machine back on.
-function installer.inject_again(instance)
-  local order, script, values = order_of(instance), instance.group.script, {}
-  if not order then return end
-  decode(script, order.params, values)
-  if script.params then params.resolve(script, order, values, instance.slot, nil, false) end
-  assign(instance.self, values)
-  if order.state then add_machine(instance, order) end
+local function tell_loss(script, what)
+  host.ask("warn_once", script.path, 1, 1, "warning: a behavior begins again without " .. what)
 end
 
-local function retry_machines()
-  local waiting = {}
-  for instance in pairs(unknown_states) do waiting[#waiting + 1] = instance end
-  table.sort(waiting, function(a, b) return a.serial < b.serial end)
-  for _, instance in ipairs(waiting) do
-    local script = instance.group.script
-    local state = not script.halted and script.states and script.states[unknown_states[instance]]
-    if instance.machine or instance.state == "ended" or not instances.exists(instance) then
-      unknown_states[instance] = nil
-    elseif state then
-      unknown_states[instance] = nil
-      transitions.attach(instance, state)
-    end
+-- Gives a behavior whose `self` went for the memory limit a new one, as if it had just been attached.
+---@param instance Instance
+function installer.begin_again(instance)
+  instance.state, instance.self = "new", { object = objects.handle(instance.slot), behavior = instance.handle }
+  local order, script, values = installer.order_of(instance), instance.group.script, {}
+  if not order then return end
+  local passed, lost = leftovers.of(instance)
+  decode(script, order.params, values)
+  if script.params then params.resolve(script, order, values, instance.slot, passed, false) end
+  assign(instance.self, values)
+  assign(instance.self, passed)
+  if order.state then first_states.start(instance, order) end
+  if lost[1] then
+    tell_loss(script, "params from Prefab.Instantiate that went with its memory: " .. table.concat(lost, ", "))
+  elseif instances.moved[instance.serial] == instance then
+    tell_loss(script, "any params or fsm that it was attached with, since a save does not keep those")
   end
 end
 
@@ -260,7 +248,7 @@ end
 ---@return Instance[]
 function installer.retry()
   local made = {}
-  retry_machines()
+  first_states.retry()
   for _, rejection in ipairs(rejections.all()) do
     local instance = attempt(rejection.slot, rejection.order, rejection.passed)
     if instance then

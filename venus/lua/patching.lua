@@ -1,5 +1,7 @@
 -- What `get` and `patch` ask about a playing object. `_editing/behaviors.py` is the other side.
+local installer = require("venus.installer")
 local instances = require("venus.instances")
+local leftovers = require("venus.leftovers")
 local lifecycle = require("venus.lifecycle")
 local objects = require("venus.objects")
 local params = require("venus.params")
@@ -23,9 +25,7 @@ local function scripts_on(slot)
   local found = {}
   for _, instance in ipairs(instances.on[slot] or NONE) do
     if not instance.doomed then
-      local source = sources[instance.handle[KEY]]
-      local order = type(source) == "table" and copy_of(source)
-        or { params = type(source) == "string" and source or nil }
+      local order = copy_of(installer.order_of(instance) or NONE)
       order.name, order.enabled = instance.group.script.name, instance.enabled
       found[#found + 1] = { instance = instance, order = order }
     end
@@ -78,7 +78,10 @@ local function revise(each, edit)
   local for_self = instance and converted(instance, edit)
   for _, name in ipairs(edit.names) do
     values[name] = edit.values[name]
-    if instance then rawset(instance.self, name, for_self[name]) end
+    if instance then
+      rawset(instance.self, name, for_self[name])
+      leftovers.forget(instance, name)
+    end
   end
   order.enabled, order.state = edit.enabled, edit.fsm
   if edit.names[1] then order.params, order.places, order.bare = wire.encode(values), nil, nil end

@@ -34,7 +34,7 @@ local function plan_of(name, ui)
   local serial = host.ask("find_prefab", name, ui)
   if not plans[serial] then
     local plan = wire.decode(host.ask("describe_prefab", name, ui))
-    for i, fields in ipairs(plan.orders) do plan.orders[i] = installer.share(installer.order(unpack(fields, 1, 9))) end
+    for i, fields in ipairs(plan.orders) do plan.orders[i] = installer.share(installer.order_from(fields)) end
     for earlier, other in pairs(plans) do
       if other.file == plan.file and other.ui == plan.ui then plans[earlier] = nil end
     end

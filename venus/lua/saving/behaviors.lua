@@ -62,8 +62,7 @@ local function add(record, saved)
   instances.sources[record.handle[KEY]] = record.laid_out or false
   if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   if saved.edited and saved.record.freed then -- As after a reload, it begins again.
-    instance.state, instance.self = "new", { object = record.object, behavior = record.handle }
-    installer.inject_again(instance)
+    installer.begin_again(instance)
     record.machine, record.services = nil, nil
   elseif saved.edited then
     installer.add_defaults(instance, saved.before)
