@@ -57,6 +57,21 @@ MISTAKES = {
     "function M.Update() Scene.Load('none') end": "scenes/none",
     "function M.Update() Audio.PlayOneShot('none') end": "assets/none",
     "function M.Update() print(Input.IsDown('spcae')) end": '"space"',
+    "function M:Start() end": "use OnCreate",
+    "function M.Awake(self) end function M.OnCreate() end": "use OnCreate",
+    "function Start() end": "use OnCreate, in the returned table",
+    "function M:OnTriggerEnter2D(other) end function M:OnTriggerEnter() end": "use OnTriggerEnter",
+    "function M:OnMouseUpAsButton() end": "use OnMouseClick",
+    "function M:OnCreate() self.behavior:After(1, print):Stop() end": "only Cancel",
+    "function M:OnCreate() local t = self.behavior:Every(1, print) t:cancel() end": '"Cancel"',
+    "function M:OnCreate() self.t = self.behavior:Every(1, print) end "
+    "function M:OnDisable() if self.t then self.t:Stop() self.t = nil end end": "ServiceHandle",
+    "function M:OnCreate() self.mesh = Mesh.Get(self.object) self.mesh:SetColour(1) end": '"SetColor"',
+    "function M:Update() Mesh.Attach(self.object, {colour = '#ffffff'}) end": '"color"',
+    "function M:Update() Light.Attach(self.object, {['Range'] = 1}) end": '"range"',
+    "Mesh.Attach(GameObject.Create('x'), {sahpe = 'cube'})": '"shape"',
+    "function M.Update(s) Prefab.Instantiate(s.name, {param = {}}) end": '"params"',
+    "function M.Update() Physics.Raycast(Vector3.up, Vector3.up, 1, {trigers = true}) end": '"triggers"',
     "local x = 1 != 2": "~=",
     "error('boom')": "boom",
     "do return 5 end": "did not return a table",
@@ -100,6 +115,21 @@ CORRECT = [
     "function M.a() return math.random(), require('bit').band(1, 1), _ENV, _VERSION end",
     "local me = GameObject.Find('S0'):GetName() print('noise')",
     "local b = Behavior.Attach(GameObject.Create('x'), 'lib/loud') b:StartTask(error)",
+    "function M:Start() end function M:OnCreate() M.Start(self) end function M.start() end function M.Reset() end",
+    "local function Start() end M.OnCreate = Start",
+    "function M:Start() end M.OnCreate = M.Start",
+    "function M:Awake() end M.OnCreate = nil M.OnEnable = M['Awake']",
+    "function M:OnCreate() self.a1 = self.behavior:After(1, print) self.a1:Cancel() end",
+    "function M:OnCreate() self.a2 = Vector3.up end function M:Update() self.a2 = {} self.a2:Any() end",
+    "function M:OnCreate() self.a3 = self.a3 or Vector3.up self.a3:Any() end",
+    "function M:OnCreate() self.a4 = Vector3.up return self.a4.w and self.a4.w + 1 end",
+    "local function f(s) s.a5 = {} end function M:OnCreate() self.a5 = Vector3.up f(self) self.a5:Any() end",
+    "function M:OnCreate() local v v = {} self.a6 = Vector3.up self.a6 = v self.a6:Any() end",
+    "function M:OnCreate() self.a7 = Vector3.up self.n, self.a7 = unpack({}) self.a7:Any() end",
+    "Script.Param('a8', {}) function M:Update() self.a8:Any() self.a8 = Vector3.up end",
+    "function M.a(o, k) Mesh.Attach(o, {[k] = 1, old = nil, color = {r = 1}}) pcall(Mesh.Attach, o, {x = 1}) end",
+    "function M.a(o, f) Mesh.Attach(o, f({any = 1})) Prefab.Instantiate(o, {params = {gun = {any = 1}}}) end",
+    "function M.a(n) Script.Param(n, {any = 1}, {doc = 'x'}) Script.Param(n, {any = 1}) end",
     "local n = 1" + " + 1" * 3000,
 ]
 
@@ -191,8 +221,10 @@ def test_a_script_that_nothing_attaches_is_told_from_a_module(project):
     project.script("a", "function M.update(self) end")
     project.script("b", "function M:update(dt) self.object:Destroy() end")
     project.script("c", "M.idle = {updte = function(self, fsm) end}")
+    project.script("d", "function M:Start() self.object:Destroy() end")
+    project.script("clock", "function M.Start() end")
     project.script("tween", "function M.update(dt) return dt end")
-    assert [line.partition(":")[0] for line in check(project)] == [f"scripts/{name}.lua" for name in "abc"]
+    assert [line.partition(":")[0] for line in check(project)] == [f"scripts/{name}.lua" for name in "abcd"]
 
 
 def test_a_chunk_that_fails_hides_nothing_else(project):

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from venus._callbacks import CALLBACKS, CALLBACKS_3D, Callback, Family
-from venus._check.engine import Chunk, Field
+from venus._check.engine import Api, Chunk, Field
 from venus._check.facts import Facts, Function, Kind
+from venus._check.habits import advice_on
 from venus._check.layouts import Placement
+from venus._check.lookups import is_sure, unknown_on_value
 from venus._check.spelling import meant
 from venus._errors import Problem
 from venus._wording import quote
@@ -32,6 +34,8 @@ class Behavior:
                 arguments = next(each.arguments for each in CALLBACKS if each.name == wanted)
                 if name[:1].isupper() or self._fits(name, field, 1 + len(arguments)):
                     return True
+            if advice_on(name) and (function := self._function(name, field)) and function.uses_handles:
+                return True
             if any(meant(key, self.state_functions) and self._fits(key, each, 1) for key, each in field.fields.items()):
                 return True
         return False
@@ -44,6 +48,8 @@ class Behavior:
             if name in CALLBACKS_3D and name not in self.chunk.fields and not used:
                 advice = f"write function {facts.returns if facts.returns.isidentifier() else 'M'}.{name}(self)"
                 yield facts.problem(at, f"{name} is not in the returned table, so it is never called; {advice}")
+            elif (habit := advice_on(name)) and not used:
+                yield facts.problem(at, f"{_never_called(name)}; {habit}, in the returned table")
 
     def misspellings(self, placement: Placement) -> Iterator[Problem]:
         fields = self.chunk.fields
@@ -53,9 +59,9 @@ class Behavior:
                     yield self._at(name, field, f"{name} is a {field.kind}, not a function, so it is never called")
             elif field.kind == "function":
                 wanted = meant(name, CALLBACKS_3D)
-                if wanted and wanted not in fields and not self._is_used(name, field):
-                    message = f"{quote(name)} is no callback, so it is never called; did you mean {quote(wanted)}?"
-                    yield self._at(name, field, message)
+                advice = advice_on(name) or (wanted and wanted not in fields and f"did you mean {quote(wanted)}?")
+                if advice and not self._is_used(name, field):
+                    yield self._at(name, field, f"{_never_called(name)}; {advice}")
             elif name in placement.states or self._is_state(name, field):
                 for key, function in field.fields.items():
                     wanted = meant(key, self.state_functions)
@@ -96,22 +102,46 @@ class Behavior:
                 message = f"{callback.name} is never called, since nothing turns collision events on; {advice}"
                 yield self._at(callback.name, field, message)
 
-    def lost_helpers(self, provided: Collection[str], params: set[str]) -> Iterator[Problem]:
-        """`provided` are the fields that other scripts may put on its `self`, and `params` those that layouts do."""
+    def lost_helpers(self, from_outside: Collection[str]) -> Iterator[Problem]:
+        """`from_outside` are the fields that params and other scripts may put on its `self`."""
         files = self.files.values()
-        filled = any(facts.fills_tables for facts in files)
-        if any(each.fills_self or (filled and each.lends_self) for each in self.given_self):
-            return
-        for facts in files:
+        for facts in () if self._may_fill_self else files:
             for owner, name, at, _ in facts.members_read:
                 if not (owner and owner.kind is Kind.PARAMETER and owner.function in self.given_self and owner.certain):
                     continue
                 field = self.chunk.fields.get(name)
-                if not field or field.kind != "function" or name in provided or name in params | self.chunk.params:
+                if not field or field.kind != "function" or name in from_outside:
                     continue
                 if f"self.{name}" not in facts.tested and not any(name in each.set_on_own for each in files):
                     advice = f"call it through the table, as in M.{name}(self), or make it a local function"
                     yield facts.problem(at, f"self has no {quote(name)}: that is on the script's table; {advice}")
+
+    def unknown_on_fields(self, api: Api, from_outside: Collection[str]) -> Iterator[Problem]:
+        """As in `self.timer:Stop()`, where all that is ever put in that field is of one class."""
+        for facts in () if self._may_fill_self else self.files.values():
+            for use in facts.members_of_fields:
+                owner = use.owner
+                if not (owner and owner.function in self.given_self and owner.certain):
+                    continue
+                if owner.member in from_outside or f"self.{owner.member}.{use.name}" in facts.tested:
+                    continue
+                if kind := self._class_of(owner.member):
+                    yield from unknown_on_value(facts, api, kind, use)
+
+    def _class_of(self, field: str) -> str | None:
+        kinds = {
+            ref.name if ref and ref.kind is Kind.VALUE and is_sure(ref, facts, self.given_self) else None
+            for facts in self.files.values()
+            for ref in facts.set_on_own.get(field, ())
+            if not (ref and ref.kind is Kind.NIL and ref.certain)
+        }
+        return kinds.pop() if len(kinds) == 1 else None
+
+    @cached_property
+    def _may_fill_self(self) -> bool:
+        """With fields that no file names."""
+        filled = any(facts.fills_tables for facts in self.files.values())
+        return any(each.fills_self or (filled and each.lends_self) for each in self.given_self)
 
     @cached_property
     def given_self(self) -> set[Function]:
@@ -173,3 +203,7 @@ class Behavior:
             if places := facts.defined.get(name):
                 return facts.problem(min(places, key=lambda at: abs(facts.line_of(at) - field.line)), message)
         return Problem(field.file if home else self.label, field.line if home else 1, 1, message)
+
+
+def _never_called(name: str) -> str:
+    return f"{quote(name)} is no callback, so it is never called"

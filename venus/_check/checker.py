@@ -13,7 +13,7 @@ from venus._check.facts import Facts, Function
 from venus._check.findings import Findings
 from venus._check.inventory import File, files_in
 from venus._check.layouts import Layouts, Placement
-from venus._check.lookups import unknown_globals, unknown_members
+from venus._check.lookups import unknown_globals, unknown_members, unknown_options
 from venus._check.references import References
 from venus._check.scopes import read_facts
 from venus._errors import GAME, Problem, Refusal
@@ -144,7 +144,9 @@ class Checker:
             self._add(behavior.strays(), error=False)
             self._add(behavior.signatures(), error=False)
             self._add(behavior.never_called(on_ui_only, silent), error=False)
-            self._add(behavior.lost_helpers(provided, placement.params), error=True)
+            from_outside = provided | placement.params | chunk.params
+            self._add(behavior.lost_helpers(from_outside), error=True)
+            self._add(behavior.unknown_on_fields(self._engine.api, from_outside), error=True)
             given_self |= behavior.given_self
         for label, chunk in self._chunks.items():
             facts, api = self._facts[label], self._engine.api
@@ -152,6 +154,7 @@ class Checker:
                 self._add(self._references.follow(facts), error=True)
                 self._add(unknown_globals(facts, api, chunk.added), error=True)
                 self._add(unknown_members(facts, api, chunk.added, given_self), error=True)
+                self._add(unknown_options(facts, api), error=True)
 
     def _is_only_placed(self, label: str) -> bool:
         references = self._references

@@ -31,6 +31,8 @@ class Api:
     constants: dict[str, frozenset[str]]
     results: dict[tuple[str, str], str]
     """By class and function, the class of what it gives."""
+    options: dict[tuple[str, str], tuple[int, tuple[str, ...]]]
+    """By class and function: which argument is a table of options or of a component's fields, and its keys."""
     state_functions: tuple[str, ...]
 
 
@@ -113,15 +115,24 @@ def _api(found: Any, world: World) -> Api:
         for name, each in values.items()
     }
     value_members[OBJECT] = value_members["GameObject"] | value_members["UIObject"]
+    classes = catalogue(world).classes
+    tables = {each.name: each.fields for each in classes if each.name.endswith(("Options", ".fields"))}
+    options = {
+        (each.name, function.name): (index, tuple(field.name for field in tables[kind]))
+        for each in classes
+        for function in each.statics
+        for index, param in enumerate(function.params)
+        if (kind := param.type.removesuffix("?")) in tables
+    }
     results = {
         (each.name, function.name): result
-        for each in catalogue(world).classes
+        for each in classes
         for function in (*each.statics, *each.methods)
         if function.results and (result := function.results[0].type.removesuffix("?")) in value_members
     }
     for name in value_members[OBJECT]:
-        classes = {results.get((each, name)) for each in ("GameObject", "UIObject") if name in value_members[each]}
-        if len(classes) == 1 and (only := classes.pop()):
+        kinds = {results.get((each, name)) for each in ("GameObject", "UIObject") if name in value_members[each]}
+        if len(kinds) == 1 and (only := kinds.pop()):
             results[OBJECT, name] = only
     return Api(
         globals=frozenset(found["globals"]),
@@ -130,6 +141,7 @@ def _api(found: Any, world: World) -> Api:
         members={name: frozenset(members) for name, members in found["members"].items()},
         value_members=value_members,
         results=results,
+        options=options,
         constants={name: frozenset(each["constants"]) for name, each in values.items()},
         state_functions=tuple(found["state_functions"]),
     )

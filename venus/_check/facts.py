@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -24,6 +25,7 @@ class Kind(Enum):
     """Of an engine class."""
     PARAMETER = auto()
     TEXT = auto()
+    NIL = auto()
 
 
 @dataclass(slots=True, eq=False)
@@ -85,12 +87,24 @@ class Use(NamedTuple):
     """It is under a `pcall`, or a test of what the platform has."""
 
 
+class Argument(NamedTuple):
+    ref: Ref | None
+    at: int
+    fields: Mapping[str, Argument] = {}
+    """Of a table that is written there. Each is at its key."""
+
+
 class Call(NamedTuple):
     callee: Ref
-    arguments: list[tuple[Ref | None, int]]
-    options: dict[str, tuple[Ref | None, int]]
-    """The fields of a table that is written among the arguments."""
+    arguments: list[Argument]
     guarded: bool
+
+    def argument(self, index: int) -> Argument:
+        return self.arguments[index] if index < len(self.arguments) else Argument(None, 0)
+
+    @property
+    def title(self) -> str:
+        return f"{self.callee.name}.{self.callee.member}" if self.callee.member else self.callee.name
 
 
 @dataclass
@@ -101,6 +115,8 @@ class Facts:
     """Whether all of it was understood. If not, it can excuse other files, but nothing is found in it."""
     globals_read: list[Use] = field(default_factory=list)
     members_read: list[Use] = field(default_factory=list)
+    members_of_fields: list[Use] = field(default_factory=list)
+    """As `Cancel` in `self.timer:Cancel()`, where `self` is any first parameter."""
     calls: list[Call] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     made: set[str] = field(default_factory=set)
@@ -115,8 +131,8 @@ class Facts:
     """The globals that it has a fallback for, asks the type of, or indexes or calls."""
     defined: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     """Where it sets a field of each name, in any table."""
-    set_on_own: set[str] = field(default_factory=set)
-    """The fields that it sets on a parameter called `self`."""
+    set_on_own: dict[str, list[Ref | None]] = field(default_factory=lambda: defaultdict(list))
+    """The fields that it sets on a parameter called `self`, each with its values."""
     set_on_others: set[str] = field(default_factory=set)
     """Those that it sets on what may be any script's `self`."""
     fields_read: set[str] = field(default_factory=set)
@@ -138,6 +154,10 @@ class Facts:
     """For a body that may be any."""
     turns_own_collisions_on: bool = False
     """For that of a callback's `self.object`."""
+
+    def engine_calls(self) -> Iterator[Call]:
+        """Those whose callee the file cannot have replaced."""
+        return (each for each in self.calls if each.callee.certain and not {each.callee.name, each.title} & self.made)
 
     def problem(self, at: int, message: str) -> Problem:
         line = self.line_of(at)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from venus._assets import find_asset, find_clip
 from venus._check.engine import Engine
-from venus._check.facts import Call, Facts, Kind, Ref
+from venus._check.facts import Argument, Call, Facts, Kind
 from venus._errors import Problem, Refusal
 from venus._project import YAML_SUFFIXES, split_name
 from venus._scene.components import AUDIO_SOURCE
@@ -16,8 +16,6 @@ from venus._scripting.wire import to_bytes, to_text
 from venus._world import World
 
 _INPUT_READERS = ("IsDown", "WasPressed", "WasReleased", "WasRepeated", "Axis")
-
-_Argument = tuple[Ref | None, int]
 
 
 class References:
@@ -43,12 +41,9 @@ class References:
         for name in facts.spawns:
             with suppress(Refusal):
                 self.attached.add(self.script(self._project.qualify(name, mod)))
-        for call in facts.calls:
-            callee = call.callee
-            title = f"{callee.name}.{callee.member}" if callee.member else callee.name
-            if not callee.certain or callee.name in facts.made or title in facts.made:
-                continue
-            for (ref, at), find in self._wants(call, title, facts.label, mod):
+        for call in facts.engine_calls():
+            title = call.title
+            for (ref, at, _), find in self._wants(call, title, facts.label, mod):
                 if ref and ref.kind is Kind.TEXT and ref.certain:
                     try:
                         find(ref.name)
@@ -60,10 +55,10 @@ class References:
 
     def _wants(
         self, call: Call, title: str, label: str, mod: str
-    ) -> Iterator[tuple[_Argument, Callable[[str], object]]]:
+    ) -> Iterator[tuple[Argument, Callable[[str], object]]]:
         """Each argument that is a name, with what raises a Refusal if it names nothing."""
         project, callee = self._project, call.callee
-        first, second = [*call.arguments, (None, 0), (None, 0)][:2]
+        first, second = call.argument(0), call.argument(1)
 
         def own(name: str) -> str:
             return project.qualify(name, mod)
@@ -88,8 +83,8 @@ class References:
                 for field in kind.declared:
                     if not isinstance(field.type, Asset):
                         continue
-                    if callee.member == "Attach" and field.name in call.options:
-                        yield call.options[field.name], lambda name: find(project, own(name))
+                    if callee.member == "Attach" and field.name in second.fields:
+                        yield second.fields[field.name], lambda name: find(project, own(name))
                     elif callee.member == "Set" + field.accessor:
                         yield first, lambda name: name and find(project, self._for_setter(name, label, mod, find))
 

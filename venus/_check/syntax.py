@@ -10,6 +10,7 @@ from venus._scripting import lexer
 # The grammar is that of later versions, where `global` is a keyword, and it knows only UTF-8.
 _DOUBTFUL = re.compile(rb"global|\r(?!\n)|\0")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_LONGEST_TEXT = 2000
 
 
 def parse(source: bytes) -> Node:
@@ -18,6 +19,20 @@ def parse(source: bytes) -> Node:
     if not _DOUBTFUL.search(source) and not (root := parser.parse(source).root_node).has_error:
         return root
     return parser.parse(_plain(source)).root_node
+
+
+def parts_of(node: Node | None) -> list[Node]:
+    return [each for each in node.named_children if each.type != "comment"] if node else []
+
+
+def string_value(text: str) -> str | None:
+    """Of a literal that could be a name: one short line, with no escape but that of a backslash."""
+    if len(text) > _LONGEST_TEXT or "\n" in text:
+        return None
+    if text.startswith("["):
+        edge = text.find("[", 1) + 1
+        return text[edge:-edge]
+    return None if "\\" in text.replace("\\\\", "") else text[1:-1].replace("\\\\", "\\")
 
 
 def _plain(source: bytes) -> bytes:

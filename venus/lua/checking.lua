@@ -2,6 +2,7 @@
 local calls = require("venus.calls")
 local classes = require("venus.classes")
 local compile = require("venus.compile")
+local expect = require("venus.expect")
 local installer = require("venus.installer")
 local memory = require("venus.memory")
 local sandbox = require("venus.sandbox")
@@ -36,8 +37,10 @@ function questions.begin_check()
     if type(value) == "table" and value ~= env then
       members[name] = keys(value, class.constants or NONE, class.methods or NONE)
     end
+  end
+  for _, class in pairs(expect.classes) do -- These include the classes that are no global.
     if class.ctype then
-      values[name] = { methods = keys(class.methods), constants = keys(class.constants), fields = class.fields }
+      values[class.name] = { methods = keys(class.methods), constants = keys(class.constants), fields = class.fields }
     end
   end
   return {
