@@ -165,6 +165,13 @@ def test_the_librarys_additions_exist(project, world):
     assert found > added > {each for each in found if each[0] == "utf8"} | {("_G", "require"), ("math", "type")}
 
 
+def test_lua_itself_is_defined_exactly_as_the_sandbox_has_it(project, world):
+    body = """for name, value in pairs(_G) do if type(value) == "function" then print(name) end end
+      for name in pairs(string) do print("string." .. name) end"""
+    defined = re.findall(r"^(?:function )?((?:string\.)?\w+)(?:\(| = nil)", definitions(world), re.MULTILINE)
+    assert {name for (name,) in probe(project, world, body)} == set(defined) - {"_ENV"}
+
+
 @pytest.mark.parametrize("path", API, ids=lambda path: path.name)
 def test_each_function_is_annotated_as_it_is_written(path):
     pattern = r"((?:^ *---.*\n)*)^( *)function ([A-Z]\w*[.:]\w+)\((.*)\)\n((?s:.*?))^\2end"
@@ -246,6 +253,15 @@ function M.OnCollisionEnter(self, collision)
   self.object:SetPositon(Vector3.up) -- undefined-field
   print(collision.impluse) -- undefined-field
   print(os.time()) -- undefined-global
+  print(load("")) -- undefined-global
+  print(dofile, arg) -- undefined-global
+  print(collectgarbage("count")) -- undefined-global
+  print(string.dump(print)) -- undefined-field
+  print(("a"):upper():rep(2), select("#", pcall(assert, 1)), tonumber("1", 2), next(_G), _VERSION)
+  for _, each in ipairs(self.object:GetChildren()) do each:GetNam() end -- undefined-field
+  for _, each in pairs({ a = Vector3.up }) do each:Lenght() end -- undefined-field
+  assert(Light.Get(self.object)):SetRnge(1) -- undefined-field
+  print(("a"):uper()) -- undefined-field
   print(Time.Delta()) -- undefined-field
   Text.Get(self.object) -- param-type-mismatch
   Mesh.Attach(self.object, { shape = "cub" }) -- assign-type-mismatch

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -14,7 +15,8 @@ FILE = PurePosixPath("types/venus.lua")
 """Where the definitions go, in a project."""
 
 _HEADER = "---@meta _\n-- The Lua API of Venus, for editors. `venus api` writes this file anew."
-_WITHHELD = "bit32 debug ffi io jit jit.profile jit.util os package string.buffer table.clear table.new"
+# The sandbox has only a part of `basic` and `string`, which `standard.lua` declares.
+_WITHHELD = "basic bit32 debug ffi io jit jit.profile jit.util os package string string.buffer table.clear table.new"
 
 
 def editor_settings() -> dict[str, Any]:
@@ -31,7 +33,7 @@ def editor_settings() -> dict[str, Any]:
 def definitions(world: World) -> str:
     """All that the world's scripts can reach, the host's additions included."""
     api = catalogue(world)
-    blocks = [_HEADER, *map(_alias, api.aliases)]
+    blocks = [_HEADER, (files(__package__) / "standard.lua").read_text("utf-8").strip(), *map(_alias, api.aliases)]
     for library in api.libraries:
         blocks += _library(library)
     for entry in api.classes:
