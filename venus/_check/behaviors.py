@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from venus._callbacks import CALLBACKS, CALLBACKS_3D, Callback, Family
-from venus._check.engine import Api, Chunk, Field
+from venus._check.engine import Chunk, Field
 from venus._check.facts import Facts, Function, Kind
 from venus._check.habits import advice_on
 from venus._check.layouts import Placement
 from venus._check.lookups import is_sure, unknown_on_value
 from venus._check.spelling import meant
+from venus._check.vocabulary import Api
 from venus._errors import Problem
 from venus._wording import quote
 

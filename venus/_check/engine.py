@@ -1,10 +1,9 @@
 """A world that loads scripts and attaches none. `lua/checking.lua` is the other side."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from venus._api import catalogue
+from venus._check.vocabulary import read_api
 from venus._layout.entry import ScriptEntry
 from venus._scripting.host_prefabs import order_of
 from venus._scripting.wire import Encoded
@@ -12,28 +11,6 @@ from venus._world import World
 
 # Seconds for a chunk, by how many have run into a limit. A project of endless loops must not take minutes.
 _PATIENCE = {0: 5.0, 2: 1.0, 3: 0.25, 8: 0.1, 20: 0.05}
-# Not even trusted Lua has these as globals.
-_UNLOADED = ("ffi", "io", "os", "python")
-OBJECT = "AnyObject"
-"""The class of `self.object`, which is a GameObject or a UIObject."""
-
-
-@dataclass(frozen=True)
-class Api:
-    globals: frozenset[str]
-    outside: frozenset[str]
-    """The globals of LuaJIT that the sandbox lacks."""
-    libraries: frozenset[str]
-    members: dict[str, frozenset[str]]
-    """Of each class and library."""
-    value_members: dict[str, frozenset[str]]
-    """The methods and fields of each class's values."""
-    constants: dict[str, frozenset[str]]
-    results: dict[tuple[str, str], str]
-    """By class and function, the class of what it gives."""
-    options: dict[tuple[str, str], tuple[int, tuple[str, ...]]]
-    """By class and function: which argument is a table of options or of a component's fields, and its keys."""
-    state_functions: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -67,7 +44,7 @@ class Engine:
     def __init__(self, world: World) -> None:
         self._runtime, self._limits = world._runtime, world._options.limits
         self._halts = 0
-        self.api = _api(self._runtime.ask("begin_check"), world)
+        self.api = read_api(self._runtime.ask("begin_check"), world)
         self._set_patience()
 
     def module_file(self, module: str, mod: str) -> str:
@@ -106,42 +83,3 @@ def _fields(found: Any) -> dict[str, Field]:
         )
         for name, each in (found or {}).items()
     }
-
-
-def _api(found: Any, world: World) -> Api:
-    values = found["values"]
-    value_members = {
-        name: frozenset([*each["methods"], *re.findall(r"\b\w\b", each.get("fields", ""))])
-        for name, each in values.items()
-    }
-    value_members[OBJECT] = value_members["GameObject"] | value_members["UIObject"]
-    classes = catalogue(world).classes
-    tables = {each.name: each.fields for each in classes if each.name.endswith(("Options", ".fields"))}
-    options = {
-        (each.name, function.name): (index, tuple(field.name for field in tables[kind]))
-        for each in classes
-        for function in each.statics
-        for index, param in enumerate(function.params)
-        if (kind := param.type.removesuffix("?")) in tables
-    }
-    results = {
-        (each.name, function.name): result
-        for each in classes
-        for function in (*each.statics, *each.methods)
-        if function.results and (result := function.results[0].type.removesuffix("?")) in value_members
-    }
-    for name in value_members[OBJECT]:
-        kinds = {results.get((each, name)) for each in ("GameObject", "UIObject") if name in value_members[each]}
-        if len(kinds) == 1 and (only := kinds.pop()):
-            results[OBJECT, name] = only
-    return Api(
-        globals=frozenset(found["globals"]),
-        outside=frozenset({*found["luajit"], *_UNLOADED}).difference(found["globals"]),
-        libraries=frozenset(found["libraries"]),
-        members={name: frozenset(members) for name, members in found["members"].items()},
-        value_members=value_members,
-        results=results,
-        options=options,
-        constants={name: frozenset(each["constants"]) for name, each in values.items()},
-        state_functions=tuple(found["state_functions"]),
-    )

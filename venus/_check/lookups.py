@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from venus._check.engine import OBJECT, Api
 from venus._check.facts import Facts, Function, Kind, Ref, Use
+from venus._check.vocabulary import OBJECT, Api
 from venus._errors import Problem
 from venus._wording import choose_from, did_you_mean, quote
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from venus._callbacks import ARGUMENTS, CALLBACKS, CALLBACKS_3D
-from venus._check.engine import OBJECT, Api
 from venus._check.facts import Argument, Call, Facts, Kind, Ref, Use
+from venus._check.vocabulary import OBJECT, Api
 
 PROTECTORS = ("pcall", "xpcall")
 _ON_SELF = {"object": OBJECT, "behavior": "Behavior"}

@@ -5,10 +5,10 @@ from itertools import chain, repeat
 
 from tree_sitter import Node
 
-from venus._check.engine import Api
 from venus._check.facts import Argument, Facts, Function, Kind, Local, Ref
 from venus._check.notes import PROTECTORS, Notes, Site, global_name
 from venus._check.syntax import parse, parts_of, string_value
+from venus._check.vocabulary import Api
 
 _GIVES_SELF = frozenset({"After", "Every", "StartTask", "Subscribe", "Request"})
 

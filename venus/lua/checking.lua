@@ -11,7 +11,7 @@ local states = require("venus.states")
 
 local NONE, MOST_FIELDS, LONGEST_NAME = {}, 2000, 100
 
-local questions = {}
+local questions = { module_file = scripts.file_of }
 
 -- The scripts that failed after an attach was withheld, which may be the whole cause.
 local excused = {}
@@ -49,13 +49,9 @@ function questions.begin_check()
   }
 end
 
-function questions.module_file(module, mod)
-  return scripts.file_of(module, mod)
-end
-
 function questions.check_syntax(path)
   local failure = compile.check(scripts.new(path))
-  if failure then calls.report(failure.fault, failure.label) end
+  scripts.report(failure)
   return not failure
 end
 
@@ -78,8 +74,7 @@ end
 -- Logs why a script whose chunk has run cannot be attached, unless that is the chunk's own failure.
 local function admit(script)
   if script.loaded and not (script.freed or script.callbacks or script.rejection) then
-    local failure = scripts.admit(script)
-    if failure then calls.report(failure.fault, failure.label) end
+    scripts.report(scripts.admit(script))
   end
   return script.callbacks and not script.freed and script or nil
 end
@@ -137,7 +132,7 @@ function questions.examine(path, attached)
   local script = scripts.at(path)
   local failure = script.failure
   local compiles = not (failure and failure.label == "Load error")
-  if failure and not (compiles and excused[script]) then calls.report(failure.fault, failure.label) end
+  if not (compiles and excused[script]) then scripts.report(failure) end
   if attached then admit(script) end
   local fields = fields_of(script.value, true)
   for name, fn in pairs(script.callbacks or NONE) do fields[name] = describe(fn) end

@@ -2,6 +2,7 @@
 local calls = require("venus.calls")
 local host = require("venus.host")
 local instances = require("venus.instances")
+local oldest_first = require("venus.order").oldest_first
 local states = require("venus.states")
 local transitions = require("venus.transitions")
 local wire = require("venus.wire")
@@ -49,7 +50,7 @@ end
 function first_states.retry()
   local waiting = {}
   for instance in pairs(awaited) do waiting[#waiting + 1] = instance end
-  table.sort(waiting, function(a, b) return a.serial < b.serial end)
+  oldest_first(waiting)
   for _, instance in ipairs(waiting) do
     local state = state_of(instance.group.script, awaited[instance])
     if instance.machine or instance.state == "ended" or not instances.exists(instance) then

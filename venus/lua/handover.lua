@@ -5,6 +5,7 @@ local installer = require("venus.installer")
 local instances = require("venus.instances")
 local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
+local order = require("venus.order")
 local schedule = require("venus.schedule")
 local services = require("venus.services")
 local store = require("venus.store")
@@ -20,8 +21,7 @@ local function instances_of(former)
   for _, instance in pairs(instances.all) do
     if former[instance.group.script] and instances.exists(instance) then found[#found + 1] = instance end
   end
-  table.sort(found, function(a, b) return a.serial < b.serial end)
-  return found
+  return order.oldest_first(found)
 end
 
 -- Its `self` went for the memory limit, so there is nothing to resume: it begins again, as if just attached.

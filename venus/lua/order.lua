@@ -1,4 +1,4 @@
--- An order of a table's keys that is the same in every process, and however the table was built.
+-- Orders of keys and records that are the same in every process, however a table was built.
 local config = require("venus.config")
 local types = require("venus.types")
 
@@ -56,6 +56,16 @@ function order.keys(t, skipped)
   end
   if not rising then sort(keys, mixed and order.before or nil) end
   return keys
+end
+
+local function is_older(a, b)
+  return a.serial < b.serial
+end
+
+-- Sorts records that have a serial number, such as behaviors, and gives the list.
+function order.oldest_first(list)
+  sort(list, is_older)
+  return list
 end
 
 -- Like `pairs`, for trusted code that does not change the table.

@@ -1,5 +1,6 @@
 -- Remembers the attaches that were rejected, so that a reload can make them. They go with their object.
 local objects = require("venus.objects")
+local oldest_first = require("venus.order").oldest_first
 
 local gsub, lower = string.gsub, string.lower
 local MOST_PER_OBJECT, LONGEST_NAME = 32, 1024
@@ -53,8 +54,7 @@ end
 function rejections.all()
   local all = {}
   for _, list in pairs(rejected) do table.move(list, 1, #list, #all + 1, all) end
-  table.sort(all, function(a, b) return a.serial < b.serial end)
-  return all
+  return oldest_first(all)
 end
 
 return rejections

@@ -82,7 +82,7 @@ local function attempt(edited)
   end
   local paths = {}
   for index, draft in ipairs(list) do paths[index], held_back[draft.path] = draft.path, nil end
-  for _, each in ipairs(lesser) do calls.report(each.fault, each.label) end
+  for _, each in ipairs(lesser) do scripts.report(each) end
   handover.to_drafts(list)
   return paths
 end
@@ -105,7 +105,7 @@ local function one_by_one(saved)
   local reloaded = {}
   for _, path in ipairs(saved) do
     local paths, failure = attempt({ path })
-    if failure then calls.report(failure.fault, failure.label) end
+    scripts.report(failure)
     table.move(paths or {}, 1, paths and #paths or 0, #reloaded + 1, reloaded)
   end
   return reloaded

@@ -178,6 +178,12 @@ function scripts.explain(failure)
   return (failure.label and failure.label .. ": " or "") .. prefix .. fault.message
 end
 
+-- Logs it, if there is one.
+---@param failure Failure?
+function scripts.report(failure)
+  if failure then calls.report(failure.fault, failure.label) end
+end
+
 -- Settles whether a script whose chunk has run can be attached. Gives why not.
 ---@return Failure?
 function scripts.admit(script)
@@ -207,8 +213,7 @@ function scripts.for_behavior(name, origin)
   if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
   if not (script.callbacks or script.rejection) then
     scripts.run(script)
-    local failure = scripts.admit(script)
-    if failure then calls.report(failure.fault, failure.label) end
+    scripts.report(scripts.admit(script))
   end
   if script.rejection then return nil, script.rejection end
   return script

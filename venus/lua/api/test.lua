@@ -14,7 +14,7 @@ local objects = require("venus.objects")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
 local services = require("venus.services")
-local testing = require("venus.testing")
+local test_thread = require("venus.test_thread")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
@@ -60,14 +60,14 @@ local function sort_params(script, params)
 end
 
 local function attach(slot, name, params, state)
-  name = names.qualify(testing.script.mod, name)
+  name = names.qualify(test_thread.script.mod, name)
   local script, why = scripts.find(name)
-  if not script then testing.fail(why) end
+  if not script then test_thread.fail(why) end
   scripts.for_behavior(name) -- Loads it, so that its declarations are known.
   local place = select(3, blame.call_site())
   local written, passed = sort_params(script, params)
   local instance = installer.install(slot, installer.order(name, true, written, place.file, place.line, state), passed)
-  if not instance then testing.fail(script.path .. " was not attached") end
+  if not instance then test_thread.fail(script.path .. " was not attached") end
   lifecycle.sync(instance)
   calls.checkpoint()
   return instance.handle
@@ -81,7 +81,7 @@ local function spawn(ui, script, params, state)
 end
 
 local function fail(text, note)
-  testing.fail(note and note .. ": " .. text or text)
+  test_thread.fail(note and note .. ": " .. text or text)
 end
 
 ---What each test function is given. A bare name of a script or a scene is that of the test's own mod.
@@ -126,7 +126,7 @@ end
 function Test:LoadScene(name)
   receive(self)
   expect.string(1, name)
-  testing.wait("load_scene", names.qualify(testing.script.mod, name))
+  test_thread.wait("load_scene", names.qualify(test_thread.script.mod, name))
 end
 
 ---Runs frames.
@@ -136,7 +136,7 @@ function Test:Step(frames, dt)
   receive(self)
   optional(expect.finite, 1, frames)
   optional(expect.finite, 2, dt)
-  testing.wait("step", frames or 1, dt or FRAME)
+  test_thread.wait("step", frames or 1, dt or FRAME)
 end
 
 ---Presses or releases a key, from the next frame on.
@@ -154,7 +154,7 @@ end
 function Test:Tap(name)
   receive(self)
   expect.string(1, name)
-  testing.wait("tap", name, FRAME)
+  test_thread.wait("tap", name, FRAME)
 end
 
 ---Types text, for the next frame's `Input.GetText`.
@@ -191,7 +191,7 @@ end
 ---@param object Object
 function Test:Click(object)
   receive(self)
-  testing.wait("click", slot_of(1, object), FRAME)
+  test_thread.wait("click", slot_of(1, object), FRAME)
 end
 
 ---Gives a list that gains a table of arguments for each later event of that name.
@@ -202,7 +202,7 @@ function Test:Record(name, object)
   receive(self)
   expect.string(1, name)
   calls.prepare(true)
-  local script, heard = testing.script, {}
+  local script, heard = test_thread.script, {}
   local slot = type(object) ~= "nil" and slot_of(2, object)
   if not slot then
     slot = host.ask("create", false, "recorder", 0)

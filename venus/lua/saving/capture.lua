@@ -153,7 +153,7 @@ local function behavior_records(writer, tell)
   for _, record in ipairs(carried.behaviors) do
     if objects.exists(record.object[KEY]) then records[#records + 1] = record end
   end
-  if #records > live then table.sort(records, function(a, b) return a.serial < b.serial end) end
+  if #records > live then order.oldest_first(records) end
   return records, owners
 end
 

@@ -11,6 +11,7 @@ local host = require("venus.host")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local memory = require("venus.memory")
+local order = require("venus.order")
 local Reader = require("venus.saving.reader")
 local records = require("venus.saving.records")
 local schedule = require("venus.schedule")
@@ -98,7 +99,7 @@ local function run_edited(saved, reader)
   local failure = script.failure
   if not failure and (saved.attached or not saved.module) then failure = scripts.admit(script) end
   if failure then
-    calls.report(failure.fault, failure.label)
+    scripts.report(failure)
     saved.script = nil
   end
   reader.edited[saved.name] = saved.script
@@ -184,7 +185,7 @@ function restore.finish(heap, landmarks)
   root = records.check(root, records.ROOT, "the first record")
   local started, fresh = services.started, {}
   for _, instance in pairs(instances.all) do table.insert(fresh, instance) end
-  table.sort(fresh, function(a, b) return a.serial < b.serial end)
+  order.oldest_first(fresh)
   local made = add_behaviors(root.behaviors, all, by_name)
   services.started, focus.object = started, root.focus or focus.object
   contacts.import(root.contacts)
