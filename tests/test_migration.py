@@ -178,6 +178,19 @@ def test_a_selfs_table_keeps_its_data_though_it_holds_a_function(game, caplog, h
     assert (game.printed(), caplog.messages) == (["new 7 1\tadded\tnew 0 0"], [])
 
 
+@pytest.mark.parametrize(("item", "count"), [("{ i }", 35_000), ("i", 260_000)])
+def test_an_edited_module_near_the_memory_limit_is_no_obstacle(project, caplog, item, count):
+    module = "return { f = print, all = {} }"
+    project.write("scripts/lib.lua", module)
+    project.script("a", f"local all = require('lib').all for i = 1, {count} do all[i] = {item} end")
+    world = project.start({"A": "a"}, limits=venus.Limits(memory=6))
+    world.save(project.root / "a.save")
+    project.write("scripts/lib.lua", module + " -- edited")
+    world.restore(project.root / "a.save")
+    world.step()
+    assert world.errors == [] and "M.all.1" in caplog.text
+
+
 def test_a_class_or_a_table_with_the_same_data_is_the_edited_chunks_own(game):
     source = """
         local Dog, Methods, goblin = { legs = %(n)d }, { n = %(n)d, f = print }, { at = Vector3.up, { 1 }, f = print }

@@ -9,6 +9,7 @@ local order = require("venus.order")
 
 local ghosts = carried.ghosts
 local LONGEST_PATH, SCALARS = 80, order.SCALARS
+local MOST_DATA = 5000 -- A warning is not worth the memory that a restore needs.
 
 -- A value with nothing inside it. An edit may rename or move what holds it, so it goes by its key and not by its path.
 ---@class Datum
@@ -22,11 +23,14 @@ local LONGEST_PATH, SCALARS = 80, order.SCALARS
 ---@field data Datum[] nearest first
 ---@field guests table<string, integer> by script: the number of one of its functions
 
+local function brief(scalar)
+  return (tostring(scalar):sub(1, LONGEST_PATH))
+end
+
 local function path_below(path, key)
   if #path > LONGEST_PATH then return path end
   if not SCALARS[type(key)] then return path .. "[...]" end
-  key = tostring(key):sub(1, LONGEST_PATH)
-  return path == "" and key or ("%s.%s"):format(path, key)
+  return path == "" and brief(key) or path .. "." .. brief(key)
 end
 
 -- Gives the cells by name if it is the module's own, whether it runs or is from the save.
@@ -49,9 +53,9 @@ local function contents_of(name, value, globals, script)
     if kind == "function" or kind == "table" and next(held) ~= nil then
       local is_foreign = kind == "table" and (ghosts[held] or (landmarks.script_returning(held) or name) ~= name)
       if not (seen[held] or is_foreign) then queue[#queue + 1], seen[held] = { held, path }, true end
-    elseif kind ~= "nil" and type(key) ~= "function" then
-      key = SCALARS[type(key)] and tostring(key) or ""
-      local fact = key .. "=" .. (SCALARS[kind] and tostring(held) or kind)
+    elseif kind ~= "nil" and type(key) ~= "function" and #data < MOST_DATA then
+      key = SCALARS[type(key)] and brief(key) or ""
+      local fact = key .. "=" .. (SCALARS[kind] and brief(held) or kind)
       data[#data + 1] = { path = path, key = key, fact = fact, variable = variable }
     end
   end
@@ -107,6 +111,7 @@ end
 ---@param module Saved
 local function lost_path(saved, module)
   local fresh = data_in(module.script)
+  if #fresh == MOST_DATA then return nil end
   local keys, paths, facts = tally(fresh, "key"), tally(fresh, "path"), tally(fresh, "fact")
   local saved_keys, saved_facts = tally(saved, "key"), tally(saved, "fact")
   local rehearsed = tally(data_in(module.rehearsed), "fact")
@@ -155,7 +160,7 @@ local function examine(module, all, reader)
   end
   local path = lost_path(contents.data, module)
   if path then
-    local what = ('data that it had, such as "%s"; have a script that registered any give it'):format(path)
+    local what = ('data that it had, such as "%s"; if a script registered that, give it'):format(path)
     tell(module, blame.start_of(nil, module.script), what)
   end
 end
