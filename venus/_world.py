@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from venus._assets import find_asset
 from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
@@ -26,7 +26,7 @@ from venus._mods.mod import Mod
 from venus._project import Project
 from venus._scene import components
 from venus._scripting.host_events import Subscription
-from venus._scripting.runtime import Options, Runtime
+from venus._scripting.runtime import Options
 from venus._slots import serve_slots
 from venus._storage import Folder
 
@@ -301,16 +301,6 @@ class World:
                 self._hub.runtime.prefs.flush()
         finally:
             self._hub.close()
-
-    # What `_check/`, `_api/` and the benchmarks read of the hub.
-    _options = cast(Options, property(operator.attrgetter("_hub.options")))
-    _settings = property(operator.attrgetter("_hub.settings"))
-    _mods = property(operator.attrgetter("_hub.mods"))
-    _journal = property(operator.attrgetter("_hub.journal"))
-    _runtime = cast(Runtime, property(operator.attrgetter("_hub.runtime")))
-    _systems = property(operator.attrgetter("_hub.systems"))
-    _graph = property(operator.attrgetter("_hub.graph"))
-    _director = property(operator.attrgetter("_hub.core.director"))
 
     @cached_property
     def _saver(self) -> Saver:

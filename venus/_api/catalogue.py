@@ -21,14 +21,14 @@ from venus._world import World
 def catalogue(world: World) -> Catalogue:
     declared, libraries = annotations.read("api"), annotations.read("stdlib")
     declared["UIObject"].methods += _accessors(UI_KEYS.values())
-    kinds, engine_kinds = world._options.types, built_in()
+    kinds, engine_kinds = world._hub.options.types, built_in()
     for kind in engine_kinds.values():
         declared.setdefault(kind.lua_class, Class(kind.lua_class, parents=("Component",)))
     templates = {parent for each in declared.values() for parent in each.parents if parent in declared}
     named = {name: _inherit(each, declared) for name, each in declared.items() if name not in templates}
     named["AnyObject"] = _either(named["GameObject"], named["UIObject"])
 
-    classes, reachable = [*named.values(), *script_table.classes()], set(world._runtime.ask("engine_globals"))
+    classes, reachable = [*named.values(), *script_table.classes()], set(world._hub.runtime.ask("engine_globals"))
     for each in classes:
         each.is_global = each.name in reachable and bool(each.statics)
         if each.fields:  # A value's functions double as its methods.
@@ -43,9 +43,9 @@ def catalogue(world: World) -> Catalogue:
         classes.append(_complete_component(entry, kind))
     classes = [_given(each, This=each.type) for each in classes]
 
-    exposed = world._runtime.extensions.functions
+    exposed = world._hub.runtime.extensions.functions
     hosted.add_functions(exposed, classes, libraries["_G"])
-    inputs = (Value("", lua_types.literal(name)) for name in (*world._settings.actions, *BUILT_IN))
+    inputs = (Value("", lua_types.literal(name)) for name in (*world._hub.settings.actions, *BUILT_IN))
     aliases = [
         *(_union(declared[name], declared) for name in ("Object", "StateMachine")),
         Alias("InputName", "A key, an axis or an action.", (Value("", "string"), *inputs)),

@@ -13,7 +13,7 @@ from venus._check.facts import Facts, Function
 from venus._check.findings import Findings
 from venus._check.inventory import File, files_in
 from venus._check.layouts import Layouts, Placement
-from venus._check.lookups import unknown_globals, unknown_members
+from venus._check.lookups import unknown_globals, unknown_members, unknown_options
 from venus._check.references import References
 from venus._check.scopes import read_facts
 from venus._collector import uncollected
@@ -28,9 +28,9 @@ class Checker:
 
     def __init__(self, world: World, findings: Findings, settings_known: bool) -> None:
         self._world, self._findings, self.settings_known = world, findings, settings_known
-        self._project = world._options.project
+        self._project = world._hub.options.project
         self._project.freeze()
-        world._journal.divert = findings.add
+        world._hub.journal.divert = findings.add
         self._engine = Engine(world)
         self._references = References(world, self._engine, settings_known)
         self._layouts = Layouts(world, self._engine, self._references, findings)
@@ -75,8 +75,8 @@ class Checker:
         return files_in(self._project, folder, endings, self._findings)
 
     def _manifests(self) -> None:
-        self._add(self._world._settings.warnings, error=False)
-        for mod in self._world._mods:
+        self._add(self._world._hub.settings.warnings, error=False)
+        for mod in self._world._hub.mods:
             for each in mod.problems:
                 if mod.loaded:
                     self._findings.add(each, False)
@@ -87,9 +87,9 @@ class Checker:
         """Gives each file's name by its label."""
         names = {}
         for name, path in files:
-            label, source = self._world._runtime.scripts.enrol(path), b""
+            label, source = self._world._hub.runtime.scripts.enrol(path), b""
             with suppress(Refusal):  # The engine says why, when it comes to load it.
-                source = read_bytes(path, self._world._options.limits.script_size)
+                source = read_bytes(path, self._world._hub.options.limits.script_size)
             names[label], self._facts[label] = name, read_facts(label, source, self._engine.api)
         return names
 
@@ -144,7 +144,9 @@ class Checker:
             self._add(behavior.strays(), error=False)
             self._add(behavior.signatures(), error=False)
             self._add(behavior.never_called(on_ui_only, silent), error=False)
-            self._add(behavior.lost_helpers(provided, placement.params), error=True)
+            from_outside = provided | placement.params | chunk.params
+            self._add(behavior.lost_helpers(from_outside), error=True)
+            self._add(behavior.unknown_on_fields(self._engine.api, from_outside), error=True)
             given_self |= behavior.given_self
         for label, chunk in self._chunks.items():
             facts, api = self._facts[label], self._engine.api
@@ -152,6 +154,7 @@ class Checker:
                 self._add(self._references.follow(facts), error=True)
                 self._add(unknown_globals(facts, api, chunk.added), error=True)
                 self._add(unknown_members(facts, api, chunk.added, given_self), error=True)
+                self._add(unknown_options(facts, api), error=True)
 
     def _is_only_placed(self, label: str) -> bool:
         references = self._references

@@ -41,7 +41,11 @@ class Layouts:
         self.uses: dict[str, set[str]] = defaultdict(set)
         """By scene or prefab, the files that its objects and their scripts come from."""
         self._world, self._engine, self._references, self._findings = world, engine, references, findings
-        self._project, self._library, self._graph = world._options.project, world._systems.library, world._graph
+        self._project, self._library, self._graph = (
+            world._hub.options.project,
+            world._hub.systems.library,
+            world._hub.graph,
+        )
         self._labels: dict[str, str | Refusal] = {}
 
     def patches(self) -> None:
@@ -87,7 +91,7 @@ class Layouts:
 
     def clear(self) -> None:
         """Of a scene's objects, and of those that chunks have made."""
-        self._world._director.clear(spare_kept=False)
+        self._world._hub.core.director.clear(spare_kept=False)
 
     def _add(self, problems: Iterable[Problem], error: bool) -> None:
         for problem in problems:
@@ -104,7 +108,7 @@ class Layouts:
             self._apart(path, draft.ui, True)
 
     def _draft(self, path: Path, is_scene: bool) -> Draft:
-        options = self._world._options
+        options = self._world._hub.options
         document = open_document(self._project, path, options.limits)
         known = (self._project, options.types, options.limits)
         if is_scene:

@@ -2,6 +2,7 @@
 local calls = require("venus.calls")
 local classes = require("venus.classes")
 local compile = require("venus.compile")
+local expect = require("venus.expect")
 local installer = require("venus.installer")
 local memory = require("venus.memory")
 local sandbox = require("venus.sandbox")
@@ -10,7 +11,7 @@ local states = require("venus.states")
 
 local NONE, MOST_FIELDS, LONGEST_NAME = {}, 2000, 100
 
-local questions = {}
+local questions = { module_file = scripts.file_of }
 
 -- The scripts that failed after an attach was withheld, which may be the whole cause.
 local excused = {}
@@ -36,8 +37,10 @@ function questions.begin_check()
     if type(value) == "table" and value ~= env then
       members[name] = keys(value, class.constants or NONE, class.methods or NONE)
     end
+  end
+  for _, class in pairs(expect.classes) do -- These include the classes that are no global.
     if class.ctype then
-      values[name] = { methods = keys(class.methods), constants = keys(class.constants), fields = class.fields }
+      values[class.name] = { methods = keys(class.methods), constants = keys(class.constants), fields = class.fields }
     end
   end
   return {
@@ -46,13 +49,9 @@ function questions.begin_check()
   }
 end
 
-function questions.module_file(module, mod)
-  return scripts.file_of(module, mod)
-end
-
 function questions.check_syntax(path)
   local failure = compile.check(scripts.new(path))
-  if failure then calls.report(failure.fault, failure.label) end
+  scripts.report(failure)
   return not failure
 end
 
@@ -75,15 +74,14 @@ end
 -- Logs why a script whose chunk has run cannot be attached, unless that is the chunk's own failure.
 local function admit(script)
   if script.loaded and not (script.freed or script.callbacks or script.rejection) then
-    local failure = scripts.admit(script)
-    if failure then calls.report(failure.fault, failure.label) end
+    scripts.report(scripts.admit(script))
   end
   return script.callbacks and not script.freed and script or nil
 end
 
 ---@param placed boolean whether the object has its scene around it, so that paths can be followed
 function questions.rehearse(path, slot, placed, fields)
-  local order = installer.order(unpack(fields, 1, 9))
+  local order = installer.order_from(fields)
   order.quiet = not placed or nil
   installer.rehearse(path and admit(scripts.at(path)), slot, order)
 end
@@ -134,7 +132,7 @@ function questions.examine(path, attached)
   local script = scripts.at(path)
   local failure = script.failure
   local compiles = not (failure and failure.label == "Load error")
-  if failure and not (compiles and excused[script]) then calls.report(failure.fault, failure.label) end
+  if not (compiles and excused[script]) then scripts.report(failure) end
   if attached then admit(script) end
   local fields = fields_of(script.value, true)
   for name, fn in pairs(script.callbacks or NONE) do fields[name] = describe(fn) end

@@ -5,12 +5,14 @@ local installer = require("venus.installer")
 local instances = require("venus.instances")
 local jobs = require("venus.jobs")
 local lifecycle = require("venus.lifecycle")
-local objects = require("venus.objects")
+local order = require("venus.order")
 local schedule = require("venus.schedule")
 local services = require("venus.services")
 local store = require("venus.store")
 local transitions = require("venus.transitions")
 local types = require("venus.types")
+
+local handover = {}
 
 -- In the order they were attached.
 ---@param former table<Script, Script>
@@ -19,16 +21,14 @@ local function instances_of(former)
   for _, instance in pairs(instances.all) do
     if former[instance.group.script] and instances.exists(instance) then found[#found + 1] = instance end
   end
-  table.sort(found, function(a, b) return a.serial < b.serial end)
-  return found
+  return order.oldest_first(found)
 end
 
 -- Its `self` went for the memory limit, so there is nothing to resume: it begins again, as if just attached.
 local function start_over(instance)
   schedule.leave(instance)
   if instance.machine then instance.machine.handle[types.KEY], instance.machine = 0, nil end
-  instance.state, instance.self = "new", { object = objects.handle(instance.slot), behavior = instance.handle }
-  installer.inject_again(instance)
+  installer.begin_again(instance)
 end
 
 -- Runs none of a script's code.
@@ -47,29 +47,38 @@ local function convert(instance, old)
   if instance.machine then transitions.rebind(instance.machine) end
 end
 
+-- Brings behaviors in step with their objects, then has `run(instance)` call each function of `Script.OnReload`.
+---@param all Instance[]
+function handover.restart(all, run)
+  local restarting = {}
+  for _, instance in ipairs(all) do
+    local script = instance.group.script
+    if script.on_reload and instance.state ~= "new" and not script.halted then table.insert(restarting, instance) end
+  end
+  -- A parked one's OnEnable comes first, so that what it starts is cancelled too, and not doubled.
+  for _, instance in ipairs(all) do lifecycle.sync(instance) end
+  for _, instance in ipairs(restarting) do services.cancel_all(instance) end
+  for _, instance in ipairs(restarting) do
+    if instances.exists(instance) then run(instance) end
+  end
+end
+
 ---@param list Script[] drafts that are all fit to be used
-return function(list)
+function handover.to_drafts(list)
   local former = {}
   for _, draft in ipairs(list) do
     former[draft] = drafts.adopt(draft)
     jobs.drop_all(former[draft])
   end
-  local all, restarting = instances_of(former), {}
-  for _, instance in ipairs(all) do
-    convert(instance, former[instance.group.script])
-    if instance.group.script.on_reload and instance.state ~= "new" then restarting[#restarting + 1] = instance end
-  end
+  local all = instances_of(former)
+  for _, instance in ipairs(all) do convert(instance, former[instance.group.script]) end
   lifecycle.starts = lifecycle.starts + 1 -- A contact that no one listened to may have a listener now.
   local attached = installer.retry()
-
-  -- A parked one's OnEnable comes first, so that what it starts is cancelled too, and not doubled.
-  for _, instance in ipairs(all) do lifecycle.sync(instance) end
-  for _, instance in ipairs(restarting) do services.cancel_all(instance) end
-  for _, instance in ipairs(restarting) do
+  handover.restart(all, function(instance)
     local script = instance.group.script
-    if instances.exists(instance) then
-      lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version)
-    end
-  end
+    lifecycle.invoke(instance, "OnReload", script.on_reload, former[script].version)
+  end)
   for _, instance in ipairs(attached) do lifecycle.sync(instance) end
 end
+
+return handover

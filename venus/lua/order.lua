@@ -1,17 +1,18 @@
--- An order of a table's keys that is the same in every process, and however the table was built.
+-- Orders of keys and records that are the same in every process, however a table was built.
 local config = require("venus.config")
 local types = require("venus.types")
 
 local next, sort, type, KEY = next, table.sort, type, types.KEY
 
 local order = {
+  -- The types that are nothing but their value, each with its rank.
+  SCALARS = { number = 1, string = 2, boolean = 3 },
   -- What ranks a handle among those of its class. It is kept only in deterministic mode, and outlives the object.
   ---@type table<ffi.cdata*, number>
   ordinals = setmetatable({}, { __mode = "k" }),
 }
 
-local ordinals = order.ordinals
-local RANKS = { number = 1, string = 2, boolean = 3 }
+local ordinals, RANKS = order.ordinals, order.SCALARS
 local HANDLE, OTHER = 4, 5
 
 local function rank_of(key)
@@ -55,6 +56,16 @@ function order.keys(t, skipped)
   end
   if not rising then sort(keys, mixed and order.before or nil) end
   return keys
+end
+
+local function is_older(a, b)
+  return a.serial < b.serial
+end
+
+-- Sorts records that have a serial number, such as behaviors, and gives the list.
+function order.oldest_first(list)
+  sort(list, is_older)
+  return list
 end
 
 -- Like `pairs`, for trusted code that does not change the table.

@@ -20,6 +20,8 @@ local KEY = types.KEY
 ---@field module string|false
 ---@field script Script? nil if it is gone
 ---@field edited boolean?
+---@field rehearsed Script? if it was edited: its record from when the unedited scripts' chunks ran
+---@field ids integer[] the things that hold its record and its file scope
 ---@field record table
 
 local function unused(handle)
@@ -60,8 +62,7 @@ local function add(record, saved)
   instances.sources[record.handle[KEY]] = record.laid_out or false
   if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   if saved.edited and saved.record.freed then -- As after a reload, it begins again.
-    instance.state, instance.self = "new", { object = record.object, behavior = record.handle }
-    installer.inject_again(instance)
+    installer.begin_again(instance)
     record.machine, record.services = nil, nil
   elseif saved.edited then
     installer.add_defaults(instance, saved.before)
