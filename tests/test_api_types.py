@@ -177,8 +177,9 @@ def test_each_function_is_annotated_as_it_is_written(path):
     pattern = r"((?:^ *---.*\n)*)^( *)function ([A-Z]\w*[.:]\w+)\((.*)\)\n((?s:.*?))^\2end"
     for comment, _, name, params, body in re.findall(pattern, path.read_text("utf-8"), re.MULTILINE):
         assert re.match(r" *---[^@]", comment), f"{name} has no doc line"
-        if params != "...":
-            assert ", ".join(re.findall(r"@param ([\w.]+)", comment)) == params, name
+        annotated = ", ".join(re.findall(r"@param ([\w.]+)", comment))
+        # A `...` that the body does not use is there for the JIT.
+        assert params in ("...", annotated, annotated + ", ..." * ("..." not in body)), name
         if "function" not in body:
             assert ("@return" in comment) == bool(re.search(r"\breturn (?!end)", body)), name
 

@@ -86,11 +86,14 @@ class Clock:
     def fixed_steps(self) -> Iterator[Now]:
         """Those that are due in this frame. Any that a pause cuts off are still due after it."""
         due = math.floor(self._game.total * FIXED_RATE + _SLACK)
-        for _ in range(min(due - self._ticks, MOST_FIXED_STEPS)):
+        frame, _, _, real_time, real_delta = self.now
+        last = self._ticks + MOST_FIXED_STEPS
+        while self._ticks < due and self._ticks < last:
             if not self.running:
                 return
             self._ticks += 1
             if self.on_step:
                 self.on_step()
-            yield self.frame, self._ticks / FIXED_RATE, 1 / FIXED_RATE, *self.now[3:]
-        self._ticks = max(self._ticks, due)
+            yield frame, self._ticks / FIXED_RATE, 1 / FIXED_RATE, real_time, real_delta
+        if self._ticks < due:
+            self._ticks = due

@@ -1,11 +1,8 @@
 """All of a world that a restored save replaces, and the order of a frame."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from venus._director import Director
 from venus._drawing.scenery import Scenery
+from venus._handles import HandleMaker
 from venus._journal import Journal
 from venus._layout.settings import Settings
 from venus._reloader import Reloader
@@ -14,9 +11,6 @@ from venus._scripting.host_prefs import Prefs
 from venus._scripting.host_slots import SlotRequests
 from venus._scripting.runtime import SCENE, UI, Options, Runtime
 from venus._systems import Systems
-
-if TYPE_CHECKING:
-    from venus._handles import HandleMaker
 
 
 class Core:
@@ -68,7 +62,7 @@ class Core:
         runtime.publish(now)
         self.director.serve_request()
 
-    def succeed(self, before: Core) -> None:
+    def succeed(self, before: "Core") -> None:
         """Takes over what the host had set going in the core that this one replaces."""
         self.runtime.quit_requests += before.runtime.quit_requests
         self.runtime.extensions.set_profiling(before.runtime.extensions.profiling)

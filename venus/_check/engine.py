@@ -62,7 +62,7 @@ class Engine:
 
     def rehearse(self, label: str | None, entry: ScriptEntry, slot: int, placed: bool) -> None:
         """Have the installer say what it would of an entry. `label` is None if its script is missing."""
-        order = [Encoded(each) if isinstance(each, bytes) else each for each in order_of(entry, self._runtime._wire)]
+        order = [Encoded(each) if isinstance(each, bytes) else each for each in order_of(entry, self._runtime.wire)]
         self._runtime.ask("rehearse", label, slot, placed, order)
 
     def examine(self, label: str, attached: bool) -> Chunk:
@@ -72,7 +72,7 @@ class Engine:
 
     def _set_patience(self) -> None:
         if seconds := _PATIENCE.get(self._halts):
-            self._runtime._bridge._watchdog.set_time_limit(min(seconds, self._limits.time))
+            self._runtime.watchdog.set_time_limit(min(seconds, self._limits.time))
 
 
 def _fields(found: Any) -> dict[str, Field]:

@@ -11,6 +11,7 @@ from venus._scripting.watchdog import Watchdog
 from venus._scripting.wire import to_bytes, to_text
 
 Request = Callable[..., Any]
+Argument = bytes | float | bool | Request | None
 
 # In times the memory limit.
 _SAVE_ROOM = 6
@@ -54,8 +55,8 @@ class Bridge:
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
         watchdog.connect(alarm, self._heap)
 
-    def call(self, entry: bytes, *arguments: bytes | float | bool | Request | None, phase: bool = True) -> Any:
-        """Run a function of `lua/entries.lua`. Unless told otherwise, an outermost call is a phase.
+    def call(self, entry: bytes, *arguments: Argument, now: tuple[float, ...] = (), phase: bool = True) -> Any:
+        """Run a function of `lua/entries.lua`, on `now` and the arguments. An outermost call is a phase, by default.
 
         A Python callable may be passed only once, for Lua to keep for good: passed again, it can arrive as another.
         """
@@ -64,26 +65,27 @@ class Bridge:
             self.nesting += 1
             if outermost:
                 self._watchdog.start()
-            size = sum([len(each) for each in arguments if type(each) is bytes])
-            outcome, result = self._enter(entry, outermost, self._heap.lift_for(size), *arguments)
+            size = 0
+            for each in arguments:
+                if type(each) is bytes:
+                    size += len(each)
+            outcome, result = self._enter(entry, outermost, self._heap.lift_for(size), *now, *arguments)
         finally:
             self.nesting -= 1
             if outermost:
                 self._watchdog.stop()
-        if outcome != b"done":
-            self._watchdog.paused = False
+        if outcome == b"done" and not (outermost and self._escaping):
+            return result
+        self._watchdog.paused = False
         if outcome == b"aborted" or (outermost and self._escaping):
             # Only a signal can slip past `_serve`, by landing outside its `try`.
             escaping, self._escaping = self._escaping or KeyboardInterrupt(), None
             raise escaping
-        if outcome == b"done":
-            return result
         if outcome == b"refused":
             raise Refusal(to_text(result))
         raise RuntimeError(f"a bug in Venus's own Lua: {to_text(result)}")
 
     def serve(self, requests: Mapping[str, Request]) -> None:
-        """Answer these too, for trusted Lua that only some worlds load."""
         self._requests |= {to_bytes(name): request for name, request in requests.items()}
 
     @contextmanager

@@ -33,11 +33,12 @@ class Heap:
     def set_threshold(self, threshold: float, exempt: float) -> None:
         """`exempt` is what the engine itself holds for objects, which the limit leaves out."""
         self._threshold, self._cap = threshold, int(_CAP * self._limit + exempt)
+        self._near = min(threshold, 0.6 * self._cap)
         self.arm()
 
     def lift_for(self, size: int) -> bool:
         """Lift the cap if pushing `size` bytes could come near it. If so, Lua is to ask for `arm` at once."""
-        near = self.used() + size > min(self._threshold, 0.6 * self._cap)
+        near: bool = self._lua.get_memory_used(True) + size > self._near
         if near:
             self.lift()
         return near

@@ -71,23 +71,23 @@ class Runtime:
         # The kinds for which some script has each callback.
         self._listening: dict[bytes, int] = {}
         self._published: Now | None = None
-        self._wire = Wire(handles)
+        self.wire = Wire(handles)
         self.events, self.slots, self.prefs = events, slots, prefs
         self._restoring = False
-        watchdog = Watchdog(options.limits)
+        self.watchdog = watchdog = Watchdog(options.limits)
         physics.loading = systems.library.loading = watchdog.pause
         self.scripts = ScriptFiles(options.project)
-        self.extensions = Extensions(self, self._wire, options.types, self.scripts)
+        self.extensions = Extensions(self, self.wire, options.types, self.scripts)
         requests = requests_of(
             ObjectRequests(graph),
-            ComponentRequests(graph, options.project, options.types, self._wire),
-            OutputRequests(graph, journal, self._wire, self.scripts),
-            PhysicsRequests(graph, physics, self._wire),
-            PrefabRequests(graph, systems.library, journal, self._wire),
-            ParamRequests(graph, options.project, journal, self._wire),
+            ComponentRequests(graph, options.project, options.types, self.wire),
+            OutputRequests(graph, journal, self.wire, self.scripts),
+            PhysicsRequests(graph, physics, self.wire),
+            PrefabRequests(graph, systems.library, journal, self.wire),
+            ParamRequests(graph, options.project, journal, self.wire),
             InputRequests(systems.controls),
-            UIRequests(graph, systems.layout, self._wire),
-            PointerRequests(systems, self._wire),
+            UIRequests(graph, systems.layout, self.wire),
+            PointerRequests(systems, self.wire),
             AudioRequests(graph, systems.audio),
             StageRequests(graph, systems.stage),
             SaveRequests(graph, options.project, journal),
@@ -110,12 +110,12 @@ class Runtime:
 
     def ask(self, entry: str, *arguments: object) -> Any:
         """Run a function of `lua/entries.lua`, with arguments and a result that cross as copies."""
-        return self._wire.decode(self._bridge.call(b"ask", to_bytes(entry), self._wire.encode(arguments)))
+        return self.wire.decode(self._bridge.call(b"ask", to_bytes(entry), self.wire.encode(arguments)))
 
     def publish(self, now: Now) -> None:
         """Tell Lua the time, unless a phase has."""
         if self._published is not now:
-            self._bridge.call(b"clock", *now, phase=False)
+            self._bridge.call(b"clock", now=now, phase=False)
 
     def phase(self, callback: bytes, kinds: int, now: Now, moved_since: float | None = None) -> None:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
@@ -154,16 +154,16 @@ class Runtime:
     def install(self, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
         """Attach every script of a layout, then start each in order."""
         for node, entry in scripts:
-            self._bridge.call(b"install", node.slot, *order_of(entry, self._wire))
+            self._bridge.call(b"install", node.slot, *order_of(entry, self.wire))
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
 
     def attach(self, node: Node, script: str, params: Mapping[Any, Any] | None) -> Any:
         """Install and start one script. Returns its behavior, unless it was rejected."""
-        encoded = self._wire.encode(params) if params else None
-        return self._wire.decode(self._bridge.call(b"attach", node.slot, to_bytes(script), encoded))
+        encoded = self.wire.encode(params) if params else None
+        return self.wire.decode(self._bridge.call(b"attach", node.slot, to_bytes(script), encoded))
 
     def fire(self, node: Node, callback: str, arguments: Sequence[object]) -> None:
-        self._bridge.call(b"fire", node.slot, to_bytes(callback), self._wire.encode(arguments), len(arguments))
+        self._bridge.call(b"fire", node.slot, to_bytes(callback), self.wire.encode(arguments), len(arguments))
 
     def reload(self, paths: Sequence[Path]) -> list[str]:
         """The labels of the files that were reloaded: none, if no edit took."""
@@ -186,6 +186,10 @@ class Runtime:
         self._restoring = False
         return serial
 
+    def serve(self, provider: object) -> None:
+        """Answer a provider's requests too, for trusted Lua that only some worlds load."""
+        self._bridge.serve(requests_of(provider))
+
     def expose(self, name: str, quick: Request | None) -> None:
         self._bridge.call(b"expose", to_bytes(name), quick)
 
@@ -201,7 +205,7 @@ class Runtime:
 
     def _timed(self, entry: bytes, now: Now, *arguments: bytes | float | bool | None) -> None:
         self._published = now
-        self._bridge.call(entry, *now, *arguments)
+        self._bridge.call(entry, *arguments, now=now)
 
     def _listen(self, callback: bytes, ui: bool) -> None:
         self._listening[callback] = self._listening.get(callback, 0) | (UI if ui else SCENE)

@@ -8,7 +8,7 @@ from venus._limits import LONGEST_FRAME
 from venus._project import SCENES, YAML_SUFFIXES, Missing
 from venus._scene import cameras, space
 from venus._scene.node import Node
-from venus._scripting.bridge import Request, requests_of
+from venus._scripting.bridge import Request
 from venus._scripting.wire import to_text
 from venus._world import World
 
@@ -58,7 +58,7 @@ class Driver:
     def __init__(self, world: World) -> None:
         self._world, self._hub, self._runtime = world, world._hub, world._hub.runtime
         self._waits = self._loads = 0
-        self._runtime._bridge.serve(requests_of(Requests(world)))
+        self._runtime.serve(Requests(world))
 
     def open(self, path: Path) -> list[tuple[str, int]]:
         """Starts the mods and loads the file. Gives the name and line of each test."""

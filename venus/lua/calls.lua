@@ -94,7 +94,7 @@ local function punish(holder, asker)
   local culprit = holder or asker
   if culprit and not culprit.freed then
     -- One that was halted for its time is reported again, now for its memory.
-    culprit.halted, culprit.halt_reported = nil, nil
+    culprit.halted, culprit.halt_reported = false, nil
     calls.halt(culprit, memory.reason)
     memory.free(culprit)
   end

@@ -68,7 +68,7 @@ function questions.run_chunk(path, module)
       if each.rank >= script.rank then excused[each] = true end
     end
   end
-  return script.halted ~= nil
+  return script.halted ~= false
 end
 
 -- Logs why a script whose chunk has run cannot be attached, unless that is the chunk's own failure.

@@ -1,45 +1,25 @@
 -- Runs a phase: one callback on every running instance, script by script.
-local calls = require("venus.calls")
 local config = require("venus.config")
 local instances = require("venus.instances")
 local lifecycle = require("venus.lifecycle")
 local moves = require("venus.moves")
 local profile = require("venus.profile")
+local relay = require("venus.relay")
 local schedule = require("venus.schedule")
-local stack = require("venus.stack")
 local wire = require("venus.wire")
 
 local SCENE, UI = 1, 2
 
 local dispatch = {}
 
--- Phases never nest, so a loop is always the first frame.
-local frame = stack.frames[1]
-
--- Goes on from instance `first` of `run`, and returns early if a script is to be stopped.
----@param run Run?
-local function run_from(run, first)
-  while run and not run.loop(run, frame, first) do
-    run, first = frame.run.next, 1
-  end
+---@param run Run
+local function report(run, row, callback, fault)
+  lifecycle.fault(run.instances[row], callback, fault)
 end
 
--- Compiled, this would grow a chain of side traces with a link for each script.
-jit.off(run_from)
-
--- One protected call serves all the scripts, until something goes wrong.
 ---@param runs Run[]
 local function run_all(runs, callback)
-  local run, first = runs[1], 1
-  while run do
-    local fault = calls.protect(run.script, callback, run.fn, nil, run_from, run, first)
-    run, first = frame.run, frame.cells[1] + 1
-    if fault then
-      lifecycle.fault(run.group.instances[first - 1], callback, fault)
-    else
-      run, first = run.next, 1
-    end
-  end
+  relay(runs[1], callback, report)
 end
 
 -- Each script under a protected call of its own, which the profile times.
@@ -47,14 +27,14 @@ end
 local function run_profiled(runs, callback)
   for _, run in ipairs(runs) do
     local count = 0
-    for i = 1, run.script.halted and 0 or run.group.ready do
+    for i = 1, run.script.halted and 0 or run.ready do
       if run.selves[i] and (not run.due or run.due[i]) then count = count + 1 end
     end
     if count > 0 then
       local alone = {}
-      for key, value in pairs(run) do alone[key] = key ~= "next" and value or nil end
+      for key, value in pairs(run) do alone[key] = key ~= "next" and value end
       profile.count(run.script, callback, count)
-      run_all({ alone }, callback)
+      relay(alone, callback, report)
     end
   end
 end
@@ -62,8 +42,8 @@ end
 ---@param runs Run[]
 local function run_traced(runs, callback)
   for _, run in ipairs(runs) do
-    for i = 1, run.group.ready do
-      if run.selves[i] and (not run.due or run.due[i]) then lifecycle.call(run.group.instances[i], callback) end
+    for i = 1, run.ready do
+      if run.selves[i] and (not run.due or run.due[i]) then lifecycle.call(run.instances[i], callback) end
     end
   end
 end

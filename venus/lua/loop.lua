@@ -1,20 +1,19 @@
 -- Each script gets its own copy of this loop for each callback, so the JIT sees one callee per call site.
 -- The cursor says whom to blame and where to go on after an error, and shows the watchdog that calls return.
-local alarm = ...
+local alarm, frame = ...
+local cells = frame.cells
 
 local MANY = 16
 
 -- Each ends in a tail call to the next, so a phase goes from script to script without leaving compiled code.
 -- Not to one with few instances: the JIT would unroll those, and try to compile them all as one trace.
--- Gives true if a script is to be stopped.
 ---@param run Run
----@param frame Frame
-return function(run, frame, first)
-  local script, callback, selves, due, cells = run.script, run.fn, run.selves, run.due, frame.cells
+return function(run, first)
+  local script, callback, selves, due = run.script, run.fn, run.selves, run.due
   frame.run = run
   if not script.halted then
-    frame.script, frame.fn, frame.members, cells[1], cells[2] = script, callback, run.group.instances, first, script.id
-    for i = first, run.group.ready do
+    frame.script, frame.fn, frame.members, cells[1], cells[2] = script, callback, run.instances, first, script.id
+    for i = first, run.ready do
       local self = selves[i]
       if self and (not due or due[i]) then
         cells[1] = i
@@ -24,5 +23,5 @@ return function(run, frame, first)
     if alarm[0] or script.halted then return true end
   end
   local following = run.next
-  if following and following.group.ready >= MANY then return following.loop(following, frame, 1) end
+  if following and following.ready >= MANY then return following.loop(following, 1) end
 end

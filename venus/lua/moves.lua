@@ -16,8 +16,8 @@ end
 ---@return Run[]
 function moves.in_scene(runs, since)
   for _, run in ipairs(runs) do
-    local due, selves, members = run.due or {}, run.selves, run.group.instances
-    for i = 1, run.group.ready do due[i] = selves[i] and moved(members[i].slot, since) end
+    local due, selves, members = run.due or {}, run.selves, run.instances
+    for i = 1, run.ready do due[i] = selves[i] and moved(members[i].slot, since) end
     run.due = due
   end
   return runs
@@ -30,8 +30,8 @@ function moves.in_ui(runs, since)
   local stamp = store.stamp
   if stamp[0] < since then return NO_RUNS end
   for _, run in ipairs(runs) do
-    local due, selves, members = run.due or {}, run.selves, run.group.instances
-    for i = 1, run.group.ready do due[i] = selves[i] and stamp[members[i].slot] >= since end
+    local due, selves, members = run.due or {}, run.selves, run.instances
+    for i = 1, run.ready do due[i] = selves[i] and stamp[members[i].slot] >= since end
     run.due = due
   end
   return runs

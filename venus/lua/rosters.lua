@@ -1,10 +1,11 @@
 -- Lays a group's running machines out in rows, so that a tick walks a few arrays and opens no record.
 -- The rows are apart from the group's own, so that a tick never passes over a behavior with no machine.
+local alarm = require("venus.alarm").slots
 local host = require("venus.host")
+local stack = require("venus.stack")
 
----@class Roster
+---@class Roster : Leg
 ---@field group Group
----@field script Script
 ---@field loops table<State, function>
 ---@field updates (function|boolean)[] false if there is nothing to call; true if a transition may come first
 ---@field selves (table|false)[]
@@ -18,7 +19,12 @@ local host = require("venus.host")
 
 local LOOP = host.ask("module", "machine_loop")
 
-local rosters = {}
+local rosters = {
+  -- This tick's seconds, what it adds to a roster's `elapsed`, and how much of that makes a second.
+  tick = { dt = 0, stride = 0, rate = 1 },
+}
+
+local frame, tick = stack.frames[1], rosters.tick
 
 ---@param roster Roster
 local function empty(roster)
@@ -27,18 +33,24 @@ local function empty(roster)
   return roster
 end
 
----@return Roster
-function rosters.new(group)
-  return empty({ group = group, script = group.script, loops = {} })
-end
-
 -- The JIT fits a loop to the function that it meets first, and is several times slower with any other.
 -- So each state has a copy, for the ticks that start with a machine in it.
 ---@param roster Roster
-function rosters.loop(roster, first)
+local function loop(roster, first)
+  frame.run = roster
+  if first > roster.ready or roster.script.halted then return nil end
   local state = roster.machines[first].state
-  if not roster.loops[state] then roster.loops[state] = loadstring(LOOP)() end
-  return roster.loops[state]
+  if not roster.loops[state] then roster.loops[state] = loadstring(LOOP)(frame) end
+  local waiting = roster.loops[state](roster, first, tick.dt, tick.stride, tick.rate)
+  return waiting or (alarm[0] or roster.script.halted) and true
+end
+
+-- All rosters share it, so it would grow a side trace for each.
+jit.off(loop)
+
+---@return Roster
+function rosters.new(group)
+  return empty({ group = group, script = group.script, loop = loop, next = false, loops = {} })
 end
 
 -- Call it after any change to a machine's state, stage, data or queue.

@@ -4,6 +4,7 @@ local clock = require("venus.clock")
 local config = require("venus.config")
 local host = require("venus.host")
 local rosters = require("venus.rosters")
+local stack = require("venus.stack")
 local store = require("venus.store")
 
 -- One script's instances on one kind of object, in the order they were enabled.
@@ -25,14 +26,11 @@ local store = require("venus.store")
 ---@field warm boolean whether it is past that
 
 -- One callback of one group, with all that its loop needs at hand.
----@class Run
----@field group Group
----@field script Script
+---@class Run : Leg
 ---@field selves (table|false)[]
----@field fn function
----@field loop function
----@field next Run? in the phase, among those of its kind
----@field due boolean[]? set if the phase is only for some of the instances
+---@field instances Instance[]
+---@field ready integer
+---@field due boolean[]|false set if the phase is only for some of the instances
 
 local LOOP = host.ask("module", "loop")
 -- LuaJIT compiles a loop after that many turns.
@@ -51,9 +49,11 @@ local function bind(group, script)
     group.callbacks[callback.name] = fn
     group.pointable = group.pointable or fn and callback.pointer
     if fn and callback.phase then
-      local loop = loadstring(LOOP)(alarm)
       host.ask("listen", callback.name, group.ui)
-      group.runs[callback.name] = { group = group, script = script, selves = group.selves, fn = fn, loop = loop }
+      group.runs[callback.name] = {
+        script = script, fn = fn, loop = loadstring(LOOP)(alarm, stack.frames[1]), next = false,
+        selves = group.selves, instances = group.instances, ready = group.ready, due = false,
+      }
     end
   end
   order = nil
@@ -149,26 +149,17 @@ local function runs_before(a, b)
   return b.ui and not a.ui
 end
 
-local function sort()
-  table.sort(groups, runs_before)
-  local sorted = { machines = { [false] = {}, [true] = {} } }
+-- Links the legs that the groups have in a phase. Gives them by `ui`.
+local function chain(phase)
+  local kinds = { [false] = {}, [true] = {} }
   for _, group in ipairs(groups) do
-    if group.roster then table.insert(sorted.machines[group.ui], group.roster) end
-  end
-  for _, callback in ipairs(config.callbacks) do
-    if callback.phase then
-      local kinds = { [false] = {}, [true] = {} }
-      for _, group in ipairs(groups) do
-        local run, runs = group.runs[callback.name], kinds[group.ui]
-        if run then
-          if runs[1] then runs[#runs].next = run end
-          runs[#runs + 1], run.next = run, nil
-        end
-      end
-      sorted[callback.name] = kinds
+    local leg, legs = phase == "machines" and group.roster or group.runs[phase], kinds[group.ui]
+    if leg then
+      if legs[1] then legs[#legs].next = leg end
+      legs[#legs + 1], leg.next = leg, false
     end
   end
-  return sorted
+  return kinds
 end
 
 -- Code is compiled for the path that it takes at the time, and a first frame, with its set-up and first lookups,
@@ -188,24 +179,22 @@ function schedule.settle()
     if 8 * group.gaps > #group.selves then compact(group) end
     if group.roster then rosters.settle(group.roster) end
     group.ready = #group.selves
+    for _, run in pairs(group.runs) do run.ready = group.ready end
     group.warm = group.warm or group.ready > 0 and (group.ready < HOT or warm_up(group))
     if group.warm or group.ready == 0 then changed[group] = nil end
   end
 end
 
--- Gives the 3D and the UI runs of a callback.
----@return Run[], Run[]
-function schedule.begin(callback)
+-- Gives the 3D and the UI runs of a callback, or the rosters for "machines".
+---@return Leg[], Leg[]
+function schedule.begin(phase)
   schedule.settle()
-  order = order or sort()
-  return order[callback][false], order[callback][true]
-end
-
--- Gives the rosters of the UI machines, or of the 3D ones.
----@return Roster[]
-function schedule.begin_machines(ui)
-  local scene, screen = schedule.begin("machines")
-  return ui and screen or scene
+  if not order then
+    table.sort(groups, runs_before)
+    order = {}
+  end
+  order[phase] = order[phase] or chain(phase)
+  return order[phase][false], order[phase][true]
 end
 
 return schedule

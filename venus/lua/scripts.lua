@@ -47,7 +47,7 @@ local types = require("venus.types")
 ---@field states table<string, State>? set with `callbacks`, if it has any
 ---@field rejection string? why it cannot be attached
 ---@field groups table<boolean, Group>
----@field halted string? the limit that it ran past
+---@field halted string|false the limit that it ran past
 ---@field freed true? its state was dropped for the memory limit
 ---@field last_fn function[] weakly holds the last of its functions to run inside another callback
 ---@field set_alarm fun(slots: table)? makes its guards read another table
@@ -71,7 +71,7 @@ function scripts.new(path)
   local qualified = host.ask("script_name", path)
   local mod, bare = names.split(qualified)
   return {
-    path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1,
+    path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1, halted = false,
     groups = {}, requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
   }
 end

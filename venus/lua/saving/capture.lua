@@ -81,7 +81,8 @@ end
 ---@param script Script
 local function script_record(script)
   local record = {
-    version = script.version, order = script.order, random = { unpack(script.random) }, halted = script.halted,
+    version = script.version, order = script.order, random = { unpack(script.random) },
+    halted = script.halted or nil,
     freed = script.freed, params = {}, requires = {}, running = {},
   }
   for i, param in ipairs(script.params or {}) do record.params[i] = param.name end

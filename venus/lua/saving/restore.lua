@@ -58,7 +58,7 @@ function restore.begin(stamps)
   for _, saved in ipairs(all) do
     if saved.script and not saved.edited then
       scripts.run(saved.script)
-      saved.edited = not saved.script.chunk or saved.script.halted ~= nil or saved.script.digest ~= saved.digest
+      saved.edited = not saved.script.chunk or saved.script.halted ~= false or saved.script.digest ~= saved.digest
     end
   end
 end
