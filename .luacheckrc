@@ -17,3 +17,4 @@ local engine = {
 for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_template" }) do
   files[folder] = { read_globals = engine, self = false, ignore = { "212/self" } }
 end
+files["benchmarks/peers/luanti"] = { read_globals = { "minetest" } }

@@ -4,6 +4,7 @@ import math
 import random
 import shutil
 from collections.abc import Iterator
+from itertools import starmap
 
 from harness import HERE, Row, best_seconds, project
 from lupa.luajit21 import LuaRuntime
@@ -11,19 +12,23 @@ from lupa.luajit21 import LuaRuntime
 import venus
 
 COUNT, FAMILY, WARM_UP, FRAMES, ROUNDS = 10_000, 10, 240, 10, 40
-WORK = {
-    "orbit": "Orbiting",
-    "flock": "Flocking",
-    "follow": "Following a parent in world space",
-    "patrol": "A state machine",
-    "chase": "Homing, with `LookRotation` and `Slerp`",
-    "bounce": "Bouncing",
-}
+# Each with its script under gameplay/, and its floor under gameplay/bare/.
+WORK = (
+    ("Orbiting", "orbit", "orbit"),
+    ("Following a parent in world space", "follow", "follow"),
+    ("A state machine", "patrol", "patrol"),
+    ("Homing, with `LookRotation` and `Slerp`", "chase", "chase"),
+    ("Bouncing", "bounce", "bounce"),
+    ("Flocking, with its sums in numbers", "flock_in_place", "flock"),
+    ("Flocking, with its sums in vectors", "flock", "flock"),
+    ("The same, against a floor with FFI vectors", "flock", "flock_vectors"),
+)
 
 
-def compare(name: str) -> Row:
+def compare(work: str, name: str, floor_name: str) -> Row:
     lua = LuaRuntime()
-    bare = lua.execute((HERE / "bare/scene.lua").read_text(), (HERE / f"bare/{name}.lua").read_text(), COUNT, FAMILY)
+    scene, source = ((HERE / f"gameplay/bare/{each}.lua").read_text() for each in ("scene", floor_name))
+    bare = lua.execute(scene, source, COUNT, FAMILY)
     draw = random.Random(0).random
     seeds = [draw() for _ in range(COUNT)]
 
@@ -54,8 +59,8 @@ def compare(name: str) -> Row:
         ours, theirs = best_seconds(lambda: world.step(frames=FRAMES), floor, rounds=ROUNDS)
         assert not world.errors
     each_ns = 1e9 / (FRAMES * COUNT)
-    return Row(WORK[name], ours / theirs, 2.5, "x", f"{ours * each_ns:.1f} ns against {theirs * each_ns:.1f} ns")
+    return Row(work, ours / theirs, 2.5, "x", f"{ours * each_ns:.1f} ns against {theirs * each_ns:.1f} ns")
 
 
 def measure() -> Iterator[Row]:
-    return map(compare, WORK)
+    return starmap(compare, WORK)

@@ -32,4 +32,4 @@ def measure() -> Iterator[Row]:
     # In a new process, where no freed memory lies ready to be used again.
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         size = pool.submit(bytes_per_object).result()
-    yield Row("Memory per scripted object, at 100,000", size / 1000, 2.5, " KB", "resident, attached from Python")
+    yield Row("Memory per scripted object, at 100,000", size / 1000, 1.5, " KB", "resident, attached from Python")

@@ -15,4 +15,4 @@ def measure() -> Iterator[Row]:
         (root / "mods/extra/mod.yaml").write_text("{id: extra, version: 1}")
         for whose, script in (("the project's", "spin"), ("a mod's", "extra:spin")):
             with venus.World(root) as world:
-                yield against_floor(f"10,000 instances of {whose} script", 2, world, populate(world, [script]))
+                yield against_floor(f"10,000 instances of {whose} script", 1.3, world, populate(world, [script]))

@@ -4,7 +4,12 @@ import sys
 from importlib import import_module
 
 NAMES = (
+    "comparison",
     "spinning",
+    "gameplay",
+    "scale",
+    "garbage",
+    "api",
     "loading",
     "memory",
     "guards",

@@ -10,7 +10,7 @@ from lupa.luajit21 import LuaRuntime
 
 import venus
 
-COUNT, FRAMES, ROUNDS = 10_000, 20, 40
+COUNT, UPDATES, ROUNDS, WARM_UP = 10_000, 200_000, 40, 8
 
 
 def speed(index: int) -> float:
@@ -25,20 +25,30 @@ def populate(world: venus.World, scripts: list[str], count: int = COUNT) -> list
     return objects
 
 
-def against_floor(work: str, goal: float, world: venus.World, objects: list[venus.GameObject]) -> Row:
-    frame = LuaRuntime().execute((HERE / "floor.lua").read_text(), len(objects))
+def time_with_floor(world: venus.World, objects: list[venus.GameObject], sine: str | None = None) -> list[float]:
+    """Nanoseconds for each object in the world, and in the floor. `sine` is as `floor.lua` takes it."""
+    frames = max(UPDATES // len(objects), 1)
+    frame = LuaRuntime().execute((HERE / "floor.lua").read_text(), len(objects), sine)
+    # The C library is quicker for the small angles of the first seconds.
+    world.step(dt=1, frames=WARM_UP)
     frame(world.time)
 
     def floor() -> None:
-        for _ in range(FRAMES):
+        for _ in range(frames):
             frame(1 / 60)
 
-    ours, bare = best_seconds(lambda: world.step(frames=FRAMES), floor, rounds=ROUNDS)
+    seconds = best_seconds(lambda: world.step(frames=frames), floor, rounds=ROUNDS)
     assert not world.errors
     for index, cube in enumerate(objects):
         assert abs(cube.local_rotation.y - math.sin(math.radians(world.time * speed(index)) / 2)) < 1e-9
-    per_instance = 1e9 / (FRAMES * len(objects))
-    return Row(work, ours / bare, goal, "x", f"{ours * per_instance:.1f} ns against {bare * per_instance:.1f} ns")
+    return [each * 1e9 / (frames * len(objects)) for each in seconds]
+
+
+def against_floor(
+    work: str, goal: float, world: venus.World, objects: list[venus.GameObject], sine: str | None = None
+) -> Row:
+    ours, bare = time_with_floor(world, objects, sine)
+    return Row(work, ours / bare, goal, "x", f"{ours:.1f} ns against {bare:.1f} ns")
 
 
 def python_calls(world: venus.World) -> int:
@@ -52,7 +62,10 @@ def python_calls(world: venus.World) -> int:
 def measure() -> Iterator[Row]:
     with project() as root:
         with venus.World(root) as world, venus.World(root) as small:
-            yield against_floor("10,000 spinning instances", 2, world, populate(world, ["spin"]))
+            objects = populate(world, ["spin"])
+            yield against_floor("10,000 spinning instances", 1.3, world, objects)
+            sine = (HERE.parent / "venus/lua/half_angle.lua").read_text()
+            yield against_floor("The same, against a floor with Venus's sine", math.inf, world, objects, sine)
             populate(small, ["spin"], 1)
             many, one = python_calls(world), python_calls(small)
             detail = f"{many} in a frame of 10,000, {one} in a frame of 1"
@@ -62,7 +75,7 @@ def measure() -> Iterator[Row]:
             names = [f"spin{index}" for index in range(200)]
             for name in names:
                 shutil.copy(root / "scripts/spin.lua", root / f"scripts/{name}.lua")
-            yield against_floor("The same, over 200 scripts", 4, world, populate(world, names))
+            yield against_floor("Spinning, over 200 scripts", 2.2, world, populate(world, names))
 
         with venus.World(root) as world:
             # The spoiler runs first and long enough for LuaJIT to give up on it. One instance stays.
@@ -70,4 +83,4 @@ def measure() -> Iterator[Row]:
             world.step(frames=300)
             for spoiler in spoilers[1:]:
                 spoiler.destroy()
-            yield against_floor("The same, after a script that defeats the JIT", 2.5, world, populate(world, ["spin"]))
+            yield against_floor("Spinning, beside a script that defeats the JIT", 1.6, world, populate(world, ["spin"]))

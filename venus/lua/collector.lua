@@ -9,7 +9,7 @@ local collectgarbage, max = collectgarbage, math.max
 -- All in kilobytes. A slice marks about that much, or sweeps a hundred objects for each kilobyte.
 local SLICE, LIMIT = 8, config.limits.memory * 1024
 -- A sweep frees this many times what was made.
-local LEAD = 2
+local LEAD = 1.5
 
 local collector = {}
 

@@ -7,7 +7,8 @@ local apply, multiply = rotation.apply, rotation.multiply
 local space = {}
 
 -- The two walks recurse, because the JIT inlines that, while a loop would end the trace of every caller. So would
--- a trace that began in a walk, but none begins in a function that takes `...`. Slot 0 is the world.
+-- a trace that began in a walk, but none begins in a function that takes `...`. No other kind of function may
+-- end in a tail call to one, or LuaJIT blacklists it. Slot 0 is the world.
 
 -- Passes the values through `step`, at `slot` and then at each of its ancestors.
 local function up(step, slot, ...)
@@ -55,27 +56,32 @@ end
 
 -- A point in the space of `slot`, in the world's.
 function space.to_world(slot, x, y, z)
-  return up(point_out_of, slot, x, y, z)
+  x, y, z = up(point_out_of, slot, x, y, z)
+  return x, y, z
 end
 
 -- A world point in the space of `slot`.
 function space.to_local(slot, x, y, z)
-  return down(point_into, x, y, z, slot)
+  x, y, z = down(point_into, x, y, z, slot)
+  return x, y, z
 end
 
 -- A world displacement in the space of `slot`.
 function space.offset_to_local(slot, x, y, z)
-  return down(offset_into, x, y, z, slot)
+  x, y, z = down(offset_into, x, y, z, slot)
+  return x, y, z
 end
 
 function space.position(slot)
   local p = store.position[slot]
-  return up(point_out_of, store.parent[slot], p.x, p.y, p.z)
+  local x, y, z = up(point_out_of, store.parent[slot], p.x, p.y, p.z)
+  return x, y, z
 end
 
 local function world_rotation(slot)
   local q = store.rotation[slot]
-  return up(turn_out_of, store.parent[slot], q.x, q.y, q.z, q.w)
+  local x, y, z, w = up(turn_out_of, store.parent[slot], q.x, q.y, q.z, q.w)
+  return x, y, z, w
 end
 
 -- A world rotation in the space of `slot`.
