@@ -36,7 +36,7 @@ class OrderBook:
 
     def forces_on(self, node: Node) -> list[glm.dvec3]:
         """The force and the torque so far."""
-        return self._forces.setdefault(node, [glm.dvec3(), glm.dvec3()])
+        return self._forces.get(node) or self._forces.setdefault(node, [glm.dvec3(), glm.dvec3()])
 
     def take_forces(self) -> Iterable[tuple[Node, list[glm.dvec3]]]:
         forces, self._forces = self._forces, {}

@@ -9,11 +9,12 @@ from venus._scene.voxels import Voxels
 
 # A text's place in an index or a table.
 _OVERHEAD = 32
+_SIZED = (str, Voxels)
 
 
 def cost(values: Iterable[object]) -> int:
     """The bytes that those of `values` take whose size a script can choose."""
-    return sum([sys.getsizeof(value) + _OVERHEAD for value in values if type(value) in (str, Voxels)])
+    return sum([sys.getsizeof(value) + _OVERHEAD for value in values if type(value) in _SIZED])
 
 
 class Budget:
@@ -24,6 +25,13 @@ class Budget:
     def exchange(self, old: Iterable[object], new: Iterable[object]) -> None:
         """Call it before the change, which it may refuse."""
         self.spend(cost(new) - cost(old))
+
+    def replace(self, old: object, new: object) -> None:
+        """As `exchange`, for one value. Most are numbers, which a script may set in every frame."""
+        if type(old) is type(new) is str:
+            self.spend(sys.getsizeof(new) - sys.getsizeof(old))
+        elif type(old) in _SIZED or type(new) in _SIZED:
+            self.exchange((old,), (new,))
 
     def require(self, growth: int) -> None:
         if growth > self._left:

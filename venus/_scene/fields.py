@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard, TypeVar
 
 from pyglm import glm
 
@@ -11,9 +11,13 @@ from venus._errors import Refusal
 from venus._project import tidy_name
 from venus._wording import choose_from, quote
 
+_Vector = TypeVar("_Vector", glm.dvec2, glm.dvec3)
+
 LARGEST_WHOLE = 2**53
 """Past it, Lua's numbers stop being exact."""
 HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?\b")
+_NO_COLOR = glm.dvec4(0)
+"""What a color less itself is, unless a channel is infinite or NaN."""
 _NOUNS = {
     type(None): "nil",
     bool: "a boolean",
@@ -32,6 +36,10 @@ _NOUNS = {
 def noun_of(value: object) -> str:
     """A value that came from Lua, as a message names it."""
     return _NOUNS.get(type(value), f"a {type(value).__name__}")
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, (float, int)) and type(value) is not bool
 
 
 class FieldType:
@@ -56,14 +64,16 @@ class FieldType:
         """A stored value, as a getter gives it."""
         return value
 
-    def _parts(self, value: Any, subject: str, vector: type, names: str, each: "FieldType") -> list[float]:
-        """The checked axes of a vector, or of a list or a map that stands for one."""
+    def _vector(self, value: Any, subject: str, vector: type[_Vector], names: str) -> _Vector:
+        """From a vector, or from a list or a map that stands for one."""
+        if type(value) is vector and math.isfinite(glm.length(value)):
+            return value
         if isinstance(value, dict) and value.keys() == set(names):
             value = [value[name] for name in names]
         fits = isinstance(value, vector) or (isinstance(value, list) and len(value) == len(names))
         if not fits:
             raise self._wrong(value, subject)
-        return [each.check(part, subject) for part in value]
+        return vector(*[Number().check(part, subject) for part in value])
 
     def _wrong(self, value: object, subject: str) -> Refusal:
         return Refusal(f"{subject} must be {self.noun}, got {noun_of(value)}")
@@ -82,14 +92,14 @@ class Number(FieldType):
         return f"from {self.least:g}" + (f" to {self.most:g}" if self.most < math.inf else "")
 
     def check(self, value: object, subject: str) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if not _is_number(value):
             raise self._wrong(value, subject)
         if not math.isfinite(value):
             raise Refusal(f"{subject} must be finite, got {value}")
         return value
 
     def clamp(self, value: float) -> float:
-        return min(max(value, self.least), self.most)
+        return self.least if value < self.least else self.most if value > self.most else value
 
 
 @dataclass(frozen=True)
@@ -118,10 +128,10 @@ class Vector(FieldType):
         return f"up to a length of {self.longest:g}" if self.longest < math.inf else f"{self.axes.range} on each axis"
 
     def check(self, value: object, subject: str) -> glm.dvec3:
-        return glm.dvec3(*self._parts(value, subject, glm.dvec3, "xyz", self.axes))
+        return self._vector(value, subject, glm.dvec3, "xyz")
 
     def clamp(self, value: glm.dvec3) -> glm.dvec3:
-        return shortened(glm.dvec3(*map(self.axes.clamp, value)), self.longest)
+        return shortened(glm.clamp(value, self.axes.least, self.axes.most), self.longest)
 
 
 @dataclass(frozen=True)
@@ -137,10 +147,10 @@ class Pair(FieldType):
         return f"{self.axes.range} on each axis"
 
     def check(self, value: object, subject: str) -> glm.dvec2:
-        return glm.dvec2(*self._parts(value, subject, glm.dvec2, "xy", self.axes))
+        return self._vector(value, subject, glm.dvec2, "xy")
 
     def clamp(self, value: glm.dvec2) -> glm.dvec2:
-        return glm.dvec2(self.axes.clamp(value.x), self.axes.clamp(value.y))
+        return glm.clamp(value, self.axes.least, self.axes.most)
 
 
 def shortened(vector: glm.dvec3, longest: float) -> glm.dvec3:
@@ -193,8 +203,7 @@ class Caption(Text):
     noun = "a string or a number"
 
     def check(self, value: object, subject: str) -> str:
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return super().check(f"{value:.14g}" if is_number else value, subject)
+        return super().check(f"{value:.14g}" if _is_number(value) else value, subject)
 
 
 @dataclass(frozen=True)
@@ -235,15 +244,15 @@ class Color(FieldType):
         if isinstance(value, str):
             if not HEX_COLOR.fullmatch(value):
                 raise Refusal(f'{subject} must be "#rrggbb" or "#rrggbbaa", got {quote(value)}')
-            return glm.dvec4(*(channel / 255 for channel in bytes.fromhex(value[1:].ljust(8, "f"))))
+            return glm.dvec4(*bytes.fromhex(value[1:].ljust(8, "f"))) / 255
         if not isinstance(value, glm.dvec4):
             raise self._wrong(value, subject)
-        if not all(map(math.isfinite, value)):
+        if value - value != _NO_COLOR:
             raise Refusal(f"{subject} must be finite")
         return value
 
     def clamp(self, value: glm.dvec4) -> glm.dvec4:
-        return glm.dvec4(*(min(max(channel, 0), 1) for channel in value))
+        return glm.clamp(value, 0.0, 1.0)
 
 
 class Params(FieldType):

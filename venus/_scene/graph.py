@@ -68,7 +68,7 @@ class Graph:
 
     def rename(self, node: Node, name: str) -> None:
         NAME.check(name, "a name")
-        self._budget.exchange((node.name,), (name,))
+        self._budget.replace(node.name, name)
         if not node.doomed and name != node.name:
             names = self.trees[node.ui].names
             names.remove(node.name, node)
@@ -140,7 +140,7 @@ class Graph:
     def set_field(self, node: Node, kind: ComponentType, name: str, value: Any) -> None:
         """`value` is already checked."""
         values = node.component(kind.name)
-        self._budget.exchange((values[name],), (value,))
+        self._budget.replace(values[name], value)
         if kind.physical:
             self.physics.fetch(node)
         before, values[name] = values[name], value

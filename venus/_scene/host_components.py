@@ -49,10 +49,10 @@ def _field(subject: str, declared: dataclasses.Field[Any], annotation: Any) -> f
     if type(default) in _DOUBLES:
         default = _DOUBLES[type(default)](default)
     default = kind.check(default.as_posix() if isinstance(default, Path) else default, f"the default of {subject}")
-    if kind.clamp(default) != default:
+    if (clamped := kind.clamp(default)) != default:
         raise Refusal(f"{subject} goes {kind.range}, and its default is outside that")
     doc = declared.metadata.get("doc") or declared.name.replace("_", " ").capitalize()
-    return fields.Field(declared.name, kind, default, doc)
+    return fields.Field(declared.name, kind, clamped, doc)
 
 
 def _type_of(subject: str, annotation: Any, least: float | None, most: float | None) -> fields.FieldType:
@@ -62,9 +62,9 @@ def _type_of(subject: str, annotation: Any, least: float | None, most: float | N
     if annotation is float:
         return fields.Number(*bounds)
     if annotation in (glm.vec2, glm.dvec2):
-        return fields.Pair(fields.Number(*bounds))
+        return fields.Pair(fields.Number(*map(float, bounds)))
     if annotation in (glm.vec3, glm.dvec3):
-        return fields.Vector(fields.Number(*bounds))
+        return fields.Vector(fields.Number(*map(float, bounds)))
     if annotation in (glm.vec4, glm.dvec4):
         return fields.Color()
     if annotation in (Path, Path | None):

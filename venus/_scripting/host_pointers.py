@@ -12,6 +12,7 @@ class PointerRequests:
     def __init__(self, systems: Systems, wire: Wire) -> None:
         self._graph, self._layout, self._pointers = systems.graph, systems.layout, systems.pointers
         self._wire = wire
+        self._unknown = Pointer()
 
     def pointer_position(self, source: bytes) -> bytes:
         return self._wire.encode(glm.dvec2(*self._pointer(source).at or (0, 0)))
@@ -40,4 +41,4 @@ class PointerRequests:
 
     def _pointer(self, source: bytes) -> Pointer:
         """One that has never been heard of is at rest in the corner."""
-        return self._pointers.by_source.get(to_text(source)) or Pointer()
+        return self._pointers.by_source.get(to_text(source)) or self._unknown

@@ -106,20 +106,19 @@ class ComponentRequests:
         self._graph.remove_component(self._graph.nodes[slot], self._types[name.decode()])
 
     def get_field(self, slot: int, name: bytes, field: bytes) -> bytes:
-        return self._wire.encode(
-            self._graph.get_field(self._graph.nodes[slot], self._types[name.decode()], to_text(field))
-        )
+        graph = self._graph
+        return self._wire.encode(graph.get_field(graph.nodes[slot], self._types[name.decode()], field.decode()))
 
     def set_field(self, slot: int, name: bytes, field: bytes, value: bytes, mod: bytes) -> bytes | None:
         kind = self._types[name.decode()]
-        declared = kind.fields[to_text(field)]
+        declared = kind.fields[field.decode()]
         accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
         if type(accepted) is str and isinstance(declared.type, Asset):
             held = self._graph.nodes[slot].component(kind.name).get(declared.name)
             accepted = self._replacement(held, accepted, to_text(mod))
-        self._check_files(kind, {declared.name: accepted})
+            self._check_files(kind, {declared.name: accepted})
         self._graph.set_field(self._graph.nodes[slot], kind, declared.name, accepted)
-        return _warning(kind, [warning])
+        return _warning(kind, [warning]) if warning else None
 
     def _replacement(self, held: str | None, name: str, mod: str) -> str:
         """The project's names are bare. Handed back by a mod that has no such file, one stays the project's."""

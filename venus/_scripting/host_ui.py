@@ -2,7 +2,7 @@
 
 from venus._scene.graph import Graph
 from venus._scene.ui_components import UI_KEYS
-from venus._scripting.wire import Wire, to_text
+from venus._scripting.wire import Wire
 from venus._ui.layout import Layout
 
 
@@ -14,10 +14,10 @@ class UIRequests:
         return self._wire.encode([key.for_lua() for key in UI_KEYS.values()])
 
     def get_ui_key(self, slot: int, key: bytes) -> bytes:
-        return self._wire.encode(self._layout.get(self._nodes[slot], to_text(key)))
+        return self._wire.encode(self._layout.get(self._nodes[slot], key.decode()))
 
     def set_ui_key(self, slot: int, key: bytes, value: bytes) -> None:
-        declared = UI_KEYS[to_text(key)]
+        declared = UI_KEYS[key.decode()]
         # As with a color, an animation may overshoot without a warning.
         accepted, _ = declared.accept(self._wire.decode(value), "argument 1")
         self._layout.set(self._nodes[slot], declared.name, accepted)

@@ -8,7 +8,7 @@ import math
 import numbers
 import struct
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import IntEnum, auto
 from typing import Any, NamedTuple, Protocol
 
@@ -58,13 +58,15 @@ _VECTORS: dict[type, Tag] = {
     glm.dquat: Tag.Quaternion,
 }
 _MAKERS: dict[int, tuple[struct.Struct, Any]] = {
-    Tag.Vector2: (struct.Struct("=d"), glm.dvec2),
-    Tag.Vector3: (struct.Struct("=2d"), glm.dvec3),
-    Tag.Color: (struct.Struct("=3d"), glm.dvec4),
-    Tag.Quaternion: (struct.Struct("=3d"), lambda x, y, z, w: glm.dquat(w, x, y, z)),
+    Tag.Vector2: (struct.Struct("=2d"), glm.dvec2),
+    Tag.Vector3: (struct.Struct("=3d"), glm.dvec3),
+    Tag.Color: (struct.Struct("=4d"), glm.dvec4),
+    Tag.Quaternion: (struct.Struct("=4d"), lambda x, y, z, w: glm.dquat(w, x, y, z)),
 }
 _WIDTHS = {Tag.NUMBER: 1, Tag.GameObject: 2, Tag.Vector3: 3}
 _CONSTANTS: dict[int, bool | None] = {Tag.NIL: None, Tag.FALSE: False, Tag.TRUE: True}
+_PACKED_CONSTANTS = {value: _HEAD.pack(tag, 0) for tag, value in _CONSTANTS.items()}
+_INEXACT = "a whole number beyond 2^53 would not be exact in Lua"
 
 
 class Reference(NamedTuple):
@@ -88,11 +90,11 @@ class Handles(Protocol):
 
 
 def to_text(data: bytes) -> str:
-    return data.decode(errors="replace")
+    return data.decode("utf-8", "replace")
 
 
 def to_bytes(text: str) -> bytes:
-    return text.encode(errors="replace")
+    return text.encode("utf-8", "replace")
 
 
 def pack_slots(slots: list[int]) -> bytes:
@@ -101,6 +103,47 @@ def pack_slots(slots: list[int]) -> bytes:
 
 def unpack_slots(data: bytes) -> list[int]:
     return array("i", data).tolist()
+
+
+def _pack_float(number: Any) -> bytes:
+    """A NaN may carry bits that LuaJIT would take for a pointer, so each is replaced, here and below."""
+    return _HEAD.pack(_NUMBER, number if number == number else math.nan)
+
+
+def _pack_int(number: int) -> bytes:
+    if not -LARGEST_WHOLE <= number <= LARGEST_WHOLE:
+        raise Refusal(_INEXACT)
+    return _HEAD.pack(_NUMBER, number)
+
+
+def _pack_text(text: str) -> bytes:
+    data = to_bytes(text)
+    return _HEAD.pack(_STRING, len(data)) + data
+
+
+def _pack_bytes(data: bytes) -> bytes:
+    return _HEAD.pack(_STRING, len(data)) + data
+
+
+def _vector_packer(tag: Tag) -> Callable[[Any], bytes]:
+    head, layout = bytes([tag]), _MAKERS[tag][0]
+
+    def pack(vector: Any) -> bytes:
+        parts = vector if vector == vector else [part if part == part else math.nan for part in vector]
+        return head + layout.pack(*parts)
+
+    return (lambda turn: pack(glm.dvec4(turn.x, turn.y, turn.z, turn.w))) if tag is Tag.Quaternion else pack
+
+
+# By exact type, for the values that hold no others.
+_PACKERS: dict[type, Callable[[Any], bytes]] = {
+    float: _pack_float,
+    int: _pack_int,
+    str: _pack_text,
+    Encoded: _pack_bytes,
+    **dict.fromkeys((type(None), bool, np.bool_), _PACKED_CONSTANTS.__getitem__),
+    **{kind: _vector_packer(tag) for kind, tag in _VECTORS.items()},
+}
 
 
 class Form:
@@ -129,6 +172,8 @@ class Wire:
         self._handles = handles
 
     def encode(self, value: object) -> bytes:
+        if pack := _PACKERS.get(type(value)):
+            return pack(value)
         out = bytearray()
         self._put(out, value, 0)
         return bytes(out)
@@ -138,41 +183,33 @@ class Wire:
 
     def _put(self, out: bytearray, value: Any, depth: int) -> None:
         kind = type(value)
-        if kind is float or (kind is int and -LARGEST_WHOLE <= value <= LARGEST_WHOLE):
-            out += _HEAD.pack(_NUMBER, _safe(value))
-        elif isinstance(value, str):
-            data = to_bytes(value)
-            out += _HEAD.pack(_STRING, len(data))
-            out += data
+        if pack := _PACKERS.get(kind):
+            out += pack(value)
         elif kind is dict:
             self._put_map(out, value, depth)
-        elif value is None:
-            out += _HEAD.pack(Tag.NIL, 0)
-        elif kind is Encoded:
-            out += _HEAD.pack(_STRING, len(value))
-            out += value
-        elif kind is bool or kind is np.bool_:
-            out += _HEAD.pack(Tag.TRUE if value else Tag.FALSE, 0)
-        elif kind in _VECTORS:
-            tag = _VECTORS[kind]
-            parts = (value.x, value.y, value.z, value.w) if tag is Tag.Quaternion else value
-            out += struct.pack(f"=B{len(parts)}d", tag, *map(_safe, parts))
+        elif kind is list or kind is tuple:
+            self._put_list(out, value, depth)
+        elif isinstance(value, str):
+            out += _pack_text(value)
         elif reference := (value if kind is Reference else self._handles.unwrap(value)):
             out += _HEAD.pack(reference.tag, reference.place)
             out += _MORE.pack(reference.serial)
         elif isinstance(value, list | tuple):
-            _open(out, _LIST, len(value), depth)
-            for item in value:
-                self._put(out, item, depth + 1)
+            self._put_list(out, value, depth)
         elif isinstance(value, Mapping):
             self._put_map(out, value, depth)
         elif isinstance(value, numbers.Real):
             exact = isinstance(value, numbers.Rational) and value
             if exact and abs(int(exact.numerator)) > LARGEST_WHOLE * int(exact.denominator):
-                raise Refusal("a whole number beyond 2^53 would not be exact in Lua")
-            out += _HEAD.pack(_NUMBER, _safe(value))
+                raise Refusal(_INEXACT)
+            out += _pack_float(value)
         else:
             raise Refusal(f"a Python {kind.__name__} cannot be passed to Lua")
+
+    def _put_list(self, out: bytearray, value: list[Any] | tuple[Any, ...], depth: int) -> None:
+        _open(out, _LIST, len(value), depth)
+        for item in value:
+            self._put(out, item, depth + 1)
 
     def _put_map(self, out: bytearray, value: Mapping[Any, Any], depth: int) -> None:
         _open(out, _MAP, len(value), depth)
@@ -183,15 +220,15 @@ class Wire:
             self._put(out, item, depth + 1)
 
     def _take(self, data: bytes, at: int) -> tuple[Any, int]:
+        if maker := _MAKERS.get(data[at]):
+            layout, make = maker
+            return make(*layout.unpack_from(data, at + 1)), at + 1 + layout.size
         tag, number = _HEAD.unpack_from(data, at)
         at += _HEAD.size
         if tag == _NUMBER:
             return (int(number) if number.is_integer() and abs(number) <= LARGEST_WHOLE else number), at
         if tag in _CONSTANTS:
             return _CONSTANTS[tag], at
-        if tag in _MAKERS:
-            rest, make = _MAKERS[tag]
-            return make(number, *rest.unpack_from(data, at)), at + rest.size
         count = int(number)
         if tag == _STRING:
             return to_text(data[at : at + count]), at + count
@@ -203,11 +240,6 @@ class Wire:
             return (items if tag == _LIST else dict(zip(items[::2], items[1::2], strict=True))), at
         (serial,) = _MORE.unpack_from(data, at)
         return self._handles.wrap(Reference(Tag(tag), count, int(serial))), at + _MORE.size
-
-
-def _safe(number: Any) -> Any:
-    """A NaN may carry bits that LuaJIT would take for a pointer."""
-    return number if number == number else math.nan
 
 
 def _open(out: bytearray, tag: int, count: int, depth: int) -> None:
