@@ -78,8 +78,8 @@ def fit_sleep(body: Body, gravity: float) -> None:
 def push_velocity(body: Body) -> None:
     if body.kind == "dynamic":
         spin = glm.dvec3() if body.values["lock_rotation"] else body.values["angular_velocity"] * _RADIANS
-        # Rapier takes a tuple five times as fast as a vector of its own.
-        body.rigid.linvel, body.rigid.angvel = xyz(body.values["velocity"]), xyz(spin)
+        # Rapier takes a tuple five times as fast as a vector of its own, though its stubs do not say so.
+        body.rigid.linvel, body.rigid.angvel = xyz(body.values["velocity"]), xyz(spin)  # type: ignore[assignment]
         body.rigid.wake_up()
 
 
