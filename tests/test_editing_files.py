@@ -2,7 +2,9 @@
 
 import codecs
 import json
+import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 
@@ -179,6 +181,80 @@ def test_handles_change_the_file(edited):
             params: {axis: [0, 1, 0]}
         # last
         """)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "- name: A\n  children: [{name: C}]\n- name: B # note\n",
+            "- name: A\n  children: [{name: C}, {name: B}] # note\n",
+        ),
+        (
+            "- {name: A} # note\n- name: B # note\n  # inside\n  tags:\n  - '#x' # tag\n",
+            "# note\n# inside\n# tag\n- {name: A, children: [{name: B, tags: ['#x']}]} # note\n",
+        ),
+        (
+            "- name: A\n- name: P\n  children: [{name: B, # why\n    scale: 2}] # all\n",
+            "- name: A\n  children:\n  - {name: B, scale: 2} # why\n- name: P # all\n",
+        ),
+        (
+            "- name: A\n- name: P\n  children:\n  # above\n  - name: B\n",
+            "- name: A\n  children:\n  - name: B\n# above\n- name: P\n",
+        ),
+        (
+            "- {name: A, tags: ['a\n  b']}\n- name: B # note\n",
+            "# note\n- {name: A, tags: ['a\n  b'], children: [{name: B}]}\n",
+        ),
+    ],
+)
+def test_a_move_loses_no_comment(edited, before, after, newline):
+    before, after = (f"objects:\n{text}".replace("\n", newline).encode() for text in (before, after))
+    assert edited(before, lambda world: setattr(world.find("B"), "parent", world.find("A"))) == after
+
+
+def test_only_the_comments_inside_a_removed_entry_go(edited):
+    text = "objects:\n- name: A\n  children:\n  # above\n  - name: B # inside\n"
+    assert edited(text, lambda world: world.find("B").destroy()) == b"objects:\n# above\n- name: A\n"
+
+
+COMMENTED = """\
+objects: # 1
+  # 2
+  - name: A # 3
+    children: # 4
+      # 5
+      - name: B # 6
+        position: # 7
+          - 1 # 8
+          - 2
+          - 3
+      # 9
+      - {name: C} # 10
+  - name: D
+    children: [ # 11
+      {name: E, # 12
+       children: [{name: F}]}, # 13
+      {name: G} # 14
+    ] # 15
+  - name: |- # 16
+      H
+    components: [{type: mesh, color: "#ff0000"}] # 17
+# 18
+"""
+
+
+@given(st.lists(st.tuples(st.sampled_from("ABCDEFGH"), st.sampled_from([*"ABCDEFGH", None]), st.booleans())))
+def test_any_moves_keep_each_comment_once(edited, moves):
+    def change(world):
+        for name, parent, shifts in moves:
+            with suppress(ValueError):  # It would be its own ancestor.
+                world.find(name).parent = parent and world.find(parent)
+            if shifts:
+                world.find(name).position = (5, 2, 3)
+
+    assert sorted(map(int, re.findall(rb"# (\d+)", edited(COMMENTED, change)))) == list(range(1, 19))
 
 
 @pytest.mark.parametrize("text", ["", "# nothing", "---\n", "objects: []\n", "objects:\n", "{}", "~\n"])

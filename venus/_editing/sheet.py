@@ -8,6 +8,7 @@ from pathlib import Path
 from venus._collector import uncollected
 from venus._editing import data
 from venus._editing.change import Change
+from venus._editing.comments import keep_comments
 from venus._editing.data import Data
 from venus._editing.origins import Origins
 from venus._editing.overrides import Overrider
@@ -98,8 +99,11 @@ class Sheet:
         real, label = real_path(project.root / path), project.label(project.root / path)
         with uncollected():
             now = {node: self._data(node) for node in self._systems.graph.nodes.values()}
-            content = splice(self._text, self._file(now))
-            self._verify(Document(label, content), now)
+            root = self._file(now)
+            spliced = splice(self._text, root)
+            self._verify(Document(label, spliced), now)
+            if (content := keep_comments(self._text, root, spliced)) != spliced:
+                self._verify(Document(label, content), now)
         held = real.read_bytes() if real.is_file() else None
         if held == content:
             self._on_disk[real] = content
