@@ -6,10 +6,13 @@ import sys
 from contextlib import ExitStack
 from textwrap import dedent
 
+import clock_rig
 import pytest
 from hypothesis import HealthCheck, settings
 
 import venus
+from venus import _watcher
+from venus._scripting import watchdog
 
 settings.register_profile(
     "venus",
@@ -29,6 +32,7 @@ def pytest_collection_finish():
 class Game:
     def __init__(self, root, capsys, worlds, jit=True):
         self.root, self.jit = root, jit
+        self.program = ["-m", "venus"]
         self._capsys, self._worlds = capsys, worlds
         (root / "scripts").mkdir(parents=True)
 
@@ -95,7 +99,7 @@ class Game:
 
     def venus(self, *arguments, timeout=60, **options):
         """Runs the command in the project's folder."""
-        command = [sys.executable, "-m", "venus", *map(str, arguments)]
+        command = [sys.executable, *self.program, *map(str, arguments)]
         options = {"cwd": self.root, "capture_output": True, "encoding": "utf-8", **options}
         done = subprocess.run(command, timeout=timeout, check=False, **options)
         assert "Traceback (most recent call last)" not in str(done.stderr), done.stderr
@@ -113,3 +117,19 @@ def project(tmp_path, capsys):
 def game(project, request):
     project.jit = request.param
     return project
+
+
+@pytest.fixture
+def work_clock(project, monkeypatch):
+    """For a test with a short time limit, so that a stall halts no innocent script. `project.venus` gets one too."""
+    project.program = [clock_rig.__file__]
+    monkeypatch.setattr(watchdog, "time", clock := clock_rig.WorkClock())
+    return clock
+
+
+@pytest.fixture
+def watch_clock(monkeypatch):
+    """With it, one frame takes in all that has been saved, together and once."""
+    monkeypatch.setattr(_watcher, "time", clock := clock_rig.WatchClock())
+    monkeypatch.setattr(_watcher, "Watcher", clock.watcher())
+    return clock

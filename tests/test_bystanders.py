@@ -105,6 +105,7 @@ def test_an_error_s_tostring_cannot_swallow_the_memory_limit(project):
     assert halted(done) == ["hog"]
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_a_halt_is_shown_after_any_number_of_errors_at_its_line(project):
     body = "function M.Update() local n = Time.FrameCount() while n == 15 do end error(n .. '!') end"
     assert halted(run(project, {"time": 0.2, "faults": 100}, 20, bad=body)) == ["bad"]

@@ -74,6 +74,7 @@ def test_trace_lists_callbacks_on_stderr(project):
     assert done.stderr.splitlines()[:-1] == [f"frame {n}: {name} of /A (scripts/a.lua)" for n, name in fired]
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_time_limit_is_the_limit_of_one_callback(project):
     project.script("a", "function M.Update() while true do end end")
     done = project.venus("run", SCENE, "--time-limit", 0.05)

@@ -67,6 +67,7 @@ def run_in_a_world(project, language, body):
 
 
 @each_page
+@pytest.mark.usefixtures("work_clock")
 def test_the_examples_do_what_the_page_shows(project, page, monkeypatch):
     for folder in ("scripts", "scenes", "prefabs", "assets", "inputs", "examples"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)

@@ -190,6 +190,7 @@ def test_a_new_object_does_not_inherit_the_change_of_a_destroyed_one(game):
     assert game.printed() == []
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_a_phase_goes_on_through_faults_and_halts_in_large_and_small_groups(game):
     bodies = {
         "big": "",

@@ -46,6 +46,7 @@ def brief(value):
     ],
     ids=brief,
 )
+@pytest.mark.usefixtures("work_clock")
 def test_an_endless_callback_is_stopped_at_its_line(game, loop):
     game.script("stuck", f"function M.Update(self)\n{loop}\nself.escaped = true end")
     game.script("witness", "function M.Update(self) self.frame = Time.FrameCount() end")
@@ -85,6 +86,7 @@ def test_a_nul_in_a_comment_is_not_blamed_for_a_load_error(project):
     assert "write ~=" in project.lua_error("require('typo')").message
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_an_endless_chunk_is_rejected(game):
     game.write("scripts/stuck.lua", "local n = 0\nwhile true do end")
     world = game.world(limits=QUICK)

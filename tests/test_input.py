@@ -221,6 +221,7 @@ def test_a_hidden_or_destroyed_object_holds_no_focus(game):
 
 
 @pytest.mark.parametrize("stop", ["self.behavior:SetEnabled(false)", "error('parks')", "while true do end"])
+@pytest.mark.usefixtures("work_clock")
 def test_a_field_that_stops_running_does_not_keep_the_keys(project, stop):
     world = watch(project, "Input.IsDown('a')", limits=venus.Limits(time=0.1))
     project.script("field", f"function M.OnCreate(s) Input.SetFocus(s.object) end function M.Update(self) {stop} end")

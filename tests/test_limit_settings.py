@@ -1,7 +1,5 @@
 """Setting limits, and what a host sees of a halted script."""
 
-import time
-
 import pytest
 
 import venus
@@ -36,6 +34,7 @@ def test_the_hosts_limits_replace_the_projects(project):
 @pytest.mark.parametrize(
     ("flag", "value", "words"), [("--time-limit", 0.1, "of 0.1 s"), ("--memory-limit", 8, "of 8 MB")]
 )
+@pytest.mark.usefixtures("work_clock")
 def test_a_flag_overrides_one_limit_of_the_project(project, flag, value, words):
     project.write("venus.yaml", "limits: {time: 50, memory: 400, objects: 1}")
     project.script(
@@ -51,10 +50,10 @@ def test_a_flag_overrides_one_limit_of_the_project(project, flag, value, words):
     assert done.returncode == 1 and words in done.stderr and "limit of 1 objects" in done.stdout
 
 
-def test_time_in_the_host_counts_but_is_not_interrupted(game):
+def test_time_in_the_host_counts_but_is_not_interrupted(game, work_clock):
     game.script("a", "function M.Update(self)\nself.before = true\nHost.Nap()\nself.after = true end")
     world, finished = game.world(limits=venus.Limits(time=0.05)), []
-    world.expose("Host.Nap")(lambda: finished.append(time.sleep(0.3)))
+    world.expose("Host.Nap")(lambda: finished.append(work_clock.sleep(0.3)))
     behavior = world.create("A").attach("a")
     world.step(frames=3)
     (error,) = world.errors
@@ -62,15 +61,16 @@ def test_time_in_the_host_counts_but_is_not_interrupted(game):
     assert "before" in behavior.state and "after" not in behavior.state
 
 
-def test_time_between_frames_is_no_ones(game):
+def test_time_between_frames_is_no_ones(game, work_clock):
     game.script("a", "function M.Update() for i = 1, 100 do end end")
     world = game.start({"A": "a"}, limits=venus.Limits(time=0.05, phase_time=0.05))
     for _ in range(2):
         world.step()
-        time.sleep(0.15)
+        work_clock.sleep(0.15)
     assert world.errors == []
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_none_of_a_halted_scripts_code_runs(game):
     game.script(
         "stuck",

@@ -176,6 +176,7 @@ WAKE = "function M.Update() local o = GameObject.Find('inner') o:SetActive(false
         ("function M.Update(self) Behavior.Attach(self.object, 'stuck') print('on') end", "", "stuck"),
     ],
 )
+@pytest.mark.usefixtures("work_clock")
 def test_the_callback_that_used_the_time_is_the_one_halted(project, outer, inner, culprit):
     done = run(project, {"time": 0.2}, extra={"stuck": "while true do end"}, inner=inner, outer=outer)
     assert halted(done) == [culprit] and "time limit of 0.2 s" in done.stderr
@@ -195,12 +196,14 @@ def test_the_callback_that_used_the_time_is_the_one_halted(project, outer, inner
     ],
     ids=["straight", "brim", "fork", "create", "find", "lookup", "copy"],
 )
+@pytest.mark.usefixtures("work_clock")
 def test_time_is_limited_however_it_is_spent(project, body):
     twice = "function M.OnCreate(self) for i = 1, 2 do pcall(Behavior.Attach, self.object, 'twice') end end"
     done = run(project, {"time": 0.2}, 1, {"twice": twice}, slow=f"function M.Update(self) {body} end")
     assert halted(done) in (["slow"], ["slow", "twice"], ["twice"])
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_instances_that_are_slow_together_are_halted(project):
     done = run(
         project,
@@ -212,6 +215,7 @@ def test_instances_that_are_slow_together_are_halted(project):
     assert halted(done) == ["slow"] and "scripts/slow.lua:1: its instances ran past the phase time" in done.stderr
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_a_teardown_that_never_ends_is_halted(project):
     phoenix = """
         function M.OnEnable(self) if Time.FrameCount() > 0 then self.object:Destroy() end end
@@ -310,12 +314,16 @@ def test_ctrl_c_ends_a_run_with_teardown(project, body):
 
 
 def test_ctrl_c_reaches_a_host_whose_world_goes_on(project):
-    project.script("a", "function M.Update(self) self.n = Time.FrameCount() while self.n == 1 do pcall(next) end end")
+    project.script("a", "function M.Update(self) self.n = Frame() while self.n == 1 do pcall(next) end end")
     host = """if True:
         import os, signal, threading, venus
         world = venus.World(limits=venus.Limits(time=1000, phase_time=1000))
+        @world.expose("Frame")
+        def frame():
+            if world.frame == 1:
+                threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            return world.frame
         behavior = world.create("A").attach("a")
-        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             world.step()
         except KeyboardInterrupt:

@@ -75,6 +75,7 @@ def test_a_tail_call_is_blamed_on_the_state_functions_first_line(game):
 
 
 @pytest.mark.parametrize("key", ["can_transition", "exit", "enter", "update"])
+@pytest.mark.usefixtures("work_clock")
 def test_a_state_function_that_never_returns_is_halted(game, key):
     state = "a" if key in ("can_transition", "exit") else "b"
     body = f"M.a = {{ enter = function(_, fsm) fsm:Request('b') end }} M.b = {{}}\nM.b.exit = type M.{state}.{key} ="

@@ -261,6 +261,7 @@ def test_what_a_script_that_is_gone_had_is_carried_until_it_is_back(game, caplog
     assert (game.printed(), world.find("B").behavior("b").state["n"]) == (["cat\tGameObject(/A)\t2\t5"], 4)
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_an_edit_revives_what_was_parked_or_halted(game):
     game.script("a", "function M.Update() error('x') end")
     game.script("b", "function M.Update() while true do end end")

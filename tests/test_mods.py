@@ -148,6 +148,7 @@ def test_a_mod_is_the_same_wherever_it_lies(project):
     assert project.load("", mods=[]).find("/mods") is None
 
 
+@pytest.mark.usefixtures("watch_clock")
 def test_saved_patches_and_scripts_are_taken_in(project):
     tower(project)
     mod(project, "a", {"patches/game/tower.yaml": patch(5), **init("")})

@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 import venus
 
 
@@ -53,12 +55,16 @@ def test_time_goes_to_the_callback_that_spent_it(game):
     world.expose("Nap")(lambda: time.sleep(0.1))
     world.create("E").attach("ear"), world.create("M").attach("mouth")
     world.profiling = True
+    began = time.perf_counter()
     world.step()
-    ear, mouth = world.profile()
+    elapsed = time.perf_counter() - began
+    ear, mouth = sorted(world.profile(), key=lambda row: row.script)
     assert (ear.mod, ear.script, mouth.script) == ("game", "scripts/ear.lua", "scripts/mouth.lua")
-    assert ear.seconds >= 0.1 and 0 <= mouth.seconds < ear.seconds
+    assert ear.seconds >= 0.1 and 0 <= mouth.seconds <= elapsed - ear.seconds
+    assert world.profile() == sorted((ear, mouth), key=lambda row: -row.seconds)
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_a_stuck_script_is_still_stopped(game):
     game.script("a", "function M.Update()\nwhile true do end end")
     game.script("b", "function M.Update() print('alive') end")

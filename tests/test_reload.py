@@ -63,6 +63,7 @@ def test_any_spelling_names_the_script(project, name):
         (None, None, "there is no file scripts/a.lua"),
     ],
 )
+@pytest.mark.usefixtures("work_clock")
 def test_an_edit_that_does_not_load_changes_nothing(game, source, line, message):
     path = game.script("a", "local n = 0 function M.Update() n = n + 1 print('a', n) end")
     game.script("b", says("b"))
@@ -102,6 +103,7 @@ def test_a_parked_behavior_is_enabled_again_with_a_clean_record(game):
     assert world.find("A").behavior("a").enabled
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_a_halted_script_resumes_and_its_old_code_stays_halted(game, caplog):
     game.script(
         "a",

@@ -83,6 +83,7 @@ WORDS = st.sampled_from(
 
 
 @given(data=st.data())
+@pytest.mark.usefixtures("work_clock")
 def test_a_forged_file_is_refused_or_runs(tmp_path, data):
     state = msgspec.msgpack.decode(zlib.decompress(GOOD[HEADER.size :]))
     for path in data.draw(st.lists(st.sampled_from(list(places(state))[1:]), min_size=1, max_size=3)):

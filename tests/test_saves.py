@@ -346,6 +346,7 @@ def test_deep_and_large_data(game, again):
     assert game.printed() == ["30000\t20000000"]
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_restored_code_is_still_guarded_and_a_halted_script_stays_halted(game):
     game.script("a", "function M.Update(self) while self.stuck do end print('runs') end")
     world = game.start({"A": "a"}, limits=venus.Limits(time=0.1))

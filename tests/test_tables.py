@@ -61,6 +61,7 @@ def run_all(game, bodies, *options):
     return {name: next((line for line in lines if f"scripts/{name}.lua:" in line), "") for name in bodies}
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_the_time_limit_stops_a_builtin(game):
     reports = run_all(game, ENDLESS, "--time-limit", 0.05)
     assert {name: line for name, line in reports.items() if "time limit" not in line} == {}

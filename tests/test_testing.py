@@ -140,6 +140,7 @@ def test_clicks_events_and_quitting(project, run):
     passes(run(a=body))
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_limits_stop_a_test_and_not_the_next(project, run, monkeypatch):
     project.write("venus.yaml", "limits: {time: 0.25, memory: 16}")
     monkeypatch.setattr(driver, "MOST_WAITS", 5000)
