@@ -25,7 +25,7 @@ def save_with_backup(path, text):
 
 
 @pytest.fixture
-def world(project):
+def world(project, watch_clock):
     project.script("a", "function M.Update(self) self.word = 'old' end")
     world = project.load(SCENE % "A")
     world.watch()
@@ -43,7 +43,11 @@ def test_a_script_is_reloaded_however_it_is_saved(project, world, save):
     assert len(world.errors) == 1
 
 
-def test_a_folder_that_is_replaced_is_still_watched(project, world):
+def test_a_folder_that_is_replaced_is_still_watched(project):
+    """In real time, with a watcher that is as it ships."""
+    project.script("a", "")
+    world = project.load(SCENE % "A")
+    world.watch()
     state = world.find("A").behavior("a").state
     shutil.rmtree(project.root / "scripts")
     for word in ("new", "newer"):
@@ -94,7 +98,7 @@ def test_the_command_runs_in_real_time_until_it_is_stopped(project):
     with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         try:
             assert run.stdout.readline() == "started\n"
-            project.script("a", "function M.Update() print(Time.RealTime()) end")
+            save_by_rename(project.root / "scripts/a.lua", "return { Update = function() print(Time.RealTime()) end }")
             assert float(run.stdout.readline()) < time.monotonic() - began
         finally:
             run.send_signal(signal.SIGINT)
@@ -119,3 +123,45 @@ def test_a_linked_script_is_watched_where_it_lies(project, world):
     real.write_text("return { Update = function(self) self.word = 'new' end }")
     step_until(world, lambda: "word" in state)
     assert world.errors == []
+
+
+def test_a_save_waits_until_all_is_quiet(project, world, watch_clock):
+    state, watch_clock.frame = world.find("A").behavior("a").state, 0.0625
+    project.write("scripts/a.lua", "return { Update = function(")
+    world.step()
+    project.script("a", "function M.Update(self) self.word = 'new' end")
+    world.step()
+    assert state["word"] == "old"
+    world.step(frames=2)
+    assert (state["word"], world.errors) == ("new", [])
+
+
+@pytest.mark.parametrize("blank", [b"", b"\xef\xbb\xbf\r\n", " \n".encode("utf-16")])
+@pytest.mark.parametrize("file", ["scenes/main.yaml", "prefabs/crate.yaml", "mods/m/patches/game/crate.yaml"])
+def test_an_emptied_file_is_not_taken_in_with_the_next_save(project, watch_clock, file, blank):
+    project.write("prefabs/crate.yaml", "{name: Crate, scale: 2}")
+    project.write("prefabs/other.yaml", "name: Other")
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    project.write("mods/m/patches/game/crate.yaml", "position: [1, 2, 3]")
+    world = project.load("objects: [{prefab: crate}]")
+    world.watch()
+    before, text = world.find("Crate").get(), (project.root / file).read_bytes()
+    for name, content in ((file, blank), ("prefabs/other.yaml", "name: Another")):
+        project.write(name, content)
+        world.step()
+        assert world.find("Crate").get() == before
+    assert {error.script for error in world.errors} == {file}
+    crate = world.find("Crate")
+    project.write(file, text)
+    world.step()
+    assert (crate.exists, world.find("Crate").get()) == (False, before)
+
+
+def test_a_scene_that_was_always_empty_restarts_for_a_prefab(project, watch_clock):
+    project.write("prefabs/crate.yaml", "name: Old")
+    world = project.load("")
+    made = world.create("Made")
+    world.watch()
+    project.write("prefabs/crate.yaml", "name: New")
+    world.step()
+    assert (made.exists, world.errors) == (False, [])

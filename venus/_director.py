@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
-from venus._files import MB, real_path
+from venus._files import MB, is_blank, real_path
 from venus._journal import Journal
 from venus._layout.builder import build
 from venus._layout.entry import ScriptEntry
@@ -29,6 +29,8 @@ class Director:
         self._systems, self._runtime, self._journal = systems, runtime, journal
         self._mods_due = len(self._project.folders) > 1
         self._edit = options.edit
+        self.is_blank = False
+        """Whether the running scene's file had nothing in it."""
         self.started_mods: set[str] = set()
         """Those whose `init.lua` has been attached, perhaps before the game was saved."""
 
@@ -78,6 +80,7 @@ class Director:
         self.clear(spare_kept=True)
         self._make_room(scene)
         stage.path, stage.request = self._project.root / scene.file, wanted_by_a_mod
+        self.is_blank = is_blank(scene.data)
         mod, file = self._project.within_mod(scene.file)
         stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")
         systems.clock.pace.reset()

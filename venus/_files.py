@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import unicodedata
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 from venus._errors import Refusal
@@ -61,3 +61,9 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_blank(data: bytes) -> bool:
+    """Whether there is only white space, after any byte order mark."""
+    wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return not data.decode("utf-16" if wide else "utf-8-sig", "replace").strip()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from venus._director import Director
 from venus._errors import GAME, Problem, Refusal, SceneError, ScriptError
-from venus._files import real_path
+from venus._files import is_blank, real_path
 from venus._journal import Journal
 from venus._project import LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project, split_name
 from venus._scripting.runtime import Runtime
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from venus._watcher import Watcher
 
 _FOLDERS = (SCRIPTS, SCENES, PREFABS)
+_LONGEST_BLANK = 1 << 16
 
 
 class Reloader:
@@ -116,7 +117,7 @@ class Reloader:
         if not saved:
             return
         self._journal.start_afresh()
-        if (taken := list(filter(self._take_layout, saved))) and (not scene or self._director.try_to_load(scene)):
+        if (taken := list(filter(self._take_layout, saved))) and (not scene or self._load_again(scene)):
             for path in taken:
                 self._runtime.events.announce("venus:reloaded", self._project.label(path))
 
@@ -124,15 +125,21 @@ class Reloader:
         try:
             if self._systems.library.is_prefab(path):
                 self._systems.library.refresh(path)
-            elif _is_empty(path):  # That is a valid scene, but more likely the first half of a save.
-                raise SceneError([Problem(self._project.label(path), 1, 1, "the file is empty, so the scene goes on")])
         except SceneError as error:
             self._journal.refused(error)
             return False
         return True
 
+    def _load_again(self, scene: Path) -> bool:
+        # That is a valid scene, but more likely the first half of a save.
+        if not self._director.is_blank and _is_empty(scene):
+            problem = Problem(self._project.label(scene), 1, 1, "the file is empty, so the scene goes on")
+            self._journal.refused(SceneError([problem]))
+            return False
+        return self._director.try_to_load(scene)
+
 
 def _is_empty(path: Path) -> bool:
     with suppress(OSError):
-        return path.stat().st_size == 0
+        return path.stat().st_size <= _LONGEST_BLANK and is_blank(path.read_bytes())
     return False
