@@ -249,6 +249,7 @@ def test_a_folder_that_is_no_project_does_not_pass(tmp_path, monkeypatch):
     assert result.exit_code == 2 and "there is no project" in result.stderr
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_runaway_chunks_are_each_reported(project):
     project.write("venus.yaml", "limits: {time: 0.1, memory: 16}")
     project.write("scripts/lib/stuck.lua", "while true do end")
@@ -302,3 +303,28 @@ def test_a_file_that_is_no_script_gets_one_finding(project, source):
     place_each(project, [""])
     project.write("scripts/s0.lua", source)
     assert len(check(project)) == 1
+
+
+def test_the_files_of_asset_params_are_looked_for(project):
+    declare = """Script.Param("m", nil, {type = "asset"})
+        Script.Param("d", "%s", {type = "asset"}) Script.Param("s", "")"""
+    project.script("a", declare % "gone.png")
+    project.write("assets/here.png", "")
+    project.write("assets/beep.wav", "")
+    entry = "- components: [{type: script, script: a, params: {s: no.png, m: %s}}]\n"
+    names = ("no.png", "HERE.png", "beep", '""', "null", "007", "../x")
+    project.write("scenes/main.yaml", "objects:\n" + "".join(entry % name for name in names))
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    project.write("mods/m/assets/own.png", "")
+    project.write("mods/m/scripts/b.lua", declare % "own.png" + " return {}")
+    project.write("mods/m/prefabs/p.yaml", "components: [{type: script, script: b, params: {m: here.png}}]")
+    found = [line.split(": ", 2) for line in check(project)]
+    assert [(place, severity) for place, severity, _ in found] == [
+        ("mods/m/prefabs/p.yaml:1:49", "warning"),
+        ("scenes/main.yaml:2:62", "warning"),
+        ("scenes/main.yaml:7:62", "warning"),
+        ("scenes/main.yaml:8:62", "error"),
+        ("scripts/a.lua:2:1", "warning"),
+    ]
+    words = ("here.png", "no.png", "007", "../x", "gone.png")
+    assert all(word in message for word, (*_, message) in zip(words, found, strict=True))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from venus._callbacks import CALLBACKS_3D
+from venus._check.assets import AssetParams
 from venus._check.behaviors import Behavior
 from venus._check.engine import Chunk, Engine, Field
 from venus._check.facts import Facts, Function
@@ -114,6 +115,7 @@ class Checker:
             if forgot_return and chunk.returned == "nil":
                 chunk = self._engine.examine(label, True)
             self._chunks[label] = _as_written(chunk, facts) if chunk.compiles and chunk.returned == "unknown" else chunk
+            self._add(AssetParams(self._world).defaults(label), error=False)
             self._requires[label] = self._references.required[label] | chunk.requires
             if facts.finds_early and not self._layouts.placements.get(label, Placement()).in_scene:
                 self._findings.excuse_chunk(label)

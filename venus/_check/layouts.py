@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from venus._check.assets import AssetParams
 from venus._check.engine import Engine
 from venus._check.findings import Findings
 from venus._check.references import References
@@ -46,6 +47,7 @@ class Layouts:
             world._hub.systems.library,
             world._hub.graph,
         )
+        self._assets = AssetParams(world)
         self._labels: dict[str, str | Refusal] = {}
 
     def patches(self) -> None:
@@ -161,6 +163,7 @@ class Layouts:
             if self.placements[label].in_scene is None:
                 self.placements[label].in_scene = placed
             self._engine.run(label)
+            self._add(self._assets.given(label, entry), error=False)
         # The chunk may have destroyed the object, and a path needs one to start from.
         if slot not in self._graph.nodes or not placed:
             slot, placed = self._graph.create("Object", self._graph.trees[False].top).slot, False

@@ -1,4 +1,4 @@
--- What `_check/engine.py` asks for: the API as scripts see it, and what each chunk really makes.
+-- What `_check/` asks for: the API as scripts see it, and what each chunk really makes.
 local calls = require("venus.calls")
 local classes = require("venus.classes")
 local compile = require("venus.compile")
@@ -84,6 +84,14 @@ function questions.rehearse(path, slot, placed, fields)
   local order = installer.order_from(fields)
   order.quiet = not placed or nil
   installer.rehearse(path and admit(scripts.at(path)), slot, order)
+end
+
+function questions.asset_params(path)
+  local found = {}
+  for _, param in ipairs(scripts.at(path).params or NONE) do
+    if param.type == "asset" then found[#found + 1] = param end
+  end
+  return found
 end
 
 local function describe(value)
