@@ -16,6 +16,7 @@ from venus._api import catalogue
 from venus._callbacks import ARGUMENTS, CALLBACKS
 from venus._input.names import AXES, EITHER_SIDE, KEY_GROUPS
 from venus._scene.components import SCRIPT, built_in
+from venus._scene.fields import Color
 from venus._scene.voxels import Voxels
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -99,6 +100,8 @@ def _component(kind):
 
 
 def _value(kind):
+    if isinstance(kind, Color):
+        return f"{kind.noun}, with each channel {kind.range}"
     return f"{kind.noun} {kind.range}".strip()
 
 
@@ -109,7 +112,9 @@ def _default(value):
         return f"`[{', '.join(f'{axis:g}' for axis in value)}]`"
     if isinstance(value, tuple):
         return "all"
-    if value in (None, "") or isinstance(value, Voxels):
+    if value == "":
+        return '`""`'
+    if value is None or isinstance(value, Voxels):
         return "none"
     return f"`{str(value).lower() if isinstance(value, bool) else value}`"
 

@@ -155,6 +155,15 @@ def test_getters_give_their_types(project, world):
         assert actual == declared.rstrip("?") or (actual == "nil" and declared.endswith("?")), call
 
 
+def test_a_machine_is_got_from_its_own_kind_of_object_and_a_scene_may_have_no_name(project, world):
+    statics = {(each.name, member.name): member for each in catalogue(world).classes for member in each.statics}
+    assert [statics[name, "Get"].params[0].type for name in ("FSM", "FixedUpdateFSM")] == ["UIObject", "GameObject"]
+    assert (statics["Scene", "GetName"].results[0].type, project.run_in(world, "return Scene.GetName()")) == (
+        "string?",
+        None,
+    )
+
+
 def test_the_librarys_additions_exist(project, world):
     libraries = catalogue(world).libraries
     added = {

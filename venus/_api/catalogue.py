@@ -13,7 +13,7 @@ from venus._api.model import Alias, Catalogue, Class, Function, Value
 from venus._input.names import BUILT_IN
 from venus._scene.component_type import ComponentType
 from venus._scene.components import built_in
-from venus._scene.fields import Field
+from venus._scene.fields import Color, Field
 from venus._scene.ui_components import UI_KEYS
 from venus._world import World
 
@@ -26,6 +26,8 @@ def catalogue(world: World) -> Catalogue:
         declared.setdefault(kind.lua_class, Class(kind.lua_class, parents=("Component",)))
     templates = {parent for each in declared.values() for parent in each.parents if parent in declared}
     named = {name: _inherit(each, declared) for name, each in declared.items() if name not in templates}
+    for name, owner in (("FSM", "UIObject"), ("FixedUpdateFSM", "GameObject")):
+        named[name] = _given(named[name], Owner=owner)
     named["AnyObject"] = _either(named["GameObject"], named["UIObject"])
 
     classes, reachable = [*named.values(), *script_table.classes()], set(world._hub.runtime.ask("engine_globals"))
@@ -107,6 +109,8 @@ def _complete_component(entry: Class, kind: ComponentType) -> Class:
 
 
 def _range(field: Field) -> str:
+    if isinstance(field.type, Color):
+        return f"each channel {field.type.range}"
     # A vector with no bounds still says "on each axis".
     return field.type.range if re.search(r"\d", field.type.range) else ""
 

@@ -1,5 +1,7 @@
 """The components that physics simulates. Their ranges keep every value within what Rapier's floats can take."""
 
+from dataclasses import replace
+
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
@@ -20,10 +22,9 @@ _LAYERING = (
     Field("layer", Whole(LAYERS[0], LAYERS[-1]), 0, "The layer that it is on"),
     Field("mask", Layers(), tuple(LAYERS), "The layers that it meets; two things meet only if each has the other's"),
 )
-_ROUND = (
-    Field("radius", _SIZE, 0.5, "The radius of a sphere or capsule"),
-    Field("height", _SIZE, 2, "The overall height of a capsule, which stands along Y"),
-)
+_RADIUS = Field("radius", _SIZE, 0.5, "The radius of a sphere or capsule")
+_HEIGHT = Field("height", _SIZE, 2, "The overall height of a capsule, which stands along Y")
+_CAPSULE = (replace(_RADIUS, doc="The capsule's radius"), replace(_HEIGHT, doc="The capsule's overall height"))
 _SURFACE = (
     Field("friction", Number(0, 100), 0.5, "Two surfaces use the geometric mean of theirs"),
     Field("restitution", Number(0, 1), 0, "The share of speed that a bounce keeps; two surfaces use the higher"),
@@ -37,7 +38,8 @@ COLLIDER = ComponentType(
     (
         Field("shape", Choice(("box", "sphere", "capsule")), "box", "The shape"),
         Field("size", Vector(_SIZE), glm.dvec3(1), "The full extents of a box"),
-        *_ROUND,
+        _RADIUS,
+        _HEIGHT,
         Field("center", Vector(Number(-LARGEST, LARGEST)), _ZERO, "The shape's centre, in the object's space"),
         *_SURFACE,
         *_LAYERING,
@@ -71,7 +73,12 @@ CONTROLLER = ComponentType(
     "kinematic_controller",
     "KinematicController",
     "An upright capsule that goes where `Move` sends it, sliding along what it meets. It has no gravity.",
-    (*_ROUND, _MAX_SLOPE, Field("step_height", Number(0, LARGEST), 0.3, "The highest step that it climbs"), *_LAYERING),
+    (
+        *_CAPSULE,
+        _MAX_SLOPE,
+        Field("step_height", Number(0, LARGEST), 0.3, "The highest step that it climbs"),
+        *_LAYERING,
+    ),
     physical=True,
     body=True,
 )
@@ -79,7 +86,7 @@ CHARACTER = ComponentType(
     "dynamic_character",
     "DynamicCharacter",
     "An upright capsule that walks at a set velocity. It falls, pushes and is pushed.",
-    (*_ROUND, Field("mass", _MASS, 70, "Kilograms"), _MAX_SLOPE, *_LAYERING),
+    (*_CAPSULE, Field("mass", _MASS, 70, "Kilograms"), _MAX_SLOPE, *_LAYERING),
     physical=True,
     body=True,
 )

@@ -59,6 +59,7 @@ local function publish(ui)
     if machine then transitions.request(machine, state_of(machine.instance.group.script, state), data, granted) end
   end
 
+  -- `Owner` is the class of object that has such a machine.
   ---@class StateMachine
   local Class = {}
 
@@ -87,7 +88,7 @@ local function publish(ui)
   end
 
   ---The machine of an object's first behavior that has one.
-  ---@param object Object
+  ---@param object Owner
   ---@return This?
   function Class.Get(object)
     local machine = machine_on(slot_of(object, ui))

@@ -23,7 +23,7 @@ local function statics_of(script)
   end
 
   ---The name of the scene that was loaded last; a mod's starts with its id. It is nil if a host has loaded none.
-  ---@return string
+  ---@return string?
   function Scene.GetName()
     return (host.ask("scene_name"))
   end

@@ -32,7 +32,7 @@ local function statics_of(script)
     script.order = order
   end
 
-  ---Declares a param. A layout then fills in its default, converts what was written to its type, and checks it.
+  ---Declares a param. In a scene or a prefab it then gets its default, or what is written is converted and checked.
   ---@param name string
   ---@param default any gives the type, unless `options` does
   ---@param options ParamOptions?
@@ -50,7 +50,8 @@ local function statics_of(script)
     script.version = version
   end
 
-  ---After a reload, each instance's timers, tasks and listeners are cancelled, and `restart` runs to start them anew.
+  ---After a reload or a restore, each instance's timers, tasks and listeners are cancelled, and `restart` runs to
+  ---start them anew.
   ---@param restart fun(self: table, version: number)
   function Script.OnReload(restart)
     expect.callback(1, restart)
