@@ -3,6 +3,7 @@
 import pytest
 
 LOCALS = "local o, b, v, q = self.object, self.behavior, Vector3.one, Quaternion.identity\n"
+FIELD = "a field of a vector, a quaternion or a color"
 DOT_FOR_COLON = '":", not "."'
 
 
@@ -16,6 +17,10 @@ def message_of(game, code):
     ("code", "message"),
     [
         ("Vector3.new(1, 2)", "Vector3.new: argument 3 must be a number, got nil"),
+        ("Vector3.up.x = 'a'", f"{FIELD} must be a number, got a string"),
+        ("q.w = nil", f"{FIELD} must be a number, got nil"),
+        ("Color.new(1, 1, 1).r = o", f"{FIELD} must be a number, got a GameObject"),
+        ("bit.band(v, 1)", "bad argument #1 to 'band' (number expected, got userdata)"),
         ("Vector2.new('1', 2)", "Vector2.new: argument 1 must be a number, got a string"),
         ("Vector3.Dot(v, 5)", "Vector3.Dot: argument 2 must be a Vector3, got a number"),
         ("v:Dot(Vector2.one)", "Vector3.Dot: argument 1 must be a Vector3, got a Vector2"),

@@ -1,5 +1,6 @@
 """behavior:Subscribe, Events, and the host's side of both."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -107,6 +108,7 @@ def test_an_echo_stops_at_the_depth_limit(game):
         ("", "while true do Events.Send(GameObject.Find('A'), 'e') end", "mouth", []),
     ],
 )
+@pytest.mark.usefixtures("work_clock")
 def test_the_one_that_is_stuck_is_halted(game, listener, emitter, blamed, printed):
     game.script("stuck", f"function M.OnCreate(self) self.behavior:Subscribe('e', function() {listener} end) end")
     game.script("ear", EAR)
@@ -199,3 +201,14 @@ def test_the_example(capsys):
         world.load_scene("scenes/targets.yaml")
         world.step(frames=300)
     assert capsys.readouterr().out.splitlines() == ["Can falls: 10 points", "Barrel falls: 35 points"]
+
+
+def test_a_listener_s_exception_is_placed_in_the_host_s_own_code(project, caplog):
+    project.script("a", "function M.Update() Events.Emit('s') end")
+    world = project.start({"A": "a"})
+    own = [lambda: world.step(), lambda: json.loads("{")]
+    for listener in (*own, world.step):
+        world.subscribe("s", listener)
+    world.step()
+    line = f"{__file__}:{own[0].__code__.co_firstlineno}"
+    assert [message.partition(": warning: ")[0] for message in caplog.messages] == [line, line, 'event "s"']

@@ -116,3 +116,12 @@ def test_kept_objects_count_towards_the_limit_before_anything_is_torn_down(game)
     with pytest.raises(venus.SceneError, match="with the kept objects"):
         world.load_scene("scenes/main.yaml")
     assert world.find("L")
+
+
+def test_a_refused_scene_is_logged_with_its_column(project, caplog):
+    project.write("scenes/bad.yaml", "objects:\n- {name: B, scale: big}")
+    project.script("a", "function M.OnCreate() Scene.Load('bad') end")
+    world = project.start({"A": "a"})
+    world.step()
+    assert [(error.line, error.column) for error in world.errors] == [(2, 20)]
+    assert caplog.messages[0].startswith("scenes/bad.yaml:2:20: scale must be")

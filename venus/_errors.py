@@ -1,5 +1,7 @@
 """What Venus reports when a file, a script or a request is wrong."""
 
+import sys
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -64,6 +66,8 @@ class ScriptError:
     """Script frames only, innermost first."""
     mod: str = GAME
     """The id of the mod at fault; "game" for the project."""
+    column: int | None = None
+    """Only for a mistake in a YAML file."""
 
     def __str__(self) -> str:
         context = f" (in {self.callback} of {self.object})" if self.callback else ""
@@ -71,4 +75,13 @@ class ScriptError:
 
 
 def place_of(error: ScriptError) -> str:
-    return f"{error.script}:{error.line}" if error.line else error.script
+    return ":".join(str(part) for part in (error.script, error.line, error.line and error.column) if part)
+
+
+def host_line(error: BaseException) -> str | None:
+    """The last "file:line" that it passed through, outside Venus and Python's own library."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        package, file = str(frame.f_globals.get("__name__")).partition(".")[0], frame.f_code.co_filename
+        if package != __package__ and package not in sys.stdlib_module_names and not file.startswith("<"):
+            return f"{file}:{line}"
+    return None

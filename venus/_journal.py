@@ -30,10 +30,10 @@ class Journal:
         self._shown: Counter[Hashable] = Counter()
         self._hidden: Counter[str] = Counter()
 
-    def error(self, error: ScriptError, callers: Iterable[str] = (), column: int = 0) -> None:
+    def error(self, error: ScriptError, callers: Iterable[str] = ()) -> None:
         """`callers` are the files that led to it, outermost first. The first of them that is a mod's is at fault."""
         if self.divert:
-            self.divert(Problem(error.script, error.line or 0, column, error.message), True)
+            self.divert(Problem(error.script, error.line or 0, error.column or 0, error.message), True)
             return
         halt = _HALT.search(error.message)
         if error.mod == GAME:
@@ -50,7 +50,8 @@ class Journal:
     def refused(self, error: SceneError) -> None:
         """For a file that a running game asked for."""
         for problem in error.problems:
-            self.error(ScriptError(problem.file, problem.line or None, None, None, problem.message))
+            line, column = problem.line or None, problem.column or None
+            self.error(ScriptError(problem.file, line, None, None, problem.message, column=column))
 
     def parked(self, script: str, path: str, faults: int, frames: int) -> None:
         if self._admit(f"instances of {script} parked", ""):

@@ -2,10 +2,9 @@
 
 import pkgutil
 import sys
-import traceback
 from pathlib import Path
 
-from venus._errors import Refusal
+from venus._errors import Refusal, host_line
 from venus._scripting.exposed import describe
 from venus._world import World
 
@@ -24,11 +23,4 @@ def prepare(world: World, host: str | None) -> None:
         pkgutil.resolve_name(host)(world)
     except Exception as error:
         cause = str(error) if isinstance(error, Refusal) else describe(error)
-        raise Refusal(f"--host {host}: {_place(error)}{cause}") from None
-
-
-def _place(error: Exception) -> str:
-    """The last line of the host's own code that it passed through."""
-    others = (str(Path(__file__).parent.parent), str(Path(pkgutil.__file__).parent), "<")
-    frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(others)]
-    return f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+        raise Refusal(": ".join(filter(None, (f"--host {host}", host_line(error), cause)))) from None

@@ -35,6 +35,11 @@ _SEVERAL_DOCUMENTS = "the file holds several YAML documents; keep one"
 _BARE_COLOR = re.compile(rf"""(?:[^#]|["']#)*?(?:: +|[\[,] *)({HEX_COLOR.pattern})""")
 _HARD_SPACE = re.compile(r" *-? *(?:\w+:)?\xa0")
 _BARE_RANGE = re.compile(r">=? *v?\d[^#}\]]*|\*(?=\s*(?:[,}\]#\0]|$))")
+# By what the parser says of them.
+_SIGNS_AT_THE_START = {
+    "found character that cannot start any token": "@`%|>",
+    "mapping keys are not allowed in this context": "?",
+}
 _PADDING = " ,\0"
 _LINES_BACK = 10
 
@@ -210,6 +215,7 @@ def _malformed(document: Document, error: MarkedYAMLError) -> SceneError:
     mark, began = error.problem_mark, error.context_mark
     message, start = error.problem, began or mark
     try:
+        behind = document.text_at(mark.line, max(mark.column - 1, 0), min(mark.column, 1))
         ahead, opening = document.text_at(mark.line, mark.column), document.text_at(start.line, start.column)
         ended = any(line.startswith("...") for line in document.lines[: mark.line])
         for line in range(max(0, start.line - 1), mark.line + 1):
@@ -220,7 +226,7 @@ def _malformed(document: Document, error: MarkedYAMLError) -> SceneError:
             if color := _BARE_COLOR.match(document.text_at(line, 0, 1000)):
                 return document.fatal(line, color.start(1), unquoted_color(color[1]))
     except YAMLError:  # Bad bytes lie further on; this mistake comes first.
-        ahead, opening, ended = "", "", False
+        behind, ahead, opening, ended = "", "", "", False
     if ahead.startswith("\t"):
         message = "a tab is used as indentation; YAML takes spaces only"
     elif ahead.startswith("```"):
@@ -239,6 +245,20 @@ def _malformed(document: Document, error: MarkedYAMLError) -> SceneError:
         message = "a backslash in double quotes starts an escape; write / or use single quotes"
     elif message.startswith("mapping values are not allowed"):
         message = "this colon is unexpected; check the indentation, or quote text that holds a colon"
+    elif advice := _needs_quotes(message, "flow" in (error.context or ""), behind, ahead):
+        message = advice
     elif began is not None and began.line != mark.line:
         message += f" ({error.context} that begins on line {began.line + 1})"
     return document.fatal(mark.line, mark.column, message)
+
+
+def _needs_quotes(problem: str, in_flow: bool, behind: str, ahead: str) -> str | None:
+    """For a sign that the parser took for syntax, where it was probably meant as text."""
+    sign = ahead[:1]
+    if in_flow and (sign == "?" or (sign in ("[", "{") and behind.isalnum())):
+        return f"text inside {{ }} or [ ] cannot hold a bare {sign}; if it is part of a name, quote the name"
+    if in_flow and sign == ":":
+        return "this colon is unexpected; put a comma before the key, or quote text that holds a colon"
+    if sign and sign in _SIGNS_AT_THE_START.get(problem, ""):
+        return f"text cannot start with a bare {sign}; if it is part of a name, quote the name"
+    return None

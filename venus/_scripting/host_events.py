@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from venus._errors import Refusal
+from venus._errors import Refusal, host_line
 from venus._journal import Journal
 from venus._scripting.wire import Wire, to_text
 from venus._wording import quote
@@ -75,9 +75,9 @@ class HostEvents:
         try:
             listener(*self._wire.decode(arguments))
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
+            place = host_line(error) or f"event {quote(name)}"
             cause = "".join(traceback.format_exception_only(error)).strip()
-            self._journal.warning(f"{place.filename}:{place.lineno}", f"{cause} (in a listener of {quote(name)})")
+            self._journal.warning(place, f"{cause} (in a listener of {quote(name)})")
 
     def _miss(self, key: int, why: bytes) -> None:
         name, _ = self._listeners[key]

@@ -59,9 +59,9 @@ class OutputRequests:
                 object=self._graph.nodes[slot].path if slot in self._graph.nodes and slot else None,
                 message=shorten(message, _LONGEST_MESSAGE),
                 traceback=traceback,
+                column=frames[0].get("column"),
             ),
             callers=[to_text(owner or b""), *(each["file"] for each in reversed(frames))],
-            column=frames[0].get("column", 0),
         )
 
     def warn(self, file: bytes, line: int, message: bytes) -> None:

@@ -25,9 +25,21 @@ local function class_name(name)
   return types.named[name] and "'" .. name .. "'"
 end
 
+-- `kind` is a Lua type, or "struct " and a class.
+local function bad_field(kind)
+  local class = types.named[kind:sub(#"struct " + 1)]
+  local got = class and types.describe(class()) or kind == "nil" and kind or "a " .. kind
+  return "a field of a vector, a quaternion or a color must be a number, got " .. got
+end
+
 -- Takes the engine's insides out of an error that a script is about to see: FFI terms, and trusted lines.
 function messages.tidy(message)
   if type(message) ~= "string" or #message > LONGEST then return message end
+  if find(message, "cannot convert '", 1, true) then
+    -- From a store to a field, and from the bit library, which would take a struct for a 64-bit number.
+    message = message:gsub("cannot convert '([%w ]+)' to 'double'$", bad_field)
+      :gsub("%(cannot convert 'struct %w+' to 'u?int[%w_]*'%)$", "(number expected, got userdata)")
+  end
   if find(message, "cdata", 1, true) or find(message, "'struct ", 1, true) then
     message = message:gsub("got cdata%)", "got userdata)"):gsub("a cdata value", "a userdata value")
       :gsub("%(cdata%)", "(userdata)"):gsub("'struct (%w+)'", class_name)
