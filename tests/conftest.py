@@ -32,6 +32,8 @@ def pytest_collection_finish():
 class Game:
     def __init__(self, root, capsys, worlds, jit=True):
         self.root, self.jit = root, jit
+        self.overflow_lines = (1, 2) if jit else (2,)
+        """For recursion on line 2. On rare runs, compiled code leaves only the callback's first line to go by."""
         self.program = ["-m", "venus"]
         self._capsys, self._worlds = capsys, worlds
         (root / "scripts").mkdir(parents=True)

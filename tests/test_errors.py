@@ -65,8 +65,21 @@ def test_any_error_value_gets_a_line_and_a_message(game, code, message):
 def test_endless_recursion_is_an_ordinary_fault(game):
     error = game.lua_error("local _\nlocal function f() return 1 + f() end f()")
     assert (error.script, error.message) == ("scripts/a.lua", "stack overflow")
-    # Compiled code may leave LuaJIT no stack to call a handler on, and the line is then the callback's first.
-    assert error.line in ((1, 2) if game.jit else (2,))
+    assert error.line in game.overflow_lines
+
+
+def test_recursion_is_found_however_the_stack_ends(game):
+    """About half of these overflow in compiled code, where LuaJIT calls no handler."""
+    game.write("scripts/lib.lua", "\n".join(["local _", "local _", "local function f() return 1 + f() end return f"]))
+    places = []
+    for padding in range(16):
+        game.script("a", f"function M.Update() local _{', _' * padding} require('lib')() end")
+        with game.world() as world:
+            world.create("A").attach("a")
+            world.step()
+            places += [(error.script, error.line) for error in world.errors]
+    # What the JIT makes of a function can differ from run to run.
+    assert places.count(("scripts/lib.lua", 3)) >= 16 - 2 * game.jit
 
 
 def test_a_long_path_is_shown_whole(game):

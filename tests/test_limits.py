@@ -332,3 +332,19 @@ def test_ctrl_c_reaches_a_host_whose_world_goes_on(project):
     """
     done = subprocess.run([sys.executable, "-c", host], cwd=project.root, capture_output=True, text=True, timeout=30)
     assert done.stdout == "2 []\n", done.stderr
+
+
+def test_garbage_is_collected_as_the_frames_go_by(project):
+    """No frame doubles the heap, so all of it is left to the collection between phases."""
+    project.script(
+        "a",
+        """local held, watched = ("x"):rep(4e6), setmetatable({}, { __mode = "k" })
+        function M.Update(self)
+          watched[{ held, ("y"):rep(4e5) .. Time.FrameCount() }], self.alive = true, 0
+          for _ in pairs(watched) do self.alive = self.alive + 1 end
+        end""",
+    )
+    world = project.world()
+    state = world.create("A").attach("a").state
+    world.step(frames=200)
+    assert (world.errors, state["alive"] < 30) == ([], True)

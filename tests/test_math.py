@@ -180,3 +180,34 @@ def test_a_value_equals_nothing_of_another_kind(game):
         end
         print(wrong)
     """) == ["0"]
+
+
+@settings(max_examples=10)
+@given(st.lists(st.floats(-1e4, 1e4) | st.floats(-1e-3, 1e-3) | st.floats(-1e300, 1e300), min_size=60, max_size=60))
+def test_a_turn_is_as_accurate_as_the_c_library_makes_it(game, angles):
+    turning = "for _ = 1, 3 do for i, a in ipairs(self.angles) do self[i] = Quaternion.AngleAxis(a, Vector3.up) end end"
+    game.script("s", f"function M.OnCreate(self) {turning} end")
+    with game.world() as world:
+        state = world.create("A").attach("s", {"angles": angles}).state
+        for index, angle in enumerate(angles, 1):
+            half = math.radians(math.remainder(angle, 720)) / 2
+            assert (state[index].y, state[index].w) == pytest.approx((math.sin(half), math.cos(half)), abs=7e-16, rel=0)
+
+
+def test_half_and_whole_turns_are_exact(game):
+    code = "for _, a in ipairs({ 0, 180, 360, -180, 720e6 }) do print(Quaternion.AngleAxis(a, Vector3.up)) end"
+    parts = ["1", "0", "-1", "0", "1"], ["0", "1", "0", "-1", "0"]
+    assert game.lua(code) == [f"Quaternion(0, {y}, 0, {w})" for w, y in zip(*parts, strict=True)]
+
+
+@pytest.mark.parametrize("x", [0, 1e-200, -1e-17, 1e-9, -1])
+@pytest.mark.parametrize("z", [0, 1e-200, -1e-9, 1, -1])
+def test_looking_along_and_near_an_axis_loses_no_accuracy(project, x, z):
+    aim = f"local aim = Vector3.new({x}, 0.5, {z}) local turn = Quaternion.LookRotation(aim)"
+    errors = "(turn * Vector3.forward - aim:Normalized()):Length() < 1e-15, math.abs((turn * Vector3.right).y) < 1e-15"
+    assert project.lua(f"{aim} print({errors}, turn.w >= 0)") == ["true\ttrue\ttrue"]
+
+
+def test_only_whole_hexadecimal_colors_are_taken(game):
+    texts = '"", "#", "#12345", "#1234567", "#123456789", "1234567", "#12345g", "#123456g0", "#12 456", "#1234\\0006"'
+    assert game.lua(f"for _, text in ipairs({{ {texts} }}) do print((pcall(Color.Hex, text))) end") == ["false"] * 10

@@ -1,5 +1,6 @@
 """world.profile"""
 
+import re
 import time
 
 import pytest
@@ -96,3 +97,22 @@ def test_the_line_that_keeps_a_callback_from_compiling_is_named_and_no_other(pro
     found = {row.script: row.uncompiled for row in world.profile() if row.uncompiled}
     assert list(found) == ["scripts/a.lua"]
     assert found["scripts/a.lua"].startswith("scripts/lib.lua:2: this line keeps it from being compiled: it makes a f")
+
+
+def test_a_branch_with_too_many_vectors_in_use_is_named(project):
+    project.script(
+        "a",
+        """function M.Update(self)
+          local a = Vector3.new(math.random(), math.random(), math.random())
+          local b, c, d, e, f, g, h, i = a * 2, a * 3, a * 4, a * 5, a * 6, a * 7, a * 8, a * 9
+          if a.x < 0.5 then a = -a end
+          self.object:SetLocalPosition(a + b + c + d + e + f + g + h + i)
+        end""",
+    )
+    world = project.world()
+    for _ in range(50):
+        world.create("A").attach("a")
+    world.profiling = True
+    world.step(frames=20)
+    (row,) = world.profile()
+    assert re.match(r"scripts/a.lua:[45]: .* too many vectors", row.uncompiled)

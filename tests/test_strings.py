@@ -180,7 +180,7 @@ def test_runaway_recursion_is_worded_however_many_patterns_came_before(game):
         for i = 1, 3000 do ("x"):find("%d" .. i) end
         local function f() return 1 + f() end f()
     """)
-    assert "a.lua:2" in str(error) and "stack overflow" in str(error)
+    assert (error.message, error.line in game.overflow_lines) == ("stack overflow", True)
 
 
 def test_a_call_that_could_have_been_slow_gives_its_result(game):
@@ -227,6 +227,7 @@ def blamed(log, names, reason):
     return [name for name in names if any(f"scripts/{name}.lua:1" in line and reason in line for line in log)]
 
 
+@pytest.mark.usefixtures("work_clock")
 @pytest.mark.parametrize("options", [(), ("--no-jit",)], ids=["jit", "interpreter"])
 def test_a_runaway_call_is_stopped(project, options):
     log = run_beside_a_witness(project, RUNAWAYS, "--time-limit", 0.1, *options)

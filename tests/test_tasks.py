@@ -92,7 +92,7 @@ def test_mistakes(game, code, message):
     world = start(game, f"function(self) Task.Wait();\n{code}\nend")
     world.step(frames=3)
     (error,) = world.errors
-    assert error.line == 2
+    assert error.line in (game.overflow_lines if message == "stack overflow" else (2,))
     assert message in error.message
 
 
@@ -108,6 +108,7 @@ def test_a_fault_has_the_tasks_traceback_and_spares_its_starter(game):
     assert game.printed() == ["on"]
 
 
+@pytest.mark.usefixtures("work_clock")
 def test_a_stuck_task_halts_its_script(game):
     task = "function() Task.Wait()\nwhile true do pcall(function() while true do end end) end end"
     world = start(game, task, "self.behavior:Every(0, print)", limits=venus.Limits(time=0.1))

@@ -1,5 +1,6 @@
 -- Finds the script's line behind an error, and raises the API's errors at it.
 local stack = require("venus.stack")
+local traces = require("venus.traces")
 
 local getinfo = debug.getinfo
 
@@ -30,6 +31,11 @@ local function script_file(info)
   return info.source:byte() == 64 and info.source:sub(2) -- "@"
 end
 
+-- A function that overflows the stack as it is entered is at no line yet.
+local function line_of(info)
+  return info.currentline > 0 and info.currentline or math.max(info.linedefined, 1)
+end
+
 -- The first line of a function.
 ---@return Place
 function blame.start_of(fn, script)
@@ -51,7 +57,7 @@ function blame.trace()
       -- The name is the one its caller used, so it means nothing if the caller is the engine.
       local caller = getinfo(level + 1, "S")
       local name = own or caller and script_file(caller) and info.name or "the function at line " .. info.linedefined
-      places[#places + 1] = { file = file, line = info.currentline, name = name }
+      places[#places + 1] = { file = file, line = line_of(info), name = name }
     end
   end
   return places
@@ -65,7 +71,8 @@ function blame.call_site()
     local info = getinfo(level, "Slnf")
     if not info or info.func == blame.boundary then break end
     local file = script_file(info)
-    if file then return member, colon, { file = file, line = info.currentline } end
+    if file then return member, colon, { file = file, line = line_of(info) } end
+    traces.unspoil(info)
     if blame.members[info.func] then
       member = blame.members[info.func]
       colon = info.namewhat == "method" and info.name == member.key

@@ -6,12 +6,13 @@ local host = require("venus.host")
 local memory = require("venus.memory")
 local messages = require("venus.messages")
 local stack = require("venus.stack")
+local traces = require("venus.traces")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
 local alarm, xpcall, DEPTH = alarms.slots, xpcall, config.limits.depth
 local match = string.match -- LuaJIT's own: the guarded one would poll.
-local OUT_OF_MEMORY = "not enough memory"
+local OUT_OF_MEMORY, OVERFLOW = "not enough memory", "stack overflow"
 local LONGEST_MESSAGE = 8192
 -- Past that many Lua calls, it is worth checking that this many stack slots are left.
 local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
@@ -179,7 +180,7 @@ local NOTHING = {}
 
 function calls.require_stack()
   if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
-    blame.raise_plain("stack overflow")
+    blame.raise_plain(OVERFLOW)
   end
 end
 
@@ -220,6 +221,9 @@ end
 function calls.fault_of(caught, fn, script)
   -- The handler does not run when memory runs out, and gives a plain string when it fails itself.
   if type(caught) ~= "table" then caught = { value = caught, frames = {} } end
+  if caught.value == OVERFLOW and not caught.frames[1] then
+    caught.frames = traces.find_recursion(script, calls.scripts)
+  end
   return { message = describe(caught.value):sub(1, LONGEST_MESSAGE), frames = or_start(caught.frames, fn, script) }
 end
 
