@@ -142,6 +142,13 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in GENERATE["PAGES"][1:] if f"(docs/{page.name})" not in read("README.md")] == []
 
 
+def test_the_architecture_page_names_every_package_and_lua_file():
+    named = set(re.findall(r"`(\w+/?)`", "".join(re.findall(r"^\| (`.*?) \|", read("docs/architecture.md"), re.M))))
+    folders = [path for each in ("venus", "venus/lua") for path in (ROOT / each).iterdir() if path.is_dir()]
+    packages = {f"{path.name}/" for path in folders} - {"lua/", "__pycache__/"}
+    assert named == packages | {path.stem for path in (ROOT / "venus/lua").glob("*.lua")}
+
+
 def test_the_sandbox_page_lists_exactly_the_globals(project):
     names = project.lua("for name in pairs(_G) do if not name:find('^%u') then print(name) end end")
     table = read("docs/sandbox.md").split("## What a script can reach")[1].split("| Classes")[0]
