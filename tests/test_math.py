@@ -194,10 +194,9 @@ def test_a_turn_is_as_accurate_as_the_c_library_makes_it(game, angles):
             assert (state[index].y, state[index].w) == pytest.approx((math.sin(half), math.cos(half)), abs=7e-16, rel=0)
 
 
-def test_half_and_whole_turns_are_exact(game):
-    code = "for _, a in ipairs({ 0, 180, 360, -180, 720e6 }) do print(Quaternion.AngleAxis(a, Vector3.up)) end"
-    parts = ["1", "0", "-1", "0", "1"], ["0", "1", "0", "-1", "0"]
-    assert game.lua(code) == [f"Quaternion(0, {y}, 0, {w})" for w, y in zip(*parts, strict=True)]
+def test_whole_turns_add_no_error(game):
+    code = "for _, a in ipairs({ 0, 720, -720, 720e6 }) do print(Quaternion.AngleAxis(a, Vector3.up)) end"
+    assert game.lua(code) == ["Quaternion(0, 0, 0, 1)"] * 4
 
 
 @pytest.mark.parametrize("x", [0, 1e-200, -1e-17, 1e-9, -1])
@@ -211,3 +210,23 @@ def test_looking_along_and_near_an_axis_loses_no_accuracy(project, x, z):
 def test_only_whole_hexadecimal_colors_are_taken(game):
     texts = '"", "#", "#12345", "#1234567", "#123456789", "1234567", "#12345g", "#123456g0", "#12 456", "#1234\\0006"'
     assert game.lua(f"for _, text in ipairs({{ {texts} }}) do print((pcall(Color.Hex, text))) end") == ["false"] * 10
+
+
+@pytest.mark.parametrize("half_turn", [180, -180])
+def test_a_half_turn_keeps_its_direction(evaluate, half_turn):
+    turns = [
+        "Quaternion.Euler(0, degrees, 0)",
+        "Quaternion.AngleAxis(degrees, Vector3.up)",
+        "Quaternion.LookRotation(Vector3.new(0, 0, 1) * Vector3.new(-degrees, 1, 1))",  # Its x is 0 or -0.
+    ]
+    halfway = [f"Quaternion.identity:Slerp({turn}, 0.5)" for turn in turns]
+    yaws = evaluate([f"{turn}:ToEuler().y" for turn in turns + halfway], degrees=half_turn)
+    assert yaws == pytest.approx([half_turn] * 3 + [half_turn / 2] * 3)
+
+
+def test_rotations_from_odd_numbers_stay_finite(evaluate):
+    expected = {
+        "Quaternion.AngleAxis(30, Vector3.new(0 / 0, 0, 0))": glm.dquat(),
+        "Quaternion.identity:Slerp(Quaternion.new(0, 0, 0, 1e200), 0.5)": glm.dquat(),
+    }
+    check(evaluate, expected, unused=0)

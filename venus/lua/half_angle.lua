@@ -2,20 +2,22 @@
 -- most of the time of a script that turns something. These are as accurate, make no call and take no usual branch.
 local ffi = require("ffi")
 
-local abs, band, ceil, fmod, sqrt = math.abs, bit.band, math.ceil, math.fmod, math.sqrt
+local abs, band, ceil, fmod, max, min, sqrt = math.abs, bit.band, math.ceil, math.fmod, math.max, math.min, math.sqrt
 
-local STEPS, QUARTER = 512, 128
+local STEPS = 512
 local STEP, PER_DEGREE, HALF_RADIANS = 720 / STEPS, STEPS / 720, math.pi / 360
 -- Adding this and taking it away rounds to a whole number.
 local ROUNDER = 1.5 * 2 ^ 52
+-- Not quite zero. So a half turn keeps its direction: -180 degrees reads back as that, and `Slerp` goes that way round.
+local HALF_TURN_COSINE = math.cos(math.pi / 2)
 
--- A turn and a quarter, so that the cosines are in it too. It is mirrored, so right angles come out exact.
-local half_angle = { sines = ffi.new("double[?]", STEPS + QUARTER + 1) }
-local sines = ffi.cast("double *", half_angle.sines)
-for i = 0, QUARTER do
-  local sine = 2 * i < QUARTER and math.sin(i * STEP * HALF_RADIANS) or math.cos((QUARTER - i) * STEP * HALF_RADIANS)
-  sines[i], sines[2 * QUARTER - i], sines[STEPS + i] = sine, sine, sine
-  sines[2 * QUARTER + i], sines[STEPS - i] = 0 - sine, 0 - sine
+-- The module holds the array, since the pointers do not.
+local half_angle = { known = ffi.new("double[?]", 2 * STEPS) }
+local sines = ffi.cast("double *", half_angle.known)
+local cosines = sines + STEPS
+for i = 1 - STEPS / 2, STEPS / 2 do
+  local half = i * STEP * HALF_RADIANS
+  sines[i % STEPS], cosines[i % STEPS] = math.sin(half), math.cos(half)
 end
 
 -- The nearest step comes from the table, and the rest from a short series.
@@ -23,7 +25,7 @@ function half_angle.of_degrees(degrees)
   if abs(degrees) > 1e12 then degrees = fmod(degrees, 720) end
   local steps = degrees * PER_DEGREE + ROUNDER - ROUNDER
   local index, rest = band(steps, STEPS - 1), (degrees - steps * STEP) * HALF_RADIANS
-  local sine, cosine, squared = sines[index], sines[index + QUARTER], rest * rest
+  local sine, cosine, squared = sines[index], cosines[index], rest * rest
   local across, short = rest + rest * squared * (squared * (1 / 120) - 1 / 6), squared * (squared * (1 / 24) - 0.5)
   return sine + (sine * short + cosine * across), cosine + (cosine * short - sine * across)
 end
@@ -37,8 +39,8 @@ end
 -- The same for any angle. The two cases are blended, since a branch here would go either way.
 function half_angle.of_any(sine, cosine)
   local small, large = of_acute(sine, abs(cosine))
-  local obtuse, sign = ceil(-0.5 * cosine), 2 * ceil(0.5 * sine) - 1
-  return (1 - obtuse) * small + obtuse * sign * large, (1 - obtuse) * large + obtuse * abs(small)
+  local obtuse, sign = ceil(-0.5 * cosine), max(-1, min(1, 1 / sine))
+  return (1 - obtuse) * small + obtuse * sign * large, (1 - obtuse) * large + obtuse * (abs(small) + HALF_TURN_COSINE)
 end
 
 half_angle.of_acute = of_acute

@@ -13,6 +13,7 @@ local apply, direction, multiply, normalize = rotation.apply, rotation.direction
 local from_euler, look, to_euler = rotation.from_euler, rotation.look, rotation.to_euler
 
 local A_QUATERNION, A_VECTOR, HALF_RADIANS = "a Quaternion", "a Vector3", math.pi / 360
+local TINY = 1e-300
 
 ---A mutable rotation. `a * b` turns by `b`, then by `a`; `q * v` turns a Vector3.
 ---@class Quaternion
@@ -52,7 +53,8 @@ function Quaternion.AngleAxis(degrees, axis)
   if type(degrees) ~= "number" then wrong(1, "a number", degrees) end
   if not istype(V, axis) then wrong(2, A_VECTOR, axis) end
   local x, y, z, found = axis.x, axis.y, axis.z, true
-  if abs(x * x + y * y + z * z - 1) > 1e-15 then x, y, z, found = direction(x, y, z) end
+  local is_unit = abs(x * x + y * y + z * z - 1) <= 1e-15
+  if not is_unit then x, y, z, found = direction(x, y, z) end
   local s, c = half_of_degrees(found and degrees or 0)
   return (Q(x * s, y * s, z * s, c))
 end
@@ -119,9 +121,9 @@ function Quaternion.Slerp(a, b, t)
   if type(t) ~= "number" then wrong(3, "a number", t) end
   local x, y, z, w = multiply(-ax, -ay, -az, aw, bx, by, bz, bw)
   local sine = sqrt(x * x + y * y + z * z)
-  -- A negative `w` makes the angle negative, which is the shorter way.
-  local s, c = half_of_degrees(atan(sine / w) * min(1, max(0, t)) * (1 / HALF_RADIANS))
-  s = s / max(sine, 1e-300)
+  -- A negative `w` makes the angle negative, which is the shorter way. A zero of either sign counts as positive.
+  local s, c = half_of_degrees(atan(sine / (w + TINY)) * min(1, max(0, t)) * (1 / HALF_RADIANS))
+  s = s / max(sine, TINY)
   return (Q(multiply(ax, ay, az, aw, x * s, y * s, z * s, c)))
 end
 
