@@ -1,5 +1,7 @@
 """Lookups are answered from memory, and must never be out of date."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +19,9 @@ local CHANGES = {
   tag = function(a, _, name) a:AddTag(name) end,
   untag = function(a, _, name) a:RemoveTag(name) end,
   light = function(a) if Light.Get(a) then Light.Detach(a) else Light.Attach(a) end end,
+  camera = function(a) if Camera.Get(a) then Camera.Detach(a) else Camera.Attach(a) end end,
+  demote = function(a) if Camera.Get(a) then Camera.Get(a):SetPrimary(not Camera.Get(a):GetPrimary()) end end,
+  toggle = function(a) a:SetActive(not a:IsActive()) end,
   destroy = function(a) a:Destroy() end,
 }
 
@@ -31,23 +36,29 @@ local function survey()
     note({ GameObject.Find(name) })
     note({ GameObject.Find("/A/" .. name) })
     note(GameObject.FindAllWithTag(name))
-    for _, each in ipairs(made) do note({ each:Find(name) }) end
+    for _, each in ipairs(made) do
+      for _, start in ipairs({ "", "B/", "../", "/" }) do note({ each:Find(start .. name) }) end
+    end
   end
   for _, each in ipairs(made) do
     note(each:GetChildren())
     note({ Light.Get(each) and each })
+    note({ each:Find(".") })
+    note({ Camera.GetMain() and Camera.GetMain() == Camera.Get(each) and each or nil })
   end
   return table.concat(seen, " ")
 end
 
 local function check(what)
   local remembered = survey()
-  bystander:SetName("Bystander " .. Time.FrameCount())
+  bystander:SetName("Bystander")
+  for _, each in ipairs(made) do each:SetName(each:GetName() or "") end -- Each is now asked about again.
   assert(remembered == survey(), what)
 end
 
 function M.OnCreate()
-  for _, name in ipairs(NAMES) do CHANGES.create(made[1], nil, name) end
+  for _, name in ipairs(NAMES) do CHANGES.create(made[#made], nil, name) end
+  Camera.Attach(made[3])
 end
 
 function M.Update(self)
@@ -58,7 +69,7 @@ function M.Update(self)
   self.checked = Time.FrameCount()
 end
 """
-KINDS = ["create", "rename", "adopt", "orphan", "reorder", "tag", "untag", "light", "destroy"]
+KINDS = re.findall(r"^  (\w+) = function", SCRIPT, re.MULTILINE)
 CHANGE = st.tuples(st.sampled_from(KINDS), st.integers(0, 5), st.integers(0, 5))
 
 
@@ -86,6 +97,31 @@ def test_what_the_host_changes_is_seen(game):
     key.name = "Lock"
     world.step()
     assert game.printed() == ["nil\t0", "GameObject(/Box/Key)\t1", "GameObject(/Key)\t0", "nil\t0"]
+
+
+def test_a_new_screen_size_or_gravity_is_seen(game):
+    game.script("a", "function M.Update() print(Screen.GetSize().x, Physics.GetGravity().y) end")
+    world = game.start({"A": "a"})
+    world.save(saved := game.root / "game.save")
+    for width in 300, 400:
+        world.screen_size = width, 200
+        world.step()
+    game.run_in(world, "Physics.GetGravity().y = 5 print(Physics.GetGravity().y) Physics.SetGravity(Vector3.up)")
+    world.step()
+    world.restore(saved)
+    world.step()
+    assert game.printed() == ["300\t-9.81", "400\t-9.81", "-9.81", "400\t1", "400\t-9.81"]
+
+
+def test_require_gives_the_module_that_is_loaded_now(game):
+    game.write("scripts/lib.lua", "return { 1 }")
+    game.script("a", "function M.OnCreate(s) s.load = require end function M.Update(s) print(s.load('lib')[1]) end")
+    world = game.start({"A": "a"})
+    world.step(frames=2)
+    game.write("scripts/lib.lua", "return { 2 }")
+    assert world.reload("lib")
+    world.step()
+    assert game.printed() == ["1", "1", "2"]
 
 
 def test_a_list_that_a_script_changes_is_its_own(game):

@@ -53,6 +53,7 @@ class Physics:
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
         before, self.gravity = self.gravity, gravity
+        self._graph.store.revise()
         if self.simulation and gravity != before:
             self._run(lambda simulation: simulation.set_gravity(gravity))
 
@@ -118,7 +119,8 @@ class Physics:
 
     def suspend(self) -> None:
         """Forget everything, and take no notice of the graph until `restore`."""
-        self.simulation, self.orders, self.gravity = None, OrderBook(), glm.dvec3(*_GRAVITY)
+        self.simulation, self.orders = None, OrderBook()
+        self.set_gravity(glm.dvec3(*_GRAVITY))
         self._suspended, self._inherited = True, False
         self.trail.clear()
 
@@ -129,7 +131,7 @@ class Physics:
         """
         self.suspend()
         orders, simulation, exact = OrderBook.restored(saved, self._graph.nodes), None, True
-        self.gravity = glm.dvec3(*saved.gravity)
+        self.set_gravity(glm.dvec3(*saved.gravity))
         if saved.simulation:
             with self.loading():
                 from venus._physics.restore import Restorer

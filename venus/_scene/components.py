@@ -39,6 +39,19 @@ AUDIO_SOURCE = ComponentType(
     ),
 )
 
+CAMERA = ComponentType(
+    "camera",
+    "Camera",
+    "A point of view that looks along its object's forward axis.",
+    (
+        Field("fov", Number(1, 179), 60, "The vertical field of view, in degrees"),
+        Field("near", Number(0.001), 0.1, "The nearest distance seen, in metres"),
+        Field("far", Number(0.001), 1000, "The farthest distance seen, in metres"),
+        Field("primary", Boolean(), True, "The first active primary camera is the one used"),
+        Field("background", Color(), _SKY, "The color of the sky, which also tints the fog and the ambient light"),
+    ),
+)
+
 _SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
 _STORED = (
     ComponentType(
@@ -51,18 +64,7 @@ _STORED = (
             Field("color", Color(), _WHITE, "The color of the surface"),
         ),
     ),
-    ComponentType(
-        "camera",
-        "Camera",
-        "A point of view that looks along its object's forward axis.",
-        (
-            Field("fov", Number(1, 179), 60, "The vertical field of view, in degrees"),
-            Field("near", Number(0.001), 0.1, "The nearest distance seen, in metres"),
-            Field("far", Number(0.001), 1000, "The farthest distance seen, in metres"),
-            Field("primary", Boolean(), True, "The first active primary camera is the one used"),
-            Field("background", Color(), _SKY, "The color of the sky, which also tints the fog and the ambient light"),
-        ),
-    ),
+    CAMERA,
     ComponentType(
         "light",
         "Light",

@@ -13,7 +13,7 @@ from venus._limits import Limits
 from venus._scene import space
 from venus._scene.budget import Budget
 from venus._scene.component_type import ComponentType
-from venus._scene.components import AUDIO_SOURCE
+from venus._scene.components import AUDIO_SOURCE, CAMERA
 from venus._scene.fields import NAME, TAG
 from venus._scene.followers import Arranger, Follower, Player
 from venus._scene.index import Tree
@@ -74,7 +74,7 @@ class Graph:
             names.remove(node.name, node)
             names.add(name, node)
         node.name = name
-        self.store.revise()
+        self.store.revise(node.slot)
 
     def require_room(self, growth: int) -> None:
         """For changes that are to be made all or none: refuses if that many more bytes would not fit."""
@@ -110,7 +110,7 @@ class Graph:
         self._budget.exchange((), values.values())
         node.components[kind.name] = values
         self._holders[kind.name][node] = None
-        self.store.revise()
+        self.store.revise(node.slot)
         self._changed(node, kind)
         if kind is AUDIO_SOURCE:
             self.audio.attached(node)
@@ -119,7 +119,7 @@ class Graph:
         if node.components and kind.name in node.components:
             self._budget.exchange(node.components.pop(kind.name).values(), ())
             del self._holders[kind.name][node]
-            self.store.revise()
+            self.store.revise(node.slot)
             self._changed(node, kind)
             if kind is AUDIO_SOURCE:
                 self.audio.stop(node)
@@ -155,6 +155,8 @@ class Graph:
             self.layout.redraw(node)
         elif kind is AUDIO_SOURCE:
             self.audio.field_changed(node, name)
+        elif kind is CAMERA and name == "primary":
+            self.store.revise()
 
     def note_change(self, node: Node, kind: ComponentType) -> None:
         """For whoever changes a component without `set_field`."""
@@ -208,7 +210,7 @@ class Graph:
             siblings.insert(min(max(index, 0), len(siblings)), node)
             siblings += (other for other in node.parent.children if other.doomed)
             node.parent.children = dict.fromkeys(siblings)
-            self.store.revise()
+            self.store.revise(node.slot)
             if node.ui:
                 self.layout.reordered(node.parent)
 
@@ -217,12 +219,13 @@ class Graph:
         if root.doomed:
             return []
         self._doomed.append(root)
-        self.store.revise()
+        self.store.revise(root.slot)
         tree, slots = self.trees[root.ui], []
         for node in root.subtree():
             if not node.doomed:
                 node.doomed = True
                 self.store.flags[node.slot] |= DOOMED
+                self.store.revision[node.slot] = self.store.revision[0]
                 tree.names.remove(node.name, node)
                 for tag in node.tags:
                     tree.tags.remove(tag, node)
@@ -253,7 +256,6 @@ class Graph:
                 self.layout.released(node)
             node.slot, node.parent, node.children, node.components = 0, None, None, None
         self.store.release(slots)
-        self.store.revise()
         self._doomed = [root for root in self._doomed if root.slot]
 
     def _changed(self, node: Node, kind: ComponentType) -> None:
@@ -288,13 +290,14 @@ class Graph:
         parent.children[node] = None
         node.parent = parent
         self.store.parent[node.slot] = parent.slot
-        self.store.revise()
+        self.store.revise(node.slot)
         if node.ui:
             self.layout.linked(node)
 
     def _unlink(self, node: Node) -> None:
         if node.parent and node.parent.children:
             del node.parent.children[node]
+            self.store.revise(node.parent.slot)
             if node.ui:
                 self.layout.unlinked(node)
 
@@ -316,4 +319,6 @@ class Graph:
                 changed.append(node.slot)
                 pending += reversed(node.children or {})
         self._toggled(changed)
+        if (cameras := self._holders[CAMERA.name]) and any(self.nodes[slot] in cameras for slot in changed):
+            self.store.revise()
         return changed

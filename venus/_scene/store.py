@@ -17,6 +17,7 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
     "rotation": (np.float64, (0, 0, 0, 1)),  # x, y, z, w
     "scale": (np.float64, (1, 1, 1)),
     "stamp": (np.float64, 0),
+    "revision": (np.float64, 0),
     "parent": (np.int32, 0),
     "flags": (np.uint8, 0),
     "physical": (np.bool_, False),
@@ -28,7 +29,7 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
 class _Shared(ctypes.Structure):
     """As `lua/store.lua` maps it."""
 
-    _fields_ = (("epoch", ctypes.c_double), ("revision", ctypes.c_double), ("columns", ctypes.c_void_p * len(_COLUMNS)))
+    _fields_ = (("epoch", ctypes.c_double), ("columns", ctypes.c_void_p * len(_COLUMNS)))
 
 
 class Store:
@@ -43,6 +44,8 @@ class Store:
     rotation: NDArray[np.float64]
     scale: NDArray[np.float64]
     stamp: NDArray[np.float64]
+    revision: NDArray[np.float64]
+    """Changes with the names, components or hierarchy at or below the object. Row 0 does with all that Lua keeps."""
     parent: NDArray[np.int32]
     flags: NDArray[np.uint8]
     physical: NDArray[np.bool_]
@@ -57,6 +60,7 @@ class Store:
         self._shared = _Shared(self.epoch)
         self.free: list[int] = []
         self._used = 1
+        self._revisions = 0.0
         self._capacity = 0
         self._grow(256)
 
@@ -84,9 +88,12 @@ class Store:
         # Reversed, so that objects made in a row lie in a row.
         self.free += reversed(slots)
 
-    def revise(self) -> None:
-        """Tell Lua that a name, a tag, a component or the hierarchy is not as it last heard."""
-        self._shared.revision += 1
+    def revise(self, slot: int = 0) -> None:
+        """Make `lua/answers.lua` ask again about an object, about its ancestors, and about the world as a whole."""
+        self.revision[0] = self._revisions = self._revisions + 1
+        while slot:
+            self.revision[slot] = self._revisions
+            slot = self.parent.item(slot)
 
     def touch(self, slot: int) -> None:
         self.stamp[slot] = self.epoch

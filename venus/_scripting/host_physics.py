@@ -35,7 +35,6 @@ class PhysicsRequests:
     def __init__(self, graph: Graph, physics: Physics, wire: Wire) -> None:
         self._graph, self._nodes, self._physics, self._wire = graph, graph.nodes, physics, wire
         self._nil = wire.encode(None)
-        self._gravity, self._encoded_gravity = physics.gravity, wire.encode(physics.gravity)
         self._remembered_layers = lru_cache(64)(self._layers)
 
     def add_impulse(self, slot: int, x: float, y: float, z: float) -> bytes | None:
@@ -94,9 +93,7 @@ class PhysicsRequests:
         self._graph.set_voxel(self._nodes[slot], voxels.within_reach((int(x), int(y), int(z)), "the voxel"), solid)
 
     def get_gravity(self) -> bytes:
-        if self._gravity is not (gravity := self._physics.gravity):
-            self._gravity, self._encoded_gravity = gravity, self._wire.encode(gravity)
-        return self._encoded_gravity
+        return self._wire.encode(self._physics.gravity)
 
     def set_gravity(self, x: float, y: float, z: float) -> bytes | None:
         gravity, warning = _limited(glm.dvec3(x, y, z), _STRONGEST_GRAVITY, "gravity")

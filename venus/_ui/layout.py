@@ -46,6 +46,7 @@ class Layout:
         width, height = (float(min(side, LARGEST)) if side > 0 else 0.0 for side in size)
         if (width, height) != self.screen:
             self._boxes[self._top].placement = whole_screen(width, height)
+            self._store.revise()
             self._marked.update(self._top.children or ())
 
     def update(self) -> None:

@@ -54,7 +54,7 @@ local types = require("venus.types")
 
 local scripts = {}
 
-local MOST_NAMES, MOST_LACKED, WEAK = 5000, 100, { __mode = "kv" }
+local MOST_NAMES, MOST_KEPT, LONGEST_NAME, WEAK = 5000, 100, 1024, { __mode = "kv" }
 
 local path_of, by_path, missing = {}, {}, {}
 local names_kept, ranks = 0, 0
@@ -247,13 +247,9 @@ function scripts.file_of(module, mod)
 end
 
 function sandbox.bound.require(requirer)
-  local lacked = 0
+  local lacked, kept, paths = 0, 0, {} -- By name, the paths of the modules that it has been given.
 
-  ---Loads `scripts/lib/util.lua` for "lib.util", once per world, and gives what it returned.
-  ---"id:lib.util" is that of another mod, and "game:lib.util" the project's.
-  ---@param module string
-  ---@return any
-  return function(module)
+  local function fetch(module)
     if type(module) ~= "string" then
       blame.raise_plain("require: argument 1 must be a string, got " .. types.describe(module))
     end
@@ -262,7 +258,7 @@ function sandbox.bound.require(requirer)
     local script, why = scripts.find(file)
     if not script then
       lacked = lacked + 1
-      if lacked <= MOST_LACKED and #module <= 1024 then requirer.lacks[file] = true end
+      if lacked <= MOST_KEPT and #module <= LONGEST_NAME then requirer.lacks[file] = true end
       blame.raise_plain("require: " .. why)
     end
     requirer.requires[script.path], script.module = true, script.module or module
@@ -273,8 +269,19 @@ function sandbox.bound.require(requirer)
     end
     if script.freed then blame.raise_plain("require: " .. calls.why_halted(script)) end
     if script.failure then blame.raise_plain("require: " .. scripts.explain(script.failure)) end
+    if kept < MOST_KEPT and #module <= LONGEST_NAME then paths[module], kept = script.path, kept + 1 end
     if script.value == nil then return true end
     return script.value
+  end
+
+  ---Loads `scripts/lib/util.lua` for "lib.util", once per world, and gives what it returned.
+  ---"id:lib.util" is that of another mod, and "game:lib.util" the project's.
+  ---@param module string
+  ---@return any
+  return function(module, ...)
+    local script = by_path[paths[module]]
+    if script and script.module and script.value then return script.value end
+    return (fetch(module))
   end
 end
 

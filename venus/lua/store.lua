@@ -9,6 +9,7 @@ local ROWS = {
   rotation = "struct { double x, y, z, w; }",
   scale = TRIPLE,
   stamp = "double",
+  revision = "const double",
   parent = "const int32_t",
   pointable = "int32_t",
   stays = "bool",
@@ -18,4 +19,4 @@ local ROWS = {
 local fields = {}
 for i, name in ipairs(shared.columns) do fields[i] = ("%s *%s;"):format(ROWS[name] or "void", name) end
 
-return ffi.cast(("struct { double epoch, revision; %s } *"):format(table.concat(fields)), shared.address)
+return ffi.cast(("struct { double epoch; %s } *"):format(table.concat(fields)), shared.address)

@@ -1,4 +1,5 @@
 -- The Screen class, and what Camera has beyond its fields.
+local answers = require("venus.answers")
 local classes = require("venus.classes")
 local component = require("venus.api.component")
 local expect = require("venus.expect")
@@ -12,8 +13,8 @@ local Camera, slot_of, Class = component.extend("camera")
 
 ---The first active primary camera.
 ---@return Camera?
-function Class.GetMain()
-  local object = objects.handle(host.ask("main_camera"))
+function Class.GetMain(...)
+  local object = objects.handle(answers.ask("main_camera"))
   return object and Class.Get(object)
 end
 
@@ -44,8 +45,8 @@ local Screen = {}
 
 ---The width and height, in pixels.
 ---@return Vector2
-function Screen.GetSize()
-  return (wire.decode(host.ask("screen_size")))
+function Screen.GetSize(...)
+  return (wire.decode(answers.ask("screen_size")))
 end
 
 classes.publish({ name = "Screen", statics = Screen })

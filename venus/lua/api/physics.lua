@@ -1,5 +1,6 @@
 -- The Physics class, and the methods that the physics components have beyond their fields.
 local ffi = require("ffi")
+local answers = require("venus.answers")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local classes = require("venus.classes")
@@ -199,8 +200,8 @@ end
 
 ---The acceleration of gravity, in metres a second squared.
 ---@return Vector3
-function Physics.GetGravity()
-  return (wire.decode(ask("get_gravity")))
+function Physics.GetGravity(...)
+  return (wire.decode(answers.ask("get_gravity")))
 end
 
 ---Sets gravity for the whole world.
