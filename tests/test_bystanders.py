@@ -9,6 +9,9 @@ import time
 import pytest
 from test_limits import halted, run
 
+from venus._scripting.timesheet import Verdict
+from venus._scripting.watchdog import Watchdog
+
 MEMORY = {"memory": 16, "time": 20}
 GROW = "t[#t + 1] = ('x'):rep(2^17) .. #t"
 LITTER = "for j = 1, 300 do junk = ('y'):rep(2000) .. j end"
@@ -157,3 +160,23 @@ def test_time_in_which_the_process_is_suspended_is_no_script_s(project):
             assert child.communicate(timeout=20)[0] == "[]\n"
         finally:
             child.kill()
+
+
+@pytest.mark.parametrize("body", ["M.Update = print M.a = { enter = tostring }", "M.a = { update = print }"])
+def test_a_verdict_that_comes_when_its_script_has_no_instance_left(project, monkeypatch, body):
+    project.script("late", body)
+    project.script("other", "function M.LateUpdate() print('went on') end")
+    world = project.load("objects: [{name: A, components: [{type: script, script: late, fsm: a}]}]")
+    world.create("B").attach("other")
+    world.find("A").destroy()
+    start = Watchdog.start
+
+    def start_with_a_verdict(watchdog):
+        start(watchdog)
+        watchdog._verdict = Verdict(1, "ran past the time limit")
+        watchdog.raise_alarm()
+
+    monkeypatch.setattr(Watchdog, "start", start_with_a_verdict)
+    world.step()
+    assert [error.message for error in world.errors] == ["ran past the time limit, so scripts/late.lua is halted"]
+    assert project.printed() == ["went on"]

@@ -26,6 +26,11 @@ end
 -- Compiled, this would grow a chain of side traces with a link for each script.
 jit.off(run_from)
 
+-- A verdict may come late, and find its script's loop between rows or already past them.
+local function is_at_a_row(leg, row)
+  return frame.script == leg.script and frame.members and frame.members[row]
+end
+
 ---@param leg Leg? the first
 ---@param interrupted fun(leg: Leg, row: integer, label: string, fault: Fault?) for a row that failed or was not run
 return function(leg, label, interrupted)
@@ -34,6 +39,11 @@ return function(leg, label, interrupted)
     local fault, left = calls.protect(leg.script, label, leg.fn, nil, run_from, leg, first)
     local row = left or frame.cells[1]
     leg, first = frame.run, row + 1
-    if fault or left then interrupted(leg, row, label, fault) else leg, first = leg.next, 1 end
+    if (fault or left) and is_at_a_row(leg, row) then
+      interrupted(leg, row, label, fault)
+    else
+      if fault then calls.report(fault) end
+      leg, first = leg.next, 1
+    end
   end
 end
