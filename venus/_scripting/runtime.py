@@ -226,6 +226,7 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         ],
         "components": [kind.for_lua() for kind in options.types.values()],
         "flags": {name: getattr(store, name) for name in ("ACTIVE", "ACTIVE_IN_HIERARCHY", "DOOMED", "UI")},
+        "kinds": {"SCENE": SCENE, "UI": UI},
         "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
         "prefs": {"largest": host_prefs.LARGEST, "deepest": host_prefs.DEEPEST},
         "physics_events": {kind.name: kind.value for kind in Kind},

@@ -1,6 +1,7 @@
 -- Watches the JIT, to find the line that keeps a callback in the interpreter.
 -- Many attempts fail and are then made another way, so only an instruction that no trace ever got past counts.
 local util = require("jit.util")
+local script_file = require("venus.blame").script_file
 local stack = require("venus.stack")
 
 local band, funcbc, funcinfo = bit.band, util.funcbc, util.funcinfo
@@ -28,7 +29,7 @@ local tries = {} -- By a trace's exit.
 local function on_record(_, fn, pc)
   local info = funcinfo(fn)
   if not info.proto or pc < 1 then return end
-  if passed[info.proto] == nil then passed[info.proto] = info.source:byte() == 64 and {} end -- "@"
+  if passed[info.proto] == nil then passed[info.proto] = script_file(info) and {} end
   if passed[info.proto] then
     recorded[count + 1], recorded[count + 2], recorded[count + 3], count = fn, passed[info.proto], pc, count + 3
   end
@@ -36,7 +37,7 @@ end
 
 local function note(frame, info, cause, entry)
   local row = row_of(frame.script, frame.callback)
-  local text = ("%s:%d: this line keeps it from being compiled: %s"):format(info.source:sub(2), info.currentline, cause)
+  local text = ("%s:%d: this line keeps it from being compiled: %s"):format(script_file(info), info.currentline, cause)
   row.aborts = row.aborts or {}
   row.aborts[text] = row.aborts[text] or entry
   row.aborts[text].times = row.aborts[text].times + 1
@@ -53,7 +54,7 @@ end
 -- A branch can take over only as many numbers as there are registers.
 local function note_branch(frame, info, exit)
   tries[exit] = (tries[exit] or 0) + 1
-  if tries[exit] < HOPELESS_TRIES or not info.source or info.source:byte() ~= 64 then return end
+  if tries[exit] < HOPELESS_TRIES or not (info.source and script_file(info)) then return end
   note(frame, info, "too many vectors and quaternions are in use at the branch that leads here; keep it to about four",
     { times = 0, instructions = {}, pc = 0 })
 end

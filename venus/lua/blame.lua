@@ -27,9 +27,12 @@ local blame = {
   boundary = nil,
 }
 
+-- The file of a function's code, if that is a script's.
 local function script_file(info)
   return info.source:byte() == 64 and info.source:sub(2) -- "@"
 end
+
+blame.script_file = script_file
 
 -- A function that overflows the stack as it is entered is at no line yet.
 local function line_of(info)

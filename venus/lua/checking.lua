@@ -5,6 +5,7 @@ local compile = require("venus.compile")
 local expect = require("venus.expect")
 local installer = require("venus.installer")
 local memory = require("venus.memory")
+local GAME = require("venus.names").GAME
 local sandbox = require("venus.sandbox")
 local scripts = require("venus.scripts")
 local states = require("venus.states")
@@ -31,7 +32,7 @@ end
 -- From here on, no behavior is attached. So none starts, and there is none to start a timer, a task or a job.
 function questions.begin_check()
   installer.withheld = 0
-  local env, members, values = sandbox.new({ mod = "game", path = "", name = "" }), {}, {}
+  local env, members, values = sandbox.new({ mod = GAME, path = "", name = "" }), {}, {}
   for name, value in pairs(env) do
     local class = classes.all[name] or NONE
     if type(value) == "table" and value ~= env then

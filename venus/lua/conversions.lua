@@ -1,5 +1,6 @@
 -- The types that a param can have, and how what a layout wrote becomes each.
 local ffi = require("ffi")
+local from_hex = require("venus.hex_color")
 local host = require("venus.host")
 local options = require("venus.options")
 local rotation = require("venus.rotation")
@@ -38,13 +39,6 @@ local function to_axes(value, axes, fewest)
     numbers[i] = numbers[i] or 0
   end
   return numbers
-end
-
-local function from_hex(text)
-  if not (find(text, "^#%x+$") and (#text == 7 or #text == 9)) then return nil end
-  local channels = {}
-  for i = 2, #text, 2 do channels[i / 2] = tonumber(sub(text, i, i + 1), 16) / 255 end
-  return channels
 end
 
 local function only_finite(value, axes)
@@ -97,8 +91,8 @@ end
 
 function kinds.Color.convert(value)
   if istype(types.Color, value) then return only_finite(value, RGBA) end
-  local c = type(value) == "string" and from_hex(value) or to_axes(value, RGBA, 3)
-  return c and types.Color(c[1], c[2], c[3], c[4] or 1)
+  local c = type(value) == "string" and { from_hex(value) } or to_axes(value, RGBA, 3)
+  return c and c[1] and types.Color(c[1], c[2], c[3], c[4] or 1)
 end
 
 function kinds.Quaternion.convert(value)

@@ -8,7 +8,7 @@ local relay = require("venus.relay")
 local schedule = require("venus.schedule")
 local wire = require("venus.wire")
 
-local SCENE, UI = 1, 2
+local SCENE, UI = config.kinds.SCENE, config.kinds.UI
 
 local dispatch = {}
 

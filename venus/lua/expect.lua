@@ -56,6 +56,14 @@ function expect.receiver(ctype, expected, handle)
   return handle[KEY]
 end
 
+-- The slot of a GameObject or a UIObject; 0 if it is stale.
+function expect.object(position, value)
+  if not (istype(types.GameObject, value) or istype(types.UIObject, value)) then
+    wrong(position, "a GameObject or a UIObject", value)
+  end
+  return value[KEY]
+end
+
 function expect.number(position, value)
   if type(value) ~= "number" then wrong(position, "a number", value) end
 end

@@ -1,6 +1,7 @@
 -- What `_scripting/extensions.py` asks for.
 local blame = require("venus.blame")
 local component = require("venus.api.component")
+local GAME = require("venus.names").GAME
 local objects = require("venus.objects")
 local patching = require("venus.patching")
 local profile = require("venus.profile")
@@ -19,11 +20,11 @@ end
 
 -- A mod can hand its function to one of the game's behaviors, and must not pass for the game by that.
 local function acting_script(frame)
-  if frame.script.mod ~= "game" then return frame.script end
+  if frame.script.mod ~= GAME then return frame.script end
   local places = blame.trace()
   places[#places + 1] = blame.start_of(frame.fn, frame.script)
   for _, place in ipairs(places) do
-    if scripts.at(place.file).mod ~= "game" then return scripts.at(place.file) end
+    if scripts.at(place.file).mod ~= GAME then return scripts.at(place.file) end
   end
   return frame.script
 end

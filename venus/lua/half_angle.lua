@@ -12,7 +12,7 @@ local ROUNDER = 1.5 * 2 ^ 52
 local HALF_TURN_COSINE = math.cos(math.pi / 2)
 
 -- The module holds the array, since the pointers do not.
-local half_angle = { known = ffi.new("double[?]", 2 * STEPS) }
+local half_angle = { known = ffi.new("double[?]", 2 * STEPS), HALF_RADIANS = HALF_RADIANS }
 local sines = ffi.cast("double *", half_angle.known)
 local cosines = sines + STEPS
 for i = 1 - STEPS / 2, STEPS / 2 do

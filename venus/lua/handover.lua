@@ -8,7 +8,6 @@ local lifecycle = require("venus.lifecycle")
 local order = require("venus.order")
 local schedule = require("venus.schedule")
 local services = require("venus.services")
-local store = require("venus.store")
 local transitions = require("venus.transitions")
 local types = require("venus.types")
 
@@ -35,7 +34,7 @@ end
 local function convert(instance, old)
   local script = instance.group.script
   instance.parked, instance.faults = nil, nil
-  if script.callbacks.OnCollisionStay then store.stays[instance.slot] = true end
+  instances.note_stays(instance)
   -- A halt is for good for the code that it struck, and these would run that code.
   if old.halted then services.cancel_all(instance) end
   if old.freed then return start_over(instance) end

@@ -9,7 +9,6 @@ local params = require("venus.params")
 local rejections = require("venus.rejections")
 local schedule = require("venus.schedule")
 local scripts = require("venus.scripts")
-local store = require("venus.store")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
@@ -100,7 +99,6 @@ local function log_new(order, faults)
 end
 
 local function add(script, slot, enabled)
-  if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   return instances.add(schedule.group(script, objects.is_ui(slot)), slot, enabled)
 end
 

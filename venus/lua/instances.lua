@@ -74,6 +74,11 @@ local function refill(group)
   for i = count, 1, -1 do spare[i] = { record(group, spare[i], Behavior(0)) } end
 end
 
+-- Physics measures a contact at every step only for an object that listens for that.
+function instances.note_stays(instance)
+  if instance.group.callbacks.OnCollisionStay then store.stays[instance.slot] = true end
+end
+
 ---@param alone Instance[] a list of just that one
 local function enter(alone, slot, serial)
   local instance, index = alone[1], table.remove(free)
@@ -84,6 +89,7 @@ local function enter(alone, slot, serial)
   instance.slot, instance.serial, instance.handle[KEY] = slot, serial, index
   order.note(instance.handle, serial)
   instances.all[index], instances.sources[index], instance.group.newest = instance, false, instance
+  instances.note_stays(instance)
   local siblings = instances.on[slot]
   if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
   return instance

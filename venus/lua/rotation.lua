@@ -7,7 +7,7 @@ local half_of_acute, half_of_any, half_of_degrees = half_angle.of_acute, half_an
 
 local DEGREES = 180 / math.pi
 
-local rotation = {}
+local rotation = { DEGREES = DEGREES }
 
 function rotation.multiply(ax, ay, az, aw, bx, by, bz, bw)
   return aw * bx + ax * bw + ay * bz - az * by,

@@ -1,11 +1,12 @@
 -- Timers, and the phase in which they and the waiting tasks come due.
 local agenda = require("venus.agenda")
+local config = require("venus.config")
 local lifecycle = require("venus.lifecycle")
 local services = require("venus.services")
 local tasks = require("venus.tasks")
 
 local floor, max, SLACK = math.floor, math.max, agenda.SLACK
-local SCENE, UI = 1, 2
+local SCENE, UI = config.kinds.SCENE, config.kinds.UI
 
 local timers = {}
 

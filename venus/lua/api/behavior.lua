@@ -1,4 +1,3 @@
-local ffi = require("ffi")
 require("venus.api.service_handle")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
@@ -15,15 +14,6 @@ local tasks = require("venus.tasks")
 local timers = require("venus.timers")
 local types = require("venus.types")
 
-local istype, KEY = ffi.istype, types.KEY
-
-local function slot_of(object)
-  if not (istype(types.GameObject, object) or istype(types.UIObject, object)) then
-    expect.wrong(1, "a GameObject or a UIObject", object)
-  end
-  return object[KEY]
-end
-
 ---@return Instance?
 local function instance_of(behavior)
   return instances.all[expect.receiver(types.Behavior, "a Behavior", behavior)]
@@ -39,7 +29,7 @@ local function statics_for(mod)
   ---@return Behavior? behavior
   ---@return string? reason why the script was rejected
   function Class.Attach(object, script)
-    local slot = slot_of(object)
+    local slot = expect.object(1, object)
     expect.string(2, script)
     calls.prepare(true)
     local instance, why = installer.attach(slot, names.qualify(mod, script), true)
@@ -54,7 +44,7 @@ local function statics_for(mod)
   ---@param script string
   ---@return Behavior?
   function Class.Get(object, script, ...)
-    local slot = slot_of(object)
+    local slot = expect.object(1, object)
     expect.string(2, script)
     local instance = installer.find(slot, names.qualify(mod, script))
     return instance and instance.handle
@@ -64,7 +54,7 @@ local function statics_for(mod)
   ---@param object Object
   ---@return Behavior[]
   function Class.GetAll(object)
-    local slot, found = slot_of(object), {}
+    local slot, found = expect.object(1, object), {}
     if slot == 0 then return nil end
     for _, instance in ipairs(instances.on[slot] or found) do
       if not instance.doomed then found[#found + 1] = instance.handle end

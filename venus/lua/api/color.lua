@@ -2,18 +2,10 @@ local ffi = require("ffi")
 local blame = require("venus.blame")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
+local from_hex = require("venus.hex_color")
 local C = require("venus.types").Color
 
-local byte, istype, number = string.byte, ffi.istype, expect.number
-
-local HASH, DIGITS = byte("#"), {}
-for value = 0, 15 do DIGITS[byte(("%x"):format(value))], DIGITS[byte(("%X"):format(value))] = value, value end
-
--- Not with a pattern or `tonumber`, which the JIT cannot compile.
-local function channel(text, at)
-  local high, low = DIGITS[byte(text, at) or 0], DIGITS[byte(text, at + 1) or 0]
-  return high and low and (16 * high + low) / 255
-end
+local istype, number = ffi.istype, expect.number
 
 ---A mutable value. Each channel goes from 0 to 1.
 ---@class Color
@@ -43,8 +35,8 @@ end
 ---@return Color
 function Color.Hex(text)
   expect.string(1, text)
-  local r, g, b, a = channel(text, 2), channel(text, 4), channel(text, 6), #text == 7 and 1 or channel(text, 8)
-  if not (r and g and b and a and #text <= 9 and byte(text) == HASH) then
+  local r, g, b, a = from_hex(text)
+  if not r then
     blame.raise(('argument 1 must be "#rrggbb" or "#rrggbbaa", got "%s"'):format(text:sub(1, 40)))
   end
   return (C(r, g, b, a))

@@ -1,13 +1,11 @@
-local ffi = require("ffi")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local channels = require("venus.channels")
 local classes = require("venus.classes")
 local events = require("venus.events")
 local expect = require("venus.expect")
-local types = require("venus.types")
 
-local istype, named, select = ffi.istype, channels.named, select
+local named, select = channels.named, select
 
 local function check(position, name, count)
   expect.string(position, name)
@@ -35,13 +33,11 @@ end
 ---@param name string
 ---@param ... any
 function Events.Send(object, name, ...)
-  if not (istype(types.GameObject, object) or istype(types.UIObject, object)) then
-    expect.wrong(1, "a GameObject or a UIObject", object)
-  end
+  local slot = expect.object(1, object)
   check(2, name, select("#", ...))
   if not named[name] then return end
   calls.prepare(true)
-  events.send(object[types.KEY], name, ...)
+  events.send(slot, name, ...)
   calls.checkpoint()
 end
 

@@ -2,7 +2,7 @@
 local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
-local half_of_degrees = require("venus.half_angle").of_degrees
+local half_angle = require("venus.half_angle")
 local rotation = require("venus.rotation")
 local types = require("venus.types")
 
@@ -11,9 +11,9 @@ local istype, type, wrong = ffi.istype, type, expect.wrong
 local abs, atan, atan2, max, min, sqrt = math.abs, math.atan, math.atan2, math.max, math.min, math.sqrt
 local apply, direction, multiply, normalize = rotation.apply, rotation.direction, rotation.multiply, rotation.normalize
 local from_euler, look, to_euler = rotation.from_euler, rotation.look, rotation.to_euler
+local half_of_degrees, HALF_RADIANS = half_angle.of_degrees, half_angle.HALF_RADIANS
 
-local A_QUATERNION, A_VECTOR, HALF_RADIANS = "a Quaternion", "a Vector3", math.pi / 360
-local TINY = 1e-300
+local A_QUATERNION, A_VECTOR, TINY = "a Quaternion", "a Vector3", 1e-300
 
 ---A mutable rotation. `a * b` turns by `b`, then by `a`; `q * v` turns a Vector3.
 ---@class Quaternion

@@ -1,11 +1,9 @@
-local ffi = require("ffi")
 local blame = require("venus.blame")
 local expect = require("venus.expect")
 local host = require("venus.host")
 local names = require("venus.names")
 local objects = require("venus.objects")
 local sandbox = require("venus.sandbox")
-local types = require("venus.types")
 
 local LONGEST_NAME = 2000
 
@@ -31,10 +29,8 @@ local function statics_of(script)
   ---Lets a root object, with all below it, outlive scene loads.
   ---@param object Object
   function Scene.Keep(object)
-    if not (ffi.istype(types.GameObject, object) or ffi.istype(types.UIObject, object)) then
-      expect.wrong(1, "a GameObject or a UIObject", object)
-    end
-    if objects.exists(object[types.KEY]) then host.ask("keep", object[types.KEY], script.mod) end
+    local slot = expect.object(1, object)
+    if objects.exists(slot) then host.ask("keep", slot, script.mod) end
   end
 
   return Scene

@@ -1,5 +1,4 @@
 -- The `t` of `venus test`. It is no global, and only a world that runs a test loads this file.
-local ffi = require("ffi")
 local blame = require("venus.blame")
 local calls = require("venus.calls")
 local classes = require("venus.classes")
@@ -19,7 +18,7 @@ local types = require("venus.types")
 local wire = require("venus.wire")
 
 local protected_call = require("venus.stdlib.base").pcall
-local istype, show, KEY = ffi.istype, comparison.show, types.KEY
+local show = comparison.show
 
 local FRAME, TOLERANCE, NONE = 1 / 60, 1e-5, {}
 
@@ -34,11 +33,9 @@ local function optional(check, position, value)
 end
 
 local function slot_of(position, object)
-  if not (istype(types.GameObject, object) or istype(types.UIObject, object)) then
-    expect.wrong(position, "a GameObject or a UIObject", object)
-  end
-  if not objects.exists(object[KEY]) then blame.raise("the object was destroyed") end
-  return object[KEY]
+  local slot = expect.object(position, object)
+  if not objects.exists(slot) then blame.raise("the object was destroyed") end
+  return slot
 end
 
 local function check_script(position, script, params, state)

@@ -2,11 +2,12 @@
 local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
-local direction = require("venus.rotation").direction
+local rotation = require("venus.rotation")
 local V = require("venus.types").Vector2
 
 local istype, type, wrong, operands = ffi.istype, type, expect.wrong, expect.operands
-local abs, atan2, max, min, sqrt, DEGREES = math.abs, math.atan2, math.max, math.min, math.sqrt, 180 / math.pi
+local abs, atan2, max, min, sqrt = math.abs, math.atan2, math.max, math.min, math.sqrt
+local direction, DEGREES = rotation.direction, rotation.DEGREES
 
 local A_VECTOR = "a Vector2"
 

@@ -3,12 +3,13 @@
 local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
-local direction = require("venus.rotation").direction
+local rotation = require("venus.rotation")
 local types = require("venus.types")
 
 local V, Q = types.Vector3, types.Quaternion
 local istype, type, wrong, operands = ffi.istype, type, expect.wrong, expect.operands
-local atan2, max, min, sqrt, DEGREES = math.atan2, math.max, math.min, math.sqrt, 180 / math.pi
+local atan2, max, min, sqrt = math.atan2, math.max, math.min, math.sqrt
+local direction, DEGREES = rotation.direction, rotation.DEGREES
 
 local A_VECTOR = "a Vector3"
 

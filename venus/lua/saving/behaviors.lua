@@ -7,7 +7,6 @@ local objects = require("venus.objects")
 local order = require("venus.order")
 local schedule = require("venus.schedule")
 local services = require("venus.services")
-local store = require("venus.store")
 local transitions = require("venus.transitions")
 local types = require("venus.types")
 
@@ -60,7 +59,6 @@ local function add(record, saved)
   local instance = instances.put_back(group, slot, record.self, unused(record.handle), record.serial)
   instance.state, instance.enabled = record.state, record.enabled
   instances.sources[record.handle[KEY]] = record.laid_out or false
-  if script.callbacks.OnCollisionStay then store.stays[slot] = true end
   if saved.edited and saved.record.freed then -- As after a reload, it begins again.
     installer.begin_again(instance)
     record.machine, record.services = nil, nil

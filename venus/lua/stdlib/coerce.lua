@@ -1,12 +1,19 @@
--- Reads a numeric argument as LuaJIT's builtins do. Each function gives nil for a value that they would refuse.
+-- Reads an argument as LuaJIT's builtins do. Each function gives nil for a value that they would refuse.
 local ceil, floor, tonumber, type = math.ceil, math.floor, tonumber, type
 
 local coerce = {}
 
+---@return string?
+function coerce.text(value)
+  local kind = type(value)
+  return kind == "string" and value or kind == "number" and value .. "" or nil
+end
+
 ---@return number?
-function coerce.number(value)
+function coerce.number(value, default)
   local kind = type(value)
   if kind == "number" then return value end
+  if kind == "nil" then return default end
   return kind == "string" and tonumber(value) or nil
 end
 

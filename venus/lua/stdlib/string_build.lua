@@ -1,8 +1,8 @@
 -- `rep` and `format`: in C if that is sure to be quick and to run no Lua, and otherwise piece by piece.
 local alarm = require("venus.alarm").slots
-local arguments = require("venus.stdlib.string_arguments")
 local buffers = require("venus.stdlib.string_buffers")
 local calls = require("venus.calls")
+local coerce = require("venus.stdlib.coerce")
 local watch = require("venus.stdlib.string_watch")
 
 local band, find, format, rep, sub = bit.band, string.find, string.format, string.rep, string.sub
@@ -15,8 +15,8 @@ local build = {}
 
 local function careful_rep(...)
   local s, count, separator = ...
-  s, count = arguments.text(s), arguments.number(count)
-  separator = type(separator) == "nil" and "" or arguments.text(separator)
+  s, count = coerce.text(s), coerce.number(count)
+  separator = type(separator) == "nil" and "" or coerce.text(separator)
   -- A count beyond 32 bits is negative on some processors, and `sub` converts it as `rep` does.
   if not (s and count and separator and count >= 2) or sub("a", 1, count) == "" then return rep(...) end
   count = math.min(math.floor(count), 2 ^ 31 - 1)
@@ -103,7 +103,7 @@ local function convert(out, form, at, values, index)
 end
 
 local function careful_format(...)
-  local count, form = select("#", ...), arguments.text((...))
+  local count, form = select("#", ...), coerce.text((...))
   if not form then return format(...) end
   -- Only these two conversions copy a string or call `__tostring`. The memory audit's "%p" must not be polled.
   if count <= FEW and #form <= SHORT and not find(form, "s", 1, true) and not find(form, "q", 1, true) then

@@ -1,8 +1,8 @@
 -- `gsub`: in C if that is sure to be quick, and otherwise in Lua.
 local ffi = require("ffi")
 local alarm = require("venus.alarm").slots
-local arguments = require("venus.stdlib.string_arguments")
 local calls = require("venus.calls")
+local coerce = require("venus.stdlib.coerce")
 local config = require("venus.config")
 local reach = require("venus.stdlib.string_search").reach
 local replace = require("venus.stdlib.string_replace")
@@ -10,7 +10,7 @@ local stack = require("venus.stack")
 local watch = require("venus.stdlib.string_watch")
 
 local find, getfenv, getmetatable, gsub, type = string.find, getfenv, debug.getmetatable, string.gsub, type
-local number, text = arguments.number, arguments.text
+local number, text = coerce.number, coerce.text
 
 local TRUSTED, DEPTH = _G, config.limits.depth
 -- How many bytes of replacement C may go through, if they may name captures and if they are only copied.

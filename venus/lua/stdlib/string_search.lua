@@ -1,7 +1,7 @@
 -- `find`, `match` and `gmatch`: in C if that is sure to be quick, and otherwise in Lua.
 local alarm = require("venus.alarm").slots
-local arguments = require("venus.stdlib.string_arguments")
 local cache = require("venus.stdlib.string_cache")
+local coerce = require("venus.stdlib.coerce")
 local cost = require("venus.stdlib.pattern_cost")
 local plain = require("venus.stdlib.string_plain")
 local searches = require("venus.stdlib.pattern_compiler")
@@ -9,7 +9,7 @@ local syntax = require("venus.stdlib.pattern_syntax")
 local watch = require("venus.stdlib.string_watch")
 
 local find, gmatch, match, sub, type = string.find, string.gmatch, string.match, string.sub, type
-local number, text = arguments.number, arguments.text
+local number, text = coerce.number, coerce.text
 
 local PATTERNS = 1024
 -- A plain search for a text this short needs no sum worked out.
