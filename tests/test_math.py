@@ -230,3 +230,17 @@ def test_rotations_from_odd_numbers_stay_finite(evaluate):
         "Quaternion.identity:Slerp(Quaternion.new(0, 0, 0, 1e200), 0.5)": glm.dquat(),
     }
     check(evaluate, expected, unused=0)
+
+
+@pytest.mark.parametrize("make", ["Vector3.new(%s, 0.7, -0.3)", "Vector2.new(%s, 0.7)"])
+def test_moving_towards_arrives_and_rests_exactly(game, make):
+    moves = "a:MoveTowards(b, 0) == a", "a:MoveTowards(b, a:Distance(b)) == b", "a:MoveTowards(b, math.huge) == b"
+    rests = "a:MoveTowards(a, 0) == a", "a:MoveTowards(a, -1e9) == a", "a:MoveTowards(b, -5).x < a.x"
+    code = f"local a, b = {make % 0.1}, {make % 7.3} * 1.1 print({', '.join(moves + rests)})"
+    assert game.lua(code) == ["\t".join(["true"] * 6)]
+
+
+def test_any_length_can_be_normalized(game):
+    lengths = "5e-324, 1e-200, 1e-116, 1e-100, 1e-99, 2e-99, 1e99, 1e101, 1e308"
+    code = f"for _, x in ipairs({{ {lengths} }}) do print(Vector3.new(-x, 0, 0):Normalized() == -Vector3.right) end"
+    assert game.lua(code) == ["true"] * 9

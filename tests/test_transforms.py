@@ -233,3 +233,25 @@ def test_transforms_hold_while_a_hot_loop_makes_the_world_grow(game):
     world = game.start({"A": "s"})
     world.step()
     assert [world.find(name).position.x for name in ("A", "N301", "N2999")] == [3000, 301, 2999]
+
+
+def test_world_space_is_right_at_every_depth(game):
+    """Near and far ancestors are walked in different ways."""
+    game.script(
+        "a",
+        """function M.Update(self)
+          local object = self.object
+          self.position, self.rotation = object:GetPosition(), object:GetRotation()
+          self.inside = object:InverseTransformPoint(object:TransformPoint(Vector3.new(1, 2, 3)))
+        end""",
+    )
+    world, chain = game.world(), []
+    for depth in range(40):
+        chain.append(link := world.create("Link", chain[-1] if chain else None))
+        link.local_position, link.local_rotation, link.local_scale = (1, 0.5, 0), (depth, 20, 5), (1.01, 1, 0.98)
+        link.attach("a")
+    world.step(frames=10)
+    for link in chain:
+        state = link.behavior("a").state
+        found = (*state["position"], *state["rotation"], *state["inside"])
+        assert found == pytest.approx((*link.position, *link.rotation, 1, 2, 3), abs=1e-9)

@@ -1,8 +1,9 @@
 -- Quaternion arithmetic on plain numbers, which allocates nothing even where it is not compiled.
 -- It takes no branch that would often go either way: with this many numbers in use, LuaJIT may fail to compile one.
+local direction = require("venus.lengths").direction
 local half_angle = require("venus.half_angle")
 
-local abs, atan2, max, sqrt = math.abs, math.atan2, math.max, math.sqrt
+local atan2, sqrt = math.atan2, math.sqrt
 local half_of_acute, half_of_any, half_of_degrees = half_angle.of_acute, half_angle.of_any, half_angle.of_degrees
 
 local DEGREES = 180 / math.pi
@@ -52,20 +53,7 @@ function rotation.to_euler(x, y, z, w)
     atan2(2 * (x * y + w * z), ww + yy - xx - zz) * DEGREES
 end
 
--- A direction of length 1, and whether there is one. It holds for lengths whose square would overflow or vanish.
-function rotation.direction(x, y, z)
-  local squared = x * x + y * y + z * z
-  if not (squared > 1e-200 and squared < 1e200) then
-    local largest = max(abs(x), abs(y), abs(z))
-    if largest == 0 then return 0, 0, 0, false end
-    x, y, z = x / largest, y / largest, z / largest
-    squared = x * x + y * y + z * z
-  end
-  local length = sqrt(squared)
-  return x / length, y / length, z / length, true
-end
-
-local direction, apply, multiply = rotation.direction, rotation.apply, rotation.multiply
+local apply, multiply = rotation.apply, rotation.multiply
 
 -- Points -Z along (fx, fy, fz), with +Y as near to (ux, uy, uz) as it can be.
 function rotation.look(fx, fy, fz, ux, uy, uz)

@@ -6,14 +6,27 @@ local apply, multiply = rotation.apply, rotation.multiply
 
 local space = {}
 
--- The two walks recurse, because the JIT inlines that, while a loop would end the trace of every caller. So would
--- a trace that began in a walk, but none begins in a function that takes `...`. No other kind of function may
--- end in a tail call to one, or LuaJIT blacklists it. Slot 0 is the world.
+-- The walks recurse, because the JIT inlines that, while a loop would end the trace of every caller. So would a trace
+-- that began in a walk, but none begins in a function that takes `...`. Slot 0 is the world.
+
+-- Inlining has limits, so levels past this many go through plain recursion, which gets traces of its own.
+local NEAR = 8
+
+local function far_up(step, slot, x, y, z, w)
+  if slot == 0 then return x, y, z, w end
+  return far_up(step, store.parent[slot], step(slot, x, y, z, w))
+end
+
+local function far_down(step, slot, x, y, z)
+  if slot ~= 0 then x, y, z = step(slot, far_down(step, store.parent[slot], x, y, z)) end
+  return x, y, z
+end
 
 -- Passes the values through `step`, at `slot` and then at each of its ancestors.
-local function up(step, slot, ...)
+local function up(step, room, slot, ...)
   if slot == 0 then return ... end
-  return up(step, store.parent[slot], step(slot, ...))
+  if room == 0 then return far_up(step, slot, ...) end
+  return up(step, room - 1, store.parent[slot], step(slot, ...))
 end
 
 local function along(step, x, y, z, slot, ...)
@@ -23,9 +36,12 @@ local function along(step, x, y, z, slot, ...)
 end
 
 -- The other way, from the root to `slot`. The way there is gathered in `...`, as only tail calls inline deeply.
-local function down(step, x, y, z, slot, ...)
-  if slot == 0 then return along(step, x, y, z, ...) end
-  return down(step, x, y, z, store.parent[slot], slot, ...)
+local function down(step, room, x, y, z, slot, ...)
+  if slot ~= 0 then
+    if room > 0 then return down(step, room - 1, x, y, z, store.parent[slot], slot, ...) end
+    x, y, z = far_down(step, slot, x, y, z)
+  end
+  return along(step, x, y, z, ...)
 end
 
 local function point_out_of(slot, x, y, z)
@@ -56,31 +72,31 @@ end
 
 -- A point in the space of `slot`, in the world's.
 function space.to_world(slot, x, y, z)
-  x, y, z = up(point_out_of, slot, x, y, z)
+  x, y, z = up(point_out_of, NEAR, slot, x, y, z)
   return x, y, z
 end
 
 -- A world point in the space of `slot`.
 function space.to_local(slot, x, y, z)
-  x, y, z = down(point_into, x, y, z, slot)
+  x, y, z = down(point_into, NEAR, x, y, z, slot)
   return x, y, z
 end
 
 -- A world displacement in the space of `slot`.
 function space.offset_to_local(slot, x, y, z)
-  x, y, z = down(offset_into, x, y, z, slot)
+  x, y, z = down(offset_into, NEAR, x, y, z, slot)
   return x, y, z
 end
 
 function space.position(slot)
   local p = store.position[slot]
-  local x, y, z = up(point_out_of, store.parent[slot], p.x, p.y, p.z)
+  local x, y, z = up(point_out_of, NEAR, store.parent[slot], p.x, p.y, p.z)
   return x, y, z
 end
 
 local function world_rotation(slot)
   local q = store.rotation[slot]
-  local x, y, z, w = up(turn_out_of, store.parent[slot], q.x, q.y, q.z, q.w)
+  local x, y, z, w = up(turn_out_of, NEAR, store.parent[slot], q.x, q.y, q.z, q.w)
   return x, y, z, w
 end
 

@@ -7,8 +7,8 @@ local classes = require("venus.classes")
 local component = require("venus.api.component")
 local expect = require("venus.expect")
 local host = require("venus.host")
+local lengths = require("venus.lengths")
 local objects = require("venus.objects")
-local rotation = require("venus.rotation")
 local types = require("venus.types")
 local wire = require("venus.wire")
 
@@ -182,7 +182,7 @@ local Physics = {}
 ---@return RaycastHit?
 function Physics.Raycast(origin, direction, maxDistance, options)
   local x, y, z = vector(1, origin)
-  local dx, dy, dz, aimed = rotation.direction(vector(2, direction))
+  local dx, dy, dz, aimed = lengths.direction(vector(2, direction))
   local reach = maxDistance == nil and math.huge or length(3, maxDistance)
   local mask, ignore, triggers = filter(4, options)
   return aimed and wire.decode(ask("raycast", x, y, z, dx, dy, dz, reach, mask, ignore, triggers)) or nil

@@ -3,13 +3,14 @@ local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
 local half_angle = require("venus.half_angle")
+local direction = require("venus.lengths").direction
 local rotation = require("venus.rotation")
 local types = require("venus.types")
 
 local Q, V = types.Quaternion, types.Vector3
 local istype, type, wrong = ffi.istype, type, expect.wrong
 local abs, atan, atan2, max, min, sqrt = math.abs, math.atan, math.atan2, math.max, math.min, math.sqrt
-local apply, direction, multiply, normalize = rotation.apply, rotation.direction, rotation.multiply, rotation.normalize
+local apply, multiply, normalize = rotation.apply, rotation.multiply, rotation.normalize
 local from_euler, look, to_euler = rotation.from_euler, rotation.look, rotation.to_euler
 local half_of_degrees, HALF_RADIANS = half_angle.of_degrees, half_angle.HALF_RADIANS
 

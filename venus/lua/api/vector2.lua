@@ -2,12 +2,13 @@
 local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
-local rotation = require("venus.rotation")
+local lengths = require("venus.lengths")
+local DEGREES = require("venus.rotation").DEGREES
 local V = require("venus.types").Vector2
 
 local istype, type, wrong, operands = ffi.istype, type, expect.wrong, expect.operands
 local abs, atan2, max, min, sqrt = math.abs, math.atan2, math.max, math.min, math.sqrt
-local direction, DEGREES = rotation.direction, rotation.DEGREES
+local progress, unit = lengths.progress, lengths.unit
 
 local A_VECTOR = "a Vector2"
 
@@ -61,7 +62,7 @@ end
 ---@return Vector2
 function Vector2.Normalized(v)
   if not istype(V, v) then wrong(1, A_VECTOR, v) end
-  local x, y = direction(v.x, v.y, 0)
+  local x, y = unit(v.x, v.y, 0)
   return (V(x, y))
 end
 
@@ -104,9 +105,9 @@ end
 function Vector2.MoveTowards(a, b, distance)
   local left = Vector2.Distance(a, b)
   if type(distance) ~= "number" then wrong(3, "a number", distance) end
-  if left <= distance or left == 0 then return (V(b.x, b.y)) end
-  local t = distance / left
-  return (V(a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t))
+  local t, there = progress(distance, left)
+  local away = 1 - there
+  return (V((a.x + (b.x - a.x) * t) * away + b.x * there, (a.y + (b.y - a.y) * t) * away + b.y * there))
 end
 
 ---The angle between two directions, from 0 to 180 degrees; 0 if either is zero.
@@ -115,8 +116,8 @@ end
 ---@return number
 function Vector2.Angle(a, b)
   pair(a, b)
-  local ax, ay = direction(a.x, a.y, 0)
-  local bx, by = direction(b.x, b.y, 0)
+  local ax, ay = unit(a.x, a.y, 0)
+  local bx, by = unit(b.x, b.y, 0)
   local sine, cosine = abs(ax * by - ay * bx), ax * bx + ay * by
   return cosine == 0 and sine == 0 and 0 or atan2(sine, cosine) * DEGREES
 end

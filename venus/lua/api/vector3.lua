@@ -3,13 +3,14 @@
 local ffi = require("ffi")
 local classes = require("venus.classes")
 local expect = require("venus.expect")
-local rotation = require("venus.rotation")
+local lengths = require("venus.lengths")
+local DEGREES = require("venus.rotation").DEGREES
 local types = require("venus.types")
 
 local V, Q = types.Vector3, types.Quaternion
 local istype, type, wrong, operands = ffi.istype, type, expect.wrong, expect.operands
 local atan2, max, min, sqrt = math.atan2, math.max, math.min, math.sqrt
-local direction, DEGREES = rotation.direction, rotation.DEGREES
+local progress, unit = lengths.progress, lengths.unit
 
 local A_VECTOR = "a Vector3"
 
@@ -69,7 +70,7 @@ end
 ---@return Vector3
 function Vector3.Normalized(v)
   if not istype(V, v) then wrong(1, A_VECTOR, v) end
-  local x, y, z = direction(v.x, v.y, v.z)
+  local x, y, z = unit(v.x, v.y, v.z)
   return (V(x, y, z))
 end
 
@@ -124,10 +125,9 @@ function Vector3.MoveTowards(a, b, distance)
   pair(a, b)
   if type(distance) ~= "number" then wrong(3, "a number", distance) end
   local x, y, z = b.x - a.x, b.y - a.y, b.z - a.z
-  local left = sqrt(x * x + y * y + z * z)
-  if left <= distance or left == 0 then return (V(b.x, b.y, b.z)) end
-  local t = distance / left
-  return (V(a.x + x * t, a.y + y * t, a.z + z * t))
+  local t, there = progress(distance, sqrt(x * x + y * y + z * z))
+  local away = 1 - there
+  return (V((a.x + x * t) * away + b.x * there, (a.y + y * t) * away + b.y * there, (a.z + z * t) * away + b.z * there))
 end
 
 ---The angle between two directions, from 0 to 180 degrees; 0 if either is zero.
@@ -136,8 +136,8 @@ end
 ---@return number
 function Vector3.Angle(a, b)
   pair(a, b)
-  local ax, ay, az = direction(a.x, a.y, a.z)
-  local bx, by, bz = direction(b.x, b.y, b.z)
+  local ax, ay, az = unit(a.x, a.y, a.z)
+  local bx, by, bz = unit(b.x, b.y, b.z)
   local x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
   local sine, cosine = sqrt(x * x + y * y + z * z), ax * bx + ay * by + az * bz
   return cosine == 0 and sine == 0 and 0 or atan2(sine, cosine) * DEGREES
