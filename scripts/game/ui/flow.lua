@@ -86,7 +86,7 @@ M.lost.update, M.lost.can_transition = show_ending, never
 local function on_play(self) UIFsm.Request(self.object, "playing") end
 local function on_won(self, seconds) UIFsm.Request(self.object, "won", { seconds = seconds }) end
 local function on_lost(self) UIFsm.Request(self.object, "lost") end
-local function on_title() Scene.Load(Scene.GetName()) end
+local function on_title() Scene.Load(assert(Scene.GetName())) end
 local function on_quit() Application.Quit() end
 local function on_save() Save.Write(SLOT) end
 local function on_continue() Save.Load(SLOT) end
