@@ -248,3 +248,17 @@ def test_the_screen_size_is_checked(project):
         with pytest.raises(ValueError, match="from 0 to"):
             world.screen_size = wrong
     assert world.screen_size == (640, 480)
+
+
+def test_a_crowd_has_the_right_matrices_in_one_run_of_rows_or_with_a_gap(project):
+    project.write("prefabs/cube.yaml", "components: [{type: mesh}]")
+    project.script(
+        "a",
+        """function M.OnCreate()
+          for x = 1, 2500 do Prefab.Instantiate("cube", { position = Vector3.new(x, 0, 0) }) end
+        end""",
+    )
+    world = project.start({"A": "a"})
+    assert world.query("mesh").matrices[:, 0, 3].tolist() == list(range(1, 2501))
+    world.query("mesh").objects[9].destroy()
+    assert world.query("mesh", interpolate=True).matrices[:, 0, 3].tolist() == [*range(1, 10), *range(11, 2501)]

@@ -97,6 +97,18 @@ def test_shapes_lights_and_terrain(project, env):
     assert at(picture, 1, -5)[0] < at(picture, -2, -5)[0] - 40, "the cube casts a shadow"
 
 
+def test_lights_that_change_are_drawn_as_they_now_are(project, env):
+    in_frame = "function M.Update(self) if Time.FrameCount() == %d then %s end end"
+    project.script("paint", in_frame % (5, "Light.Get(self.object):SetColor(Color.new(0, 1, 0))"))
+    project.script("slide", in_frame % (3, "self.object:Translate(Vector3.right * 4)"))
+    lamp = "type: light, kind: point, color: '#0000ff', intensity: 4, range: 2}, {type: script, script: "
+    wall = thing(0, 0, "type: mesh", "scale: [18, 3, 0.1]")
+    things = [wall, thing(-6, 0, lamp + "paint", z=0.5), thing(0, 0, lamp + "slide", z=0.5)]
+    _, picture = shoot(project, env, scene(things), frames=7)
+    assert [hue(at(picture, x, 0)) for x in (-6, 4)] == ["g", "b"]
+    assert at(picture, 0, 0)[2] < at(picture, 4, 0)[2] - 40
+
+
 def test_the_ui(project, env):
     project.write("assets/flag.png", png("red", "blue"))
     project.write("assets/signs.otf", pytest.importorskip("pymupdf_fonts").myfont("spacembo"))

@@ -8,7 +8,7 @@ from venus._scene.bulk import Rows, Slots
 from venus._scene.store import Store
 
 # Objects at a time: few enough for the intermediate values to stay in the processor's cache.
-_BATCH = 4096
+_BATCH = 2048
 
 
 def local_poses(store: Store, slots: Slots, blended: Poses) -> tuple[Rows, Rows]:
@@ -65,8 +65,13 @@ def _with_ancestors(store: Store, slots: Slots) -> Slots:
 
 
 def _local_matrices(store: Store, slots: Slots, blended: Poses) -> Rows:
-    position, rotation = local_poses(store, slots, blended)
-    scale, matrices = store.scale.take(slots, 0), np.empty((len(slots), 4, 4))
+    if len(slots) > _BATCH and not len(blended.slots) and (np.diff(slots) == 1).all():
+        # Objects that were made together lie together, and need no copy.
+        run = slice(slots[0], slots[-1] + 1)
+        position, rotation, scale = store.position[run], store.rotation[run], store.scale[run]
+    else:
+        (position, rotation), scale = local_poses(store, slots, blended), store.scale.take(slots, 0)
+    matrices = np.empty((len(slots), 4, 4))
     for start in range(0, len(slots), _BATCH):
         part = slice(start, start + _BATCH)
         _compose(position[part], rotation[part], scale[part], matrices[part])

@@ -38,6 +38,11 @@ def pixels() -> tuple[int, int]:
     return _measure(rl.glfwGetFramebufferSize)
 
 
+def last_heard() -> tuple[int, ...]:
+    """Changes with the size or the pixels, and unlike them costs no round trip to the display."""
+    return rl.GetScreenWidth(), rl.GetScreenHeight(), rl.GetRenderWidth(), rl.GetRenderHeight()
+
+
 def _measure(ask: Callable[..., None]) -> tuple[int, int]:
     width, height = rl.ffi.new("int *"), rl.ffi.new("int *")
     ask(rl.glfwGetCurrentContext(), width, height)

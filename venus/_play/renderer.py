@@ -19,6 +19,7 @@ class Renderer:
         self._target = targets.Multisampled()
         self._meshes, self._terrain = Meshes(world), terrain.Terrain()
         self._framed: tuple[gpu.Array, float] | None = None
+        self._sources: lighting.Sources | None = None
         world.subscribe("venus:scene_loaded", self._frame_again)
         world.subscribe("venus:save_loaded", self._frame_again)
 
@@ -32,7 +33,10 @@ class Renderer:
         parts = [(batch, part) for batch in batches for part in batch.model.parts]
         opaque = [(batch, part) for batch, part in parts if not (batch.translucent or part.blended)]
         blended = [(batch, part) for batch, part in parts if batch.translucent or part.blended]
-        lights = lighting.gather(self._world.query("light", interpolate=True), seen)
+        sources = self._world.query("light", interpolate=True)
+        if not (self._sources and self._sources.are_of(sources)):
+            self._sources = lighting.Sources(sources)
+        lights = lighting.gather(self._sources, seen)
 
         if lights.shadow_matrix is not None and parts:
             self._shadow_map.begin()

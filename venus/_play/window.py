@@ -25,16 +25,19 @@ class Window:
         self._outlines, self._outlined = Outlines(world, self.painter), False
         self._errors, self._timings = ErrorBoard(world), Timings(world)
         self._controls = Controls(world, self.press)
-        world.screen_size = display.size()
+        self._measure()
+        world.screen_size = self._size
 
     def listen(self) -> bool:
         """Passes on what the player has done. False once they have closed the window."""
         self._errors.collect()
         self._speakers.update()
         self._controls.feed()
+        if self._heard != display.last_heard():
+            self._measure()
         # Some systems give a minimised window no size, which is no reason to lay the UI out again.
-        if not rl.IsWindowMinimized() and self._world.screen_size != (size := display.size()):
-            self._world.screen_size = size
+        if not rl.IsWindowMinimized() and self._world.screen_size != self._size:
+            self._world.screen_size = self._size
         return not rl.glfwWindowShouldClose(rl.glfwGetCurrentContext())
 
     def press(self, key: str) -> None:
@@ -45,7 +48,7 @@ class Window:
             self._outlined = not self._outlined
 
     def draw(self) -> None:
-        size, pixels, canvas = display.size(), display.pixels(), self._canvas
+        size, pixels, canvas = self._size, self._pixels, self._canvas
         self._errors.collect()
         self.painter.calls = 0
         # A script can scale things to nothing or to infinity. The driver leaves those out.
@@ -63,6 +66,9 @@ class Window:
 
     def show(self) -> None:
         rl.SwapScreenBuffer()
+
+    def _measure(self) -> None:
+        self._heard, self._size, self._pixels = display.last_heard(), display.size(), display.pixels()
 
     def screenshot(self, kind: str) -> bytes:
         """The world as it is now, in one of Pillow's formats."""
