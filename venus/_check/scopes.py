@@ -247,9 +247,8 @@ class _Walker:
         for each in reversed(nested):
             symbol, right = each.child_by_field_name("operator"), each.child_by_field_name("right")
             previous, operator = operator, symbol.type if symbol else ""
-            if (previous, operator) == ("and", "or") and not self._notes.is_platform(
-                ref
-            ):  # `a and b or c` does not probe b.
+            # `a and b or c` does not probe b.
+            if (previous, operator) == ("and", "or") and not self._notes.is_platform(ref):
                 ref = None
             to_nil = operator in ("==", "~=") and right is not None and right.type == "nil"
             if operator in ("and", "or") or to_nil or (ref and ref.name == "_VERSION"):

@@ -60,7 +60,6 @@ class Store:
         self._shared = _Shared(self.epoch)
         self.free: list[int] = []
         self._used = 1
-        self._revisions = 0.0
         self._capacity = 0
         self._grow(256)
 
@@ -90,9 +89,9 @@ class Store:
 
     def revise(self, slot: int = 0) -> None:
         """Make `lua/answers.lua` ask again about an object, about its ancestors, and about the world as a whole."""
-        self.revision[0] = self._revisions = self._revisions + 1
+        self.revision[0] = latest = self.revision.item(0) + 1
         while slot:
-            self.revision[slot] = self._revisions
+            self.revision[slot] = latest
             slot = self.parent.item(slot)
 
     def touch(self, slot: int) -> None:

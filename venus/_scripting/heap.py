@@ -38,7 +38,7 @@ class Heap:
 
     def lift_for(self, size: int) -> bool:
         """Lift the cap if pushing `size` bytes could come near it. If so, Lua is to ask for `arm` at once."""
-        near: bool = self._lua.get_memory_used(True) + size > self._near
+        near = self.used() + size > self._near
         if near:
             self.lift()
         return near

@@ -117,8 +117,7 @@ def _pack_int(number: int) -> bytes:
 
 
 def _pack_text(text: str) -> bytes:
-    data = to_bytes(text)
-    return _HEAD.pack(_STRING, len(data)) + data
+    return _pack_bytes(to_bytes(text))
 
 
 def _pack_bytes(data: bytes) -> bytes:
@@ -153,7 +152,7 @@ class Form:
         self._parts: list[bytes | float] = [_HEAD.pack(_MAP, len(tags))]
         self._places: list[int] = []
         for key, tag in tags.items():
-            self._parts.append(_HEAD.pack(_STRING, len(key)) + key.encode() + bytes([tag]))
+            self._parts.append(_pack_text(key) + bytes([tag]))
             for _ in range(_WIDTHS[tag]):
                 self._places.append(len(self._parts))
                 self._parts.append(0.0)

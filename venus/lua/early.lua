@@ -1,6 +1,7 @@
 -- Marks the functions that exist once a chunk has run, so that a save can tell them from those that a callback makes.
 -- It goes where no landmark does: under any key, and into the modules that the chunk may have handed a function to.
 local util = require("jit.util")
+local prototypes_in = require("venus.prototypes")
 
 local getfenv, getupvalue, next, type = getfenv, debug.getupvalue, next, type
 
@@ -20,9 +21,8 @@ local early = {
 
 -- Whether one of the chunk's functions makes functions. Those that a chunk makes itself need no mark.
 local function has_factory(chunk)
-  for i = 1, util.funcinfo(chunk).gcconsts do
-    local constant = util.funck(chunk, -i)
-    if type(constant) == "proto" and util.funcinfo(constant).children then return true end
+  for _, inner in ipairs(prototypes_in(chunk)) do
+    if util.funcinfo(inner).children then return true end
   end
   return false
 end

@@ -71,7 +71,7 @@ local function point_into(slot, x, y, z)
 end
 
 -- A point in the space of `slot`, in the world's.
-function space.to_world(slot, x, y, z)
+local function to_world(slot, x, y, z)
   x, y, z = up(point_out_of, NEAR, slot, x, y, z)
   return x, y, z
 end
@@ -90,8 +90,7 @@ end
 
 function space.position(slot)
   local p = store.position[slot]
-  local x, y, z = up(point_out_of, NEAR, store.parent[slot], p.x, p.y, p.z)
-  return x, y, z
+  return to_world(store.parent[slot], p.x, p.y, p.z)
 end
 
 local function world_rotation(slot)
@@ -113,6 +112,6 @@ function space.direction(slot, x, y, z)
   return apply(qx, qy, qz, qw, x, y, z)
 end
 
-space.rotation = world_rotation
+space.rotation, space.to_world = world_rotation, to_world
 
 return space

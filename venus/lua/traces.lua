@@ -1,5 +1,6 @@
 -- What LuaJIT has compiled for a function, where an error has to know.
 local util = require("jit.util")
+local prototypes_in = require("venus.prototypes")
 
 local find = string.find -- LuaJIT's own, which never polls.
 
@@ -22,12 +23,8 @@ end
 
 ---@param found Place[]
 local function gather_recursive(fn, file, found)
-  local info = util.funcinfo(fn)
-  if ending(fn) == "up-recursion" then found[#found + 1] = { file = file, line = info.linedefined } end
-  for index = 1, info.children and info.gcconsts or 0 do
-    local constant = util.funck(fn, -index)
-    if type(constant) == "proto" then gather_recursive(constant, file, found) end
-  end
+  if ending(fn) == "up-recursion" then found[#found + 1] = { file = file, line = util.funcinfo(fn).linedefined } end
+  for _, inner in ipairs(prototypes_in(fn)) do gather_recursive(inner, file, found) end
 end
 
 -- A stack that overflows in compiled code is gone before any handler runs. This gives the one function of a script

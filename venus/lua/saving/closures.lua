@@ -2,8 +2,9 @@
 local util = require("jit.util")
 local early = require("venus.early")
 local landmarks = require("venus.landmarks")
+local prototypes_in = require("venus.prototypes")
 
-local funcinfo, funck, getupvalue = util.funcinfo, util.funck, debug.getupvalue
+local funcinfo, getupvalue = util.funcinfo, debug.getupvalue
 local WEAK_KEYS = { __mode = "k" }
 
 -- Where a prototype is in its script: its number, counting outer ones first, and whether the chunk itself makes it.
@@ -19,12 +20,9 @@ local prototypes = setmetatable({}, WEAK_KEYS) -- By script, in order.
 
 local function list_from(proto, list, parents)
   list[#list + 1] = proto
-  for i = 1, funcinfo(proto).gcconsts do
-    local constant = funck(proto, -i)
-    if type(constant) == "proto" then
-      parents[constant] = proto
-      list_from(constant, list, parents)
-    end
+  for _, inner in ipairs(prototypes_in(proto)) do
+    parents[inner] = proto
+    list_from(inner, list, parents)
   end
   return list
 end
