@@ -64,7 +64,7 @@ def measure() -> Iterator[Row]:
         with venus.World(root) as world, venus.World(root) as small:
             objects = populate(world, ["spin"])
             yield against_floor("10,000 spinning instances", 1.3, world, objects)
-            sine = (HERE.parent / "venus/lua/half_angle.lua").read_text()
+            sine = (HERE.parent / "venus/lua/math/half_angle.lua").read_text()
             yield against_floor("The same, against a floor with Venus's sine", math.inf, world, objects, sine)
             populate(small, ["spin"], 1)
             many, one = python_calls(world), python_calls(small)

@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 from pyglm import glm
 
 from venus import Limits, World
-from venus._api import catalogue
-from venus._callbacks import ARGUMENTS, CALLBACKS
-from venus._input.names import AXES, EITHER_SIDE, KEY_GROUPS
+from venus._base.callbacks import ARGUMENTS, CALLBACKS
+from venus._features.input.names import AXES, EITHER_SIDE, KEY_GROUPS
+from venus._features.physics.voxels import Voxels
 from venus._scene.components import SCRIPT, built_in
 from venus._scene.fields import Color
-from venus._scene.voxels import Voxels
+from venus._tools.api import catalogue
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -8,8 +8,8 @@ import threading
 import time
 from pathlib import Path
 
-from venus import _watcher
-from venus._scripting import watchdog
+from venus._base import watcher as _watcher
+from venus._vm import watchdog
 
 _PATIENCE, _STEP = 20, 0.01
 

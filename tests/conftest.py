@@ -11,8 +11,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import venus
-from venus import _watcher
-from venus._scripting import watchdog
+from venus._base import watcher
+from venus._vm import watchdog
 
 settings.register_profile(
     "venus",
@@ -132,6 +132,6 @@ def work_clock(project, monkeypatch):
 @pytest.fixture
 def watch_clock(monkeypatch):
     """With it, one frame takes in all that has been saved, together and once."""
-    monkeypatch.setattr(_watcher, "time", clock := clock_rig.WatchClock())
-    monkeypatch.setattr(_watcher, "Watcher", clock.watcher())
+    monkeypatch.setattr(watcher, "time", clock := clock_rig.WatchClock())
+    monkeypatch.setattr(watcher, "Watcher", clock.watcher())
     return clock

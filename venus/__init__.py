@@ -3,9 +3,9 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from venus._callbacks import CALLBACKS_3D, CALLBACKS_UI
-from venus._errors import Problem, SaveError, SceneError, ScriptError
-from venus._limits import Limits
+from venus._base.callbacks import CALLBACKS_3D, CALLBACKS_UI
+from venus._base.errors import Problem, SaveError, SceneError, ScriptError
+from venus._base.limits import Limits
 from venus._mods.mod import Mod
 
 __all__ = [
@@ -32,18 +32,18 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
-    from venus._drawing.data import CameraView, Query, UIItem, VoxelChunk
-    from venus._handles import Behavior, GameObject, UIObject
-    from venus._hosting import AudioEvent, Caller, ProfileRow
-    from venus._scripting.host_events import Subscription
-    from venus._world import World
+    from venus._features.events.subscriptions import Subscription
+    from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
+    from venus._world.handles import Behavior, GameObject, UIObject
+    from venus._world.records import AudioEvent, Caller, ProfileRow
+    from venus._world.world import World
 else:
 
     def __getattr__(name: str) -> object:
         # On first use, so that `venus --help` loads neither lupa nor numpy. The World's methods name them all.
         if name not in __all__:
             raise AttributeError(f"module 'venus' has no attribute {name!r}")
-        return getattr(_import_module("venus._handles" if name == "Behavior" else "venus._world"), name)
+        return getattr(_import_module("venus._world.handles" if name == "Behavior" else "venus._world.world"), name)
 
     def __dir__() -> list[str]:
         return __all__

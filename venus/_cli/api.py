@@ -5,11 +5,11 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-from venus._api import FILE, definitions
+from venus._base.errors import Refusal
+from venus._base.wording import printable
 from venus._cli import output
 from venus._cli.command import CLEAN, Command
-from venus._errors import Refusal
-from venus._wording import printable
+from venus._tools.api import FILE, definitions
 
 
 @dataclass

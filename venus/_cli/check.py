@@ -8,13 +8,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from venus._check.checker import Checker
-from venus._check.findings import Findings
+from venus._base.errors import Refusal, SceneError
+from venus._base.files import real_path
 from venus._cli import terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
-from venus._errors import Refusal, SceneError
-from venus._files import real_path
-from venus._layout.settings import read_settings
 from venus._project import (
     ASSETS,
     LUA,
@@ -31,6 +28,9 @@ from venus._project import (
     root_for,
     subfolder,
 )
+from venus._tools.check.checker import Checker
+from venus._tools.check.findings import Findings
+from venus._yaml.settings import read_settings
 
 _FOLDERS = (SCRIPTS, SCENES, PREFABS, PATCHES, ASSETS, MODS, TESTS)
 _SETTINGS_FILES = f"{SETTINGS}.y*ml"

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from venus._base.errors import Refusal, SceneError
+from venus._base.files import real_path
+from venus._base.project import root_for, root_of, split_name
+from venus._base.wording import printable, printable_lines
 from venus._cli import host, terminal
-from venus._errors import Refusal, SceneError
-from venus._files import real_path
-from venus._project import root_for, root_of, split_name
-from venus._wording import printable, printable_lines
-from venus._world import World
+from venus._world.world import World
 
 CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 

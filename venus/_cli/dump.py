@@ -7,7 +7,7 @@ from pathlib import Path
 
 from venus._cli import output
 from venus._scene import space
-from venus._world import World
+from venus._world.world import World
 
 
 def write(world: World, path: Path) -> None:

@@ -7,11 +7,11 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+from venus._base.errors import Refusal
+from venus._base.wording import did_you_mean, printable, quote
 from venus._cli.command import CLEAN, Command
-from venus._errors import Refusal
-from venus._handles import GameObject, UIObject
-from venus._wording import did_you_mean, printable, quote
-from venus._world import World
+from venus._world.handles import GameObject, UIObject
+from venus._world.world import World
 
 
 @dataclass

@@ -4,9 +4,9 @@ import pkgutil
 import sys
 from pathlib import Path
 
-from venus._errors import Refusal, host_line
-from venus._scripting.exposed import describe
-from venus._world import World
+from venus._base.errors import Refusal, host_line
+from venus._features.hosting.exposed import describe
+from venus._world.world import World
 
 
 def prepare(world: World, host: str | None) -> None:

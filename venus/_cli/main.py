@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from venus._base.limits import LONGEST_FRAME
 from venus._cli.values import Finite, size
-from venus._limits import LONGEST_FRAME
 
 
 def _root_option(start: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

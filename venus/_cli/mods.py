@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from venus._base.wording import printable
 from venus._cli import terminal
 from venus._cli.command import CLEAN, Command
-from venus._wording import printable
 
 
 @dataclass

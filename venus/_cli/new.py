@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from venus._api import definitions, editor_settings
+from venus._base.errors import Refusal
+from venus._base.files import real_path
+from venus._base.wording import printable
 from venus._cli.command import CLEAN, Command
-from venus._errors import Refusal
-from venus._files import real_path
-from venus._schema import prefab_schema, scene_schema
-from venus._wording import printable
+from venus._tools.api import definitions, editor_settings
+from venus._tools.schema import prefab_schema, scene_schema
 
-_TEMPLATE = Path(__file__).parent.parent / "_template"
+_TEMPLATE = Path(__file__).parent.parent / "_tools" / "template"
 
 
 @dataclass

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from venus._base.errors import Refusal
+from venus._base.files import write_whole
 from venus._cli import terminal
-from venus._errors import Refusal
-from venus._files import write_whole
 
 
 def check(flag: str, path: Path) -> None:

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from venus._base.errors import Refusal
+from venus._base.wording import quote
 from venus._cli.command import CLEAN
 from venus._cli.get import ObjectCommand
-from venus._errors import Refusal
-from venus._wording import quote
 
 _EXAMPLE = """'{"light": {"intensity": 5}}'"""
 

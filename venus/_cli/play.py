@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from venus._base.errors import Refusal
 from venus._cli import output
 from venus._cli.session import SceneCommand
 from venus._cli.values import LONGEST_SIDE
-from venus._errors import Refusal
 
 _FIXED_DT = 1 / 60
 _MOST_SKIPPED = 30

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
-from venus._errors import mod_note
-from venus._hosting import ProfileRow
-from venus._wording import printable
+from venus._base.errors import mod_note
+from venus._base.wording import printable
+from venus._world.records import ProfileRow
 
 _HEADER = ("ms", "share", "calls", "us/call", "callback")
 

@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
+from venus._base.errors import Refusal, SceneError
+from venus._base.files import read_bytes, real_path
+from venus._base.limits import Limits
+from venus._base.project import project_at
+from venus._base.wording import count, printable
 from venus._cli import terminal
 from venus._cli.command import CLEAN, Command
-from venus._errors import Refusal, SceneError
-from venus._files import read_bytes, real_path
-from venus._limits import Limits
-from venus._project import project_at
-from venus._replay import container, sources
-from venus._replay.container import Recording, Stretch
-from venus._replay.player import Player
-from venus._replay.recorder import this_platform
-from venus._replay.records import HASH_VERSION, Header, Restored
-from venus._wording import count, printable
-from venus._world import World
+from venus._tools.replay import container, sources
+from venus._tools.replay.container import Recording, Stretch
+from venus._tools.replay.player import Player
+from venus._tools.replay.recorder import this_platform
+from venus._tools.replay.records import HASH_VERSION, Header, Restored
+from venus._world.world import World
 
 _DIFFERS = 1
 _MOST_MEGABYTES = 4096

@@ -5,11 +5,11 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 
+from venus._base.errors import Refusal
+from venus._base.wording import choose_from, quote
 from venus._cli.command import CLEAN, Command
-from venus._errors import Refusal
 from venus._scene.components import SCRIPT
-from venus._schema import component_schema, prefab_schema, scene_schema
-from venus._wording import choose_from, quote
+from venus._tools.schema import component_schema, prefab_schema, scene_schema
 
 
 @dataclass

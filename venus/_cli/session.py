@@ -12,18 +12,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from venus._base.errors import Refusal
+from venus._base.files import read_bytes
+from venus._base.project import Project, project_at, root_for
+from venus._base.wording import count, printable, printable_lines
 from venus._cli import output
 from venus._cli.command import CLEAN, SCRIPT_FAILED, UNUSABLE, Command
-from venus._errors import Refusal
-from venus._files import read_bytes
-from venus._layout.input_file import InputFile, read_input_file
-from venus._layout.settings import read_settings
-from venus._project import Project, project_at, root_for
-from venus._wording import count, printable, printable_lines
-from venus._world import World
+from venus._features.input.file import InputFile, read_input_file
+from venus._world.world import World
+from venus._yaml.settings import read_settings
 
 if TYPE_CHECKING:
-    from venus._replay.recorder import Recorder
+    from venus._tools.replay.recorder import Recorder
 
 
 class Session:
@@ -147,7 +147,7 @@ class SceneCommand(Command):
             session = Session(self, world, source, played)
             with ExitStack() as before_teardown:
                 if self.record:
-                    from venus._replay.recorder import Recorder
+                    from venus._tools.replay.recorder import Recorder
 
                     session.recorder = Recorder(world, self.record, cheap_hash, self.host, self._mod_folders())
                     after.callback(session.recorder.close)

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from textwrap import indent
 
+from venus._base.errors import Refusal
+from venus._base.files import real_path
+from venus._base.project import LUA, TESTS, root_for
 from venus._cli import output, terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
-from venus._errors import Refusal
-from venus._files import real_path
-from venus._project import LUA, TESTS, root_for
-from venus._testing import discovery, junit
-from venus._testing.runner import Result, run_file
+from venus._tools.testing import discovery, junit
+from venus._tools.testing.runner import Result, run_file
 
 
 @dataclass

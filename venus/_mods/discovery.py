@@ -6,12 +6,12 @@ from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from venus._errors import GAME, Problem
-from venus._files import real_path
+from venus._base.errors import GAME, Problem
+from venus._base.files import real_path
+from venus._base.project import Project
+from venus._base.wording import did_you_mean
 from venus._mods.manifest import Manifest, Need, read_manifest
 from venus._mods.mod import Mod
-from venus._project import Project
-from venus._wording import did_you_mean
 
 # Archivers and tools leave such folders beside what was unpacked.
 _LITTER = (".", "__MACOSX")

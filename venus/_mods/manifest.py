@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from packaging.specifiers import SpecifierSet
 
-from venus._errors import GAME, Problem, Refusal, SceneError
-from venus._layout.document import List, Map, Node, Scalar
-from venus._layout.entry import Place
-from venus._layout.files import open_document
-from venus._layout.parser import parse
-from venus._layout.reader import Reader
-from venus._layout.versions import A_VERSION, read_range, version_in
-from venus._limits import Limits
-from venus._project import MANIFEST, YAML_SUFFIXES, Project
+from venus._base.document import List, Map, Node, Scalar
+from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.limits import Limits
+from venus._base.project import MANIFEST, YAML_SUFFIXES, Project
+from venus._base.reader import Reader
+from venus._yaml.entry import Place
+from venus._yaml.files import open_document
+from venus._yaml.parser import parse
+from venus._yaml.versions import A_VERSION, read_range, version_in
 
 _KEYS = ("id", "version", "depends")
 # For people and launchers to read.

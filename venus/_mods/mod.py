@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from venus._errors import Problem
+from venus._base.errors import Problem
 
 
 @dataclass(frozen=True)

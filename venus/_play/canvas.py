@@ -8,7 +8,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from venus import UIItem, World
-from venus._play import fonts, gpu, images, typesetting
+from venus._features.ui import typesetting
+from venus._play import fonts, gpu, images
 from venus._play.assets import Assets
 
 Rect = tuple[float, float, float, float]

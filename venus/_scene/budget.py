@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Iterable
 
-from venus._errors import Refusal
-from venus._files import MB
-from venus._scene.voxels import Voxels
+from venus._base.errors import Refusal
+from venus._base.files import MB
+from venus._features.physics.voxels import Voxels
 
 # A text's place in an index or a table.
 _OVERHEAD = 32

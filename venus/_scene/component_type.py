@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from venus._errors import Refusal
+from venus._base.errors import Refusal
+from venus._base.wording import choose_from, quote
 from venus._scene.fields import Field
-from venus._wording import choose_from, quote
 
 
 @dataclass(frozen=True)

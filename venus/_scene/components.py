@@ -2,10 +2,10 @@
 
 from pyglm import glm
 
+from venus._features.physics.components import PHYSICAL
+from venus._features.ui.components import UI_COMPONENTS
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import NAME, Asset, Boolean, Choice, Color, Field, Number, Params
-from venus._scene.physics_components import PHYSICAL
-from venus._scene.ui_components import UI_COMPONENTS
 
 _WHITE = glm.dvec4(1)
 _SKY = glm.dvec4(0.36, 0.58, 0.9, 1)

@@ -7,9 +7,9 @@ from typing import Any, TypeGuard, TypeVar
 
 from pyglm import glm
 
-from venus._errors import Refusal
-from venus._project import tidy_name
-from venus._wording import choose_from, quote
+from venus._base.errors import Refusal
+from venus._base.project import tidy_name
+from venus._base.wording import choose_from, quote
 
 _Vector = TypeVar("_Vector", glm.dvec2, glm.dvec3)
 

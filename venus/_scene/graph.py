@@ -8,8 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from venus._errors import Refusal
-from venus._limits import Limits
+from venus._base.errors import Refusal
+from venus._base.limits import Limits
+from venus._features.physics.components import TERRAIN
+from venus._features.physics.voxels import Cell, Voxels
+from venus._features.ui.components import STACK
 from venus._scene import space
 from venus._scene.budget import Budget
 from venus._scene.component_type import ComponentType
@@ -18,10 +21,7 @@ from venus._scene.fields import NAME, TAG
 from venus._scene.followers import Arranger, Follower, Player
 from venus._scene.index import Tree
 from venus._scene.node import Node
-from venus._scene.physics_components import TERRAIN
 from venus._scene.store import ACTIVE, ACTIVE_IN_HIERARCHY, DOOMED, UI, Store
-from venus._scene.ui_components import STACK
-from venus._scene.voxels import Cell, Voxels
 
 MOST_TAGS = 64
 

@@ -4,7 +4,7 @@ import math
 
 from pyglm import glm
 
-from venus._errors import Refusal
+from venus._base.errors import Refusal
 from venus._scene.store import Store
 
 # Between two quaternions, no more than arithmetic leaves.

@@ -1,15 +1,15 @@
 -- Sets up one world's Lua state. Returns Python's way in, and the address of the alarm.
-local python, config = ...
+local serve, config = ...
 
 -- Scripts never see these globals. They are removed so that no slip in trusted code can hand them over.
 _G.python, _G.io, _G.os, package.loaded.python = nil, nil, nil, nil
 
-package.loaded["venus.python"], package.loaded["venus.config"] = python, config
+package.loaded["venus.serve"], package.loaded["venus.config"] = serve, config
 package.loaders = {
   package.loaders[1],
   function(module)
     local name = module:gsub("^venus%.", "")
-    local ok, bytecode = python("module", name)
+    local ok, bytecode = serve("module", name)
     return assert(ok and loadstring(bytecode))
   end,
 }
@@ -24,4 +24,4 @@ else
   jit.off()
 end
 
-return require("venus.entries"), require("venus.alarm").address
+return require("venus.entries"), require("venus.base.alarm").address

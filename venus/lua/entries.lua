@@ -1,43 +1,45 @@
 -- Everything that Python calls, behind one function.
-local alarm = require("venus.alarm").slots
-local calls = require("venus.calls")
-local clock = require("venus.clock")
-local collector = require("venus.collector")
-local contacts = require("venus.contacts")
-local dispatch = require("venus.dispatch")
-local events = require("venus.events")
-local exposed = require("venus.api.exposed")
-local extensions = require("venus.extensions")
-local host = require("venus.host")
-local inspect = require("venus.inspect")
-local installer = require("venus.installer")
-local instances = require("venus.instances")
-local jobs = require("venus.jobs")
-local lifecycle = require("venus.lifecycle")
-local machines = require("venus.machines")
-local memory = require("venus.memory")
-local objects = require("venus.objects")
-local pointer_events = require("venus.pointer_events")
-local reload = require("venus.reload")
-local sandbox = require("venus.sandbox")
-local schedule = require("venus.schedule")
-local stack = require("venus.stack")
-local teardown = require("venus.teardown")
-local timers = require("venus.timers")
-local types = require("venus.types")
-local wire = require("venus.wire")
+local alarm = require("venus.base.alarm").slots
+local calls = require("venus.limits.calls")
+local clock = require("venus.base.clock")
+local collector = require("venus.limits.collector")
+local contacts = require("venus.features.physics.contacts")
+local dispatch = require("venus.behaviors.dispatch")
+local events = require("venus.features.events.events")
+local exposed = require("venus.features.hosting.exposed_api")
+local extensions = require("venus.features.hosting.init")
+local python = require("venus.base.python")
+local inspect = require("venus.tools.inspect")
+local installer = require("venus.behaviors.installer")
+local instances = require("venus.base.instances")
+local jobs = require("venus.features.hosting.jobs")
+local lifecycle = require("venus.behaviors.lifecycle")
+local machines = require("venus.features.machines.tick")
+local memory = require("venus.limits.memory")
+local objects = require("venus.base.objects")
+local pointer_events = require("venus.features.input.pointer_events")
+local reload = require("venus.reload.reload")
+local sandbox = require("venus.scripts.sandbox")
+local schedule = require("venus.behaviors.schedule")
+local stack = require("venus.base.stack")
+local teardown = require("venus.behaviors.teardown")
+local timers = require("venus.features.timers.timers")
+local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
 for _, class in ipairs({
-  "application", "audio", "behavior", "camera", "color", "events", "fsm", "game_object", "input", "physics", "prefab",
-  "prefs", "quaternion", "save", "scene", "script", "task", "time", "ui_object", "vector2", "vector3",
+  "api.application", "features.audio.api", "api.behavior", "features.rendering.api", "api.color", "features.events.api",
+  "features.machines.api", "api.game_object", "features.input.api", "features.physics.api", "api.prefab",
+  "features.storage.prefs_api", "api.quaternion", "features.storage.save_api", "api.scene", "api.script",
+  "features.timers.api", "api.time", "api.ui_object", "api.vector2", "api.vector3",
 }) do
-  require("venus.api." .. class)
+  require("venus." .. class)
 end
 require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
 local questions = { reload = reload }
-for _, part in ipairs({ events, extensions, require("venus.checking") }) do
+for _, part in ipairs({ events, extensions, require("venus.tools.checking") }) do
   for name, question in pairs(part.questions) do questions[name] = question end
 end
 
@@ -47,7 +49,7 @@ function questions.engine_globals()
   return engine_globals
 end
 
-function questions.testing(name, ...) return require("venus.testing")[name](...) end
+function questions.testing(name, ...) return require("venus.tools.testing")[name](...) end
 
 function questions.renamed(slot)
   objects.names[slot] = nil
@@ -72,7 +74,7 @@ end
 
 -- Loaded on first use, so that a world that saves nothing pays nothing.
 function entries.saving(name, ...)
-  return require("venus.saving")[name](...)
+  return require("venus.saving.saving")[name](...)
 end
 
 -- For a part of the frame, whose own arguments come after the clock.
@@ -92,11 +94,11 @@ entries.machines = timed(machines.tick)
 entries.timers = timed(timers.tick)
 
 function entries.install(slot, ...)
-  installer.install(slot, installer.order(...))
+  installer.install(slot, installer.attachment(...))
 end
 
 function entries.attach(slot, name, params)
-  local instance = installer.install(slot, installer.order(name, true, params))
+  local instance = installer.install(slot, installer.attachment(name, true, params))
   if instance then lifecycle.sync(instance) end
   return wire.try_encode(instance and instance.handle)
 end
@@ -126,7 +128,7 @@ local function end_phase()
 end
 
 local function run(entry, is_phase, cap_lifted, ...)
-  if cap_lifted then host.ask("arm_heap") end
+  if cap_lifted then python.ask("arm_heap") end
   if not is_phase then return entries[entry](...) end
   stack.begin_phase()
   lifecycle.sealed = false

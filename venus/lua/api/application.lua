@@ -1,5 +1,5 @@
-local classes = require("venus.classes")
-local host = require("venus.host")
+local classes = require("venus.base.classes")
+local python = require("venus.base.python")
 
 ---The run as a whole.
 ---@class Application
@@ -7,7 +7,7 @@ local Application = {}
 
 ---Lets the frame finish, then ends `venus run` or the host's `step` call.
 function Application.Quit()
-  host.ask("quit")
+  python.ask("quit")
 end
 
 classes.publish({ name = "Application", statics = Application })

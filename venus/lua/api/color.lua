@@ -1,9 +1,9 @@
 local ffi = require("ffi")
-local blame = require("venus.blame")
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local from_hex = require("venus.hex_color")
-local C = require("venus.types").Color
+local blame = require("venus.base.blame")
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local from_hex = require("venus.math.hex_color")
+local C = require("venus.base.types").Color
 
 local istype, number = ffi.istype, expect.number
 

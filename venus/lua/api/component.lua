@@ -1,19 +1,19 @@
 -- A class for each component that Python declares, with a Get and a Set for each field.
 -- In the annotations, `Owner` is the class of object that it fits, and `Fields` is a table of its fields.
 local ffi = require("ffi")
-local answers = require("venus.answers")
-local blame = require("venus.blame")
-local calls = require("venus.calls")
-local classes = require("venus.classes")
+local query_cache = require("venus.base.query_cache")
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
+local classes = require("venus.base.classes")
 local config = require("venus.config")
-local expect = require("venus.expect")
-local host = require("venus.host")
-local objects = require("venus.objects")
-local stack = require("venus.stack")
-local types = require("venus.types")
-local wire = require("venus.wire")
+local expect = require("venus.base.expect")
+local python = require("venus.base.python")
+local objects = require("venus.base.objects")
+local stack = require("venus.base.stack")
+local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
-local ask, istype, KEY, handles = host.ask, ffi.istype, types.KEY, objects.components
+local ask, istype, KEY, handles = python.ask, ffi.istype, types.KEY, objects.components
 
 local finders = {} -- By class.
 
@@ -36,7 +36,7 @@ local function define(declaration)
   local function handle_at(slot, ...)
     local known = handles[slot]
     if known and known[kind] then return known[kind] end
-    if slot == 0 or not answers.ask("has_component", slot, kind) then return nil end
+    if slot == 0 or not query_cache.ask("has_component", slot, kind) then return nil end
     local handle = ctype(slot)
     objects.rank(handle, slot)
     handles[slot] = known or {}

@@ -1,12 +1,12 @@
 -- A 3D object's transform. All of it stays in Lua, so the JIT compiles a script and these into one trace.
 local ffi = require("ffi")
-local blame = require("venus.blame")
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local rotation = require("venus.rotation")
-local space = require("venus.space")
-local store = require("venus.store")
-local types = require("venus.types")
+local blame = require("venus.base.blame")
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local rotation = require("venus.math.rotation")
+local space = require("venus.math.space")
+local store = require("venus.base.store")
+local types = require("venus.base.types")
 
 local G, Q, V, KEY = types.GameObject, types.Quaternion, types.Vector3, types.KEY
 local abs, huge, istype, wrong = math.abs, math.huge, ffi.istype, expect.wrong

@@ -1,21 +1,21 @@
 -- What GameObject and UIObject have in common: names, hierarchy, tags and activity.
 -- On a stale handle, getters give nil and setters do nothing.
 local ffi = require("ffi")
-local answers = require("venus.answers")
-local blame = require("venus.blame")
-local calls = require("venus.calls")
+local query_cache = require("venus.base.query_cache")
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
 local config = require("venus.config")
-local expect = require("venus.expect")
-local host = require("venus.host")
-local lifecycle = require("venus.lifecycle")
-local objects = require("venus.objects")
-local pointer_events = require("venus.pointer_events")
-local store = require("venus.store")
-local types = require("venus.types")
-local wire = require("venus.wire")
+local expect = require("venus.base.expect")
+local python = require("venus.base.python")
+local lifecycle = require("venus.behaviors.lifecycle")
+local objects = require("venus.base.objects")
+local pointer_events = require("venus.features.input.pointer_events")
+local store = require("venus.base.store")
+local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
 local band, istype, KEY, FLAGS = bit.band, ffi.istype, types.KEY, config.flags
-local ask, recall, handle, names, tags = host.ask, answers.ask, objects.handle, objects.names, objects.tags
+local ask, recall, handle, names, tags = python.ask, query_cache.ask, objects.handle, objects.names, objects.tags
 
 -- Asks Python for a change, then runs the callbacks of the objects that it affected.
 local function change(request, ...)

@@ -1,19 +1,19 @@
 local ffi = require("ffi")
-local blame = require("venus.blame")
-local calls = require("venus.calls")
-local expect = require("venus.expect")
-local host = require("venus.host")
-local installer = require("venus.installer")
-local lifecycle = require("venus.lifecycle")
-local names = require("venus.names")
-local objects = require("venus.objects")
-local options = require("venus.options")
-local rotation = require("venus.rotation")
-local sandbox = require("venus.sandbox")
-local scripts = require("venus.scripts")
-local store = require("venus.store")
-local types = require("venus.types")
-local wire = require("venus.wire")
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
+local expect = require("venus.base.expect")
+local python = require("venus.base.python")
+local installer = require("venus.behaviors.installer")
+local lifecycle = require("venus.behaviors.lifecycle")
+local names = require("venus.base.names")
+local objects = require("venus.base.objects")
+local options = require("venus.base.options")
+local rotation = require("venus.math.rotation")
+local sandbox = require("venus.scripts.sandbox")
+local scripts = require("venus.scripts.scripts")
+local store = require("venus.base.store")
+local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
 local istype, KEY = ffi.istype, types.KEY
 local check_options = options.checker(2, { "position", "rotation", "parent", "params" })
@@ -23,7 +23,7 @@ local check_options = options.checker(2, { "position", "rotation", "parent", "pa
 ---@class Plan
 ---@field file string
 ---@field ui boolean
----@field orders Order[]
+---@field attachments Attachment[]
 ---@field sequence integer[] the order of each script, parents first
 
 ---@type table<integer, Plan> by the serial number of a reading of the file
@@ -31,10 +31,12 @@ local plans = {}
 
 ---@return Plan
 local function plan_of(name, ui)
-  local serial = host.ask("find_prefab", name, ui)
+  local serial = python.ask("find_prefab", name, ui)
   if not plans[serial] then
-    local plan = wire.decode(host.ask("describe_prefab", name, ui))
-    for i, fields in ipairs(plan.orders) do plan.orders[i] = installer.share(installer.order_from(fields)) end
+    local plan = wire.decode(python.ask("describe_prefab", name, ui))
+    for i, fields in ipairs(plan.attachments) do
+      plan.attachments[i] = installer.share(installer.attachment_from(fields))
+    end
     for earlier, other in pairs(plans) do
       if other.file == plan.file and other.ui == plan.ui then plans[earlier] = nil end
     end
@@ -78,8 +80,8 @@ end
 ---@param plan Plan
 local function no_such_script(plan, name, mod)
   local known, seen = {}, {}
-  for _, order in ipairs(plan.orders) do
-    local shown = mod == names.GAME and order.name or names.resolve(names.GAME, order.name)
+  for _, attachment in ipairs(plan.attachments) do
+    local shown = mod == names.GAME and attachment.name or names.resolve(names.GAME, attachment.name)
     if not seen[shown] then known[#known + 1], seen[shown] = shown, true end
   end
   if not known[1] then blame.raise(plan.file .. " has no scripts, so it takes no params") end
@@ -98,7 +100,7 @@ local function copy_values(name, values, into)
   return into
 end
 
--- Gives the values that are meant for each order.
+-- Gives the values that are meant for each attachment.
 ---@param plan Plan
 local function sort_params(plan, params, mod)
   if type(params) ~= "table" then wrong("params", "a table with a table for each script", params) end
@@ -107,8 +109,8 @@ local function sort_params(plan, params, mod)
     if type(name) ~= "string" then wrong("a key of params", "a script's name", name) end
     local qualified = names.qualify(mod, name)
     local script, found = scripts.find(qualified), false
-    for i, order in ipairs(plan.orders) do
-      if order.name == qualified or script and scripts.find(order.name) == script then
+    for i, attachment in ipairs(plan.attachments) do
+      if attachment.name == qualified or script and scripts.find(attachment.name) == script then
         passed[i], found = copy_values(name, values, passed[i] or {}), true
       end
     end
@@ -133,7 +135,7 @@ end
 local function install(plan, slots, passed)
   local made = {}
   for i, number in ipairs(plan.sequence) do
-    made[#made + 1] = installer.install(slots[i + 1], plan.orders[number], passed and passed[number])
+    made[#made + 1] = installer.install(slots[i + 1], plan.attachments[number], passed and passed[number])
     calls.checkpoint()
   end
   return made
@@ -143,7 +145,7 @@ end
 ---@param made Instance[]
 local function place_ui(made)
   for _, instance in ipairs(made) do
-    if instance.group.callbacks.OnTransformChanged then return host.ask("place_ui") end
+    if instance.group.callbacks.OnTransformChanged then return python.ask("place_ui") end
   end
 end
 
@@ -177,11 +179,11 @@ local function statics_of(script)
     local passed = type(params) ~= "nil" and sort_params(plan, params, script.mod) or nil
     local keys = plan.ui and position and wire.encode({ position = position }) or nil
 
-    local slots = wire.slots(host.ask("build_prefab", name, plan.ui, parent, keys))
+    local slots = wire.slots(python.ask("build_prefab", name, plan.ui, parent, keys))
     if not plan.ui then place(slots[1], position, turn) end
     local ok, made = pcall(install, plan, slots, passed)
     if not ok then -- The caller has met its time or memory limit.
-      lifecycle.refresh(wire.slots(host.ask("doom", slots[1])))
+      lifecycle.refresh(wire.slots(python.ask("doom", slots[1])))
       error(made, 0)
     end
     if plan.ui then place_ui(made) end

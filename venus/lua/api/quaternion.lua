@@ -1,11 +1,11 @@
 -- As in vector3.lua, no function here ends in a call to a constructor.
 local ffi = require("ffi")
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local half_angle = require("venus.half_angle")
-local direction = require("venus.lengths").direction
-local rotation = require("venus.rotation")
-local types = require("venus.types")
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local half_angle = require("venus.math.half_angle")
+local direction = require("venus.math.lengths").direction
+local rotation = require("venus.math.rotation")
+local types = require("venus.base.types")
 
 local Q, V = types.Quaternion, types.Vector3
 local istype, type, wrong = ffi.istype, type, expect.wrong

@@ -1,9 +1,9 @@
-local blame = require("venus.blame")
-local expect = require("venus.expect")
-local host = require("venus.host")
-local names = require("venus.names")
-local objects = require("venus.objects")
-local sandbox = require("venus.sandbox")
+local blame = require("venus.base.blame")
+local expect = require("venus.base.expect")
+local python = require("venus.base.python")
+local names = require("venus.base.names")
+local objects = require("venus.base.objects")
+local sandbox = require("venus.scripts.sandbox")
 
 local LONGEST_NAME = 2000
 
@@ -17,20 +17,20 @@ local function statics_of(script)
   function Scene.Load(name)
     expect.string(1, name)
     local _, _, place = blame.call_site()
-    host.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line)
+    python.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line)
   end
 
   ---The name of the scene that was loaded last; a mod's starts with its id. It is nil if a host has loaded none.
   ---@return string?
   function Scene.GetName()
-    return (host.ask("scene_name"))
+    return (python.ask("scene_name"))
   end
 
   ---Lets a root object, with all below it, outlive scene loads.
   ---@param object Object
   function Scene.Keep(object)
     local slot = expect.object(1, object)
-    if objects.exists(slot) then host.ask("keep", slot, script.mod) end
+    if objects.exists(slot) then python.ask("keep", slot, script.mod) end
   end
 
   return Scene

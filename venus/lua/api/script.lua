@@ -1,8 +1,8 @@
-local blame = require("venus.blame")
-local declarations = require("venus.declarations")
-local expect = require("venus.expect")
-local names = require("venus.names")
-local sandbox = require("venus.sandbox")
+local blame = require("venus.base.blame")
+local declarations = require("venus.scripts.declarations")
+local expect = require("venus.base.expect")
+local names = require("venus.base.names")
+local sandbox = require("venus.scripts.sandbox")
 
 ---What `Script.Param` may say about a param.
 ---@class ParamOptions

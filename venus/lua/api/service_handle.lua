@@ -1,8 +1,8 @@
-local calls = require("venus.calls")
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local services = require("venus.services")
-local types = require("venus.types")
+local calls = require("venus.limits.calls")
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local services = require("venus.behaviors.services")
+local types = require("venus.base.types")
 
 ---@return Service?
 local function service_of(handle)

@@ -1,8 +1,8 @@
-local blame = require("venus.blame")
-local classes = require("venus.classes")
-local clock = require("venus.clock")
+local blame = require("venus.base.blame")
+local classes = require("venus.base.classes")
+local clock = require("venus.base.clock")
 local config = require("venus.config")
-local expect = require("venus.expect")
+local expect = require("venus.base.expect")
 
 local FIXED_DELTA, FASTEST = config.fixed_dt, 100
 

@@ -1,11 +1,11 @@
 -- A UI object's rectangle, and a Get and a Set for each key that Python declares.
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local host = require("venus.host")
-local types = require("venus.types")
-local wire = require("venus.wire")
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local python = require("venus.base.python")
+local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
-local ask = host.ask
+local ask = python.ask
 
 local class = require("venus.api.object")("UIObject")
 

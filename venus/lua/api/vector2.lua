@@ -1,10 +1,10 @@
 -- As in vector3.lua, no function here ends in a call to the constructor.
 local ffi = require("ffi")
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local lengths = require("venus.lengths")
-local DEGREES = require("venus.rotation").DEGREES
-local V = require("venus.types").Vector2
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local lengths = require("venus.math.lengths")
+local DEGREES = require("venus.math.rotation").DEGREES
+local V = require("venus.base.types").Vector2
 
 local istype, type, wrong, operands = ffi.istype, type, expect.wrong, expect.operands
 local abs, atan2, max, min, sqrt = math.abs, math.atan2, math.max, math.min, math.sqrt

@@ -1,11 +1,11 @@
 -- No function here ends in a call to the constructor: LuaJIT would stop compiling it for every script
 -- as soon as one script called it from code that cannot be compiled.
 local ffi = require("ffi")
-local classes = require("venus.classes")
-local expect = require("venus.expect")
-local lengths = require("venus.lengths")
-local DEGREES = require("venus.rotation").DEGREES
-local types = require("venus.types")
+local classes = require("venus.base.classes")
+local expect = require("venus.base.expect")
+local lengths = require("venus.math.lengths")
+local DEGREES = require("venus.math.rotation").DEGREES
+local types = require("venus.base.types")
 
 local V, Q = types.Vector3, types.Quaternion
 local istype, type, wrong, operands = ffi.istype, type, expect.wrong, expect.operands

@@ -1,14 +1,14 @@
 -- Puts a save's behaviors back, with their machines, timers and listeners. It runs none of a script's code.
 local carried = require("venus.saving.carried")
-local installer = require("venus.installer")
-local instances = require("venus.instances")
+local installer = require("venus.behaviors.installer")
+local instances = require("venus.base.instances")
 local need = require("venus.saving.reader").need
-local objects = require("venus.objects")
-local order = require("venus.order")
-local schedule = require("venus.schedule")
-local services = require("venus.services")
-local transitions = require("venus.transitions")
-local types = require("venus.types")
+local objects = require("venus.base.objects")
+local key_order = require("venus.base.key_order")
+local schedule = require("venus.behaviors.schedule")
+local services = require("venus.behaviors.services")
+local transitions = require("venus.features.machines.transitions")
+local types = require("venus.base.types")
 
 local KEY = types.KEY
 
@@ -31,7 +31,7 @@ local function add_machine(instance, record)
   local handle, class = record.handle, instance.group.ui and "FSM" or "FixedUpdateFSM"
   need(types.name_of(handle) == class, "a machine is of the wrong kind")
   unused(handle)[KEY] = instance.handle[KEY]
-  order.note(handle, instance.serial)
+  key_order.note(handle, instance.serial)
   for _, request in ipairs(record.queue) do request.state = { name = request.state } end
   local machine = {
     instance = instance, handle = handle, state = { name = record.state }, stage = record.stage, data = record.data,
@@ -45,7 +45,7 @@ end
 local function add_service(instance, record)
   local service = services.start(instance, record.event and "listener" or "timer", record.fn, unused(record.handle))
   service.order = record.order
-  order.note(service.handle, service.order)
+  key_order.note(service.handle, service.order)
   if record.event then return services.await_event(service, record.event) end
   if record.period then service.period, service.excess = math.max(record.period, 0), record.excess or 0 end
   services.resume(service, record.due, record.remaining or 0, record.frame or 0)

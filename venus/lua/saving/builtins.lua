@@ -1,12 +1,12 @@
 -- Names for the engine's own values that a script can hold, such as `math.sin`, `Vector3` or its own `require`.
 local funcinfo = require("jit.util").funcinfo
 local base = require("venus.stdlib.base")
-local blame = require("venus.blame")
-local classes = require("venus.classes")
-local objects = require("venus.objects")
-local sandbox = require("venus.sandbox")
-local services = require("venus.services")
-local types = require("venus.types")
+local blame = require("venus.base.blame")
+local classes = require("venus.base.classes")
+local objects = require("venus.base.objects")
+local sandbox = require("venus.scripts.sandbox")
+local services = require("venus.behaviors.services")
+local types = require("venus.base.types")
 
 local ITERATOR = funcinfo((base.pairs({}))).proto
 local C_MATCHER, LUA_MATCHER = funcinfo(string.gmatch("", "")).ffid, funcinfo(sandbox.libraries.string.gmatch).source

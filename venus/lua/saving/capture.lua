@@ -1,17 +1,17 @@
 -- All that Lua holds of a game, as the records that docs/save-format.md lists.
-local blame = require("venus.blame")
+local blame = require("venus.base.blame")
 local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
-local census = require("venus.census")
-local contacts = require("venus.contacts")
-local focus = require("venus.focus")
-local host = require("venus.host")
-local instances = require("venus.instances")
-local objects = require("venus.objects")
-local order = require("venus.order")
-local scripts = require("venus.scripts")
-local services = require("venus.services")
-local types = require("venus.types")
+local heap_owners = require("venus.limits.heap_owners")
+local contacts = require("venus.features.physics.contacts")
+local focus = require("venus.features.input.focus")
+local python = require("venus.base.python")
+local instances = require("venus.base.instances")
+local objects = require("venus.base.objects")
+local key_order = require("venus.base.key_order")
+local scripts = require("venus.scripts.scripts")
+local services = require("venus.behaviors.services")
+local types = require("venus.base.types")
 local Writer = require("venus.saving.writer")
 
 local KEY = types.KEY
@@ -46,14 +46,14 @@ local function tellers(loud)
     local restarts = (owner.callbacks and owner or maker).on_reload and (maker.on_reload or not maker.callbacks)
     if not loud or restarts then return end
     local key = blame.prefix(place) .. what
-    if not told[key] then host.ask("warn", place.file, place.line, "the save leaves out " .. what .. CURES) end
+    if not told[key] then python.ask("warn", place.file, place.line, "the save leaves out " .. what .. CURES) end
     told[key] = true
   end
   local function tell_value(owner, value, where)
     if not owner or rawequal(value, owner.test) then return end
     local at = type(where) == "string" and (' (in "%s")'):format(where:sub(1, 80)) or ""
     local thread = thread_of(value)
-    if thread then return tell(owner, census.bodies[thread], "this coroutine" .. at) end
+    if thread then return tell(owner, heap_owners.bodies[thread], "this coroutine" .. at) end
     tell(owner, value, describe(value, owner) .. at)
   end
   return tell_value, tell
@@ -70,7 +70,7 @@ local function scope_of(script, writer)
   local scope = {
     value = script.value, callbacks = script.callbacks, states = functions, on_reload = script.on_reload, tables = {},
   }
-  for name, t in order.entries(script.engine) do
+  for name, t in key_order.entries(script.engine) do
     if name == builtins.GLOBALS or type(t) == "table" and builtins.is_altered(writer.shared, script, name, t) then
       table.insert(scope.tables, t)
     end
@@ -154,7 +154,7 @@ local function behavior_records(writer, tell)
   for _, record in ipairs(carried.behaviors) do
     if objects.exists(record.object[KEY]) then records[#records + 1] = record end
   end
-  if #records > live then order.oldest_first(records) end
+  if #records > live then key_order.oldest_first(records) end
   return records, owners
 end
 

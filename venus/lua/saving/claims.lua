@@ -1,6 +1,6 @@
 -- Tells an edited script's classes, which a restore finds again by name, from a behavior's data that merely holds a
 -- function. Both have landmarks.
-local landmarks = require("venus.landmarks")
+local code_names = require("venus.scripts.code_names")
 
 local ROOT = 1
 
@@ -8,7 +8,7 @@ local ROOT = 1
 ---@param reader Reader
 local function classes_in(reader)
   local heap, classes = reader.heap, {}
-  for id, name in pairs(reader.names) do classes[id] = name.path == landmarks.VALUE end
+  for id, name in pairs(reader.names) do classes[id] = name.path == code_names.VALUE end
   for id, head in ipairs(reader.heads) do
     if reader:kind(id) == "T" and reader:is_reference(head, 1) then classes[heap[head + 1]] = true end
   end
@@ -33,7 +33,7 @@ local function held_by_behaviors(reader)
 end
 
 local function is_class(t)
-  return rawget(t, "__index") ~= nil or landmarks.script_returning(t) ~= nil
+  return rawget(t, "__index") ~= nil or code_names.script_returning(t) ~= nil
 end
 
 -- At any depth, functions and classes aside.
@@ -62,7 +62,7 @@ end
 return function(reader)
   local held = nil
   return function(id, fresh)
-    if reader.names[id].path == landmarks.VALUE then return false end
+    if reader.names[id].path == code_names.VALUE then return false end
     held = held or held_by_behaviors(reader)
     return held[id] and not has_same_data(reader:inert(id), fresh)
   end

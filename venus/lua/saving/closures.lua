@@ -1,8 +1,8 @@
 -- A script's function, as its place in the file and its upvalues. Making it again takes its code from that file.
 local util = require("jit.util")
-local early = require("venus.early")
-local landmarks = require("venus.landmarks")
-local prototypes_in = require("venus.prototypes")
+local load_time_functions = require("venus.scripts.load_time_functions")
+local code_names = require("venus.scripts.code_names")
+local prototypes_in = require("venus.base.prototypes")
 
 local funcinfo, getupvalue = util.funcinfo, debug.getupvalue
 local WEAK_KEYS = { __mode = "k" }
@@ -44,7 +44,7 @@ end
 function closures.locate(script, fn)
   prototypes_of(script)
   local origin = origins[funcinfo(fn).proto]
-  return origin and origin.index, origin and (origin.outermost or early.made[fn] or landmarks.of(fn) ~= nil)
+  return origin and origin.index, origin and (origin.outermost or load_time_functions.made[fn] or code_names.of(fn) ~= nil)
 end
 
 -- The names of its upvalues, by their number, but for its guards'.
@@ -72,7 +72,7 @@ function closures.make(script, number)
     local guard = script.guards[getupvalue(fn, index)]
     if guard then debug.upvaluejoin(fn, index, script.chunk, guard) end
   end
-  early.made[fn] = true
+  load_time_functions.made[fn] = true
   return fn
 end
 

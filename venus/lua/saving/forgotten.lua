@@ -1,14 +1,14 @@
 -- Warns of what an edited module starts over without. The chunks of its unedited users do not get to register it again.
-local blame = require("venus.blame")
+local blame = require("venus.base.blame")
 local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local closures = require("venus.saving.closures")
-local host = require("venus.host")
-local landmarks = require("venus.landmarks")
-local order = require("venus.order")
+local python = require("venus.base.python")
+local code_names = require("venus.scripts.code_names")
+local key_order = require("venus.base.key_order")
 
 local ghosts = carried.ghosts
-local LONGEST_PATH, SCALARS = 80, order.SCALARS
+local LONGEST_PATH, SCALARS = 80, key_order.SCALARS
 local MOST_DATA = 5000 -- A warning is not worth the memory that a restore needs.
 
 -- A value with nothing inside it. An edit may rename or move what holds it, so it goes by its key and not by its path.
@@ -51,7 +51,7 @@ local function contents_of(name, value, globals, script)
   local function meet(path, key, held, variable)
     local kind = type(held)
     if kind == "function" or kind == "table" and next(held) ~= nil then
-      local is_foreign = kind == "table" and (ghosts[held] or (landmarks.script_returning(held) or name) ~= name)
+      local is_foreign = kind == "table" and (ghosts[held] or (code_names.script_returning(held) or name) ~= name)
       if not (seen[held] or is_foreign) then queue[#queue + 1], seen[held] = { held, path }, true end
     elseif kind ~= "nil" and type(key) ~= "function" and #data < MOST_DATA then
       key = SCALARS[type(key)] and brief(key) or ""
@@ -61,7 +61,7 @@ local function contents_of(name, value, globals, script)
   end
   meet("M", "M", value, true)
   seen[globals] = true
-  for key, held in order.entries(globals) do
+  for key, held in key_order.entries(globals) do
     if not (script and builtins.is_untouched(nil, script, builtins.GLOBALS, key, held)) then
       meet(path_below("", key), key, held, false)
     end
@@ -69,7 +69,7 @@ local function contents_of(name, value, globals, script)
   for _, item in ipairs(queue) do
     local holder, path = item[1], item[2]
     if type(holder) == "table" then
-      for key, held in order.entries(holder) do
+      for key, held in key_order.entries(holder) do
         if not SCALARS[type(key)] then meet(path, nil, key, true) end
         meet(path_below(path, key), key, held, false)
       end
@@ -77,7 +77,7 @@ local function contents_of(name, value, globals, script)
     else
       local ghost = ghosts[holder]
       if ghost and ghost.index then guests[ghost.script] = guests[ghost.script] or ghost.index end
-      for key, cell in order.entries(cells_of(holder, name, script) or {}) do
+      for key, cell in key_order.entries(cells_of(holder, name, script) or {}) do
         meet(key, key, select(2, debug.getupvalue(cell.fn, cell.index)), true)
       end
     end
@@ -144,7 +144,7 @@ local function has_unedited_user(module, all)
 end
 
 local function tell(module, place, what)
-  host.ask("warn", place.file, place.line, module.script.path .. " was edited since the save, and starts over without "
+  python.ask("warn", place.file, place.line, module.script.path .. " was edited since the save, and starts over without "
     .. what .. " to that module in Script.OnReload too")
 end
 

@@ -1,14 +1,14 @@
 -- Sorts keys that have no order of their own, such as tables, by what they hold, so that equal games hash alike.
 local closures = require("venus.saving.closures")
-local order = require("venus.order")
+local key_order = require("venus.base.key_order")
 
-local MOST_OUTLINED, SCALARS = 200, order.SCALARS
+local MOST_OUTLINED, SCALARS = 200, key_order.SCALARS
 
 -- What tells apart two keys that nothing else refers to.
 local function summary(value)
-  if type(value) ~= "table" then return order.covers(value) and type(value) ~= "cdata" and tostring(value) or "" end
+  if type(value) ~= "table" then return key_order.covers(value) and type(value) ~= "cdata" and tostring(value) or "" end
   local parts = {}
-  for _, key in ipairs(order.keys(value, 0)) do
+  for _, key in ipairs(key_order.keys(value, 0)) do
     local held = rawget(value, key)
     if SCALARS[type(key)] and SCALARS[type(held)] then parts[#parts + 1] = tostring(key) .. "=" .. tostring(held) end
   end
@@ -29,15 +29,15 @@ local function outline(writer, key, held)
     if writer.ids[value] or builtin then
       parts[at] = "@" .. (writer.ids[value] or builtin[2])
     elseif SCALARS[kind] or kind == "cdata" then
-      parts[at] = ("%s %s"):format(tostring(value), order.ordinals[value] or "")
+      parts[at] = ("%s %s"):format(tostring(value), key_order.ordinals[value] or "")
     elseif script then
       parts[at] = script.name .. " " .. (closures.locate(script, value) or "")
       for index, name in ipairs(closures.upvalues(script, value)) do
         if name then add((select(2, debug.getupvalue(value, index)))) end
       end
     elseif kind == "table" and #queue < MOST_OUTLINED then
-      for _, field in ipairs(order.keys(value, 0)) do
-        if order.covers(field) then
+      for _, field in ipairs(key_order.keys(value, 0)) do
+        if key_order.covers(field) then
           add(field)
           add(rawget(value, field))
         end
@@ -63,7 +63,7 @@ return function(writer, keys)
     return outlines[key]
   end
   table.sort(keys, function(a, b)
-    if ranks[a] ~= ranks[b] or rawequal(a, b) then return order.before(ranks[a], ranks[b]) end
+    if ranks[a] ~= ranks[b] or rawequal(a, b) then return key_order.before(ranks[a], ranks[b]) end
     return outline_of(a) < outline_of(b)
   end)
 end

@@ -1,16 +1,16 @@
 -- Makes values from what writer.lua wrote, as they are asked for. It trusts nothing in the list.
 local new_table = require("table.new")
-local blame = require("venus.blame")
+local blame = require("venus.base.blame")
 local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local closures = require("venus.saving.closures")
 local component = require("venus.api.component")
-local host = require("venus.host")
-local landmarks = require("venus.landmarks")
+local python = require("venus.base.python")
+local code_names = require("venus.scripts.code_names")
 local literals = require("venus.saving.literals")
-local objects = require("venus.objects")
-local order = require("venus.order")
-local types = require("venus.types")
+local objects = require("venus.base.objects")
+local key_order = require("venus.base.key_order")
+local types = require("venus.base.types")
 
 local byte, rawset, sub, type = string.byte, rawset, string.sub, type
 local LITERAL, REFERENCE, NAN, NEGATIVE_ZERO, NIL = byte("=@nz-", 1, 5)
@@ -197,12 +197,12 @@ end
 function makers.H(reader, head)
   local class, slot = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
   local ctype = need(not types.FIELDS[class] and types.named[class], "a handle is of an unknown class, " .. class)
-  need(slot == 0 or host.ask("is_object", slot), "a handle has no object")
+  need(slot == 0 or python.ask("is_object", slot), "a handle has no object")
   local handle = objects.handle(slot) or ctype(0)
   if slot ~= 0 and types.name_of(handle) ~= class then
     handle = need(component.handle(class, slot), "a handle has no component")
   elseif slot == 0 and byte(reader.heap[head], 4) == LITERAL then
-    order.note(handle, reader:literal(head, 3, "number"))
+    key_order.note(handle, reader:literal(head, 3, "number"))
   end
   return handle
 end
@@ -268,9 +268,9 @@ end
 
 -- What stands for an edited script's function or table, if its chunk has made one of that name.
 function Reader:successor(id, kind, name)
-  local fresh = landmarks.find(self.edited[name.script], name.path)
+  local fresh = code_names.find(self.edited[name.script], name.path)
   if kind == "F" then return type(fresh) == "function" and fresh or nil end
-  if kind ~= "T" or type(fresh) ~= "table" or not landmarks.of(fresh) then return nil end
+  if kind ~= "T" or type(fresh) ~= "table" or not code_names.of(fresh) then return nil end
   if not self.is_claimed(id, fresh) then return fresh end
   local t = makers.T(self, self.heads[id])
   self:later(add_functions, t, fresh) -- The new code may call one that the old did not have.
@@ -286,7 +286,7 @@ function Reader:value(id)
   if not value then
     value = need(makers[kind], "a value is of no kind")(self, self.heads[id], id)
     if value and name and not self.edited[name.script] and (kind == "T" or kind == "F") then
-      landmarks.set(value, name.script, name.path)
+      code_names.set(value, name.script, name.path)
     end
   end
   self.values[id] = value or false

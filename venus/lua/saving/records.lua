@@ -1,6 +1,6 @@
 -- Checks the records of a save, which may have been made by anyone, and gives copies that no script can reach.
 local need = require("venus.saving.reader").need
-local types = require("venus.types")
+local types = require("venus.base.types")
 
 local records = {}
 

@@ -1,23 +1,23 @@
 -- Fills a new Lua state from a save. If any of it fails, Python throws the state away.
 local add_behaviors = require("venus.saving.behaviors")
-local calls = require("venus.calls")
+local calls = require("venus.limits.calls")
 local carried = require("venus.saving.carried")
 local claims = require("venus.saving.claims")
 local config = require("venus.config")
-local contacts = require("venus.contacts")
-local focus = require("venus.focus")
-local handover = require("venus.handover")
-local host = require("venus.host")
-local instances = require("venus.instances")
-local lifecycle = require("venus.lifecycle")
-local memory = require("venus.memory")
-local order = require("venus.order")
+local contacts = require("venus.features.physics.contacts")
+local focus = require("venus.features.input.focus")
+local handover = require("venus.reload.handover")
+local python = require("venus.base.python")
+local instances = require("venus.base.instances")
+local lifecycle = require("venus.behaviors.lifecycle")
+local memory = require("venus.limits.memory")
+local key_order = require("venus.base.key_order")
 local Reader = require("venus.saving.reader")
 local records = require("venus.saving.records")
-local schedule = require("venus.schedule")
-local scripts = require("venus.scripts")
-local services = require("venus.services")
-local states = require("venus.states")
+local schedule = require("venus.behaviors.schedule")
+local scripts = require("venus.scripts.scripts")
+local services = require("venus.behaviors.services")
+local states = require("venus.features.machines.states")
 local tell_forgotten = require("venus.saving.forgotten")
 
 local need = Reader.need
@@ -52,7 +52,7 @@ function restore.begin(stamps)
     all[#all + 1], by_name[name], saved.script = saved, saved, script
     if script then
       script.module, script.rank = saved.module or nil, i - #stamps - 1
-      saved.edited = select(2, host.try("digest_script", script.path)) ~= digest
+      saved.edited = select(2, python.try("digest_script", script.path)) ~= digest
     end
   end
   for _, saved in ipairs(all) do
@@ -66,7 +66,7 @@ end
 local function tell_loss(name, path)
   local script = by_name[name].script
   local what = path and ('"%s"'):format(path:gsub("^%l+ ", ""):gsub("^return", "M")) or "a function"
-  host.ask("warn", script.path, 1, "the save refers to " .. what .. ", which is gone from file scope, so that is nil")
+  python.ask("warn", script.path, 1, "the save refers to " .. what .. ", which is gone from file scope, so that is nil")
 end
 
 -- Sorts the scripts into those that are put back as they were, and those that start over.
@@ -145,7 +145,7 @@ local function load_scripts(reader, root)
     if not saved.script then
       saved.scope = reader:table(saved.ids[2])
       table.insert(carried.scripts, saved)
-      host.ask("warn_of_loss", saved.name)
+      python.ask("warn_of_loss", saved.name)
     else
       if not saved.edited then put_scope_back(saved, reader:table(saved.ids[2])) end
       for i = 1, 4 do saved.script.random[i] = bit.tobit(saved.record.random[i] or i) end
@@ -185,7 +185,7 @@ function restore.finish(heap, landmarks)
   root = records.check(root, records.ROOT, "the first record")
   local started, fresh = services.started, {}
   for _, instance in pairs(instances.all) do table.insert(fresh, instance) end
-  order.oldest_first(fresh)
+  key_order.oldest_first(fresh)
   local made = add_behaviors(root.behaviors, all, by_name)
   services.started, focus.object = started, root.focus or focus.object
   contacts.import(root.contacts)

@@ -4,14 +4,14 @@ local buffer = require("string.buffer")
 local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local closures = require("venus.saving.closures")
-local landmarks = require("venus.landmarks")
+local code_names = require("venus.scripts.code_names")
 local literals = require("venus.saving.literals")
-local order = require("venus.order")
+local key_order = require("venus.base.key_order")
 local sort_keys = require("venus.saving.ranking")
-local types = require("venus.types")
+local types = require("venus.base.types")
 
 local getfenv, rawget, type, KEY = getfenv, rawget, type, types.KEY
-local ghosts, SCALARS = carried.ghosts, order.SCALARS
+local ghosts, SCALARS = carried.ghosts, key_order.SCALARS
 
 ---@class Writer
 ---@field heap any[]
@@ -115,9 +115,9 @@ end
 -- Keys that have no order of their own wait until all else has a number.
 function Writer:put_entries(t, skipped, wanted)
   local waiting = nil
-  for _, key in ipairs(order.keys(t, skipped)) do
+  for _, key in ipairs(key_order.keys(t, skipped)) do
     local value = rawget(t, key)
-    if not order.covers(key) then
+    if not key_order.covers(key) then
       waiting = waiting or { table = t, owner = self.owner }
       waiting[#waiting + 1] = key
     elseif not wanted or wanted(key, value) then
@@ -143,7 +143,7 @@ local function open_function(writer, fn)
   local ghost, script = ghosts[fn], writer.scripts[getfenv(fn)]
   writer:put(ghost and ghost.script or script.name)
   writer:put(ghost and ghost.index or (closures.locate(script, fn)))
-  for _, name in ipairs(ghost and order.keys(ghost.cells, 0) or {}) do
+  for _, name in ipairs(ghost and key_order.keys(ghost.cells, 0) or {}) do
     writer:put_upvalue(name, ghost.cells[name].fn, ghost.cells[name].index)
   end
   for index, name in ipairs(ghost and {} or closures.upvalues(script, fn)) do
@@ -186,7 +186,7 @@ local function open_cdata(writer, value)
   end
   -- The others get their places from the records that they are in.
   writer:put(types.INDEXED[class] and 0 or value[KEY])
-  writer:put(order.ordinals[value])
+  writer:put(key_order.ordinals[value])
   return "H"
 end
 
@@ -195,7 +195,7 @@ function open(writer, value)
   if builtin then return open_builtin(writer, value, builtin[1], builtin[2]) end
   if ghost and ghost.name then return open_builtin(writer, value, ghost.script, ghost.name) end
   if type(value) == "cdata" then return open_cdata(writer, value) end
-  local script, path = landmarks.of(value)
+  local script, path = code_names.of(value)
   if script then table.move({ writer.ids[value], script, path }, 1, 3, #writer.landmarks + 1, writer.landmarks) end
   return (type(value) == "table" and open_table or open_function)(writer, value)
 end

@@ -2,15 +2,15 @@
 -- Here and in the other libraries, a wrapper takes `...` and hands bad arguments to the builtin in a tail call,
 -- which raises LuaJIT's own error at the script's line. No trace starts at a vararg function, so LuaJIT never
 -- blacklists one, even for such a call.
-local blame = require("venus.blame")
-local calls = require("venus.calls")
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
 local config = require("venus.config")
-local host = require("venus.host")
+local python = require("venus.base.python")
 local interrupt = require("venus.stdlib.interrupt")
 local levels = require("venus.stdlib.levels")
-local messages = require("venus.messages")
-local stack = require("venus.stack")
-local types = require("venus.types")
+local messages = require("venus.base.messages")
+local stack = require("venus.base.stack")
+local types = require("venus.base.types")
 
 local getmetatable, pcall, select, tostring, type, xpcall = getmetatable, pcall, select, tostring, type, xpcall
 
@@ -120,7 +120,7 @@ function base.print(...)
   end
   calls.reserve(bytes)
   calls.checkpoint()
-  host.ask("print", table.concat(parts, "\t"))
+  python.ask("print", table.concat(parts, "\t"))
 end
 
 return base

@@ -1,8 +1,8 @@
 -- Coroutines that count towards the depth limit, and cannot yield out of a callback.
-local calls = require("venus.calls")
-local census = require("venus.census")
-local messages = require("venus.messages")
-local stack = require("venus.stack")
+local calls = require("venus.limits.calls")
+local heap_owners = require("venus.limits.heap_owners")
+local messages = require("venus.base.messages")
+local stack = require("venus.base.stack")
 
 local create, resume, running, yield = coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
 
@@ -12,7 +12,7 @@ local library = { status = coroutine.status }
 function library.create(...)
   if type((...)) ~= "function" then return create(...) end
   local thread = create(...)
-  census.bodies[thread] = ...
+  heap_owners.bodies[thread] = ...
   return thread
 end
 

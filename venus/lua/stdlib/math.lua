@@ -1,5 +1,5 @@
 -- LuaJIT's math library, with what scripts written for Lua 5.3 expect. Each sandbox adds its own `random`.
-local blame = require("venus.blame")
+local blame = require("venus.base.blame")
 
 ---@class math
 local library = {}

@@ -1,7 +1,7 @@
 -- `pairs` and `next` for deterministic mode. A traversal goes by the keys that the table had when it began.
 local interrupt = require("venus.stdlib.interrupt")
-local order = require("venus.order")
-local stack = require("venus.stack")
+local key_order = require("venus.base.key_order")
+local stack = require("venus.base.stack")
 
 local next, pairs, rawequal, rawget, type = next, pairs, rawequal, rawget, type
 local MOST_TRAVERSALS = 64
@@ -15,7 +15,7 @@ local traversals, count, phase = setmetatable({}, WEAK), 0, nil
 
 local function begin(t)
   interrupt.check()
-  return { keys = order.keys(t, 0), at = 0 }
+  return { keys = key_order.keys(t, 0), at = 0 }
 end
 
 -- How many of the keys do not come after `key`, which may have been removed.
@@ -23,7 +23,7 @@ local function place_of(keys, key)
   local low, high = 0, #keys
   while low < high do
     local middle = math.ceil((low + high) / 2)
-    if order.before(key, keys[middle]) then high = middle - 1 else low = middle end
+    if key_order.before(key, keys[middle]) then high = middle - 1 else low = middle end
   end
   return low
 end
@@ -45,7 +45,7 @@ local function first(t)
   interrupt.check()
   local least = next(t)
   for key in next, t do
-    if order.before(key, least) then least = key end
+    if key_order.before(key, least) then least = key end
   end
   if type(least) == "nil" then return nil end
   return least, rawget(t, least)

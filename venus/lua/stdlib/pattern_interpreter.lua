@@ -1,7 +1,7 @@
 -- Matches any pattern, however long or malformed, and checks the alarm at every step.
 -- It tries things in LuaJIT's order and nests where LuaJIT does, so the same errors come at the same moments.
-local alarm = require("venus.alarm").slots
-local blame = require("venus.blame")
+local alarm = require("venus.base.alarm").slots
+local blame = require("venus.base.blame")
 local plain = require("venus.stdlib.string_plain")
 local syntax = require("venus.stdlib.pattern_syntax")
 local watch = require("venus.stdlib.string_watch")

@@ -1,6 +1,6 @@
 -- Each script's own stream of random numbers: xoshiro128++, whose state is four plain numbers.
 local coerce = require("venus.stdlib.coerce")
-local host = require("venus.host")
+local python = require("venus.base.python")
 
 local bxor, lshift, rol, rshift, tobit, floor = bit.bxor, bit.lshift, bit.rol, bit.rshift, bit.tobit, math.floor
 local number, select = coerce.number, select
@@ -14,7 +14,7 @@ local function step(state)
 end
 
 local function seed(state, text)
-  local bytes = host.ask("random_seed", text)
+  local bytes = python.ask("random_seed", text)
   for i = 1, 4 do
     local a, b, c, d = bytes:byte(4 * i - 3, 4 * i)
     state[i] = tobit(a + 0x100 * b + 0x10000 * c + 0x1000000 * d)

@@ -1,7 +1,7 @@
 -- `rep` and `format`: in C if that is sure to be quick and to run no Lua, and otherwise piece by piece.
-local alarm = require("venus.alarm").slots
+local alarm = require("venus.base.alarm").slots
 local buffers = require("venus.stdlib.string_buffers")
-local calls = require("venus.calls")
+local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 local watch = require("venus.stdlib.string_watch")
 

@@ -1,12 +1,12 @@
 -- `gsub`: in C if that is sure to be quick, and otherwise in Lua.
 local ffi = require("ffi")
-local alarm = require("venus.alarm").slots
-local calls = require("venus.calls")
+local alarm = require("venus.base.alarm").slots
+local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 local config = require("venus.config")
 local reach = require("venus.stdlib.string_search").reach
 local replace = require("venus.stdlib.string_replace")
-local stack = require("venus.stack")
+local stack = require("venus.base.stack")
 local watch = require("venus.stdlib.string_watch")
 
 local find, getfenv, getmetatable, gsub, type = string.find, getfenv, debug.getmetatable, string.gsub, type

@@ -1,8 +1,8 @@
 -- `gsub` written in Lua. Its searches check the alarm.
-local alarm = require("venus.alarm").slots
-local blame = require("venus.blame")
+local alarm = require("venus.base.alarm").slots
+local blame = require("venus.base.blame")
 local buffers = require("venus.stdlib.string_buffers")
-local calls = require("venus.calls")
+local calls = require("venus.limits.calls")
 local searches = require("venus.stdlib.pattern_compiler")
 local watch = require("venus.stdlib.string_watch")
 

@@ -1,5 +1,5 @@
 -- How the string library answers the alarm, and how long it lets LuaJIT's C code run without doing so.
-local calls = require("venus.calls")
+local calls = require("venus.limits.calls")
 local config = require("venus.config")
 
 local find, getinfo = string.find, debug.getinfo

@@ -1,6 +1,6 @@
 -- `table.concat`, which finds the size of a long result before it asks for the memory.
-local alarm = require("venus.alarm").slots
-local calls = require("venus.calls")
+local alarm = require("venus.base.alarm").slots
+local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 
 local band, concat, int32, rawget, type = bit.band, table.concat, coerce.int32, rawget, type

@@ -1,6 +1,6 @@
 -- `table.insert`, `table.remove` and `table.move`, which can be stopped however far they have to shift.
-local alarm = require("venus.alarm").slots
-local calls = require("venus.calls")
+local alarm = require("venus.base.alarm").slots
+local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 
 local band, floor, rawget, rawset, select, type = bit.band, math.floor, rawget, rawset, select, type

@@ -1,5 +1,5 @@
 -- The utf8 library of Lua 5.3, which LuaJIT lacks. Surrogates and overlong forms are invalid.
-local blame = require("venus.blame")
+local blame = require("venus.base.blame")
 local check = require("venus.stdlib.interrupt").check
 
 local band, bor, byte, char, rshift = bit.band, bit.bor, string.byte, string.char, bit.rshift

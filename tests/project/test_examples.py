@@ -1,0 +1,108 @@
+"""The scenes and scripts that ship with Venus."""
+
+import math
+import re
+
+import pytest
+from paths import ROOT
+
+import venus
+
+
+@pytest.fixture(params=[True, False], ids=["jit", "interpreter"])
+def world(request):
+    with venus.World(ROOT, jit=request.param) as world:
+        yield world
+
+
+@pytest.mark.parametrize("scene", sorted(ROOT.glob("scenes/*.yaml")), ids=lambda path: path.stem)
+def test_each_scene_prints_something_or_awaits_input_and_logs_nothing(world, scene, capsys, caplog):
+    world.load_scene(scene)
+    world.step(frames=300)
+    world.close()
+    assert capsys.readouterr().out or (ROOT / "inputs" / scene.name).exists()
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize("script", ["patrol", "report", "shot", "spin", "turret"])
+def test_a_script_that_needs_no_component_runs_without_params(world, script):
+    assert world.create("A").attach(script)
+    world.step(frames=150)
+    assert world.errors == []
+
+
+def test_the_cube_carries_its_moon_round(world, capsys):
+    world.load_scene("scenes/spin.yaml")
+    world.step(frames=60)
+    assert tuple(world.find("/Cube/Moon").position) == pytest.approx((1, 1, -math.sqrt(3)))
+    assert capsys.readouterr().out == "1.00 s: /Cube/Moon is at (1.00, 1.00, -1.73)\n"
+
+
+def test_the_turret_hits_where_the_drone_turns_and_stops_once_it_is_gone(world, capsys):
+    world.load_scene("scenes/turret.yaml")
+    world.step(frames=300)
+    assert capsys.readouterr().out.splitlines() == ["2.27 s: hit 1 on Drone", "4.27 s: hit 2 on Drone"]
+    assert world.find("Shot")
+    world.find("Drone").destroy()
+    world.step(frames=130)
+    assert (world.find("Shot"), world.errors) == (None, [])
+
+
+def test_the_door_lets_its_guest_through(world, capsys):
+    world.load_scene("scenes/door.yaml")
+    world.step(frames=300)
+    assert capsys.readouterr().out.splitlines() == [
+        "Guest lands on Floor",
+        "the door opens for Guest",
+        "the door shuts",
+    ]
+    assert (world.find("Guest").position.z, world.find("Leaf").position.y) == pytest.approx((-9, 1.5), abs=0.1)
+
+
+def test_the_platform_takes_its_rider_along_at_any_frame_rate(world):
+    world.load_scene("scenes/platform.yaml")
+    world.step(dt=1 / 24, frames=120)
+    assert tuple(world.find("Rider").position) == pytest.approx((10, 4.25, 0), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [
+        ("button", "Play clicked with mouse"),
+        (
+            "menu",
+            "showing main; Settings clicked with mouse; showing settings; showing main; Terms clicked with mouse; "
+            "showing terms; Back clicked with mouse; tick the box first; Back clicked with mouse; showing main",
+        ),
+        ("inventory", "Sword is in Slot 4; Shield is in Slot 2"),
+        ("text_field", "Name: Zoë"),
+        ("guard", "Guard patrols; Guard gives chase; Guard goes back; Guard patrols"),
+    ],
+)
+def test_each_example_plays_from_its_input_file(project, name, printed):
+    done = project.venus("run", f"scenes/{name}.yaml", "--input", f"inputs/{name}.yaml", "--frames", 420, cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    assert [line.rpartition(" s: ")[2] for line in done.stdout.splitlines()] == printed.split("; ")
+
+
+def test_the_button_shows_hover_and_press(project):
+    arguments = "run scenes/button.yaml --input inputs/button.yaml --frames 6 --trace"
+    trace = project.venus(*arguments.split(), cwd=ROOT).stderr
+    assert re.findall(r"transition \S+ -> (\w+)", trace) == [
+        "idle",
+        "hover",
+        "pressed",
+        "idle",
+        "hover",
+        "pressed",
+        "hover",
+    ]
+
+
+def test_a_dragged_item_leaves_its_slot_until_it_is_dropped(world):
+    world.load_scene("scenes/inventory.yaml")
+    sword = world.find("Sword")
+    for change, parent in [({"at": (160, 160), "down": True}, None), ({"at": (160, 270), "down": False}, "Slot 3")]:
+        world.input.pointer("mouse", **change)
+        world.step()
+        assert (sword.parent and sword.parent.name) == parent

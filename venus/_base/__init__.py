@@ -1,0 +1,1 @@
+"""Errors, limits, files and other small services that every layer uses."""

@@ -1,0 +1,28 @@
+"""The files that assets' names stand for."""
+
+import posixpath
+from contextlib import suppress
+from pathlib import Path
+
+from venus._base.project import ASSETS, Missing, Project
+
+_CLIPS = (".wav", ".ogg", ".mp3", ".flac", ".qoa")
+
+
+def find_clip(project: Project, name: str) -> Path:
+    try:
+        return project.find(ASSETS, name, _CLIPS)
+    except Missing as missing:
+        if posixpath.splitext(name.rpartition(":")[2])[1].lower() in ("", *_CLIPS):
+            raise
+        raise Missing(f"a clip is a {', '.join(_CLIPS[:-1])} or {_CLIPS[-1]} file, and {missing}") from None
+
+
+def find_asset(project: Project, name: str) -> Path:
+    """Of any kind. Only a clip's name may leave its suffix out."""
+    try:
+        return project.find(ASSETS, name, ())
+    except Missing:
+        with suppress(Missing):
+            return find_clip(project, name)
+        raise

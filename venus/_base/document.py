@@ -1,0 +1,111 @@
+"""One YAML file as a tree of located nodes, with the problems found in it so far."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from functools import cached_property
+
+from ruamel.yaml.reader import Reader
+
+from venus._base.collector import uncollected
+from venus._base.errors import Problem, SceneError
+
+MOST_PROBLEMS = 1000
+NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+UNSPACED_KEY = re.compile(r"\w+:[^ ]")
+
+
+def unquoted_color(color: str) -> str:
+    return f'YAML reads {color} as a comment; quote it: "{color}"'
+
+
+class Scalar:
+    """Kept as typed, because only the field that reads it knows whether `007` is a number or a name."""
+
+    __slots__ = ("column", "line", "plain", "text")
+
+    def __init__(self, text: str, plain: bool, line: int, column: int) -> None:
+        self.text = text
+        self.plain = plain
+        """False if quotes or a tag make it text."""
+        self.line = line
+        self.column = column
+
+    @property
+    def null(self) -> bool:
+        return self.plain and self.text in NULLS
+
+
+class List:
+    __slots__ = ("column", "items", "line")
+
+    def __init__(self, items: list[Node], line: int, column: int) -> None:
+        self.items = items
+        self.line = line
+        self.column = column
+
+
+class Map:
+    __slots__ = ("column", "line", "pairs")
+
+    def __init__(self, pairs: list[tuple[Scalar, Node]], line: int, column: int) -> None:
+        self.pairs = pairs
+        """With merge keys applied, and no key twice."""
+        self.line = line
+        self.column = column
+
+
+Node = Scalar | List | Map
+
+
+class Document:
+    """Nodes count lines and columns from 0, as the parser does."""
+
+    def __init__(self, label: str, data: bytes) -> None:
+        self.label = label
+        self.data = data
+        self.warnings: list[Problem] = []
+        self.problems: list[Problem] = []
+
+    def fork(self) -> Document:
+        """For another reading of the same tree, with problems of its own."""
+        fork = copy(self)
+        fork.problems, fork.warnings = list(self.problems), list(self.warnings)
+        return fork
+
+    def place(self, at: Node) -> tuple[str, int, int]:
+        return self.label, at.line + 1, at.column + 1
+
+    def problem(self, at: Node, message: str) -> None:
+        if len(self.problems) == MOST_PROBLEMS:
+            raise self.fatal(at.line, at.column, f"stopped reading after {MOST_PROBLEMS:,} problems")
+        self.problems.append(Problem(*self.place(at), message))
+
+    def warn(self, at: Node, message: str) -> None:
+        if len(self.warnings) < MOST_PROBLEMS:
+            self.warnings.append(Problem(*self.place(at), f"warning: {message}"))
+
+    def fatal(self, line: int, column: int, message: str) -> SceneError:
+        """The error for a problem that ends the reading."""
+        return SceneError([*self.problems, Problem(self.label, line + 1, column + 1, message)])
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Raises SceneError at its end if there was any problem."""
+        with uncollected():
+            yield
+        if self.problems:
+            raise SceneError(self.problems)
+
+    def text_at(self, line: int, column: int, length: int = 80) -> str:
+        """What was typed from there on, for a message that needs more than the parser tells."""
+        return self.lines[line][column : column + length] if 0 <= line < len(self.lines) else ""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The last one ends with the NUL that the library appends."""
+        lines: list[str] = Reader(self.data).buffer.lstrip("\ufeff").splitlines()
+        return lines

@@ -1,0 +1,69 @@
+"""The file system: real paths, names as text, reading within a size limit, and writing whole or not at all."""
+
+import hashlib
+import os
+import secrets
+import shutil
+import unicodedata
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from pathlib import Path
+
+from venus._base.errors import Refusal
+
+MB = 1 << 20
+
+
+def real_path(path: Path) -> Path:
+    """With links followed. Unlike `Path.resolve`, it does not raise at a loop of them."""
+    return Path(os.path.realpath(path))
+
+
+def name_text(name: str) -> str:
+    """A file's name as UTF-8 text, whatever the locale."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def fold(name: str) -> str:
+    """The same for all that some file system takes for one name: letter case and composition make no difference."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def read_bytes(path: Path, megabytes: float) -> bytes:
+    try:
+        if path.stat().st_size > megabytes * MB:
+            raise Refusal(f"the file is over the size limit of {megabytes:g} MB")
+        if not path.is_file():
+            raise Refusal("this is not a file")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"cannot read the file: {error.strerror}") from None
+
+
+def text_digest(text: bytes) -> bytes:
+    """The same however its lines end."""
+    return hashlib.sha256(b"\n".join(text.removeprefix(BOM_UTF8).splitlines())).digest()
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace the file at `path` in one step, so that a failure leaves the old one."""
+    if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    draft = path.with_name(f".venus-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def is_blank(data: bytes) -> bool:
+    """Whether there is only white space, after any byte order mark."""
+    wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return not data.decode("utf-16" if wide else "utf-8-sig", "replace").strip()

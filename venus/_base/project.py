@@ -1,0 +1,233 @@
+"""The folders of a project and its mods, and the files that names stand for in them."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path, PureWindowsPath
+
+from venus._base.errors import GAME, Refusal
+from venus._base.files import fold, name_text, real_path
+from venus._base.wording import did_you_mean, quote
+
+LUA, YAML_SUFFIXES = ".lua", (".yaml", ".yml")
+SETTINGS, MANIFEST = "venus", "mod"
+"""The stems of a project's own YAML file, and of a mod's."""
+SCRIPTS, SCENES, PREFABS, PATCHES = "scripts", "scenes", "prefabs", "patches"
+ASSETS, MODS, TESTS = "assets", "mods", "tests"
+_LONGEST_NAME = 1024
+_QUALIFIED = re.compile(r"([^:/\\]+):(.*)", re.DOTALL)
+
+
+class Missing(Refusal):
+    """No file has the name."""
+
+
+def project_at(folder: Path) -> Path | None:
+    """The nearest folder at or above this one that looks like a project. An installed mod is none."""
+    folder = Path(os.path.abspath(folder))
+    for each in (folder, *folder.parents):
+        if each.parent.name.lower() == MODS and has_yaml(each, MANIFEST):
+            return each.parent.parent
+        if os.path.isdir(each / SCRIPTS) or has_yaml(each, SETTINGS):
+            return each
+    return None
+
+
+def root_for(folder: Path) -> Path:
+    """The project that a folder is in, or else the folder itself."""
+    return project_at(folder) or Path(os.path.abspath(folder))
+
+
+def root_of(file: Path) -> Path:
+    """As `root_for`. A link to a file belongs where the link is."""
+    return root_for(Path(os.path.abspath(file)).parent)
+
+
+def has_yaml(folder: Path, stem: str) -> bool:
+    return any(os.path.isfile(folder / (stem + suffix)) for suffix in YAML_SUFFIXES)
+
+
+def relative_name(name: str) -> str:
+    """`name` with forward slashes and no `.` or `..`. Refuses one that leaves its folder."""
+    tidy = posixpath.normpath(name.replace("\\", "/"))
+    if tidy == "." or "\0" in name or len(name) > _LONGEST_NAME:
+        raise Refusal(f"{quote(name)} is not a file name")
+    if tidy.split("/")[0] in ("", "..") or PureWindowsPath(tidy).is_absolute():
+        raise Refusal(f"{quote(name)} leads outside its folder in the project")
+    return tidy
+
+
+def split_name(name: str) -> tuple[str | None, str]:
+    """The id before the colon, if there is one, and the rest."""
+    found = _QUALIFIED.fullmatch(name)
+    return (found[1], found[2]) if found else (None, name)
+
+
+def tidy_name(name: str) -> str:
+    """As `relative_name`, for a name that may have an id."""
+    mod, rest = split_name(name)
+    if mod and len(mod) > _LONGEST_NAME:
+        raise Refusal(f"{quote(name)} is not a file name")
+    rest = relative_name(name if PureWindowsPath(name).is_absolute() else rest)
+    if mod:
+        return f"{mod}:{rest}"
+    # Tidying must not turn a part of a path into an id.
+    return f"./{rest}" if split_name(rest)[0] else rest
+
+
+def subfolder(top: Path, name: str) -> Path | None:
+    """The folder of that lower-case name, in any letter case."""
+    with suppress(OSError):
+        return max((each for each in top.iterdir() if each.name.lower() == name and each.is_dir()), default=None)
+    return None
+
+
+class Project:
+    """A file is known by its label, which is its path from the root, or its whole path if it lies elsewhere."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = real_path(root)
+        self.mods_folder = subfolder(self.root, MODS)
+        self.folders = {GAME: self.root}
+        """By id: the project's, then each loaded mod's in starting order."""
+        self._ids = {GAME: GAME}
+        self._skipped: set[str] = set()
+        self._list: Callable[[Path], Collection[str]] = os.listdir
+        # By a folder's label. What lies in `mods/` is never the project's, loaded or not.
+        self._owners: dict[str, str | None] = {}
+        if self.mods_folder:
+            self._owners[self.label(real_path(self.mods_folder))] = None
+
+    def add_mod(self, mod: str, folder: Path, loaded: bool) -> None:
+        if loaded:
+            self.folders[mod], self._ids[mod.lower()], self._owners[self.label(folder)] = folder, mod, mod
+        else:
+            self._skipped.add(mod.lower())
+
+    def freeze(self) -> None:
+        """List each folder only once from now on, for a tool that looks up every file and then ends."""
+        self._list = cache(lambda folder: frozenset(os.listdir(folder)))  # noqa: PTH208
+
+    def label(self, path: Path) -> str:
+        """How messages name a file: relative to the project, if it is inside."""
+        shown = path.relative_to(self.root) if path.is_relative_to(self.root) else path
+        return name_text(shown.as_posix())
+
+    def mod_of(self, label: str) -> str:
+        return self._owner(label) or GAME
+
+    def within_mod(self, label: str) -> tuple[str, str]:
+        """A file's mod, and its path from that mod's folder."""
+        mod = self.mod_of(label)
+        return mod, label if mod == GAME else label.removeprefix(self.label(self.folders[mod]) + "/")
+
+    def holds(self, mod: str, real: Path) -> bool:
+        return real.is_relative_to(self.folders[mod]) and self._owner(self.label(real)) == mod
+
+    def qualify(self, name: str, writer: str = GAME) -> str:
+        """A name that the mod `writer` gave, as the engine keeps it: with an id, unless it is the project's."""
+        written, rest = split_name(name)
+        mod = self._ids.get(written.lower(), written) if written else writer
+        return rest if mod == GAME and not split_name(rest)[0] else f"{mod}:{rest}"
+
+    def expected_script(self, name: str) -> str:
+        """The label that a missing script would have."""
+        written, rest = split_name(name)
+        mod = self._ids.get((written or GAME).lower())
+        return f"{self._prefix(self.folders[mod or GAME])}{SCRIPTS}/{(rest if mod else name).removesuffix(LUA)}{LUA}"
+
+    def script(self, name: str) -> Path:
+        return self.find(SCRIPTS, name, (LUA,))
+
+    def scene(self, name: str) -> Path:
+        return self.find(SCENES, name, YAML_SUFFIXES)
+
+    def prefab(self, name: str) -> Path:
+        return self.find(PREFABS, name, YAML_SUFFIXES)
+
+    def find(self, folder: str, name: str, suffixes: Sequence[str]) -> Path:
+        """The one real file that `name` means in `folder` of its mod. A bare name is the project's."""
+        written, rest = split_name(tidy_name(name))
+        mod = self._ids.get((written or GAME).lower())
+        if mod is None:
+            if str(written).lower() in self._skipped:
+                raise Missing(f"{quote(name)} is in a mod that is skipped")
+            raise Missing(f"there is no mod for {quote(name)}{did_you_mean(str(written), self.folders)}")
+        relative = posixpath.join(folder, rest.removeprefix("./"))
+        try:
+            return self.search(self.folders[mod], relative, suffixes, mod)
+        except Missing as missing:
+            if mod == GAME:
+                raise
+            try:
+                self.search(self.root, relative, suffixes, GAME)
+            except Refusal:
+                raise missing from None
+            raise Missing(
+                f"{str(missing).partition('; did you')[0]}; did you mean {quote(f'{GAME}:{rest}')}?"
+            ) from None
+
+    def search(self, top: Path, relative: str, suffixes: Sequence[str], mod: str | None = None) -> Path:
+        """A real file below `top`, whatever its letter case or suffix. It has to be `mod`'s, if that is given."""
+        *folders, leaf = relative.split("/")
+        written = next((leaf[-len(each) :] for each in suffixes if leaf.lower().endswith(each)), "")
+        stem = leaf.removesuffix(written)
+        leaves = [stem + suffix for suffix in (written, *suffixes) if suffix] or [leaf]
+        searched = self._prefix(top) + "/".join([*folders, leaves[0]])
+
+        path = top
+        for spellings in [*([each] for each in folders), leaves]:
+            link = self._entry(path, spellings, searched, whole=not suffixes)
+            path = real_path(link)
+            if not (self.holds(mod, path) if mod else path.is_relative_to(top)):
+                whose = "the project" if top == self.root else "its mod"
+                raise Refusal(f"{searched} leads outside {whose}, through the link {self.label(link)}")
+        if not os.path.isfile(path):
+            raise Missing(f"{searched} is not a file")
+        return path
+
+    def _prefix(self, top: Path) -> str:
+        return "" if top == self.root else self.label(top) + "/"
+
+    def _owner(self, label: str) -> str | None:
+        while label and self._owners:
+            if label in self._owners:
+                return self._owners[label]
+            label = label.rpartition("/")[0]
+        return GAME
+
+    def _entry(self, folder: Path, spellings: list[str], searched: str, whole: bool) -> Path:
+        # Going by the listing gives each file one name, even where the file system ignores case.
+        try:
+            listing = self._list(folder)
+        except OSError as error:
+            raise Missing(f"cannot look for {searched}: {error.strerror}") from None
+        if spellings[0].isascii() and spellings[0] in listing:
+            return folder / spellings[0]
+        entries = {name_text(entry): entry for entry in listing}
+        for spelling in spellings:
+            if spelling in entries:
+                return folder / entries[spelling]
+        wanted = set(map(fold, spellings))
+        matches = sorted(entry for entry in entries if fold(entry) in wanted)
+        if len(matches) > 1:
+            raise Refusal(f"{searched} could be {' or '.join(matches)}, which differ only in letter case")
+        if not matches:
+            raise Missing(f"there is no file {searched}{_hint(spellings, entries, whole)}")
+        return folder / entries[matches[0]]
+
+
+def _hint(spellings: list[str], entries: Collection[str], whole: bool) -> str:
+    """Suggests only what would be found, and never the name that was asked for."""
+    stem = posixpath.splitext(spellings[0])[0]
+    namesakes = sorted(entry for entry in entries if fold(entry + ".").startswith(fold(stem + ".")))
+    if namesakes:  # A folder, or a file that an editor saved as `spin.lua.txt`.
+        return f", only {quote(namesakes[0])}"
+    if whole:  # The suffix has to be written.
+        return did_you_mean(spellings[0], entries)
+    suffixes = {posixpath.splitext(each)[1].lower() for each in spellings}
+    parts = map(posixpath.splitext, entries)
+    return did_you_mean(stem, (name for name, ending in parts if ending.lower() in suffixes))

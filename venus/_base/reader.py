@@ -1,0 +1,198 @@
+"""Reads typed values from a document's nodes, as people write them.
+
+A method that meets a mistake records it on the document and returns a stand-in, so that one
+pass finds every problem.
+"""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import Any
+
+from pyglm import glm
+
+from venus._base import scalars
+from venus._base.document import NULLS, UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
+from venus._base.errors import Refusal
+from venus._base.wording import choose_from, did_you_mean, quote
+from venus._features.physics.voxels import Boxes
+from venus._scene import fields
+
+_DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
+_COLOR_AS_COMMENT = re.compile(rf": +({fields.HEX_COLOR.pattern})")
+_BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
+
+
+def describe(node: Node) -> str:
+    if isinstance(node, Scalar):
+        return "nothing" if node.null else quote(node.text)
+    return "a list" if isinstance(node, List) else "a map"
+
+
+class Reader:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.problem = document.problem
+
+    def wrong(self, node: Node, subject: str, expected: str, advice: str = "") -> None:
+        if expected.startswith("a map") and isinstance(node, Scalar) and UNSPACED_KEY.match(node.text):
+            advice = "; a colon needs a space after it"
+        self.problem(node, f"{subject} must be {expected}, got {describe(node)}{advice}")
+
+    def keys(self, node: Node, known: Collection[str], owner: str, noun: str = "key") -> dict[str, Node]:
+        """The values of a map by their lower-case keys. A key with no value counts as left out."""
+        if not isinstance(node, Map):
+            if not self.is_empty(node):
+                self.wrong(node, owner, "a map")
+            return {}
+        found: dict[str, Node] = {}
+        seen = set()
+        for key, value in node.pairs:
+            word = key.text.lower()
+            if word not in known:
+                self.problem(key, f"{owner} has no {noun} {quote(key.text)}{choose_from(word, known)}")
+            elif word in seen:
+                self.problem(key, f"duplicate key {quote(key.text)}: letter case makes no difference here")
+            elif not (type(value) is Scalar and value.text in NULLS and self.is_empty(value)):
+                found[word] = value
+            seen.add(word)
+        return found
+
+    def keys_among_others(self, node: Node, known: Collection[str], owner: str, noun: str) -> dict[str, Node]:
+        """As `keys`, for a file that may carry more for a host or a later version: those only warn."""
+        if isinstance(node, Map):
+            for key, _ in node.pairs:
+                if key.text.lower() not in known:
+                    self.document.warn(key, f"there is no {noun} {quote(key.text)}{did_you_mean(key.text, known)}")
+            node = Map([pair for pair in node.pairs if pair[0].text.lower() in known], node.line, node.column)
+        return self.keys(node, known, owner)
+
+    def is_empty(self, node: Node) -> bool:
+        if not (isinstance(node, Scalar) and node.null):
+            return False
+        if not node.text:
+            self._check_for_color(node)
+        return True
+
+    def _check_for_color(self, empty: Node) -> None:
+        ahead = self.document.text_at(empty.line, empty.column).lstrip()
+        if color := fields.HEX_COLOR.match(ahead):
+            self.problem(empty, unquoted_color(color[0]))
+        # Inside { }, a missing value is placed at whatever follows it.
+        elif ahead.startswith(("}", ",")) and not self.document.text_at(empty.line, 0, empty.column).strip():
+            line = empty.line - 1
+            if color := _COLOR_AS_COMMENT.search(self.document.lines[line]):
+                self.problem(Scalar("", True, line, color.start(1)), unquoted_color(color[1]))
+
+    def items(self, node: Node | None, subject: str) -> list[Node]:
+        if isinstance(node, List):
+            return node.items
+        if node is not None:
+            self.wrong(node, subject, "a list", '; start each item with "- "')
+        return []
+
+    def boolean(self, node: Node, subject: str) -> bool:
+        value = _BOOLEANS.get(node.text.lower()) if isinstance(node, Scalar) else None
+        if value is None:
+            self.wrong(node, subject, "true or false")
+        return bool(value)
+
+    def number(self, node: Node, subject: str) -> float | None:
+        text = node.text.strip() if isinstance(node, Scalar) else ""
+        value = scalars.resolve(text)
+        if type(value) is not int and type(value) is not float:
+            self.wrong(node, subject, "a number", "; write a decimal point, not a comma" * has_comma(text))
+        elif not math.isfinite(value):
+            self.wrong(node, subject, "finite")
+        else:
+            return value
+        return None
+
+    def vector(self, node: Node, subject: str, axes: Sequence[str], defaults: tuple[float, ...]) -> tuple[float, ...]:
+        """From `[1, 2, 3]`, or from `{x: 1, z: 3}`, where an axis left out has its default."""
+        parts: list[Node | None]
+        if isinstance(node, Map):
+            parts = list(map(self.keys(node, tuple(axes), subject).get, axes))
+        elif isinstance(node, List) and len(node.items) == len(axes):
+            parts = list(node.items)
+        else:
+            expected = f"{len(axes)} numbers, as in [{', '.join(axes)}]"
+            if isinstance(node, List):
+                advice = "; a decimal takes a point, not a comma" * (len(node.items) > len(axes))
+                self.problem(node, f"{subject} must be {expected}, got {len(node.items)}{advice}")
+            else:
+                self.wrong(node, subject, expected)
+            return defaults
+        numbers = [None if part is None else self.number(part, subject) for part in parts]
+        return tuple(default if value is None else value for value, default in zip(numbers, defaults, strict=True))
+
+    def typed(self, node: Node, kind: fields.FieldType, subject: str) -> Any:
+        """A value of a field's type, checked and clamped; None after a problem."""
+        value: object
+        # The commonest field, a name, needs none of what follows.
+        if kind is fields.NAME and type(node) is Scalar and len(node.text) <= fields.NAME.longest and not node.null:
+            return node.text
+        if isinstance(kind, fields.Boolean):
+            return self.boolean(node, subject)
+        if isinstance(kind, fields.Number):
+            value = self.number(node, subject)
+        elif isinstance(kind, fields.Color) and not isinstance(node, Scalar):
+            if isinstance(node, List) and len(node.items) == 4 and _has_split_fraction(node.items):
+                self.problem(node, f"a comma splits a number of this {subject} in two; write a decimal point")
+            axes = "rgb" if isinstance(node, List) and len(node.items) <= 3 else "rgba"
+            value = glm.dvec4(*(*self.vector(node, subject, axes, (0, 0, 0, 1)[: len(axes)]), 1)[:4])
+        elif isinstance(kind, fields.Vector):
+            value = glm.dvec3(*self.vector(node, subject, "xyz", (max(kind.axes.least, 0),) * 3))
+        elif isinstance(kind, fields.Pair):
+            value = glm.dvec2(*self.vector(node, subject, "xy", (kind.left_out,) * 2))
+        elif isinstance(kind, fields.Layers):
+            layers = [self.number(item, subject) for item in (node.items if isinstance(node, List) else [node])]
+            value = None if None in layers else layers
+        elif isinstance(kind, Boxes):
+            value = [box for item in self.items(node, subject) if (box := self._box(item))]
+        elif isinstance(node, Scalar) and not node.null:
+            value = node.text
+        else:
+            value = None
+            self.wrong(node, subject, kind.noun)
+        if value is None:
+            return None
+        try:
+            value = kind.check(value, subject)
+        except Refusal as refusal:
+            self.problem(node, str(refusal))
+            return None
+        clamped = kind.clamp(value)
+        if clamped != value:
+            self.document.warn(node, fields.clamp_warning(subject, kind))
+        return clamped
+
+    def _box(self, node: Node) -> dict[str, Any] | None:
+        corners = self.keys(node, Boxes.CORNERS, "a box")
+        if len(corners) < len(Boxes.CORNERS):
+            self.problem(node, "a box needs both corners, as in {from: [0, 0, 0], to: [3, 0, 3]}")
+            return None
+        box = {name: list(self.vector(corner, name, "xyz", (0, 0, 0))) for name, corner in corners.items()}
+        try:
+            Boxes().corners(box)
+        except Refusal as refusal:
+            self.problem(node, str(refusal))
+            return None
+        return box
+
+
+def _has_split_fraction(items: list[Node]) -> bool:
+    """`[0,5, 1, 1]` would pass for four channels. Its spacing and its 5 give it away."""
+    tight = [
+        (left.text, right.text)
+        for left, right in pairwise(items)
+        if isinstance(left, Scalar)
+        and isinstance(right, Scalar)
+        and (right.line, right.column) == (left.line, left.column + len(left.text) + 1)
+    ]
+    return len(tight) == 1 and tight[0][0] == "0" and tight[0][1].isdigit() and tight[0][1] not in ("0", "1")
+
+
+def has_comma(text: str) -> bool:
+    return _DECIMAL_COMMA.fullmatch(text) is not None

@@ -1,0 +1,106 @@
+"""Which sources are playing. It acts only when the graph or a script calls it, so a frame costs it nothing."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import count
+
+from venus._base.assets import find_clip
+from venus._base.errors import Refusal
+from venus._base.project import Project, tidy_name
+from venus._features.audio.backlog import Backlog, Clip, Kind, Playback, Sound
+from venus._scene.components import AUDIO_SOURCE
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+
+_SOURCE = AUDIO_SOURCE.name
+_MOST_CLIPS = 4096
+
+
+class Audio:
+    """No clip is opened, so none has a known length: a source plays until something stops it."""
+
+    def __init__(self, graph: Graph, project: Project) -> None:
+        self._graph = graph
+        # Only success is remembered, so a file that appears later is found.
+        self._clip = lru_cache(_MOST_CLIPS)(partial(_find, project))
+        self._backlog = Backlog()
+        self._playing: dict[Node, Sound] = {}
+        self._ids = count(1)
+        graph.audio = self
+
+    def take_news(self) -> dict[Sound, Kind]:
+        """What started, stopped or changed since the last call."""
+        return self._backlog.take()
+
+    def looping(self) -> list[int]:
+        """A sound that does not loop may have ended long ago."""
+        return [node.slot for node, sound in self._playing.items() if sound.playback.loop]
+
+    def put_back(self, sounding: list[Node]) -> None:
+        """Only those sources are playing, whatever began as the objects were made."""
+        self._playing, self._backlog = {}, Backlog()
+        for node in sounding:
+            with suppress(Refusal, KeyError):  # Its clip is gone, or it has no source.
+                self.play(node)
+
+    def succeed(self, before: Audio) -> None:
+        """In place of that one: the host is told that its sounds stop, and then of these, by numbers that are new."""
+        for node in list(before._playing):
+            before.stop(node)
+        self._ids, news, self._backlog = before._ids, self._backlog.take(), before._backlog
+        for sound in news:
+            sound.id, sound.told = next(self._ids), None
+            self._backlog.start(sound)
+
+    def play_one_shot(self, clip: str, volume: float) -> None:
+        playback = Playback(float(AUDIO_SOURCE.fields["volume"].type.clamp(volume)))
+        self._backlog.start(Sound(next(self._ids), self._clip(clip), playback, None))
+
+    def play(self, node: Node) -> None:
+        """Start a source from the beginning, or refuse with the reason why it cannot play."""
+        name = node.component(_SOURCE)["clip"]
+        if node.doomed:
+            raise Refusal("its object is destroyed; Audio.PlayOneShot outlasts an object")
+        if not self._graph.is_live(node):
+            raise Refusal("its object is not active")
+        if name is None:
+            raise Refusal("it has no clip")
+        sound = Sound(next(self._ids), self._clip(name), _playback(node), node)
+        self.stop(node)
+        self._playing[node] = sound
+        self._backlog.start(sound)
+
+    def stop(self, node: Node) -> None:
+        if sound := self._playing.pop(node, None):
+            self._backlog.stop(sound)
+
+    def check(self, clip: str) -> None:
+        self._clip(clip)
+
+    def attached(self, node: Node) -> None:
+        self.toggled(node)
+
+    def toggled(self, node: Node) -> None:
+        if not self._graph.is_live(node):
+            self.stop(node)
+        elif node.component(_SOURCE)["autoplay"]:
+            with suppress(Refusal):  # It has no clip, or one that was reported when its layout was read.
+                self.play(node)
+
+    def field_changed(self, node: Node, name: str) -> None:
+        if name == "clip":
+            self.stop(node)
+        elif sound := self._playing.get(node):
+            self._backlog.change(sound, _playback(node))
+
+
+def _find(project: Project, written: str) -> Clip:
+    name = project.qualify(tidy_name(written))
+    return Clip(name, find_clip(project, name))
+
+
+def _playback(node: Node) -> Playback:
+    fields = node.component(_SOURCE)
+    return Playback(float(fields["volume"]), float(fields["pitch"]), fields["loop"])

@@ -1,0 +1,44 @@
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
+local channels = require("venus.behaviors.channels")
+local classes = require("venus.base.classes")
+local events = require("venus.features.events.events")
+local expect = require("venus.base.expect")
+
+local named, select = channels.named, select
+
+local function check(position, name, count)
+  expect.string(position, name)
+  local why = events.objection(name, count)
+  if why then blame.raise(why) end
+end
+
+---Named messages, which behaviors hear through `Subscribe`.
+---@class Events
+local Events = {}
+
+---Runs every listener of the event before it returns, in order of subscribing.
+---@param name string
+---@param ... any passed as they are
+function Events.Emit(name, ...)
+  check(1, name, select("#", ...))
+  if not named[name] then return end
+  calls.prepare(true)
+  events.emit(name, ...)
+  calls.checkpoint()
+end
+
+---Like `Emit`, but only for the listeners of one object's behaviors.
+---@param object Object
+---@param name string
+---@param ... any
+function Events.Send(object, name, ...)
+  local slot = expect.object(1, object)
+  check(2, name, select("#", ...))
+  if not named[name] then return end
+  calls.prepare(true)
+  events.send(slot, name, ...)
+  calls.checkpoint()
+end
+
+classes.publish({ name = "Events", statics = Events })

@@ -1,0 +1,145 @@
+-- Delivers an event to listeners, to waiting tasks and to the host.
+local alarm = require("venus.base.alarm").slots
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
+local channels = require("venus.behaviors.channels")
+local config = require("venus.config")
+local python = require("venus.base.python")
+local instances = require("venus.base.instances")
+local lifecycle = require("venus.behaviors.lifecycle")
+local profile = require("venus.limits.profile")
+local services = require("venus.behaviors.services")
+local stack = require("venus.base.stack")
+local tasks = require("venus.features.timers.tasks")
+local wire = require("venus.base.wire")
+
+local named, select, sub = channels.named, select, string.sub
+
+local ENGINE_PREFIX, MOST_ARGUMENTS = "venus:", 200
+-- From this many rows, a channel has a loop of its own.
+local MANY = 16
+local LOOP = python.ask("module", "features.events.loop")
+
+-- A subscription of Python's.
+---@class HostListener
+---@field kind "host"
+---@field id integer
+---@field event string|false
+---@field within Channel|false
+---@field at integer|false
+
+local events = { questions = {} }
+
+local shared_loop = loadstring(LOOP)(alarm)
+---@type table<integer, HostListener>
+local host_listeners = {}
+
+-- Why a script or the host may not emit this, if it may not.
+---@return string?
+function events.objection(name, count)
+  if sub(name, 1, #ENGINE_PREFIX) == ENGINE_PREFIX then
+    return (('only the engine emits events whose names start with "%s"'):format(ENGINE_PREFIX))
+  elseif count > MOST_ARGUMENTS then
+    return (("an event is limited to %d arguments; put them in a table"):format(MOST_ARGUMENTS))
+  end
+end
+
+---@param listener HostListener
+local function tell_host(listener, ...)
+  local bytes, why = wire.try_encode_all(...)
+  if not bytes then
+    return python.ask("missed_event", listener.id, blame.prefix((select(3, blame.call_site()))) .. why)
+  end
+  -- It may emit in turn.
+  stack.nesting = stack.nesting + 1
+  python.ask("event", listener.id, bytes)
+  stack.nesting = stack.nesting - 1
+end
+
+-- One protected call serves all the plain listeners, until something goes wrong. Gives the last row that it ran.
+---@param channel Channel
+local function run_protected(channel, first, last, ...)
+  if not channel.loop and last - first >= MANY then channel.loop = loadstring(LOOP)(alarm) end
+  local frame, owner = stack.frames[stack.depth + 1], channel.owners[first]
+  local fault = calls.protect(owner.group.script, channel.label, channel.fns[first], owner,
+    channel.loop or shared_loop, channel, frame, first, last, select("#", ...), ...)
+  local row = frame.cells[1]
+  frame.members = false
+  if fault then lifecycle.fault(channel.owners[row], channel.label, fault) end
+  return row
+end
+
+-- The channel must be pinned.
+---@param channel Channel
+local function deliver(channel, row, last, ...)
+  while row <= last do
+    local member = channel.selves[row] and channel.members[row]
+    if member and member.kind == "host" then
+      tell_host(member, ...)
+    elseif member and member.kind == "task" then
+      tasks.hear(member, ...)
+    elseif member and member.instance.group.script.halted then
+      services.cancel(member) -- Its function can never run again.
+    elseif member and (config.trace or profile.on) then
+      lifecycle.invoke(member.instance, channel.label, member.fn, ...)
+    elseif member then
+      row = run_protected(channel, row, last, ...)
+    end
+    row = row + 1
+  end
+end
+
+function events.emit(name, ...)
+  local channel = named[name]
+  if not channel then return end
+  local last, outer = channels.pin(channel)
+  deliver(channel, 1, last, ...)
+  channels.unpin(channel, outer)
+end
+
+-- Looks through the object's own services, however many others listen.
+local function rows_on(slot, name)
+  local rows = {}
+  for _, instance in ipairs(instances.on[slot] or rows) do
+    if instance.services then
+      for service in services.of(instance) do
+        if service.event == name then rows[#rows + 1] = service.at end
+      end
+    end
+  end
+  if rows[2] then table.sort(rows) end
+  return rows
+end
+
+function events.send(slot, name, ...)
+  local channel, rows = named[name], rows_on(slot, name)
+  if not rows[1] then return end
+  local _, outer = channels.pin(channel)
+  for _, row in ipairs(rows) do deliver(channel, row, row, ...) end
+  channels.unpin(channel, outer)
+end
+
+-- Gives the reason for a refusal.
+function events.questions.emit(name, arguments, count, by_engine)
+  local why = not by_engine and events.objection(name, count)
+  if why then return why end
+  if stack.nesting >= config.limits.depth then
+    return ("events nest past the depth limit of %d; do they set each other off?"):format(config.limits.depth)
+  end
+  events.emit(name, unpack(arguments, 1, count))
+end
+
+function events.questions.subscribe(id, name)
+  if host_listeners[id] then return end
+  local listener = { kind = "host", id = id, event = name, within = false, at = false }
+  host_listeners[id] = listener
+  channels.add(listener)
+  channels.switch(listener, true)
+end
+
+function events.questions.unsubscribe(id)
+  if host_listeners[id] then channels.remove(host_listeners[id]) end
+  host_listeners[id] = nil
+end
+
+return events

@@ -1,0 +1,131 @@
+"""Exposed functions that run on worker threads. `lua/jobs.lua` knows who waits for each."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+from venus._base.errors import Refusal
+from venus._base.files import MB
+from venus._features.hosting.exposed import Exposed, describe
+from venus._vm.wire import LARGEST, Wire, pack_slots
+
+# Twice what a script may have outstanding. Python cannot stop a thread, so those that no one waits for count too.
+_MOST_THREADS = 64
+Whose = tuple[str, str, Any]
+"""The mod, the script and the object behind a call."""
+
+
+class Job:
+    def __init__(self, exposed: Exposed, timeout: float | None) -> None:
+        self.exposed = exposed
+        self.timeout = math.inf if timeout is None else timeout
+
+
+class _Running(NamedTuple):
+    job: Job
+    future: Future[Any]
+    deadline: float
+
+
+class Tape(Protocol):
+    """All about jobs that depends on threads and on real time passes through it, to be recorded or replaced."""
+
+    def launch(self, start: Callable[[], None]) -> None: ...
+
+    def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]: ...
+
+
+class Jobs:
+    def __init__(self, wire: Wire) -> None:
+        self.tape: Tape | None = None
+        self._wire = wire
+        self._running: dict[int, _Running] = {}
+        self._outcomes: dict[int, bytes] = {}
+        self._busy: dict[str, list[Future[Any]]] = {}
+        self._count = 0
+        self._worker = threading.local()
+
+    @property
+    def caller(self) -> Whose | None:
+        """On a worker thread, whose job it is."""
+        return getattr(self._worker, "caller", None)
+
+    def start(self, job: Job, arguments: bytes, script: str, caller: Whose | None) -> int:
+        values = job.exposed.signature.check(self._wire.decode(arguments))
+        launch = partial(self._launch, self._count + 1, job, values, script, caller)
+        if self.tape:
+            self.tape.launch(launch)
+        else:
+            launch()
+        self._count += 1
+        return self._count
+
+    def _launch(self, number: int, job: Job, values: Sequence[Any], script: str, caller: Whose | None) -> None:
+        busy = self._busy[script] = [each for each in self._busy.get(script, ()) if not each.done()]
+        if len(busy) >= _MOST_THREADS:
+            raise Refusal(
+                f"{script} has {len(busy)} jobs running, with those cancelled or timed out, which is the limit"
+            )
+        future: Future[Any] = Future()
+        deadline, worker = time.monotonic() + job.timeout, self._worker
+
+        def work() -> None:
+            worker.caller = caller
+            try:
+                result = job.exposed.function(*values)
+                if time.monotonic() > deadline:  # The host may not have stepped since.
+                    raise _overdue(job)
+                future.set_result(result)
+            except BaseException as error:
+                future.set_exception(error)
+
+        # A ThreadPoolExecutor joins its threads when Python exits, so one job that hangs would hold the process.
+        try:
+            threading.Thread(target=work, name="venus-job", daemon=True).start()
+        except RuntimeError as error:
+            raise Refusal(f"the job cannot start: {error}") from None
+        busy.append(future)
+        self._running[number] = _Running(job, future, deadline)
+
+    def finished(self) -> bytes | None:
+        """The numbers of those whose outcomes wait to be taken, oldest first."""
+        if self._running or self.tape:
+            now, arrived = time.monotonic(), {}
+            for number, running in list(self._running.items()):
+                if running.future.done() or now > running.deadline:
+                    arrived[number] = self._outcome(self._running.pop(number))
+            self._outcomes |= self.tape.arrivals(arrived) if self.tape else arrived
+        return pack_slots(sorted(self._outcomes)) if self._outcomes else None
+
+    def take(self, number: int) -> bytes:
+        """A list of the result and the error."""
+        return self._outcomes.pop(number)
+
+    def drop(self, number: int) -> None:
+        """It runs on to its end, unheard."""
+        self._outcomes.pop(number, None)
+        self._running.pop(number, None)
+
+    def drop_all(self) -> None:
+        for held in (self._running, self._outcomes, self._busy):
+            held.clear()
+
+    def _outcome(self, running: _Running) -> bytes:
+        job, future, _ = running
+        error = future.exception() if future.done() else _overdue(job)
+        if error is None:
+            try:
+                if len(outcome := self._wire.encode([future.result()])) > LARGEST:
+                    raise Refusal(f"the result is over the limit of {LARGEST // MB} MB")
+                return outcome
+            except Exception as refusal:
+                error = refusal
+        return self._wire.encode([None, str(error) if isinstance(error, Refusal) else describe(error)])
+
+
+def _overdue(job: Job) -> TimeoutError:
+    return TimeoutError(f"the job timed out after {job.timeout:g} s")

@@ -1,0 +1,133 @@
+-- Keys, axes, actions and text, read from the arrays that `_input/readings.py` keeps.
+local ffi = require("ffi")
+local blame = require("venus.base.blame")
+local classes = require("venus.base.classes")
+local config = require("venus.config")
+local expect = require("venus.base.expect")
+local focus = require("venus.features.input.focus")
+local python = require("venus.base.python")
+local instances = require("venus.base.instances")
+local stack = require("venus.base.stack")
+local store = require("venus.base.store")
+local types = require("venus.base.types")
+
+local band, KEY, ROWS, FLAGS = bit.band, types.KEY, config.input.rows, config.input.flags
+local DOWN, PRESSED, RELEASED, REPEATED = FLAGS.DOWN, FLAGS.PRESSED, FLAGS.RELEASED, FLAGS.REPEATED
+local SHOWN, DOOMED = config.flags.ACTIVE_IN_HIERARCHY, config.flags.DOOMED
+local TEXT = ffi.typeof("const struct { const char *bytes; int32_t length; } *")
+local LONGEST_QUOTE = 1024
+
+local switches = ffi.cast("struct { bool stepping, cursor_locked; } *", config.input.switches)
+
+local function view(addresses)
+  return {
+    flags = ffi.cast("const uint8_t *", addresses.flags),
+    values = ffi.cast("const double *", addresses.values),
+    text = ffi.cast(TEXT, addresses.text),
+  }
+end
+
+local FRAME = { whole = view(config.input.frame.whole), unfocused = view(config.input.frame.unfocused) }
+local STEP = { whole = view(config.input.step.whole), unfocused = view(config.input.step.unfocused) }
+
+local function is_on(instance)
+  return instances.is_enabled(instance) and not instance.group.script.halted
+end
+
+-- 0 if nothing holds the focus. An object whose behaviors have all stopped could never hand it back.
+local function focused_slot()
+  local slot = focus.object and focus.object[KEY] or 0
+  if slot == 0 or band(store.flags[slot], SHOWN + DOOMED) ~= SHOWN then return 0 end
+  return (not instances.on[slot] or instances.first(slot, is_on)) and slot or 0
+end
+
+-- What the caller gets to see.
+local function readings()
+  local period, slot = switches.stepping and STEP or FRAME, focused_slot()
+  if slot == 0 then return period.whole end
+  local instance = stack.running_instance()
+  return instance and instance.slot == slot and period.whole or period.unfocused
+end
+
+local function row_of(name)
+  local row = ROWS[name]
+  if not row then
+    expect.string(1, name)
+    blame.raise(python.ask("unknown_input", name:sub(1, LONGEST_QUOTE)))
+  end
+  return row
+end
+
+local function has(name, flag)
+  return band(readings().flags[row_of(name)], flag) ~= 0
+end
+
+---Keys, axes, actions, text and pointers.
+---@class Input
+local Input = require("venus.features.input.pointer_api")
+
+---Whether it is held.
+---@param name InputName
+---@return boolean
+function Input.IsDown(name)
+  return (has(name, DOWN))
+end
+
+---Whether it went down in this frame or, in a fixed step, for this step.
+---@param name InputName
+---@return boolean
+function Input.WasPressed(name)
+  return (has(name, PRESSED))
+end
+
+---Whether it came up in this frame or step.
+---@param name InputName
+---@return boolean
+function Input.WasReleased(name)
+  return (has(name, RELEASED))
+end
+
+---Whether it went down or auto-repeated in this frame or step.
+---@param name InputName
+---@return boolean
+function Input.WasRepeated(name)
+  return (has(name, REPEATED))
+end
+
+---Its value. That of a key is 1 or 0.
+---@param name InputName
+---@return number
+function Input.Axis(name)
+  return readings().values[row_of(name)]
+end
+
+---The UTF-8 typed in this frame or step.
+---@return string
+function Input.GetText()
+  local text = readings().text
+  return (ffi.string(text.bytes, text.length))
+end
+
+---While the object runs, only its behaviors see keys, buttons and text. Axes and pointers stay visible to all.
+---@param object UIObject? nil gives the keys back to all
+function Input.SetFocus(object)
+  if type(object) ~= "nil" and not ffi.istype(types.UIObject, object) then
+    expect.wrong(1, "a UIObject or nil", object)
+  end
+  focus.object = object
+end
+
+---The object that holds the focus. One that does not run holds none.
+---@return UIObject?
+function Input.GetFocus()
+  return focused_slot() ~= 0 and focus.object or nil
+end
+
+---Asks the host to hide the cursor and keep it in place, as for mouse look.
+---@param on boolean
+function Input.SetCursorLocked(on)
+  expect.boolean(1, on)
+  switches.cursor_locked = on
+end
+
+classes.publish({ name = "Input", statics = Input })

@@ -1,0 +1,77 @@
+"""`world.input`: how a host says what the player does."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from venus._base.errors import Refusal
+from venus._features.input.controls import Controls
+from venus._features.input.pointers import MOUSE, Change, Point, Pointers
+from venus._scene.fields import NAME
+
+_MOUSE_BUTTON = "mouse_left"
+
+
+class Wiring:
+    """Where input goes. The world keeps these current when a restore replaces them."""
+
+    controls: Controls
+    pointers: Pointers
+
+    def __init__(self) -> None:
+        self.heard: Callable[..., None] = lambda *_: None
+        """Told of each call that was accepted: the method's name, then its arguments as plain data."""
+
+
+class Input:
+    """Everything applies at the start of the next frame, in the order that it was given."""
+
+    def __init__(self, wiring: Wiring) -> None:
+        """Use `world.input`; do not make one yourself."""
+        self._wiring = wiring
+
+    @property
+    def cursor_locked(self) -> bool:
+        """What a script last asked for with `Input.SetCursorLocked`."""
+        return self._wiring.controls.cursor_locked
+
+    def pointer(
+        self,
+        source: str,
+        at: Iterable[float] | None = None,
+        delta: Iterable[float] | None = None,
+        down: bool | None = None,
+    ) -> None:
+        """Move a pointer, then press or release it. `delta` with no `at` is a locked cursor's, and moves nothing."""
+        pressed = None if down is None else bool(down)
+        source, at, delta = NAME.check(source, "a source"), _point(at, "at"), _point(delta, "delta")
+        self._wiring.pointers.queue(source, Change(at, delta, pressed))
+        if source == MOUSE and pressed is not None:
+            self._wiring.controls.key(_MOUSE_BUTTON, pressed)
+        self._wiring.heard("pointer", source, at, delta, pressed)
+
+    def key(self, name: str, down: bool = True) -> None:
+        """Pressing a key that is already down is its auto-repeat."""
+        self._wiring.controls.key(name, bool(down))
+        if name.lower() == _MOUSE_BUTTON:
+            self._wiring.pointers.queue(MOUSE, Change(down=bool(down)))
+        self._wiring.heard("key", name, bool(down))
+
+    def text(self, text: str) -> None:
+        self._wiring.controls.text(text)
+        self._wiring.heard("text", text.encode(errors="replace").decode())
+
+    def axis(self, name: str, value: float) -> None:
+        self._wiring.controls.axis(name, value)
+        self._wiring.heard("axis", name, float(value))
+
+
+def _point(given: Iterable[float] | None, name: str) -> Point | None:
+    if given is None:
+        return None
+    try:
+        x, y = given
+        if math.isfinite(x) and math.isfinite(y):
+            return float(x), float(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise Refusal(f"{name} must be two finite numbers, got {given!r}")

@@ -1,0 +1,104 @@
+"""What every name reads as, in arrays that `lua/api/input.lua` sees through the FFI."""
+
+import ctypes
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from venus._features.input.names import AXES, Binding
+
+FLAGS = {"DOWN": 1, "PRESSED": 2, "RELEASED": 4, "REPEATED": 8}
+DOWN, PRESSED, RELEASED, REPEATED = FLAGS.values()
+
+# How far a stick or a trigger goes before it counts as down.
+_THRESHOLD = 0.5
+_MOVEMENTS = frozenset(name for name, axis in AXES.items() if not axis.holds)
+
+
+class _Text(ctypes.Structure):
+    _fields_ = (("bytes", ctypes.c_char_p), ("length", ctypes.c_int32))
+
+
+class Readings:
+    """A row for each binding, as one kind of reader sees it over one period: a frame or a fixed step."""
+
+    def __init__(self, bindings: Sequence[Binding], sources: Collection[str]) -> None:
+        """Keys and axes that are not among `sources` always read as at rest."""
+        self._bindings = bindings
+        self._flags = (ctypes.c_uint8 * len(bindings))()
+        self._values = (ctypes.c_double * len(bindings))()
+        self._text = _Text(b"", 0)
+        self._levels = dict.fromkeys(sources, 0.0)
+        self._rows: dict[str, list[int]] = {source: [] for source in sources}
+        for row, binding in enumerate(bindings):
+            for source in {*binding.positive, *binding.negative} & self._rows.keys():
+                self._rows[source].append(row)
+        self._touched: set[int] = set()
+
+    @property
+    def settled(self) -> bool:
+        """Whether `begin` would change nothing."""
+        return not (self._touched or self._text.length)
+
+    @property
+    def held(self) -> dict[str, float]:
+        return {source: level for source, level in self._levels.items() if level and source not in _MOVEMENTS}
+
+    def addresses(self) -> dict[str, Any]:
+        shared: dict[str, Any] = {"flags": self._flags, "values": self._values, "text": self._text}
+        return {name: ctypes.addressof(memory) for name, memory in shared.items()}
+
+    def begin(self) -> None:
+        """Forget what happened in the last period, and keep what is held."""
+        for row in self._touched:
+            self._flags[row] &= DOWN
+        self._touched.clear()
+        self.show_text(b"")
+        for source in _MOVEMENTS:
+            if self._levels.get(source):
+                self._set(source, 0)
+
+    def show_text(self, text: bytes) -> None:
+        self._text.bytes, self._text.length = text, len(text)
+
+    def apply(self, source: str, value: float) -> None:
+        if source not in self._levels:
+            return
+        before = self._levels[source]
+        self._set(source, before + value if source in _MOVEMENTS else value)
+        if before and value and source not in AXES:
+            for row in self._rows[source]:
+                self._flags[row] |= REPEATED
+
+    def catch_up(self, levels: Mapping[str, float]) -> None:
+        """Show keys and sticks where they now are, with no press for those that went down."""
+        for source in levels.keys() & self._levels.keys() - _MOVEMENTS:
+            before = {row: self._flags[row] for row in self._rows[source]}
+            self._set(source, levels[source])
+            for row, flags in before.items():
+                self._flags[row] &= flags | DOWN | RELEASED
+
+    def has_tapped(self, source: str) -> bool:
+        """Whether a name that it is behind has gone down and up again in this period."""
+        return any(self._flags[row] & (PRESSED | DOWN) == PRESSED for row in self._rows[source])
+
+    def _set(self, source: str, level: float) -> None:
+        self._levels[source] = level
+        for row in self._rows[source]:
+            self._update(row)
+
+    def _update(self, row: int) -> None:
+        binding, levels = self._bindings[row], self._levels
+        pushes = [
+            (source, sign * levels[source])
+            for sign, side in ((1, binding.positive), (-1, binding.negative))
+            for source in side
+            if levels.get(source)
+        ]
+        # The strongest push each way counts, so two keys are no faster than one, and opposite ones cancel.
+        amounts = [0, *(amount for _, amount in pushes)]
+        self._values[row] = max(amounts) + min(amounts)
+        down = any(source in _MOVEMENTS or abs(amount) >= _THRESHOLD for source, amount in pushes)
+        flags = self._flags[row]
+        if down != bool(flags & DOWN):
+            self._flags[row] = flags ^ DOWN | (PRESSED | REPEATED if down else RELEASED)
+        self._touched.add(row)

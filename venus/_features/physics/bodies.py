@@ -1,0 +1,101 @@
+"""Keeps Rapier's bodies in line with the components that they come from."""
+
+import math
+from typing import Any
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._features.physics.components import CAPSULES, CHARACTER, CONTROLLER, RIGID_BODY
+from venus._features.physics.records import Body, Pose, vec, xyz
+from venus._scene.node import Node
+
+_BUILDERS = {
+    "dynamic": rapier.RigidBody.dynamic,
+    "kinematic": rapier.RigidBody.kinematic_position_based,
+    "static": rapier.RigidBody.fixed,
+    CONTROLLER.name: rapier.RigidBody.kinematic_position_based,
+    CHARACTER.name: rapier.RigidBody.dynamic,
+}
+SIMULATED = ("dynamic", CHARACTER.name)
+_RADIANS = math.pi / 180
+_RESTING = rapier.RigidBodyActivation.active()
+_USUAL_GRAVITY = 9.81
+
+
+def declared(node: Node) -> tuple[str, dict[str, Any]]:
+    """The kind of body that an object asks for, and its fields; they are empty if it asks for none."""
+    for name in CAPSULES:
+        if values := node.component(name):
+            return name, values
+    values = node.component(RIGID_BODY.name)
+    return values.get("kind", ""), values
+
+
+def component_of(kind: str) -> str:
+    return kind if kind in CAPSULES else RIGID_BODY.name
+
+
+def is_attached(body: Body) -> bool:
+    """Whether its object still has the component that it was made from."""
+    return body.values is body.node.component(component_of(body.kind))
+
+
+def create(world: rapier.PhysicsWorld, node: Node, pose: Pose) -> Body:
+    kind, values = declared(node)
+    builder = _BUILDERS[kind]().position(pose.isometry)
+    if kind == CHARACTER.name:
+        builder = builder.can_sleep(False).locked_axes(rapier.LockedAxes.ROTATION_LOCKED)
+    handle = world.add_body(builder)
+    body = Body(node, kind, values, handle, world.rigid_bodies[handle], kind in SIMULATED, False, pose)
+    configure(world, body)
+    push_velocity(body)
+    return body
+
+
+def configure(world: rapier.PhysicsWorld, body: Body) -> None:
+    if body.kind == "dynamic":
+        rigid, values = body.rigid, body.values
+        rigid.gravity_scale, rigid.ccd_enabled = values["gravity_scale"], values["ccd"]
+        rigid.linear_damping, rigid.angular_damping = values["linear_damping"], values["angular_damping"]
+        rigid.enabled_rotations = (not values["lock_rotation"],) * 3
+        if values["lock_rotation"]:
+            rigid.angvel = rapier.Vec3.zeros()
+        fit_sleep(body, glm.length(vec(world.gravity)))
+        rigid.wake_up()
+
+
+def fit_sleep(body: Body, gravity: float) -> None:
+    """Rapier's thresholds allow for the tremor of resting under weight, and would stop a slow drift in mid-air."""
+    if body.kind == "dynamic":
+        share = min(max(gravity * abs(body.values["gravity_scale"]) / _USUAL_GRAVITY, 0.01), 1)
+        activation = body.rigid.activation
+        activation.linear_threshold = _RESTING.linear_threshold * share
+        activation.angular_threshold = _RESTING.angular_threshold * share
+        body.rigid.activation = activation
+
+
+def push_velocity(body: Body) -> None:
+    if body.kind == "dynamic":
+        spin = glm.dvec3() if body.values["lock_rotation"] else body.values["angular_velocity"] * _RADIANS
+        # Rapier takes a tuple five times as fast as a vector of its own, though its stubs do not say so.
+        body.rigid.linvel, body.rigid.angvel = xyz(body.values["velocity"]), xyz(spin)  # type: ignore[assignment]
+        body.rigid.wake_up()
+
+
+def fetch_velocity(body: Body) -> None:
+    if body.kind == "dynamic":
+        body.values["velocity"] = vec(body.rigid.linvel)
+        body.values["angular_velocity"] = vec(body.rigid.angvel) / _RADIANS
+
+
+def teleport(body: Body, pose: Pose) -> bool:
+    """Returns whether it changed place. Only what differs is set, so a body that is put where it is sleeps on."""
+    rigid, target = body.rigid, pose.isometry
+    if moved := target.translation.to_tuple() != rigid.translation.to_tuple():
+        rigid.translation = target.translation
+        rigid.wake_up()
+    if math.dist(target.rotation.quaternion, rigid.rotation.quaternion) > 3e-7:
+        rigid.rotation = target.rotation
+        rigid.wake_up()
+    return moved

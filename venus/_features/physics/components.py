@@ -1,0 +1,109 @@
+"""The components that physics simulates. Their ranges keep every value within what Rapier's floats can take."""
+
+from dataclasses import replace
+
+from pyglm import glm
+
+from venus._features.physics.voxels import Boxes, Voxels
+from venus._scene.component_type import ComponentType
+from venus._scene.fields import LAYERS, Boolean, Choice, Color, Field, Layers, Number, Vector, Whole
+
+SMALLEST, LARGEST = 0.001, 100_000
+"""The bounds of a size, in metres."""
+FARTHEST = 1e7
+"""From the origin. Rapier's floats are a metre apart there."""
+FASTEST = 1000
+"""Metres a second."""
+
+_SIZE = Number(SMALLEST, LARGEST)
+_MASS = Number(0.001, 1e9)
+_ZERO = glm.dvec3()
+_LAYERING = (
+    Field("layer", Whole(LAYERS[0], LAYERS[-1]), 0, "The layer that it is on"),
+    Field("mask", Layers(), tuple(LAYERS), "The layers that it meets; two things meet only if each has the other's"),
+)
+_RADIUS = Field("radius", _SIZE, 0.5, "The radius of a sphere or capsule")
+_HEIGHT = Field("height", _SIZE, 2, "The overall height of a capsule, which stands along Y")
+_CAPSULE = (replace(_RADIUS, doc="The capsule's radius"), replace(_HEIGHT, doc="The capsule's overall height"))
+_SURFACE = (
+    Field("friction", Number(0, 100), 0.5, "Two surfaces use the geometric mean of theirs"),
+    Field("restitution", Number(0, 1), 0, "The share of speed that a bounce keeps; two surfaces use the higher"),
+)
+_MAX_SLOPE = Field("max_slope", Number(0, 85), 50, "The steepest slope that is ground, in degrees")
+
+COLLIDER = ComponentType(
+    "collider",
+    "Collider",
+    "A solid shape or a trigger. It belongs to the nearest body on its object or above, and is static without one.",
+    (
+        Field("shape", Choice(("box", "sphere", "capsule")), "box", "The shape"),
+        Field("size", Vector(_SIZE), glm.dvec3(1), "The full extents of a box"),
+        _RADIUS,
+        _HEIGHT,
+        Field("center", Vector(Number(-LARGEST, LARGEST)), _ZERO, "The shape's centre, in the object's space"),
+        *_SURFACE,
+        *_LAYERING,
+        Field("trigger", Boolean(), False, "Whether it only reports what is inside it"),
+        Field("events", Boolean(), True, "Whether a trigger fires its callbacks"),
+    ),
+    physical=True,
+)
+RIGID_BODY = ComponentType(
+    "rigid_body",
+    "FixedRigidBody",
+    "A body that is stepped at the fixed rate.",
+    (
+        Field(
+            "kind", Choice(("dynamic", "kinematic", "static")), "dynamic", "Moved by forces, by scripts, or not at all"
+        ),
+        Field("mass", _MASS, 1, "Kilograms, shared among its solid colliders by volume"),
+        Field("velocity", Vector(longest=FASTEST), _ZERO, "Metres a second, in world space"),
+        Field("angular_velocity", Vector(longest=10_000), _ZERO, "Degrees a second, about the world's axes"),
+        Field("gravity_scale", Number(-1000, 1000), 1, "Multiplies gravity"),
+        Field("linear_damping", Number(0, 1e6), 0, "How quickly it loses speed, per second"),
+        Field("angular_damping", Number(0, 1e6), 0, "How quickly it loses spin, per second"),
+        Field("lock_rotation", Boolean(), False, "Whether contacts and torques never turn it"),
+        Field("ccd", Boolean(), False, "Whether it is kept from passing through other moving bodies at speed"),
+        Field("collision_events", Boolean(), False, "Whether its object gets the collision callbacks"),
+    ),
+    physical=True,
+    body=True,
+)
+CONTROLLER = ComponentType(
+    "kinematic_controller",
+    "KinematicController",
+    "An upright capsule that goes where `Move` sends it, sliding along what it meets. It has no gravity.",
+    (
+        *_CAPSULE,
+        _MAX_SLOPE,
+        Field("step_height", Number(0, LARGEST), 0.3, "The highest step that it climbs"),
+        *_LAYERING,
+    ),
+    physical=True,
+    body=True,
+)
+CHARACTER = ComponentType(
+    "dynamic_character",
+    "DynamicCharacter",
+    "An upright capsule that walks at a set velocity. It falls, pushes and is pushed.",
+    (*_CAPSULE, Field("mass", _MASS, 70, "Kilograms"), _MAX_SLOPE, *_LAYERING),
+    physical=True,
+    body=True,
+)
+TERRAIN = ComponentType(
+    "voxel_terrain",
+    "VoxelTerrain",
+    "A grid of solid cubes. Voxel (0, 0, 0) spans one `voxel_size` from the object's origin along each axis.",
+    (
+        Field("voxel_size", Number(0.01, 1000), 1, "The side of a voxel, in metres"),
+        Field("boxes", Boxes(), Voxels(), "The solid voxels; a box includes both of its corners"),
+        Field("color", Color(), glm.dvec4(1), "The color that the host draws it in"),
+        *_SURFACE,
+        *_LAYERING,
+    ),
+    physical=True,
+)
+
+PHYSICAL = (COLLIDER, RIGID_BODY, CONTROLLER, CHARACTER, TERRAIN)
+CAPSULES = (CONTROLLER.name, CHARACTER.name)
+"""The types that make an object a character."""

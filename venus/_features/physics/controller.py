@@ -1,0 +1,167 @@
+"""The kinematic controller: Rapier slides it, and this adds riding and being pushed."""
+
+import math
+from collections.abc import Callable
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._features.physics import shapes
+from venus._features.physics.character import THINNER, Character, Ground, Touch
+from venus._features.physics.components import FARTHEST
+from venus._features.physics.records import UP, Body, Part, vec, xyz
+
+_SKIN = 0.01
+"""The gap that it keeps from everything."""
+_HOVER = 0.015
+_NEAR = 0.04
+# A kinematic body that comes from further away than this within a step has jumped, and does not push.
+_PUSH_REACH = 2.0
+_Obstacle = tuple[Touch | None, float]
+"""What is close by on one side and too steep to walk on and, if it is a step, its height."""
+
+
+class Controller(Character):
+    """It moves before the step, while what it rides on is still where it was."""
+
+    def fit(self, capsule: Part, scale: tuple[float, ...]) -> None:
+        super().fit(capsule, scale)
+        self._thin = shapes.capsule(self.half_height, THINNER * self.radius)
+        length, self._step = rapier.CharacterLength.absolute, self.body.values["step_height"]
+        self._slider = rapier.KinematicCharacterController(
+            offset=length(_SKIN),
+            autostep=None,  # It gives up at low speeds.
+            max_slope_climb_angle=self.slope,
+            min_slope_slide_angle=self.slope,
+            snap_to_ground=None,
+        )
+
+    def before_step(self) -> None:
+        move, self.orders.move = self.orders.move, glm.dvec3()
+        start = vec(self.body.rigid.translation)
+        struck: list[glm.dvec3] = []
+        self._felt: dict[tuple[glm.dvec3, glm.dvec3], _Obstacle] = {}
+        at, ground = self._walk(start, move, struck) if self.ground and move.y <= 0 else self._fly(start, move, struck)
+        near = [found for normal in self.surfaces if (found := self._surface_towards(at, normal))]
+        self.stand_on(ground)
+        self.touch([found for normal in struck if (found := self._surface_towards(at, normal))], near)
+
+        at = self._ride(at)
+        target = glm.clamp(at, -FARTHEST, FARTHEST)
+        self.moved = target != start
+        if self.moved:
+            self.body.rigid.set_next_kinematic_translation(xyz(target))
+
+    def after_step(self) -> None:
+        pass
+
+    def _walk(self, at: glm.dvec3, move: glm.dvec3, struck: list[glm.dvec3]) -> tuple[glm.dvec3, Ground | None]:
+        """It follows the ground from just above, because Rapier's slide along it stalls now and then."""
+        assert self.ground
+        normal = self.ground.normal
+        rise = max(-(move.x * normal.x + move.z * normal.z) / normal.y, 0)
+        start, at = at, self._slide(at, glm.dvec3(move.x, rise, move.z), self.filter, struck)
+        if lift := max([self._step_towards(at, normal) for normal in struck], default=0):
+            left = start + move - at
+            at = self._slide(at, UP * (lift + _HOVER), self.filter, [])
+            at = self._slide(at, glm.dvec3(left.x, 0, left.z), self.filter, struck)
+        # It keeps to the ground down slopes and steps.
+        drop = min(math.hypot(move.x, move.z) * math.tan(self.slope), 1) + self._step
+        ground = self.feel_ground(at, _NEAR + rise + drop)
+        return (self._hover(at, ground), ground) if ground else self._fly(at, UP * move.y, struck)
+
+    def _fly(self, at: glm.dvec3, move: glm.dvec3, struck: list[glm.dvec3]) -> tuple[glm.dvec3, Ground | None]:
+        at = self._slide(at, move, self.filter, struck)
+        ground = self.feel_ground(at, _NEAR)
+        if ground is None or (move.y > 0 and glm.dot(move, ground.normal) > _SKIN * (self.ground is not None)):
+            return at, None
+        return (at if move.y > 0 or not any(move) else self._hover(at, ground)), ground
+
+    def _hover(self, at: glm.dvec3, ground: Ground) -> glm.dvec3:
+        change = 0 if ground.gap is None else _HOVER / ground.normal.y - ground.gap
+        if abs(change) < 1e-3:
+            return at
+        if change < -_SKIN and (hit := self._cast(at, UP * change, self.filter)):  # An edge may be in the way.
+            change *= hit.time_of_impact
+        return at + UP * change
+
+    def _slide(self, at: glm.dvec3, move: glm.dvec3, among: rapier.QueryFilter, struck: list[glm.dvec3]) -> glm.dvec3:
+        if not any(move):
+            return at
+
+        def note(collision: rapier.CharacterCollision) -> None:
+            struck.append(vec(collision.hit.normal1))
+
+        # With no time step Rapier leaves riding alone. It does that only in steps when the rider hits something.
+        queries, pose = self.around.world.query_pipeline, rapier.Isometry3(xyz(at))
+        moved = vec(
+            self._slider.move_shape(0, None, None, queries, self.shape, pose, xyz(move), among, note).translation
+        )
+        return at + moved if math.isfinite(sum(moved)) else at
+
+    def _cast(self, at: glm.dvec3, way: glm.dvec3, among: rapier.QueryFilter) -> rapier.ShapeCastHit | None:
+        options = rapier.ShapeCastOptions(1, _SKIN, False)
+        found = self.around.world.query_pipeline.cast_shape(
+            rapier.Isometry3(xyz(at)), xyz(way), self.shape, options, among
+        )
+        return found[1] if found else None
+
+    def _obstacle_towards(self, at: glm.dvec3, normal: glm.dvec3) -> _Obstacle:
+        """A step asks about one obstacle up to three times: to climb it, as newly struck, and as still near."""
+        if self.is_walkable(normal):
+            return None, 0
+        if (found := self._felt.get((at, normal))) is None:
+            found = self._felt[at, normal] = self._feel_obstacle(at, normal)
+        return found
+
+    def _feel_obstacle(self, at: glm.dvec3, normal: glm.dvec3) -> _Obstacle:
+        touch = self.feel(self._thin, at, -normal, (1 - THINNER) * self.radius + _NEAR)
+        if touch is None or self.is_walkable(touch.normal):
+            return None, 0
+        # A step may be higher than the capsule's round end, so its top is sought from above.
+        feet, inward = at.y - self.half_height - self.radius - _HOVER, glm.dvec3(-touch.normal.x, 0, -touch.normal.z)
+        if touch.normal.y < -0.05 or not self._step:
+            return touch, 0
+        above = touch.point + glm.normalize(inward) * (0.04 * self.radius)
+        above.y = feet + self._step + _SKIN
+        top = self.ray_down(above, self._step)
+        return touch, above.y - top.gap - feet if top and top.gap else 0
+
+    def _step_towards(self, at: glm.dvec3, normal: glm.dvec3) -> float:
+        return self._obstacle_towards(at, normal)[1]
+
+    def _surface_towards(self, at: glm.dvec3, normal: glm.dvec3) -> glm.dvec3 | None:
+        """The normal of a wall or ceiling. A step that it can climb is neither."""
+        touch, step = self._obstacle_towards(at, normal)
+        return touch.normal if touch and not step else None
+
+    def _ride(self, at: glm.dvec3) -> glm.dvec3:
+        """Where the bodies that move in this step leave it."""
+        floor = self.ground.part.body if self.ground else None
+        if not (floor or self.around.sweeps):
+            return at
+        shoves = {floor: self.around.carried(floor, at)} if floor else {}
+        for body in self._movers_near(at):
+            if body is not floor and any(way := self.around.carried(body, at)):
+                hit = self._cast(at, -way, self._only(lambda other, body=body: other is body))  # type: ignore[misc]
+                if hit:
+                    normal = vec(hit.normal1)
+                    shoves[body] = normal * max(glm.dot(way, normal), 0) * (1 - hit.time_of_impact)
+        return self._slide(at, sum(shoves.values(), glm.dvec3()), self._only(lambda other: other not in shoves), [])
+
+    def _movers_near(self, at: glm.dvec3) -> dict[Body, None]:
+        found: dict[Body, None] = {}
+
+        def note(handle: rapier.ColliderHandle) -> bool:
+            if (body := self.around.parts[handle].body) and body in self.around.sweeps:
+                found[body] = None
+            return True
+
+        if self.around.sweeps:
+            reach = glm.dvec3(self.radius, self.half_height + self.radius, self.radius) + _PUSH_REACH
+            box = rapier.Aabb(xyz(at - reach), xyz(at + reach))
+            self.around.world.query_pipeline.intersect_aabb_conservative(box, note, self.filter)
+        return found
+
+    def _only(self, wanted: Callable[[Body | None], bool]) -> rapier.QueryFilter:
+        return self.filter.predicate(lambda handle, _: wanted(self.around.parts[handle].body))

@@ -1,0 +1,161 @@
+"""Keeps Rapier's colliders in line with the components that they come from."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._features.physics import shapes, voxels
+from venus._features.physics.components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
+from venus._features.physics.records import IDENTITY, UP, Body, Entity, Part, Pose
+from venus._features.physics.terrain_shapes import ChunkShapes
+from venus._scene.fields import shortened
+from venus._scene.node import Node
+
+SHAPED = (COLLIDER.name, *CAPSULES, TERRAIN.name)
+"""The components that have parts."""
+
+_Types, _Rule = rapier.ActiveCollisionTypes, rapier.CoefficientCombineRule
+_ANY_THAT_MOVE = _Types.all() - _Types.FIXED_FIXED
+_CORE, _SKIN = range(2)
+_ZERO = glm.dvec3()
+
+
+class Parts:
+    def __init__(self, world: rapier.PhysicsWorld, on_remove: Callable[[Part], None]) -> None:
+        self.by_handle: dict[rapier.ColliderHandle, Part] = {}
+        self.unweighed: dict[Body, None] = {}
+        """Bodies whose mass has to be shared out again."""
+        self.reporting = 0
+        """How many parts report collisions."""
+        self._world = world
+        self._on_remove = on_remove
+
+    def update(self, entity: Entity) -> bool:
+        """Make, remake or drop the parts whose fields have changed. Returns whether a size had to be clamped."""
+        sizer = shapes.Sizer(entity.scale)
+        for name in SHAPED:
+            values = shaping(entity.node, name)
+            same = entity.built_from.get(name, {}) == values
+            if name == TERRAIN.name:
+                self._update_terrain(entity, values, same, sizer)
+            elif not same:
+                self._remove(entity, name)
+                if values and name == COLLIDER.name:
+                    offset = shortened(values["center"] * sizer.scale, FARTHEST)
+                    self._add(entity, name, sizer.collider(values), offset, values)
+                elif values:
+                    self._add(entity, name, shapes.capsule(*sizer.capsule(values)), _ZERO, values)
+            if not same:
+                entity.built_from[name] = dict(values)
+        return sizer.clamped
+
+    def place(self, entity: Entity) -> None:
+        """After a change of its frame or, for a capsule, of its body's rotation."""
+        for key, part in entity.parts.items():
+            pose = _pose(entity, key, part.offset).isometry
+            if part.body:
+                part.collider.position_wrt_parent, pose = pose, part.body.rigid.position * pose
+            part.collider.position = pose  # Queries read this, and only a step would work it out.
+
+    def enter(self, entity: Entity, key: Hashable, part: Part) -> None:
+        """One whose collider is in Rapier's world."""
+        self.reporting += part.reports and not part.trigger
+        entity.parts[key] = self.by_handle[part.handle] = part
+        if part.body:
+            part.body.parts[part] = None
+
+    def clear(self, entity: Entity) -> None:
+        for key in list(entity.parts):
+            self._remove(entity, key)
+        entity.built_from.clear()
+
+    def weigh(self) -> None:
+        for body in self.unweighed:
+            mass = body.values.get("mass", 1)
+            solid = [
+                (part, max(part.collider.volume, SMALLEST**3))
+                for part in body.parts
+                if not (part.trigger or part.hollow)
+            ]
+            total = sum([volume for _, volume in solid])
+            for part, volume in solid:
+                part.collider.mass = mass * volume / total
+            # With no solid shape it still falls, and turns as a small ball would.
+            lone = rapier.MassProperties(None, mass, (mass / 10,) * 3)
+            body.rigid.set_additional_mass_properties(rapier.MassProperties.zero() if solid else lone)
+        self.unweighed.clear()
+
+    def _update_terrain(self, entity: Entity, values: dict[str, Any], same: bool, sizer: shapes.Sizer) -> None:
+        if not same:
+            for key in [key for key, part in entity.parts.items() if part.terrain]:
+                self._remove(entity, key)
+        if not values:
+            return
+        grid: voxels.Voxels = values["boxes"]
+        voxel = sizer.voxel(values)
+        made = ChunkShapes(grid.chunks, voxel)
+        for chunk in grid.edited if same else grid.chunks:
+            self._remove(entity, (chunk, _CORE))
+            self._remove(entity, (chunk, _SKIN))
+            if chunk in grid.chunks:
+                offset = shortened(glm.dvec3(*chunk) * voxels.SIDE * voxel, FARTHEST)
+                self._add(entity, (chunk, _CORE), made.core(chunk), offset, values)
+                if skin := made.skin(chunk):
+                    self._add(entity, (chunk, _SKIN), skin, offset, values).hollow = True
+        grid.edited.clear()
+
+    def _add(
+        self, entity: Entity, key: Hashable, shape: rapier.SharedShape, offset: glm.dvec3, values: shapes.Values
+    ) -> Part:
+        body, trigger = entity.anchor, values.get("trigger", False)
+        reports = values["events"] if trigger else body is not None and body.reports
+        builder = (
+            rapier.Collider.new(shape)
+            .position(_pose(entity, key, offset).isometry)
+            .collision_groups(shapes.groups(values))
+            .sensor(trigger)
+            .density(0)
+            .friction(values.get("friction", 0))
+            .friction_combine_rule(_Rule.GEOMETRIC_MEAN)
+            .restitution(values.get("restitution", 0))
+            .restitution_combine_rule(_Rule.MAX)
+        )
+        if key == CHARACTER.name:  # It neither drags on walls nor bounces, whatever they are made of.
+            builder = builder.restitution_combine_rule(_Rule.GEOMETRIC_MEAN)
+        if reports:
+            builder = builder.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
+            builder = builder.active_collision_types(_Types.all() if trigger and body else _ANY_THAT_MOVE)
+        handle = self._world.add_collider(builder, body.handle if body else None)
+        collider = self._world.colliders[handle]
+        part = Part(
+            entity.node, body, handle, collider, offset, values["layer"], trigger, reports, isinstance(key, tuple)
+        )
+        self.enter(entity, key, part)
+        if body:
+            self.unweighed[body] = None
+        return part
+
+    def _remove(self, entity: Entity, key: Hashable) -> None:
+        if part := entity.parts.pop(key, None):
+            self._on_remove(part)
+            self.reporting -= part.reports and not part.trigger
+            del self.by_handle[part.handle]
+            self._world.remove_collider(part.handle)
+            if part.body:
+                del part.body.parts[part]
+                self.unweighed[part.body] = None
+
+
+def shaping(node: Node, name: str) -> dict[str, Any]:
+    """The fields of a component that its parts are made from. A new color must not remake a terrain's shapes."""
+    values = node.component(name)
+    return values | {"color": None} if "color" in values else values
+
+
+def _pose(entity: Entity, key: Hashable, offset: glm.dvec3) -> Pose:
+    if key in CAPSULES and entity.body:  # Upright, however its object is turned.
+        rotation = entity.body.pose.rotation
+        return IDENTITY if (rotation * UP).y > 1 - 1e-9 else Pose(_ZERO, glm.conjugate(rotation))
+    return Pose(entity.frame.point(offset), entity.frame.rotation)

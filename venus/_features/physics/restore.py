@@ -1,0 +1,210 @@
+"""Makes a simulation from a saved state, over a scene graph that is as it was at the save."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import rapier3d as rapier
+from pyglm import glm
+
+from venus._base.errors import Refusal
+from venus._features.physics import bodies, state
+from venus._features.physics.character import Ground
+from venus._features.physics.commands import OrderBook
+from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
+from venus._features.physics.contacts import Pair
+from venus._features.physics.faults import is_fault
+from venus._features.physics.parts import SHAPED, shaping
+from venus._features.physics.records import IDENTITY, Body, Entity, Part, Pose
+from venus._features.physics.simulation import Simulation
+from venus._features.physics.trial import survives
+from venus._features.physics.walker import Walker
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+
+_TYPES = {kind.name: kind for kind in PHYSICAL}
+
+
+class _Unusable(Exception):
+    """The snapshot is not of the world that the rest of the state describes."""
+
+
+class Restorer:
+    def __init__(self, graph: Graph, start: Callable[[rapier.PhysicsWorld | None], Simulation]) -> None:
+        self._graph, self._start = graph, start
+
+    def resumed(self, saved: state.SimulationState, orders: OrderBook) -> Simulation | None:
+        """One that goes on bit for bit, or None if the snapshot is of no use."""
+        if saved.rapier != rapier.__version__ or not survives(saved.snapshot):
+            return None
+        try:
+            simulation = self._start(rapier.PhysicsWorld.restore(saved.snapshot))
+            parts = self._mirror(simulation, saved.mirror)
+        except BaseException as error:
+            if isinstance(error, Refusal) or not is_fault(error):
+                raise
+            return None
+        self._contacts(simulation, saved.contacts, parts)
+        self._characters(simulation, saved.characters, orders, parts)
+        return simulation
+
+    def rebuilt(
+        self, contacts: state.ContactsState, characters: list[state.CharacterState], orders: OrderBook
+    ) -> Simulation:
+        """One made from the components. A contact that its first step finds again goes on, and the others end."""
+        simulation = self._start(None)
+        for kind in PHYSICAL:
+            for node in self._graph.with_component(kind.name):
+                simulation.mirror.mark(node)
+        simulation.mirror.update()
+        self._contacts(simulation, contacts, None)
+        self._characters(simulation, characters, orders, None)
+        return simulation
+
+    def _node(self, slot: int) -> Node:
+        node = self._graph.nodes.get(slot)
+        if node is None or node.ui:
+            raise Refusal(f"its physics names object {slot}, which is not in the scene")
+        return node
+
+    def _node_or_remains(self, slot: int) -> Node:
+        if slot:
+            return self._node(slot)
+        remains = Node(0, 0, "", None, False, False)
+        remains.doomed = True
+        return remains
+
+    def _mirror(self, simulation: Simulation, saved: state.MirrorState) -> dict[int, Part]:
+        """Returns the parts, by index."""
+        mirror, world = simulation.mirror, simulation.world
+        known, rigids = mirror.bodies, world.rigid_bodies
+        known.update((each.index, self._body(rigids, each)) for each in saved.bodies)
+        entities = {each.slot: self._entity(each, known) for each in saved.entities}
+        mirror.entities.update((entity.node, entity) for entity in entities.values())
+        for body in known.values():
+            entity = _named(entities, body.node.slot)
+            if entity.body:
+                raise Refusal(f"its physics gives {body.node.path} two bodies")
+            entity.body = body
+        parts = {each.index: _part(simulation, each, _named(entities, each.slot)) for each in saved.parts}
+        counts = len(saved.bodies), len(saved.parts)
+        if not counts == (len(known), len(parts)) == (len(rigids), len(world.colliders)):
+            raise _Unusable
+
+        for group, indices in (
+            (mirror.characters, saved.characters),
+            (mirror.driven, saved.driven),
+            (mirror.nested, saved.nested),
+            (mirror.arrivals, saved.arrivals),
+            (simulation.parts.unweighed, saved.unweighed),
+        ):
+            group.update((_named(known, index), None) for index in indices)
+        for starts, rows in ((mirror.sweeps, saved.sweeps), (simulation.shown_ahead, saved.shown_ahead)):
+            starts.update((_named(known, index), _pose(pose)) for index, pose in rows)
+        if any(body.kind not in CAPSULES for body in mirror.characters) or any(
+            body.kind != "kinematic" for body in (*mirror.driven, *mirror.sweeps)
+        ):
+            raise Refusal("its physics takes a body for one of another kind")
+        mirror.changed.update((self._node(slot), None) for slot in saved.changed)
+        mirror.unstamped = list(map(self._node, saved.moved))
+        mirror.queries_are_stale = saved.queries_are_stale
+        simulation.were_awake = simulation.awake()
+        return parts
+
+    def _body(self, rigids: rapier.RigidBodySet, saved: state.BodyState) -> Body:
+        node, kind, name = self._node(saved.slot), saved.kind, bodies.component_of(saved.kind)
+        # One whose component has gone is removed before the next step or query.
+        values = node.component(name) if saved.attached else dict(_TYPES[name].defaults)
+        if not values:
+            raise Refusal(f"its physics has a body for {node.path}, which has no {name}")
+        handle = rapier.RigidBodyHandle(saved.index, saved.generation)
+        rigid, simulated = rigids[handle], kind in bodies.SIMULATED
+        if rigid.is_dynamic != simulated:
+            raise _Unusable
+        return Body(node, kind, values, handle, rigid, simulated, saved.reports, _pose(saved.pose), {}, saved.rank)
+
+    def _entity(self, saved: state.EntityState, known: Mapping[int, Body]) -> Entity:
+        node = self._node(saved.slot)
+        anchor = None if saved.anchor is None else _named(known, saved.anchor)
+        built = {name: dict(shaping(node, name)) for name in node.components or () if name in SHAPED}
+        for name, fields in saved.outdated.items():
+            built[name] = {field: _field(node, name, field, value) for field, value in fields.items()}
+        if terrain := node.component(TERRAIN.name):
+            terrain["boxes"].edited = dict.fromkeys(saved.edited)
+        return Entity(node, None, anchor, saved.scale, _pose(saved.frame) if saved.frame else IDENTITY, {}, built)
+
+    def _contacts(self, simulation: Simulation, saved: state.ContactsState, parts: Mapping[int, Part] | None) -> None:
+        contacts, pairs = simulation.contacts, dict[int, Pair]()
+        contacts.last_id = saved.last_id
+        for each in saved.pairs:
+            receiver, other = self._node_or_remains(each.receiver), self._node_or_remains(each.other)
+            pair = Pair(each.id, receiver, other, each.trigger, each.terrain, begun=each.begun)
+            links = [] if parts is None else [(_named(parts, a), _named(parts, b)) for a, b in each.links]
+            if each.id in pairs or each.id > saved.last_id or not contacts.adopt(pair, links):
+                raise Refusal(f"its physics has a contact, number {each.id}, that cannot be")
+            pairs[each.id] = pair
+        unsettled = [_named(pairs, each) for each in saved.unsettled]
+        contacts.unsettled = dict.fromkeys(unsettled + [pair for pair in pairs.values() if not pair.links])
+
+    def _characters(
+        self,
+        simulation: Simulation,
+        saved: list[state.CharacterState],
+        orders: OrderBook,
+        parts: Mapping[int, Part] | None,
+    ) -> None:
+        for each in saved:
+            body = simulation.mirror.body_of(self._node(each.slot))
+            if body is None or body.kind not in CAPSULES:
+                continue  # A rebuilt simulation has already taken in that it is no character any more.
+            character = simulation.characters[body.node] = simulation.character_for(body, orders)
+            character.surfaces = [glm.dvec3(*normal) for normal in each.surfaces]
+            if ground := each.ground:
+                part = (
+                    _removed_part(self._node_or_remains(ground.owner))
+                    if parts is None or ground.part is None
+                    else _named(parts, ground.part)
+                )
+                character.ground = Ground(part, glm.dvec3(*ground.normal), ground.gap)
+            if isinstance(character, Walker) and each.steering:
+                character.aim, character.steered, character.floor = (glm.dvec3(*row) for row in each.steering[:3])
+                character.sticks = each.steering[3]
+
+
+def _named(among: Mapping[int, Any], number: int) -> Any:
+    if number not in among:
+        raise Refusal(f"its physics refers to a body, shape or contact, number {number}, that it does not hold")
+    return among[number]
+
+
+def _pose(placement: state.Placement) -> Pose:
+    return Pose(glm.dvec3(*placement[:3]), glm.dquat(*placement[3:]))
+
+
+def _field(node: Node, name: str, field: str, value: state.FieldValue) -> object:
+    """It is only ever compared with the component's."""
+    default = _TYPES[name].defaults.get(field) if name in _TYPES else None
+    if isinstance(default, glm.dvec3) and isinstance(value, tuple) and len(value) == 3:
+        return glm.dvec3(*value)
+    return node.component(name).get(field) if field == "boxes" and value else value
+
+
+def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Part:
+    body = None if saved.body is None else _named(simulation.mirror.bodies, saved.body)
+    if body is not entity.anchor or saved.key in entity.parts:
+        raise Refusal(f"its physics has a shape that does not belong to {entity.node.path}")
+    handle = rapier.ColliderHandle(saved.index, saved.generation)
+    collider = simulation.world.colliders[handle]
+    if collider.parent != (body.handle if body else None):
+        raise _Unusable
+    offset, terrain = glm.dvec3(*saved.offset), isinstance(saved.key, tuple)
+    part = Part(
+        entity.node, body, handle, collider, offset, saved.layer, saved.trigger, saved.reports, terrain, saved.hollow
+    )
+    simulation.parts.enter(entity, saved.key, part)
+    return part
+
+
+def _removed_part(owner: Node) -> Part:
+    """All that is asked of one is whose it was."""
+    collider = rapier.Collider.ball(1).build()
+    return Part(owner, None, rapier.ColliderHandle.invalid(), collider, glm.dvec3(), 0, False, False, False)

@@ -1,0 +1,170 @@
+"""A sparse grid of solid voxels, and the field type that holds one."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from venus._base.errors import Refusal
+from venus._scene.fields import FieldType, Vector, Whole
+
+Cell = tuple[int, int, int]
+
+SIDE = 16
+_REACH = 1_000_000
+# What a chunk is charged to the host's memory: its bits, and a typical shape in the simulation.
+_CHUNK_BYTES = 8192
+_MOST_SPANNED = 1 << 17
+EMPTY = bytes(2 * SIDE * SIDE)
+
+
+class Voxels:
+    """A chunk is a 16-bit row along X for each Y and Z. Chunks are immutable, so copies share them."""
+
+    def __init__(self) -> None:
+        self.chunks: dict[Cell, bytes] = {}
+        self.edited: dict[Cell, None] = {}
+        """The chunks whose voxels or exposed faces have changed since the simulation last looked."""
+        self.undrawn: set[Cell] | None = None
+        """The same since a host last looked. None stands for all of them."""
+
+    def __sizeof__(self) -> int:
+        return len(self.chunks) * _CHUNK_BYTES
+
+    def copy(self) -> Self:
+        copy = type(self)()
+        copy.chunks = dict(self.chunks)
+        return copy
+
+    def rows(self) -> list[tuple[int, int, int, bytes]]:
+        return [(*cell, bits) for cell, bits in self.chunks.items()]
+
+    @classmethod
+    def from_rows(cls, rows: object) -> Self:
+        voxels = cls()
+        for row in rows if isinstance(rows, list) else [None]:
+            match row:
+                case [int(x), int(y), int(z), bytes(bits)] if len(bits) == len(EMPTY) and bits != EMPTY:
+                    voxels.chunks[within_reach((x, y, z), "a chunk")] = bits
+                case _:
+                    raise Refusal("a terrain's chunks are damaged")
+        return voxels
+
+    def __getitem__(self, at: Cell) -> bool:
+        chunk, row, bit = _address(at)
+        return bool(memoryview(self.chunks.get(chunk, EMPTY)).cast("H")[row] & bit)
+
+    def __setitem__(self, at: Cell, solid: bool) -> None:
+        chunk, bits = self._after(at, solid)
+        x, y, z = at
+        for near in ((x - 1, y, z), (x + 1, y, z), (x, y - 1, z), (x, y + 1, z), (x, y, z - 1), (x, y, z + 1)):
+            beside = _address(near)[0]
+            self.edited[beside] = None
+            if self.undrawn is not None:
+                self.undrawn.add(beside)
+        if self.undrawn and len(self.undrawn) > 8 * len(self.chunks) + 64:  # The host may never look again.
+            self.undrawn = None
+        if bits == EMPTY:
+            self.chunks.pop(chunk, None)
+        else:
+            self.chunks[chunk] = bits
+
+    def growth(self, at: Cell, solid: bool) -> int:
+        """How many bytes setting a voxel would add."""
+        chunk, bits = self._after(at, solid)
+        return ((bits != EMPTY) - (chunk in self.chunks)) * _CHUNK_BYTES
+
+    def fill(self, low: Cell, high: Cell) -> None:
+        xs, ys, zs = _chunk_ranges(low, high)
+        for chunk in product(xs, ys, zs):
+            (x0, x1), (y0, y1), (z0, z1) = (
+                (max(low[axis] - chunk[axis] * SIDE, 0), min(high[axis] + 1 - chunk[axis] * SIDE, SIDE))
+                for axis in range(3)
+            )
+            rows = np.frombuffer(self.chunks.get(chunk, EMPTY), np.uint16).reshape(SIDE, SIDE).copy()
+            rows[y0:y1, z0:z1] |= (1 << x1) - (1 << x0)
+            self.chunks[chunk] = rows.tobytes()
+
+    def _after(self, at: Cell, solid: bool) -> tuple[Cell, bytes]:
+        chunk, row, bit = _address(at)
+        rows = memoryview(bytearray(self.chunks.get(chunk, EMPTY))).cast("H")
+        rows[row] = rows[row] | bit if solid else rows[row] & ~bit
+        return chunk, rows.tobytes()
+
+
+def _address(at: Cell) -> tuple[Cell, int, int]:
+    x, y, z = at
+    return (x // SIDE, y // SIDE, z // SIDE), y % SIDE * SIDE + z % SIDE, 1 << x % SIDE
+
+
+def _chunk_ranges(low: Cell, high: Cell) -> list[range]:
+    return [range(low[axis] // SIDE, high[axis] // SIDE + 1) for axis in range(3)]
+
+
+def unpack(bits: bytes) -> NDArray[np.bool_]:
+    """Indexed by X, Y and Z."""
+    rows = np.frombuffer(bits, np.uint16).reshape(SIDE, SIDE)
+    return (rows >> np.arange(SIDE, dtype=np.uint16)[:, None, None] & 1).astype(np.bool_)
+
+
+def merged(chunk: bytes) -> Iterator[tuple[Cell, Cell]]:
+    """Few boxes that cover a chunk's voxels, each as its low corner and its size. The tops come out widest."""
+    rows = memoryview(chunk).cast("H").tolist()
+    for y, z in product(reversed(range(SIDE)), range(SIDE)):
+        at = y * SIDE + z
+        while rows[at]:
+            lowest = rows[at] & -rows[at]
+            run = rows[at] & ~(rows[at] + lowest)
+            depth = height = 1
+            while z + depth < SIDE and rows[at + depth] & run == run:
+                depth += 1
+            while height <= y and all(row & run == run for row in rows[at - height * SIDE :][:depth]):
+                height += 1
+            for down, along in product(range(height), range(depth)):
+                rows[at - down * SIDE + along] &= ~run
+            yield (lowest.bit_length() - 1, y + 1 - height, z), (run.bit_count(), height, depth)
+
+
+def within_reach(at: Cell, subject: str) -> Cell:
+    if max(map(abs, at)) > _REACH:
+        raise Refusal(f"{subject} is past the limit of {_REACH:,} voxels from the origin")
+    return at
+
+
+def _cell(value: object, subject: str) -> Cell:
+    x, y, z = (Whole().check(part, subject) for part in Vector().check(value, subject))
+    return within_reach((x, y, z), subject)
+
+
+class Boxes(FieldType):
+    CORNERS = ("from", "to")
+    noun = "a list of boxes, each with from and to"
+
+    def corners(self, box: object) -> tuple[Cell, Cell]:
+        if not isinstance(box, dict) or box.keys() != set(self.CORNERS):
+            raise Refusal("a box needs just two corners, named from and to")
+        (ax, ay, az), (bx, by, bz) = (_cell(box[name], name) for name in self.CORNERS)
+        return (min(ax, bx), min(ay, by), min(az, bz)), (max(ax, bx), max(ay, by), max(az, bz))
+
+    def check(self, value: object, subject: str) -> Voxels:
+        if not isinstance(value, list):
+            raise self._wrong(value, subject)
+        boxes = [self.corners(box) for box in value[: _MOST_SPANNED + 1]]
+        if sum(prod(map(len, _chunk_ranges(*box))) for box in boxes) > _MOST_SPANNED:
+            raise Refusal(f"the boxes are past the limit of {_MOST_SPANNED:,} chunks of {SIDE} voxels a side")
+        voxels = Voxels()
+        for box in boxes:
+            voxels.fill(*box)
+        return voxels
+
+    def export(self, value: Voxels) -> list[dict[str, Any]]:
+        return [
+            {"from": low, "to": low + glm.dvec3(*size) - 1}
+            for chunk, bits in value.chunks.items()
+            for corner, size in merged(bits)
+            for low in [glm.dvec3(*chunk) * SIDE + glm.dvec3(*corner)]
+        ]

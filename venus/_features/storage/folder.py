@@ -1,0 +1,115 @@
+"""The save folder: what its files are called, how much it may hold, and the only way to it."""
+
+import os
+import re
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Protocol
+
+from venus._base.errors import Refusal
+from venus._base.files import MB, fold, read_bytes, write_whole
+from venus._base.wording import printable, quote
+
+MOST_SLOTS, MOST_MEGABYTES = 200, 1024
+_SUFFIX = ".save"
+_LONGEST_NAME, _LONGEST_FILE = 64, 255
+_SPECIAL = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]')
+# Windows takes these for devices, whatever comes after a dot.
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?")
+
+
+class Storage(Protocol):
+    """All that a script can learn of the folder comes through these calls. Each may raise Refusal."""
+
+    def read(self, name: str) -> bytes | None: ...
+
+    def exists(self, name: str) -> bool: ...
+
+    def write(self, name: str, data: bytes) -> None: ...
+
+
+def slot_file(slot: str) -> str:
+    """The same on every system and in any letter case. It refuses all but a plain name."""
+    folded = fold(slot)
+    if not slot:
+        why = "it is empty"
+    elif len(slot) > _LONGEST_NAME or len((folded + _SUFFIX).encode()) > _LONGEST_FILE:
+        why = f"it is too long; the limit is {_LONGEST_NAME} characters"
+    elif special := _SPECIAL.search(folded):
+        why = f"it has '{special[0]}' in it"
+    elif folded != folded.strip().strip("."):
+        why = "it starts or ends with a dot or a space"
+    elif _DEVICE.fullmatch(folded):
+        why = "Windows keeps that name for a device"
+    else:
+        return folded + _SUFFIX
+    raise Refusal(printable(f'a slot is a plain name such as "quick", and {quote(slot)} is not: {why}'))
+
+
+class Folder:
+    """It is made by the first write. A link in it is never followed."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def read(self, name: str) -> bytes | None:
+        try:
+            path = self._find(name)
+        except OSError as error:
+            raise Refusal(f"cannot read the save folder: {error.strerror}") from None
+        return read_bytes(path, MOST_MEGABYTES) if path else None
+
+    def exists(self, name: str) -> bool:
+        try:
+            return self._find(name) is not None
+        except (OSError, Refusal):
+            return False
+
+    def write(self, name: str, data: bytes) -> None:
+        try:
+            self._path.mkdir(parents=True, exist_ok=True)
+            _require_room({fold(path.name): path.lstat().st_size for path in self._path.iterdir()}, name, data)
+            write_whole(self._find(name) or self._path / name, data)
+        except OSError as error:
+            raise Refusal(f"cannot write to the save folder: {error.strerror}") from None
+
+    def _find(self, name: str) -> Path | None:
+        """A file that was copied in may be spelt in another letter case."""
+        path: Path | None = self._path / name
+        if not os.path.lexists(self._path / name):
+            others = sorted(self._path.iterdir()) if self._path.is_dir() else []
+            path = next((each for each in others if fold(each.name) == name), None)
+        if path and not stat.S_ISREG(path.lstat().st_mode):
+            raise Refusal(f"{name} is a link or a folder, not a plain file")
+        return path
+
+
+class Scratch:
+    """An empty folder in memory, for a Lua test."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, bytes] = {}
+
+    def read(self, name: str) -> bytes | None:
+        if name.endswith(_SUFFIX) and name in self._files:
+            raise Refusal("a Lua test cannot load a save, which would replace the test along with the game")
+        return self._files.get(name)
+
+    def exists(self, name: str) -> bool:
+        return name in self._files
+
+    def write(self, name: str, data: bytes) -> None:
+        _require_room({each: len(held) for each, held in self._files.items()}, name, data)
+        self._files[name] = data
+
+
+def _require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:
+    """Only slots count. Each mod's settings have a limit of their own."""
+    if not name.endswith(_SUFFIX):
+        return
+    others = [size for each, size in sizes.items() if each.endswith(_SUFFIX) and each != name]
+    if name not in sizes and len(others) >= MOST_SLOTS:
+        raise Refusal(f"the save folder is at its limit of {MOST_SLOTS} slots; write over one of them")
+    if len(data) > sizes.get(name, 0) and sum(others) + len(data) > MOST_MEGABYTES * MB:
+        raise Refusal(f"the slots would be over their limit of {MOST_MEGABYTES:,} MB in all")

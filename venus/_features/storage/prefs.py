@@ -1,0 +1,115 @@
+"""Each mod's settings. `lua/api/prefs.lua` keeps a copy, so that reading one asks nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from venus._base.errors import Refusal, ScriptError
+from venus._base.journal import Journal
+from venus._features.storage.folder import Storage
+from venus._vm.wire import Encoded, Wire, to_text
+
+LARGEST, DEEPEST = 256 << 10, 32
+# A file that was edited by hand may be laid out more loosely.
+_LARGEST_FILE = 4 * LARGEST
+_MOST_SET_ASIDE = 100
+
+
+@dataclass
+class _Sheet:
+    file: str
+    values: dict[str, Any] = field(default_factory=dict)
+    size: int = 0
+    """Of its entries, as they are written."""
+    damaged: bytes | None = None
+    """What the file has, if that is to be copied before it is written over."""
+    unreadable: bool = False
+    changed_at: tuple[str, int] | None = None
+    """The line of the last change that is not in the file."""
+
+
+class Prefs:
+    def __init__(self, storage: Callable[[], Storage], journal: Journal, wire: Wire) -> None:
+        self.requests: dict[str, Callable[..., Any]] = {"prefs_of": self._all, "set_pref": self._set}
+        self.due = False
+        """Whether there has been a change since the last flush."""
+        self._storage, self._journal, self._wire = storage, journal, wire
+        self._sheets: dict[bytes, _Sheet] = {}
+
+    def copy(self) -> "Prefs":
+        """For a restore, which changes nothing if it fails."""
+        other = Prefs(self._storage, self._journal, self._wire)
+        other._sheets = {mod: replace(sheet, values=dict(sheet.values)) for mod, sheet in self._sheets.items()}
+        other.due = self.due
+        return other
+
+    def flush(self) -> None:
+        """A file that cannot be written is tried again at the next flush."""
+        self.due = False
+        for sheet in self._sheets.values():
+            if sheet.changed_at and not sheet.unreadable:
+                try:
+                    self._write(sheet)
+                except Refusal as refusal:
+                    message = f"Prefs.Set: {sheet.file} is not written: {refusal}"
+                    self._journal.error(ScriptError(*sheet.changed_at, None, None, message))
+                else:
+                    sheet.changed_at = None
+
+    def _all(self, mod: bytes) -> bytes:
+        """What can be changed in place comes as bytes in a list, to be decoded for each reader."""
+        encode = self._wire.encode
+        values = self._sheet(mod).values.items()
+        return encode({k: v if isinstance(v, str | int | float) else [Encoded(encode(v))] for k, v in values})
+
+    def _set(self, mod: bytes, name: bytes, encoded: bytes, file: bytes, line: int) -> None:
+        sheet, key, value = self._sheet(mod), to_text(name), self._wire.decode(encoded)
+        growth = _size(key, value) - _size(key, sheet.values.get(key))
+        if growth > 0 and sheet.size + growth > LARGEST:
+            raise Refusal(f"a mod's settings are limited to {LARGEST >> 10} KB")
+        if value is None:
+            sheet.values.pop(key, None)
+        else:
+            sheet.values[key] = value
+        sheet.size, sheet.changed_at, self.due = sheet.size + growth, (to_text(file), line), True
+
+    def _sheet(self, mod: bytes) -> _Sheet:
+        if mod not in self._sheets:
+            self._sheets[mod] = self._read(f"prefs.{to_text(mod).lower()}.json")
+        return self._sheets[mod]
+
+    def _read(self, file: str) -> _Sheet:
+        from venus._features.storage.prefs_file import decode  # A world that has no settings loads none of it.
+
+        try:
+            data = self._storage().read(file)
+        except Refusal as refusal:
+            self._journal.warning(file, f"{refusal}; the defaults apply, and changes last only for this run")
+            return _Sheet(file, unreadable=True)
+        try:
+            if data and len(data) > _LARGEST_FILE:
+                raise Refusal(f"it is over {_LARGEST_FILE >> 10:,} KB")
+            values = {} if data is None else decode(data, DEEPEST)
+        except Refusal as refusal:
+            outcome = f"the defaults apply, and it is kept as {file}.damaged-N once a setting changes"
+            self._journal.warning(file, f"these settings are damaged ({refusal}); {outcome}")
+            return _Sheet(file, damaged=data)
+        return _Sheet(file, values, sum(map(_size, values, values.values())))
+
+    def _write(self, sheet: _Sheet) -> None:
+        from venus._features.storage.prefs_file import encode
+
+        storage = self._storage()
+        if sheet.damaged:
+            names = (f"{sheet.file}.damaged-{number + 1}" for number in range(_MOST_SET_ASIDE))
+            if not (aside := next((name for name in names if not storage.exists(name)), None)):
+                raise Refusal(f"it is damaged, and {_MOST_SET_ASIDE} damaged copies are kept already")
+            storage.write(aside, sheet.damaged)
+            sheet.damaged = None
+        storage.write(sheet.file, encode(sheet.values))
+
+
+def _size(key: str, value: Any) -> int:
+    from venus._features.storage.prefs_file import encode
+
+    return 0 if value is None else len(encode({key: value}))

@@ -1,0 +1,59 @@
+-- Timers, and the phase in which they and the waiting tasks come due.
+local timer_heap = require("venus.behaviors.timer_heap")
+local config = require("venus.config")
+local lifecycle = require("venus.behaviors.lifecycle")
+local services = require("venus.behaviors.services")
+local tasks = require("venus.features.timers.tasks")
+
+local floor, max, SLACK = math.floor, math.max, timer_heap.SLACK
+local SCENE, UI = config.kinds.SCENE, config.kinds.UI
+
+local timers = {}
+
+---@param period number? for one that repeats
+---@return Service
+function timers.start(instance, seconds, fn, period)
+  local timer = services.start(instance, "timer", fn)
+  if period then timer.period, timer.excess = period, 0 end
+  services.await_time(timer, timer_heap.now(instance) + max(seconds, 0))
+  return timer
+end
+
+-- Sets it for its next beat; any that a long frame has passed over are dropped.
+-- The sum is compensated, so that rounding never adds up.
+---@param timer Service
+local function wind(timer)
+  local now, due, period = timer_heap.now(timer.instance), timer.due, timer.period
+  if period <= SLACK then return services.await_time(timer, now) end
+  local step = (max(floor((now + SLACK - due) / period), 0) + 1) * period - timer.excess
+  timer.excess = (due + step) - due - step
+  services.await_time(timer, due + step)
+end
+
+---@param service Service
+local function fire(service)
+  local instance = service.instance
+  if instance.group.script.halted then
+    services.cancel(service) -- Its function can never run again.
+  elseif service.kind == "task" then
+    tasks.wake(service)
+  elseif service.period then
+    wind(service)
+    lifecycle.invoke(instance, "an Every timer", service.fn)
+  else
+    services.cancel(service)
+    lifecycle.invoke(instance, "an After timer", service.fn)
+  end
+end
+
+local function run(ui)
+  timer_heap.begin(ui)
+  for service in timer_heap.take, ui do fire(service) end
+end
+
+function timers.tick(kinds)
+  if bit.band(kinds, SCENE) ~= 0 then run(false) end
+  if bit.band(kinds, UI) ~= 0 then run(true) end
+end
+
+return timers

@@ -1,0 +1,1 @@
+"""The modder's tools: check, test, replay, the editor types and the schemas."""

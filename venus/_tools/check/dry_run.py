@@ -1,0 +1,86 @@
+"""A world that loads scripts and attaches none. `lua/checking.lua` is the other side."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from venus._tools.check.vocabulary import read_api
+from venus._vm.requests.prefabs import attachment_of
+from venus._vm.wire import Encoded
+from venus._world.world import World
+from venus._yaml.entry import ScriptEntry
+
+# Seconds for a chunk, by how many have run into a limit. A project of endless loops must not take minutes.
+_PATIENCE = {0: 5.0, 2: 1.0, 3: 0.25, 8: 0.1, 20: 0.05}
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value in a script's table."""
+
+    kind: str
+    file: str
+    line: int
+    last: int
+    """With `file` and `line`, where a function's text is."""
+    fields: dict[str, "Field"]
+    """The functions in a table."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """What came of running a file."""
+
+    compiles: bool
+    returned: str
+    """A Lua type, or "unknown"."""
+    fields: dict[str, Field]
+    added: frozenset[str]
+    """The globals, and the members of libraries, that it made."""
+    requires: frozenset[str]
+    params: frozenset[str]
+
+
+class Engine:
+    def __init__(self, world: World) -> None:
+        self._runtime, self._limits = world._hub.runtime, world._hub.options.limits
+        self._halts = 0
+        self.api = read_api(self._runtime.ask("begin_check"), world)
+        self._set_patience()
+
+    def module_file(self, module: str, mod: str) -> str:
+        """The script's name that `require` makes of a module's."""
+        return str(self._runtime.ask("module_file", module, mod))
+
+    def compiles(self, label: str) -> bool:
+        return bool(self._runtime.ask("check_syntax", label))
+
+    def run(self, label: str, module: str | None = None) -> None:
+        """Once for each file, however often it is asked."""
+        if self._runtime.ask("run_chunk", label, module):
+            self._halts += 1
+            self._set_patience()
+
+    def rehearse(self, label: str | None, entry: ScriptEntry, slot: int, placed: bool) -> None:
+        """Have the installer say what it would of an entry. `label` is None if its script is missing."""
+        order = [
+            Encoded(each) if isinstance(each, bytes) else each for each in attachment_of(entry, self._runtime.wire)
+        ]
+        self._runtime.ask("rehearse", label, slot, placed, order)
+
+    def examine(self, label: str, attached: bool) -> Chunk:
+        found = self._runtime.ask("examine", label, attached)
+        names = (frozenset(found[key]) for key in ("added", "requires", "params"))
+        return Chunk(found["compiles"], found["returned"], _fields(found["fields"]), *names)
+
+    def _set_patience(self) -> None:
+        if seconds := _PATIENCE.get(self._halts):
+            self._runtime.watchdog.set_time_limit(min(seconds, self._limits.time))
+
+
+def _fields(found: Any) -> dict[str, Field]:
+    return {
+        name: Field(
+            each["kind"], each.get("file", ""), each.get("line", 0), each.get("last", 0), _fields(each.get("fields"))
+        )
+        for name, each in (found or {}).items()
+    }

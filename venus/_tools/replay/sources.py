@@ -1,0 +1,56 @@
+"""The files that decide how a run goes, and which of them have changed since."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from venus._base.errors import Refusal
+from venus._base.files import name_text, read_bytes, text_digest
+from venus._base.project import LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES, subfolder
+from venus._tools.replay.records import HASH_BYTES, Restored
+from venus._world.engine import Hub
+
+_FOLDERS = {SCRIPTS: (LUA,), SCENES: YAML_SUFFIXES, PREFABS: YAML_SUFFIXES, PATCHES: YAML_SUFFIXES}
+
+
+def relative(path: Path, start: Path) -> str:
+    """As a recording names it. It stays whole if it is on another drive."""
+    with suppress(ValueError):
+        path = Path(os.path.relpath(path, start))
+    return name_text(path.as_posix())
+
+
+def survey(hub: Hub, start: str | Restored) -> dict[str, bytes]:
+    """A digest of each. `start` is the first scene, which may lie anywhere, or a save."""
+    root, limits = hub.options.project.root, hub.options.limits
+    files = {relative(path, root): path for path in _sources(root, SETTINGS)}
+    for mod in hub.mods:
+        for path in _sources(mod.path, MANIFEST):
+            # A mod from elsewhere goes by its id, since another machine has it in another place.
+            inside = path.is_relative_to(root)
+            files[relative(path, root) if inside else f"{mod.id}:{relative(path, mod.path)}"] = path
+    if isinstance(start, str):
+        files[start] = root / start
+    digests = {}
+    for name, path in sorted(files.items()):
+        with suppress(Refusal):  # What cannot be read is as good as absent.
+            digests[name] = text_digest(read_bytes(path, max(limits.scene_size, limits.script_size)))[:HASH_BYTES]
+    return digests
+
+
+def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
+    return [
+        f"{'added' if name not in then else 'removed' if name not in now else 'changed'} {name}"
+        for name in sorted({*then, *now})
+        if then.get(name) != now.get(name)
+    ]
+
+
+def _sources(top: Path, manifest: str) -> Iterator[Path]:
+    with suppress(OSError):
+        yield from (each for each in top.iterdir() if each.name.lower() in [manifest + end for end in YAML_SUFFIXES])
+    for name, suffixes in _FOLDERS.items():
+        folder = subfolder(top, name)
+        for parent, _, leaves in os.walk(folder) if folder else ():
+            yield from (Path(parent, leaf) for leaf in leaves if leaf.lower().endswith(suffixes))

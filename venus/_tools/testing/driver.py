@@ -1,0 +1,145 @@
+"""Python's half of a running test. `lua/testing.lua` and `lua/api/test.lua` are the other."""
+
+from pathlib import Path
+
+from venus._base.errors import Refusal, SceneError
+from venus._base.limits import LONGEST_FRAME
+from venus._base.project import SCENES, YAML_SUFFIXES, Missing
+from venus._features.input.pointers import MOUSE, Point
+from venus._features.rendering import cameras
+from venus._scene import space
+from venus._scene.node import Node
+from venus._vm.bridge import Request
+from venus._vm.wire import to_text
+from venus._world.world import World
+
+# The time limit starts afresh after each wait, so these are what stop a loop that waits.
+MOST_FRAMES, MOST_WAITS, MOST_LOADS = 250_000, 120_000, 200
+_MOST_QUEUED, _ENTRY_BYTES = 1 << 20, 100
+
+
+class Endless(Refusal):
+    """The test is stopped, whatever it would make of an error."""
+
+
+class Requests:
+    """What a test may ask in the middle of a phase."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._frame = self._queued = 0
+
+    def feed_key(self, name: bytes, down: bool) -> None:
+        self._world.input.key(self._admit(name), down)
+
+    def feed_text(self, text: bytes) -> None:
+        self._world.input.text(self._admit(text))
+
+    def feed_axis(self, name: bytes, value: float) -> None:
+        self._world.input.axis(self._admit(name), value)
+
+    def feed_pointer(self, x: float, y: float, down: bool | None, source: bytes | None) -> None:
+        self._world.input.pointer(self._admit(MOUSE.encode() if source is None else source), (x, y), down=down)
+
+    def has_quit(self) -> bool:
+        return self._world.quit_requested
+
+    def _admit(self, text: bytes) -> str:
+        if self._frame != self._world.frame:
+            self._frame, self._queued = self._world.frame, 0
+        self._queued += _ENTRY_BYTES + len(text)
+        if self._queued > _MOST_QUEUED:
+            raise Refusal("too much input is waiting for one frame; call t:Step() in between")
+        return to_text(text)
+
+
+class Driver:
+    """Runs one test, in a world that serves no other."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._hub, self._runtime = world, world._hub, world._hub.runtime
+        self._waits = self._loads = 0
+        self._runtime.serve(Requests(world))
+
+    def open(self, path: Path) -> list[tuple[str, int]]:
+        """Starts the mods and loads the file. Gives the name and line of each test."""
+        self._hub.core.director.start_mods()
+        found = self._runtime.ask("testing", "open", self._runtime.scripts.enrol(path))
+        return [(case["name"], case["line"]) for case in found]
+
+    def run(self, index: int) -> None:
+        """Until the test ends, or an error is logged."""
+        actions: dict[str, Request] = {
+            "step": self._step,
+            "load_scene": self._load_scene,
+            "tap": self._tap,
+            "click": self._click,
+        }
+        wanted = self._runtime.ask("testing", "start", index + 1)
+        while wanted and not self._failed:
+            action, *arguments = wanted
+            refusal = None
+            self._waits += 1
+            try:
+                _limit(self._waits, MOST_WAITS, "calls that move the world on")
+                actions[action](*arguments)
+            except (Refusal, SceneError) as error:
+                refusal = error
+            if not self._failed:
+                wanted = self._runtime.ask("testing", "resume", refusal and str(refusal), isinstance(refusal, Endless))
+
+    @property
+    def _failed(self) -> bool:
+        return self._hub.journal.error_count > 0
+
+    def _step(self, frames: float, dt: float) -> None:
+        if frames < 0 or frames != int(frames):
+            raise Refusal(f"argument 1 must be a whole number from 0, got {frames:g}")
+        if not 0 <= dt <= LONGEST_FRAME:
+            raise Refusal(f"argument 2 must be from 0 to {LONGEST_FRAME:g} seconds, got {dt:g}")
+        _limit(self._world.frame + frames, MOST_FRAMES, "frames")
+        for _ in range(int(frames)):
+            if not self._failed:
+                self._world.step(dt)
+
+    def _load_scene(self, name: str) -> None:
+        self._loads += 1
+        _limit(self._loads, MOST_LOADS, "scene loads")
+        project = self._hub.options.project
+        try:
+            path = project.scene(name)
+        except Missing:
+            if not name.startswith(f"{SCENES}/"):
+                raise
+            path = project.find("", name, YAML_SUFFIXES)  # As the command line names it.
+        self._world.load_scene(path)
+
+    def _tap(self, key: str, dt: float) -> None:
+        for down in (True, False):
+            self._world.input.key(key, down)
+            self._step(1, dt)
+
+    def _click(self, slot: int, dt: float) -> None:
+        if not (node := self._hub.graph.nodes.get(slot)):
+            raise Refusal("the object was destroyed")
+        at = self._middle(node)
+        for down in (True, False):
+            self._world.input.pointer(MOUSE, at, down=down)
+            self._step(1, dt)
+
+    def _middle(self, node: Node) -> Point:
+        graph, layout = self._hub.graph, self._hub.systems.layout
+        if node.ui:
+            x, y, width, height = layout.rect(node)
+            return x + width / 2, y + height / 2
+        if not (camera := cameras.primary(graph)):
+            raise Refusal(f"there is no camera to see {node.path} through")
+        point = cameras.project(graph.store, camera, space.position(graph.store, node.slot), layout.screen)
+        if point is None:
+            raise Refusal(f"{node.path} is behind the camera")
+        return point.x, point.y
+
+
+def _limit(count: float, most: int, what: str) -> None:
+    if count > most:
+        raise Endless(f"a test is limited to {most:,} {what}; does it wait for what never happens?")

@@ -1,0 +1,171 @@
+"""Puts a check of the watchdog's alarm wherever a script can repeat.
+
+LuaJIT runs no debug hook inside compiled code, so the check has to be part of the script: at each
+function entry, loop body and backward `goto`, and now and then in straight code.
+It adds no line, and no name that the script could use.
+
+The alarm is read at an index that keeps changing. The JIT would hoist a plain read out of the loop.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from venus._vm import lexer
+
+_BLOCK_STARTS = {b"function", b"if", b"do", b"repeat", b"while", b"for"}
+_STRUCTURE = _BLOCK_STARTS | {b"::", b"{", b"}", b"else", b"elseif", b"end", b"until"}
+_STATEMENT_WORDS = {b"local", b"if", b"while", b"for", b"repeat", b"return"}
+# Nothing can be called after these or a number, so a parenthesis there starts a statement.
+_NO_CALL_FOLLOWS = frozenset(b"; :: ... do then else repeat end break nil true false".split())
+# A statement can begin after these, a name or a literal. That is how `goto` is told from a variable of that name.
+_STATEMENT_FOLLOWS = _NO_CALL_FOLLOWS | {b")", b"]", b"}"}
+# In tokens. Code with no loop can be slow too, if it is long and its strings are.
+_LONGEST_UNGUARDED = 200
+# The header of a `for` whose variable is sure to change each turn: no step, or a constant one that is not 0.
+_COUNTING = re.compile(rb"(?P<variable>\S+) = (?:[^,]*,[^,]*|.* , (?:- )?[1-9]\d*)", re.DOTALL)
+_LONGEST_HEADER = 64
+# In place of a counter, where the read may be hoisted because any loop around it has a guard of its own.
+_FIXED = b"0"
+
+
+@dataclass(slots=True)
+class _Block:
+    keyword: bytes
+    header: list[bytes] | None
+    """The tokens so far, until the body begins."""
+    guarded_at: int
+    """The number of the token at the last guard that is sure to have run."""
+    local: bool = False
+    """Whether the keyword follows `local`."""
+    name: bytes = b""
+    """A local function's, once its body has begun."""
+    open_tables: int = 0
+    labels: set[bytes] = field(default_factory=set)
+
+
+def inline(source: bytes) -> bytes:
+    """A chunk that takes `(0, bit.band, alarm)`, and returns a function that swaps the alarm, and the script."""
+    prefix = _unused_name(source)
+    turn, band, alarm = prefix + b"n", prefix + b"b", prefix + b"a"
+    guards = {
+        None: b" %b=%b(%b+1,3)if %b[%b]then %b()end " % (turn, band, turn, alarm, turn, alarm),
+        _FIXED: b" if %b[0]then %b()end " % (alarm, alarm),
+    }
+
+    def guard(counter: bytes | None) -> bytes:
+        if counter is None or counter == _FIXED:
+            return guards[counter]
+        # Reading `band` first makes the function a constant of the trace, which then finds the table only once.
+        return b" if %b and %b[%b(%b,3)]then %b()end " % (band, alarm, band, counter, alarm)
+
+    head = b"local %b,%b,%b=... return function(a)%b=a end,function(...) " % (turn, band, alarm, alarm)
+    return head + _insert(source, ((at, guard(counter)) for at, counter in _sites(source))) + b"\nend"
+
+
+def outline(source: bytes, method: bytes) -> bytes:
+    """The script itself, calling a string method as its guard.
+
+    That is slower, but takes no upvalue, so it serves a function that is at LuaJIT's limit of 60.
+    If `method` ends in `()`, it is kept in a local instead: a bare call fits at the last of the 200 syntax levels.
+    """
+    head, guard = b"", b' do("").%b()end ' % method
+    if method.endswith(b"()"):
+        name = _unused_name(source)
+        head, guard = b'local %b=("").%b;' % (name, method.removesuffix(b"()")), b" %b();" % name
+    return head + _insert(source, ((at, guard) for at, _ in _sites(source)))
+
+
+def _unused_name(source: bytes) -> bytes:
+    taken = set(re.findall(rb"_guard(\d+)(?=_)", source))
+    return next(b"_guard%d_" % number for number in range(len(taken) + 1) if b"%d" % number not in taken)
+
+
+def _insert(source: bytes, insertions: Iterable[tuple[int, bytes]]) -> bytes:
+    pieces: list[bytes] = []
+    done = lexer.code_start(source)
+    for at, text in insertions:
+        pieces += (source[done:at], text)
+        done = at
+    return b"".join([*pieces, source[done:]])
+
+
+def _sites(source: bytes) -> list[tuple[int, bytes | None]]:
+    """Each offset that needs a guard, with the loop's own counter if it has one. `source` is valid Lua."""
+    sites: list[tuple[int, bytes | None]] = []
+    block = _Block(b"", None, 0)
+    blocks = [block]
+    skipped_from: dict[bytes, int] = {}  # By label, the earliest `guarded_at` of the jumps on their way to it.
+    helpers: dict[int, bytes] = {}  # The name of each local function, by the index of its site.
+    open_helpers: set[bytes] = set()
+    # Names used as values, in tail calls or in recursion: such a function may repeat with no other guard.
+    loose: set[bytes] = set()
+    previous, previous_kind, jump, in_label = b";", "symbol", None, False
+
+    for number, token in enumerate(lexer.tokens(source)):
+        text, kind = token[0], token.lastgroup or ""
+        if previous_kind == "name" and text != b"(":
+            loose.add(previous)
+        if kind != "name":
+            begins = text == b"(" and (previous in _NO_CALL_FOLLOWS or previous_kind == "number")
+        elif text in lexer.KEYWORDS:
+            kind, begins = "symbol", text in _STATEMENT_WORDS
+        elif jump is not None:
+            begins = False
+            if any(text in outer.labels for outer in blocks):
+                sites.append((jump, None))
+            skipped_from[text] = min(block.guarded_at, skipped_from.get(text, number))
+        else:
+            # No expression goes on with a name, so a name after a complete one starts a statement.
+            begins = (previous_kind != "symbol" or previous in _STATEMENT_FOLLOWS) and not in_label
+            if previous == b"return" or text in open_helpers:
+                loose.add(text)
+        if block.open_tables:  # A semicolon there separates fields.
+            begins = False
+        jump = token.start() if begins and text == b"goto" else None
+        if begins and number - block.guarded_at > _LONGEST_UNGUARDED:
+            block.guarded_at = number
+            sites.append((token.start(), None))
+
+        if block.header is not None and text == (b")" if block.keyword == b"function" else b"do"):
+            if block.local:
+                helpers[len(sites)] = block.name = block.header[0]
+                open_helpers.add(block.name)
+            sites.append((token.end(), _counter(block)))
+            block.header, block.guarded_at = None, number
+        elif text not in _STRUCTURE:
+            if block.header is not None and len(block.header) < _LONGEST_HEADER:
+                block.header.append(b"''" if kind == "string" else text)
+        elif text in (b"{", b"}"):
+            block.open_tables += 1 if text == b"{" else -1
+            if block.header is not None and len(block.header) < _LONGEST_HEADER:
+                block.header.append(text)
+        elif text in _BLOCK_STARTS:
+            header: list[bytes] | None = [] if text in (b"function", b"while", b"for") else None
+            blocks.append(block := _Block(text, header, block.guarded_at, previous == b"local"))
+            if text == b"repeat":
+                sites.append((token.end(), None))
+        elif text in (b"end", b"until"):
+            open_helpers.discard(blocks.pop().name)
+            block = blocks[-1]
+        elif text == b"::":
+            if in_label:
+                block.labels.add(previous)
+                block.guarded_at = min(block.guarded_at, skipped_from.pop(previous, number))
+            in_label = not in_label
+        else:
+            block.guarded_at = blocks[-2].guarded_at
+        previous, previous_kind = text, kind
+
+    loose.add(previous)
+    for index, name in helpers.items():
+        if name not in loose:
+            sites[index] = (sites[index][0], _FIXED)
+    return sites
+
+
+def _counter(block: _Block) -> bytes | None:
+    if block.keyword != b"for" or not block.header or len(block.header) == _LONGEST_HEADER:
+        return None
+    counting = _COUNTING.fullmatch(b" ".join(block.header))
+    return counting["variable"] if counting else None

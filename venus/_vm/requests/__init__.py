@@ -1,0 +1,1 @@
+"""What trusted Lua may ask of Python, whatever the features."""

@@ -1,0 +1,125 @@
+"""What trusted Lua may ask about prefabs and params. `lua/installer.lua` does the attaching."""
+
+from contextlib import suppress
+
+from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.journal import Journal
+from venus._base.project import Project, split_name, tidy_name
+from venus._base.wording import choose_from, quote
+from venus._scene.graph import Graph
+from venus._vm.wire import Encoded, Wire, pack_slots, to_bytes, to_text
+from venus._yaml.builder import build_whole, scripts_in
+from venus._yaml.entry import ScriptEntry
+from venus._yaml.library import Library
+from venus._yaml.prefabs import Prefab, misfit
+
+_PROBLEMS_SHOWN = 5
+_MOST_REMEMBERED = 10_000
+
+Attachment = tuple[bytes | bool | int | None, ...]
+
+
+def attachment_of(entry: ScriptEntry, wire: Wire) -> Attachment:
+    """The arguments of `installer.attachment`."""
+    params = places = doubts = spares = None
+    if entry.params:
+        values, lines, doubted, replaced = {}, [], [], {}
+        for key, (value, (file, line, column), text, _, warnings, beneath) in entry.params.items():
+            values[key] = value
+            # Flat text, since it is made for every param and read for few.
+            lines.append(f"\1{key}\2{line} {column} {file}\2{text}")
+            if warnings:
+                doubted += [(key, each.file, each.line, each.column, each.message) for each in warnings]
+            if beneath is not None:
+                replaced[key] = [{"value": old.value, "file": old.place[0], "text": old.text} for old in beneath]
+        spares = wire.encode(replaced) if replaced else None
+        params, places = wire.encode(values), to_bytes("".join(lines))
+        doubts = wire.encode(doubted) if doubted else None
+    state = None if entry.fsm is None else to_bytes(entry.fsm)
+    enabled = entry.enabled is not False
+    earlier = [{"state": old.fsm, "file": old.file, "line": old.line} for old in entry.beneath]
+    extras = places, doubts, spares, wire.encode(earlier) if earlier else None
+    return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, *extras
+
+
+class PrefabRequests:
+    """A prefab is known by its qualified name, and by whether it is UI, if that is settled."""
+
+    def __init__(self, graph: Graph, library: Library, journal: Journal, wire: Wire) -> None:
+        self._graph, self._library, self._journal, self._wire = graph, library, journal, wire
+
+    def find_prefab(self, name: bytes, ui: bool | None) -> int:
+        return self._prefab(name, ui).serial
+
+    def describe_prefab(self, name: bytes, ui: bool | None) -> bytes:
+        prefab = self._prefab(name, ui)
+        self._journal.warnings(self._library.take_warnings())
+        scripts = list(scripts_in(prefab.root))
+        # An entry that is shared crosses once.
+        distinct = {id(entry): entry for entry in scripts}
+        numbers = {key: number for number, key in enumerate(distinct, 1)}
+        attachments = [
+            [Encoded(part) if isinstance(part, bytes) else part for part in attachment_of(entry, self._wire)]
+            for entry in distinct.values()
+        ]
+        sequence = [numbers[id(entry)] for entry in scripts]
+        return self._wire.encode(
+            {"file": prefab.file, "ui": prefab.ui, "attachments": attachments, "sequence": sequence}
+        )
+
+    def build_prefab(self, name: bytes, ui: bool, parent: int, keys: bytes | None) -> bytes:
+        """The slot of the root, then that of each script in the prefab's sequence. `keys` are a UI root's own."""
+        prefab, graph = self._prefab(name, ui), self._graph
+        above = graph.nodes[parent] if parent else graph.trees[ui].top
+        try:
+            root, scripts = build_whole(graph, prefab.root, above, self._wire.decode(keys) if keys else None)
+        except Refusal as refusal:
+            raise Refusal(str(Problem(*prefab.root.place, str(refusal)))) from None
+        return pack_slots([root.slot, *[node.slot for node, _ in scripts]])
+
+    def place_ui(self) -> None:
+        """From now on, moving a new UI object is a change."""
+        self._graph.layout.place_new()
+
+    def _prefab(self, name: bytes, ui: bool | None) -> Prefab:
+        try:
+            return self._library.prefab(to_text(name), ui)
+        except SceneError as error:
+            parts = list(map(str, error.problems[:_PROBLEMS_SHOWN]))
+            if len(error.problems) > _PROBLEMS_SHOWN:
+                parts.append(f"and {len(error.problems) - _PROBLEMS_SHOWN:,} more")
+        if ui is not None:
+            with suppress(SceneError):
+                parts.insert(0, misfit(self._library.prefab(to_text(name), not ui), "the parent"))
+        raise Refusal(" | ".join(parts))
+
+
+class ParamRequests:
+    def __init__(self, graph: Graph, project: Project, journal: Journal, wire: Wire) -> None:
+        self._graph, self._project, self._journal, self._wire = graph, project, journal, wire
+        self._warned: set[Problem] = set()
+
+    def warn_once(self, file: bytes, line: int, column: int, message: bytes) -> None:
+        """One line of a prefab may be installed any number of times."""
+        problem = Problem(to_text(file), line, column, to_text(message))
+        if problem not in self._warned:
+            if len(self._warned) == _MOST_REMEMBERED:
+                self._warned.clear()
+            self._warned.add(problem)
+            self._journal.warnings([problem])
+
+    def not_among(self, word: bytes, known: bytes) -> bytes:
+        """`word` in quotes, and what was probably meant."""
+        return to_bytes(quote(to_text(word)) + choose_from(to_text(word), self._wire.decode(known)))
+
+    def asset_name(self, name: bytes, file: bytes, reader: bytes) -> bytes:
+        """What `file` wrote, for a script of the mod `reader`. To a mod, a bare name would mean a file of its own."""
+        qualified = self._project.qualify(tidy_name(to_text(name)), self._project.mod_of(to_text(file)))
+        return to_bytes(qualified if to_text(reader) == GAME or split_name(qualified)[0] else f"{GAME}:{qualified}")
+
+    def find_from(self, slot: int, path: bytes) -> int:
+        """Below the object first, then as `Find` would in its own tree, then in the other."""
+        node, query = self._graph.nodes[slot], to_text(path)
+        own, other = self._graph.trees[node.ui], self._graph.trees[not node.ui]
+        found = own.find_below(node, query) or own.find(query) or other.find(query)
+        return found.slot if found else 0

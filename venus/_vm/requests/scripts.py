@@ -1,0 +1,83 @@
+"""What trusted Lua may ask about script files."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from venus._base.errors import GAME
+from venus._base.files import read_bytes, text_digest
+from venus._base.limits import Limits
+from venus._base.project import LUA, SCRIPTS, Project
+from venus._vm import guards, lexer, syntax_hints
+from venus._vm.watchdog import Watchdog
+from venus._vm.wire import to_bytes, to_text
+
+_FOLDER_AND_SUFFIX = re.compile(f"^{SCRIPTS}/|{re.escape(LUA)}$", re.IGNORECASE)
+
+
+class ScriptFiles(dict[str, Path]):
+    """Each script that has been asked for and found, by its label."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._spellings: dict[str, str] = {}
+
+    def enrol(self, path: Path) -> str:
+        """Gives its label. A file that was renamed to another letter case keeps the one that it had."""
+        label = self._project.label(path)
+        earlier = self._spellings.setdefault(label.casefold(), label)
+        if label not in self and earlier in self and (not self[earlier].exists() or self[earlier].samefile(path)):
+            label = earlier
+        self[label] = path
+        return label
+
+
+class ScriptRequests:
+    """A script is known by the label of its real file."""
+
+    def __init__(self, project: Project, files: ScriptFiles, limits: Limits, seed: int, watchdog: Watchdog) -> None:
+        self._files = files
+        self._project = project
+        self._limits = limits
+        self._seed = seed
+        self._watchdog = watchdog
+
+    def locate(self, name: bytes) -> bytes:
+        return to_bytes(self._files.enrol(self._project.script(to_text(name))))
+
+    def has_script(self, label: bytes) -> bool:
+        return self._files[to_text(label)].exists()
+
+    def script_name(self, label: bytes) -> bytes:
+        """With its mod's id, even if that is the project's."""
+        mod, file = self._project.within_mod(to_text(label))
+        return to_bytes(f"{mod}:{_FOLDER_AND_SUFFIX.sub('', file)}")
+
+    def expected_script(self, name: bytes) -> bytes:
+        return to_bytes(self._project.expected_script(to_text(name)))
+
+    def read_script(self, label: bytes) -> bytes:
+        return read_bytes(self._files[to_text(label)], self._limits.script_size)
+
+    def digest(self, source: bytes) -> bytes:
+        return text_digest(source)
+
+    def digest_script(self, label: bytes) -> bytes:
+        return self.digest(self.read_script(label))
+
+    def guard(self, source: bytes, method: bytes | None = None) -> bytes:
+        with self._watchdog.pause():
+            return guards.outline(source, method) if method else guards.inline(source)
+
+    def syntax_hint(self, source: bytes, line: int) -> bytes:
+        with self._watchdog.pause():
+            return to_bytes(syntax_hints.hint(source, line))
+
+    def last_line(self, label: bytes) -> int:
+        return lexer.last_line(self.read_script(label))
+
+    def random_seed(self, label: bytes) -> bytes:
+        """The state that a script's random stream starts in, wherever its mod's folder is."""
+        mod, file = self._project.within_mod(to_text(label))
+        name = label if mod == GAME else to_bytes(f"{mod}:{file}")
+        return hashlib.blake2b(b"%x %b" % (self._seed, name), digest_size=16).digest()

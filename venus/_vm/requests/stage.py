@@ -1,0 +1,23 @@
+"""What trusted Lua may ask about scenes."""
+
+from venus._base.errors import Refusal
+from venus._scene.graph import Graph
+from venus._scene.stage import Request, Stage
+from venus._vm.wire import to_bytes, to_text
+
+
+class StageRequests:
+    def __init__(self, graph: Graph, stage: Stage) -> None:
+        self._nodes, self._stage = graph.nodes, stage
+
+    def request_scene(self, name: bytes, file: bytes, line: int) -> None:
+        self._stage.request = Request(to_text(name), to_text(file), line)
+
+    def scene_name(self) -> bytes | None:
+        return None if self._stage.name is None else to_bytes(self._stage.name)
+
+    def keep(self, slot: int, mod: bytes) -> None:
+        node = self._nodes[slot]
+        if node.depth > 1:
+            raise Refusal(f"{node.path} is not a root object; keep its root, or call SetParent(nil) first")
+        node.kept = node.kept or to_text(mod)

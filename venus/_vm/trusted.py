@@ -1,0 +1,31 @@
+"""The engine's own Lua. Parsing it would be half of what a new world costs, so a process does that once."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from venus._vm import luajit
+
+API_FILES = r"^api\.|api$"
+"""The dotted names of the files that declare what scripts call."""
+_PACKAGE = Path(__file__).parent.parent
+
+
+def source(name: str) -> bytes:
+    return (_PACKAGE / "lua" / f"{name}.lua").read_bytes()
+
+
+@cache
+def modules() -> Mapping[bytes, bytes]:
+    """The bytecode of each file, by its dotted name."""
+    dump = luajit.new_runtime().execute(source("dump"))
+    return {name.encode(): dump(file.read_bytes(), f"=[venus] {name}".encode()) for name, file in sources().items()}
+
+
+def sources() -> dict[str, Path]:
+    """Each file by its dotted name: "base.stack" under `lua/`, or "features.audio.api" in a feature's folder."""
+    return {
+        ".".join((*prefix, *file.relative_to(folder).with_suffix("").parts)): file
+        for folder, prefix in ((_PACKAGE / "lua", ()), (_PACKAGE / "_features", ("features",)))
+        for file in sorted(folder.rglob("[!.]*.lua"))
+    }

@@ -1,0 +1,1 @@
+"""The public `World`, and all that puts features together into one game."""

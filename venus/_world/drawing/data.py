@@ -1,0 +1,118 @@
+"""What a host is handed. Each is a read-only record of the moment when it was asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from venus._features.physics.voxels import unpack
+from venus._world.drawing.table import Table, frozen
+
+if TYPE_CHECKING:
+    from venus._world.handles import GameObject, UIObject
+
+
+class Query:
+    """The active objects that have a component, oldest first. Each sequence and array has a row for each."""
+
+    __slots__ = ("_matrices", "_table")
+
+    def __init__(self, table: Table, matrices: NDArray[np.float64]) -> None:
+        """Queries come from `World.query`; do not make them yourself."""
+        self._table, self._matrices = table, matrices
+
+    def __len__(self) -> int:
+        return len(self._matrices)
+
+    def __repr__(self) -> str:
+        return f"<Query of {len(self)} with {self._table.kind.name}>"
+
+    @property
+    def objects(self) -> Sequence[GameObject | UIObject]:
+        return self._table.objects
+
+    @property
+    def fields(self) -> Sequence[Mapping[str, Any]]:
+        return self._table.fields
+
+    @property
+    def matrices(self) -> NDArray[np.float64]:
+        """(N, 4, 4), translation in `[:, :3, 3]`. For a UI object, from the unit square to its rectangle."""
+        return self._matrices
+
+    @property
+    def version(self) -> int:
+        """Changes when the objects or their fields do, but not when they move."""
+        return self._table.version
+
+    def column(self, field: str) -> NDArray[Any]:
+        """One field of every object. It is the same array for as long as the objects and that field are."""
+        return self._table.column(field)
+
+    def groups(self, *fields: str) -> Mapping[tuple[Any, ...], NDArray[np.intp]]:
+        """The rows that have each combination of those fields' values, as for instanced drawing."""
+        return self._table.groups(fields)
+
+
+@dataclass(frozen=True, slots=True)
+class CameraView:
+    """The matrices follow OpenGL: the camera looks along -Z, and depth runs from -1 to 1."""
+
+    object: GameObject
+    view: glm.mat4
+    projection: glm.mat4
+    position: glm.vec3
+    fov: float
+    """Vertical, in degrees."""
+    near: float
+    far: float
+    background: glm.dvec4
+    _blended: CameraView | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def interpolated(self) -> CameraView:
+        """The view that goes with `query(..., interpolate=True)`. It differs if the camera rides on a body."""
+        return self._blended or self
+
+
+@dataclass(frozen=True, slots=True)
+class UIItem:
+    """One panel, image or text to draw."""
+
+    kind: Literal["panel", "image", "text"]
+    object: UIObject
+    rect: tuple[float, float, float, float]
+    """x, y, width and height on the screen."""
+    clip: tuple[float, float, float, float] | None
+    """The rectangle outside which nothing of it is drawn."""
+    opacity: float
+    """With those of its ancestors. It multiplies the color's alpha."""
+    scale: float
+    """With those of its ancestors. It multiplies `font_size` and `corner_radius`; `rect` has it already."""
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class VoxelChunk:
+    """A cube of a terrain, 16 voxels a side, with at least one that is solid."""
+
+    object: GameObject
+    coordinates: tuple[int, int, int]
+    """Its first voxel is the terrain's at 16 times these."""
+    version: int
+    """Changes when one of its voxels does, or one that touches it. No other chunk of the world ever has it."""
+    matrix: NDArray[np.float64]
+    """(4, 4), from indices of `solid` to the world. A voxel spans from its index to 1 more on each axis."""
+    fields: Mapping[str, Any]
+    """The terrain's, without `boxes`."""
+    _bits: bytes = field(repr=False)
+
+    @property
+    def solid(self) -> NDArray[np.bool_]:
+        """Indexed by `[x, y, z]`. It is unpacked on each read."""
+        return frozen(unpack(self._bits))

@@ -1,0 +1,108 @@
+"""Keeps a query's matrices current, working out only the rows that have moved."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from venus._base.clock import Clock
+from venus._features.physics.trail import NO_POSES, Trail
+from venus._features.ui.layout import Layout
+from venus._scene.bulk import Rows, Slots
+from venus._scene.graph import Graph
+from venus._scene.store import Store
+from venus._world.drawing.matrices import at_or_below, world_matrices
+from venus._world.drawing.table import Table, frozen
+
+
+class Placer(ABC):
+    """An array that it has handed out is never written again."""
+
+    def __init__(self) -> None:
+        self._ids = np.empty(0, np.intp)
+        self._matrices: Rows = frozen(np.empty((0, 4, 4)))
+
+    def matrices(self, table: Table) -> Rows:
+        known, old, self._ids = self._ids, self._matrices, table.ids
+        stale = self._take_moved(table.slots)
+        if known is table.ids and (stale is None or not stale.any()):
+            return old
+        if stale is None:
+            stale = np.zeros(len(table.ids), np.bool_)
+        if not len(known) or stale.all():
+            new = self._work_out(table.slots)
+        else:
+            if known is table.ids:
+                new = old.copy()
+            else:
+                rows = np.minimum(known.searchsorted(table.ids), len(known) - 1)
+                new = old.take(rows, 0)
+                stale |= known.take(rows) != table.ids
+            if len(rows := stale.nonzero()[0]):
+                new[rows] = self._work_out(table.slots.take(rows))
+        self._matrices = frozen(new)
+        return new
+
+    @abstractmethod
+    def _take_moved(self, slots: Slots) -> NDArray[np.bool_] | None:
+        """Which of them have moved since the last call. None if nothing has."""
+
+    @abstractmethod
+    def _work_out(self, slots: Slots) -> Rows: ...
+
+
+class ScenePlacer(Placer):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._seen = store, store.advance()
+        self._blended = NO_POSES
+
+    def _take_moved(self, slots: Slots) -> NDArray[np.bool_] | None:
+        moved = self._take_marks()
+        return at_or_below(self._store, slots, moved) if moved.any() else None
+
+    def _take_marks(self) -> NDArray[np.bool_]:
+        moved = self._store.stamp >= self._seen
+        moved[0] = False
+        self._seen = self._store.advance()
+        return moved
+
+    def _work_out(self, slots: Slots) -> Rows:
+        return world_matrices(self._store, slots, self._blended)
+
+
+class BlendingPlacer(ScenePlacer):
+    def __init__(self, store: Store, clock: Clock, trail: Trail) -> None:
+        super().__init__(store)
+        self._clock, self._trail = clock, trail
+        self._moment = (-1, 0.0)
+        clock.on_step = trail.before_scripts
+
+    def _take_marks(self) -> NDArray[np.bool_]:
+        moved, moment = super()._take_marks(), (self._trail.steps, self._clock.step_share)
+        if moment != self._moment or moved.any():
+            before, self._blended = self._blended, self._trail.blend(moment[1])
+            if moment != self._moment:
+                moved[before.slots] = moved[self._blended.slots] = True
+            self._moment = moment
+        return moved
+
+
+class UIPlacer(Placer):
+    def __init__(self, graph: Graph, layout: Layout) -> None:
+        super().__init__()
+        self._nodes, self._layout = graph.nodes, layout
+        self._touched: set[int] = set()
+        layout.watchers.append(self._touched)
+
+    def _take_moved(self, slots: Slots) -> NDArray[np.bool_] | None:
+        self._layout.lay_out()
+        moved = np.isin(slots, list(self._touched)) if self._touched else None
+        self._touched.clear()
+        return moved
+
+    def _work_out(self, slots: Slots) -> Rows:
+        rects = np.array([self._layout.rect(self._nodes[slot]) for slot in slots.tolist()]).reshape(-1, 4)
+        matrices = np.tile(np.eye(4), (len(slots), 1, 1))
+        matrices[:, (0, 1, 0, 1), (3, 3, 0, 1)] = rects
+        return matrices

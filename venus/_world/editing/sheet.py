@@ -1,0 +1,201 @@
+"""The file that an edit world has open, and all that the file alone holds: scripts, prefabs and comments."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from venus._base.collector import uncollected
+from venus._base.document import Document
+from venus._base.errors import Refusal, SceneError
+from venus._base.files import MB, real_path, write_whole
+from venus._base.wording import quote
+from venus._scene.node import Node
+from venus._vm.runtime import Options
+from venus._world.editing import data
+from venus._world.editing.change import Change
+from venus._world.editing.comments import keep_comments
+from venus._world.editing.data import Data
+from venus._world.editing.origins import Origins
+from venus._world.editing.overrides import Overrider
+from venus._world.editing.spans import Text
+from venus._world.editing.splicer import splice
+from venus._world.editing.values import Table, Value, same, word_for
+from venus._world.systems import Systems
+from venus._yaml.entry import Entry, ScriptEntry
+from venus._yaml.scene import Scene
+
+_LISTS = ("objects", "ui")
+_NOTHING = Entry(("", 0, 0))
+_Scripts = list[tuple[int | None, ScriptEntry]]
+"""Each with its index among those that the object was loaded with."""
+
+
+class Sheet:
+    """Every save starts from the text that was loaded, so a change that is undone leaves no trace."""
+
+    def __init__(self, options: Options, systems: Systems, scene: Scene) -> None:
+        """The scene has just been built."""
+        self._options, self._systems, self._scene = options, systems, scene
+        project, library = options.project, systems.library
+        self._on_disk = {real_path(project.root / scene.file): scene.data}
+        self._scripts: dict[Node, _Scripts] = {}
+        self._overrider = Overrider(project, project.mod_of(scene.file), options.types, library.script_file)
+        self._origins = Origins(options, library, scene)
+        with uncollected():
+            self._text = Text(scene.data)
+            self._root = root if isinstance(root := self._text.root.value, Table) else Table()
+            for tree, entries, key in zip(systems.graph.trees, (scene.objects, scene.ui), _LISTS, strict=True):
+                written = (self._root,) * len(entries) if scene.is_prefab else self._root.rows(key)
+                self._origins.trace(tree.top.children or (), entries, written, ())
+
+    def scripts(self, node: Node) -> list[Data]:
+        return data.of_scripts(entry for _, entry in self._scripts_of(node))
+
+    def require_own(self, node: Node, done: str) -> None:
+        if (origin := self._origins.get(node)) and origin.inherited:
+            raise Refusal(f"{node.path} comes from a prefab, so it cannot be {done} here; change the prefab instead")
+
+    def check(self, node: Node, change: Change) -> None:
+        """Refuses what an entry cannot say about its prefab."""
+        entry = change.entry
+        if not ((origin := self._origins.get(node)) and (base := origin.base)):
+            return
+        if entry.named and entry.name != node.name:
+            self.require_own(node, "renamed")
+        lost = [f"the {kind.name}" for kind, _ in base.components if kind.name in change.removed]
+        lost += [f"the tag {quote(tag)}" for tag in base.tags if change.retags and tag not in entry.tags]
+        for index, over in change.scripts:
+            if index is not None and index < len(base.scripts):
+                given = base.scripts[index]
+                if over is None:
+                    lost.append(f"the script {quote(given.script)}")
+                elif over.fsm is None and given.fsm is not None:
+                    lost.append(f"the fsm of {quote(given.script)}")
+        if lost:
+            raise Refusal(
+                f"{node.path} has {lost[0]} from a prefab, and an entry cannot remove that; change the prefab"
+            )
+
+    def revise(self, node: Node, change: Change) -> None:
+        """Takes in what `change` says of scripts."""
+        scripts = self._scripts_of(node)
+        for index, over in change.scripts:
+            if over and index is None:
+                scripts.append((None, over))
+            elif over and index is not None:
+                source, old = scripts[index]
+                scripts[index] = source, replace(over, script=old.script, params=old.params | over.params)
+        gone = {index for index, over in change.scripts if over is None}
+        self._scripts[node] = [each for index, each in enumerate(scripts) if index not in gone]
+
+    def tag_order(self, node: Node, tags: Sequence[str]) -> Sequence[str]:
+        """A prefab's come first."""
+        origin = self._origins.get(node)
+        return tuple(dict.fromkeys((*origin.base.tags, *tags))) if origin and origin.base else tags
+
+    def save(self, path: Path) -> None:
+        project = self._options.project
+        real, label = real_path(project.root / path), project.label(project.root / path)
+        with uncollected():
+            now = {node: self._data(node) for node in self._systems.graph.nodes.values()}
+            root = self._file(now)
+            spliced = splice(self._text, root)
+            self._verify(Document(label, spliced), now)
+            if (content := keep_comments(self._text, root, spliced)) != spliced:
+                self._verify(Document(label, content), now)
+        held = real.read_bytes() if real.is_file() else None
+        if held == content:
+            self._on_disk[real] = content
+            return
+        if held is not None and self._on_disk.get(real, held) != held:
+            raise Refusal(f"{label} has changed on disk since it was read; load it again, or save to another file")
+        write_whole(real, content)
+        self._on_disk[real] = content
+        if self._scene.is_prefab:  # The next scene may use it.
+            self._systems.library.forget()
+
+    def _scripts_of(self, node: Node) -> _Scripts:
+        if node in self._scripts:
+            return list(self._scripts[node])
+        return list(enumerate(origin.entry.scripts)) if (origin := self._origins.get(node)) else []
+
+    def _data(self, node: Node) -> Data:
+        return data.of_node(self._systems, node, self.scripts(node))
+
+    def _file(self, now: dict[Node, Data]) -> Table:
+        root = self._root
+        lists = [self._children(tree.top, now) for tree in self._systems.graph.trees]
+        if self._scene.is_prefab:
+            roots = lists[0] + lists[1]
+            if len(roots) != 1 or not isinstance(roots[0], Table):
+                raise Refusal(
+                    f"{self._scene.file} is a prefab, so it needs one root object, and there are {len(roots)}"
+                )
+            return roots[0]
+        for key, items in zip(_LISTS, lists, strict=True):
+            root = root.put_rows(key, items, keep_empty=True)
+        return root
+
+    def _entry(self, node: Node, now: dict[Node, Data]) -> Table:
+        origin = self._origins.get(node)
+        written = origin and origin.written
+        written = written or Table(block=True).put("name", word_for(node.name))
+        old = data.of_entry(origin.entry if origin else replace(_NOTHING, name=node.name), node.ui)
+        if not same(old, now[node]):
+            base = data.of_entry((origin and origin.base) or _NOTHING, node.ui)
+            kept = [source for source, _ in self._scripts_of(node)]
+            written = self._overrider.entry(written, old, now[node], base, kept)
+        return written.put_rows("children", self._children(node, now))
+
+    def _children(self, parent: Node, now: dict[Node, Data]) -> list[Value]:
+        entries = {child: self._entry(child, now) for child in parent.children or ()}
+        inherited: dict[str, deque[Node]] = defaultdict(deque)
+        in_place: dict[int, Node] = {}
+        overridden: list[Node] = []
+        appended: list[Node] = []
+        last = -1
+        for child, entry in entries.items():
+            origin = self._origins.get(child)
+            if origin and origin.inherited:
+                inherited[child.name].append(child)
+                if origin.written:
+                    in_place[origin.index] = child
+                elif len(entry.pairs) > 1:
+                    overridden.append(child)
+            elif origin and origin.among is parent and origin.index > last and not appended:
+                in_place[origin.index], last = child, origin.index
+            else:
+                appended.append(child)
+        listed: dict[Node, None] = {}
+        for child in (*(in_place[index] for index in sorted(in_place)), *overridden, *appended):
+            # Namesakes pair up in order, so the prefab's that come before it need an entry too.
+            waiting = inherited[child.name]
+            while waiting and child not in listed and entries[child].get("name"):
+                listed[waiting.popleft()] = None
+            listed[child] = None
+        return [entries[child] for child in listed]
+
+    def _verify(self, document: Document, now: dict[Node, Data]) -> None:
+        """Nothing is written that would not load as just what the world holds."""
+        if len(document.data) > (megabytes := self._options.limits.scene_size) * MB:
+            raise Refusal(f"{document.label} is not saved: it would be over the size limit of {megabytes:g} MB")
+        try:
+            scene = self._systems.library.read(document, self._scene.is_prefab)
+        except SceneError as error:
+            raise Refusal(f"{document.label} is not saved, since it would not load:\n{error}") from None
+        for tree, entries in zip(self._systems.graph.trees, (scene.objects, scene.ui), strict=True):
+            if node := _first_difference(tree.top, entries, now):
+                raise Refusal(f"{document.label} is not saved, since {node.path} would not load as it is now")
+
+
+def _first_difference(parent: Node, entries: Sequence[Entry], now: dict[Node, Data]) -> Node | None:
+    children: Iterable[Node] = parent.children or ()
+    if len(parent.children or ()) != len(entries):
+        return parent
+    for node, entry in zip(children, entries, strict=True):
+        if not same(data.of_entry(entry, node.ui), now[node]):
+            return node
+        if below := _first_difference(node, entry.children, now):
+            return below
+    return None

@@ -1,0 +1,22 @@
+"""What the handles of one world share."""
+
+from venus._scene.graph import Graph
+from venus._vm.runtime import Runtime
+from venus._world.editing.editor import Editor
+
+
+class Home:
+    """Its world keeps these current, so a handle goes on working when a restore replaces them."""
+
+    graph: Graph
+    runtime: Runtime
+    editor: Editor
+
+    def __init__(self) -> None:
+        self.closed = False
+        self.cuts: list[tuple[int, int]] = []
+        """For each restored save, the first object id and the first behavior serial that it does not account for."""
+
+    def survives(self, era: int, number: int, behavior: bool) -> bool:
+        """Whether a handle that was made after `era` restores still means the same, though numbers are given again."""
+        return all(number < cut[behavior] for cut in self.cuts[era:])

@@ -1,0 +1,52 @@
+"""What a world tells its host about scripts and sounds."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from venus._features.audio.backlog import Kind
+from venus._world.handles import GameObject, UIObject
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Whose call an exposed function is serving."""
+
+    mod: str
+    """"game" for the project."""
+    script: str
+    """Its name, as `Behavior.script` gives it."""
+    object: GameObject | UIObject | None
+    """None at file scope."""
+
+
+@dataclass(frozen=True)
+class ProfileRow:
+    """What one callback of one script has cost."""
+
+    mod: str
+    script: str
+    """The file, as errors name it."""
+    callback: str
+    seconds: float
+    """Without the callbacks that it set off."""
+    calls: int
+    uncompiled: str | None = None
+    """If LuaJIT has given up on compiling it: the file, the line and why."""
+
+
+@dataclass(frozen=True, slots=True)
+class AudioEvent:
+    """A sound started, stopped or changed. Whatever the kind, it has the sound's latest values."""
+
+    kind: Kind
+    id: int
+    """One playing of a clip. A world never uses a number twice."""
+    clip: str
+    """The name that the scene or the script gave."""
+    path: Path
+    """The clip's file, as an absolute path."""
+    volume: float
+    pitch: float
+    loop: bool
+    object: GameObject | UIObject | None
+    """The object of the audio source, which may no longer exist. None for a one-shot."""

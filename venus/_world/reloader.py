@@ -1,0 +1,145 @@
+"""Brings edited files into a running world."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
+from venus._base.files import is_blank, real_path
+from venus._base.journal import Journal
+from venus._base.project import LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project, split_name
+from venus._vm.runtime import Runtime
+from venus._world.scene_loader import Director
+from venus._world.systems import Systems
+
+if TYPE_CHECKING:
+    from venus._base.watcher import Watcher
+
+_FOLDERS = (SCRIPTS, SCENES, PREFABS)
+_LONGEST_BLANK = 1 << 16
+
+
+class Reloader:
+    def __init__(
+        self, project: Project, systems: Systems, runtime: Runtime, director: Director, journal: Journal
+    ) -> None:
+        self._project, self._systems, self._runtime = project, systems, runtime
+        self._director, self._journal = director, journal
+        self._watcher: Watcher | None = None
+        self._scene: Path | None = None
+        self._followed = 0
+
+    def reload(self, name: str) -> bool:
+        """`name` is a script's as a scene, `require` or an error writes it."""
+        mod, rest = split_name(name)
+        if not mod:
+            mod, rest = self._project.within_mod(name)
+        forms = (rest, rest.removeprefix(SCRIPTS + "/"), rest.removesuffix(LUA).replace(".", "/"))
+        spellings = dict.fromkeys(self._project.qualify(f"{mod}:{each}") for each in forms)
+        refusals = []
+        for spelling in spellings:
+            try:
+                path = self._project.script(spelling)
+            except Refusal as refusal:
+                refusals.append(refusal)
+            else:
+                return self._reload_scripts([path])
+        file = self._project.expected_script(f"{mod}:{rest}")
+        self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
+        return False
+
+    def watch(self) -> None:
+        if self._watcher:
+            return
+        from venus._base.watcher import Watcher
+
+        self._watcher = Watcher((LUA, *YAML_SUFFIXES))
+        present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
+        for folder in _FOLDERS:
+            self._watcher.add_tree(real_path(present.get(folder, self._project.root / folder)))
+        # A whole mod is one tree, since the system allows few of them.
+        for mod, top in self._project.folders.items():
+            if mod != GAME:
+                self._watcher.add_tree(top)
+        self._follow_scene(self._watcher)
+
+    def poll(self) -> None:
+        if not self._watcher:
+            return
+        self._follow_scene(self._watcher)
+        self._follow_scripts(self._watcher)
+        scripts, layouts = [], []
+        for path in self._watcher.take():
+            label, real = self._project.label(path), real_path(path)
+            mod, file = self._project.within_mod(label)
+            is_own = self._project.holds(mod, real)
+            if path.suffix.lower() != LUA:
+                layouts += [path] if is_own or mod == GAME else []
+            elif is_own and (file.lower().startswith(SCRIPTS + "/") or label in self._runtime.scripts):
+                scripts.append(real)
+        if scripts:
+            self._reload_scripts(scripts)
+        if layouts:
+            self._restart(layouts)
+
+    def take_watcher(self, other: Reloader) -> None:
+        self._watcher, other._watcher = other._watcher, None
+
+    def close(self) -> None:
+        if self._watcher:
+            self._watcher.close()
+
+    def _follow_scene(self, watcher: Watcher) -> None:
+        """It may lie outside `scenes/`."""
+        if (path := self._systems.stage.path) and path is not self._scene:
+            self._scene = path
+            watcher.add_folder(real_path(path).parent)
+
+    def _follow_scripts(self, watcher: Watcher) -> None:
+        """A link may have led to one outside `scripts/`."""
+        if self._followed < len(self._runtime.scripts):
+            for path in list(self._runtime.scripts.values())[self._followed :]:
+                watcher.add_folder(path.parent)
+            self._followed = len(self._runtime.scripts)
+
+    def _reload_scripts(self, paths: list[Path]) -> bool:
+        self._journal.start_afresh()
+        reloaded = self._runtime.reload(paths)
+        for file in reloaded:
+            self._runtime.events.announce("venus:reloaded", file)
+        return bool(reloaded)
+
+    def _restart(self, saved: list[Path]) -> None:
+        library, scene = self._systems.library, self._scene
+        saved = [path for path in saved if library.is_prefab(path) or (scene and path == real_path(scene))]
+        if not saved:
+            return
+        self._journal.start_afresh()
+        if (taken := list(filter(self._take_layout, saved))) and (not scene or self._load_again(scene)):
+            for path in taken:
+                self._runtime.events.announce("venus:reloaded", self._project.label(path))
+
+    def _take_layout(self, path: Path) -> bool:
+        try:
+            if self._systems.library.is_prefab(path):
+                self._systems.library.refresh(path)
+        except SceneError as error:
+            self._journal.refused(error)
+            return False
+        return True
+
+    def _load_again(self, scene: Path) -> bool:
+        # That is a valid scene, but more likely the first half of a save.
+        if not self._director.is_blank and _is_empty(scene):
+            problem = Problem(self._project.label(scene), 1, 1, "the file is empty, so the scene goes on")
+            self._journal.refused(SceneError([problem]))
+            return False
+        return self._director.try_to_load(scene)
+
+
+def _is_empty(path: Path) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size <= _LONGEST_BLANK and is_blank(path.read_bytes())
+    return False

@@ -1,0 +1,180 @@
+"""Takes a world from one scene to the next."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
+from venus._base.files import MB, is_blank, real_path
+from venus._base.journal import Journal
+from venus._base.project import SCENES, Missing, split_name
+from venus._scene.budget import cost
+from venus._scene.node import Node
+from venus._vm.runtime import Options, Runtime
+from venus._world.systems import Systems
+from venus._yaml.builder import build
+from venus._yaml.entry import ScriptEntry
+from venus._yaml.scene import Scene
+
+# An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
+_SWEEPS = 4
+# Stands for the keeper of `/mods`, whose children are each a mod's. No id can be this.
+_MODS = "*"
+
+
+class Director:
+    def __init__(self, options: Options, systems: Systems, runtime: Runtime, journal: Journal) -> None:
+        self._project, self._limits = options.project, options.limits
+        self._systems, self._runtime, self._journal = systems, runtime, journal
+        self._mods_due = len(self._project.folders) > 1
+        self._edit = options.edit
+        self.is_blank = False
+        """Whether the running scene's file had nothing in it."""
+        self.started_mods: set[str] = set()
+        """Those whose `init.lua` has been attached, perhaps before the game was saved."""
+
+    def start_mods(self) -> None:
+        """Once, and as late as can be, so that the host has declared its components and functions."""
+        if not self._mods_due:
+            return
+        self._mods_due = False
+        library, graph = self._systems.library, self._systems.graph
+        library.check_patches()
+        self._journal.warnings(library.take_warnings())
+        if self._edit:
+            return
+        scripts: list[tuple[Node, ScriptEntry]] = []
+        holder = next((root for root in self._roots() if root.kept == _MODS), None)
+        started = {GAME, *map(str.lower, self.started_mods)}
+        for mod in [each for each in self._project.folders if each.lower() not in started]:
+            name = f"{mod}:init"
+            file = self._project.expected_script(name)
+            try:
+                self._project.script(name)
+                holder = holder or graph.create("mods", graph.trees[False].top)
+                node = next((each for each in holder.children or () if each.kept == mod), None)
+                node = node or graph.create(mod, holder)
+                holder.kept, node.kept = _MODS, mod
+                self.started_mods.add(mod)
+                scripts.append((node, ScriptEntry(name, {}, None, None, file, 1)))
+            except Missing:
+                continue
+            except Refusal as refusal:
+                self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusal}"))
+        # One by one, so that even a mod's file scope finds those that it depends on started.
+        for node, script in scripts:
+            if not node.doomed:
+                self._runtime.install([(node, script)])
+
+    def load(self, path: Path, built: Callable[[Scene], None] = lambda _: None) -> None:
+        """If it raises SceneError, nothing has changed. `built` is called before any script or listener is."""
+        systems, graph, stage = self._systems, self._systems.graph, self._systems.stage
+        scene = (systems.library.editable if self._edit else systems.library.scene)(self._locate(path))
+        if limit := self._excess(scene, without=self._kept_by_mods()):
+            raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
+        self._journal.warnings(scene.warnings)
+        stage.request = None
+        self.start_mods()
+        wanted_by_a_mod = stage.request
+        self.clear(spare_kept=True)
+        self._make_room(scene)
+        stage.path, stage.request = self._project.root / scene.file, wanted_by_a_mod
+        self.is_blank = is_blank(scene.data)
+        mod, file = self._project.within_mod(scene.file)
+        stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")
+        systems.clock.pace.reset()
+        try:
+            scripts = build(graph, scene.objects, graph.trees[False].top)
+            scripts += build(graph, scene.ui, graph.trees[True].top)
+        except Refusal as refusal:  # Kept objects have grown in the teardown.
+            self.clear(spare_kept=True)
+            raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
+        built(scene)
+        if not self._edit:
+            self._runtime.install(scripts)
+        self._runtime.events.announce("venus:scene_loaded", stage.name)
+
+    def try_to_load(self, path: Path) -> bool:
+        """For a running game, which an invalid scene must not stop."""
+        try:
+            self.load(path)
+        except SceneError as error:
+            self._journal.refused(error)
+            return False
+        return True
+
+    def serve_request(self) -> None:
+        stage = self._systems.stage
+        request, stage.request = stage.request, None
+        if request is None:
+            return
+        try:
+            path = self._project.scene(request.name)
+        except Refusal as refusal:
+            self._journal.error(ScriptError(request.file, request.line, None, None, f"Scene.Load: {refusal}"))
+        else:
+            self.try_to_load(path)
+
+    def clear(self, spare_kept: bool) -> None:
+        graph = self._systems.graph
+        for sweep in range(_SWEEPS + 2):
+            # One that is doomed already is there only if Ctrl-C cut its teardown short.
+            roots = [root for root in self._roots() if root.doomed or not (spare_kept and root.kept)]
+            if not roots:
+                break
+            self._runtime.sweep([slot for root in roots for slot in graph.doom(root)], last=sweep >= _SWEEPS)
+        self._systems.stage.request = None
+
+    def _locate(self, path: Path) -> Path:
+        project = self._project
+        if not split_name(str(path))[0] or os.path.lexists(project.root / path):
+            label = project.label(Path(os.path.normpath(project.root / path)))
+            mod = project.mod_of(label)
+            if mod != GAME and not project.holds(mod, real_path(project.root / path)):
+                raise SceneError([Problem(label, 0, 0, "it leads outside its mod, through a link")])
+            return path
+        try:
+            return self._project.scene(str(path))
+        except Refusal as refusal:
+            raise SceneError([Problem(str(path), 0, 0, str(refusal))]) from None
+
+    def _roots(self) -> list[Node]:
+        return [root for tree in self._systems.graph.trees for root in tree.top.children or ()]
+
+    def _kept_by_mods(self) -> list[Node]:
+        roots = [root for root in self._roots() if root.kept]
+        inits = [child for root in roots if root.kept == _MODS for child in root.children or ()]
+        return [each for each in (*roots, *inits) if each.kept not in (None, GAME, _MODS)]
+
+    def _excess(self, scene: Scene, without: Collection[Node]) -> str | None:
+        """The limit that the scene would pass beside the kept objects."""
+        gone = {node for root in without for node in root.subtree()}
+        kept = [node for root in self._roots() if root.kept for node in root.subtree() if node not in gone]
+        entries, limits = scene.objects + scene.ui, self._limits
+        if len(kept) + sum(entry.count for entry in entries) > limits.objects:
+            return f"limit of {limits.objects:,} objects"
+        if sum(cost(node.holdings()) for node in kept) + sum(each.held for each in entries) > limits.host_memory * MB:
+            return f"host_memory limit of {limits.host_memory:g} MB"
+        return None
+
+    def _make_room(self, scene: Scene) -> None:
+        """A mod must not cost the player the game."""
+        graph = self._systems.graph
+        while (suspects := self._kept_by_mods()) and (limit := self._excess(scene, ())):
+            shares: Counter[str] = Counter()
+            for root in suspects:
+                shares[str(root.kept)] += sum(
+                    cost(each.holdings()) if "memory" in limit else 1 for each in root.subtree()
+                )
+            ((mod, _),) = shares.most_common(1)
+            message = f"what it keeps leaves {scene.file} no room under the {limit}, so that is destroyed"
+            self._journal.error(ScriptError(self._project.label(self._project.folders[mod]), None, None, None, message))
+            self._runtime.sweep([slot for root in suspects if root.kept == mod for slot in graph.doom(root)], last=True)
+            self.clear(spare_kept=True)
+
+
+def _name_of(file: str) -> str:
+    """What `Scene.Load` would be given. A file elsewhere goes by its bare name."""
+    folder, _, below = file.partition("/")
+    return Path(below).with_suffix("").as_posix() if folder.lower() == SCENES and below else Path(file).stem

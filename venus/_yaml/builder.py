@@ -1,0 +1,72 @@
+"""Makes the objects that entries describe."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from venus._base.collector import uncollected
+from venus._base.errors import Refusal
+from venus._features.ui.components import UI_KEYS
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+from venus._yaml.entry import Entry, ScriptEntry
+
+
+def build(graph: Graph, entries: Iterable[Entry], parent: Node) -> list[tuple[Node, ScriptEntry]]:
+    """Returns the scripts that are still to attach, in file order."""
+    with uncollected():
+        scripts = [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
+    if parent.ui:
+        graph.layout.place_new()
+    return scripts
+
+
+def build_whole(
+    graph: Graph, entry: Entry, parent: Node, ui_keys: Mapping[str, Any] | None
+) -> tuple[Node, list[tuple[Node, ScriptEntry]]]:
+    """One entry's object and the scripts that are still to attach. After a Refusal, nothing of it is left."""
+    root = graph.create(entry.name, parent, entry.active is not False)
+    try:
+        _fill(graph, root, entry)
+        scripts = [(root, script) for script in entry.scripts]
+        if entry.children:
+            scripts += [(node, each) for node, child in _create(graph, entry.children, root) for each in child.scripts]
+    except Refusal:
+        graph.doom(root)
+        graph.release([node.slot for node in root.subtree()])
+        raise
+    for key, value in (ui_keys or {}).items():
+        graph.layout.set(root, key, UI_KEYS[key].type.clamp(value))
+    return root, scripts
+
+
+def scripts_in(entry: Entry) -> Iterator[ScriptEntry]:
+    """In the order that building returns them."""
+    yield from entry.scripts
+    for child in entry.children:
+        if child.values:
+            yield from scripts_in(child)
+
+
+def _create(graph: Graph, entries: Iterable[Entry], parent: Node) -> Iterator[tuple[Node, Entry]]:
+    for entry in entries:
+        node = graph.create(entry.name, parent, entry.active is not False)
+        _fill(graph, node, entry)
+        yield node, entry
+        if entry.children:
+            yield from _create(graph, entry.children, node)
+
+
+def _fill(graph: Graph, node: Node, entry: Entry) -> None:
+    # No stamp: placing an object is not a change.
+    if entry.position:
+        graph.store.position[node.slot] = entry.position
+    if entry.rotation:
+        graph.store.rotation[node.slot], node.angles = entry.rotation, entry.angles
+    if entry.scale:
+        graph.store.scale[node.slot] = entry.scale
+    for key, value in entry.ui_keys:
+        graph.layout.set(node, key, value)
+    for tag in entry.tags:
+        graph.add_tag(node, tag)
+    for kind, values in entry.components:
+        graph.add_component(node, kind, values)

@@ -1,0 +1,238 @@
+"""Reads a scene file or a prefab file as checked entries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from venus._base.assets import find_asset, find_clip
+from venus._base.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
+from venus._base.errors import Problem, Refusal
+from venus._base.limits import Limits
+from venus._base.project import Project
+from venus._base.reader import Reader, describe
+from venus._base.wording import choose_from, quote
+from venus._features.ui.components import UI_KEYS
+from venus._scene import space
+from venus._scene.component_type import ComponentType
+from venus._scene.components import AUDIO_SOURCE, SCRIPT
+from venus._scene.fields import NAME, TAG, Asset
+from venus._scene.graph import MOST_TAGS
+from venus._yaml.entry import Entry, Place, ScriptEntry, Use, too_deep
+from venus._yaml.params import ParamsReader
+from venus._yaml.parser import parse
+
+_COMMON_KEYS = ("name", "prefab", "active", "tags", "components", "children")
+_UI_KEYS = (*_COMMON_KEYS, *UI_KEYS)
+_3D_KEYS = (*_COMMON_KEYS, "position", "rotation", "scale")
+
+
+@dataclass
+class Draft:
+    """A file as it was written, before its prefabs are merged in."""
+
+    file: str
+    place: Place
+    objects: tuple[Entry, ...]
+    ui: tuple[Entry, ...]
+    uses: list[tuple[Use, bool]]
+    """Each `prefab:` key, and whether it is on a UI object."""
+    problems: set[Problem]
+    warnings: list[Problem]
+
+    def named(self, root: Entry) -> Entry:
+        """A prefab's object goes by the name of its file, unless it has one of its own."""
+        return root if root.named else replace(root, name=Path(self.file).stem).measure()
+
+
+@dataclass
+class Scene:
+    file: str
+    objects: tuple[Entry, ...]
+    ui: tuple[Entry, ...]
+    warnings: list[Problem] = field(default_factory=list)
+    data: bytes = b""
+    """What it was read from."""
+    is_prefab: bool = False
+
+
+def read_scene(document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
+    """Raises SceneError only for a problem that ends the reading."""
+    return _SceneReader(document, project, types, limits).scene(parse(document, limits))
+
+
+def read_prefab(
+    document: Document, root: Node, ui: bool, project: Project, types: Mapping[str, ComponentType], limits: Limits
+) -> Draft:
+    """Raises SceneError only for a problem that ends the reading."""
+    return _SceneReader(document, project, types, limits).prefab(root, ui)
+
+
+class _SceneReader(Reader):
+    """Qualifies each name as it reads it, so that it keeps its meaning wherever the entry is merged."""
+
+    def __init__(
+        self, document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits
+    ) -> None:
+        super().__init__(document)
+        self._types = {SCRIPT.name: SCRIPT, **types}
+        self._keys = {name: ("type", *kind.fields) for name, kind in self._types.items()}
+        self._limits = limits
+        self._project, self._mod = project, project.mod_of(document.label)
+        self._lacking: dict[tuple[str, bool], str | None] = {}
+        self._entries: dict[tuple[Node, bool, int], Entry] = {}
+        self._uses: list[tuple[Use, bool]] = []
+        self._params = ParamsReader(Reader(document))
+
+    def scene(self, root: Node) -> Draft:
+        advice = _how_to_wrap(root)
+        if advice:
+            raise self.document.fatal(root.line, root.column, advice)
+        found = self.keys(root, ("objects", "ui"), "a scene")
+        objects = self._siblings(found.get("objects"), "objects", False, 1)
+        ui = self._siblings(found.get("ui"), "ui", True, 1)
+        return self._draft(root, objects, ui)
+
+    def prefab(self, root: Node, ui: bool) -> Draft:
+        if not isinstance(root, Map) or _value_of(root, "objects") or _value_of(root, "ui"):
+            got = "a scene" if isinstance(root, Map) else describe(root)
+            message = f'a prefab holds the keys of one object, as in "name: Crate", got {got}'
+            raise self.document.fatal(root.line, root.column, message)
+        entries = (self._entry(root, ui, 1),)
+        return self._draft(root, (), entries) if ui else self._draft(root, entries, ())
+
+    def _draft(self, root: Node, objects: tuple[Entry, ...], ui: tuple[Entry, ...]) -> Draft:
+        document = self.document
+        problems = set(document.problems)
+        return Draft(document.label, document.place(root), objects, ui, self._uses, problems, document.warnings)
+
+    def _siblings(self, node: Node | None, subject: str, ui: bool, depth: int) -> tuple[Entry, ...]:
+        entries = []
+        for item in self.items(node, subject):
+            if depth > self._limits.hierarchy_depth:
+                self.problem(item, too_deep(self._limits))
+                break
+            if not isinstance(item, Map):
+                self.wrong(item, "an object", "a map, as in {name: Cube}")
+                continue
+            key = (item, ui, depth)
+            if key not in self._entries:
+                self._entries[key] = self._entry(item, ui, depth)
+            entries.append(self._entries[key])
+        return tuple(entries)
+
+    def _entry(self, node: Map, ui: bool, depth: int) -> Entry:
+        entry = Entry(self.document.place(node))
+        found = self.keys(node, _UI_KEYS, "a UI object") if ui else self.keys(node, _3D_KEYS, "an object")
+        for key, value in found.items():
+            match key:
+                case "name":
+                    entry.name, entry.named = self.typed(value, NAME, key), True
+                case "prefab":
+                    if (name := self.typed(value, NAME, key)) is not None:
+                        entry.prefab = Use(self._project.qualify(name, self._mod), self.document.place(value))
+                        self._uses.append((entry.prefab, ui))
+                case "active":
+                    entry.active = self.boolean(value, key)
+                case "tags":
+                    entry.tags = self._tags(value)
+                case _ if ui and key in UI_KEYS:
+                    entry.ui_keys += ((key, self.typed(value, UI_KEYS[key].type, key)),)
+                case "position":
+                    entry.position = self.vector(value, key, "xyz", (0, 0, 0))
+                case "rotation":
+                    entry.angles = self.vector(value, key, "xyz", (0, 0, 0))
+                    entry.rotation = space.xyzw(space.euler(*entry.angles))
+                case "scale" if isinstance(value, Scalar):
+                    entry.scale = (self.number(value, key) or 0,) * 3
+                case "scale":
+                    entry.scale = self.vector(value, key, "xyz", (1, 1, 1))
+                case "components":
+                    self._components(entry, value, ui)
+                case "children":
+                    entry.children = self._siblings(value, key, ui, depth + 1)
+        return entry.measure()
+
+    def _tags(self, node: Node) -> tuple[str, ...]:
+        written = node.items if isinstance(node, List) else [node]
+        tags = tuple(dict.fromkeys(self.typed(tag, TAG, "a tag") for tag in written))
+        if len(tags) > MOST_TAGS:
+            self.problem(node, f"an object has a limit of {MOST_TAGS} tags")
+        return tags
+
+    def _components(self, entry: Entry, node: Node, ui: bool) -> None:
+        scripts = []
+        for item in self.items(node, "components"):
+            kind = self._type_of(item)
+            if kind is None:
+                continue
+            found = self.keys(item, self._keys[kind.name], kind.name, "field")
+            del found["type"]
+            params = self._params.read(found.pop("params")) if kind is SCRIPT and "params" in found else {}
+            values = {name: self.typed(value, kind.fields[name].type, name) for name, value in found.items()}
+            if kind is SCRIPT:
+                if "script" not in found:
+                    self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
+                elif (name := values["script"]) is not None:
+                    file, line, _ = self.document.place(found["script"])
+                    name = self._project.qualify(name, self._mod)
+                    scripts.append(ScriptEntry(name, params, values.get("enabled"), values.get("fsm"), file, line))
+            elif kind.ui != ui:
+                fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
+                self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
+            elif conflicts := [why for other, _ in entry.components if (why := kind.conflict(other))]:
+                self.problem(item, f"the object {conflicts[0]}")
+            else:
+                for name, value in values.items():
+                    if type(value) is str and isinstance(kind.fields[name].type, Asset):
+                        values[name] = self._asset(found[name], value, kind is AUDIO_SOURCE)
+                entry.components += ((kind, values),)
+                if kind.body:
+                    entry.body_place = self.document.place(item)
+        entry.scripts = tuple(scripts)
+
+    def _asset(self, node: Node, written: str, is_clip: bool) -> str:
+        """A missing one only warns: the game can go on without a sound or a picture."""
+        name = self._project.qualify(written, self._mod)
+        if (name, is_clip) not in self._lacking and len(self.document.warnings) < MOST_PROBLEMS:
+            try:
+                (find_clip if is_clip else find_asset)(self._project, name)
+                self._lacking[name, is_clip] = None
+            except Refusal as refusal:
+                self._lacking[name, is_clip] = str(refusal)
+        if why := self._lacking.get((name, is_clip)):
+            self.document.warn(node, why)
+        return name
+
+    def _type_of(self, node: Node) -> ComponentType | None:
+        if not isinstance(node, Map):
+            self.wrong(node, "a component", "a map, as in {type: mesh}")
+            return None
+        written = _value_of(node, "type")
+        if written is None:
+            self.problem(node, f'a component needs a "type", one of {", ".join(self._types)}')
+            return None
+        if not isinstance(written, Scalar) or written.null:
+            self.wrong(written, "type", "one of " + ", ".join(self._types))
+            return None
+        kind = self._types.get(written.text.lower())
+        if kind is None:
+            self.problem(
+                written, f"there is no component type {quote(written.text)}{choose_from(written.text, self._types)}"
+            )
+        return kind
+
+
+def _value_of(node: Node, word: str) -> Node | None:
+    for key, value in node.pairs if isinstance(node, Map) else ():
+        if key.text.lower() == word:
+            return value
+    return None
+
+
+def _how_to_wrap(root: Node) -> str | None:
+    """Advice for a file that holds a part of a scene, such as a pasted example."""
+    if isinstance(root, List) and root.items and _value_of(root.items[0], "type"):
+        return "this is a list of components; wrap it in an object: objects: [{name: Cube, components: [...]}]"
+    if isinstance(root, List):
+        return 'a scene is a map; put this list under "objects:"'
+    return None

@@ -1,0 +1,138 @@
+-- Turns the declarations in api/ into metatypes, and into the class tables that each sandbox gets a copy of.
+local ffi = require("ffi")
+local blame = require("venus.base.blame")
+local expect = require("venus.base.expect")
+local GAME = require("venus.base.names").GAME
+local types = require("venus.base.types")
+
+---@class Class
+---@field name string
+---@field statics table<string, function>? called on the class, with a dot
+---@field statics_for (fun(mod: string): table<string, function>)? more statics, to which a bare name means that mod
+---@field by_mod table<string, table<string, function>> what that has given
+---@field methods table<string, function>? called on a value, with a colon
+---@field constants table<string, function>? each makes a fresh copy
+---@field operators table<string, function>?
+---@field ctype ffi.ctype*?
+---@field fields string? the fields that a value has
+---@field example string? an expression that gives a value, for messages
+---@field metatable table
+
+local classes = {
+  ---@type table<string, Class>
+  all = {},
+  -- The last lookup that found nothing, from which an error about a nil gets its "did you mean".
+  missed_class = nil,
+  missed_key = nil,
+}
+
+local VERBS = {
+  __add = "add", __sub = "subtract", __mul = "multiply", __div = "divide", __mod = "take the remainder of",
+  __pow = "take the power of", __lt = "order", __le = "order",
+}
+local MISUSES = {
+  __unm = "negate", __len = "take the length of", __call = "call", __pairs = "iterate over", __ipairs = "iterate over",
+}
+
+local function concat(a, b)
+  for _, part in ipairs({ a or false, b or false }) do
+    local kind = type(part)
+    if kind ~= "string" and kind ~= "number" and kind ~= "cdata" then expect.operands("concatenate", a, b) end
+  end
+  return tostring(a) .. tostring(b)
+end
+
+local function miss(class, key)
+  classes.missed_class, classes.missed_key = class, key
+end
+
+-- Every operation gets a metamethod, since the FFI's own errors speak of C structs.
+local function bind(class)
+  local meta = { __concat = concat }
+  for event, verb in pairs(VERBS) do
+    meta[event] = function(a, b) expect.operands(verb, a, b) end
+  end
+  for event, verb in pairs(MISUSES) do
+    meta[event] = function(value) blame.raise_plain(("cannot %s %s"):format(verb, types.describe(value))) end
+  end
+  function meta.__newindex(value, key)
+    local advice = class.fields and "its fields are " .. class.fields or "use its methods, and keep your data on self"
+    key = type(key) == "string" and '"' .. key .. '"' or types.describe(key)
+    blame.raise_plain(("cannot set %s on %s; %s"):format(key, types.describe(value), advice))
+  end
+  meta.__index = setmetatable({}, { __index = function(_, key) miss(class, key) return nil end })
+  for key, method in pairs(class.methods) do meta.__index[key] = method end
+  for event, operator in pairs(class.operators or {}) do meta[event] = operator end
+  ffi.metatype(class.ctype, meta)
+end
+
+---@param class Class
+---@param role "static"|"method"
+function classes.register(class, role, key, fn)
+  local member = blame.members[fn] or { key = key, class = class, arity = debug.getinfo(fn, "u").nparams }
+  member[role] = true
+  member.name = member.static and class.name .. "." .. key or key
+  blame.members[fn] = member
+end
+
+-- Each mod has its own, since a tail call leaves no trace of the caller.
+---@param class Class
+local function statics_for(class, mod)
+  if not class.by_mod[mod] then
+    local statics = class.statics_for(mod)
+    for key, fn in pairs(statics) do classes.register(class, "static", key, fn) end
+    class.by_mod[mod] = statics
+  end
+  return class.by_mod[mod]
+end
+
+---@param class Class
+function classes.publish(class)
+  class.statics, class.methods, class.constants = class.statics or {}, class.methods or {}, class.constants or {}
+  for key, fn in pairs(class.statics) do classes.register(class, "static", key, fn) end
+  for key, fn in pairs(class.methods) do classes.register(class, "method", key, fn) end
+  if class.statics_for then
+    class.by_mod = {}
+    for key, fn in pairs(statics_for(class, GAME)) do class.statics[key] = fn end
+  end
+  if class.ctype then bind(class) end
+
+  local constants, methods = class.constants, class.methods
+  class.metatable = {
+    __metatable = false,
+    __index = function(_, key)
+      local make = constants[key]
+      if make then
+        local value = make()
+        return value
+      end
+      -- Methods are found here too, so that calling one on the class gets its own message.
+      local method = methods[key]
+      if not method then miss(class, key) end
+      return method
+    end,
+  }
+  expect.classes[class.metatable] = class
+  classes.all[class.name] = class
+end
+
+-- For a class of values, whose methods are some of its functions.
+---@param class Class
+---@param methods string their names
+function classes.publish_value(class, methods)
+  class.methods = {}
+  for key in methods:gmatch("%S+") do class.methods[key] = class.statics[key] end
+  classes.publish(class)
+end
+
+-- A sandbox's own table for a class.
+function classes.copy(class, mod)
+  local copy = {}
+  for key, fn in pairs(class.statics) do copy[key] = fn end
+  if class.statics_for then
+    for key, fn in pairs(statics_for(class, mod)) do copy[key] = fn end
+  end
+  return setmetatable(copy, class.metatable)
+end
+
+return classes

@@ -1,0 +1,178 @@
+-- What a behavior has started. Each rests while the behavior is off, and ends with it.
+local timer_heap = require("venus.behaviors.timer_heap")
+local channels = require("venus.behaviors.channels")
+local clock = require("venus.base.clock")
+local python = require("venus.base.python")
+local instances = require("venus.base.instances")
+local key_order = require("venus.base.key_order")
+local types = require("venus.base.types")
+
+local KEY, ServiceHandle = types.KEY, types.ServiceHandle
+
+-- It waits for one thing at most: a time, as `due` or `remaining`, an `event`, or a job of the host's.
+---@class Service
+---@field kind "timer"|"task"|"listener"|"request"
+---@field instance Instance
+---@field fn function
+---@field order integer of starting
+---@field handle ffi.cdata* stale once it has ended
+---@field previous Service|Ring
+---@field next Service|Ring
+---@field due number|false? on its instance's clock
+---@field remaining number|false? in place of `due` while it rests
+---@field frame integer? in which its time was set, and so cannot come
+---@field event string|false?
+---@field within Service[]|Channel|false the heap or the channel that it is in
+---@field at integer|false its place there
+---@field period number? of a timer that repeats
+---@field excess number? what rounding has added to such a timer's `due`
+---@field thread thread? a task's
+---@field holding any what a waiting task needs that is on no script's stack
+
+-- The head of one instance's services, which are linked in order of starting.
+---@class Ring
+---@field previous Service|Ring
+---@field next Service|Ring
+---@field awake boolean
+
+local services = {
+  ---@type table<integer, Service> by the index in the handle
+  all = {},
+  count = 0,
+  started = 0,
+  -- Stands for one that could not start.
+  STALE = ServiceHandle(0),
+}
+
+local free, used = {}, 0
+local ticking = {} -- By `ui`
+
+local function should_wake(instance)
+  local state = instance.state
+  return state ~= "new" and state ~= "ended" and instances.exists(instance) and instances.should_run(instance)
+end
+
+local function following(ring, service)
+  if service.next ~= ring then return service.next end
+end
+
+-- Iterates over those of an instance that has `services`, in order of starting. None may end meanwhile.
+---@param instance Instance
+function services.of(instance)
+  return following, instance.services, instance.services
+end
+
+-- Gives a record that waits for nothing yet.
+---@param instance Instance
+---@param handle ffi.cdata*? one from a save
+---@return Service
+function services.start(instance, kind, fn, handle)
+  local ring = instance.services
+  if not ring then
+    ring = { previous = false, next = false, awake = should_wake(instance) }
+    ring.previous, ring.next, instance.services = ring, ring, ring
+  end
+  local index = free[#free] or used + 1
+  local service = {
+    kind = kind, instance = instance, fn = fn, order = services.started + 1, handle = handle or ServiceHandle(0),
+    previous = ring.previous, next = ring, within = false, at = false,
+  }
+  if not handle then key_order.note(service.handle, service.order) end
+  services.all[index], service.handle[KEY] = service, index
+  if index > used then used = index else free[#free] = nil end
+  service.previous.next, ring.previous = service, service
+  services.started, services.count = services.started + 1, services.count + 1
+  return service
+end
+
+---@param service Service
+function services.is_live(service)
+  return service.handle[KEY] ~= 0
+end
+
+-- Has it run at `due`, or else after `remaining`, but not in the frame `frame`.
+---@param service Service
+function services.resume(service, due, remaining, frame)
+  local instance = service.instance
+  local ui = instance.group.ui
+  if not ticking[ui] then
+    python.ask("listen", "timers", ui)
+    ticking[ui] = true
+  end
+  service.frame = frame
+  if instance.services.awake then
+    service.due = due or timer_heap.now(instance) + remaining
+    timer_heap.add(service)
+  else
+    service.remaining = due and due - timer_heap.now(instance) or remaining
+  end
+end
+
+---@param service Service
+function services.await_time(service, due)
+  services.resume(service, due, 0, clock.frame)
+end
+
+---@param service Service
+function services.await_event(service, name)
+  service.event = name
+  channels.add(service)
+  channels.switch(service, service.instance.services.awake)
+end
+
+---@param service Service
+function services.cancel(service)
+  local index = service.handle[KEY]
+  if index == 0 then return end
+  free[#free + 1] = index
+  if service.event then channels.remove(service) else timer_heap.remove(service) end
+  service.previous.next, service.next.previous = service.next, service.previous
+  services.all[index], service.handle[KEY], services.count = nil, 0, services.count - 1
+  -- A stack frame may go on pointing at it.
+  service.previous, service.next = false, false
+  if services.count == 0 and used > 1024 then services.all, free, used = {}, {}, 0 end
+end
+
+---@param instance Instance
+function services.cancel_all(instance)
+  local ring = instance.services
+  while ring and ring.previous ~= ring do services.cancel(ring.previous) end
+end
+
+local function switch(instance, awake)
+  if instance.services.awake == awake then return end
+  instance.services.awake = awake
+  local now = timer_heap.now(instance)
+  for service in services.of(instance) do
+    if service.event then
+      channels.switch(service, awake)
+    elseif awake and service.remaining then
+      service.due, service.remaining = now + service.remaining, false
+      timer_heap.add(service)
+    elseif not awake and service.within then
+      timer_heap.remove(service)
+      service.due, service.remaining = false, service.due - now
+    end
+  end
+end
+
+-- Rests or wakes an instance's services, as its state calls for.
+---@param instance Instance
+function services.sync(instance)
+  if instance.services then switch(instance, should_wake(instance)) end
+end
+
+-- For objects that have gone off together: none may hear what another's `OnDisable` emits.
+---@param slots integer[]
+function services.rest(slots)
+  if services.count == 0 then return end
+  for _, slot in ipairs(slots) do
+    local attached = instances.on[slot]
+    for i = 1, attached and #attached or 0 do
+      local instance = attached[i]
+      if instance.services and not should_wake(instance) then switch(instance, false) end
+    end
+  end
+end
+
+return services

@@ -1,0 +1,64 @@
+-- The one point at which doomed objects and behaviors end: after a phase.
+-- Every step is safe to repeat, so a teardown that Ctrl-C cuts short is finished by the next.
+local python = require("venus.base.python")
+local instances = require("venus.base.instances")
+local lifecycle = require("venus.behaviors.lifecycle")
+local objects = require("venus.base.objects")
+local schedule = require("venus.behaviors.schedule")
+local services = require("venus.behaviors.services")
+local stack = require("venus.base.stack")
+local transitions = require("venus.features.machines.transitions")
+local wire = require("venus.base.wire")
+
+local teardown = {}
+
+local function victims_of(slots)
+  local victims = {}
+  for _, slot in ipairs(slots) do
+    local attached = instances.on[slot]
+    for i = 1, attached and #attached or 0 do victims[#victims + 1] = attached[i] end
+  end
+  for _, instance in ipairs(lifecycle.doomed) do victims[#victims + 1] = instance end
+  return victims
+end
+
+local function round()
+  local packed = python.ask("doomed")
+  local slots = wire.slots(packed)
+  local victims, lone = victims_of(slots), #lifecycle.doomed
+  for _, instance in ipairs(victims) do
+    if instance.state == "on" then
+      schedule.leave(instance)
+      instance.state = "off"
+      lifecycle.call(instance, "OnDisable")
+    end
+  end
+  for _, instance in ipairs(victims) do
+    if instance.machine then transitions.finish(instance.machine) end
+  end
+  for _, instance in ipairs(victims) do
+    if instance.state ~= "new" and instance.state ~= "ended" then
+      instance.state = "ended"
+      lifecycle.call(instance, "OnDestroy")
+    end
+  end
+  -- Only now, so that to every OnDestroy a behavior that never started still has no `self`.
+  for _, instance in ipairs(victims) do
+    instance.state = "ended"
+    services.cancel_all(instance)
+  end
+  instances.remove(victims)
+  lifecycle.doomed = table.move(lifecycle.doomed, lone + 1, #lifecycle.doomed, 1, {})
+  for _, slot in ipairs(slots) do objects.forget(slot) end
+  python.ask("release", packed)
+  return #slots + lone > 0
+end
+
+function teardown.run()
+  if not lifecycle.teardown_due then return end
+  -- Teardown callbacks may destroy more. A script that keeps that up is stopped by its phase time.
+  while round() do stack.sponsor(lifecycle.destroyer) end
+  lifecycle.teardown_due = false
+end
+
+return teardown

@@ -1,0 +1,269 @@
+-- The one protected way into a script's code, and what a guard does when it finds the alarm raised.
+local alarms = require("venus.base.alarm")
+local blame = require("venus.base.blame")
+local config = require("venus.config")
+local python = require("venus.base.python")
+local memory = require("venus.limits.memory")
+local messages = require("venus.base.messages")
+local stack = require("venus.base.stack")
+local traces = require("venus.base.traces")
+local types = require("venus.base.types")
+local wire = require("venus.base.wire")
+
+local alarm, xpcall, DEPTH = alarms.slots, xpcall, config.limits.depth
+local match = string.match -- LuaJIT's own: the guarded one would poll.
+local OUT_OF_MEMORY, OVERFLOW = "not enough memory", "stack overflow"
+local LONGEST_MESSAGE = 8192
+-- Past that many Lua calls, it is worth checking that this many stack slots are left.
+local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
+
+---@class Fault
+---@field message string
+---@field frames Place[] never empty
+
+local calls = {
+  ---@type Script[] by id
+  scripts = {},
+}
+
+-- Logs a fault. `label` is the reason for a rejection; `callback` and `instance` say what was running.
+---@param fault Fault
+function calls.report(fault, label, callback, instance)
+  local slot, script = instance and instance.slot, instance and instance.group.script.path
+  python.ask("report", wire.encode(fault), label, callback, slot, script)
+end
+
+-- Logs a warning, if there is one, at the line that called the API.
+function calls.warn(message)
+  if not message then return end
+  local member, _, place = blame.call_site()
+  python.ask("warn", place.file, place.line, (member and member.name .. ": " or "") .. message)
+end
+
+-- Between callbacks only, since the watchdog knows a running script by its id.
+function calls.retire(script)
+  if not script.id then return end
+  local last = table.remove(calls.scripts)
+  if last ~= script then calls.scripts[script.id], last.id = last, script.id end
+  script.id = nil
+end
+
+local function or_start(places, fn, script)
+  return places and places[1] and places or { blame.start_of(fn, script) }
+end
+
+local function halt_fault(script, places, fn)
+  script.halt_reported = true
+  local message = script.halted .. ", so " .. (script.previous and "the edit is refused" or script.path .. " is halted")
+  return { message = message, frames = or_start(places, fn, script) }
+end
+
+local function is_running(script)
+  for level = 1, stack.depth do
+    if stack.frames[level].script == script then return true end
+  end
+  return false
+end
+
+function calls.why_halted(script)
+  if not script.id then
+    return ("this function is from a version of %s that is halted; make it anew in Script.OnReload"):format(script.path)
+  end
+  return ("%s is halted: it %s"):format(script.path, script.halted)
+end
+
+-- None of the script's code runs again, whoever calls it.
+---@param known boolean? it has been reported before
+function calls.halt(script, reason, known)
+  if script.halted then return end
+  script.halted, script.halt_reported = reason, known
+  local function refuse()
+    calls.poll()
+    blame.raise_plain(calls.why_halted(script))
+  end
+  if script.set_alarm then script.set_alarm(alarms.stuck(refuse)) end
+  -- A script that is running reports as it unwinds, with its line.
+  if known or is_running(script) then return end
+  local last = script.last_phase == stack.phase() and script.last_instance
+  local callbacks = script.callbacks or {}
+  local fn = last and script.last_fn[1] or callbacks.Update or select(2, next(callbacks))
+  calls.report(halt_fault(script, nil, fn), nil, last and script.last_callback or nil, last or nil)
+end
+
+-- `holder` holds the most of a heap that is past its limit; `asker` wanted more than there is.
+local function punish(holder, asker)
+  local culprit = holder or asker
+  if culprit and not culprit.freed then
+    -- One that was halted for its time is reported again, now for its memory.
+    culprit.halted, culprit.halt_reported = false, nil
+    calls.halt(culprit, memory.reason)
+    memory.free(culprit)
+  end
+end
+
+local function reclaim(asker)
+  memory.audit(calls.scripts, punish, asker)
+end
+
+-- Between phases, when nothing that a freed script held is left on the stack.
+function calls.audit_memory()
+  if memory.unsettled or memory.is_high() then reclaim() end
+  return memory.unsettled
+end
+
+-- Lowers the alarm, and carries out the watchdog's verdict if it has one.
+function calls.settle()
+  local verdict = python.ask("poll")
+  if verdict then
+    local id, reason = match(verdict, "(%d+) (.*)")
+    calls.halt(calls.scripts[tonumber(id)], reason)
+    python.ask("poll", true)
+  end
+  if memory.is_high() then reclaim() end
+end
+
+-- Raises if the running callback is to stop. The alarm then stays up, so that nothing can swallow the error.
+function calls.poll()
+  if stack.aborting then error("interrupted", 0) end
+  if alarm[0] then calls.settle() end
+  local frame = stack.top()
+  if frame and frame.script.halted then
+    python.ask("raise_alarm")
+    frame.stopped = frame.stopped or blame.trace()
+    error(frame.script.halted, 0)
+  end
+end
+
+setmetatable(alarm, { __call = calls.poll })
+
+-- For trusted code that a script has called, wherever it may have used up time.
+function calls.checkpoint()
+  if alarm[0] or stack.aborting then calls.poll() end
+end
+
+-- Stops the running script if it is about to ask for more than the whole memory limit.
+function calls.reserve(bytes)
+  if memory.is_too_much(bytes) then
+    reclaim(stack.top().script)
+    calls.poll()
+    calls.reserve(bytes) -- Another script held too much as well, and went first.
+  end
+end
+
+-- For whatever has caught an error on a script's behalf: a limit cannot be swallowed.
+function calls.caught(value)
+  if value == OUT_OF_MEMORY then
+    reclaim(stack.top().script)
+    calls.poll()
+  end
+  calls.checkpoint()
+end
+
+function calls.require_depth()
+  if stack.nesting >= DEPTH then
+    blame.raise(("calls nest past the depth limit of %d; do they set each other off without end?"):format(DEPTH))
+  end
+end
+
+-- Around a call that runs a script's function from C, which uses up the C stack, or that must not be yielded across.
+-- After an error, whatever catches it does the leaving.
+function calls.enter()
+  calls.require_depth()
+  stack.nesting = stack.nesting + 1
+end
+
+function calls.leave()
+  stack.nesting = stack.nesting - 1
+end
+
+local NOTHING = {}
+
+function calls.require_stack()
+  if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
+    blame.raise_plain(OVERFLOW)
+  end
+end
+
+-- Before a change to the engine's state. If depth, stack or memory are about to run out, the error comes now,
+-- and is the caller's; later it would leave the change half made, or be a fault of the callback it sets off.
+function calls.prepare(runs_callbacks)
+  if runs_callbacks then calls.require_depth() end
+  calls.require_stack()
+  if memory.is_high() then
+    reclaim()
+    calls.poll()
+  end
+end
+
+-- Runs at the point of an error, while its stack still stands.
+function calls.capture(value)
+  return { value = messages.tidy(value), frames = blame.trace() }
+end
+
+-- The text of an error's value. That may run a script's `__tostring`, so the frame must still be on the stack.
+local function describe(value)
+  -- Cut first, since there may be no room for a copy.
+  if type(value) == "string" then return value:sub(1, LONGEST_MESSAGE) .. messages.advice(value) end
+  if value == nil then return "error was called with no message" end
+  local meta = type(value) == "table" and debug.getmetatable(value)
+  if type(value) ~= "table" or meta and rawget(meta, "__tostring") then
+    local ok, text = pcall(tostring, value)
+    if ok and type(text) == "string" then return text end
+    if text == OUT_OF_MEMORY then reclaim(stack.top().script) end
+  elseif type(rawget(value, "message")) == "string" then
+    return rawget(value, "message")
+  end
+  return ("error was called with %s, not a message"):format(types.describe(value))
+end
+
+-- The fault behind what `xpcall` caught with `capture` while it ran `fn`.
+---@return Fault
+function calls.fault_of(caught, fn, script)
+  -- The handler does not run when memory runs out, and gives a plain string when it fails itself.
+  if type(caught) ~= "table" then caught = { value = caught, frames = {} } end
+  if caught.value == OVERFLOW and not caught.frames[1] then
+    caught.frames = traces.find_recursion(script, calls.scripts)
+  end
+  return { message = describe(caught.value):sub(1, LONGEST_MESSAGE), frames = or_start(caught.frames, fn, script) }
+end
+
+---@return Fault?
+local function diagnose(frame, ok, caught)
+  local script = frame.script
+  if caught == OUT_OF_MEMORY and not ok then reclaim(script) end
+  local fault = not (ok or script.halted or stack.aborting) and calls.fault_of(caught, frame.fn, script) or nil
+  if alarm[0] and not stack.aborting then calls.settle() end
+  if stack.aborting then error("interrupted", 0) end
+  if not script.halted then return fault end
+  return not script.halt_reported and halt_fault(script, frame.stopped, frame.fn) or nil
+end
+
+-- Runs `body(...)` as `fn`, a script's callback or chunk. A dispatch loop keeps the frame up to date itself.
+-- Returns the fault, if there was one to report, and else the body's result.
+---@return Fault?, any
+function calls.protect(script, callback, fn, instance, body, ...)
+  local depth, nesting, floor = stack.depth, stack.nesting, stack.floor
+  local frame = stack.push(script, callback, fn, instance)
+  local ok, result = xpcall(body, calls.capture, ...)
+  local fault = nil
+  if not ok or alarm[0] or frame.script.halted then
+    stack.restore(depth + 1, nesting + 1, floor)
+    fault = diagnose(frame, ok, result)
+  end
+  stack.restore(depth, nesting, floor)
+  -- It may yet prove to have used up the time of the callback that set it off.
+  if depth > 0 then
+    -- The frame's, since a loop may have moved on from the first.
+    local last = frame.script
+    last.last_callback, last.last_instance, last.last_phase = callback, stack.instance_of(frame), stack.phase()
+    last.last_fn[1] = frame.fn
+  end
+  -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
+  if depth > 0 and stack.frames[depth].script.halted then python.ask("raise_alarm") end
+  if ok then return fault, result end
+  return fault
+end
+
+blame.boundary = calls.protect
+
+return calls

@@ -1,0 +1,288 @@
+-- Loads each script's file once, as a behavior or as a module. `drafts.lua` puts a new record in its place.
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
+local compile = require("venus.scripts.compile")
+local config = require("venus.config")
+local load_time_functions = require("venus.scripts.load_time_functions")
+local python = require("venus.base.python")
+local code_names = require("venus.scripts.code_names")
+local names = require("venus.base.names")
+local sandbox = require("venus.scripts.sandbox")
+local stack = require("venus.base.stack")
+local states = require("venus.features.machines.states")
+local types = require("venus.base.types")
+
+---@class Failure
+---@field label string?
+---@field fault Fault
+
+---@class Script
+---@field id integer? its place in `calls.scripts`, from when it begins to load
+---@field rank integer? its file's place in the order of first load
+---@field path string its label: from the project's root, unless its mod lies elsewhere
+---@field mod string its mod's id, or "game"
+---@field name string as a scene of the project writes it: with the id, if it is a mod's
+---@field order number
+---@field version number as `Script.Version` gives it
+---@field digest string? of the source that was compiled
+---@field chunk function?
+---@field guards table<string, integer>? the upvalues of the chunk, which are those of its guards, by name
+---@field bound table<string, function>? the functions that were made for its sandbox alone, by name
+---@field random integer[]? the state of its `math.random`
+---@field roots table<string, any>? where the paths of its landmarks start
+---@field env table? its globals
+---@field engine table? the globals as they were before it ran
+---@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
+---@field previous Script? set on a draft: the version that is still running
+---@field module string? the name that it was first required by
+---@field requires table<string, true> the paths of the modules that it asked for
+---@field lacks table<string, true> the names of some that were not there
+---@field on_reload function?
+---@field loading true?
+---@field loaded boolean? its chunk has run to the end
+---@field value any what the chunk returned
+---@field test thread? the running test, if this is its file
+---@field failure Failure? why the chunk did not
+---@field callbacks table<string, function>? set when it is first attached
+---@field states table<string, State>? set with `callbacks`, if it has any
+---@field rejection string? why it cannot be attached
+---@field groups table<boolean, Group>
+---@field halted string|false the limit that it ran past
+---@field freed true? its state was dropped for the memory limit
+---@field last_fn function[] weakly holds the last of its functions to run inside another callback
+---@field set_alarm fun(slots: table)? makes its guards read another table
+
+local scripts = {}
+
+local MOST_NAMES, MOST_KEPT, LONGEST_NAME, WEAK = 5000, 100, 1024, { __mode = "kv" }
+
+local path_of, by_path, missing = {}, {}, {}
+local names_kept, ranks = 0, 0
+local chain = {} -- The scripts whose chunks are running, outermost first.
+
+-- Scripts can make up any number of spellings and of missing names, and no one is charged for these tables.
+local function keep_name()
+  names_kept = names_kept + 1
+  if names_kept > MOST_NAMES then path_of, missing, names_kept = {}, {}, 0 end
+end
+
+---@return Script
+function scripts.new(path)
+  local qualified = python.ask("script_name", path)
+  local mod, bare = names.split(qualified)
+  return {
+    path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1, halted = false,
+    groups = {}, requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
+  }
+end
+
+---@return Script
+function scripts.at(path)
+  by_path[path] = by_path[path] or scripts.new(path)
+  return by_path[path]
+end
+
+---@param script Script? nil to have the file loaded afresh when it is next asked for
+function scripts.put(path, script)
+  by_path[path] = script
+end
+
+-- Those that have begun to load, in the order they first did.
+---@return Script[]
+function scripts.in_order()
+  local list = table.move(calls.scripts, 1, #calls.scripts, 1, {})
+  table.sort(list, function(a, b) return a.rank < b.rank end)
+  return list
+end
+
+-- Gives the script, which may not be loaded yet, or nil and the reason.
+---@return Script?, string?
+function scripts.find(name, ...)
+  if path_of[name] then return (scripts.at(path_of[name])) end
+  local found, path = python.try("locate", name)
+  if not found then return nil, path end
+  keep_name()
+  path_of[name] = path
+  return (scripts.at(path))
+end
+
+-- `run(script, chunk)` gives a fault or nil, and the chunk's value.
+local function load(script, run)
+  ranks = ranks + 1
+  script.id, script.rank = script.id or #calls.scripts + 1, script.rank or ranks
+  calls.scripts[script.id] = script
+  script.env, script.engine = sandbox.new(script)
+  local chunk, fault = compile.guarded(script)
+  if not chunk then
+    script.failure = { label = "Load error", fault = fault }
+    return
+  end
+  local depth = #chain + 1
+  chain[depth], script.loading = script, true
+  local finished, problem, value = pcall(run, script, chunk)
+  chain[depth], script.loading = nil, nil
+  if not finished then error(problem, 0) end
+  if problem then
+    script.failure = { label = "Exec error", fault = problem }
+  else
+    script.loaded, script.value = true, value
+    code_names.note(script)
+    local modules = {}
+    for path in pairs(script.requires) do modules[#modules + 1] = scripts.at(path) end
+    load_time_functions.note(script, modules)
+  end
+end
+
+local function run_as_callback(script, chunk)
+  return calls.protect(script, nil, chunk, nil, chunk, script.module)
+end
+
+-- Runs its chunk as a callback of its own, unless that has been tried.
+function scripts.run(script)
+  if not (script.loaded or script.failure) then load(script, run_as_callback) end
+end
+
+local function capture(script)
+  local value, callbacks = script.value, {}
+  for _, callback in ipairs(config.callbacks) do
+    local fn = value[callback.name]
+    if type(fn) == "function" then callbacks[callback.name] = fn end
+  end
+  script.states = states.capture(value)
+  return callbacks
+end
+
+---@return Failure
+function scripts.ending_failure(script, message)
+  local known, line = python.try("last_line", script.path)
+  return { fault = { message = message, frames = { { file = script.path, line = known and line or 1 } } } }
+end
+
+-- Gives the callbacks, or nil and why not.
+local function examine(script)
+  if script.failure then return nil, script.failure end
+  if type(script.value) ~= "table" then
+    local message = "did not return a table, but " .. types.describe(script.value) .. '; end it with "return M"'
+    return nil, scripts.ending_failure(script, message)
+  end
+  -- Indexing may run an `__index` function.
+  local fault, callbacks = calls.protect(script, nil, nil, nil, capture, script)
+  return callbacks or not fault and {}, fault and { label = "Exec error", fault = fault }
+end
+
+function scripts.explain(failure)
+  local fault = failure.fault
+  local placed = fault.message:find("^[^\n]-:%d+: ")
+  local place = not placed and fault.frames[1]
+  local prefix = place and (place.line and blame.prefix(place) or place.file .. ": ") or ""
+  return (failure.label and failure.label .. ": " or "") .. prefix .. fault.message
+end
+
+-- Logs it, if there is one.
+---@param failure Failure?
+function scripts.report(failure)
+  if failure then calls.report(failure.fault, failure.label) end
+end
+
+-- Settles whether a script whose chunk has run can be attached. Gives why not.
+---@return Failure?
+function scripts.admit(script)
+  local callbacks, failure = examine(script)
+  script.callbacks, script.rejection = callbacks or nil, failure and scripts.explain(failure)
+  return failure
+end
+
+-- Gives a script that is fit to attach, or nil and the reason, which is logged the first time.
+---@param origin Place? where it was asked for, if not by a script
+---@return Script?, string?
+function scripts.for_behavior(name, origin)
+  local script, why = scripts.find(name)
+  if not script then
+    if not missing[why] then
+      keep_name()
+      missing[why] = true
+      origin = origin or select(3, blame.call_site())
+        or { file = python.ask("expected_script", name:sub(1, 200)) }
+      calls.report({ message = why, frames = { origin } }, "Load error")
+    end
+    return nil, "Load error: " .. why
+  end
+  -- While an edit is on trial, behaviors go to the version that is running, and are handed over with the rest.
+  if script.previous and script.previous.id and not script.loading then script = script.previous end
+  if script.freed then return nil, calls.why_halted(script) end
+  if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
+  if not (script.callbacks or script.rejection) then
+    scripts.run(script)
+    scripts.report(scripts.admit(script))
+  end
+  if script.rejection then return nil, script.rejection end
+  return script
+end
+
+-- A module's chunk runs as a part of the callback that requires it, on that callback's clock.
+local function run_as_module(module, script, chunk)
+  local nesting = stack.nesting
+  stack.nesting = nesting + 1
+  local ok, result = xpcall(chunk, calls.capture, module)
+  stack.nesting = nesting
+  if ok then return nil, result end
+  -- If the caller was stopped, that says nothing of the module, and the next caller tries it afresh.
+  calls.caught(result)
+  return (calls.fault_of(result, chunk, script))
+end
+
+local function cycle(script)
+  local files = { script.path }
+  for i = #chain, 1, -1 do
+    table.insert(files, 1, chain[i].path)
+    if chain[i] == script then break end
+  end
+  return table.concat(files, " -> ")
+end
+
+function scripts.file_of(module, mod)
+  local id, rest = names.split(module)
+  if not rest:find("[/\\]") then rest = rest:gsub("%.lua$", ""):gsub("%.", "/") end
+  return id and id .. ":" .. rest or names.qualify(mod, rest)
+end
+
+function sandbox.bound.require(requirer)
+  local lacked, kept, paths = 0, 0, {} -- By name, the paths of the modules that it has been given.
+
+  local function fetch(module)
+    if type(module) ~= "string" then
+      blame.raise_plain("require: argument 1 must be a string, got " .. types.describe(module))
+    end
+    if sandbox.libraries[module] then return requirer.engine[module] end
+    local file = scripts.file_of(module, requirer.mod)
+    local script, why = scripts.find(file)
+    if not script then
+      lacked = lacked + 1
+      if lacked <= MOST_KEPT and #module <= LONGEST_NAME then requirer.lacks[file] = true end
+      blame.raise_plain("require: " .. why)
+    end
+    requirer.requires[script.path], script.module = true, script.module or module
+    if script.loading then blame.raise_plain("require: the files form a cycle: " .. cycle(script)) end
+    if not (script.loaded or script.failure) then
+      calls.prepare(true)
+      load(script, function(_, chunk) return run_as_module(module, script, chunk) end)
+    end
+    if script.freed then blame.raise_plain("require: " .. calls.why_halted(script)) end
+    if script.failure then blame.raise_plain("require: " .. scripts.explain(script.failure)) end
+    if kept < MOST_KEPT and #module <= LONGEST_NAME then paths[module], kept = script.path, kept + 1 end
+    if script.value == nil then return true end
+    return script.value
+  end
+
+  ---Loads `scripts/lib/util.lua` for "lib.util", once per world, and gives what it returned.
+  ---"id:lib.util" is that of another mod, and "game:lib.util" the project's.
+  ---@param module string
+  ---@return any
+  return function(module, ...)
+    local script = by_path[paths[module]]
+    if script and script.module and script.value then return script.value end
+    return (fetch(module))
+  end
+end
+
+return scripts
