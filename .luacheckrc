@@ -6,14 +6,14 @@ exclude_files = { ".venv" }
 files["venus"] = { ignore = { "212/%.%.%." } }
 
 -- Scripts see the sandbox, not LuaJIT's globals.
+-- generated: globals
 local engine = {
-  "Application", "Behavior", "Camera", "Color", "GameObject", "Light", "Mesh", "Quaternion", "Script", "Time",
-  "UIObject", "Vector2", "Vector3",
-  "Collider", "DynamicCharacter", "FixedRigidBody", "KinematicController", "Physics", "VoxelTerrain",
-  "FSM", "FixedUpdateFSM", "Image", "Input", "Panel", "Screen", "Stack", "Text", "UIFsm",
-  "Audio", "AudioSource", "Events", "Prefab", "Prefs", "Save", "Scene", "Task",
-  "utf8", "rawlen", "_ENV",
+  "Application", "Audio", "AudioSource", "Behavior", "Camera", "Collider", "Color", "DynamicCharacter", "Events", "FSM",
+  "FixedRigidBody", "FixedUpdateFSM", "GameObject", "Image", "Input", "KinematicController", "Light", "Mesh", "Panel",
+  "Physics", "Prefab", "Prefs", "Quaternion", "Save", "Scene", "Screen", "Script", "Stack", "Task", "Text", "Time",
+  "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
 }
+-- end
 for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_tools/template" }) do
   files[folder] = { read_globals = engine, self = false, ignore = { "212/self" } }
 end

@@ -56,7 +56,7 @@ def peaks() -> list[tuple[int, int]]:
             heap = 0
             for _ in range(WARM_UP):
                 world.step()
-                heap = max(heap, world._hub.runtime._bridge._heap.used())
+                heap = max(heap, world._engine.game.runtime._bridge._heap.used())
             found.append((resident(), heap))
         assert world.errors == []
         return found

@@ -1,26 +1,27 @@
-"""Rewrites the generated regions of the pages: `python docs/generate.py`.
+"""Rewrites the generated regions of the pages and of `.luacheckrc`: `python docs/generate.py`.
 
 A region lies between the lines `<!-- generated: NAME -->` and `<!-- end -->`. To add a kind, write a
 function that gives its Markdown and name it in REGIONS.
 """
 
 import re
+import textwrap
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pyglm import glm
-
 from venus import Limits, World
-from venus._base.callbacks import ARGUMENTS, CALLBACKS
+from venus._features import all_callbacks, built_in_components
 from venus._features.input.names import AXES, EITHER_SIDE, KEY_GROUPS
-from venus._features.physics.voxels import Voxels
-from venus._scene.components import SCRIPT, built_in
 from venus._scene.fields import Color
+from venus._scene.script_component import SCRIPT
 from venus._tools.api import catalogue
+from venus._world.inspector import Inspector
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+GENERATED = [*PAGES, ROOT / ".luacheckrc"]
+_LUA_REGION = re.compile(r"^(-- generated: globals\n).*?^(-- end)", re.DOTALL | re.MULTILINE)
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "unm": "-"}
 _REGION = re.compile(r"^(<!-- generated: (\S+) -->\n).*?^(<!-- end -->)", re.DOTALL | re.MULTILINE)
 
@@ -31,14 +32,20 @@ def table(header, rows):
 
 def callbacks():
     rows = (
-        (f"`{each.name}({', '.join(('self', *each.arguments))})`", each.family, "yes" if each.ui else "no", each.when)
-        for each in CALLBACKS
+        (
+            f"`{each.name}({', '.join(('self', *(arg.name for arg in each.arguments)))})`",
+            each.family.title,
+            "yes" if each.family.ui else "no",
+            each.when,
+        )
+        for each in all_callbacks().values()
     )
     return table(("Callback", "Family", "On UI", "When"), rows)
 
 
 def arguments():
-    rows = ((f"`{name}`", f"`{each.lua_type}`", each.doc) for name, each in ARGUMENTS.items())
+    declared = dict.fromkeys(each for callback in all_callbacks().values() for each in callback.arguments)
+    rows = ((f"`{each.name}`", f"`{each.lua_type}`", each.doc) for each in declared)
     return table(("Argument", "Type", "Meaning"), rows)
 
 
@@ -85,12 +92,12 @@ def _code(text):
 
 
 def components():
-    return "\n".join(map(_component, (SCRIPT, *built_in().values())))
+    return "\n".join(map(_component, (SCRIPT, *built_in_components().values())))
 
 
 def _component(kind):
     header = ["Field", "Value", "Default", "Meaning"]
-    rows = [[f"`{each.name}`", _value(each.type), _default(each.default), each.doc] for each in kind.declared]
+    rows = [[f"`{each.name}`", _value(each.type), each.type.show(each.default), each.doc] for each in kind.declared]
     if kind is SCRIPT:
         return f"## {kind.name}\n\n{kind.doc}\n\n{table(header, rows)}"
     for row, each in zip(rows, kind.declared, strict=True):
@@ -103,20 +110,6 @@ def _value(kind):
     if isinstance(kind, Color):
         return f"{kind.noun}, with each channel {kind.range}"
     return f"{kind.noun} {kind.range}".strip()
-
-
-def _default(value):
-    if isinstance(value, glm.dvec4):
-        return f'`"#{bytes(round(channel * 255) for channel in value).hex()}"`'
-    if isinstance(value, glm.dvec3):
-        return f"`[{', '.join(f'{axis:g}' for axis in value)}]`"
-    if isinstance(value, tuple):
-        return "all"
-    if value == "":
-        return '`""`'
-    if value is None or isinstance(value, Voxels):
-        return "none"
-    return f"`{str(value).lower() if isinstance(value, bool) else value}`"
 
 
 def limits():
@@ -140,10 +133,19 @@ def axes():
 REGIONS = {each.__name__: each for each in (arguments, axes, callbacks, components, keys, limits, reference)}
 
 
+def lint_globals():
+    """The globals that scripts have and LuaJIT has not."""
+    with TemporaryDirectory() as folder, World(folder) as world:
+        found = Inspector(world).ask("checking.begin_check")
+    names = " ".join(f'"{name}",' for name in sorted({*found["globals"]} - {*found["luajit"]}))
+    return f"local engine = {{\n{textwrap.fill(names, 120, initial_indent='  ', subsequent_indent='  ')}\n}}\n"
+
+
 def regenerate(text):
+    text = _LUA_REGION.sub(lambda found: f"{found[1]}{lint_globals()}{found[2]}", text)
     return _REGION.sub(lambda found: f"{found[1]}\n{REGIONS[found[2]]()}\n{found[3]}", text)
 
 
 if __name__ == "__main__":
-    for page in PAGES:
+    for page in GENERATED:
         page.write_text(regenerate(page.read_text("utf-8")), "utf-8")

@@ -8,7 +8,7 @@ import threading
 import time
 from pathlib import Path
 
-from venus._base import watcher as _watcher
+from venus._base import watcher
 from venus._vm import watchdog
 
 _PATIENCE, _STEP = 20, 0.01
@@ -50,7 +50,7 @@ class WatchClock:
     def watcher(self):
         clock, serials = self, itertools.count()
 
-        class Watcher(_watcher.Watcher):
+        class Watcher(watcher.Watcher):
             _mark = None
 
             def on_any_event(self, event):

@@ -3,7 +3,6 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from venus._base.callbacks import CALLBACKS_3D, CALLBACKS_UI
 from venus._base.errors import Problem, SaveError, SceneError, ScriptError
 from venus._base.limits import Limits
 from venus._mods.mod import Mod
@@ -37,12 +36,18 @@ if _TYPE_CHECKING:
     from venus._world.handles import Behavior, GameObject, UIObject
     from venus._world.records import AudioEvent, Caller, ProfileRow
     from venus._world.world import World
+
+    CALLBACKS_3D: tuple[str, ...]
+    CALLBACKS_UI: tuple[str, ...]
 else:
 
     def __getattr__(name: str) -> object:
         # On first use, so that `venus --help` loads neither lupa nor numpy. The World's methods name them all.
         if name not in __all__:
             raise AttributeError(f"module 'venus' has no attribute {name!r}")
+        if name.startswith("CALLBACKS_"):
+            callbacks = _import_module("venus._features").all_callbacks().values()
+            return tuple(each.name for each in callbacks if each.family.ui or name == "CALLBACKS_3D")
         return getattr(_import_module("venus._world.handles" if name == "Behavior" else "venus._world.world"), name)
 
     def __dir__() -> list[str]:

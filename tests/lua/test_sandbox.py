@@ -2,12 +2,10 @@
 
 import pytest
 
+from venus._tools.api import catalogue
+
 PRESENT = """assert error getmetatable ipairs next pairs pcall print rawequal rawget rawlen rawset require select
-    setmetatable tonumber tostring type unpack xpcall _G _ENV _VERSION bit coroutine math string table utf8
-    Vector2 Vector3 Quaternion Color Time GameObject UIObject Behavior Application Script Mesh Camera Light
-    Physics Collider FixedRigidBody KinematicController DynamicCharacter VoxelTerrain
-    Input Screen Panel Text Image Stack FSM FixedUpdateFSM UIFsm
-    Audio AudioSource Events Prefab Prefs Save Scene Task"""
+    setmetatable tonumber tostring type unpack xpcall _G _ENV _VERSION bit coroutine math string table utf8"""
 ABSENT = """io os debug package ffi jit python load loadstring loadfile dofile getfenv setfenv collectgarbage gcinfo
     newproxy module"""
 VALUES = """{ Vector2.one, Vector3.one, Quaternion.identity, Color.new(1, 1, 1), self.object, self.behavior,
@@ -15,13 +13,14 @@ VALUES = """{ Vector2.one, Vector3.one, Quaternion.identity, Color.new(1, 1, 1),
 
 
 def test_the_globals_are_exactly_these(game):
-    assert sorted(game.lua("for name in pairs(_G) do print(name) end")) == sorted(PRESENT.split())
+    documented = [each.name for each in catalogue(game.world()).classes if each.is_global]
+    assert sorted(game.lua("for name in pairs(_G) do print(name) end")) == sorted([*PRESENT.split(), *documented])
 
 
 def test_what_is_withheld_cannot_be_reached(game):
     assert game.lua(f"""
         for name in ([[{ABSENT}]]):gmatch("%S+") do assert(_G[name] == nil and not pcall(require, name), name) end
-        for _, name in ipairs({{ "venus.host", "string.buffer", "table.new", "jit.util" }}) do
+        for _, name in ipairs({{ "venus.base.python", "string.buffer", "table.new", "jit.util" }}) do
           assert(not pcall(require, name), name)
         end
         print(string.dump, ("").dump, require("string").dump)

@@ -91,7 +91,7 @@ def test_the_examples_do_what_the_page_shows(project, page, monkeypatch):
         assert_shows("\n".join(project.printed()), next_body if next_words == ["text", "output"] else "")
 
 
-@each_page
+@pytest.mark.parametrize("page", GENERATE["GENERATED"], ids=lambda page: page.name)
 def test_generated_regions_are_up_to_date(page):
     assert read(page) == GENERATE["regenerate"](read(page)), "run: python docs/generate.py"
 
@@ -133,7 +133,7 @@ def test_every_flag_is_documented(command):
 
 
 def test_the_readmes_commands(project):
-    (_, install), (_, shown), (_, test) = blocks("README.md")[:3]
+    (_, install), (_, shown), (_, test) = blocks("README.md")[2:5]
     run_console(ROOT, f"$ {install.split('.venv/bin/')[-1]}{shown}")
     assert read(".ci/run").endswith(f"\n{test}")
 
@@ -142,11 +142,18 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in GENERATE["PAGES"][1:] if f"(docs/{page.name})" not in read("README.md")] == []
 
 
-def test_the_architecture_page_names_every_package_and_lua_file():
-    named = set(re.findall(r"`(\w+/?)`", "".join(re.findall(r"^\| (`.*?) \|", read("docs/architecture.md"), re.M))))
-    folders = [path for each in ("venus", "venus/lua") for path in (ROOT / each).iterdir() if path.is_dir()]
-    packages = {f"{path.name}/" for path in folders} - {"lua/", "__pycache__/"}
-    assert named == packages | {path.stem for path in (ROOT / "venus/lua").glob("*.lua")}
+def test_the_architecture_page_names_every_layer_and_feature():
+    named = set(re.findall(r"`(\w+)/`", read("docs/architecture.md")))
+    tops = ("venus", "venus/lua", "venus/_features", "venus/_world", "venus/_tools")
+    assert named >= {path.name for each in tops for path in (ROOT / each).iterdir() if path.is_dir()} - {"__pycache__"}
+
+
+def test_each_file_that_a_comment_or_a_page_names_is_there():
+    sources = [*ROOT.glob("venus/**/*.py"), *ROOT.glob("venus/**/*.lua")]
+    known = [path.as_posix() for path in (*sources, *ROOT.glob("tests/**/*.py"))]
+    for file in (*sources, *GENERATE["PAGES"], ROOT / "CONTRIBUTING.md"):
+        for name in re.findall(r"\b(?:lua|_[a-z]+)/[\w/]+\.(?:py|lua)\b", read(file)):
+            assert any(each.endswith(f"/{name}") for each in known), f"{file.name} names {name}"
 
 
 def test_the_sandbox_page_lists_exactly_the_globals(project):

@@ -16,6 +16,7 @@ from pyglm import glm
 from venus._cli.main import main
 from venus._tools.api import catalogue, definitions, editor_settings
 from venus._vm import trusted
+from venus._world.inspector import Inspector
 
 API = [file for name, file in trusted.sources().items() if re.search(trusted.API_FILES, name)]
 SOURCES = " ".join(path.read_text("utf-8") for path in ROOT.glob("venus/**/*.lua"))
@@ -73,7 +74,7 @@ def probe(project, world, body, **params):
 
 def words(world):
     """Methods and constants cannot be listed from a script, so a probe tries every word that could be one."""
-    fields = (each for kind in world._hub.options.types.values() for each in kind.declared)
+    fields = (each for kind in Inspector(world).options.types.values() for each in kind.declared)
     accessors = (verb + each.accessor for each in fields for verb in ("Get", "Set"))
     return sorted({*re.findall(r"\w+", SOURCES + definitions(world)), *accessors})
 
@@ -138,7 +139,9 @@ def test_physics_gives_the_tables_that_are_defined(project):
 
 def test_getters_give_their_types(project, world):
     world.load_scene(project.write("scenes/empty.yaml", "objects: []"))
-    kinds = {kind.lua_class: "UIObject" if kind.ui else "GameObject" for kind in world._hub.options.types.values()}
+    kinds = {
+        kind.lua_class: "UIObject" if kind.ui else "GameObject" for kind in Inspector(world).options.types.values()
+    }
     makers = {name: f"{name}.Attach({owner}.Create('O'))" for name, owner in kinds.items()}
     makers |= {"GameObject": "self.object", "UIObject": "UIObject.Create('U')", "Behavior": "self.behavior"}
     expected = {}

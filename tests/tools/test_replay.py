@@ -24,7 +24,10 @@ from window_rig import x_server
 
 import venus
 from venus._cli.session import Session
+from venus._features.storage import SaveFolder
 from venus._tools.replay import container, records
+from venus._tools.testing.scratch import Scratch
+from venus._world.inspector import Inspector
 
 FIXTURE = ROOT / "tests/fixtures/replay-1"
 SCENE = "scenes/main.yaml"
@@ -251,11 +254,12 @@ def test_the_storage_answers_as_it_did_and_fails_where_it_did(project, root, mon
             raise venus.SaveError("the disk is full")
 
     def setup(world):
-        world._hub.storage = next(disks)
-        world.expose("Read")(lambda: f"{world._hub.storage.read('a').hex()} {world._hub.storage.exists('a')}")
-        world.expose("Write")(lambda: world._hub.storage.write("a", b""))
+        storage = Inspector(world).feature(SaveFolder).storage
+        storage._folder = next(disks)
+        world.expose("Read")(lambda: f"{storage.read('a').hex()} {storage.exists('a')}")
+        world.expose("Write")(lambda: storage.write("a", b""))
 
-    disks = iter([Disk(), None])
+    disks = iter([Disk(), Scratch()])
     project.script(
         "a", "function M.Update() print(Read(), pcall(Write)) end M.OnCreate, M.OnDestroy = M.Update, M.Update"
     )

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import venus
+from venus._world.inspector import Inspector
 
 SHOW = "function M.OnCreate(self) print(self.object:GetPath(), self.a, self.b) end"
 
@@ -256,7 +257,7 @@ def test_an_edit_is_taken_only_if_all_that_use_it_stay_valid(kit):
     body = "{prefab: inner, components: [{type: rigid_body}]}"
     prefabs(kit, inner=f"components: [{script(a=1)}]", outer=body)
     world = kit.start({"A": "a"})
-    library, inner, outer = world._hub.systems.library, kit.root / "prefabs/inner.yaml", kit.root / "prefabs/outer.yaml"
+    library, inner, outer = Inspector(world).library, kit.root / "prefabs/inner.yaml", kit.root / "prefabs/outer.yaml"
     assert (library.is_prefab(inner), library.is_prefab(kit.root / "scenes/main.yaml")) == (True, False)
     world.step()
     prefabs(kit, inner=f"components: [{script(a=2)}]")
@@ -278,7 +279,7 @@ def test_an_edit_may_turn_a_3d_prefab_into_a_ui_one(project):
     prefabs(project, p="{}")
     world = project.start({"A": "a"})
     world.step()
-    world._hub.systems.library.refresh(project.write("prefabs/p.yaml", "size: [1, 1]"))
+    Inspector(world).library.refresh(project.write("prefabs/p.yaml", "size: [1, 1]"))
     world.step()
     assert project.printed() == ["GameObject(/p)", "UIObject(/p)"]
 

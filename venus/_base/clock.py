@@ -15,7 +15,7 @@ Pair = tuple[float, float]
 
 
 class Pace(ctypes.Structure):
-    """Scripts set it through the FFI, as `lua/clock.lua` maps it."""
+    """Scripts set it through the FFI, as `lua/base/clock.lua` maps it."""
 
     _fields_ = (("scale", ctypes.c_double), ("paused", ctypes.c_bool))
 

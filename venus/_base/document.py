@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
+from itertools import pairwise
 
 from ruamel.yaml.reader import Reader
 
@@ -39,6 +40,16 @@ class Scalar:
         return self.plain and self.text in NULLS
 
 
+class Given(Scalar):
+    """A value that no text can stand for, such as a handle that a host passed."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: object) -> None:
+        super().__init__(str(value), False, -1, -1)
+        self.value = value
+
+
 class List:
     __slots__ = ("column", "items", "line")
 
@@ -46,6 +57,18 @@ class List:
         self.items = items
         self.line = line
         self.column = column
+
+    @property
+    def splits_a_fraction(self) -> bool:
+        """`[0,5, 1, 1]` would pass for four numbers. Its spacing and its 5 give it away."""
+        tight = [
+            (left.text, right.text)
+            for left, right in pairwise(self.items)
+            if isinstance(left, Scalar)
+            and isinstance(right, Scalar)
+            and (right.line, right.column) == (left.line, left.column + len(left.text) + 1)
+        ]
+        return len(tight) == 1 and tight[0][0] == "0" and tight[0][1].isdigit() and tight[0][1] not in ("0", "1")
 
 
 class Map:

@@ -7,20 +7,13 @@ pass finds every problem.
 import math
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
-from typing import Any
-
-from pyglm import glm
 
 from venus._base import scalars
 from venus._base.document import NULLS, UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
-from venus._base.errors import Refusal
 from venus._base.wording import choose_from, did_you_mean, quote
-from venus._features.physics.voxels import Boxes
-from venus._scene import fields
 
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
-_COLOR_AS_COMMENT = re.compile(rf": +({fields.HEX_COLOR.pattern})")
+_COLOR_AS_COMMENT = re.compile(rf": +({scalars.HEX_COLOR.pattern})")
 _BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
 
 
@@ -77,7 +70,7 @@ class Reader:
 
     def _check_for_color(self, empty: Node) -> None:
         ahead = self.document.text_at(empty.line, empty.column).lstrip()
-        if color := fields.HEX_COLOR.match(ahead):
+        if color := scalars.HEX_COLOR.match(ahead):
             self.problem(empty, unquoted_color(color[0]))
         # Inside { }, a missing value is placed at whatever follows it.
         elif ahead.startswith(("}", ",")) and not self.document.text_at(empty.line, 0, empty.column).strip():
@@ -127,71 +120,12 @@ class Reader:
         numbers = [None if part is None else self.number(part, subject) for part in parts]
         return tuple(default if value is None else value for value, default in zip(numbers, defaults, strict=True))
 
-    def typed(self, node: Node, kind: fields.FieldType, subject: str) -> Any:
-        """A value of a field's type, checked and clamped; None after a problem."""
-        value: object
-        # The commonest field, a name, needs none of what follows.
-        if kind is fields.NAME and type(node) is Scalar and len(node.text) <= fields.NAME.longest and not node.null:
+    def text(self, node: Node, subject: str, expected: str) -> str | None:
+        """As it was typed, so that `007` stays so."""
+        if isinstance(node, Scalar) and not node.null:
             return node.text
-        if isinstance(kind, fields.Boolean):
-            return self.boolean(node, subject)
-        if isinstance(kind, fields.Number):
-            value = self.number(node, subject)
-        elif isinstance(kind, fields.Color) and not isinstance(node, Scalar):
-            if isinstance(node, List) and len(node.items) == 4 and _has_split_fraction(node.items):
-                self.problem(node, f"a comma splits a number of this {subject} in two; write a decimal point")
-            axes = "rgb" if isinstance(node, List) and len(node.items) <= 3 else "rgba"
-            value = glm.dvec4(*(*self.vector(node, subject, axes, (0, 0, 0, 1)[: len(axes)]), 1)[:4])
-        elif isinstance(kind, fields.Vector):
-            value = glm.dvec3(*self.vector(node, subject, "xyz", (max(kind.axes.least, 0),) * 3))
-        elif isinstance(kind, fields.Pair):
-            value = glm.dvec2(*self.vector(node, subject, "xy", (kind.left_out,) * 2))
-        elif isinstance(kind, fields.Layers):
-            layers = [self.number(item, subject) for item in (node.items if isinstance(node, List) else [node])]
-            value = None if None in layers else layers
-        elif isinstance(kind, Boxes):
-            value = [box for item in self.items(node, subject) if (box := self._box(item))]
-        elif isinstance(node, Scalar) and not node.null:
-            value = node.text
-        else:
-            value = None
-            self.wrong(node, subject, kind.noun)
-        if value is None:
-            return None
-        try:
-            value = kind.check(value, subject)
-        except Refusal as refusal:
-            self.problem(node, str(refusal))
-            return None
-        clamped = kind.clamp(value)
-        if clamped != value:
-            self.document.warn(node, fields.clamp_warning(subject, kind))
-        return clamped
-
-    def _box(self, node: Node) -> dict[str, Any] | None:
-        corners = self.keys(node, Boxes.CORNERS, "a box")
-        if len(corners) < len(Boxes.CORNERS):
-            self.problem(node, "a box needs both corners, as in {from: [0, 0, 0], to: [3, 0, 3]}")
-            return None
-        box = {name: list(self.vector(corner, name, "xyz", (0, 0, 0))) for name, corner in corners.items()}
-        try:
-            Boxes().corners(box)
-        except Refusal as refusal:
-            self.problem(node, str(refusal))
-            return None
-        return box
-
-
-def _has_split_fraction(items: list[Node]) -> bool:
-    """`[0,5, 1, 1]` would pass for four channels. Its spacing and its 5 give it away."""
-    tight = [
-        (left.text, right.text)
-        for left, right in pairwise(items)
-        if isinstance(left, Scalar)
-        and isinstance(right, Scalar)
-        and (right.line, right.column) == (left.line, left.column + len(left.text) + 1)
-    ]
-    return len(tight) == 1 and tight[0][0] == "0" and tight[0][1].isdigit() and tight[0][1] not in ("0", "1")
+        self.wrong(node, subject, expected)
+        return None
 
 
 def has_comma(text: str) -> bool:

@@ -10,6 +10,7 @@ from venus._base.wording import printable
 from venus._cli import output
 from venus._cli.command import CLEAN, Command
 from venus._tools.api import FILE, definitions
+from venus._world.inspector import Inspector
 
 
 @dataclass
@@ -19,7 +20,7 @@ class Api(Command):
     def _run(self) -> int:
         # What a host prints as it sets up must not end up in the definitions.
         with redirect_stdout(sys.stderr), self._world() as world:
-            data, root = definitions(world).encode(), world._hub.options.project.root
+            data, root = definitions(world).encode(), Inspector(world).project.root
         if str(self.output) == "-":
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()

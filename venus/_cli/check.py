@@ -10,9 +10,7 @@ from tempfile import TemporaryDirectory
 
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
-from venus._cli import terminal
-from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
-from venus._project import (
+from venus._base.project import (
     ASSETS,
     LUA,
     MANIFEST,
@@ -28,9 +26,12 @@ from venus._project import (
     root_for,
     subfolder,
 )
+from venus._cli import terminal
+from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
+from venus._features import read_settings
 from venus._tools.check.checker import Checker
 from venus._tools.check.findings import Findings
-from venus._yaml.settings import read_settings
+from venus._world.inspector import Inspector
 
 _FOLDERS = (SCRIPTS, SCENES, PREFABS, PATCHES, ASSETS, MODS, TESTS)
 _SETTINGS_FILES = f"{SETTINGS}.y*ml"
@@ -85,7 +86,7 @@ class Check(Command):
                 findings.add(problem, True)
             return self._check_without_settings(project, findings)
         with self._world(project.root) as world:
-            owners = (world._hub.options.project.within_mod(project.label(each))[1] for each in paths)
+            owners = (Inspector(world).project.within_mod(project.label(each))[1] for each in paths)
             scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
             scripts = [real_path(each) for each in paths if each.suffix.lower() == LUA and each.is_file()]
             checker = Checker(world, findings, settings_known=True)
@@ -100,7 +101,7 @@ class Check(Command):
                     # Only the names of assets matter.
                     carry = (lambda _, to: Path(to).touch()) if name == ASSETS else shutil.copyfile
                     shutil.copytree(folder, Path(copy, folder.name), symlinks=True, copy_function=carry)
-            with replace(self, root=Path(copy), mod=tuple(self._mod_folders() or ()))._world() as world:
+            with replace(self, root=Path(copy), mod=tuple(self._mod_folders() or ()))._world() as world:  # noqa: SLF001
                 checker = Checker(world, findings, settings_known=False)
                 checker.run((), ())
         return checker

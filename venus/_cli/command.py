@@ -14,6 +14,7 @@ from venus._base.files import real_path
 from venus._base.project import root_for, root_of, split_name
 from venus._base.wording import printable, printable_lines
 from venus._cli import host, terminal
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -55,7 +56,7 @@ class Command(ABC):
         if not os.path.isdir(root):
             raise Refusal(f"there is no folder {root}")
         world = World(root, mods=self._mod_folders(), **options)
-        with world, terminal.interruptible(lambda: world._hub.runtime.interrupt()):
+        with world, terminal.interruptible(Inspector(world).interrupt):
             host.prepare(world, self.host)
             yield world
 

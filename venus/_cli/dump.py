@@ -7,11 +7,12 @@ from pathlib import Path
 
 from venus._cli import output
 from venus._scene import space
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 
 def write(world: World, path: Path) -> None:
-    store = world._hub.graph.store
+    store = Inspector(world).graph.store
     objects = (
         {
             "path": node.path,
@@ -20,7 +21,7 @@ def write(world: World, path: Path) -> None:
             "rotation": _numbers(space.xyzw(space.rotation(store, node.slot))),
             "scale": _numbers(space.scale(store, node.slot)),
         }
-        for node in world._hub.graph.trees[False].top.subtree()
+        for node in Inspector(world).graph.trees[False].top.subtree()
         if node.slot
     )
     # An object to a line keeps the file fit for diff and grep.

@@ -11,6 +11,7 @@ from venus._base.errors import Refusal
 from venus._base.wording import did_you_mean, printable, quote
 from venus._cli.command import CLEAN, Command
 from venus._world.handles import GameObject, UIObject
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 
@@ -27,7 +28,7 @@ class ObjectCommand(Command):
             world.load_scene(scene)
             found = world.find(self.path)
             if found is None:
-                known = (node.path if "/" in self.path else node.name for node in world._hub.graph.nodes.values())
+                known = (node.path if "/" in self.path else node.name for node in Inspector(world).graph.nodes.values())
                 raise Refusal(f"{self.scene}: there is no object {quote(self.path)}{did_you_mean(self.path, known)}")
             yield world, found
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from venus._base.wording import printable
 from venus._cli import terminal
 from venus._cli.command import CLEAN, Command
+from venus._world.inspector import Inspector
 
 
 @dataclass
@@ -12,8 +13,8 @@ class Mods(Command):
     def _run(self) -> int:
         # The list has all that the log would say.
         with terminal.log_filter(lambda _: False), self._world() as world:
-            world._hub.systems.library.check_patches()
-            mods, label = world.mods, world._hub.options.project.label
+            Inspector(world).library.check_patches()
+            mods, label = world.mods, Inspector(world).project.label
         rows = [(mod.id, mod.version or "-", "loaded" if mod.loaded else "skipped", label(mod.path)) for mod in mods]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for mod, row in zip(mods, rows, strict=True):

@@ -12,6 +12,7 @@ from venus._base.wording import printable
 from venus._cli.command import CLEAN, Command
 from venus._tools.api import definitions, editor_settings
 from venus._tools.schema import prefab_schema, scene_schema
+from venus._world.inspector import Inspector
 
 _TEMPLATE = Path(__file__).parent.parent / "_tools" / "template"
 
@@ -43,7 +44,7 @@ class New(Command):
     def _files(self) -> dict[Path, bytes]:
         files = {path.relative_to(_TEMPLATE): path.read_bytes() for path in _TEMPLATE.rglob("*") if path.is_file()}
         with self._world(_TEMPLATE) as world:
-            types = world._hub.options.types
+            types = Inspector(world).options.types
             generated = {
                 ".luarc.json": _json(editor_settings()),
                 "types/venus.lua": definitions(world),

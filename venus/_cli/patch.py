@@ -8,6 +8,7 @@ from venus._base.errors import Refusal
 from venus._base.wording import quote
 from venus._cli.command import CLEAN
 from venus._cli.get import ObjectCommand
+from venus._world.inspector import Inspector
 
 _EXAMPLE = """'{"light": {"intensity": 5}}'"""
 
@@ -29,7 +30,7 @@ class Patch(ObjectCommand):
             except Refusal as refusal:
                 lines = (f"{self.scene}: {found.path}: {line}" for line in str(refusal).split("\n"))
                 raise Refusal("\n".join(lines)) from None
-            file = world._hub.systems.stage.path or self.scene
+            file = Inspector(world).scene_path or self.scene
             try:
                 world.save_scene(file)
             except OSError as error:

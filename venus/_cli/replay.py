@@ -19,6 +19,7 @@ from venus._tools.replay.container import Recording, Stretch
 from venus._tools.replay.player import Player
 from venus._tools.replay.recorder import this_platform
 from venus._tools.replay.records import HASH_VERSION, Header, Restored
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 _DIFFERS = 1
@@ -47,7 +48,7 @@ class Replay(Command):
 
         options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.trace}
         with self._world(root, deterministic=True, **options) as world:
-            changes = sources.changes(header.files, sources.survey(world._hub, header.start))
+            changes = sources.changes(header.files, sources.survey(Inspector(world), header.start))
             player = Player(world)
             with self._blaming_the_file():
                 difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)
@@ -91,7 +92,7 @@ class Replay(Command):
         player.cue(recording.load)
         try:
             if isinstance(header.start, Restored):
-                world._saver.load(header.start.save, header.start.exact_input)
+                Inspector(world).load_save(header.start.save, header.start.exact_input)
             else:
                 world.load_scene(header.start)
         except (SceneError, Refusal) as error:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
 from venus._cli.command import CLEAN, Command
-from venus._scene.components import SCRIPT
+from venus._scene.script_component import SCRIPT
 from venus._tools.schema import component_schema, prefab_schema, scene_schema
+from venus._world.inspector import Inspector
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Schema(Command):
     def _run(self) -> int:
         # What a host prints as it sets up must not end up in the JSON.
         with redirect_stdout(sys.stderr), self._world() as world:
-            types = world._hub.options.types
+            types = Inspector(world).options.types
         known = {SCRIPT.name: SCRIPT, **types}
         if self.type is None:
             schema = prefab_schema(types) if self.prefab else scene_schema(types)

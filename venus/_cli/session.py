@@ -18,9 +18,10 @@ from venus._base.project import Project, project_at, root_for
 from venus._base.wording import count, printable, printable_lines
 from venus._cli import output
 from venus._cli.command import CLEAN, SCRIPT_FAILED, UNUSABLE, Command
+from venus._features import read_settings
 from venus._features.input.file import InputFile, read_input_file
+from venus._world.inspector import Inspector
 from venus._world.world import World
-from venus._yaml.settings import read_settings
 
 if TYPE_CHECKING:
     from venus._tools.replay.recorder import Recorder
@@ -64,7 +65,7 @@ class Session:
 
     def keep(self) -> None:
         """Takes what the flags ask for after the last frame."""
-        self._seconds, self._objects = time.perf_counter() - self._started, len(self.world._hub.graph.nodes)
+        self._seconds, self._objects = time.perf_counter() - self._started, len(Inspector(self.world).graph.nodes)
         if self._command.hash:
             self._hash = self.world.hash()
         if self._command.save:
@@ -75,7 +76,7 @@ class Session:
         if self._hash:
             print(self._hash)
         sys.stdout.flush()
-        errors = self.world._hub.journal.error_count
+        errors = Inspector(self.world).journal.error_count
         totals = f"{count(self._objects, 'object')}, {count(errors, 'error')}"
         print(f"ran {count(self._ran, 'frame')} in {self._seconds:.2f} s: {totals}", file=sys.stderr)
         return UNUSABLE if self.recorder and self.recorder.failed else SCRIPT_FAILED if errors else CLEAN
@@ -84,11 +85,11 @@ class Session:
         with ExitStack() as recording:
             # Chunks run before a migration can fail, and a save that is refused leaves nothing on stdout.
             try:
-                data = read_bytes(self._source, self.world._saver.megabytes)
+                data = read_bytes(self._source, Inspector(self.world).largest_save)
                 if self.recorder:
                     recording.enter_context(self.recorder.load_save(data, exact_input))
                 with redirect_stdout(io.StringIO()) as held:
-                    self.world._saver.load(data, exact_input)
+                    Inspector(self.world).load_save(data, exact_input)
             except Refusal as refusal:
                 raise Refusal(f"{self._command.restore}: cannot restore: {refusal}") from None
             sys.stdout.write(printable_lines(held.getvalue()) if sys.stdout.isatty() else held.getvalue())
@@ -131,7 +132,8 @@ class SceneCommand(Command):
         given = {name: value for name, value in flags.items() if value is not None}
         project = Project(root)
         settings = read_settings(project)
-        played = read_input_file(project, self._locate(self.input), settings.actions) if self.input else InputFile({})
+        actions = settings.others.get("actions", ())
+        played = read_input_file(project, self._locate(self.input), actions) if self.input else InputFile({})
         options = {
             "seed": self.seed,
             "limits": replace(settings.limits, **given),
@@ -143,7 +145,7 @@ class SceneCommand(Command):
 
         # The recording outlasts the world, whose teardown may use the save folder.
         with ExitStack() as after, self._world(root, **options) as world:
-            world._hub.journal.warnings(played.warnings)
+            Inspector(world).journal.warnings(played.warnings)
             session = Session(self, world, source, played)
             with ExitStack() as before_teardown:
                 if self.record:
@@ -155,7 +157,7 @@ class SceneCommand(Command):
                 yield session
                 session.keep()
             # If Ctrl-C cuts this short, closing the world finishes it.
-            world._hub.core.director.clear(spare_kept=False)
+            Inspector(world).clear_scene()
 
     def _source_and_root(self) -> tuple[Path, Path]:
         """The scene or the save to start from, and its project."""

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from venus import UIItem, World
-from venus._features.ui import typesetting
+from venus._features.ui import typefaces, typesetting
 from venus._play import fonts, gpu, images
 from venus._play.assets import Assets
 
@@ -27,7 +27,7 @@ _MOST_KEPT = 200_000
 class _Text:
     """All that decides which glyphs go where, in the framebuffer's pixels from the rectangle's corner."""
 
-    face: fonts.Typeface
+    face: typefaces.Typeface
     text: str
     size: float
     width: float
@@ -42,7 +42,7 @@ class Canvas:
     def __init__(self, world: World, painter: gpu.Painter) -> None:
         self._painter, self._program = painter, gpu.Program("canvas")
         self._square, self._instances = gpu.square(), gpu.Buffer(_QUAD)
-        self._face, self._atlas = fonts.built_in(), fonts.Atlas()
+        self._face, self._atlas = typefaces.built_in(), fonts.Atlas()
         self._fonts = Assets(world, "font", partial(fonts.load_font, self._face))
         self._images = Assets(world, "image", images.load_image, gpu.Texture.free)
         self._picture = self._checkers = images.checkers()
@@ -130,9 +130,9 @@ class Canvas:
         if text in self._laid_out:
             yield self._laid_out[text]
             return
-        size = min(round(text.size), fonts.LARGEST)
+        size = min(round(text.size), typefaces.LARGEST)
         rows: list[tuple[float, ...]] = []
-        stretch, whole = max(text.size / fonts.LARGEST, 1), True
+        stretch, whole = max(text.size / typefaces.LARGEST, 1), True
         for letter, x, y in self._pens(text):
             steps = round(x * _SHIFTS) if size < 40 else round(x) * _SHIFTS
             wanted = text.face, size, letter, steps % _SHIFTS / _SHIFTS

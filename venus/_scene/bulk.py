@@ -1,4 +1,4 @@
-"""What `space.py` does for one object, for many at once. The Python work grows with depth, not with their number."""
+"""World transforms for many objects at once, in numpy. The Python work grows with depth, not with their number."""
 
 import numpy as np
 from numpy.typing import NDArray

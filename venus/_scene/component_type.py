@@ -1,4 +1,4 @@
-"""What the declaration of a component holds."""
+"""The declaration of a component. Its YAML keys, checks, columns, Lua class and docs all derive from it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,10 +6,13 @@ from typing import Any
 
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
-from venus._scene.fields import Field
+from venus._scene.fields import Asset, Field, ObjectReference
+
+MOST_REPEATS = 64
+"""Of one repeatable type on one object."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ComponentType:
     name: str
     lua_class: str
@@ -17,9 +20,14 @@ class ComponentType:
     declared: tuple[Field, ...]
     ui: bool = False
     """Whether it belongs on UI objects rather than 3D ones."""
-    physical: bool = False
-    body: bool = False
-    """Whether it is one of the types that move an object, of which an object can have only one."""
+    repeatable: bool = False
+    """Whether an object may have several."""
+    group: str | None = None
+    """An object may have only one of the types that share a group."""
+    direct: bool = False
+    """Whether scripts write its columns themselves, which is far faster. Its feature is then not told of a change."""
+    warns: bool = False
+    """Whether a script is warned of a value that is clamped. A fade may well overshoot, but a mass should not."""
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -29,16 +37,30 @@ class ComponentType:
     def defaults(self) -> dict[str, Any]:
         return {field.name: field.default for field in self.declared}
 
-    def for_lua(self) -> dict[str, Any]:
-        """What `lua/api/component.lua` makes a class from."""
-        fields = [each.for_lua() for each in self.declared]
-        return {"type": self.name, "class": self.lua_class, "ui": self.ui, "fields": fields}
+    @cached_property
+    def assets(self) -> dict[str, Asset]:
+        """The fields that name assets."""
+        return {each.name: each.type.leaf for each in self.declared if isinstance(each.type.leaf, Asset)}
 
-    def conflict(self, other: "ComponentType") -> str | None:
-        """Why an object that has `other` cannot have this as well."""
-        if other is self:
-            return f"already has {'an' if self.name[0] in 'aeiou' else 'a'} {self.name}"
-        return f"already has a {other.name}, so it cannot have a {self.name} too" if self.body and other.body else None
+    @cached_property
+    def links(self) -> tuple[Field, ...]:
+        """The fields that refer to objects."""
+        return tuple(each for each in self.declared if isinstance(each.type.leaf, ObjectReference))
+
+    @cached_property
+    def fetched(self) -> bool:
+        return any(each.fetched for each in self.declared)
+
+    def conflict(self, others: list["ComponentType"]) -> str | None:
+        """Why an object that has `others` cannot have this as well."""
+        if self.repeatable and others.count(self) >= MOST_REPEATS:
+            return f"is at its limit of {MOST_REPEATS} {self.name} components"
+        for other in others:
+            if other is self and not self.repeatable:
+                return f"already has {'an' if self.name[0] in 'aeiou' else 'a'} {self.name}"
+            if other is not self and self.group and self.group == other.group:
+                return f"already has a {other.name}, so it cannot have a {self.name} too"
+        return None
 
     def field(self, name: str) -> Field:
         if name not in self.fields:

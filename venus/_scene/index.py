@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from venus._scene.node import Node
+from venus._scene.observers import TreeObserver
 
 _LONGEST_PATH = 1 << 18  # More than the longest names make at the greatest depth.
 
@@ -52,6 +53,7 @@ class Tree:
         self.top = Node(0, 0, "", None, ui, True)
         self.names = Index()
         self.tags = Index()
+        self.observers: list[TreeObserver] = []
 
     def find(self, query: str) -> Node | None:
         """By name, by `/path/from/a/root`, or by `a/path` that starts at any object."""

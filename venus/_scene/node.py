@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from venus._scene.columns import Component
+    from venus._scene.component_type import ComponentType
+
+_NO_KEYS: dict[str, Any] = {}
 
 
 class Node:
@@ -17,6 +23,7 @@ class Node:
         "doomed",
         "id",
         "kept",
+        "keys",
         "name",
         "parent",
         "slot",
@@ -38,9 +45,12 @@ class Node:
         self.tags: tuple[str, ...] = ()
         self.angles: tuple[float, ...] | None = None
         """Its rotation as it was last written. It may have turned since."""
-        # Most objects have neither, and an empty dict would be a tenth of their size.
+        self.keys: dict[str, Any] = _NO_KEYS
+        """A UI object's values of `UI_KEYS`. Change them with `Graph.set_key`."""
+        # Most objects have none, and an empty dict would be a tenth of their size.
         self.children: dict[Node, None] | None = None
-        self.components: dict[str, dict[str, Any]] | None = None
+        self.components: tuple[Component, ...] = ()
+        """In the order they were attached."""
 
     @property
     def path(self) -> str:
@@ -54,14 +64,25 @@ class Node:
             depth, node = depth + 1, node.parent
         return depth
 
-    def component(self, name: str) -> dict[str, Any]:
-        """A component's fields; empty if the object has no such component."""
-        return self.components.get(name, {}) if self.components else {}
+    def component(self, kind: ComponentType) -> Component | None:
+        """Its first of that type."""
+        for each in self.components:
+            if each.kind is kind:
+                return each
+        return None
 
-    def holdings(self) -> tuple[object, ...]:
-        """Its name, its tags and the value of each field."""
-        fields = (value for values in (self.components or {}).values() for value in values.values())
-        return (self.name, *self.tags, *fields)
+    def __getitem__(self, kind: ComponentType) -> Component:
+        """As `component`, for one that it must have."""
+        if found := self.component(kind):
+            return found
+        raise KeyError(kind.name)
+
+    def all_of(self, kind: ComponentType) -> list[Component]:
+        return [each for each in self.components if each.kind is kind]
+
+    def holdings(self) -> list[object]:
+        """What counts towards the `host_memory` limit."""
+        return [self.name, *self.tags, *[value for each in self.components for value in each.holdings()]]
 
     def lineage(self) -> Iterator[Node]:
         """This object, then each of its ancestors."""
@@ -85,3 +106,13 @@ class Node:
         while level:
             height, level = height + 1, [child for node in level for child in node.children or ()]
         return height
+
+
+class Handle:
+    """What a host holds in place of a node."""
+
+    __slots__ = ()
+
+    @property
+    def _node(self) -> Node | None:
+        raise NotImplementedError

@@ -1,4 +1,4 @@
-"""World space from local transforms, in PyGLM. `lua/space.lua` does the same for scripts."""
+"""World space from local transforms, in PyGLM. `lua/math/space.lua` does the same for scripts."""
 
 import math
 

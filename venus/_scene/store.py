@@ -1,6 +1,7 @@
 """The arrays, one row per object, that Python and Lua both read and write."""
 
 import ctypes
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -20,16 +21,8 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
     "revision": (np.float64, 0),
     "parent": (np.int32, 0),
     "flags": (np.uint8, 0),
-    "physical": (np.bool_, False),
-    "stays": (np.bool_, False),
     "pointable": (np.int32, 0),
 }
-
-
-class _Shared(ctypes.Structure):
-    """As `lua/store.lua` maps it."""
-
-    _fields_ = (("epoch", ctypes.c_double), ("columns", ctypes.c_void_p * len(_COLUMNS)))
 
 
 class Store:
@@ -48,23 +41,24 @@ class Store:
     """Changes with the names, components or hierarchy at or below the object. Row 0 does with all that Lua keeps."""
     parent: NDArray[np.int32]
     flags: NDArray[np.uint8]
-    physical: NDArray[np.bool_]
-    """Whether the object or one below it has had a physics component."""
-    stays: NDArray[np.bool_]
-    """Whether a script on the object has had `OnCollisionStay`. Lua writes it."""
     pointable: NDArray[np.int32]
     """How many running behaviors on the object have a pointer callback. Row 0 counts the changes. Lua writes it."""
 
-    def __init__(self) -> None:
+    def __init__(self, marks: Iterable[str]) -> None:
+        self.marks = {name: np.empty(0, np.bool_) for name in marks}
+        """A column of booleans for each that a feature has declared. Growing replaces them, so keep none."""
         self.epoch = 1.0
-        self._shared = _Shared(self.epoch)
+        # As `lua/base/store.lua` maps them: the epoch, then the address of each column.
+        self._addresses = (ctypes.c_void_p * (1 + len(_COLUMNS) + len(self.marks)))()
+        self._shared_epoch = ctypes.c_double.from_buffer(self._addresses)
+        self._shared_epoch.value = self.epoch
         self.free: list[int] = []
         self._used = 1
         self._capacity = 0
         self._grow(256)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"address": ctypes.addressof(self._shared), "columns": list(_COLUMNS)}
+        return {"address": ctypes.addressof(self._addresses), "columns": [*_COLUMNS, *self.marks]}
 
     def claim(self) -> int:
         if self.free:
@@ -84,11 +78,13 @@ class Store:
         rows = slots[0] if len(slots) == 1 else np.array(slots, dtype=np.intp)
         for name, (_, blank) in _COLUMNS.items():
             getattr(self, name)[rows] = blank
+        for column in self.marks.values():
+            column[rows] = False
         # Reversed, so that objects made in a row lie in a row.
         self.free += reversed(slots)
 
     def revise(self, slot: int = 0) -> None:
-        """Make `lua/answers.lua` ask again about an object, about its ancestors, and about the world as a whole."""
+        """Make `lua/base/query_cache.lua` ask again about an object, its ancestors, and the world as a whole."""
         self.revision[0] = latest = self.revision.item(0) + 1
         while slot:
             self.revision[slot] = latest
@@ -99,17 +95,20 @@ class Store:
 
     def advance(self) -> float:
         """Begin an epoch. Every change from now on has a stamp of at least the value returned."""
-        self.epoch = self._shared.epoch = self.epoch + 1
+        self.epoch = self._shared_epoch.value = self.epoch + 1
         return self.epoch
 
     def stamped_since(self, epoch: float) -> NDArray[np.intp]:
         return (self.stamp[: self._used] >= epoch).nonzero()[0]
 
     def _grow(self, capacity: int) -> None:
-        for index, (name, (dtype, blank)) in enumerate(_COLUMNS.items()):
+        for name, (dtype, blank) in _COLUMNS.items():
             column = np.full((capacity, *np.shape(blank)), blank, dtype)
             if self._capacity:
                 column[: self._capacity] = getattr(self, name)
-            self._shared.columns[index] = column.ctypes.data
             setattr(self, name, column)
+        for name, old in self.marks.items():
+            self.marks[name] = np.concatenate((old, np.zeros(capacity - len(old), np.bool_)))
+        for index, column in enumerate([*(getattr(self, name) for name in _COLUMNS), *self.marks.values()], 1):
+            self._addresses[index] = column.ctypes.data
         self._capacity = capacity

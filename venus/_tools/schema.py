@@ -3,24 +3,18 @@
 They describe the usual spelling. Loading is more lenient: it also takes another letter case, or a quoted number.
 """
 
-import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from pyglm import glm
-
-from venus._features.physics.voxels import Boxes
-from venus._features.ui.components import UI_KEYS
 from venus._scene import fields
 from venus._scene.component_type import ComponentType
-from venus._scene.components import SCRIPT
+from venus._scene.fields.field import Schema, closed_map
 from venus._scene.graph import MOST_TAGS
+from venus._scene.script_component import SCRIPT
+from venus._scene.ui_keys import UI_KEYS
 
-Schema = dict[str, Any]
 Types = Mapping[str, ComponentType]
 
 _DRAFT = {"$schema": "http://json-schema.org/draft-07/schema#"}
-_ANY_NUMBER = fields.Number()
 # A key with no value counts as left out.
 _LIST, _MAP = ["array", "null"], ["object", "null"]
 
@@ -30,7 +24,12 @@ def scene_schema(types: Types) -> Schema:
         "objects": {"description": "The 3D objects", "type": _LIST, "items": _reference("object")},
         "ui": {"description": "The UI objects", "type": _LIST, "items": _reference("ui_object")},
     }
-    return _DRAFT | {"title": "A Venus scene", **_closed(properties), "type": _MAP, "definitions": _definitions(types)}
+    return _DRAFT | {
+        "title": "A Venus scene",
+        **closed_map(properties),
+        "type": _MAP,
+        "definitions": _definitions(types),
+    }
 
 
 def prefab_schema(types: Types) -> Schema:
@@ -52,7 +51,7 @@ def _definitions(types: Types) -> Schema:
 
 
 def _object(ui: bool, kinds: Sequence[ComponentType]) -> Schema:
-    name, triple = _value(fields.NAME), _axes("xyz", _ANY_NUMBER)
+    name, triple = fields.NAME.schema(), fields.Vector().schema()
     # Chosen by `type`, so that an editor reports the wrong field, and not that no component fits.
     component = {
         "type": "object",
@@ -77,7 +76,7 @@ def _object(ui: bool, kinds: Sequence[ComponentType]) -> Schema:
     )
     tags = [name, {"type": _LIST, "items": name, "maxItems": MOST_TAGS}]
     children = _reference("ui_object" if ui else "object")
-    return _closed(
+    return closed_map(
         {
             "name": {"description": "What Find and paths call it", **name},
             "prefab": {"description": "A file under prefabs/, which the other keys override", **name},
@@ -93,53 +92,14 @@ def _object(ui: bool, kinds: Sequence[ComponentType]) -> Schema:
 def _component(kind: ComponentType) -> Schema:
     properties = {"type": {"const": kind.name}, **{each.name: _field(each) for each in kind.declared}}
     required = {"required": ["script"]} if kind is SCRIPT else {}
-    return {"title": kind.name, "description": kind.doc, **_closed(properties), **required}
+    return {"title": kind.name, "description": kind.doc, **closed_map(properties), **required}
 
 
 def _field(field: fields.Field) -> Schema:
-    schema, default = {"description": field.doc, **_value(field.type)}, field.default
-    if isinstance(default, glm.dvec2 | glm.dvec3 | glm.dvec4 | tuple):
+    schema, default = {"description": field.doc, **field.type.schema()}, field.type.save(field.default)
+    if isinstance(default, tuple):
         default = list(default)
     return schema | ({"default": default} if isinstance(default, int | float | str | list) else {})
-
-
-def _value(kind: fields.FieldType) -> Schema:
-    match kind:
-        case fields.Number():
-            bounds = {"minimum": kind.least, "maximum": kind.most}
-            limited = {key: bound for key, bound in bounds.items() if math.isfinite(bound)}
-            return {"type": "integer" if isinstance(kind, fields.Whole) else "number", **limited}
-        case fields.Vector() | fields.Pair():
-            return _axes("xyz" if isinstance(kind, fields.Vector) else "xy", kind.axes)
-        case fields.Color():
-            text = {"type": "string", "pattern": "^#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?$", "format": "color-hex"}
-            return {"anyOf": [text, *_axes("rgba", fields.Number(0, 1), fewest=3)["anyOf"]]}
-        case fields.Boolean():
-            return {"type": "boolean"}
-        case fields.Choice():
-            return {"enum": list(kind.choices)}
-        case fields.Text():
-            return {"type": ["string", "number", "boolean"], "maxLength": kind.longest}
-        case fields.Asset():
-            return {"type": ["string", "null"]}
-        case fields.Layers():
-            layer = _value(fields.Whole(fields.LAYERS[0], fields.LAYERS[-1]))
-            return {"anyOf": [layer, {"type": "array", "items": layer}]}
-        case fields.Params():
-            return {"type": _MAP, "propertyNames": {"not": {"enum": ["object", "behavior"]}}}
-        case Boxes():
-            corners = dict.fromkeys(Boxes.CORNERS, _axes("xyz", fields.Whole()))
-            return {"type": _LIST, "items": {**_closed(corners), "required": list(corners)}}
-    raise TypeError(f"{kind!r} has no schema")
-
-
-def _axes(names: str, each: fields.Number, fewest: int | None = None) -> Schema:
-    listed = {"type": "array", "items": _value(each), "minItems": fewest or len(names), "maxItems": len(names)}
-    return {"anyOf": [listed, _closed(dict.fromkeys(names, _value(each)))]}
-
-
-def _closed(properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
 def _reference(name: str) -> Schema:

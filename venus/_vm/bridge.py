@@ -1,6 +1,6 @@
-"""The one door between Python and a LuaJIT state. `lua/boot.lua` and `lua/host.lua` are its other side."""
+"""Calls between Python and a LuaJIT state. `lua/boot.lua` and `lua/base/python.lua` are the other side."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
@@ -17,18 +17,18 @@ Argument = bytes | float | bool | Request | None
 _SAVE_ROOM = 6
 
 
-def requests_of(*providers: object) -> dict[str, Request]:
-    """The public methods of each provider, by name."""
-    return {
-        name: getattr(provider, name)
+def requests_of(*providers: object, prefix: str = "") -> list[tuple[str, Request]]:
+    """The public methods of each provider, with their names."""
+    return [
+        (prefix + name, getattr(provider, name))
         for provider in providers
         for name, member in vars(type(provider)).items()
         if callable(member) and not name.startswith("_")
-    }
+    ]
 
 
 class Bridge:
-    def __init__(self, config: Mapping[str, Any], requests: Mapping[str, Request], watchdog: Watchdog) -> None:
+    def __init__(self, config: Mapping[str, Any], requests: Iterable[tuple[str, Request]], watchdog: Watchdog) -> None:
         self.nesting = 0
         """Above 0 while Lua is running, further up the stack."""
         self._watchdog = watchdog
@@ -50,7 +50,8 @@ class Bridge:
             "begin_audit": self._begin_audit,
             "end_audit": self._end_audit,
         }
-        self._requests = {to_bytes(name): request for name, request in {**requests, **own}.items()}
+        self._requests: dict[bytes, Request] = {}
+        self.serve([*requests, *own.items()])
         boot = trusted.source("boot")
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
         watchdog.connect(alarm, self._heap)
@@ -85,8 +86,11 @@ class Bridge:
             raise Refusal(to_text(result))
         raise RuntimeError(f"a bug in Venus's own Lua: {to_text(result)}")
 
-    def serve(self, requests: Mapping[str, Request]) -> None:
-        self._requests |= {to_bytes(name): request for name, request in requests.items()}
+    def serve(self, requests: Iterable[tuple[str, Request]]) -> None:
+        for name, request in requests:
+            if (key := to_bytes(name)) in self._requests:
+                raise RuntimeError(f"the request {name} is declared twice")
+            self._requests[key] = request
 
     @contextmanager
     def room_for_a_save(self) -> Iterator[None]:

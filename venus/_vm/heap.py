@@ -1,4 +1,4 @@
-"""The hard cap on a Lua heap. `lua/memory.lua` enforces the limit itself, well below the cap."""
+"""The hard cap on a Lua heap. `lua/limits/memory.lua` enforces the limit itself, well below the cap."""
 
 from typing import Any
 

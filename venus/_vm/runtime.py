@@ -1,117 +1,94 @@
-"""One world's scripts, as the rest of Python drives them."""
+"""One game's Lua state, as the rest of Python drives it."""
 
 import ctypes
 import secrets
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from venus._base.callbacks import CALLBACKS
-from venus._base.clock import FIXED_RATE, Now
+from venus._base.clock import FIXED_RATE, Clock, Now
 from venus._base.journal import Journal
-from venus._base.limits import Limits
-from venus._base.project import Project
-from venus._features.audio.requests import AudioRequests
-from venus._features.events.subscriptions import HostEvents
-from venus._features.hosting.extensions import Extensions
-from venus._features.input.requests import InputRequests
-from venus._features.physics.events import Kind
-from venus._features.physics.requests import PhysicsRequests
-from venus._features.rendering.requests import PointerRequests
-from venus._features.storage import prefs as host_prefs
-from venus._features.storage.slots import SlotRequests
-from venus._features.ui.requests import UIRequests
 from venus._scene import store
-from venus._scene.component_type import ComponentType
+from venus._scene.graph import Graph
 from venus._scene.node import Node
-from venus._vm import wire
-from venus._vm.bridge import Bridge, Request, requests_of
-from venus._vm.requests.objects import ComponentRequests, ObjectRequests
+from venus._scene.stage import Stage
+from venus._vm import trusted, wire
+from venus._vm.bridge import Argument, Bridge, Request, requests_of
+from venus._vm.options import Options
+from venus._vm.requests.components import ComponentRequests
+from venus._vm.requests.objects import ObjectRequests
 from venus._vm.requests.output import OutputRequests
-from venus._vm.requests.prefabs import ParamRequests, PrefabRequests, attachment_of
+from venus._vm.requests.params import ParamRequests
+from venus._vm.requests.prefabs import PrefabRequests, attachment_of
 from venus._vm.requests.saves import SaveRequests
 from venus._vm.requests.scripts import ScriptFiles, ScriptRequests
 from venus._vm.requests.stage import StageRequests
 from venus._vm.watchdog import STATUS, Watchdog
 from venus._vm.wire import Handles, Tag, Wire, pack_slots, to_bytes
-from venus._world.systems import Systems
 from venus._yaml.entry import ScriptEntry
+from venus._yaml.library import Library
 
 # Whose behaviors a phase runs.
 SCENE, UI = 1, 2
 
 
-@dataclass(frozen=True)
-class Options:
-    project: Project
-    limits: Limits
-    types: dict[str, ComponentType]
-    """The host may add to it, so it is shared and never copied."""
-    seed: int
-    jit: bool
-    trace: bool
-    edit: bool = False
-    """Whether the world only holds objects, and runs no script."""
-    deterministic: bool = False
-
-
 class Runtime:
     def __init__(
-        self,
-        options: Options,
-        systems: Systems,
-        journal: Journal,
-        handles: Handles,
-        events: HostEvents,
-        slots: SlotRequests,
-        prefs: host_prefs.Prefs,
+        self, options: Options, graph: Graph, library: Library, stage: Stage, journal: Journal, handles: Handles
     ) -> None:
-        graph, physics = systems.graph, systems.physics
         self.quit_requests = 0
-        # The kinds for which some script has each callback.
+        self.profiling = False
+        self.wire = Wire(handles)
+        self.watchdog = Watchdog(options.limits)
+        self.scripts = ScriptFiles(options.project)
+        self.event_callbacks = {name: each for name, each in options.callbacks.items() if each.family.event}
+        self._options, self._graph = options, graph
+        # The kinds of object on which some behavior takes part in each phase.
         self._listening: dict[bytes, int] = {}
         self._published: Now | None = None
-        self.wire = Wire(handles)
-        self.events, self.slots, self.prefs = events, slots, prefs
         self._restoring = False
-        self.watchdog = watchdog = Watchdog(options.limits)
-        physics.loading = systems.library.loading = watchdog.pause
-        self.scripts = ScriptFiles(options.project)
-        self.extensions = Extensions(self, self.wire, options.types, self.scripts)
-        requests = requests_of(
+        self._bridge: Bridge
+        self._started = False
+        library.loading = self.watchdog.pause
+        self._providers = (
             ObjectRequests(graph),
-            ComponentRequests(graph, options.project, options.types, self.wire),
+            ComponentRequests(graph, options.project, self.wire),
             OutputRequests(graph, journal, self.wire, self.scripts),
-            PhysicsRequests(graph, physics, self.wire),
-            PrefabRequests(graph, systems.library, journal, self.wire),
+            PrefabRequests(graph, library, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
-            InputRequests(systems.controls),
-            UIRequests(graph, systems.layout, self.wire),
-            PointerRequests(systems, self.wire),
-            AudioRequests(graph, systems.audio),
-            StageRequests(graph, systems.stage),
+            StageRequests(graph, stage),
             SaveRequests(graph, options.project, journal),
-            ScriptRequests(options.project, self.scripts, options.limits, options.seed, watchdog),
-            slots,
+            ScriptRequests(options.project, self.scripts, options.limits, options.seed, self.watchdog),
         )
-        requests |= self.events.requests | self.extensions.requests | {"quit": self._quit, "listen": self._listen}
-        requests |= prefs.requests | {"is_restoring": lambda: self._restoring}
-        shared = {
-            "input": systems.controls.lua_config(),
-            "pace": ctypes.addressof(systems.clock.pace),
-            "store": graph.store.lua_config(),
+
+    def start(self, clock: Clock, features: Mapping[str, Any], requests: Iterable[tuple[str, Request]]) -> None:
+        """Boots Lua. `features` has each one's config by its name, and `requests` are theirs."""
+        own: dict[str, Request] = {
+            "quit": self._quit,
+            "listen": self._listen,
+            "is_restoring": lambda: self._restoring,
+            "stopwatch": time.perf_counter,
         }
-        self._bridge = Bridge(_config(options, watchdog) | shared, requests, watchdog)
+        config = _config(self._options, self.watchdog) | {
+            "components": [self._graph.columns(kind).for_lua() for kind in self._options.types.values()],
+            "features": features,
+            "scripted_features": [name for name in features if trusted.has_module(f"features.{name}.init")],
+            "pace": ctypes.addressof(clock.pace),
+            "store": self._graph.store.lua_config(),
+        }
+        self._bridge = Bridge(config, [*requests_of(*self._providers), *own.items(), *requests], self.watchdog)
+        self._started = True
 
     @property
     def running(self) -> bool:
         """Whether the caller is inside a script's call to Python."""
-        return self._bridge.nesting > 0
+        return self._started and self._bridge.nesting > 0
 
     def ask(self, entry: str, *arguments: object) -> Any:
-        """Run a function of `lua/entries.lua`, with arguments and a result that cross as copies."""
-        return self.wire.decode(self._bridge.call(b"ask", to_bytes(entry), self.wire.encode(arguments)))
+        """Run a question of `lua/entries.lua`, a feature's ("events.emit") or a tool's. Values cross as copies."""
+        return self.wire.decode(self._bridge.call(b"ask", to_bytes(entry), self.wire.encode(arguments), len(arguments)))
 
     def publish(self, now: Now) -> None:
         """Tell Lua the time, unless a phase has."""
@@ -121,27 +98,29 @@ class Runtime:
     def phase(self, callback: bytes, kinds: int, now: Now, moved_since: float | None = None) -> None:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
         if self._listening.get(callback, 0) & kinds:
-            self._timed(b"phase", now, callback, kinds, moved_since)
+            self.tick(b"phase", now, callback, kinds, moved_since)
 
-    def point(self, source: str, gesture: str, node: Node, now: Now) -> None:
-        """Run both families of a pointer callback on an object."""
-        self._timed(b"pointer", now, node.slot, to_bytes(gesture), to_bytes(source))
+    def listens(self, phase: bytes) -> int:
+        """The kinds of object on which some behavior has taken part in a phase, which a feature's Lua may name."""
+        return self._listening.get(phase, 0)
 
-    def tick_machines(self, kind: int, now: Now) -> None:
-        if self._listening.get(b"machines", 0) & kind:
-            self._timed(b"machines", now, kind == UI)
+    def tick(self, feature: bytes, now: Now, *arguments: Argument) -> None:
+        """Run the `tick` of a feature's `init.lua`, as a phase."""
+        self._published = now
+        self._bridge.call(feature, *arguments, now=now)
 
-    def tick_timers(self, kinds: int, now: Now) -> None:
-        if self._listening.get(b"timers", 0) & kinds:
-            self._timed(b"timers", now, kinds)
+    def call(self, entry: bytes, *arguments: Argument) -> Any:
+        """Run one of the `entries` of a feature's `init.lua`, with only what lupa passes as it is."""
+        return self._bridge.call(entry, *arguments)
 
-    def deliver_jobs(self, now: Now) -> None:
-        if outcomes := self.extensions.finished_jobs():
-            self._timed(b"jobs", now, outcomes)
+    def announce(self, event: str, *arguments: object) -> None:
+        """Emit one of the engine's own events."""
+        self.ask("announce", event, *arguments)
 
-    def contacts(self, events: bytes, now: Now) -> None:
-        """Run the character, trigger and collision callbacks of a physics step."""
-        self._timed(b"contacts", now, events)
+    def set_profiling(self, on: bool) -> None:
+        if on != self.profiling:
+            self.ask("set_profiling", on)
+            self.profiling = on
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
@@ -153,7 +132,7 @@ class Runtime:
         self._bridge.call(b"sweep", pack_slots(slots), last)
 
     def install(self, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
-        """Attach every script of a layout, then start each in order."""
+        """Attach every script of a scene, then start each in order."""
         for node, entry in scripts:
             self._bridge.call(b"install", node.slot, *attachment_of(entry, self.wire))
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
@@ -173,26 +152,23 @@ class Runtime:
     def capture(self, loud: bool) -> tuple[list[Any], list[Any], list[Any]]:
         """The lists of `lua/saving/capture.lua`. `loud` has it warn of what they leave out."""
         with self._bridge.room_for_a_save():
-            heap, stamps, landmarks = map(_items, _items(self._bridge.call(b"saving", b"capture", loud, phase=False)))
-        return heap, stamps, landmarks
+            heap, stamps, code_names = map(_items, _items(self._bridge.call(b"saving", b"capture", loud, phase=False)))
+        return heap, stamps, code_names
 
     def begin_restore(self, stamps: list[Any]) -> None:
         self._restoring = True
         self._bridge.call(b"saving", b"begin_restore", self._bridge.table(stamps))
 
-    def finish_restore(self, heap: list[Any], landmarks: list[Any]) -> int:
+    def finish_restore(self, heap: list[Any], code_names: list[Any]) -> int:
         """Gives the last serial number that a behavior of the save may have."""
         with self._bridge.room_for_a_save():
-            serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, landmarks)))
+            serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, code_names)))
         self._restoring = False
         return serial
 
     def serve(self, provider: object) -> None:
         """Answer a provider's requests too, for trusted Lua that only some worlds load."""
         self._bridge.serve(requests_of(provider))
-
-    def expose(self, name: str, quick: Request | None) -> None:
-        self._bridge.call(b"expose", to_bytes(name), quick)
 
     def interrupt(self) -> bool:
         """If Lua is running, have it unwind at a safe point and raise KeyboardInterrupt. For signal handlers."""
@@ -202,14 +178,9 @@ class Runtime:
 
     def close(self) -> None:
         self._bridge.close()
-        self.extensions.close()
 
-    def _timed(self, entry: bytes, now: Now, *arguments: bytes | float | bool | None) -> None:
-        self._published = now
-        self._bridge.call(entry, *arguments, now=now)
-
-    def _listen(self, callback: bytes, ui: bool) -> None:
-        self._listening[callback] = self._listening.get(callback, 0) | (UI if ui else SCENE)
+    def _listen(self, phase: bytes, ui: bool) -> None:
+        self._listening[phase] = self.listens(phase) | (UI if ui else SCENE)
 
     def _quit(self) -> None:
         self.quit_requests += 1
@@ -223,14 +194,12 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
     """What trusted Lua needs to know of the declarations in Python."""
     return {
         "callbacks": [
-            {"name": each.name, "ui": each.ui, "phase": each.phase, "pointer": each.pointer} for each in CALLBACKS
+            {"name": each.name, "arguments": len(each.arguments), **each.family._asdict()}
+            for each in options.callbacks.values()
         ],
-        "components": [kind.for_lua() for kind in options.types.values()],
         "flags": {name: getattr(store, name) for name in ("ACTIVE", "ACTIVE_IN_HIERARCHY", "DOOMED", "UI")},
         "kinds": {"SCENE": SCENE, "UI": UI},
         "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
-        "prefs": {"largest": host_prefs.LARGEST, "deepest": host_prefs.DEEPEST},
-        "physics_events": {kind.name: kind.value for kind in Kind},
         "status": {"address": ctypes.addressof(watchdog.status), **STATUS},
         "limits": asdict(options.limits),
         "fixed_dt": 1 / FIXED_RATE,

@@ -7,7 +7,7 @@ from pathlib import Path
 from venus._vm import luajit
 
 API_FILES = r"^api\.|api$"
-"""The dotted names of the files that declare what scripts call."""
+"""The dotted names of the files that declare what scripts call. `lua/base/traces.lua` has the same rule."""
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -29,3 +29,7 @@ def sources() -> dict[str, Path]:
         for folder, prefix in ((_PACKAGE / "lua", ()), (_PACKAGE / "_features", ("features",)))
         for file in sorted(folder.rglob("[!.]*.lua"))
     }
+
+
+def has_module(name: str) -> bool:
+    return name.encode() in modules()

@@ -12,9 +12,9 @@ from venus._base.limits import Limits
 from venus._vm.heap import Heap
 from venus._vm.timesheet import Timesheet, Verdict
 
-ALARM_SLOTS = 4
-_RAISED = struct.pack("=d", 1.0) * ALARM_SLOTS
-# The cells of `status`, which lua/stack.lua writes. Then come a serial number, cursor and script per level.
+ALARM_CELLS = 4
+_RAISED = struct.pack("=d", 1.0) * ALARM_CELLS
+# The cells of `status`, which lua/base/stack.lua writes. Then come a serial number, cursor and script per level.
 STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "levels": 3}
 
 _SHORTEST_TICK, _LONGEST_TICK = 0.0005, 0.02

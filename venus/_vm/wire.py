@@ -1,4 +1,4 @@
-"""Values as bytes, for crossing to and from Lua. `lua/wire.lua` is the other end.
+"""Values as bytes, for crossing to and from Lua. `lua/base/wire.lua` is the other end.
 
 Only numbers, booleans and byte strings ever pass through lupa. It can mistake one Python object for
 another, and a Lua value that Python keeps past its coroutine crashes the process.
@@ -17,6 +17,7 @@ from pyglm import glm
 
 from venus._base.errors import Refusal
 from venus._scene.fields import LARGEST_WHOLE
+from venus._scene.node import Node
 
 DEEPEST = 256
 # From Lua only: Python's copy can take thirty times as much.
@@ -190,6 +191,8 @@ class Wire:
             self._put_list(out, value, depth)
         elif isinstance(value, str):
             out += _pack_text(value)
+        elif kind is Node:
+            out += _HEAD.pack(Tag.UIObject if value.ui else Tag.GameObject, value.slot) + _MORE.pack(0)
         elif reference := (value if kind is Reference else self._handles.unwrap(value)):
             out += _HEAD.pack(reference.tag, reference.place)
             out += _MORE.pack(reference.serial)

@@ -1,76 +1,107 @@
-"""All of a world that a restored save replaces, and the order of a frame."""
+"""One game: all of a world that a restored save replaces, and the order of a frame."""
 
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from venus._base.clock import Clock, Now
 from venus._base.journal import Journal
-from venus._features.events.subscriptions import HostEvents
-from venus._features.storage.prefs import Prefs
-from venus._features.storage.slots import SlotRequests
-from venus._vm.runtime import SCENE, UI, Options, Runtime
+from venus._features import feature_classes
+from venus._features.feature import Context, Feature, Services, Step
+from venus._scene.graph import Graph
+from venus._scene.stage import Stage
+from venus._vm.bridge import requests_of
+from venus._vm.options import Options
+from venus._vm.runtime import SCENE, UI, Runtime
 from venus._world.drawing.scenery import Scenery
+from venus._world.editing.editor import Editor
 from venus._world.handles import HandleMaker
 from venus._world.reloader import Reloader
-from venus._world.scene_loader import Director
-from venus._world.systems import Systems
+from venus._world.scene_loader import SceneLoader
+from venus._world.wiring import connect
+from venus._yaml.library import Library
 from venus._yaml.settings import Settings
 
+_Feature = TypeVar("_Feature", bound=Feature)
 
-class Core:
+
+class Game:
     def __init__(
-        self,
-        options: Options,
-        settings: Settings,
-        journal: Journal,
-        handles: HandleMaker,
-        events: HostEvents,
-        slots: SlotRequests,
-        prefs: Prefs,
+        self, options: Options, settings: Settings, journal: Journal, handles: HandleMaker, engine: Services
     ) -> None:
-        self.options = options
-        self.systems = Systems(options.project, settings, options.limits, options.types, journal)
-        self.scenery = Scenery(options, self.systems, handles)
-        self.runtime = Runtime(options, self.systems, journal, handles, events, slots, prefs)
-        self.director = Director(options, self.systems, self.runtime, journal)
-        self.reloader = Reloader(options.project, self.systems, self.runtime, self.director, journal)
+        """It can be read, and has no Lua until `start`."""
+        classes = feature_classes()
+        self.clock, stage, library = Clock(), Stage(), Library(options.project, options.types, options.limits)
+        self.graph = Graph(options.limits, options.types, [mark for each in classes.values() for mark in each.marks])
+        self.runtime = Runtime(options, self.graph, library, stage, journal, handles)
+        self.context = Context(options, settings, journal, self.clock, self.graph, stage, library, self.runtime, engine)
+        self.features = {name: each(self.context) for name, each in classes.items()}
+        self._by_class = {type(each): each for each in self.features.values()}
+        self._steps: list[list[Callable[[Now], object]]] = [[] for _ in Step]
+        for feature in self.features.values():
+            self.graph.observers.update(dict.fromkeys(feature.components, feature))
+            for step, run in feature.steps().items():
+                self._steps[step].append(run)
+        connect(self.graph, self.feature)
+        self.scenery = Scenery(self.context, self.feature, handles)
+        self.editor = Editor(self.context)
+        self.loader = SceneLoader(self.context)
+        self.reloader = Reloader(self.context, self.loader)
+
+    def start(self) -> None:
+        features = self.features.items()
+        requests = [each for name, feature in features for each in requests_of(*feature.requests(), prefix=f"{name}.")]
+        self.runtime.start(self.clock, {name: feature.lua_config() for name, feature in features}, requests)
+
+    def feature(self, kind: type[_Feature]) -> _Feature:
+        return cast(_Feature, self._by_class[kind])
+
+    def run(self, step: Step, now: Now) -> None:
+        for each in self._steps[step]:
+            each(now)
 
     def frame(self, dt: float) -> None:
-        systems, runtime, phase = self.systems, self.runtime, self.runtime.phase
-        clock = systems.clock
+        clock, graph, run, phase = self.clock, self.graph, self.run, self.runtime.phase
         self.reloader.poll()
         clock.advance(dt)
-        now, paused = clock.now, not clock.running
-        systems.controls.begin_frame(paused)
-        runtime.deliver_jobs(now)
-        for source, gesture, node in systems.pointers.advance(paused):
-            runtime.point(source, gesture, node, now)
-        for step in clock.fixed_steps():
-            systems.controls.begin_step()
-            systems.pointers.begin_step()
-            phase(b"FixedUpdate", SCENE, step)
-            runtime.tick_machines(SCENE, step)
-            if (events := systems.physics.step()) is not None:
-                runtime.contacts(events, step)
-        systems.controls.end_steps()
-        systems.pointers.end_steps()
+        now = clock.now
+        run(Step.INPUT, now)
+        run(Step.RESULTS, now)
+        run(Step.POINTERS, now)
+        for fixed in clock.fixed_steps():
+            run(Step.FIXED_BEGIN, fixed)
+            phase(b"FixedUpdate", SCENE, fixed)
+            run(Step.FIXED, fixed)
+            run(Step.PHYSICS, fixed)
+        run(Step.FIXED_END, now)
         phase(b"Update", SCENE * clock.running, now)
-        runtime.tick_timers(SCENE * clock.running | UI, now)
+        run(Step.TIMERS, now)
         phase(b"Update", UI, now)
-        runtime.tick_machines(UI, now)
+        run(Step.ANIMATION, now)
         phase(b"LateUpdate", SCENE * clock.running | UI, now)
-        systems.layout.update()
-        moved_since, systems.moves_reported = systems.moves_reported, systems.graph.store.advance()
+        run(Step.LAYOUT, now)
+        moved_since, graph.moves_reported = graph.moves_reported, graph.store.advance()
         phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
         phase(b"OnPreCull", SCENE | UI, now)
-        runtime.publish(now)
-        self.director.serve_request()
+        self.runtime.publish(now)
+        self.loader.serve_request()
 
-    def succeed(self, before: "Core") -> None:
-        """Takes over what the host had set going in the core that this one replaces."""
+    def inherit(self, before: "Game") -> None:
+        """Before a save goes in."""
+        for name, feature in self.features.items():
+            feature.inherit(before.features[name])
+
+    def succeed(self, before: "Game", exact: bool) -> None:
+        """Takes over what the host had set going in the game that this one replaces."""
+        for name, feature in self.features.items():
+            feature.succeed(before.features[name], exact)
         self.runtime.quit_requests += before.runtime.quit_requests
-        self.runtime.extensions.set_profiling(before.runtime.extensions.profiling)
+        self.runtime.set_profiling(before.runtime.profiling)
         self.reloader.take_watcher(before.reloader)
         self.scenery.follow(before.scenery)
-        self.systems.audio.succeed(before.systems.audio)
 
     def close(self) -> None:
         """Runs no script."""
         self.reloader.close()
         self.runtime.close()
+        for feature in self.features.values():
+            feature.close()

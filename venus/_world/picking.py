@@ -1,8 +1,8 @@
 """What a point on the screen is over: the UI, or else the world behind it."""
 
 from venus._features.input.pointers import Point
-from venus._features.physics.questions import Filter
-from venus._features.physics.system import Physics
+from venus._features.physics.query_types import Filter
+from venus._features.physics.system import PhysicsSystem
 from venus._features.rendering import cameras
 from venus._features.ui.layout import Layout
 from venus._scene.graph import Graph
@@ -12,7 +12,7 @@ _SOLIDS = Filter(None, None, triggers=False)
 
 
 class ScenePicker:
-    def __init__(self, graph: Graph, layout: Layout, physics: Physics) -> None:
+    def __init__(self, graph: Graph, layout: Layout, physics: PhysicsSystem) -> None:
         self._graph, self._layout, self._physics = graph, layout, physics
 
     def target_at(self, point: Point) -> Node | None:

@@ -1,4 +1,4 @@
-"""Brings edited files into a running world."""
+"""Hot reload: brings edited files into a running world."""
 
 from __future__ import annotations
 
@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING
 
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import is_blank, real_path
-from venus._base.journal import Journal
-from venus._base.project import LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project, split_name
-from venus._vm.runtime import Runtime
-from venus._world.scene_loader import Director
-from venus._world.systems import Systems
+from venus._base.project import LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, split_name
+from venus._features.feature import Context
+from venus._world.scene_loader import SceneLoader
 
 if TYPE_CHECKING:
     from venus._base.watcher import Watcher
@@ -22,11 +20,9 @@ _LONGEST_BLANK = 1 << 16
 
 
 class Reloader:
-    def __init__(
-        self, project: Project, systems: Systems, runtime: Runtime, director: Director, journal: Journal
-    ) -> None:
-        self._project, self._systems, self._runtime = project, systems, runtime
-        self._director, self._journal = director, journal
+    def __init__(self, context: Context, loader: SceneLoader) -> None:
+        self._context, self._loader = context, loader
+        self._project, self._runtime, self._journal = context.options.project, context.runtime, context.journal
         self._watcher: Watcher | None = None
         self._scene: Path | None = None
         self._followed = 0
@@ -70,19 +66,19 @@ class Reloader:
             return
         self._follow_scene(self._watcher)
         self._follow_scripts(self._watcher)
-        scripts, layouts = [], []
+        scripts, documents = [], []
         for path in self._watcher.take():
             label, real = self._project.label(path), real_path(path)
             mod, file = self._project.within_mod(label)
             is_own = self._project.holds(mod, real)
             if path.suffix.lower() != LUA:
-                layouts += [path] if is_own or mod == GAME else []
+                documents += [path] if is_own or mod == GAME else []
             elif is_own and (file.lower().startswith(SCRIPTS + "/") or label in self._runtime.scripts):
                 scripts.append(real)
         if scripts:
             self._reload_scripts(scripts)
-        if layouts:
-            self._restart(layouts)
+        if documents:
+            self._restart(documents)
 
     def take_watcher(self, other: Reloader) -> None:
         self._watcher, other._watcher = other._watcher, None
@@ -93,7 +89,7 @@ class Reloader:
 
     def _follow_scene(self, watcher: Watcher) -> None:
         """It may lie outside `scenes/`."""
-        if (path := self._systems.stage.path) and path is not self._scene:
+        if (path := self._context.stage.path) and path is not self._scene:
             self._scene = path
             watcher.add_folder(real_path(path).parent)
 
@@ -108,23 +104,23 @@ class Reloader:
         self._journal.start_afresh()
         reloaded = self._runtime.reload(paths)
         for file in reloaded:
-            self._runtime.events.announce("venus:reloaded", file)
+            self._runtime.announce("venus:reloaded", file)
         return bool(reloaded)
 
     def _restart(self, saved: list[Path]) -> None:
-        library, scene = self._systems.library, self._scene
+        library, scene = self._context.library, self._scene
         saved = [path for path in saved if library.is_prefab(path) or (scene and path == real_path(scene))]
         if not saved:
             return
         self._journal.start_afresh()
-        if (taken := list(filter(self._take_layout, saved))) and (not scene or self._load_again(scene)):
+        if (taken := list(filter(self._take_document, saved))) and (not scene or self._load_again(scene)):
             for path in taken:
-                self._runtime.events.announce("venus:reloaded", self._project.label(path))
+                self._runtime.announce("venus:reloaded", self._project.label(path))
 
-    def _take_layout(self, path: Path) -> bool:
+    def _take_document(self, path: Path) -> bool:
         try:
-            if self._systems.library.is_prefab(path):
-                self._systems.library.refresh(path)
+            if self._context.library.is_prefab(path):
+                self._context.library.refresh(path)
         except SceneError as error:
             self._journal.refused(error)
             return False
@@ -132,11 +128,11 @@ class Reloader:
 
     def _load_again(self, scene: Path) -> bool:
         # That is a valid scene, but more likely the first half of a save.
-        if not self._director.is_blank and _is_empty(scene):
+        if not self._loader.is_blank and _is_empty(scene):
             problem = Problem(self._project.label(scene), 1, 1, "the file is empty, so the scene goes on")
             self._journal.refused(SceneError([problem]))
             return False
-        return self._director.try_to_load(scene)
+        return self._loader.try_to_load(scene)
 
 
 def _is_empty(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Takes a world from one scene to the next."""
+"""Loads scenes in place of one another, and starts the mods."""
 
 import os
 from collections import Counter
@@ -7,12 +7,10 @@ from pathlib import Path
 
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import MB, is_blank, real_path
-from venus._base.journal import Journal
 from venus._base.project import SCENES, Missing, split_name
+from venus._features.feature import Context
 from venus._scene.budget import cost
 from venus._scene.node import Node
-from venus._vm.runtime import Options, Runtime
-from venus._world.systems import Systems
 from venus._yaml.builder import build
 from venus._yaml.entry import ScriptEntry
 from venus._yaml.scene import Scene
@@ -23,10 +21,11 @@ _SWEEPS = 4
 _MODS = "*"
 
 
-class Director:
-    def __init__(self, options: Options, systems: Systems, runtime: Runtime, journal: Journal) -> None:
+class SceneLoader:
+    def __init__(self, context: Context) -> None:
+        options = context.options
         self._project, self._limits = options.project, options.limits
-        self._systems, self._runtime, self._journal = systems, runtime, journal
+        self._context, self._runtime, self._journal = context, context.runtime, context.journal
         self._mods_due = len(self._project.folders) > 1
         self._edit = options.edit
         self.is_blank = False
@@ -39,7 +38,7 @@ class Director:
         if not self._mods_due:
             return
         self._mods_due = False
-        library, graph = self._systems.library, self._systems.graph
+        library, graph = self._context.library, self._context.graph
         library.check_patches()
         self._journal.warnings(library.take_warnings())
         if self._edit:
@@ -69,8 +68,8 @@ class Director:
 
     def load(self, path: Path, built: Callable[[Scene], None] = lambda _: None) -> None:
         """If it raises SceneError, nothing has changed. `built` is called before any script or listener is."""
-        systems, graph, stage = self._systems, self._systems.graph, self._systems.stage
-        scene = (systems.library.editable if self._edit else systems.library.scene)(self._locate(path))
+        context, graph, stage = self._context, self._context.graph, self._context.stage
+        scene = (context.library.editable if self._edit else context.library.scene)(self._locate(path))
         if limit := self._excess(scene, without=self._kept_by_mods()):
             raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
         self._journal.warnings(scene.warnings)
@@ -83,17 +82,18 @@ class Director:
         self.is_blank = is_blank(scene.data)
         mod, file = self._project.within_mod(scene.file)
         stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")
-        systems.clock.pace.reset()
+        context.clock.pace.reset()
         try:
             scripts = build(graph, scene.objects, graph.trees[False].top)
             scripts += build(graph, scene.ui, graph.trees[True].top)
         except Refusal as refusal:  # Kept objects have grown in the teardown.
             self.clear(spare_kept=True)
             raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
+        self._journal.warnings(graph.resolve_links())
         built(scene)
         if not self._edit:
             self._runtime.install(scripts)
-        self._runtime.events.announce("venus:scene_loaded", stage.name)
+        self._runtime.announce("venus:scene_loaded", stage.name)
 
     def try_to_load(self, path: Path) -> bool:
         """For a running game, which an invalid scene must not stop."""
@@ -105,7 +105,7 @@ class Director:
         return True
 
     def serve_request(self) -> None:
-        stage = self._systems.stage
+        stage = self._context.stage
         request, stage.request = stage.request, None
         if request is None:
             return
@@ -117,14 +117,14 @@ class Director:
             self.try_to_load(path)
 
     def clear(self, spare_kept: bool) -> None:
-        graph = self._systems.graph
+        graph = self._context.graph
         for sweep in range(_SWEEPS + 2):
             # One that is doomed already is there only if Ctrl-C cut its teardown short.
             roots = [root for root in self._roots() if root.doomed or not (spare_kept and root.kept)]
             if not roots:
                 break
             self._runtime.sweep([slot for root in roots for slot in graph.doom(root)], last=sweep >= _SWEEPS)
-        self._systems.stage.request = None
+        self._context.stage.request = None
 
     def _locate(self, path: Path) -> Path:
         project = self._project
@@ -140,7 +140,7 @@ class Director:
             raise SceneError([Problem(str(path), 0, 0, str(refusal))]) from None
 
     def _roots(self) -> list[Node]:
-        return [root for tree in self._systems.graph.trees for root in tree.top.children or ()]
+        return [root for tree in self._context.graph.trees for root in tree.top.children or ()]
 
     def _kept_by_mods(self) -> list[Node]:
         roots = [root for root in self._roots() if root.kept]
@@ -160,7 +160,7 @@ class Director:
 
     def _make_room(self, scene: Scene) -> None:
         """A mod must not cost the player the game."""
-        graph = self._systems.graph
+        graph = self._context.graph
         while (suspects := self._kept_by_mods()) and (limit := self._excess(scene, ())):
             shares: Counter[str] = Counter()
             for root in suspects:

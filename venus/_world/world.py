@@ -7,32 +7,32 @@ import operator
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from venus._base.assets import find_asset
-from venus._base.errors import ScriptError
+from venus._base.errors import Refusal, SaveError, ScriptError
+from venus._base.files import read_bytes, write_whole
 from venus._base.journal import Journal
 from venus._base.limits import LONGEST_FRAME, Limits
 from venus._base.project import Project
+from venus._features import all_callbacks, built_in_components, read_settings
+from venus._features.audio import Audio
+from venus._features.events import Events
 from venus._features.events.subscriptions import Subscription
+from venus._features.feature import Feature
+from venus._features.hosting import Hosting
+from venus._features.input import Devices
 from venus._features.input.feed import Input
-from venus._features.storage.folder import Folder
-from venus._features.storage.serving import serve_slots
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
-from venus._scene import components
-from venus._vm.runtime import Options
+from venus._vm.options import Options
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
-from venus._world.engine import Hub
+from venus._world.engine import Engine
 from venus._world.handles import GameObject, UIObject, parent_node
 from venus._world.records import AudioEvent, Caller, ProfileRow
-from venus._yaml.settings import read_settings
 
-if TYPE_CHECKING:
-    from venus._world.saving.saver import Saver
-
+_Feature = TypeVar("_Feature", bound=Feature)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -67,12 +67,13 @@ class World:
         if mode not in ("play", "edit"):
             raise ValueError(f'mode must be "play" or "edit", got {mode!r}')
         project = Project(Path(root))
-        storage = Folder(project.root / "saves" if save_dir is None else Path(save_dir).absolute())
         settings = read_settings(project)
         options = Options(
             project,
             limits or settings.limits,
-            components.built_in(),
+            built_in_components(),
+            all_callbacks(),
+            project.root / "saves" if save_dir is None else Path(save_dir).absolute(),
             operator.index(seed),
             bool(jit),
             bool(trace),
@@ -88,8 +89,8 @@ class World:
                 journal.warnings(mod.problems)
             else:
                 journal.skipped(mod.id, mod.problems)
-        self._hub = Hub(options, settings, found, journal, storage)
-        self._input = Input(self._hub.wiring)
+        engine = self._engine = Engine(options, settings, found, journal)
+        self._input = Input(lambda: engine.game.feature(Devices))
 
     def __enter__(self) -> Self:
         return self
@@ -100,13 +101,14 @@ class World:
     @property
     def errors(self) -> list[ScriptError]:
         """The latest script errors, oldest first. The list is yours to clear."""
-        return self._hub.journal.errors
+        return self._engine.journal.errors
 
     @property
     def mods(self) -> list[Mod]:
         """Those that loaded, in starting order, then those that were skipped. Patches are checked as mods start."""
-        ignored = self._hub.systems.library.ignored_patches
-        return [replace(mod, problems=mod.problems + ignored(mod.id)) if mod.loaded else mod for mod in self._hub.mods]
+        ignored = self._engine.game.context.library.ignored_patches
+        mods = self._engine.mods
+        return [replace(mod, problems=mod.problems + ignored(mod.id)) if mod.loaded else mod for mod in mods]
 
     @property
     def input(self) -> Input:
@@ -114,68 +116,68 @@ class World:
 
     @property
     def frame(self) -> int:
-        return self._hub.systems.clock.frame
+        return self._engine.game.clock.frame
 
     @property
     def time(self) -> float:
-        return self._hub.systems.clock.time
+        return self._engine.game.clock.time
 
     @property
     def quit_requested(self) -> bool:
         """Whether a script has called `Application.Quit()`."""
-        return self._hub.runtime.quit_requests > 0
+        return self._engine.game.runtime.quit_requests > 0
 
     @property
     def screen_size(self) -> tuple[float, float]:
         """In pixels. A host with a window sets it whenever that is resized."""
-        return self._hub.scenery.screen_size
+        return self._engine.game.scenery.screen_size
 
     @screen_size.setter
     def screen_size(self, size: Iterable[float]) -> None:
-        self._hub.scenery.resize(size)
+        self._engine.game.scenery.resize(size)
 
     @property
     def camera(self) -> CameraView | None:
         """What the primary camera sees."""
-        return self._hub.scenery.camera()
+        return self._engine.game.scenery.camera()
 
     @property
     def caller(self) -> Caller | None:
         """Inside an exposed function or a job, whose call it is."""
-        return Caller(*whose) if (whose := self._hub.runtime.extensions.caller()) else None
+        return Caller(*whose) if (whose := self._feature(Hosting).caller()) else None
 
     @property
     def profiling(self) -> bool:
         """Whether callbacks are being timed. Turning it on starts a new profile."""
-        return self._hub.runtime.extensions.profiling
+        return self._engine.game.runtime.profiling
 
     @profiling.setter
     def profiling(self, on: bool) -> None:
         self._require_idle("start or stop profiling")
-        self._hub.runtime.extensions.set_profiling(bool(on))
+        self._engine.game.runtime.set_profiling(bool(on))
 
     def profile(self) -> list[ProfileRow]:
         """What was timed since `profiling` was last turned on, costliest first."""
         self._require_open()
-        return [ProfileRow(**row) for row in self._hub.runtime.extensions.profile()]
+        rows = [ProfileRow(**row) for row in self._engine.game.runtime.ask("profile")]
+        return sorted(rows, key=lambda row: (-row.seconds, row.script, row.callback))
 
     def query(self, component: str, *, interpolate: bool = False) -> Query:
         """The active objects that have a component. `interpolate` blends bodies between fixed steps."""
-        return self._hub.scenery.query(component, bool(interpolate))
+        return self._engine.game.scenery.query(component, bool(interpolate))
 
     def ui_draw_list(self) -> list[UIItem]:
         """The panels, texts and images that can be seen, in drawing order."""
-        return self._hub.scenery.ui_draw_list()
+        return self._engine.game.scenery.ui_draw_list()
 
     def voxel_chunks(self) -> list[VoxelChunk]:
         """The solid voxels of each active terrain."""
-        return self._hub.scenery.voxel_chunks()
+        return self._engine.game.scenery.voxel_chunks()
 
-    def register_component(self, name: str, fields: type, *, ui: bool = False) -> None:
-        """Declare a component, from a dataclass whose fields all have defaults."""
+    def register_component(self, name: str, fields: type, *, ui: bool = False, repeatable: bool = False) -> None:
+        """Declare a component, from a dataclass whose fields all have defaults. With `repeatable`, several fit."""
         self._require_open()
-        self._hub.runtime.extensions.register(name, fields, bool(ui))
-        self._hub.systems.library.forget()
+        self._feature(Hosting).register(name, fields, bool(ui), bool(repeatable))
 
     def expose(self, name: str, *, job: bool = False, timeout: float | None = None) -> Callable[[_Function], _Function]:
         """A decorator that lets scripts call a function as `name`, such as "Shop.Buy", or request it as a job."""
@@ -184,7 +186,7 @@ class World:
 
         def register(function: _Function) -> _Function:
             self._require_open()
-            self._hub.runtime.extensions.expose(name, function, job, timeout)
+            self._feature(Hosting).expose(name, function, job, timeout)
             return function
 
         return register
@@ -192,19 +194,20 @@ class World:
     def emit(self, name: str, *arguments: object) -> None:
         """Run every listener of an event, with copies of the arguments."""
         self._require_open()
-        self._hub.runtime.events.emit(name, arguments)
+        self._feature(Events).emit(name, arguments)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
         """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
         self._require_open()
-        return self._hub.runtime.events.subscribe(name, listener)
+        number = self._feature(Events).subscribe(name, listener)
+        return Subscription(lambda: self._feature(Events).cancel(number))
 
     def audio_events(self) -> list[AudioEvent]:
         """The sounds that have started, stopped or changed since the last call."""
-        hub, events = self._hub, []
-        for sound, kind in () if hub.options.edit else hub.systems.audio.take_news().items():
+        engine, events = self._engine, []
+        for sound, kind in () if engine.options.edit else self._feature(Audio).player.take_news().items():
             (name, path), (volume, pitch, loop) = sound.clip, sound.playback
-            source = hub.handles.of(sound.source) if sound.source else None
+            source = engine.handles.of(sound.source) if sound.source else None
             events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
         return events
 
@@ -212,7 +215,7 @@ class World:
         """The file of an asset, named as a field holds it. Raises ValueError if there is none."""
         if not isinstance(name, str):
             raise TypeError(f"asset_path takes an asset's name, got {name!r}")
-        return find_asset(self._hub.options.project, name)
+        return find_asset(self._engine.options.project, name)
 
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Replace all but the kept objects with those of a scene, given by its path or as "id:name".
@@ -220,55 +223,65 @@ class World:
         If that raises SceneError, nothing has changed.
         """
         self._require_idle("load a scene")
-        self._hub.core.director.load(Path(path), self._hub.editor.open)
+        game = self._engine.game
+        game.loader.load(Path(path), game.editor.open)
 
     def save_scene(self, path: str | os.PathLike[str]) -> None:
         """In edit mode, write the objects to a file: the text that was loaded, with only the changes made to it."""
         self._require_idle("save a scene")
-        self._hub.editor.save(Path(path))
+        self._engine.game.editor.save(Path(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole game to a file. If that raises SaveError, any file that was there is as it was."""
         self._require_game("save a game")
-        self._saver.save(Path(path))
+        try:
+            write_whole(Path(path), self._engine.dump())
+        except (Refusal, OSError) as error:
+            raise SaveError(f"{Path(path)}: cannot save: {getattr(error, 'strerror', error)}") from None
 
     def restore(self, path: str | os.PathLike[str]) -> None:
         """Replace the game with a saved one. If that raises SaveError, nothing has changed."""
         self._require_game("restore a game")
-        self._saver.restore(Path(path))
+        engine = self._engine
+        try:
+            engine.load(read_bytes(Path(path), engine.largest_save), exact=engine.options.deterministic)
+        except Refusal as refusal:
+            raise SaveError(f"{Path(path)}: cannot restore: {refusal}") from None
 
     def hash(self) -> str:
         """A digest of all that a save would hold of the game, in hexadecimal."""
         self._require_game("be hashed")
-        return self._saver.digest()
+        return self._engine.digest()
 
     def reload(self, script: str) -> bool:
         """Read a script's file again, keeping every `self`. If the edit does not take, `errors` says why."""
         self._require_idle("reload")
         if not isinstance(script, str):
             raise TypeError(f"reload takes a script's name, got {script!r}")
-        return not self._hub.options.edit and self._hub.core.reloader.reload(script)
+        return not self._engine.options.edit and self._engine.game.reloader.reload(script)
 
     def watch(self) -> None:
         """From now on, each frame begins by taking in the scripts, prefabs and scene that have been saved."""
         self._require_open()
-        self._hub.core.reloader.watch()
+        self._engine.game.reloader.watch()
 
     def create(self, name: str, parent: GameObject | None = None) -> GameObject:
         self._require_open()
-        return GameObject(self._hub.home, self._hub.graph.create(name, parent_node(self._hub.home, parent, ui=False)))
+        home = self._engine.home
+        return GameObject(home, home.graph.create(name, parent_node(home, parent, ui=False)))
 
     def create_ui(self, name: str, parent: UIObject | None = None) -> UIObject:
         self._require_open()
-        return UIObject(self._hub.home, self._hub.graph.create(name, parent_node(self._hub.home, parent, ui=True)))
+        home = self._engine.home
+        return UIObject(home, home.graph.create(name, parent_node(home, parent, ui=True)))
 
     def find(self, query: str) -> GameObject | UIObject | None:
         """An object by name or by "/path", active or not. 3D objects come before UI objects."""
         if not isinstance(query, str):
             raise TypeError(f"find takes a name or a path, got {query!r}")
-        scene, ui = self._hub.graph.trees
+        scene, ui = self._engine.game.graph.trees
         node = scene.find(query) or ui.find(query)
-        return self._hub.handles.of(node) if node else None
+        return self._engine.handles.of(node) if node else None
 
     def step(self, dt: float = 1 / 60, frames: int = 1) -> None:
         """Run frames of `dt` seconds each, stopping after one in which a script asks to quit. Edit mode runs none."""
@@ -277,47 +290,33 @@ class World:
             raise ValueError(f"dt must be from 0 to {LONGEST_FRAME:g} seconds, got {dt!r}")
         if frames < 0:
             raise ValueError(f"frames cannot be negative, got {frames!r}")
-        hub = self._hub
-        hub.core.director.start_mods()
-        quits = hub.runtime.quit_requests
-        for _ in range(0 if hub.options.edit else frames):
-            hub.core.frame(float(dt))
-            if hub.runtime.slots.orders:
-                serve_slots(hub, self._saver)
-            if hub.runtime.prefs.due:
-                hub.runtime.prefs.flush()
-            if hub.runtime.quit_requests != quits:
+        engine = self._engine
+        engine.game.loader.start_mods()
+        quits = engine.game.runtime.quit_requests
+        for _ in range(0 if engine.options.edit else frames):
+            engine.step(float(dt))
+            if engine.game.runtime.quit_requests != quits:
                 break
 
     def close(self) -> None:
         """Tear every object down and free the world. Closing twice is harmless."""
-        if self._hub.home.closed:
-            return
-        self._require_idle("close")
-        try:
-            try:
-                self._hub.core.director.clear(spare_kept=False)
-            finally:
-                self._hub.runtime.prefs.flush()
-        finally:
-            self._hub.close()
+        if not self._engine.home.closed:
+            self._require_idle("close")
+            self._engine.close()
 
-    @cached_property
-    def _saver(self) -> Saver:
-        from venus._world.saving.saver import Saver  # A world that saves nothing loads none of it.
-
-        return Saver(self._hub)
+    def _feature(self, kind: type[_Feature]) -> _Feature:
+        return self._engine.game.feature(kind)
 
     def _require_game(self, action: str) -> None:
         self._require_idle(action)
-        if self._hub.options.edit:
+        if self._engine.options.edit:
             raise RuntimeError(f"a world in edit mode cannot {action}; use save_scene")
 
     def _require_open(self) -> None:
-        if self._hub.home.closed:
+        if self._engine.home.closed:
             raise RuntimeError("the world is closed")
 
     def _require_idle(self, action: str) -> None:
         self._require_open()
-        if self._hub.runtime.running:
+        if self._engine.game.runtime.running:
             raise RuntimeError(f"a function that a script calls cannot {action}")

@@ -5,9 +5,9 @@ from typing import Any
 
 from venus._base.collector import uncollected
 from venus._base.errors import Refusal
-from venus._features.ui.components import UI_KEYS
 from venus._scene.graph import Graph
 from venus._scene.node import Node
+from venus._scene.ui_keys import UI_KEYS
 from venus._yaml.entry import Entry, ScriptEntry
 
 
@@ -15,8 +15,7 @@ def build(graph: Graph, entries: Iterable[Entry], parent: Node) -> list[tuple[No
     """Returns the scripts that are still to attach, in file order."""
     with uncollected():
         scripts = [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
-    if parent.ui:
-        graph.layout.place_new()
+    graph.built(parent.ui)
     return scripts
 
 
@@ -35,7 +34,7 @@ def build_whole(
         graph.release([node.slot for node in root.subtree()])
         raise
     for key, value in (ui_keys or {}).items():
-        graph.layout.set(root, key, UI_KEYS[key].type.clamp(value))
+        graph.set_key(root, key, UI_KEYS[key].type.clamp(value))
     return root, scripts
 
 
@@ -65,7 +64,7 @@ def _fill(graph: Graph, node: Node, entry: Entry) -> None:
     if entry.scale:
         graph.store.scale[node.slot] = entry.scale
     for key, value in entry.ui_keys:
-        graph.layout.set(node, key, value)
+        graph.set_key(node, key, value)
     for tag in entry.tags:
         graph.add_tag(node, tag)
     for kind, values in entry.components:

@@ -15,13 +15,17 @@ Place = tuple[str, int, int]
 """A file, and a line and a column that count from 1."""
 
 
+SPLIT, MAP = ",", "{"
+"""What a Lua table cannot show: a list in which a decimal comma has split a number; a map that looks like a list."""
+
+
 class Param(NamedTuple):
     """Only the script knows what type it wants, so this keeps what its installer may need."""
 
     value: Any
     place: Place
     text: str
-    """A number or a boolean as it was typed."""
+    """A number or a boolean as it was typed, or `SPLIT` or `MAP`."""
     size: int
     """How many values it holds, aliases expanded."""
     doubts: tuple[Problem, ...]
@@ -69,7 +73,8 @@ class Entry:
     scale: tuple[float, ...] | None = None
     ui_keys: tuple[tuple[str, Any], ...] = ()
     components: tuple[tuple[ComponentType, dict[str, Any]], ...] = ()
-    body_place: Place | None = None
+    group_place: Place | None = None
+    """Of its last component that belongs to a group."""
     scripts: tuple[ScriptEntry, ...] = ()
     children: tuple[Entry, ...] = ()
     prefab: Use | None = None

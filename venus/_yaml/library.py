@@ -1,4 +1,4 @@
-"""Where scenes and prefabs come from."""
+"""The library that reads scenes, and caches prefabs."""
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress

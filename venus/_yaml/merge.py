@@ -81,17 +81,17 @@ class Merger:
         return merged
 
     def _components(self, base: Entry, over: Entry) -> tuple[tuple[ComponentType, dict[str, Any]], ...]:
-        merged = {kind.name: (kind, values) for kind, values in base.components}
+        merged, kinds = list(base.components), [kind for kind, _ in base.components]
+        unmatched = positions(kinds)
         for kind, values in over.components:
-            if kind.name in merged:
-                merged[kind.name] = kind, merged[kind.name][1] | values
-            elif conflicts := [why for other, _ in base.components if (why := kind.conflict(other))]:
-                self.problems.append(
-                    Problem(*(over.body_place or over.place), f"with its prefab, the object {conflicts[0]}")
-                )
+            if waiting := unmatched[kind]:
+                index = waiting.popleft()
+                merged[index] = kind, merged[index][1] | values
+            elif why := kind.conflict(kinds):
+                self.problems.append(Problem(*(over.group_place or over.place), f"with its prefab, the object {why}"))
             else:
-                merged[kind.name] = kind, values
-        return tuple(merged.values())
+                merged.append((kind, values))
+        return tuple(merged)
 
     def _scripts(self, below: Sequence[ScriptEntry], above: Sequence[ScriptEntry]) -> tuple[ScriptEntry, ...]:
         merged = list(below)

@@ -1,4 +1,4 @@
-"""Which file a layout or a script means by a name, once that is qualified."""
+"""Finds the prefab or the script that a qualified name means."""
 
 import posixpath
 from functools import lru_cache

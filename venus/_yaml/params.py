@@ -8,10 +8,11 @@ from venus._base.errors import Problem, Refusal
 from venus._base.reader import Reader, has_comma
 from venus._base.wording import quote
 from venus._scene import fields
-from venus._yaml.entry import Param
+from venus._scene.script_component import Params
+from venus._yaml.entry import MAP, SPLIT, Param
 from venus._yaml.parser import CHARACTERS_PER_VALUE
 
-_KIND = fields.Params()
+_KIND = Params()
 _MOST_DOUBTS = 100
 
 _Data = tuple[Any, int, tuple[Problem, ...]]
@@ -39,6 +40,10 @@ class ParamsReader:
                     self._document.problem(key, str(refusal))
                 value, size, doubts = self._data(written, key.text)
                 text = written.text if isinstance(written, Scalar) and type(value) is not str else ""
+                if isinstance(written, List) and len(written.items) == 4 and written.splits_a_fraction:
+                    text = SPLIT
+                elif isinstance(written, Map) and not any(type(each) is str for each in value):
+                    text = MAP
                 params[self._key(key, params)] = Param(value, self._document.place(key), text, size, doubts)
         return self._params[node]
 

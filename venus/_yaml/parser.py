@@ -23,8 +23,8 @@ from venus._base import scalars
 from venus._base.document import UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
 from venus._base.errors import SceneError
 from venus._base.limits import Limits
+from venus._base.scalars import HEX_COLOR
 from venus._base.wording import did_you_mean, quote
-from venus._scene.fields import HEX_COLOR
 from venus._yaml.survey import line_of_excess_object, surely_exceeds
 
 # A long text counts as several values, since aliases can multiply it too.

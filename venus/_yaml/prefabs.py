@@ -1,4 +1,4 @@
-"""Reads each prefab file once, and completes the layouts that use them."""
+"""Reads each prefab file once, and completes the scenes and prefabs that use them."""
 
 from __future__ import annotations
 

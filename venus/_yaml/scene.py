@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
-from venus._base.assets import find_asset, find_clip
 from venus._base.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal
 from venus._base.limits import Limits
 from venus._base.project import Project
 from venus._base.reader import Reader, describe
 from venus._base.wording import choose_from, quote
-from venus._features.ui.components import UI_KEYS
 from venus._scene import space
 from venus._scene.component_type import ComponentType
-from venus._scene.components import AUDIO_SOURCE, SCRIPT
 from venus._scene.fields import NAME, TAG, Asset
 from venus._scene.graph import MOST_TAGS
+from venus._scene.script_component import SCRIPT
+from venus._scene.ui_keys import UI_KEYS
 from venus._yaml.entry import Entry, Place, ScriptEntry, Use, too_deep
 from venus._yaml.params import ParamsReader
 from venus._yaml.parser import parse
@@ -78,7 +78,7 @@ class _SceneReader(Reader):
         self._keys = {name: ("type", *kind.fields) for name, kind in self._types.items()}
         self._limits = limits
         self._project, self._mod = project, project.mod_of(document.label)
-        self._lacking: dict[tuple[str, bool], str | None] = {}
+        self._lacking: dict[tuple[str, type], str | None] = {}
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
         self._uses: list[tuple[Use, bool]] = []
         self._params = ParamsReader(Reader(document))
@@ -126,9 +126,9 @@ class _SceneReader(Reader):
         for key, value in found.items():
             match key:
                 case "name":
-                    entry.name, entry.named = self.typed(value, NAME, key), True
+                    entry.name, entry.named = NAME.read(self, value, key), True
                 case "prefab":
-                    if (name := self.typed(value, NAME, key)) is not None:
+                    if (name := NAME.read(self, value, key)) is not None:
                         entry.prefab = Use(self._project.qualify(name, self._mod), self.document.place(value))
                         self._uses.append((entry.prefab, ui))
                 case "active":
@@ -136,7 +136,7 @@ class _SceneReader(Reader):
                 case "tags":
                     entry.tags = self._tags(value)
                 case _ if ui and key in UI_KEYS:
-                    entry.ui_keys += ((key, self.typed(value, UI_KEYS[key].type, key)),)
+                    entry.ui_keys += ((key, UI_KEYS[key].type.read(self, value, key)),)
                 case "position":
                     entry.position = self.vector(value, key, "xyz", (0, 0, 0))
                 case "rotation":
@@ -154,7 +154,7 @@ class _SceneReader(Reader):
 
     def _tags(self, node: Node) -> tuple[str, ...]:
         written = node.items if isinstance(node, List) else [node]
-        tags = tuple(dict.fromkeys(self.typed(tag, TAG, "a tag") for tag in written))
+        tags = tuple(dict.fromkeys(TAG.read(self, tag, "a tag") for tag in written))
         if len(tags) > MOST_TAGS:
             self.problem(node, f"an object has a limit of {MOST_TAGS} tags")
         return tags
@@ -168,7 +168,7 @@ class _SceneReader(Reader):
             found = self.keys(item, self._keys[kind.name], kind.name, "field")
             del found["type"]
             params = self._params.read(found.pop("params")) if kind is SCRIPT and "params" in found else {}
-            values = {name: self.typed(value, kind.fields[name].type, name) for name, value in found.items()}
+            values = {name: kind.fields[name].type.read(self, value, name) for name, value in found.items()}
             if kind is SCRIPT:
                 if "script" not in found:
                     self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
@@ -179,27 +179,28 @@ class _SceneReader(Reader):
             elif kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
                 self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
-            elif conflicts := [why for other, _ in entry.components if (why := kind.conflict(other))]:
-                self.problem(item, f"the object {conflicts[0]}")
+            elif why := kind.conflict([other for other, _ in entry.components]):
+                self.problem(item, f"the object {why}")
             else:
-                for name, value in values.items():
-                    if type(value) is str and isinstance(kind.fields[name].type, Asset):
-                        values[name] = self._asset(found[name], value, kind is AUDIO_SOURCE)
+                for name in kind.assets.keys() & values.keys() if kind.assets else ():
+                    qualify = partial(self._asset, found[name], kind.assets[name])
+                    values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
                 entry.components += ((kind, values),)
-                if kind.body:
-                    entry.body_place = self.document.place(item)
+                if kind.group:
+                    entry.group_place = self.document.place(item)
         entry.scripts = tuple(scripts)
 
-    def _asset(self, node: Node, written: str, is_clip: bool) -> str:
+    def _asset(self, node: Node, kind: Asset, written: str) -> str:
         """A missing one only warns: the game can go on without a sound or a picture."""
         name = self._project.qualify(written, self._mod)
-        if (name, is_clip) not in self._lacking and len(self.document.warnings) < MOST_PROBLEMS:
+        key = name, type(kind)
+        if key not in self._lacking and len(self.document.warnings) < MOST_PROBLEMS:
             try:
-                (find_clip if is_clip else find_asset)(self._project, name)
-                self._lacking[name, is_clip] = None
+                kind.find(self._project, name)
+                self._lacking[key] = None
             except Refusal as refusal:
-                self._lacking[name, is_clip] = str(refusal)
-        if why := self._lacking.get((name, is_clip)):
+                self._lacking[key] = str(refusal)
+        if why := self._lacking.get(key):
             self.document.warn(node, why)
         return name
 

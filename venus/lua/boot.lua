@@ -9,7 +9,8 @@ package.loaders = {
   package.loaders[1],
   function(module)
     local name = module:gsub("^venus%.", "")
-    local ok, bytecode = serve("module", name)
+    local ok, bytecode, cap_lifted = serve("module", name)
+    if cap_lifted then serve("arm_heap") end
     return assert(ok and loadstring(bytecode))
   end,
 }

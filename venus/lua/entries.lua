@@ -1,81 +1,36 @@
 -- Everything that Python calls, behind one function.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
+local classes = require("venus.base.classes")
 local clock = require("venus.base.clock")
 local collector = require("venus.limits.collector")
-local contacts = require("venus.features.physics.contacts")
+local config = require("venus.config")
 local dispatch = require("venus.behaviors.dispatch")
-local events = require("venus.features.events.events")
-local exposed = require("venus.features.hosting.exposed_api")
-local extensions = require("venus.features.hosting.init")
-local python = require("venus.base.python")
-local inspect = require("venus.tools.inspect")
+local hooks = require("venus.base.hooks")
 local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
-local jobs = require("venus.features.hosting.jobs")
 local lifecycle = require("venus.behaviors.lifecycle")
-local machines = require("venus.features.machines.tick")
 local memory = require("venus.limits.memory")
-local objects = require("venus.base.objects")
-local pointer_events = require("venus.features.input.pointer_events")
+local profile = require("venus.limits.profile")
+local python = require("venus.base.python")
 local reload = require("venus.reload.reload")
 local sandbox = require("venus.scripts.sandbox")
 local schedule = require("venus.behaviors.schedule")
 local stack = require("venus.base.stack")
 local teardown = require("venus.behaviors.teardown")
-local timers = require("venus.features.timers.timers")
-local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
 for _, class in ipairs({
-  "api.application", "features.audio.api", "api.behavior", "features.rendering.api", "api.color", "features.events.api",
-  "features.machines.api", "api.game_object", "features.input.api", "features.physics.api", "api.prefab",
-  "features.storage.prefs_api", "api.quaternion", "features.storage.save_api", "api.scene", "api.script",
-  "features.timers.api", "api.time", "api.ui_object", "api.vector2", "api.vector3",
+  "application", "behavior", "color", "component", "game_object", "prefab", "quaternion", "scene", "script", "time",
+  "ui_object", "vector2", "vector3",
 }) do
-  require("venus." .. class)
+  require("venus.api." .. class)
 end
-require("venus.api.component").publish_all()
 
 -- These take and give copies of any values.
-local questions = { reload = reload }
-for _, part in ipairs({ events, extensions, require("venus.tools.checking") }) do
-  for name, question in pairs(part.questions) do questions[name] = question end
-end
-
-local engine_globals = sandbox.names()
-
-function questions.engine_globals()
-  return engine_globals
-end
-
-function questions.testing(name, ...) return require("venus.tools.testing")[name](...) end
-
-function questions.renamed(slot)
-  objects.names[slot] = nil
-end
-
-function questions.behavior(slot, name)
-  local instance = installer.find(slot, name)
-  return instance and instance.handle
-end
-
-function questions.on_behavior(handle, question, a, b)
-  local instance = instances.all[handle[types.KEY]]
-  if instance then return inspect[question](instance, a, b) end
-end
-
+local questions = { reload = reload, profile = profile.rows, set_profiling = profile.switch }
 -- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.
-local entries = { expose = exposed.add, fire = dispatch.event }
-
-function entries.ask(question, arguments)
-  return wire.try_encode((questions[question](unpack(wire.decode(arguments), 1, 4))))
-end
-
--- Loaded on first use, so that a world that saves nothing pays nothing.
-function entries.saving(name, ...)
-  return require("venus.saving.saving")[name](...)
-end
+local entries = { fire = dispatch.event }
 
 -- For a part of the frame, whose own arguments come after the clock.
 local function timed(part)
@@ -87,11 +42,29 @@ end
 
 entries.clock = timed(function() end)
 entries.phase = timed(dispatch.phase)
-entries.contacts = timed(contacts.deliver)
-entries.pointer = timed(pointer_events.deliver)
-entries.jobs = timed(jobs.deliver)
-entries.machines = timed(machines.tick)
-entries.timers = timed(timers.tick)
+
+function questions.announce(...)
+  hooks.announce(...)
+end
+
+-- A host's handles ask these, at any depth of the stack and any size of the heap, where loading could fail.
+require("venus.tools.inspect")
+require("venus.tools.patching")
+
+-- The other tools and saving are loaded on first use, so that a world that has no need of them pays nothing.
+local function tool_question(name)
+  local tool, question = name:match("(.*)%.(.*)")
+  questions[name] = require("venus.tools." .. tool)[question]
+  return questions[name]
+end
+
+function entries.ask(name, arguments, count)
+  return wire.try_encode(((questions[name] or tool_question(name))(unpack(wire.decode(arguments), 1, count))))
+end
+
+function entries.saving(name, ...)
+  return require("venus.saving.saving")[name](...)
+end
 
 function entries.install(slot, ...)
   installer.install(slot, installer.attachment(...))
@@ -110,6 +83,24 @@ end
 function entries.sweep(slots, last)
   lifecycle.sealed, lifecycle.teardown_due = last, true
   entries.refresh(slots)
+end
+
+for _, name in ipairs(config.scripted_features) do
+  ---@type Feature
+  local feature = require("venus.features." .. name .. ".init")
+  assert(not entries[name], "a feature cannot be named " .. name)
+  entries[name] = feature.tick and timed(feature.tick)
+  for key, entry in pairs(feature.entries or {}) do entries[name .. "." .. key] = entry end
+  for key, question in pairs(feature.questions or {}) do questions[name .. "." .. key] = question end
+  hooks.savers[#hooks.savers + 1] = feature.saving
+  hooks.add(feature.hooks or {})
+end
+classes.publish_declared()
+
+local engine_globals = sandbox.names()
+
+function questions.engine_globals()
+  return engine_globals
 end
 
 local function end_phase()

@@ -318,7 +318,7 @@ def test_bad_settings_are_located(project, text, message):
 )
 def test_the_screen_setting(project, text, size):
     project.write("venus.yaml", f"screen: {text}")
-    assert project.world()._hub.settings.screen == size
+    assert project.world().screen_size == size
 
 
 def test_a_state_function_sees_keys_only_while_its_object_has_the_focus(game):

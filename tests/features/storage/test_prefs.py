@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._features.storage.folder import Scratch
+from venus._tools.testing.scratch import Scratch
+from venus._world.inspector import Inspector
 
 FILE = "saves/prefs.game.json"
 
@@ -106,7 +107,7 @@ def test_they_are_read_once_written_once_a_frame_and_tried_again_at_close(projec
 
     project.script("a", "function M.Update() Prefs.Get('x'); Prefs.Set('a', 1); Prefs.Set('b', { 2 }) end")
     with project.start({"A": "a"}) as world:
-        world._hub.storage = Flaky()
+        Inspector(world).route_outside(Flaky())
         world.step(frames=5)
     assert calls == ["read", *[{"a": 1, "b": [2]}] * 2]
     assert [(error.line, "the disk is full" in error.message) for error in world.errors] == [(1, True)]

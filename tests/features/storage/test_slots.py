@@ -6,7 +6,8 @@ import os
 import pytest
 from cli_rig import invoke
 
-from venus._features.storage.folder import Scratch
+from venus._tools.testing.scratch import Scratch
+from venus._world.inspector import Inspector
 
 # It counts frames, and runs each Save call that the host names in a "do" event.
 COUNTER = """
@@ -163,6 +164,6 @@ def test_checking_editing_and_not_asking_touch_no_disk(project):
 
 def test_the_storage_of_a_lua_test_is_in_memory(project):
     session = Session(project, 'function M.LateUpdate() Prefs.Set("a", 1) end')
-    session.world._hub.storage = Scratch()
+    Inspector(session.world).route_outside(Scratch())
     assert [event[0] for event in session.frame("Write a", "Load a")] == ["written", "failed"]
     assert session.exists("a") and not (project.root / "saves").exists()

@@ -14,6 +14,7 @@ from paths import ROOT
 from pyglm import glm
 
 import venus
+from venus._world.inspector import Inspector
 
 PREFAB = """
 name: Lamp
@@ -66,7 +67,11 @@ def everything(world):
     def tree(found):
         return found.get(), list(map(tree, found.children))
 
-    return [tree(world._hub.handles.of(node)) for each in world._hub.graph.trees for node in each.top.children or ()]
+    return [
+        tree(world._engine.handles.of(node))
+        for each in Inspector(world).graph.trees
+        for node in each.top.children or ()
+    ]
 
 
 @pytest.fixture
@@ -350,7 +355,7 @@ def test_patching_with_what_get_gave_leaves_the_same_bytes(project, shipped):
     world, scenes = shipped
     for scene in (*scenes, *(project.root / "prefabs").rglob("*.yaml")):
         world.load_scene(scene)
-        for found in map(world._hub.handles.of, world._hub.graph.nodes.values()):
+        for found in map(world._engine.handles.of, Inspector(world).graph.nodes.values()):
             found.patch(json.loads(json.dumps(found.get())))
         before = scene.read_bytes()
         world.save_scene(scene)
@@ -363,7 +368,7 @@ def test_random_changes_survive_a_save(shipped, data):
     world, scenes = shipped
     world.load_scene(data.draw(st.just("odd.yaml") | st.sampled_from(scenes)))
     for _ in range(data.draw(st.integers(1, 5))):
-        handles = list(map(world._hub.handles.of, world._hub.graph.nodes.values())) or [world.create("A")]
+        handles = list(map(world._engine.handles.of, Inspector(world).graph.nodes.values())) or [world.create("A")]
         found, other = (handles[data.draw(st.integers(0, len(handles) - 1))] for _ in range(2))
         action = data.draw(st.sampled_from(["patch", "patch", "patch", "create", "destroy", "move", "attach"]))
         try:

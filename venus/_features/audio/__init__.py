@@ -1,1 +1,56 @@
-"""What is sounding, for a host to play."""
+"""Audio: what is sounding, for a host to play."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from venus._base.assets import find_clip
+from venus._features.audio.components import AUDIO_SOURCE
+from venus._features.audio.player import Player
+from venus._features.audio.requests import AudioRequests
+from venus._features.feature import Context, Feature, NameType
+from venus._scene.columns import Component
+
+
+class Audio(Feature):
+    components = (AUDIO_SOURCE,)
+    save_key = "sounding"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.player = Player(context.graph, context.options.project)
+
+    def requests(self) -> Sequence[object]:
+        return (AudioRequests(self.context.graph, self.player),)
+
+    def name_types(self) -> dict[str, NameType]:
+        project = self.context.options.project
+        doc = "The name of a sound file under `assets/`."
+        return {"ClipName": NameType(doc, lambda name, mod: find_clip(project, project.qualify(name, mod)))}
+
+    def attached(self, component: Component) -> None:
+        self.player.toggled(component.node)
+
+    def toggled(self, component: Component) -> None:
+        self.player.toggled(component.node)
+
+    def changed(self, component: Component, field: str) -> None:
+        self.player.field_changed(component.node, field)
+
+    def removed(self, component: Component) -> None:
+        self.player.stop(component.node)
+
+    @staticmethod
+    def state_type() -> Any:
+        return list[int]
+
+    def capture(self) -> list[int]:
+        return self.player.looping()
+
+    def restore(self, state: list[int] | None, warn: Callable[[str], None]) -> None:
+        self.player.put_back(self.context.graph.saved_nodes(state or ()))
+
+    def succeed(self, before: Self, exact: bool) -> None:
+        self.player.succeed(before.player)
+
+
+FEATURE = Audio

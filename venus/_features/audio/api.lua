@@ -12,13 +12,13 @@ local AudioSource, slot_of = component.extend("audio_source")
 ---Plays the clip from its beginning, even if it is playing. Warns if it has no clip or its object is not active.
 function AudioSource:Play()
   local slot = slot_of(self)
-  if slot ~= 0 then calls.warn(python.ask("play_source", slot)) end
+  if slot ~= 0 then calls.warn(python.ask("audio.play_source", slot)) end
 end
 
 ---Stops the clip, if it is playing.
 function AudioSource:Stop()
   local slot = slot_of(self)
-  if slot ~= 0 then python.ask("stop_source", slot) end
+  if slot ~= 0 then python.ask("audio.stop_source", slot) end
 end
 
 sandbox.publish_bound("Audio", function(script)
@@ -27,12 +27,12 @@ sandbox.publish_bound("Audio", function(script)
   local Audio = {}
 
   ---Plays a clip once, to its end. It belongs to no object, and any number may overlap.
-  ---@param clip string the name of a sound file under `assets/`
+  ---@param clip ClipName
   ---@param volume number? from 0 to 1, and 1 by default
   function Audio.PlayOneShot(clip, volume)
     expect.string(1, clip)
     if volume ~= nil then expect.finite(2, volume) end
-    python.ask("play_one_shot", names.qualify(script.mod, clip), volume or 1)
+    python.ask("audio.play_one_shot", names.qualify(script.mod, clip), volume or 1)
   end
 
   return Audio

@@ -1,4 +1,4 @@
-"""What the host has yet to be told.
+"""The backlog of sounds that the host has yet to be told of.
 
 It holds sounds, not events, and so stays bounded however long the host waits: at most one that is playing and one
 that has stopped for each source, and the latest one-shots.

@@ -1,1 +1,56 @@
-"""x"""
+"""Events between scripts, and to and from the host."""
+
+from collections.abc import Callable, Sequence
+from typing import Self
+
+from venus._base.errors import Refusal
+from venus._features.events.subscriptions import EventRequests, Listeners
+from venus._features.feature import Context, Feature
+
+
+class Events(Feature):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._listeners = Listeners()
+
+    def requests(self) -> Sequence[object]:
+        return (EventRequests(lambda: self._listeners, self.context.runtime.wire, self.context.journal),)
+
+    def emit(self, name: str, arguments: Sequence[object]) -> None:
+        _require_name(name)
+        if why := self.context.runtime.ask("events.emit", name, list(arguments), len(arguments)):
+            raise Refusal(why)
+
+    def subscribe(self, name: str, listener: Callable[..., object]) -> int:
+        """Gives the number to cancel it by, which outlasts a restore."""
+        _require_name(name)
+        if not callable(listener):
+            raise TypeError(f"a listener must be a function, got {listener!r}")
+        number = next(self._listeners.numbers)
+        self._listeners[number] = name, listener
+        self.context.runtime.ask("events.subscribe", number, name)
+        return number
+
+    def cancel(self, number: int) -> None:
+        if number in self._listeners:
+            self.context.runtime.ask("events.unsubscribe", number)
+            del self._listeners[number]
+
+    def inherit(self, before: Self) -> None:
+        self._listeners = before._listeners
+
+    def restore(self, state: None, warn: Callable[[str], None]) -> None:
+        """Only now, so that the host hears nothing from the chunks that ran just for their code."""
+        for number, (name, _) in self._listeners.items():
+            self.context.runtime.ask("events.subscribe", number, name)
+
+    def close(self) -> None:
+        self._listeners = Listeners()
+
+
+def _require_name(name: object) -> None:
+    if not isinstance(name, str):
+        raise TypeError(f"an event's name must be a str, got {name!r}")
+
+
+FEATURE = Events

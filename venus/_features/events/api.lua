@@ -1,9 +1,12 @@
+-- The Events class, and `Behavior:Subscribe`.
+local behavior = require("venus.api.behavior")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local channels = require("venus.behaviors.channels")
 local classes = require("venus.base.classes")
 local events = require("venus.features.events.events")
 local expect = require("venus.base.expect")
+local services = require("venus.behaviors.services")
 
 local named, select = channels.named, select
 
@@ -11,6 +14,23 @@ local function check(position, name, count)
   expect.string(position, name)
   local why = events.objection(name, count)
   if why then blame.raise(why) end
+end
+
+---@class Behavior
+local Behavior = behavior.methods
+
+---Calls `fn(self, ...)` with the arguments of each event of that name.
+---@param name string
+---@param fn fun(self: table, ...: any)
+---@return ServiceHandle
+function Behavior:Subscribe(name, fn)
+  local instance = behavior.instance_of(self)
+  expect.string(1, name)
+  expect.callback(2, fn)
+  if not behavior.can_start(instance, false) then return services.STALE end
+  local listener = services.start(instance, "listener", fn)
+  services.await_event(listener, name)
+  return listener.handle
 end
 
 ---Named messages, which behaviors hear through `Subscribe`.

@@ -1,5 +1,5 @@
 -- Delivers an event to listeners, to waiting tasks and to the host.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local channels = require("venus.behaviors.channels")
@@ -10,7 +10,6 @@ local lifecycle = require("venus.behaviors.lifecycle")
 local profile = require("venus.limits.profile")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
-local tasks = require("venus.features.timers.tasks")
 local wire = require("venus.base.wire")
 
 local named, select, sub = channels.named, select, string.sub
@@ -48,11 +47,11 @@ end
 local function tell_host(listener, ...)
   local bytes, why = wire.try_encode_all(...)
   if not bytes then
-    return python.ask("missed_event", listener.id, blame.prefix((select(3, blame.call_site()))) .. why)
+    return python.ask("events.missed", listener.event, blame.prefix((select(3, blame.call_site()))) .. why)
   end
   -- It may emit in turn.
   stack.nesting = stack.nesting + 1
-  python.ask("event", listener.id, bytes)
+  python.ask("events.deliver", listener.id, bytes)
   stack.nesting = stack.nesting - 1
 end
 
@@ -76,8 +75,8 @@ local function deliver(channel, row, last, ...)
     local member = channel.selves[row] and channel.members[row]
     if member and member.kind == "host" then
       tell_host(member, ...)
-    elseif member and member.kind == "task" then
-      tasks.hear(member, ...)
+    elseif member and member.kind ~= "listener" then
+      services.kinds[member.kind].hear(member, ...)
     elseif member and member.instance.group.script.halted then
       services.cancel(member) -- Its function can never run again.
     elseif member and (config.trace or profile.on) then
@@ -119,14 +118,16 @@ function events.send(slot, name, ...)
   channels.unpin(channel, outer)
 end
 
--- Gives the reason for a refusal.
-function events.questions.emit(name, arguments, count, by_engine)
-  local why = not by_engine and events.objection(name, count)
-  if why then return why end
+-- For the host or the engine. Gives the reason for a refusal.
+function events.emit_from_outside(name, ...)
   if stack.nesting >= config.limits.depth then
     return ("events nest past the depth limit of %d; do they set each other off?"):format(config.limits.depth)
   end
-  events.emit(name, unpack(arguments, 1, count))
+  events.emit(name, ...)
+end
+
+function events.questions.emit(name, arguments, count)
+  return events.objection(name, count) or events.emit_from_outside(name, unpack(arguments, 1, count))
 end
 
 function events.questions.subscribe(id, name)

@@ -1,4 +1,4 @@
--- What loop.lua is to a callback, for a channel's listeners. Each long channel gets its own copy.
+-- The loop that calls a channel's listeners. Each long channel gets its own copy, as each script's callback does.
 -- It returns early before a row that is not a plain listener or is halted, and if a script is to be stopped.
 -- The JIT cannot compile a loop that passes `...` on, so the usual numbers of arguments are spelt out.
 local alarm = ...

@@ -1,12 +1,10 @@
-"""Events between the host and scripts. Lua keeps the one order of all listeners, in `lua/channels.lua`."""
+"""The host's listeners. Lua keeps the one order of all listeners, in `lua/behaviors/channels.lua`."""
 
 import itertools
 import traceback
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable
 
-from venus._base.errors import Refusal, host_line
+from venus._base.errors import host_line
 from venus._base.journal import Journal
 from venus._base.wording import quote
 from venus._vm.wire import Wire, to_text
@@ -23,55 +21,21 @@ class Subscription:
         self._cancel()
 
 
-class HostEvents:
-    def __init__(self, wire: Wire, journal: Journal) -> None:
-        self.requests: dict[str, Callable[..., Any]] = {"event": self._deliver, "missed_event": self._miss}
-        self._wire = wire
-        self._journal = journal
-        self._ids = itertools.count(1)
-        self._listeners: dict[int, tuple[str, Callable[..., object]]] = {}
+class Listeners(dict[int, tuple[str, Callable[..., object]]]):
+    """Each event's name and function, by a number that is never reused."""
 
-    def connect(self, ask: Callable[..., Any]) -> None:
-        """To the Lua state that runs the game. Subscriptions outlast one that a restored save replaces."""
-        self._ask = ask
+    def __init__(self) -> None:
+        self.numbers = itertools.count(1)
 
-    def rejoin(self) -> None:
-        """Tell a new Lua state of the listeners."""
-        for key, (name, _) in self._listeners.items():
-            self._ask("subscribe", key, name)
 
-    def emit(self, name: str, arguments: Sequence[object]) -> None:
-        _require_name(name)
-        self._emit(name, arguments, by_engine=False)
+class EventRequests:
+    def __init__(self, listeners: Callable[[], Listeners], wire: Wire, journal: Journal) -> None:
+        self._listeners, self._wire, self._journal = listeners, wire, journal
 
-    def announce(self, name: str, *arguments: object) -> None:
-        """Emit one of the engine's own events."""
-        self._emit(name, arguments, by_engine=True)
-
-    def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
-        _require_name(name)
-        if not callable(listener):
-            raise TypeError(f"a listener must be a function, got {listener!r}")
-        key = next(self._ids)
-        self._listeners[key] = name, listener
-        self._ask("subscribe", key, name)
-        return Subscription(partial(self._cancel, key))
-
-    def clear(self) -> None:
-        """Let go of the listeners, and of all that they hold."""
-        self._listeners.clear()
-
-    def _emit(self, name: str, arguments: Sequence[object], by_engine: bool) -> None:
-        if why := self._ask("emit", name, list(arguments), len(arguments), by_engine):
-            raise Refusal(why)
-
-    def _cancel(self, key: int) -> None:
-        if key in self._listeners:
-            self._ask("unsubscribe", key)
-            del self._listeners[key]
-
-    def _deliver(self, key: int, arguments: bytes) -> None:
-        name, listener = self._listeners[key]
+    def deliver(self, number: int, arguments: bytes) -> None:
+        if number not in self._listeners():  # It was cancelled during a restore that failed.
+            return
+        name, listener = self._listeners()[number]
         try:
             listener(*self._wire.decode(arguments))
         except Exception as error:
@@ -79,11 +43,5 @@ class HostEvents:
             cause = "".join(traceback.format_exception_only(error)).strip()
             self._journal.warning(place, f"{cause} (in a listener of {quote(name)})")
 
-    def _miss(self, key: int, why: bytes) -> None:
-        name, _ = self._listeners[key]
-        self._journal.warning(f"event {quote(name)}", f"a Python listener missed it: {to_text(why)}")
-
-
-def _require_name(name: object) -> None:
-    if not isinstance(name, str):
-        raise TypeError(f"an event's name must be a str, got {name!r}")
+    def missed(self, name: bytes, why: bytes) -> None:
+        self._journal.warning(f"event {quote(to_text(name))}", f"a Python listener missed it: {to_text(why)}")

@@ -11,17 +11,22 @@ from typing import Any, Literal
 from pyglm import glm
 
 from venus._base.errors import Refusal
+from venus._features.hosting.signature import choices_of
 from venus._scene import fields
 from venus._scene.component_type import ComponentType
+from venus._scene.node import Handle
 
 _WORD = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
 _CLASS = re.compile(r"[A-Z]\w*", re.ASCII)
 _DOUBLES: dict[type, type] = {glm.vec2: glm.dvec2, glm.vec3: glm.dvec3, glm.vec4: glm.dvec4}
 _LONGEST_TEXT = 16_384
-_SUPPORTED = "int, float, str, bool, a Literal of strings, Path | None for an asset, or PyGLM's vec2, vec3 or vec4"
+_SUPPORTED = (
+    "int, float, str, bool, a Literal of strings, Path | None for an asset, GameObject | None or UIObject | None, "
+    "PyGLM's vec2, vec3 or vec4, or a list of one of those"
+)
 
 
-def declare(name: str, cls: type, ui: bool) -> ComponentType:
+def declare(name: str, cls: type, ui: bool, repeatable: bool) -> ComponentType:
     if not (isinstance(cls, type) and dataclasses.is_dataclass(cls)):
         raise TypeError(f"a component is declared by a dataclass, got {cls!r}")
     if not (isinstance(name, str) and _WORD.fullmatch(name)):
@@ -35,7 +40,7 @@ def declare(name: str, cls: type, ui: bool) -> ComponentType:
     # A dataclass that has no docstring is given its signature as one.
     doc = inspect.getdoc(cls) or ""
     doc = "A component of the host's." if doc.startswith(cls.__name__ + "(") else doc
-    return ComponentType(name, cls.__name__, doc, declared, ui=ui)
+    return ComponentType(name, cls.__name__, doc, declared, ui=ui, repeatable=repeatable, direct=True)
 
 
 def _field(subject: str, declared: dataclasses.Field[Any], annotation: Any) -> fields.Field:
@@ -46,16 +51,30 @@ def _field(subject: str, declared: dataclasses.Field[Any], annotation: Any) -> f
     elif (default := declared.default) is dataclasses.MISSING:
         raise TypeError(f"{subject} needs a default")
     kind = _type_of(subject, annotation, declared.metadata.get("min"), declared.metadata.get("max"))
-    if type(default) in _DOUBLES:
-        default = _DOUBLES[type(default)](default)
-    default = kind.check(default.as_posix() if isinstance(default, Path) else default, f"the default of {subject}")
+    if isinstance(kind.leaf, fields.ObjectReference) and default:
+        raise Refusal(f"{subject} refers to objects, so its default cannot name one")
+    default = kind.check(_as_lua_would_give(default), f"the default of {subject}")
     if (clamped := kind.clamp(default)) != default:
         raise Refusal(f"{subject} goes {kind.range}, and its default is outside that")
     doc = declared.metadata.get("doc") or declared.name.replace("_", " ").capitalize()
     return fields.Field(declared.name, kind, clamped, doc)
 
 
+def _as_lua_would_give(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_as_lua_would_give, value))
+    if type(value) in _DOUBLES:
+        return _DOUBLES[type(value)](value)
+    return value.as_posix() if isinstance(value, Path) else value
+
+
 def _type_of(subject: str, annotation: Any, least: float | None, most: float | None) -> fields.FieldType:
+    inner = typing.get_args(annotation)
+    if typing.get_origin(annotation) is list and len(inner) == 1 and typing.get_origin(inner[0]) is not list:
+        return fields.ListOf(_type_of(subject, inner[0], least, most))
+    classes = [each for each in choices_of(annotation) if each is not type(None)]
+    if classes and all(isinstance(each, type) and issubclass(each, Handle) for each in classes):
+        return fields.ObjectReference()
     bounds = -math.inf if least is None else least, math.inf if most is None else most
     if annotation is int:
         return fields.Whole(max(bounds[0], -fields.LARGEST_WHOLE), min(bounds[1], fields.LARGEST_WHOLE))
@@ -73,7 +92,6 @@ def _type_of(subject: str, annotation: Any, least: float | None, most: float | N
         return fields.Boolean()
     if annotation is str:
         return fields.Text(_LONGEST_TEXT)
-    choices = typing.get_args(annotation)
-    if typing.get_origin(annotation) is Literal and all(isinstance(each, str) for each in choices):
-        return fields.Choice(choices)
+    if typing.get_origin(annotation) is Literal and all(isinstance(each, str) for each in inner):
+        return fields.Choice(inner)
     raise TypeError(f"{subject} cannot be {annotation!r}; a field is {_SUPPORTED}")

@@ -1,4 +1,4 @@
-"""The host's own functions, as scripts call them. `lua/api/exposed.lua` is the other side."""
+"""The host's own functions, as scripts call them. `exposed_api.lua` is the other side."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -42,7 +42,7 @@ local function call_quickly(name, quick, count, a, b, c, d)
   elseif count == 3 then called, result = pcall(quick, a, b, c)
   else called, result = pcall(quick, a, b, c, d) end
   if not called then python.unwind(result) end
-  if result == HELD then return (finish(python.try("fetch_exposed", name))) end
+  if result == HELD then return (finish(python.try("hosting.fetch", name))) end
   calls.checkpoint()
   return result
 end
@@ -55,10 +55,10 @@ local function caller_of(name, quick)
     calls.require_depth() -- The host may set off callbacks.
     calls.require_stack()
     if takes[kinds] then return (call_quickly(name, quick, count, a, b, c, d)) end
-    if kinds >= 0 and takes[kinds] == nil then takes[kinds] = python.ask("exposed_takes", name, ...) end
+    if kinds >= 0 and takes[kinds] == nil then takes[kinds] = python.ask("hosting.takes", name, ...) end
     calls.prepare(false)
     if expect.class_of(a) then expect.no_class(a) end
-    return (finish(python.try("call_exposed", name, wire.encode_all(...))))
+    return (finish(python.try("hosting.call", name, wire.encode_all(...))))
   end
 end
 

@@ -1,16 +1,19 @@
--- What `_scripting/extensions.py` asks for.
+-- Plugs the host's functions, jobs and components into the engine.
+require("venus.features.hosting.jobs_api")
 local blame = require("venus.base.blame")
 local component = require("venus.api.component")
+local exposed = require("venus.features.hosting.exposed_api")
 local GAME = require("venus.base.names").GAME
+local jobs = require("venus.features.hosting.jobs")
 local objects = require("venus.base.objects")
-local patching = require("venus.tools.patching")
-local profile = require("venus.limits.profile")
 local scripts = require("venus.scripts.scripts")
+local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
-local questions = { add_component = component.add, profile = profile.rows, set_profiling = profile.switch }
-for name, question in pairs(patching) do questions[name] = question end
+services.kinds.request = { unsaved = "this request" }
+
+local questions = { add_component = component.add }
 
 function questions.engine_types()
   local names = {}
@@ -36,4 +39,6 @@ function questions.caller()
   return { mod = script.mod, script = script.name, object = instance and objects.handle(instance.slot) or nil }
 end
 
-return { questions = questions }
+return {
+  tick = jobs.deliver, questions = questions, entries = { expose = exposed.add }, hooks = { retire = jobs.drop_all },
+}

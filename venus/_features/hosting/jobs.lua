@@ -1,4 +1,4 @@
--- Who waits for each of the host's jobs. `_scripting/jobs.py` runs them, and holds each outcome until it is taken.
+-- Who waits for each of the host's jobs. `jobs.py` runs them, and holds each outcome until it is taken.
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
@@ -23,7 +23,7 @@ local waiting = {}
 local function drop(script, number)
   services.cancel(script.jobs[number])
   script.jobs[number], waiting[number] = nil, nil
-  python.ask("drop_job", number)
+  python.ask("hosting.drop_job", number)
 end
 
 local function count_live(script)
@@ -56,7 +56,7 @@ function jobs.request(instance, name, arguments, fn)
     blame.raise(("%s has %d requests outstanding, which is the limit"):format(script.path, MOST_PER_SCRIPT))
   end
   local encoded = wire.encode_all(unpack(arguments, 1, last_index(arguments)))
-  local number = python.ask("start_job", name, encoded, script.path)
+  local number = python.ask("hosting.start_job", name, encoded, script.path)
   local service = services.start(instance, "request", fn)
   service.label, waiting[number], script.jobs[number] = ('the answer of "%s"'):format(name), service, service
   return service
@@ -69,7 +69,7 @@ end
 
 -- The outcome is read as a part of the callback, since it may run into the memory limit.
 local function answer(fn, self, number)
-  local outcome = wire.decode(python.ask("take_job", number))
+  local outcome = wire.decode(python.ask("hosting.take_job", number))
   fn(self, outcome[1], outcome[2])
 end
 
@@ -89,7 +89,7 @@ end
 ---@param finished string packed numbers
 function jobs.deliver(finished)
   for _, number in ipairs(wire.slots(finished)) do
-    if waiting[number] then deliver(number, waiting[number]) else python.ask("drop_job", number) end
+    if waiting[number] then deliver(number, waiting[number]) else python.ask("hosting.drop_job", number) end
   end
 end
 

@@ -1,20 +1,22 @@
-"""Exposed functions that run on worker threads. `lua/jobs.lua` knows who waits for each."""
+"""Exposed functions that run on worker threads. `jobs.lua` knows who waits for each."""
 
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from venus._base.errors import Refusal
 from venus._base.files import MB
+from venus._features.feature import Services
 from venus._features.hosting.exposed import Exposed, describe
 from venus._vm.wire import LARGEST, Wire, pack_slots
 
 # Twice what a script may have outstanding. Python cannot stop a thread, so those that no one waits for count too.
 _MOST_THREADS = 64
+LAUNCH = "launch"
+"""What `Outside` is asked for a job's thread."""
 Whose = tuple[str, str, Any]
 """The mod, the script and the object behind a call."""
 
@@ -31,18 +33,9 @@ class _Running(NamedTuple):
     deadline: float
 
 
-class Tape(Protocol):
-    """All about jobs that depends on threads and on real time passes through it, to be recorded or replaced."""
-
-    def launch(self, start: Callable[[], None]) -> None: ...
-
-    def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]: ...
-
-
 class Jobs:
-    def __init__(self, wire: Wire) -> None:
-        self.tape: Tape | None = None
-        self._wire = wire
+    def __init__(self, wire: Wire, engine: Services) -> None:
+        self._wire, self._engine = wire, engine
         self._running: dict[int, _Running] = {}
         self._outcomes: dict[int, bytes] = {}
         self._busy: dict[str, list[Future[Any]]] = {}
@@ -56,15 +49,11 @@ class Jobs:
 
     def start(self, job: Job, arguments: bytes, script: str, caller: Whose | None) -> int:
         values = job.exposed.signature.check(self._wire.decode(arguments))
-        launch = partial(self._launch, self._count + 1, job, values, script, caller)
-        if self.tape:
-            self.tape.launch(launch)
-        else:
-            launch()
+        self._engine.outside.ask(LAUNCH, self._launch, script, self._count + 1, job, values, caller)
         self._count += 1
         return self._count
 
-    def _launch(self, number: int, job: Job, values: Sequence[Any], script: str, caller: Whose | None) -> None:
+    def _launch(self, script: str, number: int, job: Job, values: Sequence[Any], caller: Whose | None) -> None:
         busy = self._busy[script] = [each for each in self._busy.get(script, ()) if not each.done()]
         if len(busy) >= _MOST_THREADS:
             raise Refusal(
@@ -93,12 +82,13 @@ class Jobs:
 
     def finished(self) -> bytes | None:
         """The numbers of those whose outcomes wait to be taken, oldest first."""
-        if self._running or self.tape:
-            now, arrived = time.monotonic(), {}
+        arrived = {}
+        if self._running:
+            now = time.monotonic()
             for number, running in list(self._running.items()):
                 if running.future.done() or now > running.deadline:
                     arrived[number] = self._outcome(self._running.pop(number))
-            self._outcomes |= self.tape.arrivals(arrived) if self.tape else arrived
+        self._outcomes |= self._engine.outside.arrivals(arrived)
         return pack_slots(sorted(self._outcomes)) if self._outcomes else None
 
     def take(self, number: int) -> bytes:

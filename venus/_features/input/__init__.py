@@ -1,1 +1,89 @@
-"""What the player does: keys, axes, text and pointers."""
+"""Input: keys, axes, text and pointers."""
+
+from collections.abc import Callable, Sequence
+from types import MappingProxyType
+from typing import Any, Self
+
+from venus._base.clock import Now
+from venus._features.feature import Context, Feature, NameType, Step, Steps
+from venus._features.input.callbacks import CALLBACKS
+from venus._features.input.controls import Controls
+from venus._features.input.names import BUILT_IN
+from venus._features.input.pointers import Pointers
+from venus._features.input.requests import InputRequests
+from venus._features.input.settings import read_actions
+from venus._vm.wire import to_bytes
+
+
+class Devices(Feature):
+    callbacks = CALLBACKS
+    settings = MappingProxyType({"actions": read_actions})
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.actions = context.settings.others.get("actions", {})
+        self.controls, self.pointers = Controls(self.actions), Pointers()
+        self._paused = False
+
+    def requests(self) -> Sequence[object]:
+        return (InputRequests(self.controls, self.pointers, self.context.runtime.wire),)
+
+    def lua_config(self) -> dict[str, Any]:
+        return self.controls.lua_config()
+
+    def name_types(self) -> dict[str, NameType]:
+        doc, choices = "A key, an axis or an action.", (*self.actions, *BUILT_IN)
+        return {"InputName": NameType(doc, lambda name, _: self.controls.require_name(name), choices)}
+
+    def steps(self) -> Steps:
+        return {
+            Step.INPUT: self._begin_frame,
+            Step.POINTERS: self._point,
+            Step.FIXED_BEGIN: self._begin_step,
+            Step.FIXED_END: self._end_steps,
+        }
+
+    @staticmethod
+    def state_type() -> Any:
+        from venus._features.input.saving import InputState
+
+        return InputState
+
+    def capture(self) -> Any:
+        from venus._features.input import saving
+
+        return saving.capture(self.controls, self.pointers)
+
+    def digest(self) -> bool:
+        """All the rest is what the host has fed."""
+        return self.controls.cursor_locked
+
+    def restore(self, state: Any, warn: Callable[[str], None]) -> None:
+        from venus._features.input import saving
+
+        if state:
+            saving.restore(self.controls, self.pointers, self.context.graph, state)
+
+    def succeed(self, before: Self, exact: bool) -> None:
+        if not exact:
+            self.controls.follow(before.controls)
+            self.pointers.follow(before.pointers)
+
+    def _begin_frame(self, _: Now) -> None:
+        self._paused = not self.context.clock.running
+        self.controls.begin_frame(self._paused)
+
+    def _point(self, now: Now) -> None:
+        for source, gesture, node in self.pointers.advance(self._paused):
+            self.context.runtime.tick(b"input", now, node.slot, to_bytes(gesture), to_bytes(source))
+
+    def _begin_step(self, _: Now) -> None:
+        self.controls.begin_step()
+        self.pointers.begin_step()
+
+    def _end_steps(self, _: Now) -> None:
+        self.controls.end_steps()
+        self.pointers.end_steps()
+
+
+FEATURE = Devices

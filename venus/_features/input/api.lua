@@ -1,6 +1,5 @@
--- Keys, axes, actions and text, read from the arrays that `_input/readings.py` keeps.
+-- Keys, axes, actions and text, read from the arrays that `readings.py` keeps.
 local ffi = require("ffi")
-local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
@@ -11,13 +10,14 @@ local stack = require("venus.base.stack")
 local store = require("venus.base.store")
 local types = require("venus.base.types")
 
-local band, KEY, ROWS, FLAGS = bit.band, types.KEY, config.input.rows, config.input.flags
+local shared = config.features.input
+local band, KEY, ROWS, FLAGS = bit.band, types.KEY, shared.rows, shared.flags
 local DOWN, PRESSED, RELEASED, REPEATED = FLAGS.DOWN, FLAGS.PRESSED, FLAGS.RELEASED, FLAGS.REPEATED
 local SHOWN, DOOMED = config.flags.ACTIVE_IN_HIERARCHY, config.flags.DOOMED
 local TEXT = ffi.typeof("const struct { const char *bytes; int32_t length; } *")
 local LONGEST_QUOTE = 1024
 
-local switches = ffi.cast("struct { bool stepping, cursor_locked; } *", config.input.switches)
+local switches = ffi.cast("struct { bool stepping, cursor_locked; } *", shared.switches)
 
 local function view(addresses)
   return {
@@ -27,8 +27,8 @@ local function view(addresses)
   }
 end
 
-local FRAME = { whole = view(config.input.frame.whole), unfocused = view(config.input.frame.unfocused) }
-local STEP = { whole = view(config.input.step.whole), unfocused = view(config.input.step.unfocused) }
+local FRAME = { whole = view(shared.frame.whole), unfocused = view(shared.frame.unfocused) }
+local STEP = { whole = view(shared.step.whole), unfocused = view(shared.step.unfocused) }
 
 local function is_on(instance)
   return instances.is_enabled(instance) and not instance.group.script.halted
@@ -53,7 +53,7 @@ local function row_of(name)
   local row = ROWS[name]
   if not row then
     expect.string(1, name)
-    blame.raise(python.ask("unknown_input", name:sub(1, LONGEST_QUOTE)))
+    python.ask("input.require_name", name:sub(1, LONGEST_QUOTE))
   end
   return row
 end

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from venus._base.errors import Refusal
-from venus._base.wording import shorten
+from venus._base.wording import did_you_mean, quote, shorten
 from venus._features.input.names import AXES, BUILT_IN, KEYS, Binding, axis_named, key_named
 from venus._features.input.readings import FLAGS, Readings
 
@@ -94,6 +94,11 @@ class Controls:
     @property
     def cursor_locked(self) -> bool:
         return bool(self._switches.cursor_locked)
+
+    def require_name(self, name: str) -> None:
+        if name not in self.names:
+            advice = did_you_mean(name, self.names) or '; actions are declared under "actions:" in venus.yaml'
+            raise Refusal(f"there is no key, axis or action {quote(name)}{advice}")
 
     def key(self, name: str, down: bool) -> None:
         self._given.append((key_named(name, self._actions), float(down)))

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable
+from typing import Protocol
 
 from venus._base.errors import Refusal
+from venus._features.feature import Context
 from venus._features.input.controls import Controls
 from venus._features.input.pointers import MOUSE, Change, Point, Pointers
 from venus._scene.fields import NAME
@@ -11,28 +13,25 @@ from venus._scene.fields import NAME
 _MOUSE_BUTTON = "mouse_left"
 
 
-class Wiring:
-    """Where input goes. The world keeps these current when a restore replaces them."""
-
+class Devices(Protocol):
     controls: Controls
     pointers: Pointers
 
-    def __init__(self) -> None:
-        self.heard: Callable[..., None] = lambda *_: None
-        """Told of each call that was accepted: the method's name, then its arguments as plain data."""
+    @property
+    def context(self) -> Context: ...
 
 
 class Input:
     """Everything applies at the start of the next frame, in the order that it was given."""
 
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, devices: Callable[[], Devices]) -> None:
         """Use `world.input`; do not make one yourself."""
-        self._wiring = wiring
+        self._devices = devices
 
     @property
     def cursor_locked(self) -> bool:
         """What a script last asked for with `Input.SetCursorLocked`."""
-        return self._wiring.controls.cursor_locked
+        return self._devices().controls.cursor_locked
 
     def pointer(
         self,
@@ -44,25 +43,28 @@ class Input:
         """Move a pointer, then press or release it. `delta` with no `at` is a locked cursor's, and moves nothing."""
         pressed = None if down is None else bool(down)
         source, at, delta = NAME.check(source, "a source"), _point(at, "at"), _point(delta, "delta")
-        self._wiring.pointers.queue(source, Change(at, delta, pressed))
+        self._devices().pointers.queue(source, Change(at, delta, pressed))
         if source == MOUSE and pressed is not None:
-            self._wiring.controls.key(_MOUSE_BUTTON, pressed)
-        self._wiring.heard("pointer", source, at, delta, pressed)
+            self._devices().controls.key(_MOUSE_BUTTON, pressed)
+        self._fed("pointer", source, at, delta, pressed)
 
     def key(self, name: str, down: bool = True) -> None:
         """Pressing a key that is already down is its auto-repeat."""
-        self._wiring.controls.key(name, bool(down))
+        self._devices().controls.key(name, bool(down))
         if name.lower() == _MOUSE_BUTTON:
-            self._wiring.pointers.queue(MOUSE, Change(down=bool(down)))
-        self._wiring.heard("key", name, bool(down))
+            self._devices().pointers.queue(MOUSE, Change(down=bool(down)))
+        self._fed("key", name, bool(down))
 
     def text(self, text: str) -> None:
-        self._wiring.controls.text(text)
-        self._wiring.heard("text", text.encode(errors="replace").decode())
+        self._devices().controls.text(text)
+        self._fed("text", text.encode(errors="replace").decode())
 
     def axis(self, name: str, value: float) -> None:
-        self._wiring.controls.axis(name, value)
-        self._wiring.heard("axis", name, float(value))
+        self._devices().controls.axis(name, value)
+        self._fed("axis", name, float(value))
+
+    def _fed(self, call: str, *arguments: object) -> None:
+        self._devices().context.engine.outside.fed(call, *arguments)
 
 
 def _point(given: Iterable[float] | None, name: str) -> Point | None:

@@ -79,7 +79,7 @@ def _entry(reader: Reader, node: Node, found: dict[str, Node], actions: Collecti
         elif word == "down":
             options[word] = reader.boolean(written, word)
         elif word == "value":
-            options[word] = reader.typed(written, AXES[subject].values if subject else fields.Number(), word)
+            options[word] = (AXES[subject].values if subject else fields.Number()).read(reader, written, word)
         else:
             options[word] = reader.vector(written, word, "xy", (0, 0))
     if kind == "axis" and "value" not in found:

@@ -1,7 +1,10 @@
--- The members of Input that read pointers. `input.lua` adds the rest.
+-- The members of Input that read pointers, and an object's `Fire`. `api.lua` adds the rest of Input.
 local expect = require("venus.base.expect")
+local game_object = require("venus.api.game_object")
+local pointer_events = require("venus.features.input.pointer_events")
 local python = require("venus.base.python")
 local objects = require("venus.base.objects")
+local ui_object = require("venus.api.ui_object")
 local wire = require("venus.base.wire")
 
 local function ask(request, source)
@@ -17,21 +20,33 @@ local Input = {}
 ---@param source string? "mouse" by default
 ---@return Vector2
 function Input.PointerPosition(source)
-  return (wire.decode(ask("pointer_position", source)))
+  return (wire.decode(ask("input.pointer_position", source)))
 end
 
 ---How far it moved in this frame or, in a fixed step, since the last step.
 ---@param source string? "mouse" by default
 ---@return Vector2
 function Input.PointerDelta(source)
-  return (wire.decode(ask("pointer_delta", source)))
+  return (wire.decode(ask("input.pointer_delta", source)))
 end
 
 ---The object that it pointed at as the frame began.
 ---@param source string? "mouse" by default
 ---@return AnyObject?
 function Input.PointerTarget(source)
-  return (objects.handle(ask("pointer_target", source)))
+  return (objects.handle(ask("input.pointer_target", source)))
+end
+
+---@class Object
+for Object, class in pairs({ [game_object.methods] = game_object, [ui_object.methods] = ui_object }) do
+  local noun = "a " .. class.name
+
+  ---Runs one pointer callback of its behaviors by hand, for keyboard and gamepad menus.
+  ---@param callback string such as "OnPointerClick"
+  ---@param source string? for the callbacks that take one
+  function Object:Fire(callback, source)
+    pointer_events.fire(expect.receiver(class.ctype, noun, self), callback, source)
+  end
 end
 
 return Input

@@ -10,7 +10,7 @@ local wire = require("venus.base.wire")
 -- How many arguments each takes: the signal family none, and the other a source.
 local ARGUMENTS, names = {}, {}
 for _, callback in ipairs(config.callbacks) do
-  if callback.pointer then ARGUMENTS[callback.name], names[#names + 1] = callback.ui and 1 or 0, callback.name end
+  if callback.pointer then ARGUMENTS[callback.name], names[#names + 1] = callback.arguments, callback.name end
 end
 
 local pointer_events = {}

@@ -111,10 +111,12 @@ class Pointer:
 
 
 class Pointers:
-    def __init__(self, picker: Picker) -> None:
+    picker: Picker
+    """The world supplies it."""
+
+    def __init__(self) -> None:
         self.by_source: dict[str, Pointer] = {}
         self.stepping = False
-        self._picker = picker
 
     def queue(self, source: str, change: Change) -> None:
         self.by_source.setdefault(source, Pointer()).changes.append(change)
@@ -129,11 +131,18 @@ class Pointers:
         for _, pointer, _ in () if paused else ways:
             pointer.unstepped = _add(pointer.unstepped, pointer.delta)
         for _, pointer, _ in ways[1:]:
-            pointer.aim(self._picker)
+            pointer.aim(self.picker)
         for source, pointer, stops in ways:
-            for gesture, node in pointer.visit(stops, self._picker):
+            for gesture, node in pointer.visit(stops, self.picker):
                 if not node.doomed:
                     yield source, gesture, node
+
+    def follow(self, live: "Pointers") -> None:
+        """Goes from a save's pointers to the player's. One that has been let go of since gets its release."""
+        for source in {**self.by_source, **live.by_source}:
+            pointer, now = self.by_source.setdefault(source, Pointer()), live.by_source.get(source, Pointer())
+            released = [Change(down=False)] if pointer.down and not now.down else []
+            pointer.at, pointer.down, pointer.changes = now.at, pointer.down or now.down, released + now.changes
 
     def begin_step(self) -> None:
         self.stepping = True

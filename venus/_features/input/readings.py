@@ -1,4 +1,4 @@
-"""What every name reads as, in arrays that `lua/api/input.lua` sees through the FFI."""
+"""What every name reads as, in arrays that `api.lua` sees through the FFI."""
 
 import ctypes
 from collections.abc import Collection, Mapping, Sequence

@@ -1,15 +1,31 @@
-"""What trusted Lua may ask about keys and text. It reads them from shared memory, so only a mistake gets here."""
+"""What trusted Lua may ask about input. It reads keys and text from shared memory."""
 
-from venus._base.wording import did_you_mean, quote
+from pyglm import glm
+
 from venus._features.input.controls import Controls
-from venus._vm.wire import to_bytes, to_text
+from venus._features.input.pointers import Pointer, Pointers
+from venus._vm.wire import Wire, to_text
 
 
 class InputRequests:
-    def __init__(self, controls: Controls) -> None:
-        self._controls = controls
+    def __init__(self, controls: Controls, pointers: Pointers, wire: Wire) -> None:
+        self._controls, self._pointers, self._wire = controls, pointers, wire
+        self._unknown = Pointer()
 
-    def unknown_input(self, name: bytes) -> bytes:
-        word = to_text(name)
-        advice = did_you_mean(word, self._controls.names) or '; actions are declared under "actions:" in venus.yaml'
-        return to_bytes(f"there is no key, axis or action {quote(word)}{advice}")
+    def require_name(self, name: bytes) -> None:
+        self._controls.require_name(to_text(name))
+
+    def pointer_position(self, source: bytes) -> bytes:
+        return self._wire.encode(glm.dvec2(*self._pointer(source).at or (0, 0)))
+
+    def pointer_delta(self, source: bytes) -> bytes:
+        pointer = self._pointer(source)
+        return self._wire.encode(glm.dvec2(*(pointer.step_delta if self._pointers.stepping else pointer.delta)))
+
+    def pointer_target(self, source: bytes) -> int:
+        target = self._pointer(source).target
+        return target.slot if target and not target.doomed else 0
+
+    def _pointer(self, source: bytes) -> Pointer:
+        """One that has never been heard of is at rest in the corner."""
+        return self._pointers.by_source.get(to_text(source)) or self._unknown

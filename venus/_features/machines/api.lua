@@ -1,8 +1,10 @@
+-- The FSM, FixedUpdateFSM and UIFsm classes.
 local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
+local handles = require("venus.features.machines.handles")
 local instances = require("venus.base.instances")
 local states = require("venus.features.machines.states")
 local transitions = require("venus.features.machines.transitions")
@@ -45,7 +47,7 @@ end
 
 local function publish(ui)
   local name = CLASS[ui]
-  local ctype, noun = types[name], types.describe(types[name](0))
+  local ctype, noun = handles[ui], types.describe(handles[ui](0))
 
   ---@return Machine?
   local function machine_of(handle)

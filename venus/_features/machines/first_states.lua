@@ -1,4 +1,4 @@
--- Starts a behavior's machine in the state that its layout's `fsm:` names, or as soon as a reload brings that state.
+-- Starts a behavior's machine in the state that its entry's `fsm:` names, or as soon as a reload brings that state.
 local calls = require("venus.limits.calls")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")

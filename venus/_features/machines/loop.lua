@@ -1,14 +1,14 @@
--- What loop.lua is to a callback, for a roster's `update`s. Each roster gets its own copies.
+-- The loop that calls the `update` of a group's machines. Each group gets its own copies, as for a callback.
 -- Transitions stay out of the compiled loop: it stops at a row that has one waiting, and gives that row.
 local frame = ...
 local cells = frame.cells
 
----@param roster Roster
-return function(roster, first, dt, stride, rate)
-  local updates, selves, handles, datas = roster.updates, roster.selves, roster.handles, roster.datas
-  local script, elapsed = roster.script, roster.elapsed
-  frame.script, frame.members, cells[1], cells[2] = script, roster.machines, first, script.id
-  for row = first, roster.ready do
+---@param leg Rows
+return function(leg, first, dt, stride, rate)
+  local updates, selves, handles, datas = leg.updates, leg.selves, leg.handles, leg.datas
+  local script, elapsed = leg.script, leg.elapsed
+  frame.script, frame.members, cells[1], cells[2] = script, leg.machines, first, script.id
+  for row = first, leg.ready do
     local update = updates[row]
     if update then
       if update == true then return row end

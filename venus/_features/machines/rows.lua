@@ -1,10 +1,11 @@
 -- Lays a group's running machines out in rows, so that a tick walks a few arrays and opens no record.
 -- The rows are apart from the group's own, so that a tick never passes over a behavior with no machine.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local python = require("venus.base.python")
+local schedule = require("venus.behaviors.schedule")
 local stack = require("venus.base.stack")
 
----@class Roster : Leg
+---@class Rows : Leg
 ---@field group Group
 ---@field loops table<State, function>
 ---@field updates (function|boolean)[] false if there is nothing to call; true if a transition may come first
@@ -20,73 +21,86 @@ local stack = require("venus.base.stack")
 local LOOP = python.ask("module", "features.machines.loop")
 
 local rows = {
-  -- This tick's seconds, what it adds to a roster's `elapsed`, and how much of that makes a second.
+  MACHINE_BYTES = 550,
+  -- This tick's seconds, what it adds to a leg's `elapsed`, and how much of that makes a second.
   tick = { dt = 0, stride = 0, rate = 1 },
 }
 
 local frame, tick = stack.frames[1], rows.tick
 
----@param roster Roster
-local function empty(roster)
-  roster.updates, roster.selves, roster.handles, roster.datas = {}, {}, {}, {}
-  roster.elapsed, roster.machines, roster.ready, roster.gaps, roster.shuffled = {}, {}, 0, 0, false
-  return roster
+---@param leg Rows
+local function empty(leg)
+  leg.updates, leg.selves, leg.handles, leg.datas = {}, {}, {}, {}
+  leg.elapsed, leg.machines, leg.ready, leg.gaps, leg.shuffled = {}, {}, 0, 0, false
+  return leg
 end
 
 -- The JIT fits a loop to the function that it meets first, and is several times slower with any other.
 -- So each state has a copy, for the ticks that start with a machine in it.
----@param roster Roster
-local function loop(roster, first)
-  frame.run = roster
-  if first > roster.ready or roster.script.halted then return nil end
-  local state = roster.machines[first].state
-  if not roster.loops[state] then roster.loops[state] = loadstring(LOOP)(frame) end
-  local waiting = roster.loops[state](roster, first, tick.dt, tick.stride, tick.rate)
-  return waiting or (alarm[0] or roster.script.halted) and true
+---@param leg Rows
+local function loop(leg, first)
+  frame.run = leg
+  if first > leg.ready or leg.script.halted then return nil end
+  local state = leg.machines[first].state
+  if not leg.loops[state] then leg.loops[state] = loadstring(LOOP)(frame) end
+  local waiting = leg.loops[state](leg, first, tick.dt, tick.stride, tick.rate)
+  return waiting or (alarm[0] or leg.script.halted) and true
 end
 
--- All rosters share it, so it would grow a side trace for each.
+-- All legs share it, so it would grow a side trace for each.
 jit.off(loop)
-
----@return Roster
-function rows.new(group)
-  return empty({ group = group, script = group.script, loop = loop, next = false, loops = {} })
-end
 
 -- Call it after any change to a machine's state, stage, data or queue.
 ---@param machine Machine
 function rows.refresh(machine)
-  local roster, row = machine.instance.group.roster, machine.row
+  local leg, row = machine.instance.group.legs.machines, machine.row
   if not row then return end
   local unsettled = machine.stage ~= "in" or machine.queue and machine.queue[1] ~= nil
-  roster.updates[row], roster.datas[row] = unsettled or machine.state.update or false, machine.data
+  leg.updates[row], leg.datas[row] = unsettled or machine.state.update or false, machine.data
 end
 
 ---@param machine Machine
 function rows.rewind(machine)
   machine.elapsed = 0
-  if machine.row then machine.instance.group.roster.elapsed[machine.row] = 0 end
+  if machine.row then machine.instance.group.legs.machines.elapsed[machine.row] = 0 end
 end
 
 ---@param machine Machine
 function rows.join(machine)
-  local roster = machine.instance.group.roster
-  local row = #roster.machines + 1
-  roster.machines[row], roster.selves[row], roster.handles[row] = machine, machine.instance.self, machine.handle
-  roster.elapsed[row], machine.row = machine.elapsed, row
+  local leg = machine.instance.group.legs.machines
+  local row = #leg.machines + 1
+  leg.machines[row], leg.selves[row], leg.handles[row] = machine, machine.instance.self, machine.handle
+  leg.elapsed[row], machine.row = machine.elapsed, row
   rows.refresh(machine)
+end
+
+-- Gives a behavior its machine.
+---@param machine Machine
+function rows.add(machine)
+  local instance = machine.instance
+  local group = instance.group
+  if not group.legs.machines then
+    local leg = empty({ group = group, script = group.script, loop = loop, next = false, loops = {} })
+    schedule.add_leg(group, "machines", leg)
+  end
+  instance.machine, instance.extra_bytes = machine, (instance.extra_bytes or 0) + rows.MACHINE_BYTES
+  if not instance.position then return end
+  rows.join(machine)
+  -- Its turn follows from when the behavior was enabled, not from when it got the machine.
+  if instance.position < #group.selves then group.legs.machines.shuffled = true end
+  schedule.unsettle(group)
 end
 
 ---@param machine Machine
 function rows.leave(machine)
-  local roster, row = machine.instance.group.roster, machine.row
+  local leg, row = machine.instance.group.legs.machines, machine.row
   if not row then return end
-  machine.elapsed, machine.row = roster.elapsed[row], false
-  roster.updates[row], roster.selves[row], roster.datas[row] = false, false, false
-  if row > roster.ready and row == #roster.machines then
-    roster.machines[row] = nil
+  machine.elapsed, machine.row = leg.elapsed[row], false
+  leg.updates[row], leg.selves[row], leg.datas[row] = false, false, false
+  if row > leg.ready and row == #leg.machines then
+    leg.machines[row] = nil
   else
-    roster.gaps = roster.gaps + 1
+    leg.gaps = leg.gaps + 1
   end
 end
 
@@ -97,10 +111,10 @@ function rows.release(machine)
   machine.data, machine.queue = false, false
 end
 
----@param roster Roster
-local function rebuild(roster)
-  local group, elapsed = roster.group, roster.elapsed
-  empty(roster)
+---@param leg Rows
+local function rebuild(leg)
+  local group, elapsed = leg.group, leg.elapsed
+  empty(leg)
   for position = 1, #group.selves do
     local machine = group.selves[position] and group.instances[position].machine
     if machine and machine.row then
@@ -111,10 +125,10 @@ local function rebuild(roster)
 end
 
 -- Between phases only.
----@param roster Roster
-function rows.settle(roster)
-  if roster.shuffled or 8 * roster.gaps > #roster.machines then rebuild(roster) end
-  roster.ready = #roster.machines
+---@param leg Rows
+function rows.settle(leg)
+  if leg.shuffled or 8 * leg.gaps > #leg.machines then rebuild(leg) end
+  leg.ready = #leg.machines
 end
 
 return rows

@@ -11,26 +11,24 @@ local transitions = require("venus.features.machines.transitions")
 -- What a traceback calls the running function until the fault shows whose it was.
 local SOME_UPDATE = "a state's update"
 
-local machines = {}
-
 -- One machine's whole tick, with a protected call for each function.
----@param roster Roster
-local function tick_one(roster, row)
-  local machine = roster.machines[row]
+---@param leg Rows
+local function tick_one(leg, row)
+  local machine = leg.machines[row]
   if machine.row ~= row or not transitions.apply(machine) then return end
-  local state, count = machine.state, roster.elapsed[row] + tick.stride
+  local state, count = machine.state, leg.elapsed[row] + tick.stride
   if not state.update then return end
-  roster.elapsed[row] = count
+  leg.elapsed[row] = count
   lifecycle.invoke(machine.instance, state.labels.update, state.update, machine.handle, machine.data,
     count / tick.rate, tick.dt)
 end
 
 -- For a machine whose `update` failed, or that has a transition waiting.
----@param roster Roster
+---@param leg Rows
 ---@param fault Fault?
-local function interrupted(roster, row, _, fault)
-  if not fault then return tick_one(roster, row) end
-  local machine = roster.machines[row]
+local function interrupted(leg, row, _, fault)
+  if not fault then return tick_one(leg, row) end
+  local machine = leg.machines[row]
   local label = machine.state.labels.update
   for _, place in ipairs(fault.frames) do
     if place.name == SOME_UPDATE then place.name = label end
@@ -40,15 +38,13 @@ end
 
 -- Ticks the UI machines, or the 3D ones.
 ---@param ui boolean
-function machines.tick(ui)
+return function(ui)
   local dt = ui and clock.real_delta or clock.delta
   tick.dt, tick.stride, tick.rate = dt, ui and dt or 1, ui and 1 or math.floor(1 / dt + 0.5)
   local scene, screen = schedule.begin("machines")
-  local rosters = ui and screen or scene
-  if not (config.trace or profile.on) then return run_phase(rosters[1], SOME_UPDATE, interrupted) end
-  for _, roster in ipairs(rosters) do
-    for row = 1, roster.ready do tick_one(roster, row) end
+  local legs = ui and screen or scene
+  if not (config.trace or profile.on) then return run_phase(legs[1], SOME_UPDATE, interrupted) end
+  for _, leg in ipairs(legs) do
+    for row = 1, leg.ready do tick_one(leg, row) end
   end
 end
-
-return machines

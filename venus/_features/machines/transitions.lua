@@ -2,12 +2,12 @@
 -- Each stage changes before its function runs, so `enter` and `exit` pair up whatever those functions do.
 local blame = require("venus.base.blame")
 local config = require("venus.config")
+local handles = require("venus.features.machines.handles")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local key_order = require("venus.base.key_order")
 local rows = require("venus.features.machines.rows")
-local schedule = require("venus.behaviors.schedule")
 local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
@@ -25,8 +25,8 @@ local MOST_REQUESTS = 1000
 ---@field stage "due"|"in"|"out" before the state's `enter`, after it, and after its `exit`
 ---@field data any
 ---@field queue Request[]|false
----@field row integer|false its place in the roster, while it is scheduled
----@field elapsed number the roster's count, while it has no row
+---@field row integer|false its place in the leg, while it is scheduled
+---@field elapsed number the leg's count, while it has no row
 ---@field from string? the state before, while this one is due
 
 local transitions = {}
@@ -68,7 +68,7 @@ local function enter(machine)
   call(machine, "enter", machine.handle, machine.data, from)
 end
 
-lifecycle.after_enable = enter
+transitions.enter = enter
 
 local function exit(machine, to)
   if machine.stage ~= "in" then return end
@@ -132,13 +132,13 @@ end
 ---@param state State
 ---@return Machine
 function transitions.attach(instance, state, data)
-  local ctype = instance.group.ui and types.FSM or types.FixedUpdateFSM
+  local ctype = handles[instance.group.ui]
   local machine = {
     instance = instance, handle = ctype(instance.handle[types.KEY]), state = state, stage = "due",
     data = or_fresh(data), queue = false, row = false, elapsed = 0,
   }
   key_order.note(machine.handle, instance.serial)
-  schedule.add_machine(instance, machine)
+  rows.add(machine)
   enter(machine)
   return machine
 end

@@ -20,7 +20,7 @@ local function vector(position, v)
 end
 
 -- On a stale handle it does nothing. Python answers with a warning if it had to clamp.
-local function order(request, slot, ...)
+local function command(request, slot, ...)
   if slot ~= 0 then calls.warn(ask(request, slot, ...)) end
 end
 
@@ -30,19 +30,19 @@ local Body, body_slot = component.extend("rigid_body")
 ---Pushes a dynamic body at its centre of mass throughout the next step.
 ---@param force Vector3 newtons, in world space
 function Body:AddForce(force)
-  order("add_force", body_slot(self), vector(1, force))
+  command("physics.add_force", body_slot(self), vector(1, force))
 end
 
 ---Changes a dynamic body's momentum at once.
 ---@param impulse Vector3 newton seconds, in world space
 function Body:AddImpulse(impulse)
-  order("add_impulse", body_slot(self), vector(1, impulse))
+  command("physics.add_impulse", body_slot(self), vector(1, impulse))
 end
 
 ---Twists a dynamic body throughout the next step.
 ---@param torque Vector3 newton metres, about the world's axes
 function Body:AddTorque(torque)
-  order("add_torque", body_slot(self), vector(1, torque))
+  command("physics.add_torque", body_slot(self), vector(1, torque))
 end
 
 ---@class KinematicController : Character
@@ -51,7 +51,7 @@ local Controller, controller_slot = component.extend("kinematic_controller")
 ---Calls add up, and the next step applies them, sliding along whatever is in the way.
 ---@param displacement Vector3 metres, in world space
 function Controller:Move(displacement)
-  order("move", controller_slot(self), vector(1, displacement))
+  command("physics.move", controller_slot(self), vector(1, displacement))
 end
 
 ---@class DynamicCharacter : Character
@@ -60,7 +60,7 @@ local Walker, walker_slot = component.extend("dynamic_character")
 ---Walks at this velocity, relative to the ground, until it is set again.
 ---@param velocity Vector3 in world space; `y` is ignored
 function Walker:SetMoveVelocity(velocity)
-  order("walk", walker_slot(self), vector(1, velocity))
+  command("physics.walk", walker_slot(self), vector(1, velocity))
 end
 
 ---Sets its upward speed in the next step, on the ground or off it.
@@ -68,7 +68,7 @@ end
 function Walker:Jump(speed)
   local slot = walker_slot(self)
   expect.finite(1, speed)
-  order("jump", slot, speed)
+  command("physics.jump", slot, speed)
 end
 
 ---@class Character : Component
@@ -78,14 +78,14 @@ for Character, slot_of in pairs({ [Controller] = controller_slot, [Walker] = wal
   function Character:IsGrounded()
     local slot = slot_of(self)
     if slot == 0 then return nil end
-    return ask("ground", slot) ~= nil
+    return ask("physics.ground", slot) ~= nil
   end
 
   ---What it stood on in the last step.
   ---@return GameObject?
   function Character:GetGroundObject()
     local slot = slot_of(self)
-    return (objects.handle(slot ~= 0 and ask("ground", slot) or 0))
+    return (objects.handle(slot ~= 0 and ask("physics.ground", slot) or 0))
   end
 end
 
@@ -108,7 +108,7 @@ function Terrain:GetVoxel(x, y, z)
   local slot = terrain_slot(self)
   x, y, z = cell(x, y, z)
   if slot == 0 then return nil end
-  return (ask("get_voxel", slot, x, y, z))
+  return (ask("physics.get_voxel", slot, x, y, z))
 end
 
 ---Fills or empties a voxel. Coordinates are rounded down.
@@ -120,7 +120,7 @@ function Terrain:SetVoxel(x, y, z, solid)
   local slot = terrain_slot(self)
   x, y, z = cell(x, y, z)
   expect.boolean(4, solid)
-  order("set_voxel", slot, x, y, z, solid)
+  command("physics.set_voxel", slot, x, y, z, solid)
 end
 
 ---What a physics query looks at.
@@ -185,7 +185,7 @@ function Physics.Raycast(origin, direction, maxDistance, options)
   local dx, dy, dz, aimed = lengths.direction(vector(2, direction))
   local reach = maxDistance == nil and math.huge or length(3, maxDistance)
   local mask, ignore, triggers = filter(4, options)
-  return aimed and wire.decode(ask("raycast", x, y, z, dx, dy, dz, reach, mask, ignore, triggers)) or nil
+  return aimed and wire.decode(ask("physics.raycast", x, y, z, dx, dy, dz, reach, mask, ignore, triggers)) or nil
 end
 
 ---Each object that has a collider within a sphere, oldest first.
@@ -195,19 +195,20 @@ end
 ---@return GameObject[]
 function Physics.OverlapSphere(center, radius, options)
   local x, y, z = vector(1, center)
-  return (objects.handles(wire.slots(ask("overlap_sphere", x, y, z, length(2, radius), filter(3, options)))))
+  local found = ask("physics.overlap_sphere", x, y, z, length(2, radius), filter(3, options))
+  return (objects.handles(wire.slots(found)))
 end
 
 ---The acceleration of gravity, in metres a second squared.
 ---@return Vector3
 function Physics.GetGravity(...)
-  return (wire.decode(query_cache.ask("get_gravity")))
+  return (wire.decode(query_cache.ask("physics.get_gravity")))
 end
 
 ---Sets gravity for the whole world.
 ---@param gravity Vector3 (0, -9.81, 0) at first
 function Physics.SetGravity(gravity)
-  calls.warn(ask("set_gravity", vector(1, gravity)))
+  calls.warn(ask("physics.set_gravity", vector(1, gravity)))
 end
 
 classes.publish({ name = "Physics", statics = Physics })

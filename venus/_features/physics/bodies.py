@@ -1,13 +1,14 @@
 """Keeps Rapier's bodies in line with the components that they come from."""
 
 import math
-from typing import Any
 
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.components import CAPSULES, CHARACTER, CONTROLLER, RIGID_BODY
 from venus._features.physics.records import Body, Pose, vec, xyz
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 
 _BUILDERS = {
@@ -23,17 +24,16 @@ _RESTING = rapier.RigidBodyActivation.active()
 _USUAL_GRAVITY = 9.81
 
 
-def declared(node: Node) -> tuple[str, dict[str, Any]]:
-    """The kind of body that an object asks for, and its fields; they are empty if it asks for none."""
-    for name in CAPSULES:
-        if values := node.component(name):
-            return name, values
-    values = node.component(RIGID_BODY.name)
-    return values.get("kind", ""), values
+def declared(node: Node) -> tuple[str, Component | None]:
+    """The kind of body that an object asks for, and the component that does."""
+    for each in node.components:
+        if each.kind.group == RIGID_BODY.group:
+            return each["kind"] if each.kind is RIGID_BODY else each.kind.name, each
+    return "", None
 
 
-def component_of(kind: str) -> str:
-    return kind if kind in CAPSULES else RIGID_BODY.name
+def component_of(kind: str) -> ComponentType:
+    return CAPSULES.get(kind, RIGID_BODY)
 
 
 def is_attached(body: Body) -> bool:
@@ -41,13 +41,12 @@ def is_attached(body: Body) -> bool:
     return body.values is body.node.component(component_of(body.kind))
 
 
-def create(world: rapier.PhysicsWorld, node: Node, pose: Pose) -> Body:
-    kind, values = declared(node)
+def create(world: rapier.PhysicsWorld, kind: str, values: Component, pose: Pose) -> Body:
     builder = _BUILDERS[kind]().position(pose.isometry)
     if kind == CHARACTER.name:
         builder = builder.can_sleep(False).locked_axes(rapier.LockedAxes.ROTATION_LOCKED)
     handle = world.add_body(builder)
-    body = Body(node, kind, values, handle, world.rigid_bodies[handle], kind in SIMULATED, False, pose)
+    body = Body(values.node, kind, values, handle, world.rigid_bodies[handle], kind in SIMULATED, False, pose)
     configure(world, body)
     push_velocity(body)
     return body
@@ -85,8 +84,8 @@ def push_velocity(body: Body) -> None:
 
 def fetch_velocity(body: Body) -> None:
     if body.kind == "dynamic":
-        body.values["velocity"] = vec(body.rigid.linvel)
-        body.values["angular_velocity"] = vec(body.rigid.angvel) / _RADIANS
+        body.values.put("velocity", vec(body.rigid.linvel))
+        body.values.put("angular_velocity", vec(body.rigid.angvel) / _RADIANS)
 
 
 def teleport(body: Body, pose: Pose) -> bool:

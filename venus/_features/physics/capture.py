@@ -10,7 +10,7 @@ from venus._features.physics.bodies import is_attached
 from venus._features.physics.character import Character
 from venus._features.physics.components import TERRAIN
 from venus._features.physics.contacts import Contacts
-from venus._features.physics.parts import SHAPED, shaping
+from venus._features.physics.parts import SHAPED, fields_of, shaping
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose, xyz
 from venus._features.physics.simulation import Simulation
 from venus._features.physics.voxels import Voxels
@@ -108,8 +108,8 @@ def _entity(entity: Entity, anchor: int | None) -> state.EntityState:
     node, outdated = entity.node, {}
     for name in SHAPED:
         if (built := entity.built_from.get(name, {})) != shaping(node, name):
-            outdated[name] = {field: _plain(value, node.component(name).get(field)) for field, value in built.items()}
-    terrain = node.component(TERRAIN.name)
+            outdated[name] = {field: _plain(value, fields_of(node, name).get(field)) for field, value in built.items()}
+    terrain = node.component(TERRAIN)
     frame = None if entity.frame is IDENTITY else _placement(entity.frame)
     edited = list(terrain["boxes"].edited) if terrain else []
     return state.EntityState(node.slot, anchor, entity.scale, frame, outdated, edited)

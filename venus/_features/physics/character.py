@@ -9,7 +9,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics import shapes
-from venus._features.physics.commands import Orders
+from venus._features.physics.commands import Commands
 from venus._features.physics.events import Events, Kind
 from venus._features.physics.records import UP, Body, Part, Pose, vec, xyz
 
@@ -52,8 +52,8 @@ class Surroundings:
 
 
 class Character:
-    def __init__(self, body: Body, orders: Orders, around: Surroundings) -> None:
-        self.body, self.orders, self.around = body, orders, around
+    def __init__(self, body: Body, commands: Commands, around: Surroundings) -> None:
+        self.body, self.commands, self.around = body, commands, around
         self.ground: Ground | None = None
         self.surfaces: list[glm.dvec3] = []
         """The normals of the walls and ceilings that it touches."""
@@ -138,11 +138,11 @@ class Character:
         return Ground(self.around.parts[found[0]], normal, found[1].time_of_impact)
 
     def stand_on(self, ground: Ground | None) -> None:
-        if ground and not self.orders.landed:
+        if ground and not self.commands.landed:
             self.around.events.add(Kind.OnLanded, self.body.node.slot, ground.normal + 0.0)
-        elif self.orders.landed and not ground:
+        elif self.commands.landed and not ground:
             self.around.events.add(Kind.OnLeftGround, self.body.node.slot)
-        self.ground, self.orders.landed = ground, ground is not None
+        self.ground, self.commands.landed = ground, ground is not None
 
     def touch(self, struck: list[glm.dvec3], near: list[glm.dvec3]) -> None:
         """A contact begins when a surface is struck, and lasts while it is near."""

@@ -1,4 +1,4 @@
-"""What scripts have asked of bodies for the next step. An order may come before its body is in the simulation."""
+"""What scripts have asked of bodies for the next step. A command may come before its body is in the simulation."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Orders:
+class Commands:
     """For a character. They outlast its body, which is remade when its object is reactivated."""
 
     move: glm.dvec3 = field(default_factory=glm.dvec3)
@@ -26,13 +26,13 @@ class Orders:
     """Whether `OnLanded` came more recently than `OnLeftGround`."""
 
 
-class OrderBook:
+class CommandQueue:
     def __init__(self) -> None:
-        self._characters: dict[Node, Orders] = {}
+        self._characters: dict[Node, Commands] = {}
         self._forces: dict[Node, list[glm.dvec3]] = {}
 
-    def of(self, node: Node) -> Orders:
-        return self._characters.get(node) or self._characters.setdefault(node, Orders())
+    def of(self, node: Node) -> Commands:
+        return self._characters.get(node) or self._characters.setdefault(node, Commands())
 
     def forces_on(self, node: Node) -> list[glm.dvec3]:
         """The force and the torque so far."""
@@ -49,7 +49,7 @@ class OrderBook:
         """The state of a world with no simulation."""
         from venus._features.physics.state import ForceState, OrdersState, PhysicsState
 
-        orders = [
+        commands = [
             OrdersState(node.slot, each.move.to_tuple(), each.jump, each.landed)
             for node, each in self._characters.items()
             if not node.doomed
@@ -59,15 +59,15 @@ class OrderBook:
             for node, (force, torque) in self._forces.items()
             if not node.doomed
         ]
-        return PhysicsState(gravity.to_tuple(), orders, forces, None)
+        return PhysicsState(gravity.to_tuple(), commands, forces, None)
 
     @staticmethod
-    def restored(saved: PhysicsState, nodes: Mapping[int, Node]) -> OrderBook:
+    def restored(saved: PhysicsState, nodes: Mapping[int, Node]) -> CommandQueue:
         if missing := {each.slot for rows in (saved.orders, saved.forces) for each in rows} - nodes.keys():
             raise Refusal(f"its physics has an order for object {min(missing)}, which is not in the scene")
-        book = OrderBook()
+        queue = CommandQueue()
         for each in saved.orders:
-            book._characters[nodes[each.slot]] = Orders(glm.dvec3(*each.move), each.jump, each.landed)
+            queue._characters[nodes[each.slot]] = Commands(glm.dvec3(*each.move), each.jump, each.landed)
         for push in saved.forces:
-            book._forces[nodes[push.slot]] = [glm.dvec3(*push.force), glm.dvec3(*push.torque)]
-        return book
+            queue._forces[nodes[push.slot]] = [glm.dvec3(*push.force), glm.dvec3(*push.torque)]
+        return queue

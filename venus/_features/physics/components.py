@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from pyglm import glm
 
-from venus._features.physics.voxels import Boxes, Voxels
+from venus._features.physics.boxes import Boxes
+from venus._features.physics.layers import LAYERS, Layers
+from venus._features.physics.voxels import Voxels
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import LAYERS, Boolean, Choice, Color, Field, Layers, Number, Vector, Whole
+from venus._scene.fields import Boolean, Choice, Color, Field, Number, Vector, Whole
 
 SMALLEST, LARGEST = 0.001, 100_000
 """The bounds of a size, in metres."""
@@ -46,7 +48,7 @@ COLLIDER = ComponentType(
         Field("trigger", Boolean(), False, "Whether it only reports what is inside it"),
         Field("events", Boolean(), True, "Whether a trigger fires its callbacks"),
     ),
-    physical=True,
+    warns=True,
 )
 RIGID_BODY = ComponentType(
     "rigid_body",
@@ -57,8 +59,10 @@ RIGID_BODY = ComponentType(
             "kind", Choice(("dynamic", "kinematic", "static")), "dynamic", "Moved by forces, by scripts, or not at all"
         ),
         Field("mass", _MASS, 1, "Kilograms, shared among its solid colliders by volume"),
-        Field("velocity", Vector(longest=FASTEST), _ZERO, "Metres a second, in world space"),
-        Field("angular_velocity", Vector(longest=10_000), _ZERO, "Degrees a second, about the world's axes"),
+        Field("velocity", Vector(longest=FASTEST), _ZERO, "Metres a second, in world space", fetched=True),
+        Field(
+            "angular_velocity", Vector(longest=10_000), _ZERO, "Degrees a second, about the world's axes", fetched=True
+        ),
         Field("gravity_scale", Number(-1000, 1000), 1, "Multiplies gravity"),
         Field("linear_damping", Number(0, 1e6), 0, "How quickly it loses speed, per second"),
         Field("angular_damping", Number(0, 1e6), 0, "How quickly it loses spin, per second"),
@@ -66,8 +70,8 @@ RIGID_BODY = ComponentType(
         Field("ccd", Boolean(), False, "Whether it is kept from passing through other moving bodies at speed"),
         Field("collision_events", Boolean(), False, "Whether its object gets the collision callbacks"),
     ),
-    physical=True,
-    body=True,
+    group="body",
+    warns=True,
 )
 CONTROLLER = ComponentType(
     "kinematic_controller",
@@ -79,16 +83,16 @@ CONTROLLER = ComponentType(
         Field("step_height", Number(0, LARGEST), 0.3, "The highest step that it climbs"),
         *_LAYERING,
     ),
-    physical=True,
-    body=True,
+    group="body",
+    warns=True,
 )
 CHARACTER = ComponentType(
     "dynamic_character",
     "DynamicCharacter",
     "An upright capsule that walks at a set velocity. It falls, pushes and is pushed.",
     (*_CAPSULE, Field("mass", _MASS, 70, "Kilograms"), _MAX_SLOPE, *_LAYERING),
-    physical=True,
-    body=True,
+    group="body",
+    warns=True,
 )
 TERRAIN = ComponentType(
     "voxel_terrain",
@@ -101,9 +105,11 @@ TERRAIN = ComponentType(
         *_SURFACE,
         *_LAYERING,
     ),
-    physical=True,
+    warns=True,
 )
 
 PHYSICAL = (COLLIDER, RIGID_BODY, CONTROLLER, CHARACTER, TERRAIN)
-CAPSULES = (CONTROLLER.name, CHARACTER.name)
-"""The types that make an object a character."""
+CAPSULES = {kind.name: kind for kind in (CONTROLLER, CHARACTER)}
+"""The types that make an object a character, by name."""
+PHYSICAL_MARK, STAYS_MARK = "physical", "stays"
+"""Whether an object or one below it has had a physics component; whether a script on it has had `OnCollisionStay`."""

@@ -7,7 +7,7 @@ local objects = require("venus.base.objects")
 local schedule = require("venus.behaviors.schedule")
 local types = require("venus.base.types")
 
-local KEY, V, KIND = types.KEY, types.Vector3, config.physics_events
+local KEY, V, KIND = types.KEY, types.Vector3, config.features.physics.events
 local Row = ffi.typeof("struct { double kind, slot, pair, other, impulse, nx, ny, nz, x, y, z, vx, vy, vz; }")
 local RowPointer, NONE = ffi.typeof("const $ *", Row), {}
 
@@ -158,7 +158,7 @@ function contacts.import(records)
   end
 end
 
----@param batch string the rows of `_physics/events.py`
+---@param batch string the rows of `events.py`
 function contacts.deliver(batch)
   step = step + 1
   schedule.settle()

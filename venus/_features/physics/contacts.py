@@ -7,6 +7,7 @@ from typing import Any
 import rapier3d as rapier
 from pyglm import glm
 
+from venus._features.physics.components import STAYS_MARK
 from venus._features.physics.events import Events, Kind
 from venus._features.physics.records import Body, Part, vec
 from venus._scene.node import Node
@@ -80,7 +81,7 @@ class Contacts:
 
         due, self.unsettled = self.unsettled, {}
         if self._collisions:
-            stays = self._store.stays
+            stays = self._store.marks[STAYS_MARK]
             for body in awake:
                 for pair in self._collisions.get(body.node, ()):
                     if not pair.begun or stays.item(pair.receiver.slot):

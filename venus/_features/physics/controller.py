@@ -37,7 +37,7 @@ class Controller(Character):
         )
 
     def before_step(self) -> None:
-        move, self.orders.move = self.orders.move, glm.dvec3()
+        move, self.commands.move = self.commands.move, glm.dvec3()
         start = vec(self.body.rigid.translation)
         struck: list[glm.dvec3] = []
         self._felt: dict[tuple[glm.dvec3, glm.dvec3], _Obstacle] = {}

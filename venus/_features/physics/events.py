@@ -1,4 +1,4 @@
-"""What a step reports, as the rows that `lua/contacts.lua` reads."""
+"""What a step reports, as the rows that `contacts.lua` reads."""
 
 from array import array
 from enum import IntEnum, auto

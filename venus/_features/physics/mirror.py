@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._features.physics import bodies, crowds
-from venus._features.physics.components import CAPSULES, FARTHEST, LARGEST, PHYSICAL, SMALLEST
+from venus._features.physics.components import CAPSULES, FARTHEST, LARGEST, PHYSICAL, PHYSICAL_MARK, SMALLEST
 from venus._features.physics.parts import Parts
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose
 from venus._scene import bulk
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
-_PHYSICAL = frozenset(kind.name for kind in PHYSICAL)
+_PHYSICAL = frozenset(PHYSICAL)
 _LARGEST_SCALE = 1e12
 
 
@@ -73,7 +73,7 @@ class Mirror:
         if len(stamped):
             self.unstamped = []
             self.ignore_moves()
-            stamped = stamped[store.physical[stamped]]
+            stamped = stamped[store.marks[PHYSICAL_MARK][stamped]]
         if not (len(stamped) or self.changed):
             return
         changed, self.changed = self._below(self.changed), {}
@@ -109,13 +109,13 @@ class Mirror:
 
     def _below(self, roots: Iterable[Node]) -> dict[Node, None]:
         """The objects at or below `roots` that have or had a physics component."""
-        physical = self._graph.store.physical
+        physical = self._graph.store.marks[PHYSICAL_MARK]
         found: dict[Node, None] = {}
         pending = [root for root in roots if not root.doomed][::-1]
         visited = set()
         while pending:
             node = pending.pop()
-            if node in self.entities or (node.components and not _PHYSICAL.isdisjoint(node.components)):
+            if node in self.entities or _is_physical(node):
                 found[node] = None
             if node.children and node not in visited:
                 visited.add(node)
@@ -144,7 +144,7 @@ class Mirror:
         return poses, list(map(tuple, scale.tolist()))
 
     def _reconcile(self, node: Node, pose: Pose, scale: tuple[float, ...]) -> None:
-        if not self._graph.is_live(node) or _PHYSICAL.isdisjoint(node.components or ()):
+        if not self._graph.is_live(node) or not _is_physical(node):
             self.remove(node)
             return
         entity = self.entities.get(node) or self.entities.setdefault(node, Entity(node))
@@ -154,13 +154,13 @@ class Mirror:
         if entity.body:
             bodies.configure(self._world, entity.body)
         elif values:
-            entity.body = bodies.create(self._world, node, pose)
+            entity.body = bodies.create(self._world, kind, values, pose)
             self.bodies[entity.body.handle.index] = entity.body
             self._arrive(entity.body)
 
         above = [body for each in node.lineage() if (body := self.body_of(each))]
         if body := entity.body:
-            body.rank, reports = len(above) - 1, values.get("collision_events", False)
+            body.rank, reports = len(above) - 1, body.values.get("collision_events", False)
             if reports != body.reports:
                 self._strip(body)
             body.reports, self._parts.unweighed[body] = reports, None
@@ -228,6 +228,10 @@ class Mirror:
             self.arrivals.pop(body, None)
             del self.bodies[body.handle.index]
             entity.body = None
+
+
+def _is_physical(node: Node) -> bool:
+    return not _PHYSICAL.isdisjoint([each.kind for each in node.components])
 
 
 def _enrol(group: dict[Body, None], body: Body, member: bool) -> None:

@@ -13,7 +13,7 @@ from venus._features.physics.terrain_shapes import ChunkShapes
 from venus._scene.fields import shortened
 from venus._scene.node import Node
 
-SHAPED = (COLLIDER.name, *CAPSULES, TERRAIN.name)
+SHAPED = {COLLIDER.name: COLLIDER, **CAPSULES, TERRAIN.name: TERRAIN}
 """The components that have parts."""
 
 _Types, _Rule = rapier.ActiveCollisionTypes, rapier.CoefficientCombineRule
@@ -148,9 +148,15 @@ class Parts:
                 self.unweighed[part.body] = None
 
 
+def fields_of(node: Node, name: str) -> dict[str, Any]:
+    """Empty if the object has no such component."""
+    component = node.component(SHAPED[name]) if name in SHAPED else None
+    return component.snapshot() if component else {}
+
+
 def shaping(node: Node, name: str) -> dict[str, Any]:
     """The fields of a component that its parts are made from. A new color must not remake a terrain's shapes."""
-    values = node.component(name)
+    values = fields_of(node, name)
     return values | {"color": None} if "color" in values else values
 
 

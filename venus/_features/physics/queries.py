@@ -4,7 +4,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.parts import Parts
-from venus._features.physics.questions import Filter, Hit
+from venus._features.physics.query_types import Filter, Hit
 from venus._features.physics.records import vec, xyz
 from venus._scene.node import Node
 

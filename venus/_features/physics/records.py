@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import rapier3d as rapier
 from pyglm import glm
 
+from venus._scene.columns import Component
 from venus._scene.node import Node
 
 UP = glm.dvec3(0, 1, 0)
@@ -57,8 +58,7 @@ class Body:
     node: Node
     kind: str
     """A rigid body's kind, or the type of a character."""
-    values: dict[str, Any]
-    """The component's fields."""
+    values: Component
     handle: rapier.RigidBodyHandle
     rigid: rapier.RigidBody
     """A live view."""

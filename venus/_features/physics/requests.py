@@ -8,9 +8,10 @@ from pyglm import glm
 from venus._base.clock import FIXED_RATE
 from venus._features.physics import voxels
 from venus._features.physics.components import FARTHEST, FASTEST, RIGID_BODY, SMALLEST, TERRAIN
-from venus._features.physics.questions import Filter
-from venus._features.physics.system import Physics
-from venus._scene.fields import Layers, shortened
+from venus._features.physics.layers import Layers
+from venus._features.physics.query_types import Filter
+from venus._features.physics.system import PhysicsSystem
+from venus._scene.fields import shortened
 from venus._scene.graph import Graph
 from venus._vm.wire import Form, Tag, Wire, pack_slots, to_bytes
 
@@ -32,52 +33,51 @@ def _sum(a: glm.dvec3, b: glm.dvec3) -> glm.dvec3:
 
 
 class PhysicsRequests:
-    def __init__(self, graph: Graph, physics: Physics, wire: Wire) -> None:
+    def __init__(self, graph: Graph, physics: PhysicsSystem, wire: Wire) -> None:
         self._graph, self._nodes, self._physics, self._wire = graph, graph.nodes, physics, wire
         self._nil = wire.encode(None)
         self._remembered_layers = lru_cache(64)(self._layers)
 
     def add_impulse(self, slot: int, x: float, y: float, z: float) -> bytes | None:
-        node = self._nodes[slot]
-        values = node.component(RIGID_BODY.name)
-        if values["kind"] != "dynamic":
+        body = self._nodes[slot][RIGID_BODY]
+        if body["kind"] != "dynamic":
             return None
-        gain = shortened(glm.dvec3(x, y, z), 1e100) / values["mass"]
-        velocity, warning = _limited(self._graph.get_field(node, RIGID_BODY, "velocity") + gain, FASTEST, "the speed")
-        self._graph.set_field(node, RIGID_BODY, "velocity", velocity)
+        gain = shortened(glm.dvec3(x, y, z), 1e100) / body["mass"]
+        velocity, warning = _limited(self._graph.get_field(body, "velocity") + gain, FASTEST, "the speed")
+        self._graph.set_field(body, "velocity", velocity)
         return warning
 
     def add_force(self, slot: int, x: float, y: float, z: float) -> bytes | None:
         node = self._nodes[slot]
         total, most = (
-            self._physics.orders.forces_on(node),
-            node.component(RIGID_BODY.name)["mass"] * FASTEST * FIXED_RATE,
+            self._physics.commands.forces_on(node),
+            node[RIGID_BODY]["mass"] * FASTEST * FIXED_RATE,
         )
         total[0], warning = _limited(_sum(total[0], glm.dvec3(x, y, z)), most, "the force")
         return warning
 
     def add_torque(self, slot: int, x: float, y: float, z: float) -> bytes | None:
-        total = self._physics.orders.forces_on(self._nodes[slot])
+        total = self._physics.commands.forces_on(self._nodes[slot])
         total[1], warning = _limited(_sum(total[1], glm.dvec3(x, y, z)), _STRONGEST_TORQUE, "the torque")
         return warning
 
     def move(self, slot: int, x: float, y: float, z: float) -> bytes | None:
         if not self._graph.is_live(self._nodes[slot]):
             return None
-        orders = self._physics.orders.of(self._nodes[slot])
-        orders.move, warning = _limited(_sum(orders.move, glm.dvec3(x, y, z)), FASTEST, "the move in one step")
+        commands = self._physics.commands.of(self._nodes[slot])
+        commands.move, warning = _limited(_sum(commands.move, glm.dvec3(x, y, z)), FASTEST, "the move in one step")
         return warning
 
     def walk(self, slot: int, x: float, _y: float, z: float) -> bytes | None:
         velocity, warning = _limited(glm.dvec3(x, 0, z), FASTEST, "the speed")
         if not self._nodes[slot].doomed:
-            self._physics.orders.of(self._nodes[slot]).move = velocity
+            self._physics.commands.of(self._nodes[slot]).move = velocity
         return warning
 
     def jump(self, slot: int, speed: float) -> bytes | None:
         velocity, warning = _limited(glm.dvec3(0, speed, 0), FASTEST, "the speed")
         if self._graph.is_live(self._nodes[slot]):
-            self._physics.orders.of(self._nodes[slot]).jump = velocity.y
+            self._physics.commands.of(self._nodes[slot]).jump = velocity.y
         return warning
 
     def ground(self, slot: int) -> int | None:
@@ -86,11 +86,16 @@ class PhysicsRequests:
         return ground.slot if ground else None
 
     def get_voxel(self, slot: int, x: int, y: int, z: int) -> bool:
-        solid: bool = self._nodes[slot].component(TERRAIN.name)["boxes"][int(x), int(y), int(z)]
+        solid: bool = self._nodes[slot][TERRAIN]["boxes"][int(x), int(y), int(z)]
         return solid
 
     def set_voxel(self, slot: int, x: int, y: int, z: int, solid: bool) -> None:
-        self._graph.set_voxel(self._nodes[slot], voxels.within_reach((int(x), int(y), int(z)), "the voxel"), solid)
+        terrain, at = self._nodes[slot][TERRAIN], voxels.within_reach((int(x), int(y), int(z)), "the voxel")
+        grid: voxels.Voxels = terrain["boxes"]
+        if grid[at] != solid:
+            self._graph.budget.spend(grid.growth(at, solid))
+            grid[at] = solid
+            self._graph.touch_field(terrain, "boxes")
 
     def get_gravity(self) -> bytes:
         return self._wire.encode(self._physics.gravity)

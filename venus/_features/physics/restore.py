@@ -9,15 +9,16 @@ from pyglm import glm
 from venus._base.errors import Refusal
 from venus._features.physics import bodies, state
 from venus._features.physics.character import Ground
-from venus._features.physics.commands import OrderBook
+from venus._features.physics.commands import CommandQueue
 from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
 from venus._features.physics.contacts import Pair
 from venus._features.physics.faults import is_fault
-from venus._features.physics.parts import SHAPED, shaping
+from venus._features.physics.parts import SHAPED, fields_of, shaping
 from venus._features.physics.records import IDENTITY, Body, Entity, Part, Pose
 from venus._features.physics.simulation import Simulation
 from venus._features.physics.trial import survives
 from venus._features.physics.walker import Walker
+from venus._scene.columns import Columns
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
@@ -32,7 +33,7 @@ class Restorer:
     def __init__(self, graph: Graph, start: Callable[[rapier.PhysicsWorld | None], Simulation]) -> None:
         self._graph, self._start = graph, start
 
-    def resumed(self, saved: state.SimulationState, orders: OrderBook) -> Simulation | None:
+    def resumed(self, saved: state.SimulationState, commands: CommandQueue) -> Simulation | None:
         """One that goes on bit for bit, or None if the snapshot is of no use."""
         if saved.rapier != rapier.__version__ or not survives(saved.snapshot):
             return None
@@ -44,20 +45,20 @@ class Restorer:
                 raise
             return None
         self._contacts(simulation, saved.contacts, parts)
-        self._characters(simulation, saved.characters, orders, parts)
+        self._characters(simulation, saved.characters, commands, parts)
         return simulation
 
     def rebuilt(
-        self, contacts: state.ContactsState, characters: list[state.CharacterState], orders: OrderBook
+        self, contacts: state.ContactsState, characters: list[state.CharacterState], commands: CommandQueue
     ) -> Simulation:
         """One made from the components. A contact that its first step finds again goes on, and the others end."""
         simulation = self._start(None)
         for kind in PHYSICAL:
-            for node in self._graph.with_component(kind.name):
+            for node in self._graph.with_component(kind):
                 simulation.mirror.mark(node)
         simulation.mirror.update()
         self._contacts(simulation, contacts, None)
-        self._characters(simulation, characters, orders, None)
+        self._characters(simulation, characters, commands, None)
         return simulation
 
     def _node(self, slot: int) -> Node:
@@ -111,11 +112,11 @@ class Restorer:
         return parts
 
     def _body(self, rigids: rapier.RigidBodySet, saved: state.BodyState) -> Body:
-        node, kind, name = self._node(saved.slot), saved.kind, bodies.component_of(saved.kind)
+        node, kind, declared = self._node(saved.slot), saved.kind, bodies.component_of(saved.kind)
         # One whose component has gone is removed before the next step or query.
-        values = node.component(name) if saved.attached else dict(_TYPES[name].defaults)
+        values = node.component(declared) if saved.attached else Columns(declared).add(node, {})
         if not values:
-            raise Refusal(f"its physics has a body for {node.path}, which has no {name}")
+            raise Refusal(f"its physics has a body for {node.path}, which has no {declared.name}")
         handle = rapier.RigidBodyHandle(saved.index, saved.generation)
         rigid, simulated = rigids[handle], kind in bodies.SIMULATED
         if rigid.is_dynamic != simulated:
@@ -125,10 +126,10 @@ class Restorer:
     def _entity(self, saved: state.EntityState, known: Mapping[int, Body]) -> Entity:
         node = self._node(saved.slot)
         anchor = None if saved.anchor is None else _named(known, saved.anchor)
-        built = {name: dict(shaping(node, name)) for name in node.components or () if name in SHAPED}
+        built = {name: shaping(node, name) for each in node.components if (name := each.kind.name) in SHAPED}
         for name, fields in saved.outdated.items():
             built[name] = {field: _field(node, name, field, value) for field, value in fields.items()}
-        if terrain := node.component(TERRAIN.name):
+        if terrain := node.component(TERRAIN):
             terrain["boxes"].edited = dict.fromkeys(saved.edited)
         return Entity(node, None, anchor, saved.scale, _pose(saved.frame) if saved.frame else IDENTITY, {}, built)
 
@@ -149,14 +150,14 @@ class Restorer:
         self,
         simulation: Simulation,
         saved: list[state.CharacterState],
-        orders: OrderBook,
+        commands: CommandQueue,
         parts: Mapping[int, Part] | None,
     ) -> None:
         for each in saved:
             body = simulation.mirror.body_of(self._node(each.slot))
             if body is None or body.kind not in CAPSULES:
                 continue  # A rebuilt simulation has already taken in that it is no character any more.
-            character = simulation.characters[body.node] = simulation.character_for(body, orders)
+            character = simulation.characters[body.node] = simulation.character_for(body, commands)
             character.surfaces = [glm.dvec3(*normal) for normal in each.surfaces]
             if ground := each.ground:
                 part = (
@@ -185,7 +186,7 @@ def _field(node: Node, name: str, field: str, value: state.FieldValue) -> object
     default = _TYPES[name].defaults.get(field) if name in _TYPES else None
     if isinstance(default, glm.dvec3) and isinstance(value, tuple) and len(value) == 3:
         return glm.dvec3(*value)
-    return node.component(name).get(field) if field == "boxes" and value else value
+    return fields_of(node, name).get(field) if field == "boxes" and value else value
 
 
 def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Part:

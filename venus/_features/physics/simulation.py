@@ -11,14 +11,14 @@ from pyglm import glm
 from venus._base.clock import FIXED_RATE
 from venus._features.physics import bodies, queries
 from venus._features.physics.character import Character, Surroundings
-from venus._features.physics.commands import OrderBook
+from venus._features.physics.commands import CommandQueue
 from venus._features.physics.components import CONTROLLER, FASTEST, RIGID_BODY
 from venus._features.physics.contacts import Contacts
 from venus._features.physics.controller import Controller
 from venus._features.physics.events import Events
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
-from venus._features.physics.questions import Filter, Hit
+from venus._features.physics.query_types import Filter, Hit
 from venus._features.physics.records import Body, Pose, xyz
 from venus._features.physics.trail import Trail
 from venus._features.physics.walker import Walker
@@ -73,9 +73,9 @@ class Simulation:
     def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter) -> list[Node]:
         return queries.overlap_sphere(self._queries(), self.parts, centre, radius, among)
 
-    def character_for(self, body: Body, orders: OrderBook) -> Character:
+    def character_for(self, body: Body, commands: CommandQueue) -> Character:
         kind = Controller if body.kind == CONTROLLER.name else Walker
-        return kind(body, orders.of(body.node), self._around)
+        return kind(body, commands.of(body.node), self._around)
 
     def is_current(self, character: Character) -> bool:
         """Whether it still has the body and the component that it had in the last step."""
@@ -90,7 +90,7 @@ class Simulation:
                 body.rigid.position, self.shown_ahead[body] = body.pose.isometry, start
         return self._refreshed()
 
-    def step(self, orders: OrderBook) -> None:
+    def step(self, commands: CommandQueue) -> None:
         mirror = self.mirror
         self._drive()
         mirror.update()
@@ -100,12 +100,12 @@ class Simulation:
                 body.rigid.position, mirror.queries_are_stale = start.isometry, True
         self.shown_ahead.clear()
 
-        characters = self._steer_characters(orders)
+        characters = self._steer_characters(commands)
         if self._trail.follows_scripts:
             self._note_scripted(characters)
         for body in mirror.sweeps:
             body.rigid.set_next_kinematic_position(body.pose.isometry)
-        pushed = self._apply_forces(orders)
+        pushed = self._apply_forces(commands)
         before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
 
         self.world.step()
@@ -119,7 +119,7 @@ class Simulation:
         awake = self.awake()
         self._write_poses([body for body in awake if body.simulated], characters)
         self._trail.end_step()
-        if (watcher := self._graph.watchers.get(RIGID_BODY.name)) is not None:
+        if (watcher := self._graph.watchers.get(RIGID_BODY)) is not None:
             # Their velocities have changed, as has that of one that has just fallen asleep.
             watcher.update([body.node.slot for body in chain(awake, self.were_awake)])
         self.were_awake = awake
@@ -155,7 +155,7 @@ class Simulation:
             place, rotation = body.pose.position + body.values["velocity"] * _DT, turn * body.pose.rotation
             self._trail.move(np.array([body.node.slot]), np.array([xyz(place)]), np.array([space.xyzw(rotation)]))
 
-    def _steer_characters(self, orders: OrderBook) -> list[Character]:
+    def _steer_characters(self, commands: CommandQueue) -> list[Character]:
         known, self.characters = self.characters, {}
         if not self.mirror.characters:
             return []
@@ -165,7 +165,7 @@ class Simulation:
                 continue
             character = known.get(body.node)
             if character is None or character.body is not body:
-                character = self.character_for(body, orders)
+                character = self.character_for(body, commands)
             self.characters[body.node] = character
             entity = self.mirror.entities[body.node]
             if character.capsule is not entity.parts[body.kind]:
@@ -175,9 +175,9 @@ class Simulation:
             character.before_step()
         return list(self.characters.values())
 
-    def _apply_forces(self, orders: OrderBook) -> list[Body]:
+    def _apply_forces(self, commands: CommandQueue) -> list[Body]:
         pushed = []
-        for node, (force, torque) in orders.take_forces():
+        for node, (force, torque) in commands.take_forces():
             body = self.mirror.body_of(node)
             if body and body.kind == "dynamic":
                 body.rigid.add_force(xyz(force))

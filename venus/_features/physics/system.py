@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
 
 from pyglm import glm
 
-from venus._features.physics.commands import OrderBook
-from venus._features.physics.components import CAPSULES, FARTHEST, RIGID_BODY
+from venus._features.physics.commands import CommandQueue
+from venus._features.physics.components import CAPSULES, FARTHEST, PHYSICAL_MARK, RIGID_BODY
 from venus._features.physics.faults import is_fault
-from venus._features.physics.questions import Filter, Hit
+from venus._features.physics.query_types import Filter, Hit
 from venus._features.physics.trail import Trail
+from venus._scene.columns import Component
 from venus._scene.graph import Graph
 from venus._scene.node import Node
+from venus._scene.observers import TreeObserver
 
 if TYPE_CHECKING:
     from rapier3d import PhysicsWorld
@@ -29,25 +30,25 @@ _Result = TypeVar("_Result")
 _GRAVITY = (0, -9.81, 0)
 
 
-class Physics:
-    def __init__(self, graph: Graph, warn: Callable[[Node, str], None]) -> None:
+class PhysicsSystem(TreeObserver):
+    def __init__(
+        self, graph: Graph, warn: Callable[[Node, str], None], loading: Callable[[], AbstractContextManager[object]]
+    ) -> None:
         self.simulation: Simulation | None = None
-        self.orders = OrderBook()
+        self.commands = CommandQueue()
         self.trail = Trail(graph.store)
         self.gravity = glm.dvec3(*_GRAVITY)
-        self.loading: Callable[[], AbstractContextManager[object]] = nullcontext
+        self.loading = loading
         """Wraps the one-time import, which is no script's doing."""
         self._graph, self._warn = graph, warn
-        self._suspended = False
         self._inherited = False
         """Whether the simulation came from a file, and so may hold damage that has yet to show."""
-        graph.physics = self
 
     def step(self) -> bytes | None:
         """The step's events, or None if scripts have nothing to hear."""
         if self.simulation is None:
             return None
-        self._run(lambda simulation: simulation.step(self.orders))
+        self._run(lambda simulation: simulation.step(self.commands))
         events = self.simulation.events.take()
         return events if events or self.simulation.contacts.begun else None
 
@@ -74,25 +75,34 @@ class Physics:
             return character.ground.part.owner
         return None
 
-    def changed(self, node: Node) -> None:
-        if self._suspended:
-            return
-        if self.simulation is None:
-            self.simulation = self._start(None)
-        if not any(map(node.component, CAPSULES)):
-            self.orders.forget(node)
-        self.simulation.mirror.mark(node)
+    def reshaped(self, node: Node) -> None:
+        """Its physics components changed."""
+        self._graph.store.marks[PHYSICAL_MARK][node.slot] = True
+        self.linked(node)
 
-    def field_changed(self, node: Node, name: str) -> None:
-        if self.simulation and name in ("velocity", "angular_velocity"):
-            self.simulation.mirror.push_velocity(node)
+    def field_changed(self, component: Component, name: str) -> None:
+        if self.simulation and component.kind.fields[name].fetched:
+            self.simulation.mirror.push_velocity(component.node)
         else:
-            self.changed(node)
+            self._mark(component.node)
 
-    def doomed(self, node: Node) -> None:
-        self.orders.forget(node)
-        if self.simulation:
-            self._run(lambda simulation: simulation.mirror.remove(node))
+    def linked(self, node: Node) -> None:
+        physical = self._graph.store.marks[PHYSICAL_MARK]
+        if physical.item(node.slot):
+            for each in node.lineage():
+                physical[each.slot] = True
+            self._mark(node)
+
+    def switched(self, node: Node) -> None:
+        self.linked(node)
+
+    def doomed(self, nodes: list[Node]) -> None:
+        physical = self._graph.store.marks[PHYSICAL_MARK]
+        for node in nodes:
+            if physical.item(node.slot):
+                self.commands.forget(node)
+                if self.simulation:
+                    self._run(lambda simulation: simulation.mirror.remove(node))  # noqa: B023
 
     def fetch(self, node: Node) -> None:
         if self.simulation:
@@ -100,53 +110,58 @@ class Physics:
 
     def capture(self) -> PhysicsState:
         """All that it takes to go on bit for bit, with the changes that no step has seen yet."""
-        saved = self.orders.capture(self.gravity)
+        saved = self.commands.capture(self.gravity)
         if self.simulation:
             from venus._features.physics import capture
 
             saved.simulation = capture.whole(self.simulation)
         return saved
 
-    def digest(self) -> bytes:
-        import msgspec
-
-        parts: list[object] = [self.orders.capture(self.gravity)]
+    def essence(self) -> tuple[object, ...]:
+        """What any difference between two captures soon shows in, without the cost of Rapier's snapshot."""
+        parts: tuple[object, ...] = (self.commands.capture(self.gravity),)
         if self.simulation:
             from venus._features.physics import capture
 
             parts += capture.essence(self.simulation)
-        return hashlib.sha256(msgspec.msgpack.encode(parts)).digest()
-
-    def suspend(self) -> None:
-        """Forget everything, and take no notice of the graph until `restore`."""
-        self.simulation, self.orders = None, OrderBook()
-        self.set_gravity(glm.dvec3(*_GRAVITY))
-        self._suspended, self._inherited = True, False
-        self.trail.clear()
+        return parts
 
     def restore(self, saved: PhysicsState) -> bool:
-        """Go on from a decoded state, once the graph is as it was. After a `Refusal`, physics is still suspended.
+        """Go on from a decoded state, once the graph is as it was.
 
         Returns False if the simulation had to be made anew from the components, which is close but not exact.
         """
-        self.suspend()
-        orders, simulation, exact = OrderBook.restored(saved, self._graph.nodes), None, True
+        self.simulation = None
+        self.trail.clear()
+        commands, simulation, exact = CommandQueue.restored(saved, self._graph.nodes), None, True
         self.set_gravity(glm.dvec3(*saved.gravity))
         if saved.simulation:
             with self.loading():
                 from venus._features.physics.restore import Restorer
 
             restorer = Restorer(self._graph, self._start)
-            simulation = restorer.resumed(saved.simulation, orders)
+            simulation = restorer.resumed(saved.simulation, commands)
             exact = simulation is not None
-            simulation = simulation or restorer.rebuilt(saved.simulation.contacts, saved.simulation.characters, orders)
-        self.simulation, self.orders, self._suspended, self._inherited = simulation, orders, False, bool(simulation)
+            simulation = simulation or restorer.rebuilt(
+                saved.simulation.contacts, saved.simulation.characters, commands
+            )
+        self.simulation, self.commands, self._inherited = simulation, commands, bool(simulation)
         return exact
+
+    def _mark(self, node: Node) -> None:
+        if self.simulation is None:
+            self.simulation = self._start(None)
+        if not any(map(node.component, CAPSULES.values())):
+            self.commands.forget(node)
+        self.simulation.mirror.mark(node)
 
     def _start(self, world: PhysicsWorld | None) -> Simulation:
         with self.loading():
             from venus._features.physics.simulation import Simulation
 
+        observers = self._graph.trees[False].observers
+        if self not in observers:  # Until now, the hierarchy was no concern of physics.
+            observers.append(self)
         return Simulation(self._graph, self.gravity, self.trail, self._warn, world)
 
     def _run(self, work: Callable[[Simulation], _Result]) -> _Result:
@@ -165,9 +180,9 @@ class Physics:
         from venus._features.physics.restore import Restorer
 
         self._inherited = False
-        for node in self._graph.with_component(RIGID_BODY.name):
+        for node in self._graph.with_component(RIGID_BODY):
             broken.mirror.fetch_velocity(node)
-        simulation = Restorer(self._graph, self._start).rebuilt(capture.contacts(broken.contacts), [], self.orders)
+        simulation = Restorer(self._graph, self._start).rebuilt(capture.contacts(broken.contacts), [], self.commands)
         simulation.events.resume(broken.events)
         self._warn(self._graph.trees[0].top, "the saved game's physics was damaged, so it was made anew from the scene")
         return simulation

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from venus._base.clock import FIXED_RATE
-from venus._features.physics.components import FASTEST
+from venus._features.physics.components import FASTEST, PHYSICAL_MARK
 from venus._scene import bulk
 from venus._scene.bulk import Rows, Slots
 from venus._scene.store import Store
@@ -51,7 +51,7 @@ class Trail:
     def before_scripts(self) -> None:
         """Called at the start of a step, it lets what `FixedUpdate` does count as part of that step."""
         self.follows_scripts = True
-        self._early = self._now(self._store.physical.nonzero()[0])
+        self._early = self._now(self._store.marks[PHYSICAL_MARK].nonzero()[0])
         self._early_parents = self._store.parent[self._early.slots]
 
     def note_scripted(self, swept: list[int], characters: list[int]) -> None:
@@ -85,7 +85,7 @@ class Trail:
         _, end, between = self._mixed
         now = self._now(end.slots)
         # A slot that is no longer physical has gone to another object.
-        same = self._store.physical[now.slots, None]
+        same = self._store.marks[PHYSICAL_MARK][now.slots, None]
         placed = same & (now.position == end.position).all(axis=1, keepdims=True)
         turned = same & (now.rotation == end.rotation).all(axis=1, keepdims=True)
         return Poses(

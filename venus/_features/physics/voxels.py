@@ -1,16 +1,14 @@
-"""A sparse grid of solid voxels, and the field type that holds one."""
+"""A sparse grid of solid voxels."""
 
 from collections.abc import Iterator
 from itertools import product
-from math import prod
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._scene.fields import FieldType, Vector, Whole
+from venus._scene.budget import Measured
 
 Cell = tuple[int, int, int]
 
@@ -18,11 +16,10 @@ SIDE = 16
 _REACH = 1_000_000
 # What a chunk is charged to the host's memory: its bits, and a typical shape in the simulation.
 _CHUNK_BYTES = 8192
-_MOST_SPANNED = 1 << 17
 EMPTY = bytes(2 * SIDE * SIDE)
 
 
-class Voxels:
+class Voxels(Measured):
     """A chunk is a 16-bit row along X for each Y and Z. Chunks are immutable, so copies share them."""
 
     def __init__(self) -> None:
@@ -32,7 +29,7 @@ class Voxels:
         self.undrawn: set[Cell] | None = None
         """The same since a host last looked. None stands for all of them."""
 
-    def __sizeof__(self) -> int:
+    def bytes_held(self) -> int:
         return len(self.chunks) * _CHUNK_BYTES
 
     def copy(self) -> Self:
@@ -79,7 +76,7 @@ class Voxels:
         return ((bits != EMPTY) - (chunk in self.chunks)) * _CHUNK_BYTES
 
     def fill(self, low: Cell, high: Cell) -> None:
-        xs, ys, zs = _chunk_ranges(low, high)
+        xs, ys, zs = chunk_ranges(low, high)
         for chunk in product(xs, ys, zs):
             (x0, x1), (y0, y1), (z0, z1) = (
                 (max(low[axis] - chunk[axis] * SIDE, 0), min(high[axis] + 1 - chunk[axis] * SIDE, SIDE))
@@ -101,7 +98,7 @@ def _address(at: Cell) -> tuple[Cell, int, int]:
     return (x // SIDE, y // SIDE, z // SIDE), y % SIDE * SIDE + z % SIDE, 1 << x % SIDE
 
 
-def _chunk_ranges(low: Cell, high: Cell) -> list[range]:
+def chunk_ranges(low: Cell, high: Cell) -> list[range]:
     return [range(low[axis] // SIDE, high[axis] // SIDE + 1) for axis in range(3)]
 
 
@@ -133,38 +130,3 @@ def within_reach(at: Cell, subject: str) -> Cell:
     if max(map(abs, at)) > _REACH:
         raise Refusal(f"{subject} is past the limit of {_REACH:,} voxels from the origin")
     return at
-
-
-def _cell(value: object, subject: str) -> Cell:
-    x, y, z = (Whole().check(part, subject) for part in Vector().check(value, subject))
-    return within_reach((x, y, z), subject)
-
-
-class Boxes(FieldType):
-    CORNERS = ("from", "to")
-    noun = "a list of boxes, each with from and to"
-
-    def corners(self, box: object) -> tuple[Cell, Cell]:
-        if not isinstance(box, dict) or box.keys() != set(self.CORNERS):
-            raise Refusal("a box needs just two corners, named from and to")
-        (ax, ay, az), (bx, by, bz) = (_cell(box[name], name) for name in self.CORNERS)
-        return (min(ax, bx), min(ay, by), min(az, bz)), (max(ax, bx), max(ay, by), max(az, bz))
-
-    def check(self, value: object, subject: str) -> Voxels:
-        if not isinstance(value, list):
-            raise self._wrong(value, subject)
-        boxes = [self.corners(box) for box in value[: _MOST_SPANNED + 1]]
-        if sum(prod(map(len, _chunk_ranges(*box))) for box in boxes) > _MOST_SPANNED:
-            raise Refusal(f"the boxes are past the limit of {_MOST_SPANNED:,} chunks of {SIDE} voxels a side")
-        voxels = Voxels()
-        for box in boxes:
-            voxels.fill(*box)
-        return voxels
-
-    def export(self, value: Voxels) -> list[dict[str, Any]]:
-        return [
-            {"from": low, "to": low + glm.dvec3(*size) - 1}
-            for chunk, bits in value.chunks.items()
-            for corner, size in merged(bits)
-            for low in [glm.dvec3(*chunk) * SIDE + glm.dvec3(*corner)]
-        ]

@@ -6,7 +6,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.character import THINNER, Character, Ground, Surroundings
-from venus._features.physics.commands import Orders
+from venus._features.physics.commands import Commands
 from venus._features.physics.components import FASTEST
 from venus._features.physics.contacts import TOUCHING
 from venus._features.physics.records import UP, Body, vec, xyz
@@ -20,8 +20,8 @@ _THROWN = 1.0
 
 
 class Walker(Character):
-    def __init__(self, body: Body, orders: Orders, around: Surroundings) -> None:
-        super().__init__(body, orders, around)
+    def __init__(self, body: Body, commands: Commands, around: Surroundings) -> None:
+        super().__init__(body, commands, around)
         self.aim = glm.dvec3()
         """The level velocity that it was last steered towards."""
         self.steered = glm.dvec3()
@@ -31,11 +31,11 @@ class Walker(Character):
         self.sticks = False
 
     def before_step(self) -> None:
-        rigid, dt, ground, orders = self.body.rigid, self.around.dt, self.ground, self.orders
+        rigid, dt, ground, commands = self.body.rigid, self.around.dt, self.ground, self.commands
         velocity = vec(rigid.linvel)
         if ground:
             self.floor = shortened(self._velocity_of(ground), FASTEST)
-        aim = _level(self._off_steep_slopes(orders.move) + self.floor)
+        aim = _level(self._off_steep_slopes(commands.move) + self.floor)
 
         # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
         level = _level(velocity)
@@ -43,9 +43,9 @@ class Walker(Character):
         if ground or not any(normal.y > 0.05 for normal in self.surfaces):  # It has no grip on a steep slope.
             drift -= shortened(drift, _GRIP * dt)
         self.aim, steered = aim, aim + drift
-        self.sticks = ground is not None and orders.jump is None
-        if orders.jump is not None:
-            steered.y, orders.jump = orders.jump + (max(self.floor.y, 0) if ground else 0), None
+        self.sticks = ground is not None and commands.jump is None
+        if commands.jump is not None:
+            steered.y, commands.jump = commands.jump + (max(self.floor.y, 0) if ground else 0), None
         elif ground:
             steered.y = self.floor.y - glm.dot(_level(steered - self.floor), ground.normal) / ground.normal.y
             steered.y -= max((ground.gap or 0) - TOUCHING, 0) / dt

@@ -1,6 +1,5 @@
--- The Screen class, and what Camera has beyond its fields.
+-- What Camera has beyond its fields.
 local query_cache = require("venus.base.query_cache")
-local classes = require("venus.base.classes")
 local component = require("venus.api.component")
 local expect = require("venus.base.expect")
 local python = require("venus.base.python")
@@ -14,7 +13,7 @@ local Camera, slot_of, Class = component.extend("camera")
 ---The first active primary camera.
 ---@return Camera?
 function Class.GetMain(...)
-  local object = objects.handle(query_cache.ask("main_camera"))
+  local object = objects.handle(query_cache.ask("rendering.main_camera"))
   return object and Class.Get(object)
 end
 
@@ -26,7 +25,7 @@ function Camera:ScreenPointToRay(point)
   local slot = slot_of(self)
   expect.finite_vector(1, types.Vector2, point)
   if slot == 0 then return nil end
-  local ray = wire.decode(python.ask("screen_ray", slot, point.x, point.y))
+  local ray = wire.decode(python.ask("rendering.screen_ray", slot, point.x, point.y))
   return ray[1], ray[2]
 end
 
@@ -36,17 +35,5 @@ end
 function Camera:WorldToScreen(point)
   local slot = slot_of(self)
   expect.finite_vector(1, types.Vector3, point)
-  return slot ~= 0 and wire.decode(python.ask("project", slot, point.x, point.y, point.z)) or nil
+  return slot ~= 0 and wire.decode(python.ask("rendering.project", slot, point.x, point.y, point.z)) or nil
 end
-
----What the game is drawn on.
----@class Screen
-local Screen = {}
-
----The width and height, in pixels.
----@return Vector2
-function Screen.GetSize(...)
-  return (wire.decode(query_cache.ask("screen_size")))
-end
-
-classes.publish({ name = "Screen", statics = Screen })

@@ -4,8 +4,8 @@ import math
 
 from pyglm import glm
 
+from venus._features.rendering.components import CAMERA
 from venus._scene import space
-from venus._scene.components import CAMERA
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.store import Store
@@ -17,8 +17,8 @@ _FORWARD = glm.dvec3(0, 0, -1)
 
 def primary(graph: Graph) -> Node | None:
     """The active primary camera that was attached first."""
-    for node in graph.with_component(CAMERA.name):
-        if graph.is_live(node) and node.component(CAMERA.name)["primary"]:
+    for node in graph.with_component(CAMERA):
+        if graph.is_live(node) and node[CAMERA]["primary"]:
             return node
     return None
 
@@ -32,7 +32,7 @@ def ray(store: Store, camera: Node, point: Pixels, screen: Pixels) -> tuple[glm.
 
 def reach(store: Store, camera: Node, direction: glm.dvec3) -> float:
     """How far along one of its rays the far plane is."""
-    far: float = camera.component(CAMERA.name)["far"]
+    far: float = camera[CAMERA]["far"]
     return far / glm.dot(direction, space.rotation(store, camera.slot) * _FORWARD)
 
 
@@ -48,4 +48,4 @@ def project(store: Store, camera: Node, point: glm.dvec3, screen: Pixels) -> glm
 
 def _focal_length(camera: Node, screen: Pixels) -> float:
     """In pixels. A minimised window has no height, and rays must still have a direction."""
-    return max(screen[1], 1) / 2 / math.tan(math.radians(camera.component(CAMERA.name)["fov"]) / 2)
+    return max(screen[1], 1) / 2 / math.tan(math.radians(camera[CAMERA]["fov"]) / 2)

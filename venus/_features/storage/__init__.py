@@ -1,1 +1,39 @@
-"""x"""
+"""Storage: the save slots and the settings that scripts keep in the save folder."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from venus._features.feature import Context, Feature, Step, Steps
+from venus._features.storage.folder import Storage
+from venus._features.storage.prefs import DEEPEST, LARGEST, Prefs, PrefsRequests
+from venus._features.storage.slots import SlotRequests, Slots
+
+
+class SaveFolder(Feature):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.storage = Storage(context.options.save_dir, context.engine)
+        self._slots = Slots(self.storage, context.engine, context.journal)
+        self._prefs = Prefs(self.storage, context.journal)
+
+    def requests(self) -> Sequence[object]:
+        return SlotRequests(self.storage, self._slots.queue), PrefsRequests(self._prefs, self.context.runtime.wire)
+
+    def lua_config(self) -> dict[str, Any]:
+        return {"largest": LARGEST, "deepest": DEEPEST}
+
+    def steps(self) -> Steps:
+        slots, prefs = self._slots, self._prefs
+        return {
+            Step.SAVES: lambda _: slots.serve() if slots.queue else None,
+            Step.END: lambda _: prefs.flush() if prefs.due else None,
+        }
+
+    def inherit(self, before: Self) -> None:
+        self._prefs.copy_from(before._prefs)
+
+    def finish(self) -> None:
+        self._prefs.flush()
+
+
+FEATURE = SaveFolder

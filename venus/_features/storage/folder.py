@@ -5,28 +5,18 @@ import re
 import stat
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Protocol
 
 from venus._base.errors import Refusal
 from venus._base.files import MB, fold, read_bytes, write_whole
 from venus._base.wording import printable, quote
+from venus._features.feature import Services
 
 MOST_SLOTS, MOST_MEGABYTES = 200, 1024
-_SUFFIX = ".save"
+SUFFIX = ".save"
 _LONGEST_NAME, _LONGEST_FILE = 64, 255
 _SPECIAL = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]')
 # Windows takes these for devices, whatever comes after a dot.
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?")
-
-
-class Storage(Protocol):
-    """All that a script can learn of the folder comes through these calls. Each may raise Refusal."""
-
-    def read(self, name: str) -> bytes | None: ...
-
-    def exists(self, name: str) -> bool: ...
-
-    def write(self, name: str, data: bytes) -> None: ...
 
 
 def slot_file(slot: str) -> str:
@@ -34,7 +24,7 @@ def slot_file(slot: str) -> str:
     folded = fold(slot)
     if not slot:
         why = "it is empty"
-    elif len(slot) > _LONGEST_NAME or len((folded + _SUFFIX).encode()) > _LONGEST_FILE:
+    elif len(slot) > _LONGEST_NAME or len((folded + SUFFIX).encode()) > _LONGEST_FILE:
         why = f"it is too long; the limit is {_LONGEST_NAME} characters"
     elif special := _SPECIAL.search(folded):
         why = f"it has '{special[0]}' in it"
@@ -43,7 +33,7 @@ def slot_file(slot: str) -> str:
     elif _DEVICE.fullmatch(folded):
         why = "Windows keeps that name for a device"
     else:
-        return folded + _SUFFIX
+        return folded + SUFFIX
     raise Refusal(printable(f'a slot is a plain name such as "quick", and {quote(slot)} is not: {why}'))
 
 
@@ -69,7 +59,7 @@ class Folder:
     def write(self, name: str, data: bytes) -> None:
         try:
             self._path.mkdir(parents=True, exist_ok=True)
-            _require_room({fold(path.name): path.lstat().st_size for path in self._path.iterdir()}, name, data)
+            require_room({fold(path.name): path.lstat().st_size for path in self._path.iterdir()}, name, data)
             write_whole(self._find(name) or self._path / name, data)
         except OSError as error:
             raise Refusal(f"cannot write to the save folder: {error.strerror}") from None
@@ -85,30 +75,28 @@ class Folder:
         return path
 
 
-class Scratch:
-    """An empty folder in memory, for a Lua test."""
+class Storage:
+    """All that a script can learn of the folder comes through these calls, from outside. Each may raise a Refusal."""
 
-    def __init__(self) -> None:
-        self._files: dict[str, bytes] = {}
+    def __init__(self, path: Path, engine: Services) -> None:
+        self._folder, self._engine = Folder(path), engine
 
     def read(self, name: str) -> bytes | None:
-        if name.endswith(_SUFFIX) and name in self._files:
-            raise Refusal("a Lua test cannot load a save, which would replace the test along with the game")
-        return self._files.get(name)
+        data = self._engine.outside.ask("read", self._folder.read, name)
+        return data if isinstance(data, bytes) else None  # A recording may be forged.
 
     def exists(self, name: str) -> bool:
-        return name in self._files
+        return self._engine.outside.ask("exists", self._folder.exists, name) is True
 
     def write(self, name: str, data: bytes) -> None:
-        _require_room({each: len(held) for each, held in self._files.items()}, name, data)
-        self._files[name] = data
+        self._engine.outside.ask("write", self._folder.write, name, data)
 
 
-def _require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:
+def require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:
     """Only slots count. Each mod's settings have a limit of their own."""
-    if not name.endswith(_SUFFIX):
+    if not name.endswith(SUFFIX):
         return
-    others = [size for each, size in sizes.items() if each.endswith(_SUFFIX) and each != name]
+    others = [size for each, size in sizes.items() if each.endswith(SUFFIX) and each != name]
     if name not in sizes and len(others) >= MOST_SLOTS:
         raise Refusal(f"the save folder is at its limit of {MOST_SLOTS} slots; write over one of them")
     if len(data) > sizes.get(name, 0) and sum(others) + len(data) > MOST_MEGABYTES * MB:

@@ -1,6 +1,5 @@
-"""Each mod's settings. `lua/api/prefs.lua` keeps a copy, so that reading one asks nothing."""
+"""Each mod's settings. `prefs_api.lua` keeps a copy, so that reading one asks nothing."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,19 +28,16 @@ class _Sheet:
 
 
 class Prefs:
-    def __init__(self, storage: Callable[[], Storage], journal: Journal, wire: Wire) -> None:
-        self.requests: dict[str, Callable[..., Any]] = {"prefs_of": self._all, "set_pref": self._set}
+    def __init__(self, storage: Storage, journal: Journal) -> None:
         self.due = False
         """Whether there has been a change since the last flush."""
-        self._storage, self._journal, self._wire = storage, journal, wire
+        self._storage, self._journal = storage, journal
         self._sheets: dict[bytes, _Sheet] = {}
 
-    def copy(self) -> "Prefs":
+    def copy_from(self, other: "Prefs") -> None:
         """For a restore, which changes nothing if it fails."""
-        other = Prefs(self._storage, self._journal, self._wire)
-        other._sheets = {mod: replace(sheet, values=dict(sheet.values)) for mod, sheet in self._sheets.items()}
-        other.due = self.due
-        return other
+        self._sheets = {mod: replace(sheet, values=dict(sheet.values)) for mod, sheet in other._sheets.items()}
+        self.due = other.due
 
     def flush(self) -> None:
         """A file that cannot be written is tried again at the next flush."""
@@ -56,24 +52,7 @@ class Prefs:
                 else:
                     sheet.changed_at = None
 
-    def _all(self, mod: bytes) -> bytes:
-        """What can be changed in place comes as bytes in a list, to be decoded for each reader."""
-        encode = self._wire.encode
-        values = self._sheet(mod).values.items()
-        return encode({k: v if isinstance(v, str | int | float) else [Encoded(encode(v))] for k, v in values})
-
-    def _set(self, mod: bytes, name: bytes, encoded: bytes, file: bytes, line: int) -> None:
-        sheet, key, value = self._sheet(mod), to_text(name), self._wire.decode(encoded)
-        growth = _size(key, value) - _size(key, sheet.values.get(key))
-        if growth > 0 and sheet.size + growth > LARGEST:
-            raise Refusal(f"a mod's settings are limited to {LARGEST >> 10} KB")
-        if value is None:
-            sheet.values.pop(key, None)
-        else:
-            sheet.values[key] = value
-        sheet.size, sheet.changed_at, self.due = sheet.size + growth, (to_text(file), line), True
-
-    def _sheet(self, mod: bytes) -> _Sheet:
+    def sheet(self, mod: bytes) -> _Sheet:
         if mod not in self._sheets:
             self._sheets[mod] = self._read(f"prefs.{to_text(mod).lower()}.json")
         return self._sheets[mod]
@@ -82,7 +61,7 @@ class Prefs:
         from venus._features.storage.prefs_file import decode  # A world that has no settings loads none of it.
 
         try:
-            data = self._storage().read(file)
+            data = self._storage.read(file)
         except Refusal as refusal:
             self._journal.warning(file, f"{refusal}; the defaults apply, and changes last only for this run")
             return _Sheet(file, unreadable=True)
@@ -99,7 +78,7 @@ class Prefs:
     def _write(self, sheet: _Sheet) -> None:
         from venus._features.storage.prefs_file import encode
 
-        storage = self._storage()
+        storage = self._storage
         if sheet.damaged:
             names = (f"{sheet.file}.damaged-{number + 1}" for number in range(_MOST_SET_ASIDE))
             if not (aside := next((name for name in names if not storage.exists(name)), None)):
@@ -107,6 +86,28 @@ class Prefs:
             storage.write(aside, sheet.damaged)
             sheet.damaged = None
         storage.write(sheet.file, encode(sheet.values))
+
+
+class PrefsRequests:
+    def __init__(self, prefs: Prefs, wire: Wire) -> None:
+        self._prefs, self._wire = prefs, wire
+
+    def prefs_of(self, mod: bytes) -> bytes:
+        """What can be changed in place comes as bytes in a list, to be decoded for each reader."""
+        encode = self._wire.encode
+        values = self._prefs.sheet(mod).values.items()
+        return encode({k: v if isinstance(v, str | int | float) else [Encoded(encode(v))] for k, v in values})
+
+    def set_pref(self, mod: bytes, name: bytes, encoded: bytes, file: bytes, line: int) -> None:
+        sheet, key, value = self._prefs.sheet(mod), to_text(name), self._wire.decode(encoded)
+        growth = _size(key, value) - _size(key, sheet.values.get(key))
+        if growth > 0 and sheet.size + growth > LARGEST:
+            raise Refusal(f"a mod's settings are limited to {LARGEST >> 10} KB")
+        if value is None:
+            sheet.values.pop(key, None)
+        else:
+            sheet.values[key] = value
+        sheet.size, sheet.changed_at, self._prefs.due = sheet.size + growth, (to_text(file), line), True
 
 
 def _size(key: str, value: Any) -> int:

@@ -1,3 +1,4 @@
+-- The Prefs class.
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
@@ -11,7 +12,7 @@ local wire = require("venus.base.wire")
 
 local type = type
 
-local LARGEST, DEEPEST = config.prefs.largest, config.prefs.deepest
+local LARGEST, DEEPEST = config.features.storage.largest, config.features.storage.deepest
 local LEAST_SIZE = 3 -- Of any value in the file.
 local SCALARS = { ["nil"] = true, boolean = true, number = true, string = true }
 
@@ -19,7 +20,7 @@ local SCALARS = { ["nil"] = true, boolean = true, number = true, string = true }
 local by_mod = {}
 
 local function fetch(mod)
-  by_mod[mod] = dry_run.is_check() and {} or wire.decode(python.ask("prefs_of", mod))
+  by_mod[mod] = dry_run.is_check() and {} or wire.decode(python.ask("storage.prefs_of", mod))
   return by_mod[mod]
 end
 
@@ -55,7 +56,7 @@ local function change(mod, held, key, value)
   calls.prepare(false)
   if not SCALARS[type(value)] then value = { bytes } end
   local _, _, place = blame.call_site()
-  python.ask("set_pref", mod, key, bytes, place.file, place.line)
+  python.ask("storage.set_pref", mod, key, bytes, place.file, place.line)
   held[key] = value
 end
 

@@ -1,3 +1,4 @@
+-- The Save class.
 local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
@@ -12,12 +13,12 @@ local function name_of(slot)
   return slot
 end
 
-local function order(loads, slot)
+local function transfer(loads, slot)
   if dry_run.is_on() then
-    python.ask("check_slot", slot)
+    python.ask("storage.check_slot", slot)
   else
     local _, _, place = blame.call_site()
-    python.ask("order_slot", loads, slot, place.file, place.line)
+    python.ask("storage.queue_transfer", loads, slot, place.file, place.line)
   end
 end
 
@@ -28,20 +29,20 @@ local Save = {}
 ---Saves the whole game at the end of the frame, then emits `venus:save_written` or `venus:save_failed`.
 ---@param slot string a plain name, in any letter case
 function Save.Write(slot)
-  order(false, name_of(slot))
+  transfer(false, name_of(slot))
 end
 
 ---Replaces the game with a saved one at the end of the frame, then emits `venus:save_loaded` or `venus:save_failed`.
 ---@param slot string
 function Save.Load(slot)
-  order(true, name_of(slot))
+  transfer(true, name_of(slot))
 end
 
 ---Whether the slot holds a save now. One that is to be written at the end of this frame is not there yet.
 ---@param slot string
 ---@return boolean
 function Save.Exists(slot)
-  return python.ask(dry_run.is_check() and "check_slot" or "has_slot", name_of(slot)) == true
+  return python.ask(dry_run.is_check() and "storage.check_slot" or "storage.has_slot", name_of(slot)) == true
 end
 
 classes.publish({ name = "Save", statics = Save })

@@ -1,6 +1,53 @@
+-- The Task class, and the methods of Behavior that start timers and tasks.
+local behavior = require("venus.api.behavior")
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
+local services = require("venus.behaviors.services")
 local tasks = require("venus.features.timers.tasks")
+local timers = require("venus.features.timers.timers")
+
+---@class Behavior
+local Behavior = behavior.methods
+
+local instance_of, can_start = behavior.instance_of, behavior.can_start
+
+---Calls `fn(self)` once, in the first later frame whose time has reached `seconds` from now.
+---@param seconds number
+---@param fn fun(self: table)
+---@return ServiceHandle
+function Behavior:After(seconds, fn)
+  local instance = instance_of(self)
+  expect.finite(1, seconds)
+  expect.callback(2, fn)
+  return can_start(instance, false) and timers.start(instance, seconds, fn).handle or services.STALE
+end
+
+---Calls `fn(self)` every `seconds`, without drift and at most once a frame.
+---@param seconds number 0 for every frame
+---@param fn fun(self: table)
+---@return ServiceHandle
+function Behavior:Every(seconds, fn)
+  local instance = instance_of(self)
+  expect.finite(1, seconds)
+  if seconds < 0 then blame.raise(("argument 1 must be 0 or more, got %s"):format(seconds)) end
+  expect.callback(2, fn)
+  return can_start(instance, false) and timers.start(instance, seconds, fn, seconds).handle or services.STALE
+end
+
+---Runs `fn(self, ...)` at once, as a task: it may call `Task.Wait` and its like.
+---@param fn fun(self: table, ...: any)
+---@param ... any
+---@return ServiceHandle
+function Behavior:StartTask(fn, ...)
+  local instance = instance_of(self)
+  expect.callback(1, fn)
+  if not can_start(instance, true) then return services.STALE end
+  local task = tasks.start(instance, fn, ...)
+  calls.checkpoint()
+  return task.handle
+end
 
 ---The waits of a task that `behavior:StartTask` has started.
 ---@class Task

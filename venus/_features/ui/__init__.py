@@ -1,1 +1,68 @@
-"""UI layout, which needs no window."""
+"""UI: where each UI object is on the screen. It needs no window."""
+
+from collections.abc import Callable, Sequence
+from types import MappingProxyType
+from typing import Any, Self
+
+from venus._features.feature import Context, Feature, Step, Steps
+from venus._features.ui.components import IMAGE, PANEL, STACK, TEXT
+from venus._features.ui.layout import Layout
+from venus._features.ui.requests import UIRequests
+from venus._features.ui.settings import SCREEN, read_screen
+from venus._scene.columns import Component
+from venus._scene.ui_keys import UI_KEYS
+
+
+class UI(Feature):
+    components = (PANEL, TEXT, IMAGE, STACK)
+    settings = MappingProxyType({"screen": read_screen})
+    save_key = "screen"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.layout = Layout(context.graph, context.settings.others.get("screen", SCREEN))
+
+    def requests(self) -> Sequence[object]:
+        return (UIRequests(self.context.graph, self.layout, self.context.runtime.wire),)
+
+    def lua_config(self) -> dict[str, Any]:
+        return {"keys": [key.for_lua() for key in UI_KEYS.values()]}
+
+    def steps(self) -> Steps:
+        return {Step.LAYOUT: lambda _: self.layout.update()}
+
+    def attached(self, component: Component) -> None:
+        self.layout.component_changed(component)
+
+    def changed(self, component: Component, field: str) -> None:
+        if component.kind is STACK:
+            self.layout.reordered(component.node)
+
+    def removed(self, component: Component) -> None:
+        if not component.node.doomed:
+            self.layout.component_changed(component)
+
+    @staticmethod
+    def state_type() -> Any:
+        from venus._features.ui.state import ScreenState
+
+        return ScreenState
+
+    def capture(self) -> Any:
+        return self.state_type()(self.layout.screen, self.layout.unreported())
+
+    def digest(self) -> None:
+        """All of it goes by the size of the host's screen."""
+
+    def inherit(self, before: Self) -> None:
+        self.layout.screen = before.layout.screen
+
+    def restore(self, state: Any, warn: Callable[[str], None]) -> None:
+        if state:
+            unreported = zip(self.context.graph.saved_nodes(state.unreported), state.unreported.values(), strict=True)
+            screen, self.layout.screen = self.layout.screen, state.size
+            self.layout.put_back({node: rect for node, rect in unreported if node.ui})
+            self.layout.screen = screen
+
+
+FEATURE = UI

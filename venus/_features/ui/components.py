@@ -1,44 +1,14 @@
-"""The keys of a UI object and the components that fit one. Their ranges keep every rectangle finite."""
+"""The components that fit a UI object."""
 
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, Number, Pair, Whole
+from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, Number, Whole
+from venus._scene.ui_keys import LARGEST, LENGTH, OFFSET
 
-LARGEST = 1e6
-"""Pixels."""
 LONGEST_TEXT = 16_384
 
-POINTS = {
-    "top_left": (0.0, 0.0),
-    "top": (0.5, 0.0),
-    "top_right": (1.0, 0.0),
-    "left": (0.0, 0.5),
-    "center": (0.5, 0.5),
-    "right": (1.0, 0.5),
-    "bottom_left": (0.0, 1.0),
-    "bottom": (0.5, 1.0),
-    "bottom_right": (1.0, 1.0),
-}
-"""Each anchor's place in a rectangle, as shares of the width and the height."""
-FILL = "fill"
-
-_OFFSET, _LENGTH = Number(-LARGEST, LARGEST), Number(0, LARGEST)
 _WHITE = glm.dvec4(1)
-
-UI_KEYS = {
-    field.name: field
-    for field in (
-        Field("anchor", Choice((*POINTS, FILL)), "top_left", "The point that sits on the same point of the parent"),
-        Field("position", Pair(_OFFSET), glm.dvec2(0), "The offset from there, in pixels", "LocalPosition"),
-        Field("size", Pair(_LENGTH, left_out=100), glm.dvec2(100), "The width and height, in pixels"),
-        Field("scale", Number(0, 1000), 1, "About the centre; children inherit it", "LocalScale"),
-        Field("opacity", Number(0, 1), 1, "Children inherit it"),
-        Field("clip", Boolean(), False, "Whether children are neither drawn nor hit outside it"),
-        Field("blocks_pointer", Boolean(), True, "If false, pointers pass through it and its children"),
-    )
-}
-"""What every UI object has. The keys of its entry, their checks and its Lua accessors derive from here."""
 
 PANEL = ComponentType(
     "panel",
@@ -46,9 +16,10 @@ PANEL = ComponentType(
     "Fills a UI object's rectangle with a color. It stops pointers.",
     (
         Field("color", Color(), _WHITE, "The color of the fill"),
-        Field("corner_radius", _LENGTH, 0, "How round the corners are drawn, in pixels"),
+        Field("corner_radius", LENGTH, 0, "How round the corners are drawn, in pixels"),
     ),
     ui=True,
+    direct=True,
 )
 TEXT = ComponentType(
     "text",
@@ -63,6 +34,7 @@ TEXT = ComponentType(
         Field("wrap", Boolean(), False, "Whether lines break at the rectangle's width"),
     ),
     ui=True,
+    direct=True,
 )
 IMAGE = ComponentType(
     "image",
@@ -73,6 +45,7 @@ IMAGE = ComponentType(
         Field("color", Color(), _WHITE, "Multiplies the picture's colors"),
     ),
     ui=True,
+    direct=True,
 )
 STACK = ComponentType(
     "stack",
@@ -80,11 +53,9 @@ STACK = ComponentType(
     "Places a UI object's active children one after another from its top left.",
     (
         Field("direction", Choice(("vertical", "horizontal")), "vertical", "The way that a line of children runs"),
-        Field("spacing", _OFFSET, 0, "Pixels between children and between lines; below 0 they overlap"),
-        Field("padding", _LENGTH, 0, "Pixels from the top and left edges to the first child"),
+        Field("spacing", OFFSET, 0, "Pixels between children and between lines; below 0 they overlap"),
+        Field("padding", LENGTH, 0, "Pixels from the top and left edges to the first child"),
         Field("wrap", Whole(0, LARGEST), 0, "Children in each line of a grid; 0 keeps them all in one line"),
     ),
     ui=True,
 )
-
-UI_COMPONENTS = (PANEL, TEXT, IMAGE, STACK)

@@ -1,11 +1,9 @@
 """Where a stack puts its children."""
 
 import sys
-from collections.abc import Mapping
 
-from venus._features.ui.box import Box
-from venus._features.ui.components import STACK
 from venus._features.ui.geometry import Point
+from venus._scene.columns import Component
 from venus._scene.node import Node
 
 # How far along its line and across the lines a child starts, and that line's thickness and length so far.
@@ -18,9 +16,9 @@ class Flow:
     A child that takes no room shares the cell of the next, so that hiding and showing it does not move it.
     """
 
-    def __init__(self, node: Node, boxes: Mapping[Node, Box]) -> None:
-        self._node, self._boxes = node, boxes
-        self._fields = node.component(STACK.name)
+    def __init__(self, stack: Component) -> None:
+        self._node, self._stack = stack.node, stack
+        self._fields = stack.snapshot()
         self._order: list[Node] = []
         self._index: dict[Node, int] = {}
         self._cursors: list[_Cursor] = [(0.0, 0.0, 0.0, 0)]
@@ -28,7 +26,7 @@ class Flow:
         self._shifted_from = 0
 
     def reset(self) -> None:
-        self._listed, self._shifted_from = False, 0
+        self._fields, self._listed, self._shifted_from = self._stack.snapshot(), False, 0
         del self._cursors[1:]
 
     def append(self, child: Node) -> None:
@@ -69,7 +67,7 @@ class Flow:
         if not child.active or (child.doomed and not self._node.doomed):
             return cursor
         along, across, thickest, count = cursor
-        size, spacing = self._boxes[child].keys["size"], self._fields["spacing"]
+        size, spacing = child.keys["size"], self._fields["spacing"]
         length, thickness = (size.y, size.x) if vertical else (size.x, size.y)
         thickest = max(thickest, thickness)
         if count + 1 == self._fields["wrap"]:

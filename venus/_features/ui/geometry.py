@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pyglm import glm
 
-from venus._features.ui.components import FILL, POINTS, UI_KEYS
+from venus._scene.ui_keys import FILL, POINTS, UI_KEYS
 
 Point = tuple[float, float]
 Rect = tuple[float, float, float, float]

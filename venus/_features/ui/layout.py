@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 from venus._features.ui.box import Box
-from venus._features.ui.components import IMAGE, LARGEST, PANEL, STACK
+from venus._features.ui.components import IMAGE, PANEL, STACK
 from venus._features.ui.flow import Flow
 from venus._features.ui.geometry import Placement, Rect, keys_to_stay, place, whole_screen
 from venus._features.ui.targets import Targets
-from venus._scene.component_type import ComponentType
+from venus._scene.columns import Component
 from venus._scene.graph import Graph
 from venus._scene.node import Node
+from venus._scene.observers import TreeObserver
+from venus._scene.ui_keys import LARGEST
 
 # Pixels. Less than this is rounding, as when an object keeps its place under a new parent.
 _LEAST_MOVE = 1e-7
 _UNPLACED = whole_screen(math.nan, math.nan)
 
 
-class Layout:
+class Layout(TreeObserver):
     """A change only marks an object. The marked ones, and what depends on them, are laid out when it matters."""
 
     def __init__(self, graph: Graph, screen: tuple[float, float]) -> None:
@@ -35,7 +36,7 @@ class Layout:
         self._marked_stacks: set[Node] = set()
         self._unreported: set[Node] = set()
         self.screen = screen
-        graph.layout = self
+        graph.trees[True].observers.append(self)
 
     @property
     def screen(self) -> tuple[float, float]:
@@ -78,7 +79,7 @@ class Layout:
 
     def put_back(self, unreported: Mapping[Node, Rect | None]) -> None:
         """For objects that have all just been made."""
-        self.place_new()
+        self.built()
         for node, rect in unreported.items():
             self._boxes[node].reported = rect
             self._unreported.add(node)
@@ -99,21 +100,15 @@ class Layout:
     def rect(self, node: Node) -> Rect:
         return self._current(node).rect
 
-    def get(self, node: Node, key: str) -> Any:
-        return self._boxes[node].keys[key]
-
-    def set(self, node: Node, key: str, value: Any) -> None:
-        """`value` is already checked."""
-        keys = self._boxes[node].keys
-        before, keys[key] = keys[key], value
-        if value != before and key in ("opacity", "clip"):
+    def key_changed(self, node: Node, key: str) -> None:
+        if key in ("opacity", "clip"):
             self.redraw(node)
-        if value != before and key != "opacity":
+        if key != "opacity":
             self._marked.add(node)
             if key == "size" and (flow := self._mark_stack(node.parent)):
                 flow.resize(node)
 
-    def place_new(self) -> None:
+    def built(self) -> None:
         self.lay_out()
         for box in map(self._boxes.__getitem__, self._unreported):
             box.reported = box.reported or box.placement.rect
@@ -139,11 +134,14 @@ class Layout:
         self._targets.put_last(parent.children or ())
         self.arrangement += 1
 
-    def toggled(self, node: Node) -> None:
+    def switched(self, node: Node) -> None:
         if flow := self._mark_stack(node.parent):
             flow.resize(node)
         self._targets.forget()
         self.arrangement += 1
+
+    def doomed(self, nodes: list[Node]) -> None:
+        self.switched(nodes[0])
 
     def released(self, node: Node) -> None:
         del self._boxes[node]
@@ -152,21 +150,22 @@ class Layout:
         for pending in (self._marked, self._marked_stacks, self._unreported):
             pending.discard(node)
 
-    def component_changed(self, node: Node, kind: ComponentType) -> None:
+    def component_changed(self, component: Component) -> None:
+        """Its object gained it or lost it."""
+        node = component.node
         self.redraw(node)
-        if kind is not STACK:
-            self._targets.set_solid(node, bool(node.component(PANEL.name) or node.component(IMAGE.name)))
-        elif node.component(STACK.name):
-            self._flows[node] = Flow(node, self._boxes)
+        if component.kind is not STACK:
+            self._targets.set_solid(node, bool(node.component(PANEL) or node.component(IMAGE)))
+        elif component.row:
+            self._flows[node] = Flow(component)
             self._mark_stack(node)
         else:
             del self._flows[node]
             self._marked_stacks.discard(node)
             self._marked.update(node.children or ())
 
-    def rebase(self, node: Node, parent: Node) -> None:
-        keys = self._boxes[node].keys
-        keys.update(keys_to_stay(keys, self._current(node), self._current(parent), parent in self._flows))
+    def keep_in_place(self, node: Node, parent: Node) -> None:
+        node.keys.update(keys_to_stay(node.keys, self._current(node), self._current(parent), parent in self._flows))
 
     def lay_out(self) -> None:
         marked, boxes = self._marked, self._boxes
@@ -209,4 +208,4 @@ class Layout:
 
     def _place(self, node: Node, parent: Node, outer: Placement) -> Placement:
         flow = self._flows.get(parent)
-        return place(self._boxes[node].keys, outer, flow.cell(node) if flow else None)
+        return place(node.keys, outer, flow.cell(node) if flow else None)

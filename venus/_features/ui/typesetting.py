@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
-from venus._play.fonts import Typeface
+from venus._features.ui.typefaces import Typeface
 
 LINE = 1.25
 """From one baseline to the next, as a share of the size."""

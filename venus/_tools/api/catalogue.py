@@ -8,30 +8,36 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from string import ascii_uppercase
 
-from venus._features.input.names import BUILT_IN
-from venus._features.ui.components import UI_KEYS
+from venus._features import built_in_components
+from venus._features.feature import NameType
+from venus._features.hosting import Hosting
 from venus._scene.component_type import ComponentType
-from venus._scene.components import built_in
 from venus._scene.fields import Color, Field
+from venus._scene.ui_keys import UI_KEYS
 from venus._tools.api import annotations, hosted, lua_types, script_table
 from venus._tools.api.model import Alias, Catalogue, Class, Function, Value
+from venus._tools.api.names import name_types
 from venus._vm import trusted
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 
 def catalogue(world: World) -> Catalogue:
+    inspector = Inspector(world)
+    names = name_types(inspector)
     declared, libraries = annotations.read(trusted.API_FILES), annotations.read(r"^stdlib\.")
     declared["UIObject"].methods += _accessors(UI_KEYS.values())
-    kinds, engine_kinds = world._hub.options.types, built_in()
+    kinds, engine_kinds = inspector.options.types, built_in_components()
     for kind in engine_kinds.values():
         declared.setdefault(kind.lua_class, Class(kind.lua_class, parents=("Component",)))
-    templates = {parent for each in declared.values() for parent in each.parents if parent in declared}
+        declared[kind.lua_class].parents += ("Repeatable",) * kind.repeatable
+    templates = {"Repeatable", *(parent for each in declared.values() for parent in each.parents if parent in declared)}
     named = {name: _inherit(each, declared) for name, each in declared.items() if name not in templates}
     for name, owner in (("FSM", "UIObject"), ("FixedUpdateFSM", "GameObject")):
         named[name] = _given(named[name], Owner=owner)
     named["AnyObject"] = _either(named["GameObject"], named["UIObject"])
 
-    classes, reachable = [*named.values(), *script_table.classes()], set(world._hub.runtime.ask("engine_globals"))
+    classes, reachable = [*named.values(), *script_table.classes()], set(inspector.ask("engine_globals"))
     for each in classes:
         each.is_global = each.name in reachable and bool(each.statics)
         if each.fields:  # A value's functions double as its methods.
@@ -40,22 +46,26 @@ def catalogue(world: World) -> Catalogue:
         if name in engine_kinds:
             entry = named[kind.lua_class]
         else:
-            taken = kind.lua_class in (*(each.name for each in classes), *declared, "InputName", "JobName")
-            entry = _inherit(Class(kind.lua_class, parents=("Component",), prefix="host." * taken), declared)
+            taken = kind.lua_class in (*(each.name for each in classes), *declared, *names, "JobName")
+            parents = ("Component", "Repeatable") if kind.repeatable else ("Component",)
+            entry = _inherit(Class(kind.lua_class, parents=parents, prefix="host." * taken), declared)
             classes.append(entry)
         classes.append(_complete_component(entry, kind))
     classes = [_given(each, This=each.type) for each in classes]
 
-    exposed = world._hub.runtime.extensions.functions
+    exposed = inspector.feature(Hosting).functions
     hosted.add_functions(exposed, classes, libraries["_G"])
-    inputs = (Value("", lua_types.literal(name)) for name in (*world._hub.settings.actions, *BUILT_IN))
     aliases = [
         *(_union(declared[name], declared) for name in ("Object", "StateMachine")),
-        Alias("InputName", "A key, an axis or an action.", (Value("", "string"), *inputs)),
+        *(_name_alias(name, kind) for name, kind in names.items()),
         hosted.add_jobs(exposed, next(each for each in classes if each.type == "Behavior")),
     ]
     added = [each for each in libraries.values() if each.name in reachable and each.name[0] not in ascii_uppercase]
     return Catalogue(sorted(classes, key=lambda each: each.name.lower()), added, aliases)
+
+
+def _name_alias(name: str, kind: NameType) -> Alias:
+    return Alias(name, kind.doc, (Value("", "string"), *(Value("", lua_types.literal(each)) for each in kind.choices)))
 
 
 def _takes_first(function: Function, kind: str) -> bool:

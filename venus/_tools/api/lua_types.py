@@ -1,6 +1,5 @@
 """The Lua type of a component's field, and of a host's Python annotation."""
 
-import re
 import types
 import typing
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,25 +8,11 @@ from typing import Any
 from pyglm import glm
 
 from venus._features.hosting.signature import choices_of
-from venus._features.physics.voxels import Boxes
 from venus._scene import fields
+from venus._scene.fields.texts import lua_literal
 from venus._tools.api.annotations import optional
 from venus._world.handles import Behavior, GameObject, UIObject
 
-# What a getter gives, and what else a setter takes.
-_FIELDS: dict[type, tuple[str, ...]] = {
-    fields.Number: ("number",),
-    fields.Whole: ("integer",),
-    fields.Boolean: ("boolean",),
-    fields.Text: ("string",),
-    fields.Caption: ("string", "number"),
-    fields.Asset: ("string?",),
-    fields.Color: ("Color", "string"),
-    fields.Vector: ("Vector3", "number[]", "{ x: number, y: number, z: number }"),
-    fields.Pair: ("Vector2", "number[]", "{ x: number, y: number }"),
-    fields.Layers: ("integer[]",),
-    Boxes: ("table[]",),
-}
 _PYTHON: dict[object, str] = {
     int: "integer",
     float: "number",
@@ -44,18 +29,15 @@ _PYTHON: dict[object, str] = {
 
 
 def of_getter(kind: fields.FieldType) -> str:
-    return _union(map(literal, kind.choices)) if isinstance(kind, fields.Choice) else _FIELDS[type(kind)][0]
+    return kind.lua_types[0]
 
 
 def of_setter(kind: fields.FieldType) -> str:
-    return of_getter(kind) if isinstance(kind, fields.Choice) else _union(_FIELDS[type(kind)])
+    return _union(kind.lua_types)
 
 
 def literal(value: object) -> str:
-    """The type of just this value or, if it cannot be spelt with no escapes, of all like it."""
-    if isinstance(value, str) and re.fullmatch(r"[\w .:/+-]*", value):
-        return f'"{value}"'
-    return of_python(type(value))
+    return lua_literal(value) if isinstance(value, str) else of_python(type(value))
 
 
 def of_python(annotation: Any) -> str:

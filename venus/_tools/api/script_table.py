@@ -6,7 +6,7 @@ A script writes `Script|table` instead.
 
 from collections.abc import Iterator
 
-from venus._base.callbacks import ARGUMENTS, CALLBACKS
+from venus._features import all_callbacks
 from venus._tools.api.model import Class, Value
 
 _STATE_FUNCTIONS = (
@@ -34,7 +34,7 @@ def classes() -> Iterator[Class]:
 
 
 def _callbacks(ui: bool, own: str) -> Iterator[Value]:
-    for callback in CALLBACKS:
-        if callback.ui or not ui:
-            params = "".join(f", {name}: {ARGUMENTS[name].lua_type}" for name in callback.arguments)
+    for callback in all_callbacks().values():
+        if callback.family.ui or not ui:
+            params = "".join(f", {each.name}: {each.lua_type}" for each in callback.arguments)
             yield Value(callback.name, f"(fun(self: {own}{params}))?", callback.when)

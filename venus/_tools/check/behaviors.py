@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from venus._base.callbacks import CALLBACKS, CALLBACKS_3D, Callback, Family
+from venus._base.callbacks import Callback
 from venus._base.errors import Problem
 from venus._base.wording import quote
+from venus._features import all_callbacks
+from venus._features.physics.callbacks import COLLISION
 from venus._tools.check.dry_run import Chunk, Field
 from venus._tools.check.facts import Facts, Function, Kind
 from venus._tools.check.habits import advice_on
@@ -16,6 +18,8 @@ from venus._tools.check.spelling import meant
 from venus._tools.check.vocabulary import Api
 
 _TIME_STEPS = ("dt", "delta", "deltatime", "delta_time")
+
+_CALLBACKS = all_callbacks()
 
 
 @dataclass
@@ -31,8 +35,8 @@ class Behavior:
     def is_evident(self) -> bool:
         """Whether its table shows it to be one. A module's `update(self, dt)` is its own affair."""
         for name, field in self.chunk.fields.items():
-            if wanted := meant(name, CALLBACKS_3D):
-                arguments = next(each.arguments for each in CALLBACKS if each.name == wanted)
+            if wanted := meant(name, _CALLBACKS):
+                arguments = [each.name for each in _CALLBACKS[wanted].arguments]
                 if name[:1].isupper() or self._fits(name, field, 1 + len(arguments)):
                     return True
             if advice_on(name) and (function := self._function(name, field)) and function.uses_handles:
@@ -46,7 +50,7 @@ class Behavior:
         read = {use.name for use in facts.globals_read}
         for name, at, local in facts.loose:
             used = local.read if local else name in read or "_G" in facts.opened or name in facts.fields_read
-            if name in CALLBACKS_3D and name not in self.chunk.fields and not used:
+            if name in _CALLBACKS and name not in self.chunk.fields and not used:
                 advice = f"write function {facts.returns if facts.returns.isidentifier() else 'M'}.{name}(self)"
                 yield facts.problem(at, f"{name} is not in the returned table, so it is never called; {advice}")
             elif (habit := advice_on(name)) and not used:
@@ -55,11 +59,11 @@ class Behavior:
     def misspellings(self, placement: Placement) -> Iterator[Problem]:
         fields = self.chunk.fields
         for name, field in fields.items():
-            if name in CALLBACKS_3D:
+            if name in _CALLBACKS:
                 if field.kind not in ("function", "false"):
                     yield self._at(name, field, f"{name} is a {field.kind}, not a function, so it is never called")
             elif field.kind == "function":
-                wanted = meant(name, CALLBACKS_3D)
+                wanted = meant(name, _CALLBACKS)
                 advice = advice_on(name) or (wanted and wanted not in fields and f"did you mean {quote(wanted)}?")
                 if advice and not self._is_used(name, field):
                     yield self._at(name, field, f"{_never_called(name)}; {advice}")
@@ -74,9 +78,9 @@ class Behavior:
         for callback, field in self._callbacks():
             if not (function := self._function(callback.name, field)):
                 continue
-            facts, given = self.files[field.file], ("self", *callback.arguments)
-            clock = "FixedDeltaTime" if callback.family is Family.FIXED else "DeltaTime"
-            advice = f"; use Time.{clock}()" if callback.phase else ""
+            facts, given = self.files[field.file], ("self", *(each.name for each in callback.arguments))
+            clock = "FixedDeltaTime" if callback.name == "FixedUpdate" else "DeltaTime"
+            advice = f"; use Time.{clock}()" if callback.family.phase else ""
             for index, parameter in enumerate(function.parameters):
                 is_step = parameter.name.lower() in _TIME_STEPS
                 if index == 0 and is_step:
@@ -95,10 +99,10 @@ class Behavior:
             # What it inherits may be there for others.
             if field.file != self.label or self._is_used(callback.name, field):
                 continue
-            if on_ui_only and not callback.ui:
+            if on_ui_only and not callback.family.ui:
                 message = f"{callback.name} is never called on a UI object, and this script is on no other kind"
                 yield self._at(callback.name, field, message)
-            elif without_collisions and callback.family is Family.COLLISION:
+            elif without_collisions and callback.family is COLLISION:
                 advice = "give its body collision_events: true, or call SetCollisionEvents(true)"
                 message = f"{callback.name} is never called, since nothing turns collision events on; {advice}"
                 yield self._at(callback.name, field, message)
@@ -167,7 +171,7 @@ class Behavior:
         return reached
 
     def _callbacks(self) -> Iterator[tuple[Callback, Field]]:
-        for callback in CALLBACKS:
+        for callback in _CALLBACKS.values():
             if (field := self.chunk.fields.get(callback.name)) and field.kind == "function":
                 yield callback, field
 

@@ -1,4 +1,4 @@
-"""The order of a check."""
+"""`venus check`, step by step."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,21 +6,21 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from venus._base.callbacks import CALLBACKS_3D
 from venus._base.collector import uncollected
 from venus._base.errors import GAME, Problem, Refusal
 from venus._base.files import read_bytes
 from venus._base.project import YAML_SUFFIXES, split_name
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
-from venus._tools.check.dry_run import Chunk, Engine, Field
+from venus._tools.check.dry_run import Chunk, DryRun, Field
 from venus._tools.check.facts import Facts, Function
 from venus._tools.check.findings import Findings
 from venus._tools.check.inventory import File, files_in
 from venus._tools.check.lookups import unknown_globals, unknown_members, unknown_options
 from venus._tools.check.references import References
-from venus._tools.check.scene_files import Layouts, Placement
+from venus._tools.check.scene_files import Placement, SceneFiles
 from venus._tools.check.scopes import read_facts
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 
@@ -28,13 +28,14 @@ class Checker:
     """It uses the world up: nothing can be attached in it afterwards."""
 
     def __init__(self, world: World, findings: Findings, settings_known: bool) -> None:
-        self._world, self._findings, self.settings_known = world, findings, settings_known
-        self._project = world._hub.options.project
+        inspector = self._inspector = Inspector(world)
+        self._findings, self.settings_known = findings, settings_known
+        self._project = inspector.project
         self._project.freeze()
-        world._hub.journal.divert = findings.add
-        self._engine = Engine(world)
-        self._references = References(world, self._engine, settings_known)
-        self._layouts = Layouts(world, self._engine, self._references, findings)
+        inspector.journal.divert = findings.add
+        self._dry_run = DryRun(world)
+        self._references = References(inspector, self._dry_run, settings_known)
+        self._scene_files = SceneFiles(inspector, self._dry_run, self._references, findings)
         self._facts: dict[str, Facts] = {}
         self._chunks: dict[str, Chunk] = {}
         self._requires: dict[str, set[str]] = {}
@@ -51,21 +52,21 @@ class Checker:
         for facts in self._facts.values():  # The first pass learns which files are modules.
             list(self._references.follow(facts))
 
-        self._layouts.patches()
+        self._scene_files.patches()
         for path in dict.fromkeys([*(each.path for each in self._files("scenes", YAML_SUFFIXES)), *more_scenes]):
-            self._layouts.scene(path)
+            self._scene_files.scene(path)
         for name, path in self._files("prefabs", YAML_SUFFIXES):
-            self._layouts.prefab(name, path)
-        attached = {*self._layouts.placements, *self._references.attached, *self._inits()}
+            self._scene_files.prefab(name, path)
+        attached = {*self._scene_files.placements, *self._references.attached, *self._inits()}
         self._run_chunks(scripts, attached)
         self._scripts(attached)
         for facts in map(self._facts.__getitem__, tests):
-            if self._engine.compiles(facts.label) and facts.whole:
-                self._add(unknown_globals(facts, self._engine.api, ()), error=True)
+            if self._dry_run.compiles(facts.label) and facts.whole:
+                self._add(unknown_globals(facts, self._dry_run.api, ()), error=True)
 
     def loaded_with(self, label: str) -> set[str]:
         """The files that a scene or a prefab brings in."""
-        uses = self._layouts.uses.get(label, set())
+        uses = self._scene_files.uses.get(label, set())
         return uses.union(*map(self._reach, uses))
 
     def _add(self, problems: Iterable[Problem], error: bool) -> None:
@@ -76,8 +77,8 @@ class Checker:
         return files_in(self._project, folder, endings, self._findings)
 
     def _manifests(self) -> None:
-        self._add(self._world._hub.settings.warnings, error=False)
-        for mod in self._world._hub.mods:
+        self._add(self._inspector.settings.warnings, error=False)
+        for mod in self._inspector.mods:
             for each in mod.problems:
                 if mod.loaded:
                     self._findings.add(each, False)
@@ -88,10 +89,10 @@ class Checker:
         """Gives each file's name by its label."""
         names = {}
         for name, path in files:
-            label, source = self._world._hub.runtime.scripts.enrol(path), b""
+            label, source = self._inspector.script_label(path), b""
             with suppress(Refusal):  # The engine says why, when it comes to load it.
-                source = read_bytes(path, self._world._hub.options.limits.script_size)
-            names[label], self._facts[label] = name, read_facts(label, source, self._engine.api)
+                source = read_bytes(path, self._inspector.options.limits.script_size)
+            names[label], self._facts[label] = name, read_facts(label, source, self._dry_run.api)
         return names
 
     def _inits(self) -> list[str]:
@@ -106,18 +107,20 @@ class Checker:
         # Modules come last, so that most of them are run by a real `require`.
         for label in sorted(scripts, key=required.__contains__):
             module = split_name(scripts[label])[1][: -len(".lua")].replace("/", ".")
-            self._engine.run(label, None if label in attached else module)
-            self._layouts.clear()
+            self._dry_run.run(label, None if label in attached else module)
+            self._scene_files.clear()
         for label in scripts:
             facts = self._facts[label]
-            forgot_return = label not in required and any(name in facts.defined for name in CALLBACKS_3D)
-            chunk = self._engine.examine(label, label in attached)
+            forgot_return = label not in required and any(
+                name in facts.defined for name in self._inspector.options.callbacks
+            )
+            chunk = self._dry_run.examine(label, label in attached)
             if forgot_return and chunk.returned == "nil":
-                chunk = self._engine.examine(label, True)
+                chunk = self._dry_run.examine(label, True)
             self._chunks[label] = _as_written(chunk, facts) if chunk.compiles and chunk.returned == "unknown" else chunk
-            self._add(AssetParams(self._world).defaults(label), error=False)
+            self._add(AssetParams(self._inspector).defaults(label), error=False)
             self._requires[label] = self._references.required[label] | chunk.requires
-            if facts.finds_early and not self._layouts.placements.get(label, Placement()).in_scene:
+            if facts.finds_early and not self._scene_files.placements.get(label, Placement()).in_scene:
                 self._findings.excuse_chunk(label)
         for label, facts in self._facts.items():
             for module in self._requires.get(label, self._references.required[label]):
@@ -127,17 +130,17 @@ class Checker:
         everyone = self._facts.values()
         provided = set().union(*(facts.set_on_others for facts in everyone))
         collisions = any(facts.turns_collisions_on or "SetCollisionEvents" in facts.texts for facts in everyone)
-        # What a script does to its own body is known to go no further only if the layouts alone place it.
+        # What a script does to its own body is known to go no further only if scenes and prefabs alone place it.
         own = {facts.label for facts in everyone if facts.turns_own_collisions_on}
         collisions |= any(self._users[label] or not self._is_only_placed(label) for label in own)
         given_self: set[Function] = set()
         for label, chunk in self._chunks.items():
             if chunk.returned != "table" or (label not in attached and self._is_a_module(label)):
                 continue
-            behavior = Behavior(label, chunk, self._reach(label), self._users, self._engine.api.state_functions)
+            behavior = Behavior(label, chunk, self._reach(label), self._users, self._dry_run.api.state_functions)
             if label not in attached and not behavior.is_evident():
                 continue
-            placement, only_placed = self._layouts.placements.get(label, Placement()), self._is_only_placed(label)
+            placement, only_placed = self._scene_files.placements.get(label, Placement()), self._is_only_placed(label)
             on_ui_only = only_placed and placement.ui == {True}
             silent = (
                 only_placed and not (collisions or own & placement.beside) and placement.collision_events == {False}
@@ -148,10 +151,10 @@ class Checker:
             self._add(behavior.never_called(on_ui_only, silent), error=False)
             from_outside = provided | placement.params | chunk.params
             self._add(behavior.lost_helpers(from_outside), error=True)
-            self._add(behavior.unknown_on_fields(self._engine.api, from_outside), error=True)
+            self._add(behavior.unknown_on_fields(self._dry_run.api, from_outside), error=True)
             given_self |= behavior.given_self
         for label, chunk in self._chunks.items():
-            facts, api = self._facts[label], self._engine.api
+            facts, api = self._facts[label], self._dry_run.api
             if chunk.compiles and facts.whole:
                 self._add(self._references.follow(facts), error=True)
                 self._add(unknown_globals(facts, api, chunk.added), error=True)
@@ -160,7 +163,9 @@ class Checker:
 
     def _is_only_placed(self, label: str) -> bool:
         references = self._references
-        return label in self._layouts.placements and label not in references.attached and not references.attaches_any
+        return (
+            label in self._scene_files.placements and label not in references.attached and not references.attaches_any
+        )
 
     def _is_a_module(self, label: str) -> bool:
         return bool(

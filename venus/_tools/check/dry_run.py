@@ -1,11 +1,10 @@
-"""A world that loads scripts and attaches none. `lua/checking.lua` is the other side."""
+"""A world that loads scripts and attaches none. `lua/tools/checking.lua` is the other side."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from venus._tools.check.vocabulary import read_api
-from venus._vm.requests.prefabs import attachment_of
-from venus._vm.wire import Encoded
+from venus._world.inspector import Inspector
 from venus._world.world import World
 from venus._yaml.entry import ScriptEntry
 
@@ -40,41 +39,38 @@ class Chunk:
     params: frozenset[str]
 
 
-class Engine:
+class DryRun:
     def __init__(self, world: World) -> None:
-        self._runtime, self._limits = world._hub.runtime, world._hub.options.limits
+        self._inspector = Inspector(world)
         self._halts = 0
-        self.api = read_api(self._runtime.ask("begin_check"), world)
+        self.api = read_api(self._inspector.ask("checking.begin_check"), world)
         self._set_patience()
 
     def module_file(self, module: str, mod: str) -> str:
         """The script's name that `require` makes of a module's."""
-        return str(self._runtime.ask("module_file", module, mod))
+        return str(self._inspector.ask("checking.module_file", module, mod))
 
     def compiles(self, label: str) -> bool:
-        return bool(self._runtime.ask("check_syntax", label))
+        return bool(self._inspector.ask("checking.check_syntax", label))
 
     def run(self, label: str, module: str | None = None) -> None:
         """Once for each file, however often it is asked."""
-        if self._runtime.ask("run_chunk", label, module):
+        if self._inspector.ask("checking.run_chunk", label, module):
             self._halts += 1
             self._set_patience()
 
-    def rehearse(self, label: str | None, entry: ScriptEntry, slot: int, placed: bool) -> None:
+    def try_attach(self, label: str | None, entry: ScriptEntry, slot: int, placed: bool) -> None:
         """Have the installer say what it would of an entry. `label` is None if its script is missing."""
-        order = [
-            Encoded(each) if isinstance(each, bytes) else each for each in attachment_of(entry, self._runtime.wire)
-        ]
-        self._runtime.ask("rehearse", label, slot, placed, order)
+        self._inspector.ask("checking.try_attach", label, slot, placed, self._inspector.attachment(entry))
 
     def examine(self, label: str, attached: bool) -> Chunk:
-        found = self._runtime.ask("examine", label, attached)
+        found = self._inspector.ask("checking.examine", label, attached)
         names = (frozenset(found[key]) for key in ("added", "requires", "params"))
         return Chunk(found["compiles"], found["returned"], _fields(found["fields"]), *names)
 
     def _set_patience(self) -> None:
         if seconds := _PATIENCE.get(self._halts):
-            self._runtime.watchdog.set_time_limit(min(seconds, self._limits.time))
+            self._inspector.set_time_limit(min(seconds, self._inspector.options.limits.time))
 
 
 def _fields(found: Any) -> dict[str, Field]:

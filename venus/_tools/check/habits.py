@@ -1,6 +1,6 @@
 """The callbacks that people bring from Unity, with what to write here."""
 
-from venus._base.callbacks import CALLBACKS_3D
+from venus._features import all_callbacks
 
 _ADVICE = {
     "Awake": "use OnCreate",
@@ -17,7 +17,7 @@ _ADVICE = {
     "OnControllerColliderHit": "use OnLanded, OnWallHit or OnCeilingHit",
     "OnRectTransformDimensionsChange": "use OnTransformChanged",
     "OnTransformParentChanged": "use OnTransformChanged",
-    **{f"{name}2D": f"use {name}" for name in CALLBACKS_3D if name.startswith(("OnTrigger", "OnCollision"))},
+    **{f"{name}2D": f"use {name}" for name in all_callbacks() if name.startswith(("OnTrigger", "OnCollision"))},
 }
 
 

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from venus._base.callbacks import ARGUMENTS, CALLBACKS, CALLBACKS_3D
+from venus._features import all_callbacks
 from venus._tools.check.facts import Argument, Call, Facts, Kind, Ref, Use
 from venus._tools.check.vocabulary import OBJECT, Api
 
 PROTECTORS = ("pcall", "xpcall")
 _ON_SELF = {"object": OBJECT, "behavior": "Behavior"}
 # The class of what follows `self`, by the function's name.
-_SECOND = {each.name: ARGUMENTS[each.arguments[0]].lua_type for each in CALLBACKS if each.arguments}
+_CALLBACKS = all_callbacks()
+_SECOND = {name: each.arguments[0].lua_type for name, each in _CALLBACKS.items() if each.arguments}
 _READERS = frozenset({"pairs", "ipairs", "next", "print", "rawequal", "rawget", "tostring", "type"})
 
 
@@ -188,5 +189,5 @@ class Notes:
 
 
 def _is_own_object(ref: Ref) -> bool:
-    in_callback = ref.function is not None and ref.function.name in CALLBACKS_3D
+    in_callback = ref.function is not None and ref.function.name in _CALLBACKS
     return in_callback and ref.kind is Kind.VALUE and ref.through == ("self.object",) and ref.certain

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from venus._base.assets import find_asset, find_clip
 from venus._base.errors import Problem, Refusal
-from venus._base.project import YAML_SUFFIXES, split_name
-from venus._features.input.requests import InputRequests
-from venus._scene.components import AUDIO_SOURCE
+from venus._base.project import split_name
 from venus._scene.fields import Asset
-from venus._tools.check.dry_run import Engine
+from venus._tools.api.names import name_types
+from venus._tools.check.dry_run import DryRun
 from venus._tools.check.facts import Argument, Call, Facts, Kind
-from venus._vm.wire import to_bytes, to_text
-from venus._world.world import World
-
-_INPUT_READERS = ("IsDown", "WasPressed", "WasReleased", "WasRepeated", "Axis")
+from venus._world.inspector import Inspector
 
 
 class References:
-    def __init__(self, world: World, engine: Engine, actions_known: bool) -> None:
+    def __init__(self, inspector: Inspector, dry_run: DryRun, actions_known: bool) -> None:
         self.required: dict[str, set[str]] = {}
         """By file, the modules that it names."""
         self.attached: set[str] = set()
@@ -27,13 +23,15 @@ class References:
         self.attaches_any = False
         """Whether some script attaches one whose name is built as it runs."""
         self.instantiated: set[Path] = set()
-        self._project, self._engine, self._actions_known = world._hub.options.project, engine, actions_known
-        self._files, self._controls = world._hub.runtime.scripts, world._hub.systems.controls
-        self._components = {kind.lua_class: kind for kind in world._hub.options.types.values()}
+        self._inspector, self._project, self._dry_run = inspector, inspector.project, dry_run
+        self._name_types = name_types(inspector)
+        if not actions_known:
+            del self._name_types["InputName"]
+        self._components = {kind.lua_class: kind for kind in inspector.options.types.values()}
 
     def script(self, name: str) -> str:
         """The label for a qualified name. Raises a Refusal if there is no such file."""
-        return self._files.enrol(self._project.find("scripts", name, (".lua",)))
+        return self._inspector.script_label(self._project.script(name))
 
     def follow(self, facts: Facts) -> Iterator[Problem]:
         mod = self._project.mod_of(facts.label)
@@ -57,54 +55,44 @@ class References:
         self, call: Call, title: str, label: str, mod: str
     ) -> Iterator[tuple[Argument, Callable[[str], object]]]:
         """Each argument that is a name, with what raises a Refusal if it names nothing."""
-        project, callee = self._project, call.callee
-        first, second = call.argument(0), call.argument(1)
+        callee = call.callee
+        if title == "require":
+            yield call.argument(0), partial(self._require, label=label, mod=mod)
+        for index, type_name in self._dry_run.api.parameters.get((callee.name, callee.member), ()):
+            if type_name in self._name_types:
+                yield call.argument(index), partial(self._look_up, title, type_name, mod)
+        if kind := self._components.get(callee.name):
+            given = call.argument(1).fields if callee.member == "Attach" else {}
+            for name, asset in kind.assets.items():
+                if name in given:
+                    yield given[name], partial(self._asset, asset, mod)
+                elif callee.member == "Set" + kind.fields[name].accessor:
+                    yield call.argument(0), partial(self._asset_for_setter, asset, label, mod)
 
-        def own(name: str) -> str:
-            return project.qualify(name, mod)
-
-        match title:
-            case "require":
-                yield first, lambda name: self._require(name, label, mod)
-            case "Behavior.Attach":
-                yield second, lambda name: self.attached.add(self.script(own(name)))
-            case "Behavior.Get":  # That is how to ask after a mod that may not be installed.
-                yield second, lambda name: self._of_absent_mod(name) or self.script(own(name))
-            case "Prefab.Instantiate":
-                yield first, lambda name: self.instantiated.add(project.find("prefabs", own(name), YAML_SUFFIXES))
-            case "Scene.Load":
-                yield first, lambda name: project.find("scenes", own(name), YAML_SUFFIXES)
-            case "Audio.PlayOneShot":
-                yield first, lambda name: find_clip(project, own(name))
-            case _ if callee.name == "Input" and callee.member in _INPUT_READERS and self._actions_known:
-                yield first, self._input
-            case _ if kind := self._components.get(callee.name):
-                find = find_clip if kind is AUDIO_SOURCE else find_asset
-                for field in kind.declared:
-                    if not isinstance(field.type, Asset):
-                        continue
-                    if callee.member == "Attach" and field.name in second.fields:
-                        yield second.fields[field.name], lambda name: find(project, own(name))
-                    elif callee.member == "Set" + field.accessor:
-                        yield first, lambda name: name and find(project, self._for_setter(name, label, mod, find))
+    def _look_up(self, title: str, type_name: str, mod: str, name: str) -> None:
+        if title == "Behavior.Get" and self._of_absent_mod(name):  # That is how to ask whether a mod is installed.
+            return
+        found = self._name_types[type_name].check(name, mod)
+        if isinstance(found, Path) and title == "Behavior.Attach":
+            self.attached.add(self._inspector.script_label(found))
+        elif isinstance(found, Path) and type_name == "PrefabName":
+            self.instantiated.add(found)
 
     def _require(self, module: str, label: str, mod: str) -> None:
-        if module not in self._engine.api.libraries:
-            self.required[label].add(self.script(self._engine.module_file(module, mod)))
+        if module not in self._dry_run.api.libraries:
+            self.required[label].add(self.script(self._dry_run.module_file(module, mod)))
 
     def _of_absent_mod(self, name: str) -> bool:
         written = split_name(name)[0]
         return written is not None and written.lower() not in map(str.lower, self._project.folders)
 
-    def _for_setter(self, name: str, label: str, mod: str, find: Callable[..., Path]) -> str:
+    def _asset(self, kind: Asset, mod: str, name: str) -> Path:
+        return kind.find(self._project, self._project.qualify(name, mod))
+
+    def _asset_for_setter(self, kind: Asset, label: str, mod: str, name: str) -> Path | None:
         """A bare name is the running behavior's mod's, and any mod's behavior may run a module's function."""
         if any(label in modules for modules in self.required.values()):
             for other in self._project.folders:
                 with suppress(Refusal):
-                    find(self._project, self._project.qualify(name, other))
-                    return self._project.qualify(name, other)
-        return self._project.qualify(name, mod)
-
-    def _input(self, name: str) -> None:
-        if name not in self._controls.names:
-            raise Refusal(to_text(InputRequests(self._controls).unknown_input(to_bytes(name))))
+                    return self._asset(kind, other, name)
+        return self._asset(kind, mod, name) if name else None

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._tools.check.assets import AssetParams
-from venus._tools.check.dry_run import Engine
+from venus._tools.check.dry_run import DryRun
 from venus._tools.check.findings import Findings
 from venus._tools.check.references import References
-from venus._world.world import World
+from venus._world.inspector import Inspector
 from venus._yaml.builder import build
 from venus._yaml.entry import Entry, ScriptEntry
 from venus._yaml.files import open_document
@@ -23,7 +23,7 @@ _EVENTS = "collision_events"
 
 @dataclass
 class Placement:
-    """How the layouts use one script."""
+    """How scenes and prefabs use one script."""
 
     ui: set[bool] = field(default_factory=set)
     collision_events: set[bool] = field(default_factory=set)
@@ -36,18 +36,14 @@ class Placement:
     """Whether its chunk had a scene around it."""
 
 
-class Layouts:
-    def __init__(self, world: World, engine: Engine, references: References, findings: Findings) -> None:
+class SceneFiles:
+    def __init__(self, inspector: Inspector, dry_run: DryRun, references: References, findings: Findings) -> None:
         self.placements: dict[str, Placement] = defaultdict(Placement)
         self.uses: dict[str, set[str]] = defaultdict(set)
         """By scene or prefab, the files that its objects and their scripts come from."""
-        self._world, self._engine, self._references, self._findings = world, engine, references, findings
-        self._project, self._library, self._graph = (
-            world._hub.options.project,
-            world._hub.systems.library,
-            world._hub.graph,
-        )
-        self._assets = AssetParams(world)
+        self._inspector, self._dry_run, self._references, self._findings = inspector, dry_run, references, findings
+        self._project, self._library, self._graph = inspector.project, inspector.library, inspector.graph
+        self._assets = AssetParams(inspector)
         self._labels: dict[str, str | Refusal] = {}
 
     def patches(self) -> None:
@@ -70,11 +66,12 @@ class Layouts:
         except Refusal as refusal:
             self._findings.add(Problem(scene.file, 1, 1, str(refusal)), True)
         else:
+            self._add(self._graph.resolve_links(), error=False)
             # The instances of a prefab share its entries, and the first stands for all.
             first = {id(entry): node for node, entry in reversed(scripts)}
             for node, entry in scripts:
                 if first[id(entry)] is node:
-                    self._rehearse(entry, node.slot, placed=not node.doomed)
+                    self._try_attach(entry, node.slot, placed=not node.doomed)
         self.clear()
 
     def prefab(self, name: str, path: Path) -> None:
@@ -93,7 +90,7 @@ class Layouts:
 
     def clear(self) -> None:
         """Of a scene's objects, and of those that chunks have made."""
-        self._world._hub.core.director.clear(spare_kept=False)
+        self._inspector.clear_scene()
 
     def _add(self, problems: Iterable[Problem], error: bool) -> None:
         for problem in problems:
@@ -110,7 +107,7 @@ class Layouts:
             self._apart(path, draft.ui, True)
 
     def _draft(self, path: Path, is_scene: bool) -> Draft:
-        options = self._world._hub.options
+        options = self._inspector.options
         document = open_document(self._project, path, options.limits)
         known = (self._project, options.types, options.limits)
         if is_scene:
@@ -123,7 +120,7 @@ class Layouts:
         """For entries that have no scene around them."""
         for script in self._note(path, entries, ui):
             with suppress(Refusal):  # A value that cannot cross has been refused by the reader.
-                self._rehearse(script, 0, placed=False)
+                self._try_attach(script, 0, placed=False)
         self.clear()
 
     def _note(self, path: Path, entries: Iterable[Entry], ui: bool | None) -> list[ScriptEntry]:
@@ -158,16 +155,16 @@ class Layouts:
         self._findings.add(Problem(entry.file, entry.line, 1, str(label)), True)
         return None
 
-    def _rehearse(self, entry: ScriptEntry, slot: int, placed: bool) -> None:
+    def _try_attach(self, entry: ScriptEntry, slot: int, placed: bool) -> None:
         if label := self._label(entry):
             if self.placements[label].in_scene is None:
                 self.placements[label].in_scene = placed
-            self._engine.run(label)
+            self._dry_run.run(label)
             self._add(self._assets.given(label, entry), error=False)
         # The chunk may have destroyed the object, and a path needs one to start from.
         if slot not in self._graph.nodes or not placed:
             slot, placed = self._graph.create("Object", self._graph.trees[False].top).slot, False
-        self._engine.rehearse(label, entry, slot, placed)
+        self._dry_run.try_attach(label, entry, slot, placed)
 
 
 def _distinct(entries: Iterable[Entry]) -> Iterator[Entry]:

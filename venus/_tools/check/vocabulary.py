@@ -28,11 +28,13 @@ class Api:
     """By class and function, the class of what it gives."""
     options: dict[tuple[str, str], tuple[int, tuple[str, ...]]]
     """By class and function: which argument is a table of options or of a component's fields, and its keys."""
+    parameters: dict[tuple[str, str], list[tuple[int, str]]]
+    """By class and function, the index and the type of each parameter."""
     state_functions: tuple[str, ...]
 
 
 def read_api(found: Any, world: World) -> Api:
-    """`found` is what `begin_check` in `lua/checking.lua` gives."""
+    """`found` is what `begin_check` in `lua/tools/checking.lua` gives."""
     values = found["values"]
     value_members = {
         name: frozenset([*each["methods"], *re.findall(r"\b\w\b", each.get("fields", ""))])
@@ -66,6 +68,11 @@ def read_api(found: Any, world: World) -> Api:
         value_members=value_members,
         results=results,
         options=options,
+        parameters={
+            (each.name, function.name): list(enumerate(param.type.removesuffix("?") for param in function.params))
+            for each in classes
+            for function in (*each.methods, *each.statics)
+        },
         constants={name: frozenset(each["constants"]) for name, each in values.items()},
         state_functions=tuple(found["state_functions"]),
     )

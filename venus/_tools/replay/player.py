@@ -2,34 +2,38 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
+from typing import cast
 
 from msgspec.structs import astuple
 
 from venus._base.errors import Refusal
+from venus._base.outside import Answer, Outside
+from venus._features.hosting.jobs import LAUNCH
 from venus._tools.replay import values
 from venus._tools.replay.container import Stretch
-from venus._tools.replay.records import Finished, Frame, Operation, Stored, Unstarted, short_hash
+from venus._tools.replay.records import Finished, Frame, Stored, Unstarted, short_hash
 from venus._vm.wire import to_bytes, to_text
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 
-class Player:
+class Player(Outside):
     """A game that has strayed from the recording finds no files, and its jobs may never end."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._hub = world, world._hub
+        self._world, self._inspector = world, Inspector(world)
         self._attempts = 0
         self.cue(Stretch())
-        self._hub.storage = self._hub.runtime.extensions.jobs.tape = self
+        self._inspector.route_outside(self)
 
     def cue(self, stretch: Stretch) -> None:
         """Has its answers ready."""
         self._finished = [each for each in stretch.answers if isinstance(each, Finished)]
         self._unstarted = {each.attempt: each.why for each in stretch.answers if isinstance(each, Unstarted)}
-        self._stored: dict[tuple[Operation, bytes], deque[Stored]] = defaultdict(deque)
+        self._stored: dict[tuple[str, bytes], deque[Stored]] = defaultdict(deque)
         for each in stretch.answers:
             if isinstance(each, Stored):
-                self._stored[each.operation, each.name].append(each)
+                self._stored[each.topic, each.name].append(each)
 
     def step(self, frame: Frame) -> None:
         if frame.screen:
@@ -41,29 +45,20 @@ class Player:
     def matches(self, digest: bytes) -> bool:
         return short_hash(self._world.hash()) == digest
 
-    def launch(self, start: Callable[[], None]) -> None:
-        self._attempts += 1
-        if self._attempts in self._unstarted:
-            raise Refusal(self._unstarted[self._attempts])
-
     def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]:
         finished, self._finished = self._finished, []
-        return {each.number: values.to_outcome(each.result, each.error, self._hub.graph.nodes) for each in finished}
+        nodes = self._inspector.graph.nodes
+        return {each.number: values.to_outcome(each.result, each.error, nodes) for each in finished}
 
-    def read(self, name: str) -> bytes | None:
-        answer = self._answer("read", name)
-        return answer if isinstance(answer, bytes) else None
-
-    def exists(self, name: str) -> bool:
-        return self._answer("exists", name) is True
-
-    def write(self, name: str, data: bytes) -> None:
-        self._answer("write", name)
-
-    def _answer(self, operation: Operation, name: str) -> bytes | bool | None:
-        if not (waiting := self._stored[operation, to_bytes(name)]):
-            return None
-        stored = waiting.popleft()
-        if stored.refusal is not None:
-            raise Refusal(to_text(stored.refusal))
-        return stored.answer
+    def ask(self, topic: str, fetch: Callable[..., Answer], subject: str, *more: object) -> Answer:
+        answer = None
+        if topic == LAUNCH:
+            self._attempts += 1
+            if self._attempts in self._unstarted:
+                raise Refusal(self._unstarted[self._attempts])
+        elif waiting := self._stored[topic, to_bytes(subject)]:
+            stored = waiting.popleft()
+            if stored.refusal is not None:
+                raise Refusal(to_text(stored.refusal))
+            answer = stored.answer
+        return cast(Answer, answer)

@@ -9,16 +9,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar, get_args
+from typing import BinaryIO, get_args
 
 from venus._base.errors import Refusal
+from venus._base.outside import Answer, Outside
 from venus._base.wording import printable
+from venus._features.hosting.jobs import LAUNCH
 from venus._tools.replay import records, sources, values
 from venus._tools.replay.container import Writer
 from venus._vm.wire import to_bytes
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
-_Answer = TypeVar("_Answer", bound=bytes | bool | None)
 _FED = {kind.__struct_config__.tag: kind for kind in get_args(records.Fed)}
 # A hash is judged by the best of so many, since any one may pay for a collection or for compiling.
 _SAMPLES = 3
@@ -30,8 +32,8 @@ def this_platform() -> str:
     return f"{sys.platform} {platform.machine()}"
 
 
-class Recorder:
-    """It stands between the world and its jobs and storage. The file is left alone until the scene has loaded."""
+class Recorder(Outside):
+    """The file is left alone until the scene has loaded."""
 
     def __init__(self, world: World, path: Path, cheap: float, host: str | None, mods: Sequence[Path] | None) -> None:
         """Every frame is hashed while that takes no more than `cheap` seconds."""
@@ -45,14 +47,13 @@ class Recorder:
         self._inside = False
         self._attempts = self._unhashed = 0
         self._costs: deque[float] = deque(maxlen=_SAMPLES)
-        hub = self._hub = world._hub
-        self._storage, hub.storage = hub.storage, self
-        hub.runtime.extensions.jobs.tape, hub.wiring.heard = self, self._hear
+        self._inspector = Inspector(world)
+        self._inspector.route_outside(self)
 
     @contextmanager
     def load(self, source: Path | records.Restored) -> Iterator[None]:
         """Around the loading of a scene, or the restoring of a save."""
-        options = self._hub.options
+        options = self._inspector.options
         root = options.project.root
         start = source if isinstance(source, records.Restored) else sources.relative(root / source, root)
         self._write(
@@ -66,7 +67,7 @@ class Recorder:
                 host=self._host,
                 screen=self._world.screen_size,
                 start=start,
-                files=sources.survey(self._hub, start),
+                files=sources.survey(self._inspector, start),
             )
         )
         with self._running():
@@ -105,41 +106,27 @@ class Recorder:
             with suppress(OSError):  # Only what a failed write left behind is unflushed.
                 self._file.close()
 
-    def launch(self, start: Callable[[], None]) -> None:
-        self._attempts += 1
-        try:
-            start()
-        except Refusal as refusal:
-            self._write(records.Unstarted(self._attempts, str(refusal)))
-            raise
-
     def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]:
         for number, outcome in live.items():
             self._write(records.Finished(number, *values.from_outcome(outcome)))
         return live
 
-    def read(self, name: str) -> bytes | None:
-        return self._note("read", name, lambda: self._storage.read(name))
-
-    def exists(self, name: str) -> bool:
-        return self._note("exists", name, lambda: self._storage.exists(name))
-
-    def write(self, name: str, data: bytes) -> None:
-        self._note("write", name, lambda: self._storage.write(name, data))
-
-    def _note(self, operation: records.Operation, name: str, use: Callable[[], _Answer]) -> _Answer:
+    def ask(self, topic: str, fetch: Callable[..., Answer], subject: str, *more: object) -> Answer:
+        self._attempts += topic == LAUNCH
         try:
-            answer = use()
+            answer = fetch(subject, *more)
         except Refusal as refusal:
-            self._write(records.Stored(operation, to_bytes(name), None, to_bytes(str(refusal))))
+            failed = records.Stored(topic, to_bytes(subject), None, to_bytes(str(refusal)))
+            self._write(records.Unstarted(self._attempts, str(refusal)) if topic == LAUNCH else failed)
             raise
-        self._write(records.Stored(operation, to_bytes(name), answer))
+        if topic != LAUNCH:
+            self._write(records.Stored(topic, to_bytes(subject), answer))
         return answer
 
-    def _hear(self, kind: str, *arguments: Any) -> None:
+    def fed(self, call: str, *arguments: object) -> None:
         # What an exposed function or a listener feeds, it feeds again in a replay.
         if not self._inside:
-            self._fed.append(_FED[kind](*arguments))
+            self._fed.append(_FED[call](*arguments))
 
     @contextmanager
     def _running(self) -> Iterator[None]:

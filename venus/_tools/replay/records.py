@@ -1,14 +1,14 @@
 """What a recording holds. A field that is added needs a default, and any other change a new format version."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from venus._base.limits import LONGEST_FRAME
-from venus._features.ui.components import LARGEST
+from venus._scene.ui_keys import LARGEST
 from venus._tools.replay.values import Value
 
-HASH_VERSION = 1
+HASH_VERSION = 2
 """Goes up whenever `World.hash` comes to give another digest for the same game."""
 HASH_BYTES = 8
 
@@ -16,7 +16,6 @@ Place = Annotated[str, Meta(pattern=r"^[^\x00]{1,4096}$")]
 """A path with forward slashes."""
 Side = Annotated[float, Meta(ge=0, le=LARGEST)]
 Point = tuple[float, float]
-Operation = Literal["read", "exists", "write"]
 
 
 class Restored(Struct):
@@ -94,9 +93,9 @@ class Unstarted(_Row, tag="unstarted"):
 
 
 class Stored(_Row, tag="stored"):
-    """One use of the save folder."""
+    """One answer of `Outside.ask`, such as a use of the save folder."""
 
-    operation: Operation
+    topic: str
     name: bytes
     answer: bytes | bool | None
     refusal: bytes | None = None

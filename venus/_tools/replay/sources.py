@@ -9,7 +9,7 @@ from venus._base.errors import Refusal
 from venus._base.files import name_text, read_bytes, text_digest
 from venus._base.project import LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES, subfolder
 from venus._tools.replay.records import HASH_BYTES, Restored
-from venus._world.engine import Hub
+from venus._world.inspector import Inspector
 
 _FOLDERS = {SCRIPTS: (LUA,), SCENES: YAML_SUFFIXES, PREFABS: YAML_SUFFIXES, PATCHES: YAML_SUFFIXES}
 
@@ -21,11 +21,11 @@ def relative(path: Path, start: Path) -> str:
     return name_text(path.as_posix())
 
 
-def survey(hub: Hub, start: str | Restored) -> dict[str, bytes]:
+def survey(inspector: Inspector, start: str | Restored) -> dict[str, bytes]:
     """A digest of each. `start` is the first scene, which may lie anywhere, or a save."""
-    root, limits = hub.options.project.root, hub.options.limits
+    root, limits = inspector.project.root, inspector.options.limits
     files = {relative(path, root): path for path in _sources(root, SETTINGS)}
-    for mod in hub.mods:
+    for mod in inspector.mods:
         for path in _sources(mod.path, MANIFEST):
             # A mod from elsewhere goes by its id, since another machine has it in another place.
             inside = path.is_relative_to(root)

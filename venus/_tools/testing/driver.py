@@ -1,4 +1,4 @@
-"""Python's half of a running test. `lua/testing.lua` and `lua/api/test.lua` are the other."""
+"""Python's half of a running test. `lua/tools/testing.lua` and `lua/tools/test_api.lua` are the other."""
 
 from pathlib import Path
 
@@ -7,10 +7,12 @@ from venus._base.limits import LONGEST_FRAME
 from venus._base.project import SCENES, YAML_SUFFIXES, Missing
 from venus._features.input.pointers import MOUSE, Point
 from venus._features.rendering import cameras
+from venus._features.ui import UI
 from venus._scene import space
 from venus._scene.node import Node
 from venus._vm.bridge import Request
 from venus._vm.wire import to_text
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 # The time limit starts afresh after each wait, so these are what stop a loop that waits.
@@ -57,14 +59,14 @@ class Driver:
     """Runs one test, in a world that serves no other."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._hub, self._runtime = world, world._hub, world._hub.runtime
+        self._world, self._inspector = world, Inspector(world)
         self._waits = self._loads = 0
-        self._runtime.serve(Requests(world))
+        self._inspector.serve(Requests(world))
 
     def open(self, path: Path) -> list[tuple[str, int]]:
         """Starts the mods and loads the file. Gives the name and line of each test."""
-        self._hub.core.director.start_mods()
-        found = self._runtime.ask("testing", "open", self._runtime.scripts.enrol(path))
+        self._inspector.start_mods()
+        found = self._inspector.ask("testing.open", self._inspector.script_label(path))
         return [(case["name"], case["line"]) for case in found]
 
     def run(self, index: int) -> None:
@@ -75,7 +77,7 @@ class Driver:
             "tap": self._tap,
             "click": self._click,
         }
-        wanted = self._runtime.ask("testing", "start", index + 1)
+        wanted = self._inspector.ask("testing.start", index + 1)
         while wanted and not self._failed:
             action, *arguments = wanted
             refusal = None
@@ -86,11 +88,11 @@ class Driver:
             except (Refusal, SceneError) as error:
                 refusal = error
             if not self._failed:
-                wanted = self._runtime.ask("testing", "resume", refusal and str(refusal), isinstance(refusal, Endless))
+                wanted = self._inspector.ask("testing.resume", refusal and str(refusal), isinstance(refusal, Endless))
 
     @property
     def _failed(self) -> bool:
-        return self._hub.journal.error_count > 0
+        return self._inspector.journal.error_count > 0
 
     def _step(self, frames: float, dt: float) -> None:
         if frames < 0 or frames != int(frames):
@@ -105,7 +107,7 @@ class Driver:
     def _load_scene(self, name: str) -> None:
         self._loads += 1
         _limit(self._loads, MOST_LOADS, "scene loads")
-        project = self._hub.options.project
+        project = self._inspector.project
         try:
             path = project.scene(name)
         except Missing:
@@ -120,7 +122,7 @@ class Driver:
             self._step(1, dt)
 
     def _click(self, slot: int, dt: float) -> None:
-        if not (node := self._hub.graph.nodes.get(slot)):
+        if not (node := self._inspector.graph.nodes.get(slot)):
             raise Refusal("the object was destroyed")
         at = self._middle(node)
         for down in (True, False):
@@ -128,7 +130,7 @@ class Driver:
             self._step(1, dt)
 
     def _middle(self, node: Node) -> Point:
-        graph, layout = self._hub.graph, self._hub.systems.layout
+        graph, layout = self._inspector.graph, self._inspector.feature(UI).layout
         if node.ui:
             x, y, width, height = layout.rect(node)
             return x + width / 2, y + height / 2

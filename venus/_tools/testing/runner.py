@@ -10,8 +10,9 @@ from typing import TextIO, cast
 
 from venus._base.errors import GAME, ScriptError, mod_note, place_of
 from venus._base.wording import printable, printable_lines
-from venus._features.storage.folder import Scratch
 from venus._tools.testing.driver import Driver
+from venus._tools.testing.scratch import Scratch
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 _WHOLE_FILE = "(the file)"
@@ -61,8 +62,9 @@ def _run(worlds: Worlds, path: Path, index: int) -> tuple[Result, int]:
     cases: list[tuple[str, int]] = []
     failures: list[str] = []
     with redirect_stdout(cast(TextIO, printed)), worlds() as world:
-        world._hub.storage = Scratch()
-        project, driver = world._hub.options.project, Driver(world)
+        inspector = Inspector(world)
+        inspector.route_outside(Scratch())
+        project, driver = inspector.project, Driver(world)
         file = project.label(path)
         if project.mod_of(file) == GAME and project.mods_folder and path.is_relative_to(project.mods_folder):
             failures.append(f"{printable(file)}: its mod is not loaded; `venus mods` says why")

@@ -1,11 +1,9 @@
-"""What trusted Lua may ask about prefabs and params. `lua/installer.lua` does the attaching."""
+"""What trusted Lua may ask about prefabs. `lua/behaviors/installer.lua` does the attaching."""
 
 from contextlib import suppress
 
-from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.journal import Journal
-from venus._base.project import Project, split_name, tidy_name
-from venus._base.wording import choose_from, quote
 from venus._scene.graph import Graph
 from venus._vm.wire import Encoded, Wire, pack_slots, to_bytes, to_text
 from venus._yaml.builder import build_whole, scripts_in
@@ -14,7 +12,6 @@ from venus._yaml.library import Library
 from venus._yaml.prefabs import Prefab, misfit
 
 _PROBLEMS_SHOWN = 5
-_MOST_REMEMBERED = 10_000
 
 Attachment = tuple[bytes | bool | int | None, ...]
 
@@ -42,6 +39,11 @@ def attachment_of(entry: ScriptEntry, wire: Wire) -> Attachment:
     return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, *extras
 
 
+def encoded_attachment(entry: ScriptEntry, wire: Wire) -> list[object]:
+    """The same as a list that the wire can carry."""
+    return [Encoded(part) if isinstance(part, bytes) else part for part in attachment_of(entry, wire)]
+
+
 class PrefabRequests:
     """A prefab is known by its qualified name, and by whether it is UI, if that is settled."""
 
@@ -58,10 +60,7 @@ class PrefabRequests:
         # An entry that is shared crosses once.
         distinct = {id(entry): entry for entry in scripts}
         numbers = {key: number for number, key in enumerate(distinct, 1)}
-        attachments = [
-            [Encoded(part) if isinstance(part, bytes) else part for part in attachment_of(entry, self._wire)]
-            for entry in distinct.values()
-        ]
+        attachments = [encoded_attachment(entry, self._wire) for entry in distinct.values()]
         sequence = [numbers[id(entry)] for entry in scripts]
         return self._wire.encode(
             {"file": prefab.file, "ui": prefab.ui, "attachments": attachments, "sequence": sequence}
@@ -75,11 +74,13 @@ class PrefabRequests:
             root, scripts = build_whole(graph, prefab.root, above, self._wire.decode(keys) if keys else None)
         except Refusal as refusal:
             raise Refusal(str(Problem(*prefab.root.place, str(refusal)))) from None
+        if lost := graph.resolve_links():
+            self._journal.warnings(lost)
         return pack_slots([root.slot, *[node.slot for node, _ in scripts]])
 
     def place_ui(self) -> None:
         """From now on, moving a new UI object is a change."""
-        self._graph.layout.place_new()
+        self._graph.built(True)
 
     def _prefab(self, name: bytes, ui: bool | None) -> Prefab:
         try:
@@ -92,34 +93,3 @@ class PrefabRequests:
             with suppress(SceneError):
                 parts.insert(0, misfit(self._library.prefab(to_text(name), not ui), "the parent"))
         raise Refusal(" | ".join(parts))
-
-
-class ParamRequests:
-    def __init__(self, graph: Graph, project: Project, journal: Journal, wire: Wire) -> None:
-        self._graph, self._project, self._journal, self._wire = graph, project, journal, wire
-        self._warned: set[Problem] = set()
-
-    def warn_once(self, file: bytes, line: int, column: int, message: bytes) -> None:
-        """One line of a prefab may be installed any number of times."""
-        problem = Problem(to_text(file), line, column, to_text(message))
-        if problem not in self._warned:
-            if len(self._warned) == _MOST_REMEMBERED:
-                self._warned.clear()
-            self._warned.add(problem)
-            self._journal.warnings([problem])
-
-    def not_among(self, word: bytes, known: bytes) -> bytes:
-        """`word` in quotes, and what was probably meant."""
-        return to_bytes(quote(to_text(word)) + choose_from(to_text(word), self._wire.decode(known)))
-
-    def asset_name(self, name: bytes, file: bytes, reader: bytes) -> bytes:
-        """What `file` wrote, for a script of the mod `reader`. To a mod, a bare name would mean a file of its own."""
-        qualified = self._project.qualify(tidy_name(to_text(name)), self._project.mod_of(to_text(file)))
-        return to_bytes(qualified if to_text(reader) == GAME or split_name(qualified)[0] else f"{GAME}:{qualified}")
-
-    def find_from(self, slot: int, path: bytes) -> int:
-        """Below the object first, then as `Find` would in its own tree, then in the other."""
-        node, query = self._graph.nodes[slot], to_text(path)
-        own, other = self._graph.trees[node.ui], self._graph.trees[not node.ui]
-        found = own.find_below(node, query) or own.find(query) or other.find(query)
-        return found.slot if found else 0

@@ -8,6 +8,7 @@ from pyglm import glm
 
 from venus._features.physics.trail import NO_POSES, Poses
 from venus._features.rendering.cameras import Pixels
+from venus._features.rendering.components import CAMERA
 from venus._scene.node import Node
 from venus._scene.store import Store
 from venus._world.drawing.data import CameraView
@@ -20,7 +21,7 @@ _THINNEST = 1.001
 
 
 def view_of(store: Store, node: Node, handle: GameObject, screen: Pixels, blended: Poses) -> CameraView:
-    fields = node.component("camera")
+    fields = node[CAMERA]
     fov, near = float(fields["fov"]), float(min(fields["near"], _FARTHEST))
     far = float(max(min(fields["far"], _FARTHEST), near * _THINNEST))
     aspect = max(screen[0], 1) / max(screen[1], 1)

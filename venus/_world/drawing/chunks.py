@@ -64,7 +64,7 @@ class Chunks:
             old, self._terrains, self._chunks, self._seen = self._terrains, {}, [], terrains
             for each, matrix in zip(terrains.objects, terrains.matrices, strict=True):
                 handle = cast(GameObject, each)
-                values = self._nodes[handle._slot].component(TERRAIN.name)
+                values = self._nodes[handle._slot][TERRAIN].snapshot()
                 terrain = old.get(handle)
                 if terrain is None or terrain.grid is not values["boxes"]:
                     terrain = _Terrain(handle, values["boxes"], self._versions)

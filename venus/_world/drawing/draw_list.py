@@ -12,8 +12,10 @@ from venus._world.drawing.data import UIItem
 from venus._world.drawing.table import Fields
 from venus._world.handles import HandleMaker, UIObject
 
+_DRAWN = (PANEL, IMAGE, TEXT)
 
-class _Legacy(NamedTuple):
+
+class _Inherited(NamedTuple):
     """What an object hands down to its children."""
 
     clip: Rect | None
@@ -26,14 +28,18 @@ class DrawList:
         self._top = graph.trees[True].top
         self._drawn: dict[Node, tuple[UIItem, ...]] = {}
         """Every active object, in drawing order."""
-        self._legacies = {self._top: _Legacy(None, 1.0)}
+        self._inherited = {self._top: _Inherited(None, 1.0)}
         self._items: list[UIItem] = []
         self._arrangement = -1
         self._touched: set[int] = set()
         layout.watchers.append(self._touched)
+        self._seen = graph.store.advance()
 
     def items(self) -> list[UIItem]:
         self._layout.lay_out()
+        since, self._seen = self._seen, self._graph.store.advance()
+        for kind in _DRAWN:
+            self._touched.update(self._graph.columns(kind).stamped_since(since))
         if self._touched or self._arrangement != self._layout.arrangement:
             stale = self._rearrange() if self._arrangement != self._layout.arrangement else set()
             stale.update(node for node in map(self._graph.nodes.get, self._touched) if node and node in self._drawn)
@@ -53,7 +59,7 @@ class DrawList:
                 if node.children:
                     pending += reversed(node.children)
         for node in old.keys() - self._drawn.keys():
-            del self._legacies[node]
+            del self._inherited[node]
         return self._drawn.keys() - old.keys()
 
     def _redraw(self, stale: set[Node]) -> None:
@@ -63,26 +69,26 @@ class DrawList:
             while pending:
                 node = pending.pop()
                 stale.discard(node)
-                legacy = self._draw(node)
-                if legacy != self._legacies.get(node):
-                    self._legacies[node] = legacy
+                inherited = self._draw(node)
+                if inherited != self._inherited.get(node):
+                    self._inherited[node] = inherited
                     pending += (child for child in node.children or () if child in self._drawn)
 
-    def _draw(self, node: Node) -> _Legacy:
+    def _draw(self, node: Node) -> _Inherited:
         layout = self._layout
-        clip, opacity = self._legacies[node.parent or self._top]
-        opacity *= layout.get(node, "opacity")
+        clip, opacity = self._inherited[node.parent or self._top]
+        opacity *= node.keys["opacity"]
         rect, scale = layout.rect(node), layout.scale(node)
         visible = opacity and scale and (clip is None or (clip[2] and clip[3]))
         handle = cast(UIObject, self._handles.of(node))
         self._drawn[node] = tuple(
-            UIItem(cast(Any, kind.name), handle, rect, clip, opacity, scale, Fields(kind, values))
-            for kind in (PANEL, IMAGE, TEXT)
-            if visible and (values := node.component(kind.name))
+            UIItem(cast(Any, kind.name), handle, rect, clip, opacity, scale, Fields(kind, found.snapshot()))
+            for kind in _DRAWN
+            if visible and (found := node.component(kind))
         )
-        if layout.get(node, "clip"):
+        if node.keys["clip"]:
             clip = _overlap(clip, rect) if clip else rect
-        return _Legacy(clip, opacity)
+        return _Inherited(clip, opacity)
 
 
 def _overlap(a: Rect, b: Rect) -> Rect:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
@@ -14,13 +13,13 @@ from numpy.typing import NDArray
 
 from venus._base.wording import choose_from, quote
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import LARGEST_WHOLE, Boolean, Color, Number, Pair, Vector, Whole
+from venus._scene.fields import LARGEST_WHOLE, Boolean, Number, Whole
+from venus._scene.node import Handle
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 Key = tuple[Any, ...]
 
-_IMMUTABLE = (str, int, float, tuple, type(None))
-_WIDTHS: dict[type, int] = {Pair: 2, Vector: 3, Color: 4}
+_IMMUTABLE = (str, int, float, tuple, type(None), Handle)
 
 
 def frozen(array: _Array) -> _Array:
@@ -38,11 +37,10 @@ class Fields(Mapping[str, Any]):
     __slots__ = ("_kind", "_values")
 
     def __init__(self, kind: ComponentType, values: Mapping[str, Any]) -> None:
-        self._kind, self._values = kind, dict(values)
+        self._kind, self._values = kind, values
 
     def __getitem__(self, name: str) -> Any:
-        value = self._kind.fields[name].type.export(self._values[name])
-        return value if isinstance(value, _IMMUTABLE) else deepcopy(value)
+        return self._kind.fields[name].type.export(self._values[name])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -164,7 +162,7 @@ class Table:
 
     def _gather(self, name: str, rows: Collection[Fields]) -> NDArray[Any]:
         kind = self.kind.fields[name].type
-        if width := _WIDTHS.get(type(kind)):
+        if (width := kind.width) > 1:
             return np.array([each._values[name].to_tuple() for each in rows], np.float64).reshape(-1, width)
         values = [each[name] for each in rows]
         if isinstance(kind, Whole):

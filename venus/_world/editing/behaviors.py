@@ -1,4 +1,4 @@
-"""The scripts of a playing object, for `get` and `patch`. `lua/patching.lua` is the other side."""
+"""The scripts of a playing object, for `get` and `patch`. `lua/tools/patching.lua` is the other side."""
 
 from typing import Any
 
@@ -18,12 +18,12 @@ def describe(runtime: Runtime, node: Node) -> list[Data]:
             "enabled": each["enabled"],
             "fsm": each.get("fsm"),
         }
-        for each in runtime.ask("scripts_on", node.slot)
+        for each in runtime.ask("patching.scripts_on", node.slot)
     ]
 
 
 def check(runtime: Runtime, node: Node, change: Change) -> None:
-    if (edits := _edits(change)) and (why := runtime.ask("check_scripts", node.slot, edits)):
+    if (edits := _edits(change)) and (why := runtime.ask("patching.check_scripts", node.slot, edits)):
         raise Refusal(why)
 
 
@@ -31,7 +31,7 @@ def revise(runtime: Runtime, node: Node, change: Change, toggled: list[int]) -> 
     """`toggled` are the slots whose activity the same patch has changed."""
     edits, slot = _edits(change), node.slot
     if edits or toggled:
-        runtime.ask("revise_scripts", slot, edits, toggled)
+        runtime.ask("patching.revise_scripts", slot, edits, toggled)
     # A callback may have destroyed the object.
     if not node.doomed:
         runtime.install([(node, entry) for index, entry in change.scripts if entry and index is None])

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
-from venus._base.document import Document, List, Map, Node, Scalar
+from venus._base.document import Document, Given, List, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.wording import choose_from, quote
-from venus._scene.components import OBJECT, SCRIPT
+from venus._scene.component_type import ComponentType
 from venus._scene.fields import Color
-from venus._vm.runtime import Options
-from venus._world.editing.data import Data, plain
+from venus._scene.node import Handle
+from venus._scene.script_component import OBJECT, SCRIPT
+from venus._vm.options import Options
+from venus._world.editing.data import Data, components_in, plain
 from venus._world.editing.values import same, spell
 from venus._yaml.entry import Entry, ScriptEntry
 from venus._yaml.scene import read_prefab
@@ -23,8 +26,10 @@ class Change:
     entry: Entry
     """What is to be set or added."""
     retags: bool
-    removed: list[str]
-    """Types of component."""
+    targets: list[int]
+    """For each of the entry's components, its place among the object's of that type. One past those is new."""
+    removed: list[tuple[ComponentType, int]]
+    """Types and places in the same way."""
     scripts: list[tuple[int | None, ScriptEntry | None]]
     """The index of a script that the object has, or None for a new one; and what goes over it, or None to remove it."""
     warnings: list[Problem]
@@ -41,27 +46,29 @@ class ChangeReader:
 
     def read(self, patch: Any) -> Change:
         """What already holds is left out, so that it is neither rounded nor clamped."""
-        patch = _by_word(plain(patch), "a patch")
+        patch = _by_word(plain(patch, handles=True), "a patch")
         own: Data = {}
-        components, removed = [], []
+        components, targets, removed = [], [], []
         for name, given in patch.items():
             if name == OBJECT:
-                own = self._own(given)
+                own = self._own(plain(given))
             elif name == SCRIPT.name:
-                components += self._scripts(given)
+                components += self._scripts(plain(given))
             elif name not in self.options.types:
                 raise self._unknown(name)
-            elif given is None:
-                removed += [name] * (name in self.now)
             else:
-                components.append(self._component(name, given))
+                kind = self.options.types[name]
+                for place, (now, each) in enumerate(self._paired(kind, given)):
+                    if each is not None:
+                        components.append(self._component(kind, now or {}, each))
+                        targets.append(place)
+                    elif now is not None:
+                        removed.append((kind, place))
         entry, warnings = self._entry({**own, "components": components})
-        staying = [kind for name, kind in self.options.types.items() if name in self.now and name not in removed]
-        for kind, _ in entry.components:
-            if kind not in staying and (why := next(filter(None, map(kind.conflict, staying)), None)):
-                raise Refusal(f"the object {why}")
+        self._check_room(entry, targets, removed)
         scripts: list[tuple[int | None, ScriptEntry | None]] = [*zip(self._targets, entry.scripts, strict=True)]
-        return Change(entry, "tags" in own, removed, scripts + [(index, None) for index in self._dropped], warnings)
+        scripts += [(index, None) for index in self._dropped]
+        return Change(entry, "tags" in own, targets, removed, scripts, warnings)
 
     def _unknown(self, name: str) -> Refusal:
         advice = choose_from(name, (OBJECT, SCRIPT.name, *self.options.types))
@@ -78,15 +85,36 @@ class ChangeReader:
                 raise Refusal(f"{key} needs a value: only a component can be removed")
         return {key: _with_axes(value, now[key], "xyz") for key, value in given.items() if not same(value, now[key])}
 
-    def _component(self, name: str, given: Any) -> Data:
-        kind, now = self.options.types[name], self.now.get(name, {})
-        values = {"type": name}
+    def _paired(self, kind: ComponentType, given: Any) -> list[tuple[Data | None, Any]]:
+        """Each of the object's components with what goes over it. A list pairs up in order, and may stop short."""
+        held = components_in(self.now, kind)
+        if given is None:
+            return [(each, None) for each in held]
+        items = given if kind.repeatable and isinstance(given, list) else [given]
+        return list(zip_longest(held[: len(items)], items))
+
+    def _check_room(self, entry: Entry, targets: list[int], removed: list[tuple[ComponentType, int]]) -> None:
+        counts = {
+            kind: len(components_in(self.now, kind)) for kind in self.options.types.values() if kind.name in self.now
+        }
+        staying = [kind for kind, count in counts.items() for place in range(count) if (kind, place) not in removed]
+        for (kind, _), place in zip(entry.components, targets, strict=True):
+            if place >= counts.get(kind, 0):
+                if why := kind.conflict(staying):
+                    raise Refusal(f"the object {why}")
+                staying.append(kind)
+
+    def _component(self, kind: ComponentType, now: Data, given: Any) -> Data:
+        name = kind.name
+        values: Data = {"type": name}
         for key, value in _by_word(given, name).items():
             if key == "type" and same(value, name):
                 continue
             declared = kind.field(key)
             if value is None:
-                value = "" if declared.default is None else plain(declared.default)
+                value = "" if declared.default is None else plain(declared.type.as_written(declared.default))
+            elif declared not in kind.links:
+                value = plain(value)
             if key not in now or not same(value, now[key]):
                 values[key] = _with_axes(value, now.get(key), "rgba" if isinstance(declared.type, Color) else "xyz")
         return values
@@ -163,6 +191,8 @@ def _node(data: Any, levels: int) -> Node:
 
 
 def _scalar(data: Any) -> Scalar:
+    if isinstance(data, Handle):
+        return Given(data)
     if not isinstance(data, str):
         return Scalar(spell(data), True, -1, -1)
     if data.encode(errors="replace").decode() != data:

@@ -4,18 +4,21 @@ import math
 import numbers
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._features.physics.voxels import Boxes, Voxels
-from venus._features.ui.components import UI_KEYS
 from venus._scene import space
-from venus._scene.components import OBJECT, SCRIPT
-from venus._scene.node import Node
-from venus._world.systems import Systems
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
+from venus._scene.fields import Link
+from venus._scene.graph import Graph
+from venus._scene.node import Handle, Node
+from venus._scene.script_component import OBJECT, SCRIPT
+from venus._scene.ui_keys import UI_KEYS
 from venus._yaml.entry import Entry, ScriptEntry
 
 Data = dict[str, Any]
@@ -34,23 +37,22 @@ def of_entry(entry: Entry, ui: bool) -> Data:
             "scale": entry.scale or (1, 1, 1),
         }
     own = {"name": entry.name, "active": entry.active is not False, "tags": entry.tags, **keys}
-    return _whole(
-        own, {kind.name: kind.defaults | values for kind, values in entry.components}, of_scripts(entry.scripts)
-    )
+    components = [
+        (kind, {name: kind.fields[name].type.as_written(value) for name, value in (kind.defaults | values).items()})
+        for kind, values in entry.components
+    ]
+    return _whole(own, components, of_scripts(entry.scripts))
 
 
-def of_node(systems: Systems, node: Node, scripts: list[Data]) -> Data:
-    store, components = systems.graph.store, node.components or {}
-    if node.ui:
-        keys = {name: systems.layout.get(node, name) for name in UI_KEYS}
-    else:
+def of_node(graph: Graph, node: Node, scripts: list[Data]) -> Data:
+    store, keys = graph.store, node.keys
+    if not node.ui:
         keys = {
             "position": store.position[node.slot],
             "rotation": space.angles(space.local_rotation(store, node.slot), node.angles),
             "scale": store.scale[node.slot],
         }
-    if any(systems.graph.types[name].physical for name in components):
-        systems.graph.physics.fetch(node)
+    components = [(each.kind, _of_component(graph, each)) for each in node.components]
     return _whole({"name": node.name, "active": node.active, "tags": node.tags, **keys}, components, scripts)
 
 
@@ -66,9 +68,22 @@ def of_scripts(scripts: Iterable[ScriptEntry]) -> list[Data]:
     ]
 
 
-def plain(value: Any, depth: int = 0) -> Any:
-    """A copy that holds only what JSON can. Raises a Refusal for what has no such form."""
-    if value is None or type(value) in (bool, int):
+def components_in(data: Data, kind: ComponentType) -> list[Data]:
+    found = data.get(kind.name, [])
+    return found if isinstance(found, list) else [found]
+
+
+def links_of(graph: Graph, component: Component) -> list[Link]:
+    """As `of_node` writes them."""
+    found: list[Link | None] = []
+    for field in component.kind.links:
+        field.type.map(component[field.name], lambda link: found.append(_current(graph, component.node, link)))
+    return [link for link in found if link]
+
+
+def plain(value: Any, depth: int = 0, handles: bool = False) -> Any:
+    """A copy that holds only what JSON can, and `handles` if it may. Raises a Refusal for anything else."""
+    if value is None or type(value) in (bool, int) or (handles and isinstance(value, Handle)):
         return value
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
@@ -79,9 +94,9 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, Mapping):
         if not all(isinstance(key, str | int | float) for key in value):
             raise Refusal("a key must be text or a number")
-        return {key: plain(item, depth + 1) for key, item in value.items()}
+        return {key: plain(item, depth + 1, handles) for key, item in value.items()}
     if isinstance(value, _SEQUENCES):
-        return [plain(item, depth + 1) for item in value]
+        return [plain(item, depth + 1, handles) for item in value]
     return plain(_simpler(value), depth + 1)
 
 
@@ -90,8 +105,6 @@ def _simpler(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, glm.quat | glm.dquat) and 0 < (length := math.hypot(*value)) < math.inf:
         return space.angles(glm.dquat(*(part / length for part in value)), None)
-    if isinstance(value, Voxels):
-        return _boxes(value)
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, numbers.Real):
@@ -99,23 +112,23 @@ def _simpler(value: Any) -> Any:
     raise Refusal(f"a Python {type(value).__name__} is not plain data; give numbers, text, booleans, lists and maps")
 
 
-def _whole(own: Data, components: Mapping[str, Data], scripts: list[Data]) -> Data:
-    data: Data = plain({OBJECT: own, **components, **({SCRIPT.name: scripts} if scripts else {})})
+def _of_component(graph: Graph, component: Component) -> Data:
+    kind, values = component.kind, graph.get_fields(component)
+    for field in kind.links:
+        values[field.name] = field.type.map(values[field.name], partial(_current, graph, component.node))
+    return {name: kind.fields[name].type.as_written(value) for name, value in values.items()}
+
+
+def _current(graph: Graph, start: Node, link: Link) -> Link | None:
+    """With a path that leads to its object now: the one that was written, if that still does."""
+    if link.node is None or (link.path and graph.follow(start, link.path) is link.node):
+        return link
+    return Link(link.target.path, link.target) if link.target else None
+
+
+def _whole(own: Data, components: list[tuple[ComponentType, Data]], scripts: list[Data]) -> Data:
+    found: Data = {OBJECT: own}
+    for kind, values in components:
+        found[kind.name] = [*found.get(kind.name, ()), values] if kind.repeatable else values
+    data: Data = plain(found | ({SCRIPT.name: scripts} if scripts else {}))
     return data
-
-
-def _boxes(voxels: Voxels) -> list[Data]:
-    """Joined again where chunks have cut them."""
-    boxes = [[*box["from"], *box["to"]] for box in Boxes().export(voxels)]
-    for axis in (0, 2, 1):
-        ends: dict[tuple[float, ...], list[float]] = {}
-        joined = []
-        for box in sorted(boxes, key=lambda box: box[axis]):
-            face = [part for index, part in enumerate(box) if index % 3 != axis]
-            if before := ends.pop((*face, box[axis] - 1), None):
-                before[axis + 3] = box[axis + 3]
-            else:
-                joined.append(box)
-            ends[*face, box[axis + 3]] = before or box
-        boxes = joined
-    return [{"from": box[:3], "to": box[3:]} for box in sorted(boxes)]

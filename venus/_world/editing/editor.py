@@ -4,24 +4,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from venus._base.journal import Journal
+from venus._features.feature import Context
 from venus._scene.budget import cost
-from venus._scene.components import SCRIPT
 from venus._scene.node import Node
-from venus._vm.runtime import Options, Runtime
+from venus._scene.script_component import SCRIPT
 from venus._world.editing import behaviors, data
 from venus._world.editing.change import Change, ChangeReader
 from venus._world.editing.data import Data
 from venus._world.editing.sheet import Sheet
-from venus._world.systems import Systems
 from venus._yaml.entry import Entry
 from venus._yaml.scene import Scene
 
 
 class Editor:
-    def __init__(self, options: Options, systems: Systems, runtime: Runtime, journal: Journal) -> None:
-        self._options, self._systems, self._runtime, self._journal = options, systems, runtime, journal
-        self._graph = systems.graph
+    def __init__(self, context: Context) -> None:
+        self._context, self._options = context, context.options
+        self._graph, self._runtime, self._journal = context.graph, context.runtime, context.journal
         self._sheet: Sheet | None = None
         self.open(Scene("", (), ()))
 
@@ -33,7 +31,7 @@ class Editor:
     def open(self, scene: Scene) -> None:
         """For a scene that has just been built."""
         if self._options.edit:
-            self._sheet = Sheet(self._options, self._systems, scene)
+            self._sheet = Sheet(self._context, scene)
 
     def save(self, path: Path) -> None:
         if not self._sheet:
@@ -47,7 +45,7 @@ class Editor:
 
     def get(self, node: Node) -> Data:
         scripts = self._sheet.scripts(node) if self._sheet else behaviors.describe(self._runtime, node)
-        return data.of_node(self._systems, node, scripts)
+        return data.of_node(self._graph, node, scripts)
 
     def attach(self, node: Node, script: str, params: Mapping[str, Any] | None) -> None:
         """In edit mode. It comes after any that the object has of that file."""
@@ -55,12 +53,12 @@ class Editor:
 
     def patch(self, node: Node, patch: Mapping[str, Any]) -> None:
         graph, runtime, sheet = self._graph, self._runtime, self._sheet
-        change = ChangeReader(self._options, node.ui, self.get(node), self._systems.library.script_file).read(patch)
+        change = ChangeReader(self._options, node.ui, self.get(node), self._context.library.script_file).read(patch)
         if sheet:
             sheet.check(node, change)
         else:
             behaviors.check(runtime, node, change)
-        graph.require_room(_growth(node, change))
+        graph.budget.require(_growth(node, change))
 
         # Nothing is refused from here on, and no script runs until the object is whole.
         self._journal.warnings(change.warnings)
@@ -68,7 +66,8 @@ class Editor:
             self._retag(node, sheet.tag_order(node, change.entry.tags) if sheet else change.entry.tags)
         self._set_components(node, change)
         self._set_keys(node, change.entry)
-        runtime.ask("patched", node.slot, change.removed)
+        self._journal.warnings(graph.resolve_links())
+        runtime.ask("patching.patched", node.slot)
         toggled = [] if change.entry.active in (None, node.active) else graph.set_active(node, not node.active)
         if sheet:
             sheet.revise(node, change)
@@ -86,12 +85,16 @@ class Editor:
 
     def _set_components(self, node: Node, change: Change) -> None:
         graph = self._graph
-        for name in change.removed:
-            graph.remove_component(node, self._options.types[name])
-        for kind, values in change.entry.components:
-            if kind.name in (node.components or ()):
+        # All are found first, since a removal moves the later ones up.
+        removed = [node.all_of(kind)[place] for kind, place in change.removed]
+        targets = zip(change.entry.components, change.targets, strict=True)
+        edits = [(kind, values, node.all_of(kind)[place : place + 1]) for (kind, values), place in targets]
+        for component in removed:
+            graph.remove_component(component)
+        for kind, values, held in edits:
+            if held:
                 for name, value in values.items():
-                    graph.set_field(node, kind, name, value)
+                    graph.set_field(held[0], name, value)
             else:
                 graph.add_component(node, kind, values)
 
@@ -100,7 +103,7 @@ class Editor:
         if entry.named:
             graph.rename(node, entry.name)
         for key, value in entry.ui_keys:
-            graph.layout.set(node, key, value)
+            graph.set_key(node, key, value)
         node.angles = entry.angles or node.angles
         for column in ("position", "rotation", "scale"):
             if row := getattr(entry, column):
@@ -113,7 +116,7 @@ def _growth(node: Node, change: Change) -> int:
     entry = change.entry
     swaps: list[tuple[object, object]] = [(None, tag) for tag in entry.tags if tag not in node.tags]
     swaps += [(node.name, entry.name)] * entry.named
-    for kind, values in entry.components:
-        held = node.component(kind.name)
+    for (kind, values), place in zip(entry.components, change.targets, strict=True):
+        held: Mapping[str, Any] = next(iter(node.all_of(kind)[place:]), {})
         swaps += [(held.get(name), value) for name, value in (values if held else kind.defaults | values).items()]
     return sum(max(cost([new]) - cost([old]), 0) for old, new in swaps)

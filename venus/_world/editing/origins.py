@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from venus._scene.node import Node
-from venus._vm.runtime import Options
+from venus._vm.options import Options
 from venus._world.editing.values import Table, Value, Word
 from venus._yaml.entry import Entry, Use
 from venus._yaml.library import Library

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 from venus._base.errors import GAME
 from venus._base.project import Project, split_name
 from venus._scene import fields
 from venus._scene.component_type import ComponentType
-from venus._scene.components import OBJECT, SCRIPT
-from venus._world.editing.data import Data, plain
+from venus._scene.script_component import OBJECT, SCRIPT
+from venus._world.editing.data import Data, components_in, plain
 from venus._world.editing.values import Row, Table, Value, Word, revised, same, word_for
 from venus._yaml.merge import positions
 
@@ -45,19 +46,29 @@ class Overrider:
             kind = self.types[name]
             if same(old.get(name), new[name]):
                 continue
-            if name not in map(_type_of, items):
-                items.append(Table(block=True).put("type", word_for(name)))
-            index = list(map(_type_of, items)).index(name)
-            before = old[name] if name in old else _defaults(kind)
-            for key, value in new[name].items():
-                if not same(value, before[key]):
-                    written = self._field(kind.fields[key].type, items[index].get(key), value, before[key])
-                    items[index] = items[index].put(key, written)
+            before, after = components_in(old, kind), components_in(new, kind)
+            places = [index for index, item in enumerate(items) if _type_of(item) == name]
+            for number, (was, values) in enumerate(zip_longest(before[: len(after)], after)):
+                # They pair up with a prefab's in order, so those before it need an item too.
+                while len(places) <= number and not same(was, values):
+                    places.append(len(items))
+                    items.append(Table(block=True).put("type", word_for(name)))
+                was = was or _defaults(kind)
+                for key, value in values.items():
+                    if not same(value, was[key]):
+                        item = items[places[number]]
+                        written = self._field(kind.fields[key].type, item.get(key), value, was[key])
+                        items[places[number]] = item.put(key, written)
+            items = [item for index, item in enumerate(items) if index not in places[len(after) :]]
         return items
 
     def _field(self, kind: fields.FieldType, written: Value | None, value: Any, before: Any) -> Value:
         if isinstance(kind, fields.Asset):
             return word_for(self._name(value) if value else "", written)
+        if isinstance(kind, fields.ObjectReference):
+            return word_for(value or "", written)
+        if isinstance(kind.leaf, fields.Asset):
+            value = list(map(self._name, value))
         if not isinstance(kind, fields.Color):
             return _vector(written, value, before, "xyz")
         channels = [round(each * 255) for each in value]
@@ -159,4 +170,4 @@ def _type_of(item: Table) -> str:
 
 
 def _defaults(kind: ComponentType) -> Data:
-    return {name: plain(value) for name, value in kind.defaults.items()}
+    return {each.name: plain(each.type.as_written(each.default)) for each in kind.declared}

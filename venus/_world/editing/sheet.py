@@ -10,8 +10,8 @@ from venus._base.document import Document
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import MB, real_path, write_whole
 from venus._base.wording import quote
+from venus._features.feature import Context
 from venus._scene.node import Node
-from venus._vm.runtime import Options
 from venus._world.editing import data
 from venus._world.editing.change import Change
 from venus._world.editing.comments import keep_comments
@@ -21,7 +21,6 @@ from venus._world.editing.overrides import Overrider
 from venus._world.editing.spans import Text
 from venus._world.editing.splicer import splice
 from venus._world.editing.values import Table, Value, same, word_for
-from venus._world.systems import Systems
 from venus._yaml.entry import Entry, ScriptEntry
 from venus._yaml.scene import Scene
 
@@ -34,10 +33,11 @@ _Scripts = list[tuple[int | None, ScriptEntry]]
 class Sheet:
     """Every save starts from the text that was loaded, so a change that is undone leaves no trace."""
 
-    def __init__(self, options: Options, systems: Systems, scene: Scene) -> None:
+    def __init__(self, context: Context, scene: Scene) -> None:
         """The scene has just been built."""
-        self._options, self._systems, self._scene = options, systems, scene
-        project, library = options.project, systems.library
+        options, library = context.options, context.library
+        self._options, self._graph, self._library, self._scene = options, context.graph, library, scene
+        project = options.project
         self._on_disk = {real_path(project.root / scene.file): scene.data}
         self._scripts: dict[Node, _Scripts] = {}
         self._overrider = Overrider(project, project.mod_of(scene.file), options.types, library.script_file)
@@ -45,7 +45,7 @@ class Sheet:
         with uncollected():
             self._text = Text(scene.data)
             self._root = root if isinstance(root := self._text.root.value, Table) else Table()
-            for tree, entries, key in zip(systems.graph.trees, (scene.objects, scene.ui), _LISTS, strict=True):
+            for tree, entries, key in zip(context.graph.trees, (scene.objects, scene.ui), _LISTS, strict=True):
                 written = (self._root,) * len(entries) if scene.is_prefab else self._root.rows(key)
                 self._origins.trace(tree.top.children or (), entries, written, ())
 
@@ -63,7 +63,8 @@ class Sheet:
             return
         if entry.named and entry.name != node.name:
             self.require_own(node, "renamed")
-        lost = [f"the {kind.name}" for kind, _ in base.components if kind.name in change.removed]
+        kinds = [kind for kind, _ in base.components]
+        lost = [f"the {kind.name}" for kind, place in change.removed if place < kinds.count(kind)]
         lost += [f"the tag {quote(tag)}" for tag in base.tags if change.retags and tag not in entry.tags]
         for index, over in change.scripts:
             if index is not None and index < len(base.scripts):
@@ -98,7 +99,8 @@ class Sheet:
         project = self._options.project
         real, label = real_path(project.root / path), project.label(project.root / path)
         with uncollected():
-            now = {node: self._data(node) for node in self._systems.graph.nodes.values()}
+            self._check_links(label)
+            now = {node: self._data(node) for node in self._graph.nodes.values()}
             root = self._file(now)
             spliced = splice(self._text, root)
             self._verify(Document(label, spliced), now)
@@ -113,7 +115,17 @@ class Sheet:
         write_whole(real, content)
         self._on_disk[real] = content
         if self._scene.is_prefab:  # The next scene may use it.
-            self._systems.library.forget()
+            self._library.forget()
+
+    def _check_links(self, label: str) -> None:
+        """A file names an object by its path, which a namesake may share."""
+        graph = self._graph
+        for kind in (each for each in self._options.types.values() if each.links):
+            for node in graph.with_component(kind):
+                for link in (link for each in node.all_of(kind) for link in data.links_of(graph, each)):
+                    if link.node and graph.follow(node, link.path) is not link.node:
+                        why = f"{node.path} refers to {link.path}, and that path does not lead to just that object"
+                        raise Refusal(f"{label} is not saved, since {why}; rename it")
 
     def _scripts_of(self, node: Node) -> _Scripts:
         if node in self._scripts:
@@ -121,11 +133,11 @@ class Sheet:
         return list(enumerate(origin.entry.scripts)) if (origin := self._origins.get(node)) else []
 
     def _data(self, node: Node) -> Data:
-        return data.of_node(self._systems, node, self.scripts(node))
+        return data.of_node(self._graph, node, self.scripts(node))
 
     def _file(self, now: dict[Node, Data]) -> Table:
         root = self._root
-        lists = [self._children(tree.top, now) for tree in self._systems.graph.trees]
+        lists = [self._children(tree.top, now) for tree in self._graph.trees]
         if self._scene.is_prefab:
             roots = lists[0] + lists[1]
             if len(roots) != 1 or not isinstance(roots[0], Table):
@@ -181,10 +193,10 @@ class Sheet:
         if len(document.data) > (megabytes := self._options.limits.scene_size) * MB:
             raise Refusal(f"{document.label} is not saved: it would be over the size limit of {megabytes:g} MB")
         try:
-            scene = self._systems.library.read(document, self._scene.is_prefab)
+            scene = self._library.read(document, self._scene.is_prefab)
         except SceneError as error:
             raise Refusal(f"{document.label} is not saved, since it would not load:\n{error}") from None
-        for tree, entries in zip(self._systems.graph.trees, (scene.objects, scene.ui), strict=True):
+        for tree, entries in zip(self._graph.trees, (scene.objects, scene.ui), strict=True):
             if node := _first_difference(tree.top, entries, now):
                 raise Refusal(f"{document.label} is not saved, since {node.path} would not load as it is now")
 

@@ -35,7 +35,7 @@ class Table:
     block: bool = False
 
     def get(self, word: str) -> Value | None:
-        """In any letter case, as a layout's keys are read. A null counts as left out."""
+        """In any letter case, as a scene's keys are read. A null counts as left out."""
         found = self.pairs.get(self._spelling(word))
         return None if found is None or is_null(found[1]) else found[1]
 

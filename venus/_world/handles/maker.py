@@ -1,4 +1,4 @@
-"""Where handles come from."""
+"""The factory of handles."""
 
 from venus._base.errors import Refusal
 from venus._scene.node import Node

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, MutableMapping
 from typing import Any, ClassVar, Self
 
-from venus._base.callbacks import EVENTS
 from venus._base.errors import Refusal
 from venus._base.wording import did_you_mean
 from venus._scene import space
-from venus._scene.fields import Params
-from venus._scene.node import Node
+from venus._scene.node import Handle, Node
+from venus._scene.script_component import Params
 from venus._vm.wire import Reference, Tag
 from venus._world.handles.home import Home
 from venus._world.handles.state import State
@@ -19,7 +18,7 @@ from venus._world.handles.transform import Transform, to_rotation, to_vector
 _NO_OBJECT = Reference(Tag.GameObject, 0)
 
 
-class Object:
+class Object(Handle):
     __slots__ = ("_era", "_home", "_id", "_slot")
     _ui: ClassVar[bool]
 
@@ -64,7 +63,7 @@ class Object:
             if name != node.name:
                 self._home.editor.require_own(node, "renamed")
             self._home.graph.rename(node, name)
-            self._home.runtime.ask("renamed", node.slot)
+            self._home.runtime.ask("inspect.renamed", node.slot)
 
     @property
     def active(self) -> bool | None:
@@ -127,18 +126,20 @@ class Object:
         """The object's first behavior that runs that script."""
         if not isinstance(script, str):
             raise TypeError(f"behavior takes a script's name, got {script!r}")
-        return self._home.runtime.ask("behavior", node.slot, script) if (node := self._node) else None
+        return self._home.runtime.ask("inspect.behavior", node.slot, script) if (node := self._node) else None
 
     def fire(self, callback: str, *arguments: object) -> None:
         """Deliver a pointer, character, trigger or collision callback to the object's running behaviors."""
-        if not isinstance(callback, str) or callback not in EVENTS:
-            raise ValueError(f"{callback!r} is not an event callback{did_you_mean(str(callback), EVENTS)}")
+        events = self._home.runtime.event_callbacks
+        if not isinstance(callback, str) or callback not in events:
+            raise ValueError(f"{callback!r} is not an event callback{did_you_mean(str(callback), events)}")
         # A contact with something that is no object has the stale null object, never nil.
         first = arguments[0] if arguments else None
-        if EVENTS[callback].arguments == ("other",) and first is None:
-            arguments = (_NO_OBJECT, *arguments[1:])
-        elif EVENTS[callback].arguments == ("collision",) and isinstance(first, Mapping):
-            arguments = ({**first, "gameObject": first.get("gameObject") or _NO_OBJECT}, *arguments[1:])
+        for declared in events[callback].arguments[:1]:
+            if declared.lua_type == "GameObject" and first is None:
+                arguments = (_NO_OBJECT, *arguments[1:])
+            elif (key := declared.object_key) and isinstance(first, Mapping):
+                arguments = ({**first, key: first.get(key) or _NO_OBJECT}, *arguments[1:])
         if node := self._node:
             self._home.runtime.fire(node, callback, arguments)
 
@@ -189,7 +190,7 @@ class Behavior:
         return f"<Behavior {self.script or '(destroyed)'}>"
 
     def _ask(self, entry: str, *arguments: Any) -> Any:
-        return None if self._home.closed else self._home.runtime.ask("on_behavior", self, entry, *arguments)
+        return None if self._home.closed else self._home.runtime.ask("inspect.on_behavior", self, entry, *arguments)
 
     @property
     def exists(self) -> bool:

@@ -9,7 +9,7 @@ import msgspec
 from venus._base.errors import Refusal
 from venus._base.files import MB
 from venus._base.formats import Format
-from venus._world.saving.state import SaveState
+from venus._world.saving.state import SaveState, whole_state
 
 FORMAT = Format("save", b"VenusSav", version=1)
 # The magic, the version, the length of the body, and the checksum.
@@ -39,7 +39,8 @@ def unpack(data: bytes, megabytes: float) -> SaveState:
         plain = inflater.decompress(body, int(megabytes * MB))
         if inflater.unconsumed_tail:
             raise Refusal(f"it holds over {megabytes:g} MB, which is more than the world's limits allow")
-        return msgspec.msgpack.decode(plain, type=SaveState)
+        state: SaveState = msgspec.msgpack.decode(plain, type=whole_state())
+        return state
     except (zlib.error, msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
         raise Refusal(f"it is damaged: {error}") from None
 

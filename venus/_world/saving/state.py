@@ -1,16 +1,14 @@
 """What a save holds. A field that is added needs a default, and any other change a new format version."""
 
+from functools import cache
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
 
-from venus._features.physics.state import PhysicsState
-from venus._scene.fields import LARGEST_WHOLE
+from venus._base.saved_numbers import Count, Finite
+from venus._features import feature_classes
 
-Count = Annotated[int, Meta(ge=0, le=LARGEST_WHOLE)]
-Finite = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Seconds = Annotated[float, Meta(ge=0, le=1e18)]
-Point = tuple[Finite, Finite]
 Token = bytes | float | bool
 """One item of the lists that `lua/saving/` writes."""
 
@@ -24,7 +22,8 @@ class ObjectState(Struct, omit_defaults=True):
     active: bool = True
     kept: str | None = None
     tags: tuple[str, ...] = ()
-    components: dict[str, dict[str, Any]] = {}
+    components: dict[str, dict[str, Any] | list[dict[str, Any]]] = {}
+    """A list for a repeatable type."""
     keys: dict[str, Any] = {}
 
 
@@ -41,14 +40,6 @@ class GraphState(Struct):
     """These three give the order in which objects got a name, a tag or a component."""
     moved: list[Count]
     """Those that are due an `OnTransformChanged`."""
-    physical: list[Count]
-    stays: list[Count]
-
-
-class ScreenState(Struct):
-    size: Point
-    unreported: dict[Count, tuple[Finite, Finite, Finite, Finite] | None]
-    """The rectangle that a script last heard of, for each UI object that has left it or is new."""
 
 
 class ClockState(Struct):
@@ -62,23 +53,6 @@ class ClockState(Struct):
     paused: bool
 
 
-class PointerState(Struct):
-    at: Point | None
-    down: bool
-    unstepped: Point
-    hovered: Count
-    pressed: Count
-
-
-class InputState(Struct):
-    frame: dict[str, Finite]
-    step: dict[str, Finite]
-    """The keys and axes that are not at rest, as frames and as fixed steps see them."""
-    unstepped: list[bytes | tuple[str, Finite] | dict[str, Finite]]
-    cursor_locked: bool
-    pointers: dict[str, PointerState]
-
-
 class LuaState(Struct):
     heap: list[Token]
     stamps: list[Token]
@@ -86,17 +60,36 @@ class LuaState(Struct):
 
 
 class SaveState(Struct):
+    """`whole_state` adds the features' keys."""
+
     graph: GraphState
-    screen: ScreenState
     clock: ClockState
-    input: InputState
-    physics: PhysicsState
     lua: LuaState
     scene: str | None
     next_scene: tuple[str, str, Count] | None
-    sounding: list[Count]
-    """The audio sources that are looping."""
     mods: dict[str, str | None]
     """The version of each mod that was loaded."""
     started_mods: list[str]
     """Those whose `init.lua` has been attached, in this game or an earlier save of it."""
+
+
+def save_keys() -> dict[str, str]:
+    """Where each feature's state goes, by the feature's name."""
+    return {name: each.save_key or name for name, each in feature_classes().items()}
+
+
+@cache
+def whole_graph() -> Any:
+    """With the slots that have each mark."""
+    marks = [mark for each in feature_classes().values() for mark in each.marks]
+    return defstruct("GraphState", [(mark, list[Count], []) for mark in marks], bases=(GraphState,))
+
+
+@cache
+def whole_state() -> Any:
+    """A feature that has no state is left out, so a save from before there was such a feature opens too."""
+    keys, classes = save_keys(), feature_classes()
+    if taken := set(keys.values()) & set(SaveState.__struct_fields__):
+        raise RuntimeError(f"the save key {min(taken)} is declared twice")
+    fields = [(keys[name], kind | None, None) for name, each in classes.items() if (kind := each.state_type())]
+    return defstruct("SaveState", [("graph", whole_graph()), *fields], bases=(SaveState,), omit_defaults=True)

@@ -1,3 +1,4 @@
+-- The Application class.
 local classes = require("venus.base.classes")
 local python = require("venus.base.python")
 

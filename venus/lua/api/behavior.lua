@@ -1,17 +1,14 @@
+-- The Behavior class. Features add the methods that start timers, tasks, listeners and requests.
 require("venus.api.service_handle")
-local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
-local jobs = require("venus.features.hosting.jobs")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
 local objects = require("venus.base.objects")
 local services = require("venus.behaviors.services")
-local tasks = require("venus.features.timers.tasks")
-local timers = require("venus.features.timers.timers")
 local types = require("venus.base.types")
 
 ---@return Instance?
@@ -25,7 +22,7 @@ local function statics_for(mod)
 
   ---Runs a script on an object. It starts before this returns if the object is active, and gets no params.
   ---@param object Object
-  ---@param script string
+  ---@param script ScriptName
   ---@return Behavior? behavior
   ---@return string? reason why the script was rejected
   function Class.Attach(object, script)
@@ -41,7 +38,7 @@ local function statics_for(mod)
 
   ---An object's first behavior that runs a script, or nil.
   ---@param object Object
-  ---@param script string
+  ---@param script ScriptName
   ---@return Behavior?
   function Class.Get(object, script, ...)
     local slot = expect.object(1, object)
@@ -116,75 +113,6 @@ function Behavior:Destroy()
   if instance then lifecycle.destroy(instance) end
 end
 
--- Call it once the arguments are checked. Gives whether the instance can own anything.
-local function can_start(instance, runs_callbacks)
-  calls.prepare(runs_callbacks)
-  return instance and not instance.group.script.halted
-end
-
----Calls `fn(self)` once, in the first later frame whose time has reached `seconds` from now.
----@param seconds number
----@param fn fun(self: table)
----@return ServiceHandle
-function Behavior:After(seconds, fn)
-  local instance = instance_of(self)
-  expect.finite(1, seconds)
-  expect.callback(2, fn)
-  return can_start(instance, false) and timers.start(instance, seconds, fn).handle or services.STALE
-end
-
----Calls `fn(self)` every `seconds`, without drift and at most once a frame.
----@param seconds number 0 for every frame
----@param fn fun(self: table)
----@return ServiceHandle
-function Behavior:Every(seconds, fn)
-  local instance = instance_of(self)
-  expect.finite(1, seconds)
-  if seconds < 0 then blame.raise(("argument 1 must be 0 or more, got %s"):format(seconds)) end
-  expect.callback(2, fn)
-  return can_start(instance, false) and timers.start(instance, seconds, fn, seconds).handle or services.STALE
-end
-
----Runs `fn(self, ...)` at once, as a task: it may call `Task.Wait` and its like.
----@param fn fun(self: table, ...: any)
----@param ... any
----@return ServiceHandle
-function Behavior:StartTask(fn, ...)
-  local instance = instance_of(self)
-  expect.callback(1, fn)
-  if not can_start(instance, true) then return services.STALE end
-  local task = tasks.start(instance, fn, ...)
-  calls.checkpoint()
-  return task.handle
-end
-
----Calls `fn(self, ...)` with the arguments of each event of that name.
----@param name string
----@param fn fun(self: table, ...: any)
----@return ServiceHandle
-function Behavior:Subscribe(name, fn)
-  local instance = instance_of(self)
-  expect.string(1, name)
-  expect.callback(2, fn)
-  if not can_start(instance, false) then return services.STALE end
-  local listener = services.start(instance, "listener", fn)
-  services.await_event(listener, name)
-  return listener.handle
-end
-
----Has the host run one of its jobs on a worker thread. `fn(self, result, error)` comes at the start of a later frame.
----@param name JobName
----@param arguments any[]?
----@param fn fun(self: table, result: any, error: string?)
----@return ServiceHandle
-function Behavior:Request(name, arguments, fn)
-  local instance = instance_of(self)
-  expect.string(1, name)
-  if type(arguments) ~= "table" and type(arguments) ~= "nil" then expect.wrong(2, "a list of arguments", arguments) end
-  expect.callback(3, fn)
-  return can_start(instance, false) and jobs.request(instance, name, arguments, fn).handle or services.STALE
-end
-
 ---Ends all its timers, tasks, listeners and requests.
 function Behavior:CancelAll()
   local instance = instance_of(self)
@@ -196,7 +124,7 @@ local function show(behavior)
   return (("Behavior(%s)"):format(Behavior.GetScriptName(behavior) or "destroyed"))
 end
 
-classes.publish({
+classes.declare({
   name = "Behavior",
   ctype = types.Behavior,
   example = "Behavior.Get(object, script)",
@@ -204,3 +132,11 @@ classes.publish({
   methods = Behavior,
   operators = { __tostring = show },
 })
+
+-- Call it once the arguments are checked. Gives whether the instance can own anything.
+local function can_start(instance, runs_callbacks)
+  calls.prepare(runs_callbacks)
+  return instance and not instance.group.script.halted
+end
+
+return { methods = Behavior, instance_of = instance_of, can_start = can_start }

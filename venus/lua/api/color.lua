@@ -1,3 +1,4 @@
+-- The Color class.
 local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")

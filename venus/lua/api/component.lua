@@ -1,26 +1,29 @@
--- A class for each component that Python declares, with a Get and a Set for each field.
+-- A class for each component that Python declares. A handle holds the component's row in its type's columns.
 -- In the annotations, `Owner` is the class of object that it fits, and `Fields` is a table of its fields.
 local ffi = require("ffi")
-local query_cache = require("venus.base.query_cache")
+local accessors = require("venus.api.accessors")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
-local python = require("venus.base.python")
 local objects = require("venus.base.objects")
-local stack = require("venus.base.stack")
+local python = require("venus.base.python")
+local query_cache = require("venus.base.query_cache")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
 local ask, istype, KEY, handles = python.ask, ffi.istype, types.KEY, objects.components
+-- In a save, a handle is its object's slot, plus this for each component of its type that comes before it.
+local PER_REPEAT = 2 ^ 32
 
-local finders = {} -- By class.
+local component = {}
 
----@return Class, fun(handle: any): integer
+local by_type, by_class = {}, {}
+
 local function define(declaration)
-  local kind, name = declaration.type, declaration.class
-  local ctype = types.handle(name)
+  local kind, name, repeatable = declaration.type, declaration.class, declaration.repeatable
+  local ctype, slot_at = types.handle(name), accessors.slot_reader(declaration)
   local noun = types.describe(ctype(0))
   local fits, other = "GameObject", "UIObject"
   if declaration.ui then fits, other = other, fits end
@@ -33,103 +36,153 @@ local function define(declaration)
     return object[KEY]
   end
 
-  local function handle_at(slot, ...)
-    local known = handles[slot]
-    if known and known[kind] then return known[kind] end
-    if slot == 0 or not query_cache.ask("has_component", slot, kind) then return nil end
-    local handle = ctype(slot)
-    objects.rank(handle, slot)
-    handles[slot] = known or {}
-    handles[slot][kind] = handle
-    return handle
+  local function key_of(row)
+    return repeatable and kind .. " " .. row or kind
   end
 
-  finders[name] = handle_at
+  local function handle_at(slot, row)
+    local known, key = handles[slot] or {}, key_of(row)
+    if not known[key] then
+      local handle = ctype(row)
+      objects.rank(handle, slot)
+      handles[slot], known[key] = known, handle
+    end
+    return known[key]
+  end
+
+  local function first_on(slot, ...)
+    local known = handles[slot]
+    if known and known[kind] then return known[kind] end
+    local row = slot ~= 0 and query_cache.ask("component_row", slot, kind) or 0
+    return row ~= 0 and handle_at(slot, row) or nil
+  end
+
+  local function all_on(slot)
+    local found = wire.slots(query_cache.ask("component_rows", slot, kind))
+    for i, row in ipairs(found) do found[i] = handle_at(slot, row) end
+    return found
+  end
+
+  local function detach(handle)
+    local row = handle[KEY]
+    local slot = slot_at(row)
+    ask("detach_component", kind, row)
+    handle[KEY], handles[slot][key_of(row)] = 0, nil
+  end
 
   ---@class Component
   local Class = {}
 
-  ---The object's component of this class, or nil.
+  ---The object's component of this class, or nil. Of several, the first.
   ---@param object Owner
   ---@return This?
   function Class.Get(object, ...)
-    return (handle_at(slot_of(object)))
+    return (first_on(slot_of(object)))
   end
 
-  local get = Class.Get
+  ---Removes the component that `Get` gives, if there is one. Its handle goes stale.
+  ---@param object Owner
+  function Class.Detach(object)
+    local handle = first_on(slot_of(object))
+    if handle then detach(handle) end
+  end
 
   local function statics_for(mod)
     ---@class Component
     local Own = {}
 
-    ---Adds the component. It is an error if the object has one.
+    ---Adds the component. It is an error if the object has one, and may have no more.
     ---@param object Owner
     ---@param fields Fields? by their names in a scene file
     ---@return This
     function Own.Attach(object, fields)
       local slot = slot_of(object)
       if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
-      if slot ~= 0 then calls.warn(ask("attach_component", slot, kind, wire.encode(fields), mod)) end
-      return (get(object))
+      if slot == 0 then return nil end
+      calls.warn(ask("attach_component", slot, kind, wire.encode(fields), mod))
+      return repeatable and table.remove(all_on(slot)) or first_on(slot)
     end
 
     return Own
   end
 
-  ---Removes the component, if the object has one. Its handle goes stale.
-  ---@param object Owner
-  function Class.Detach(object)
-    local handle = Class.Get(object)
-    if handle then
-      local slot = handle[KEY]
-      ask("detach_component", slot, kind)
-      handle[KEY], handles[slot][kind] = 0, nil
-    end
-  end
-
+  -- Gives its object's slot and its own row; both are 0 if it is stale.
   local function receiver(handle)
-    return (expect.receiver(ctype, noun, handle))
+    local row = expect.receiver(ctype, noun, handle)
+    return slot_at(row), row
   end
 
-  ---@class Component
-  local Component = {}
-
+  local methods = {}
   for _, field in ipairs(declaration.fields) do
-    Component["Get" .. field.accessor] = function(self)
-      local slot = receiver(self)
-      if slot == 0 then return nil end
-      return (wire.decode(ask("get_field", slot, kind, field.name)))
+    methods["Get" .. field.accessor], methods["Set" .. field.accessor] = accessors.of(declaration, field, ctype, noun)
+  end
+
+  if repeatable then
+    ---@class Repeatable
+    local Several, Each = Class, methods
+
+    ---The object's components of this class, in the order they were attached.
+    ---@param object Owner
+    ---@return This[]
+    function Several.GetAll(object)
+      local slot = slot_of(object)
+      return slot ~= 0 and all_on(slot) or nil
     end
-    Component["Set" .. field.accessor] = function(self, value)
-      local slot = receiver(self)
-      local bytes = wire.try_encode(value) or expect.wrong(1, field.noun, value)
-      if slot ~= 0 then calls.warn(ask("set_field", slot, kind, field.name, bytes, stack.top().script.mod)) end
+
+    ---Removes this one from its object. Its handle goes stale.
+    function Each:Remove()
+      if receiver(self) ~= 0 then detach(self) end
     end
   end
 
-  local function show(component)
-    return (("%s(%s)"):format(name, component[KEY] ~= 0 and ask("path", component[KEY]) or "destroyed"))
+  local function show(handle)
+    return (("%s(%s)"):format(name, handle[KEY] ~= 0 and ask("path", slot_at(handle[KEY])) or "destroyed"))
   end
 
+  by_type[kind] = {
+    kind = kind, methods = methods, statics = Class, receiver = receiver, slot_at = slot_at, all_on = all_on,
+  }
+  by_class[name] = by_type[kind]
   return {
-    name = name, ctype = ctype, example = name .. ".Get(object)", statics = Class, methods = Component,
+    name = name, ctype = ctype, example = name .. ".Get(object)", statics = Class, methods = methods,
     statics_for = statics_for, operators = { __tostring = show },
-  }, receiver
+  }
 end
 
-local defined, receivers = {}, {}
-for _, declaration in ipairs(config.components) do
-  defined[declaration.type], receivers[declaration.type] = define(declaration)
+for _, declaration in ipairs(config.components) do classes.declare(define(declaration)) end
+
+-- For one that the host declares.
+function component.add(declaration)
+  classes.publish(define(declaration))
 end
 
-return {
-  -- Gives the table to put more methods in, the function that gives their receiver's slot, or 0 if it is stale,
-  -- and the table for more statics.
-  extend = function(kind) return defined[kind].methods, receivers[kind], defined[kind].statics end,
-  handle = function(class, slot) return finders[class] and finders[class](slot) end,
-  -- For one that the host declares.
-  add = function(declaration) classes.publish((define(declaration))) end,
-  publish_all = function()
-    for _, class in pairs(defined) do classes.publish(class) end
-  end,
-}
+-- Gives the table to put more methods in; the function that gives their receiver's slot and row, which are 0 if it is
+-- stale; and the table for more statics.
+function component.extend(kind)
+  return by_type[kind].methods, by_type[kind].receiver, by_type[kind].statics
+end
+
+-- Makes stale the handles of those that Python has removed from an object.
+function component.forget_removed(slot)
+  for key, handle in pairs(handles[slot] or {}) do
+    if by_class[types.name_of(handle)].slot_at(handle[KEY]) ~= slot then handle[KEY], handles[slot][key] = 0, nil end
+  end
+end
+
+-- The number that a save has for a handle, if it is a component's.
+function component.place_of(class, handle)
+  local defined = by_class[class]
+  local slot = defined and defined.slot_at(handle[KEY])
+  if not slot or slot == 0 or handles[slot][defined.kind] then return slot end
+  for index, each in ipairs(defined.all_on(slot)) do
+    if rawequal(each, handle) then return slot + (index - 1) * PER_REPEAT end
+  end
+end
+
+-- The reverse.
+function component.at_place(class, place)
+  local defined, slot = by_class[class], place % PER_REPEAT
+  return defined and python.ask("is_object", slot) and defined.all_on(slot)[(place - slot) / PER_REPEAT + 1]
+end
+
+return component

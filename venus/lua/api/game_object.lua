@@ -241,4 +241,4 @@ function GameObject:InverseTransformPoint(point)
   return (V(to_local(slot, x, y, z)))
 end
 
-classes.publish(class)
+return classes.declare(class)

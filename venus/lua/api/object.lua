@@ -9,7 +9,6 @@ local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local lifecycle = require("venus.behaviors.lifecycle")
 local objects = require("venus.base.objects")
-local pointer_events = require("venus.features.input.pointer_events")
 local store = require("venus.base.store")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
@@ -218,13 +217,6 @@ return function(name)
     local known = tags[slot] or {}
     if known[tag] == nil then tags[slot], known[tag] = known, ask("has_tag", slot, tag) end
     return known[tag]
-  end
-
-  ---Runs one pointer callback of its behaviors by hand, for keyboard and gamepad menus.
-  ---@param callback string such as "OnPointerClick"
-  ---@param source string? for the callbacks that take one
-  function Object:Fire(callback, source)
-    pointer_events.fire(slot_of(self), callback, source)
   end
 
   ---The same as the class's `Destroy`.

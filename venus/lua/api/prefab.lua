@@ -1,3 +1,4 @@
+-- The Prefab class.
 local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
@@ -24,7 +25,7 @@ local check_options = options.checker(2, { "position", "rotation", "parent", "pa
 ---@field file string
 ---@field ui boolean
 ---@field attachments Attachment[]
----@field sequence integer[] the order of each script, parents first
+---@field sequence integer[] the attachment of each script, parents first
 
 ---@type table<integer, Plan> by the serial number of a reading of the file
 local plans = {}
@@ -163,7 +164,7 @@ local function statics_of(script)
   local Prefab = {}
 
   ---Makes a prefab's objects, starts their scripts, and gives the root.
-  ---@param name string
+  ---@param name PrefabName
   ---@param given InstantiateOptions?
   ---@return AnyObject
   function Prefab.Instantiate(name, given)

@@ -1,3 +1,4 @@
+-- The Quaternion class.
 -- As in vector3.lua, no function here ends in a call to a constructor.
 local ffi = require("ffi")
 local classes = require("venus.base.classes")

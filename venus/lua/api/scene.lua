@@ -1,3 +1,4 @@
+-- The Scene class.
 local blame = require("venus.base.blame")
 local expect = require("venus.base.expect")
 local python = require("venus.base.python")
@@ -13,7 +14,7 @@ local function statics_of(script)
   local Scene = {}
 
   ---Loads `scenes/<name>.yaml` at the end of the frame. If it is invalid, that is logged and this scene goes on.
-  ---@param name string
+  ---@param name SceneName
   function Scene.Load(name)
     expect.string(1, name)
     local _, _, place = blame.call_site()

@@ -1,3 +1,4 @@
+-- The Script class.
 local blame = require("venus.base.blame")
 local declarations = require("venus.scripts.declarations")
 local expect = require("venus.base.expect")

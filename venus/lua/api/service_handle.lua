@@ -1,3 +1,4 @@
+-- The ServiceHandle class.
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
@@ -28,9 +29,8 @@ end
 classes.publish({
   name = "ServiceHandle",
   ctype = types.ServiceHandle,
+  hidden = true,
   example = "handle",
   methods = ServiceHandle,
   operators = { __tostring = show },
 })
--- It has no functions of its own, so it is no global.
-classes.all.ServiceHandle = nil

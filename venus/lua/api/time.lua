@@ -1,3 +1,4 @@
+-- The Time class.
 local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
 local clock = require("venus.base.clock")

@@ -1,3 +1,4 @@
+-- The Vector2 class.
 -- As in vector3.lua, no function here ends in a call to the constructor.
 local ffi = require("ffi")
 local classes = require("venus.base.classes")

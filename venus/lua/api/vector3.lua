@@ -1,3 +1,4 @@
+-- The Vector3 class.
 -- No function here ends in a call to the constructor: LuaJIT would stop compiling it for every script
 -- as soon as one script called it from code that cannot be compiled.
 local ffi = require("ffi")

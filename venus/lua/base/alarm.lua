@@ -1,27 +1,27 @@
--- The table that guards read, and that the watchdog thread writes to behind LuaJIT's back.
+-- The alarm: a table that guards read, and that the watchdog thread writes to behind LuaJIT's back.
 -- A table's slot is several times quicker than FFI memory for code that is not compiled, and as quick for code that is.
 local ffi = require("ffi")
 
 local PROBE = 0x5eed5eed5eed + 0.5
 
 -- A small constructor keeps its slots in the table's own allocation, so they never move.
-local slots = { [0] = false, false, false, false }
+local cells = { [0] = false, false, false, false }
 
 local function locate()
-  local base = tonumber(("%p"):format(slots))
+  local base = tonumber(("%p"):format(cells))
   -- Compared as bytes: read as a number, a header's bits could be taken for a pointer.
   local bytes, probe = ffi.cast("const char *", base), ffi.string(ffi.new("double[1]", PROBE), 8)
-  slots[0] = PROBE
+  cells[0] = PROBE
   for i = 0, 8 do
     if ffi.string(bytes + 8 * i, 8) == probe then
-      slots[0] = false
+      cells[0] = false
       return base + 8 * i
     end
   end
   error("this LuaJIT lays tables out in a way that Venus does not know")
 end
 
-local alarm = { slots = slots, address = locate() }
+local alarm = { cells = cells, address = locate() }
 
 local stuck = setmetatable({}, { __mode = "k" })
 
@@ -34,7 +34,7 @@ function alarm.stuck(respond)
 end
 
 function alarm.is_one(value)
-  return rawequal(value, slots) or stuck[value] ~= nil
+  return rawequal(value, cells) or stuck[value] ~= nil
 end
 
 return alarm

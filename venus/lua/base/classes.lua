@@ -1,4 +1,4 @@
--- Turns the declarations in api/ into metatypes, and into the class tables that each sandbox gets a copy of.
+-- Turns the declarations of the API into metatypes, and into the class tables that each sandbox gets a copy of.
 local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local expect = require("venus.base.expect")
@@ -16,6 +16,7 @@ local types = require("venus.base.types")
 ---@field ctype ffi.ctype*?
 ---@field fields string? the fields that a value has
 ---@field example string? an expression that gives a value, for messages
+---@field hidden true? it has no functions of its own, so it is no global
 ---@field metatable table
 
 local classes = {
@@ -113,7 +114,21 @@ function classes.publish(class)
     end,
   }
   expect.classes[class.metatable] = class
-  classes.all[class.name] = class
+  classes.all[class.name] = not class.hidden and class or nil
+end
+
+local declared = {}
+
+-- For one that features may add members to, which has to wait until they have all loaded.
+---@param class Class
+function classes.declare(class)
+  declared[#declared + 1] = class
+  return class
+end
+
+function classes.publish_declared()
+  for _, class in ipairs(declared) do classes.publish(class) end
+  declared = nil
 end
 
 -- For a class of values, whose methods are some of its functions.

@@ -1,6 +1,7 @@
 -- The engine's record of each behavior. Nothing in it but `self` and `handle` ever reaches a script.
 local new_table = require("table.new")
 local config = require("venus.config")
+local hooks = require("venus.base.hooks")
 local objects = require("venus.base.objects")
 local key_order = require("venus.base.key_order")
 local store = require("venus.base.store")
@@ -24,7 +25,7 @@ local NONE = {}
 ---@field position integer|false its place in the group, while it is scheduled
 ---@field doomed true? destroyed by itself, not with its object
 ---@field parked true?
----@field machine Machine?
+---@field extra_bytes integer? what features' own records of it take
 ---@field services Ring? once it has started a timer, a task or a listener
 ---@field faults integer[]? the frames of its recent faults
 
@@ -74,11 +75,6 @@ local function refill(group)
   for i = count, 1, -1 do spare[i] = { record(group, spare[i], Behavior(0)) } end
 end
 
--- Physics measures a contact at every step only for an object that listens for that.
-function instances.note_stays(instance)
-  if instance.group.callbacks.OnCollisionStay then store.stays[instance.slot] = true end
-end
-
 ---@param alone Instance[] a list of just that one
 local function enter(alone, slot, serial)
   local instance, index = alone[1], table.remove(free)
@@ -89,7 +85,7 @@ local function enter(alone, slot, serial)
   instance.slot, instance.serial, instance.handle[KEY] = slot, serial, index
   key_order.note(instance.handle, serial)
   instances.all[index], instances.sources[index], instance.group.newest = instance, false, instance
-  instances.note_stays(instance)
+  hooks.bind(instance)
   local siblings = instances.on[slot]
   if siblings then siblings[#siblings + 1] = instance else instances.on[slot] = alone end
   return instance
@@ -149,7 +145,7 @@ function instances.remove(ended)
       free[#free + 1] = index
       instances.all[index], instance.handle[KEY], slots[instance.slot] = nil, 0, true
       instances.sources[index] = false
-      if instance.machine then instance.machine.handle[KEY] = 0 end
+      hooks.remove(instance)
     end
   end
   for slot in pairs(slots) do

@@ -5,7 +5,7 @@ local GAME = "game"
 
 local names = { GAME = GAME }
 
--- Gives the id, or nil for a bare name, and the rest. `split_name` in _project.py has the same rule.
+-- Gives the id, or nil for a bare name, and the rest. `split_name` in _base/project.py has the same rule.
 ---@return string?, string
 function names.split(name)
   local id, rest = match(name, "^([^:/\\]+):(.*)")

@@ -15,9 +15,9 @@ local objects = {
   -- Python owns names and tags. These are its last answers, so that asking again stays in compiled code.
   names = {},
   tags = {},
-  -- The handles of an object's components, by type.
+  -- The handles of an object's components. `api/component.lua` keeps them.
   components = {},
-  -- The attaches that wait for a reload. `rejections.lua` keeps them.
+  -- The attaches that wait for a reload. `behaviors/failed_attaches.lua` keeps them.
   ---@type table<integer, FailedAttach[]>
   rejected = {},
   count = 0, -- Of handles.

@@ -1,4 +1,4 @@
--- Python's answers about what seldom changes. Each is kept until `Store.revise` says otherwise, so that a script
+-- A cache of lookups that Python answers. Each is kept until `Store.revise` says otherwise, so that a script
 -- which looks something up in every `Update` stays in compiled code, even while objects come and go elsewhere.
 local python = require("venus.base.python")
 local store = require("venus.base.store")
@@ -9,14 +9,14 @@ local MOST, LONGEST_TEXT, BYTES_EACH = 50000, 200, 50
 local NONE = {}
 
 -- What is known for one request and one text.
----@class Answers
+---@class CachedQuery
 ---@field values table by subject
 ---@field revisions table by subject, when each was given
 ---@field global boolean whether a change anywhere may alter them
 
 local query_cache = {}
 
----@type table<string, table<string, Answers>>
+---@type table<string, table<string, CachedQuery>>
 local known, count = {}, 0
 
 function query_cache.drop()

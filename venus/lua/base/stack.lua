@@ -13,7 +13,7 @@ local DEPTH, PHASE, SPONSOR = cells.depth, cells.phase, cells.sponsor
 ---@field instance Instance? nil while a dispatch loop runs; its cursor then says which
 ---@field cells ffi.cdata* what the watchdog samples: a serial number, the cursor and the script's id
 ---@field run Leg? the one that such a loop has got to
----@field members (Instance|Machine)[]? what that cursor counts
+---@field members (Instance|{ instance: Instance })[]? what that cursor counts
 ---@field nesting integer
 ---@field in_coroutine boolean whether a coroutine set it off
 ---@field task Service|false the task that it is a stretch of

@@ -12,11 +12,11 @@ local ROWS = {
   revision = "const double",
   parent = "const int32_t",
   pointable = "int32_t",
-  stays = "bool",
   flags = "const uint8_t",
 }
 
+-- Any other column is one of the marks that features declare.
 local fields = {}
-for i, name in ipairs(shared.columns) do fields[i] = ("%s *%s;"):format(ROWS[name] or "void", name) end
+for i, name in ipairs(shared.columns) do fields[i] = ("%s *%s;"):format(ROWS[name] or "bool", name) end
 
 return ffi.cast(("struct { double epoch; %s } *"):format(table.concat(fields)), shared.address)

@@ -12,11 +12,16 @@ local function ending(fn)
   return trace and trace.linktype
 end
 
+-- Whether a chunk has functions that scripts call, or the checks of their arguments. `API_FILES` in Python agrees.
+function traces.is_shared(chunk_name)
+  return find(chunk_name, "^=%[venus%] api%.") or find(chunk_name, "api$") or chunk_name == "=[venus] base.expect"
+end
+
 -- Scripts share the API's compiled code. If a mistaken call is the one that LuaJIT compiles a function for, or gives up
 -- on it for, every script that calls it afterwards is many times slower. This undoes that.
 ---@param info table from `debug.getinfo`, of a function on the way to a complaint
 function traces.unspoil(info)
-  if not (find(info.source, "^=%[venus%] .*api") or info.source == "=[venus] base.expect") then return end
+  if not traces.is_shared(info.source) then return end
   if (ending(info.func) or "return") ~= "return" then jit.flush(info.func) end
   jit.on(info.func)
 end

@@ -15,8 +15,8 @@ local types = {
     Vector2 = { "x", "y" }, Vector3 = { "x", "y", "z" }, Quaternion = { "x", "y", "z", "w" },
     Color = { "r", "g", "b", "a" },
   },
-  -- The handles that hold an index into a table of Lua's own, and not an object's slot.
-  INDEXED = { Behavior = true, FSM = true, FixedUpdateFSM = true, ServiceHandle = true },
+  -- The handles that hold an index into a table of Lua's own, and not an object's slot or a component's row.
+  INDEXED = {},
 }
 
 local names = {} -- By the FFI's number for the type.
@@ -28,17 +28,16 @@ local function declare(name, fields)
   return types.named[name]
 end
 
-function types.handle(name)
+function types.handle(name, indexed)
+  types.INDEXED[name] = indexed
   return declare(name, "int32_t " .. types.KEY)
 end
 
 for name, fields in pairs(types.FIELDS) do types[name] = declare(name, "double " .. table.concat(fields, ", ")) end
 types.GameObject = types.handle("GameObject")
 types.UIObject = types.handle("UIObject")
-types.Behavior = types.handle("Behavior")
-types.ServiceHandle = types.handle("ServiceHandle")
-types.FSM = types.handle("FSM")
-types.FixedUpdateFSM = types.handle("FixedUpdateFSM")
+types.Behavior = types.handle("Behavior", true)
+types.ServiceHandle = types.handle("ServiceHandle", true)
 
 -- The name of a value's class, if it is one of the engine's.
 function types.name_of(value)
@@ -54,7 +53,7 @@ end
 function types.describe(value)
   if value == nil then return "nil" end
   local name = types.name_of(value) or type(value):gsub("cdata", "userdata")
-  return ((name:find("^[AEIO]") or name == "FSM") and "an " or "a ") .. name
+  return ((name:find("^[AEIO]") or name:find("^[FHLMNRSX]%u%u")) and "an " or "a ") .. name
 end
 
 return types

@@ -1,4 +1,4 @@
--- Values as bytes, for crossing to and from Python. `_scripting/wire.py` is the other end.
+-- Values as bytes, for crossing to and from Python. `_vm/wire.py` is the other end.
 -- Tables are read raw, so no script code runs here.
 local ffi = require("ffi")
 local buffer = require("string.buffer")

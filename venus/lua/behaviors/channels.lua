@@ -14,7 +14,7 @@ local LONGEST_QUOTE = 80
 ---@field live integer
 ---@field pinned integer how many rows the running emits count on staying where they are
 ---@field pinned_in integer the phase that `pinned` holds for: an emit that is cut short cannot reset it
----@field loop function|false its own copy of listener_loop.lua, once it is long enough to gain by one
+---@field loop function|false its own copy of the events' loop.lua, once it is long enough to gain by one
 
 local channels = {
   -- Only those with a listener.

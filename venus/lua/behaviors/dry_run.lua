@@ -1,4 +1,4 @@
--- Whether a chunk is being run only for what it defines, so that it must leave the player's files alone.
+-- Tells a dry run, in which a chunk runs only for what it defines, and must leave the player's files alone.
 local python = require("venus.base.python")
 local installer = require("venus.behaviors.installer")
 local stack = require("venus.base.stack")

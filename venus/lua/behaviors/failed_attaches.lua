@@ -20,7 +20,7 @@ local function key_of(name)
   return (gsub(gsub(gsub(lower(name), "^game:", ""), "\\", "/"), "%.lua$", ""))
 end
 
--- Drops what a script or the host asked for earlier, now that it has asked again. A layout's attaches each count.
+-- Drops what a script or the host asked for earlier, now that it has asked again. A file's attaches each count.
 function failed_attaches.supersede(slot, name)
   local list, key = rejected[slot], key_of(name)
   for i = #list, 1, -1 do

@@ -1,6 +1,6 @@
 -- Attaches scripts to objects. This is the only place that injects params.
 local calls = require("venus.limits.calls")
-local first_states = require("venus.features.machines.first_states")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local passed_params = require("venus.behaviors.passed_params")
@@ -17,7 +17,7 @@ local wire = require("venus.base.wire")
 ---@field name string qualified, unless it is the project's
 ---@field enabled boolean
 ---@field params string? encoded
----@field file string? with `line`, where a layout wrote it
+---@field file string? with `line`, where a file wrote it
 ---@field line integer?
 ---@field state string? where its machine starts
 ---@field places string? where each param was written, and how
@@ -118,8 +118,9 @@ local function add_with_params(script, slot, attachment, passed)
     assign(instance.self, passed)
     passed_params.keep(instance, passed)
   end
-  sources[instance.handle[KEY]] = (attachment.needs_places or attachment.state) and attachment or attachment.params or true
-  if attachment.state then first_states.start(instance, attachment) end
+  local is_needed = attachment.needs_places or attachment.state
+  sources[instance.handle[KEY]] = is_needed and attachment or attachment.params or true
+  hooks.attach(instance, attachment)
   return instance
 end
 
@@ -159,7 +160,7 @@ end
 -- Logs all that attaching would say of an attachment's params and state, and attaches nothing.
 ---@param script Script? nil if it is unfit
 ---@param attachment Attachment
-function installer.rehearse(script, slot, attachment)
+function installer.try_attach(script, slot, attachment)
   if attachment.doubts then params.voice_doubts(attachment, script) end
   if not script then return end
   if script.params then
@@ -167,7 +168,7 @@ function installer.rehearse(script, slot, attachment)
     decode(script, attachment.params, values)
     log_new(attachment, params.resolve(script, attachment, values, slot, nil, true) or NONE)
   end
-  if attachment.state then first_states.choose(script, attachment) end
+  hooks.check(script, attachment)
 end
 
 -- As `install`, with no params and no defaults.
@@ -234,7 +235,7 @@ function installer.begin_again(instance)
   if script.params then params.resolve(script, attachment, values, instance.slot, passed, false) end
   assign(instance.self, values)
   assign(instance.self, passed)
-  if attachment.state then first_states.start(instance, attachment) end
+  hooks.attach(instance, attachment)
   if lost[1] then
     tell_loss(script, "params from Prefab.Instantiate that went with its memory: " .. table.concat(lost, ", "))
   elseif instances.moved[instance.serial] == instance then
@@ -242,11 +243,11 @@ function installer.begin_again(instance)
   end
 end
 
--- Tries every rejected attach and unknown `fsm` state again. Gives the new instances, which have not started.
+-- Tries every rejected attach again. Gives the new instances, which have not started.
 ---@return Instance[]
 function installer.retry()
   local made = {}
-  first_states.retry()
+  hooks.retry()
   for _, rejection in ipairs(failed_attaches.all()) do
     local instance = attempt(rejection.slot, rejection.attachment, rejection.passed)
     if instance then

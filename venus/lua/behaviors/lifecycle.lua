@@ -2,6 +2,7 @@
 local calls = require("venus.limits.calls")
 local clock = require("venus.base.clock")
 local config = require("venus.config")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local objects = require("venus.base.objects")
@@ -22,9 +23,6 @@ local lifecycle = {
   sealed = false,
   -- How many times a behavior has started running.
   starts = 0,
-  -- Set by transitions.lua, which needs this module.
-  ---@type fun(machine: Machine)
-  after_enable = nil,
 }
 
 function lifecycle.announce(instance, callback)
@@ -84,7 +82,7 @@ function lifecycle.sync(instance)
     schedule.join(instance)
     instance.state, lifecycle.starts = "on", lifecycle.starts + 1
     lifecycle.call(instance, "OnEnable")
-    if instance.machine then lifecycle.after_enable(instance.machine) end
+    hooks.enable(instance)
   elseif state == "on" and not wanted then
     schedule.leave(instance)
     instance.state = "off"

@@ -1,4 +1,4 @@
--- Each script gets its own copy of this loop for each callback, so the JIT sees one callee per call site.
+-- The dispatch loop. Each script gets its own copy for each callback, so the JIT sees one callee per call site.
 -- The cursor says whom to blame and where to go on after an error, and shows the watchdog that calls return.
 local alarm, frame = ...
 local cells = frame.cells

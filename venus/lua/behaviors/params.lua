@@ -1,4 +1,4 @@
--- Turns what a layout wrote into the values that a script has declared.
+-- Turns what a scene or a prefab wrote into the values that a script has declared.
 local blame = require("venus.base.blame")
 local param_types = require("venus.scripts.param_types")
 local python = require("venus.base.python")
@@ -7,7 +7,7 @@ local wire = require("venus.base.wire")
 
 local find, match, sub = string.find, string.match, string.sub -- LuaJIT's own, which never poll.
 local NONE, MOST_STRAYS, LONGEST_NAME = {}, 100, 80
-local PLACE = "^(%d+) (%d+) ([^\2]*)\2([^\1]*)" -- As `attachment_of` in host_prefabs.py writes it.
+local PLACE = "^(%d+) (%d+) ([^\2]*)\2([^\1]*)" -- As `attachment_of` in _vm/requests/prefabs.py writes it.
 
 local params = {}
 
@@ -73,15 +73,16 @@ end
 ---@param param Param
 ---@param spare { file: string, text: string }? where and how it was written, if a patch has replaced it
 local function settle(attachment, param, value, slot, loud, spare)
-  local name, file = param.name, ""
-  if type(value) ~= "string" and param_types.kinds[param.type].textual then
-    local text = spare and spare.text or select(2, written(attachment, name, param))
-    if text and text ~= "" then value, attachment.needs_places = text, true end
+  local name, file, textual, text = param.name, "", param_types.kinds[param.type].textual, nil
+  if textual and type(value) ~= "string" or type(value) == "table" and param.type ~= "table" then
+    text = spare and spare.text or select(2, written(attachment, name, param))
+    if text and text ~= "" then attachment.needs_places = true end
+    if textual and text and text ~= "" and type(value) ~= "table" then value = text end
   end
   if param.type == "asset" and attachment.file then
     file, attachment.needs_places = (spare or written(attachment, name, param)).file, true
   end
-  local converted, why = param_types.convert(param, value, file)
+  local converted, why = param_types.convert(param, value, file, text)
   if why then return nil, why end
   if param.type == "object" and type(converted) == "string" then
     local object = follow(slot, converted)
@@ -89,7 +90,8 @@ local function settle(attachment, param, value, slot, loud, spare)
     if not object and converted ~= "" and not (attachment.quiet or attachment.lost and attachment.lost[name]) then
       attachment.lost = attachment.lost or {}
       attachment.lost[name] = true
-      warn(written(attachment, name, param), name .. " is nil, since there is no object " .. param_types.show(converted))
+      local message = name .. " is nil, since there is no object " .. param_types.show(converted)
+      warn(written(attachment, name, param), message)
     end
     return object
   end
@@ -104,7 +106,8 @@ local function fall_back(attachment, param, slot, why)
   local spares = attachment.spares and wire.decode(attachment.spares)[param.name]
   if not spares then return nil, why end
   attachment.needs_places = true
-  warn(written(attachment, param.name, param), "the param " .. param.name .. " " .. why .. ", so the patch's is ignored")
+  local message = "the param " .. param.name .. " " .. why .. ", so the patch's is ignored"
+  warn(written(attachment, param.name, param), message)
   for _, spare in ipairs(spares) do
     if spare.value == nil then break end
     local value, wrong = settle(attachment, param, spare.value, slot, false, spare)

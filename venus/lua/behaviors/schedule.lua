@@ -1,9 +1,9 @@
 -- Which instances each phase runs, and in what order.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local clock = require("venus.base.clock")
 local config = require("venus.config")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
-local rows = require("venus.features.machines.rows")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
 
@@ -18,7 +18,7 @@ local store = require("venus.base.store")
 ---@field ready integer how many of them were there when the phase began
 ---@field gaps integer
 ---@field pointable boolean? whether it has a pointer callback
----@field roster Roster? set once one of them has had a state machine
+---@field legs table<string, Leg> its share of each phase of a feature's own
 ---@field spare Instance[][] made ahead of need
 ---@field made integer
 ---@field newest Instance?
@@ -39,7 +39,7 @@ local HOT = 56
 local schedule = {}
 
 local groups, changed = {}, {}
--- By callback or "machines", then by `ui`. Nil when it has to be worked out again.
+-- By phase, then by `ui`. Nil when it has to be worked out again.
 local order = nil
 
 local function bind(group, script)
@@ -63,7 +63,9 @@ end
 function schedule.group(script, ui)
   local group = script.groups[ui]
   if not group then
-    group = { ui = ui, selves = {}, instances = {}, ready = 0, gaps = 0, spare = {}, made = 0, warm = false }
+    group = {
+      ui = ui, selves = {}, instances = {}, legs = {}, ready = 0, gaps = 0, spare = {}, made = 0, warm = false,
+    }
     bind(group, script)
     groups[#groups + 1] = group
   end
@@ -87,7 +89,7 @@ function schedule.rebind(group, script)
   count_all_pointable(group, -1)
   bind(group, script)
   count_all_pointable(group, 1)
-  if group.roster then group.roster.script, group.roster.loops = script, {} end
+  hooks.rebind(group)
 end
 
 ---@param instance Instance
@@ -98,22 +100,19 @@ function schedule.join(instance)
   group.selves[position] = instance.self
   instance.position, changed[group] = position, true
   count_pointable(instance, 1)
-  if instance.machine then rows.join(instance.machine) end
+  hooks.join(instance)
 end
 
----@param instance Instance
----@param machine Machine
-function schedule.add_machine(instance, machine)
-  local group = instance.group
-  if not group.roster then
-    python.ask("listen", "machines", group.ui)
-    group.roster, order = rows.new(group), nil
-  end
-  instance.machine = machine
-  if not instance.position then return end
-  rows.join(machine)
-  -- Its turn follows from when the behavior was enabled, not from when it got the machine.
-  if instance.position < #group.selves then group.roster.shuffled = true end
+-- Has a group take part in a phase of a feature's own, which `schedule.begin` and `Runtime.listens` know by that name.
+---@param group Group
+---@param leg Leg
+function schedule.add_leg(group, phase, leg)
+  python.ask("listen", phase, group.ui)
+  group.legs[phase], order = leg, nil
+end
+
+-- Has the `settle` hook run for a group before the next phase.
+function schedule.unsettle(group)
   changed[group] = true
 end
 
@@ -123,7 +122,7 @@ function schedule.leave(instance)
   if not position then return end
   instance.position, changed[group] = false, true
   count_pointable(instance, -1)
-  if instance.machine then rows.leave(instance.machine) end
+  hooks.leave(instance)
   if position > group.ready and position == #group.selves then
     group.selves[position], group.instances[position] = nil, nil
   else
@@ -153,7 +152,7 @@ end
 local function chain(phase)
   local kinds = { [false] = {}, [true] = {} }
   for _, group in ipairs(groups) do
-    local leg, legs = phase == "machines" and group.roster or group.runs[phase], kinds[group.ui]
+    local leg, legs = group.runs[phase] or group.legs[phase], kinds[group.ui]
     if leg then
       if legs[1] then legs[#legs].next = leg end
       legs[#legs + 1], leg.next = leg, false
@@ -177,7 +176,7 @@ function schedule.settle()
   for group in pairs(changed) do
     -- A gap costs a phase almost nothing, and closing one costs a pass over the group.
     if 8 * group.gaps > #group.selves then compact(group) end
-    if group.roster then rows.settle(group.roster) end
+    hooks.settle(group)
     group.ready = #group.selves
     for _, run in pairs(group.runs) do run.ready = group.ready end
     group.warm = group.warm or group.ready > 0 and (group.ready < HOT or warm_up(group))
@@ -185,7 +184,7 @@ function schedule.settle()
   end
 end
 
--- Gives the 3D and the UI runs of a callback, or the rosters for "machines".
+-- Gives the 3D and the UI legs of a phase: a callback's, or a feature's own.
 ---@return Leg[], Leg[]
 function schedule.begin(phase)
   schedule.settle()

@@ -1,4 +1,6 @@
--- What a behavior has started. Each rests while the behavior is off, and ends with it.
+-- The timers, tasks, listeners and requests that a behavior has started.
+-- Each rests while the behavior is off, and ends with it.
+local hooks = require("venus.base.hooks")
 local timer_heap = require("venus.behaviors.timer_heap")
 local channels = require("venus.behaviors.channels")
 local clock = require("venus.base.clock")
@@ -8,10 +10,11 @@ local key_order = require("venus.base.key_order")
 local types = require("venus.base.types")
 
 local KEY, ServiceHandle = types.KEY, types.ServiceHandle
+local SERVICE_BYTES, CHANNEL_BYTES = 520, 900
 
 -- It waits for one thing at most: a time, as `due` or `remaining`, an `event`, or a job of the host's.
 ---@class Service
----@field kind "timer"|"task"|"listener"|"request"
+---@field kind string a key of `services.kinds`
 ---@field instance Instance
 ---@field fn function
 ---@field order integer of starting
@@ -29,6 +32,10 @@ local KEY, ServiceHandle = types.KEY, types.ServiceHandle
 ---@field thread thread? a task's
 ---@field holding any what a waiting task needs that is on no script's stack
 
+---@class ServiceKind
+---@field hear fun(service: Service, ...)? takes the event that it waited for, if it is no plain listener
+---@field unsaved string? what a warning calls it, if a save leaves it out
+
 -- The head of one instance's services, which are linked in order of starting.
 ---@class Ring
 ---@field previous Service|Ring
@@ -38,6 +45,9 @@ local KEY, ServiceHandle = types.KEY, types.ServiceHandle
 local services = {
   ---@type table<integer, Service> by the index in the handle
   all = {},
+  -- What features say of the kinds that they start.
+  ---@type table<string, ServiceKind>
+  kinds = { timer = {}, listener = {} },
   count = 0,
   started = 0,
   -- Stands for one that could not start.
@@ -174,5 +184,23 @@ function services.rest(slots)
     end
   end
 end
+
+hooks.add({
+  -- A service is charged like its function, so that no script can load another with timers.
+  roots = function(claim)
+    for _, service in pairs(services.all) do
+      local bytes = SERVICE_BYTES + (service.event and CHANNEL_BYTES / service.within.live or 0)
+      claim(service.instance.group.script, service.fn, bytes, service.thread, service.holding, service.event)
+    end
+  end,
+  release = function(script, strip, owns)
+    for _, service in pairs(services.all) do
+      if service.instance.group.script == script or owns(service.fn) then
+        strip(service.fn)
+        services.cancel(service)
+      end
+    end
+  end,
+})
 
 return services

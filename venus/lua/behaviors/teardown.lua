@@ -1,5 +1,6 @@
 -- The one point at which doomed objects and behaviors end: after a phase.
 -- Every step is safe to repeat, so a teardown that Ctrl-C cuts short is finished by the next.
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
@@ -7,7 +8,6 @@ local objects = require("venus.base.objects")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
-local transitions = require("venus.features.machines.transitions")
 local wire = require("venus.base.wire")
 
 local teardown = {}
@@ -33,9 +33,7 @@ local function round()
       lifecycle.call(instance, "OnDisable")
     end
   end
-  for _, instance in ipairs(victims) do
-    if instance.machine then transitions.finish(instance.machine) end
-  end
+  for _, instance in ipairs(victims) do hooks.teardown(instance) end
   for _, instance in ipairs(victims) do
     if instance.state ~= "new" and instance.state ~= "ended" then
       instance.state = "ended"

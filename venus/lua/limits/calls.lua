@@ -10,7 +10,7 @@ local traces = require("venus.base.traces")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
-local alarm, xpcall, DEPTH = alarms.slots, xpcall, config.limits.depth
+local alarm, xpcall, DEPTH = alarms.cells, xpcall, config.limits.depth
 local match = string.match -- LuaJIT's own: the guarded one would poll.
 local OUT_OF_MEMORY, OVERFLOW = "not enough memory", "stack overflow"
 local LONGEST_MESSAGE = 8192

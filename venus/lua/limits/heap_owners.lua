@@ -1,16 +1,15 @@
 -- Works out how much of the heap each script holds, by walking what it can reach.
 local ffi = require("ffi")
 local blame = require("venus.base.blame")
+local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
-local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
 
 local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
 
 -- Bytes, as LuaJIT lays things out.
 local TABLE, SLOT, NODE, STRING, VALUE, FUNCTION, UPVALUE = 64, 8, 24, 33, 40, 48, 48
-local THREAD, LEVEL, INSTANCE, MACHINE, REQUEST = 512, 64, 400, 550, 170
-local SERVICE, CHANNEL = 520, 900
+local THREAD, LEVEL, INSTANCE = 512, 64, 400
 local SIZES_AT = ffi.abi("gc64") and 12 or 6 -- Where a table's header has its two capacities, in words.
 local LONG_STRING, MOST_SHORT_STRINGS, MOST_LEVELS = 100, 50000, 200
 -- Reaching a stack's level takes as many steps as it is deep. A walk has this many for those past `MOST_LEVELS`.
@@ -27,7 +26,7 @@ local heap_owners = {
 -- What the engine keeps for a behavior.
 ---@param instance Instance
 function heap_owners.record_size(instance)
-  return instance.machine and INSTANCE + MACHINE or INSTANCE
+  return INSTANCE + (instance.extra_bytes or 0)
 end
 
 -- A table keeps its room when it is emptied, and only its header tells. Reading that is slow.
@@ -171,7 +170,7 @@ local function claim_roots(walk, scripts)
   for _, script in ipairs(scripts) do
     local pending = walk.pending[script]
     walk.held[script] = walk.held[script] + meet(walk, pending, script.env) + meet(walk, pending, script.value)
-      + meet(walk, pending, script.callbacks) + meet(walk, pending, script.states) + meet(walk, pending, script.engine)
+      + meet(walk, pending, script.callbacks) + meet(walk, pending, script.engine)
       + meet(walk, pending, script.on_reload)
   end
   for _, instance in pairs(instances.all) do
@@ -181,29 +180,17 @@ local function claim_roots(walk, scripts)
   end
 end
 
--- A machine's data may be any value, even another script's root or a module's table, so it is claimed after those.
-local function claim_machines(walk)
-  for _, instance in pairs(instances.all) do
-    local machine, script = instance.machine, instance.group.script
-    if machine then
-      local pending = walk.pending[script]
-      local size = meet(walk, pending, machine.data)
-      for _, request in ipairs(machine.queue or {}) do size = size + REQUEST + meet(walk, pending, request.data) end
-      walk.held[script] = walk.held[script] + size
-    end
-  end
-end
+-- Charges `bytes` and all that the values lead to. Given `fn`, that is charged too, and as a closure is: to its maker.
+---@alias Claim fun(script: Script, fn: function?, bytes: number, ...: any)
 
--- A service is charged like its function, so that no script can load another with timers.
-local function claim_services(walk)
-  for _, service in pairs(services.all) do
-    local script = service.instance.group.script
-    script = charged_to(walk, service.fn, script) or script
+-- What features hold may be any value, even another script's root or a module's table, so it is claimed after those.
+local function claim_for_features(walk)
+  hooks.roots(function(script, fn, bytes, ...)
+    script = fn and charged_to(walk, fn, script) or script
     local pending = walk.pending[script]
-    local size = SERVICE + meet(walk, pending, service.fn) + meet(walk, pending, service.thread)
-      + meet(walk, pending, service.holding) + meet(walk, pending, service.event)
-    walk.held[script] = walk.held[script] + size + (service.event and CHANNEL / service.within.live or 0)
-  end
+    for i = 1, select("#", ...) do bytes = bytes + meet(walk, pending, (select(i, ...))) end
+    walk.held[script] = walk.held[script] + bytes + meet(walk, pending, fn)
+  end)
 end
 
 -- The running script, if any, with locals that a walk may miss: under a coroutine, or too far down the stack.
@@ -236,8 +223,7 @@ function heap_owners.take(scripts, running, options)
   for _, script in ipairs(scripts) do
     if not script.callbacks and drain(walk, script, options.enough) then return walk.held end
   end
-  claim_machines(walk)
-  claim_services(walk)
+  claim_for_features(walk)
   if running then open_stack(walk, running, nil) end
   repeat
     local busy = false

@@ -1,13 +1,12 @@
 -- The memory limit: whether the live heap is past it, whose doing that is, and freeing what that script holds.
 local alarm = require("venus.base.alarm")
+local hooks = require("venus.base.hooks")
 local query_cache = require("venus.base.query_cache")
 local heap_owners = require("venus.limits.heap_owners")
 local config = require("venus.config")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local objects = require("venus.base.objects")
-local rows = require("venus.features.machines.rows")
-local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
 
 local collectgarbage = collectgarbage
@@ -18,7 +17,7 @@ local MARGIN = LIMIT / 8
 -- What the engine keeps for an object's handles. The limit on objects bounds that.
 local PER_OBJECT = 200
 local MOST_STEP_SIZE = 200000
-local CENSUS_ERROR = 0.05
+local WALK_ERROR = 0.05
 
 local memory = {
   reason = ("ran past the memory limit of %g MB"):format(config.limits.memory),
@@ -133,12 +132,7 @@ end
 -- Drops the state of a script that has been halted.
 ---@param script Script
 function memory.free(script)
-  for _, service in pairs(services.all) do
-    if service.instance.group.script == script or is_own(script, service.fn) then
-      strip(script, service.fn)
-      services.cancel(service)
-    end
-  end
+  hooks.release(script, function(fn) strip(script, fn) end, function(fn) return is_own(script, fn) end)
   local records = 0
   for _, instance in pairs(instances.all) do
     if instance.group.script == script then
@@ -146,15 +140,11 @@ function memory.free(script)
       wipe(instance.self)
       instance.self, records = {}, records + heap_owners.record_size(instance)
       if instance.position then instance.group.selves[instance.position] = instance.self end
-      if instance.machine then rows.release(instance.machine) end
     end
   end
   for name, fn in pairs(script.callbacks or {}) do
     strip(script, fn)
     if getfenv(fn) ~= script.env then release(script, name) end
-  end
-  for _, state in pairs(script.states or {}) do
-    for key in pairs(state.labels) do strip(script, state[key]) end
   end
   if not is_borrowed(script) then wipe(script.value) end
   for env in pairs(script.former) do wipe(env) end
@@ -186,7 +176,7 @@ end
 
 -- What a complete walk leaves unexplained, less a share for its own error, is in the locals that it could not reach.
 local function charge_the_rest(held, script, enough)
-  local rest = 2 * enough * (1 - CENSUS_ERROR)
+  local rest = 2 * enough * (1 - WALK_ERROR)
   for _, bytes in pairs(held) do
     if bytes >= enough then return end
     rest = rest - bytes

@@ -1,15 +1,13 @@
 -- Moves the behaviors of reloaded scripts from the old code to the new.
 local drafts = require("venus.reload.drafts")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
-local jobs = require("venus.features.hosting.jobs")
 local lifecycle = require("venus.behaviors.lifecycle")
 local key_order = require("venus.base.key_order")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
-local transitions = require("venus.features.machines.transitions")
-local types = require("venus.base.types")
 
 local handover = {}
 
@@ -26,7 +24,7 @@ end
 -- Its `self` went for the memory limit, so there is nothing to resume: it begins again, as if just attached.
 local function start_over(instance)
   schedule.leave(instance)
-  if instance.machine then instance.machine.handle[types.KEY], instance.machine = 0, nil end
+  hooks.remove(instance)
   installer.begin_again(instance)
 end
 
@@ -34,7 +32,7 @@ end
 local function convert(instance, old)
   local script = instance.group.script
   instance.parked, instance.faults = nil, nil
-  instances.note_stays(instance)
+  hooks.bind(instance)
   -- A halt is for good for the code that it struck, and these would run that code.
   if old.halted then services.cancel_all(instance) end
   if old.freed then return start_over(instance) end
@@ -43,7 +41,7 @@ local function convert(instance, old)
       .. "start them anew in a function given to Script.OnReload")
   end
   installer.add_defaults(instance, old)
-  if instance.machine then transitions.rebind(instance.machine) end
+  hooks.reload(instance)
 end
 
 -- Brings behaviors in step with their objects, then has `run(instance)` call each function of `Script.OnReload`.
@@ -67,7 +65,7 @@ function handover.to_drafts(list)
   local former = {}
   for _, draft in ipairs(list) do
     former[draft] = drafts.adopt(draft)
-    jobs.drop_all(former[draft])
+    hooks.retire(former[draft])
   end
   local all = instances_of(former)
   for _, instance in ipairs(all) do convert(instance, former[instance.group.script]) end

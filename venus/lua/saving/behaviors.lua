@@ -1,13 +1,13 @@
--- Puts a save's behaviors back, with their machines, timers and listeners. It runs none of a script's code.
+-- Puts a save's behaviors back, with their timers and listeners. It runs none of a script's code.
 local carried = require("venus.saving.carried")
 local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
 local need = require("venus.saving.reader").need
 local objects = require("venus.base.objects")
 local key_order = require("venus.base.key_order")
+local savers = require("venus.saving.savers")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
-local transitions = require("venus.features.machines.transitions")
 local types = require("venus.base.types")
 
 local KEY = types.KEY
@@ -19,27 +19,12 @@ local KEY = types.KEY
 ---@field module string|false
 ---@field script Script? nil if it is gone
 ---@field edited boolean?
----@field rehearsed Script? if it was edited: its record from when the unedited scripts' chunks ran
+---@field dry_run Script? if it was edited: its record from when the unedited scripts' chunks ran
 ---@field ids integer[] the things that hold its record and its file scope
 ---@field record table
 
 local function unused(handle)
   return need(handle[KEY] == 0, "two records have one handle") and handle
-end
-
-local function add_machine(instance, record)
-  local handle, class = record.handle, instance.group.ui and "FSM" or "FixedUpdateFSM"
-  need(types.name_of(handle) == class, "a machine is of the wrong kind")
-  unused(handle)[KEY] = instance.handle[KEY]
-  key_order.note(handle, instance.serial)
-  for _, request in ipairs(record.queue) do request.state = { name = request.state } end
-  local machine = {
-    instance = instance, handle = handle, state = { name = record.state }, stage = record.stage, data = record.data,
-    queue = record.queue, row = false, elapsed = record.elapsed, from = record.from,
-  }
-  if type(machine.data) == "nil" then machine.data = {} end
-  schedule.add_machine(instance, machine)
-  transitions.rebind(machine)
 end
 
 local function add_service(instance, record)
@@ -61,13 +46,14 @@ local function add(record, saved)
   instances.sources[record.handle[KEY]] = record.laid_out or false
   if saved.edited and saved.record.freed then -- As after a reload, it begins again.
     installer.begin_again(instance)
-    record.machine, record.services = nil, nil
+    record.services = nil
+    return instance
   elseif saved.edited then
     installer.add_defaults(instance, saved.before)
   elseif record.parked or record.faults then
     instance.parked, instance.faults = record.parked or nil, record.faults
   end
-  if record.machine then add_machine(instance, record.machine) end
+  for _, part in ipairs(savers.behavior) do part.load(instance, record) end
   return instance
 end
 

@@ -3,12 +3,11 @@ local blame = require("venus.base.blame")
 local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local heap_owners = require("venus.limits.heap_owners")
-local contacts = require("venus.features.physics.contacts")
-local focus = require("venus.features.input.focus")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local objects = require("venus.base.objects")
 local key_order = require("venus.base.key_order")
+local savers = require("venus.saving.savers")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
 local types = require("venus.base.types")
@@ -61,15 +60,10 @@ end
 
 ---@param script Script
 local function scope_of(script, writer)
-  local functions = {}
-  for name, state in pairs(script.states or {}) do
-    functions[name] = {}
-    for key in pairs(state.labels) do functions[name][key], writer.kept[state[key]] = state[key], true end
-  end
-  for _, fn in pairs(script.callbacks or {}) do writer.kept[fn] = true end
-  local scope = {
-    value = script.value, callbacks = script.callbacks, states = functions, on_reload = script.on_reload, tables = {},
-  }
+  local function keep(fn) writer.kept[fn] = true end
+  for _, fn in pairs(script.callbacks or {}) do keep(fn) end
+  local scope = { value = script.value, callbacks = script.callbacks, on_reload = script.on_reload, tables = {} }
+  for _, part in ipairs(savers.script) do part.save(script, scope, keep) end
   for name, t in key_order.entries(script.engine) do
     if name == builtins.GLOBALS or type(t) == "table" and builtins.is_altered(writer.shared, script, name, t) then
       table.insert(scope.tables, t)
@@ -97,25 +91,13 @@ local function script_record(script)
   return record
 end
 
----@param machine Machine
-local function machine_record(machine)
-  local queue = {}
-  for i, request in ipairs(machine.queue or queue) do
-    queue[i] = { state = request.state.name, data = request.data, granted = request.granted }
-  end
-  return {
-    handle = machine.handle, state = machine.state.name, stage = machine.stage, data = machine.data, queue = queue,
-    elapsed = machine.row and machine.instance.group.roster.elapsed[machine.row] or machine.elapsed,
-    from = machine.from,
-  }
-end
-
 local function service_records(instance, writer, tell)
   local list = {}
   writer.owner = instance.group.script
   for service in services.of(instance) do
-    if service.kind == "task" or service.kind == "request" then
-      tell(writer.owner, service.fn, service.kind == "task" and "this waiting task" or "this request")
+    local unsaved = services.kinds[service.kind].unsaved
+    if unsaved then
+      tell(writer.owner, service.fn, unsaved)
     elseif writer:admits(service.fn) then
       list[#list + 1] = {
         handle = service.handle, fn = service.fn, order = service.order, event = service.event or nil,
@@ -129,14 +111,15 @@ end
 
 ---@param instance Instance
 local function behavior_record(instance, writer, tell)
-  return {
+  local record = {
     handle = instance.handle, object = objects.handle(instance.slot), script = instance.group.script.name,
     self = instance.self, serial = instance.serial, state = instance.state, enabled = instance.enabled,
     parked = instance.parked, faults = instance.faults,
     laid_out = instances.sources[instance.handle[KEY]] and true or nil,
-    machine = instance.machine and machine_record(instance.machine),
     services = instance.services and service_records(instance, writer, tell),
   }
+  for _, part in ipairs(savers.behavior) do part.save(instance, record) end
+  return record
 end
 
 -- With the script of each, in the order they were attached.
@@ -158,7 +141,7 @@ local function behavior_records(writer, tell)
   return records, owners
 end
 
--- Gives the heap, the scripts' stamps and the landmarks, each as a flat list.
+-- Gives the heap, the scripts' stamps and the code names, each as a flat list.
 ---@param loud boolean whether to warn of what is left out
 return function(loud)
   local loaded, stamps = {}, {}
@@ -189,8 +172,8 @@ return function(loud)
   for _, each in ipairs(carried.scripts) do
     if not writer.scripts[each.name] then stamp(each.name, each.digest, each.module, each.record, each.scope) end
   end
-  root.behaviors, root.contacts, root.focus = behaviors, contacts.export(), focus.object
-  root.serial, root.started = instances.serial, services.started
+  root.behaviors, root.serial, root.started = behaviors, instances.serial, services.started
+  for _, part in ipairs(savers.game) do part.save(root) end
   writer:finish()
-  return writer.heap, stamps, writer.landmarks
+  return writer.heap, stamps, writer.code_names
 end

@@ -1,4 +1,4 @@
--- What a restored save had for scripts that are gone. It does nothing, and goes into the next save as it came.
+-- The data that a restored save had for scripts that are gone. It does nothing, and goes into the next save as it came.
 
 -- Stands for one of such a script's functions, or for one of its sandbox's values.
 ---@class Ghost

@@ -44,7 +44,8 @@ end
 function closures.locate(script, fn)
   prototypes_of(script)
   local origin = origins[funcinfo(fn).proto]
-  return origin and origin.index, origin and (origin.outermost or load_time_functions.made[fn] or code_names.of(fn) ~= nil)
+  if not origin then return nil end
+  return origin.index, origin.outermost or load_time_functions.made[fn] or code_names.of(fn) ~= nil
 end
 
 -- The names of its upvalues, by their number, but for its guards'.

@@ -106,7 +106,7 @@ local function tally(data, field)
   return setmetatable(counts, { __index = function() return 0 end })
 end
 
--- The path of an entry that the module now lacks, or of a value that its users' chunks had set again at the rehearsal.
+-- The path of an entry that the module now lacks, or of a value that its users' chunks set again in their dry run.
 ---@param saved Datum[]
 ---@param module Saved
 local function lost_path(saved, module)
@@ -114,10 +114,10 @@ local function lost_path(saved, module)
   if #fresh == MOST_DATA then return nil end
   local keys, paths, facts = tally(fresh, "key"), tally(fresh, "path"), tally(fresh, "fact")
   local saved_keys, saved_facts = tally(saved, "key"), tally(saved, "fact")
-  local rehearsed = tally(data_in(module.rehearsed), "fact")
+  local set_again = tally(data_in(module.dry_run), "fact")
   for _, each in ipairs(saved) do
     local is_missing = not each.variable and saved_keys[each.key] > keys[each.key] and paths[each.path] == 0
-    local witness = is_missing and saved_facts or rehearsed
+    local witness = is_missing and saved_facts or set_again
     if witness[each.fact] > facts[each.fact] then return each.path end
   end
 end
@@ -144,8 +144,8 @@ local function has_unedited_user(module, all)
 end
 
 local function tell(module, place, what)
-  python.ask("warn", place.file, place.line, module.script.path .. " was edited since the save, and starts over without "
-    .. what .. " to that module in Script.OnReload too")
+  python.ask("warn", place.file, place.line, module.script.path
+    .. " was edited since the save, and starts over without " .. what .. " to that module in Script.OnReload too")
 end
 
 ---@param module Saved

@@ -197,11 +197,13 @@ end
 function makers.H(reader, head)
   local class, slot = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
   local ctype = need(not types.FIELDS[class] and types.named[class], "a handle is of an unknown class, " .. class)
+  if slot ~= 0 and class ~= "GameObject" and class ~= "UIObject" then
+    return need(component.at_place(class, slot), "a handle has no component")
+  end
   need(slot == 0 or python.ask("is_object", slot), "a handle has no object")
   local handle = objects.handle(slot) or ctype(0)
-  if slot ~= 0 and types.name_of(handle) ~= class then
-    handle = need(component.handle(class, slot), "a handle has no component")
-  elseif slot == 0 and byte(reader.heap[head], 4) == LITERAL then
+  need(types.name_of(handle) == class, "a handle has no object")
+  if slot == 0 and byte(reader.heap[head], 4) == LITERAL then
     key_order.note(handle, reader:literal(head, 3, "number"))
   end
   return handle

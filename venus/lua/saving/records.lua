@@ -1,10 +1,22 @@
 -- Checks the records of a save, which may have been made by anyone, and gives copies that no script can reach.
 local need = require("venus.saving.reader").need
+local savers = require("venus.saving.savers")
 local types = require("venus.base.types")
 
 local records = {}
 
 local words = {} -- Each shape that is text, as a set.
+local fields = {} -- Each shape that is a map, as a list.
+
+local function fields_of(shape)
+  if not fields[shape] then
+    fields[shape] = {}
+    for key, inner in pairs(shape) do
+      table.insert(fields[shape], { name = key:gsub("%?$", ""), optional = key:sub(-1) == "?", shape = inner })
+    end
+  end
+  return fields[shape]
+end
 
 local function is_finite(value)
   return type(value) == "number" and value > -math.huge and value < math.huge
@@ -33,7 +45,7 @@ function records.check(value, shape, what)
   elseif shape["*"] then
     for key, item in next, value do copy[records.check(key, "string", what)] = records.check(item, shape["*"], what) end
   else
-    for _, field in ipairs(shape.fields) do
+    for _, field in ipairs(fields_of(shape)) do
       local item = rawget(value, field.name)
       if type(item) ~= "nil" or not field.optional then
         copy[field.name] = records.check(item, field.shape, field.name)
@@ -43,41 +55,32 @@ function records.check(value, shape, what)
   return copy
 end
 
-local function record(shapes)
-  local fields = {}
-  for key, shape in pairs(shapes) do
-    fields[#fields + 1] = { name = key:gsub("%?$", ""), optional = key:sub(-1) == "?", shape = shape }
+local function with_features(level, shape)
+  for _, part in ipairs(savers[level]) do
+    for key, inner in pairs(part.shape) do
+      assert(not shape[key], "two features save " .. key)
+      shape[key] = inner
+    end
   end
-  return { fields = fields }
+  return shape
 end
 
-local OBJECT, FUNCTIONS = "GameObject|UIObject", { ["*"] = "function" }
-
-records.SCOPE = record({
-  value = "any", ["callbacks?"] = FUNCTIONS, states = { ["*"] = FUNCTIONS }, ["on_reload?"] = "function",
+records.SCOPE = with_features("script", {
+  value = "any", ["callbacks?"] = { ["*"] = "function" }, ["on_reload?"] = "function",
 })
-records.SCRIPT = record({
+records.SCRIPT = {
   version = "number", order = "number", random = { "number" }, ["halted?"] = "string", ["freed?"] = "boolean",
   params = { "string" }, requires = { "string" }, running = { "Behavior" },
-})
-records.BEHAVIOR = record({
-  handle = "Behavior", object = OBJECT, script = "string", self = "table", serial = "number", state = "=new|=off|=on",
-  enabled = "boolean", ["parked?"] = "boolean", ["faults?"] = { "number" }, ["laid_out?"] = "boolean",
-  ["machine?"] = record({
-    handle = "FSM|FixedUpdateFSM", state = "string", stage = "=due|=in|=out", data = "any", ["from?"] = "string",
-    elapsed = "number", queue = { record({ state = "string", data = "any", granted = "boolean" }) },
-  }),
-  ["services?"] = { record({
+}
+records.BEHAVIOR = with_features("behavior", {
+  handle = "Behavior", object = "GameObject|UIObject", script = "string", self = "table", serial = "number",
+  state = "=new|=off|=on", enabled = "boolean", ["parked?"] = "boolean", ["faults?"] = { "number" },
+  ["laid_out?"] = "boolean",
+  ["services?"] = { {
     handle = "ServiceHandle", ["fn?"] = "function", order = "number", ["event?"] = "string", ["due?"] = "number",
     ["remaining?"] = "number", ["frame?"] = "number", ["period?"] = "number", ["excess?"] = "number",
-  }) },
+  } },
 })
-records.ROOT = record({
-  behaviors = { records.BEHAVIOR }, ["focus?"] = "UIObject", serial = "number", started = "number",
-  contacts = { record({
-    id = "number", trigger = "boolean", receiver = "GameObject", other = "GameObject", entered = { "Behavior" },
-    ["row?"] = { "number" },
-  }) },
-})
+records.ROOT = with_features("game", { behaviors = { records.BEHAVIOR }, serial = "number", started = "number" })
 
 return records

@@ -4,8 +4,6 @@ local calls = require("venus.limits.calls")
 local carried = require("venus.saving.carried")
 local claims = require("venus.saving.claims")
 local config = require("venus.config")
-local contacts = require("venus.features.physics.contacts")
-local focus = require("venus.features.input.focus")
 local handover = require("venus.reload.handover")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
@@ -14,10 +12,10 @@ local memory = require("venus.limits.memory")
 local key_order = require("venus.base.key_order")
 local Reader = require("venus.saving.reader")
 local records = require("venus.saving.records")
+local savers = require("venus.saving.savers")
 local schedule = require("venus.behaviors.schedule")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
-local states = require("venus.features.machines.states")
 local tell_forgotten = require("venus.saving.forgotten")
 
 local need = Reader.need
@@ -112,7 +110,7 @@ local function put_scope_back(saved, scope)
   script.order, script.version = saved.record.order, saved.record.version
   script.value, script.on_reload = scope.value, scope.on_reload
   script.callbacks, script.rejection = scope.callbacks, nil
-  script.states = states.capture(scope.states)
+  for _, part in ipairs(savers.script) do part.load(script, scope) end
   if not scope.callbacks and next(script.groups) then script.callbacks = {} end
   for _, group in pairs(script.groups) do schedule.rebind(group, script) end
   for _, name in ipairs(saved.record.requires) do
@@ -125,7 +123,7 @@ local function load_scripts(reader, root)
   for _, saved in ipairs(all) do
     local script = saved.script
     if saved.edited then
-      saved.script, saved.rehearsed = unload(script), script
+      saved.script, saved.dry_run = unload(script), script
       saved.script.module, saved.script.rank = script.module, script.rank
     elseif script then
       script.loaded, script.failure = true, nil
@@ -170,8 +168,8 @@ local function migrate(instance)
 end
 
 -- Call it once Python has put the objects back. Gives the last serial number in the save.
-function restore.finish(heap, landmarks)
-  local reader = Reader.new(heap, Reader.names_in(landmarks))
+function restore.finish(heap, code_names)
+  local reader = Reader.new(heap, Reader.names_in(code_names))
   reader.on_loss, reader.is_claimed = tell_loss, claims(reader)
   sort_scripts(reader)
   local root = reader:table(1)
@@ -187,8 +185,8 @@ function restore.finish(heap, landmarks)
   for _, instance in pairs(instances.all) do table.insert(fresh, instance) end
   key_order.oldest_first(fresh)
   local made = add_behaviors(root.behaviors, all, by_name)
-  services.started, focus.object = started, root.focus or focus.object
-  contacts.import(root.contacts)
+  services.started = started
+  for _, part in ipairs(savers.game) do part.load(root) end
   for _, saved in ipairs(all) do halt_again(saved) end
   jit.flush() -- A trace may have taken an upvalue of a chunk's for a constant.
   handover.restart(table.move(fresh, 1, #fresh, #made + 1, made), migrate)

@@ -5,6 +5,7 @@ local builtins = require("venus.saving.builtins")
 local carried = require("venus.saving.carried")
 local closures = require("venus.saving.closures")
 local code_names = require("venus.scripts.code_names")
+local component = require("venus.api.component")
 local literals = require("venus.saving.literals")
 local key_order = require("venus.base.key_order")
 local sort_keys = require("venus.saving.ranking")
@@ -16,7 +17,7 @@ local ghosts, SCALARS = carried.ghosts, key_order.SCALARS
 ---@class Writer
 ---@field heap any[]
 ---@field size integer
----@field landmarks any[] for each that has one: its number, its script's name and its path
+---@field code_names any[] for each that has one: its number, its script's name and its path
 ---@field ids table<any, integer>
 ---@field count integer of things that have a number
 ---@field done integer of those that are written
@@ -47,7 +48,7 @@ end
 ---@param scripts Script[] those that the save has
 function Writer.new(scripts, on_drop)
   local writer = setmetatable({
-    heap = {}, size = 0, landmarks = {}, ids = {}, count = 0, done = 0, kept = {}, on_drop = on_drop,
+    heap = {}, size = 0, code_names = {}, ids = {}, count = 0, done = 0, kept = {}, on_drop = on_drop,
     queue = {}, openers = {}, owners = {}, unordered = {}, tags = buffer.new(),
     shared = builtins.shared(), builtins = {}, scripts = {},
   }, Writer)
@@ -185,7 +186,7 @@ local function open_cdata(writer, value)
     return "V"
   end
   -- The others get their places from the records that they are in.
-  writer:put(types.INDEXED[class] and 0 or value[KEY])
+  writer:put(types.INDEXED[class] and 0 or component.place_of(class, value) or value[KEY])
   writer:put(key_order.ordinals[value])
   return "H"
 end
@@ -196,7 +197,7 @@ function open(writer, value)
   if ghost and ghost.name then return open_builtin(writer, value, ghost.script, ghost.name) end
   if type(value) == "cdata" then return open_cdata(writer, value) end
   local script, path = code_names.of(value)
-  if script then table.move({ writer.ids[value], script, path }, 1, 3, #writer.landmarks + 1, writer.landmarks) end
+  if script then table.move({ writer.ids[value], script, path }, 1, 3, #writer.code_names + 1, writer.code_names) end
   return (type(value) == "table" and open_table or open_function)(writer, value)
 end
 

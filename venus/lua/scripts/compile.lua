@@ -1,5 +1,5 @@
 -- Turns a script's file into a guarded function.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
 local python = require("venus.base.python")
@@ -35,7 +35,7 @@ local function outline(script, source, name)
     if watched[turn] then watched() end
   end
   script.bound["(guard)"] = strings.methods[method]
-  function script.set_alarm(slots) watched = slots end
+  function script.set_alarm(cells) watched = cells end
   return setfenv(chunk, script.env)
 end
 

@@ -94,7 +94,7 @@ local function check_default(param, file)
     refuse(param.name, "an object's default must be a path or nil, got " .. types.describe(param.default))
   end
   if holds_handle(param.default) then refuse(param.name, "a default cannot hold an object or a behavior") end
-  -- `math.huge` is a fair way to say "no limit", though a layout cannot write it.
+  -- `math.huge` is a fair way to say "no limit", though a scene cannot write it.
   local endless = param.type == "number" and (param.default == math.huge or param.default == -math.huge)
   local value, why = param.default, nil
   if not endless then value, why = param_types.convert(param, value, file) end

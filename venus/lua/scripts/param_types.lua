@@ -1,104 +1,51 @@
--- The types that a param can have, and how what a layout wrote becomes each.
+-- The types that a param can have. Python reads a value that has to be converted, as it reads a component's field.
 local ffi = require("ffi")
-local from_hex = require("venus.math.hex_color")
-local python = require("venus.base.python")
 local options = require("venus.base.options")
+local python = require("venus.base.python")
 local rotation = require("venus.math.rotation")
 local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
 local istype, huge, type = ffi.istype, math.huge, type
-local find, lower, match, sub = string.find, string.lower, string.match, string.sub -- LuaJIT's own, which never poll.
-local XY, XYZ, RGBA = types.FIELDS.Vector2, types.FIELDS.Vector3, types.FIELDS.Color
-local BOOLEANS = { ["true"] = true, yes = true, on = true, ["false"] = false, no = false, off = false }
-local LONGEST_NUMBER, LONGEST_QUOTE = 200, 80
-
-local function finite(value)
-  return type(value) == "number" and value > -huge and value < huge and value or nil
-end
-
-local function to_number(value)
-  if type(value) ~= "string" then return finite(value) end
-  local octal = #value < LONGEST_NUMBER and match(value, "^0o([0-7]+)$")
-  return finite(octal and tonumber(octal, 8) or tonumber(value))
-end
-
--- From `[1, 2, 3]` or `{x: 1, z: 3}`, into a list. In a map any axis may be left out; in a list, those past `fewest`.
-local function to_axes(value, axes, fewest)
-  if type(value) ~= "table" or next(value) == nil then return nil end
-  local numbers, listed = {}, 0
-  for key, item in next, value do
-    local index = nil
-    for i = 1, #axes do
-      if key == i or type(key) == "string" and lower(key) == axes[i] then index = i end
-    end
-    if not index or numbers[index] or not to_number(item) then return nil end
-    numbers[index], listed = to_number(item), listed + (key == index and 1 or 0)
-  end
-  for i = 1, fewest do
-    if listed > 0 and value[i] == nil then return nil end
-    numbers[i] = numbers[i] or 0
-  end
-  return numbers
-end
-
-local function only_finite(value, axes)
-  for i = 1, #axes do
-    if not finite(value[axes[i]]) then return nil end
-  end
-  return value
-end
+local find, lower, sub = string.find, string.lower, string.sub -- LuaJIT's own, which never poll.
+local LONGEST_QUOTE, SPLIT = 80, ","
 
 local function to_text(value)
   return type(value) ~= "table" and type(value) ~= "cdata" and tostring(value) or nil
 end
 
+local function read(value, param, _, text)
+  if type(value) == param.type and (param.type == "boolean" or value > -huge and value < huge) then return value end
+  local encoded = wire.try_encode(value)
+  encoded = encoded and python.ask("read_param", param.type, encoded, text)
+  if encoded then return wire.decode(encoded) end
+end
+
 ---@class ParamType
 ---@field noun string
----@field convert fun(value: any, file: string, mod: string): any nil if the value does not fit
+---@field convert (fun(value: any, param: Param, file: string, text: string?): any)? nil if it does not fit
 ---@field axes string[]? those that a range applies to
 ---@field textual true? a number or a boolean is taken as it was typed
 
 ---@type table<string, ParamType>
 local kinds = {
-  number = { noun = "a number", convert = to_number },
+  number = { noun = "a number" },
   boolean = { noun = "true or false" },
   string = { noun = "a string", convert = to_text, textual = true },
-  Vector2 = { noun = "2 numbers, as in [x, y]", axes = XY },
-  Vector3 = { noun = "3 numbers, as in [x, y, z]", axes = XYZ },
-  Color = { noun = '"#rrggbb" or [r, g, b]', axes = RGBA },
+  Vector2 = { noun = "2 numbers, as in [x, y]", axes = types.FIELDS.Vector2 },
+  Vector3 = { noun = "3 numbers, as in [x, y, z]", axes = types.FIELDS.Vector3 },
+  Color = { noun = '"#rrggbb" or [r, g, b]', axes = types.FIELDS.Color },
   Quaternion = { noun = "Euler angles, as in [x, y, z]" },
   table = { noun = "a list or a map" },
   object = { noun = "an object's path", textual = true },
   asset = { noun = "the name of a file under assets/", textual = true },
 }
 
-function kinds.boolean.convert(value)
-  if type(value) == "boolean" then return value end
-  if type(value) == "string" then return BOOLEANS[lower(value)] end
-end
-
-function kinds.Vector2.convert(value)
-  if istype(types.Vector2, value) then return only_finite(value, XY) end
-  local v = to_axes(value, XY, 2)
-  return v and types.Vector2(v[1], v[2])
-end
-
-function kinds.Vector3.convert(value)
-  if istype(types.Vector3, value) then return only_finite(value, XYZ) end
-  local v = to_axes(value, XYZ, 3)
-  return v and types.Vector3(v[1], v[2], v[3])
-end
-
-function kinds.Color.convert(value)
-  if istype(types.Color, value) then return only_finite(value, RGBA) end
-  local c = type(value) == "string" and { from_hex(value) } or to_axes(value, RGBA, 3)
-  return c and c[1] and types.Color(c[1], c[2], c[3], c[4] or 1)
-end
-
-function kinds.Quaternion.convert(value)
-  if istype(types.Quaternion, value) then return finite(value.w) and only_finite(value, XYZ) end
-  local v = kinds.Vector3.convert(value)
-  return v and types.Quaternion(rotation.from_euler(v.x, v.y, v.z))
+-- Through the same arithmetic as `Quaternion.Euler`, so that the two are equal.
+function kinds.Quaternion.convert(value, _, file, text)
+  if istype(types.Quaternion, value) then return (value.x + value.y + value.z + value.w) * 0 == 0 and value or nil end
+  local angles = read(value, { type = "Vector3" }, file, text)
+  return angles and types.Quaternion(rotation.from_euler(angles.x, angles.y, angles.z))
 end
 
 function kinds.table.convert(value)
@@ -111,10 +58,10 @@ function kinds.object.convert(value)
   return to_text(value)
 end
 
-function kinds.asset.convert(value, file, mod)
+function kinds.asset.convert(value, param, file)
   local name = to_text(value)
   if not name or name == "" then return name end
-  local ok, tidy = python.try("asset_name", name, file, mod)
+  local ok, tidy = python.try("asset_name", name, file, param.mod)
   return ok and tidy or nil
 end
 
@@ -145,11 +92,13 @@ end
 -- Gives the value as the declared type, or nil and the rest of a sentence about the param.
 ---@param param Param
 ---@param file string where the value was written, which says whose asset a bare name is
-function param_types.convert(param, value, file)
+---@param text string? what `Param.text` in Python has for it
+function param_types.convert(param, value, file, text)
   local kind = kinds[param.type]
-  local converted = kind.convert(value, file, param.mod)
+  local converted = (kind.convert or read)(value, param, file, text)
   if converted == nil then
     local comma = param.type == "number" and type(value) == "string" and find(value, "^[-+]?[%d.]*,%d+$")
+      or param.type == "Color" and text == SPLIT
     local advice = comma and "; write a decimal point, not a comma" or ""
     return nil, "must be " .. kind.noun .. ", got " .. param_types.show(value) .. advice
   end

@@ -3,13 +3,13 @@ local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local compile = require("venus.scripts.compile")
 local config = require("venus.config")
+local hooks = require("venus.base.hooks")
 local load_time_functions = require("venus.scripts.load_time_functions")
 local python = require("venus.base.python")
 local code_names = require("venus.scripts.code_names")
 local names = require("venus.base.names")
 local sandbox = require("venus.scripts.sandbox")
 local stack = require("venus.base.stack")
-local states = require("venus.features.machines.states")
 local types = require("venus.base.types")
 
 ---@class Failure
@@ -29,7 +29,7 @@ local types = require("venus.base.types")
 ---@field guards table<string, integer>? the upvalues of the chunk, which are those of its guards, by name
 ---@field bound table<string, function>? the functions that were made for its sandbox alone, by name
 ---@field random integer[]? the state of its `math.random`
----@field roots table<string, any>? where the paths of its landmarks start
+---@field roots table<string, any>? where the paths of its code names start
 ---@field env table? its globals
 ---@field engine table? the globals as they were before it ran
 ---@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
@@ -44,13 +44,12 @@ local types = require("venus.base.types")
 ---@field test thread? the running test, if this is its file
 ---@field failure Failure? why the chunk did not
 ---@field callbacks table<string, function>? set when it is first attached
----@field states table<string, State>? set with `callbacks`, if it has any
 ---@field rejection string? why it cannot be attached
 ---@field groups table<boolean, Group>
 ---@field halted string|false the limit that it ran past
 ---@field freed true? its state was dropped for the memory limit
 ---@field last_fn function[] weakly holds the last of its functions to run inside another callback
----@field set_alarm fun(slots: table)? makes its guards read another table
+---@field set_alarm fun(cells: table)? makes its guards read another table
 
 local scripts = {}
 
@@ -148,7 +147,7 @@ local function capture(script)
     local fn = value[callback.name]
     if type(fn) == "function" then callbacks[callback.name] = fn end
   end
-  script.states = states.capture(value)
+  hooks.admit(script)
   return callbacks
 end
 

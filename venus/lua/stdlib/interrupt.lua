@@ -1,5 +1,5 @@
 -- The guard that scripts are given, for the library's own loops and for builtins that are used as callbacks.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 
 local band, getfenv, TRUSTED = bit.band, getfenv, _G

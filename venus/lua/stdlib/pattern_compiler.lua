@@ -1,7 +1,7 @@
 -- Turns a pattern into a Lua function that checks the alarm. The JIT then makes it about as quick as LuaJIT's C.
 -- Each item becomes a block round the code of the items after it, so a match returns and a failure falls out.
 -- Only numbers are written into the code, never the pattern's text.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local cache = require("venus.stdlib.string_cache")
 local cost = require("venus.stdlib.pattern_cost")
 local interpreted = require("venus.stdlib.pattern_interpreter")

@@ -1,6 +1,6 @@
 -- Matches any pattern, however long or malformed, and checks the alarm at every step.
 -- It tries things in LuaJIT's order and nests where LuaJIT does, so the same errors come at the same moments.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local blame = require("venus.base.blame")
 local plain = require("venus.stdlib.string_plain")
 local syntax = require("venus.stdlib.pattern_syntax")

@@ -1,5 +1,5 @@
 -- Reads the items of a Lua pattern, as LuaJIT does.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local cache = require("venus.stdlib.string_cache")
 local watch = require("venus.stdlib.string_watch")
 local new_table = require("table.new")

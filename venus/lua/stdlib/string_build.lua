@@ -1,5 +1,5 @@
 -- `rep` and `format`: in C if that is sure to be quick and to run no Lua, and otherwise piece by piece.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local buffers = require("venus.stdlib.string_buffers")
 local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")

@@ -1,6 +1,6 @@
 -- `gsub`: in C if that is sure to be quick, and otherwise in Lua.
 local ffi = require("ffi")
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 local config = require("venus.config")

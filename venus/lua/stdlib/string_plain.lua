@@ -1,6 +1,6 @@
 -- Searching for plain text, with the alarm checked at each place where it might be.
 local ffi = require("ffi")
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local watch = require("venus.stdlib.string_watch")
 
 local band, cast, find, sub = bit.band, ffi.cast, string.find, string.sub

@@ -1,5 +1,5 @@
 -- `gsub` written in Lua. Its searches check the alarm.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local blame = require("venus.base.blame")
 local buffers = require("venus.stdlib.string_buffers")
 local calls = require("venus.limits.calls")

@@ -1,5 +1,5 @@
 -- `find`, `match` and `gmatch`: in C if that is sure to be quick, and otherwise in Lua.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local cache = require("venus.stdlib.string_cache")
 local coerce = require("venus.stdlib.coerce")
 local cost = require("venus.stdlib.pattern_cost")

@@ -1,5 +1,5 @@
 -- `table.concat`, which finds the size of a long result before it asks for the memory.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 

@@ -1,5 +1,5 @@
 -- `table.insert`, `table.remove` and `table.move`, which can be stopped however far they have to shift.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local coerce = require("venus.stdlib.coerce")
 

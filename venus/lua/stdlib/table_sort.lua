@@ -1,6 +1,6 @@
 -- `table.sort`. The builtin always does the sorting, so equal elements end in LuaJIT's order; what could
 -- take it long is given a comparator with a guard.
-local alarm = require("venus.base.alarm").slots
+local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local interrupt = require("venus.stdlib.interrupt")
 local levels = require("venus.stdlib.levels")

@@ -1,4 +1,4 @@
--- What `_check/` asks for: the API as scripts see it, and what each chunk really makes.
+-- What `_tools/check/` asks for: the API as scripts see it, and what each chunk really makes.
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local compile = require("venus.scripts.compile")
@@ -81,10 +81,10 @@ local function admit(script)
 end
 
 ---@param placed boolean whether the object has its scene around it, so that paths can be followed
-function questions.rehearse(path, slot, placed, fields)
+function questions.try_attach(path, slot, placed, fields)
   local attachment = installer.attachment_from(fields)
   attachment.quiet = not placed or nil
-  installer.rehearse(path and admit(scripts.at(path)), slot, attachment)
+  installer.try_attach(path and admit(scripts.at(path)), slot, attachment)
 end
 
 function questions.asset_params(path)
@@ -152,4 +152,4 @@ function questions.examine(path, attached)
   }
 end
 
-return { questions = questions }
+return questions

@@ -1,39 +1,42 @@
--- What Python's handle of a behavior can ask. Each function takes the instance.
+-- What Python's handles can ask.
+local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local objects = require("venus.base.objects")
+local types = require("venus.base.types")
 local utf8 = require("venus.stdlib.utf8")
 local wire = require("venus.base.wire")
 
-local inspect = {
+-- Each takes the instance.
+local of_behavior = {
   exists = instances.exists,
   enabled = instances.is_enabled,
   set_enabled = lifecycle.set_enabled,
   destroy = lifecycle.destroy,
 }
 
-function inspect.script(instance)
+function of_behavior.script(instance)
   return instance.group.script.name
 end
 
-function inspect.object(instance)
+function of_behavior.object(instance)
   return objects.handle(instance.slot)
 end
 
-function inspect.get(instance, key)
+function of_behavior.get(instance, key)
   return rawget(instance.self, key)
 end
 
-function inspect.has(instance, key)
+function of_behavior.has(instance, key)
   return rawget(instance.self, key) ~= nil
 end
 
 -- The value comes in a table under its key, which Python has thereby checked.
-function inspect.set(instance, pair, key)
+function of_behavior.set(instance, pair, key)
   rawset(instance.self, key, pair[key])
 end
 
-function inspect.keys(instance)
+function of_behavior.keys(instance)
   local keys = {}
   for key, value in next, instance.self do
     -- A key that is not UTF-8 would reach Python changed, and then not be found.
@@ -41,6 +44,22 @@ function inspect.keys(instance)
     if intact and wire.try_encode({ [key] = value }) then keys[#keys + 1] = key end
   end
   return keys
+end
+
+local inspect = {}
+
+function inspect.on_behavior(handle, question, a, b)
+  local instance = instances.all[handle[types.KEY]]
+  if instance then return of_behavior[question](instance, a, b) end
+end
+
+function inspect.behavior(slot, name)
+  local instance = installer.find(slot, name)
+  return instance and instance.handle
+end
+
+function inspect.renamed(slot)
+  objects.names[slot] = nil
 end
 
 return inspect

@@ -1,4 +1,5 @@
--- What `get` and `patch` ask about a playing object. `_editing/behaviors.py` is the other side.
+-- What `get` and `patch` ask about a playing object. `_world/editing/behaviors.py` is the other side.
+local component = require("venus.api.component")
 local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
 local passed_params = require("venus.behaviors.passed_params")
@@ -20,7 +21,7 @@ local function copy_of(attachment)
   return copy
 end
 
--- An object's behaviors, then its attaches that wait for a reload. Each has a copy of its attachment, which may be shared.
+-- An object's behaviors, then its attaches that wait for a reload. Each has a copy of its attachment, to change.
 local function scripts_on(slot)
   local found = {}
   for _, instance in ipairs(instances.on[slot] or NONE) do
@@ -111,12 +112,9 @@ function questions.revise_scripts(slot, edits, toggled)
 end
 
 -- Drops what Lua has kept of an object's name and tags, and the handles of the components that it has lost.
-function questions.patched(slot, removed)
+function questions.patched(slot)
   objects.names[slot], objects.tags[slot] = nil, nil
-  local handles = objects.components[slot] or NONE
-  for _, kind in ipairs(removed) do
-    if handles[kind] then handles[kind][KEY], handles[kind] = 0, nil end
-  end
+  component.forget_removed(slot)
 end
 
 return questions

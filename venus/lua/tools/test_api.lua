@@ -63,7 +63,8 @@ local function attach(slot, name, params, state)
   scripts.for_behavior(name) -- Loads it, so that its declarations are known.
   local place = select(3, blame.call_site())
   local written, passed = sort_params(script, params)
-  local instance = installer.install(slot, installer.order(name, true, written, place.file, place.line, state), passed)
+  local attachment = installer.attachment(name, true, written, place.file, place.line, state)
+  local instance = installer.install(slot, attachment, passed)
   if not instance then test_thread.fail(script.path .. " was not attached") end
   lifecycle.sync(instance)
   calls.checkpoint()

@@ -47,7 +47,7 @@ local function can_wait()
   return coroutine.running() == thread and stack.depth == 1 and stack.nesting == stack.floor and coroutine.isyieldable()
 end
 
--- Has `_testing/driver.py` do something between phases.
+-- Has `_tools/testing/driver.py` do something between phases.
 function test_thread.wait(...)
   if not can_wait() then
     blame.raise("only the test's own function can move the world on, not a callback, a coroutine, "

@@ -1,4 +1,4 @@
--- What `_testing/` asks for: the tests in a file, and running one of them.
+-- What `_tools/testing/` asks for: the tests in a file, and running one of them.
 local blame = require("venus.base.blame")
 local scripts = require("venus.scripts.scripts")
 local t = require("venus.tools.test_api")

@@ -1,4 +1,4 @@
-"""What a query takes and gives."""
+"""The filter that a query takes, and the hit that it gives."""
 
 from collections.abc import Collection
 from typing import NamedTuple

@@ -10,15 +10,14 @@ from venus._base.assets import find_clip
 from venus._base.errors import Refusal
 from venus._base.project import Project, tidy_name
 from venus._features.audio.backlog import Backlog, Clip, Kind, Playback, Sound
-from venus._scene.components import AUDIO_SOURCE
+from venus._features.audio.components import AUDIO_SOURCE
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
-_SOURCE = AUDIO_SOURCE.name
 _MOST_CLIPS = 4096
 
 
-class Audio:
+class Player:
     """No clip is opened, so none has a known length: a source plays until something stops it."""
 
     def __init__(self, graph: Graph, project: Project) -> None:
@@ -28,7 +27,6 @@ class Audio:
         self._backlog = Backlog()
         self._playing: dict[Node, Sound] = {}
         self._ids = count(1)
-        graph.audio = self
 
     def take_news(self) -> dict[Sound, Kind]:
         """What started, stopped or changed since the last call."""
@@ -45,7 +43,7 @@ class Audio:
             with suppress(Refusal, KeyError):  # Its clip is gone, or it has no source.
                 self.play(node)
 
-    def succeed(self, before: Audio) -> None:
+    def succeed(self, before: Player) -> None:
         """In place of that one: the host is told that its sounds stop, and then of these, by numbers that are new."""
         for node in list(before._playing):
             before.stop(node)
@@ -60,7 +58,7 @@ class Audio:
 
     def play(self, node: Node) -> None:
         """Start a source from the beginning, or refuse with the reason why it cannot play."""
-        name = node.component(_SOURCE)["clip"]
+        name = node[AUDIO_SOURCE]["clip"]
         if node.doomed:
             raise Refusal("its object is destroyed; Audio.PlayOneShot outlasts an object")
         if not self._graph.is_live(node):
@@ -76,17 +74,11 @@ class Audio:
         if sound := self._playing.pop(node, None):
             self._backlog.stop(sound)
 
-    def check(self, clip: str) -> None:
-        self._clip(clip)
-
-    def attached(self, node: Node) -> None:
-        self.toggled(node)
-
     def toggled(self, node: Node) -> None:
         if not self._graph.is_live(node):
             self.stop(node)
-        elif node.component(_SOURCE)["autoplay"]:
-            with suppress(Refusal):  # It has no clip, or one that was reported when its layout was read.
+        elif node[AUDIO_SOURCE]["autoplay"]:
+            with suppress(Refusal):  # It has no clip, or one that was reported when its scene was read.
                 self.play(node)
 
     def field_changed(self, node: Node, name: str) -> None:
@@ -102,5 +94,5 @@ def _find(project: Project, written: str) -> Clip:
 
 
 def _playback(node: Node) -> Playback:
-    fields = node.component(_SOURCE)
+    fields = node[AUDIO_SOURCE]
     return Playback(float(fields["volume"]), float(fields["pitch"]), fields["loop"])

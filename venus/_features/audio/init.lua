@@ -1,0 +1,4 @@
+-- Plugs audio into the engine.
+require("venus.features.audio.api")
+
+return {}

@@ -1,0 +1,5 @@
+-- Plugs events into the engine.
+require("venus.features.events.api")
+local events = require("venus.features.events.events")
+
+return { questions = events.questions, hooks = { announce = events.emit_from_outside } }

@@ -1,0 +1,143 @@
+"""The seam that every feature plugs into. `lua/base/hooks.lua` is its Lua half."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from venus._base.callbacks import Callback
+from venus._base.clock import Clock, Now
+from venus._base.journal import Journal
+from venus._base.outside import Outside
+from venus._scene.component_type import ComponentType
+from venus._scene.graph import Graph
+from venus._scene.observers import ComponentObserver
+from venus._scene.stage import Stage
+from venus._vm.options import Options
+from venus._vm.runtime import Runtime
+from venus._yaml.library import Library
+from venus._yaml.settings import SettingReader, Settings
+
+
+class Step(IntEnum):
+    """The places in a frame at which a feature can run. `Game.frame` has the phases that lie between them."""
+
+    INPUT = 0
+    RESULTS = auto()
+    """Of work that has gone on in the background."""
+    POINTERS = auto()
+    FIXED_BEGIN = auto()
+    FIXED = auto()
+    PHYSICS = auto()
+    """These three come in each fixed step: the first before `FixedUpdate`, and the others after it."""
+    FIXED_END = auto()
+    """Once, after any fixed steps."""
+    TIMERS = auto()
+    ANIMATION = auto()
+    LAYOUT = auto()
+    SAVES = auto()
+    """After the frame, when the game can be saved or replaced."""
+    END = auto()
+    """On whichever game is running after that."""
+
+
+Steps = dict[Step, Callable[[Now], object]]
+
+
+class Services(Protocol):
+    """What outlasts a restored save, and always acts on the game that is running."""
+
+    outside: Outside
+
+    def dump(self) -> bytes: ...
+
+    def load(self, data: bytes, exact: bool) -> None: ...
+
+    def announce(self, event: str, *arguments: object) -> None: ...
+
+
+@dataclass(frozen=True)
+class Context:
+    """The parts of one game that belong to no feature."""
+
+    options: Options
+    settings: Settings
+    journal: Journal
+    clock: Clock
+    graph: Graph
+    stage: Stage
+    library: Library
+    runtime: Runtime
+    engine: Services
+
+
+class NameType(NamedTuple):
+    """A kind of name that scripts pass as text. Annotate a parameter with it, and `venus check` looks each one up."""
+
+    doc: str
+    check: Callable[[str, str], object]
+    """Takes a name and the mod that wrote it. Raises a Refusal if it names nothing."""
+    choices: Sequence[str] = ()
+    """What an editor offers."""
+
+
+class Feature(ComponentObserver):
+    """Its folder's `__init__.py` names it `FEATURE`, and its folder's name is its own. Every member is optional.
+
+    Each game has an instance, so a restore makes a new one. Lua is not running yet when that is made.
+    """
+
+    components: ClassVar[tuple[ComponentType, ...]] = ()
+    """The graph tells it what happens to them, by the methods of `ComponentObserver`."""
+    callbacks: ClassVar[tuple[Callback, ...]] = ()
+    settings: ClassVar[Mapping[str, SettingReader]] = {}
+    """Its keys in `venus.yaml`."""
+    marks: ClassVar[tuple[str, ...]] = ()
+    """Its columns of booleans in the store. Lua sees them too, and they are saved."""
+    save_key: ClassVar[str | None] = None
+    """Where a save has its state, if not under its name."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def requests(self) -> Sequence[object]:
+        """Objects whose public methods its Lua may call, as `python.ask("physics.raycast")`."""
+        return ()
+
+    def lua_config(self) -> dict[str, Any]:
+        """Plain data that its Lua finds in `config.features`, under its name."""
+        return {}
+
+    def name_types(self) -> dict[str, NameType]:
+        return {}
+
+    def steps(self) -> Steps:
+        return {}
+
+    @staticmethod
+    def state_type() -> Any:
+        """The type of what `capture` gives, for msgspec to check. Import it here, so that only saving pays for that."""
+        return None
+
+    def capture(self) -> Any:
+        """Its state for a save, beyond its components' fields, or None if it has none."""
+        return None
+
+    def digest(self) -> Any:
+        """What the hash covers. Override it only to leave out what is the host's, such as the size of the screen."""
+        return self.capture()
+
+    def inherit(self, before: Self) -> None:
+        """Takes what the host had set up, before a save goes in. That may yet fail, so it leaves `before` as it is."""
+
+    def restore(self, state: Any, warn: Callable[[str], None]) -> None:
+        """Once the objects are back. `state` is None if the save has none. It may raise a Refusal."""
+
+    def succeed(self, before: Self, exact: bool) -> None:
+        """Once the restore has worked. With `exact` it goes on just as it was saved, whatever the player holds now."""
+
+    def finish(self) -> None:
+        """The world is closing, and its objects have been torn down."""
+
+    def close(self) -> None:
+        """Lets go of all that it holds, at the world's end or when a restore replaces it or fails."""

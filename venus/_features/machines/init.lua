@@ -1,0 +1,82 @@
+-- Plugs state machines into the engine.
+require("venus.features.machines.api")
+local calls = require("venus.limits.calls")
+local first_states = require("venus.features.machines.first_states")
+local instances = require("venus.base.instances")
+local rows = require("venus.features.machines.rows")
+local states = require("venus.features.machines.states")
+local tick = require("venus.features.machines.tick")
+local transitions = require("venus.features.machines.transitions")
+local types = require("venus.base.types")
+
+local NONE, REQUEST_BYTES = {}, 170
+
+---@class Instance
+---@field machine Machine?
+
+---@class Script
+---@field states table<string, State>? set with `callbacks`, if it has any
+
+local function on_machine(act)
+  return function(instance)
+    if instance.machine then act(instance.machine) end
+  end
+end
+
+local hooks = {
+  join = on_machine(rows.join),
+  leave = on_machine(rows.leave),
+  enable = on_machine(transitions.enter),
+  teardown = on_machine(transitions.finish),
+  reload = on_machine(transitions.rebind),
+  retry = first_states.retry,
+}
+
+function hooks.admit(script)
+  script.states = states.capture(script.value)
+end
+
+function hooks.attach(instance, attachment)
+  if attachment.state then first_states.start(instance, attachment) end
+end
+
+function hooks.check(script, attachment)
+  if attachment.state then first_states.choose(script, attachment) end
+end
+
+function hooks.remove(instance)
+  if not instance.machine then return end
+  instance.machine.handle[types.KEY] = 0
+  instance.machine, instance.extra_bytes = nil, instance.extra_bytes - rows.MACHINE_BYTES
+end
+
+function hooks.settle(group)
+  if group.legs.machines then rows.settle(group.legs.machines) end
+end
+
+function hooks.rebind(group)
+  local leg = group.legs.machines
+  if leg then leg.script, leg.loops = group.script, {} end
+end
+
+function hooks.roots(claim)
+  for _, script in ipairs(calls.scripts) do claim(script, nil, 0, script.states) end
+  for _, instance in pairs(instances.all) do
+    local machine, script = instance.machine, instance.group.script
+    if machine then
+      claim(script, nil, 0, machine.data)
+      for _, request in ipairs(machine.queue or NONE) do claim(script, nil, REQUEST_BYTES, request.data) end
+    end
+  end
+end
+
+function hooks.release(script, strip)
+  for _, instance in pairs(instances.all) do
+    if instance.machine and instance.group.script == script then rows.release(instance.machine) end
+  end
+  for _, state in pairs(script.states or NONE) do
+    for key in pairs(state.labels) do strip(state[key]) end
+  end
+end
+
+return { tick = tick, hooks = hooks, saving = function() return require("venus.features.machines.saving") end }

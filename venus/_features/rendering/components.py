@@ -1,0 +1,46 @@
+"""What a host draws in 3D, and from where."""
+
+from pyglm import glm
+
+from venus._scene.component_type import ComponentType
+from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number
+
+_WHITE = glm.dvec4(1)
+_SKY = glm.dvec4(0.36, 0.58, 0.9, 1)
+_SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
+
+MESH = ComponentType(
+    "mesh",
+    "Mesh",
+    "A shape for the host to draw.",
+    (
+        Field("shape", Choice(_SHAPES), "cube", "The shape, when there is no model"),
+        Field("model", Asset(), None, "A glTF or OBJ file under `assets/`"),
+        Field("color", Color(), _WHITE, "The color of the surface"),
+    ),
+    direct=True,
+)
+CAMERA = ComponentType(
+    "camera",
+    "Camera",
+    "A point of view that looks along its object's forward axis.",
+    (
+        Field("fov", Number(1, 179), 60, "The vertical field of view, in degrees"),
+        Field("near", Number(0.001), 0.1, "The nearest distance seen, in metres"),
+        Field("far", Number(0.001), 1000, "The farthest distance seen, in metres"),
+        Field("primary", Boolean(), True, "The first active primary camera is the one used"),
+        Field("background", Color(), _SKY, "The color of the sky, which also tints the fog and the ambient light"),
+    ),
+)
+LIGHT = ComponentType(
+    "light",
+    "Light",
+    "A source of light.",
+    (
+        Field("kind", Choice(("directional", "point")), "directional", "Along the forward axis, or all round"),
+        Field("color", Color(), _WHITE, "The color of the light"),
+        Field("intensity", Number(0), 1, "The brightness"),
+        Field("range", Number(0), 10, "How far a point light reaches, in metres"),
+    ),
+    direct=True,
+)

@@ -1,0 +1,4 @@
+-- Plugs cameras into the engine.
+require("venus.features.rendering.api")
+
+return {}

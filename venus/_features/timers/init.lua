@@ -1,0 +1,9 @@
+-- Plugs timers and tasks into the engine.
+require("venus.features.timers.api")
+local services = require("venus.behaviors.services")
+local tasks = require("venus.features.timers.tasks")
+local timers = require("venus.features.timers.timers")
+
+services.kinds.task = { hear = tasks.hear, unsaved = "this waiting task" }
+
+return { tick = timers.tick }

@@ -1,0 +1,4 @@
+-- Plugs the UI into the engine.
+require("venus.features.ui.api")
+
+return {}

@@ -1,0 +1,33 @@
+"""The types that a field can have. Each reads, checks, stores, saves and describes its own values."""
+
+from venus._scene.fields.field import Field, FieldType, Schema, noun_of
+from venus._scene.fields.lists import ListOf
+from venus._scene.fields.numbers import LARGEST_WHOLE, Boolean, Number, Whole
+from venus._scene.fields.references import Link, ObjectReference, Unresolved
+from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, Text
+from venus._scene.fields.vectors import Color, Pair, Vector, shortened
+
+__all__ = [
+    "LARGEST_WHOLE",
+    "NAME",
+    "TAG",
+    "Asset",
+    "Boolean",
+    "Caption",
+    "Choice",
+    "Color",
+    "Field",
+    "FieldType",
+    "Link",
+    "ListOf",
+    "Number",
+    "ObjectReference",
+    "Pair",
+    "Schema",
+    "Text",
+    "Unresolved",
+    "Vector",
+    "Whole",
+    "noun_of",
+    "shortened",
+]

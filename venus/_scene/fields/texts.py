@@ -1,0 +1,110 @@
+"""Text, choices and the names of assets."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from venus._base.assets import find_asset
+from venus._base.document import Node, Scalar
+from venus._base.errors import Refusal
+from venus._base.project import Project, tidy_name
+from venus._base.reader import Reader
+from venus._base.wording import choose_from, quote
+from venus._scene.fields.field import FieldType, Schema
+from venus._scene.fields.numbers import is_number
+
+
+def lua_literal(text: str) -> str:
+    """The Lua type of just this text or, if it cannot be spelt with no escapes, of any."""
+    return f'"{text}"' if re.fullmatch(r"[\w .:/+-]*", text) else "string"
+
+
+@dataclass(frozen=True)
+class Text(FieldType):
+    longest: int
+    lua_types = ("string",)
+
+    @property
+    def noun(self) -> str:
+        return "a string"
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean"], "maxLength": self.longest}
+
+    def read(self, reader: Reader, node: Node, subject: str) -> Any:
+        # The commonest field, a name, needs none of the general way.
+        if type(node) is Scalar and len(node.text) <= self.longest and not node.null:
+            return node.text
+        return super().read(reader, node, subject)
+
+    def check(self, value: object, subject: str) -> str:
+        if not isinstance(value, str):
+            raise self._wrong(value, subject)
+        if len(value) > self.longest:
+            raise Refusal(f"{subject} is over the limit of {self.longest:,} characters")
+        return value
+
+    def show(self, value: str | None) -> str:
+        return super().show('""' if value == "" else value)
+
+
+class Caption(Text):
+    """Text to show. A number becomes what Lua's `tostring` would give."""
+
+    noun = "a string or a number"
+    lua_types = ("string", "number")  # type: ignore[assignment]
+
+    def check(self, value: object, subject: str) -> str:
+        return super().check(f"{value:.14g}" if is_number(value) else value, subject)
+
+
+@dataclass(frozen=True)
+class Choice(FieldType):
+    choices: tuple[str, ...]
+
+    @property
+    def noun(self) -> str:
+        return "one of " + ", ".join(self.choices)
+
+    @property
+    def lua_types(self) -> tuple[str, ...]:
+        return ("|".join(dict.fromkeys(map(lua_literal, self.choices))),)
+
+    def schema(self) -> Schema:
+        return {"enum": list(self.choices)}
+
+    def check(self, value: object, subject: str) -> str:
+        if not isinstance(value, str):
+            raise self._wrong(value, subject)
+        if value in self.choices:
+            return self.choices[self.choices.index(value)]
+        for choice in self.choices:
+            if choice.lower() == value.lower():
+                return choice
+        raise Refusal(f"{subject} cannot be {quote(value)}{choose_from(value, self.choices)}")
+
+
+class Asset(FieldType):
+    """The name of a file under `assets/`, or nothing. Whoever stores one qualifies it first."""
+
+    must_exist: ClassVar[bool] = False
+    """Whether a script that names a missing file gets an error. A scene only ever gets a warning."""
+    noun = "an asset's name"
+    lua_types = ("string?",)
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "null"]}
+
+    def check(self, value: object, subject: str) -> str | None:
+        if value is None or value == "":
+            return None
+        if not isinstance(value, str):
+            raise self._wrong(value, subject)
+        return tidy_name(value)
+
+    def find(self, project: Project, name: str) -> Path:
+        return find_asset(project, name)
+
+
+NAME = TAG = Text(longest=1024)

@@ -1,0 +1,53 @@
+"""What the graph tells the features that follow it. Each method does nothing by default."""
+
+from venus._scene.columns import Component
+from venus._scene.node import Node
+
+
+class ComponentObserver:
+    """The feature that declared a type of component."""
+
+    def attached(self, component: Component) -> None: ...
+
+    def changed(self, component: Component, field: str) -> None:
+        """Not called for what a script sets on a `direct` type."""
+
+    def toggled(self, component: Component) -> None:
+        """Its object became active in the hierarchy, or ceased to be, or was doomed."""
+
+    def removed(self, component: Component) -> None:
+        """It was detached, or its doomed object has ended."""
+
+    def fetch(self, component: Component) -> None:
+        """Bring its `fetched` fields up to date, with `Component.put`."""
+
+
+class TreeObserver:
+    """One that has added itself to the `observers` of the 3D tree or of the UI tree."""
+
+    def linked(self, node: Node) -> None:
+        """It has become its parent's last child, and may be new."""
+
+    def unlinked(self, node: Node) -> None:
+        """It is leaving its parent."""
+
+    def reordered(self, parent: Node) -> None:
+        """The order of its children changed."""
+
+    def switched(self, node: Node) -> None:
+        """Its own `active` was set."""
+
+    def doomed(self, nodes: list[Node]) -> None:
+        """A subtree, parents first."""
+
+    def released(self, node: Node) -> None:
+        """It has ended, and is about to lose its slot."""
+
+    def built(self) -> None:
+        """New objects are in place, so any change to them from now on is a move."""
+
+    def key_changed(self, node: Node, key: str) -> None:
+        """One of a UI object's `keys` did."""
+
+    def keep_in_place(self, node: Node, parent: Node) -> None:
+        """Rewrite a UI object's `keys`, so that it stays where it is on the screen under `parent`."""

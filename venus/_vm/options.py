@@ -1,0 +1,26 @@
+"""What a world is set up with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from venus._base.callbacks import Callback
+from venus._base.limits import Limits
+from venus._base.project import Project
+from venus._scene.component_type import ComponentType
+
+
+@dataclass(frozen=True)
+class Options:
+    project: Project
+    limits: Limits
+    types: dict[str, ComponentType]
+    """The host may add to it, so it is shared and never copied."""
+    callbacks: Mapping[str, Callback]
+    save_dir: Path
+    seed: int
+    jit: bool
+    trace: bool
+    edit: bool
+    """Whether the world only holds objects, and runs no script."""
+    deterministic: bool

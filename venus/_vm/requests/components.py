@@ -1,0 +1,89 @@
+"""What trusted Lua may ask about components. One is known by its type's name and its row in that type's columns."""
+
+from functools import lru_cache, partial
+from typing import Any
+
+from venus._base.assets import find_asset
+from venus._base.errors import Refusal
+from venus._base.project import Project
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
+from venus._scene.fields import Field
+from venus._scene.graph import Graph
+from venus._vm.wire import Wire, pack_slots, to_bytes, to_text
+
+_MOST_ASSETS = 4096
+
+
+class ComponentRequests:
+    """Those that change something give a warning or None."""
+
+    def __init__(self, graph: Graph, project: Project, wire: Wire) -> None:
+        self._graph, self._project, self._wire = graph, project, wire
+        # Only success is remembered, so a file that appears later is found.
+        self._find = lru_cache(_MOST_ASSETS)(lambda kind, name: kind.find(project, name))
+
+    def component_rows(self, slot: int, name: bytes) -> bytes:
+        return pack_slots([each.row for each in self._graph.nodes[slot].all_of(self._type(name))])
+
+    def component_row(self, slot: int, name: bytes) -> int:
+        """The first's, or 0."""
+        found = self._graph.nodes[slot].component(self._type(name))
+        return found.row if found else 0
+
+    def attach_component(self, slot: int, name: bytes, fields: bytes, mod: bytes) -> bytes | None:
+        kind, given = self._type(name), self._wire.decode(fields)
+        if given and not isinstance(given, dict):
+            raise Refusal(f"fields go by name, as in {{{next(iter(kind.fields), 'name')} = ...}}")
+        accepted = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
+        values = {key: value for key, (value, _) in accepted.items()}
+        for key in kind.assets.keys() & values.keys():
+            values[key] = self._qualified(kind, kind.fields[key], values[key], None, to_text(mod))
+        self._graph.add_component(self._graph.nodes[slot], kind, values)
+        return self._warning(kind, [warning for _, warning in accepted.values()])
+
+    def detach_component(self, name: bytes, row: int) -> None:
+        self._graph.remove_component(self._component(name, row))
+
+    def get_field(self, name: bytes, row: int, field: bytes) -> bytes:
+        return self._wire.encode(self._graph.get_field(self._component(name, row), field.decode()))
+
+    def set_field(self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes) -> bytes | None:
+        component = self._component(name, row)
+        kind = component.kind
+        declared = kind.fields[field.decode()]
+        accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
+        if declared.name in kind.assets:
+            accepted = self._qualified(kind, declared, accepted, component[declared.name], to_text(mod))
+        self._graph.set_field(component, declared.name, accepted)
+        return self._warning(kind, [warning]) if warning or kind.links else None
+
+    def _type(self, name: bytes) -> ComponentType:
+        return self._graph.types[name.decode()]
+
+    def _component(self, name: bytes, row: int) -> Component:
+        component = self._graph.columns(self._graph.types[name.decode()]).components[row]
+        assert component
+        return component
+
+    def _qualified(self, kind: ComponentType, field: Field, value: Any, held: Any, mod: str) -> Any:
+        kept = set(held) if isinstance(held, tuple) else {held}
+        return field.type.map(value, partial(self._asset, kind, field.name, kept, mod))
+
+    def _asset(self, kind: ComponentType, field: str, held: set[str], mod: str, name: str) -> str:
+        qualified = self._project.qualify(name, mod)
+        # The project's names are bare. Handed back by a mod that has no such file, one stays the project's.
+        if name in held and name != qualified:
+            try:
+                find_asset(self._project, qualified)
+            except Refusal:
+                qualified = name
+        if kind.assets[field].must_exist:
+            self._find(kind.assets[field], qualified)
+        return qualified
+
+    def _warning(self, kind: ComponentType, clamps: list[str | None]) -> bytes | None:
+        warnings = list(filter(None, clamps)) if kind.warns else []
+        if kind.links:
+            warnings += [each.message.removeprefix("warning: ") for each in self._graph.resolve_links()]
+        return to_bytes("; ".join(warnings)) if warnings else None

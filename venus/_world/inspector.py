@@ -1,0 +1,81 @@
+"""The one interface through which tools reach past the public `World`."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from venus._base.outside import Outside
+from venus._features.feature import Feature, NameType
+from venus._scene.graph import Graph
+from venus._vm.requests.prefabs import encoded_attachment
+from venus._world.world import World
+from venus._yaml.entry import ScriptEntry
+from venus._yaml.library import Library
+
+_Feature = TypeVar("_Feature", bound=Feature)
+
+
+class Inspector:
+    """It always acts on the game that is running, so keep it, and not what it gives, across a restore."""
+
+    def __init__(self, world: World) -> None:
+        engine = self._engine = world._engine
+        self.options, self.settings, self.journal = engine.options, engine.settings, engine.journal
+        self.project = engine.options.project
+        self.mods = engine.mods
+        """Without the problems of their patches."""
+        self.largest_save = engine.largest_save
+
+    @property
+    def graph(self) -> Graph:
+        return self._engine.game.graph
+
+    @property
+    def library(self) -> Library:
+        return self._engine.game.context.library
+
+    @property
+    def scene_path(self) -> Path | None:
+        return self._engine.game.context.stage.path
+
+    def feature(self, kind: type[_Feature]) -> _Feature:
+        return self._engine.game.feature(kind)
+
+    def name_types(self) -> dict[str, NameType]:
+        return {name: kind for each in self._engine.game.features.values() for name, kind in each.name_types().items()}
+
+    def route_outside(self, outside: Outside) -> None:
+        """From now on, all input, job results and uses of the save folder pass through it."""
+        self._engine.outside = outside
+
+    def start_mods(self) -> None:
+        self._engine.game.loader.start_mods()
+
+    def clear_scene(self) -> None:
+        """Tears every object down, kept ones too."""
+        self._engine.game.loader.clear(spare_kept=False)
+
+    def load_save(self, data: bytes, exact: bool) -> None:
+        self._engine.load(data, exact)
+
+    def script_label(self, path: Path) -> str:
+        """What Lua is to know a file by."""
+        return self._engine.game.runtime.scripts.enrol(path)
+
+    def ask(self, question: str, *arguments: object) -> Any:
+        """Runs a function of a file under `lua/tools/`, named as in "checking.examine". Values cross as copies."""
+        return self._engine.game.runtime.ask(question, *arguments)
+
+    def attachment(self, entry: ScriptEntry) -> list[object]:
+        """For `ask`."""
+        return encoded_attachment(entry, self._engine.game.runtime.wire)
+
+    def serve(self, requests: object) -> None:
+        """Lets a tool's Lua call the public methods of `requests`."""
+        self._engine.game.runtime.serve(requests)
+
+    def set_time_limit(self, seconds: float) -> None:
+        self._engine.game.runtime.watchdog.set_time_limit(seconds)
+
+    def interrupt(self) -> bool:
+        """If Lua is running, has it unwind and raise KeyboardInterrupt. Safe in a signal handler."""
+        return self._engine.game.runtime.interrupt()

@@ -1,0 +1,86 @@
+-- The hooks by which the engine calls its features, which it never names. `_features/feature.py` is Python's half.
+-- Each hook is one function, so calling it takes no loop. None runs per instance per frame.
+
+-- What a feature's `init.lua` returns. Every key is optional.
+---@class Feature
+---@field tick fun(...)? what `Runtime.tick` runs, as a phase of its own
+---@field questions table<string, function>? for `Runtime.ask`: they take and give copies of any values
+---@field entries table<string, function>? for `Runtime.call`: they take only what lupa passes as it is
+---@field saving (fun(): Saver)? called when a world first saves or restores; see `saving/savers.lua`
+---@field hooks Hooks?
+
+local function nothing() end
+
+---@class Hooks
+local hooks = {
+  -- A script's table is being read, before its first attach. This may run its `__index`.
+  ---@type fun(script: Script)
+  admit = nothing,
+  -- A reload has put another version in its place.
+  ---@type fun(script: Script)
+  retire = nothing,
+
+  -- A behavior has been given a version of its script: as it is made, restored or reloaded.
+  ---@type fun(instance: Instance)
+  bind = nothing,
+  -- A behavior that a scene, a prefab or the host attached has its params, and has not started.
+  ---@type fun(instance: Instance, attachment: Attachment)
+  attach = nothing,
+  -- `venus check` wants all that `attach` would log.
+  ---@type fun(script: Script, attachment: Attachment)
+  check = nothing,
+  -- It starts to take part in phases, just before its `OnEnable`; or it ceases to.
+  ---@type fun(instance: Instance)
+  join = nothing,
+  ---@type fun(instance: Instance)
+  leave = nothing,
+  -- Its `OnEnable` has run.
+  ---@type fun(instance: Instance)
+  enable = nothing,
+  -- Between its last `OnDisable` and its `OnDestroy`. Ctrl-C may have this repeated.
+  ---@type fun(instance: Instance)
+  teardown = nothing,
+  -- It has ended, or is to begin again with a new `self`. Whatever is kept for it goes, and those handles go stale.
+  ---@type fun(instance: Instance)
+  remove = nothing,
+  -- It goes on under the new version of its script. No script's code may run.
+  ---@type fun(instance: Instance)
+  reload = nothing,
+  -- After all of those, what an earlier version lacked may be there.
+  ---@type fun()
+  retry = nothing,
+
+  -- Between phases, after instances have joined or left a group; and when it gets another version of its script.
+  ---@type fun(group: Group)
+  settle = nothing,
+  ---@type fun(group: Group)
+  rebind = nothing,
+
+  -- The memory limit wants to know what is held for whom.
+  ---@type fun(claim: Claim)
+  roots = nothing,
+  -- A script is past that limit. Drop all that is held for it, and `strip` each of its functions that has to stay.
+  ---@type fun(script: Script, strip: fun(fn: function), owns: fun(fn: function): boolean)
+  release = nothing,
+
+  -- One of the engine's own events, such as "venus:scene_loaded".
+  ---@type fun(name: string, ...)
+  announce = nothing,
+}
+
+-- Each feature's `saving`.
+hooks.savers = {}
+
+-- Callers read a hook from this table at each call, since features are added after they load.
+---@param added Hooks
+function hooks.add(added)
+  for name, fn in pairs(added) do
+    local earlier = assert(hooks[name], "there is no hook " .. name)
+    hooks[name] = earlier == nothing and fn or function(...)
+      earlier(...)
+      fn(...)
+    end
+  end
+end
+
+return hooks
