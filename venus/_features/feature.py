@@ -1,6 +1,6 @@
 """The seam that every feature plugs into. `lua/base/hooks.lua` is its Lua half."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
@@ -20,7 +20,7 @@ from venus._yaml.settings import SettingReader, Settings
 
 
 class Step(IntEnum):
-    """The places in a frame at which a feature can run. `Game.frame` has the phases that lie between them."""
+    """The places in a frame at which a feature can run. `_world/frame.py` has the phases that lie between them."""
 
     INPUT = 0
     RESULTS = auto()
@@ -41,7 +41,14 @@ class Step(IntEnum):
     """On whichever game is running after that."""
 
 
-Steps = dict[Step, Callable[[Now], object]]
+class When(NamedTuple):
+    """Work that is skipped, without a call, while a collection of the feature's is empty."""
+
+    wanted: Sized
+    run: Callable[[Now], object]
+
+
+Steps = dict[Step, Callable[[Now], object] | When]
 
 
 class Services(Protocol):

@@ -14,13 +14,13 @@ from venus._scene.fields import Field, FieldType
 from venus._scene.node import Node
 
 # The cells of a row that come before its fields.
-_SLOT, _STAMP, _FIELDS = range(3)
+_SLOT, _FIELDS = range(2)
 
 
 class _Shared(ctypes.Structure):
     """As `lua/api/accessors.lua` maps it."""
 
-    _fields_ = (("cells", ctypes.c_void_p), ("latest", ctypes.c_double))
+    _fields_ = (("cells", ctypes.c_void_p), ("stamps", ctypes.c_void_p), ("latest", ctypes.c_double))
 
 
 class Component(Mapping[str, Any]):
@@ -92,7 +92,9 @@ class Columns:
                 field_type.pack(self._defaults, at, kind.defaults[name])
         self.edited_in_place = [each.name for each in kind.declared if each.type.copy(each.default) is not each.default]
         """The fields of which each component needs a copy of its own."""
-        self._shared = _Shared(self.cells.buffer_info()[0])
+        # Apart from the rows, so that finding the changed ones reads little memory.
+        self._stamps = array("d", [0])
+        self._shared = _Shared(self.cells.buffer_info()[0], self._stamps.buffer_info()[0])
 
     def for_lua(self) -> dict[str, Any]:
         """What `lua/api/component.lua` makes a class from."""
@@ -117,7 +119,8 @@ class Columns:
             row = len(self.components)
             self.components.append(None)
             cells += self._defaults
-            self._shared.cells = cells.buffer_info()[0]
+            self._stamps.append(0)
+            self._shared.cells, self._shared.stamps = cells.buffer_info()[0], self._stamps.buffer_info()[0]
         cells[row * self.stride + _SLOT] = node.slot
         component = self.components[row] = Component(self, node, row, self._objects.copy())
         for name, value in values.items():
@@ -129,19 +132,20 @@ class Columns:
     def remove(self, component: Component) -> None:
         start, row = component._start, component.row
         component._cells, component._start, component.row = self.cells[start : start + self.stride], 0, 0
-        self.cells[start + _SLOT] = self.cells[start + _STAMP] = 0
+        self.cells[start + _SLOT] = self._stamps[row] = 0
         self.components[row] = None
         self._free.append(row)
 
     def stamp(self, component: Component, epoch: float) -> None:
-        component._cells[component._start + _STAMP] = self._shared.latest = epoch
+        if component.row:
+            self._stamps[component.row] = self._shared.latest = epoch
 
     def stamped_since(self, epoch: float) -> list[int]:
         """The slots of the objects on which a field has been set."""
         if self._shared.latest < epoch:
             return []
-        rows = np.frombuffer(self.cells).reshape(-1, self.stride)
-        slots: list[int] = rows[rows[:, _STAMP] >= epoch, _SLOT].astype(np.intp).tolist()
+        (rows,) = (np.frombuffer(self._stamps) >= epoch).nonzero()
+        slots: list[int] = np.frombuffer(self.cells)[_SLOT :: self.stride][rows].astype(np.intp).tolist()
         return slots
 
     def _column_for_lua(self, field: Field) -> dict[str, Any]:

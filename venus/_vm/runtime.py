@@ -3,7 +3,8 @@
 import ctypes
 import secrets
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -45,8 +46,7 @@ class Runtime:
         self.scripts = ScriptFiles(options.project)
         self.event_callbacks = {name: each for name, each in options.callbacks.items() if each.family.event}
         self._options, self._graph = options, graph
-        # The kinds of object on which some behavior takes part in each phase.
-        self._listening: dict[bytes, int] = {}
+        self._listening = defaultdict[tuple[bytes, int], set[int]](set)
         self._published: Now | None = None
         self._restoring = False
         self._bridge: Bridge
@@ -97,12 +97,12 @@ class Runtime:
 
     def phase(self, callback: bytes, kinds: int, now: Now, moved_since: float | None = None) -> None:
         """Run a callback on every running behavior of those kinds. It costs nothing if no script has it."""
-        if self._listening.get(callback, 0) & kinds:
+        if self._listening[callback, kinds]:
             self.tick(b"phase", now, callback, kinds, moved_since)
 
-    def listens(self, phase: bytes) -> int:
-        """The kinds of object on which some behavior has taken part in a phase, which a feature's Lua may name."""
-        return self._listening.get(phase, 0)
+    def listeners(self, phase: bytes, kinds: int) -> Set[int]:
+        """A live view: those of the kinds on which a behavior has taken part in a phase. A feature may name one."""
+        return self._listening[phase, kinds]
 
     def tick(self, feature: bytes, now: Now, *arguments: Argument) -> None:
         """Run the `tick` of a feature's `init.lua`, as a phase."""
@@ -180,7 +180,9 @@ class Runtime:
         self._bridge.close()
 
     def _listen(self, phase: bytes, ui: bool) -> None:
-        self._listening[phase] = self.listens(phase) | (UI if ui else SCENE)
+        kind = UI if ui else SCENE
+        for kinds in (kind, SCENE | UI):
+            self._listening[phase, kinds].add(kind)
 
     def _quit(self) -> None:
         self.quit_requests += 1

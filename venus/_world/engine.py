@@ -5,6 +5,7 @@ from venus._base.outside import Outside
 from venus._features.feature import Step
 from venus._mods.mod import Mod
 from venus._vm.options import Options
+from venus._world.frame import perform
 from venus._world.game import Game
 from venus._world.handles import HandleMaker, Home
 from venus._yaml.settings import Settings
@@ -26,10 +27,10 @@ class Engine:
 
     def step(self, dt: float) -> None:
         game = self.game
-        game.frame(dt)
+        game.step(dt)
         now = game.clock.now
-        game.run(Step.SAVES, now)
-        self.game.run(Step.END, now)
+        perform(game.frame.at[Step.SAVES], now)
+        perform(self.game.frame.at[Step.END], now)
 
     def announce(self, event: str, *arguments: object) -> None:
         self.game.runtime.announce(event, *arguments)

@@ -1,19 +1,19 @@
-"""One game: all of a world that a restored save replaces, and the order of a frame."""
+"""One game: all of a world that a restored save replaces."""
 
-from collections.abc import Callable
 from typing import TypeVar, cast
 
-from venus._base.clock import Clock, Now
+from venus._base.clock import Clock
 from venus._base.journal import Journal
 from venus._features import feature_classes
-from venus._features.feature import Context, Feature, Services, Step
+from venus._features.feature import Context, Feature, Services
 from venus._scene.graph import Graph
 from venus._scene.stage import Stage
 from venus._vm.bridge import requests_of
 from venus._vm.options import Options
-from venus._vm.runtime import SCENE, UI, Runtime
+from venus._vm.runtime import Runtime
 from venus._world.drawing.scenery import Scenery
 from venus._world.editing.editor import Editor
+from venus._world.frame import Frame
 from venus._world.handles import HandleMaker
 from venus._world.reloader import Reloader
 from venus._world.scene_loader import SceneLoader
@@ -36,12 +36,10 @@ class Game:
         self.context = Context(options, settings, journal, self.clock, self.graph, stage, library, self.runtime, engine)
         self.features = {name: each(self.context) for name, each in classes.items()}
         self._by_class = {type(each): each for each in self.features.values()}
-        self._steps: list[list[Callable[[Now], object]]] = [[] for _ in Step]
         for feature in self.features.values():
             self.graph.observers.update(dict.fromkeys(feature.components, feature))
-            for step, run in feature.steps().items():
-                self._steps[step].append(run)
         connect(self.graph, self.feature)
+        self.frame = Frame(self.context, self.features.values())
         self.scenery = Scenery(self.context, self.feature, handles)
         self.editor = Editor(self.context)
         self.loader = SceneLoader(self.context)
@@ -55,34 +53,9 @@ class Game:
     def feature(self, kind: type[_Feature]) -> _Feature:
         return cast(_Feature, self._by_class[kind])
 
-    def run(self, step: Step, now: Now) -> None:
-        for each in self._steps[step]:
-            each(now)
-
-    def frame(self, dt: float) -> None:
-        clock, graph, run, phase = self.clock, self.graph, self.run, self.runtime.phase
+    def step(self, dt: float) -> None:
         self.reloader.poll()
-        clock.advance(dt)
-        now = clock.now
-        run(Step.INPUT, now)
-        run(Step.RESULTS, now)
-        run(Step.POINTERS, now)
-        for fixed in clock.fixed_steps():
-            run(Step.FIXED_BEGIN, fixed)
-            phase(b"FixedUpdate", SCENE, fixed)
-            run(Step.FIXED, fixed)
-            run(Step.PHYSICS, fixed)
-        run(Step.FIXED_END, now)
-        phase(b"Update", SCENE * clock.running, now)
-        run(Step.TIMERS, now)
-        phase(b"Update", UI, now)
-        run(Step.ANIMATION, now)
-        phase(b"LateUpdate", SCENE * clock.running | UI, now)
-        run(Step.LAYOUT, now)
-        moved_since, graph.moves_reported = graph.moves_reported, graph.store.advance()
-        phase(b"OnTransformChanged", SCENE | UI, now, moved_since)
-        phase(b"OnPreCull", SCENE | UI, now)
-        self.runtime.publish(now)
+        self.frame.run(dt)
         self.loader.serve_request()
 
     def inherit(self, before: "Game") -> None:

@@ -7,7 +7,7 @@ from typing import Any, Self
 from venus._base.clock import Now
 from venus._base.errors import Refusal
 from venus._base.wording import quote
-from venus._features.feature import Context, Feature, Step, Steps
+from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.hosting.components import declare
 from venus._features.hosting.exposed import Exposed
 from venus._features.hosting.jobs import Job, Jobs, Whose
@@ -30,7 +30,7 @@ class Hosting(Feature):
         return (HostRequests(self.functions, self._jobs, self.caller),)
 
     def steps(self) -> Steps:
-        return {Step.RESULTS: self._deliver_jobs}
+        return {Step.RESULTS: When(self.functions, self._deliver_jobs)}
 
     def expose(self, name: str, function: Callable[..., Any], job: bool, timeout: float | None) -> None:
         self._require_early(f"{name} must be exposed")

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from venus._base.clock import Now
-from venus._features.feature import Context, Feature, NameType, Step, Steps
+from venus._features.feature import Context, Feature, NameType, Step, Steps, When
 from venus._features.input.callbacks import CALLBACKS
 from venus._features.input.controls import Controls
 from venus._features.input.names import BUILT_IN
@@ -38,7 +38,7 @@ class Devices(Feature):
     def steps(self) -> Steps:
         return {
             Step.INPUT: self._begin_frame,
-            Step.POINTERS: self._point,
+            Step.POINTERS: When(self.pointers.by_source, self._point),
             Step.FIXED_BEGIN: self._begin_step,
             Step.FIXED_END: self._end_steps,
         }
@@ -72,6 +72,7 @@ class Devices(Feature):
     def _begin_frame(self, _: Now) -> None:
         self._paused = not self.context.clock.running
         self.controls.begin_frame(self._paused)
+        self.pointers.stepping = False  # Ctrl-C may have cut the last frame short.
 
     def _point(self, now: Now) -> None:
         for source, gesture, node in self.pointers.advance(self._paused):

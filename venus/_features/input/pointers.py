@@ -123,9 +123,6 @@ class Pointers:
 
     def advance(self, paused: bool) -> Iterator[tuple[str, str, Node]]:
         """Each event of the frame, with its source."""
-        self.stepping = False
-        if not self.by_source:
-            return
         # A callback of one may read the others, as a pinch does, so all are brought up to date first.
         ways = [(source, pointer, pointer.travel()) for source, pointer in self.by_source.items()]
         for _, pointer, _ in () if paused else ways:

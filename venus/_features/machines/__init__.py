@@ -1,7 +1,6 @@
 """State machines. All but their place in the frame is Lua."""
 
-from venus._base.clock import Now
-from venus._features.feature import Feature, Step, Steps
+from venus._features.feature import Feature, Step, Steps, When
 from venus._vm.runtime import SCENE, UI
 
 
@@ -9,15 +8,10 @@ class Machines(Feature):
     def steps(self) -> Steps:
         runtime = self.context.runtime
 
-        def tick_scene(now: Now) -> None:
-            if runtime.listens(b"machines") & SCENE:
-                runtime.tick(b"machines", now, False)
+        def tick(kind: int) -> When:
+            return When(runtime.listeners(b"machines", kind), lambda now: runtime.tick(b"machines", now, kind == UI))
 
-        def tick_ui(now: Now) -> None:
-            if runtime.listens(b"machines") & UI:
-                runtime.tick(b"machines", now, True)
-
-        return {Step.FIXED: tick_scene, Step.ANIMATION: tick_ui}
+        return {Step.FIXED: tick(SCENE), Step.ANIMATION: tick(UI)}
 
 
 FEATURE = Machines

@@ -62,7 +62,7 @@ class Physics(Feature):
             warn("its physics is from another version of Rapier or is damaged, so it is made anew from the components")
 
     def _step(self, now: Now) -> None:
-        if (events := self.system.step()) is not None:
+        if self.system.simulation and (events := self.system.step()) is not None:
             self.context.runtime.tick(b"physics", now, events)
 
     def _warn(self, node: Node, message: str) -> None:

@@ -46,8 +46,7 @@ class PhysicsSystem(TreeObserver):
 
     def step(self) -> bytes | None:
         """The step's events, or None if scripts have nothing to hear."""
-        if self.simulation is None:
-            return None
+        assert self.simulation
         self._run(lambda simulation: simulation.step(self.commands))
         events = self.simulation.events.take()
         return events if events or self.simulation.contacts.begun else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from venus._features.feature import Context, Feature, Step, Steps
+from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.storage.folder import Storage
 from venus._features.storage.prefs import DEEPEST, LARGEST, Prefs, PrefsRequests
 from venus._features.storage.slots import SlotRequests, Slots
@@ -25,7 +25,7 @@ class SaveFolder(Feature):
     def steps(self) -> Steps:
         slots, prefs = self._slots, self._prefs
         return {
-            Step.SAVES: lambda _: slots.serve() if slots.queue else None,
+            Step.SAVES: When(slots.queue, lambda _: slots.serve()),
             Step.END: lambda _: prefs.flush() if prefs.due else None,
         }
 

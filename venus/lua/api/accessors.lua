@@ -11,8 +11,8 @@ local wire = require("venus.base.wire")
 
 local istype, type, KEY = ffi.istype, type, types.KEY
 local Vector2, Vector3, Color = types.Vector2, types.Vector3, types.Color
-local Shared = ffi.typeof("struct { double *cells; double latest; } *")
-local SLOT, STAMP = 0, 1
+local Shared = ffi.typeof("struct { double *cells, *stamps; double latest; } *")
+local SLOT = 0
 
 local function read_number(cells, at) return cells[at] end
 
@@ -112,7 +112,7 @@ function accessors.of(declaration, field, ctype, noun)
   local function set_in_column(self, value, ...)
     local row = istype(ctype, self) and self[KEY] or 0
     if row ~= 0 and write(shared.cells, row * stride + at, value, least, most) then
-      shared.cells[row * stride + STAMP], shared.latest = store.epoch, store.epoch
+      shared.stamps[row], shared.latest = store.epoch, store.epoch
     else
       set_in_python(self, value)
     end
