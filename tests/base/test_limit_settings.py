@@ -31,6 +31,7 @@ def test_the_hosts_limits_replace_the_projects(project):
         world.create("C")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flag", "value", "words"), [("--time-limit", 0.1, "of 0.1 s"), ("--memory-limit", 8, "of 8 MB")]
 )

@@ -15,12 +15,14 @@ def rejection(project, name):
     return error.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["main.yaml", "scenes/main.yaml", "scenes/act/one/main.yaml"])
 def test_a_scene_finds_the_project_above_it(project, tmp_path, scene):
     project.script("a", HELLO)
     assert project.venus("run", project.write(scene, SCENE), cwd=tmp_path).stdout == "hello from a\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mark", ["mod/venus.yaml", "mod/scripts/other.lua"])
 def test_the_nearest_project_wins(project, mark):
     project.script("a", HELLO)
@@ -30,6 +32,7 @@ def test_the_nearest_project_wins(project, mark):
     assert done.stderr.startswith("scenes/main.yaml:1: Load error: there is no file scripts/a.lua")
 
 
+@pytest.mark.slow
 def test_a_scene_in_no_project_is_its_own(project, tmp_path):
     (tmp_path / "lone.yaml").write_text("objects: 1")
     assert project.venus("run", tmp_path / "lone.yaml").stderr.startswith("lone.yaml:1:10: ")

@@ -31,6 +31,7 @@ def shell(project, tail):
     return subprocess.run(command, cwd=project.root, env=BUFFERED, capture_output=True, text=True, timeout=60)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "frames", "time"),
     [
@@ -47,6 +48,7 @@ def test_it_runs_the_frames_then_closes_the_world(project, flags, frames, time):
     assert re.fullmatch(rf"ran {frames} frames in [\d.]+ s: 1 object, 0 errors\n", done.stderr)
 
 
+@pytest.mark.slow
 def test_quit_ends_the_run_after_its_frame(project):
     project.script("a", 'function M.Update() Application.Quit() end function M.OnPreCull() print("late") end')
     done = project.venus("run", SCENE)
@@ -54,18 +56,21 @@ def test_quit_ends_the_run_after_its_frame(project):
     assert done.stderr.startswith("ran 1 frame in")
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_random_numbers_and_is_0_by_default(project):
     project.script("a", "print(math.random())")
     default, zero, other = (project.venus("run", SCENE, *flags).stdout for flags in ([], ["--seed", 0], ["--seed", -7]))
     assert default == zero != other
 
 
+@pytest.mark.slow
 def test_root_names_the_project_and_is_a_second_place_for_the_scene(project):
     project.write("mod/scripts/a.lua", 'print("mod") return {}')
     project.write("mod/only.yaml", (project.root / SCENE).read_text())
     assert [project.venus("run", name, "--root", "mod").stdout for name in (SCENE, "only.yaml")] == ["mod\n"] * 2
 
 
+@pytest.mark.slow
 def test_trace_lists_callbacks_on_stderr(project):
     project.script("a", f"{TICK} function M.OnCreate() end function M.OnDestroy() end")
     done = project.venus("run", SCENE, "--frames", 1, "--trace")
@@ -74,6 +79,7 @@ def test_trace_lists_callbacks_on_stderr(project):
     assert done.stderr.splitlines()[:-1] == [f"frame {n}: {name} of /A (scripts/a.lua)" for n, name in fired]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_time_limit_is_the_limit_of_one_callback(project):
     project.script("a", "function M.Update() while true do end end")
@@ -82,6 +88,7 @@ def test_time_limit_is_the_limit_of_one_callback(project):
     assert "0.05" in done.stderr.splitlines()[0]
 
 
+@pytest.mark.slow
 def test_dump_is_in_world_space_and_written_before_closing(project):
     project.script("a", "function M.OnDestroy(self) self.object:SetPosition(Vector3.zero) end")
     project.write(
@@ -102,6 +109,7 @@ def test_dump_is_in_world_space_and_written_before_closing(project):
     assert child["position"] + child["rotation"] == pytest.approx([0, 0, -2, 0, 0.5**0.5, 0, 0.5**0.5])
 
 
+@pytest.mark.slow
 @posix
 def test_a_dump_to_stdout_follows_what_was_printed(project):
     shell(project, "--frames 1 --dump /dev/stdout > log")
@@ -109,6 +117,7 @@ def test_a_dump_to_stdout_follows_what_was_printed(project):
     assert (printed, json.loads(dump)["frame"]) == ("tick", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -125,6 +134,7 @@ def test_a_failed_script_exits_with_1_and_leaves_stdout_alone(project, body, mes
     assert json.loads((project.root / "out.json").read_text())["frame"] == 300
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -149,6 +159,7 @@ def test_unusable_input_exits_with_2_before_any_script_runs(project, arguments, 
     assert message in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "text"), [(SCENE, "objects: 1\nui: 2"), ("venus.yaml", "limits:\n a: 1\n b: 2")])
 def test_an_invalid_file_shows_each_problem_on_a_line(project, file, text):
     project.write(file, text)
@@ -157,18 +168,21 @@ def test_an_invalid_file_shows_each_problem_on_a_line(project, file, text):
     assert re.fullmatch(rf"({file}:\d:\d+: .+\n){{2}}", done.stderr)
 
 
+@pytest.mark.slow
 def test_stdout_is_utf8_in_any_locale(project):
     project.script("a", 'print("é 日本")')
     locale = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}
     assert project.venus("run", SCENE, env=locale).stdout == "é 日本\n"
 
 
+@pytest.mark.slow
 @posix
 def test_prints_and_trace_keep_their_order_in_one_pipe(project):
     lines = shell(project, "--frames 2 --trace 2>&1").stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["frame", "tick", "frame", "tick", "ran"]
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(("closed", "stdout"), [(">&-", ""), ("2>&-", "tick\n")])
 def test_a_closed_stream_is_no_error(project, closed, stdout):
@@ -176,6 +190,7 @@ def test_a_closed_stream_is_no_error(project, closed, stdout):
     assert (done.returncode, done.stdout) == (0, stdout)
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(("end", "status", "stderr"), [("pipe", 141, b""), ("ctrl-c", 130, b"interrupted\n")])
 def test_a_run_that_is_cut_short_ends_quietly(project, end, status, stderr):
@@ -222,6 +237,7 @@ def screen(shown):
     return [line for line in lines if line]
 
 
+@pytest.mark.slow
 @posix
 def test_a_long_run_in_a_terminal_has_a_bar_that_leaves_no_trace(project):
     project.script("a", 'function M.Update() if Time.FrameCount() % 2000 == 0 then print("tick") end end')
@@ -230,6 +246,7 @@ def test_a_long_run_in_a_terminal_has_a_bar_that_leaves_no_trace(project):
     assert set(screen(shown)) == {"tick", "interrupted"}
 
 
+@pytest.mark.slow
 @posix
 def test_a_short_run_in_a_terminal_has_no_bar(project):
     assert re.fullmatch(r"ran 0 frames [^\r]*\r\n", on_a_terminal(project, 0, enough=None))

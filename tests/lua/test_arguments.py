@@ -13,6 +13,7 @@ def message_of(game, code):
     return error.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -51,6 +52,7 @@ def test_the_message(game, code, message):
     assert message_of(game, code) == message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "advice"),
     [

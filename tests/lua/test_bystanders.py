@@ -21,6 +21,7 @@ def holder(megabytes):
     return f"function M.OnCreate(self) for i = 1, {megabytes} do self[i] = ('b'):rep(2^20) .. i end end"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hog",
     [
@@ -35,6 +36,7 @@ def test_locals_out_of_sight_are_charged_to_their_script(project, hog):
     assert halted(done) == ["hog"]
 
 
+@pytest.mark.slow
 def test_the_deep_levels_of_a_waiting_coroutine_are_charged_to_their_script(project):
     hog = """
         local function f(n)
@@ -48,12 +50,14 @@ def test_the_deep_levels_of_a_waiting_coroutine_are_charged_to_their_script(proj
     assert halted(run(project, MEMORY, 20, hog=hog, a=holder(5))) == ["hog"]
 
 
+@pytest.mark.slow
 def test_a_script_that_returns_a_module_s_table_is_not_charged_for_it(project):
     extra = {"base": "M.t = {} function M.Update() end"}
     filler = "function M.OnCreate() local t = require('base').t while true do " + GROW + " end end"
     assert halted(run(project, MEMORY, extra=extra, thin="M = require('base')", filler=filler))[0] == "base"
 
 
+@pytest.mark.slow
 def test_a_module_s_locals_are_not_charged_to_a_callback_that_it_sets_off(project):
     extra = {
         "maker": """
@@ -70,6 +74,7 @@ def test_a_module_s_locals_are_not_charged_to_a_callback_that_it_sets_off(projec
     assert halted(done) == ["hog"]
 
 
+@pytest.mark.slow
 def test_freeing_a_script_spares_the_module_whose_table_it_returned(project):
     done = run(
         project,
@@ -82,6 +87,7 @@ def test_freeing_a_script_spares_the_module_whose_table_it_returned(project):
     assert halted(done) == ["hog"] and "user.lua" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_callback_that_a_module_made_is_freed_with_its_script(project):
     factory = """
         M.made = setmetatable({}, {__mode = "v"})
@@ -96,18 +102,21 @@ def test_a_callback_that_a_module_made_is_freed_with_its_script(project):
     assert halted(done) == ["hog"] and "left:\t0" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_module_that_is_freed_while_it_loads_says_so(project):
     extra = {"hog": f"t = {{}} while true do {GROW} end"}
     done = run(project, MEMORY, extra=extra, user="function M.OnCreate() require('hog') end")
     assert "require: scripts/hog.lua is halted: it ran past the memory limit" in done.stderr
 
 
+@pytest.mark.slow
 def test_an_error_s_tostring_cannot_swallow_the_memory_limit(project):
     text = "function() local s = ('x'):rep(4e6) return " + " .. ".join("s" * 20) + " end"
     done = run(project, MEMORY, hog=f"function M.Update() error(setmetatable({{}}, {{__tostring = {text}}})) end")
     assert halted(done) == ["hog"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_a_halt_is_shown_after_any_number_of_errors_at_its_line(project):
     body = "function M.Update() local n = Time.FrameCount() while n == 15 do end error(n .. '!') end"
@@ -122,6 +131,7 @@ def start(project, *options, **scripts):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "first",
     [
@@ -143,6 +153,7 @@ def test_every_script_is_torn_down_after_ctrl_c(project, first):
     assert (child.returncode, out, err) == (130, "torn down\n", "interrupted\n")
 
 
+@pytest.mark.slow
 def test_time_in_which_the_process_is_suspended_is_no_script_s(project):
     project.script("a", "function M.OnCreate() Suspend() end")
     host = """if True:

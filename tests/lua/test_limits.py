@@ -42,6 +42,7 @@ def halted(done):
     return [line.split(", so scripts/")[1].split(".lua")[0] for line in done.stderr.splitlines() if ", so " in line]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [
@@ -77,6 +78,7 @@ def test_a_memory_hog_is_halted_alone(project, body):
     assert "swallowed" not in done.stdout
 
 
+@pytest.mark.slow
 def test_the_holder_is_blamed_and_not_the_one_that_tips_the_heap_over(project):
     done = run(
         project,
@@ -90,6 +92,7 @@ def test_the_holder_is_blamed_and_not_the_one_that_tips_the_heap_over(project):
     assert halted(done) == ["holder"] and "5" in done.stdout.splitlines()
 
 
+@pytest.mark.slow
 def test_each_of_several_hogs_is_halted_and_its_memory_can_be_used_again(project):
     hog = "local t = {} function M.Update() t[#t + 1] = ('x'):rep(2^20) .. math.random() end"
     late = """
@@ -100,6 +103,7 @@ def test_each_of_several_hogs_is_halted_and_its_memory_can_be_used_again(project
     assert sorted(halted(run(project, {"memory": 16}, 40, a=hog, b=hog, c=hog, late=late))) == ["a", "b", "c"]
 
 
+@pytest.mark.slow
 def test_a_hog_is_freed_though_another_script_keeps_its_function_and_its_self(project):
     done = run(
         project,
@@ -125,6 +129,7 @@ def test_a_hog_is_freed_though_another_script_keeps_its_function_and_its_self(pr
     assert "false\tscripts/hog.lua:2: scripts/hog.lua is halted" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_script_whose_instances_fill_the_heap_is_halted(project):
     done = run(
         project,
@@ -136,6 +141,7 @@ def test_a_script_whose_instances_fill_the_heap_is_halted(project):
     assert halted(done) == ["idle"]
 
 
+@pytest.mark.slow
 def test_garbage_is_not_counted(project):
     body = """
         local kept = {}
@@ -145,6 +151,7 @@ def test_garbage_is_not_counted(project):
     assert run(project, {"memory": 64, "time": 20}, litterer=body).returncode == 0
 
 
+@pytest.mark.slow
 def test_params_past_the_memory_limit_halt_their_script(project):
     project.write("venus.yaml", "limits: {memory: 4}")
     project.script("a", "function M.OnCreate() print('ran') end")
@@ -157,6 +164,7 @@ def test_params_past_the_memory_limit_halt_their_script(project):
 WAKE = "function M.Update() local o = GameObject.Find('inner') o:SetActive(false) o:SetActive(true) "
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("outer", "inner", "culprit"),
     [
@@ -183,6 +191,7 @@ def test_the_callback_that_used_the_time_is_the_one_halted(project, outer, inner
     assert done.stdout.count("on\n") == (0 if culprit == "outer" else 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [
@@ -203,6 +212,7 @@ def test_time_is_limited_however_it_is_spent(project, body):
     assert halted(done) in (["slow"], ["slow", "twice"], ["twice"])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_instances_that_are_slow_together_are_halted(project):
     done = run(
@@ -215,6 +225,7 @@ def test_instances_that_are_slow_together_are_halted(project):
     assert halted(done) == ["slow"] and "scripts/slow.lua:1: its instances ran past the phase time" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_a_teardown_that_never_ends_is_halted(project):
     phoenix = """
@@ -225,11 +236,13 @@ def test_a_teardown_that_never_ends_is_halted(project):
     assert halted(run(project, {"phase_time": 0.3}, phoenix=phoenix)) == ["phoenix"]
 
 
+@pytest.mark.slow
 def test_a_script_that_respawns_at_teardown_lets_the_world_close(project):
     phoenix = "function M.OnDestroy() Behavior.Attach(GameObject.Create('x'), 'phoenix') end"
     assert run(project, {}, phoenix=phoenix).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_script_at_the_end_of_its_stack_harms_no_other(project):
     deep = """
         local function f(target)
@@ -248,6 +261,7 @@ def test_a_script_at_the_end_of_its_stack_harms_no_other(project):
     assert run(project, {"time": 20}, 1, victim=victim, deep=deep).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limits", "body", "words"),
     [
@@ -276,6 +290,7 @@ def test_other_limits_give_an_ordinary_error(project, limits, body, words):
     assert "scripts/bad.lua:2: " in done.stderr and words in done.stderr
 
 
+@pytest.mark.slow
 def test_the_host_memory_limit_counts_only_what_is_held(project):
     churn = """
         function M.Update(self)
@@ -290,6 +305,7 @@ def test_the_host_memory_limit_counts_only_what_is_held(project):
     assert run(project, {"host_memory": 1}, 30, churn=churn).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body", ["while true do end", "while true do pcall(spin) end", "while true do GameObject.Find('A') end", ""]
 )
@@ -313,6 +329,7 @@ def test_ctrl_c_ends_a_run_with_teardown(project, body):
     assert (child.returncode, out, err) == (130, "torn down\n", "interrupted\n")
 
 
+@pytest.mark.slow
 def test_ctrl_c_reaches_a_host_whose_world_goes_on(project):
     project.script("a", "function M.Update(self) self.n = Frame() while self.n == 1 do pcall(next) end end")
     host = """if True:

@@ -51,6 +51,7 @@ def check(evaluate, expected, **inputs):
         assert got == pytest.approx(wanted, abs=1e-5 if "Angle(" in expression else 1e-7), expression
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [glm.dvec2, glm.dvec3])
 @quick
 @given(VECTOR, VECTOR, FRACTION)
@@ -81,6 +82,7 @@ def test_vectors(evaluate, kind, a, b, t):
     check(evaluate, expected | ({"a:Cross(b)": glm.cross(a, b)} if kind is glm.dvec3 else {}), a=a, b=b, t=t)
 
 
+@pytest.mark.slow
 @quick
 @given(ANGLES, ANGLES, VECTOR, FRACTION)
 def test_quaternions(evaluate, angles, other, v, t):
@@ -102,6 +104,7 @@ def test_quaternions(evaluate, angles, other, v, t):
     check(evaluate, expected, angles=angles, p=p, q=q, v=v, t=t)
 
 
+@pytest.mark.slow
 @quick
 @given(VECTOR, VECTOR)
 @example(Y, Y)
@@ -125,6 +128,7 @@ def test_aiming(evaluate, a, b):
         assert turn == glm.dquat()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expression", "shown"),
     [
@@ -182,6 +186,7 @@ def test_a_value_equals_nothing_of_another_kind(game):
     """) == ["0"]
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(st.lists(st.floats(-1e4, 1e4) | st.floats(-1e-3, 1e-3) | st.floats(-1e300, 1e300), min_size=60, max_size=60))
 def test_a_turn_is_as_accurate_as_the_c_library_makes_it(game, angles):
@@ -199,6 +204,7 @@ def test_whole_turns_add_no_error(game):
     assert game.lua(code) == ["Quaternion(0, 0, 0, 1)"] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("x", [0, 1e-200, -1e-17, 1e-9, -1])
 @pytest.mark.parametrize("z", [0, 1e-200, -1e-9, 1, -1])
 def test_looking_along_and_near_an_axis_loses_no_accuracy(project, x, z):

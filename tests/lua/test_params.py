@@ -25,6 +25,7 @@ def load(project, declaration, params, shown="self.p"):
     return project.load(SCENE % params)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("declaration", "written", "expected"),
     [

@@ -10,6 +10,7 @@ FOLDER = ROOT / "tests/fixtures/lua"
 SOURCES = {path.relative_to(FOLDER).as_posix(): path.read_bytes() for path in FOLDER.rglob("*.lua")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["libraries", "arguments", "control"])
 def test_a_program_prints_what_it_does_in_bare_luajit(game, module):
     for name, source in SOURCES.items():

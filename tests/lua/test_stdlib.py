@@ -9,6 +9,7 @@ def literal(data):
     return '"' + "".join(f"\\{byte:03}" for byte in data) + '"'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expression", "expected"),
     [
@@ -34,6 +35,7 @@ def test_results(game, expression, expected):
     assert game.lua(f"print({expression})") == [expected.replace(" ", "\t")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -62,6 +64,7 @@ def test_misuse_is_an_error_at_the_callers_line(game, code, message):
     assert message in error.message
 
 
+@pytest.mark.slow
 @given(st.text())
 def test_utf8_decodes_and_encodes_as_python_does(project, text):
     offsets = [len(text[:i].encode()) + 1 for i in range(len(text))]
@@ -77,6 +80,7 @@ def test_utf8_decodes_and_encodes_as_python_does(project, text):
     """) == [*(f"{at}\t{ord(c)}" for at, c in zip(offsets, text, strict=True)), f"{len(text)}\t{len(text)}"]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(b"a\x80\x8f\x90\x9f\xa0\xbf\xc1\xc2\xe0\xed\xf0\xf4\xf5"), max_size=5).map(bytes))
 def test_utf8_finds_the_first_invalid_byte_as_python_does(project, data):
     try:

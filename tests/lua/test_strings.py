@@ -95,6 +95,7 @@ def variants(pattern):
     return [quoted(pattern), quoted(pattern) + padding, optional + padding]
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(patterns, st.lists(subjects, min_size=2, max_size=2), inits, replacements)
 def test_patterns_match_as_in_luajit(agree, pattern, texts, init, replacement):
@@ -227,6 +228,7 @@ def blamed(log, names, reason):
     return [name for name in names if any(f"scripts/{name}.lua:1" in line and reason in line for line in log)]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 @pytest.mark.parametrize("options", [(), ("--no-jit",)], ids=["jit", "interpreter"])
 def test_a_runaway_call_is_stopped(project, options):
@@ -248,6 +250,7 @@ def test_a_result_past_the_memory_limit_halts_its_script(project):
     assert blamed([str(error) for error in world.errors], bodies, "memory limit") == list(bodies)
 
 
+@pytest.mark.slow
 def test_recursion_through_c_meets_the_depth_limit(project):
     bodies = {
         "replacement": "local function f() ('x'):gsub('.', f) end f()",

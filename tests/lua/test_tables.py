@@ -61,17 +61,20 @@ def run_all(game, bodies, *options):
     return {name: next((line for line in lines if f"scripts/{name}.lua:" in line), "") for name in bodies}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_the_time_limit_stops_a_builtin(game):
     reports = run_all(game, ENDLESS, "--time-limit", 0.05)
     assert {name: line for name, line in reports.items() if "time limit" not in line} == {}
 
 
+@pytest.mark.slow
 def test_recursion_through_a_builtin_meets_the_depth_limit(project):
     reports = run_all(project, TOO_DEEP)
     assert {name: line for name, line in reports.items() if "depth limit" not in line} == {}
 
 
+@pytest.mark.slow
 def test_other_recursion_through_builtins_ends(project):
     bodies = {
         "handlers": """local function nest(n)
@@ -88,6 +91,7 @@ def test_other_recursion_through_builtins_ends(project):
     assert all("ended" in line for line in run_all(project, bodies, "--time-limit", 20).values())
 
 
+@pytest.mark.slow
 def test_a_result_past_the_memory_limit_is_never_made(project):
     fill = f"{LONG_TEXT} local t = {{}} for i = 1, 4000 do t[i] = %s end"
     bodies = {
@@ -214,6 +218,7 @@ ELEMENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("element", ELEMENTS.values(), ids=ELEMENTS)
 @settings(max_examples=6)
 @given(

@@ -137,6 +137,7 @@ def test_no_step_sees_what_was_pressed_while_paused(game, remote):
     assert game.printed() == ["a released", "b down", "c", "d down pressed", "\t0\t0"]
 
 
+@pytest.mark.slow
 @given(frames=st.lists(st.tuples(st.sampled_from([0, 0.5, 1, 2]), st.booleans(), st.floats(0, 0.05)), max_size=30))
 def test_steps_follow_game_time_through_any_pauses_and_scales(project, frames):
     project.script(

@@ -189,6 +189,7 @@ def test_an_asset_param_means_the_file_that_its_writer_meant(project):
     assert project.printed() == ["a:own", "a:p", "game:g"]
 
 
+@pytest.mark.slow
 def test_the_command_line_runs_a_mods_scene(project):
     tower(project)
     body = "Prefab.Instantiate('game:tower', {params = {['game:gun'] = {speed = 9}}})"
@@ -230,6 +231,7 @@ def test_a_copy_that_cannot_load_does_not_take_the_id(project):
     assert [(mod.version, mod.loaded) for mod in project.world().mods] == [("2", True), ("1", False)]
 
 
+@pytest.mark.slow
 def test_a_mods_scene_by_its_path_is_in_the_project_and_stays_in_the_mod(project):
     project.write("prefabs/t.yaml", "name: T")
     project.write("mods/a/mod.yaml", "{id: a, version: 1}")

@@ -68,6 +68,7 @@ def test_the_window_imports_only_public_names():
     assert {"venus.World"} <= outside <= {f"venus.{name}" for name in venus.__all__}
 
 
+@pytest.mark.slow
 def test_shapes_lights_and_terrain(project, env):
     shapes = ("cube", "sphere", "cylinder", "capsule")
     wall = "{from: [0, 0, 0], to: [19, 7, 0]}"
@@ -99,6 +100,7 @@ def test_shapes_lights_and_terrain(project, env):
     assert at(picture, 1, -5)[0] < at(picture, -2, -5)[0] - 40, "the cube casts a shadow"
 
 
+@pytest.mark.slow
 def test_lights_that_change_are_drawn_as_they_now_are(project, env):
     in_frame = "function M.Update(self) if Time.FrameCount() == %d then %s end end"
     project.script("paint", in_frame % (5, "Light.Get(self.object):SetColor(Color.new(0, 1, 0))"))
@@ -111,6 +113,7 @@ def test_lights_that_change_are_drawn_as_they_now_are(project, env):
     assert at(picture, 0, 0)[2] < at(picture, 4, 0)[2] - 40
 
 
+@pytest.mark.slow
 def test_the_ui(project, env):
     project.write("assets/flag.png", png("red", "blue"))
     project.write("assets/signs.otf", pytest.importorskip("pymupdf_fonts").myfont("spacembo"))
@@ -138,6 +141,7 @@ def test_the_ui(project, env):
     assert ink(picture, 200, 200, 100, 40)[2] > 1.5 * ink(picture, 100, 200, 100, 40)[2]
 
 
+@pytest.mark.slow
 def test_more_glyphs_than_the_atlas_holds(project, env):
     unseen = [
         widget(0, 0, 9, 9, f"type: text, text: MWQ@Ж, font_size: {size}, color: '#00000000'")
@@ -171,6 +175,7 @@ def write_models(project, folder):
     project.write(f"{folder}/a.obj", f"\ufeffmtllib a.mtl\n{SQUARE}".replace("\n", "\r\n"))
 
 
+@pytest.mark.slow
 def test_models_keep_to_their_own_mod(project, env):
     project.write("mods/m/mod.yaml", "{id: m, version: 1}")
     write_models(project, "mods/m/assets/in")
@@ -190,6 +195,7 @@ def test_models_keep_to_their_own_mod(project, env):
     assert done.stderr.count("outside") == len(ways)
 
 
+@pytest.mark.slow
 def test_corrupt_assets_are_placeholders(project, env):
     import pymupdf_fonts
     import soundfile
@@ -226,6 +232,7 @@ def test_corrupt_assets_are_placeholders(project, env):
         assert ink(picture, 50 * number, 50, 40, 40)
 
 
+@pytest.mark.slow
 def test_a_bare_scene_gets_a_camera_and_a_light_and_repeats(project, env):
     ball = thing(500, 0, "type: mesh, shape: sphere, color: '#ff0000'}, {type: rigid_body", "scale: 30")
     first, second = (shoot(project, env, f"objects: [{ball}]", frames=9, size="90x160")[1] for _ in range(2))
@@ -235,6 +242,7 @@ def test_a_bare_scene_gets_a_camera_and_a_light_and_repeats(project, env):
     assert first.tobytes() == second.tobytes()
 
 
+@pytest.mark.slow
 def test_overlays(project, env):
     project.script("a", "function M.OnCreate() error('oh') end")
     project.write("keys.yaml", "[{frame: 1, key: f1}, {frame: 1, key: F2}]")
@@ -248,6 +256,7 @@ def test_overlays(project, env):
     assert ink(picture, 0, 0, 400, 100)
 
 
+@pytest.mark.slow
 def test_without_a_display_or_the_extra(project):
     project.write("a.yaml", "objects: []")
     done = project.venus("play", "a.yaml", env=displayless())
@@ -258,12 +267,14 @@ def test_without_a_display_or_the_extra(project):
     assert (done.returncode, 'pip install ".[play]"' in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_without_opengl(project):
     with x_server("-extension", "GLX") as env:
         done = project.venus("play", project.write("a.yaml", "objects: []"), "--frames", 1, env=env)
     assert (done.returncode, done.stdout, "OpenGL 3.3" in done.stderr) == (2, "", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flag", "value", "message"),
     [

@@ -45,6 +45,7 @@ def test_gamepads(project, monkeypatch):
         assert list(map(float, project.printed())) == expected
 
 
+@pytest.mark.slow
 def test_mouse_and_keyboard(project, env):
     project.script("button", "function M.OnPointerClick() print('click') end")
     project.script(
@@ -84,6 +85,7 @@ def test_mouse_and_keyboard(project, env):
         assert player.process.wait(20) == 0
 
 
+@pytest.mark.slow
 def test_a_stall_is_not_made_up_for(project, env):
     project.script("a", f"function M.Update(self) {READY} print(Time.DeltaTime()) end")
     with playing(project, env, SCRIPTED) as player:
@@ -95,6 +97,7 @@ def test_a_stall_is_not_made_up_for(project, env):
         assert max(map(float, player.printed()[1:])) == pytest.approx(0.1)
 
 
+@pytest.mark.slow
 def test_edits_show_at_once(project, env):
     from PIL import Image
 
@@ -115,6 +118,7 @@ def test_edits_show_at_once(project, env):
         assert "Traceback" not in player.logged()
 
 
+@pytest.mark.slow
 def test_sound(project, env, tmp_path):
     import soundfile
 

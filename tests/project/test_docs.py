@@ -66,6 +66,7 @@ def run_in_a_world(project, language, body):
     assert world.errors == []
 
 
+@pytest.mark.slow
 @each_page
 @pytest.mark.usefixtures("work_clock")
 def test_the_examples_do_what_the_page_shows(project, page, monkeypatch):
@@ -132,6 +133,7 @@ def test_every_flag_is_documented(command):
     assert set(re.findall(r"`(--[a-z-]+)", "".join(pages))) >= flags
 
 
+@pytest.mark.slow
 def test_the_readmes_commands(project):
     (_, install), (_, shown), (_, test) = blocks("README.md")[2:5]
     run_console(ROOT, f"$ {install.split('.venv/bin/')[-1]}{shown}")

@@ -15,6 +15,7 @@ def world(request):
         yield world
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", sorted(ROOT.glob("scenes/*.yaml")), ids=lambda path: path.stem)
 def test_each_scene_prints_something_or_awaits_input_and_logs_nothing(world, scene, capsys, caplog):
     world.load_scene(scene)
@@ -65,6 +66,7 @@ def test_the_platform_takes_its_rider_along_at_any_frame_rate(world):
     assert tuple(world.find("Rider").position) == pytest.approx((10, 4.25, 0), abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "printed"),
     [
@@ -85,6 +87,7 @@ def test_each_example_plays_from_its_input_file(project, name, printed):
     assert [line.rpartition(" s: ")[2] for line in done.stdout.splitlines()] == printed.split("; ")
 
 
+@pytest.mark.slow
 def test_the_button_shows_hover_and_press(project):
     arguments = "run scenes/button.yaml --input inputs/button.yaml --frames 6 --trace"
     trace = project.venus(*arguments.split(), cwd=ROOT).stderr

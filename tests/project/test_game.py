@@ -63,6 +63,7 @@ def visit(world, target, south=0, frames=3):
     world.step(frames=frames)
 
 
+@pytest.mark.slow
 def test_the_input_file_wins_alike_with_and_without_the_jit(project):
     arguments = ["run", "scenes/game.yaml", "--input", "inputs/game.yaml", "--frames", 2120]
     compiled, interpreted = (project.venus(*arguments, *flags) for flags in ([], ["--no-jit"]))
@@ -71,6 +72,7 @@ def test_the_input_file_wins_alike_with_and_without_the_jit(project):
     assert interpreted.stdout == compiled.stdout
 
 
+@pytest.mark.slow
 def test_the_title_stands_over_a_lit_world_that_waits(world):
     assert {"Ember Isle", "Play", "Quit"} <= texts(world).keys()
     assert world.camera and len(world.query("light")) and world.voxel_chunks()
@@ -81,6 +83,7 @@ def test_the_title_stands_over_a_lit_world_that_waits(world):
     assert world.quit_requested
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("confirm", "pause"), [("enter", "escape"), ("gamepad_a", "gamepad_start")])
 def test_a_pause_stops_the_game_until_it_is_resumed(world, confirm, pause):
     tap(world, confirm)
@@ -102,6 +105,7 @@ def test_a_held_stick_moves_the_selection_once(world):
     assert "Ember Isle" in texts(world)
 
 
+@pytest.mark.slow
 def test_the_sea_wears_the_keeper_out_and_play_again_starts_afresh(world, capsys):
     click(world, "Play")
     world.input.key("s")
@@ -113,6 +117,7 @@ def test_the_sea_wears_the_keeper_out_and_play_again_starts_afresh(world, capsys
     assert ("Gather the embers: 0 of 6" in texts(world), hearts(world)) == (True, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("enemy", ["Gloom", "Spitter"])
 def test_an_enemy_hurts_a_keeper_who_does_not_fire_and_falls_to_one_who_does(world, enemy):
     tap(world, "enter")
@@ -128,6 +133,7 @@ def test_an_enemy_hurts_a_keeper_who_does_not_fire_and_falls_to_one_who_does(wor
     assert not foe.exists
 
 
+@pytest.mark.slow
 def test_the_beacon_wants_every_ember_even_after_each_script_is_reloaded(world, project, capsys):
     tap(world, "enter")
     for path in sorted((project.root / "scripts/game").rglob("*.lua")):
@@ -146,6 +152,7 @@ def test_the_beacon_wants_every_ember_even_after_each_script_is_reloaded(world, 
     assert "Ember Isle" in texts(world)
 
 
+@pytest.mark.slow
 def test_a_saved_game_is_continued_in_a_new_world_and_won(world, project, capsys):
     assert "Continue" not in texts(world)
     tap(world, "enter")
@@ -171,6 +178,7 @@ def test_a_saved_game_is_continued_in_a_new_world_and_won(world, project, capsys
         assert "Gather the embers: 0 of 6" in texts(later)
 
 
+@pytest.mark.slow
 def test_the_sound_setting_silences_the_game_and_outlasts_a_run_and_a_load(world, project):
     tap(world, "enter", "escape")
     click(world, "Save")
@@ -199,6 +207,7 @@ def test_the_menus_say_when_a_save_fails(project):
     assert ("The game could not be saved." in texts(world), len(world.errors)) == (True, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(800, 600), (1280, 720), (1920, 1080)])
 def test_the_ui_stays_on_the_screen(world, size):
     world.screen_size = size

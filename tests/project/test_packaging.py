@@ -6,12 +6,14 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 from paths import ROOT
 
 import venus
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_shipped_scene(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:

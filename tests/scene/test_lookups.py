@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,6 +74,7 @@ KINDS = re.findall(r"^  (\w+) = function", SCRIPT, re.MULTILINE)
 CHANGE = st.tuples(st.sampled_from(KINDS), st.integers(0, 5), st.integers(0, 5))
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(CHANGE, max_size=20), st.permutations(KINDS))
 def test_an_answer_is_what_it_would_be_if_asked_afresh(game, changes, kinds):

@@ -14,6 +14,7 @@ end
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["GameObject", "UIObject"])
 @pytest.mark.parametrize(
     ("code", "expected"),

@@ -99,6 +99,7 @@ class Model:
         return [*world, self.outward(point), self.inward(point), *local]
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.lists(st.tuples(INDEX, VECTOR, VECTOR, SCALE), min_size=COUNT, max_size=COUNT), st.lists(STEP, min_size=4))
 def test_every_getter_is_right_after_any_setter_anywhere(game, layout, steps):

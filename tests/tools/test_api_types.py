@@ -241,6 +241,7 @@ def test_where_the_command_writes(project, monkeypatch):
     assert Path("new/a.lua").read_text("utf-8") == api("--output", "-").stdout == expected
 
 
+@pytest.mark.slow
 def test_what_the_host_prints_stays_out_of_stdout(project):
     project.write("host.py", "def setup(world):\n    print('hello')\n    world.expose('Ping')(lambda: 1)")
     done = project.venus("api", "--host", "host:setup", "--output", "-")
@@ -308,6 +309,7 @@ return M
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("lua-language-server"), reason="lua-language-server is not on PATH")
 def test_the_language_server_finds_the_planted_mistakes_and_nothing_else(project, world, tmp_path):
     for folder in ("scripts", "examples/mods"):

@@ -247,6 +247,7 @@ def test_a_folder_that_is_no_project_does_not_pass(tmp_path, monkeypatch):
     assert result.exit_code == 2 and "there is no project" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_runaway_chunks_are_each_reported(project):
     project.write("venus.yaml", "limits: {time: 0.1, memory: 16}")

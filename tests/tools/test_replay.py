@@ -347,6 +347,7 @@ def test_a_full_disk_ends_the_recording_and_not_the_game(root):
     assert done.exit_code == 2 and "the recording ends here" in done.stderr and "ran 3 frames" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_killed_process_leaves_a_recording_with_its_last_frame(project, root):
     project.script("a", "function M.Update(self) self.n = math.random() if Time.FrameCount() == 6 then Stall() end end")
     project.write("h.py", "import sys\ndef setup(w): w.expose('Stall')(lambda: print(flush=True) or sys.stdin.read())")
@@ -423,6 +424,7 @@ HANDLES = st.fixed_dictionaries(
 ODD = st.sampled_from([None, True, -1, 0, 5, 2**63, 1e300, float("nan"), "", "\0", "x", "..", b"", [], {}, ["end"]])
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.data())
 def test_no_file_with_right_checksums_crashes_a_replay(tmp_path, monkeypatch, data):
@@ -436,12 +438,14 @@ def test_no_file_with_right_checksums_crashes_a_replay(tmp_path, monkeypatch, da
     assert done.exit_code in (0, 1) or (done.exit_code == 2 and "a.replay: cannot replay: " in done.stderr)
 
 
+@pytest.mark.slow
 def test_the_demo_game_replays(tmp_path):
     file = tmp_path / "game.replay"
     flags = ("--input", "inputs/game.yaml", "--frames", 240, "--save-dir", tmp_path, "--record", file, "--hash")
     assert clean(ROOT, "run", "scenes/game.yaml", *flags) == clean(ROOT, "replay", file, "--hash")
 
 
+@pytest.mark.slow
 def test_a_run_in_a_window_replays_headless(project, root):
     project.script("b", "function M.OnPointerClick(self) self.x = self.object:GetRect() print(self.x) end")
     project.write(

@@ -43,6 +43,7 @@ def test_each_runs_in_a_fresh_world_in_the_order_of_lines(project, run, flags):
     assert lines[-1].startswith("3 passed, 0 failed")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -140,6 +141,7 @@ def test_clicks_events_and_quitting(project, run):
     passes(run(a=body))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_limits_stop_a_test_and_not_the_next(project, run, monkeypatch):
     project.write("venus.yaml", "limits: {time: 0.25, memory: 16}")

@@ -68,6 +68,7 @@ def test_endless_recursion_is_an_ordinary_fault(game):
     assert error.line in game.overflow_lines
 
 
+@pytest.mark.slow
 def test_recursion_is_found_however_the_stack_ends(game):
     """About half of these overflow in compiled code, where LuaJIT calls no handler."""
     game.write("scripts/lib.lua", "\n".join(["local _", "local _", "local function f() return 1 + f() end return f"]))

@@ -13,6 +13,7 @@ def brief(value):
     return str(value)[:60]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "loop",
     [
@@ -60,6 +61,7 @@ def test_an_endless_callback_is_stopped_at_its_line(game, loop):
     assert game.printed() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [
@@ -95,10 +97,12 @@ def test_an_endless_chunk_is_rejected(game):
     assert error.line == 2 and "Exec error" in error.message and "time limit" in error.message
 
 
+@pytest.mark.slow
 def test_the_default_limit_is_on(project):
     assert "time limit of 1 s" in project.lua_error("while true do end").message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "expected"),
     [

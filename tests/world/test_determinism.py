@@ -98,6 +98,7 @@ def test_compiled_arithmetic_gives_the_interpreters_bits(project):
     assert [formula for formula, one, other in zip(FORMULAS, *runs, strict=True) if one != other] == []
 
 
+@pytest.mark.slow
 def test_every_process_runs_the_same(project):
     project.script("order", ORDER)
     project.script("tell", TELL)

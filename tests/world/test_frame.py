@@ -73,6 +73,7 @@ def test_the_order_of_many_instances_survives_churn(game):
         assert game.printed() == running
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lengths", "steps"),
     [
@@ -141,6 +142,7 @@ def moves(game, callback, action, frames=3):
     return " ".join(game.printed())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("action", "heard"),
     [
@@ -190,6 +192,7 @@ def test_a_new_object_does_not_inherit_the_change_of_a_destroyed_one(game):
     assert game.printed() == []
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("work_clock")
 def test_a_phase_goes_on_through_faults_and_halts_in_large_and_small_groups(game):
     bodies = {

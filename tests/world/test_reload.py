@@ -50,6 +50,7 @@ def test_any_spelling_names_the_script(project, name):
     assert project.printed() == ["new"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "line", "message"),
     [
@@ -406,6 +407,7 @@ def test_old_versions_are_let_go(game):
     assert world.errors == []
 
 
+@pytest.mark.slow
 @given(actions=st.lists(st.sampled_from(["good", "faulty", "broken", "toggle", "step", "attach"]), max_size=14))
 def test_enable_and_disable_alternate_through_any_edits(project, actions):
     head = (

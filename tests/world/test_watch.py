@@ -90,6 +90,7 @@ def test_closing_ends_the_watching_threads(project):
     assert {thread for thread in threading.enumerate() if "watchdog" in type(thread).__module__} <= before
 
 
+@pytest.mark.slow
 def test_the_command_runs_in_real_time_until_it_is_stopped(project):
     project.script("a", "function M.OnCreate() print('started') end")
     project.write("scenes/main.yaml", SCENE % "A")
@@ -136,6 +137,7 @@ def test_a_save_waits_until_all_is_quiet(project, world, watch_clock):
     assert (state["word"], world.errors) == ("new", [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blank", [b"", b"\xef\xbb\xbf\r\n", " \n".encode("utf-16")])
 @pytest.mark.parametrize("file", ["scenes/main.yaml", "prefabs/crate.yaml", "mods/m/patches/game/crate.yaml"])
 def test_an_emptied_file_is_not_taken_in_with_the_next_save(project, watch_clock, file, blank):

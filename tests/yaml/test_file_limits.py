@@ -106,6 +106,7 @@ def test_a_script_past_its_size_costs_only_itself(project, limits, size):
     assert project.printed() == ["made"]
 
 
+@pytest.mark.slow
 def test_the_command_takes_limits_from_the_settings(project):
     project.write("venus.yaml", "limits: {scene_depth: 2}")
     done = project.venus("run", project.write("scenes/main.yaml", "objects:\n- name: A"))

@@ -84,6 +84,7 @@ def test_variants_nest_and_a_merged_child_can_change_its_prefab(kit):
     assert (names(world.find("/Soldier/Gun")), names(world.find("/Other/Gun"))) == (["Scope"], ["Clip"])
 
 
+@pytest.mark.slow
 def test_params_merge_as_dictionaries_do(kit):
     layer = st.dictionaries(st.sampled_from("ab"), st.integers(0, 9))
 
@@ -119,6 +120,7 @@ def test_a_mistake_refuses_the_scene(project, files, entry, expected):
     assert expected in "\n".join(problems(project, f"objects: [{{{entry}}}]"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width", "levels", "limit"), [(10, 12, "limit of 1,000,000"), (1, 600, "hierarchy depth")])
 def test_runaway_nesting_is_refused(project, width, levels, limit):
     files = {f"p{n}": f"children: [{f'{{prefab: p{n + 1}}}, ' * width}]" for n in range(levels)}

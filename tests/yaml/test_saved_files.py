@@ -122,6 +122,7 @@ def test_settings_in_any_form(project, name, content):
     assert "limit of 1" in only_problem(project.load, "objects: [{}, {}]").message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["spin", "turret"])
 @pytest.mark.parametrize(
     ("yaml", "lua"), [("notepad", "notepad"), ("cr", "cr"), ("utf-16-crlf", "crlf"), ("markers", "trailing-spaces")]
@@ -216,6 +217,7 @@ def test_files_that_differ_only_in_case(project):
     assert "differ only in letter case" in only_problem(world.load_scene, "scenes/twin.yaml").message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["scènes/l'été 1.yaml", "SCÈNES\\L'ÉTÉ 1.yml"])
 def test_accents_in_paths_under_the_c_locale(project, scene):
     project.write("scripts/mes démos/écho.lua", SHOW)
@@ -236,6 +238,7 @@ def test_a_legacy_script_keeps_its_bytes(project):
     assert world.errors[0].message == "\ufffd"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("clean", "typed", "line", "cause"),
     [

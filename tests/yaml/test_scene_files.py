@@ -120,6 +120,7 @@ def test_own_keys_beat_merged_ones_and_earlier_merges_beat_later(project):
 
 
 # A ^ marks where the problem must be placed.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("marked", "message"),
     [
@@ -229,6 +230,7 @@ objects = st.recursive(
 )
 
 
+@pytest.mark.slow
 def test_generated_params_round_trip(project):
     world = project.world()
 
@@ -258,6 +260,7 @@ def test_generated_scenes_round_trip(project):
     check()
 
 
+@pytest.mark.slow
 def test_mutated_text_loads_or_is_a_scene_error(project):
     world = project.world()
     pieces = [

@@ -175,6 +175,7 @@ def test_a_known_clip_is_not_looked_for_again(project, monkeypatch):
     assert len(world.audio_events()) == 6
 
 
+@pytest.mark.slow
 def test_a_host_that_listens_late_holds_no_more_and_learns_of_the_loops(project):
     project.script(
         "noise",
@@ -202,6 +203,7 @@ def test_a_host_that_listens_late_holds_no_more_and_learns_of_the_loops(project)
     assert (loop.kind, loop.clip, loop.volume, len(shots), shots[-1].id) == ("start", "hum", 0.5, 1024, 1 + 1600 * 6)
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(["play", "stop", "quiet", "loud", "clip", "toggle", "listen"]), max_size=30))
 def test_a_host_that_applies_the_events_plays_what_it_should(project, actions):
     project.script(

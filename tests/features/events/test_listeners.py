@@ -101,6 +101,7 @@ def test_an_echo_stops_at_the_depth_limit(game):
     assert (error.line, "depth limit" in error.message) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("listener", "emitter", "blamed", "printed"),
     [

@@ -57,6 +57,7 @@ def call(game):
     return call
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "outcome"),
     [

@@ -103,6 +103,7 @@ def test_it_comes_before_the_first_script_and_keeps_its_name(game, world):
         world.register_component("armor", make_dataclass("Armor", []))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host", "message"),
     [

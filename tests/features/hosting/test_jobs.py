@@ -185,6 +185,7 @@ def test_a_timeout_needs_a_job_and_a_length(project, options):
         project.world().expose("F", **options)(print)
 
 
+@pytest.mark.slow
 def test_a_job_that_hangs_does_not_keep_the_process(project):
     project.script("ask", ASK)
     program = """if True:

@@ -101,6 +101,7 @@ def test_steps_do_not_fall_far_behind(project):
     assert play(project, world, "+a -a " * 1000, *[""] * 40)[-1] == "0"
 
 
+@pytest.mark.slow
 def test_each_change_is_seen_by_one_frame_and_one_step(project):
     project.script(
         "a",

@@ -31,6 +31,7 @@ def run(project):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "content",
     [MOVES, f"---\n{MOVES}...".replace("\n", "\r\n").encode("utf-16")],
@@ -41,20 +42,24 @@ def test_entries_apply_at_their_frames(run, content):
     assert (done.returncode, done.stdout.splitlines()) == (0, SEEN)
 
 
+@pytest.mark.slow
 def test_the_file_is_also_sought_in_the_root(project, run):
     assert run(MOVES, "--root", project.root, cwd=project.root.parent).stdout.splitlines() == SEEN
 
 
+@pytest.mark.slow
 def test_an_empty_file_is_no_input(run):
     assert run("# later\n").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_value_out_of_range_is_a_warning(run):
     done = run("- {frame: 1, axis: left_stick_x, value: 2}")
     assert done.returncode == 0
     assert done.stderr.startswith("my moves.yaml:1:41: warning: value")
 
 
+@pytest.mark.slow
 def test_every_problem_is_located_before_anything_runs(run):
     cases = [
         ("{frame: 1, key: spcae}", '19: there is no key "spcae"; did you mean "space"?'),
@@ -79,6 +84,7 @@ def test_every_problem_is_located_before_anything_runs(run):
         assert shown.startswith(f"my moves.yaml:{line}:{message}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "message"), [("my moves.yaml", "1:1: an input file must be a list"), ("absent.yaml", " ")]
 )
@@ -88,6 +94,7 @@ def test_a_file_that_is_no_list_of_entries(run, name, message):
     assert done.stderr.startswith(f"{name}:{message}")
 
 
+@pytest.mark.slow
 def test_an_action_is_not_taken_for_a_misspelt_key(project):
     project.write("venus.yaml", "actions: {jump: [space]}")
     played = project.write("played.yaml", "- {frame: 1, key: jump}")

@@ -76,6 +76,7 @@ MEDDLER = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("crowd", [8, 90])
 @pytest.mark.parametrize("seed", range(2))
 def test_a_pointer_finds_what_a_plain_search_does(project, seed, crowd):

@@ -295,6 +295,7 @@ feed = st.tuples(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(feed, max_size=40))
 def test_enter_and_exit_and_down_and_up_pair_up(project, feeds):
     project.script("a", "function M.OnCreate(self) self.named = true end" + LOGGER)

@@ -74,6 +74,7 @@ def test_a_tail_call_is_blamed_on_the_state_functions_first_line(game):
     assert [error.line for error in world.errors] == [2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["can_transition", "exit", "enter", "update"])
 @pytest.mark.usefixtures("work_clock")
 def test_a_state_function_that_never_returns_is_halted(game, key):

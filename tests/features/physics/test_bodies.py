@@ -122,6 +122,7 @@ def test_a_kinematic_body_pushes_and_carries(project):
     assert (world.find("On").position.x, world.find("Ahead").position.x) == approx((3, 6.5), abs=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "rests_at"),
     [
@@ -211,6 +212,7 @@ def test_nan_is_refused(game, call):
     assert error.line == 2 and call in error.message and "finite" in error.message
 
 
+@pytest.mark.slow
 def test_a_scene_without_physics_never_imports_rapier(project):
     project.script("a", "function M.Update() assert(not Physics.Raycast(Vector3.zero, Physics.GetGravity())) end")
     host = "import sys, venus; w = venus.World(); w.create('A').attach('a'); w.step()"

@@ -54,6 +54,7 @@ def test_it_walks_at_its_speed_and_stays_grounded(project, kind, ground):
     assert log(world, "Hero") == [LANDED]
 
 
+@pytest.mark.slow
 @both
 @pytest.mark.parametrize("degrees", [15, 40])
 def test_it_does_not_flicker_or_slide_on_a_walkable_slope(project, kind, degrees):
@@ -111,6 +112,7 @@ def test_it_falls_when_its_ground_goes(project, kind):
     assert log(world, "Hero") == [LANDED, "LeftGround"]
 
 
+@pytest.mark.slow
 @both
 @pytest.mark.parametrize("step", [(0.05, 0, 0.02), (0, 0.04, 0), (0, -0.08, 0)], ids=["along", "up", "down"])
 def test_a_platform_carries_it(project, kind, step):
@@ -173,6 +175,7 @@ def test_a_controller_stays_grounded_with_no_push_downwards(project):
     assert log(world, "Hero") == [LANDED]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [1, 5])
 @pytest.mark.parametrize(("height", "climbs"), [(0.1, True), (0.25, True), (0.3, True), (0.35, False), (0.6, False)])
 def test_a_controller_climbs_low_steps_only(project, height, climbs, speed):
@@ -231,6 +234,7 @@ def test_landing_and_leaving_alternate_across_a_spell_of_being_inactive(project,
     assert log(run(world, 60), "Hero") == [LANDED, *more]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [40, 49])
 @pytest.mark.parametrize("x", [0.5, 0.51, 0.52, 0.53, 0.54])
 def test_a_dynamic_character_stays_grounded_whenever_in_a_step_it_meets_a_slope(project, degrees, x):
@@ -255,6 +259,7 @@ def test_it_starts_up_a_slope_at_a_crawl(project, kind, degrees):
     assert log(world, "Hero") == [LANDED]
 
 
+@pytest.mark.slow
 @both
 def test_characters_past_the_limit_at_one_point_wait(project, caplog, kind):
     noter(project, body=WALK)

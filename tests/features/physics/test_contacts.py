@@ -39,6 +39,7 @@ def test_stay_comes_in_every_later_step_asleep_or_not(game):
     assert (stays[-1]["gameObject"].name, tuple(stays[-1]["normal"])) == ("Floor", approx((0, 1, 0), abs=1e-5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "expected"),
     [

@@ -2,6 +2,7 @@
 
 import math
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from physics_rig import FLOOR, ball, block, build, part, terrain, thing
@@ -123,6 +124,7 @@ def play(project, plan):
             assert all(map(math.isfinite, (*found.local_position, *found.local_rotation)))
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(step, min_size=8, max_size=25))
 def test_any_sequence_of_operations(project, plan):

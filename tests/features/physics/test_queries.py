@@ -51,6 +51,7 @@ def test_an_overlap_lists_each_object_once(game):
     assert [each.name for each in found] == ["Cart", "Loner"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("frames", [0, 300])
 @pytest.mark.parametrize(
     ("change", "distance"),
@@ -103,6 +104,7 @@ def test_a_mistake_is_named(project, call, words):
 corner = st.tuples(*[st.integers(-18, 18)] * 3)
 
 
+@pytest.mark.slow
 @given(
     boxes=st.lists(st.tuples(corner, corner), max_size=3),
     edits=st.lists(st.tuples(corner, st.booleans()), max_size=6),

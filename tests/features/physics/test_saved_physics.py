@@ -1,5 +1,6 @@
 """A restored world's physics goes on as the saved world's does."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from physics_rig import FLOOR, ball, block, build, log, noter, part, run, terrain, thing
@@ -63,6 +64,7 @@ def order(frame, code, name, v=(0, 0, 0), on=False):
     return {"frame": frame, "action": ACTIONS.index(code) + 1, "o": name, "other": name, "v": v, "on": on}
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.lists(step, min_size=8, max_size=30), st.integers(0, FRAMES // 2))
 def test_a_restored_world_keeps_step_with_the_saved_one(project, plan, before):

@@ -42,6 +42,7 @@ LEAVES = st.booleans() | st.text(max_size=5) | NUMBERS | st.builds(glm.dvec4, *[
 VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner), max_leaves=8)
 
 
+@pytest.mark.slow
 def test_any_plain_value_comes_back_from_the_file(project):
     project.script("put", "function M.OnCreate(self) Prefs.Set('v', self.v) end")
     project.script("get", "function M.OnCreate(self) self.v = Prefs.Get('v') end")

@@ -71,6 +71,7 @@ def test_coroutines_work_in_and_around_a_task(game):
     assert run(game, task, 2) == ["1 nil false", "2", "inner"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "message"),
     [

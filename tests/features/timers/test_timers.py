@@ -133,6 +133,7 @@ def test_what_services_hold_is_counted_and_freed(project, starter):
     assert project.printed() == ["alive", "alive"]
 
 
+@pytest.mark.slow
 def test_what_is_cancelled_does_not_pile_up(project):
     body = """local last = b:Subscribe("e", print)
       for i = 1, 1e5 do
@@ -148,6 +149,7 @@ steps = st.one_of(
 )
 
 
+@pytest.mark.slow
 def test_any_sequence_matches_exact_arithmetic(project):
     project.script(
         "a",

@@ -325,6 +325,7 @@ def apply(screen, change, target, value, new_name):
 
 
 # Each example makes a world, so shrinking a failure would take a minute.
+@pytest.mark.slow
 @settings(max_examples=30, phases=[Phase.generate])
 @given(STACKS, st.lists(st.lists(CHANGE, min_size=1, max_size=6), min_size=3, max_size=8))
 def test_any_changes_give_the_rectangles_and_reports_of_a_fresh_layout(project, stack, frames):

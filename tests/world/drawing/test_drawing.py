@@ -149,6 +149,7 @@ CHANGES = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(changes=st.lists(CHANGES, min_size=10, max_size=40))
 def test_matrices_are_the_product_of_the_hierarchy_after_any_changes(project, changes):

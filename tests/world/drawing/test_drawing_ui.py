@@ -1,5 +1,6 @@
 """The UI's draw list."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_drawing import run
@@ -73,6 +74,7 @@ CALLS = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(changes=st.lists(st.tuples(st.sampled_from(list(CALLS)), st.integers(1, 4), st.integers(0, 3)), min_size=8))
 def test_a_list_that_is_kept_up_matches_one_made_at_the_end(project, changes):

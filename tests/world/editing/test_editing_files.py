@@ -249,6 +249,7 @@ objects: # 1
 """
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.sampled_from("ABCDEFGH"), st.sampled_from([*"ABCDEFGH", None]), st.booleans())))
 def test_any_moves_keep_each_comment_once(edited, moves):
     def change(world):
@@ -362,6 +363,7 @@ def test_patching_with_what_get_gave_leaves_the_same_bytes(project, shipped):
         assert scene.read_bytes() == before
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.data())
 def test_random_changes_survive_a_save(shipped, data):

@@ -98,6 +98,7 @@ def test_an_edited_module_starts_over_and_those_that_use_it_do_not(game):
     assert game.printed() == ["2\tnew 1\tnew 2\ttrue"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep", ["hooks[#hooks + 1] = fn", "hooks[fn] = true", "hooks.a = { fn }", "last = fn"])
 def test_what_an_edited_module_forgets_is_named(game, caplog, keep):
     module = f"local hooks = {{}} return {{ on = function(fn) {keep} end }}"
@@ -115,6 +116,7 @@ REGISTRY = "local items, level = { stick = { damage = 1 } }, 1 return { add = fu
 GETTER = "function() return items, level end"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keep", "user", "path"),
     [
@@ -178,6 +180,7 @@ def test_a_selfs_table_keeps_its_data_though_it_holds_a_function(game, caplog, h
     assert (game.printed(), caplog.messages) == (["new 7 1\tadded\tnew 0 0"], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("item", "count"), [("{ i }", 35_000), ("i", 260_000)])
 def test_an_edited_module_near_the_memory_limit_is_no_obstacle(project, caplog, item, count):
     module = "return { f = print, all = {} }"
@@ -235,6 +238,7 @@ def test_an_edited_script_registers_itself_with_the_saved_registry(game):
     assert game.printed() == ["2\tnew"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("absence", [None, "oops("])
 def test_what_a_script_that_is_gone_had_is_carried_until_it_is_back(game, caplog, absence):
     source = """

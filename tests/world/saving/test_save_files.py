@@ -82,6 +82,7 @@ WORDS = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @given(data=st.data())
 @pytest.mark.usefixtures("work_clock")
 def test_a_forged_file_is_refused_or_runs(tmp_path, data):
@@ -131,6 +132,7 @@ def test_a_full_disk_leaves_the_old_file(project):
     assert (path.read_bytes(), list(project.root.glob(".*"))) == (b"old", [])
 
 
+@pytest.mark.slow
 def test_a_process_that_dies_in_a_save_leaves_the_old_file(project):
     path = project.write("a.save", b"old")
     program = "import os, venus; os.fsync = lambda _: os.kill(os.getpid(), 9); venus.World().save('a.save')"

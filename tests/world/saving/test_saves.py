@@ -210,6 +210,7 @@ def test_what_a_chunk_does_to_the_world_is_not_done_twice(game, again):
     assert goes_on_alike(game, again, world, 1) == ["A\ttrue\t3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "what"),
     [
@@ -293,6 +294,7 @@ def test_a_script_that_restarts_does_not_hide_what_another_loses(project, caplog
     assert "scripts/b.lua:1: warning: the save leaves out a function" in caplog.text
 
 
+@pytest.mark.slow
 def test_what_a_factory_made_at_file_scope_is_saved_wherever_it_is_kept(game, again, caplog):
     game.write("scripts/hooks.lua", "local f return { add = function(g) f = g end, run = function() return f() end }")
     world = start(
@@ -313,6 +315,7 @@ def test_what_a_factory_made_at_file_scope_is_saved_wherever_it_is_kept(game, ag
     assert caplog.messages == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["{ at = Vector3.new(i, 0, 0) }", "{ { i } }", "{ GameObject.Create('o') }", "made[i]"])
 def test_keys_that_differ_only_deep_down_hash_alike(game, again, key):
     body = f"""
@@ -328,6 +331,7 @@ def test_keys_that_differ_only_deep_down_hash_alike(game, again, key):
     assert again(again(world)).hash() == world.hash()
 
 
+@pytest.mark.slow
 def test_deep_and_large_data(game, again):
     world = start(
         game,
@@ -441,6 +445,7 @@ ACTOR = """
 FRAMES = st.lists(st.tuples(st.sampled_from([0, 1 / 144, 1 / 60, 0.05]), st.none() | st.booleans()), max_size=40)
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 99), before=FRAMES, after=FRAMES, jit=st.booleans())
 def test_n_frames_a_restore_and_m_more_hash_as_n_plus_m(project, seed, before, after, jit):
     project.script("actor", ACTOR)
@@ -476,6 +481,7 @@ def test_n_frames_a_restore_and_m_more_hash_as_n_plus_m(project, seed, before, a
         assert (half.hash(), half.errors) == (whole.hash(), [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("item", ["{}", "Vector3.one", "i"])
 def test_a_game_near_its_memory_limit_saves_and_restores_unharmed(project, item):
     count = {"{}": 45_000, "Vector3.one": 70_000, "i": 260_000}[item]
