@@ -24,7 +24,7 @@ local function sparkle(self)
   if self.flame:IsActive() then effects.burst(self.flame:GetPosition(), self.color, 3) end
 end
 
-local function start(self)
+function M.OnCreate(self)
   self.behavior:Subscribe("game:started", on_started)
   self.behavior:Subscribe("ember:taken", on_ember)
   self.behavior:Every(0.1, sparkle)
@@ -35,8 +35,5 @@ function M.OnTriggerEnter(self)
   self.flame:SetActive(true)
   Events.Emit("game:won", Time.Time() - self.started_at)
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

@@ -43,18 +43,12 @@ local function on_health(self, points)
   self.health = points
 end
 
-local function start(self)
+function M.OnCreate(self)
+  self.shot, self.shake, self.health = "title", 0, 0
+  self.focus, self.arm = SHOTS.title(self)
   self.behavior:Subscribe("game:started", on_started)
   self.behavior:Subscribe("game:won", on_won)
   self.behavior:Subscribe("player:health", on_health)
 end
-
-function M.OnCreate(self)
-  self.shot, self.shake, self.health = "title", 0, 0
-  self.focus, self.arm = SHOTS.title(self)
-  start(self)
-end
-
-Script.OnReload(start)
 
 return M

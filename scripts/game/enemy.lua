@@ -5,12 +5,9 @@ local function vanish(self)
   self.object:Destroy()
 end
 
-local function start(self)
+function M.OnCreate(self)
   self.behavior:Subscribe("died", vanish)
   self.behavior:Subscribe("game:won", vanish)
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

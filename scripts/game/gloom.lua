@@ -97,15 +97,9 @@ local function on_hurt(self)
   FixedUpdateFSM.Get(self.object):Request("reel")
 end
 
-local function start(self)
-  self.behavior:Subscribe("hurt", on_hurt)
-end
-
 function M.OnCreate(self)
   self.rigid_body = FixedRigidBody.Get(self.object)
-  start(self)
+  self.behavior:Subscribe("hurt", on_hurt)
 end
-
-Script.OnReload(start)
 
 return M

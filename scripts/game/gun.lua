@@ -28,15 +28,9 @@ local function on_fire(self, direction)
   sound.play(self.sound, 0.25)
 end
 
-local function start(self)
-  self.behavior:Subscribe("fire", on_fire)
-end
-
 function M.OnCreate(self)
   self.ready_at = 0
-  start(self)
+  self.behavior:Subscribe("fire", on_fire)
 end
-
-Script.OnReload(start)
 
 return M

@@ -41,19 +41,12 @@ local function on_started(self)
   set(self, self.max)
 end
 
-local function start(self)
-  unflash(self) -- A reload cancels the timer that would have.
+function M.OnCreate(self)
+  self.points, self.safe_until = self.max, 0
+  self.color = Mesh.Get(self.skin):GetColor()
   self.behavior:Subscribe("hurt", on_hurt)
   self.behavior:Subscribe("heal", on_heal)
   self.behavior:Subscribe("game:started", on_started)
 end
-
-function M.OnCreate(self)
-  self.points, self.safe_until = self.max, 0
-  self.color = Mesh.Get(self.skin):GetColor()
-  start(self)
-end
-
-Script.OnReload(start)
 
 return M

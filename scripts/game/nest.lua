@@ -15,11 +15,8 @@ local function on_ember(self, position)
   self.object:Destroy()
 end
 
-local function start(self)
+function M.OnCreate(self)
   self.behavior:Subscribe("ember:taken", on_ember)
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

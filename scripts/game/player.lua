@@ -72,19 +72,13 @@ local function on_died(self)
   Events.Emit("game:lost")
 end
 
-local function start(self)
+function M.OnCreate(self)
+  self.character = DynamicCharacter.Get(self.object)
+  self.velocity, self.facing, self.safe_spot = Vector3.zero, Vector3.forward, self.object:GetPosition()
   self.behavior:Subscribe("game:started", on_started)
   self.behavior:Subscribe("game:won", on_won)
   self.behavior:Subscribe("health", on_health)
   self.behavior:Subscribe("died", on_died)
 end
-
-function M.OnCreate(self)
-  self.character = DynamicCharacter.Get(self.object)
-  self.velocity, self.facing, self.safe_spot = Vector3.zero, Vector3.forward, self.object:GetPosition()
-  start(self)
-end
-
-Script.OnReload(start)
 
 return M

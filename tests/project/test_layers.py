@@ -9,8 +9,8 @@ from venus._features import FEATURES
 from venus._vm import trusted
 
 # Highest first.
-LAYERS = ["boot", "entries", "dump", "tools", "features", "saving", "reload", "api", "behaviors", "scripts"]
-LAYERS += ["stdlib", "limits", "math", "base"]
+LAYERS = ["boot", "entries", "dump", "tools", "features", "saving", "reload", "code", "api", "behaviors"]
+LAYERS += ["scripts", "stdlib", "limits", "math", "base"]
 SOURCES = {name: file.read_text("utf-8") for name, file in trusted.sources().items()}
 # A name that ends in a dot is completed as the engine runs, and stands for its folder.
 REQUIRES = {

@@ -107,12 +107,55 @@ def test_a_script_error_fails_the_test_and_shows_what_was_printed(project, run):
     assert "1 passed, 2 failed" in output
 
 
-def test_each_test_has_an_empty_save_folder_of_its_own(project, run, caplog):
+def test_each_test_has_an_empty_save_folder_of_its_own(project, run):
     body = """t:Equal({Prefs.Get("n", 0), Save.Exists("one")}, {0, false})
         Prefs.Set("n", 1); Save.Write("one"); t:Step(); t:Equal(Save.Exists("one"), true)"""
-    assert "leaves out" not in passes(run(a=body, b=body)) + caplog.text
-    assert "a Lua test cannot load a save" in run(a='Save.Write("a"); t:Step(); Save.Load("a"); t:Step()').output
+    passes(run(a=body, b=body))
     assert not (project.root / "saves").exists()
+
+
+COUNTER = """function M.OnCreate(self)
+  self.n = 0
+  self.behavior:StartTask(function() while true do Task.Wait() self.n = self.n + 1 Events.Emit("n", self.n) end end)
+end"""
+
+
+def test_a_test_goes_on_through_a_save_with_all_that_it_holds(project, run):
+    project.script("c", COUNTER)
+    body = """local object, heard, sum = t:Spawn("c"), t:Record("n"), 0
+        local behavior = Behavior.Get(object, "c")
+        local state = behavior:GetSelf()
+        behavior:Subscribe("n", function(_, n) sum = sum + n end)
+        t:Key("a")
+        for i = 1, 3 do t:SaveAndLoad(); t:Step(); t:Equal({ state.n, #heard }, { i, i }) end
+        t:Raises(function() t:SaveAndLoad(); t:Step(-1) end, "whole number")
+        t:Equal({ sum, state == behavior:GetSelf(), GameObject.Find("c") == object, Input.IsDown("a") },
+          { 6, true, true, true })"""
+    passes(run(a=body))
+
+
+def test_a_test_that_loads_a_slot_keeps_its_own_place_and_values(project, run):
+    project.script("c", COUNTER)
+    body = """local state, own, heard = Behavior.Get(t:Spawn("c"), "c"):GetSelf(), {}, t:Record("n")
+        local early = GameObject.Create("Early")
+        Save.Write("a", { n = 1 }); t:Step(4)
+        early:Destroy(); t:Step()
+        local late, loaded = GameObject.Create("Late"), t:Record("venus:save_loaded")
+        for i = 1, 2 do
+          own[i] = state.n
+          Save.Load("a"); t:Step()
+          t:Equal({ state.n, #loaded, GameObject.Exists(late), early:GetName() }, { 1, i, false, "Early" })
+        end
+        t:Equal({ own, #heard, Save.List()[1].info }, { { 5, 1 }, 7, { n = 1 } })"""
+    passes(run(a=body))
+
+
+def test_save_every_shows_up_a_script_that_a_restore_disturbs(project, run):
+    body = "local c = Behavior.Get(t:Spawn('c'), 'c'); t:Step(5); t:Equal(c:GetSelf().n, 5)"
+    project.script("c", COUNTER)
+    passes(run("--save-every", "2", a=body))
+    project.script("c", COUNTER + " Script.OnReload(function() end)")
+    assert "expected 5, got 2" in fails(run("--save-every", "2", a=body))
 
 
 def test_params_go_through_the_installer(project, run):

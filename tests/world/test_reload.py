@@ -37,7 +37,7 @@ def test_callbacks_are_swapped_and_self_is_kept(game):
     )
     assert world.reload("a")
     world.step()
-    assert game.printed() == ["create", "create", "A\t1\tnil", "U\t1\tnil"]
+    assert game.printed() == ["create", "create", "A\t1\t200", "U\t1\t200"]
 
 
 @pytest.mark.parametrize("name", ["lib/a", "Lib/A.lua", "lib.a", "scripts/lib/a.lua"])
@@ -105,7 +105,7 @@ def test_a_parked_behavior_is_enabled_again_with_a_clean_record(game):
 
 
 @pytest.mark.usefixtures("work_clock")
-def test_a_halted_script_resumes_and_its_old_code_stays_halted(game, caplog):
+def test_a_halted_script_resumes_and_its_old_code_is_dropped(game, caplog):
     game.script(
         "a",
         """
@@ -128,10 +128,8 @@ def test_a_halted_script_resumes_and_its_old_code_stays_halted(game, caplog):
     )
     assert world.reload("a")
     world.step()
-    create, called = game.printed()
-    assert (create, late.enabled, len(world.errors)) == ("create", True, 1)
-    assert called.startswith("false") and "is halted" in called
-    assert "Script.OnReload" in caplog.text
+    assert (game.printed(), late.enabled, len(world.errors)) == (["create"], True, 1)
+    assert "scripts/a.lua:2: warning" in caplog.text and "scripts/a.lua:3: warning" in caplog.text
 
 
 def test_a_script_that_was_freed_begins_again_with_its_params(game):
@@ -235,7 +233,7 @@ def test_only_newly_declared_params_are_filled_in(game):
     assert game.printed() == ["nil\t3\t5", "nil\tnil\tnil"]
 
 
-def test_services_stay_on_the_old_code_unless_the_script_restarts_them(game):
+def test_services_run_the_new_code_and_are_not_doubled_by_a_restart(game):
     source = """
         local function start(self)
           self.behavior:Every(1, function() print("timer", %(n)d) end)
@@ -250,7 +248,7 @@ def test_services_stay_on_the_old_code_unless_the_script_restarts_them(game):
     never_started = world.create("B")
     never_started.active = False
     never_started.attach("a")
-    for version, heard in [(2, 1), (3, 3), (4, 3)]:
+    for version, heard in [(2, 2), (3, 3), (4, 4)]:
         game.script("a", source % {"n": version})
         assert world.reload("a")
         world.step(dt=1)

@@ -4,13 +4,17 @@ import hashlib
 import os
 import secrets
 import shutil
+import time
 import unicodedata
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from pathlib import Path
 
 from venus._base.errors import Refusal
 
 MB = 1 << 20
+_LONGEST_WRITE = 600
+"""In seconds."""
 
 
 def real_path(path: Path) -> Path:
@@ -61,6 +65,15 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    _clear_old_drafts(path.parent)
+
+
+def _clear_old_drafts(folder: Path) -> None:
+    """A process that was killed as it wrote has left them. A newer one may be another's that is still at work."""
+    with suppress(OSError):
+        for draft in folder.glob(".venus-*.tmp"):
+            if draft.lstat().st_mtime < time.time() - _LONGEST_WRITE:
+                draft.unlink(missing_ok=True)
 
 
 def is_blank(data: bytes) -> bool:

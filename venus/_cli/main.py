@@ -156,6 +156,9 @@ def check(**options: Any) -> None:
 @main.command()
 @click.argument("paths", nargs=-1, type=_INPUT)
 @click.option("--junit", type=_OUTPUT, help="Write a JUnit XML report to this file.")
+@click.option(
+    "--save-every", type=click.IntRange(min=1), metavar="N", help="Save and restore after every Nth frame of each test."
+)
 @_no_jit_option
 @_project_options("the first path, or the current folder")
 def test(**options: Any) -> None:

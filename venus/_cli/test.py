@@ -22,6 +22,7 @@ from venus._tools.testing.runner import Result, run_file
 class Test(Command):
     paths: tuple[Path, ...]
     junit: Path | None
+    save_every: int | None
     no_jit: bool
 
     def _run(self) -> int:
@@ -34,7 +35,7 @@ class Test(Command):
         results = []
         with terminal.log_filter(_new_warnings()):
             for file in files:
-                for result in run_file(worlds, file):
+                for result in run_file(worlds, file, self.save_every):
                     results.append(result)
                     _show(result)
         if self.junit:

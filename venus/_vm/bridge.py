@@ -14,7 +14,7 @@ Request = Callable[..., Any]
 Argument = bytes | float | bool | Request | None
 
 # In times the memory limit.
-_SAVE_ROOM = 6
+_SAVE_ROOM = 40
 
 
 def requests_of(*providers: object, prefix: str = "") -> list[tuple[str, Request]]:
@@ -47,6 +47,7 @@ class Bridge:
             "poll": self._poll,
             "raise_alarm": watchdog.raise_alarm,
             "arm_heap": self._heap.arm,
+            "lend_heap": self._heap.lend,
             "begin_audit": self._begin_audit,
             "end_audit": self._end_audit,
         }
@@ -93,15 +94,13 @@ class Bridge:
             self._requests[key] = request
 
     @contextmanager
-    def room_for_a_save(self) -> Iterator[None]:
-        """Its lists can be several times as large as the data, and are no script's to answer for."""
-        self._heap.lend(_SAVE_ROOM + 1)
+    def more_room(self) -> Iterator[None]:
+        """A save or an edit can take many times the memory of the data, which is no script's to answer for."""
         try:
-            self.call(b"saving", b"lend", _SAVE_ROOM, phase=False)
+            self.call(b"lend", _SAVE_ROOM, phase=False)
             yield
         finally:
-            self.call(b"saving", b"lend", 0, phase=False)
-            self._heap.lend(0)
+            self.call(b"lend", 0, phase=False)
 
     def table(self, items: list[Any]) -> Any:
         """A flat list of numbers, booleans and bytes as a Lua table, to pass to `call`."""

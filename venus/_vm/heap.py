@@ -43,7 +43,7 @@ class Heap:
             self.lift()
         return near
 
-    def lend(self, limits: int) -> None:
+    def lend(self, limits: float) -> None:
         """Raise the cap by that many times the limit, in place of any earlier loan."""
         self._lent = int(limits * self._limit)
         self.arm()

@@ -34,6 +34,9 @@ from venus._yaml.library import Library
 # Whose behaviors a phase runs.
 SCENE, UI = 1, 2
 
+Lists = tuple[list[Any], list[Any], int]
+"""What Lua has in a save: its heap, its scripts' stamps and the number of its appendix."""
+
 
 class Runtime:
     def __init__(
@@ -147,24 +150,33 @@ class Runtime:
 
     def reload(self, paths: Sequence[Path]) -> list[str]:
         """The labels of the files that were reloaded: none, if no edit took."""
-        return list(self.ask("reload", list(dict.fromkeys(map(self.scripts.enrol, paths)))))
+        with self._bridge.more_room():
+            return list(self.ask("reload", list(dict.fromkeys(map(self.scripts.enrol, paths)))))
 
-    def capture(self, loud: bool) -> tuple[list[Any], list[Any], list[Any]]:
-        """The lists of `lua/saving/capture.lua`. `loud` has it warn of what they leave out."""
-        with self._bridge.room_for_a_save():
-            heap, stamps, code_names = map(_items, _items(self._bridge.call(b"saving", b"capture", loud, phase=False)))
-        return heap, stamps, code_names
+    def essence(self) -> list[list[Any]]:
+        """The heap and the stamps of `lua/saving/capture.lua`, with only what the game's future depends on."""
+        with self._bridge.more_room():
+            return list(map(_items, _items(self._bridge.call(b"saving", b"essence", phase=False))))
 
-    def begin_restore(self, stamps: list[Any]) -> None:
-        self._restoring = True
-        self._bridge.call(b"saving", b"begin_restore", self._bridge.table(stamps))
+    def capture(self, for_edits: bool) -> Lists:
+        """`for_edits` has it run the files again, to record what they make before any play."""
+        with self._bridge.more_room():
+            if for_edits:
+                self._bridge.call(b"saving", b"prepare")
+            heap, stamps, appendix = _items(self._bridge.call(b"saving", b"whole", phase=False))
+            return _items(heap), _items(stamps), appendix
 
-    def finish_restore(self, heap: list[Any], code_names: list[Any]) -> int:
-        """Gives the last serial number that a behavior of the save may have."""
-        with self._bridge.room_for_a_save():
-            serial: int = self._bridge.call(b"saving", b"finish_restore", *map(self._bridge.table, (heap, code_names)))
+    def restore(
+        self, saved: Lists, left_out: list[bytes], has_other_mods: bool, carrier: Lists | None
+    ) -> tuple[int, list[bytes]]:
+        """Gives the last serial number of the save's behaviors, and any scripts to leave out of another attempt."""
+        table, self._restoring = self._bridge.table, True
+        with self._bridge.more_room():
+            arguments = [table(saved[0]), table(saved[1]), saved[2], table(left_out), has_other_mods]
+            arguments += (table(carrier[0]), carrier[2]) if carrier else ()
+            serial, *failed = _items(self._bridge.call(b"saving", b"restore", *arguments))
         self._restoring = False
-        return serial
+        return serial, failed
 
     def serve(self, provider: object) -> None:
         """Answer a provider's requests too, for trusted Lua that only some worlds load."""

@@ -1,5 +1,7 @@
 """The inside of a `World`: what outlasts a restored save, and the game that is running now."""
 
+from typing import TYPE_CHECKING, Protocol
+
 from venus._base.journal import Journal
 from venus._base.outside import Outside
 from venus._features.feature import Step
@@ -10,6 +12,19 @@ from venus._world.game import Game
 from venus._world.handles import HandleMaker, Home
 from venus._yaml.settings import Settings
 
+if TYPE_CHECKING:
+    from venus._world.saving.state import SaveState
+
+
+class Passenger(Protocol):
+    """A tool whose Lua goes on in the game that a restore brings. `lua/saving/passenger.lua` carries its values."""
+
+    def board(self) -> None:
+        """The new game is the running one, and its scripts are not back yet."""
+
+    def alight(self) -> None:
+        """Now they are."""
+
 
 class Engine:
     """A restore replaces `game`, so read that afresh after each frame. A world that saves nothing loads no saving."""
@@ -17,6 +32,7 @@ class Engine:
     def __init__(self, options: Options, settings: Settings, mods: list[Mod], journal: Journal) -> None:
         self.options, self.settings, self.mods, self.journal = options, settings, mods, journal
         self.outside = Outside()
+        self.passenger: Passenger | None = None
         self.home = Home()
         self.handles = HandleMaker(self.home)
         limits = options.limits
@@ -47,20 +63,13 @@ class Engine:
 
     def load(self, data: bytes, exact: bool) -> None:
         """After a Refusal the world is as it was. With `exact`, keys and pointers are as the save had them."""
-        from venus._world.saving import container, snapshot
+        from venus._world.saving import container
 
         state = container.unpack(data, self.largest_save)
-        before, game = self.game, self._new_game()
-        game.start()
-        try:
-            game.inherit(before)
-            # From here on, since a chunk or a migration may call an exposed function that uses the world.
-            self._adopt(game)
-            serial = snapshot.restore(game, state, self._warn_of_save)
-        except BaseException:
-            self._adopt(before)
-            game.close()
-            raise
+        before, serial, left_out = self.game, None, list[bytes]()
+        while serial is None:
+            serial = self._try_to_restore(state, left_out)
+        game = self.game
         self.home.cuts.append((state.graph.next_id, serial + 1))
         game.succeed(before, exact)
         before.close()
@@ -71,6 +80,38 @@ class Engine:
                 self._warn_of_save(f"it was made with the mod {mod} {version}, which is not loaded")
         game.loader.start_mods()
         self.announce("venus:save_loaded")
+
+    def _try_to_restore(self, state: "SaveState", left_out: list[bytes]) -> int | None:
+        """Gives its behaviors' last serial number, or else adds to the scripts that have to be left out."""
+        from venus._world.saving import snapshot
+
+        before, game = self.game, self._new_game()
+        has_other_mods = state.mods != snapshot.versions_of(self.mods)
+        game.start()
+        try:
+            # From here on, since a chunk or a migration may call an exposed function that uses the world.
+            self._adopt(game)
+            game.inherit(before)
+            lists, carrier = snapshot.restore(game, state, self._warn_of_save), None
+            if self.passenger:
+                self.passenger.board()
+                carrier = before.runtime.capture(for_edits=False)
+            serial, failed = game.runtime.restore(lists, left_out, has_other_mods, carrier)
+            if not failed:
+                if self.passenger:
+                    self.passenger.alight()
+                return serial
+            left_out += failed
+        except BaseException:
+            self._go_back(before)
+            raise
+        self._go_back(before)
+        return None
+
+    def _go_back(self, before: Game) -> None:
+        game = self.game
+        self._adopt(before)
+        game.close()
 
     def close(self) -> None:
         """An empty game is left to be read, with the time at which this one ended."""

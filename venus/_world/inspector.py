@@ -7,6 +7,7 @@ from venus._base.outside import Outside
 from venus._features.feature import Feature, NameType
 from venus._scene.graph import Graph
 from venus._vm.requests.prefabs import encoded_attachment
+from venus._world.engine import Passenger
 from venus._world.world import World
 from venus._yaml.entry import ScriptEntry
 from venus._yaml.library import Library
@@ -56,6 +57,13 @@ class Inspector:
 
     def load_save(self, data: bytes, exact: bool) -> None:
         self._engine.load(data, exact)
+
+    def save_and_load(self, exact: bool) -> None:
+        self._engine.load(self._engine.dump(), exact)
+
+    def carry(self, passenger: Passenger) -> None:
+        """Through every restore from now on."""
+        self._engine.passenger = passenger
 
     def script_label(self, path: Path) -> str:
         """What Lua is to know a file by."""

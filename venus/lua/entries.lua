@@ -13,7 +13,6 @@ local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
 local profile = require("venus.limits.profile")
 local python = require("venus.base.python")
-local reload = require("venus.reload.reload")
 local sandbox = require("venus.scripts.sandbox")
 local schedule = require("venus.behaviors.schedule")
 local stack = require("venus.base.stack")
@@ -28,7 +27,7 @@ for _, class in ipairs({
 end
 
 -- These take and give copies of any values.
-local questions = { reload = reload, profile = profile.rows, set_profiling = profile.switch }
+local questions = { profile = profile.rows, set_profiling = profile.switch }
 -- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.
 local entries = { fire = dispatch.event }
 
@@ -51,7 +50,7 @@ end
 require("venus.tools.inspect")
 require("venus.tools.patching")
 
--- The other tools and saving are loaded on first use, so that a world that has no need of them pays nothing.
+-- The other tools, reloading and saving are loaded on first use, so that a world that has no need of them pays nothing.
 local function tool_question(name)
   local tool, question = name:match("(.*)%.(.*)")
   questions[name] = require("venus.tools." .. tool)[question]
@@ -61,6 +60,12 @@ end
 function entries.ask(name, arguments, count)
   return wire.try_encode(((questions[name] or tool_question(name))(unpack(wire.decode(arguments), 1, count))))
 end
+
+function questions.reload(paths)
+  return require("venus.reload.reload")(paths)
+end
+
+entries.lend = memory.lend
 
 function entries.saving(name, ...)
   return require("venus.saving.saving")[name](...)

@@ -119,11 +119,8 @@ local LISTENERS = {
   ["venus:save_failed"] = on_failed,
 }
 
-local function start(self)
+function M.OnCreate(self)
   for event, listener in pairs(LISTENERS) do self.behavior:Subscribe(event, listener) end
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

@@ -54,12 +54,9 @@ end
 -- A save is made with Save selected.
 local function on_loaded(self) self.index = nil end
 
-local function start(self)
+function M.OnCreate(self)
   self.behavior:Subscribe("hovered", choose)
   self.behavior:Subscribe("venus:save_loaded", on_loaded)
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

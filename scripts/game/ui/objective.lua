@@ -6,11 +6,8 @@ local function on_embers(self, embers, needed)
   Text.Get(self.object):SetText(goal)
 end
 
-local function start(self)
+function M.OnCreate(self)
   self.behavior:Subscribe("beacon:embers", on_embers)
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

@@ -18,11 +18,8 @@ local function on_count(self, count, total)
   end
 end
 
-local function start(self)
+function M.OnCreate(self)
   self.behavior:Subscribe(self.event, on_count)
 end
-
-M.OnCreate = start
-Script.OnReload(start)
 
 return M

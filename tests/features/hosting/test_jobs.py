@@ -80,9 +80,8 @@ def test_a_timeout_arrives_once(game, world, gate, ends_before_the_frame):
         lambda world, asker: asker.destroy(),
         lambda world, asker: asker.behavior("ask").destroy(),
         lambda world, asker: asker.fire("OnPointerClick", "mouse"),
-        lambda world, asker: world.reload("ask"),
     ],
-    ids=["object", "behavior", "cancel", "reload"],
+    ids=["object", "behavior", "cancel"],
 )
 def test_nothing_is_delivered_after(game, world, end):
     world.expose("Job", job=True)(lambda: 1)
@@ -92,6 +91,17 @@ def test_nothing_is_delivered_after(game, world, end):
     end(world, asker)
     world.step(frames=2)
     assert (game.printed(), world.errors) == ([], [])
+
+
+@pytest.mark.parametrize(("how", "answer"), [("reload", "1\tnil"), ("restore", "nil\tcancelled")])
+def test_a_request_outlasts_a_reload_and_is_cancelled_by_a_restore(game, world, how, answer):
+    world.expose("Job", job=True)(lambda: 1)
+    world.create("A").attach("ask")
+    finish_jobs()
+    world.save(game.root / "a.save")
+    world.reload("ask") if how == "reload" else world.restore(game.root / "a.save")
+    world.step(frames=2)
+    assert (game.printed(), world.errors) == ([answer], [])
 
 
 def test_the_answer_waits_while_the_behavior_is_off(game, world):

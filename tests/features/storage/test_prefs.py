@@ -94,7 +94,7 @@ def test_a_restore_leaves_them_as_they_are(project, tmp_path):
     assert project.printed() == ["1", "2", "3"]
 
 
-def test_they_are_read_once_written_once_a_frame_and_tried_again_at_close(project):
+def test_they_are_written_once_a_frame_and_tried_again_at_close(project):
     calls = []
 
     class Flaky(Scratch):
@@ -103,15 +103,24 @@ def test_they_are_read_once_written_once_a_frame_and_tried_again_at_close(projec
 
         def write(self, name, data):
             calls.append(json.loads(data))
-            if len(calls) == 2:
+            if len(calls) == 3:
                 raise Refusal("the disk is full")
 
     project.script("a", "function M.Update() Prefs.Get('x'); Prefs.Set('a', 1); Prefs.Set('b', { 2 }) end")
     with project.start({"A": "a"}) as world:
         Inspector(world).route_outside(Flaky())
         world.step(frames=5)
-    assert calls == ["read", *[{"a": 1, "b": [2]}] * 2]
+    assert calls == ["read", *["read", {"a": 1, "b": [2]}] * 2]
     assert [(error.line, "the disk is full" in error.message) for error in world.errors] == [(1, True)]
+
+
+def test_two_worlds_keep_each_others_settings(project):
+    project.write(FILE, '{"old": 1, "gone": 2}')
+    one, two = project.world(), project.world()
+    project.run_in(one, "Prefs.Set('a', 1) Prefs.Set('gone', nil)")
+    project.run_in(two, "Prefs.Set('b', 2)")
+    one.step(), two.step()
+    assert json.loads((project.root / FILE).read_text()) == {"old": 1, "a": 1, "b": 2}
 
 
 def test_a_file_that_was_edited_by_hand_is_read(project):

@@ -2,9 +2,11 @@
 
 import errno
 import os
+import shutil
 
 import pytest
 from cli_rig import invoke
+from paths import ROOT
 
 from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
@@ -165,5 +167,51 @@ def test_checking_editing_and_not_asking_touch_no_disk(project):
 def test_the_storage_of_a_lua_test_is_in_memory(project):
     session = Session(project, 'function M.LateUpdate() Prefs.Set("a", 1) end')
     Inspector(session.world).route_outside(Scratch())
-    assert [event[0] for event in session.frame("Write a", "Load a")] == ["written", "failed"]
+    assert [event[0] for event in session.frame("Write a", "Load a")] == ["written", "loaded"]
     assert session.exists("a") and not (project.root / "saves").exists()
+
+
+LISTING = "local all = {} for i, each in ipairs(Save.List()) do all[i] = { each.slot, each.info } end return all"
+
+
+def test_slots_are_listed_newest_first_with_their_info(project):
+    world, folder = project.world(), project.root / "saves"
+    assert not project.run_in(world, LISTING)
+    project.run_in(world, "Save.Write('my castle', 1) Save.Write('My Castle', { at = Vector3.up }) Save.Write('b')")
+    world.step()
+    project.write("saves/junk.save", b"VenusSav\2\0\0\0" + b"\xff" * 99)
+    project.write("saves/notes.txt", "")
+    shutil.copy(folder / "my castle.save", folder / "Copy.SAVE")
+    shutil.copy(ROOT / "tests/fixtures/save-1/sample.save", folder / "old.save")
+    for at, name in enumerate(["old.save", "junk.save", "Copy.SAVE", "my castle.save", "b.save"]):
+        os.utime(folder / name, (at, 1000 + at))
+    info = {"at": (0, 1, 0)}
+    assert project.run_in(world, LISTING) == [["b"], ["My Castle", info], ["Copy", info], ["junk"], ["old"]]
+    assert project.run_in(world, "return Save.List()[1].written") == 1004
+
+
+def test_a_slot_is_deleted_at_the_end_of_the_frame_in_the_order_asked(project):
+    world = project.world()
+    project.run_in(world, "Save.Write('a') Save.Write('b') Save.Delete('a') Save.Delete('none') Save.Write('a', 2)")
+    world.step()
+    assert project.run_in(world, "Save.Delete('B') return Save.Exists('b')") is True
+    world.step()
+    assert project.run_in(world, LISTING) == [["a", 2]]
+
+
+@pytest.mark.parametrize(
+    ("info", "message"),
+    [("{ print }", "cannot hold a function"), ("('x'):rep(5000)", "4 KB"), ("('\\1'):rep(3000)", "4 KB")],
+)
+def test_info_that_is_not_small_plain_data_is_an_error_at_once(project, info, message):
+    error = project.lua_error(f"Save.Write('a', {info})")
+    assert error.line == 1 and error.message.startswith("Save.Write: ") and message in error.message
+
+
+def test_a_draft_of_a_killed_write_is_cleared_once_it_is_old(project):
+    old, recent = project.write("saves/.venus-01.tmp", ""), project.write("saves/.venus-02.tmp", "")
+    os.utime(old, (0, 0))
+    world = project.world()
+    project.run_in(world, "Save.Write('a')")
+    world.step()
+    assert (old.exists(), recent.exists()) == (False, True)

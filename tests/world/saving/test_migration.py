@@ -22,42 +22,12 @@ def restored(game):
     return world
 
 
-def test_self_is_kept_file_scope_starts_over_and_code_is_found_by_name(game, caplog):
-    source = """
-        %(top)s
-        local Dog, count = {}, 0
-        Dog.__index = Dog
-        function Dog:speak() return "%(word)s " .. self.name end
-        local function bark(self) count = count + 1 print(self.dog:speak(), count, self.config.n, self.size) end
-        local CONFIG = { n = %(n)d }
-        M.idle = { update = function(_, _, data) data.ticks = (data.ticks or 0) + 1 print("%(word)s", data.ticks) end }
-        function M.OnCreate(self)
-          self.dog, self.config = setmetatable({ name = "Rex" }, Dog), CONFIG
-          self.behavior:Every(0, bark)
-          FixedUpdateFSM.Attach(self.behavior, "idle")
-        end
-    """
-    saved(game, a=source % {"top": "", "word": "woof", "n": 1})
-    game.script("a", source % {"top": "local function other() end Script.Param('size', 4)", "word": "yap", "n": 2})
-    restored(game).step()
-    assert (game.printed(), caplog.messages) == (["yap\t2", "yap Rex\t1\t1\t4"], [])
-
-
 def test_other_line_ends_are_no_edit(game):
     saved(game, a="local n = 0\nfunction M.Update() n = n + 1 print(n) end")
     path = game.root / "scripts/a.lua"
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     restored(game).step()
     assert game.printed() == ["2"]
-
-
-def test_a_function_that_the_edit_removed_is_named(game, caplog):
-    saved(game, a="local function bark() end function M.OnCreate(self) self.f = bark self.behavior:Every(0, bark) end")
-    game.script("a", "function M.Update(self) print(self.f) end")
-    world = restored(game)
-    world.step()
-    assert (game.printed(), world.errors) == (["nil"], [])
-    assert 'the save refers to "bark"' in caplog.text
 
 
 def test_a_migration_gets_the_version_and_one_that_fails_changes_nothing(game):
@@ -85,101 +55,6 @@ def test_a_hot_reload_gives_the_version_too(game):
     assert world.reload("a") and game.printed() == ["2"]
 
 
-def test_an_edited_module_starts_over_and_those_that_use_it_do_not(game):
-    module = "local calls = 0 return { say = function() calls = calls + 1 return '%s ' .. calls end }"
-    game.write("scripts/lib.lua", module % "old")
-    saved(
-        game,
-        a="""local lib, n = require("lib"), 0 local say = lib.say
-        function M.Update() n = n + 1 print(n, lib.say(), say(), lib == require("lib")) end""",
-    )
-    game.write("scripts/lib.lua", module % "new")
-    restored(game).step()
-    assert game.printed() == ["2\tnew 1\tnew 2\ttrue"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("keep", ["hooks[#hooks + 1] = fn", "hooks[fn] = true", "hooks.a = { fn }", "last = fn"])
-def test_what_an_edited_module_forgets_is_named(game, caplog, keep):
-    module = f"local hooks = {{}} return {{ on = function(fn) {keep} end }}"
-    game.write("scripts/lib.lua", module)
-    saved(game, a='require("lib").on(function() end)', b='local lib = require("lib") function M.Update() end')
-    restored(game)
-    assert not caplog.messages
-    game.write("scripts/lib.lua", module + " -- edited")
-    restored(game)
-    (message,) = caplog.messages
-    assert "scripts/a.lua:1" in message and "scripts/lib.lua was edited since the save" in message
-
-
-REGISTRY = "local items, level = { stick = { damage = 1 } }, 1 return { add = function(k, v) %s end, get = %s }"
-GETTER = "function() return items, level end"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("keep", "user", "path"),
-    [
-        ("items[k] = v", "lib.add('sword', { damage = 3 })", "items.sword.damage"),
-        ("items[k] = v", "function M.OnCreate() lib.add('sword', {}) end", "items.sword"),
-        ("items[#items + 1] = k", "lib.add('sword')", "items.1"),
-        ("items[v] = k", "function M.OnCreate(self) lib.add(1, self.object) end", "items[...]"),
-        ("level = v", "lib.add('level', 3)", "level"),
-        ("items.stick[k] = v", "lib.add('damage', 3)", "items.stick.damage"),
-        ("last = v", "function M.OnCreate() lib.add('at', Vector3.up) end", "last"),
-        ("", "lib.extra = false", "M.extra"),
-    ],
-)
-@pytest.mark.parametrize("name", ["items", "renamed"])
-def test_data_that_an_edited_module_forgets_is_named(project, caplog, keep, user, path, name):
-    module = REGISTRY % (keep, GETTER)
-    project.write("scripts/lib.lua", module)
-    saved(project, a=f"local lib = require('lib') {user}")
-    project.write("scripts/lib.lua", module.replace("items", name) + " -- edited")
-    restored(project)
-    (message,) = caplog.messages
-    assert message.startswith("scripts/lib.lua:1: warning: scripts/lib.lua was edited") and "OnReload" in message
-    assert f'such as "{path}"' in message
-
-
-@pytest.mark.parametrize(
-    ("user", "edited"),
-    [
-        ("", False),
-        ("local function add() lib.add('sword', { damage = 3 }) end add() Script.OnReload(add)", False),
-        ("lib.add('sword', { damage = 3 })", True),
-    ],
-)
-def test_an_edited_module_that_forgets_nothing_gets_no_warning(project, caplog, user, edited):
-    module, source = REGISTRY % ("items[k] = v", GETTER), f"local lib = require('lib') {user}"
-    project.write("scripts/lib.lua", module)
-    saved(project, a=source, b="require('lib')")
-    project.write("scripts/lib.lua", module.replace("1", "2").replace("items", "renamed").replace("level", "rank"))
-    project.script("a", source + " -- edited" * edited)
-    restored(project)
-    assert caplog.messages == []
-
-
-@pytest.mark.parametrize(
-    "holder", ["self.bag = Bag", "self.all = { [{}] = Bag }", "self.top = { bag = Bag, f = print }"]
-)
-def test_a_selfs_table_keeps_its_data_though_it_holds_a_function(game, caplog, holder):
-    source = """
-        local Bag = { gold = 0, gems = {}, show = function(bag) return "%s " .. bag.gold .. " " .. #bag.gems end }
-        function M.OnCreate(self) %s Bag.gold, Bag.gems[1] = 7, "ruby" end
-        %s
-    """
-    update = """function Bag.new() return "added" end
-        function M.Update(self)
-          local bag = self.bag or self.top and self.top.bag or select(2, next(self.all))
-          print(bag:show(), bag.new(), Bag:show())
-        end"""
-    saved(game, a=source % ("old", holder, ""))
-    game.script("a", source % ("new", holder, update))
-    restored(game).step()
-    assert (game.printed(), caplog.messages) == (["new 7 1\tadded\tnew 0 0"], [])
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("item", "count"), [("{ i }", 35_000), ("i", 260_000)])
 def test_an_edited_module_near_the_memory_limit_is_no_obstacle(project, caplog, item, count):
@@ -191,24 +66,7 @@ def test_an_edited_module_near_the_memory_limit_is_no_obstacle(project, caplog, 
     project.write("scripts/lib.lua", module + " -- edited")
     world.restore(project.root / "a.save")
     world.step()
-    assert world.errors == [] and "M.all.1" in caplog.text
-
-
-def test_a_class_or_a_table_with_the_same_data_is_the_edited_chunks_own(game):
-    source = """
-        local Dog, Methods, goblin = { legs = %(n)d }, { n = %(n)d, f = print }, { at = Vector3.up, { 1 }, f = print }
-        Dog.__index, M.n, M.idle = Dog, %(n)d, { update = print }
-        function M.OnCreate(self)
-          self.all, self.child = { Dog, Methods, goblin, M, M.idle }, setmetatable({}, { __index = Methods })
-        end
-        function M.Update(self)
-          for i, each in ipairs({ Dog, Methods, goblin, M, M.idle }) do print(self.all[i] == each) end
-        end
-    """
-    saved(game, a=source % {"n": 1})
-    game.script("a", source % {"n": 2})
-    restored(game).step()
-    assert game.printed() == ["true"] * 5
+    assert (world.errors, caplog.messages, project.run_in(world, "return #require('lib').all")) == ([], [], count)
 
 
 def test_a_script_that_an_edited_class_library_made_functions_for_keeps_working(game):
@@ -323,3 +181,83 @@ def test_a_mod_whose_id_changes_its_letter_case_does_not_start_twice(game):
     game.write("mods/m/mod.yaml", "{id: Moat, version: 1}")
     restored(game).step()
     assert game.printed() == ["moat"]
+
+
+@pytest.mark.usefixtures("work_clock")
+def test_what_was_stopped_is_named_and_runs_again_with_other_mods(project, caplog):
+    project.script("a", "function M.Update() assert(Time.FrameCount() > 4) print('a') end")
+    project.script(
+        "b",
+        """function M.OnCreate(self) self.behavior:Every(0, function() print("timer") end) end
+        function M.Update() while Time.FrameCount() == 1 do end end""",
+    )
+    world = project.start({"A": "a", "B": "b"}, limits=venus.Limits(time=0.1))
+    world.step(frames=4)
+    world.save(project.root / "a.save")
+    caplog.clear()
+    restored(project).step()
+    assert project.printed() == []
+    assert [text.split(" when")[0] for text in caplog.messages] == [
+        "scripts/b.lua:1: warning: the script was halted",
+        "scripts/a.lua:1: warning: its behavior on /A was parked",
+    ]
+    project.write("mods/new/mod.yaml", "{id: new, version: 1}")
+    restored(project).step()
+    assert project.printed() == ["a", "timer"]
+
+
+@pytest.mark.parametrize("slip", ["Script.OnMigrate(function(self) self.n = 0 error('slip') end)", "error('slip')"])
+def test_a_mod_that_fails_is_carried_as_the_save_had_it_until_it_is_mended(project, slip):
+    source = """Script.Version(%d) local M, STEP, seen = {}, %d, 0 %s
+        function M.OnCreate(self)
+          self.n = 0
+          self.behavior:StartTask(function() while true do Task.Wait() seen = seen + 1 end end)
+        end
+        function M.Update(self) self.n = self.n + STEP print(self.n, seen) end
+        return M"""
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    project.write("mods/m/scripts/init.lua", source % (1, 1, ""))
+    saved(project, a="function M.Update() print('game') end")
+    project.write("mods/m/scripts/init.lua", source % (2, 10, slip))
+    world = restored(project)
+    world.step()
+    world.save(project.root / "a.save")
+    assert project.printed() == ["game"] and ["slip" in error.message for error in world.errors] == [True]
+    project.write("mods/m/scripts/init.lua", source % (2, 100, "Script.OnMigrate(function(_, from) print(from) end)"))
+    restored(project).step(frames=2)
+    assert project.printed() == ["1", "101\t1", "game", "201\t2", "game"]
+
+
+def test_what_a_mod_registered_goes_and_comes_back_with_it(project):
+    project.write("scripts/items.lua", "return { 'stick' }")
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    project.write("mods/m/scripts/init.lua", "table.insert(require('game:items'), 'sword') return {}")
+    saved(project, a="local items = require('items') function M.Update() print(unpack(items)) end")
+    for mods in ([], None):
+        world = project.world(mods=mods)
+        world.restore(project.root / "a.save")
+        world.step()
+        world.save(project.root / "a.save")
+    assert project.printed() == ["stick", "stick\tsword"]
+
+
+def test_old_code_that_a_reload_left_running_ends_at_a_restore(project, caplog):
+    project.script(
+        "a",
+        """
+        function M.OnCreate(self)
+          self.behavior:Every(0, function() print("timer") end)
+          self.behavior:StartTask(function()
+            while true do Task.Wait() print("task") end
+          end)
+        end""",
+    )
+    world = project.start({"A": "a"})
+    project.script("a", "Script.OnMigrate(function(_, from) print('migrate', from) end)")
+    assert world.reload("a")
+    world.step()
+    world.save(project.root / "a.save")
+    assert (project.printed(), caplog.messages) == (["timer", "task"], [])
+    restored(project).step()
+    assert project.printed() == ["migrate\t1"]
+    assert {text.partition(" warning")[0] for text in caplog.messages} >= {"scripts/a.lua:2:", "scripts/a.lua:4:"}

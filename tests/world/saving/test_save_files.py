@@ -2,17 +2,16 @@
 
 import hashlib
 import resource
+import shutil
 import signal
 import struct
 import subprocess
 import sys
 import zlib
-from contextlib import suppress
 
 import msgspec
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from fuzz import saves
 from paths import ROOT
 
 import venus
@@ -39,6 +38,43 @@ def test_a_save_of_each_format_version_opens_whole(folder, capsys, caplog):
 
 
 GOOD = (SAMPLE / "sample.save").read_bytes()
+NEWEST = FIXTURES / "save-2"
+
+
+def state_of(folder):
+    data = (folder / "sample.save").read_bytes()[HEADER.size :]
+    return msgspec.msgpack.decode(zlib.decompress(data if folder == SAMPLE else data[2:]))
+
+
+def write_state(path, state):
+    path.write_bytes(sealed(b"\0\0" + zlib.compress(msgspec.msgpack.encode(state)), version=2))
+    return path
+
+
+def edited_copy(folder, tmp_path, *texts):
+    root = shutil.copytree(folder, tmp_path / "copy")
+    for path in root.glob("scripts/*.lua"):
+        source = path.read_text() + "-- Edited.\n"
+        for old, new in zip(texts[::2], texts[1::2], strict=True):
+            source = source.replace(old, new)
+        path.write_text(source)
+    return root
+
+
+@pytest.mark.parametrize("folder", sorted(FIXTURES.glob("save-*")), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_save_of_each_format_version_opens_whole_under_edited_files(folder, tmp_path, capsys, caplog, saved_again):
+    save = folder / "sample.save"
+    if saved_again:
+        with venus.World(folder) as world:
+            world.restore(save)
+            world.save(save := tmp_path / "again.save")
+    with venus.World(edited_copy(folder, tmp_path, "print(ticks", "print('new', ticks")) as world:
+        world.restore(save)
+        world.step(frames=30)
+        printed = capsys.readouterr().out
+    assert "new\t" in printed and printed.replace("new\t", "") == (folder / "expected.txt").read_text("utf-8")
+    assert (world.errors, caplog.messages) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -51,7 +87,7 @@ GOOD = (SAMPLE / "sample.save").read_bytes()
         (GOOD[:-1], "truncated: 1 bytes"),
         (GOOD + b"\n", "altered"),
         (GOOD[:100] + bytes([GOOD[100] ^ 1]) + GOOD[101:], "altered"),
-        (sealed(GOOD[HEADER.size :], version=2), "from a newer Venus"),
+        (sealed(GOOD[HEADER.size :], version=3), "from a newer Venus"),
         (sealed(b"not compressed"), "damaged"),
         (sealed(zlib.compress(b"\x91" * 100_000)), "damaged"),
         (sealed(zlib.compress(bytes(40 << 20))), "more than the world's limits allow"),
@@ -67,44 +103,59 @@ def test_a_bad_file_is_refused_with_the_cause(project, data, cause):
     assert world.hash() == before
 
 
-def places(value, path=()):
-    yield path
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield from places(value[key], (*path, key))
-
-
-JUNK = st.sampled_from(
-    [None, True, False, 0, 1, 2, 3, 7, 40, -1, 0.5, 2**53, 1e300, float("nan"), float("inf"), "x", [], {}]
-)
-WORDS = st.sampled_from(
-    [b"", b"T", b"T-=", b"F==", b"C@", b"H==-", b"B==", b"Behavior", b"keeper", b"on", b"_G", b"self"]
-)
-
-
 @pytest.mark.slow
-@given(data=st.data())
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.usefixtures("work_clock")
-def test_a_forged_file_is_refused_or_runs(tmp_path, data):
-    state = msgspec.msgpack.decode(zlib.decompress(GOOD[HEADER.size :]))
-    for path in data.draw(st.lists(st.sampled_from(list(places(state))[1:]), min_size=1, max_size=3)):
-        with suppress(KeyError, IndexError, TypeError):
-            holder = state
-            for key in path[:-1]:
-                holder = holder[key]
-            old = holder[path[-1]]
-            is_reference = type(old) is int and "heap" in path
-            holder[path[-1]] = data.draw(st.integers(1, 90) if is_reference else WORDS if type(old) is bytes else JUNK)
-    (tmp_path / "forged.save").write_bytes(sealed(zlib.compress(msgspec.msgpack.encode(state))))
-    with venus.World(SAMPLE, limits=venus.Limits(time=0.2)) as world:
-        before = world.hash()
-        try:
-            world.restore(tmp_path / "forged.save")
-        except venus.SaveError:
-            assert world.hash() == before
-        else:
-            world.step(frames=20)
-            world.save(tmp_path / "again.save")
+def test_a_forged_file_is_refused_or_runs(tmp_path, seed):
+    outcomes = saves.check(tmp_path, seed, count=30)
+    assert set(outcomes) == {"refused", "ran"}
+
+
+def things(heap, kind):
+    """Where each thing of a kind starts."""
+    at = 0
+    while at < len(heap):
+        if heap[at].startswith(kind):
+            yield at
+        at += len(heap[at])
+
+
+def place_of(heap, name):
+    """Of the value of a local in the first frame that has it."""
+    frames = ((at, heap[at : at + len(heap[at])]) for at in things(heap, b"A"))
+    return next(at + frame.index(name) + 1 for at, frame in frames if name in frame)
+
+
+FORGERIES = {
+    "a site that is none": lambda heap, frame: {frame + 2: 9999},
+    "half a site": lambda heap, frame: {frame + 2: 1.5},
+    "a detail": lambda heap, frame: {frame + 3: 200},
+    "too many arguments": lambda heap, frame: {frame + 4: 1e9},
+    "a table for a function": lambda heap, frame: {frame + 1: 1},
+    "a loop without a number": lambda heap, frame: {place_of(heap, b"(for limit)"): b"text"},
+    "a missing local": lambda heap, frame: {place_of(heap, b"(for step)") - 1: b"other"},
+    "a frame of the engine's that is none": lambda heap, frame: {heap.index(b"pcall", frame): b"loadstring"},
+    "an unprotected task": lambda heap, frame: {heap.index(b"protected"): b"pcall"},
+    "the chunk as a function": lambda heap, frame: {next(things(heap, b"F")) + 2: 1},
+    "a table for an upvalue": lambda heap, frame: {next(things(heap, b"F===@")) + 4: 1},
+    "an iterator without its text": lambda heap, frame: {heap.index(b"gmatch", next(things(heap, b"E"))) + 1: 5},
+}
+
+
+@pytest.mark.parametrize("forge", FORGERIES.values(), ids=FORGERIES)
+def test_a_forged_frame_or_upvalue_is_refused(tmp_path, forge):
+    state = state_of(NEWEST)
+    heap = state["lua"]["heap"]
+    for at, token in forge(heap, next(things(heap, b"A@"))).items():
+        heap[at] = token
+    with venus.World(NEWEST) as world, pytest.raises(venus.SaveError, match="it is damaged"):
+        world.restore(write_state(tmp_path / "forged.save", state))
+
+
+def test_a_save_has_none_of_the_code():
+    text = b"".join(token for token in state_of(NEWEST)["lua"]["heap"] if type(token) is bytes)
+    assert b"ash birch" in text
+    assert not any(each in text for each in (b"never printed", b"Task.Wait", b"\x1bLJ"))
 
 
 def test_a_component_that_the_host_lacks_is_named(project):

@@ -1,6 +1,7 @@
 """world.save and world.restore, with the scripts as they were."""
 
 import pytest
+from fuzz import waiting
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -210,59 +211,6 @@ def test_what_a_chunk_does_to_the_world_is_not_done_twice(game, again):
     assert goes_on_alike(game, again, world, 1) == ["A\ttrue\t3"]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("body", "what"),
-    [
-        ("self.f = function() end", 'a function that was made after its script loaded (in "f")'),
-        ("self.behavior:After(1, function() end)", "a function that was made after its script loaded"),
-        ("self.behavior:StartTask(function() Task.Wait(9) end)", "this waiting task"),
-        ("self.co = coroutine.create(function() end)", 'this coroutine (in "co")'),
-        ("self.co = coroutine.wrap(function() end)", 'this coroutine (in "co")'),
-    ],
-)
-@pytest.mark.parametrize("restarts", [False, True])
-def test_what_is_dropped_is_named_unless_the_script_restarts(project, caplog, body, what, restarts):
-    reload = "Script.OnReload(function(self, version) print(self.f, self.co, version) end)" * restarts
-    project.script("a", f"function M.OnCreate(self)\n{body}\nend {reload}")
-    world = project.start({"A": "a", "B": "a"})
-    world.hash()
-    assert caplog.messages == []
-    world.save(project.root / "a.save")
-    assert [text.partition(";")[0] for text in caplog.messages] == [
-        f"scripts/a.lua:2: warning: the save leaves out {what}"
-    ] * (not restarts)
-    assert restarts or ("file scope" in caplog.text and "Script.OnReload" in caplog.text)
-    world.restore(project.root / "a.save")
-    assert project.printed() == ["nil\tnil\t1"] * 2 * restarts
-
-
-@pytest.mark.parametrize(
-    ("source", "cause"),
-    [
-        ("words = ('a b'):gmatch('%a')", "an iterator of gmatch"),
-        ("words = ('a b'):rep(1e5):gmatch('.-.-b')", "an iterator of gmatch"),
-        ("pcall(require, 'broken')", "a function of a script that did not load"),
-        ("local function f() return function() end end t = {} for i = 1, 6000 do t[i] = f() end", "too large"),
-    ],
-)
-def test_what_is_dropped_from_file_scope_gets_its_real_cause(project, caplog, source, cause):
-    project.write("scripts/shared.lua", "return {}")
-    project.write("scripts/broken.lua", "require('shared').f = function() end error('no')")
-    project.script("a", source)
-    project.start({"A": "a"}).save(project.root / "a.save")
-    assert caplog.messages and all(cause in each for each in caplog.messages)
-
-
-@pytest.mark.parametrize("function", ["f", "math.random"])
-def test_a_function_from_before_a_reload_gets_its_real_cause(project, caplog, function):
-    project.script("a", f"local function f() end function M.OnCreate(self) self.f = {function} end")
-    world = project.start({"A": "a"})
-    assert world.reload("a")
-    world.save(project.root / "a.save")
-    assert 'a function of an earlier version of its script (in "f")' in caplog.text
-
-
 def test_iterators_that_hold_no_place_are_saved(game, again, caplog):
     world = start(
         game,
@@ -284,14 +232,6 @@ def test_64_bit_and_complex_literals_keep_their_bits(game, again, caplog):
     )
     shown = "5LL -1LL -9223372036854775808LL 9223372036854775809ULL 18446744073709551615ULL 0+2.5i"
     assert (goes_on_alike(game, again, world, 1)[0].split(), caplog.messages) == (shown.split(), [])
-
-
-def test_a_script_that_restarts_does_not_hide_what_another_loses(project, caplog):
-    project.write("scripts/shared.lua", "return {}")
-    project.script("a", 'Script.OnReload(function() end) function M.OnCreate(self) self.t = require("shared") end')
-    project.script("b", 'function M.OnCreate() require("shared").f = function() end end')
-    project.start({"A": "a", "B": "b"}).save(project.root / "a.save")
-    assert "scripts/b.lua:1: warning: the save leaves out a function" in caplog.text
 
 
 @pytest.mark.slow
@@ -492,3 +432,148 @@ def test_a_game_near_its_memory_limit_saves_and_restores_unharmed(project, item)
     world.restore(project.root / "a.save")
     world.step()
     assert (world.errors, "all" in world.find("A").behavior("a").state) == ([], True)
+
+
+HELD = {
+    "a closure": "local n = 0 return function() n = n + 1 return n end",
+    "gmatch": "return ('1 2 3 4 5'):gmatch('%d')",
+    "gmatch in Lua": "return ('1 2 3 4 5' .. (' '):rep(1e5)):gmatch('(%d)%s-%s-%s-')",
+    "wrap": "return coroutine.wrap(function(...) for i = 1, 9 do coroutine.yield(i) end end)",
+    "an unstarted coroutine": """local n = 0
+        local function make() return coroutine.create(function() n = n + 1 return n end) end
+        local co = make()
+        return function() local old = co co = make() return (select(2, coroutine.resume(old))) end""",
+    "a dead coroutine": """local n, co = 0, coroutine.create(error) coroutine.resume(co)
+        return function() n = n + #coroutine.status(co) / 4 return n end""",
+    "a builtin's coroutine": """local n, co = 0, coroutine.create(coroutine.yield)
+        return function()
+          coroutine.resume(co)
+          n = n + 1
+          return (n == 1) == (coroutine.status(co) ~= "dead") and n
+        end""",
+    "pairs": """local t = { a = 1, b = 2, c = 3, d = 4 }
+        return coroutine.wrap(function() for _, n in pairs(t) do t.aa = 9 coroutine.yield(n) end end)""",
+    "next": "return coroutine.wrap(function() for _, n in next, { a = 1, b = 2, c = 3 } do coroutine.yield(n) end end)",
+    "foreach": "return coroutine.wrap(function() table.foreach({ 1, 2, 3 }, coroutine.yield) end)",
+    "deep recursion": """local function down(depth, n)
+          if depth > 0 then return down(depth - 1, n) + 0 end
+          while true do n = n + 1 coroutine.yield(n) end
+        end
+        return coroutine.wrap(function() down(3000, 0) end)""",
+}
+
+
+@pytest.mark.parametrize("body", HELD.values(), ids=HELD)
+def test_code_that_is_under_way_goes_on(game, again, caplog, body):
+    source = f"function M.OnCreate(self) self.f = (function() {body} end)() end"
+    world = again(start(game, a=source + " function M.Update(self) print((self.f())) end"))
+    world.step()
+    assert (game.printed(), goes_on_alike(game, again, world, 2), caplog.messages) == (["1"], ["2", "3"], [])
+
+
+def test_a_loop_over_pairs_visits_each_key_once_in_any_order(game):
+    game.script(
+        "a",
+        """function M.OnCreate(self)
+          local t, sum = { [{}] = 1000 }, 0
+          for i = 1, 12 do t["k" .. i] = i end
+          self.behavior:StartTask(function()
+            for key, n in pairs(t) do t[key] = nil Task.Wait() sum = sum + n end
+            print(sum, next(t))
+          end)
+        end""",
+    )
+    world = game.start({"A": "a"})
+    for _ in range(13):
+        world.save(game.root / "a.save")
+        world.restore(game.root / "a.save")
+        world.step()
+    assert game.printed() == ["1078\tnil"]
+
+
+def test_tasks_that_are_put_off_or_at_rest_keep_their_values(game, again):
+    world = start(
+        game,
+        a="""function M.OnCreate(self)
+          self.behavior:StartTask(function() print(Task.WaitForEvent("e")) end)
+          local late = GameObject.Create("Late")
+          late:SetActive(false)
+          Behavior.Attach(late, "b"):StartTask(function(_, ...) print(...) end, 1, nil, 3)
+          Time.SetPaused(true)
+          Events.Emit("e", "x", nil)
+        end""",
+        b="",
+    )
+    world = again(world)
+    world.find("Late").active = True
+    game.run_in(world, "Time.SetPaused(false)")
+    assert goes_on_alike(game, again, world, 1) == ["x\tnil", "1\tnil\t3"]
+
+
+def test_an_error_after_a_restore_has_its_line_and_a_loop_is_still_stopped(game, work_clock):
+    game.script(
+        "a",
+        """
+        local function inner(self)
+          Task.Wait()
+          while self.object:GetName() == "B" do end
+          return self.missing.field
+        end
+        function M.OnCreate(self) self.behavior:StartTask(function() inner(self) end) end""",
+    )
+    world = game.start({"A": "a", "B": "a"}, limits=venus.Limits(time=0.1))
+    world.save(game.root / "a.save")
+    world.restore(game.root / "a.save")
+    world.step()
+    first, second = world.errors
+    assert (first.line, first.traceback[-1][:18], second.line) == (4, "at scripts/a.lua:6", 3)
+    assert "time limit" in second.message
+
+
+def test_a_variable_that_is_never_assigned_by_one_closure_is_no_constant_to_it(game, again):
+    world = start(
+        game,
+        a="""function M.OnCreate(self)
+          local n = 0
+          self.get, self.add = function() return n end, function() n = n + 1 end
+        end
+        function M.Update(self)
+          local sum = 0
+          for _ = 1, 1000 do self.add() sum = sum + self.get() end
+          print(sum)
+        end""",
+    )
+    assert goes_on_alike(game, again, world, 1) == ["500500"]
+
+
+def test_saving_changes_nothing_though_it_runs_the_files_again(game):
+    game.write("prefabs/p.yaml", "name: P")
+    game.script("b", "function M.OnCreate(self) self.list = {} end function M.Update(self) print(#self.list) end")
+    game.script(
+        "a",
+        """print("chunk", Count())
+        local made, found = GameObject.Create("Made"), GameObject.Find("B")
+        Prefab.Instantiate("p", { parent = made })
+        Mesh.Attach(made):SetColor("#ff0000")
+        found:Translate(Vector3.up)
+        Events.Emit("loaded") Time.SetTimeScale(2) Prefs.Set("n", Prefs.Get("n", 0) + 1)
+        table.insert(Behavior.Get(found, "b"):GetSelf().list, 1)
+        function M.Update() Time.SetTimeScale(1) Mesh.Get(made):SetColor("#0000ff") print(Prefs.Get("n")) end""",
+    )
+    world, heard = game.world(deterministic=True), []
+    world.expose("Count")(lambda: heard.append("host") or 7)
+    world.subscribe("loaded", lambda: heard.append("event"))
+    world.create("B").attach("b")
+    world.create("A").attach("a")
+    world.step(frames=80)
+    before = world.hash()
+    world.save(game.root / "a.save")
+    assert world.hash() == before
+    world.step()
+    assert (game.printed(), heard, world.errors) == (["chunk\t7", *["1"] * 162], ["host", "event"], [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_generated_programs_run_alike_with_a_save_or_an_edit_at_every_frame(tmp_path, seed):
+    assert waiting.check(tmp_path, seed, count=4) is None

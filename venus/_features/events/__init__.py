@@ -40,7 +40,6 @@ class Events(Feature):
         self._listeners = before._listeners
 
     def restore(self, state: None, warn: Callable[[str], None]) -> None:
-        """Only now, so that the host hears nothing from the chunks that ran just for their code."""
         for number, (name, _) in self._listeners.items():
             self.context.runtime.ask("events.subscribe", number, name)
 

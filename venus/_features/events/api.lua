@@ -33,6 +33,8 @@ function Behavior:Subscribe(name, fn)
   return listener.handle
 end
 
+classes.effects[Behavior.Subscribe] = "acts"
+
 ---Named messages, which behaviors hear through `Subscribe`.
 ---@class Events
 local Events = {}

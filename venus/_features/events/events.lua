@@ -75,10 +75,10 @@ local function deliver(channel, row, last, ...)
     local member = channel.selves[row] and channel.members[row]
     if member and member.kind == "host" then
       tell_host(member, ...)
+    elseif member and member.instance.group.script.halted then
+      services.sync(member.instance) -- They all rest, until an edit lets its script run again.
     elseif member and member.kind ~= "listener" then
       services.kinds[member.kind].hear(member, ...)
-    elseif member and member.instance.group.script.halted then
-      services.cancel(member) -- Its function can never run again.
     elseif member and (config.trace or profile.on) then
       lifecycle.invoke(member.instance, channel.label, member.fn, ...)
     elseif member then

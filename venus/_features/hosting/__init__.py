@@ -30,7 +30,7 @@ class Hosting(Feature):
         return (HostRequests(self.functions, self._jobs, self.caller),)
 
     def steps(self) -> Steps:
-        return {Step.RESULTS: When(self.functions, self._deliver_jobs)}
+        return {Step.RESULTS: When(self._jobs.unanswered, self._deliver_jobs)}
 
     def expose(self, name: str, function: Callable[..., Any], job: bool, timeout: float | None) -> None:
         self._require_early(f"{name} must be exposed")

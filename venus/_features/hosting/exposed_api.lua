@@ -1,4 +1,5 @@
 -- The functions that the host has exposed.
+local births = require("venus.base.births")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
@@ -54,11 +55,13 @@ local function caller_of(name, quick)
     local kinds = kinds_of(count, a, b, c, d)
     calls.require_depth() -- The host may set off callbacks.
     calls.require_stack()
-    if takes[kinds] then return (call_quickly(name, quick, count, a, b, c, d)) end
+    if takes[kinds] and not births.open then return (call_quickly(name, quick, count, a, b, c, d)) end
     if kinds >= 0 and takes[kinds] == nil then takes[kinds] = python.ask("hosting.takes", name, ...) end
     calls.prepare(false)
     if expect.class_of(a) then expect.no_class(a) end
-    return (finish(python.try("hosting.call", name, wire.encode_all(...))))
+    local result = finish(python.try("hosting.call", name, wire.encode_all(...)))
+    if births.open then births.note(name, nil, result) end
+    return result
   end
 end
 
@@ -73,6 +76,7 @@ end
 function exposed.add(name, quick)
   local call = quick and caller_of(name, quick) or refuser_of(name)
   local owner, key = name:match("(.*)%.(.*)")
+  classes.effects[call] = "outside"
   if not owner then
     sandbox.functions[name], blame.members[call] = call, { name = name, key = name, class = {}, static = true }
     return

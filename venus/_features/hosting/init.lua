@@ -11,7 +11,7 @@ local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
-services.kinds.request = { unsaved = "this request" }
+services.kinds.request = { restore = jobs.cancel_later }
 
 local questions = { add_component = component.add }
 
@@ -39,6 +39,4 @@ function questions.caller()
   return { mod = script.mod, script = script.name, object = instance and objects.handle(instance.slot) or nil }
 end
 
-return {
-  tick = jobs.deliver, questions = questions, entries = { expose = exposed.add }, hooks = { retire = jobs.drop_all },
-}
+return { tick = jobs.deliver, questions = questions, entries = { expose = exposed.add } }

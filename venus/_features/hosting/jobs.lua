@@ -62,9 +62,12 @@ function jobs.request(instance, name, arguments, fn)
   return service
 end
 
----@param script Script
-function jobs.drop_all(script)
-  for number in pairs(script.jobs or {}) do drop(script, number) end
+-- Its job was the host's, and is in no save.
+---@param service Service
+function jobs.cancel_later(service)
+  local script, number = service.instance.group.script, python.ask("hosting.cancelled_job")
+  script.jobs = script.jobs or {}
+  service.label, waiting[number], script.jobs[number] = "the answer of a cancelled request", service, service
 end
 
 -- The outcome is read as a part of the callback, since it may run into the memory limit.

@@ -35,6 +35,7 @@ class _Running(NamedTuple):
 
 class Jobs:
     def __init__(self, wire: Wire, engine: Services) -> None:
+        self.unanswered: set[int] = set()
         self._wire, self._engine = wire, engine
         self._running: dict[int, _Running] = {}
         self._outcomes: dict[int, bytes] = {}
@@ -50,7 +51,17 @@ class Jobs:
     def start(self, job: Job, arguments: bytes, script: str, caller: Whose | None) -> int:
         values = job.exposed.signature.check(self._wire.decode(arguments))
         self._engine.outside.ask(LAUNCH, self._launch, script, self._count + 1, job, values, caller)
+        return self._next_number()
+
+    def cancelled(self) -> int:
+        """The number of a job that is to be answered with the error "cancelled"."""
+        number = self._next_number()
+        self._outcomes[number] = self._wire.encode([None, "cancelled"])
+        return number
+
+    def _next_number(self) -> int:
         self._count += 1
+        self.unanswered.add(self._count)
         return self._count
 
     def _launch(self, script: str, number: int, job: Job, values: Sequence[Any], caller: Whose | None) -> None:
@@ -93,15 +104,17 @@ class Jobs:
 
     def take(self, number: int) -> bytes:
         """A list of the result and the error."""
+        self.unanswered.discard(number)
         return self._outcomes.pop(number)
 
     def drop(self, number: int) -> None:
         """It runs on to its end, unheard."""
+        self.unanswered.discard(number)
         self._outcomes.pop(number, None)
         self._running.pop(number, None)
 
     def drop_all(self) -> None:
-        for held in (self._running, self._outcomes, self._busy):
+        for held in (self.unanswered, self._running, self._outcomes, self._busy):
             held.clear()
 
     def _outcome(self, running: _Running) -> bytes:

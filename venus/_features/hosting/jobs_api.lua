@@ -1,5 +1,6 @@
 -- `Behavior:Request`.
 local behavior = require("venus.api.behavior")
+local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local jobs = require("venus.features.hosting.jobs")
 local services = require("venus.behaviors.services")
@@ -21,3 +22,5 @@ function Behavior:Request(name, arguments, fn)
   expect.callback(3, fn)
   return can_start(instance, false) and jobs.request(instance, name, arguments, fn).handle or services.STALE
 end
+
+classes.effects[Behavior.Request] = "acts"

@@ -33,6 +33,9 @@ class HostRequests:
         jobs = [other for other, each in self._functions.items() if isinstance(each, Job)]
         raise Refusal(f"the host has no job {quote(name)}{did_you_mean(name, jobs)}")
 
+    def cancelled_job(self) -> int:
+        return self._jobs.cancelled()
+
     def take_job(self, number: int) -> bytes:
         return self._jobs.take(number)
 

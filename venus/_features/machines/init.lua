@@ -70,6 +70,16 @@ function hooks.roots(claim)
   end
 end
 
+function hooks.relink(replace)
+  for _, instance in pairs(instances.all) do
+    local machine = instance.machine
+    if machine then
+      machine.data = replace(machine.data)
+      for _, request in ipairs(machine.queue or NONE) do request.data = replace(request.data) end
+    end
+  end
+end
+
 function hooks.release(script, strip)
   for _, instance in pairs(instances.all) do
     if instance.machine and instance.group.script == script then rows.release(instance.machine) end

@@ -11,14 +11,11 @@ local KEY = types.KEY
 
 local script = { shape = { states = { ["*"] = { ["*"] = "function" } } } }
 
-function script.save(saved, record, keep)
+function script.save(saved, record)
   record.states = {}
   for name, state in pairs(saved.states or {}) do
     record.states[name] = {}
-    for key in pairs(state.labels) do
-      record.states[name][key] = state[key]
-      keep(state[key])
-    end
+    for key in pairs(state.labels) do record.states[name][key] = state[key] end
   end
 end
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.storage.folder import Storage
 from venus._features.storage.prefs import DEEPEST, LARGEST, Prefs, PrefsRequests
-from venus._features.storage.slots import SlotRequests, Slots
+from venus._features.storage.slots import LARGEST_INFO, SlotRequests, Slots
 
 
 class SaveFolder(Feature):
@@ -17,10 +17,11 @@ class SaveFolder(Feature):
         self._prefs = Prefs(self.storage, context.journal)
 
     def requests(self) -> Sequence[object]:
-        return SlotRequests(self.storage, self._slots.queue), PrefsRequests(self._prefs, self.context.runtime.wire)
+        wire = self.context.runtime.wire
+        return SlotRequests(self.storage, self._slots.queue, wire), PrefsRequests(self._prefs, wire)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"largest": LARGEST, "deepest": DEEPEST}
+        return {"largest": LARGEST, "deepest": DEEPEST, "largest_info": LARGEST_INFO}
 
     def steps(self) -> Steps:
         slots, prefs = self._slots, self._prefs

@@ -4,10 +4,13 @@ import os
 import re
 import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from venus._base.errors import Refusal
-from venus._base.files import MB, fold, read_bytes, write_whole
+from venus._base.files import MB, fold, name_text, read_bytes, write_whole
+from venus._base.save_file import LONGEST_HEAD, info_in
 from venus._base.wording import printable, quote
 from venus._features.feature import Services
 
@@ -37,6 +40,18 @@ def slot_file(slot: str) -> str:
     raise Refusal(printable(f'a slot is a plain name such as "quick", and {quote(slot)} is not: {why}'))
 
 
+class Listed(NamedTuple):
+    file: str
+    written: float
+    info: bytes
+
+
+def _info_of(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return info_in(file.read(LONGEST_HEAD))
+    return b""
+
+
 class Folder:
     """It is made by the first write. A link in it is never followed."""
 
@@ -64,6 +79,26 @@ class Folder:
         except OSError as error:
             raise Refusal(f"cannot write to the save folder: {error.strerror}") from None
 
+    def delete(self, name: str) -> None:
+        try:
+            if path := self._find(name):
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise Refusal(f"cannot delete from the save folder: {error.strerror}") from None
+
+    def slots(self, _: str) -> bytes:
+        """A list of `Listed`, in MessagePack."""
+        import msgspec
+
+        found = []
+        with suppress(OSError):
+            for path in self._path.iterdir():
+                with suppress(OSError):
+                    status = path.lstat()
+                    if fold(path.name).endswith(SUFFIX) and stat.S_ISREG(status.st_mode):
+                        found.append(Listed(name_text(path.name), status.st_mtime, _info_of(path)))
+        return msgspec.msgpack.encode(found)
+
     def _find(self, name: str) -> Path | None:
         """A file that was copied in may be spelt in another letter case."""
         path: Path | None = self._path / name
@@ -90,6 +125,16 @@ class Storage:
 
     def write(self, name: str, data: bytes) -> None:
         self._engine.outside.ask("write", self._folder.write, name, data)
+
+    def delete(self, name: str) -> None:
+        self._engine.outside.ask("delete", self._folder.delete, name)
+
+    def slots(self) -> list[Listed]:
+        import msgspec
+
+        with suppress(msgspec.MsgspecError, TypeError, UnicodeDecodeError):  # A recording may be forged.
+            return msgspec.msgpack.decode(self._engine.outside.ask("slots", self._folder.slots, ""), type=list[Listed])
+        return []
 
 
 def require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:

@@ -20,9 +20,9 @@ class _Sheet:
     values: dict[str, Any] = field(default_factory=dict)
     size: int = 0
     """Of its entries, as they are written."""
-    damaged: bytes | None = None
-    """What the file has, if that is to be copied before it is written over."""
     unreadable: bool = False
+    changed: set[str] = field(default_factory=set)
+    """The keys that are not in the file as they are here."""
     changed_at: tuple[str, int] | None = None
     """The line of the last change that is not in the file."""
 
@@ -36,7 +36,10 @@ class Prefs:
 
     def copy_from(self, other: "Prefs") -> None:
         """For a restore, which changes nothing if it fails."""
-        self._sheets = {mod: replace(sheet, values=dict(sheet.values)) for mod, sheet in other._sheets.items()}
+        self._sheets = {
+            mod: replace(sheet, values=dict(sheet.values), changed=set(sheet.changed))
+            for mod, sheet in other._sheets.items()
+        }
         self.due = other.due
 
     def flush(self) -> None:
@@ -50,7 +53,7 @@ class Prefs:
                     message = f"Prefs.Set: {sheet.file} is not written: {refusal}"
                     self._journal.error(ScriptError(*sheet.changed_at, None, None, message))
                 else:
-                    sheet.changed_at = None
+                    sheet.changed, sheet.changed_at = set(), None
 
     def sheet(self, mod: bytes) -> _Sheet:
         if mod not in self._sheets:
@@ -58,34 +61,38 @@ class Prefs:
         return self._sheets[mod]
 
     def _read(self, file: str) -> _Sheet:
-        from venus._features.storage.prefs_file import decode  # A world that has no settings loads none of it.
-
         try:
             data = self._storage.read(file)
         except Refusal as refusal:
             self._journal.warning(file, f"{refusal}; the defaults apply, and changes last only for this run")
             return _Sheet(file, unreadable=True)
         try:
-            if data and len(data) > _LARGEST_FILE:
-                raise Refusal(f"it is over {_LARGEST_FILE >> 10:,} KB")
-            values = {} if data is None else decode(data, DEEPEST)
+            values = _values_in(data)
         except Refusal as refusal:
             outcome = f"the defaults apply, and it is kept as {file}.damaged-N once a setting changes"
             self._journal.warning(file, f"these settings are damaged ({refusal}); {outcome}")
-            return _Sheet(file, damaged=data)
+            return _Sheet(file)
         return _Sheet(file, values, sum(map(_size, values, values.values())))
 
     def _write(self, sheet: _Sheet) -> None:
-        from venus._features.storage.prefs_file import encode
+        """Over what the file has now, since another world may have written it."""
+        from venus._features.storage.json_data import encode
 
         storage = self._storage
-        if sheet.damaged:
+        data = storage.read(sheet.file)
+        try:
+            values = {key: value for key, value in _values_in(data).items() if key not in sheet.changed}
+        except Refusal:
+            values = {}
+        else:
+            data = None
+        if data:
             names = (f"{sheet.file}.damaged-{number + 1}" for number in range(_MOST_SET_ASIDE))
             if not (aside := next((name for name in names if not storage.exists(name)), None)):
                 raise Refusal(f"it is damaged, and {_MOST_SET_ASIDE} damaged copies are kept already")
-            storage.write(aside, sheet.damaged)
-            sheet.damaged = None
-        storage.write(sheet.file, encode(sheet.values))
+            storage.write(aside, data)
+        own = {key: value for key, value in sheet.values.items() if key in sheet.changed or not values}
+        storage.write(sheet.file, encode(values | own))
 
 
 class PrefsRequests:
@@ -107,10 +114,19 @@ class PrefsRequests:
             sheet.values.pop(key, None)
         else:
             sheet.values[key] = value
+        sheet.changed.add(key)
         sheet.size, sheet.changed_at, self._prefs.due = sheet.size + growth, (to_text(file), line), True
 
 
+def _values_in(data: bytes | None) -> dict[str, Any]:
+    from venus._features.storage.json_data import decode  # A world that has no settings loads none of it.
+
+    if data and len(data) > _LARGEST_FILE:
+        raise Refusal(f"it is over {_LARGEST_FILE >> 10:,} KB")
+    return {} if data is None else decode(data, DEEPEST)
+
+
 def _size(key: str, value: Any) -> int:
-    from venus._features.storage.prefs_file import encode
+    from venus._features.storage.json_data import encode
 
     return 0 if value is None else len(encode({key: value}))

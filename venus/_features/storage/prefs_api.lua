@@ -3,18 +3,16 @@ local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
+local plain_data = require("venus.features.storage.plain_data")
 local python = require("venus.base.python")
 local dry_run = require("venus.behaviors.dry_run")
 local sandbox = require("venus.scripts.sandbox")
-local types = require("venus.base.types")
-local utf8 = require("venus.stdlib.utf8")
 local wire = require("venus.base.wire")
 
 local type = type
 
-local LARGEST, DEEPEST = config.features.storage.largest, config.features.storage.deepest
-local LEAST_SIZE = 3 -- Of any value in the file.
-local SCALARS = { ["nil"] = true, boolean = true, number = true, string = true }
+local LARGEST, SCALARS = config.features.storage.largest, plain_data.SCALARS
+local check = plain_data.checker("a setting", ("a mod's settings are limited to %d KB"):format(LARGEST / 1024))
 
 -- A copy of each mod's settings, whose size Python bounds. A table or a vector is kept as its bytes, in a list.
 local by_mod = {}
@@ -22,31 +20,6 @@ local by_mod = {}
 local function fetch(mod)
   by_mod[mod] = dry_run.is_check() and {} or wire.decode(python.ask("storage.prefs_of", mod))
   return by_mod[mod]
-end
-
--- Raises unless it is plain data. Gives what is left of `room`, which ends the walk of a huge value early.
-local function check(value, depth, room)
-  local kind = type(value)
-  room = room - LEAST_SIZE - (kind == "string" and #value or 0)
-  if room < 0 then blame.raise(("a mod's settings are limited to %d KB"):format(LARGEST / 1024)) end
-  if kind == "string" then
-    if not utf8.len(value) then blame.raise("a string in a setting must be UTF-8 text") end
-  elseif kind == "table" then
-    if depth == DEEPEST then
-      blame.raise(("the table contains itself, or nests past the limit of %d levels"):format(DEEPEST))
-    end
-    for key, item in next, value do
-      if type(key) == "string" then
-        room = check(key, depth, room)
-      elseif type(key) ~= "number" then
-        blame.raise("a key in a setting must be a string or a number, got " .. types.describe(key))
-      end
-      room = check(item, depth + 1, room)
-    end
-  elseif not (SCALARS[kind] or types.FIELDS[types.name_of(value)]) then
-    blame.raise(("a setting is plain data, and cannot hold %s"):format(types.describe(value)))
-  end
-  return room
 end
 
 local function change(mod, held, key, value)

@@ -1,10 +1,15 @@
 -- The Save class.
 local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
+local config = require("venus.config")
 local expect = require("venus.base.expect")
+local plain_data = require("venus.features.storage.plain_data")
 local python = require("venus.base.python")
 local dry_run = require("venus.behaviors.dry_run")
+local wire = require("venus.base.wire")
 
+local LARGEST_INFO = config.features.storage.largest_info
+local check_info = plain_data.checker("the info", ("the info is limited to %d KB"):format(LARGEST_INFO / 1024))
 local LONGEST_NAME = 1000 -- Far past what is accepted.
 
 local function name_of(slot)
@@ -13,14 +18,20 @@ local function name_of(slot)
   return slot
 end
 
-local function transfer(loads, slot)
+local function transfer(verb, slot, info)
   if dry_run.is_on() then
     python.ask("storage.check_slot", slot)
   else
     local _, _, place = blame.call_site()
-    python.ask("storage.queue_transfer", loads, slot, place.file, place.line)
+    python.ask("storage.queue_transfer", verb, slot, place.file, place.line, info)
   end
 end
+
+---What `Save.List` says of a slot.
+---@class SlotEntry
+---@field slot string Its name
+---@field written number When it was written, in seconds since 1970
+---@field info any What `Save.Write` was given, or nil if none can be read
 
 ---Saved games, each in a named slot.
 ---@class Save
@@ -28,14 +39,29 @@ local Save = {}
 
 ---Saves the whole game at the end of the frame, then emits `venus:save_written` or `venus:save_failed`.
 ---@param slot string a plain name, in any letter case
-function Save.Write(slot)
-  transfer(false, name_of(slot))
+---@param info any? plain data of up to 4 KB, for `Save.List` to give
+function Save.Write(slot, info)
+  name_of(slot)
+  check_info(info, 0, LARGEST_INFO + 2)
+  transfer("Write", slot, wire.encode(info))
 end
 
 ---Replaces the game with a saved one at the end of the frame, then emits `venus:save_loaded` or `venus:save_failed`.
 ---@param slot string
 function Save.Load(slot)
-  transfer(true, name_of(slot))
+  transfer("Load", name_of(slot))
+end
+
+---Removes a slot at the end of the frame. One that is not there is no fault.
+---@param slot string
+function Save.Delete(slot)
+  transfer("Delete", name_of(slot))
+end
+
+---The slots that hold a save now, newest first. It reads only the start of each file.
+---@return SlotEntry[]
+function Save.List()
+  return dry_run.is_check() and {} or wire.decode(python.ask("storage.list_slots"))
 end
 
 ---Whether the slot holds a save now. One that is to be written at the end of this frame is not there yet.

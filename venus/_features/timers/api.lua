@@ -4,6 +4,7 @@ local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
+local savable = require("venus.base.savable")
 local services = require("venus.behaviors.services")
 local tasks = require("venus.features.timers.tasks")
 local timers = require("venus.features.timers.timers")
@@ -49,6 +50,8 @@ function Behavior:StartTask(fn, ...)
   return task.handle
 end
 
+for _, start in ipairs({ Behavior.After, Behavior.Every, Behavior.StartTask }) do classes.effects[start] = "acts" end
+
 ---The waits of a task that `behavior:StartTask` has started.
 ---@class Task
 local Task = {}
@@ -75,5 +78,7 @@ function Task.WaitForEvent(name)
   expect.string(1, name)
   return tasks.wait_for_event(tasks.current(), name)
 end
+
+savable.passing[Task.Wait], savable.passing[Task.WaitUntil] = true, true
 
 classes.publish({ name = "Task", statics = Task })

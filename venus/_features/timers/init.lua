@@ -4,6 +4,6 @@ local services = require("venus.behaviors.services")
 local tasks = require("venus.features.timers.tasks")
 local timers = require("venus.features.timers.timers")
 
-services.kinds.task = { hear = tasks.hear, unsaved = "this waiting task" }
+services.kinds.task = { hear = tasks.hear }
 
 return { tick = timers.tick }

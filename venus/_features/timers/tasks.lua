@@ -6,6 +6,7 @@ local channels = require("venus.behaviors.channels")
 local clock = require("venus.base.clock")
 local config = require("venus.config")
 local lifecycle = require("venus.behaviors.lifecycle")
+local savable = require("venus.base.savable")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
 
@@ -34,7 +35,6 @@ end
 ---@param task Service
 local function run(task, ...)
   local instance = task.instance
-  if instance.group.script.halted then return services.cancel(task) end
   if config.trace then lifecycle.announce(instance, LABEL) end
   local stopped, failed = calls.protect(instance.group.script, LABEL, task.fn, instance, advance, task, ...)
   if stopped or failed then
@@ -109,17 +109,35 @@ function tasks.wait(task, seconds)
   yield()
 end
 
+local function rest()
+  tasks.wait(tasks.current(), 0)
+end
+
+local function test(predicate)
+  return predicate(stack.top().task.instance.self)
+end
+
+-- It rests and tests in turn. `step` is whichever is under way.
+local function poll(step, predicate, resting)
+  while true do
+    local result = step(predicate)
+    if result and not resting then
+      stack.top().task.holding = false
+      return result
+    end
+    resting = not resting
+    step = resting and rest or test
+  end
+end
+
+savable.frame("WaitUntil", poll, 2)
+savable.passing[rest], savable.passing[tasks.wait] = true, true
+
 ---@param task Service
 function tasks.wait_until(task, predicate)
   task.holding = predicate
-  if not (services.is_live(task) and task.instance.services.awake) then tasks.wait(task, 0) end
-  local result = predicate(task.instance.self)
-  while not result do
-    tasks.wait(task, 0)
-    result = predicate(task.instance.self)
-  end
-  task.holding = false
-  return result
+  local resting = not (services.is_live(task) and task.instance.services.awake)
+  return poll(resting and rest or test, predicate, resting)
 end
 
 ---@param task Service

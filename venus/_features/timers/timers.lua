@@ -34,7 +34,8 @@ end
 local function fire(service)
   local instance = service.instance
   if instance.group.script.halted then
-    services.cancel(service) -- Its function can never run again.
+    timer_heap.add(service)
+    services.sync(instance) -- They all rest, until an edit lets its script run again.
   elseif service.kind == "task" then
     tasks.wake(service)
   elseif service.period then

@@ -58,13 +58,23 @@ class Requests:
 class Driver:
     """Runs one test, in a world that serves no other."""
 
-    def __init__(self, world: World) -> None:
-        self._world, self._inspector = world, Inspector(world)
-        self._waits = self._loads = 0
-        self._inspector.serve(Requests(world))
+    def __init__(self, world: World, save_every: int | None) -> None:
+        self._world, self._inspector, self._save_every = world, Inspector(world), save_every
+        self._waits = self._loads = self._frames = 0
+        self._requests = Requests(world)
+        self._path: Path
+        self._inspector.serve(self._requests)
+
+    def board(self) -> None:
+        self._inspector.serve(self._requests)
+        self._inspector.ask("testing.board", self._inspector.script_label(self._path))
+
+    def alight(self) -> None:
+        self._inspector.ask("testing.alight")
 
     def open(self, path: Path) -> list[tuple[str, int]]:
         """Starts the mods and loads the file. Gives the name and line of each test."""
+        self._path = path
         self._inspector.start_mods()
         found = self._inspector.ask("testing.open", self._inspector.script_label(path))
         return [(case["name"], case["line"]) for case in found]
@@ -76,7 +86,9 @@ class Driver:
             "load_scene": self._load_scene,
             "tap": self._tap,
             "click": self._click,
+            "save_and_load": self._save_and_load,
         }
+        self._inspector.carry(self)
         wanted = self._inspector.ask("testing.start", index + 1)
         while wanted and not self._failed:
             action, *arguments = wanted
@@ -99,14 +111,24 @@ class Driver:
             raise Refusal(f"argument 1 must be a whole number from 0, got {frames:g}")
         if not 0 <= dt <= LONGEST_FRAME:
             raise Refusal(f"argument 2 must be from 0 to {LONGEST_FRAME:g} seconds, got {dt:g}")
-        _limit(self._world.frame + frames, MOST_FRAMES, "frames")
+        _limit(self._frames + frames, MOST_FRAMES, "frames")
         for _ in range(int(frames)):
             if not self._failed:
                 self._world.step(dt)
+                self._frames += 1
+                if self._save_every and self._frames % self._save_every == 0 and not self._failed:
+                    self._inspector.save_and_load(exact=True)
+
+    def _save_and_load(self) -> None:
+        self._count_load()
+        self._inspector.save_and_load(exact=False)
+
+    def _count_load(self) -> None:
+        self._loads += 1
+        _limit(self._loads, MOST_LOADS, "loads of scenes and saves")
 
     def _load_scene(self, name: str) -> None:
-        self._loads += 1
-        _limit(self._loads, MOST_LOADS, "scene loads")
+        self._count_load()
         project = self._inspector.project
         try:
             path = project.scene(name)

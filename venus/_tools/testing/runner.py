@@ -48,15 +48,15 @@ class _Tail(io.TextIOBase):
         return "..." * self._cut + printable_lines(self._text)
 
 
-def run_file(worlds: Worlds, path: Path) -> Iterator[Result]:
+def run_file(worlds: Worlds, path: Path, save_every: int | None) -> Iterator[Result]:
     """A file that has no tests, or does not load, gives one failure."""
-    first, count = _run(worlds, path, 0)
+    first, count = _run(worlds, path, 0, save_every)
     yield first
     for index in range(1, count):
-        yield _run(worlds, path, index)[0]
+        yield _run(worlds, path, index, save_every)[0]
 
 
-def _run(worlds: Worlds, path: Path, index: int) -> tuple[Result, int]:
+def _run(worlds: Worlds, path: Path, index: int, save_every: int | None) -> tuple[Result, int]:
     """Also gives how many tests the file has, so that listing them takes no world of its own."""
     started, printed = time.perf_counter(), _Tail()
     cases: list[tuple[str, int]] = []
@@ -64,7 +64,7 @@ def _run(worlds: Worlds, path: Path, index: int) -> tuple[Result, int]:
     with redirect_stdout(cast(TextIO, printed)), worlds() as world:
         inspector = Inspector(world)
         inspector.route_outside(Scratch())
-        project, driver = inspector.project, Driver(world)
+        project, driver = inspector.project, Driver(world, save_every)
         file = project.label(path)
         if project.mod_of(file) == GAME and project.mods_folder and path.is_relative_to(project.mods_folder):
             failures.append(f"{printable(file)}: its mod is not loaded; `venus mods` says why")

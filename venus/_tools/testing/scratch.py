@@ -1,28 +1,41 @@
 """An empty save folder in memory, for a Lua test."""
 
+import time
 from collections.abc import Callable
 
-from venus._base.errors import Refusal
+import msgspec
+
 from venus._base.outside import Answer, Outside
-from venus._features.storage.folder import SUFFIX, require_room
+from venus._base.save_file import info_in
+from venus._features.storage.folder import SUFFIX, Listed, require_room
+
+_TOPICS = ("read", "exists", "write", "delete", "slots")
 
 
 class Scratch(Outside):
     def __init__(self) -> None:
-        self._files: dict[str, bytes] = {}
+        self._files: dict[str, tuple[bytes, float]] = {}
+        """Each with the time at which it was written."""
+        self._latest = 0.0
 
     def ask(self, topic: str, fetch: Callable[..., Answer], subject: str, *more: object) -> Answer:
-        own: Callable[..., Answer] = getattr(self, topic) if topic in ("read", "exists", "write") else fetch
+        own: Callable[..., Answer] = getattr(self, topic) if topic in _TOPICS else fetch
         return own(subject, *more)
 
     def read(self, name: str) -> bytes | None:
-        if name.endswith(SUFFIX) and name in self._files:
-            raise Refusal("a Lua test cannot load a save, which would replace the test along with the game")
-        return self._files.get(name)
+        return self._files[name][0] if name in self._files else None
 
     def exists(self, name: str) -> bool:
         return name in self._files
 
     def write(self, name: str, data: bytes) -> None:
-        require_room({each: len(held) for each, held in self._files.items()}, name, data)
-        self._files[name] = data
+        require_room({each: len(held) for each, (held, _) in self._files.items()}, name, data)
+        self._latest = max(time.time(), self._latest + 0.001)
+        self._files[name] = data, self._latest
+
+    def delete(self, name: str) -> None:
+        self._files.pop(name, None)
+
+    def slots(self, _: str) -> bytes:
+        files = [(name, *each) for name, each in self._files.items() if name.endswith(SUFFIX)]
+        return msgspec.msgpack.encode([Listed(name, written, info_in(data)) for name, data, written in files])

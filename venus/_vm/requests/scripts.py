@@ -62,9 +62,6 @@ class ScriptRequests:
     def digest(self, source: bytes) -> bytes:
         return text_digest(source)
 
-    def digest_script(self, label: bytes) -> bytes:
-        return self.digest(self.read_script(label))
-
     def guard(self, source: bytes, method: bytes | None = None) -> bytes:
         with self._watchdog.pause():
             return guards.outline(source, method) if method else guards.inline(source)

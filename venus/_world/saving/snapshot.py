@@ -12,6 +12,7 @@ from venus._base.collector import uncollected
 from venus._base.errors import Refusal
 from venus._mods.mod import Mod
 from venus._scene.stage import Request
+from venus._vm.runtime import Lists
 from venus._world.game import Game
 from venus._world.saving import objects
 from venus._world.saving.state import ClockState, LuaState, SaveState, Token, save_keys, whole_state
@@ -21,19 +22,24 @@ _STAMP = 5
 
 
 def capture(game: Game, mods: Iterable[Mod]) -> SaveState:
-    """It warns of what it has to leave out."""
     with uncollected():
-        own = _own_state(game, loud=True) | {"mods": {mod.id: mod.version for mod in mods if mod.loaded}}
+        lua = LuaState(*game.runtime.capture(for_edits=True))
+        own = _own_state(game, lua.stamps) | {"lua": lua, "mods": versions_of(mods)}
         states = {key: game.features[name].capture() for name, key in save_keys().items()}
         state: SaveState = whole_state()(**own, **{key: each for key, each in states.items() if each is not None})
         return state
 
 
+def versions_of(mods: Iterable[Mod]) -> dict[str, str | None]:
+    return {mod.id: mod.version for mod in mods if mod.loaded}
+
+
 def digest(game: Game) -> str:
-    """Of what a save holds, less the versions of mods and the text of scripts, which only matter once they run."""
+    """Of what a save holds, less the versions of mods and all about scripts that only matters after an edit."""
     with uncollected():
-        own = _own_state(game, loud=False)
-        own["lua"] = own["lua"].heap, own["lua"].stamps[::_STAMP]
+        heap, stamps = game.runtime.essence()
+        own = _own_state(game, stamps)
+        own["lua"] = heap, stamps[::_STAMP]
         own["next_scene"] = own["next_scene"] and own["next_scene"][0]
         own["graph"] = {key: part for key, part in msgspec.structs.asdict(own["graph"]).items() if part}
         # So that a new feature leaves the hash of a game that does not use it as it was.
@@ -41,13 +47,9 @@ def digest(game: Game) -> str:
         return hashlib.sha256(msgspec.msgpack.encode([own, features])).hexdigest()
 
 
-def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> int:
-    """Into a game that is new, and after a Refusal fit only to be closed. Gives its behaviors' last serial number."""
+def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> Lists:
+    """Puts back all but Lua, whose lists it gives. The game is new, and after a Refusal fit only to be closed."""
     runtime, stage = game.runtime, game.context.stage
-    heap, stamps, code_names = map(_checked, (state.lua.heap, state.lua.stamps, state.lua.landmarks))
-    runtime.begin_restore(stamps)
-    game.loader.clear(spare_kept=False)  # Whatever the chunks made, the save has too.
-
     with uncollected():
         objects.restore(game.graph, state.graph, warn)
     game.clock.put_back(*msgspec.structs.astuple(state.clock))
@@ -59,16 +61,14 @@ def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> int:
         game.features[name].restore(getattr(state, key, None), warn)
 
     runtime.publish(game.clock.now)
-    return runtime.finish_restore(heap, code_names)
+    return _checked(state.lua.heap), _checked(state.lua.stamps), state.lua.appendix
 
 
-def _own_state(game: Game, loud: bool) -> dict[str, Any]:
-    lua, stage = LuaState(*game.runtime.capture(loud)), game.context.stage
-    loaded = {name.lower() for name in lua.stamps[::_STAMP] if isinstance(name, bytes)}
+def _own_state(game: Game, stamps: list[Token]) -> dict[str, Any]:
+    stage, loaded = game.context.stage, {name.lower() for name in stamps[::_STAMP] if isinstance(name, bytes)}
     return {
         "graph": objects.capture(game.graph),
         "clock": ClockState(*game.clock.state()),
-        "lua": lua,
         "scene": stage.name,
         "next_scene": stage.request and tuple(stage.request),
         # One whose init.lua did not load gets another chance after a restore.

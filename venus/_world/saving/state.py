@@ -56,7 +56,8 @@ class ClockState(Struct):
 class LuaState(Struct):
     heap: list[Token]
     stamps: list[Token]
-    landmarks: list[Token]
+    appendix: Count = 0
+    """Format 1 has none."""
 
 
 class SaveState(Struct):

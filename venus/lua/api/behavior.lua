@@ -120,6 +120,8 @@ function Behavior:CancelAll()
   if instance then services.cancel_all(instance) end
 end
 
+classes.effects[Behavior.GetSelf] = "exposes"
+
 local function show(behavior)
   return (("Behavior(%s)"):format(Behavior.GetScriptName(behavior) or "destroyed"))
 end

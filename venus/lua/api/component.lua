@@ -179,7 +179,11 @@ function component.place_of(class, handle)
   end
 end
 
--- The reverse.
+function component.slot_in(place)
+  return place % PER_REPEAT
+end
+
+-- The reverse of `place_of`.
 function component.at_place(class, place)
   local defined, slot = by_class[class], place % PER_REPEAT
   return defined and python.ask("is_object", slot) and defined.all_on(slot)[(place - slot) / PER_REPEAT + 1]

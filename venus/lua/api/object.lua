@@ -2,6 +2,7 @@
 -- On a stale handle, getters give nil and setters do nothing.
 local ffi = require("ffi")
 local query_cache = require("venus.base.query_cache")
+local births = require("venus.base.births")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
@@ -33,10 +34,16 @@ local function handles(packed)
   return (objects.handles(wire.slots(packed)))
 end
 
+local function noted(member, subject, object, ...)
+  if births.open then births.note(member, subject, object) end
+  return object
+end
+
 ---@param name "GameObject"|"UIObject"
 ---@return Class
 return function(name)
   local ctype, ui, noun = types[name], name == "UIObject", "a " .. name
+  local CREATE, FIND = name .. ".Create", name .. ".Find"
 
   local function slot_of(object)
     if not istype(ctype, object) then expect.wrong(0, noun, object) end
@@ -59,7 +66,7 @@ return function(name)
   ---@return This
   function Class.Create(label, parent)
     expect.string(1, label)
-    return (handle(ask("create", ui, label, parent_slot(2, parent))))
+    return (noted(CREATE, label, handle(ask("create", ui, label, parent_slot(2, parent)))))
   end
 
   ---Dooms an object and all below it at once. They are torn down when the running phase ends.
@@ -83,7 +90,7 @@ return function(name)
   ---@return This?
   function Class.Find(query, ...)
     expect.string(1, query)
-    return (handle(recall("find", ui, query)))
+    return (noted(FIND, query, handle(recall("find", ui, query))))
   end
 
   ---Every object with a tag, active or not, in the order they got it.
@@ -188,7 +195,7 @@ return function(name)
   function Object:Find(path, ...)
     local slot = slot_of(self)
     expect.string(1, path)
-    return slot ~= 0 and handle(recall("find_below", slot, path)) or nil
+    return slot ~= 0 and noted("Find", path, handle(recall("find_below", slot, path))) or nil
   end
 
   ---Gives it a tag. An object holds up to 64.

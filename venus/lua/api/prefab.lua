@@ -1,5 +1,6 @@
 -- The Prefab class.
 local ffi = require("ffi")
+local births = require("venus.base.births")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local expect = require("venus.base.expect")
@@ -169,6 +170,7 @@ local function statics_of(script)
   ---@return AnyObject
   function Prefab.Instantiate(name, given)
     expect.string(1, name)
+    local written = name
     name = names.qualify(script.mod, name)
     given = check_options(given)
     local position, turn, params = rawget(given, "position"), rawget(given, "rotation"), rawget(given, "params")
@@ -189,6 +191,7 @@ local function statics_of(script)
     end
     if plan.ui then place_ui(made) end
     local root = objects.handle(slots[1])
+    if births.open then births.note("Prefab.Instantiate", written, root) end
     for i = 1, #made do lifecycle.sync(made[i]) end
     calls.checkpoint()
     return root

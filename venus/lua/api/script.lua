@@ -43,7 +43,7 @@ local function statics_of(script)
     declare(name, default, options)
   end
 
-  ---Says which form this script's data has, and is 1 by default. Raise it when `OnReload` must convert older data.
+  ---Says which form this script's data has, and is 1 by default. Raise it when older data has to be converted.
   ---@param version number
   function Script.Version(version)
     expect.finite(1, version)
@@ -51,8 +51,16 @@ local function statics_of(script)
     script.version = version
   end
 
+  ---After a reload or a restore, `migrate` runs for each instance if the version rose, or if it lost a task.
+  ---@param migrate fun(self: table, version: number) is given the old version
+  function Script.OnMigrate(migrate)
+    expect.callback(1, migrate)
+    require_file_scope()
+    script.on_migrate = migrate
+  end
+
   ---After a reload or a restore, each instance's timers, tasks and listeners are cancelled, and `restart` runs to
-  ---start them anew.
+  ---start them anew. An edit of the file also has its file scope start over.
   ---@param restart fun(self: table, version: number)
   function Script.OnReload(restart)
     expect.callback(1, restart)

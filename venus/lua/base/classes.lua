@@ -18,10 +18,14 @@ local types = require("venus.base.types")
 ---@field example string? an expression that gives a value, for messages
 ---@field hidden true? it has no functions of its own, so it is no global
 ---@field metatable table
+---@field index table? where a value's methods are found
 
 local classes = {
   ---@type table<string, Class>
   all = {},
+  -- What a member does beside giving a result, where its name does not tell. See `reload/effects.lua`.
+  ---@type table<function, "acts"|"outside"|"exposes">
+  effects = {},
   -- The last lookup that found nothing, from which an error about a nil gets its "did you mean".
   missed_class = nil,
   missed_key = nil,
@@ -64,6 +68,7 @@ local function bind(class)
   meta.__index = setmetatable({}, { __index = function(_, key) miss(class, key) return nil end })
   for key, method in pairs(class.methods) do meta.__index[key] = method end
   for event, operator in pairs(class.operators or {}) do meta[event] = operator end
+  class.index = meta.__index
   ffi.metatype(class.ctype, meta)
 end
 

@@ -16,9 +16,6 @@ local hooks = {
   -- A script's table is being read, before its first attach. This may run its `__index`.
   ---@type fun(script: Script)
   admit = nothing,
-  -- A reload has put another version in its place.
-  ---@type fun(script: Script)
-  retire = nothing,
 
   -- A behavior has been given a version of its script: as it is made, restored or reloaded.
   ---@type fun(instance: Instance)
@@ -46,6 +43,10 @@ local hooks = {
   -- It goes on under the new version of its script. No script's code may run.
   ---@type fun(instance: Instance)
   reload = nothing,
+  -- An edit replaces functions, tables and threads. Put each value that is held for a script through `replace`,
+  -- which gives nil for a function or a thread that is lost.
+  ---@type fun(replace: fun(value: any): any)
+  relink = nothing,
   -- After all of those, what an earlier version lacked may be there.
   ---@type fun()
   retry = nothing,

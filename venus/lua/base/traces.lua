@@ -42,7 +42,7 @@ function traces.find_recursion(script, loaded)
   for _, each in ipairs(loaded) do by_path[each.path] = each end
   by_path[script.path] = nil
   for _, each in ipairs(pending) do
-    if each.chunk then gather_recursive(each.chunk, each.path, found) end
+    if each.code then gather_recursive(each.code.chunk, each.path, found) end
     for path in pairs(each.requires) do pending[#pending + 1], by_path[path] = by_path[path], nil end
   end
   return #found == 1 and found or nil

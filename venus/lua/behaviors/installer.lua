@@ -243,19 +243,12 @@ function installer.begin_again(instance)
   end
 end
 
--- Tries every rejected attach again. Gives the new instances, which have not started.
----@return Instance[]
+-- Tries every rejected attach again. The new instances have not started.
 function installer.retry()
-  local made = {}
   hooks.retry()
   for _, rejection in ipairs(failed_attaches.all()) do
-    local instance = attempt(rejection.slot, rejection.attachment, rejection.passed)
-    if instance then
-      failed_attaches.remove(rejection)
-      made[#made + 1] = instance
-    end
+    if attempt(rejection.slot, rejection.attachment, rejection.passed) then failed_attaches.remove(rejection) end
   end
-  return made
 end
 
 return installer

@@ -1,5 +1,7 @@
 -- Remembers the params that a script passed, for a behavior that has to begin again after a halt for memory.
 -- They may be what filled the heap, so only a few bytes are held. The rest last while something else holds them.
+local hooks = require("venus.base.hooks")
+local objects = require("venus.base.objects")
 local key_order = require("venus.base.key_order")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
@@ -64,6 +66,15 @@ function passed_params.forget(instance, name)
   values[name], copies[name] = nil, nil
   values[COPIES] = wire.encode(copies)
 end
+
+hooks.add({
+  relink = function(replace)
+    for _, values in pairs(kept) do replace(values) end
+    for _, rejections in pairs(objects.rejected) do
+      for _, rejection in ipairs(rejections) do replace(rejection.passed) end
+    end
+  end,
+})
 
 -- Gives the params that are still there, and the names of those that are not.
 ---@return table, string[]

@@ -167,7 +167,7 @@ local function warm_up(group)
   group.first_frame = group.first_frame or clock.frame
   if group.first_frame == clock.frame then return false end
   for _, run in pairs(group.runs) do jit.flush(run.loop) end
-  if group.script.chunk then jit.flush(group.script.chunk, true) end
+  if group.script.code then jit.flush(group.script.code.chunk, true) end
   return true
 end
 

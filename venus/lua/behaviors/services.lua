@@ -34,7 +34,7 @@ local SERVICE_BYTES, CHANNEL_BYTES = 520, 900
 
 ---@class ServiceKind
 ---@field hear fun(service: Service, ...)? takes the event that it waited for, if it is no plain listener
----@field unsaved string? what a warning calls it, if a save leaves it out
+---@field restore fun(service: Service)? has one from a save wait again, if it was for no time and no event
 
 -- The head of one instance's services, which are linked in order of starting.
 ---@class Ring
@@ -60,6 +60,7 @@ local ticking = {} -- By `ui`
 local function should_wake(instance)
   local state = instance.state
   return state ~= "new" and state ~= "ended" and instances.exists(instance) and instances.should_run(instance)
+    and not instance.group.script.halted
 end
 
 local function following(ring, service)
@@ -185,7 +186,20 @@ function services.rest(slots)
   end
 end
 
+local function relink(service, replace)
+  local fn, thread = replace(service.fn), replace(service.thread)
+  if not fn or service.thread and not thread then
+    if service.kind == "task" then service.instance.lost_a_task = true end
+    return services.cancel(service)
+  end
+  service.fn, service.thread, service.holding = fn, thread, replace(service.holding)
+  if service.event and service.within.fns[service.at] then service.within.fns[service.at] = fn end
+end
+
 hooks.add({
+  relink = function(replace)
+    for _, service in pairs(services.all) do relink(service, replace) end
+  end,
   -- A service is charged like its function, so that no script can load another with timers.
   roots = function(claim)
     for _, service in pairs(services.all) do

@@ -5,6 +5,7 @@ local config = require("venus.config")
 local python = require("venus.base.python")
 local memory = require("venus.limits.memory")
 local messages = require("venus.base.messages")
+local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 local traces = require("venus.base.traces")
 local types = require("venus.base.types")
@@ -54,7 +55,7 @@ end
 
 local function halt_fault(script, places, fn)
   script.halt_reported = true
-  local message = script.halted .. ", so " .. (script.previous and "the edit is refused" or script.path .. " is halted")
+  local message = script.halted .. ", so " .. (script.trial and "the edit is refused" or script.path .. " is halted")
   return { message = message, frames = or_start(places, fn, script) }
 end
 
@@ -66,9 +67,6 @@ local function is_running(script)
 end
 
 function calls.why_halted(script)
-  if not script.id then
-    return ("this function is from a version of %s that is halted; make it anew in Script.OnReload"):format(script.path)
-  end
   return ("%s is halted: it %s"):format(script.path, script.halted)
 end
 
@@ -81,7 +79,7 @@ function calls.halt(script, reason, known)
     calls.poll()
     blame.raise_plain(calls.why_halted(script))
   end
-  if script.set_alarm then script.set_alarm(alarms.stuck(refuse)) end
+  if script.code and not script.trial then script.code.set_alarm(alarms.stuck(refuse)) end
   -- A script that is running reports as it unwinds, with its line.
   if known or is_running(script) then return end
   local last = script.last_phase == stack.phase() and script.last_instance
@@ -199,6 +197,9 @@ end
 function calls.capture(value)
   return { value = messages.tidy(value), frames = blame.trace() }
 end
+
+-- The first frame of a task or a test.
+savable.frame("protected", xpcall, 0, function(inner) return xpcall(inner, calls.capture) end)
 
 -- The text of an error's value. That may run a script's `__tostring`, so the frame must still be on the stack.
 local function describe(value)

@@ -88,7 +88,6 @@ local function open_function(walk, script, fn)
   local payer, owner = charged_to(walk, fn, script)
   if owner then walk.on_function(owner, fn) end
   local pending, size, index = walk.pending[payer or script], FUNCTION, 1
-  if owner then meet(walk, pending, getfenv(fn)) end -- It may be that of an earlier version.
   local name, value = getupvalue(fn, index)
   while name do
     -- The engine's tables lead everywhere, but its closures may keep a script's string or coroutine.
@@ -164,14 +163,14 @@ local function claim_roots(walk, scripts)
   -- A module's value comes first, since a behavior may have returned the same table.
   for _, script in ipairs(scripts) do
     walk.pending[script], walk.owners[script.env] = {}, script
-    for env in pairs(script.former) do walk.owners[env] = script end
     walk.held[script] = script.callbacks and 0 or meet(walk, walk.pending[script], script.value)
   end
   for _, script in ipairs(scripts) do
     local pending = walk.pending[script]
     walk.held[script] = walk.held[script] + meet(walk, pending, script.env) + meet(walk, pending, script.value)
       + meet(walk, pending, script.callbacks) + meet(walk, pending, script.engine)
-      + meet(walk, pending, script.on_reload)
+      + meet(walk, pending, script.on_reload) + meet(walk, pending, script.on_migrate)
+      + meet(walk, pending, script.birth and script.birth.answers)
   end
   for _, instance in pairs(instances.all) do
     local script = instance.group.script

@@ -42,20 +42,27 @@ function memory.is_high()
   return used() > threshold
 end
 
--- Raises the limit by that many times itself, in place of any earlier loan.
-function memory.lend(limits)
+local function set_loan(limits)
   lent = limits * LIMIT
-  if limits > 0 then return end
-  if used() > allowed() then collectgarbage() end
-  memory.unsettled = memory.unsettled or threshold > allowed()
+  python.ask("lend_heap", limits)
 end
 
--- Like `pcall`, with room for a second copy of what is held now: an edit loads while its last version still runs.
-function memory.with_room(fn, ...)
-  memory.lend(math.min(used() / LIMIT, 1))
-  local ok, result = pcall(fn, ...)
-  memory.lend(0)
-  return ok, result
+-- Raises the limit by that many times itself, for the engine's own work, in place of any earlier loan.
+function memory.lend(limits)
+  if limits > 0 then return set_loan(limits) end
+  lent = 0
+  if used() > allowed() then collectgarbage() end
+  memory.unsettled = memory.unsettled or threshold > allowed()
+  set_loan(0)
+end
+
+-- Calls `fn`, which runs scripts in the middle of such work. They get one limit's worth beyond what is held now.
+function memory.for_scripts(fn, ...)
+  local limits = lent / LIMIT
+  set_loan(math.min(used() / LIMIT, limits))
+  local ok, why = pcall(fn, ...)
+  set_loan(limits)
+  if not ok then error(why, 0) end
 end
 
 -- Whether one value of that size would be past the limit by itself.
@@ -86,9 +93,8 @@ local function wipe(t)
   for key in next, t do t[key] = nil end
 end
 
--- Whether it is from the script's file, in this version or an earlier one.
 local function is_own(script, fn)
-  return getfenv(fn) == script.env or script.former[getfenv(fn)]
+  return getfenv(fn) == script.env
 end
 
 -- Empties the file-scope locals that a freed script's function can see, all but its guard's.
@@ -147,10 +153,9 @@ function memory.free(script)
     if getfenv(fn) ~= script.env then release(script, name) end
   end
   if not is_borrowed(script) then wipe(script.value) end
-  for env in pairs(script.former) do wipe(env) end
   wipe(script.env)
   wipe(script.engine)
-  script.value, script.on_reload, script.freed, memory.unsettled = nil, nil, true, true
+  script.value, script.on_reload, script.on_migrate, script.freed, memory.unsettled = nil, nil, nil, true, true
   if records > MARGIN then table.insert(memory.evicted, script) end
   jit.flush() -- Compiled code keeps constants alive.
 end

@@ -1,6 +1,5 @@
 -- Puts a save's behaviors back, with their timers and listeners. It runs none of a script's code.
 local carried = require("venus.saving.carried")
-local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
 local need = require("venus.saving.reader").need
 local objects = require("venus.base.objects")
@@ -8,9 +7,10 @@ local key_order = require("venus.base.key_order")
 local savers = require("venus.saving.savers")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
+local threads = require("venus.code.threads")
 local types = require("venus.base.types")
 
-local KEY = types.KEY
+local KEY, MOST_VALUES = types.KEY, 7000
 
 -- A script as the save knew it.
 ---@class Saved
@@ -18,20 +18,48 @@ local KEY = types.KEY
 ---@field digest string
 ---@field module string|false
 ---@field script Script? nil if it is gone
+---@field rank integer as a script's
 ---@field edited boolean?
----@field dry_run Script? if it was edited: its record from when the unedited scripts' chunks ran
 ---@field ids integer[] the things that hold its record and its file scope
 ---@field record table
+---@field scope table
+---@field past Past?
 
 local function unused(handle)
   return need(handle[KEY] == 0, "two records have one handle") and handle
 end
 
-local function add_service(instance, record)
-  local service = services.start(instance, record.event and "listener" or "timer", record.fn, unused(record.handle))
+-- What a task that has been put off is to go on with.
+local function values_in(held)
+  local count, values = rawget(held, "count"), {}
+  need(type(count) == "number" and count >= 0 and count <= MOST_VALUES and count % 1 == 0, "a task's values are wrong")
+  for n = 1, count do values[n] = rawget(held, n) end
+  values.count = count
+  return values
+end
+
+local function add_thread(service, record, taken)
+  local thread, held = record.thread, record.holding
+  local frames = threads.pending[thread]
+  need(not frames or frames[1] and frames[1].fn == "protected" and not taken[thread], "a task's coroutine is wrong")
+  need(thread or type(held) == "table", "a task has no coroutine")
+  if thread then taken[thread] = true end
+  service.thread, service.holding = thread, type(held) == "table" and values_in(held) or held
+end
+
+local function add_service(instance, record, taken)
+  local name = record.kind or record.event and "listener" or "timer"
+  local kind = need(services.kinds[name], "a service is of no kind")
+  local service = services.start(instance, name, record.fn, unused(record.handle))
   service.order = record.order
   key_order.note(service.handle, service.order)
-  if record.event then return services.await_event(service, record.event) end
+  if name == "task" then add_thread(service, record, taken) end
+  if kind.restore then return kind.restore(service) end
+  if record.event then
+    need(name == "listener" or kind.hear and service.thread, "a timer waits for an event")
+    service.frame = record.frame
+    return services.await_event(service, record.event)
+  end
   if record.period then service.period, service.excess = math.max(record.period, 0), record.excess or 0 end
   services.resume(service, record.due, record.remaining or 0, record.frame or 0)
 end
@@ -44,15 +72,7 @@ local function add(record, saved)
   local instance = instances.put_back(group, slot, record.self, unused(record.handle), record.serial)
   instance.state, instance.enabled = record.state, record.enabled
   instances.sources[record.handle[KEY]] = record.laid_out or false
-  if saved.edited and saved.record.freed then -- As after a reload, it begins again.
-    installer.begin_again(instance)
-    record.services = nil
-    return instance
-  elseif saved.edited then
-    installer.add_defaults(instance, saved.before)
-  elseif record.parked or record.faults then
-    instance.parked, instance.faults = record.parked or nil, record.faults
-  end
+  if record.parked or record.faults then instance.parked, instance.faults = record.parked or nil, record.faults end
   for _, part in ipairs(savers.behavior) do part.load(instance, record) end
   return instance
 end
@@ -82,6 +102,7 @@ return function(list, saved_scripts, by_name)
   end
   for _, instance in ipairs(made) do join(instance) end
   table.sort(waiting, function(a, b) return a.order < b.order end)
-  for _, service in ipairs(waiting) do add_service(service.instance, service) end
+  local taken = {}
+  for _, service in ipairs(waiting) do add_service(service.instance, service, taken) end
   return made
 end

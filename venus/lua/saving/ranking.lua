@@ -1,5 +1,4 @@
 -- Sorts keys that have no order of their own, such as tables, by what they hold, so that equal games hash alike.
-local closures = require("venus.saving.closures")
 local key_order = require("venus.base.key_order")
 
 local MOST_OUTLINED, SCALARS = 200, key_order.SCALARS
@@ -24,16 +23,16 @@ local function outline(writer, key, held)
   while at <= #queue do
     local value = queue[at]
     local kind, builtin = type(value), writer.builtins[value]
-    local script = kind == "function" and writer.scripts[getfenv(value)]
+    local origin = kind == "function" and writer:locate(value)
     parts[at] = kind
     if writer.ids[value] or builtin then
       parts[at] = "@" .. (writer.ids[value] or builtin[2])
     elseif SCALARS[kind] or kind == "cdata" then
       parts[at] = ("%s %s"):format(tostring(value), key_order.ordinals[value] or "")
-    elseif script then
-      parts[at] = script.name .. " " .. (closures.locate(script, value) or "")
-      for index, name in ipairs(closures.upvalues(script, value)) do
-        if name then add((select(2, debug.getupvalue(value, index)))) end
+    elseif origin then
+      parts[at] = origin.listing.script .. " " .. origin.number
+      for index, variable in ipairs(origin.upvalues) do
+        if variable then add((select(2, debug.getupvalue(value, index)))) end
       end
     elseif kind == "table" and #queue < MOST_OUTLINED then
       for _, field in ipairs(key_order.keys(value, 0)) do

@@ -1,26 +1,29 @@
 -- Makes values from what writer.lua wrote, as they are asked for. It trusts nothing in the list.
 local new_table = require("table.new")
-local blame = require("venus.base.blame")
-local builtins = require("venus.saving.builtins")
-local carried = require("venus.saving.carried")
-local closures = require("venus.saving.closures")
+local births = require("venus.base.births")
+local builtins = require("venus.code.builtins")
+local cells = require("venus.code.cells")
+local closures = require("venus.code.closures")
 local component = require("venus.api.component")
-local python = require("venus.base.python")
-local code_names = require("venus.scripts.code_names")
-local literals = require("venus.saving.literals")
-local objects = require("venus.base.objects")
 local key_order = require("venus.base.key_order")
+local literals = require("venus.code.literals")
+local objects = require("venus.base.objects")
+local python = require("venus.base.python")
+local savable = require("venus.base.savable")
+local threads = require("venus.code.threads")
 local types = require("venus.base.types")
 
 local byte, rawset, sub, type = string.byte, rawset, string.sub, type
 local LITERAL, REFERENCE, NAN, NEGATIVE_ZERO, NIL = byte("=@nz-", 1, 5)
-local LATER = {} -- Stands for what only an edited script can say, until its chunk has run.
+local MOST_ARGUMENTS = 7000
 
 ---@class Reader
----@field same table<string, Script> by name, the scripts whose files are as they were
----@field edited table<string, Script|true> the others; true until the chunk has run
----@field on_loss fun(script: string, path: string?)
----@field is_claimed fun(id: integer, fresh: table): boolean whether an edited chunk's table must not stand in for it
+---@field scripts table<string, Script> by name, those that are there
+---@field same table<string, Script> those of them whose files are as they were; the others' functions are ghosts
+---@field values any[] by number, those that have been made
+---@field functions function[] the closures and the cells among them
+---@field threads thread[] and the threads, which are yet to be built
+---@field has_old_code boolean?
 local Reader = {}
 Reader.__index = Reader
 
@@ -31,29 +34,32 @@ end
 
 Reader.need = need
 
--- The script and the path of each thing that has a landmark.
-function Reader.names_in(list)
-  local names = {}
-  for i = 1, #list, 3 do
-    need(type(list[i + 1]) == "string" and type(list[i + 2]) == "string", "a function's name is not text")
-    names[list[i]] = { script = list[i + 1], path = list[i + 2] }
-  end
-  return names
+local function blank_table(reader, head)
+  local size, length = #reader.heap[head] - 3, reader:literal(head, 2, "number")
+  need(length >= 0 and length <= size and length % 1 == 0, "a list's length is wrong")
+  return new_table(length, (size - length) / 2)
 end
 
+-- The tables that file scope had made are made together, as they were, so that they can be told from the others.
+---@param all_original boolean? whether the save does not say which those are
 ---@return Reader
-function Reader.new(heap, names)
-  local heads, unordered, at = {}, {}, 1
+function Reader.new(heap, scripts, same, all_original)
+  local reader = setmetatable({
+    heap = heap, heads = {}, unordered = {}, blanks = {}, scripts = scripts, same = same, values = {}, functions = {},
+    threads = {}, work = {}, done = 0, shared = builtins.shared(),
+  }, Reader)
+  local heads, at, span = reader.heads, 1, { first = {} }
   while heap[at] ~= nil do
     need(type(heap[at]) == "string" and heap[at] ~= "" and heap[at + #heap[at] - 1] ~= nil, "a value is cut short")
+    local kind = sub(heap[at], 1, 1)
     heads[#heads + 1] = at
-    if sub(heap[at], 1, 1) == "P" then unordered[#unordered + 1] = at end
+    if kind == "P" then table.insert(reader.unordered, at) end
+    if kind == "S" or kind == "T" and all_original then reader.blanks[at] = blank_table(reader, at) end
     at = at + #heap[at]
   end
-  return setmetatable({
-    heap = heap, heads = heads, unordered = unordered, names = names, same = {}, edited = {},
-    values = {}, cells = {}, work = {}, done = 0, put_off = {}, waiting = false, shared = builtins.shared(),
-  }, Reader)
+  span.last = {}
+  table.insert(births.spans, span)
+  return reader
 end
 
 function Reader:kind(id)
@@ -89,94 +95,61 @@ function Reader:last_keys(head, from)
   end
 end
 
--- Calls `visit` with the number of each thing that is a key or a value of a table.
-function Reader:each_reference(id, visit)
-  local function scan(head, from, to)
-    for n = from, to do
-      if self:is_reference(head, n) then visit(self.heap[head + n]) end
-    end
-  end
-  local head = self.heads[id]
-  local more = self:last_keys(head, 3 + self:literal(head, 2, "number"))
-  scan(head, 3, #self.heap[head] - (more and 2 or 1))
-  if more then scan(more, 1, #self.heap[more] - 1) end
+function Reader:later(job, value, head)
+  local work = self.work
+  work[#work + 1] = { job, value, head }
 end
 
-function Reader:later(job, ...)
-  self.work[#self.work + 1] = { job, ... }
-end
-
--- A pair that has waited gives way to what an edited chunk has put there since.
-local function set_pair(reader, t, head, key_at, value_at, late)
-  local key, value = key_at < 0 and -key_at or reader:field(head, key_at), reader:field(head, value_at)
-  if rawequal(key, LATER) or rawequal(value, LATER) then
-    table.insert(reader.put_off, { set_pair, t, head, key_at, value_at, true })
-  elseif type(key) ~= "nil" and not (late and type(rawget(t, key)) ~= "nil") then
-    need(type(key) ~= "number" or key == key, "a key is NaN")
-    rawset(t, key, value)
-  end
+-- That of a place which has to refer to a thing of one kind.
+function Reader:reference(head, n, kind, complaint)
+  local id = self.heap[head + n]
+  return need(self:is_reference(head, n) and self:kind(id) == kind, complaint) and id
 end
 
 local function set_metatable(reader, t, head, n)
   local meta = reader:field(head, n)
-  if rawequal(meta, LATER) then return table.insert(reader.put_off, { set_metatable, t, head, n }) end
   need(type(meta) == "table" or type(meta) == "nil", "a metatable is no table")
   debug.setmetatable(t, meta)
 end
 
-local function set_pairs(reader, t, head, from)
-  for n = from, #reader.heap[head] - 2, 2 do set_pair(reader, t, head, n, n + 1) end
-  local more = reader:last_keys(head, from)
-  for n = 1, more and #reader.heap[more] - 2 or 0, 2 do set_pair(reader, t, more, n, n + 1) end
+local function set_pair(reader, t, head, n)
+  local key = reader:field(head, n)
+  need(type(key) ~= "number" or key == key, "a key is NaN")
+  if type(key) ~= "nil" then rawset(t, key, reader:field(head, n + 1)) end
 end
 
-local function fill_table(reader, t, head, length)
+local function set_pairs(reader, t, head, from)
+  for n = from, #reader.heap[head] - 2, 2 do set_pair(reader, t, head, n) end
+  local more = reader:last_keys(head, from)
+  for n = 1, more and #reader.heap[more] - 2 or 0, 2 do set_pair(reader, t, more, n) end
+end
+
+local function fill_table(reader, t, head)
+  local length = reader.heap[head + 2]
   set_metatable(reader, t, head, 1)
-  for index = 1, length do set_pair(reader, t, head, -index, 2 + index) end
+  for index = 1, length do rawset(t, index, reader:field(head, 2 + index)) end
   set_pairs(reader, t, head, 3 + length)
 end
 
 local function fill_cell(reader, cell, head)
-  local value = reader:field(head, 1)
-  if rawequal(value, LATER) then return table.insert(reader.put_off, { fill_cell, cell, head }) end
-  debug.setupvalue(cell.fn, cell.index, value)
-end
-
--- Makes an upvalue of `fn` the cell that place `n` refers to.
----@return Cell
-function Reader:join(head, n, fn, index)
-  local id = self.heap[head + n]
-  need(self:kind(id) == "C", "an upvalue is no variable")
-  if self.cells[id] then
-    debug.upvaluejoin(fn, index, self.cells[id].fn, self.cells[id].index)
-  else
-    self.cells[id] = { fn = fn, index = index }
-    self:later(fill_cell, self.cells[id], self.heads[id])
-  end
-  return self.cells[id]
-end
-
----@param ghost Ghost
-local function new_ghost(ghost)
-  local message = ("this function is from %s, which is gone"):format(ghost.script or ghost.name)
-  local function gone() blame.raise_plain(message) end
-  carried.ghosts[gone] = ghost
-  return gone
-end
-
-local function new_variable()
-  local value
-  return function(new) value = new or value end
+  cells.set(cell, reader:field(head, 1))
 end
 
 local makers = {}
 
 function makers.T(reader, head)
-  local size, length = #reader.heap[head] - 3, reader:literal(head, 2, "number")
-  need(length >= 0 and length <= size and length % 1 == 0, "a list's length is wrong")
-  local t = new_table(length, (size - length) / 2)
-  reader:later(fill_table, t, head, length)
+  local t = reader.blanks[head] or blank_table(reader, head)
+  reader:later(fill_table, t, head)
   return t
+end
+
+makers.S = makers.T
+
+function makers.C(reader, head)
+  local cell = cells.new()
+  reader:later(fill_cell, cell, head)
+  table.insert(reader.functions, cell)
+  return cell
 end
 
 local function number_at(reader, head, n)
@@ -197,6 +170,13 @@ end
 function makers.H(reader, head)
   local class, slot = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
   local ctype = need(not types.FIELDS[class] and types.named[class], "a handle is of an unknown class, " .. class)
+  if #reader.heap[head] > 4 then -- It is from another save, and its slot may be another object's here.
+    local own = component.slot_in(slot)
+    local is_there = python.ask("is_object", own) and python.ask("object_id", own) == reader:literal(head, 4, "number")
+    if not (is_there and (class == "GameObject" or class == "UIObject" or component.at_place(class, slot))) then
+      return ctype(0)
+    end
+  end
   if slot ~= 0 and class ~= "GameObject" and class ~= "UIObject" then
     return need(component.at_place(class, slot), "a handle has no component")
   end
@@ -211,9 +191,9 @@ end
 
 function makers.B(reader, head)
   local owner, name = reader.heap[head + 1], reader:literal(head, 2, "string")
-  local script = reader.same[owner] or reader.edited[owner]
+  local script = reader.scripts[owner]
   local known = script and script.bound or not owner and reader.shared or {}
-  return known[name] or new_ghost({ script = owner and tostring(owner), name = name })
+  return known[name] or closures.new_ghost({ script = owner and tostring(owner), name = name })
 end
 
 local function fill_engine_table(reader, t, head)
@@ -223,119 +203,102 @@ end
 
 function makers.G(reader, head)
   local owner, name = reader:literal(head, 1, "string"), reader:literal(head, 2, "string")
-  local script = reader.same[owner] or reader.edited[owner]
-  local t = script and builtins.table_of(script, name)
-  if t and reader.edited[owner] then return t end
-  if t then
-    for key, value in next, t do
-      if not builtins.is_untouched(reader.shared, script, name, key, value) then t[key] = nil end
-    end
-  else
+  local t = reader.scripts[owner] and builtins.table_of(reader.scripts[owner], name)
+  if not t then
     t = {}
-    carried.ghosts[t] = { script = owner, name = name }
+    closures.ghosts[t] = { script = owner, name = name }
   end
   reader:later(fill_engine_table, t, head)
   return t
 end
 
-function makers.F(reader, head, id)
-  local owner, number = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
-  if reader.edited[owner] then return reader.on_loss(owner, reader.names[id] and reader.names[id].path) end
-  local script, places = reader.same[owner], {}
-  for n = 3, #reader.heap[head] - 2, 2 do places[reader:literal(head, n, "string")] = n + 1 end
-  if not script then
-    local cells = {}
-    for name, n in pairs(places) do cells[name] = reader:join(head, n, new_variable(), 1) end
-    return new_ghost({ script = owner, index = number, cells = cells })
+function makers.F(reader, head)
+  local owner, number, upvalues = reader:literal(head, 1, "string"), reader:literal(head, 2, "number"), {}
+  for n = 3, #reader.heap[head] - 2, 2 do
+    upvalues[reader:literal(head, n, "string")] = reader:value(reader:reference(head, n + 1, "C", "an upvalue is none"))
   end
-  local fn = need(closures.make(script, number), "a function is not in its script")
-  for index, name in ipairs(closures.upvalues(script, fn)) do
-    if name then reader:join(head, need(places[name], "a function lacks an upvalue"), fn, index) end
-  end
+  local script = reader.same[owner]
+  if not script then return closures.new_ghost({ script = owner, number = number, cells = upvalues }) end
+  need(number ~= 1 and closures.listing(script.code)[number], "a function is not in its script")
+  local fn = closures.make(script, number, function(variable)
+    return need(upvalues[variable.name], "a function lacks an upvalue")
+  end)
+  table.insert(reader.functions, fn)
   return fn
 end
 
--- Whether it belongs to an edited script.
-function Reader:is_edited(id, kind)
-  local name = self.names[id]
-  return name and self.edited[name.script] or kind ~= "T" and kind ~= "V" and kind ~= "H"
-    and self.edited[self.heap[self.heads[id] + 1]]
+function makers.E(reader, head)
+  local kind, parts = need(savable.closures[reader:literal(head, 1, "string")], "an iterator is of no kind"), {}
+  for n, wanted in ipairs(kind.types) do
+    need(not reader:is_reference(head, n + 1) or reader:kind(reader.heap[head + n + 1]) ~= "E", "an iterator is wrong")
+    parts[n] = reader:field(head, n + 1)
+    need(type(parts[n]) == wanted, "an iterator is wrong")
+  end
+  return kind.make(unpack(parts))
 end
 
-local function add_functions(_, t, fresh)
-  for key, value in next, fresh do
-    if type(value) == "function" and type(rawget(t, key)) == "nil" then rawset(t, key, value) end
+function makers.L(reader, head)
+  local ghost = { script = reader:literal(head, 1, "string"), line = reader:literal(head, 2, "number") }
+  need(ghost.line >= 1 and ghost.line < 2 ^ 31 and ghost.line % 1 == 0, "a line is none")
+  reader.has_old_code = true
+  if not reader:literal(head, 3, "boolean") then return closures.new_ghost(ghost) end
+  local thread = threads.new(nil)
+  closures.ghosts[thread] = ghost
+  return thread
+end
+
+---@return SavedFrame
+local function frame_at(reader, head)
+  local frame = {
+    fn = reader:field(head, 1), site = reader:literal(head, 2, "number"), detail = reader:literal(head, 3, "number"),
+    count = reader:literal(head, 4, "number"), arguments = {}, names = {}, values = {},
+  }
+  need(frame.site == 0 and type(frame.fn) == "string" or frame.site > 0 and type(frame.fn) == "function",
+    "a frame has no function")
+  need(frame.count >= 0 and frame.count <= MOST_ARGUMENTS and frame.count % 1 == 0, "a frame's arguments are wrong")
+  for n = 1, frame.count do frame.arguments[n] = reader:field(head, 4 + n) end
+  for n = 5 + frame.count, #reader.heap[head] - 2, 2 do
+    table.insert(frame.names, reader:literal(head, n, "string"))
+    frame.values[#frame.names] = reader:field(head, n + 1)
+  end
+  return frame
+end
+
+local function fill_thread(reader, frames, head)
+  for n = 1, #reader.heap[head] - 1 do
+    local id = reader:reference(head, n, "A", "a frame is none")
+    -- One frame that many threads named would cost far more to make than it did to write.
+    need(reader.values[id] == nil, "two threads have one frame")
+    frames[n], reader.values[id] = frame_at(reader, reader.heads[id]), false
   end
 end
 
--- What stands for an edited script's function or table, if its chunk has made one of that name.
-function Reader:successor(id, kind, name)
-  local fresh = code_names.find(self.edited[name.script], name.path)
-  if kind == "F" then return type(fresh) == "function" and fresh or nil end
-  if kind ~= "T" or type(fresh) ~= "table" or not code_names.of(fresh) then return nil end
-  if not self.is_claimed(id, fresh) then return fresh end
-  local t = makers.T(self, self.heads[id])
-  self:later(add_functions, t, fresh) -- The new code may call one that the old did not have.
-  return t
+function makers.R(reader, head)
+  local frames = {}
+  reader:later(fill_thread, frames, head)
+  table.insert(reader.threads, threads.new(frames))
+  return reader.threads[#reader.threads]
 end
 
 function Reader:value(id)
   local value = self.values[id]
-  if type(value) ~= "nil" then return value or nil end
-  local kind, name = self:kind(id), self.names[id]
-  if self.waiting and self:is_edited(id, kind) then return LATER end
-  if name and self.edited[name.script] then value = self:successor(id, kind, name) end
   if not value then
-    value = need(makers[kind], "a value is of no kind")(self, self.heads[id], id)
-    if value and name and not self.edited[name.script] and (kind == "T" or kind == "F") then
-      code_names.set(value, name.script, name.path)
-    end
+    value = need(makers[self:kind(id)], "a value is of no kind")(self, self.heads[id])
+    self.values[id] = value
   end
-  self.values[id] = value or false
   return value
 end
 
-function Reader:drain()
+-- Gives a table with all that it leads to.
+function Reader:table(id)
+  need(self:kind(id) == "T", "a record is no table")
+  local t = self:value(id)
   while self.done < #self.work do
     self.done = self.done + 1
     local job = self.work[self.done]
     self.work[self.done] = false
-    job[1](self, unpack(job, 2))
+    job[1](self, job[2], job[3])
   end
-end
-
--- Gives a table with all that it leads to, but for what waits for an edited script.
-function Reader:table(id)
-  need(self:kind(id) == "T" and not self.names[id], "a record is no table")
-  local t = self:value(id)
-  self:drain()
-  return t
-end
-
--- Call it once each edited script has run, or has been taken out of `edited`.
-function Reader:resume()
-  self.waiting = false
-  table.move(self.put_off, 1, #self.put_off, #self.work + 1, self.work)
-  self:drain()
-end
-
--- The scripts that made one of a changed script's functions at their own file scope, as a class library has them do.
--- They cannot be put back as they were, since that code is gone.
----@return table<string, true>
-function Reader:borrowers()
-  local found = {}
-  for id, name in pairs(self.names) do
-    if self:kind(id) == "F" and not self.same[self.heap[self.heads[id] + 1]] then found[name.script] = true end
-  end
-  return found
-end
-
--- A table, for looking at: a copy of its own, in which each script's function is a ghost.
-function Reader:inert(id)
-  self.aside = self.aside or Reader.new(self.heap, self.names)
-  need(self:kind(id) == "T", "a record is no table")
-  local t = self.aside:value(id)
-  self.aside:drain()
   return t
 end
 

@@ -1,4 +1,5 @@
 -- Checks the records of a save, which may have been made by anyone, and gives copies that no script can reach.
+local cells = require("venus.code.cells")
 local need = require("venus.saving.reader").need
 local savers = require("venus.saving.savers")
 local types = require("venus.base.types")
@@ -28,6 +29,7 @@ local function fits(value, wanted)
     words[wanted] = {}
     for word in wanted:gmatch("[^|]+") do words[wanted][word] = true end
   end
+  if cells.is_one(value) then return words[wanted].Cell end
   return words[wanted][types.name_of(value) or type(value)] or type(value) == "string" and words[wanted]["=" .. value]
 end
 
@@ -67,10 +69,26 @@ end
 
 records.SCOPE = with_features("script", {
   value = "any", ["callbacks?"] = { ["*"] = "function" }, ["on_reload?"] = "function",
+  ["on_migrate?"] = "function",
 })
 records.SCRIPT = {
   version = "number", order = "number", random = { "number" }, ["halted?"] = "string", ["freed?"] = "boolean",
-  params = { "string" }, requires = { "string" }, running = { "Behavior" },
+  ["carried?"] = "boolean", params = { "string" }, requires = { "string" }, running = { "Behavior" },
+  ["birth?"] = { clock = { "number" }, random = { "number" }, ["answers?"] = { ["*"] = { "any" } } },
+}
+records.PAST = {
+  locals = { ["*"] = "Cell" },
+  outline = { {
+    parent = "number", line = "number", name = "string", place = "string", head = "string", text = "string",
+    shape = "string", signs = { { site = "number", line = "number", text = "string|boolean", context = "string" } },
+  } },
+  ["base?"] = {
+    value = "any", tables = { ["*"] = "table" }, locals = { ["*"] = "Cell" }, actions = { ["*"] = "number" },
+  },
+}
+records.APPENDIX = {
+  pasts = { ["*"] = "number" },
+  ["passenger?"] = { marks = { "number" }, count = "number", state = "number", in_game = "number" },
 }
 records.BEHAVIOR = with_features("behavior", {
   handle = "Behavior", object = "GameObject|UIObject", script = "string", self = "table", serial = "number",
@@ -79,6 +97,7 @@ records.BEHAVIOR = with_features("behavior", {
   ["services?"] = { {
     handle = "ServiceHandle", ["fn?"] = "function", order = "number", ["event?"] = "string", ["due?"] = "number",
     ["remaining?"] = "number", ["frame?"] = "number", ["period?"] = "number", ["excess?"] = "number",
+    ["kind?"] = "string", ["thread?"] = "thread", ["holding?"] = "function|table",
   } },
 })
 records.ROOT = with_features("game", { behaviors = { records.BEHAVIOR }, serial = "number", started = "number" })

@@ -1,198 +1,234 @@
--- Fills a new Lua state from a save. If any of it fails, Python throws the state away.
+-- Fills a new Lua state from a save, and takes in any edits as a hot reload would.
+-- If any of it fails, Python throws the state away.
 local add_behaviors = require("venus.saving.behaviors")
+local births = require("venus.base.births")
 local calls = require("venus.limits.calls")
 local carried = require("venus.saving.carried")
-local claims = require("venus.saving.claims")
 local config = require("venus.config")
+local edit = require("venus.reload.edit")
+local GAME = require("venus.base.names").GAME
 local handover = require("venus.reload.handover")
-local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
-local key_order = require("venus.base.key_order")
+local open_scripts = require("venus.saving.stamps")
+local passenger = require("venus.saving.passenger")
+local pasts = require("venus.saving.pasts")
+local python = require("venus.base.python")
 local Reader = require("venus.saving.reader")
 local records = require("venus.saving.records")
 local savers = require("venus.saving.savers")
-local schedule = require("venus.behaviors.schedule")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
-local tell_forgotten = require("venus.saving.forgotten")
+local threads = require("venus.code.threads")
+local Trial = require("venus.reload.trial")
 
 local need = Reader.need
-local STAMP = { "string", "string", "string|boolean", "number", "number" }
+local MISFIT = "a coroutine does not fit its script"
 
-local restore = {}
+-- One attempt.
+---@class Restore
+---@field all Saved[]
+---@field by_name table<string, Saved>
+---@field reader Reader
+---@field appendix table?
+---@field is_edit boolean whether the files may make anything other than they did
+---@field formers table<Script, Former>
+---@field failed string[] the scripts to leave out of another attempt
+---@field warnings table[] which are logged only if this is the last
 
----@type Saved[], table<string, Saved>
-local all, by_name = {}, {}
-
--- Has its chunk run again when it is next needed.
-local function unload(script)
-  if next(script.groups) then return script end
-  calls.retire(script)
-  scripts.put(script.path, nil)
-  return scripts.at(script.path)
-end
-
--- Runs the chunks of the scripts that are as they were, in a world that is still empty. That gives their code and
--- their declarations. All else that they do is replaced from the save, so it does not matter if one fails.
-function restore.begin(stamps)
-  lifecycle.sealed = true
-  for i = 1, #stamps, #STAMP do
-    for n, shape in ipairs(STAMP) do records.check(stamps[i + n - 1], shape, "a script's stamp") end
-    local name, digest, module, record, scope = unpack(stamps, i, i + #STAMP - 1)
-    local script = scripts.find(name)
-    local saved = { name = name, digest = digest, module = module ~= true and module, ids = { record, scope } }
-    for _, other in ipairs(script and script.rank and all or {}) do
-      if other.script == script then script = nil end -- Two names now lead to one file.
-    end
-    need(not by_name[name], "a script is there twice")
-    all[#all + 1], by_name[name], saved.script = saved, saved, script
-    if script then
-      script.module, script.rank = saved.module or nil, i - #stamps - 1
-      saved.edited = select(2, python.try("digest_script", script.path)) ~= digest
-    end
-  end
-  for _, saved in ipairs(all) do
-    if saved.script and not saved.edited then
-      scripts.run(saved.script)
-      saved.edited = not saved.script.chunk or saved.script.halted ~= false or saved.script.digest ~= saved.digest
-    end
-  end
-end
-
-local function tell_loss(name, path)
-  local script = by_name[name].script
-  local what = path and ('"%s"'):format(path:gsub("^%l+ ", ""):gsub("^return", "M")) or "a function"
-  python.ask("warn", script.path, 1, "the save refers to " .. what .. ", which is gone from file scope, so that is nil")
-end
-
--- Sorts the scripts into those that are put back as they were, and those that start over.
-local function sort_scripts(reader)
-  for _, saved in ipairs(all) do
-    saved.record = records.check(reader:table(saved.ids[1]), records.SCRIPT, "a script's record")
-    saved.before = { param_named = {} }
-    for _, name in ipairs(saved.record.params) do saved.before.param_named[name] = true end
-    if saved.script and not saved.edited and #(saved.script.params or {}) == #saved.record.params then
-      reader.same[saved.name] = saved.script
-    end
-  end
-  repeat
-    local settled = true
-    for name in pairs(reader:borrowers()) do
-      settled, reader.same[name] = settled and not reader.same[name], nil
-    end
-  until settled
-  for _, saved in ipairs(all) do
-    saved.edited = saved.script and not reader.same[saved.name]
-    reader.edited[saved.name] = saved.edited or nil
-  end
-  reader.waiting = next(reader.edited) ~= nil
+local function warn(self, path, line, message)
+  table.insert(self.warnings, { path, line, message })
 end
 
 ---@param saved Saved
-local function run_edited(saved, reader)
-  local script = saved.script
-  scripts.run(script)
-  local failure = script.failure
-  if not failure and (saved.attached or not saved.module) then failure = scripts.admit(script) end
-  if failure then
-    scripts.report(failure)
-    saved.script = nil
+local function put_script_back(saved)
+  local script, record = saved.script, saved.record
+  local scope, birth = records.check(saved.scope, records.SCOPE, "a script's scope"), record.birth
+  script.order, script.version = record.order, record.version
+  script.value, script.on_reload, script.on_migrate = scope.value, scope.on_reload, scope.on_migrate
+  script.callbacks = scope.callbacks
+  script.birth = { clock = {}, random = {}, answers = birth and birth.answers }
+  for i in ipairs(births.CLOCK) do script.birth.clock[i] = birth and birth.clock[i] or 0 end
+  for i, first in ipairs(script.random) do
+    script.birth.random[i] = bit.tobit(birth and birth.random[i] or first)
+    script.random[i] = bit.tobit(record.random[i] or i)
   end
-  reader.edited[saved.name] = saved.script
-end
-
----@param saved Saved
-local function put_scope_back(saved, scope)
-  local script = saved.script
-  scope = records.check(scope, records.SCOPE, "a script's scope")
-  script.order, script.version = saved.record.order, saved.record.version
-  script.value, script.on_reload = scope.value, scope.on_reload
-  script.callbacks, script.rejection = scope.callbacks, nil
   for _, part in ipairs(savers.script) do part.load(script, scope) end
-  if not scope.callbacks and next(script.groups) then script.callbacks = {} end
-  for _, group in pairs(script.groups) do schedule.rebind(group, script) end
-  for _, name in ipairs(saved.record.requires) do
+  for _, name in ipairs(record.requires) do
     local required = scripts.find(name)
-    if required then script.requires[required.path] = true end
+    if required then script.requires[required.path] = true else script.lacks[name] = true end
   end
 end
 
-local function load_scripts(reader, root)
-  for _, saved in ipairs(all) do
-    local script = saved.script
-    if saved.edited then
-      saved.script, saved.dry_run = unload(script), script
-      saved.script.module, saved.script.rank = script.module, script.rank
-    elseif script then
-      script.loaded, script.failure = true, nil
-      script.value = rawget(reader:table(saved.ids[2]), "value") or script.value
-    end
+-- Gives the last serial number of a behavior.
+local function put_game_back(self)
+  local reader = self.reader
+  local root = records.check(reader:table(1), records.ROOT, "the first record")
+  for _, saved in ipairs(self.all) do
+    saved.record = records.check(reader:table(saved.ids[1]), records.SCRIPT, "a script's record")
+    saved.scope = reader:table(saved.ids[2])
+    self.is_edit = self.is_edit or not saved.script ~= (saved.record.carried or false) or saved.edited or false
+    if saved.script then put_script_back(saved) else table.insert(carried.scripts, saved) end
+    saved.record.carried = not saved.script or nil
   end
-  for _, record in ipairs(type(rawget(root, "behaviors")) == "table" and rawget(root, "behaviors") or {}) do
-    local saved = type(record) == "table" and by_name[rawget(record, "script")]
-    if saved then saved.attached = true end
-  end
-  -- Only now, so that what they add to the others' tables goes into those of the save.
-  for _, saved in ipairs(all) do
-    if saved.edited then run_edited(saved, reader) end
-  end
-  reader:resume()
-  for _, saved in ipairs(all) do
-    if not saved.script then
-      saved.scope = reader:table(saved.ids[2])
-      table.insert(carried.scripts, saved)
-      python.ask("warn_of_loss", saved.name)
-    else
-      if not saved.edited then put_scope_back(saved, reader:table(saved.ids[2])) end
-      for i = 1, 4 do saved.script.random[i] = bit.tobit(saved.record.random[i] or i) end
-    end
-  end
-end
-
-local function halt_again(saved)
-  if saved.record.halted and saved.script and not saved.edited then
-    calls.halt(saved.script, saved.record.halted, true)
-    if saved.record.freed then memory.free(saved.script) end
-  end
-end
-
----@param instance Instance
-local function migrate(instance)
-  local script = instance.group.script
-  if config.trace then lifecycle.announce(instance, "OnReload") end
-  local fn, version = script.on_reload, by_name[script.name] and by_name[script.name].record.version
-  local fault = calls.protect(script, "OnReload", fn, instance, fn, instance.self, version)
-  if fault then error({ cause = "its migration failed: " .. scripts.explain({ fault = fault }) }, 0) end
-end
-
--- Call it once Python has put the objects back. Gives the last serial number in the save.
-function restore.finish(heap, code_names)
-  local reader = Reader.new(heap, Reader.names_in(code_names))
-  reader.on_loss, reader.is_claimed = tell_loss, claims(reader)
-  sort_scripts(reader)
-  local root = reader:table(1)
-  -- An edited chunk may attach behaviors, which are new, and start when the save's are in place.
-  instances.serial = records.check(rawget(root, "serial"), "number", "serial")
-  services.started = records.check(rawget(root, "started"), "number", "started")
-  lifecycle.sealed = true
-  load_scripts(reader, root)
-  lifecycle.sealed = false
-
-  root = records.check(root, records.ROOT, "the first record")
-  local started, fresh = services.started, {}
-  for _, instance in pairs(instances.all) do table.insert(fresh, instance) end
-  key_order.oldest_first(fresh)
-  local made = add_behaviors(root.behaviors, all, by_name)
-  services.started = started
+  add_behaviors(root.behaviors, self.all, self.by_name)
+  instances.serial, services.started = root.serial, root.started
   for _, part in ipairs(savers.game) do part.load(root) end
-  for _, saved in ipairs(all) do halt_again(saved) end
-  jit.flush() -- A trace may have taken an upvalue of a chunk's for a constant.
-  handover.restart(table.move(fresh, 1, #fresh, #made + 1, made), migrate)
-  tell_forgotten(all, reader)
-  all, by_name = {}, {}
+  for _, saved in ipairs(self.all) do
+    if saved.script and saved.record.halted then
+      calls.halt(saved.script, saved.record.halted, true)
+      if saved.record.freed then memory.free(saved.script) end
+    end
+  end
   return root.serial
 end
 
-return restore
+-- A script runs again if it was edited, if a file that it requires was, or if the mods are others.
+local function note_formers(self, has_other_mods)
+  local users, queue = {}, {}
+  for _, saved in ipairs(self.all) do
+    if saved.script then
+      local former = { version = saved.record.version, param_named = {}, freed = saved.record.freed, restarts = true }
+      for _, name in ipairs(saved.record.params) do former.param_named[name] = true end
+      for _, name in ipairs(saved.record.requires) do users[name] = { saved, users[name] } end
+      self.formers[saved.script], former.revives = former, saved.edited or has_other_mods
+      self.is_edit = self.is_edit or former.revives and former.freed or false
+      queue[#queue + 1] = saved.edited and saved or nil
+    end
+  end
+  for _, saved in ipairs(queue) do
+    local link = users[saved.name]
+    while link do
+      local former = self.formers[link[1].script]
+      if not former.revives then former.revives, queue[#queue + 1] = true, link[1] end
+      link = link[2]
+    end
+  end
+end
+
+-- Gives what an edit needs of the save.
+---@return Edit
+local function read_pasts(self)
+  local given = { bases = {}, locals = {}, listings = {}, carried = { carried.behaviors }, quiet = {} }
+  for _, saved in ipairs(self.all) do
+    local id = (self.is_edit or not saved.script) and self.appendix and self.appendix.pasts[saved.name]
+    if id then
+      saved.past, given.listings[saved.name] = pasts.read(saved, self.reader, id)
+      given.bases[saved.name], given.locals[saved.name] = saved.past.base, saved.past.locals
+    end
+    if not saved.script then
+      table.insert(given.carried, saved.scope)
+      table.insert(given.quiet, saved.past)
+    end
+  end
+  function given.warn(...) warn(self, ...) end
+  return given
+end
+
+-- Every file runs again: for its declarations, for the host's functions that it calls, and for any edit.
+---@param given Edit
+---@return Trial
+local function run_files(self, given, is_repeat)
+  local trial = Trial.new(self.is_edit)
+  for _, saved in ipairs(self.all) do
+    local former = self.formers[saved.script]
+    if former and (former.revives or not former.freed) then
+      local run, base = trial:add(saved.script), given.bases[saved.name]
+      run.edited, run.loud, run.revives, run.saved = saved.edited, not is_repeat, former.revives, saved
+      run.old_actions = base and base.actions
+    end
+  end
+  trial:run(function(run)
+    local failure = self.is_edit and Trial.objection(run)
+    if failure and (run.edited or given.bases[run.real.name]) then scripts.report(failure) end
+    if failure and run.edited then table.insert(self.failed, run.saved.name) end
+    run.real.params, run.real.param_named = run.script.params, run.script.param_named
+  end)
+  return trial
+end
+
+local function tell_of_stops(self)
+  local AGAIN = ", and stays so until its file or the set of mods changes"
+  for _, saved in ipairs(self.all) do
+    if saved.script and saved.script.halted then
+      warn(self, saved.script.path, 1, "the script was halted when the game was saved" .. AGAIN)
+    end
+  end
+  for _, instance in ipairs(handover.behaviors_of(self.formers)) do
+    if instance.parked then
+      local message = "its behavior on " .. python.ask("path", instance.slot) .. " was parked when the game was saved"
+      warn(self, instance.group.script.path, 1, message .. AGAIN)
+    end
+  end
+end
+
+local function migrate(self, instance, label, fn, version)
+  local script = instance.group.script
+  if self.failed[script] then return end
+  if config.trace then lifecycle.announce(instance, label) end
+  local fault = calls.protect(script, label, fn, instance, fn, instance.self, version)
+  if fault and script.mod == GAME then
+    error({ cause = "its migration failed: " .. scripts.explain({ fault = fault }) }, 0)
+  elseif fault then
+    calls.report(fault, nil, label, instance)
+    self.failed[#self.failed + 1], self.failed[script] = script.name, true
+    for _, saved in ipairs(self.all) do
+      if saved.script == script then self.failed[#self.failed] = saved.name end
+    end
+  end
+end
+
+local function appendix_of(reader, id)
+  return id ~= 0 and records.check(reader:table(id), records.APPENDIX, "the appendix") or nil
+end
+
+-- Gives the function to call once the threads are built.
+local function take_passenger(self, heap, id)
+  local reader = self.reader
+  local carrier = Reader.new(heap, reader.scripts, reader.same)
+  carrier.functions, carrier.threads = reader.functions, reader.threads
+  return passenger.read(reader, self.appendix and self.appendix.passenger, carrier, appendix_of(carrier, id).passenger)
+end
+
+-- Call it once Python has put the objects back. Gives the last serial number in the save, then the names of any
+-- scripts that have failed. If there are some, the restore has to begin again without them.
+---@param appendix integer 0 in format 1
+---@param left_out string[]
+---@param carrier_heap any[]? with `carrier_appendix`, a save of the game that is being replaced
+return function(heap, stamps, appendix, left_out, has_other_mods, carrier_heap, carrier_appendix)
+  local self, there, same, excluded = { formers = {}, failed = {}, warnings = {}, is_edit = false }, {}, {}, {}
+  for _, name in ipairs(left_out) do excluded[name] = true end
+  self.all, self.by_name = open_scripts(stamps, excluded)
+  for _, saved in ipairs(self.all) do
+    there[saved.name], same[saved.name] = saved.script, not saved.edited and saved.script or nil
+  end
+  self.reader = Reader.new(heap, there, same, appendix == 0)
+  self.appendix = appendix_of(self.reader, appendix)
+  local serial = put_game_back(self)
+  local settle_passenger = carrier_heap and take_passenger(self, carrier_heap, carrier_appendix)
+  note_formers(self, has_other_mods)
+
+  local given = read_pasts(self)
+  given.trial = run_files(self, given, left_out[1] ~= nil)
+  if self.failed[1] then return { serial, unpack(self.failed) } end
+  table.insert(given.carried, passenger.state)
+  if self.is_edit then
+    need(edit.apply(given), MISFIT)
+  elseif self.reader.has_old_code then
+    need(edit.drop_old_code(given), MISFIT)
+  else
+    need(threads.build_all(self.reader.threads, self.reader.functions), MISFIT)
+  end
+  if settle_passenger then settle_passenger() end
+  handover.rebind(self.formers, self.is_edit or self.reader.has_old_code)
+  tell_of_stops(self)
+  memory.for_scripts(function()
+    handover.act(given.trial)
+    handover.resume(self.formers, function(...) migrate(self, ...) end)
+  end)
+  if self.failed[1] then return { serial, unpack(self.failed) } end
+  for _, saved in ipairs(carried.scripts) do python.ask("warn_of_loss", saved.name) end
+  for _, warning in ipairs(self.warnings) do python.ask("warn", unpack(warning)) end
+  return { serial }
+end

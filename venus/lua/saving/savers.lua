@@ -9,7 +9,7 @@ local hooks = require("venus.base.hooks")
 
 ---@class Saver
 ---@field game Part? `save(record)` and `load(record)`, once the behaviors are back
----@field script Part? `save(script, record, keep)`, where `keep(fn)` has a function saved, and `load(script, record)`
+---@field script Part? `save(script, record)` and `load(script, record)`
 ---@field behavior Part? `save(instance, record)` and `load(instance, record)`
 
 ---@type table<string, Part[]>

@@ -1,23 +1,29 @@
 -- The entries that Python calls for saves. Each gives a result, or false and the reason for a refusal.
 local capture = require("venus.saving.capture")
-local memory = require("venus.limits.memory")
 local restore = require("venus.saving.restore")
 
-local saving = { lend = memory.lend }
+local saving = { prepare = capture.prepare }
 
-function saving.capture(loud)
-  return { capture(loud) }
+function saving.essence()
+  return { capture.essence() }
 end
 
-local function checked(step)
-  return function(...)
-    local ok, result = pcall(step, ...)
-    if ok then return result end
-    if type(result) ~= "table" then error(result, 0) end
-    return false, result.cause
+function saving.whole()
+  return { capture.whole() }
+end
+
+local function traced(why)
+  return type(why) == "string" and debug.traceback(why) or why
+end
+
+function saving.restore(...)
+  local ok, result = xpcall(restore, traced, ...)
+  if ok then return result end
+  if result == "not enough memory" or result == "error in error handling" then
+    return false, "it holds more than the world's memory limit allows"
   end
+  if type(result) ~= "table" then error(result, 0) end
+  return false, result.cause
 end
-
-saving.begin_restore, saving.finish_restore = checked(restore.begin), checked(restore.finish)
 
 return saving

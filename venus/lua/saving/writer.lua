@@ -1,29 +1,34 @@
 -- Flattens Lua values into a list of numbers, strings and booleans, as docs/save-format.md describes.
 -- The same values always give the same list. It works through a queue, so no depth can overflow a stack.
 local buffer = require("string.buffer")
-local builtins = require("venus.saving.builtins")
-local carried = require("venus.saving.carried")
-local closures = require("venus.saving.closures")
-local code_names = require("venus.scripts.code_names")
+local blame = require("venus.base.blame")
+local builtins = require("venus.code.builtins")
+local cells = require("venus.code.cells")
+local closures = require("venus.code.closures")
 local component = require("venus.api.component")
-local literals = require("venus.saving.literals")
+local heap_owners = require("venus.limits.heap_owners")
 local key_order = require("venus.base.key_order")
+local literals = require("venus.code.literals")
+local python = require("venus.base.python")
+local sites = require("venus.code.sites")
 local sort_keys = require("venus.saving.ranking")
+local threads = require("venus.code.threads")
 local types = require("venus.base.types")
 
-local getfenv, rawget, type, KEY = getfenv, rawget, type, types.KEY
-local ghosts, SCALARS = carried.ghosts, key_order.SCALARS
+local rawget, type, KEY = rawget, type, types.KEY
+local ghosts, SCALARS = closures.ghosts, key_order.SCALARS
 
 ---@class Writer
 ---@field heap any[]
 ---@field size integer
----@field code_names any[] for each that has one: its number, its script's name and its path
 ---@field ids table<any, integer>
+---@field queue any[] by number
 ---@field count integer of things that have a number
 ---@field done integer of those that are written
----@field owner Script? whose data is being written
----@field kept table<function, true> functions to write whenever they were made
----@field on_drop fun(owner: Script?, value: any, where: any)
+---@field originals table<table, true>? those that file scope made; set only for a whole save, and not for a hash
+---@field functions function[] the scripts' that are written
+---@field signs table<Origin, table<integer, Sign>> of the sites at which frames wait
+---@field with_ids true? whether a handle says which object had its slot
 local Writer = {}
 Writer.__index = Writer
 
@@ -35,21 +40,17 @@ local function name_builtins(writer, scripts)
   end
   for key, value in pairs(writer.shared) do name(value, false, key) end
   for _, script in ipairs(scripts) do
-    writer.scripts[script.env], writer.scripts[script.name] = script, script
-    for key, value in pairs(script.bound) do name(value, script.name, key) end
-    for key, value in next, script.engine do
-      if type(value) == "table" and type(key) == "string" and value ~= script.env then name(value, script.name, key) end
-    end
-    writer.builtins[script.env] = { script.name, builtins.GLOBALS }
-    writer.builtins[script.engine] = { script.name, builtins.FALLBACK }
+    writer.scripts[script.name] = closures.listing(script.code) and script
+    builtins.each_own(script, function(value, key) name(value, script.name, key) end)
   end
 end
 
 ---@param scripts Script[] those that the save has
-function Writer.new(scripts, on_drop)
+---@return Writer
+function Writer.new(scripts, originals)
   local writer = setmetatable({
-    heap = {}, size = 0, code_names = {}, ids = {}, count = 0, done = 0, kept = {}, on_drop = on_drop,
-    queue = {}, openers = {}, owners = {}, unordered = {}, tags = buffer.new(),
+    heap = {}, size = 0, ids = {}, count = 0, done = 0, originals = originals, functions = {}, signs = {},
+    queue = {}, openers = {}, unordered = {}, ordered = 0, tags = buffer.new(),
     shared = builtins.shared(), builtins = {}, scripts = {},
   }, Writer)
   name_builtins(writer, scripts)
@@ -59,7 +60,7 @@ end
 function Writer:enqueue(identity, opener, subject)
   local id = self.count + 1
   self.ids[identity], self.count = id, id
-  self.openers[id], self.queue[id], self.owners[id] = opener, subject, self.owner or false
+  self.openers[id], self.queue[id] = opener, subject
   return id
 end
 
@@ -69,25 +70,18 @@ function Writer:token(tag, value)
   self.heap[self.size] = value
 end
 
--- Whether it can be written. If not, that is told.
-function Writer:admits(value, where)
-  local kind = type(value)
-  if kind ~= "function" and kind ~= "thread" or self.ids[value] or self.builtins[builtins.usual(value)] then
-    return true
-  elseif kind == "function" and ghosts[value] then
-    -- If its script has come back meanwhile, its number means nothing.
-    if not self.scripts[ghosts[value].script] then return true end
-  elseif kind == "function" and self.scripts[getfenv(value)] then
-    local index, at_file_scope = closures.locate(self.scripts[getfenv(value)], value)
-    if index and (at_file_scope or self.kept[value]) then return true end
-  end
-  self.on_drop(self.owner, value, where)
-  return false
-end
-
 local open
 
--- `value` has been admitted.
+local function open_cell(writer, cell)
+  writer:put((cells.get(cell)))
+  return "C"
+end
+
+function Writer:put_cell(fn, index)
+  local identity = cells.identity(fn, index)
+  self:token("@", self.ids[identity] or self:enqueue(identity, open_cell, cells.of(fn, index)))
+end
+
 function Writer:put(value)
   local kind = type(value)
   if kind == "number" and (value ~= value or value == 0 and 1 / value < 0) then
@@ -96,20 +90,10 @@ function Writer:put(value)
     self:token("=", value)
   elseif kind == "nil" then
     self:token("-", false)
+  elseif kind == "function" and not self.ids[value] and cells.is_one(value) then
+    self:put_cell(value, 1)
   else
-    if kind == "function" then value = builtins.usual(value) end
     self:token("@", self.ids[value] or self:enqueue(value, open, value))
-  end
-end
-
-function Writer:put_or_nil(value, where)
-  if self:admits(value, where) then self:put(value) else self:put(nil) end
-end
-
-function Writer:put_pair(key, value)
-  if self:admits(key, nil) and self:admits(value, key) then
-    self:put(key)
-    self:put(value)
   end
 end
 
@@ -119,46 +103,113 @@ function Writer:put_entries(t, skipped, wanted)
   for _, key in ipairs(key_order.keys(t, skipped)) do
     local value = rawget(t, key)
     if not key_order.covers(key) then
-      waiting = waiting or { table = t, owner = self.owner }
+      waiting = waiting or { table = t }
       waiting[#waiting + 1] = key
     elseif not wanted or wanted(key, value) then
-      self:put_pair(key, value)
+      self:put(key)
+      self:put(value)
     end
   end
-  if waiting then self:token("@", self:reserve(waiting)) end
+  if waiting then
+    self.unordered[#self.unordered + 1] = waiting
+    self:token("@", #self.unordered)
+  end
 end
 
-local function open_cell(writer, cell)
-  local name, value = debug.getupvalue(cell.fn, cell.index)
-  writer:put_or_nil(value, name)
-  return "C"
+-- Where a function is, if that is in the running version of a script that the save has.
+---@return Origin?
+function Writer:locate(fn)
+  local origin = closures.origin(fn)
+  local script = origin and self.scripts[origin.listing.script]
+  return script and script.code.listing == origin.listing and origin or nil
 end
 
-function Writer:put_upvalue(name, fn, index)
-  local identity = debug.upvalueid(fn, index)
-  self:put(name)
-  self:token("@", self.ids[identity] or self:enqueue(identity, open_cell, { fn = fn, index = index }))
+-- A ghost's number means nothing if its script has come back meanwhile.
+local function is_writable(writer, fn)
+  return writer:locate(fn) or ghosts[fn] and ghosts[fn].number and not writer.scripts[ghosts[fn].script]
+end
+
+-- For old code that a reload left running.
+local function put_lost(writer, fn, line, is_thread)
+  local origin, ghost = fn and closures.origin(fn), ghosts[fn] or {}
+  local file = fn and blame.script_file(debug.getinfo(fn, "S"))
+  writer:put(origin and origin.listing.script or ghost.script or file or "?")
+  writer:put(line or ghost.line or file and blame.start_of(fn).line or 1)
+  writer:put(is_thread)
+  return "L"
 end
 
 local function open_function(writer, fn)
-  local ghost, script = ghosts[fn], writer.scripts[getfenv(fn)]
-  writer:put(ghost and ghost.script or script.name)
-  writer:put(ghost and ghost.index or (closures.locate(script, fn)))
+  local origin, ghost, kind = writer:locate(fn), ghosts[fn], closures.kind_of(fn)
+  if kind then
+    writer:put(kind.name)
+    closures.each_part(fn, kind, function(part) writer:put(part) end)
+    return "E"
+  elseif not (origin or is_writable(writer, fn)) then
+    return put_lost(writer, fn, nil, false)
+  end
+  writer:put(ghost and ghost.script or origin.listing.script)
+  writer:put(ghost and ghost.number or origin.number)
   for _, name in ipairs(ghost and key_order.keys(ghost.cells, 0) or {}) do
-    writer:put_upvalue(name, ghost.cells[name].fn, ghost.cells[name].index)
+    writer:put(name)
+    writer:put(ghost.cells[name])
   end
-  for index, name in ipairs(ghost and {} or closures.upvalues(script, fn)) do
-    if name then writer:put_upvalue(name, fn, index) end
+  for index, variable in ipairs(origin and origin.upvalues or {}) do
+    if variable then
+      writer:put(variable.name)
+      writer:put_cell(fn, index)
+    end
   end
+  writer.functions[#writer.functions + 1] = fn
   return "F"
+end
+
+---@return Sign?, Origin?
+local function sign_of(frame)
+  local origin, proto = closures.origin(frame.fn)
+  if not origin then return nil end
+  local all = sites.of(origin, proto)
+  return sites.sign(all, all[frame.site], proto), origin
+end
+
+---@param frame SavedFrame
+local function open_frame(writer, frame)
+  writer:put(frame.fn)
+  writer:put(frame.site)
+  writer:put(frame.detail)
+  writer:put(frame.count)
+  for n = 1, frame.count do writer:put(frame.arguments[n]) end
+  for n, name in ipairs(frame.names) do
+    writer:put(name)
+    writer:put(frame.values[n])
+  end
+  if writer.originals and frame.site > 0 and not ghosts[frame.fn] then
+    local sign, origin = sign_of(frame)
+    writer.signs[origin] = writer.signs[origin] or {}
+    writer.signs[origin][frame.site] = sign
+  end
+  return "A"
+end
+
+local function open_thread(writer, thread)
+  local frames = not ghosts[thread] and threads.frames(thread, writer.originals ~= nil)
+  if not frames then return put_lost(writer, heap_owners.bodies[thread], nil, true) end
+  for level = #frames, 1, -1 do
+    local frame = frames[level]
+    if frame.site > 0 and not is_writable(writer, frame.fn) then
+      return put_lost(writer, frame.fn, (sign_of(frame) or {}).line, true)
+    end
+  end
+  for _, frame in ipairs(frames) do writer:token("@", writer:enqueue(frame, open_frame, frame)) end
+  return "R"
 end
 
 local function open_builtin(writer, value, owner, name)
   writer:put(owner)
   writer:put(name)
-  if type(value) ~= "table" then return "B" end
+  if type(value) ~= "table" or not owner then return "B" end
   local script = not ghosts[value] and writer.scripts[owner]
-  writer:put(getmetatable(value) == debug.getmetatable(value) and debug.getmetatable(value) or nil)
+  writer:put(builtins.metatable_of(value))
   writer:put_entries(value, 0, script and function(key, held)
     return not builtins.is_untouched(writer.shared, script, name, key, held)
   end)
@@ -170,9 +221,9 @@ local function open_table(writer, t)
   while type(rawget(t, length + 1)) ~= "nil" do length = length + 1 end
   writer:put(debug.getmetatable(t))
   writer:put(length)
-  for index = 1, length do writer:put_or_nil(rawget(t, index), index) end
+  for index = 1, length do writer:put(rawget(t, index)) end
   writer:put_entries(t, length)
-  return "T"
+  return writer.originals and writer.originals[t] and "S" or "T"
 end
 
 local function open_cdata(writer, value)
@@ -186,50 +237,45 @@ local function open_cdata(writer, value)
     return "V"
   end
   -- The others get their places from the records that they are in.
-  writer:put(types.INDEXED[class] and 0 or component.place_of(class, value) or value[KEY])
+  local place = types.INDEXED[class] and 0 or component.place_of(class, value) or value[KEY]
+  writer:put(place)
   writer:put(key_order.ordinals[value])
+  if writer.with_ids and place ~= 0 then writer:put(python.ask("object_id", component.slot_in(place))) end
   return "H"
 end
+
+local OPENERS = { table = open_table, ["function"] = open_function, thread = open_thread, cdata = open_cdata }
 
 function open(writer, value)
   local builtin, ghost = writer.builtins[value], ghosts[value]
   if builtin then return open_builtin(writer, value, builtin[1], builtin[2]) end
   if ghost and ghost.name then return open_builtin(writer, value, ghost.script, ghost.name) end
-  if type(value) == "cdata" then return open_cdata(writer, value) end
-  local script, path = code_names.of(value)
-  if script then table.move({ writer.ids[value], script, path }, 1, 3, #writer.code_names + 1, writer.code_names) end
-  return (type(value) == "table" and open_table or open_function)(writer, value)
+  return OPENERS[type(value)](writer, value)
 end
 
 local function open_unordered(writer, keys)
   sort_keys(writer, keys)
-  for _, key in ipairs(keys) do writer:put_pair(key, rawget(keys.table, key)) end
+  for _, key in ipairs(keys) do
+    writer:put(key)
+    writer:put(rawget(keys.table, key))
+  end
   return "P"
 end
 
--- The number among the "P" things that these keys will have.
-function Writer:reserve(keys)
-  self.unordered[#self.unordered + 1] = keys
-  return #self.unordered
-end
-
 -- Gives the number of a table. It is written by `finish`.
----@param owner Script?
-function Writer:add(t, owner)
-  self.owner = owner
+function Writer:add(t)
   return self.ids[t] or self:enqueue(t, open, t)
 end
 
+-- Writes all that has been added. More may be added afterwards.
 function Writer:finish()
-  local late = 0
-  while self.done < self.count or late < #self.unordered do
+  while self.done < self.count or self.ordered < #self.unordered do
     if self.done == self.count then
-      late = late + 1
-      self.owner = self.unordered[late].owner
-      self:enqueue(self.unordered[late], open_unordered, self.unordered[late])
+      self.ordered = self.ordered + 1
+      self:enqueue(self.unordered[self.ordered], open_unordered, self.unordered[self.ordered])
     end
     local id, head = self.done + 1, self.size + 1
-    self.owner, self.done, self.size, self.heap[head] = self.owners[id] or nil, id, head, false
+    self.done, self.size, self.heap[head] = id, head, false
     local kind = self.openers[id](self, self.queue[id])
     self.heap[head] = kind .. self.tags:get()
   end

@@ -7,6 +7,16 @@ local strings = require("venus.stdlib.string")
 
 local compile = {}
 
+-- One version of a file. Its chunk is given its globals as it is run.
+---@class Code
+---@field script string its name
+---@field digest string of its source
+---@field chunk function
+---@field set_alarm fun(cells: table) makes its guards read another table
+---@field guarded function one whose upvalues are its guards'
+---@field guard string? the name of that one upvalue, if the chunk calls a function as its guard
+---@field method string? the string method that it calls instead
+
 local outlined = 0
 
 local function located(script, message)
@@ -14,29 +24,34 @@ local function located(script, message)
   return { message = text or message, frames = { { file = script.path, line = tonumber(line) or 1 } } }
 end
 
-local function inline(script, source, name)
+---@return Code?
+local function inline(source, name)
   local wrapper = loadstring(python.ask("guard", source), name, "t")
   if not wrapper then return nil end
-  local set_alarm, chunk = setfenv(wrapper, script.env)(0, bit.band, alarm)
-  script.set_alarm = set_alarm
-  return chunk
+  local set_alarm, chunk = wrapper(0, bit.band, alarm)
+  return { chunk = chunk, guarded = chunk, set_alarm = set_alarm }
 end
 
 -- For a script so near one of LuaJIT's own limits that the usual guard does not fit.
-local function outline(script, source, name)
+---@return Code?, string?
+local function outline(source, name)
   outlined = outlined + 1
-  local method = config.secret:reverse():gsub("%d", "x") .. outlined
-  local chunk, why = loadstring(python.ask("guard", source, method), name, "t")
-  chunk = chunk or loadstring(python.ask("guard", source, method .. "()"), name, "t")
-  if not chunk then return nil, why .. " once the time limit's checks are added; split this function up" end
-  local turn, watched = 0, alarm
-  strings.methods[method] = function()
+  local method, turn, watched = config.secret:reverse():gsub("%d", "x") .. outlined, 0, alarm
+  local function guard()
     turn = bit.band(turn + 1, 3)
     if watched[turn] then watched() end
   end
-  script.bound["(guard)"] = strings.methods[method]
-  function script.set_alarm(cells) watched = cells end
-  return setfenv(chunk, script.env)
+  local chunk, why = loadstring(python.ask("guard", source, method), name, "t")
+  local code = { chunk = chunk, guarded = chunk, method = method }
+  if not chunk then
+    source = python.ask("guard", source, method .. "()")
+    code = { chunk = loadstring(source, name, "t"), guard = source:match("^local (%S-)=") }
+    function code.guarded() return guard end
+  end
+  if not code.chunk then return nil, why .. " once the time limit's checks are added; split this function up" end
+  strings.methods[method] = guard
+  function code.set_alarm(cells) watched = cells end
+  return code
 end
 
 local function syntax_fault(script, source, why)
@@ -64,18 +79,31 @@ function compile.check(script)
   return fault and { label = "Load error", fault = fault }
 end
 
--- Gives the chunk, or nil and a fault.
+-- Gives `known` itself if the file is as that was made from.
 ---@param script Script
----@return function?, Fault?
-function compile.guarded(script)
+---@param known Code?
+---@return Code?, Fault?
+function compile.guarded(script, known)
   local source, fault = valid_source(script)
   if not source then return nil, fault end
-  local name = "@" .. script.path
-  local chunk, why = inline(script, source, name), nil
-  if not chunk then chunk, why = outline(script, source, name) end
-  if not chunk then return nil, syntax_fault(script, source, why) end
-  script.chunk, script.guards, script.digest = chunk, {}, python.ask("digest", source)
-  for index = 1, debug.getinfo(chunk, "u").nups do script.guards[debug.getupvalue(chunk, index)] = index end
+  local name, digest = "@" .. script.path, python.ask("digest", source)
+  if known and known.digest == digest then return known end
+  local code, why = inline(source, name), nil
+  if not code then code, why = outline(source, name) end
+  if not code then return nil, syntax_fault(script, source, why) end
+  code.script, code.digest = script.name, digest
+  return code
+end
+
+local GUARDS = { n = 0, b = bit.band, a = alarm } -- By the last letter of the name.
+
+-- A chunk with the same code and guards of its own, for which nothing has been compiled.
+---@param code Code
+function compile.copy(code)
+  local chunk = assert(loadstring(string.dump(code.chunk)))
+  for index = 1, debug.getinfo(chunk, "u").nups do
+    debug.setupvalue(chunk, index, GUARDS[debug.getupvalue(chunk, index):sub(-1)])
+  end
   return chunk
 end
 

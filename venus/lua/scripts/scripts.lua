@@ -1,12 +1,11 @@
--- Loads each script's file once, as a behavior or as a module. `drafts.lua` puts a new record in its place.
+-- Loads each script's file once, as a behavior or as a module.
+local births = require("venus.base.births")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local compile = require("venus.scripts.compile")
 local config = require("venus.config")
 local hooks = require("venus.base.hooks")
-local load_time_functions = require("venus.scripts.load_time_functions")
 local python = require("venus.base.python")
-local code_names = require("venus.scripts.code_names")
 local names = require("venus.base.names")
 local sandbox = require("venus.scripts.sandbox")
 local stack = require("venus.base.stack")
@@ -24,24 +23,21 @@ local types = require("venus.base.types")
 ---@field name string as a scene of the project writes it: with the id, if it is a mod's
 ---@field order number
 ---@field version number as `Script.Version` gives it
----@field digest string? of the source that was compiled
----@field chunk function?
----@field guards table<string, integer>? the upvalues of the chunk, which are those of its guards, by name
+---@field code Code?
+---@field birth Birth?
 ---@field bound table<string, function>? the functions that were made for its sandbox alone, by name
 ---@field random integer[]? the state of its `math.random`
----@field roots table<string, any>? where the paths of its code names start
 ---@field env table? its globals
 ---@field engine table? the globals as they were before it ran
----@field former table<table, true> the globals of its file's earlier versions, while any of their code lives
----@field previous Script? set on a draft: the version that is still running
+---@field trial Trial? set on a stand-in, whose chunk runs only for what it makes
 ---@field module string? the name that it was first required by
 ---@field requires table<string, true> the paths of the modules that it asked for
 ---@field lacks table<string, true> the names of some that were not there
 ---@field on_reload function?
+---@field on_migrate function?
 ---@field loading true?
 ---@field loaded boolean? its chunk has run to the end
 ---@field value any what the chunk returned
----@field test thread? the running test, if this is its file
 ---@field failure Failure? why the chunk did not
 ---@field callbacks table<string, function>? set when it is first attached
 ---@field rejection string? why it cannot be attached
@@ -49,13 +45,12 @@ local types = require("venus.base.types")
 ---@field halted string|false the limit that it ran past
 ---@field freed true? its state was dropped for the memory limit
 ---@field last_fn function[] weakly holds the last of its functions to run inside another callback
----@field set_alarm fun(cells: table)? makes its guards read another table
 
 local scripts = {}
 
 local MOST_NAMES, MOST_KEPT, LONGEST_NAME, WEAK = 5000, 100, 1024, { __mode = "kv" }
 
-local path_of, by_path, missing = {}, {}, {}
+local path_of, by_path, missing, pinned = {}, {}, {}, {}
 local names_kept, ranks = 0, 0
 local chain = {} -- The scripts whose chunks are running, outermost first.
 
@@ -71,7 +66,7 @@ function scripts.new(path)
   local mod, bare = names.split(qualified)
   return {
     path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1, halted = false,
-    groups = {}, requires = {}, lacks = {}, former = setmetatable({}, WEAK), last_fn = setmetatable({}, WEAK),
+    groups = {}, requires = {}, lacks = {}, last_fn = setmetatable({}, WEAK),
   }
 end
 
@@ -81,9 +76,9 @@ function scripts.at(path)
   return by_path[path]
 end
 
----@param script Script? nil to have the file loaded afresh when it is next asked for
-function scripts.put(path, script)
-  by_path[path] = script
+-- For a file that lies outside `scripts/`.
+function scripts.pin(name, path)
+  pinned[name] = path
 end
 
 -- Those that have begun to load, in the order they first did.
@@ -98,6 +93,7 @@ end
 ---@return Script?, string?
 function scripts.find(name, ...)
   if path_of[name] then return (scripts.at(path_of[name])) end
+  if pinned[name] then return (scripts.at(pinned[name])) end
   local found, path = python.try("locate", name)
   if not found then return nil, path end
   keep_name()
@@ -105,30 +101,36 @@ function scripts.find(name, ...)
   return (scripts.at(path))
 end
 
--- `run(script, chunk)` gives a fault or nil, and the chunk's value.
-local function load(script, run)
+-- Counts it among those that have begun to load, and gives it new globals.
+---@param script Script
+function scripts.enrol(script)
   ranks = ranks + 1
   script.id, script.rank = script.id or #calls.scripts + 1, script.rank or ranks
   calls.scripts[script.id] = script
   script.env, script.engine = sandbox.new(script)
-  local chunk, fault = compile.guarded(script)
-  if not chunk then
+end
+
+-- `run(script, chunk)` gives a fault or nil, and the chunk's value. It runs it at that level of the stack.
+local function load(script, run, level)
+  local first, trial, fault = {}, script.trial, nil
+  scripts.enrol(script)
+  if not (trial and script.code) then script.code, fault = compile.guarded(script) end
+  if fault then
     script.failure = { label = "Load error", fault = fault }
     return
   end
-  local depth = #chain + 1
-  chain[depth], script.loading = script, true
+  local chunk, depth = setfenv(trial and trial:enter(script) or script.code.chunk, script.env), #chain + 1
+  local birth, outer, outer_level = births.begin(script, first, level)
+  chain[depth], script.loading, script.birth = script, true, birth
   local finished, problem, value = pcall(run, script, chunk)
   chain[depth], script.loading = nil, nil
+  births.finish(birth, outer, outer_level)
+  if trial then trial:leave() end
   if not finished then error(problem, 0) end
   if problem then
     script.failure = { label = "Exec error", fault = problem }
   else
     script.loaded, script.value = true, value
-    code_names.note(script)
-    local modules = {}
-    for path in pairs(script.requires) do modules[#modules + 1] = scripts.at(path) end
-    load_time_functions.note(script, modules)
   end
 end
 
@@ -138,7 +140,7 @@ end
 
 -- Runs its chunk as a callback of its own, unless that has been tried.
 function scripts.run(script)
-  if not (script.loaded or script.failure) then load(script, run_as_callback) end
+  if not (script.loaded or script.failure) then load(script, run_as_callback, stack.depth + 1) end
 end
 
 local function capture(script)
@@ -206,8 +208,6 @@ function scripts.for_behavior(name, origin)
     end
     return nil, "Load error: " .. why
   end
-  -- While an edit is on trial, behaviors go to the version that is running, and are handed over with the rest.
-  if script.previous and script.previous.id and not script.loading then script = script.previous end
   if script.freed then return nil, calls.why_halted(script) end
   if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
   if not (script.callbacks or script.rejection) then
@@ -260,15 +260,18 @@ function sandbox.bound.require(requirer)
       if lacked <= MOST_KEPT and #module <= LONGEST_NAME then requirer.lacks[file] = true end
       blame.raise_plain("require: " .. why)
     end
+    if requirer.trial then script = requirer.trial:stand_in(script) end
     requirer.requires[script.path], script.module = true, script.module or module
     if script.loading then blame.raise_plain("require: the files form a cycle: " .. cycle(script)) end
     if not (script.loaded or script.failure) then
       calls.prepare(true)
-      load(script, function(_, chunk) return run_as_module(module, script, chunk) end)
+      load(script, function(_, chunk) return run_as_module(module, script, chunk) end, stack.depth)
     end
     if script.freed then blame.raise_plain("require: " .. calls.why_halted(script)) end
     if script.failure then blame.raise_plain("require: " .. scripts.explain(script.failure)) end
-    if kept < MOST_KEPT and #module <= LONGEST_NAME then paths[module], kept = script.path, kept + 1 end
+    if kept < MOST_KEPT and #module <= LONGEST_NAME and not requirer.trial then
+      paths[module], kept = script.path, kept + 1
+    end
     if script.value == nil then return true end
     return script.value
   end

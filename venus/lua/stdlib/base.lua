@@ -9,6 +9,7 @@ local python = require("venus.base.python")
 local interrupt = require("venus.stdlib.interrupt")
 local levels = require("venus.stdlib.levels")
 local messages = require("venus.base.messages")
+local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
@@ -93,6 +94,8 @@ function base.xpcall(...)
   return outcome(stack.nesting - stack.floor, xpcall(fn, tidy_handlers[handler] or tidying(handler), select(3, ...)))
 end
 
+savable.frame("pcall", base.pcall, 0)
+savable.frame("xpcall", base.xpcall, 1)
 levels.hide(base.pcall)
 levels.hide(base.xpcall)
 

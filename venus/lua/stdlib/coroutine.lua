@@ -2,6 +2,7 @@
 local calls = require("venus.limits.calls")
 local heap_owners = require("venus.limits.heap_owners")
 local messages = require("venus.base.messages")
+local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 
 local create, resume, running, yield = coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
@@ -40,10 +41,15 @@ local function unwrap(ok, ...)
   error(value, type(value) == "string" and 2 or 0)
 end
 
+local function wrapper_of(thread)
+  return function(...) return unwrap(library.resume(thread, ...)) end
+end
+
+savable.closure("wrap", wrapper_of(), "thread:thread", wrapper_of)
+
 function library.wrap(...)
   if type((...)) ~= "function" then return create(...) end
-  local thread = library.create(...)
-  return function(...) return unwrap(library.resume(thread, ...)) end
+  return (wrapper_of(library.create(...)))
 end
 
 -- A callback does not belong to the coroutine that set it off.

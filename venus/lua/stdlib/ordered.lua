@@ -1,6 +1,7 @@
 -- `pairs` and `next` for deterministic mode. A traversal goes by the keys that the table had when it began.
 local interrupt = require("venus.stdlib.interrupt")
 local key_order = require("venus.base.key_order")
+local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 
 local next, pairs, rawequal, rawget, type = next, pairs, rawequal, rawget, type
@@ -68,15 +69,31 @@ function ordered.next(...)
   return nil
 end
 
-function ordered.pairs(...)
-  local t = ...
-  if type(t) ~= "table" then return pairs(...) end
-  local traversal = begin(t)
-  -- Like the `next` that LuaJIT's `pairs` gives, it also works on any other table.
+-- Like the `next` that LuaJIT's `pairs` gives, it also works on any other table.
+local function iterator(t, traversal)
   return function(other, key)
     if rawequal(other, t) then return advance(traversal, t, key) end
     return ordered.next(other, key)
-  end, t, nil
+  end
+end
+
+savable.closure("pairs", iterator(), "t:table traversal:table", iterator)
+
+function ordered.pairs(...)
+  local t = ...
+  if type(t) ~= "table" then return pairs(...) end
+  return iterator(t, begin(t)), t, nil
+end
+
+-- An iterator that starts from nil, and goes through the keys that LuaJIT's `next` gives after `key`.
+function ordered.rest_of(t, key)
+  local keys = {}
+  key = next(t, key)
+  while type(key) ~= "nil" do
+    keys[#keys + 1] = key
+    key = next(t, key)
+  end
+  return iterator(t, { keys = keys, at = 0 })
 end
 
 return ordered

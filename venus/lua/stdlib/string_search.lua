@@ -4,6 +4,7 @@ local cache = require("venus.stdlib.string_cache")
 local coerce = require("venus.stdlib.coerce")
 local cost = require("venus.stdlib.pattern_cost")
 local plain = require("venus.stdlib.string_plain")
+local savable = require("venus.base.savable")
 local searches = require("venus.stdlib.pattern_compiler")
 local syntax = require("venus.stdlib.pattern_syntax")
 local watch = require("venus.stdlib.string_watch")
@@ -80,22 +81,37 @@ function search.match(...)
   return careful_match(...)
 end
 
-local function iterator(s, next_match)
-  local from = 1
+local function iterator(s, pattern, from)
+  local next_match = searches[syntax.without_anchor(pattern)]
   local function advance(first, last, ...)
     if not first then return end
     from = (last < first and first or last) + 1
     if ... then return ... end
     return (sub(s, first, last))
   end
-  return function() return advance(next_match(s, from)) end
+  -- It names `pattern` so that a save finds that among its upvalues.
+  return function() return advance(next_match(pattern and s, from)) end
 end
+
+local function resumed(s, pattern, from)
+  return iterator(s, pattern, from >= 1 and math.min(math.floor(from), #s + 2) or 1)
+end
+
+-- LuaJIT keeps its iterator's offset in the low bits of a number.
+local function parts_in_c(fn)
+  local function upvalue(index) return (select(2, debug.getupvalue(fn, index))) end
+  return upvalue(1), upvalue(2), upvalue(3) * 2 ^ 537 * 2 ^ 537 + 1
+end
+
+local PARTS = "s:string pattern:string from:number"
+savable.closure("gmatch", gmatch("", ""), PARTS, resumed, parts_in_c)
+savable.closure("gmatch", iterator("", "", 1), PARTS, resumed)
 
 local function careful_gmatch(...)
   local s, pattern = ...
   s, pattern = text(s), text(pattern)
   if not (s and pattern) or #s <= gmatch_reach[pattern] then return gmatch(...) end
-  return iterator(s, searches[syntax.without_anchor(pattern)])
+  return iterator(s, pattern, 1)
 end
 
 function search.gmatch(...)

@@ -1,5 +1,8 @@
 -- LuaJIT's table library, with what scripts written for Lua 5.3 expect.
+local base = require("venus.stdlib.base")
 local interrupt = require("venus.stdlib.interrupt")
+local levels = require("venus.stdlib.levels")
+local savable = require("venus.base.savable")
 local shift = require("venus.stdlib.table_shift")
 
 ---@class table
@@ -16,13 +19,35 @@ local library = {
   unpack = unpack,
 }
 
-for _, name in ipairs({ "foreach", "foreachi" }) do
-  local builtin = table[name]
-  library[name] = function(...)
-    local t, fn = ...
-    if type(fn) ~= "function" then return builtin(...) end
-    return builtin(t, interrupt.guarded(fn))
+-- `callback` is `fn`, but for a call that a save has under way. `keys` is a count for a list.
+local function each(callback, t, fn, keys, at)
+  while at <= (type(keys) == "number" and keys or #keys) do
+    local key = at
+    if type(keys) ~= "number" then key = keys[at] end
+    if callback ~= fn or type(keys) == "number" or type(rawget(t, key)) ~= "nil" then
+      local result = callback(key, rawget(t, key))
+      if type(result) ~= "nil" then return result end
+    end
+    interrupt.check()
+    callback, at = fn, at + 1
   end
+end
+
+savable.frame("foreach", each, 4)
+levels.hide(each)
+
+function library.foreach(...)
+  local t, fn = ...
+  if type(t) ~= "table" or type(fn) ~= "function" then return table.foreach(...) end
+  local keys = {}
+  for key in base.pairs(t) do keys[#keys + 1] = key end
+  return each(fn, t, fn, keys, 1)
+end
+
+function library.foreachi(...)
+  local t, fn = ...
+  if type(t) ~= "table" or type(fn) ~= "function" then return table.foreachi(...) end
+  return each(fn, t, fn, #t, 1)
 end
 
 ---Its arguments as a list, with their number in `n`.

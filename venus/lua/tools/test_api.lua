@@ -6,13 +6,12 @@ local comparison = require("venus.tools.comparison")
 local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local installer = require("venus.behaviors.installer")
-local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
 local objects = require("venus.base.objects")
-local schedule = require("venus.behaviors.schedule")
+local recordings = require("venus.tools.recordings")
+local savable = require("venus.base.savable")
 local scripts = require("venus.scripts.scripts")
-local services = require("venus.behaviors.services")
 local test_thread = require("venus.tools.test_thread")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
@@ -82,6 +81,17 @@ local function fail(text, note)
   test_thread.fail(note and note .. ": " .. text or text)
 end
 
+local function expect_error(step, text, fn)
+  local ok, raised = step(fn)
+  if ok then fail("expected an error, got none") end
+  if text and not (type(raised) == "string" and raised:find(text, 1, true)) then
+    fail(("expected an error with %s, got %s"):format(show(text), show(raised)))
+  end
+  return raised
+end
+
+savable.frame("Raises", expect_error, 1)
+
 ---What each test function is given. A bare name of a script or a scene is that of the test's own mod.
 ---@class Test
 local Test = {}
@@ -135,6 +145,12 @@ function Test:Step(frames, dt)
   optional(expect.finite, 1, frames)
   optional(expect.finite, 2, dt)
   test_thread.wait("step", frames or 1, dt or FRAME)
+end
+
+---Saves the game, restores that save and goes on. The test's own locals and handles are still good.
+function Test:SaveAndLoad()
+  receive(self)
+  test_thread.wait("save_and_load")
 end
 
 ---Presses or releases a key, from the next frame on.
@@ -200,18 +216,8 @@ function Test:Record(name, object)
   receive(self)
   expect.string(1, name)
   calls.prepare(true)
-  local script, heard = test_thread.script, {}
-  local slot = type(object) ~= "nil" and slot_of(2, object)
-  if not slot then
-    slot = python.ask("create", false, "recorder", 0)
-    python.ask("keep", slot, names.GAME)
-  end
-  -- A listener belongs to a behavior, so the test file serves as one that has no callbacks.
-  script.callbacks = script.callbacks or {}
-  local instance = instances.add(schedule.group(script, objects.is_ui(slot)), slot, true)
-  lifecycle.sync(instance)
-  services.await_event(services.start(instance, "listener", function(_, ...) heard[#heard + 1] = { ... } end), name)
-  return heard
+  if type(object) ~= "nil" then slot_of(2, object) end
+  return (recordings.start(name, object))
 end
 
 ---Whether a script has called `Application.Quit`.
@@ -273,12 +279,7 @@ function Test:Raises(fn, text)
   receive(self)
   expect.callback(1, fn)
   optional(expect.string, 2, text)
-  local ok, raised = protected_call(fn)
-  if ok then fail("expected an error, got none") end
-  if text and not (type(raised) == "string" and raised:find(text, 1, true)) then
-    fail(("expected an error with %s, got %s"):format(show(text), show(raised)))
-  end
-  return raised
+  return (expect_error(protected_call, text, fn))
 end
 
 ---Fails the test.
@@ -290,7 +291,11 @@ function Test:Fail(message)
 end
 
 local class = { name = "Test", example = "t", methods = Test, statics = NONE, constants = NONE }
-for key, method in pairs(Test) do classes.register(class, "method", key, method) end
+for key, method in pairs(Test) do
+  classes.register(class, "method", key, method)
+  savable.passing[method] = true
+end
+savable.named["(test)"] = t
 
 return setmetatable(t, {
   __metatable = false,

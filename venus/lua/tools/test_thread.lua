@@ -2,6 +2,8 @@
 -- Each stretch between two yields is a callback of its own, under the usual limits.
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
+local hooks = require("venus.base.hooks")
+local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 
 local resume, status, yield = coroutine.resume, coroutine.status, coroutine.yield
@@ -11,13 +13,19 @@ local LABEL = "the test"
 local test_thread = {
   ---@type Script the test file
   script = nil,
+  -- All that goes on through a restore: the test's `fn`, its `thread` and its `recordings`.
+  state = { recordings = {} },
 }
 
-local test, thread = nil, nil
+hooks.add({
+  roots = function(claim)
+    if test_thread.script.id then claim(test_thread.script, nil, 0, test_thread.state) end
+  end,
+})
 
 -- Runs in the test's frame. Gives what the test waits for, or nil once it is over.
 local function advance(...)
-  local frame, floor = stack.top(), stack.floor
+  local frame, floor, thread = stack.top(), stack.floor, test_thread.state.thread
   stack.floor = frame.nesting
   local resumed, first, caught = resume(thread, ...)
   stack.nesting, stack.floor = frame.nesting, floor
@@ -25,27 +33,34 @@ local function advance(...)
   if resumed and first then return nil end
   if not resumed then caught = first end
   calls.caught(caught)
-  calls.report(calls.fault_of(caught, test, frame.script))
+  calls.report(calls.fault_of(caught, frame.fn, frame.script))
 end
 
 -- Takes the reason, if what the test waited for could not be done, and whether that ends the test.
 function test_thread.resume(...)
-  local fault, wanted = calls.protect(test_thread.script, LABEL, test, nil, advance, ...)
+  local fault, wanted = calls.protect(test_thread.script, LABEL, test_thread.state.fn, nil, advance, ...)
   if fault then return calls.report(fault) end
   return wanted
 end
 
 -- The thread's own function is `xpcall`, so that a traceback is taken while the test's stack stands.
 function test_thread.start(fn, ...)
-  test, thread = fn, coroutine.create(xpcall)
-  -- The census walks a script's value, and so charges the test's locals to its file.
-  test_thread.script.value, test_thread.script.test = { test_thread.script.value, thread }, thread
-  return test_thread.resume(test, calls.capture, ...)
+  test_thread.state.fn, test_thread.state.thread = fn, coroutine.create(xpcall)
+  return test_thread.resume(fn, calls.capture, ...)
 end
 
 local function can_wait()
-  return coroutine.running() == thread and stack.depth == 1 and stack.nesting == stack.floor and coroutine.isyieldable()
+  return coroutine.running() == test_thread.state.thread and stack.depth == 1 and stack.nesting == stack.floor
+    and coroutine.isyieldable()
 end
+
+local function await(step, wanted)
+  local refusal, final = step(wanted)
+  if final then test_thread.fail(refusal) end
+  if refusal then blame.raise(refusal) end
+end
+
+savable.frame("test", await, 0)
 
 -- Has `_tools/testing/driver.py` do something between phases.
 function test_thread.wait(...)
@@ -53,9 +68,7 @@ function test_thread.wait(...)
     blame.raise("only the test's own function can move the world on, not a callback, a coroutine, "
       .. "or a function that a library calls")
   end
-  local refusal, final = yield({ ... })
-  if final then test_thread.fail(refusal) end
-  if refusal then blame.raise(refusal) end
+  return await(yield, { ... })
 end
 
 -- Logs the failure first, so that no `pcall` can hide it. The test is never resumed.

@@ -1,5 +1,7 @@
 -- What `_tools/testing/` asks for: the tests in a file, and running one of them.
 local blame = require("venus.base.blame")
+local passenger = require("venus.saving.passenger")
+local recordings = require("venus.tools.recordings")
 local scripts = require("venus.scripts.scripts")
 local t = require("venus.tools.test_api")
 local test_thread = require("venus.tools.test_thread")
@@ -38,7 +40,19 @@ function testing.open(path)
   return found
 end
 
+-- In the Lua state of a restore, before the save goes in.
+function testing.board(path)
+  test_thread.script = scripts.at(path)
+  scripts.pin(test_thread.script.name, path)
+end
+
+function testing.alight()
+  test_thread.state = passenger.state
+  recordings.resume()
+end
+
 function testing.start(index)
+  passenger.state = test_thread.state
   -- Twice, for a test that is written `function tests:name(t)`.
   return test_thread.start(functions[index], t, t)
 end

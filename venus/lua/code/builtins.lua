@@ -1,15 +1,12 @@
 -- Names for the engine's own values that a script can hold, such as `math.sin`, `Vector3` or its own `require`.
-local funcinfo = require("jit.util").funcinfo
 local base = require("venus.stdlib.base")
 local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
 local objects = require("venus.base.objects")
 local sandbox = require("venus.scripts.sandbox")
+local savable = require("venus.base.savable")
 local services = require("venus.behaviors.services")
 local types = require("venus.base.types")
-
-local ITERATOR = funcinfo((base.pairs({}))).proto
-local C_MATCHER, LUA_MATCHER = funcinfo(string.gmatch("", "")).ffid, funcinfo(sandbox.libraries.string.gmatch).source
 
 local builtins = {}
 
@@ -26,7 +23,7 @@ function builtins.shared()
     local class = member.class.name
     if class and member.method then all[class .. ":" .. member.key] = fn end
   end
-  for _, group in ipairs({ base, sandbox.functions }) do
+  for _, group in ipairs({ base, sandbox.functions, savable.named }) do
     for name, value in pairs(group) do all[name] = value end
   end
   for name, library in pairs(sandbox.libraries) do
@@ -41,15 +38,15 @@ function builtins.shared()
   return all
 end
 
--- In deterministic mode, each call of `pairs` makes a function of its own, for which `next` can stand.
-function builtins.usual(value)
-  return ITERATOR and type(value) == "function" and funcinfo(value).proto == ITERATOR and base.next or value
-end
-
--- Whether a function that has no name is an iterator of `gmatch`.
-function builtins.is_matcher(fn)
-  local info = funcinfo(fn)
-  return info.ffid == C_MATCHER or info.source == LUA_MATCHER
+-- Calls `visit(value, name)` for each function and table that was made for one script's sandbox.
+---@param script Script
+function builtins.each_own(script, visit)
+  for name, fn in pairs(script.bound) do visit(fn, name) end
+  for name, t in next, script.engine do
+    if type(t) == "table" and type(name) == "string" and t ~= script.env then visit(t, name) end
+  end
+  visit(script.env, builtins.GLOBALS)
+  visit(script.engine, builtins.FALLBACK)
 end
 
 -- A script's own copy of a library or a class, or its globals.
@@ -60,14 +57,18 @@ function builtins.table_of(script, name)
   return type(found) == "table" and found or nil
 end
 
--- Whether an entry of one of those tables is as the sandbox made it.
+-- What the sandbox put under a key of one of those tables.
+---@param script Script
+function builtins.original(shared, script, name, key)
+  if type(key) ~= "string" then return nil end
+  if name == builtins.GLOBALS then return rawget(script.engine, key) end
+  local member = name .. "." .. key
+  return script.bound[member] or shared[script.mod .. "@" .. member] or shared[member]
+end
+
 ---@param script Script
 function builtins.is_untouched(shared, script, name, key, value)
-  if name == builtins.FALLBACK then return true end
-  if type(key) ~= "string" then return false end
-  if name == builtins.GLOBALS then return rawequal(value, rawget(script.engine, key)) end
-  local member = name .. "." .. key
-  return rawequal(value, script.bound[member] or shared[script.mod .. "@" .. member] or shared[member])
+  return name == builtins.FALLBACK or rawequal(value, builtins.original(shared, script, name, key))
 end
 
 -- Whether a script has changed its copy of a library or a class.
@@ -76,7 +77,12 @@ function builtins.is_altered(shared, script, name, t)
   for key, value in next, t do
     if not builtins.is_untouched(shared, script, name, key, value) then return true end
   end
-  return type(getmetatable(t)) == "table"
+  return builtins.metatable_of(t) ~= nil
+end
+
+-- A class's is the engine's own, and is never saved.
+function builtins.metatable_of(t)
+  return getmetatable(t) == debug.getmetatable(t) and debug.getmetatable(t) or nil
 end
 
 return builtins

@@ -1,4 +1,4 @@
-"""A mod's settings as JSON. What JSON has no form for is an object with one key, which starts with "$"."""
+"""Settings and a slot's info as JSON. What JSON has no form for is an object with one key, which starts with "$"."""
 
 import math
 from codecs import BOM_UTF8
@@ -22,8 +22,11 @@ _NUMBER, _PAIRS = "$number", "$pairs"
 
 
 def encode(values: Mapping[str, Any]) -> bytes:
-    plain = {key: _to_json(value) for key, value in values.items()}
-    return msgspec.json.format(msgspec.json.encode(plain, order="sorted")) + b"\n"
+    return msgspec.json.format(encode_tightly(values)) + b"\n"
+
+
+def encode_tightly(values: Mapping[str, Any]) -> bytes:
+    return msgspec.json.encode({key: _to_json(value) for key, value in values.items()}, order="sorted")
 
 
 def decode(data: bytes, deepest: int) -> dict[str, Any]:
