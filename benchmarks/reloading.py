@@ -1,8 +1,9 @@
-"""What many reloads leave behind."""
+"""What a reload takes, and what many leave behind."""
 
+import math
 from collections.abc import Iterator
 
-from harness import Row, project
+from harness import HERE, Row, best_seconds, project
 from memory import resident
 from spinning import against_floor, populate
 
@@ -16,6 +17,13 @@ def reload(world: venus.World, script: str, times: int) -> None:
 
 
 def measure() -> Iterator[Row]:
+    with venus.World(HERE.parent) as world:
+        (load,) = best_seconds(lambda: world.load_scene("scenes/game.yaml"), rounds=1)
+        world.step(frames=100)
+        (taken,) = best_seconds(lambda: world.reload("game/gun"), rounds=5)
+        detail = f"{taken * 1000:.0f} ms against {load * 1000:.0f} ms"
+        yield Row("Reloading a script of the demo game, against loading the game", taken / load, math.inf, "x", detail)
+
     with project() as root:
         with venus.World(root) as world:
             objects = populate(world, ["spin"])

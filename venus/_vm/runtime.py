@@ -153,18 +153,17 @@ class Runtime:
         with self._bridge.more_room():
             return list(self.ask("reload", list(dict.fromkeys(map(self.scripts.enrol, paths)))))
 
-    def essence(self) -> list[list[Any]]:
-        """The heap and the stamps of `lua/saving/capture.lua`, with only what the game's future depends on."""
+    def prepare_to_save(self) -> None:
+        """Runs the files again, for the next whole capture to record what they make before any play."""
         with self._bridge.more_room():
-            return list(map(_items, _items(self._bridge.call(b"saving", b"essence", phase=False))))
+            self._bridge.call(b"saving", b"prepare")
 
-    def capture(self, for_edits: bool) -> Lists:
-        """`for_edits` has it run the files again, to record what they make before any play."""
+    def capture(self, whole: bool) -> tuple[bytes, list[Any], int]:
+        """As `Lists`, with the heap in MessagePack. Unless `whole`, it has only what the game's future depends on."""
         with self._bridge.more_room():
-            if for_edits:
-                self._bridge.call(b"saving", b"prepare")
-            heap, stamps, appendix = _items(self._bridge.call(b"saving", b"whole", phase=False))
-            return _items(heap), _items(stamps), appendix
+            kind = b"whole" if whole else b"essence"
+            heap, stamps, appendix = _items(self._bridge.call(b"saving", b"capture", kind, phase=False))
+            return heap, _items(stamps), appendix
 
     def restore(
         self, saved: Lists, left_out: list[bytes], has_other_mods: bool, carrier: Lists | None

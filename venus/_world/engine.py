@@ -95,7 +95,7 @@ class Engine:
             lists, carrier = snapshot.restore(game, state, self._warn_of_save), None
             if self.passenger:
                 self.passenger.board()
-                carrier = before.runtime.capture(for_edits=False)
+                carrier = snapshot.lua_lists(before)
             serial, failed = game.runtime.restore(lists, left_out, has_other_mods, carrier)
             if not failed:
                 if self.passenger:

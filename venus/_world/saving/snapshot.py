@@ -1,10 +1,10 @@
 """A whole game, to and from its saved state."""
 
 import hashlib
-import math
+import operator
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -23,11 +23,18 @@ _STAMP = 5
 
 def capture(game: Game, mods: Iterable[Mod]) -> SaveState:
     with uncollected():
-        lua = LuaState(*game.runtime.capture(for_edits=True))
+        game.runtime.prepare_to_save()
+        heap, stamps, appendix = game.runtime.capture(whole=True)
+        lua = LuaState(cast(list[Token], msgspec.Raw(heap)), stamps, appendix)
         own = _own_state(game, lua.stamps) | {"lua": lua, "mods": versions_of(mods)}
         states = {key: game.features[name].capture() for name, key in save_keys().items()}
         state: SaveState = whole_state()(**own, **{key: each for key, each in states.items() if each is not None})
         return state
+
+
+def lua_lists(game: Game) -> Lists:
+    heap, stamps, appendix = game.runtime.capture(whole=True)
+    return msgspec.msgpack.decode(heap), stamps, appendix
 
 
 def versions_of(mods: Iterable[Mod]) -> dict[str, str | None]:
@@ -37,7 +44,7 @@ def versions_of(mods: Iterable[Mod]) -> dict[str, str | None]:
 def digest(game: Game) -> str:
     """Of what a save holds, less the versions of mods and all about scripts that only matters after an edit."""
     with uncollected():
-        heap, stamps = game.runtime.essence()
+        heap, stamps, _ = game.runtime.capture(whole=False)
         own = _own_state(game, stamps)
         own["lua"] = heap, stamps[::_STAMP]
         own["next_scene"] = own["next_scene"] and own["next_scene"][0]
@@ -78,6 +85,6 @@ def _own_state(game: Game, stamps: list[Token]) -> dict[str, Any]:
 
 def _checked(tokens: list[Token]) -> list[Token]:
     # A NaN may carry bits that LuaJIT would take for a pointer. A real one is written another way.
-    if any(math.isnan(each) for each in tokens if type(each) is float):
+    if any(map(operator.ne, tokens, tokens)):
         raise Refusal("it is damaged: it has a number that is none")
     return tokens

@@ -15,7 +15,7 @@ local funcinfo = require("jit.util").funcinfo
 ---@field enter fun(inner: function, ...: any) calls `inner` from a frame like the saved one
 
 local savable = {
-  -- Both by name, and by what `savable.kind_of` and a stack go by.
+  -- Both by name. A closure's is also under its prototype or its builtin's number, and a frame's under its function.
   ---@type table<any, ClosureKind>
   closures = {},
   ---@type table<any, FrameKind>
@@ -27,11 +27,6 @@ local savable = {
   named = {},
 }
 
-local function code_of(fn)
-  local info = funcinfo(fn)
-  return info.proto or info.ffid or false
-end
-
 ---@param sample function any closure of the kind
 ---@param parts string such as "thread:thread"
 function savable.closure(name, sample, parts, make, read)
@@ -40,12 +35,8 @@ function savable.closure(name, sample, parts, make, read)
     table.insert(kind.upvalues, upvalue)
     table.insert(kind.types, type)
   end
-  savable.closures[name], savable.closures[code_of(sample)] = kind, kind
-end
-
----@return ClosureKind?
-function savable.kind_of(fn)
-  return savable.closures[code_of(fn)]
+  local info = funcinfo(sample)
+  savable.closures[name], savable.closures[info.proto or info.ffid] = kind, kind
 end
 
 -- By default, `fn` itself takes the function that it calls first, and then its values.

@@ -1,7 +1,6 @@
 -- A cell stands for a variable that closures share. It is a function with that one upvalue, so it gives nothing away
 -- if a forged save hands it to a script.
 local ffi = require("ffi")
-local funcinfo = require("jit.util").funcinfo
 local internals = require("venus.code.internals")
 
 local cast, upvalueid, upvaluejoin = ffi.cast, debug.upvalueid, debug.upvaluejoin
@@ -16,10 +15,10 @@ function cells.new(value)
   return function() return value end
 end
 
-local CELL = funcinfo(cells.new()).proto
+local CELL = internals.code_of(cells.new())
 
 function cells.is_one(value)
-  return type(value) == "function" and funcinfo(value).proto == CELL
+  return type(value) == "function" and internals.code_of(value) == CELL
 end
 
 -- A number that tells a function's upvalue, or a cell, from every other that exists.

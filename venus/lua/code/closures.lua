@@ -108,7 +108,7 @@ end
 -- It knows only the functions of code that has a listing.
 ---@return Origin?, userdata
 function closures.origin(fn)
-  local proto = funcinfo(fn).proto
+  local proto = internals.code_of(fn)
   return origins[proto], proto
 end
 
@@ -173,6 +173,9 @@ function closures.each_part(fn, kind, visit)
   end
 end
 
-closures.kind_of = savable.kind_of
+---@return ClosureKind?
+function closures.kind_of(fn)
+  return savable.closures[internals.code_of(fn)]
+end
 
 return closures

@@ -8,9 +8,9 @@ local doubles = ffi.cast("double *", 0)
 
 local NEXT, MARKED, TYPE = 0, 8, 9
 local TABLE = { array = 16, type = 11, tag = 0xfffa0000 }
-local FUNCTION = { first_upvalue = 40 }
+local FUNCTION = { builtin = 10, code = 32, first_upvalue = 40 }
 local UPVALUE = { immutable = 11, slot = 32, hash = 40 }
-local PROTOTYPE = { constants = 32, captures = 40, variables = 96, code = 104 }
+local PROTOTYPE = { constants = 32, captures = 40, variables = 96, code = 104, tag = 0xfffc0000 }
 local THREAD = { base = 32, stack = 56, open = 64 }
 local HIDDEN = { "(for index)", "(for limit)", "(for step)", "(for generator)", "(for state)", "(for control)" }
 local WHITES = 3
@@ -71,6 +71,15 @@ function internals.set_double(at, number)
 end
 
 -- Prototypes ----------------------------------------------------------------------------------------------------
+
+-- A function's prototype, or else its number among the builtins. `jit.util.funcinfo` tells both, far more slowly.
+function internals.code_of(fn)
+  if type(fn) ~= "function" then return false end
+  local at = address(fn)
+  if bytes[at + FUNCTION.builtin] ~= 0 then return bytes[at + FUNCTION.builtin] end
+  set_pointer(BOX, pointer(at + FUNCTION.code) - PROTOTYPE.code, PROTOTYPE.tag)
+  return (unbox())
+end
 
 -- Gives where an upvalue comes from: a slot of the enclosing function or else its upvalue, from 0; whether a slot;
 -- whether nothing ever assigns it; and the hash by which the JIT tells it from other variables.

@@ -114,9 +114,10 @@ local function move_frame(self, frame)
     return true
   end
   local old, name, origin = frame.fn, self:origin(frame.fn)
+  if not name then return true end -- It is forged, and is refused as its thread is built.
   local sign, new = sign_of(old, origin, frame.site), self:replace(old)
   if rawequal(new, old) then return true end
-  if new then
+  if new and closures.origin(new) then
     local target, proto = closures.origin(new)
     local all = sites.of(target, proto)
     local is_alike = origin and (origin.listing.digest == target.listing.digest or origin.shape == target.shape)

@@ -1,15 +1,13 @@
 -- The entries that Python calls for saves. Each gives a result, or false and the reason for a refusal.
 local capture = require("venus.saving.capture")
+local pack = require("venus.saving.packing")
 local restore = require("venus.saving.restore")
 
 local saving = { prepare = capture.prepare }
 
-function saving.essence()
-  return { capture.essence() }
-end
-
-function saving.whole()
-  return { capture.whole() }
+function saving.capture(kind)
+  local heap, stamps, appendix = capture[kind]()
+  return { pack(heap), stamps, appendix or 0 }
 end
 
 local function traced(why)
