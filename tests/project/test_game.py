@@ -179,6 +179,33 @@ def test_a_saved_game_is_continued_in_a_new_world_and_won(world, project, capsys
 
 
 @pytest.mark.slow
+def test_the_game_hashes_the_same_with_a_restore_every_so_often(project, caplog):
+    def play(every):
+        with project.world(deterministic=True) as world:
+            world.load_scene("scenes/game.yaml")
+            for frame in range(260):
+                if key := {10: "enter", 20: "w", 30: "f", 240: "escape"}.get(frame):
+                    world.input.key(key)
+                world.step()
+                if frame % every == 5:
+                    world.save(project.root / "a.save")
+                    world.restore(project.root / "a.save")
+            return world.hash()
+
+    assert (play(19), caplog.messages) == (play(1), [])
+
+
+@pytest.mark.slow
+def test_a_save_of_format_1_is_played_on(project, caplog):
+    world = project.world()
+    world.restore(ROOT / "tests/fixtures/ember-isle-1.save")
+    tap(world, "escape")
+    assert "Gather the embers: 2 of 6" in texts(world)
+    visit(world, world.find("Ember"))
+    assert ("Gather the embers: 3 of 6" in texts(world), caplog.messages) == (True, [])
+
+
+@pytest.mark.slow
 def test_the_sound_setting_silences_the_game_and_outlasts_a_run_and_a_load(world, project):
     tap(world, "enter", "escape")
     click(world, "Save")

@@ -88,14 +88,29 @@ local function on_won(self, seconds) UIFsm.Request(self.object, "won", { seconds
 local function on_lost(self) UIFsm.Request(self.object, "lost") end
 local function on_title() Scene.Load(assert(Scene.GetName())) end
 local function on_quit() Application.Quit() end
-local function on_save() Save.Write(SLOT) end
 local function on_continue() Save.Load(SLOT) end
-local function on_saved(self) say(self, "Saved.") end
+
+-- `saving` is true only in the save itself, so the game can tell Continue from any other restore.
+local function on_save(self)
+  self.saving = true
+  Save.Write(SLOT)
+end
+
+local function on_saved(self)
+  self.saving = nil
+  say(self, "Saved.")
+end
 
 -- The save was made on the pause page, so that is where the game comes back.
-local function on_loaded(self) say(self, "Welcome back.") end
+local function on_loaded(self)
+  if not self.saving then return end
+  self.saving = nil
+  say(self, "Welcome back.")
+  Events.Emit("game:continued")
+end
 
 local function on_failed(self)
+  self.saving = nil
   say(self, self.page == "title" and "The save could not be loaded." or "The game could not be saved.")
 end
 

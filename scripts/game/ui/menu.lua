@@ -56,7 +56,7 @@ local function on_loaded(self) self.index = nil end
 
 function M.OnCreate(self)
   self.behavior:Subscribe("hovered", choose)
-  self.behavior:Subscribe("venus:save_loaded", on_loaded)
+  self.behavior:Subscribe("game:continued", on_loaded)
 end
 
 return M

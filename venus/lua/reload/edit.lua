@@ -13,6 +13,8 @@ local Walk = require("venus.reload.walk")
 
 local LOSSES = {
   ["function"] = "this function is not found in the edited script, so it is nil, and any timer or listener of it ends",
+  upvalue = 'this function now uses "%s", which it was made without, so it is nil, '
+    .. 'and any timer or listener of it ends',
   wait = "this wait is not found in the edited script, so its task or coroutine ends; "
     .. "a function given to Script.OnMigrate can start it anew",
 }
@@ -63,10 +65,11 @@ end
 ---@param given Edit
 local function relink_for(given)
   local loaded, told = {}, {}
-  local function lose(name, line, what)
+  local function lose(name, line, what, upvalue)
     local script = name and scripts.find(name)
     local place = ("%s:%d:%s"):format(name, line, what)
-    if not told[place] then given.warn(script and script.path or tostring(name), line, LOSSES[what]) end
+    local message = LOSSES[what]:format(upvalue)
+    if not told[place] then given.warn(script and script.path or tostring(name), line, message) end
     told[place] = true
   end
   for _, script in ipairs(calls.scripts) do

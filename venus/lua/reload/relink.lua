@@ -21,7 +21,7 @@ local EMPTY = {}
 ---@field locals table<string, table<string, Cell>> the new files'
 ---@field alias fun(value: any): any
 ---@field cell_of fun(fn: function, index: integer?): Cell
----@field lose fun(script: string, line: integer, what: string)
+---@field lose fun(script: string, line: integer, what: string, name: string?)
 local Relink = {}
 Relink.__index = Relink
 
@@ -65,7 +65,7 @@ local function remake(self, fn, script, target)
   for _, variable in ipairs(target.upvalues) do
     if variable then
       local cell = locals[variable.file_scope] or own[variable.name] or twins[variable.name]
-      if not cell then return nil end
+      if not cell then return nil, variable.name end
       chosen[variable] = self.standing[cell] or cell
     end
   end
@@ -91,9 +91,11 @@ local function successor(self, fn)
   local proto = origin and script.code.prototypes[origin.number]
   if proto and proto == select(2, closures.origin(fn)) and getfenv(fn) == script.env then return fn end
   local target = self:target(origin) or self.twins[fn] and closures.origin(self.twins[fn])
-  local made = target and remake(self, fn, script, target)
+  local made, lacked = nil, nil
+  if target then made, lacked = remake(self, fn, script, target) end
   if made then self.done[made] = made end
-  return made or can_stay(fn) and fn or self.lose(name, origin and origin.line or 1, "function")
+  if made or can_stay(fn) then return made or fn end
+  return self.lose(name, origin and origin.line or 1, lacked and "upvalue" or "function", lacked)
 end
 
 ---@return Sign?

@@ -1,0 +1,30 @@
+"""As a file is run again, each member of the API has to be known for whether it changes the game."""
+
+import re
+
+from venus._vm import luajit
+
+ROLES = b"""
+local effects, found = require("venus.reload.effects"), {}
+for fn, member in pairs(require("venus.base.blame").members) do
+  if not require("venus.base.types").FIELDS[member.class.name] and found[member.key] ~= "reads" then
+    found[member.key] = effects.role_of(fn)
+  end
+end
+return found
+"""
+# Beside those whose names say that they only read. Think before you add to this.
+READS = "Exists FindAllWithTag Axis List Raycast OverlapSphere ScreenPointToRay WorldToScreen TransformPoint"
+READS += " InverseTransformPoint Time DeltaTime FixedDeltaTime FrameCount RealTime RealDeltaTime Resolve"
+READS += " PointerPosition PointerDelta PointerTarget WaitUntil WaitForEvent"
+
+
+def test_no_member_that_changes_the_game_counts_as_reading_it(project, monkeypatch):
+    states, new_runtime = [], luajit.new_runtime
+    monkeypatch.setattr(luajit, "new_runtime", lambda **given: states.append(new_runtime(**given)) or states[-1])
+    world = project.world()
+    project.run_in(world, "")
+    world.hash()
+    roles = {key.decode(): role for key, role in states[-1].execute(ROLES).items()}
+    reading = {key for key, role in roles.items() if role == b"reads" and not re.match("Get|Is|Has|Was", key)}
+    assert reading == set(READS.split()) and len(roles) > 200
