@@ -14,7 +14,7 @@ end
 return found
 """
 # Beside those whose names say that they only read. Think before you add to this.
-READS = "Exists FindAllWithTag Axis List Raycast OverlapSphere ScreenPointToRay WorldToScreen TransformPoint"
+READS = "Exists Axis List Raycast OverlapSphere ScreenPointToRay WorldToScreen TransformPoint"
 READS += " InverseTransformPoint Time DeltaTime FixedDeltaTime FrameCount RealTime RealDeltaTime Resolve"
 READS += " PointerPosition PointerDelta PointerTarget WaitUntil WaitForEvent"
 

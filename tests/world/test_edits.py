@@ -470,3 +470,256 @@ def test_a_script_that_calls_the_host_at_file_scope_gets_its_new_constants(proje
     world.restore(project.root / "a.save")
     world.step()
     assert project.printed() == ["6"]
+
+
+def data(play, scope, played, shown, *edit):
+    play.start(a=f"{scope}\nfunction M.OnCreate(self) {played} end\nfunction M.Update(self) print({shown}) end")
+    warnings = play.edit("a", *edit)
+    return play.step(), warnings
+
+
+def task(play, body, *edit):
+    play.start(
+        a="local function go(o) Task.Wait(o.t) end\n"
+        f"function M.OnCreate(self) self.a = true self.behavior:StartTask(function()\n{body}\nend) end"
+    )
+    warnings = play.edit("a", *edit)
+    return " ".join(" ".join(play.step() for _ in range(6)).split()), warnings
+
+
+def test_file_scope_may_have_read_what_play_put_into_a_module(play):
+    play.start(
+        st="",
+        b="local MAX, gold = require('st').player.hp, 0 function M.Update() gold = gold + 1 print(MAX, gold) end",
+        a=(
+            "local st = require('st') function M.OnCreate(self) st.player = {hp "
+            "= 5} Behavior.Attach(self.object, 'b') end"
+        ),
+    )
+    assert (play.edit("b"), play.step()) == ([], "5 2")
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [
+        "local boss = GameObject.Find('B') local y = boss:GetPosition().y",
+        "local boss = GameObject.Create('X') local y = boss:GetPosition().y",
+        "local boss = GameObject.FindAllWithTag('boss')[1] local y = boss:GetName()",
+    ],
+    ids=["found", "made", "tagged"],
+)
+def test_file_scope_may_have_read_an_object_that_is_now_destroyed(play, scope):
+    play.start(
+        attach="ba",
+        b="GameObject.Find('B'):AddTag('boss')",
+        a=scope
+        + " local gold = 0 function M.OnCreate() gold = 5 boss:Destroy() end function M.Update() print(gold) end",
+    )
+    assert (play.edit("a"), play.step()) == ([], "5")
+
+
+def test_such_a_file_gets_the_edit_of_its_module(play):
+    play.start(
+        attach="ba",
+        lib="M.dmg = 1",
+        b="",
+        a="local K = require('lib').dmg local boss = GameObject.Find('B') "
+        "local y = boss:GetPosition().y function M.OnCreate() boss:Destroy() end function M.Update() print(K) end",
+    )
+    assert (play.edit("lib", "dmg = 1", "dmg = 2"), play.step()) == ([], "2")
+
+
+def test_a_cursor_may_have_gone_round_a_ring(play):
+    scope = (
+        "local red, green = {name='red', time=3}, {name='green', time=3} red.next, "
+        "green.next = green, red local light = red"
+    )
+    assert data(
+        play, scope, "light = light.next", "light.name, light.time, light.next.time", "'red', time=3", "'red', time=9"
+    ) == ("green 3 9", [])
+
+
+def test_a_cursor_may_have_left_its_first_table_behind(play):
+    assert data(
+        play,
+        "local node = {text='a', next={text='b', next={text='c'}}}",
+        "node = node.next",
+        "node.text, node.gold, node.next.text",
+        "text='a'",
+        "text='a', gold=100",
+        "'c'",
+        "'C'",
+    ) == ("b nil C", [])
+
+
+def test_play_may_have_swapped_two_locals(play):
+    assert data(
+        play,
+        "local cur, alt = {name='sword', dmg=1}, {name='bow', dmg=1}",
+        "cur, alt = alt, cur",
+        "cur.name, cur.dmg, alt.dmg",
+        "'sword', dmg=1",
+        "'sword', dmg=10",
+    ) == ("bow 1 10", [])
+
+
+def test_play_may_have_swapped_two_fields(play):
+    assert data(
+        play,
+        "local h = {l={name='sword', dmg=1}, r={name='bow', dmg=2}}",
+        "h.l, h.r = h.r, h.l",
+        "h.l.name, h.l.dmg, h.r.dmg",
+        "dmg=1",
+        "dmg=10",
+    ) == ("bow 2 10", [])
+
+
+def test_an_alias_that_an_edit_points_elsewhere_takes_no_data_along(play):
+    assert data(
+        play,
+        "local L = {easy={n=1}, hard={n=2}} local cur = L.easy",
+        "L.easy.wins = 3",
+        "cur.n, L.easy.wins, L.hard.wins",
+        "cur = L.easy",
+        "cur = L.hard",
+    ) == ("2 3 nil", [])
+
+
+def test_closures_of_a_list_go_by_their_upvalues(play):
+    assert data(
+        play,
+        "local h = {} for i, n in ipairs{'a','b'} do h[i] = function() return n end end",
+        "self.f = h[1]",
+        "self.f()",
+        "{'a','b'}",
+        "{'z','a','b'}",
+    ) == ("a", [])
+
+
+def test_a_held_element_does_not_become_the_one_that_replaces_it(play):
+    assert (
+        data(
+            play,
+            "local items = {{id='axe', n=1}, {id='bow', n=2}}",
+            "self.item = items[2]",
+            "self.item.id",
+            "id='bow', n=2",
+            "id='cap', n=7",
+        )[0]
+        == "bow"
+    )
+
+
+def test_elements_that_are_reordered_and_tuned_go_by_their_strings(play):
+    assert (
+        data(
+            play,
+            "local items = {{title='axe', n=1},{title='bow', n=2}}",
+            "self.item = items[1]",
+            "self.item.title",
+            "{title='axe', n=1},{title='bow', n=2}",
+            "{title='bow', n=3},{title='axe', n=4}",
+        )[0]
+        == "axe"
+    )
+
+
+def test_a_closure_that_play_made_is_not_taken_for_the_files(play):
+    scope = "local function mk(n, m) return function() return n..'/'..m end end local a = mk(1, 1)"
+    assert data(play, scope, "a = mk(2, 1)", "a()", "local a = mk(1, 1)", "local a = mk(1, 7)") == ("2/1", [])
+
+
+def test_a_constant_that_only_a_coroutine_uses_is_updated(play):
+    scope = "local STEP = 1 local gen = coroutine.wrap(function() while true do coroutine.yield(STEP) end end)"
+    assert data(play, scope, "", "gen()", "STEP = 1", "STEP = 2") == ("2", [])
+
+
+def test_a_constant_that_only_a_listener_uses_is_updated(play):
+    play.start(
+        attach="ba",
+        b="",
+        a="local K = 1 Behavior.Get(GameObject.Find('B'), 'b'):Subscribe('e', function() print(K) end) "
+        "function M.Update() Events.Emit('e') end",
+    )
+    assert (play.edit("a", "K = 1", "K = 2"), play.step()) == ([], "2")
+
+
+def test_a_tuned_timer_of_file_scope_is_not_doubled(play):
+    play.start(attach="ba", b="", a="Behavior.Get(GameObject.Find('B'), 'b'):Every(0, function() print('t') end)")
+    assert (play.edit("a", "Every(0,", "Every(0.001,"), play.step()) == ([], "t")
+
+
+def test_a_tuned_attach_of_file_scope_is_not_doubled(play):
+    play.start(b="function M.Update() print('b') end", a="Behavior.Attach(GameObject.Find('A'), 'b', {n = 1})")
+    assert (play.edit("a", "n = 1", "n = 2"), play.step()) == ([], "b")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Task.WaitUntil(function() return self.a end) Task.WaitUntil(function() return Time.FrameCount() > 2 end)",
+        "local a, b = 0, 0.03 go{t=a} go{t=b}",
+    ],
+    ids=["WaitUntil", "table argument"],
+)
+def test_waits_differ_by_the_functions_and_tables_in_them(play, body):
+    assert task(play, body + " print('two')", "print('two')", "print('two') print('x')") == ("two x", [])
+
+
+def test_an_edit_can_remove_a_handle(play):
+    assert data(
+        play,
+        "local t = {a=GameObject.Find('A'), b=GameObject.Find('A')}",
+        "",
+        "t.b == nil",
+        ", b=GameObject.Find('A')",
+        "",
+    ) == ("true", [])
+
+
+def test_a_local_may_move_out_of_its_block(play):
+    shown, warnings = data(
+        play,
+        "do local n = 1 function M.bump() n = n + 1 return n end end",
+        "M.bump() M.bump()",
+        "M.bump()",
+        "do local n = 1 ",
+        "local n = 1 ",
+        "return n end end",
+        "return n end",
+    )
+    assert (shown, warnings) == ("5", [])
+
+
+def test_the_loss_of_a_blocks_local_is_told(play):
+    shown, warnings = data(
+        play,
+        "do local n = 1 function M.bump() n = n + 1 return n end end",
+        "M.bump() M.bump()",
+        "M.bump()",
+        "bump",
+        "incr",
+    )
+    assert shown == "2" and '"n" is gone' in warnings[0]
+
+
+def test_a_change_to_a_class_is_none_to_a_list_of_its_instances(play):
+    scope = (
+        "local Unit = {count = 0} Unit.__index = Unit local function new(hp) return "
+        "setmetatable({class = Unit, hp = hp}, Unit) end "
+        "local waves = {new(1), new(2)}"
+    )  # As middleclass and 30log do.
+    assert data(play, scope, "Unit.count = 4", "waves[1].hp", "new(1)", "new(9)") == ("9", [])
+
+
+def test_a_write_that_is_due_outlasts_save_and_load(project):
+    project.write(
+        "tests/x_test.lua",
+        "return {a = function(t) Save.Write('p') t:SaveAndLoad() t:Step() t:True(Save.Exists('p')) end}",
+    )
+    done = project.venus("test")
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_constant_made_from_a_setting_is_updated(play):
+    assert data(play, "local K = 10 * Prefs.Get('vol', 1)", "Prefs.Set('vol', 2)", "K", "10 *", "30 *") == ("30", [])

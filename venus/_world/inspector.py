@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from venus._base.outside import Outside
 from venus._features.feature import Feature, NameType
+from venus._features.storage import SaveFolder
 from venus._scene.graph import Graph
 from venus._vm.requests.prefabs import encoded_attachment
 from venus._world.engine import Passenger
@@ -59,7 +60,10 @@ class Inspector:
         self._engine.load(data, exact)
 
     def save_and_load(self, exact: bool) -> None:
+        """The writes, loads and deletions that are due at the end of the next frame still are."""
+        due = self.feature(SaveFolder).slots.queue
         self._engine.load(self._engine.dump(), exact)
+        self.feature(SaveFolder).slots.queue[:0] = due
 
     def carry(self, passenger: Passenger) -> None:
         """Through every restore from now on."""

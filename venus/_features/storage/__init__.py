@@ -13,18 +13,18 @@ class SaveFolder(Feature):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.storage = Storage(context.options.save_dir, context.engine)
-        self._slots = Slots(self.storage, context.engine, context.journal)
+        self.slots = Slots(self.storage, context.engine, context.journal)
         self._prefs = Prefs(self.storage, context.journal)
 
     def requests(self) -> Sequence[object]:
         wire = self.context.runtime.wire
-        return SlotRequests(self.storage, self._slots.queue, wire), PrefsRequests(self._prefs, wire)
+        return SlotRequests(self.storage, self.slots.queue, wire), PrefsRequests(self._prefs, wire)
 
     def lua_config(self) -> dict[str, Any]:
         return {"largest": LARGEST, "deepest": DEEPEST, "largest_info": LARGEST_INFO}
 
     def steps(self) -> Steps:
-        slots, prefs = self._slots, self._prefs
+        slots, prefs = self.slots, self._prefs
         return {
             Step.SAVES: When(slots.queue, lambda _: slots.serve()),
             Step.END: lambda _: prefs.flush() if prefs.due else None,

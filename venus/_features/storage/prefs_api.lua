@@ -1,6 +1,8 @@
 -- The Prefs class.
+local births = require("venus.base.births")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
+local classes = require("venus.base.classes")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
 local plain_data = require("venus.features.storage.plain_data")
@@ -47,10 +49,14 @@ sandbox.publish_bound("Prefs", function(script)
   function Prefs.Get(key, default)
     expect.string(1, key)
     local value = (by_mod[mod] or fetch(mod))[key]
+    if value == nil and births.open then births.note("Prefs.Get", key, {}) end
     if value == nil then return default end
     if type(value) == "table" then value = wire.decode(value[1]) end
+    if births.open then births.note("Prefs.Get", key, { value }) end
     return value
   end
+
+  classes.effects[Prefs.Get] = "recalls"
 
   ---Keeps a copy of a value, or removes the setting if that is nil. It is on disk by the end of the frame.
   ---@param key string

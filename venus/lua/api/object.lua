@@ -98,7 +98,9 @@ return function(name)
   ---@return This[]
   function Class.FindAllWithTag(tag, ...)
     expect.string(1, tag)
-    return (handles(recall("tagged", ui, tag)))
+    local found = handles(recall("tagged", ui, tag))
+    if births.open then births.note(name .. ".FindAllWithTag", tag, { found }) end
+    return found
   end
 
   ---An object of either tree.

@@ -24,7 +24,7 @@ local classes = {
   ---@type table<string, Class>
   all = {},
   -- What a member does beside giving a result, where its name does not tell. See `reload/effects.lua`.
-  ---@type table<function, "acts"|"outside"|"exposes">
+  ---@type table<function, "acts"|"recalls"|"outside"|"exposes">
   effects = {},
   -- The last lookup that found nothing, from which an error about a nil gets its "did you mean".
   missed_class = nil,

@@ -20,6 +20,7 @@ end
 ---@field pc integer
 ---@field kind "call"|"get"|"set"|"compare"|"concat"
 ---@field text string
+---@field whole string that, with the functions and the tables' fields that are written in it
 ---@field pending string the text of what its statement has worked out so far
 ---@field layout Layout?
 ---@field sign Sign?
@@ -27,7 +28,8 @@ end
 -- What finds a site again after an edit.
 ---@class Sign
 ---@field line integer
----@field text string|false a digest, if no other site of the function has the same
+---@field text string|false a digest of its whole text, if no other site of the function has the same
+---@field rough string|false the same for its plain text, which outlasts an edit to a function in it
 ---@field context string a digest of its loops and of `pending`
 
 ---@class Layout
@@ -79,13 +81,26 @@ function sites.of(origin, proto)
     at = {}, texts = {}, code = bytecode.read_all(clean), variables = internals.variables(clean),
     size = info.stackslots, params = info.params, varargs = info.isvararg,
   }
+  local inside = {} -- By the slot that it is written into.
   statements.read(clean, origin.listing, function(pc, i, text, pending)
-    if i.op == "FNEW" then all.code[pc].captured = captured_by(util.funck(clean, -i.c - 1)) end
+    if i.op == "FNEW" then
+      local inner = util.funck(clean, -i.c - 1)
+      all.code[pc].captured, inside[i.a] = captured_by(inner), table.concat((statements.read(inner, origin.listing)))
+    elseif i.op:sub(1, 4) == "TSET" and inside[i.b] and text then
+      inside[i.b] = statements.digest(inside[i.b] .. text .. (inside[i.a] or ""))
+    elseif i.mode_a == "written" then
+      inside[i.a] = (i.op == "TNEW" or i.op == "TDUP") and "" or nil
+    end
     if i.op == "KNUM" then all.code[pc].literal = util.funck(clean, i.c) end
     if i.op == "KSHORT" then all.code[pc].literal = i.c - (i.c >= 0x8000 and 0x10000 or 0) end
     if not KINDS[i.op] then return end
     local site = { number = #all + 1, pc = pc, kind = KINDS[i.op], text = text, pending = pending(i.a) }
-    all[site.number], all.at[pc], all.texts[text] = site, site, all.texts[text] == nil and site
+    site.whole = text .. "\0"
+    for slot = i.a, site.kind == "call" and all.size or -1 do
+      site.whole, inside[slot] = site.whole .. (inside[slot] or ""), nil
+    end
+    all[site.number], all.at[pc] = site, site
+    for _, each in ipairs({ text, site.whole }) do all.texts[each] = all.texts[each] == nil and site end
   end)
   origin.sites = all
   return all
@@ -230,7 +245,8 @@ function sites.sign(all, site, proto)
   end)
   site.sign = {
     line = util.funcinfo(proto, site.pc).currentline, context = statements.digest(table.concat(context, "\0")),
-    text = all.texts[site.text] and statements.digest(site.text),
+    text = all.texts[site.whole] and statements.digest(site.whole),
+    rough = all.texts[site.text] and statements.digest(site.text),
   }
   return site.sign
 end
@@ -244,7 +260,7 @@ function sites.find(all, sign, proto)
     all.by_digest = {}
     for text, site in pairs(all.texts) do all.by_digest[statements.digest(text)] = site end
   end
-  local site = all.by_digest[sign.text]
+  local site = all.by_digest[sign.text] or all.by_digest[sign.rough]
   return site and sites.sign(all, site, proto).context == sign.context and site or nil
 end
 

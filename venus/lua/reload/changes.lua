@@ -2,6 +2,7 @@
 local Pairing = require("venus.reload.pairing")
 
 local next, rawget, type = next, rawget, type
+local TO_A_CLASS = { class = true, __class = true, super = true, __index = true }
 
 ---@class Changes
 ---@field pairing Pairing
@@ -43,8 +44,10 @@ function Changes.new(pairing)
   for left, right in pairs(pairing.right) do
     if type(left) == "table" then
       if differs(self, left, right) then pending[#pending + 1], self.deep[left] = left, true end
-      for _, value in next, left do
-        if type(value) == "table" then holders[value] = { left, holders[value] } end
+      for key, value in next, left do
+        -- A change to a class is none to its instances.
+        local is_part = type(value) == "table" and not (TO_A_CLASS[key] or rawequal(value, debug.getmetatable(left)))
+        if is_part then holders[value] = { left, holders[value] } end
       end
     end
   end

@@ -140,6 +140,7 @@ function edit.apply(given)
   local relink = relink_for(given)
   relink.alias, relink.standing = alias, merge({
     files = files, by_name = by_name, originals = originals, makers = makers, classes = walk.classes,
+    reached = walk.seen, script_of = function(fn) return (relink:origin(fn)) end,
     cell_of = relink.cell_of, code_of = function(...) return relink:code_of(...) end,
     warn = function(script, message) given.warn(script.path, 1, message) end,
   })

@@ -7,20 +7,27 @@ local blame = require("venus.base.blame")
 local bytecode = require("venus.code.bytecode")
 local classes = require("venus.base.classes")
 local component = require("venus.api.component")
+local config = require("venus.config")
 local expect = require("venus.base.expect")
 local key_order = require("venus.base.key_order")
 local stack = require("venus.base.stack")
 local statements = require("venus.code.statements")
 local types = require("venus.base.types")
 
-local BY_KEY = { Create = "makes", Instantiate = "makes", Find = "finds", Attach = "attaches" }
+local BY_KEY = {
+  Create = "makes", Instantiate = "makes", Find = "finds", FindAllWithTag = "recalls", Attach = "attaches",
+}
+local BLANKS = {
+  GetName = "", GetPath = "", GetChildren = {}, GetScale = types.Vector3(1, 1, 1),
+  GetRotation = types.Quaternion(0, 0, 0, 1),
+}
 local DEEPEST, MOST_KEYS, MOST_WAITING = 3, 50, 10000
 
 local effects = {}
 
 local roles = setmetatable({}, { __mode = "k" })
 
----@return "reads"|"finds"|"makes"|"attaches"|"acts"|"outside"|"exposes"
+---@return "reads"|"recalls"|"finds"|"makes"|"attaches"|"acts"|"outside"|"exposes"
 function effects.role_of(fn)
   roles[fn] = roles[fn] or classes.effects[fn] or BY_KEY[blame.members[fn].key]
     or bytecode.gives_results(fn) and "reads" or "acts"
@@ -43,8 +50,13 @@ end
 ---@param run Rerun
 local function is_new(trial, run, member, ...)
   local parts = { member.class.name, member.key }
-  for i = 1, select("#", ...) do parts[i + 2] = text_of((select(i, ...)), 0) end
-  local sign = statements.digest(table.concat(parts, "\0"))
+  for i = 1, select("#", ...) do
+    -- With other numbers, a setter sets something new, but a timer or a move is the same one, and is not to be doubled.
+    local value = select(i, ...)
+    local counts = member.key:sub(1, 3) == "Set" or type(value) == "string" or types.is_handle(value)
+    parts[i + 2] = counts and text_of(value, 0) or ""
+  end
+  local sign = statements.digest((table.concat(parts, "\0"):gsub("%z+$", "")))
   run.actions[sign] = (run.actions[sign] or 0) + 1
   if not trial.acts or trial.old_objects[(...)] then return false end
   if run.old_actions then return run.actions[sign] > (run.old_actions[sign] or 0) end
@@ -64,6 +76,20 @@ local function stale(member)
   return (member.class.ctype or types.GameObject)(0)
 end
 
+-- What a getter gives for an object that play has destroyed. It makes no difference, since what was played wins.
+local function blank_for(member)
+  local key = member.key:gsub("Local", "")
+  for _, declaration in ipairs(config.components) do
+    for _, field in ipairs(declaration.class == member.class.name and declaration.fields or {}) do
+      if "Get" .. field.accessor == key then return types.FIELDS[field.cell] and types[field.cell]() or 0 end
+    end
+  end
+  if member.class.ctype == types.UIObject then
+    return (key == "GetPosition" or key == "GetSize") and types.Vector2() or key ~= "GetScale" and BLANKS[key] or 1
+  end
+  return births.copy(BLANKS[key]) or member.class.ctype == types.GameObject and types.Vector3() or nil
+end
+
 -- Has what a call gives count as its receiver does: as a part of a new object, or of an old one.
 local function pass_on(set, ...)
   local result = ...
@@ -80,10 +106,23 @@ local handlers = {}
 function handlers.reads(trial, _, member, fn, ...)
   local receiver, result = ..., fn(...)
   -- Of an object that play has destroyed, so that the chunk can go on as it once did.
-  if not result and member.key == "Get" and types.is_handle(receiver) and receiver[types.KEY] == 0 then
-    return stale(member)
+  if type(result) == "nil" and types.is_handle(receiver) and receiver[types.KEY] == 0 then
+    if member.key == "GetParent" or member.key == "Get" then return stale(member) end
+    if member.key:sub(1, 3) == "Get" then return blank_for(member) end
   end
   return pass_on(trial.old_objects[receiver] and trial.old_objects or {}, fn(...))
+end
+
+-- What the file makes of the answer would otherwise pass for played, once the answer has changed.
+function handlers.recalls(_, run, member, fn, ...)
+  local subject, default = ...
+  local answer = { (fn(subject)) }
+  local question = member.name .. " " .. subject
+  local earlier = recall(run, question)
+  if type(earlier) == "table" then answer = earlier end
+  births.add(run.script.birth, question, answer)
+  if type(answer[1]) == "nil" then return default end
+  return answer[1]
 end
 
 function handlers.finds(trial, run, member, fn, ...)
@@ -127,7 +166,7 @@ function handlers.attaches(trial, run, member, fn, ...)
 end
 
 function handlers.acts(trial, run, member, fn, ...)
-  if not is_new(trial, run, member, ...) then return end
+  if not is_new(trial, run, member, ...) then return table.insert(trial.skipped, { ... }) end
   if #trial.waiting == MOST_WAITING then
     blame.raise_plain(("an edit is limited to %d new changes of the game at file scope"):format(MOST_WAITING))
   end
@@ -172,7 +211,8 @@ local function call_member(trial, run, fn, ...)
     return pass_on(trial.new_objects, fn(...))
   end
   -- A tail call, so that a mistake is worded as ever.
-  if role == "reads" and not (trial.old_objects[receiver] or blame.members[fn].key == "Get") then return fn(...) end
+  local is_stale = types.is_handle(receiver) and receiver[types.KEY] == 0
+  if role == "reads" and not (trial.old_objects[receiver] or is_stale) then return fn(...) end
   return handlers[role](trial, run, blame.members[fn], fn, ...)
 end
 

@@ -3,13 +3,14 @@
 -- There are three of everything: as the old files made it (the base), as it was played, and as the new files make it.
 -- The played tables and variables stay, so that all who hold one still do, and are given the new values. Those may be
 -- the new files' own tables and functions, for which `relink.lua` then puts in the played ones.
+local birthmarks = require("venus.base.birthmarks").of
 local cells = require("venus.code.cells")
 local Changes = require("venus.reload.changes")
 local closures = require("venus.code.closures")
 local GLOBALS = require("venus.code.builtins").GLOBALS
 local key_order = require("venus.base.key_order")
 local Pairing = require("venus.reload.pairing")
-local types = require("venus.base.types")
+local Walk = require("venus.reload.walk")
 
 local next, rawget, rawset, type, get = next, rawget, rawset, type, cells.get
 local LONGEST_PATH = 80
@@ -26,9 +27,11 @@ local LONGEST_PATH = 80
 ---@class Merge
 ---@field files Versions[]
 ---@field originals table<table, true> the played tables that file scope made
+---@field reached table<any, true> all that is played
 ---@field classes table<table, true> the played tables that are metatables, or are inherited from
 ---@field makers table<table, Versions> the file that made each new table
 ---@field by_name table<string, Versions>
+---@field script_of fun(fn: function): string?
 ---@field code_of function as a pairing has it
 ---@field cell_of fun(fn: function, index: integer?): Cell
 ---@field warn fun(script: Script, message: string)
@@ -46,17 +49,37 @@ local function file_scope_of(self)
   return set
 end
 
+-- False where several have the same.
+local function by_birthmark(values)
+  local found = {}
+  for value in pairs(values) do
+    local mark = birthmarks[value]
+    if mark then found[mark] = found[mark] == nil and value end
+  end
+  return found
+end
+
+local function pair_birthmarks(self, pairing, files)
+  local walk, played = Walk.new(), by_birthmark(self.reached)
+  for _, file in ipairs(files) do walk:add(file.base) end
+  walk:finish()
+  for mark, base in pairs(by_birthmark(walk.seen)) do
+    if base and played[mark] then pairing:offer_roots(base, played[mark]) end
+  end
+end
+
 ---@return Pairing
 local function pair(self, from, to, by_content, admits, wanted)
   local pairing = Pairing.new({
     cell_of = self.cell_of, code_of = self.code_of, file_scope = self.file_scope, by_content = by_content,
-    admits = admits,
+    by_birthmark = not by_content, admits = admits,
   })
   local files = {}
   for _, file in ipairs(self.files) do
     if file[from] and file[to] and (not wanted or wanted(file)) then files[#files + 1] = file end
   end
   for _, file in ipairs(files) do pairing:offer_roots(file[from].value, file[to].value) end
+  if not by_content then pair_birthmarks(self, pairing, files) end
   for _, file in ipairs(files) do
     local left, right, immutable = file[from], file[to], {}
     for name, t in pairs(left.tables) do pairing:accept(t, right.tables[name]) end
@@ -101,7 +124,6 @@ end
 -- Whether a place keeps what it holds, and whether play put something there that the new files have no place for.
 local function keeps(self, base, played, fresh)
   if not self.played:is_same(base, played) then return true, type(fresh) == "nil" and type(played) ~= "nil" end
-  if type(fresh) == "nil" and types.is_handle(played) then return true end
   local is_stranded = self.played.deep[base] and not self.edited.pairing.right[base]
   return is_stranded, is_stranded
 end
@@ -248,12 +270,24 @@ end
 local function tell_of_locals(self, file)
   for name, base in key_order.entries(file.base and file.played and not file.restarts and file.base.locals or {}) do
     local played = file.played.locals[name]
-    if played and not file.fresh.locals[name] then
+    if played and not (file.fresh.locals[name] or self.edited.pairing.right[base]) then
       local before = get(base)
       local has_moved = self.played:is_same(before, get(played)) and self.edited.pairing.right[before]
       if not (has_moved or self.played:is_same_throughout(before, get(played))) then tell_dropped(self, file, name) end
     end
   end
+end
+
+local function tell_of_upvalues(self)
+  local lost = {}
+  for base, found in pairs(self.played.pairing.upvalues) do
+    local played, file = self.played.pairing.right[base], self.by_name[self.script_of(found.of)]
+    local is_gone = played and file and not (file.restarts or self.edited.pairing.right[base])
+    if is_gone and not self.played:is_same_throughout(get(base), get(played)) then
+      lost[file.script.name .. " " .. found.name] = { file, found.name }
+    end
+  end
+  for _, each in key_order.entries(lost) do tell_dropped(self, unpack(each)) end
 end
 
 -- Gives the played counterpart of each new table, function and cell that has one.
@@ -285,9 +319,14 @@ return function(self)
   end
   for _, file in ipairs(self.files) do
     -- One that the old files made but never used has no base.
-    for name, cell in pairs(file.played and file.fresh.locals or {}) do standing[cell] = file.played.locals[name] end
+    for name, cell in pairs(file.played and file.fresh.locals or {}) do
+      standing[cell] = file.played.locals[name] or standing[cell]
+    end
     tell_of_locals(self, file)
   end
+  tell_of_upvalues(self)
   descend(self)
+  for _, now in pairs(played.right) do birthmarks[now] = nil end
+  for fresh, now in pairs(standing) do birthmarks[now] = birthmarks[fresh] end
   return standing
 end

@@ -1,5 +1,6 @@
 -- Works out which table, function and variable of one run of the files is which of another.
 -- It follows names and keys from the roots. Where two ways disagree, the tables that are more alike win.
+local birthmarks = require("venus.base.birthmarks").of
 local cells = require("venus.code.cells")
 local closures = require("venus.code.closures")
 local key_order = require("venus.base.key_order")
@@ -15,14 +16,16 @@ local CERTAIN, PAIRED = GRADES + 1, { table = true, ["function"] = true }
 ---@field cell_of fun(fn: function, index: integer?): Cell
 ---@field admits fun(left: table, right: table): boolean
 ---@field code_of fun(fn: function): any the same for two functions that are the same in the files; nil for a builtin
+---@field by_birthmark boolean? whether both sides come from the same files
 ---@field by_content boolean? whether a list's elements may have moved
----@field file_scope table<Cell, true> those that pair only by name
+---@field file_scope table<Cell, true> those that pair by name
+---@field upvalues table<Cell, { name: string, of: function }> the other left ones that it has met
 local Pairing = {}
 Pairing.__index = Pairing
 
 ---@return Pairing
 function Pairing.new(pairing)
-  pairing.right, pairing.left, pairing.offers, pairing.sure = {}, {}, {}, {}
+  pairing.right, pairing.left, pairing.offers, pairing.sure, pairing.upvalues = {}, {}, {}, {}, {}
   for grade = 0, GRADES do pairing.offers[grade] = {} end
   return setmetatable(pairing, Pairing)
 end
@@ -74,8 +77,11 @@ function Pairing:offer(left, right, grade)
   if kind == "function" then
     local code = self.code_of(left, right)
     if not code or code ~= self.code_of(right, left) then return end
+    if self.by_birthmark and birthmarks[left] and birthmarks[left] ~= birthmarks[right] then return end
     grade = grade or GRADES
   elseif kind ~= "table" or not self.admits(left, right) then
+    return
+  elseif self.by_birthmark and (birthmarks[left] or birthmarks[right]) ~= (birthmarks[right] or birthmarks[left]) then
     return
   end
   if grade == CERTAIN then return self:accept(left, right) end
@@ -90,12 +96,21 @@ end
 function Pairing:join_cells(left, right, immutable)
   if self.right[left] or self.left[right] then return end
   self.right[left], self.left[right] = right, left
-  self:offer(cells.get(left), cells.get(right), immutable and CERTAIN or 0)
+  -- An edit may point a constant at another table, so there it has to compete with the other ways.
+  self:offer(cells.get(left), cells.get(right), not immutable and 0 or self.by_birthmark and CERTAIN or nil)
 end
 
 -- Each gives what an element is known by.
 local function content_of(self, value)
-  if type(value) == "function" then return self.code_of(value) end
+  if type(value) == "function" then
+    local parts = { tostring(self.code_of(value)) }
+    for _, cell in key_order.entries(closures.cells(value, self.cell_of)) do
+      local held = not self.file_scope[cell] and cells.get(cell)
+      if type(held) == "table" then held = rawget(held, "id") or rawget(held, "name") or rawget(held, "key") end
+      if type(held) == "string" then parts[#parts + 1] = held end
+    end
+    return table.concat(parts, "\0")
+  end
   if type(value) ~= "table" then return tostring(value) end
   local parts = {}
   for key, item in key_order.entries(value) do
@@ -112,8 +127,23 @@ for _, key in ipairs({ "id", "name", "key", 1 }) do
     return type(value) == "table" and SCALARS[type(rawget(value, key))] and rawget(value, key) or nil
   end)
 end
+table.insert(SIGNS, function(self, value)
+  if type(value) ~= "table" then return type(value) == "function" and self.code_of(value) end
+  local parts = {}
+  for key, item in key_order.entries(value) do
+    if type(key) == "string" and type(item) == "string" then parts[#parts + 1] = key .. "=" .. item end
+  end
+  return parts[1] and table.concat(parts, "\0")
+end)
 -- What is left pairs in order, if as much is left on each side.
 table.insert(SIGNS, function(_, value) return type(value) end)
+
+-- Whether an edit has put one in the other's place, as opposed to renaming it.
+local function are_strangers(a, b)
+  if type(a) ~= "table" then return false end
+  local key = rawget(a, "id") and "id" or rawget(a, "name") and "name" or "key"
+  return not rawequal(rawget(a, key), rawget(b, key)) and grade_of(a, b) < GRADES / 2
+end
 
 local function grouped(self, values, sign, taken)
   local groups = {}
@@ -136,7 +166,7 @@ function Pairing:align(lefts, rights, visit)
       local other = others[key] or {}
       for i = 1, (rank == 1 or #group == #other) and math.min(#group, #other) or 0 do
         taken[group[i]], taken[other[i]] = true, true
-        visit(group[i], other[i])
+        if rank < #SIGNS or not are_strangers(group[i], other[i]) then visit(group[i], other[i]) end
       end
     end
   end
@@ -193,7 +223,9 @@ local function open_function(self, left, right)
   local others = closures.cells(right, self.cell_of)
   for name, cell in pairs(closures.cells(left, self.cell_of)) do
     local other = others[name]
-    if other and not (self.file_scope[cell] or self.file_scope[other]) then
+    if not self.file_scope[cell] then self.upvalues[cell] = self.upvalues[cell] or { name = name, of = left } end
+    -- Those of file scope have been paired by name. Any that is left has moved into a block or out of one.
+    if other and not (self.file_scope[cell] and self.file_scope[other]) then
       self:join_cells(cell, other, closures.is_immutable(left, name) or closures.is_immutable(right, name))
     end
   end

@@ -1,4 +1,5 @@
 -- Moves all that is under way on to the new code: each closure, and each frame of each suspended coroutine.
+local birthmarks = require("venus.base.birthmarks").of
 local calls = require("venus.limits.calls")
 local builtins = require("venus.code.builtins")
 local cells = require("venus.code.cells")
@@ -93,7 +94,7 @@ local function successor(self, fn)
   local target = self:target(origin) or self.twins[fn] and closures.origin(self.twins[fn])
   local made, lacked = nil, nil
   if target then made, lacked = remake(self, fn, script, target) end
-  if made then self.done[made] = made end
+  if made then self.done[made], birthmarks[made] = made, birthmarks[fn] end
   if made or can_stay(fn) then return made or fn end
   return self.lose(name, origin and origin.line or 1, lacked and "upvalue" or "function", lacked)
 end

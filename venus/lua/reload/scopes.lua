@@ -79,15 +79,17 @@ end
 ---@return table<string, Scope>, function
 function scopes.of_trial(trial, as_data)
   local aliases, shared, found = {}, builtins.shared(), {}
+  local walk
   local function replace(value)
     value = effects.originals[value] or value
     if as_data and (type(value) == "thread" or type(value) == "function" and closures.kind_of(value)) then
-      return true
+      return walk:add(value) and true -- It may be all that uses a local.
     end
     if aliases[value] == nil then return value end
     return aliases[value]
   end
-  local walk = Walk.new(replace)
+  walk = Walk.new(replace)
+  for copy, played in pairs(trial.copies) do aliases[copy], walk.seen[played] = played, true end
   for _, run in ipairs(trial.runs) do
     local real = run.real
     if run.script.code then outline.of(run.script.code) end
@@ -107,6 +109,7 @@ function scopes.of_trial(trial, as_data)
     end
   end
   for _, waiting in ipairs(trial.waiting) do walk:add(waiting.call) end
+  walk:add(trial.skipped)
   walk:finish()
   local locals = scopes.locals_in(walk.functions)
   for name, scope in pairs(found) do scope.locals = locals[name] or {} end

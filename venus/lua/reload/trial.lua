@@ -6,6 +6,7 @@ local clock = require("venus.base.clock")
 local closures = require("venus.code.closures")
 local compile = require("venus.scripts.compile")
 local effects = require("venus.reload.effects")
+local lend = require("venus.reload.lending")
 local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
 local scripts = require("venus.scripts.scripts")
@@ -29,6 +30,8 @@ local types = require("venus.base.types")
 ---@field old_objects table<any, true> the handles of what file scope had made before
 ---@field new_objects table<any, true>
 ---@field waiting { script: Script, place: Place, call: any[] }[] changes that are to be made once the edit is in
+---@field skipped any[][] the arguments of those that are not
+---@field copies table<table, table> the played table that each lent one stands for
 ---@field undo function[]
 local Trial = {}
 Trial.__index = Trial
@@ -37,6 +40,7 @@ Trial.__index = Trial
 function Trial.new(acts)
   return setmetatable({
     acts = acts, runs = {}, by_path = {}, outer = {}, old_objects = {}, new_objects = {}, waiting = {}, undo = {},
+    skipped = {}, copies = {},
   }, Trial)
 end
 
@@ -78,6 +82,26 @@ function Trial:enter(script)
   local chunk = compile.copy(script.code)
   closures.add_copy(script.code, chunk)
   return chunk
+end
+
+-- Gives what `run(script, chunk)` does. A chunk that fails is tried once more, with what play has added to its modules.
+function Trial.run_chunk(script, chunk, run)
+  local self = script.trial
+  local own, made, waiting = self.running, #self.undo, #self.waiting
+  local fault, value = run(script, chunk)
+  local modules = {}
+  for path in pairs(fault and not script.halted and own.real.birth and script.requires or {}) do
+    if (self.by_path[path] or own).script.loaded then table.insert(modules, self.by_path[path]) end
+  end
+  local take_back = modules[1] and lend(modules, self.copies)
+  if not take_back then return fault, value end
+  while self.undo[made + 1] do table.remove(self.undo)() end
+  while self.waiting[waiting + 1] do table.remove(self.waiting) end
+  own.actions, own.loud, script.birth.answers = {}, false, {}
+  table.move(script.birth.random, 1, #script.random, 1, script.random)
+  fault, value = run(script, chunk)
+  take_back()
+  return fault, value
 end
 
 function Trial:leave()

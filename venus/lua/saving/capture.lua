@@ -1,4 +1,5 @@
 -- All that Lua holds of a game, as the records that docs/save-format.md lists.
+local birthmarks = require("venus.base.birthmarks").of
 local builtins = require("venus.code.builtins")
 local carried = require("venus.saving.carried")
 local instances = require("venus.base.instances")
@@ -153,7 +154,7 @@ function capture.whole()
   local loaded, before_play = loaded_scripts(), bases or {}
   bases = nil
   spares.forget()
-  local writer, appendix = Writer.new(loaded, scopes.original_tables()), { pasts = {} }
+  local writer, appendix = Writer.new(loaded, scopes.original_tables()), { pasts = {}, marks = {} }
   for _, script in ipairs(loaded) do outline.of(script.code) end
   local stamps = write_game(writer, loaded)
   local locals = scopes.locals_in(writer.functions)
@@ -161,6 +162,10 @@ function capture.whole()
   for _, each in ipairs(carried.scripts) do appendix.pasts[each.name] = each.past and writer:add(each.past) end
   for _, script in ipairs(loaded) do
     appendix.pasts[script.name] = writer:add(pasts.of(script, writer, locals[script.name], before_play[script.name]))
+  end
+  writer:finish()
+  for id, value in ipairs(writer.queue) do
+    if birthmarks[value] then table.move({ id, birthmarks[value] }, 1, 2, #appendix.marks + 1, appendix.marks) end
   end
   local id = writer:add(appendix)
   writer:finish()

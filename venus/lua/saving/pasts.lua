@@ -22,7 +22,9 @@ function pasts.of(script, writer, locals, base)
   for number = 2, #listing do
     local origin, signs = listing[number], {}
     for site, sign in pairs(writer.signs[origin] or signs) do
-      signs[#signs + 1] = { site = site, line = sign.line, text = sign.text, context = sign.context }
+      signs[#signs + 1] = {
+        site = site, line = sign.line, text = sign.text, rough = sign.rough, context = sign.context,
+      }
     end
     table.sort(signs, function(a, b) return a.site < b.site end)
     rows[number - 1] = {

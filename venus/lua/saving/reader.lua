@@ -1,5 +1,6 @@
 -- Makes values from what writer.lua wrote, as they are asked for. It trusts nothing in the list.
 local new_table = require("table.new")
+local birthmarks = require("venus.base.birthmarks").of
 local births = require("venus.base.births")
 local builtins = require("venus.code.builtins")
 local cells = require("venus.code.cells")
@@ -23,6 +24,7 @@ local MOST_ARGUMENTS = 7000
 ---@field values any[] by number, those that have been made
 ---@field functions function[] the closures and the cells among them
 ---@field threads thread[] and the threads, which are yet to be built
+---@field marks table<integer, number> by number, the birthmarks
 ---@field has_old_code boolean?
 local Reader = {}
 Reader.__index = Reader
@@ -46,7 +48,7 @@ end
 function Reader.new(heap, scripts, same, all_original)
   local reader = setmetatable({
     heap = heap, heads = {}, unordered = {}, blanks = {}, scripts = scripts, same = same, values = {}, functions = {},
-    threads = {}, work = {}, done = 0, shared = builtins.shared(),
+    threads = {}, marks = {}, work = {}, done = 0, shared = builtins.shared(),
   }, Reader)
   local heads, at, span = reader.heads, 1, { first = {} }
   while heap[at] ~= nil do
@@ -285,6 +287,7 @@ function Reader:value(id)
   if not value then
     value = need(makers[self:kind(id)], "a value is of no kind")(self, self.heads[id])
     self.values[id] = value
+    if self.marks[id] then birthmarks[value] = self.marks[id] end
   end
   return value
 end

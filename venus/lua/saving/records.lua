@@ -80,14 +80,15 @@ records.PAST = {
   locals = { ["*"] = "Cell" },
   outline = { {
     parent = "number", line = "number", name = "string", place = "string", head = "string", text = "string",
-    shape = "string", signs = { { site = "number", line = "number", text = "string|boolean", context = "string" } },
+    shape = "string", signs = { { site = "number", line = "number", text = "string|boolean", context = "string",
+      rough = "string|boolean" } },
   } },
   ["base?"] = {
     value = "any", tables = { ["*"] = "table" }, locals = { ["*"] = "Cell" }, actions = { ["*"] = "number" },
   },
 }
 records.APPENDIX = {
-  pasts = { ["*"] = "number" },
+  pasts = { ["*"] = "number" }, marks = { "number" },
   ["passenger?"] = { marks = { "number" }, count = "number", state = "number", in_game = "number" },
 }
 records.BEHAVIOR = with_features("behavior", {

@@ -180,7 +180,10 @@ local function migrate(self, instance, label, fn, version)
 end
 
 local function appendix_of(reader, id)
-  return id ~= 0 and records.check(reader:table(id), records.APPENDIX, "the appendix") or nil
+  if id == 0 then return nil end
+  local appendix = records.check(reader:table(id), records.APPENDIX, "the appendix")
+  for i = 1, #appendix.marks, 2 do reader.marks[appendix.marks[i]] = appendix.marks[i + 1] end
+  return appendix
 end
 
 -- Gives the function to call once the threads are built.

@@ -1,4 +1,5 @@
 -- Loads each script's file once, as a behavior or as a module.
+local birthmarks = require("venus.base.birthmarks")
 local births = require("venus.base.births")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
@@ -122,7 +123,7 @@ local function load(script, run, level)
   local chunk, depth = setfenv(trial and trial:enter(script) or script.code.chunk, script.env), #chain + 1
   local birth, outer, outer_level = births.begin(script, first, level)
   chain[depth], script.loading, script.birth = script, true, birth
-  local finished, problem, value = pcall(run, script, chunk)
+  local finished, problem, value = pcall(trial and trial.run_chunk or run, script, chunk, run)
   chain[depth], script.loading = nil, nil
   births.finish(birth, outer, outer_level)
   if trial then trial:leave() end
@@ -131,6 +132,7 @@ local function load(script, run, level)
     script.failure = { label = "Exec error", fault = problem }
   else
     script.loaded, script.value = true, value
+    birthmarks.give(script)
   end
 end
 
