@@ -25,6 +25,13 @@ settings.register_profile(
 settings.load_profile("venus")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def scene_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 def pytest_collection_finish():
     gc.freeze()  # Or every full collection walks all that pytest has collected.
 

@@ -3,13 +3,13 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 
 from venus._base.errors import GAME, Refusal
 from venus._base.files import fold, name_text, real_path
+from venus._base.listing import Listing
 from venus._base.wording import did_you_mean, quote
 
 LUA, YAML_SUFFIXES = ".lua", (".yaml", ".yml")
@@ -95,7 +95,7 @@ class Project:
         """By id: the project's, then each loaded mod's in starting order."""
         self._ids = {GAME: GAME}
         self._skipped: set[str] = set()
-        self._list: Callable[[Path], Collection[str]] = os.listdir
+        self._listings: dict[Path, Listing] | None = None
         # By a folder's label. What lies in `mods/` is never the project's, loaded or not.
         self._owners: dict[str, str | None] = {}
         if self.mods_folder:
@@ -109,7 +109,16 @@ class Project:
 
     def freeze(self) -> None:
         """List each folder only once from now on, for a tool that looks up every file and then ends."""
-        self._list = cache(lambda folder: frozenset(os.listdir(folder)))  # noqa: PTH208
+        self._listings = {}
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """The same for a while, as for a load, which may look up thousands of files in one folder."""
+        before, self._listings = self._listings, {} if self._listings is None else self._listings
+        try:
+            yield
+        finally:
+            self._listings = before
 
     def label(self, path: Path) -> str:
         """How messages name a file: relative to the project, if it is inside."""
@@ -202,32 +211,20 @@ class Project:
     def _entry(self, folder: Path, spellings: list[str], searched: str, whole: bool) -> Path:
         # Going by the listing gives each file one name, even where the file system ignores case.
         try:
-            listing = self._list(folder)
+            if self._listings is None:
+                listing = Listing(folder)
+            else:
+                listing = self._listings.get(folder) or self._listings.setdefault(folder, Listing(folder))
         except OSError as error:
             raise Missing(f"cannot look for {searched}: {error.strerror}") from None
-        if spellings[0].isascii() and spellings[0] in listing:
+        if spellings[0].isascii() and spellings[0] in listing.names:
             return folder / spellings[0]
-        entries = {name_text(entry): entry for entry in listing}
         for spelling in spellings:
-            if spelling in entries:
-                return folder / entries[spelling]
-        wanted = set(map(fold, spellings))
-        matches = sorted(entry for entry in entries if fold(entry) in wanted)
+            if spelling in listing.entries:
+                return folder / listing.entries[spelling]
+        matches = sorted({entry for each in spellings for entry in listing.folded.get(fold(each), ())})
         if len(matches) > 1:
             raise Refusal(f"{searched} could be {' or '.join(matches)}, which differ only in letter case")
         if not matches:
-            raise Missing(f"there is no file {searched}{_hint(spellings, entries, whole)}")
-        return folder / entries[matches[0]]
-
-
-def _hint(spellings: list[str], entries: Collection[str], whole: bool) -> str:
-    """Suggests only what would be found, and never the name that was asked for."""
-    stem = posixpath.splitext(spellings[0])[0]
-    namesakes = sorted(entry for entry in entries if fold(entry + ".").startswith(fold(stem + ".")))
-    if namesakes:  # A folder, or a file that an editor saved as `spin.lua.txt`.
-        return f", only {quote(namesakes[0])}"
-    if whole:  # The suffix has to be written.
-        return did_you_mean(spellings[0], entries)
-    suffixes = {posixpath.splitext(each)[1].lower() for each in spellings}
-    parts = map(posixpath.splitext, entries)
-    return did_you_mean(stem, (name for name, ending in parts if ending.lower() in suffixes))
+            raise Missing(f"there is no file {searched}{listing.hint(spellings, whole)}")
+        return folder / listing.entries[matches[0]]

@@ -19,13 +19,17 @@ class Measured:
         raise NotImplementedError
 
 
+def text_cost(text: str) -> int:
+    return sys.getsizeof(text) + _OVERHEAD
+
+
 def cost(values: Iterable[object]) -> int:
     """The bytes that those of `values` take whose size a script can choose."""
     total = 0
     for value in values:
         if type(value) is str:
             total += sys.getsizeof(value) + _OVERHEAD
-        elif isinstance(value, Measured):
+        elif value is not None and isinstance(value, Measured):
             total += value.bytes_held()
     return total
 
@@ -44,5 +48,6 @@ class Budget:
             raise Refusal(f"names, tags and fields are at the host_memory limit of {self._megabytes:g} MB")
 
     def spend(self, growth: int) -> None:
-        self.require(growth)
+        if growth > self._left:
+            self.require(growth)
         self._left -= growth

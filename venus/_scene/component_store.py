@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from sys import getsizeof
 from typing import Any
 
 from venus._base.errors import Refusal
 from venus._scene.budget import Budget, cost
 from venus._scene.columns import Columns, Component
-from venus._scene.component_type import ComponentType
+from venus._scene.component_type import ComponentType, Packed
 from venus._scene.node import Node
 from venus._scene.observers import ComponentObserver
 from venus._scene.store import Store
@@ -21,14 +22,17 @@ class ComponentStore:
         self.budget = budget
         self.observers: dict[ComponentType, ComponentObserver] = defaultdict(ComponentObserver)
         self.watchers: dict[ComponentType, set[int]] = {}
-        """For each type that a host has queried, the slots where one may have come, gone or changed with no stamp."""
+        """For each type that a host has queried, the slots where one may have changed outside its columns."""
+        self.numbered_fields: list[tuple[Columns, str]] = []
+        """A quick request knows a field by its place here."""
         self._columns: dict[ComponentType, Columns] = {}
         self._holders: dict[ComponentType, dict[Node, None]] = defaultdict(dict)
-        self._unresolved: dict[Component, None] = {}
+        self.unresolved: dict[Component, None] = {}
 
     def columns(self, kind: ComponentType) -> Columns:
         if kind not in self._columns:
-            self._columns[kind] = Columns(kind)
+            self._columns[kind] = Columns(kind, len(self.numbered_fields))
+            self.numbered_fields += [(self._columns[kind], name) for name in kind.fields]
         return self._columns[kind]
 
     def add_component(self, node: Node, kind: ComponentType, values: dict[str, Any]) -> Component:
@@ -36,29 +40,33 @@ class ComponentStore:
         if node.components and (why := kind.conflict([each.kind for each in node.components])):
             has_one = not kind.repeatable and node.component(kind) is not None
             raise Refusal(f"{node.path} {why}" + f"; use {kind.lua_class}.Get" * has_one)
-        columns = self.columns(kind)
-        component = columns.add(node, values)
-        try:
-            self.budget.spend(cost(component.holdings()))
-        except Refusal:
-            columns.remove(component)
-            raise
+        component = self.furnish(node, kind, kind.pack(values))
+        self.store.revise(node.slot)
+        return component
+
+    def furnish(self, node: Node, kind: ComponentType, packed: Packed) -> Component:
+        """As `add_component`, for an object that has only just been made, and a component that is known to fit it."""
+        self.budget.spend(packed.cost)
+        component = (self._columns.get(kind) or self.columns(kind)).add(node, packed)
         node.components += (component,)
         self._holders[kind][node] = None
         if kind.links:
-            self._unresolved[component] = None
-        self._revise(component)
+            self.unresolved[component] = None
+        if kind in self.watchers:
+            self.watchers[kind].add(node.slot)
         self.observers[kind].attached(component)
         return component
 
     def remove_component(self, component: Component) -> None:
         node, kind = component.node, component.kind
-        self.budget.spend(-cost(component.holdings()))
+        self.budget.spend(-cost(component.held))
         node.components = tuple([each for each in node.components if each is not component])
         if not (kind.repeatable and node.component(kind)):
             del self._holders[kind][node]
         component.columns.remove(component)
-        self._revise(component)
+        self.store.revise(node.slot)
+        if kind in self.watchers:
+            self.watchers[kind].add(node.slot)
         self.observers[kind].removed(component)
 
     def with_component(self, kind: ComponentType) -> Iterable[Node]:
@@ -72,20 +80,20 @@ class ComponentStore:
     def get_field(self, component: Component, name: str) -> Any:
         field = component.kind.fields[name]
         if field.fetched:
-            self.observers[component.kind].fetch(component)
+            self.observers[component.kind].fetch(component, name)
         return field.type.export(component[name])
 
     def get_fields(self, component: Component) -> dict[str, Any]:
         """All of them, as they are stored."""
-        if component.kind.fetched:
-            self.observers[component.kind].fetch(component)
+        for name in component.kind.fetched:
+            self.observers[component.kind].fetch(component, name)
         return component.snapshot()
 
     def set_field(self, component: Component, name: str, value: Any) -> None:
         """`value` is already checked."""
         kind = component.kind
-        if kind.fetched:
-            self.observers[kind].fetch(component)
+        if name in kind.fetched:
+            self.observers[kind].fetch(component, name)
         before = component[name]
         if value == before:
             return
@@ -93,29 +101,36 @@ class ComponentStore:
             self.budget.exchange((before,), (value,))
         component.put(name, value)
         if kind.links:
-            self._unresolved[component] = None
+            self.unresolved[component] = None
         self.touch_field(component, name)
+
+    def set_text(self, component: Component, name: str, at: int, text: str) -> None:
+        """As `set_field`, with none of its detours: labels are set at every frame."""
+        before = component.held[at]
+        if text != before:
+            self.budget.spend(getsizeof(text) - getsizeof(before))
+            component.held[at] = text
+            self.touch_field(component, name)
 
     def touch_field(self, component: Component, name: str) -> None:
         """For a value that has been edited in place."""
+        kind = component.kind
         component.columns.stamp(component, self.store.epoch)
-        self.observers[component.kind].changed(component, name)
-
-    def _revise(self, component: Component) -> None:
-        self.store.revise(component.node.slot)
-        if component.kind in self.watchers:
-            self.watchers[component.kind].add(component.node.slot)
+        if kind in self.watchers and name not in kind.offsets:
+            self.watchers[kind].add(component.node.slot)
+        self.observers[kind].changed(component, name)
 
     def _toggled(self, nodes: list[Node]) -> None:
-        for watcher in self.watchers.values():
-            watcher.update([node.slot for node in nodes])
         for node in nodes:
             for component in node.components:
+                if component.kind in self.watchers:
+                    self.watchers[component.kind].add(node.slot)
                 self.observers[component.kind].toggled(component)
 
     def _end_components(self, node: Node) -> None:
         components, node.components = node.components, ()
         for component in components:
+            self.budget.spend(-cost(component.held))
             self._holders[component.kind].pop(node, None)
             component.columns.remove(component)
             self.observers[component.kind].removed(component)

@@ -1,15 +1,32 @@
 """The declaration of a component. Its YAML keys, checks, columns, Lua class and docs all derive from it."""
 
+from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import accumulate, count
+from typing import Any, NamedTuple
 
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
-from venus._scene.fields import Asset, Field, ObjectReference
+from venus._scene.budget import cost
+from venus._scene.fields import Asset, Field, FieldType, ObjectReference
 
 MOST_REPEATS = 64
 """Of one repeatable type on one object."""
+
+
+Places = dict[str, tuple[int, FieldType]]
+"""Where each field lies: in the row, or among the values that lie in no column."""
+
+
+class Packed(NamedTuple):
+    """A component's values, ready to be copied into a row."""
+
+    cells: "array[float]"
+    held: list[Any]
+    cost: int
+    """Of the `host_memory` limit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +42,48 @@ class ComponentType:
     group: str | None = None
     """An object may have only one of the types that share a group."""
     direct: bool = False
-    """Whether scripts write its columns themselves, which is far faster. Its feature is then not told of a change."""
+    """Whether its feature can do without being told of what a script writes to its columns, which is far faster."""
     warns: bool = False
     """Whether a script is warned of a value that is clamped. A fade may well overshoot, but a mass should not."""
+    working: tuple[tuple[str, int], ...] = ()
+    """More numbers in each row, by name and count, that its feature's Python and Lua share. They start at 0."""
+
+    @cached_property
+    def widths(self) -> dict[str, int]:
+        """All that lies in a row, in order."""
+        return {
+            "slot_": 1,
+            **{each.name: each.type.width for each in self.declared if each.type.width},
+            **dict(self.working),
+        }
+
+    @cached_property
+    def offsets(self) -> dict[str, int]:
+        return dict(zip(self.widths, accumulate(self.widths.values(), initial=0), strict=False))
+
+    @cached_property
+    def places(self) -> Places:
+        held = count()
+        return {each.name: (self.offsets.get(each.name) or next(held), each.type) for each in self.declared}
+
+    @cached_property
+    def _blank(self) -> Packed:
+        held = [None] * len(self.held_defaults)
+        return self._packed(array("d", bytes(8 * sum(self.widths.values()))), held, self.defaults)
+
+    def pack(self, values: Mapping[str, Any]) -> Packed:
+        """`values` are already checked; fields that it leaves out get their defaults."""
+        return self._packed(self._blank.cells[:], self._blank.held[:], values) if values else self._blank
+
+    def _packed(self, cells: "array[float]", held: list[Any], values: Mapping[str, Any]) -> Packed:
+        places = self.places
+        for name, value in values.items():
+            at, kind = places[name]
+            if kind.width:
+                kind.pack(cells, at, value)
+            else:
+                held[at] = value
+        return Packed(cells, held, cost(held))
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -36,6 +92,11 @@ class ComponentType:
     @cached_property
     def defaults(self) -> dict[str, Any]:
         return {field.name: field.default for field in self.declared}
+
+    @cached_property
+    def held_defaults(self) -> list[tuple[str, Any]]:
+        """Of the fields that lie in no column."""
+        return [(each.name, each.default) for each in self.declared if not each.type.width]
 
     @cached_property
     def assets(self) -> dict[str, Asset]:
@@ -48,8 +109,8 @@ class ComponentType:
         return tuple(each for each in self.declared if isinstance(each.type.leaf, ObjectReference))
 
     @cached_property
-    def fetched(self) -> bool:
-        return any(each.fetched for each in self.declared)
+    def fetched(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.declared if each.fetched)
 
     def conflict(self, others: list["ComponentType"]) -> str | None:
         """Why an object that has `others` cannot have this as well."""

@@ -11,17 +11,16 @@ from typing import Any
 from venus._base.errors import Problem, Refusal
 from venus._base.limits import Limits
 from venus._scene import space
-from venus._scene.budget import Budget
+from venus._scene.budget import Budget, cost, text_cost
 from venus._scene.component_store import ComponentStore
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import NAME, TAG, Link, Unresolved
 from venus._scene.index import Tree
 from venus._scene.node import Node
+from venus._scene.siblings import Siblings
 from venus._scene.store import ACTIVE, ACTIVE_IN_HIERARCHY, DOOMED, UI, Store
-from venus._scene.ui_keys import UI_KEYS
 
 MOST_TAGS = 64
-_DEFAULT_KEYS = {name: key.default for name, key in UI_KEYS.items()}
 
 
 class Graph(ComponentStore):
@@ -39,18 +38,18 @@ class Graph(ComponentStore):
 
     def create(self, name: str, parent: Node, active: bool = True) -> Node:
         """A new last child of `parent`. Under a doomed parent it is doomed too."""
-        NAME.check(name, "a name")
+        if len(name) > NAME.longest:
+            NAME.check(name, "a name")
         if len(self.nodes) >= self._limits.objects:
             raise Refusal(f"the world is at its limit of {self._limits.objects:,} objects")
-        self._check_depth(parent.depth + 1)
-        self.budget.exchange((), (name,))
-        node = Node(self.next_id, self.store.claim(), name, parent, parent.ui, active)
-        if node.ui:
-            node.keys = _DEFAULT_KEYS.copy()
+        if parent.slot:
+            self._check_depth(parent.depth + 1)
+        self.budget.spend(text_cost(name))
+        slot = self.store.claim()
+        node = self.nodes[slot] = Node(self.next_id, slot, name, parent, parent.ui, active)
         self.next_id += 1
-        self.nodes[node.slot] = node
         self._link(node, parent)
-        self.store.flags[node.slot] = self._flags(node)
+        self.store.flags[slot] = self._flags(node)
         self.trees[node.ui].names.add(name, node)
         if parent.doomed:
             self.doom(node)
@@ -85,8 +84,8 @@ class Graph(ComponentStore):
 
     def set_key(self, node: Node, key: str, value: Any) -> None:
         """Of a UI object. `value` is already checked."""
-        before, node.keys[key] = node.keys[key], value
-        if value != before:
+        if value != node.keys[key]:
+            node.keys.put(key, value)
             for observer in self.trees[True].observers:
                 observer.key_changed(node, key)
 
@@ -113,11 +112,11 @@ class Graph(ComponentStore):
                 warnings.append(link.warning(name))
             return Link(link.path, found)
 
-        for component in [each for each in self._unresolved if each.row]:
+        for component in [each for each in self.unresolved if each.row]:
             for field in component.kind.links:
                 value = field.type.map(component[field.name], partial(resolve, component.node, field.name))
                 self.set_field(component, field.name, value)
-        self._unresolved.clear()
+        self.unresolved.clear()
         return warnings
 
     def saved_nodes(self, slots: Iterable[int]) -> list[Node]:
@@ -162,10 +161,9 @@ class Graph(ComponentStore):
     def set_sibling_index(self, node: Node, index: int) -> None:
         """`index` counts from 0 among the siblings that exist, and is clamped."""
         if node.parent and node.parent.children and not node.doomed:
-            siblings = [other for other in node.parent.children if not other.doomed and other is not node]
-            siblings.insert(min(max(index, 0), len(siblings)), node)
-            siblings += (other for other in node.parent.children if other.doomed)
-            node.parent.children = dict.fromkeys(siblings)
+            if not isinstance(node.parent.children, Siblings):
+                node.parent.children = Siblings(node.parent.children)
+            node.parent.children.move(node, index)
             self.store.revise(node.slot)
             for observer in self.trees[node.ui].observers:
                 observer.reordered(node.parent)
@@ -175,12 +173,13 @@ class Graph(ComponentStore):
         if root.doomed:
             return []
         self._doomed.append(root)
-        self.store.revise(root.slot)
-        tree, nodes = self.trees[root.ui], [node for node in root.subtree() if not node.doomed]
+        if root.parent and isinstance(root.parent.children, Siblings):
+            root.parent.children.doom(root)
+        tree, store, latest = self.trees[root.ui], self.store, self.store.revise(root.slot)
+        nodes = [node for node in root.subtree() if not node.doomed] if root.children else [root]
         for node in nodes:
             node.doomed = True
-            self.store.flags[node.slot] |= DOOMED
-            self.store.revision[node.slot] = self.store.revision[0]
+            store.flags[node.slot], store.revision[node.slot] = store.flags.item(node.slot) | DOOMED, latest
             tree.names.remove(node.name, node)
             for tag in node.tags:
                 tree.tags.remove(tag, node)
@@ -192,13 +191,13 @@ class Graph(ComponentStore):
     def doomed(self) -> list[int]:
         """Every slot that awaits teardown, parents first."""
         roots = (root for root in self._doomed if root.parent and not root.parent.doomed)
-        return [node.slot for root in roots for node in root.subtree()]
+        return [node.slot for root in roots for node in (root.subtree() if root.children else (root,))]
 
     def release(self, slots: list[int]) -> None:
         """End the objects that `doomed` listed. A child given to one since then waits for the next round."""
         for slot in reversed(slots):
             node = self.nodes.pop(slot)
-            self.budget.exchange(node.holdings(), ())
+            self.budget.spend(-cost((node.name, *node.tags)))
             self._end_components(node)
             self._unlink(node)
             for child in node.children or ():

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from venus._scene.columns import Component
     from venus._scene.component_type import ComponentType
-
-_NO_KEYS: dict[str, Any] = {}
+    from venus._scene.siblings import Siblings
 
 
 class Node:
@@ -45,10 +44,10 @@ class Node:
         self.tags: tuple[str, ...] = ()
         self.angles: tuple[float, ...] | None = None
         """Its rotation as it was last written. It may have turned since."""
-        self.keys: dict[str, Any] = _NO_KEYS
-        """A UI object's values of `UI_KEYS`. Change them with `Graph.set_key`."""
+        self.keys: Component
+        """A UI object's values of `UI_KEYS`, which the layout gives it. Change them with `Graph.set_key`."""
         # Most objects have none, and an empty dict would be a tenth of their size.
-        self.children: dict[Node, None] | None = None
+        self.children: dict[Node, None] | Siblings[Node] | None = None
         self.components: tuple[Component, ...] = ()
         """In the order they were attached."""
 
@@ -82,7 +81,7 @@ class Node:
 
     def holdings(self) -> list[object]:
         """What counts towards the `host_memory` limit."""
-        return [self.name, *self.tags, *[value for each in self.components for value in each.holdings()]]
+        return [self.name, *self.tags, *[value for each in self.components for value in each.held]]
 
     def lineage(self) -> Iterator[Node]:
         """This object, then each of its ancestors."""

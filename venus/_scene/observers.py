@@ -10,7 +10,7 @@ class ComponentObserver:
     def attached(self, component: Component) -> None: ...
 
     def changed(self, component: Component, field: str) -> None:
-        """Not called for what a script sets on a `direct` type."""
+        """Not called for what a script writes to a `direct` type's columns. It must not call Lua, nor must `fetch`."""
 
     def toggled(self, component: Component) -> None:
         """Its object became active in the hierarchy, or ceased to be, or was doomed."""
@@ -18,8 +18,8 @@ class ComponentObserver:
     def removed(self, component: Component) -> None:
         """It was detached, or its doomed object has ended."""
 
-    def fetch(self, component: Component) -> None:
-        """Bring its `fetched` fields up to date, with `Component.put`."""
+    def fetch(self, component: Component, field: str) -> None:
+        """Bring one of its `fetched` fields up to date, with `Component.put`."""
 
 
 class TreeObserver:

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from venus._base.errors import Refusal
 from venus._vm import luajit, trusted
 from venus._vm.heap import Heap
+from venus._vm.quick import QuickRequests
 from venus._vm.watchdog import Watchdog
 from venus._vm.wire import to_bytes, to_text
 
@@ -42,7 +43,10 @@ class Bridge:
         )
         self._to_table = lua.table_from
         self._heap = Heap(lua, config["limits"]["memory"])
+        self._quick = QuickRequests()
         own: dict[str, Request] = {
+            "open_quick": lambda name: self._quick.open(self._requests[name]),
+            "fail_quick": self._quick.fail,
             "module": trusted.modules().__getitem__,
             "poll": self._poll,
             "raise_alarm": watchdog.raise_alarm,
@@ -54,6 +58,7 @@ class Bridge:
         self._requests: dict[bytes, Request] = {}
         self.serve([*requests, *own.items()])
         boot = trusted.source("boot")
+        config = {**config, "quick": self._quick.lua_config()}
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
         watchdog.connect(alarm, self._heap)
 
@@ -62,6 +67,8 @@ class Bridge:
 
         A Python callable may be passed only once, for Lua to keep for good: passed again, it can arrive as another.
         """
+        if self.nesting and self._quick.is_under_way():
+            raise RuntimeError("a world cannot be used from a log or signal handler while a script is running")
         outermost = phase and not self.nesting
         try:
             self.nesting += 1
@@ -119,6 +126,7 @@ class Bridge:
     def close(self) -> None:
         self._watchdog.close()
         self._requests.clear()
+        self._quick.close()
         del self._enter, self._heap, self._to_table
 
     def _serve(self, request: bytes, *arguments: Any) -> tuple[bool, Any, bool] | bool:

@@ -33,6 +33,8 @@ from venus._yaml.library import Library
 
 # Whose behaviors a phase runs.
 SCENE, UI = 1, 2
+# In bytes of an attachment, and in values of a batch of them.
+_LIGHT, _BATCH = 1024, 2000
 
 Lists = tuple[list[Any], list[Any], int]
 """What Lua has in a save: its heap, its scripts' stamps and the number of its appendix."""
@@ -112,9 +114,12 @@ class Runtime:
         self._published = now
         self._bridge.call(feature, *arguments, now=now)
 
-    def call(self, entry: bytes, *arguments: Argument) -> Any:
-        """Run one of the `entries` of a feature's `init.lua`, with only what lupa passes as it is."""
-        return self._bridge.call(entry, *arguments)
+    def call(self, entry: bytes, *arguments: Argument, phase: bool = True) -> Any:
+        """Run one of the `entries` of a feature's `init.lua`, with only what lupa passes as it is.
+
+        One that runs no script need not be a `phase`, which is timed and ends with a teardown.
+        """
+        return self._bridge.call(entry, *arguments, phase=phase)
 
     def announce(self, event: str, *arguments: object) -> None:
         """Emit one of the engine's own events."""
@@ -136,8 +141,21 @@ class Runtime:
 
     def install(self, scripts: Sequence[tuple[Node, ScriptEntry]]) -> None:
         """Attach every script of a scene, then start each in order."""
+        batch: list[Any] = []
+        known: set[str] = set()
         for node, entry in scripts:
-            self._bridge.call(b"install", node.slot, *attachment_of(entry, self.wire))
+            attachment = attachment_of(entry, self.wire)
+            # A file's chunk, and params that may run into the memory limit, each get a phase of their own.
+            is_light = entry.script in known and sum([len(each) for each in attachment if type(each) is bytes]) < _LIGHT
+            if batch and (not is_light or len(batch) > _BATCH):
+                self._install_all(batch)
+            if is_light:
+                batch += (node.slot, *attachment)
+            else:
+                known.add(entry.script)
+                self._bridge.call(b"install", node.slot, *attachment)
+        if batch:
+            self._install_all(batch)
         self.refresh([node.slot for node in dict.fromkeys(node for node, _ in scripts) if not node.doomed])
 
     def attach(self, node: Node, script: str, params: Mapping[Any, Any] | None) -> Any:
@@ -189,6 +207,10 @@ class Runtime:
 
     def close(self) -> None:
         self._bridge.close()
+
+    def _install_all(self, batch: list[Any]) -> None:
+        self._bridge.call(b"install_all", self._bridge.table(batch), len(batch))
+        batch.clear()
 
     def _listen(self, phase: bytes, ui: bool) -> None:
         kind = UI if ui else SCENE

@@ -1,14 +1,14 @@
 """What a point on the screen is over: the UI, or else the world behind it."""
 
+from functools import partial
+
 from venus._features.input.pointers import Point
-from venus._features.physics.query_types import Filter
+from venus._features.physics.layers import EVERY_LAYER
 from venus._features.physics.system import PhysicsSystem
 from venus._features.rendering import cameras
 from venus._features.ui.layout import Layout
 from venus._scene.graph import Graph
 from venus._scene.node import Node
-
-_SOLIDS = Filter(None, None, triggers=False)
 
 
 class ScenePicker:
@@ -26,10 +26,11 @@ class ScenePicker:
             return None
         origin, direction = cameras.ray(self._graph.store, camera, point, self._layout.screen)
         reach = cameras.reach(self._graph.store, camera, direction)
-        hit = self._physics.raycast(origin, direction, reach, _SOLIDS)
-        if hit and not hit.distance:  # A first-person camera is inside its player, and sees out.
-            hit = self._physics.raycast(origin, direction, reach, _SOLIDS._replace(ignore=hit.node))
-        return hit.node if hit else None
+        cast = partial(self._physics.raycast, origin.to_tuple(), direction.to_tuple(), reach)
+        hit = cast((EVERY_LAYER, 0, False))
+        if hit and not hit[1]:  # A first-person camera is inside its player, and sees out.
+            hit = cast((EVERY_LAYER, hit[0], False))
+        return self._graph.nodes[hit[0]] if hit else None
 
     def receiver_for(self, target: Node | None) -> Node | None:
         """The target or its nearest ancestor that has a running behavior with a pointer callback."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from venus._base.collector import uncollected
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import MB, is_blank, real_path
 from venus._base.project import SCENES, Missing, split_name
@@ -68,6 +69,11 @@ class SceneLoader:
 
     def load(self, path: Path, built: Callable[[Scene], None] = lambda _: None) -> None:
         """If it raises SceneError, nothing has changed. `built` is called before any script or listener is."""
+        with self._project.frozen(), uncollected():
+            self._load(path, built)
+        self._runtime.announce("venus:scene_loaded", self._context.stage.name)
+
+    def _load(self, path: Path, built: Callable[[Scene], None]) -> None:
         context, graph, stage = self._context, self._context.graph, self._context.stage
         scene = (context.library.editable if self._edit else context.library.scene)(self._locate(path))
         if limit := self._excess(scene, without=self._kept_by_mods()):
@@ -93,7 +99,6 @@ class SceneLoader:
         built(scene)
         if not self._edit:
             self._runtime.install(scripts)
-        self._runtime.announce("venus:scene_loaded", stage.name)
 
     def try_to_load(self, path: Path) -> bool:
         """For a running game, which an invalid scene must not stop."""

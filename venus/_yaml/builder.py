@@ -33,7 +33,7 @@ def build_whole(
         graph.doom(root)
         graph.release([node.slot for node in root.subtree()])
         raise
-    for key, value in (ui_keys or {}).items():
+    for key, value in ui_keys.items() if ui_keys else ():
         graph.set_key(root, key, UI_KEYS[key].type.clamp(value))
     return root, scripts
 
@@ -67,5 +67,7 @@ def _fill(graph: Graph, node: Node, entry: Entry) -> None:
         graph.set_key(node, key, value)
     for tag in entry.tags:
         graph.add_tag(node, tag)
-    for kind, values in entry.components:
-        graph.add_component(node, kind, values)
+    if entry.packed is None:
+        entry.packed = [(kind, kind.pack(values)) for kind, values in entry.components]
+    for kind, packed in entry.packed:
+        graph.furnish(node, kind, packed)

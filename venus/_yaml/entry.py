@@ -9,7 +9,7 @@ from venus._base.errors import Problem
 from venus._base.files import MB
 from venus._base.limits import Limits
 from venus._scene.budget import cost
-from venus._scene.component_type import ComponentType
+from venus._scene.component_type import ComponentType, Packed
 
 Place = tuple[str, int, int]
 """A file, and a line and a column that count from 1."""
@@ -90,13 +90,14 @@ class Entry:
     """What it takes of the host_memory limit."""
     values: int = 0
     """Scripts and their params."""
+    packed: list[tuple[ComponentType, Packed]] | None = None
+    """Its components, once it has been built."""
 
     def measure(self) -> Entry:
-        held: list[object] = [self.name, *self.tags]
+        self.complete, self.count, self.height, self.packed = self.prefab is None, 1, 1, None
+        self.held, self.values = cost((self.name, *self.tags)), len(self.scripts)
         for kind, values in self.components:
-            held += (kind.defaults | values).values()
-        self.complete, self.count, self.height = self.prefab is None, 1, 1
-        self.held, self.values = cost(held), len(self.scripts)
+            self.held += cost([values.get(name, default) for name, default in kind.held_defaults])
         for script in self.scripts:
             for param in script.params.values():
                 self.values += param.size

@@ -13,12 +13,15 @@ from venus._base.limits import Limits
 from venus._base.project import PATCHES, PREFABS, YAML_SUFFIXES, Project
 from venus._scene.component_type import ComponentType
 from venus._yaml.files import open_document
+from venus._yaml.names import MOST_SPELLINGS
 from venus._yaml.parser import parse
 from venus._yaml.patches import ignored
 from venus._yaml.prefabs import Prefab, Shelf
-from venus._yaml.scene import Scene, read_prefab, read_scene
+from venus._yaml.scene import Draft, Scene, read_prefab, read_scene
 
 _Result = TypeVar("_Result")
+# In bytes. A smaller scene is read in about the time that the cache takes.
+_LEAST_CACHED = 32 << 10
 
 
 class Library:
@@ -45,7 +48,7 @@ class Library:
             return self._lone_prefab(document)
 
         def read(shelf: Shelf) -> Scene:
-            draft = read_scene(document.fork(), self._project, self._types, self._limits)
+            draft = self._draft(document.fork())
             return Scene(draft.file, *shelf.complete(draft), draft.warnings, document.data)
 
         with uncollected():
@@ -60,9 +63,14 @@ class Library:
 
     def prefab(self, name: str, ui: bool | None) -> Prefab:
         """With `ui` None, it is 3D unless it only fits the UI. Raises SceneError, or a Refusal if it is missing."""
+        if known := self._shelf.by_name.get((name, ui)):
+            return known
         path = self._shelf.names.prefab(name)
         try:
-            return self._shelf.get(path, ui, self.loading)
+            known = self._shelf.get(path, ui, self.loading)
+            if len(self._shelf.by_name) < MOST_SPELLINGS:
+                self._shelf.by_name[name, ui] = known
+            return known
         except SceneError:
             if (path, ui) not in self._salvaged:
                 with self.loading():
@@ -122,6 +130,17 @@ class Library:
         except SceneError:
             self._shelf.forget_failures()
             raise
+
+    def _draft(self, document: Document) -> Draft:
+        given = document, self._project, self._types, self._limits
+        if len(document.data) < _LEAST_CACHED:
+            return read_scene(*given)
+        from venus._yaml.cache import SceneCache
+
+        cache = SceneCache(*given)
+        if (draft := cache.get()) is None:
+            cache.put(draft := read_scene(*given))
+        return draft
 
     def _lone_prefab(self, document: Document) -> Scene:
         root, failures = parse(document, self._limits), []

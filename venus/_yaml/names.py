@@ -7,13 +7,13 @@ from pathlib import Path
 from venus._base.errors import Refusal
 from venus._base.project import LUA, Project
 
-_MOST_SPELLINGS = 5000
+MOST_SPELLINGS = 5000
 
 
 class Names:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.prefab = lru_cache(_MOST_SPELLINGS)(project.prefab)
+        self.prefab = lru_cache(MOST_SPELLINGS)(project.prefab)
         """Raises a Refusal if there is none."""
 
     def script(self, name: str) -> Path | str:

@@ -53,6 +53,8 @@ class Shelf:
         self.ignored: dict[Path, _Problems] = {}
         """Why each patch that did not fit its prefab was left out."""
         self.applied: set[Path] = set()
+        self.by_name: dict[tuple[str, bool | None], Prefab] = {}
+        """What `Library.prefab` has given, since a game may ask for one thousands of times a second."""
         self._only: frozenset[Path] | None = None
         self._project, self._types, self._limits = project, types, limits
         self._serials = count(1)
@@ -95,7 +97,7 @@ class Shelf:
         """A shelf on which every other patch is left out."""
         shelf = copy(self)
         shelf._only, shelf._prefabs, shelf._failures = patches, {}, {}
-        shelf.warnings, shelf.ignored, shelf.applied = [], {}, set()
+        shelf.warnings, shelf.ignored, shelf.applied, shelf.by_name = [], {}, set(), {}
         return shelf
 
     def revised(self, changed: set[Path]) -> Shelf:
@@ -114,7 +116,7 @@ class Shelf:
                 outdated.add(path)
         shelf = copy(self)
         shelf.names, shelf.warnings = Names(self._project), list(self.warnings)
-        shelf.patches, shelf.applied = patches, set(self.applied)
+        shelf.patches, shelf.applied, shelf.by_name = patches, set(self.applied), {}
         current = {patch for path, own in patches.of.items() if path not in outdated for patch in own}
         shelf.ignored = {patch: why for patch, why in self.ignored.items() if patch in current}
         shelf._parsed = {path: each for path, each in self._parsed.items() if path not in changed}

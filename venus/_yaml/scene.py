@@ -13,7 +13,7 @@ from venus._base.reader import Reader, describe
 from venus._base.wording import choose_from, quote
 from venus._scene import space
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import NAME, TAG, Asset
+from venus._scene.fields import NAME, TAG
 from venus._scene.graph import MOST_TAGS
 from venus._scene.script_component import SCRIPT
 from venus._scene.ui_keys import UI_KEYS
@@ -38,6 +38,8 @@ class Draft:
     """Each `prefab:` key, and whether it is on a UI object."""
     problems: set[Problem]
     warnings: list[Problem]
+    assets: set[tuple[ComponentType, str, str]]
+    """Each asset that it names, with the type and the field."""
 
     def named(self, root: Entry) -> Entry:
         """A prefab's object goes by the name of its file, unless it has one of its own."""
@@ -80,6 +82,7 @@ class _SceneReader(Reader):
         self._project, self._mod = project, project.mod_of(document.label)
         self._lacking: dict[tuple[str, type], str | None] = {}
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
+        self._assets: set[tuple[ComponentType, str, str]] = set()
         self._uses: list[tuple[Use, bool]] = []
         self._params = ParamsReader(Reader(document))
 
@@ -103,7 +106,9 @@ class _SceneReader(Reader):
     def _draft(self, root: Node, objects: tuple[Entry, ...], ui: tuple[Entry, ...]) -> Draft:
         document = self.document
         problems = set(document.problems)
-        return Draft(document.label, document.place(root), objects, ui, self._uses, problems, document.warnings)
+        return Draft(
+            document.label, document.place(root), objects, ui, self._uses, problems, document.warnings, self._assets
+        )
 
     def _siblings(self, node: Node | None, subject: str, ui: bool, depth: int) -> tuple[Entry, ...]:
         entries = []
@@ -183,16 +188,17 @@ class _SceneReader(Reader):
                 self.problem(item, f"the object {why}")
             else:
                 for name in kind.assets.keys() & values.keys() if kind.assets else ():
-                    qualify = partial(self._asset, found[name], kind.assets[name])
+                    qualify = partial(self._asset, found[name], kind, name)
                     values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
                 entry.components += ((kind, values),)
                 if kind.group:
                     entry.group_place = self.document.place(item)
         entry.scripts = tuple(scripts)
 
-    def _asset(self, node: Node, kind: Asset, written: str) -> str:
+    def _asset(self, node: Node, owner: ComponentType, field: str, written: str) -> str:
         """A missing one only warns: the game can go on without a sound or a picture."""
-        name = self._project.qualify(written, self._mod)
+        name, kind = self._project.qualify(written, self._mod), owner.assets[field]
+        self._assets.add((owner, field, name))
         key = name, type(kind)
         if key not in self._lacking and len(self.document.warnings) < MOST_PROBLEMS:
             try:

@@ -75,6 +75,12 @@ function entries.install(slot, ...)
   installer.install(slot, installer.attachment(...))
 end
 
+-- Takes the arguments of several of those, one after another.
+function entries.install_all(batch, count)
+  local width = 1 + debug.getinfo(installer.attachment, "u").nparams
+  for at = 1, count, width do entries.install(unpack(batch, at, at + width - 1)) end
+end
+
 function entries.attach(slot, name, params)
   local instance = installer.install(slot, installer.attachment(name, true, params))
   if instance then lifecycle.sync(instance) end

@@ -15,8 +15,9 @@ local wire = require("venus.base.wire")
 local named, select, sub = channels.named, select, string.sub
 
 local ENGINE_PREFIX, MOST_ARGUMENTS = "venus:", 200
--- From this many rows, a channel has a loop of its own.
-local MANY = 16
+-- Up to so few rows, a channel takes no loop. From so many, it has a loop of its own.
+local FEW, MANY = 8, 16
+local NONE = {}
 local LOOP = python.ask("module", "features.events.loop")
 
 -- A subscription of Python's.
@@ -68,53 +69,64 @@ local function run_protected(channel, first, last, ...)
   return row
 end
 
--- The channel must be pinned.
+-- Gives the last row that it has dealt with. The channel must be pinned.
 ---@param channel Channel
-local function deliver(channel, row, last, ...)
-  while row <= last do
-    local member = channel.selves[row] and channel.members[row]
-    if member and member.kind == "host" then
-      tell_host(member, ...)
-    elseif member and member.instance.group.script.halted then
-      services.sync(member.instance) -- They all rest, until an edit lets its script run again.
-    elseif member and member.kind ~= "listener" then
-      services.kinds[member.kind].hear(member, ...)
-    elseif member and (config.trace or profile.on) then
-      lifecycle.invoke(member.instance, channel.label, member.fn, ...)
-    elseif member then
-      row = run_protected(channel, row, last, ...)
-    end
-    row = row + 1
+local function deliver_from(channel, row, last, ...)
+  local member = channel.selves[row] and channel.members[row]
+  if member and member.kind == "host" then
+    tell_host(member, ...)
+  elseif member and member.instance.group.script.halted then
+    services.sync(member.instance) -- They all rest, until an edit lets its script run again.
+  elseif member and member.kind ~= "listener" then
+    services.kinds[member.kind].hear(member, ...)
+  elseif member and (row == last or config.trace or profile.on) then
+    lifecycle.invoke(member.instance, channel.label, member.fn, ...)
+  elseif member then
+    row = run_protected(channel, row, last, ...)
   end
+  return row
+end
+
+-- It recurses, because the JIT inlines that into the emitter's trace, listeners and all, while a loop would end it.
+local function deliver_few(channel, row, last, ...)
+  deliver_from(channel, row, row, ...)
+  if row < last then return deliver_few(channel, row + 1, last, ...) end
+end
+
+local function deliver_many(channel, last, ...)
+  local row = 0
+  while row < last do row = deliver_from(channel, row + 1, last, ...) end
 end
 
 function events.emit(name, ...)
   local channel = named[name]
   if not channel then return end
   local last, outer = channels.pin(channel)
-  deliver(channel, 1, last, ...)
+  if last <= FEW then deliver_few(channel, 1, last, ...) else deliver_many(channel, last, ...) end
   channels.unpin(channel, outer)
 end
 
 -- Looks through the object's own services, however many others listen.
-local function rows_on(slot, name)
-  local rows = {}
-  for _, instance in ipairs(instances.on[slot] or rows) do
-    if instance.services then
-      for service in services.of(instance) do
-        if service.event == name then rows[#rows + 1] = service.at end
-      end
-    end
-  end
-  if rows[2] then table.sort(rows) end
-  return rows
+local function gather(rows, name, attached, index, service, ...)
+  local instance = attached[index]
+  if not instance then return rows end
+  service = instance.services and (service or instance.services).next
+  if not service or service == instance.services then return gather(rows, name, attached, index + 1, nil) end
+  if service.event == name then rows[#rows + 1] = service.at end
+  return gather(rows, name, attached, index, service)
+end
+
+local function deliver_rows(channel, rows, index, ...)
+  deliver_from(channel, rows[index], rows[index], ...)
+  if rows[index + 1] then return deliver_rows(channel, rows, index + 1, ...) end
 end
 
 function events.send(slot, name, ...)
-  local channel, rows = named[name], rows_on(slot, name)
+  local channel, rows = named[name], gather({}, name, instances.on[slot] or NONE, 1, nil)
   if not rows[1] then return end
+  if rows[2] then table.sort(rows) end
   local _, outer = channels.pin(channel)
-  for _, row in ipairs(rows) do deliver(channel, row, row, ...) end
+  deliver_rows(channel, rows, 1, ...)
   channels.unpin(channel, outer)
 end
 

@@ -6,8 +6,9 @@ from typing import Any
 from venus._base.clock import Now
 from venus._features.feature import Context, Feature, Step, Steps
 from venus._features.physics.callbacks import CALLBACKS
-from venus._features.physics.components import PHYSICAL, PHYSICAL_MARK, STAYS_MARK
+from venus._features.physics.components import FASTEST, PHYSICAL, PHYSICAL_MARK, STAYS_MARK
 from venus._features.physics.events import Kind
+from venus._features.physics.layers import LAYERS
 from venus._features.physics.requests import PhysicsRequests
 from venus._features.physics.system import PhysicsSystem
 from venus._scene.columns import Component
@@ -27,7 +28,12 @@ class Physics(Feature):
         return (PhysicsRequests(self.context.graph, self.system, self.context.runtime.wire),)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"events": {kind.name: kind.value for kind in Kind}}
+        return {
+            "events": {kind.name: kind.value for kind in Kind},
+            "fastest": FASTEST,
+            "layers": len(LAYERS),
+            "extents": self.system.extents.address,
+        }
 
     def steps(self) -> Steps:
         return {Step.PHYSICS: self._step}
@@ -42,8 +48,9 @@ class Physics(Feature):
         if not component.node.doomed:
             self.system.reshaped(component.node)
 
-    def fetch(self, component: Component) -> None:
-        self.system.fetch(component.node)
+    def fetch(self, component: Component, field: str) -> None:
+        if simulation := self.system.simulation:
+            simulation.mirror.fetch(component, field)
 
     @staticmethod
     def state_type() -> Any:

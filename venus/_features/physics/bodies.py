@@ -19,7 +19,7 @@ _BUILDERS = {
     CHARACTER.name: rapier.RigidBody.dynamic,
 }
 SIMULATED = ("dynamic", CHARACTER.name)
-_RADIANS = math.pi / 180
+RADIANS = math.pi / 180
 _RESTING = rapier.RigidBodyActivation.active()
 _USUAL_GRAVITY = 9.81
 
@@ -48,7 +48,8 @@ def create(world: rapier.PhysicsWorld, kind: str, values: Component, pose: Pose)
     handle = world.add_body(builder)
     body = Body(values.node, kind, values, handle, world.rigid_bodies[handle], kind in SIMULATED, False, pose)
     configure(world, body)
-    push_velocity(body)
+    for field in RIGID_BODY.fetched:
+        push(body, field)
     return body
 
 
@@ -74,27 +75,31 @@ def fit_sleep(body: Body, gravity: float) -> None:
         body.rigid.activation = activation
 
 
-def push_velocity(body: Body) -> None:
+def push(body: Body, field: str) -> None:
+    """One of its two velocities."""
     if body.kind == "dynamic":
-        spin = glm.dvec3() if body.values["lock_rotation"] else body.values["angular_velocity"] * _RADIANS
         # Rapier takes a tuple five times as fast as a vector of its own, though its stubs do not say so.
-        body.rigid.linvel, body.rigid.angvel = xyz(body.values["velocity"]), xyz(spin)  # type: ignore[assignment]
+        if field == "velocity":
+            body.rigid.linvel = xyz(body.values[field])  # type: ignore[assignment]
+        elif not body.values["lock_rotation"]:
+            body.rigid.angvel = xyz(body.values[field] * RADIANS)  # type: ignore[assignment]
         body.rigid.wake_up()
 
 
-def fetch_velocity(body: Body) -> None:
-    if body.kind == "dynamic":
-        body.values.put("velocity", vec(body.rigid.linvel))
-        body.values.put("angular_velocity", vec(body.rigid.angvel) / _RADIANS)
+def put(target: rapier.RigidBody | rapier.Collider, pose: Pose) -> None:
+    """Rapier takes the two parts four times as fast as the whole."""
+    place, turn = pose
+    target.translation = place.x, place.y, place.z  # type: ignore[assignment]
+    target.rotation = turn.x, turn.y, turn.z, turn.w  # type: ignore[assignment]
 
 
 def teleport(body: Body, pose: Pose) -> bool:
     """Returns whether it changed place. Only what differs is set, so a body that is put where it is sleeps on."""
     rigid, target = body.rigid, pose.isometry
     if moved := target.translation.to_tuple() != rigid.translation.to_tuple():
-        rigid.translation = target.translation
+        rigid.translation = target.translation.to_tuple()  # type: ignore[assignment]
         rigid.wake_up()
     if math.dist(target.rotation.quaternion, rigid.rotation.quaternion) > 3e-7:
-        rigid.rotation = target.rotation
+        rigid.rotation = target.rotation.quaternion  # type: ignore[assignment]
         rigid.wake_up()
     return moved

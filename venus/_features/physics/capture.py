@@ -54,7 +54,10 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
     indices: dict[Body | None, int] = {body: index for index, body in mirror.bodies.items()}
     return state.MirrorState(
         bodies=list(map(_body, mirror.bodies.values())),
-        entities=[_entity(entity, indices.get(entity.anchor)) for entity in mirror.entities.values()],
+        entities=[
+            _entity(entity, indices.get(entity.anchor), mirror.extents[entity.node.slot])
+            for entity in mirror.entities.values()
+        ],
         parts=[
             state.PartState(
                 part.node.slot,
@@ -77,11 +80,14 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         unweighed=[indices[body] for body in parts.unweighed],
         sweeps=[(indices[body], _placement(pose)) for body, pose in mirror.sweeps.items()],
         shown_ahead=[
-            (indices[body], _placement(pose)) for body, pose in simulation.shown_ahead.items() if body in indices
+            (indices[body], _placement(pose))
+            for body, pose in simulation.queries.shown_ahead.items()
+            if body in indices
         ],
         changed=[node.slot for node in mirror.changed if not node.doomed],
         moved=mirror.moved(),
         queries_are_stale=mirror.queries_are_stale,
+        displaced=None if mirror.displaced.are_many else [part.handle.index for part in mirror.displaced.parts],
     )
 
 
@@ -104,7 +110,7 @@ def _body(body: Body) -> state.BodyState:
     )
 
 
-def _entity(entity: Entity, anchor: int | None) -> state.EntityState:
+def _entity(entity: Entity, anchor: int | None, extent: float) -> state.EntityState:
     node, outdated = entity.node, {}
     for name in SHAPED:
         if (built := entity.built_from.get(name, {})) != shaping(node, name):
@@ -112,7 +118,7 @@ def _entity(entity: Entity, anchor: int | None) -> state.EntityState:
     terrain = node.component(TERRAIN)
     frame = None if entity.frame is IDENTITY else _placement(entity.frame)
     edited = list(terrain["boxes"].edited) if terrain else []
-    return state.EntityState(node.slot, anchor, entity.scale, frame, outdated, edited)
+    return state.EntityState(node.slot, anchor, entity.scale, frame, outdated, edited, extent)
 
 
 def _plain(value: Any, current: object) -> state.FieldValue:

@@ -11,7 +11,7 @@ from pyglm import glm
 from venus._features.physics import shapes
 from venus._features.physics.commands import Commands
 from venus._features.physics.events import Events, Kind
-from venus._features.physics.records import UP, Body, Part, Pose, vec, xyz
+from venus._features.physics.records import UP, UPRIGHT, Body, Part, Pose, vec, xyz
 
 # It feels with shapes that are thinner than the capsule, so that what is beside it is not in the way.
 THINNER = 0.9
@@ -19,6 +19,7 @@ _ON_A_FACE = 0.97
 # A surface whose normal is within about 35 degrees of one that was touched in the last step is the same surface.
 _SAME_SURFACE = 0.82
 _CEILING = -0.5
+_SAME_PLANE = 1e-5
 
 
 class Ground(NamedTuple):
@@ -58,6 +59,7 @@ class Character:
         self.surfaces: list[glm.dvec3] = []
         """The normals of the walls and ceilings that it touches."""
         self.capsule: Part | None = None
+        self._tree = around.world.query_pipeline
 
     def fit(self, capsule: Part, scale: tuple[float, ...]) -> None:
         """Its capsule is remade whenever a field or its scale changes."""
@@ -82,8 +84,8 @@ class Character:
 
     def feel(self, shape: rapier.SharedShape, at: glm.dvec3, way: glm.dvec3, reach: float) -> Touch | None:
         """What a shape would meet first. `way` has length 1."""
-        queries, options = self.around.world.query_pipeline, rapier.ShapeCastOptions(reach, 0, False)
-        found = queries.cast_shape(rapier.Isometry3(xyz(at)), xyz(way), shape, options, self.filter)
+        queries, options = self._tree, rapier.ShapeCastOptions(reach, 0, False)
+        found = queries.cast_shape((xyz(at), UPRIGHT), xyz(way), shape, options, self.filter)
         if found is None:
             return None
         handle, hit = found
@@ -115,6 +117,17 @@ class Character:
             return Ground(touch.part, top, None)
         return Ground(touch.part, normal, gap) if gap <= reach else None
 
+    def same_ground(self, x: float, y: float, z: float, reach: float) -> tuple[Part, float] | None:
+        """What is within `reach` where it would touch the plane that it stands on, if that goes on; and how far off."""
+        assert self.ground
+        normal = self.ground.normal
+        nx, ny, nz = normal.x, normal.y, normal.z
+        ray = rapier.Ray((x, y - self.half_height, z), (-nx, -ny, -nz))
+        found = self._tree.cast_ray_and_get_normal(ray, self.radius + reach, True, self.filter)
+        if found is None or math.dist(found[1].normal.to_tuple(), (nx, ny, nz)) > _SAME_PLANE:
+            return None
+        return self.around.parts[found[0]], found[1].time_of_impact - self.radius
+
     def top_of_edge(self, point: glm.dvec3, normal: glm.dvec3) -> glm.dvec3 | None:
         """The normal of the walkable face that ends at `point`, if there is one."""
         inward = glm.dvec3(-normal.x, 0, -normal.z)
@@ -132,17 +145,19 @@ class Character:
 
     def ray_down(self, origin: glm.dvec3, length: float) -> Ground | None:
         ray = rapier.Ray(xyz(origin), (0, -1, 0))
-        found = self.around.world.query_pipeline.cast_ray_and_get_normal(ray, length, True, self.filter)
+        found = self._tree.cast_ray_and_get_normal(ray, length, True, self.filter)
         if found is None or not self.is_walkable(normal := vec(found[1].normal)):
             return None
         return Ground(self.around.parts[found[0]], normal, found[1].time_of_impact)
 
     def stand_on(self, ground: Ground | None) -> None:
-        if ground and not self.commands.landed:
+        landed = self.commands.landed
+        if ground and not landed:
             self.around.events.add(Kind.OnLanded, self.body.node.slot, ground.normal + 0.0)
-        elif self.commands.landed and not ground:
+        elif landed and not ground:
             self.around.events.add(Kind.OnLeftGround, self.body.node.slot)
-        self.ground, self.commands.landed = ground, ground is not None
+        self.ground = ground
+        self.commands.stand(ground is not None)
 
     def touch(self, struck: list[glm.dvec3], near: list[glm.dvec3]) -> None:
         """A contact begins when a surface is struck, and lasts while it is near."""

@@ -1,73 +1,110 @@
-"""What scripts have asked of bodies for the next step. A command may come before its body is in the simulation."""
+"""What scripts have asked of bodies for the next step. `api.lua` writes it into their components' rows."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from array import array
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._scene.node import Node
+from venus._features.physics.components import CAPSULES, RIGID_BODY
+from venus._scene.columns import Columns, Component
+from venus._scene.graph import Graph
 
 if TYPE_CHECKING:
     from venus._features.physics.state import PhysicsState
 
+_FORCE, _IS_PUSHED = RIGID_BODY.offsets["force"], RIGID_BODY.offsets["is_pushed"]
+_WILL_JUMP, _JUMP, _HAS_LANDED, _IS_GROUNDED = range(3, 7)
 
-@dataclass
+
 class Commands:
     """For a character. They outlast its body, which is remade when its object is reactivated."""
 
-    move: glm.dvec3 = field(default_factory=glm.dvec3)
-    """A controller's displacement in the next step, or a dynamic character's velocity until further notice."""
-    jump: float | None = None
-    landed: bool = False
-    """Whether `OnLanded` came more recently than `OnLeftGround`."""
+    def __init__(self, component: Component) -> None:
+        self._cells, self._at = component.cells, component.start + component.kind.offsets["move"]
+
+    @property
+    def move(self) -> tuple[float, float, float]:
+        """A controller's displacement in the next step, or a dynamic character's velocity until further notice."""
+        cells, at = self._cells, self._at
+        return cells[at], cells[at + 1], cells[at + 2]
+
+    def take_move(self) -> tuple[float, float, float]:
+        cells, at = self._cells, self._at
+        move = cells[at], cells[at + 1], cells[at + 2]
+        cells[at] = cells[at + 1] = cells[at + 2] = 0
+        return move
+
+    @property
+    def jump(self) -> float | None:
+        return self._cells[self._at + _JUMP] if self._cells[self._at + _WILL_JUMP] else None
+
+    def end_jump(self) -> None:
+        self._cells[self._at + _WILL_JUMP] = False
+
+    @property
+    def landed(self) -> bool:
+        """Whether `OnLanded` came more recently than `OnLeftGround`."""
+        return bool(self._cells[self._at + _HAS_LANDED])
+
+    def stand(self, grounded: bool) -> None:
+        self._cells[self._at + _HAS_LANDED] = self._cells[self._at + _IS_GROUNDED] = grounded
+
+    def show_grounded(self, grounded: bool) -> None:
+        """To `IsGrounded` alone, for a character that leaves the simulation or is restored to it."""
+        self._cells[self._at + _IS_GROUNDED] = grounded
+
+    def put(self, *numbers: float) -> None:
+        self._cells[self._at : self._at + len(numbers)] = array("d", numbers)
 
 
-class CommandQueue:
-    def __init__(self) -> None:
-        self._characters: dict[Node, Commands] = {}
-        self._forces: dict[Node, list[glm.dvec3]] = {}
+def pushes(bodies: Columns, take: bool) -> Iterator[tuple[Any, ...]]:
+    """Each rigid body component that has been pushed, with the force and the torque."""
+    if not bodies.cells[_IS_PUSHED]:
+        return iter(())
+    table = bodies.table()
+    rows = table[1:, _IS_PUSHED].nonzero()[0] + 1
+    x, y, z, a, b, c = table[rows, _FORCE:_IS_PUSHED].T.tolist()
+    if take:
+        table[rows, _FORCE:] = table[0, _IS_PUSHED] = 0
+    return zip(
+        map(bodies.components.__getitem__, rows.tolist()),
+        zip(x, y, z, strict=True),
+        zip(a, b, c, strict=True),
+        strict=True,
+    )
 
-    def of(self, node: Node) -> Commands:
-        return self._characters.get(node) or self._characters.setdefault(node, Commands())
 
-    def forces_on(self, node: Node) -> list[glm.dvec3]:
-        """The force and the torque so far."""
-        return self._forces.get(node) or self._forces.setdefault(node, [glm.dvec3(), glm.dvec3()])
+def capture(graph: Graph, gravity: glm.dvec3) -> PhysicsState:
+    """The state of a world with no simulation."""
+    from venus._features.physics.state import ForceState, OrdersState, PhysicsState
 
-    def take_forces(self) -> Iterable[tuple[Node, list[glm.dvec3]]]:
-        forces, self._forces = self._forces, {}
-        return forces.items()
+    orders = [
+        OrdersState(node.slot, each.move, each.jump, each.landed)
+        for kind in CAPSULES.values()
+        for node in graph.with_component(kind)
+        if not node.doomed and (each := Commands(node[kind]))
+    ]
+    forces = [
+        ForceState(body.node.slot, force, torque)
+        for body, force, torque in pushes(graph.columns(RIGID_BODY), take=False)
+        if body and not body.node.doomed
+    ]
+    return PhysicsState(gravity.to_tuple(), orders, sorted(forces, key=lambda each: each.slot), None)
 
-    def forget(self, node: Node) -> None:
-        self._characters.pop(node, None)
 
-    def capture(self, gravity: glm.dvec3) -> PhysicsState:
-        """The state of a world with no simulation."""
-        from venus._features.physics.state import ForceState, OrdersState, PhysicsState
-
-        commands = [
-            OrdersState(node.slot, each.move.to_tuple(), each.jump, each.landed)
-            for node, each in self._characters.items()
-            if not node.doomed
-        ]
-        forces = [
-            ForceState(node.slot, force.to_tuple(), torque.to_tuple())
-            for node, (force, torque) in self._forces.items()
-            if not node.doomed
-        ]
-        return PhysicsState(gravity.to_tuple(), commands, forces, None)
-
-    @staticmethod
-    def restored(saved: PhysicsState, nodes: Mapping[int, Node]) -> CommandQueue:
-        if missing := {each.slot for rows in (saved.orders, saved.forces) for each in rows} - nodes.keys():
-            raise Refusal(f"its physics has an order for object {min(missing)}, which is not in the scene")
-        queue = CommandQueue()
-        for each in saved.orders:
-            queue._characters[nodes[each.slot]] = Commands(glm.dvec3(*each.move), each.jump, each.landed)
-        for push in saved.forces:
-            queue._forces[nodes[push.slot]] = [glm.dvec3(*push.force), glm.dvec3(*push.torque)]
-        return queue
+def restore(graph: Graph, saved: PhysicsState) -> None:
+    if missing := {each.slot for rows in (saved.orders, saved.forces) for each in rows} - graph.nodes.keys():
+        raise Refusal(f"its physics has an order for object {min(missing)}, which is not in the scene")
+    for each in saved.orders:
+        for component in filter(None, map(graph.nodes[each.slot].component, CAPSULES.values())):
+            Commands(component).put(*each.move, each.jump is not None, each.jump or 0, each.landed)
+    for push in saved.forces:
+        if body := graph.nodes[push.slot].component(RIGID_BODY):
+            body.cells[body.start + _FORCE : body.start + _IS_PUSHED + 1] = array(
+                "d", (*push.force, *push.torque, True)
+            )
+            body.cells[_IS_PUSHED] = True

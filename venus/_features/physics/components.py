@@ -32,6 +32,8 @@ _SURFACE = (
     Field("restitution", Number(0, 1), 0, "The share of speed that a bounce keeps; two surfaces use the higher"),
 )
 _MAX_SLOPE = Field("max_slope", Number(0, 85), 50, "The steepest slope that is ground, in degrees")
+# As `commands.py` describes them.
+_COMMANDS = (("move", 3), ("will_jump", 1), ("jump", 1), ("has_landed", 1), ("is_grounded", 1))
 
 COLLIDER = ComponentType(
     "collider",
@@ -72,6 +74,8 @@ RIGID_BODY = ComponentType(
     ),
     group="body",
     warns=True,
+    # For the next step. In row 0, `is_pushed` says whether any is.
+    working=(("force", 3), ("torque", 3), ("is_pushed", 1)),
 )
 CONTROLLER = ComponentType(
     "kinematic_controller",
@@ -85,6 +89,7 @@ CONTROLLER = ComponentType(
     ),
     group="body",
     warns=True,
+    working=_COMMANDS,
 )
 CHARACTER = ComponentType(
     "dynamic_character",
@@ -93,6 +98,7 @@ CHARACTER = ComponentType(
     (*_CAPSULE, Field("mass", _MASS, 70, "Kilograms"), _MAX_SLOPE, *_LAYERING),
     group="body",
     warns=True,
+    working=_COMMANDS,
 )
 TERRAIN = ComponentType(
     "voxel_terrain",

@@ -9,12 +9,14 @@ from pyglm import glm
 from venus._features.physics import shapes
 from venus._features.physics.character import THINNER, Character, Ground, Touch
 from venus._features.physics.components import FARTHEST
-from venus._features.physics.records import UP, Body, Part, vec, xyz
+from venus._features.physics.records import UP, UPRIGHT, Body, Part, vec, xyz
 
 _SKIN = 0.01
 """The gap that it keeps from everything."""
 _HOVER = 0.015
 _NEAR = 0.04
+_LEAST_CORRECTION = 1e-3
+_WHOLE_WAY = rapier.ShapeCastOptions(1, _SKIN, False)
 # A kinematic body that comes from further away than this within a step has jumped, and does not push.
 _PUSH_REACH = 2.0
 _Obstacle = tuple[Touch | None, float]
@@ -37,8 +39,10 @@ class Controller(Character):
         )
 
     def before_step(self) -> None:
-        move, self.commands.move = self.commands.move, glm.dvec3()
-        start = vec(self.body.rigid.translation)
+        dx, dy, dz = self.commands.take_move()
+        if dy <= 0 and not self.surfaces and self._glide(dx, dz):
+            return
+        move, start = glm.dvec3(dx, dy, dz), vec(self.body.rigid.translation)
         struck: list[glm.dvec3] = []
         self._felt: dict[tuple[glm.dvec3, glm.dvec3], _Obstacle] = {}
         at, ground = self._walk(start, move, struck) if self.ground and move.y <= 0 else self._fly(start, move, struck)
@@ -54,6 +58,29 @@ class Controller(Character):
 
     def after_step(self) -> None:
         pass
+
+    def _glide(self, dx: float, dz: float) -> bool:
+        """The usual step, in one cast and one ray: along a plane that is at rest, with nothing in the way."""
+        ground, rigid = self.ground, self.body.rigid
+        if ground is None or ground.gap is None:
+            return False
+        x, y, z = start = rigid.translation.to_tuple()
+        normal = ground.normal
+        dy = -(dx * normal.x + dz * normal.z) / normal.y
+        if (dx or dz) and self._tree.cast_shape((start, UPRIGHT), (dx, dy, dz), self.shape, _WHOLE_WAY, self.filter):
+            return False
+        found = self.same_ground(x + dx, y + dy, z + dz, _NEAR)
+        if found is None or abs(found[1] - _HOVER) > _LEAST_CORRECTION:
+            return False
+        part = found[0]
+        if (part.body and part.body.simulated) or (self.around.sweeps and self._movers_near(glm.dvec3(x, y, z))):
+            return False
+        if part is not ground.part:
+            self.ground = ground._replace(part=part)
+        self.moved = bool(dx or dz)
+        if self.moved:
+            rigid.set_next_kinematic_translation((x + dx, y + dy, z + dz))
+        return True
 
     def _walk(self, at: glm.dvec3, move: glm.dvec3, struck: list[glm.dvec3]) -> tuple[glm.dvec3, Ground | None]:
         """It follows the ground from just above, because Rapier's slide along it stalls now and then."""
@@ -79,7 +106,7 @@ class Controller(Character):
 
     def _hover(self, at: glm.dvec3, ground: Ground) -> glm.dvec3:
         change = 0 if ground.gap is None else _HOVER / ground.normal.y - ground.gap
-        if abs(change) < 1e-3:
+        if abs(change) < _LEAST_CORRECTION:
             return at
         if change < -_SKIN and (hit := self._cast(at, UP * change, self.filter)):  # An edge may be in the way.
             change *= hit.time_of_impact
@@ -93,17 +120,14 @@ class Controller(Character):
             struck.append(vec(collision.hit.normal1))
 
         # With no time step Rapier leaves riding alone. It does that only in steps when the rider hits something.
-        queries, pose = self.around.world.query_pipeline, rapier.Isometry3(xyz(at))
+        queries, pose = self._tree, rapier.Isometry3(xyz(at))
         moved = vec(
             self._slider.move_shape(0, None, None, queries, self.shape, pose, xyz(move), among, note).translation
         )
         return at + moved if math.isfinite(sum(moved)) else at
 
     def _cast(self, at: glm.dvec3, way: glm.dvec3, among: rapier.QueryFilter) -> rapier.ShapeCastHit | None:
-        options = rapier.ShapeCastOptions(1, _SKIN, False)
-        found = self.around.world.query_pipeline.cast_shape(
-            rapier.Isometry3(xyz(at)), xyz(way), self.shape, options, among
-        )
+        found = self._tree.cast_shape((xyz(at), UPRIGHT), xyz(way), self.shape, _WHOLE_WAY, among)
         return found[1] if found else None
 
     def _obstacle_towards(self, at: glm.dvec3, normal: glm.dvec3) -> _Obstacle:
@@ -160,7 +184,7 @@ class Controller(Character):
         if self.around.sweeps:
             reach = glm.dvec3(self.radius, self.half_height + self.radius, self.radius) + _PUSH_REACH
             box = rapier.Aabb(xyz(at - reach), xyz(at + reach))
-            self.around.world.query_pipeline.intersect_aabb_conservative(box, note, self.filter)
+            self._tree.intersect_aabb_conservative(box, note, self.filter)
         return found
 
     def _only(self, wanted: Callable[[Body | None], bool]) -> rapier.QueryFilter:

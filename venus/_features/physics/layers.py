@@ -8,6 +8,11 @@ from venus._base.reader import Reader
 from venus._scene.fields import FieldType, Schema, Whole
 
 LAYERS = range(32)
+EVERY_LAYER = (1 << len(LAYERS)) - 1
+
+
+def bits_of(layers: tuple[int, ...]) -> int:
+    return EVERY_LAYER if len(layers) == len(LAYERS) else sum([1 << layer for layer in layers])
 
 
 class Layers(FieldType):

@@ -1,27 +1,50 @@
 """Brings the simulation in line with the scene graph, visiting only the objects that have changed."""
 
 from collections.abc import Callable, Iterable
+from itertools import repeat
+from operator import attrgetter
 
 import numpy as np
 import rapier3d as rapier
-from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._features.physics import bodies, crowds
-from venus._features.physics.components import CAPSULES, FARTHEST, LARGEST, PHYSICAL, PHYSICAL_MARK, SMALLEST
+from venus._features.physics.commands import Commands
+from venus._features.physics.components import (
+    CAPSULES,
+    FARTHEST,
+    LARGEST,
+    PHYSICAL,
+    PHYSICAL_MARK,
+    RIGID_BODY,
+    SMALLEST,
+)
+from venus._features.physics.displaced import Displaced
+from venus._features.physics.extents import Extents
 from venus._features.physics.parts import Parts
-from venus._features.physics.records import IDENTITY, Body, Entity, Pose
-from venus._scene import bulk
+from venus._features.physics.records import IDENTITY, Body, Entity, Pose, vec, xyz
+from venus._scene import bulk, space
+from venus._scene.columns import Component
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _PHYSICAL = frozenset(PHYSICAL)
+_KIND, _CHILDREN, _PARENT_SLOT = attrgetter("kind"), attrgetter("children"), attrgetter("parent.slot")
+_SLOT = attrgetter("slot")
 _LARGEST_SCALE = 1e12
+# Up to so many objects, numpy takes longer than Python.
+_FEW = 6
+_VELOCITY = RIGID_BODY.offsets["velocity"]
 
 
 class Mirror:
     def __init__(
-        self, graph: Graph, world: rapier.PhysicsWorld, parts: Parts, warn: Callable[[Node, str], None]
+        self,
+        graph: Graph,
+        world: rapier.PhysicsWorld,
+        parts: Parts,
+        extents: Extents,
+        warn: Callable[[Node, str], None],
     ) -> None:
         self.entities: dict[Node, Entity] = {}
         self.bodies: dict[int, Body] = {}
@@ -33,14 +56,16 @@ class Mirror:
         """Bodies that have another above them."""
         self.sweeps: dict[Body, Pose] = {}
         """Kinematic bodies that have a way to go in the next step, and where each set out from."""
+        self.unshown: dict[Body, None] = {}
+        """Those of them that have gone further since Rapier's tree was last shown them."""
+        self.dynamic: dict[Component, rapier.RigidBody] = {}
+        self.extents = extents
         self.queries_are_stale = False
+        self.displaced = Displaced(parts.by_handle)
         self._graph, self._world, self._parts, self._warn = graph, world, parts, warn
         self.changed: dict[Node, None] = {}
         self.arrivals: dict[Body, None] = {}
         """Bodies that have been made or teleported since the last step."""
-        self.unstamped: list[Node] = []
-        """Objects that had moved unseen when the game was saved. A save holds no stamps."""
-        self._seen = graph.store.advance()
 
     def mark(self, node: Node) -> None:
         self.changed[node] = None
@@ -49,49 +74,60 @@ class Mirror:
         entity = self.entities.get(node)
         return entity.body if entity else None
 
-    def fetch_velocity(self, node: Node) -> None:
-        if body := self.body_of(node):
-            bodies.fetch_velocity(body)
+    def fetch(self, component: Component, field: str) -> None:
+        """One of a dynamic body's two velocities."""
+        rigid = self.dynamic.get(component)
+        if rigid is not None and field == "velocity":
+            cells, at = component.cells, component.start + _VELOCITY
+            cells[at], cells[at + 1], cells[at + 2] = rigid.linvel.to_tuple()
+        elif rigid is not None:
+            component.put(field, vec(rigid.angvel) / bodies.RADIANS)
 
-    def push_velocity(self, node: Node) -> None:
-        if body := self.body_of(node):
-            bodies.push_velocity(body)
+    def push(self, component: Component, field: str) -> None:
+        if (body := self.body_of(component.node)) and body.values is component:
+            bodies.push(body, field)
             self._note_velocity(body)
 
-    def ignore_moves(self) -> None:
-        """What has been stamped since the last `update` is the simulation's own doing."""
-        self._seen = self._graph.store.advance()
+    def adopt(self, body: Body) -> None:
+        self.bodies[body.handle.index] = body
+        if body.kind == "dynamic":
+            self.dynamic[body.values] = body.rigid
 
     def moved(self) -> list[int]:
-        """The slots of the 3D objects that have moved since the last `update`. Any may be physical by the next."""
-        nodes = self._graph.nodes
-        return [slot for slot in self._stamped().tolist() if slot in nodes and not nodes[slot].ui]
+        """The slots of the objects that have moved since the last `update`."""
+        return list(filter(self._graph.store.marks[PHYSICAL_MARK].item, self._graph.store.listed_moves()))
 
     def update(self) -> None:
         store = self._graph.store
-        stamped = self._stamped()
-        if len(stamped):
-            self.unstamped = []
-            self.ignore_moves()
-            stamped = stamped[store.marks[PHYSICAL_MARK][stamped]]
-        if not (len(stamped) or self.changed):
+        if not (store.moves.value or self.changed):
             return
-        changed, self.changed = self._below(self.changed), {}
-        # Parents first: an object's parts hang on a body above it.
-        nodes = list(self._below(map(self._graph.nodes.__getitem__, stamped.tolist())) | changed)
-        nodes.sort(key=lambda node: node.depth)
+        moved = filter(store.marks[PHYSICAL_MARK].item, store.take_moves())
+        found = self._below(map(self._graph.nodes.__getitem__, moved))
+        changed, self.changed = self._below(self.changed) if self.changed else {}, {}
+        nodes = list(found | changed)
+        if not nodes:
+            return
+        if len(nodes) > 1 and any(map(_PARENT_SLOT, nodes)):
+            nodes.sort(key=lambda node: node.depth)  # An object's parts hang on a body above it.
+        entities = self.entities
         for node, pose, scale in zip(nodes, *self._poses(nodes), strict=True):
             if node in changed:
                 self._reconcile(node, pose, scale)
-            elif entity := self.entities.get(node):
+            elif entity := entities.get(node):
                 self._move(entity, pose, scale, False)
-        self._parts.weigh()
+        if self._parts.unweighed:
+            self._parts.weigh()
         self.queries_are_stale = True
+        for node in nodes if self.displaced.expect(len(nodes)) else ():
+            if entity := entities.get(node):
+                self.displaced.add(entity.body.parts if entity.body else entity.parts.values())
 
     def thin_out(self) -> None:
         """Before a step. A body that is left out comes back when it is next teleported."""
         for index, body in enumerate(crowds.surplus(self.arrivals)):
             body.rigid.is_enabled = False
+            if body.kind in CAPSULES:
+                Commands(body.values).show_grounded(False)
             if not index:
                 self._warn(body.node, crowds.WARNING)
         self.arrivals.clear()
@@ -99,19 +135,20 @@ class Mirror:
     def remove(self, node: Node) -> None:
         if entity := self.entities.pop(node, None):
             self._parts.clear(entity)
-            self._remove_body(entity)
+            self.extents[node.slot] = 0
+            if entity.body:
+                self._remove_body(entity)
             if entity.anchor and entity.anchor.node is not node:
                 self.mark(entity.anchor.node)  # Its mass is to be shared out again.
 
-    def _stamped(self) -> NDArray[np.intp]:
-        stamped = self._graph.store.stamped_since(self._seen)
-        return np.union1d(stamped, [node.slot for node in self.unstamped]) if self.unstamped else stamped
-
     def _below(self, roots: Iterable[Node]) -> dict[Node, None]:
         """The objects at or below `roots` that have or had a physics component."""
+        pending = [root for root in roots if not root.doomed]
+        if not any(map(_CHILDREN, pending)):  # One that has none is passed over later.
+            return dict.fromkeys(pending)
         physical = self._graph.store.marks[PHYSICAL_MARK]
         found: dict[Node, None] = {}
-        pending = [root for root in roots if not root.doomed][::-1]
+        pending.reverse()
         visited = set()
         while pending:
             node = pending.pop()
@@ -124,10 +161,13 @@ class Mirror:
                 ]
         return found
 
-    def _poses(self, nodes: list[Node]) -> tuple[list[Pose], list[tuple[float, ...]]]:
-        position, rotation, scale = bulk.world_poses(
-            self._graph.store, np.array([node.slot for node in nodes], np.intp)
-        )
+    def _poses(self, nodes: list[Node]) -> tuple[Iterable[Pose], Iterable[tuple[float, ...]]]:
+        store = self._graph.store
+        if len(nodes) <= _FEW:
+            poses = [space.pose(store, node.slot) for node in nodes]
+            if all(glm.length(place) <= FARTHEST and glm.length(size) <= _LARGEST_SCALE for place, _, size in poses):
+                return [Pose(place, turn) for place, turn, _ in poses], [xyz(size) for _, _, size in poses]
+        position, rotation, scale = bulk.world_poses(store, np.array([node.slot for node in nodes], np.intp))
         within = np.abs(position) <= FARTHEST
         if not within.all():
             for index in np.flatnonzero(~within.all(axis=1)):
@@ -137,11 +177,9 @@ class Mirror:
             position = np.nan_to_num(position).clip(-FARTHEST, FARTHEST)
         if not (np.abs(scale) <= _LARGEST_SCALE).all():
             scale = np.nan_to_num(scale).clip(-_LARGEST_SCALE, _LARGEST_SCALE)
-        poses = [
-            Pose(glm.dvec3(*place), glm.dquat(w, x, y, z))
-            for place, (x, y, z, w) in zip(position.tolist(), rotation.tolist(), strict=True)
-        ]
-        return poses, list(map(tuple, scale.tolist()))
+        x, y, z, w = rotation.T.tolist()
+        pairs = zip(map(glm.dvec3, *position.T.tolist()), map(glm.dquat, w, x, y, z), strict=True)
+        return map(tuple.__new__, repeat(Pose), pairs), zip(*scale.T.tolist(), strict=True)
 
     def _reconcile(self, node: Node, pose: Pose, scale: tuple[float, ...]) -> None:
         if not self._graph.is_live(node) or not _is_physical(node):
@@ -155,10 +193,11 @@ class Mirror:
             bodies.configure(self._world, entity.body)
         elif values:
             entity.body = bodies.create(self._world, kind, values, pose)
-            self.bodies[entity.body.handle.index] = entity.body
+            self.adopt(entity.body)
             self._arrive(entity.body)
 
-        above = [body for each in node.lineage() if (body := self.body_of(each))]
+        lineage = node.lineage() if node.parent and node.parent.slot else (node,) if entity.body else ()
+        above = [body for each in lineage if (body := self.body_of(each))]
         if body := entity.body:
             body.rank, reports = len(above) - 1, body.values.get("collision_events", False)
             if reports != body.reports:
@@ -171,6 +210,8 @@ class Mirror:
             self._parts.clear(entity)
             entity.anchor = anchor
         self._move(entity, pose, scale, True)
+        is_compound = any(map(self._graph.store.marks[PHYSICAL_MARK].item, map(_SLOT, node.children or ())))
+        self.extents[node.slot] = 0 if is_compound else entity.extent
 
     def _arrive(self, body: Body) -> None:
         if body.simulated or body.kind in CAPSULES:
@@ -182,32 +223,36 @@ class Mirror:
 
     def _move(self, entity: Entity, pose: Pose, scale: tuple[float, ...], remake: bool) -> None:
         if scale != entity.scale:
-            self._parts.clear(entity)
+            if entity.built_from:
+                self._parts.clear(entity)
             entity.scale, remake = scale, True
         if body := entity.body:
             if body.kind != "kinematic":
                 if bodies.teleport(body, pose):
                     self._arrive(body)
             elif pose != body.pose:
+                self.unshown[body] = None
                 self.sweeps.setdefault(body, body.pose)
             turned = body.kind in CAPSULES and pose.rotation != body.pose.rotation
             body.pose, entity.frame = pose, IDENTITY
             if turned:
                 self._parts.place(entity)
-        else:
-            frame = self._frame(entity, pose)
-            if not frame.is_near(entity.frame, 1e-9 if entity.anchor is None else 1e-6):
-                entity.frame = frame
-                self._parts.place(entity)
+        elif entity.anchor is None:
+            (place, turn), (_, before), entity.frame = pose, entity.frame, pose
+            for part in entity.parts.values():  # Rapier ignores a value that it has already.
+                at = place + turn * part.offset
+                part.collider.translation = at.x, at.y, at.z  # type: ignore[assignment]
+                if turn != before:
+                    part.collider.rotation = space.xyzw(turn)  # type: ignore[assignment]
+        elif not (frame := self._frame(entity.anchor, pose)).is_near(entity.frame, 1e-6):
+            entity.frame = frame
+            self._parts.place(entity)
         if remake and self._parts.update(entity):
             self._warn(
                 entity.node, f"it is scaled to a size outside {SMALLEST:g} to {LARGEST:g} m, so physics clamps it"
             )
 
-    def _frame(self, entity: Entity, pose: Pose) -> Pose:
-        anchor = entity.anchor
-        if anchor is None:
-            return pose
+    def _frame(self, anchor: Body, pose: Pose) -> Pose:
         # The simulation has moved most bodies since their `pose` was looked at.
         (seen_from,), _ = (
             self._poses([anchor.node]) if anchor.simulated or anchor.kind in CAPSULES else ([anchor.pose], ())
@@ -221,9 +266,13 @@ class Mirror:
     def _remove_body(self, entity: Entity) -> None:
         if body := entity.body:
             self._strip(body)
-            bodies.fetch_velocity(body)
+            for field in RIGID_BODY.fetched:
+                self.fetch(body.values, field)
+            self.dynamic.pop(body.values, None)
+            if body.kind in CAPSULES:
+                Commands(body.values).show_grounded(False)
             self._world.remove_body(body.handle)
-            for group in (self.characters, self.driven, self.nested, self.sweeps, self._parts.unweighed):
+            for group in (self.characters, self.driven, self.nested, self.sweeps, self.unshown, self._parts.unweighed):
                 group.pop(body, None)
             self.arrivals.pop(body, None)
             del self.bodies[body.handle.index]
@@ -231,7 +280,7 @@ class Mirror:
 
 
 def _is_physical(node: Node) -> bool:
-    return not _PHYSICAL.isdisjoint([each.kind for each in node.components])
+    return not _PHYSICAL.isdisjoint(map(_KIND, node.components))
 
 
 def _enrol(group: dict[Body, None], body: Body, member: bool) -> None:

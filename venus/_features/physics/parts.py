@@ -1,15 +1,18 @@
 """Keeps Rapier's colliders in line with the components that they come from."""
 
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics import shapes, voxels
 from venus._features.physics.components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
-from venus._features.physics.records import IDENTITY, UP, Body, Entity, Part, Pose
+from venus._features.physics.extents import extent_of
+from venus._features.physics.records import IDENTITY, UP, Body, Entity, Part, Pose, xyz
 from venus._features.physics.terrain_shapes import ChunkShapes
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
 from venus._scene.fields import shortened
 from venus._scene.node import Node
 
@@ -20,6 +23,44 @@ _Types, _Rule = rapier.ActiveCollisionTypes, rapier.CoefficientCombineRule
 _ANY_THAT_MOVE = _Types.all() - _Types.FIXED_FIXED
 _CORE, _SKIN = range(2)
 _ZERO = glm.dvec3()
+_MOST_RECIPES = 512
+
+
+class _Recipe(NamedTuple):
+    builder: rapier.ColliderBuilder
+    offset: glm.dvec3
+    values: dict[str, Any]
+    trigger: bool
+    reports: bool
+    clamped: bool
+    extent: float
+
+
+def _recipe(
+    kind: ComponentType,
+    shape: rapier.SharedShape,
+    offset: glm.dvec3,
+    values: dict[str, Any],
+    body: Body | None,
+    clamped: bool,
+) -> _Recipe:
+    trigger = values.get("trigger", False)
+    reports = values["events"] if trigger else body is not None and body.reports
+    builder = (
+        rapier.Collider.new(shape)
+        .collision_groups(shapes.groups(values))
+        .sensor(trigger)
+        .density(0)
+        .friction(values.get("friction", 0))
+        .friction_combine_rule(_Rule.GEOMETRIC_MEAN)
+        .restitution(values.get("restitution", 0))
+        # A dynamic character neither drags on walls nor bounces, whatever they are made of.
+        .restitution_combine_rule(_Rule.GEOMETRIC_MEAN if kind is CHARACTER else _Rule.MAX)
+    )
+    if reports:
+        builder = builder.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
+        builder = builder.active_collision_types(_Types.all() if trigger and body else _ANY_THAT_MOVE)
+    return _Recipe(builder, offset, values, trigger, reports, clamped, 0 if kind is TERRAIN else extent_of(values))
 
 
 class Parts:
@@ -29,35 +70,58 @@ class Parts:
         """Bodies whose mass has to be shared out again."""
         self.reporting = 0
         """How many parts report collisions."""
-        self._world = world
+        self._world, self._colliders = world, world.colliders
+        self._recipes: dict[Hashable, _Recipe] = {}
         self._on_remove = on_remove
 
     def update(self, entity: Entity) -> bool:
         """Make, remake or drop the parts whose fields have changed. Returns whether a size had to be clamped."""
-        sizer = shapes.Sizer(entity.scale)
+        present = {each.kind.name: each for each in entity.node.components}
+        clamped, built, entity.extent = False, entity.built_from, SMALLEST
         for name in SHAPED:
-            values = shaping(entity.node, name)
-            same = entity.built_from.get(name, {}) == values
+            if name not in present and name not in built:
+                continue
             if name == TERRAIN.name:
-                self._update_terrain(entity, values, same, sizer)
-            elif not same:
+                values, sizer = shaping(entity.node, name), shapes.Sizer(entity.scale)
+                self._update_terrain(entity, values, built.get(name, {}) == values, sizer)
+                built[name], clamped = values, clamped or sizer.clamped
+                entity.extent = 0 if values else entity.extent
+                continue
+            recipe = self._recipe(present[name], entity) if name in present else None
+            values = recipe.values if recipe else {}
+            entity.extent = max(entity.extent, recipe.extent if recipe else 0)
+            if built.get(name, {}) != values:
                 self._remove(entity, name)
-                if values and name == COLLIDER.name:
-                    offset = shortened(values["center"] * sizer.scale, FARTHEST)
-                    self._add(entity, name, sizer.collider(values), offset, values)
-                elif values:
-                    self._add(entity, name, shapes.capsule(*sizer.capsule(values)), _ZERO, values)
-            if not same:
-                entity.built_from[name] = dict(values)
-        return sizer.clamped
+                built[name] = values
+                if recipe:
+                    self._add(entity, name, recipe)
+                    clamped |= recipe.clamped
+        return clamped
+
+    def _recipe(self, component: Component, entity: Entity) -> _Recipe:
+        """Most colliders are like many others, as those of a prefab are."""
+        start, kind, body = component.start, component.kind, entity.anchor
+        cells = component.cells[start + 1 : start + kind.offsets.get("move", component.columns.stride)]
+        key = kind, cells.tobytes(), *component.held, entity.scale, body and body.reports
+        if (recipe := self._recipes.get(key)) is None:
+            if len(self._recipes) == _MOST_RECIPES:
+                self._recipes.clear()
+            values, sizer, offset = component.snapshot(), shapes.Sizer(entity.scale), _ZERO
+            if kind is COLLIDER:
+                shape, offset = sizer.collider(values), shortened(values["center"] * sizer.scale, FARTHEST)
+            else:
+                shape = shapes.capsule(*sizer.capsule(values))
+            recipe = self._recipes[key] = _recipe(kind, shape, offset, values, body, sizer.clamped)
+        return recipe
 
     def place(self, entity: Entity) -> None:
-        """After a change of its frame or, for a capsule, of its body's rotation."""
+        """On its body, after a change of its frame or, for a capsule, of its body's rotation."""
         for key, part in entity.parts.items():
-            pose = _pose(entity, key, part.offset).isometry
-            if part.body:
-                part.collider.position_wrt_parent, pose = pose, part.body.rigid.position * pose
-            part.collider.position = pose  # Queries read this, and only a step would work it out.
+            assert part.body
+            part.collider.position_wrt_parent = pose = _pose(entity, key, part.offset).isometry
+            part.collider.position = (
+                part.body.rigid.position * pose
+            )  # Queries read this, and only a step would work it out.
 
     def enter(self, entity: Entity, key: Hashable, part: Part) -> None:
         """One whose collider is in Rapier's world."""
@@ -101,37 +165,22 @@ class Parts:
             self._remove(entity, (chunk, _SKIN))
             if chunk in grid.chunks:
                 offset = shortened(glm.dvec3(*chunk) * voxels.SIDE * voxel, FARTHEST)
-                self._add(entity, (chunk, _CORE), made.core(chunk), offset, values)
-                if skin := made.skin(chunk):
-                    self._add(entity, (chunk, _SKIN), skin, offset, values).hollow = True
+                for layer, shape in ((_CORE, made.core(chunk)), (_SKIN, made.skin(chunk))):
+                    if shape:
+                        recipe = _recipe(TERRAIN, shape, offset, values, entity.anchor, False)
+                        self._add(entity, (chunk, layer), recipe).hollow = layer == _SKIN
         grid.edited.clear()
 
-    def _add(
-        self, entity: Entity, key: Hashable, shape: rapier.SharedShape, offset: glm.dvec3, values: shapes.Values
-    ) -> Part:
-        body, trigger = entity.anchor, values.get("trigger", False)
-        reports = values["events"] if trigger else body is not None and body.reports
-        builder = (
-            rapier.Collider.new(shape)
-            .position(_pose(entity, key, offset).isometry)
-            .collision_groups(shapes.groups(values))
-            .sensor(trigger)
-            .density(0)
-            .friction(values.get("friction", 0))
-            .friction_combine_rule(_Rule.GEOMETRIC_MEAN)
-            .restitution(values.get("restitution", 0))
-            .restitution_combine_rule(_Rule.MAX)
-        )
-        if key == CHARACTER.name:  # It neither drags on walls nor bounces, whatever they are made of.
-            builder = builder.restitution_combine_rule(_Rule.GEOMETRIC_MEAN)
-        if reports:
-            builder = builder.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
-            builder = builder.active_collision_types(_Types.all() if trigger and body else _ANY_THAT_MOVE)
+    def _add(self, entity: Entity, key: Hashable, recipe: _Recipe) -> Part:
+        body, (builder, offset, values, trigger, reports, _, _) = entity.anchor, recipe
+        pose = _pose(entity, key, offset)
+        if pose.rotation == IDENTITY.rotation:  # Rapier takes this five times as fast.
+            builder = builder.translation(xyz(pose.position))
+        else:
+            builder = builder.position(pose.isometry)
         handle = self._world.add_collider(builder, body.handle if body else None)
-        collider = self._world.colliders[handle]
-        part = Part(
-            entity.node, body, handle, collider, offset, values["layer"], trigger, reports, isinstance(key, tuple)
-        )
+        collider = self._colliders[handle]
+        part = Part(entity.node, body, handle, collider, offset, values["layer"], trigger, reports, type(key) is tuple)
         self.enter(entity, key, part)
         if body:
             self.unweighed[body] = None

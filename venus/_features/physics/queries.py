@@ -1,52 +1,129 @@
-"""Rays and overlaps."""
+"""Rays and overlaps, which see every change so far."""
+
+from functools import partial
+from operator import attrgetter
 
 import rapier3d as rapier
 from pyglm import glm
 
+from venus._features.physics.bodies import put
+from venus._features.physics.hits import Filter, Hit, Xyz
+from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
-from venus._features.physics.query_types import Filter, Hit
-from venus._features.physics.records import vec, xyz
+from venus._features.physics.records import UPRIGHT, Body, Part, Pose, xyz
+from venus._scene.graph import Graph
 from venus._scene.node import Node
 
-_EVERYTHING, _SOLIDS = rapier.QueryFilter(), rapier.QueryFilter(rapier.QueryFilterFlags.EXCLUDE_SENSORS)
+_FLAGS = (rapier.QueryFilterFlags.EXCLUDE_SENSORS, None)
+_FILTERS = tuple(map(rapier.QueryFilter, _FLAGS))
 
 
-def raycast(
-    queries: rapier.QueryPipeline, parts: Parts, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter
-) -> Hit | None:
-    """`direction` has length 1. A ray that starts inside a collider hits it at once."""
-    ray = rapier.Ray(xyz(origin), xyz(direction))
-    found = queries.cast_ray_and_get_normal(ray, reach, True, _filter(parts, among))
-    if found is None:
-        return None
-    handle, hit = found
-    distance = hit.time_of_impact + 0.0
-    normal = vec(hit.normal) if distance > 0 else -direction
-    return Hit(parts.by_handle[handle].owner, origin + direction * distance, normal + 0.0, distance)
+def _accepts(among: Filter, part: Part) -> bool:
+    """Not by Rapier's groups: those would also ask whether the collider's own mask accepts the query."""
+    mask, ignore, triggers = among
+    if not mask >> part.layer & 1 or (part.trigger and not triggers):
+        return False
+    return not ignore or ignore not in (part.node.slot, part.owner.slot)
 
 
-def overlap_sphere(
-    queries: rapier.QueryPipeline, parts: Parts, centre: glm.dvec3, radius: float, among: Filter
-) -> list[Node]:
-    """Oldest first."""
-    found: set[Node] = set()
+class Queries:
+    def __init__(self, graph: Graph, world: rapier.PhysicsWorld, mirror: Mirror, parts: Parts) -> None:
+        self.shown_ahead: dict[Body, Pose] = {}
+        """Kinematic bodies that Rapier's tree has been shown at the end of their sweep."""
+        self._world, self._mirror, self._parts = world, mirror, parts.by_handle
+        self._nodes, self._moves, self._displaced = graph.nodes, graph.store.moves, mirror.displaced
+        self._tree, self._has_moved = world.query_pipeline, graph.store.is_listed
 
-    def note(handle: rapier.ColliderHandle) -> bool:
-        found.add(parts.by_handle[handle].owner)
-        return True
+    def raycast(self, origin: Xyz, direction: Xyz, reach: float, among: Filter, far: bool) -> Hit | None:
+        """A ray that starts inside a collider hits it at once."""
+        displaced, (_, ignore, triggers) = self._displaced, among
+        if (self._moves.value and not far) or self._mirror.changed or displaced.are_many:
+            self._catch_up()
+        ray, native = rapier.Ray(origin, direction), _FILTERS[triggers]
+        if ignore and (body := self._mirror.body_of(self._nodes[ignore])):
+            native = rapier.QueryFilter(_FLAGS[triggers], None, None, body.handle)
+        found = self._tree.cast_ray_and_get_normal(ray, reach, True, native)
+        # A predicate makes every ray slow, and the first hit is mostly the one.
+        if found and ((part := self._parts[found[0]]) in displaced.parts or not _accepts(among, part)):
+            native = native.predicate(partial(self._is_wanted, among))
+            if found := self._tree.cast_ray_and_get_normal(ray, reach, True, native):
+                part = self._parts[found[0]]
+        hit = found[1] if found else None
+        if displaced.parts and (nearer := self._cast_apart(ray, hit.time_of_impact if hit else reach, among)):
+            part, hit = nearer
+        if hit is None:
+            return None
+        if far and self._has_moved(part.node.slot):
+            return self.raycast(origin, direction, reach, among, False)
+        distance = hit.time_of_impact + 0.0
+        x, y, z = hit.normal.to_tuple() if distance > 0 else (-direction[0], -direction[1], -direction[2])
+        return (part.body or part).node.slot, distance, x + 0.0, y + 0.0, z + 0.0
 
-    ball = rapier.SharedShape.ball(radius)
-    queries.intersect_shape(rapier.Isometry3(xyz(centre)), ball, note, _filter(parts, among))
-    return sorted(found, key=lambda node: node.id)
+    def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter, far: bool) -> list[Node]:
+        """Oldest first."""
+        displaced, pose, ball = self._displaced, (xyz(centre), UPRIGHT), rapier.SharedShape.ball(radius)
+        if not far or self._mirror.changed or displaced.are_many:
+            self._catch_up()
+        handles: list[rapier.ColliderHandle] = []
+        self._tree.intersect_shape(pose, ball, handles.append, _FILTERS[among[2]])
+        parts = [part for part in map(self._parts.__getitem__, handles) if part not in displaced.parts]
+        if displaced.parts:
+            handles.clear()
+            displaced.pipeline().intersect_shape(pose, ball, handles.append)
+            parts += filter(_is_enabled, map(displaced.originals.__getitem__, handles))
+        found = {
+            (part.body or part).node for part in parts if _accepts(among, part) and not self._has_moved(part.node.slot)
+        }
+        return sorted(found, key=attrgetter("id"))
+
+    def refresh(self) -> None:
+        """Rapier's tree, with the bodies where Rapier has them."""
+        if self._mirror.queries_are_stale:
+            self._world.update_query_pipeline()
+            self.note_refresh()
+
+    def note_refresh(self) -> None:
+        self._mirror.queries_are_stale = False
+        self._displaced.clear()
+
+    def take_back(self) -> None:
+        """Before a step, which is to sweep them from where they set out."""
+        for body, start in self.shown_ahead.items():
+            if body in self._mirror.sweeps:
+                put(body.rigid, start)
+                self._mirror.queries_are_stale = self._displaced.are_many = True
+        self.shown_ahead.clear()
+
+    def _catch_up(self) -> None:
+        mirror = self._mirror
+        mirror.update()
+        if self._displaced.are_many:
+            for body in mirror.unshown:
+                put(body.rigid, body.pose)
+                self.shown_ahead[body] = mirror.sweeps[body]
+            mirror.unshown.clear()
+            self.refresh()
+
+    def _is_wanted(self, among: Filter, handle: rapier.ColliderHandle, _: object) -> bool:
+        part = self._parts[handle]
+        return part not in self._displaced.parts and _accepts(among, part)
+
+    def _cast_apart(self, ray: rapier.Ray, reach: float, among: Filter) -> tuple[Part, rapier.RayIntersection] | None:
+        tree = self._displaced.pipeline()
+        if tree.cast_ray(ray, reach, True) is None:
+            return None
+        hits: list[tuple[Part, rapier.RayIntersection]] = []
+
+        def note(handle: rapier.ColliderHandle, hit: rapier.RayIntersection) -> bool:
+            part = self._displaced.originals[handle]
+            if _accepts(among, part) and _is_enabled(part):
+                hits.append((part, hit))
+            return True
+
+        tree.intersect_ray(ray, reach, True, note)
+        # A restore copies them in another way, so a tie must not go by the order in which they are met.
+        return min(hits, key=lambda each: (each[1].time_of_impact, each[0].handle.index)) if hits else None
 
 
-def _filter(parts: Parts, among: Filter) -> rapier.QueryFilter:
-    if among.mask is None and among.ignore is None:
-        return _EVERYTHING if among.triggers else _SOLIDS
-
-    # Not Rapier's groups: those would also ask whether the collider's own mask accepts the query.
-    def accepts(handle: rapier.ColliderHandle, _: rapier.Collider) -> bool:
-        part = parts.by_handle[handle]
-        return (among.mask is None or part.layer in among.mask) and among.ignore not in (part.node, part.owner)
-
-    return (_EVERYTHING if among.triggers else _SOLIDS).predicate(accepts)
+def _is_enabled(part: Part) -> bool:
+    return part.body is None or part.body.rigid.is_enabled

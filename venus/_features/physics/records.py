@@ -13,6 +13,8 @@ from venus._scene.columns import Component
 from venus._scene.node import Node
 
 UP = glm.dvec3(0, 1, 0)
+UPRIGHT = (0, 0, 0, 1)
+"""As Rapier takes a rotation."""
 
 
 def vec(vector: Any) -> glm.dvec3:
@@ -35,8 +37,8 @@ class Pose(NamedTuple):
 
     @property
     def isometry(self) -> rapier.Isometry3:
-        turn = self.rotation
-        return rapier.Isometry3(xyz(self.position), (turn.x, turn.y, turn.z, turn.w))
+        place, turn = self
+        return rapier.Isometry3((place.x, place.y, place.z), (turn.x, turn.y, turn.z, turn.w))
 
     def point(self, local: glm.dvec3) -> glm.dvec3:
         return self.position + self.rotation * local
@@ -116,5 +118,7 @@ class Entity:
     """Its pose as seen from its anchor, or from the world."""
     parts: dict[Hashable, Part] = field(default_factory=dict)
     """By component type or, for terrain, by chunk and shape."""
+    extent: float = 0
+    """As `Extents` has it, for its own parts."""
     built_from: dict[str, dict[str, Any]] = field(default_factory=dict)
     """A copy of each component's fields, as they were when its parts were made."""

@@ -9,7 +9,6 @@ from pyglm import glm
 from venus._base.errors import Refusal
 from venus._features.physics import bodies, state
 from venus._features.physics.character import Ground
-from venus._features.physics.commands import CommandQueue
 from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
 from venus._features.physics.contacts import Pair
 from venus._features.physics.faults import is_fault
@@ -33,7 +32,7 @@ class Restorer:
     def __init__(self, graph: Graph, start: Callable[[rapier.PhysicsWorld | None], Simulation]) -> None:
         self._graph, self._start = graph, start
 
-    def resumed(self, saved: state.SimulationState, commands: CommandQueue) -> Simulation | None:
+    def resumed(self, saved: state.SimulationState) -> Simulation | None:
         """One that goes on bit for bit, or None if the snapshot is of no use."""
         if saved.rapier != rapier.__version__ or not survives(saved.snapshot):
             return None
@@ -45,12 +44,10 @@ class Restorer:
                 raise
             return None
         self._contacts(simulation, saved.contacts, parts)
-        self._characters(simulation, saved.characters, commands, parts)
+        self._characters(simulation, saved.characters, parts)
         return simulation
 
-    def rebuilt(
-        self, contacts: state.ContactsState, characters: list[state.CharacterState], commands: CommandQueue
-    ) -> Simulation:
+    def rebuilt(self, contacts: state.ContactsState, characters: list[state.CharacterState]) -> Simulation:
         """One made from the components. A contact that its first step finds again goes on, and the others end."""
         simulation = self._start(None)
         for kind in PHYSICAL:
@@ -58,7 +55,7 @@ class Restorer:
                 simulation.mirror.mark(node)
         simulation.mirror.update()
         self._contacts(simulation, contacts, None)
-        self._characters(simulation, characters, commands, None)
+        self._characters(simulation, characters, None)
         return simulation
 
     def _node(self, slot: int) -> Node:
@@ -78,9 +75,12 @@ class Restorer:
         """Returns the parts, by index."""
         mirror, world = simulation.mirror, simulation.world
         known, rigids = mirror.bodies, world.rigid_bodies
-        known.update((each.index, self._body(rigids, each)) for each in saved.bodies)
+        for state_of_body in saved.bodies:
+            mirror.adopt(self._body(rigids, state_of_body))
         entities = {each.slot: self._entity(each, known) for each in saved.entities}
         mirror.entities.update((entity.node, entity) for entity in entities.values())
+        for each_entity in saved.entities:
+            mirror.extents[each_entity.slot] = each_entity.extent
         for body in known.values():
             entity = _named(entities, body.node.slot)
             if entity.body:
@@ -99,22 +99,26 @@ class Restorer:
             (simulation.parts.unweighed, saved.unweighed),
         ):
             group.update((_named(known, index), None) for index in indices)
-        for starts, rows in ((mirror.sweeps, saved.sweeps), (simulation.shown_ahead, saved.shown_ahead)):
+        for starts, rows in ((mirror.sweeps, saved.sweeps), (simulation.queries.shown_ahead, saved.shown_ahead)):
             starts.update((_named(known, index), _pose(pose)) for index, pose in rows)
         if any(body.kind not in CAPSULES for body in mirror.characters) or any(
             body.kind != "kinematic" for body in (*mirror.driven, *mirror.sweeps)
         ):
             raise Refusal("its physics takes a body for one of another kind")
         mirror.changed.update((self._node(slot), None) for slot in saved.changed)
-        mirror.unstamped = list(map(self._node, saved.moved))
+        for slot in saved.moved:
+            self._graph.store.list_move(self._node(slot).slot)
+        mirror.unshown.update(dict.fromkeys(mirror.sweeps))
         mirror.queries_are_stale = saved.queries_are_stale
+        mirror.displaced.are_many = saved.queries_are_stale and saved.displaced is None
+        mirror.displaced.add([_named(parts, index) for index in saved.displaced or ()], at_any_cost=True)
         simulation.were_awake = simulation.awake()
         return parts
 
     def _body(self, rigids: rapier.RigidBodySet, saved: state.BodyState) -> Body:
         node, kind, declared = self._node(saved.slot), saved.kind, bodies.component_of(saved.kind)
         # One whose component has gone is removed before the next step or query.
-        values = node.component(declared) if saved.attached else Columns(declared).add(node, {})
+        values = node.component(declared) if saved.attached else Columns(declared).add(node, declared.pack({}))
         if not values:
             raise Refusal(f"its physics has a body for {node.path}, which has no {declared.name}")
         handle = rapier.RigidBodyHandle(saved.index, saved.generation)
@@ -131,7 +135,9 @@ class Restorer:
             built[name] = {field: _field(node, name, field, value) for field, value in fields.items()}
         if terrain := node.component(TERRAIN):
             terrain["boxes"].edited = dict.fromkeys(saved.edited)
-        return Entity(node, None, anchor, saved.scale, _pose(saved.frame) if saved.frame else IDENTITY, {}, built)
+        return Entity(
+            node, None, anchor, saved.scale, _pose(saved.frame) if saved.frame else IDENTITY, built_from=built
+        )
 
     def _contacts(self, simulation: Simulation, saved: state.ContactsState, parts: Mapping[int, Part] | None) -> None:
         contacts, pairs = simulation.contacts, dict[int, Pair]()
@@ -150,14 +156,13 @@ class Restorer:
         self,
         simulation: Simulation,
         saved: list[state.CharacterState],
-        commands: CommandQueue,
         parts: Mapping[int, Part] | None,
     ) -> None:
         for each in saved:
             body = simulation.mirror.body_of(self._node(each.slot))
             if body is None or body.kind not in CAPSULES:
                 continue  # A rebuilt simulation has already taken in that it is no character any more.
-            character = simulation.characters[body.node] = simulation.character_for(body, commands)
+            character = simulation.characters[body.node] = simulation.character_for(body)
             character.surfaces = [glm.dvec3(*normal) for normal in each.surfaces]
             if ground := each.ground:
                 part = (
@@ -166,6 +171,7 @@ class Restorer:
                     else _named(parts, ground.part)
                 )
                 character.ground = Ground(part, glm.dvec3(*ground.normal), ground.gap)
+                character.commands.show_grounded(True)
             if isinstance(character, Walker) and each.steering:
                 character.aim, character.steered, character.floor = (glm.dvec3(*row) for row in each.steering[:3])
                 character.sticks = each.steering[3]

@@ -1,12 +1,13 @@
 """Rapier's shapes and filters, from a component's fields and its object's scale."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.components import LARGEST, SMALLEST
+from venus._features.physics.layers import bits_of
 
 Values = Mapping[str, Any]
 
@@ -48,9 +49,5 @@ def capsule(half_height: float, radius: float) -> rapier.SharedShape:
     return rapier.SharedShape.capsule_y(half_height, radius)
 
 
-def _layer_bits(layers: Iterable[int]) -> int:
-    return sum([1 << layer for layer in layers])
-
-
 def groups(values: Values) -> rapier.InteractionGroups:
-    return rapier.InteractionGroups(rapier.Group(1 << values["layer"]), rapier.Group(_layer_bits(values["mask"])))
+    return rapier.InteractionGroups(rapier.Group(1 << values["layer"]), rapier.Group(bits_of(values["mask"])))

@@ -1,32 +1,42 @@
 """One Rapier world, and the order of a step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.clock import FIXED_RATE
-from venus._features.physics import bodies, queries
+from venus._features.physics import bodies
 from venus._features.physics.character import Character, Surroundings
-from venus._features.physics.commands import CommandQueue
+from venus._features.physics.commands import Commands, pushes
 from venus._features.physics.components import CONTROLLER, FASTEST, RIGID_BODY
 from venus._features.physics.contacts import Contacts
 from venus._features.physics.controller import Controller
 from venus._features.physics.events import Events
+from venus._features.physics.extents import Extents
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
-from venus._features.physics.query_types import Filter, Hit
-from venus._features.physics.records import Body, Pose, xyz
+from venus._features.physics.queries import Queries
+from venus._features.physics.records import Body, Part, xyz
 from venus._features.physics.trail import Trail
 from venus._features.physics.walker import Walker
 from venus._scene import space
+from venus._scene.bulk import Rows
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _DT = 1 / FIXED_RATE
+# With `map`, these take no Python code for each body.
+_INDEX, _SLOT = attrgetter("index"), attrgetter("node.slot")
+_TRANSLATION, _ROTATION = attrgetter("rigid.translation"), attrgetter("rigid.rotation.quaternion")
+
+
+def _rows(rows: Iterable[Iterable[float]], count: int, width: int) -> Rows:
+    return np.fromiter(chain.from_iterable(rows), np.float64, count * width).reshape(-1, width)
 
 
 def configure(world: rapier.PhysicsWorld) -> None:
@@ -44,6 +54,7 @@ class Simulation:
         graph: Graph,
         gravity: glm.dvec3,
         trail: Trail,
+        extents: Extents,
         warn: Callable[[Node, str], None],
         world: rapier.PhysicsWorld | None = None,
     ) -> None:
@@ -52,14 +63,13 @@ class Simulation:
         configure(self.world)
         self.events = Events()
         self.contacts = Contacts(self.world, graph.store, self.events)
-        self.parts = Parts(self.world, self.contacts.forget)
-        self.mirror = Mirror(graph, self.world, self.parts, warn)
+        self.parts = Parts(self.world, self._forget)
+        self.mirror = Mirror(graph, self.world, self.parts, extents, warn)
         self.characters: dict[Node, Character] = {}
         self._graph, self._trail, self._warn = graph, trail, warn
         self.were_awake: list[Body] = []
         self._around = Surroundings(self.world, self.parts.by_handle, self.mirror.sweeps, self.events, _DT)
-        self.shown_ahead: dict[Body, Pose] = {}
-        """Kinematic bodies that queries have been shown at the end of their sweep."""
+        self.queries = Queries(graph, self.world, self.mirror, self.parts)
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
         self.world.gravity = rapier.Vec3(*xyz(gravity))
@@ -67,53 +77,38 @@ class Simulation:
             bodies.fit_sleep(body, glm.length(gravity))
         self.world.wake_up_all()
 
-    def raycast(self, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter) -> Hit | None:
-        return queries.raycast(self._queries(), self.parts, origin, direction, reach, among)
-
-    def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter) -> list[Node]:
-        return queries.overlap_sphere(self._queries(), self.parts, centre, radius, among)
-
-    def character_for(self, body: Body, commands: CommandQueue) -> Character:
+    def character_for(self, body: Body) -> Character:
         kind = Controller if body.kind == CONTROLLER.name else Walker
-        return kind(body, commands.of(body.node), self._around)
+        return kind(body, Commands(body.values), self._around)
 
     def is_current(self, character: Character) -> bool:
         """Whether it still has the body and the component that it had in the last step."""
         body = character.body
         return self.mirror.body_of(body.node) is body and bodies.is_attached(body)
 
-    def _queries(self) -> rapier.QueryPipeline:
-        """Up to date with every change so far."""
-        self.mirror.update()
-        if self.mirror.queries_are_stale:
-            for body, start in self.mirror.sweeps.items():
-                body.rigid.position, self.shown_ahead[body] = body.pose.isometry, start
-        return self._refreshed()
-
-    def step(self, commands: CommandQueue) -> None:
+    def step(self) -> None:
         mirror = self.mirror
         self._drive()
         mirror.update()
         mirror.thin_out()
-        for body, start in self.shown_ahead.items():
-            if body in mirror.sweeps:
-                body.rigid.position, mirror.queries_are_stale = start.isometry, True
-        self.shown_ahead.clear()
+        self.queries.take_back()
 
-        characters = self._steer_characters(commands)
+        characters = self._steer_characters()
         if self._trail.follows_scripts:
             self._note_scripted(characters)
         for body in mirror.sweeps:
-            body.rigid.set_next_kinematic_position(body.pose.isometry)
-        pushed = self._apply_forces(commands)
+            body.rigid.set_next_kinematic_translation(xyz(body.pose.position))
+            body.rigid.set_next_kinematic_rotation(space.xyzw(body.pose.rotation))
+        pushed, twisted = self._apply_forces()
         before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
 
         self.world.step()
-        mirror.queries_are_stale = False
+        self.queries.note_refresh()
 
-        for body in pushed:
-            body.rigid.reset_forces(False)
-            body.rigid.reset_torques(False)
+        for rigid in pushed:
+            rigid.reset_forces(False)
+        for rigid in twisted:
+            rigid.reset_torques(False)
         self._release_quarantine()
         # One that has just fallen asleep has not moved in this step.
         awake = self.awake()
@@ -127,6 +122,7 @@ class Simulation:
             character.after_step()
         self.contacts.report(self.parts.by_handle, awake, before)
         mirror.sweeps.clear()
+        mirror.unshown.clear()
 
     def _note_scripted(self, characters: list[Character]) -> None:
         # What carries a kinematic body sweeps with it, unless that may be a body that was teleported.
@@ -135,15 +131,8 @@ class Simulation:
         ]
         self._trail.note_scripted(swept, [each.body.node.slot for each in characters])
 
-    def _refreshed(self) -> rapier.QueryPipeline:
-        if self.mirror.queries_are_stale:
-            self.world.update_query_pipeline()
-            self.mirror.queries_are_stale = False
-        return self.world.query_pipeline
-
     def awake(self) -> list[Body]:
-        by_index = self.mirror.bodies
-        return [by_index[handle.index] for handle in self.world.active_bodies() if handle.index in by_index]
+        return list(filter(None, map(self.mirror.bodies.get, map(_INDEX, self.world.active_bodies()))))
 
     def _drive(self) -> None:
         """A kinematic body with a velocity moves its object, and so sweeps as if a script had."""
@@ -154,18 +143,19 @@ class Simulation:
             turn = glm.angleAxis(glm.length(spin), glm.normalize(spin)) if glm.length(spin) > 1e-12 else glm.dquat()
             place, rotation = body.pose.position + body.values["velocity"] * _DT, turn * body.pose.rotation
             self._trail.move(np.array([body.node.slot]), np.array([xyz(place)]), np.array([space.xyzw(rotation)]))
+            self._graph.store.list_move(body.node.slot)
 
-    def _steer_characters(self, commands: CommandQueue) -> list[Character]:
+    def _steer_characters(self) -> list[Character]:
         known, self.characters = self.characters, {}
         if not self.mirror.characters:
             return []
-        self._refreshed()
+        self.queries.refresh()
         for body in self.mirror.characters:
             if not body.rigid.is_enabled:
                 continue
             character = known.get(body.node)
             if character is None or character.body is not body:
-                character = self.character_for(body, commands)
+                character = self.character_for(body)
             self.characters[body.node] = character
             entity = self.mirror.entities[body.node]
             if character.capsule is not entity.parts[body.kind]:
@@ -175,15 +165,21 @@ class Simulation:
             character.before_step()
         return list(self.characters.values())
 
-    def _apply_forces(self, commands: CommandQueue) -> list[Body]:
-        pushed = []
-        for node, (force, torque) in commands.take_forces():
-            body = self.mirror.body_of(node)
-            if body and body.kind == "dynamic":
-                body.rigid.add_force(xyz(force))
-                body.rigid.add_torque(xyz(torque))
-                pushed.append(body)
-        return pushed
+    def _apply_forces(self) -> tuple[list[rapier.RigidBody], list[rapier.RigidBody]]:
+        """Gives the bodies that have a force, and those that have a torque."""
+        pushed, twisted, dynamic = [], [], self.mirror.dynamic
+        for component, force, torque in pushes(self._graph.columns(RIGID_BODY), take=True):
+            if (rigid := dynamic.get(component)) is not None:
+                rigid.add_force(force)
+                pushed.append(rigid)
+                if torque != (0, 0, 0):
+                    rigid.add_torque(torque)
+                    twisted.append(rigid)
+        return pushed, twisted
+
+    def _forget(self, part: Part) -> None:
+        self.contacts.forget(part)
+        self.mirror.displaced.discard(part)
 
     def _release_quarantine(self) -> None:
         """Rapier stops and disables a body whose numbers have overflowed."""
@@ -199,10 +195,9 @@ class Simulation:
         followers = self._followers(moved) if self.mirror.nested else []
         for rank in sorted({body.rank for body in moved}) if self.mirror.nested else (None,):
             group = moved if rank is None else [body for body in moved if body.rank == rank]
-            poses = [(*body.rigid.translation.to_tuple(), *body.rigid.rotation.quaternion) for body in group]
-            rows = np.fromiter(chain.from_iterable(poses), np.float64, 7 * len(poses)).reshape(-1, 7)
-            self._trail.move(np.array([body.node.slot for body in group]), rows[:, :3], rows[:, 3:])
-        self.mirror.ignore_moves()
+            position = _rows(map(rapier.Vec3.to_tuple, map(_TRANSLATION, group)), len(group), 3)
+            rotation = _rows(map(_ROTATION, group), len(group), 4)
+            self._trail.move(np.fromiter(map(_SLOT, group), np.intp, len(group)), position, rotation)
         for body in followers:
             self.mirror.mark(body.node)
 

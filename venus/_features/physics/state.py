@@ -61,6 +61,7 @@ class EntityState(Struct, array_like=True, gc=False):
     """The fields that its parts were made from, for each component that has changed since."""
     edited: list[Cell]
     """The chunks of its terrain that are to be remade."""
+    extent: Annotated[float, Meta(ge=0, le=1e14)] = 0
 
 
 class PartState(Struct, array_like=True, gc=False):
@@ -92,6 +93,8 @@ class MirrorState(Struct):
     changed: list[Slot]
     moved: list[Slot]
     queries_are_stale: bool
+    displaced: list[Index] | None = None
+    """The parts that queries test apart from a stale tree, unless it is to be refreshed."""
 
 
 class PairState(Struct, array_like=True, gc=False):

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pyglm import glm
 
-from venus._features.physics.commands import CommandQueue
-from venus._features.physics.components import CAPSULES, FARTHEST, PHYSICAL_MARK, RIGID_BODY
+from venus._features.physics import commands
+from venus._features.physics.components import FARTHEST, PHYSICAL_MARK, RIGID_BODY
+from venus._features.physics.extents import Extents
 from venus._features.physics.faults import is_fault
-from venus._features.physics.query_types import Filter, Hit
+from venus._features.physics.hits import Filter, Hit, Xyz
 from venus._features.physics.trail import Trail
 from venus._scene.columns import Component
 from venus._scene.graph import Graph
@@ -35,7 +36,7 @@ class PhysicsSystem(TreeObserver):
         self, graph: Graph, warn: Callable[[Node, str], None], loading: Callable[[], AbstractContextManager[object]]
     ) -> None:
         self.simulation: Simulation | None = None
-        self.commands = CommandQueue()
+        self.extents = Extents()
         self.trail = Trail(graph.store)
         self.gravity = glm.dvec3(*_GRAVITY)
         self.loading = loading
@@ -47,7 +48,7 @@ class PhysicsSystem(TreeObserver):
     def step(self) -> bytes | None:
         """The step's events, or None if scripts have nothing to hear."""
         assert self.simulation
-        self._run(lambda simulation: simulation.step(self.commands))
+        self._run(lambda simulation: simulation.step())
         events = self.simulation.events.take()
         return events if events or self.simulation.contacts.begun else None
 
@@ -57,15 +58,21 @@ class PhysicsSystem(TreeObserver):
         if self.simulation and gravity != before:
             self._run(lambda simulation: simulation.set_gravity(gravity))
 
-    def raycast(self, origin: glm.dvec3, direction: glm.dvec3, reach: float, among: Filter) -> Hit | None:
+    def raycast(self, origin: Xyz, direction: Xyz, reach: float, among: Filter, far: bool = False) -> Hit | None:
+        """`direction` has length 1. With `far`, no object has moved into the way since physics last looked."""
         if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
             return None
-        return self._run(lambda simulation: simulation.raycast(origin, direction, min(reach, 20 * FARTHEST), among))
+        try:
+            reach = reach if reach < 20 * FARTHEST else 20 * FARTHEST
+            return self.simulation.queries.raycast(origin, direction, reach, among, far)
+        except BaseException as error:
+            self._recover(error)
+            return self.raycast(origin, direction, reach, among, far)
 
-    def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter) -> list[Node]:
+    def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter, far: bool = False) -> list[Node]:
         if self.simulation is None:
             return []
-        return self._run(lambda simulation: simulation.overlap_sphere(centre, radius, among))
+        return self._run(lambda simulation: simulation.queries.overlap_sphere(centre, radius, among, far))
 
     def ground_of(self, node: Node) -> Node | None:
         """What a character stood on in the last step."""
@@ -81,16 +88,20 @@ class PhysicsSystem(TreeObserver):
 
     def field_changed(self, component: Component, name: str) -> None:
         if self.simulation and component.kind.fields[name].fetched:
-            self.simulation.mirror.push_velocity(component.node)
+            self.simulation.mirror.push(component, name)
         else:
             self._mark(component.node)
 
     def linked(self, node: Node) -> None:
         physical = self._graph.store.marks[PHYSICAL_MARK]
         if physical.item(node.slot):
-            for each in node.lineage():
-                physical[each.slot] = True
             self._mark(node)
+            each: Node | None = node
+            while each and each.slot:
+                physical[each.slot] = True
+                self._graph.store.watch(each.slot)
+                self.extents[each.slot] = 0
+                each = each.parent
 
     def switched(self, node: Node) -> None:
         self.linked(node)
@@ -98,18 +109,12 @@ class PhysicsSystem(TreeObserver):
     def doomed(self, nodes: list[Node]) -> None:
         physical = self._graph.store.marks[PHYSICAL_MARK]
         for node in nodes:
-            if physical.item(node.slot):
-                self.commands.forget(node)
-                if self.simulation:
-                    self._run(lambda simulation: simulation.mirror.remove(node))  # noqa: B023
-
-    def fetch(self, node: Node) -> None:
-        if self.simulation:
-            self.simulation.mirror.fetch_velocity(node)
+            if self.simulation and physical.item(node.slot):
+                self._run(lambda simulation: simulation.mirror.remove(node))  # noqa: B023
 
     def capture(self) -> PhysicsState:
         """All that it takes to go on bit for bit, with the changes that no step has seen yet."""
-        saved = self.commands.capture(self.gravity)
+        saved = commands.capture(self._graph, self.gravity)
         if self.simulation:
             from venus._features.physics import capture
 
@@ -118,7 +123,7 @@ class PhysicsSystem(TreeObserver):
 
     def essence(self) -> tuple[object, ...]:
         """What any difference between two captures soon shows in, without the cost of Rapier's snapshot."""
-        parts: tuple[object, ...] = (self.commands.capture(self.gravity),)
+        parts: tuple[object, ...] = (commands.capture(self._graph, self.gravity),)
         if self.simulation:
             from venus._features.physics import capture
 
@@ -132,26 +137,25 @@ class PhysicsSystem(TreeObserver):
         """
         self.simulation = None
         self.trail.clear()
-        commands, simulation, exact = CommandQueue.restored(saved, self._graph.nodes), None, True
+        store, simulation, exact = self._graph.store, None, True
+        commands.restore(self._graph, saved)
+        for slot in store.marks[PHYSICAL_MARK].nonzero()[0].tolist():
+            store.watch(slot)
         self.set_gravity(glm.dvec3(*saved.gravity))
         if saved.simulation:
             with self.loading():
                 from venus._features.physics.restore import Restorer
 
             restorer = Restorer(self._graph, self._start)
-            simulation = restorer.resumed(saved.simulation, commands)
+            simulation = restorer.resumed(saved.simulation)
             exact = simulation is not None
-            simulation = simulation or restorer.rebuilt(
-                saved.simulation.contacts, saved.simulation.characters, commands
-            )
-        self.simulation, self.commands, self._inherited = simulation, commands, bool(simulation)
+            simulation = simulation or restorer.rebuilt(saved.simulation.contacts, saved.simulation.characters)
+        self.simulation, self._inherited = simulation, bool(simulation)
         return exact
 
     def _mark(self, node: Node) -> None:
         if self.simulation is None:
             self.simulation = self._start(None)
-        if not any(map(node.component, CAPSULES.values())):
-            self.commands.forget(node)
         self.simulation.mirror.mark(node)
 
     def _start(self, world: PhysicsWorld | None) -> Simulation:
@@ -161,27 +165,27 @@ class PhysicsSystem(TreeObserver):
         observers = self._graph.trees[False].observers
         if self not in observers:  # Until now, the hierarchy was no concern of physics.
             observers.append(self)
-        return Simulation(self._graph, self.gravity, self.trail, self._warn, world)
+        return Simulation(self._graph, self.gravity, self.trail, self.extents, self._warn, world)
 
     def _run(self, work: Callable[[Simulation], _Result]) -> _Result:
         assert self.simulation
         try:
             return work(self.simulation)
         except BaseException as error:
-            if not (self._inherited and is_fault(error)):
-                raise
-        with self.loading():
-            self.simulation = self._replacement(self.simulation)
+            self._recover(error)
         return work(self.simulation)
 
-    def _replacement(self, broken: Simulation) -> Simulation:
-        from venus._features.physics import capture
-        from venus._features.physics.restore import Restorer
+    def _recover(self, error: BaseException) -> None:
+        """From damage that came with a save. Any other error is raised again."""
+        if not (self.simulation and self._inherited and is_fault(error)):
+            raise error
+        with self.loading():
+            from venus._features.physics import capture
+            from venus._features.physics.restore import Restorer
 
-        self._inherited = False
-        for node in self._graph.with_component(RIGID_BODY):
-            broken.mirror.fetch_velocity(node)
-        simulation = Restorer(self._graph, self._start).rebuilt(capture.contacts(broken.contacts), [], self.commands)
-        simulation.events.resume(broken.events)
+            broken, self._inherited = self.simulation, False
+            for node in self._graph.with_component(RIGID_BODY):
+                self._graph.get_fields(node[RIGID_BODY])
+            self.simulation = Restorer(self._graph, self._start).rebuilt(capture.contacts(broken.contacts), [])
+            self.simulation.events.resume(broken.events)
         self._warn(self._graph.trees[0].top, "the saved game's physics was damaged, so it was made anew from the scene")
-        return simulation

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.character import THINNER, Character, Ground, Surroundings
@@ -35,7 +34,7 @@ class Walker(Character):
         velocity = vec(rigid.linvel)
         if ground:
             self.floor = shortened(self._velocity_of(ground), FASTEST)
-        aim = _level(self._off_steep_slopes(commands.move) + self.floor)
+        aim = _level(self._off_steep_slopes(glm.dvec3(*commands.move)) + self.floor)
 
         # A new order takes effect at once; only what a push or a wall has made of the old one takes time to fade.
         level = _level(velocity)
@@ -43,9 +42,11 @@ class Walker(Character):
         if ground or not any(normal.y > 0.05 for normal in self.surfaces):  # It has no grip on a steep slope.
             drift -= shortened(drift, _GRIP * dt)
         self.aim, steered = aim, aim + drift
-        self.sticks = ground is not None and commands.jump is None
-        if commands.jump is not None:
-            steered.y, commands.jump = commands.jump + (max(self.floor.y, 0) if ground else 0), None
+        jump = commands.jump
+        self.sticks = ground is not None and jump is None
+        if jump is not None:
+            steered.y = jump + (max(self.floor.y, 0) if ground else 0)
+            commands.end_jump()
         elif ground:
             steered.y = self.floor.y - glm.dot(_level(steered - self.floor), ground.normal) / ground.normal.y
             steered.y -= max((ground.gap or 0) - TOUCHING, 0) / dt
@@ -57,14 +58,18 @@ class Walker(Character):
         if ground and self.sticks:
             steered += ground.normal * glm.dot(vec(self.around.world.gravity), ground.normal) * dt
         self.steered = shortened(steered, FASTEST)
-        rigid.linvel = rapier.Vec3(*xyz(self.steered))
+        rigid.linvel = xyz(self.steered)  # type: ignore[assignment]
 
     def after_step(self) -> None:
         rigid = self.body.rigid
         velocity = vec(rigid.linvel)
-        # It keeps to the ground over a crest and on the way down a slope.
-        stride = glm.length(_level(velocity - self.floor)) * self.around.dt
-        ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self.sticks)
+        ground = self.ground
+        if ground and self.sticks and (found := self.same_ground(*rigid.translation.to_tuple(), TOUCHING)):
+            ground = Ground(found[0], ground.normal, found[1] / ground.normal.y)
+        else:
+            # It keeps to the ground over a crest and on the way down a slope.
+            stride = glm.length(_level(velocity - self.floor)) * self.around.dt
+            ground = self.feel_ground(vec(rigid.translation), _NEAR + min(2 * stride, self.radius) * self.sticks)
         if ground and self.sticks and (ground.gap or 0) > TOUCHING:
             ground = self._slope_touched() or ground
         if ground:

@@ -15,7 +15,7 @@ class Rendering(Feature):
     """The world supplies it."""
 
     def requests(self) -> Sequence[object]:
-        return (CameraRequests(self.context.graph, self.screen, self.context.runtime.wire),)
+        return (CameraRequests(self.context.graph, self.screen),)
 
     def changed(self, component: Component, field: str) -> None:
         if field == "primary":

@@ -1,4 +1,4 @@
-"""Between the world and the screen, as a camera sees it."""
+"""Between the world and the screen, as a camera sees it. `api.lua` does the same for scripts."""
 
 import math
 

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from venus._features.feature import Context, Feature, Step, Steps
 from venus._features.ui.components import IMAGE, PANEL, STACK, TEXT
-from venus._features.ui.layout import Layout
+from venus._features.ui.layout import LEAST_MOVE, Layout
 from venus._features.ui.requests import UIRequests
 from venus._features.ui.settings import SCREEN, read_screen
 from venus._scene.columns import Component
-from venus._scene.ui_keys import UI_KEYS
+from venus._scene.ui_keys import POINTS
 
 
 class UI(Feature):
@@ -20,13 +20,13 @@ class UI(Feature):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.layout = Layout(context.graph, context.settings.others.get("screen", SCREEN))
+        self.layout = Layout(context.graph, context.runtime, context.settings.others.get("screen", SCREEN))
 
     def requests(self) -> Sequence[object]:
         return (UIRequests(self.context.graph, self.layout, self.context.runtime.wire),)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"keys": [key.for_lua() for key in UI_KEYS.values()]}
+        return {"box": self.layout.boxes.for_lua(), "shares": list(POINTS.values()), "least_move": LEAST_MOVE}
 
     def steps(self) -> Steps:
         return {Step.LAYOUT: lambda _: self.layout.update()}

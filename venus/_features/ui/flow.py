@@ -2,7 +2,7 @@
 
 import sys
 
-from venus._features.ui.geometry import Point
+from venus._features.ui.boxes import Point
 from venus._scene.columns import Component
 from venus._scene.node import Node
 

@@ -1,4 +1,5 @@
 -- Plugs the UI into the engine.
 require("venus.features.ui.api")
+local layout = require("venus.features.ui.layout")
 
-return {}
+return { entries = { lay_out = layout.lay_out, report = layout.report } }

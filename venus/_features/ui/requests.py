@@ -5,6 +5,7 @@ from pyglm import glm
 from venus._features.ui.layout import Layout
 from venus._scene.graph import Graph
 from venus._scene.ui_keys import UI_KEYS
+from venus._vm.quick import quick
 from venus._vm.wire import Wire
 
 
@@ -15,14 +16,15 @@ class UIRequests:
     def screen_size(self) -> bytes:
         return self._wire.encode(glm.dvec2(*self._layout.screen))
 
-    def get_key(self, slot: int, key: bytes) -> bytes:
-        return self._wire.encode(self._nodes[slot].keys[key.decode()])
-
     def set_key(self, slot: int, key: bytes, value: bytes) -> None:
         declared = UI_KEYS[key.decode()]
-        # As with a color, an animation may overshoot without a warning.
         accepted, _ = declared.accept(self._wire.decode(value), "argument 1")
         self._graph.set_key(self._nodes[slot], declared.name, accepted)
 
-    def rect(self, slot: int) -> bytes:
-        return self._wire.encode(self._layout.rect(self._nodes[slot]))
+    @quick
+    def resized(self, slot: float) -> None:
+        self._layout.key_changed(self._nodes[int(slot)], "size")
+
+    @quick
+    def find_cells(self, slot: float) -> None:
+        self._layout.find_cells(self._nodes[int(slot)])

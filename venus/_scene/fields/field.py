@@ -153,7 +153,7 @@ class Field:
 
     def for_lua(self) -> dict[str, Any]:
         """What trusted Lua makes a getter and a setter from."""
-        return {"name": self.name, "accessor": self.accessor, "noun": self.type.noun}
+        return {"name": self.name, "accessor": self.accessor, "noun": self.type.noun, "fetched": self.fetched}
 
     def accept(self, value: object, subject: str) -> tuple[Any, str | None]:
         """The value to store and, if it had to be clamped, a warning."""

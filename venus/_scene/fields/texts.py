@@ -1,6 +1,7 @@
 """Text, choices and the names of assets."""
 
 import re
+from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -48,6 +49,9 @@ class Text(FieldType):
     def show(self, value: str | None) -> str:
         return super().show('""' if value == "" else value)
 
+    def column_for_lua(self) -> dict[str, Any]:
+        return {"longest": self.longest, "takes_numbers": "number" in self.lua_types}
+
 
 class Caption(Text):
     """Text to show. A number becomes what Lua's `tostring` would give."""
@@ -62,6 +66,7 @@ class Caption(Text):
 @dataclass(frozen=True)
 class Choice(FieldType):
     choices: tuple[str, ...]
+    width = 1
 
     @property
     def noun(self) -> str:
@@ -83,6 +88,15 @@ class Choice(FieldType):
             if choice.lower() == value.lower():
                 return choice
         raise Refusal(f"{subject} cannot be {quote(value)}{choose_from(value, self.choices)}")
+
+    def pack(self, cells: MutableSequence[float], at: int, value: str) -> None:
+        cells[at] = self.choices.index(value)
+
+    def unpack(self, cells: Sequence[float], at: int) -> str:
+        return self.choices[int(cells[at])]
+
+    def column_for_lua(self) -> dict[str, Any]:
+        return {"cell": "choice", "choices": self.choices}
 
 
 class Asset(FieldType):

@@ -24,7 +24,7 @@ _NO_COLOR = glm.dvec4(0)
 
 def shortened(vector: glm.dvec3, longest: float) -> glm.dvec3:
     """`vector`, or one in its direction that is just `longest` long."""
-    if math.hypot(*vector) <= longest:
+    if glm.length(vector) <= longest:
         return vector
     return glm.normalize(vector / max(map(abs, vector))) * longest
 
@@ -110,7 +110,8 @@ class Vector(Axes):
     def column_for_lua(self) -> dict[str, Any]:
         """Any vector with each axis in that range is short enough."""
         side = self.longest / 2
-        return Number(max(self.axes.least, -side), min(self.axes.most, side)).column_for_lua() | {"cell": "Vector3"}
+        column = Number(max(self.axes.least, -side), min(self.axes.most, side)).column_for_lua()
+        return column | {"cell": "Vector3", "is_partial": side < math.inf}
 
 
 @dataclass(frozen=True)

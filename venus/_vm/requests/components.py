@@ -10,6 +10,7 @@ from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import Field
 from venus._scene.graph import Graph
+from venus._vm.quick import quick
 from venus._vm.wire import Wire, pack_slots, to_bytes, to_text
 
 _MOST_ASSETS = 4096
@@ -20,6 +21,7 @@ class ComponentRequests:
 
     def __init__(self, graph: Graph, project: Project, wire: Wire) -> None:
         self._graph, self._project, self._wire = graph, project, wire
+        self._fields = graph.numbered_fields
         # Only success is remembered, so a file that appears later is found.
         self._find = lru_cache(_MOST_ASSETS)(lambda kind, name: kind.find(project, name))
 
@@ -45,8 +47,26 @@ class ComponentRequests:
     def detach_component(self, name: bytes, row: int) -> None:
         self._graph.remove_component(self._component(name, row))
 
-    def get_field(self, name: bytes, row: int, field: bytes) -> bytes:
-        return self._wire.encode(self._graph.get_field(self._component(name, row), field.decode()))
+    @quick
+    def get_field(self, field: float, row: float) -> bytes:
+        component, name = self._field(field, row)
+        return self._wire.encode(self._graph.get_field(component, name))
+
+    @quick
+    def fetch_field(self, field: float, row: float) -> None:
+        columns, name = self._fields[int(field)]
+        self._graph.observers[columns.kind].fetch(columns.components[int(row)], name)  # type: ignore[arg-type]
+
+    @quick
+    def touch_field(self, field: float, row: float) -> None:
+        self._graph.touch_field(*self._field(field, row))
+
+    @quick
+    def set_text(self, field: float, row: float, text: bytes) -> None:
+        """Lua has seen that it is short enough."""
+        columns, name = self._fields[int(field)]
+        component: Any = columns.components[int(row)]
+        self._graph.set_text(component, name, columns.places[name][0], to_text(text))
 
     def set_field(self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes) -> bytes | None:
         component = self._component(name, row)
@@ -65,6 +85,12 @@ class ComponentRequests:
         component = self._graph.columns(self._graph.types[name.decode()]).components[row]
         assert component
         return component
+
+    def _field(self, field: float, row: float) -> tuple[Component, str]:
+        columns, name = self._fields[int(field)]
+        component = columns.components[int(row)]
+        assert component is not None
+        return component, name
 
     def _qualified(self, kind: ComponentType, field: Field, value: Any, held: Any, mod: str) -> Any:
         kept = set(held) if isinstance(held, tuple) else {held}

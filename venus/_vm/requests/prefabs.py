@@ -74,7 +74,7 @@ class PrefabRequests:
             root, scripts = build_whole(graph, prefab.root, above, self._wire.decode(keys) if keys else None)
         except Refusal as refusal:
             raise Refusal(str(Problem(*prefab.root.place, str(refusal)))) from None
-        if lost := graph.resolve_links():
+        if graph.unresolved and (lost := graph.resolve_links()):
             self._journal.warnings(lost)
         return pack_slots([root.slot, *[node.slot for node, _ in scripts]])
 

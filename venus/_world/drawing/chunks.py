@@ -1,13 +1,14 @@
 """Each terrain's chunks, remade only where it has been edited."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from venus._features.physics.components import TERRAIN
 from venus._features.physics.voxels import SIDE, Cell, Voxels
 from venus._scene.bulk import Rows
+from venus._scene.columns import Component
 from venus._scene.graph import Graph
 from venus._world.drawing.data import Query, VoxelChunk
 from venus._world.drawing.table import Fields, frozen
@@ -20,16 +21,17 @@ class _Terrain:
         self.chunks: dict[Cell, VoxelChunk] = {}
         self._handle, self._versions = handle, versions
         self._matrix = b""
-        self._fields = Fields(TERRAIN, {})
+        self._fields = Fields({}, (), ())
 
-    def update(self, values: dict[str, Any], matrix: Rows) -> None:
+    def update(self, values: Component, matrix: Rows) -> None:
         grid, chunks = self.grid, self.chunks
         edited = grid.chunks.keys() | chunks.keys() if grid.undrawn is None or not self._matrix else grid.undrawn
         grid.undrawn = set()
         due: dict[Cell, int] = {}
-        settings = {name: value for name, value in values.items() if name != "boxes"}
-        if matrix.tobytes() != self._matrix or settings != self._fields._values:
-            self._matrix, self._fields = matrix.tobytes(), Fields(TERRAIN, settings)
+        places = {name: place for name, place in values.columns.places.items() if name != "boxes"}
+        fields = Fields(places, values.cells[values.start : values.start + values.columns.stride], tuple(values.held))
+        if matrix.tobytes() != self._matrix or fields != self._fields:
+            self._matrix, self._fields = matrix.tobytes(), fields
             due = {cell: chunk.version for cell, chunk in chunks.items()}
         for cell in sorted(edited):
             if cell in grid.chunks:
@@ -64,7 +66,7 @@ class Chunks:
             old, self._terrains, self._chunks, self._seen = self._terrains, {}, [], terrains
             for each, matrix in zip(terrains.objects, terrains.matrices, strict=True):
                 handle = cast(GameObject, each)
-                values = self._nodes[handle._slot][TERRAIN].snapshot()
+                values = self._nodes[handle._slot][TERRAIN]
                 terrain = old.get(handle)
                 if terrain is None or terrain.grid is not values["boxes"]:
                     terrain = _Terrain(handle, values["boxes"], self._versions)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,8 +80,7 @@ class CameraView:
         return self._blended or self
 
 
-@dataclass(frozen=True, slots=True)
-class UIItem:
+class UIItem(NamedTuple):
     """One panel, image or text to draw."""
 
     kind: Literal["panel", "image", "text"]

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from venus._base.clock import Clock
 from venus._features.physics.trail import NO_POSES, Trail
+from venus._features.ui.boxes import AT
 from venus._features.ui.layout import Layout
 from venus._scene.bulk import Rows, Slots
-from venus._scene.graph import Graph
 from venus._scene.store import Store
 from venus._world.drawing.matrices import at_or_below, world_matrices
 from venus._world.drawing.table import Table, frozen
@@ -23,23 +23,24 @@ class Placer(ABC):
         self._matrices: Rows = frozen(np.empty((0, 4, 4)))
 
     def matrices(self, table: Table) -> Rows:
-        known, old, self._ids = self._ids, self._matrices, table.ids
-        stale = self._take_moved(table.slots)
-        if known is table.ids and (stale is None or not stale.any()):
+        ids, slots = table.members.ids, table.members.slots
+        known, old, self._ids = self._ids, self._matrices, ids
+        stale = self._take_moved(slots)
+        if known is ids and (stale is None or not stale.any()):
             return old
         if stale is None:
-            stale = np.zeros(len(table.ids), np.bool_)
+            stale = np.zeros(len(ids), np.bool_)
         if not len(known) or stale.all():
-            new = self._work_out(table.slots)
+            new = self._work_out(slots)
         else:
-            if known is table.ids:
+            if known is ids:
                 new = old.copy()
             else:
-                rows = np.minimum(known.searchsorted(table.ids), len(known) - 1)
+                rows = np.minimum(known.searchsorted(ids), len(known) - 1)
                 new = old.take(rows, 0)
-                stale |= known.take(rows) != table.ids
+                stale |= known.take(rows) != ids
             if len(rows := stale.nonzero()[0]):
-                new[rows] = self._work_out(table.slots.take(rows))
+                new[rows] = self._work_out(slots.take(rows))
         self._matrices = frozen(new)
         return new
 
@@ -89,20 +90,19 @@ class BlendingPlacer(ScenePlacer):
 
 
 class UIPlacer(Placer):
-    def __init__(self, graph: Graph, layout: Layout) -> None:
+    def __init__(self, store: Store, layout: Layout) -> None:
         super().__init__()
-        self._nodes, self._layout = graph.nodes, layout
-        self._touched: set[int] = set()
-        layout.watchers.append(self._touched)
+        self._store, self._layout, self._seen = store, layout, store.advance()
 
     def _take_moved(self, slots: Slots) -> NDArray[np.bool_] | None:
         self._layout.lay_out()
-        moved = np.isin(slots, list(self._touched)) if self._touched else None
-        self._touched.clear()
-        return moved
+        if not self._layout.boxes.is_stamped_since(self._seen):
+            return None
+        rows, self._seen = self._layout.boxes.stamped_since(self._seen), self._store.advance()
+        return np.isin(self._store.box[slots], rows)
 
     def _work_out(self, slots: Slots) -> Rows:
-        rects = np.array([self._layout.rect(self._nodes[slot]) for slot in slots.tolist()]).reshape(-1, 4)
+        rects = self._layout.boxes.table()[self._store.box[slots], AT["rect"] : AT["rect"] + 4]
         matrices = np.tile(np.eye(4), (len(slots), 1, 1))
         matrices[:, (0, 1, 0, 1), (3, 3, 0, 1)] = rects
         return matrices

@@ -91,5 +91,5 @@ class Scenery:
     def _placer(self, ui: bool, interpolate: bool) -> Placer:
         store = self._graph.store
         if ui:
-            return UIPlacer(self._graph, self._layout)
+            return UIPlacer(store, self._layout)
         return BlendingPlacer(store, self._clock, self._trail) if interpolate else ScenePlacer(store)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from venus._base.wording import choose_from, quote
-from venus._scene.component_type import ComponentType
+from venus._scene.component_type import ComponentType, Places
 from venus._scene.fields import LARGEST_WHOLE, Boolean, Number, Whole
 from venus._scene.node import Handle
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 Key = tuple[Any, ...]
 
+_ALL = slice(None)
 _IMMUTABLE = (str, int, float, tuple, type(None), Handle)
 
 
@@ -34,43 +35,36 @@ def boxed(items: Collection[object]) -> NDArray[np.object_]:
 class Fields(Mapping[str, Any]):
     """A component's values. PyGLM's can be changed in place, so each read gives a copy."""
 
-    __slots__ = ("_kind", "_values")
+    __slots__ = ("_cells", "_held", "_places")
 
-    def __init__(self, kind: ComponentType, values: Mapping[str, Any]) -> None:
-        self._kind, self._values = kind, values
+    def __init__(self, places: Places, cells: Sequence[float], held: Sequence[Any]) -> None:
+        self._places, self._cells, self._held = places, cells, held
 
     def __getitem__(self, name: str) -> Any:
-        return self._kind.fields[name].type.export(self._values[name])
+        at, kind = self._places[name]
+        return kind.unpack(self._cells, at) if kind.width else kind.export(self._held[at])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
+        return iter(self._places)
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self._places)
 
     def __repr__(self) -> str:
         return repr(dict(self))
 
 
-class Patch(NamedTuple):
-    """From one table to the next."""
+class Members(NamedTuple):
+    """For each row of a table."""
 
+    ids: NDArray[np.intp]
+    """Rising. The same array for as long as the objects are the same."""
+    slots: NDArray[np.intp]
+    handles: NDArray[np.object_]
     rows: NDArray[np.intp]
-    """Those of the old table whose fields have changed."""
-    edited: list[Fields]
-    names: set[str]
-    """The fields that have changed in any of them."""
-    added: list[Fields]
-    order: NDArray[np.intp] | None
-    """Picks the new rows from the old ones followed by the added ones. None if the objects are the same."""
-
-    def apply(self, array: NDArray[Any], edited: NDArray[Any] | None, added: NDArray[Any]) -> NDArray[Any]:
-        if edited is None and self.order is None:
-            return array
-        array = np.concatenate((array, added))
-        if edited is not None:
-            array[self.rows] = edited
-        return frozen(array if self.order is None else array.take(self.order, 0))
+    """In the component's columns."""
+    held: NDArray[np.object_]
+    """A tuple of the values that lie in no column."""
 
 
 @dataclass(eq=False)
@@ -88,11 +82,6 @@ class _Grouping:
         return MappingProxyType({keys[code]: order[ends[code] - counts[code] : ends[code]] for code in used})
 
 
-def _encode(numbers: dict[Key, int], names: tuple[str, ...], rows: Collection[Fields]) -> NDArray[np.intp]:
-    keys = (tuple([_hashable(each[name]) for name in names]) for each in rows)
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-
-
 def _hashable(value: Any) -> Any:
     if isinstance(value, _IMMUTABLE):
         return value
@@ -102,27 +91,26 @@ def _hashable(value: Any) -> Any:
 @dataclass(eq=False)
 class Table:
     kind: ComponentType
-    version: int = 0
-    ids: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
-    """Rising. The same array for as long as the objects are the same."""
-    slots: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
-    handles: NDArray[np.object_] = field(default_factory=lambda: boxed(()))
-    values: NDArray[np.object_] = field(default_factory=lambda: boxed(()))
+    places: Places
+    version: int
+    members: Members
+    cells: NDArray[np.float64]
+    """A copy of their rows."""
     _columns: dict[str, NDArray[Any]] = field(default_factory=dict)
     _groupings: dict[tuple[str, ...], _Grouping] = field(default_factory=dict)
 
     @cached_property
     def objects(self) -> tuple[Any, ...]:
-        return tuple(self.handles.tolist())
+        return tuple(self.members.handles.tolist())
 
     @cached_property
     def fields(self) -> tuple[Fields, ...]:
-        return tuple(self.values.tolist())
+        return tuple(self._fields(_ALL))
 
     def column(self, name: str) -> NDArray[Any]:
         self._check(name)
         if name not in self._columns:
-            self._columns[name] = frozen(self._gather(name, self.values))
+            self._columns[name] = frozen(self._gather(name, _ALL))
         return self._columns[name]
 
     def groups(self, names: tuple[str, ...]) -> Mapping[Key, NDArray[np.intp]]:
@@ -130,29 +118,60 @@ class Table:
             self._check(name)
         if names not in self._groupings:
             numbers: dict[Key, int] = {}
-            self._groupings[names] = _Grouping(numbers, _encode(numbers, names, self.values))
+            self._groupings[names] = _Grouping(numbers, self._encode(numbers, names, _ALL))
         return self._groupings[names].rows
 
-    def patched(self, patch: Patch, version: int, ids: list[int], slots: list[int], handles: list[Any]) -> Table:
-        """The lists describe the added objects."""
-        table = Table(
-            self.kind,
-            version,
-            patch.apply(self.ids, None, np.array(ids, np.intp)),
-            patch.apply(self.slots, None, np.array(slots, np.intp)),
-            patch.apply(self.handles, None, boxed(handles)),
-            patch.apply(self.values, boxed(patch.edited), boxed(patch.added)),
-        )
-        for name, column in self._columns.items():
-            edited = self._gather(name, patch.edited) if name in patch.names else None
-            table._columns[name] = patch.apply(column, edited, self._gather(name, patch.added))
-        for names, old in self._groupings.items():
+    def inherit(self, old: Table, order: NDArray[np.intp] | None, rewritten: NDArray[np.intp]) -> None:
+        """Takes over what the last table had worked out, but for the rows that differ.
+
+        `order` has each row's place in that one, unless they are the same. The `rewritten` ones may hold other values
+        outside the columns, and are the only ones that may be new.
+        """
+        if order is not None and not len(old.cells):
+            return
+
+        def carried(array: NDArray[Any], names: Iterable[str], make: Callable[[Any], NDArray[Any]]) -> NDArray[Any]:
+            rows = self._differences(old, order, rewritten, names)
+            if order is None and not len(rows):
+                return array
+            array = array.copy() if order is None else array.take(order, 0)
+            array[rows] = make(rows)
+            return frozen(array)
+
+        for name, column in old._columns.items():
+            if column.dtype == object:
+                self._columns[name] = carried(column, [name], partial(self._gather, name))
+            elif order is None and np.array_equal(self.cells[:, self._span(name)], old.cells[:, self._span(name)]):
+                self._columns[name] = column
+        for names, known in old._groupings.items():
             # One that is mostly combinations of the past is dropped, and made anew if it is asked for.
-            if len(old.numbers) <= 2 * len(self.ids) + 64:
-                edited = None if patch.names.isdisjoint(names) else _encode(old.numbers, names, patch.edited)
-                codes = patch.apply(old.codes, edited, _encode(old.numbers, names, patch.added))
-                table._groupings[names] = old if codes is old.codes else _Grouping(old.numbers, codes)
-        return table
+            if len(known.numbers) <= 2 * len(self.cells) + 64:
+                codes = carried(known.codes, names, partial(self._encode, known.numbers, names))
+                self._groupings[names] = known if codes is known.codes else _Grouping(known.numbers, codes)
+
+    def _differences(
+        self, old: Table, order: NDArray[np.intp] | None, rewritten: NDArray[np.intp], names: Iterable[str]
+    ) -> NDArray[np.intp]:
+        differs = np.zeros(len(self.cells), np.bool_)
+        differs[rewritten] = order is not None
+        for name in names:
+            at, kind = self.places[name]
+            for cell in range(at, at + kind.width):
+                differs |= self.cells[:, cell] != old.cells[_ALL if order is None else order, cell]
+            for row in () if kind.width or order is not None else rewritten.tolist():
+                differs[row] |= self.members.held[row][at] != old.members.held[row][at]
+        return differs.nonzero()[0]
+
+    def _span(self, name: str) -> slice:
+        at, kind = self.places[name]
+        return slice(at, at + kind.width)
+
+    def _fields(self, rows: slice | NDArray[np.intp]) -> Iterator[Fields]:
+        return map(partial(Fields, self.places), self.cells[rows].tolist(), self.members.held[rows].tolist())
+
+    def _encode(self, numbers: dict[Key, int], names: tuple[str, ...], rows: Any) -> NDArray[np.intp]:
+        keys = (tuple([_hashable(each[name]) for name in names]) for each in self._fields(rows))
+        return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
     def _check(self, name: str) -> None:
         if not isinstance(name, str):
@@ -160,13 +179,13 @@ class Table:
         if name not in self.kind.fields:
             raise ValueError(f"{self.kind.name} has no field {quote(name)}{choose_from(name, self.kind.fields)}")
 
-    def _gather(self, name: str, rows: Collection[Fields]) -> NDArray[Any]:
-        kind = self.kind.fields[name].type
-        if (width := kind.width) > 1:
-            return np.array([each._values[name].to_tuple() for each in rows], np.float64).reshape(-1, width)
-        values = [each[name] for each in rows]
+    def _gather(self, name: str, rows: slice | NDArray[np.intp]) -> NDArray[Any]:
+        at, kind = self.places[name]
+        if kind.width > 1:
+            return self.cells[rows, self._span(name)].copy()
         if isinstance(kind, Whole):
-            return np.array(values, np.float64).clip(-LARGEST_WHOLE, LARGEST_WHOLE).astype(np.int64)
+            whole: NDArray[Any] = self.cells[rows, at].clip(-LARGEST_WHOLE, LARGEST_WHOLE).astype(np.int64)
+            return whole
         if isinstance(kind, Number | Boolean):
-            return np.array(values, np.float64 if isinstance(kind, Number) else np.bool_)
-        return boxed(values)
+            return self.cells[rows, at].astype(np.float64 if isinstance(kind, Number) else np.bool_)
+        return boxed([each[name] for each in self._fields(rows)])

@@ -1,15 +1,24 @@
-"""Keeps a component's table in line with the graph, visiting only the objects that have changed."""
+"""Keeps a component's table in line with the graph. Python visits only the objects that have come or gone."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from venus._scene.columns import Component
 from venus._scene.component_type import MOST_REPEATS, ComponentType
 from venus._scene.graph import Graph
-from venus._scene.node import Node
-from venus._world.drawing.table import Fields, Patch, Table
+from venus._world.drawing.table import Members, Table, boxed, frozen
 from venus._world.handles import HandleMaker
+
+_NONE = np.empty(0, np.intp)
+# A row in the columns, and the values that lie outside them.
+_Entry = tuple[int, tuple[Any, ...]]
+
+
+def _extended(array: Any, more: tuple[Any, ...]) -> Any:
+    return np.concatenate((array, np.fromiter(more, array.dtype, len(more))))
 
 
 class TableUpdater:
@@ -20,58 +29,71 @@ class TableUpdater:
     ) -> None:
         self._kind, self._graph, self._handles = kind, graph, handles
         self._next_version = next_version
-        self._table = Table(kind)
-        self._members: dict[int, dict[int, Fields]] = {}
-        """By slot, the fields of each row by its id."""
-        self._touched = graph.watchers[kind] = {node.slot for node in graph.with_component(kind)}
         self._columns, self._seen = graph.columns(kind), graph.store.advance()
+        self._width = sum(kind.widths.values()) - sum(width for _, width in kind.working)
+        members = Members(_NONE, _NONE, boxed(()), _NONE, boxed(()))
+        self._table = Table(kind, self._columns.places, 0, members, np.empty((0, self._width)))
+        self._entries: dict[int, dict[int, _Entry]] = {}
+        """By slot, then by id."""
+        self._touched = graph.watchers[kind] = {node.slot for node in graph.with_component(kind)}
 
     def table(self) -> Table:
-        if stamped := self._columns.stamped_since(self._seen):
-            self._seen = self._graph.store.advance()
-            self._touched.update(stamped)
-        if self._touched:
-            self._catch_up()
+        if self._touched or self._columns.is_stamped_since(self._seen):
+            old, self._seen = self._table, self._graph.store.advance()
+            members, order, rewritten = self._members() if self._touched else (old.members, None, _NONE)
+            cells = self._columns.table().take(members.rows, 0)[:, : self._width]
+            is_same = order is None and all(members.held[row] == old.members.held[row] for row in rewritten.tolist())
+            if is_same and np.array_equal(cells, old.cells):
+                old.members = members
+            else:
+                self._table = Table(self._kind, old.places, self._next_version(), members, cells)
+                self._table.inherit(old, order, rewritten)
         return self._table
 
-    def _catch_up(self) -> None:
-        graph, members, kind = self._graph, self._members, self._kind
+    def _members(self) -> tuple[Members, NDArray[np.intp] | None, NDArray[np.intp]]:
+        """With what `Table.inherit` takes."""
+        graph, entries, kind, members = self._graph, self._entries, self._kind, self._table.members
         gone: list[int] = []
-        edited: dict[int, Fields] = {}
-        added: dict[int, Fields] = {}
-        owners: list[Node] = []
-        names: set[str] = set()
+        edited: dict[int, _Entry] = {}
+        added: list[tuple[int, int, Any, int, tuple[Any, ...]]] = []
         for slot in self._touched:
-            node, before = graph.nodes.get(slot), members.pop(slot, {})
+            node, before = graph.nodes.get(slot), entries.pop(slot, {})
             if node and graph.is_live(node) and (components := node.all_of(kind)):
-                members[slot] = rows = {}
+                entries[slot] = own = {}
                 for row_id, component in enumerate(components, node.id * MOST_REPEATS):
-                    now = rows[row_id] = self._read(component)
+                    now = own[row_id] = component.row, self._held(component)
                     if (old := before.pop(row_id, None)) is None:
-                        added[row_id] = now
-                        owners.append(node)
-                    elif changed := [name for name, value in now._values.items() if value != old._values[name]]:
-                        names.update(changed)
+                        added.append((row_id, slot, self._handles.of(node), *now))
+                    elif now != old:
                         edited[row_id] = now
             gone += before
         self._touched.clear()
-        if not (gone or edited or added):
-            return
-        table, ids, order = self._table, list(added), None
-        if gone or added:
-            every = np.concatenate((table.ids, np.array(ids, np.intp)))
-            every[table.ids.searchsorted(gone)] = 0
-            order = every.argsort(kind="stable")[len(gone) :]
-        patch = Patch(table.ids.searchsorted(list(edited)), list(edited.values()), names, list(added.values()), order)
-        slots, handles = [node.slot for node in owners], list(map(self._handles.of, owners))
-        self._table = table.patched(patch, self._next_version(), ids, slots, handles)
 
-    def _read(self, component: Component) -> Fields:
-        kind, values = self._kind, self._graph.get_fields(component)
-        for name in self._columns.edited_in_place:
-            values[name] = kind.fields[name].type.copy(values[name])
-        for field in kind.links:
-            values[field.name] = field.type.map(
-                values[field.name], lambda link: link.target and self._handles.of(link.target)
+        order, changed = None, list(edited)
+        if edited:
+            places, rows, held = members.ids.searchsorted(changed), members.rows.copy(), members.held.copy()
+            rows[places], held[places] = (
+                [row for row, _ in edited.values()],
+                boxed([each for _, each in edited.values()]),
             )
-        return Fields(kind, values)
+            members = members._replace(rows=rows, held=held)
+        if gone or added:
+            more = list(zip(*added, strict=True)) or [()] * len(members)
+            joined = list(map(_extended, members, more))
+            joined[0][members.ids.searchsorted(gone)] = 0
+            picked = joined[0].argsort(kind="stable")[len(gone) :]
+            order, changed = np.minimum(picked, len(members.ids) - 1), [*changed, *more[0]]
+            members = Members(*(frozen(each.take(picked)) for each in joined))
+        return members, order, members.ids.searchsorted(changed)
+
+    def _held(self, component: Component) -> tuple[Any, ...]:
+        kind, held, places = self._kind, component.held.copy(), self._columns.places
+        for name in kind.fetched:
+            self._graph.observers[kind].fetch(component, name)
+        for name in self._columns.edited_in_place:
+            held[places[name][0]] = kind.fields[name].type.copy(component[name])
+        for field in kind.links:
+            held[places[field.name][0]] = field.type.map(
+                component[field.name], lambda link: link.target and self._handles.of(link.target)
+            )
+        return tuple(held)

@@ -45,7 +45,7 @@ def of_entry(entry: Entry, ui: bool) -> Data:
 
 
 def of_node(graph: Graph, node: Node, scripts: list[Data]) -> Data:
-    store, keys = graph.store, node.keys
+    store, keys = graph.store, node.keys.snapshot() if node.ui else {}
     if not node.ui:
         keys = {
             "position": store.position[node.slot],

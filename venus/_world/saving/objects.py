@@ -69,7 +69,7 @@ def _capture_object(graph: Graph, node: Node) -> ObjectState:
     for each in node.components:
         values = _saved(each.kind.fields, graph.get_fields(each))
         components[each.kind.name] = [*components.get(each.kind.name, ()), values] if each.kind.repeatable else values
-    parent, keys = node.parent.slot if node.parent else 0, _saved(UI_KEYS, node.keys) if node.ui else {}
+    parent, keys = node.parent.slot if node.parent else 0, _saved(UI_KEYS, node.keys.snapshot()) if node.ui else {}
     return ObjectState(
         node.slot, node.id, node.name, parent, node.ui, node.active, node.kept, node.tags, components, keys
     )

@@ -3,7 +3,7 @@ local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
-local from_hex = require("venus.math.hex_color")
+local from_hex = require("venus.base.hex_color")
 local C = require("venus.base.types").Color
 
 local istype, number = ffi.istype, expect.number

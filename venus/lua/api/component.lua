@@ -5,6 +5,7 @@ local accessors = require("venus.api.accessors")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
+local columns = require("venus.base.columns")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
 local objects = require("venus.base.objects")
@@ -112,10 +113,7 @@ local function define(declaration)
     return slot_at(row), row
   end
 
-  local methods = {}
-  for _, field in ipairs(declaration.fields) do
-    methods["Get" .. field.accessor], methods["Set" .. field.accessor] = accessors.of(declaration, field, ctype, noun)
-  end
+  local methods = accessors.methods(declaration, ctype, noun)
 
   if repeatable then
     ---@class Repeatable
@@ -141,6 +139,7 @@ local function define(declaration)
 
   by_type[kind] = {
     kind = kind, methods = methods, statics = Class, receiver = receiver, slot_at = slot_at, all_on = all_on,
+    declaration = declaration,
   }
   by_class[name] = by_type[kind]
   return {
@@ -160,6 +159,11 @@ end
 -- stale; and the table for more statics.
 function component.extend(kind)
   return by_type[kind].methods, by_type[kind].receiver, by_type[kind].statics
+end
+
+-- Gives what has a type's `rows`, with their fields and working numbers by name.
+function component.columns(kind)
+  return (columns.named(by_type[kind].declaration))
 end
 
 -- Makes stale the handles of those that Python has removed from an object.

@@ -57,18 +57,27 @@ local function unit_quaternion(q)
   return normalize(x, y, z, w)
 end
 
+local WATCHED, LISTED = 1, 2
+
+local function touch(slot)
+  store.stamp[slot] = store.epoch
+  if store.watched[slot] == WATCHED then
+    store.watched[slot], store.moved[store.moves], store.moves = LISTED, slot, store.moves + 1
+  end
+end
+
 local function put_vector(column, slot, x, y, z)
   if slot == 0 then return end
   local row = column[slot]
   row.x, row.y, row.z = x, y, z
-  store.stamp[slot] = store.epoch
+  touch(slot)
 end
 
 local function put_rotation(slot, x, y, z, w)
   if slot == 0 then return end
   local row = store.rotation[slot]
   row.x, row.y, row.z, row.w = x, y, z, w
-  store.stamp[slot] = store.epoch
+  touch(slot)
 end
 
 -- For a result of arithmetic, which may have overflowed.

@@ -13,10 +13,13 @@ local ROWS = {
   parent = "const int32_t",
   pointable = "int32_t",
   flags = "const uint8_t",
+  box = "const int32_t",
+  watched = "uint8_t",
+  moved = "int32_t",
 }
 
 -- Any other column is one of the marks that features declare.
 local fields = {}
 for i, name in ipairs(shared.columns) do fields[i] = ("%s *%s;"):format(ROWS[name] or "bool", name) end
 
-return ffi.cast(("struct { double epoch; %s } *"):format(table.concat(fields)), shared.address)
+return ffi.cast(("struct { double epoch; int32_t moves; %s } *"):format(table.concat(fields)), shared.address)

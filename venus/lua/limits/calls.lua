@@ -2,6 +2,7 @@
 local alarms = require("venus.base.alarm")
 local blame = require("venus.base.blame")
 local config = require("venus.config")
+local gauges = require("venus.base.gauges")
 local python = require("venus.base.python")
 local memory = require("venus.limits.memory")
 local messages = require("venus.base.messages")
@@ -15,8 +16,8 @@ local alarm, xpcall, DEPTH = alarms.cells, xpcall, config.limits.depth
 local match = string.match -- LuaJIT's own: the guarded one would poll.
 local OUT_OF_MEMORY, OVERFLOW = "not enough memory", "stack overflow"
 local LONGEST_MESSAGE = 8192
--- Past that many Lua calls, it is worth checking that this many stack slots are left.
-local DEEP_LEVEL, SPARE_SLOTS = 100, 7000
+-- Past that many Lua calls, on a stack that has grown so large, it is worth checking that this many slots are left.
+local DEEP_LEVEL, LARGE_STACK, SPARE_SLOTS = 100, 50000, 7000
 
 ---@class Fault
 ---@field message string
@@ -177,9 +178,8 @@ end
 local NOTHING = {}
 
 function calls.require_stack()
-  if debug.getinfo(DEEP_LEVEL, "") and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then
-    blame.raise_plain(OVERFLOW)
-  end
+  local is_deep = gauges.stack_slots() > LARGE_STACK and debug.getinfo(DEEP_LEVEL, "")
+  if is_deep and not pcall(unpack, NOTHING, 1, SPARE_SLOTS) then blame.raise_plain(OVERFLOW) end
 end
 
 -- Before a change to the engine's state. If depth, stack or memory are about to run out, the error comes now,

@@ -1,5 +1,6 @@
 -- The memory limit: whether the live heap is past it, whose doing that is, and freeing what that script holds.
 local alarm = require("venus.base.alarm")
+local gauges = require("venus.base.gauges")
 local hooks = require("venus.base.hooks")
 local query_cache = require("venus.base.query_cache")
 local heap_owners = require("venus.limits.heap_owners")
@@ -9,7 +10,7 @@ local instances = require("venus.base.instances")
 local objects = require("venus.base.objects")
 local stack = require("venus.base.stack")
 
-local collectgarbage = collectgarbage
+local collectgarbage, used = collectgarbage, gauges.heap_bytes
 
 local LIMIT = config.limits.memory * 2 ^ 20
 -- How much may be allocated before a heap near the limit is measured again.
@@ -29,10 +30,6 @@ local memory = {
 }
 
 local threshold, step_size, lent = LIMIT, 200, 0
-
-local function used()
-  return collectgarbage("count") * 1024
-end
 
 local function allowed()
   return LIMIT + lent + objects.count * PER_OBJECT

@@ -1,0 +1,7 @@
+"""What a query is given, and what it gives."""
+
+Xyz = tuple[float, float, float]
+Hit = tuple[int, float, float, float, float]
+"""An object's slot, the distance, and the normal."""
+Filter = tuple[int, int, bool]
+"""A bit for each layer, the slot of an object to ignore or 0, and whether triggers count."""
