@@ -65,7 +65,7 @@ class Runtime:
             ParamRequests(graph, options.project, journal, self.wire),
             StageRequests(graph, stage),
             SaveRequests(graph, options.project, journal),
-            ScriptRequests(options.project, self.scripts, options.limits, options.seed, self.watchdog),
+            ScriptRequests(options.project, self.scripts, options.limits, options.seed, self.watchdog, self.wire),
         )
 
     def start(self, clock: Clock, features: Mapping[str, Any], requests: Iterable[tuple[str, Request]]) -> None:

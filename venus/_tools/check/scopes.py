@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from venus._tools.check.facts import Argument, Facts, Function, Kind, Local, Ref
 from venus._tools.check.notes import PROTECTORS, Notes, Site, global_name
-from venus._tools.check.syntax import parse, parts_of, string_value
 from venus._tools.check.vocabulary import Api
+from venus._vm.syntax import parse, parts_of, string_value
 
 _GIVES_SELF = frozenset({"After", "Every", "StartTask", "Subscribe", "Request"})
 

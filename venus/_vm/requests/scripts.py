@@ -10,7 +10,7 @@ from venus._base.limits import Limits
 from venus._base.project import LUA, SCRIPTS, Project
 from venus._vm import guards, lexer, syntax_hints
 from venus._vm.watchdog import Watchdog
-from venus._vm.wire import to_bytes, to_text
+from venus._vm.wire import Encoded, Wire, to_bytes, to_text
 
 _FOLDER_AND_SUFFIX = re.compile(f"^{SCRIPTS}/|{re.escape(LUA)}$", re.IGNORECASE)
 
@@ -35,7 +35,10 @@ class ScriptFiles(dict[str, Path]):
 class ScriptRequests:
     """A script is known by the label of its real file."""
 
-    def __init__(self, project: Project, files: ScriptFiles, limits: Limits, seed: int, watchdog: Watchdog) -> None:
+    def __init__(
+        self, project: Project, files: ScriptFiles, limits: Limits, seed: int, watchdog: Watchdog, wire: Wire
+    ) -> None:
+        self._wire = wire
         self._files = files
         self._project = project
         self._limits = limits
@@ -65,6 +68,14 @@ class ScriptRequests:
     def guard(self, source: bytes, method: bytes | None = None) -> bytes:
         with self._watchdog.pause():
             return guards.outline(source, method) if method else guards.inline(source)
+
+    def rewrite(self, source: bytes, first: int, last: int, upvalues: bytes, pin: bool) -> bytes:
+        """A list of chunks, with their guards."""
+        with self._watchdog.pause():
+            from venus._vm.rewrite import rewrite
+
+            chunks = rewrite(source, first, last, upvalues.split(), pin)
+            return self._wire.encode([Encoded(guards.inline(each)) for each in chunks])
 
     def syntax_hint(self, source: bytes, line: int) -> bytes:
         with self._watchdog.pause():

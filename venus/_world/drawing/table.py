@@ -97,6 +97,7 @@ class Table:
     cells: NDArray[np.float64]
     """A copy of their rows."""
     _columns: dict[str, NDArray[Any]] = field(default_factory=dict)
+    _records: NDArray[np.object_] | None = None
     _groupings: dict[tuple[str, ...], _Grouping] = field(default_factory=dict)
 
     @cached_property
@@ -105,7 +106,9 @@ class Table:
 
     @cached_property
     def fields(self) -> tuple[Fields, ...]:
-        return tuple(self._fields(_ALL))
+        if self._records is None:
+            self._records = boxed(list(self._fields(_ALL)))
+        return tuple(self._records.tolist())
 
     def column(self, name: str) -> NDArray[Any]:
         self._check(name)
@@ -138,6 +141,9 @@ class Table:
             array[rows] = make(rows)
             return frozen(array)
 
+        # Only while the host goes on asking, since it takes Python for each row that changes.
+        if old._records is not None and "fields" in vars(old):
+            self._records = carried(old._records, self.places, lambda rows: boxed(list(self._fields(rows))))
         for name, column in old._columns.items():
             if column.dtype == object:
                 self._columns[name] = carried(column, [name], partial(self._gather, name))

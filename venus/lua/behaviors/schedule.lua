@@ -1,8 +1,10 @@
 -- Which instances each phase runs, and in what order.
 local alarm = require("venus.base.alarm").cells
 local clock = require("venus.base.clock")
+local compiler = require("venus.limits.compiler")
 local config = require("venus.config")
 local hooks = require("venus.base.hooks")
+local prototypes_in = require("venus.base.prototypes")
 local python = require("venus.base.python")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
@@ -22,7 +24,7 @@ local store = require("venus.base.store")
 ---@field spare Instance[][] made ahead of need
 ---@field made integer
 ---@field newest Instance?
----@field first_frame integer? the first in which it had instances
+---@field first_frame integer? the first in which it had many instances
 ---@field warm boolean whether it is past that
 
 -- One callback of one group, with all that its loop needs at hand.
@@ -42,7 +44,12 @@ local groups, changed = {}, {}
 -- By phase, then by `ui`. Nil when it has to be worked out again.
 local order = nil
 
+local function new_loop()
+  return (loadstring(LOOP)(alarm, stack.frames[1]))
+end
+
 local function bind(group, script)
+  group.warm, changed[group], script.ease, script.overloads = false, true, nil, nil
   group.script, group.callbacks, group.runs, group.pointable, script.groups[group.ui] = script, {}, {}, false, group
   for _, callback in ipairs(config.callbacks) do
     local fn = (callback.ui or not group.ui) and script.callbacks[callback.name] or nil
@@ -51,7 +58,7 @@ local function bind(group, script)
     if fn and callback.phase then
       python.ask("listen", callback.name, group.ui)
       group.runs[callback.name] = {
-        script = script, fn = fn, loop = loadstring(LOOP)(alarm, stack.frames[1]), next = false,
+        script = script, fn = fn, loop = new_loop(), next = false,
         selves = group.selves, instances = group.instances, ready = group.ready, due = false,
       }
     end
@@ -161,26 +168,43 @@ local function chain(phase)
   return kinds
 end
 
+-- Drops what has been compiled for a group, and what LuaJIT has given up on. Its loops get variants of its callbacks.
+local function compile_anew(group)
+  local script = group.script
+  for name, run in pairs(config.jit and not script.halted and group.runs or {}) do
+    local fn, pin = group.callbacks[name], script.ease ~= nil
+    jit.flush(run.loop)
+    run.loop = new_loop()
+    run.fn = (pin or prototypes_in(fn)[1]) and require("venus.behaviors.variants")(fn, pin) or fn
+  end
+  if script.code then jit.flush(script.code.chunk, true) end
+  script.overloads = 0
+end
+
 -- Code is compiled for the path that it takes at the time, and a first frame, with its set-up and first lookups,
 -- is no guide to the rest. So what was compiled in it is dropped. Gives whether that is over.
 local function warm_up(group)
   group.first_frame = group.first_frame or clock.frame
   if group.first_frame == clock.frame then return false end
-  for _, run in pairs(group.runs) do jit.flush(run.loop) end
-  if group.script.code then jit.flush(group.script.code.chunk, true) end
+  compiler.steer()
+  compile_anew(group)
   return true
 end
 
 -- Between phases only: lets in those that joined, and lets go of those that left.
 function schedule.settle()
+  for script in pairs(compiler.eased) do
+    for _, group in pairs(script.groups) do compile_anew(group) end
+    compiler.eased[script] = nil
+  end
   for group in pairs(changed) do
     -- A gap costs a phase almost nothing, and closing one costs a pass over the group.
     if 8 * group.gaps > #group.selves then compact(group) end
     hooks.settle(group)
     group.ready = #group.selves
     for _, run in pairs(group.runs) do run.ready = group.ready end
-    group.warm = group.warm or group.ready > 0 and (group.ready < HOT or warm_up(group))
-    if group.warm or group.ready == 0 then changed[group] = nil end
+    group.warm = group.warm or group.ready >= HOT and warm_up(group)
+    if group.warm or group.ready < HOT then changed[group] = nil end
   end
 end
 

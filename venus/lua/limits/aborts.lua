@@ -1,6 +1,7 @@
 -- Watches the JIT, to find the line that keeps a callback in the interpreter.
 -- Many attempts fail and are then made another way, so only an instruction that no trace ever got past counts.
 local util = require("jit.util")
+local compiler = require("venus.limits.compiler")
 local script_file = require("venus.base.blame").script_file
 local stack = require("venus.base.stack")
 
@@ -76,8 +77,7 @@ end
 ---@param find_row (fun(script: Script, callback: string): table)? nil to stop watching
 function aborts.watch(find_row)
   row_of, tries = find_row, {}
-  jit.attach(on_record, find_row and "record")
-  jit.attach(on_trace, find_row and "trace")
+  compiler.listen(find_row and on_record, find_row and on_trace)
 end
 
 -- What has most often kept a row's callback from being compiled, if anything has.
