@@ -1,5 +1,7 @@
 """The command line. It imports the engine only once a command runs, so `--help` is quick."""
 
+import gc
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +9,7 @@ from typing import Any
 
 import click
 
+from venus._base.collector import uncollected
 from venus._base.limits import LONGEST_FRAME
 from venus._cli.values import Finite, size
 
@@ -76,6 +79,8 @@ def _project_options(start: str) -> Callable[[Callable[..., None]], Callable[...
 @click.version_option(package_name="venus", prog_name="venus")
 def main() -> None:
     """Venus runs scenes of sandboxed Lua behaviors."""
+    # Numpy would start a thread for each core, which burn more time than all the rest of starting, and get no work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @main.command()
@@ -94,7 +99,9 @@ def run(**options: Any) -> None:
 
     Exits with 0 after a clean run, 1 if a script failed, 2 if the input is unusable, and 130 on Ctrl-C.
     """
-    from venus._cli.run import Run
+    with uncollected():
+        from venus._cli.run import Run
+    gc.freeze()  # What is imported lasts, so neither a collection nor the exit need go through it.
 
     sys.exit(Run(**options).execute())
 

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
-
-from packaging.specifiers import SpecifierSet
+from typing import TYPE_CHECKING, NamedTuple
 
 from venus._base.document import List, Map, Node, Scalar
 from venus._base.errors import GAME, Problem, Refusal, SceneError
@@ -17,6 +15,9 @@ from venus._yaml.entry import Place
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
 from venus._yaml.versions import A_VERSION, read_range, version_in
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
 
 _KEYS = ("id", "version", "depends")
 # For people and launchers to read.
@@ -29,7 +30,7 @@ _LIMITS = Limits(scene_size=1)
 
 class Need(NamedTuple):
     id: str
-    versions: SpecifierSet
+    versions: "SpecifierSet"
     place: Place
 
 

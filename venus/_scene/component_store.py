@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from sys import getsizeof
 from typing import Any
 
 from venus._base.errors import Refusal
@@ -103,14 +102,6 @@ class ComponentStore:
         if kind.links:
             self.unresolved[component] = None
         self.touch_field(component, name)
-
-    def set_text(self, component: Component, name: str, at: int, text: str) -> None:
-        """As `set_field`, with none of its detours: labels are set at every frame."""
-        before = component.held[at]
-        if text != before:
-            self.budget.spend(getsizeof(text) - getsizeof(before))
-            component.held[at] = text
-            self.touch_field(component, name)
 
     def touch_field(self, component: Component, name: str) -> None:
         """For a value that has been edited in place."""

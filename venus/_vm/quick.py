@@ -61,16 +61,15 @@ class QuickRequests:
     def _answers(self, request: Any) -> Iterator[None]:
         """A generator, because a function would be entered outside its `try`, and that is where Ctrl-C lands."""
         names = request.__code__.co_varnames[1 : request.__code__.co_argcount]
-        cells, take, has_text = self.cells, Struct(f"8x{len(names)}d").unpack_from, "text" in names
+        cells, last, has_text = self.cells, len(names), "text" in names
+        take = Struct(f"8x{last - has_text}d").unpack_from
         while True:
             try:
                 while True:
                     yield
-                    if has_text:
-                        *numbers, size = take(cells)
-                        result = request(*numbers, self._text[: int(size)])
-                    else:
-                        result = request(*take(cells))
+                    result = (
+                        request(*take(cells), self._text[: int(cells[last])]) if has_text else request(*take(cells))
+                    )
                     if result is None:
                         cells[0] = 0
                     elif type(result) is tuple:

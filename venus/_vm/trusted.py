@@ -15,11 +15,24 @@ def source(name: str) -> bytes:
     return (_PACKAGE / "lua" / f"{name}.lua").read_bytes()
 
 
+class _Modules(dict[bytes, bytes]):
+    def __init__(self) -> None:
+        self._dump = luajit.new_runtime().execute(source("dump"))
+
+    def __missing__(self, name: bytes) -> bytes:
+        self[name] = self._dump(_file_of(name.decode()).read_bytes(), b"=[venus] " + name)
+        return self[name]
+
+
 @cache
 def modules() -> Mapping[bytes, bytes]:
-    """The bytecode of each file, by its dotted name."""
-    dump = luajit.new_runtime().execute(source("dump"))
-    return {name.encode(): dump(file.read_bytes(), f"=[venus] {name}".encode()) for name, file in sources().items()}
+    """The bytecode of each file, by its dotted name. One is compiled when it is first asked for."""
+    return _Modules()
+
+
+def _file_of(name: str) -> Path:
+    path = name.replace(".", "/") + ".lua"
+    return _PACKAGE / (f"_{path}" if name.startswith("features.") else f"lua/{path}")
 
 
 def sources() -> dict[str, Path]:
@@ -32,4 +45,4 @@ def sources() -> dict[str, Path]:
 
 
 def has_module(name: str) -> bool:
-    return name.encode() in modules()
+    return _file_of(name).is_file()

@@ -135,7 +135,9 @@ class Engine:
 
     def _adopt(self, game: Game) -> None:
         self.game = game
-        self.home.graph, self.home.runtime, self.home.editor = game.graph, game.runtime, game.editor
+        self.home.graph, self.home.runtime, self.home.editor = game.graph, game.runtime, lambda: game.editor
+        if self.options.edit:
+            self.home.editor()  # It follows the objects from the first.
 
     def _warn_of_save(self, message: str) -> None:
         self.journal.warning("the save", message)

@@ -1,6 +1,7 @@
 """One game: all of a world that a restored save replaces."""
 
-from typing import TypeVar, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from venus._base.clock import Clock
 from venus._base.journal import Journal
@@ -12,7 +13,6 @@ from venus._vm.bridge import requests_of
 from venus._vm.options import Options
 from venus._vm.runtime import Runtime
 from venus._world.drawing.scenery import Scenery
-from venus._world.editing.editor import Editor
 from venus._world.frame import Frame
 from venus._world.handles import HandleMaker
 from venus._world.reloader import Reloader
@@ -20,6 +20,9 @@ from venus._world.scene_loader import SceneLoader
 from venus._world.wiring import connect
 from venus._yaml.library import Library
 from venus._yaml.settings import Settings
+
+if TYPE_CHECKING:
+    from venus._world.editing.editor import Editor
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
@@ -41,9 +44,14 @@ class Game:
         connect(self.graph, self.feature)
         self.frame = Frame(self.context, self.features.values())
         self.scenery = Scenery(self.context, self.feature, handles)
-        self.editor = Editor(self.context)
         self.loader = SceneLoader(self.context)
         self.reloader = Reloader(self.context, self.loader)
+
+    @cached_property
+    def editor(self) -> "Editor":
+        from venus._world.editing.editor import Editor
+
+        return Editor(self.context)
 
     def start(self) -> None:
         features = self.features.items()

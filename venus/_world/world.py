@@ -224,7 +224,7 @@ class World:
         """
         self._require_idle("load a scene")
         game = self._engine.game
-        game.loader.load(Path(path), game.editor.open)
+        game.loader.load(Path(path), game.editor.open if game.context.options.edit else lambda _: None)
 
     def save_scene(self, path: str | os.PathLike[str]) -> None:
         """In edit mode, write the objects to a file: the text that was loaded, with only the changes made to it."""

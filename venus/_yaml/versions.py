@@ -1,10 +1,12 @@
 """Versions and ranges of them, read as the text that was typed: 1.10 is no number."""
 
-from packaging.specifiers import SpecifierSet
-from packaging.version import Version
+from typing import TYPE_CHECKING
 
 from venus._base.document import Node, Scalar
 from venus._base.reader import Reader
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
 
 A_VERSION = "a version such as 1.2, 1.2.3 or 2.0.0-beta.1"
 _LONGEST = 200
@@ -12,6 +14,8 @@ _LONGEST = 200
 
 def version_in(node: Node) -> str | None:
     """None if it is not one."""
+    from packaging.version import Version
+
     if not isinstance(node, Scalar) or len(node.text) > _LONGEST:
         return None
     try:
@@ -21,8 +25,10 @@ def version_in(node: Node) -> str | None:
     return node.text.strip()
 
 
-def read_range(reader: Reader, node: Node, subject: str) -> SpecifierSet:
+def read_range(reader: Reader, node: Node, subject: str) -> "SpecifierSet":
     """A bare version is the oldest that will do. Nothing, or "*", is any."""
+    from packaging.specifiers import SpecifierSet
+
     if isinstance(node, Scalar) and len(node.text) <= _LONGEST:
         text = "" if node.null or node.text.strip() == "*" else node.text.strip()
         if text and text[0] not in "<>=!~":

@@ -47,6 +47,17 @@ end
 local Body, body_slot = component.extend("rigid_body")
 local bodies, add_impulse = component.columns("rigid_body"), python.quick("physics.add_impulse")
 
+local fetch_velocity = Body.GetVelocity
+
+Body["GetVelocity"] = function(self)
+  local slot, row = body_slot(self)
+  if slot == 0 then return nil end
+  local body = bodies.rows[row]
+  body.was_read, bodies.rows[0].was_read = 1, 1
+  if body.is_fetched == 0 then return (fetch_velocity(self)) end
+  return (Vector3(body.velocity[0], body.velocity[1], body.velocity[2]))
+end
+
 local function pushed(row)
   local rows = bodies.rows
   rows[row].is_pushed, rows[0].is_pushed = 1, 1

@@ -10,6 +10,7 @@ from venus._features.physics.records import Body, Pose, vec, xyz
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
+from venus._scene.space import xyzw
 
 _BUILDERS = {
     "dynamic": rapier.RigidBody.dynamic,
@@ -78,6 +79,7 @@ def fit_sleep(body: Body, gravity: float) -> None:
 def push(body: Body, field: str) -> None:
     """One of its two velocities."""
     if body.kind == "dynamic":
+        body.values.cells[body.values.start + RIGID_BODY.offsets["is_fetched"]] = False  # Rapier rounds it.
         # Rapier takes a tuple five times as fast as a vector of its own, though its stubs do not say so.
         if field == "velocity":
             body.rigid.linvel = xyz(body.values[field])  # type: ignore[assignment]
@@ -95,11 +97,11 @@ def put(target: rapier.RigidBody | rapier.Collider, pose: Pose) -> None:
 
 def teleport(body: Body, pose: Pose) -> bool:
     """Returns whether it changed place. Only what differs is set, so a body that is put where it is sleeps on."""
-    rigid, target = body.rigid, pose.isometry
-    if moved := target.translation.to_tuple() != rigid.translation.to_tuple():
-        rigid.translation = target.translation.to_tuple()  # type: ignore[assignment]
+    rigid, place, turn = body.rigid, xyz(glm.vec3(pose.position)), xyzw(pose.rotation)  # type: ignore[arg-type]
+    if moved := place != rigid.translation.to_tuple():
+        rigid.translation = place  # type: ignore[assignment]
         rigid.wake_up()
-    if math.dist(target.rotation.quaternion, rigid.rotation.quaternion) > 3e-7:
-        rigid.rotation = target.rotation.quaternion  # type: ignore[assignment]
+    if math.dist(turn, rigid.rotation.quaternion) > 3e-7:
+        rigid.rotation = turn  # type: ignore[assignment]
         rigid.wake_up()
     return moved

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import rapier3d as rapier
@@ -20,6 +21,7 @@ _ON_A_FACE = 0.97
 _SAME_SURFACE = 0.82
 _CEILING = -0.5
 _SAME_PLANE = 1e-5
+_FEW_SWEEPS = 16
 
 
 class Ground(NamedTuple):
@@ -42,6 +44,21 @@ class Surroundings:
     sweeps: Mapping[Body, Pose]
     events: Events
     dt: float
+    swept_boxes: list[tuple[float, ...]] | None = None
+    """The corners of each part that sweeps in this step, unless there are too many to go through."""
+
+    def look_at_sweeps(self) -> None:
+        parts = list(islice((part for body in self.sweeps for part in body.parts), _FEW_SWEEPS + 1))
+        boxes = [part.collider.compute_aabb() for part in parts]
+        self.swept_boxes = [(*box.mins.to_tuple(), *box.maxs.to_tuple()) for box in boxes]
+        if len(parts) > _FEW_SWEEPS:
+            self.swept_boxes = None
+
+    def may_sweep_near(self, x: float, y: float, z: float, reach: float) -> bool:
+        for left, low, back, right, high, front in self.swept_boxes or ():
+            if left - reach < x < right + reach and low - reach < y < high + reach and back - reach < z < front + reach:
+                return True
+        return self.swept_boxes is None
 
     def carried(self, body: Body | None, point: glm.dvec3) -> glm.dvec3:
         """How far a body will take a point that rides on it in this step."""

@@ -74,8 +74,9 @@ RIGID_BODY = ComponentType(
     ),
     group="body",
     warns=True,
-    # For the next step. In row 0, `is_pushed` says whether any is.
-    working=(("force", 3), ("torque", 3), ("is_pushed", 1)),
+    # A velocity that a script reads is fetched ahead after the next step, with all such. In row 0, `was_read` and
+    # `is_pushed` say whether any row has that.
+    working=(("was_read", 1), ("is_fetched", 1), ("force", 3), ("torque", 3), ("is_pushed", 1)),
 )
 CONTROLLER = ComponentType(
     "kinematic_controller",

@@ -51,8 +51,10 @@ class Contacts:
         self.unsettled: dict[Pair, None] = {}
 
     def forget(self, part: Part) -> None:
+        if part not in self._links:
+            return
         # By id, because a save does not hold the order in which a part's links were made.
-        for link, _ in sorted(self._links.get(part, {}).items(), key=lambda item: item[1].id):
+        for link, _ in sorted(self._links[part].items(), key=lambda item: item[1].id):
             self._unlink(link)
 
     def adopt(self, pair: Pair, links: list[_Link]) -> bool:

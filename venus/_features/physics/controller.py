@@ -73,7 +73,9 @@ class Controller(Character):
         if found is None or abs(found[1] - _HOVER) > _LEAST_CORRECTION:
             return False
         part = found[0]
-        if (part.body and part.body.simulated) or (self.around.sweeps and self._movers_near(glm.dvec3(x, y, z))):
+        if part.body and (part.body.simulated or part.body in self.around.sweeps):
+            return False
+        if self.around.sweeps and self._movers_near(x, y, z):
             return False
         if part is not ground.part:
             self.ground = ground._replace(part=part)
@@ -165,7 +167,7 @@ class Controller(Character):
         if not (floor or self.around.sweeps):
             return at
         shoves = {floor: self.around.carried(floor, at)} if floor else {}
-        for body in self._movers_near(at):
+        for body in self._movers_near(*xyz(at)):
             if body is not floor and any(way := self.around.carried(body, at)):
                 hit = self._cast(at, -way, self._only(lambda other, body=body: other is body))  # type: ignore[misc]
                 if hit:
@@ -173,7 +175,7 @@ class Controller(Character):
                     shoves[body] = normal * max(glm.dot(way, normal), 0) * (1 - hit.time_of_impact)
         return self._slide(at, sum(shoves.values(), glm.dvec3()), self._only(lambda other: other not in shoves), [])
 
-    def _movers_near(self, at: glm.dvec3) -> dict[Body, None]:
+    def _movers_near(self, x: float, y: float, z: float) -> dict[Body, None]:
         found: dict[Body, None] = {}
 
         def note(handle: rapier.ColliderHandle) -> bool:
@@ -181,7 +183,8 @@ class Controller(Character):
                 found[body] = None
             return True
 
-        if self.around.sweeps:
+        if self.around.may_sweep_near(x, y, z, self.half_height + self.radius + _PUSH_REACH):
+            at = glm.dvec3(x, y, z)
             reach = glm.dvec3(self.radius, self.half_height + self.radius, self.radius) + _PUSH_REACH
             box = rapier.Aabb(xyz(at - reach), xyz(at + reach))
             self._tree.intersect_aabb_conservative(box, note, self.filter)

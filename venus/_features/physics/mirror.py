@@ -21,7 +21,7 @@ from venus._features.physics.components import (
 )
 from venus._features.physics.displaced import Displaced
 from venus._features.physics.extents import Extents
-from venus._features.physics.parts import Parts
+from venus._features.physics.parts import Parts, is_upright
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose, vec, xyz
 from venus._scene import bulk, space
 from venus._scene.columns import Component
@@ -113,7 +113,11 @@ class Mirror:
         for node, pose, scale in zip(nodes, *self._poses(nodes), strict=True):
             if node in changed:
                 self._reconcile(node, pose, scale)
-            elif entity := entities.get(node):
+            elif (entity := entities.get(node)) is None:
+                continue
+            elif entity.anchor is None and scale == entity.scale:
+                _shift(entity, pose)
+            else:
                 self._move(entity, pose, scale, False)
         if self._parts.unweighed:
             self._parts.weigh()
@@ -187,6 +191,13 @@ class Mirror:
             return
         entity = self.entities.get(node) or self.entities.setdefault(node, Entity(node))
         kind, values = bodies.declared(node)
+        if not (
+            values or entity.scale or node.children or _PARENT_SLOT(node)
+        ):  # A new collider on its own, as a shot is.
+            entity.scale, entity.frame = scale, pose
+            self._update_parts(entity)
+            self.extents[node.slot] = entity.extent
+            return
         if entity.body and (entity.body.values is not values or entity.body.kind != kind):
             self._remove_body(entity)
         if entity.body:
@@ -233,24 +244,25 @@ class Mirror:
             elif pose != body.pose:
                 self.unshown[body] = None
                 self.sweeps.setdefault(body, body.pose)
-            turned = body.kind in CAPSULES and pose.rotation != body.pose.rotation
-            body.pose, entity.frame = pose, IDENTITY
-            if turned:
+            before, body.pose, entity.frame = body.pose.rotation, pose, IDENTITY
+            if (
+                body.kind in CAPSULES
+                and before != pose.rotation
+                and not (is_upright(before) and is_upright(pose.rotation))
+            ):
                 self._parts.place(entity)
         elif entity.anchor is None:
-            (place, turn), (_, before), entity.frame = pose, entity.frame, pose
-            for part in entity.parts.values():  # Rapier ignores a value that it has already.
-                at = place + turn * part.offset
-                part.collider.translation = at.x, at.y, at.z  # type: ignore[assignment]
-                if turn != before:
-                    part.collider.rotation = space.xyzw(turn)  # type: ignore[assignment]
+            _shift(entity, pose)
         elif not (frame := self._frame(entity.anchor, pose)).is_near(entity.frame, 1e-6):
             entity.frame = frame
             self._parts.place(entity)
-        if remake and self._parts.update(entity):
-            self._warn(
-                entity.node, f"it is scaled to a size outside {SMALLEST:g} to {LARGEST:g} m, so physics clamps it"
-            )
+        if remake:
+            self._update_parts(entity)
+
+    def _update_parts(self, entity: Entity) -> None:
+        if self._parts.update(entity):
+            message = f"it is scaled to a size outside {SMALLEST:g} to {LARGEST:g} m, so physics clamps it"
+            self._warn(entity.node, message)
 
     def _frame(self, anchor: Body, pose: Pose) -> Pose:
         # The simulation has moved most bodies since their `pose` was looked at.
@@ -277,6 +289,16 @@ class Mirror:
             self.arrivals.pop(body, None)
             del self.bodies[body.handle.index]
             entity.body = None
+
+
+def _shift(entity: Entity, pose: Pose) -> None:
+    """One that has no body."""
+    (place, turn), turned, entity.frame = pose, pose[1] != entity.frame[1], pose
+    for part in entity.parts.values():  # Rapier ignores a value that it has already.
+        at = place + turn * part.offset
+        part.collider.translation = at.x, at.y, at.z  # type: ignore[assignment]
+        if turned:
+            part.collider.rotation = space.xyzw(turn)  # type: ignore[assignment]
 
 
 def _is_physical(node: Node) -> bool:

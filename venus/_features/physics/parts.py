@@ -22,7 +22,7 @@ SHAPED = {COLLIDER.name: COLLIDER, **CAPSULES, TERRAIN.name: TERRAIN}
 _Types, _Rule = rapier.ActiveCollisionTypes, rapier.CoefficientCombineRule
 _ANY_THAT_MOVE = _Types.all() - _Types.FIXED_FIXED
 _CORE, _SKIN = range(2)
-_ZERO = glm.dvec3()
+_ZERO, _UNTURNED = IDENTITY
 _MOST_RECIPES = 512
 
 
@@ -70,6 +70,8 @@ class Parts:
         """Bodies whose mass has to be shared out again."""
         self.reporting = 0
         """How many parts report collisions."""
+        self.any_meet_nothing = False
+        """Whether any part has had an empty mask."""
         self._world, self._colliders = world, world.colliders
         self._recipes: dict[Hashable, _Recipe] = {}
         self._on_remove = on_remove
@@ -172,14 +174,14 @@ class Parts:
         grid.edited.clear()
 
     def _add(self, entity: Entity, key: Hashable, recipe: _Recipe) -> Part:
-        body, (builder, offset, values, trigger, reports, _, _) = entity.anchor, recipe
-        pose = _pose(entity, key, offset)
-        if pose.rotation == IDENTITY.rotation:  # Rapier takes this five times as fast.
-            builder = builder.translation(xyz(pose.position))
+        body, (builder, offset, values, trigger, reports, _, _), (place, turn) = entity.anchor, recipe, entity.frame
+        if turn == _UNTURNED and key not in CAPSULES:  # Rapier takes this five times as fast.
+            builder = builder.translation(xyz(place + offset))
         else:
-            builder = builder.position(pose.isometry)
+            builder = builder.position(_pose(entity, key, offset).isometry)
         handle = self._world.add_collider(builder, body.handle if body else None)
         collider = self._colliders[handle]
+        self.any_meet_nothing |= not values["mask"]
         part = Part(entity.node, body, handle, collider, offset, values["layer"], trigger, reports, type(key) is tuple)
         self.enter(entity, key, part)
         if body:
@@ -209,8 +211,12 @@ def shaping(node: Node, name: str) -> dict[str, Any]:
     return values | {"color": None} if "color" in values else values
 
 
+def is_upright(rotation: glm.dquat) -> bool:
+    return (rotation * UP).y > 1 - 1e-9
+
+
 def _pose(entity: Entity, key: Hashable, offset: glm.dvec3) -> Pose:
     if key in CAPSULES and entity.body:  # Upright, however its object is turned.
         rotation = entity.body.pose.rotation
-        return IDENTITY if (rotation * UP).y > 1 - 1e-9 else Pose(_ZERO, glm.conjugate(rotation))
+        return IDENTITY if is_upright(rotation) else Pose(_ZERO, glm.conjugate(rotation))
     return Pose(entity.frame.point(offset), entity.frame.rotation)

@@ -8,6 +8,7 @@ from pyglm import glm
 
 from venus._features.physics.bodies import put
 from venus._features.physics.hits import Filter, Hit, Xyz
+from venus._features.physics.layers import EVERY_LAYER
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
 from venus._features.physics.records import UPRIGHT, Body, Part, Pose, xyz
@@ -15,11 +16,11 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _FLAGS = (rapier.QueryFilterFlags.EXCLUDE_SENSORS, None)
-_FILTERS = tuple(map(rapier.QueryFilter, _FLAGS))
+_USUAL, _SOLIDS = (EVERY_LAYER, 0, False), rapier.QueryFilter(_FLAGS[False])
+_EVERY_GROUP = rapier.Group(EVERY_LAYER)
 
 
 def _accepts(among: Filter, part: Part) -> bool:
-    """Not by Rapier's groups: those would also ask whether the collider's own mask accepts the query."""
     mask, ignore, triggers = among
     if not mask >> part.layer & 1 or (part.trigger and not triggers):
         return False
@@ -31,20 +32,21 @@ class Queries:
         self.shown_ahead: dict[Body, Pose] = {}
         """Kinematic bodies that Rapier's tree has been shown at the end of their sweep."""
         self._world, self._mirror, self._parts = world, mirror, parts.by_handle
+        self._all_parts = parts
         self._nodes, self._moves, self._displaced = graph.nodes, graph.store.moves, mirror.displaced
         self._tree, self._has_moved = world.query_pipeline, graph.store.is_listed
 
     def raycast(self, origin: Xyz, direction: Xyz, reach: float, among: Filter, far: bool) -> Hit | None:
         """A ray that starts inside a collider hits it at once."""
-        displaced, (_, ignore, triggers) = self._displaced, among
+        displaced = self._displaced
         if (self._moves.value and not far) or self._mirror.changed or displaced.are_many:
             self._catch_up()
-        ray, native = rapier.Ray(origin, direction), _FILTERS[triggers]
-        if ignore and (body := self._mirror.body_of(self._nodes[ignore])):
-            native = rapier.QueryFilter(_FLAGS[triggers], None, None, body.handle)
+        ray, native = rapier.Ray(origin, direction), _SOLIDS if among == _USUAL else self._native(among)
         found = self._tree.cast_ray_and_get_normal(ray, reach, True, native)
         # A predicate makes every ray slow, and the first hit is mostly the one.
-        if found and ((part := self._parts[found[0]]) in displaced.parts or not _accepts(among, part)):
+        if found and (
+            (part := self._parts[found[0]]) in displaced.parts or not (native is _SOLIDS or _accepts(among, part))
+        ):
             native = native.predicate(partial(self._is_wanted, among))
             if found := self._tree.cast_ray_and_get_normal(ray, reach, True, native):
                 part = self._parts[found[0]]
@@ -65,7 +67,7 @@ class Queries:
         if not far or self._mirror.changed or displaced.are_many:
             self._catch_up()
         handles: list[rapier.ColliderHandle] = []
-        self._tree.intersect_shape(pose, ball, handles.append, _FILTERS[among[2]])
+        self._tree.intersect_shape(pose, ball, handles.append, self._native(among))
         parts = [part for part in map(self._parts.__getitem__, handles) if part not in displaced.parts]
         if displaced.parts:
             handles.clear()
@@ -103,6 +105,14 @@ class Queries:
                 self.shown_ahead[body] = mirror.sweeps[body]
             mirror.unshown.clear()
             self.refresh()
+
+    def _native(self, among: Filter) -> rapier.QueryFilter:
+        """As much of a filter as Rapier can apply. Its groups would leave out a collider whose own mask is empty."""
+        mask, ignore, triggers = among
+        has_groups = mask != EVERY_LAYER and not self._all_parts.any_meet_nothing
+        groups = rapier.InteractionGroups(_EVERY_GROUP, rapier.Group(mask)) if has_groups else None
+        body = self._mirror.body_of(self._nodes[ignore]) if ignore else None
+        return rapier.QueryFilter(_FLAGS[triggers], groups, None, body.handle if body else None)
 
     def _is_wanted(self, among: Filter, handle: rapier.ColliderHandle, _: object) -> bool:
         part = self._parts[handle]

@@ -203,6 +203,7 @@ def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Par
     collider = simulation.world.colliders[handle]
     if collider.parent != (body.handle if body else None):
         raise _Unusable
+    simulation.parts.any_meet_nothing |= collider.collision_groups.filter == rapier.Group(0)
     offset, terrain = glm.dvec3(*saved.offset), isinstance(saved.key, tuple)
     part = Part(
         entity.node, body, handle, collider, offset, saved.layer, saved.trigger, saved.reports, terrain, saved.hollow

@@ -1,6 +1,6 @@
 """One Rapier world, and the order of a step."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
@@ -10,7 +10,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.clock import FIXED_RATE
-from venus._features.physics import bodies
+from venus._features.physics import bodies, readings
 from venus._features.physics.character import Character, Surroundings
 from venus._features.physics.commands import Commands, pushes
 from venus._features.physics.components import CONTROLLER, FASTEST, RIGID_BODY
@@ -25,18 +25,11 @@ from venus._features.physics.records import Body, Part, xyz
 from venus._features.physics.trail import Trail
 from venus._features.physics.walker import Walker
 from venus._scene import space
-from venus._scene.bulk import Rows
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _DT = 1 / FIXED_RATE
-# With `map`, these take no Python code for each body.
-_INDEX, _SLOT = attrgetter("index"), attrgetter("node.slot")
-_TRANSLATION, _ROTATION = attrgetter("rigid.translation"), attrgetter("rigid.rotation.quaternion")
-
-
-def _rows(rows: Iterable[Iterable[float]], count: int, width: int) -> Rows:
-    return np.fromiter(chain.from_iterable(rows), np.float64, count * width).reshape(-1, width)
+_INDEX = attrgetter("index")
 
 
 def configure(world: rapier.PhysicsWorld) -> None:
@@ -113,6 +106,7 @@ class Simulation:
         # One that has just fallen asleep has not moved in this step.
         awake = self.awake()
         self._write_poses([body for body in awake if body.simulated], characters)
+        readings.fetch_ahead(self._graph.columns(RIGID_BODY), mirror.dynamic)
         self._trail.end_step()
         if (watcher := self._graph.watchers.get(RIGID_BODY)) is not None:
             # Their velocities have changed, as has that of one that has just fallen asleep.
@@ -150,6 +144,7 @@ class Simulation:
         if not self.mirror.characters:
             return []
         self.queries.refresh()
+        self._around.look_at_sweeps()
         for body in self.mirror.characters:
             if not body.rigid.is_enabled:
                 continue
@@ -179,7 +174,8 @@ class Simulation:
 
     def _forget(self, part: Part) -> None:
         self.contacts.forget(part)
-        self.mirror.displaced.discard(part)
+        if part in self.mirror.displaced.parts:
+            self.mirror.displaced.discard(part)
 
     def _release_quarantine(self) -> None:
         """Rapier stops and disables a body whose numbers have overflowed."""
@@ -195,9 +191,7 @@ class Simulation:
         followers = self._followers(moved) if self.mirror.nested else []
         for rank in sorted({body.rank for body in moved}) if self.mirror.nested else (None,):
             group = moved if rank is None else [body for body in moved if body.rank == rank]
-            position = _rows(map(rapier.Vec3.to_tuple, map(_TRANSLATION, group)), len(group), 3)
-            rotation = _rows(map(_ROTATION, group), len(group), 4)
-            self._trail.move(np.fromiter(map(_SLOT, group), np.intp, len(group)), position, rotation)
+            self._trail.move(*readings.poses(group))
         for body in followers:
             self.mirror.mark(body.node)
 

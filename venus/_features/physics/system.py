@@ -110,7 +110,10 @@ class PhysicsSystem(TreeObserver):
         physical = self._graph.store.marks[PHYSICAL_MARK]
         for node in nodes:
             if self.simulation and physical.item(node.slot):
-                self._run(lambda simulation: simulation.mirror.remove(node))  # noqa: B023
+                try:
+                    self.simulation.mirror.remove(node)
+                except BaseException as error:
+                    self._recover(error)
 
     def capture(self) -> PhysicsState:
         """All that it takes to go on bit for bit, with the changes that no step has seen yet."""

@@ -63,10 +63,18 @@ class ComponentRequests:
 
     @quick
     def set_text(self, field: float, row: float, text: bytes) -> None:
-        """Lua has seen that it is short enough."""
+        """As `Graph.set_field`, with no detour: labels are set at every frame. Lua has seen that it is short enough."""
         columns, name = self._fields[int(field)]
         component: Any = columns.components[int(row)]
-        self._graph.set_text(component, name, columns.places[name][0], to_text(text))
+        at, value, graph = columns.places[name][0], text.decode("utf-8", "replace"), self._graph
+        if value != (before := component.held[at]):
+            if growth := value.__sizeof__() - before.__sizeof__():
+                graph.budget.spend(growth)
+            component.held[at] = value
+            if columns.kind.direct and columns.kind not in graph.watchers:
+                columns.stamp(component, graph.store.epoch)
+            else:
+                graph.touch_field(component, name)
 
     def set_field(self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes) -> bytes | None:
         component = self._component(name, row)

@@ -2,6 +2,7 @@
 
 from venus._scene.graph import Graph
 from venus._scene.node import Node
+from venus._vm.quick import quick
 from venus._vm.wire import pack_slots, to_bytes, to_text, unpack_slots
 
 
@@ -13,8 +14,9 @@ class ObjectRequests:
     def create(self, ui: bool, name: bytes, parent: int) -> int:
         return self._graph.create(to_text(name), self._parent(parent, ui)).slot
 
-    def doom(self, slot: int) -> bytes:
-        return pack_slots(self._graph.doom(self._nodes[slot]))
+    @quick
+    def doom(self, slot: float) -> bytes:
+        return pack_slots(self._graph.doom(self._nodes[int(slot)]))
 
     def doomed(self) -> bytes:
         return pack_slots(self._graph.doomed())

@@ -5,6 +5,7 @@ from contextlib import suppress
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.journal import Journal
 from venus._scene.graph import Graph
+from venus._vm.quick import quick
 from venus._vm.wire import Encoded, Wire, pack_slots, to_bytes, to_text
 from venus._yaml.builder import build_whole, scripts_in
 from venus._yaml.entry import ScriptEntry
@@ -50,8 +51,10 @@ class PrefabRequests:
     def __init__(self, graph: Graph, library: Library, journal: Journal, wire: Wire) -> None:
         self._graph, self._library, self._journal, self._wire = graph, library, journal, wire
 
-    def find_prefab(self, name: bytes, ui: bool | None) -> int:
-        return self._prefab(name, ui).serial
+    @quick
+    def find_prefab(self, kind: float, text: bytes) -> tuple[int]:
+        """`kind` is 0 for 3D, 1 for UI, or 2 for either."""
+        return (self._prefab(text, (False, True, None)[int(kind)]).serial,)
 
     def describe_prefab(self, name: bytes, ui: bool | None) -> bytes:
         prefab = self._prefab(name, ui)

@@ -34,7 +34,7 @@ class DrawList:
                 changed = map(columns.components.__getitem__, columns.stamped_since(self._seen).tolist())
                 stale.update([each.node for each in changed if each is not None])
             self._seen = self._graph.store.advance()
-            self._redraw(stale & self._drawn.keys())
+            self._redraw(stale)
             self._items = list(chain.from_iterable(self._drawn.values()))
         return self._items.copy()
 
@@ -53,9 +53,10 @@ class DrawList:
     def _redraw(self, stale: set[Node]) -> None:
         cells, drawn, new = self._layout.boxes.cells, self._drawn, tuple.__new__
         for node in stale:
+            if (before := drawn.get(node)) is None:
+                continue
             start = node.keys.start
             x, y, width, height, scale, opacity, is_clipped, left, top, wide, high = cells[start + _FROM : start + _TO]
-            before = drawn[node]
             items: list[UIItem] = []
             if opacity and scale and (not is_clipped or (wide and high)):
                 handle = before[0][1] if before else self._handles.of(node)
@@ -64,7 +65,7 @@ class DrawList:
                     if each.kind in _DRAWN:
                         columns = each.columns
                         row = each.cells[each.start : each.start + columns.stride]
-                        fields = Fields(columns.places, row, tuple(each.held))
+                        fields = Fields(columns.places, row, each.held[:])
                         items.append(new(UIItem, (each.kind.name, handle, rect, clip, opacity, scale, fields)))
                 if len(items) > 1:
                     items.sort(key=_rank)

@@ -1,8 +1,13 @@
 """What the handles of one world share."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from venus._scene.graph import Graph
 from venus._vm.runtime import Runtime
-from venus._world.editing.editor import Editor
+
+if TYPE_CHECKING:
+    from venus._world.editing.editor import Editor
 
 
 class Home:
@@ -10,7 +15,7 @@ class Home:
 
     graph: Graph
     runtime: Runtime
-    editor: Editor
+    editor: Callable[[], "Editor"]
 
     def __init__(self) -> None:
         self.closed = False

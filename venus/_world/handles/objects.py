@@ -61,7 +61,7 @@ class Object(Handle):
     def name(self, name: str) -> None:
         if node := self._node:
             if name != node.name:
-                self._home.editor.require_own(node, "renamed")
+                self._home.editor().require_own(node, "renamed")
             self._home.graph.rename(node, name)
             self._home.runtime.ask("inspect.renamed", node.slot)
 
@@ -87,7 +87,7 @@ class Object(Handle):
             home = self._home
             above = parent_node(home, parent, self._ui)
             if above is not node.parent:
-                home.editor.require_own(node, "given another parent")
+                home.editor().require_own(node, "given another parent")
             home.runtime.refresh(home.graph.set_parent(node, above, True))
 
     @property
@@ -97,12 +97,12 @@ class Object(Handle):
 
     def get(self) -> dict[str, Any] | None:
         """Plain data keyed by component type, with the object's own keys under "object"."""
-        return self._home.editor.get(node) if (node := self._node) else None
+        return self._home.editor().get(node) if (node := self._node) else None
 
     def patch(self, changes: Mapping[str, Any]) -> None:
         """Change the named fields, add a missing component, and remove one set to None. A ValueError changes none."""
         if (node := self._node) and not node.doomed:
-            self._home.editor.patch(node, changes)
+            self._home.editor().patch(node, changes)
 
     def attach(self, script: str, params: Mapping[str, Any] | None = None) -> Behavior | None:
         """Attach and start a script as a scene would. None if it is rejected; `world.errors` says why.
@@ -116,8 +116,8 @@ class Object(Handle):
         values = Params().check(dict(params), "params") if params is not None else None
         if not (node := self._node):
             return None
-        if self._home.editor.has_file:
-            self._home.editor.attach(node, script, values)
+        if self._home.editor().has_file:
+            self._home.editor().attach(node, script, values)
             return None
         behavior: Behavior | None = self._home.runtime.attach(node, script, values)
         return behavior
@@ -145,7 +145,7 @@ class Object(Handle):
 
     def destroy(self) -> None:
         if node := self._node:
-            self._home.editor.require_own(node, "destroyed")
+            self._home.editor().require_own(node, "destroyed")
             self._home.runtime.refresh(self._home.graph.doom(node))
 
 

@@ -17,6 +17,8 @@ local wire = require("venus.base.wire")
 local band, istype, KEY, FLAGS = bit.band, ffi.istype, types.KEY, config.flags
 local ask, recall, handle, names, tags = python.ask, query_cache.ask, objects.handle, objects.names, objects.tags
 
+local doom = python.quick("doom")
+
 -- Asks Python for a change, then runs the callbacks of the objects that it affected.
 local function change(request, ...)
   calls.prepare(true)
@@ -27,7 +29,7 @@ end
 local function destroy(slot)
   if not objects.exists(slot) then return end
   calls.prepare(false)
-  lifecycle.refresh(wire.slots(ask("doom", slot)))
+  lifecycle.refresh(wire.slots(doom(slot)))
 end
 
 local function handles(packed)

@@ -30,10 +30,13 @@ local check_options = options.checker(2, { "position", "rotation", "parent", "pa
 
 ---@type table<integer, Plan> by the serial number of a reading of the file
 local plans = {}
+local find_prefab = python.quick("find_prefab")
 
 ---@return Plan
 local function plan_of(name, ui)
-  local serial = python.ask("find_prefab", name, ui)
+  -- No file has so long a name.
+  find_prefab(ui == nil and 2 or ui and 1 or 0, python.text(string.sub(name, 1, python.LONGEST_TEXT)))
+  local serial = python.results[1]
   if not plans[serial] then
     local plan = wire.decode(python.ask("describe_prefab", name, ui))
     for i, fields in ipairs(plan.attachments) do
