@@ -1,4 +1,8 @@
-"""What one use of the API adds to an `Update`. A script that defeats the JIT makes the same calls first."""
+"""What one use of the API adds to an `Update`. A script that defeats the JIT makes the same calls first.
+
+The ratio is to a frame of 1,000 of the same script with no call. `o` is its object, `s` a number, `v` and `w` vectors,
+`q` a quaternion, and `deep` an object with ten ancestors. The walk to the root is inlined for the first eight.
+"""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,10 @@
-"""Spinning 10,000 objects in other engines, beside the same floor. One that is not installed is left out."""
+"""Spinning 10,000 objects in other engines, beside the same floor. One that is not installed is left out.
+
+Each object has a script instance that sets its rotation from the time, and every final rotation is checked. The others
+run one after another, and the best of five rounds counts. They are Godot 3.2.3 and Minetest 5.6.1 (Debian's
+`godot3-server` and `minetest-server`, the latter in `/usr/games`) and Panda3D 1.10.16 (`pip install panda3d`).
+Luanti's figure is the object phase of a server step, and it takes Euler angles. The others' are whole frames.
+"""
 
 import json
 import math

@@ -1,4 +1,8 @@
-"""Ordinary gameplay scripts, each beside bare LuaJIT doing the same arithmetic on plain numbers."""
+"""Ordinary gameplay scripts, each beside bare LuaJIT doing the same arithmetic on plain numbers.
+
+Flocking with its sums in vectors is out of reach. LuaJIT ends a trace at a loop and at each branch in it, and allocates
+every vector that is in use there. Venus has to use the C allocator, because LuaJIT's own cannot be given a limit.
+"""
 
 import math
 import random

@@ -1,4 +1,7 @@
-"""The slowest frame in 1,000, against the median, with 10,000 scripts that make garbage."""
+"""The slowest frame in 1,000, against the median, with 10,000 scripts that make garbage.
+
+These are single frames by the wall clock, so a stall of the machine counts too.
+"""
 
 import statistics
 import time

@@ -1,6 +1,7 @@
 """What the benchmarks share: throwaway projects, fair timing and the table of results."""
 
 import math
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
 HERE = Path(__file__).parent
 
@@ -27,8 +29,8 @@ class Row(NamedTuple):
 
 @contextmanager
 def project() -> Iterator[Path]:
-    """A project with the example scripts and those of the benchmarks."""
-    with TemporaryDirectory() as folder:
+    """A project with the example scripts and those of the benchmarks. No scene is cached, as the cache is in it."""
+    with TemporaryDirectory() as folder, patch.dict(os.environ, XDG_CACHE_HOME=folder):
         for scripts in (HERE.parent / "scripts", HERE / "scripts"):
             shutil.copytree(scripts, Path(folder, "scripts"), dirs_exist_ok=True)
         yield Path(folder)

@@ -1,4 +1,7 @@
-"""The library functions that Venus wraps, beside the builtins of bare LuaJIT."""
+"""The library functions that Venus wraps, beside the builtins of bare LuaJIT.
+
+Long shifts, moves and sorts are the ones that need guards inside them.
+"""
 
 from collections.abc import Iterator
 

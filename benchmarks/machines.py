@@ -1,4 +1,7 @@
-"""A tick of state machines, beside a frame of `Update`s with the same body."""
+"""A tick of state machines, beside a frame of `Update`s with the same body.
+
+Machines tick in run order, so a random mix of states changes function at nearly every one.
+"""
 
 import random
 from collections.abc import Iterator, Sequence

@@ -1,9 +1,11 @@
-"""Prints the tables in docs/performance.md. Usage: python benchmarks/run.py [NAME...]"""
+"""Prints tables of measurements, as in docs/performance.md. Usage: python benchmarks/run.py [NAME...]"""
 
 import sys
 from importlib import import_module
 
 NAMES = (
+    "realgame",
+    "growth",
     "comparison",
     "spinning",
     "gameplay",
@@ -33,6 +35,8 @@ NAMES = (
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:
         module = import_module(name)
-        print(f"\n## {name}\n\n{module.__doc__}\n\n| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|")
+        print(
+            f"\n## {name}\n\n{module.__doc__.splitlines()[0]}\n\n| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|"
+        )
         for row in module.measure():
             print(row, flush=True)

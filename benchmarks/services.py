@@ -1,4 +1,7 @@
-"""Timers and tasks that wait, beside a frame without them; and events, beside `Update`s with the same body."""
+"""Timers and tasks that wait, beside a frame without them; and events, beside `Update`s with the same body.
+
+Listeners run in the order they subscribed, so a mix of scripts or closures changes function at each one.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,4 +1,8 @@
-"""A frame of spinning objects, beside bare LuaJIT doing the same arithmetic."""
+"""A frame of spinning objects, beside bare LuaJIT doing the same arithmetic.
+
+The floor spends most of its time in the C library's `sin` and `cos`, and `Quaternion.AngleAxis` has a faster way to
+both. The second row takes that advantage away, which leaves the guard, the checks of the arguments and the stamp.
+"""
 
 import math
 import shutil

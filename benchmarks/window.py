@@ -1,4 +1,7 @@
-"""What the window costs in Python for 10,000 spinning cubes. It needs a display: `xvfb-run` will do."""
+"""What the window costs in Python for 10,000 spinning cubes. It needs a display: `xvfb-run` will do.
+
+The window's side includes the frame itself.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

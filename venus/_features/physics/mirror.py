@@ -191,9 +191,8 @@ class Mirror:
             return
         entity = self.entities.get(node) or self.entities.setdefault(node, Entity(node))
         kind, values = bodies.declared(node)
-        if not (
-            values or entity.scale or node.children or _PARENT_SLOT(node)
-        ):  # A new collider on its own, as a shot is.
+        # A new collider on its own, as a shot is.
+        if not (values or entity.scale or node.children or _PARENT_SLOT(node)):
             entity.scale, entity.frame = scale, pose
             self._update_parts(entity)
             self.extents[node.slot] = entity.extent

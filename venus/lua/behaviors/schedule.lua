@@ -186,7 +186,6 @@ end
 local function warm_up(group)
   group.first_frame = group.first_frame or clock.frame
   if group.first_frame == clock.frame then return false end
-  compiler.steer()
   compile_anew(group)
   return true
 end

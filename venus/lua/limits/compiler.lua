@@ -22,7 +22,7 @@ local compiler = {
   eased = {},
 }
 
-local on_record, on_trace, is_steering, is_folding = nil, nil, false, true
+local on_record, on_trace, is_folding = nil, nil, true
 
 local function fold(on)
   if on ~= is_folding then set(on and "+fold" or "-fold") end
@@ -59,24 +59,13 @@ local function trace(what, number, fn, pc, reason, ...)
   if on_trace then on_trace(what, number, fn, pc, reason, ...) end
 end
 
-local function attach()
-  jit.attach(record, (config.deterministic or on_record) and "record" or nil)
-  jit.attach(trace, (config.deterministic or on_trace or is_steering) and "trace" or nil)
-end
-
--- Call it once a script has enough instances for this to matter.
-function compiler.steer()
-  if is_steering then return end
-  is_steering = true
-  attach()
-end
-
 -- Passes LuaJIT's events on to these, or ceases to.
 function compiler.listen(record_listener, trace_listener)
   on_record, on_trace = record_listener, trace_listener
-  attach()
+  jit.attach(record, (config.deterministic or on_record) and "record" or nil)
 end
 
-attach()
+jit.attach(trace, "trace")
+compiler.listen(nil, nil)
 
 return compiler
