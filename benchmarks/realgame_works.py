@@ -119,7 +119,8 @@ var id := 0
 func _process(_dt):
   transform.basis = Basis(Vector3.UP, G.time)
 """,
-        "func build():\n  crowd(5000)\nfunc result():\n  return [get_child(4999).transform.basis.get_rotation_quat().w]\n",
+        "func build():\n  crowd(5000)\n"
+        "func result():\n  return [get_child(4999).transform.basis.get_rotation_quat().w]\n",
         lambda world: [world.find("O4999").rotation.w],
     ),
     "bullets": Work(
@@ -334,8 +335,10 @@ func result():
     "crowd": Work(
         "200 kinematic characters walk",
         {
-            "objects": crowd(200, {"type": "kinematic_controller"}, place=lambda i: grid(i, 1.05))
-            + [{"position": [0, -0.5, 0], "components": [{"type": "collider", "size": [400, 1, 400]}]}]
+            "objects": [
+                *crowd(200, {"type": "kinematic_controller"}, place=lambda i: grid(i, 1.05)),
+                {"position": [0, -0.5, 0], "components": [{"type": "collider", "size": [400, 1, 400]}]},
+            ]
         },
         """function M.OnCreate(self) self.controller, self.fall, self.t = KinematicController.Get(self.object), 0, 0 end
         function M.FixedUpdate(self)

@@ -1,4 +1,4 @@
-"""Prints tables of measurements, as in docs/performance.md. Usage: python benchmarks/run.py [NAME...]"""
+"""Prints tables of measurements. Usage: python benchmarks/run.py [NAME...]"""
 
 import sys
 from importlib import import_module
@@ -35,8 +35,7 @@ NAMES = (
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:
         module = import_module(name)
-        print(
-            f"\n## {name}\n\n{module.__doc__.splitlines()[0]}\n\n| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|"
-        )
+        print(f"\n## {name}\n\n{module.__doc__.splitlines()[0]}\n")
+        print("| Work | Measured | Goal, at most | Detail |\n|---|---|---|---|")
         for row in module.measure():
             print(row, flush=True)

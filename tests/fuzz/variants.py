@@ -12,6 +12,7 @@ import re
 import shutil
 import sys
 import time
+from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -19,7 +20,7 @@ import venus
 from venus._vm.rewrite import rewrite
 
 # Few, so that they often hide one another.
-NAMES = "abcde"
+NAMES = tuple("abcde")
 MANY, FRAMES = 60, 4
 PRELUDE = """local M, a, total = {}, 2, 0
 b, c, d, e = 3, 5, 7, 11
@@ -31,34 +32,35 @@ function M.OnCreate(self) self.sum, self.fuel, self.t = 0, 0, { a = 1, b = 2 } e
 class Program:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.clashes, self.fresh = self.random.choice([0, 0, 0.1, 1]), map("v{}".format, count())
         head = self.random.choice(["function M.Update(self)", "function M:Update()", "M.Update = function(self, ...)"])
         hidden = "".join(f" local {name} = {name}" for name in self.random.choice(["", "", "bc"]))
         own = "" if hidden else " local a, b, c, d, e = self.t.a, 2, 3, 4, 5"
-        self.text = f"{PRELUDE}{head}\nself.fuel = 40{hidden}{own}\n{self.block(3, ())}\nend\nreturn M\n"
+        self.text = f"{PRELUDE}{head}\nself.fuel = 40{hidden}{own}\n{self.block(3, NAMES, ())}\nend\nreturn M\n"
 
-    def value(self, depth, helpers):
-        pick, name = self.random.random(), self.random.choice(NAMES)
+    def new_name(self, names):
+        return self.random.choice(names) if self.random.random() < self.clashes else next(self.fresh)
+
+    def value(self, depth, names, helpers):
+        pick, name = self.random.random(), self.random.choice(names)
         if depth == 0 or pick < 0.3:
             return self.random.choice(
                 [name, name, name, "self.t.a", "self.sum", f"({{ {name} = {name} }}).{name}", "1"]
             )
-        left, right = self.value(depth - 1, helpers), self.value(depth - 1, helpers)
+        left, right = self.value(depth - 1, names, helpers), self.value(depth - 1, names, helpers)
         if helpers and pick < 0.7:
             return f"{self.random.choice(helpers)}({left}, {right})"
         return f"note(self, {left} + 2 * {right})"
 
-    def block(self, depth, helpers):
+    def block(self, depth, names, helpers):
         lines, choice = [], self.random.choice
         for _ in range(self.random.randint(1, 5)):
-            name, other, helper, value = (
-                choice(NAMES),
-                choice(NAMES),
-                f"f{self.random.randrange(99)}",
-                self.value(2, helpers),
-            )
+            name, other, helper = self.new_name(names), choice(names), f"f{next(self.fresh)}"
+            value, more = self.value(2, names, helpers), (*names, name)
             kind = self.random.randrange(14 if depth else 5)
             if kind < 2:
                 lines.append(f"local {name} = {value}")
+                names = more
             elif kind < 4:
                 lines.append(f"note(self, {value}) -- {name} end")
             elif kind == 4:
@@ -68,17 +70,17 @@ class Program:
                 is_recursive = kind < 8
                 inside = (*helpers, helper) if is_recursive else helpers
                 head = f"local function {helper}" if is_recursive else f"local {helper} = function"
-                body = f"{self.block(depth - 1, inside)}\nreturn {self.value(1, inside)}"
+                body = f"{self.block(depth - 1, more, inside)}\nreturn {self.value(1, more, inside)}"
                 fuel = "self.fuel = self.fuel - 1 if self.fuel < 0 then return 1 end"
-                lines.append(f"{head}({name}, {choice([other + '2', '...'])}) {fuel}\n{body}\nend")
+                lines.append(f"{head}({name}, {choice([other + '_', '...'])}) {fuel}\n{body}\nend")
                 helpers = (*helpers, helper)
             else:
-                body = self.block(depth - 1, helpers)
+                body = self.block(depth - 1, more if kind in (10, 11) else names, helpers)
                 forms = [
-                    f"if {value} % 2 == 0 then\n{body}\nelse\n{self.block(0, helpers)}\nend",
+                    f"if {value} % 2 == 0 then\n{body}\nelse\n{self.block(0, names, helpers)}\nend",
                     f"for {name} = 1, {value} % 3 do\n{body}\nend",
                     f"for _, {name} in ipairs({{ {value}, {other} }}) do\n{body}\nend",
-                    f"repeat\n{body}\nuntil {self.value(1, helpers)}",
+                    f"repeat\n{body}\nuntil {self.value(1, names, helpers)}",
                     f"do\n{body}\nend",
                 ]
                 lines.append(forms[kind - 9])
@@ -90,10 +92,10 @@ class Program:
         return rewrite(self.text.encode(), first, self.text.count("\n") - 1, [b"a", b"note", b"total"], True) or None
 
 
-def outcome(root, count, interrupt=False):
+def outcome(root, instances, interrupt=False):
     """What the first instance ends with, and its errors."""
     with venus.World(root, limits=venus.Limits(faults=100)) as world:
-        for index in range(count):
+        for index in range(instances):
             world.create(f"O{index}").attach("it")
         world.step(frames=FRAMES - 2)
         if interrupt:
@@ -134,18 +136,18 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--seconds", type=float, required=True)
     parser.add_argument("--seed", type=int, default=random.randrange(1 << 30))
-    given, root, count, rewritten = parser.parse_args(), Path(mkdtemp()), 0, 0
+    given, root, done, rewritten = parser.parse_args(), Path(mkdtemp()), 0, 0
     logging.disable()
     deadline = time.monotonic() + given.seconds
     while time.monotonic() < deadline:
         try:
-            rewritten += check(root, given.seed + count)
+            rewritten += check(root, given.seed + done)
         except AssertionError:
-            print(f"seed {given.seed + count} differs; see {root}")
+            print(f"seed {given.seed + done} differs; see {root}")
             return 1
-        count += 1
+        done += 1
     shutil.rmtree(root)
-    print(f"{count} programs, of which {rewritten} were rewritten")
+    print(f"{done} programs, of which {rewritten} were rewritten")
     return 0
 
 

@@ -139,9 +139,12 @@ class Columns:
     def is_stamped_since(self, epoch: float) -> bool:
         return bool(self._shared.latest >= epoch)
 
+    def are_stamped_since(self, epoch: float) -> NDArray[np.bool_]:
+        """For each row, whether a field has been set."""
+        return np.frombuffer(self._stamps[:]) >= epoch
+
     def stamped_since(self, epoch: float) -> NDArray[np.intp]:
-        """The rows in which a field has been set."""
-        return (np.frombuffer(self._stamps[:]) >= epoch).nonzero()[0]
+        return self.are_stamped_since(epoch).nonzero()[0]
 
     def table(self) -> NDArray[np.float64]:
         """A view of the rows, good until a component is added. One that a traceback keeps must not prevent that."""

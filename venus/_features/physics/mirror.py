@@ -251,7 +251,8 @@ class Mirror:
             ):
                 self._parts.place(entity)
         elif entity.anchor is None:
-            _shift(entity, pose)
+            if pose != entity.frame:  # A terrain has thousands of parts.
+                _shift(entity, pose)
         elif not (frame := self._frame(entity.anchor, pose)).is_near(entity.frame, 1e-6):
             entity.frame = frame
             self._parts.place(entity)

@@ -18,8 +18,9 @@ from venus._scene.node import Handle
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 Key = tuple[Any, ...]
+Rows = slice | NDArray[np.intp]
 
-_ALL = slice(None)
+ALL = slice(None)
 _IMMUTABLE = (str, int, float, tuple, type(None), Handle)
 
 
@@ -107,13 +108,13 @@ class Table:
     @cached_property
     def fields(self) -> tuple[Fields, ...]:
         if self._records is None:
-            self._records = boxed(list(self._fields(_ALL)))
+            self._records = boxed(list(self._fields(ALL)))
         return tuple(self._records.tolist())
 
     def column(self, name: str) -> NDArray[Any]:
         self._check(name)
         if name not in self._columns:
-            self._columns[name] = frozen(self._gather(name, _ALL))
+            self._columns[name] = frozen(self._gather(name, ALL))
         return self._columns[name]
 
     def groups(self, names: tuple[str, ...]) -> Mapping[Key, NDArray[np.intp]]:
@@ -121,20 +122,20 @@ class Table:
             self._check(name)
         if names not in self._groupings:
             numbers: dict[Key, int] = {}
-            self._groupings[names] = _Grouping(numbers, self._encode(numbers, names, _ALL))
+            self._groupings[names] = _Grouping(numbers, self._encode(numbers, names, ALL))
         return self._groupings[names].rows
 
-    def inherit(self, old: Table, order: NDArray[np.intp] | None, rewritten: NDArray[np.intp]) -> None:
+    def inherit(self, old: Table, order: NDArray[np.intp] | None, rewritten: NDArray[np.intp], suspects: Rows) -> None:
         """Takes over what the last table had worked out, but for the rows that differ.
 
         `order` has each row's place in that one, unless they are the same. The `rewritten` ones may hold other values
-        outside the columns, and are the only ones that may be new.
+        outside the columns, and are the only ones that may be new. Only the cells of the `suspects` are compared.
         """
         if order is not None and not len(old.cells):
             return
 
         def carried(array: NDArray[Any], names: Iterable[str], make: Callable[[Any], NDArray[Any]]) -> NDArray[Any]:
-            rows = self._differences(old, order, rewritten, names)
+            rows = self._differences(old, order, rewritten, suspects, names)
             if order is None and not len(rows):
                 return array
             array = array.copy() if order is None else array.take(order, 0)
@@ -147,8 +148,10 @@ class Table:
         for name, column in old._columns.items():
             if column.dtype == object:
                 self._columns[name] = carried(column, [name], partial(self._gather, name))
-            elif order is None and np.array_equal(self.cells[:, self._span(name)], old.cells[:, self._span(name)]):
-                self._columns[name] = column
+            elif order is None:
+                part = suspects, self._span(name)
+                if np.array_equal(self.cells[part], old.cells[part]):
+                    self._columns[name] = column
         for names, known in old._groupings.items():
             # One that is mostly combinations of the past is dropped, and made anew if it is asked for.
             if len(known.numbers) <= 2 * len(self.cells) + 64:
@@ -156,14 +159,19 @@ class Table:
                 self._groupings[names] = known if codes is known.codes else _Grouping(known.numbers, codes)
 
     def _differences(
-        self, old: Table, order: NDArray[np.intp] | None, rewritten: NDArray[np.intp], names: Iterable[str]
+        self,
+        old: Table,
+        order: NDArray[np.intp] | None,
+        rewritten: NDArray[np.intp],
+        suspects: Rows,
+        names: Iterable[str],
     ) -> NDArray[np.intp]:
         differs = np.zeros(len(self.cells), np.bool_)
         differs[rewritten] = order is not None
         for name in names:
             at, kind = self.places[name]
             for cell in range(at, at + kind.width):
-                differs |= self.cells[:, cell] != old.cells[_ALL if order is None else order, cell]
+                differs[suspects] |= self.cells[suspects, cell] != old.cells[suspects if order is None else order, cell]
             for row in () if kind.width or order is not None else rewritten.tolist():
                 differs[row] |= self.members.held[row][at] != old.members.held[row][at]
         return differs.nonzero()[0]
@@ -172,7 +180,7 @@ class Table:
         at, kind = self.places[name]
         return slice(at, at + kind.width)
 
-    def _fields(self, rows: slice | NDArray[np.intp]) -> Iterator[Fields]:
+    def _fields(self, rows: Rows) -> Iterator[Fields]:
         return map(partial(Fields, self.places), self.cells[rows].tolist(), self.members.held[rows].tolist())
 
     def _encode(self, numbers: dict[Key, int], names: tuple[str, ...], rows: Any) -> NDArray[np.intp]:
@@ -185,7 +193,7 @@ class Table:
         if name not in self.kind.fields:
             raise ValueError(f"{self.kind.name} has no field {quote(name)}{choose_from(name, self.kind.fields)}")
 
-    def _gather(self, name: str, rows: slice | NDArray[np.intp]) -> NDArray[Any]:
+    def _gather(self, name: str, rows: Rows) -> NDArray[Any]:
         at, kind = self.places[name]
         if kind.width > 1:
             return self.cells[rows, self._span(name)].copy()

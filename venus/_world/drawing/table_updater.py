@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from venus._scene.columns import Component
 from venus._scene.component_type import MOST_REPEATS, ComponentType
 from venus._scene.graph import Graph
-from venus._world.drawing.table import Members, Table, boxed, frozen
+from venus._world.drawing.table import ALL, Members, Rows, Table, boxed, frozen
 from venus._world.handles import HandleMaker
 
 _NONE = np.empty(0, np.intp)
@@ -39,16 +39,24 @@ class TableUpdater:
 
     def table(self) -> Table:
         if self._touched or self._columns.is_stamped_since(self._seen):
-            old, self._seen = self._table, self._graph.store.advance()
+            old, suspects = self._table, ALL if self._touched else self._stamped()
+            self._seen = self._graph.store.advance()
             members, order, rewritten = self._members() if self._touched else (old.members, None, _NONE)
             cells = self._columns.table().take(members.rows, 0)[:, : self._width]
             is_same = order is None and all(members.held[row] == old.members.held[row] for row in rewritten.tolist())
-            if is_same and np.array_equal(cells, old.cells):
+            if is_same and np.array_equal(cells[suspects], old.cells[suspects]):
                 old.members = members
             else:
                 self._table = Table(self._kind, old.places, self._next_version(), members, cells)
-                self._table.inherit(old, order, rewritten)
+                self._table.inherit(old, order, rewritten, suspects)
         return self._table
+
+    def _stamped(self) -> Rows:
+        """The table's rows that have been written to. Picking out many takes longer than comparing all."""
+        is_stamped = self._columns.are_stamped_since(self._seen)
+        if np.count_nonzero(is_stamped) * 8 > len(is_stamped):
+            return ALL
+        return is_stamped.take(self._table.members.rows).nonzero()[0]
 
     def _members(self) -> tuple[Members, NDArray[np.intp] | None, NDArray[np.intp]]:
         """With what `Table.inherit` takes."""
