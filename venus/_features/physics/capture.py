@@ -88,6 +88,7 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         moved=mirror.moved(),
         queries_are_stale=mirror.queries_are_stale,
         displaced=None if mirror.displaced.are_many else [part.handle.index for part in mirror.displaced.parts],
+        watches_seams=True,
     )
 
 

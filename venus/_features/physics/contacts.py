@@ -70,7 +70,13 @@ class Contacts:
             self._link(link)
         return True
 
-    def report(self, parts: Mapping[rapier.ColliderHandle, Part], awake: Iterable[Body], before: Velocities) -> None:
+    def report(
+        self,
+        parts: Mapping[rapier.ColliderHandle, Part],
+        awake: Iterable[Body],
+        before: Velocities,
+        crossed: Iterable[_Link],
+    ) -> None:
         """After a step. `before` has the velocities that the bodies which were awake went into it with."""
         for event in self._collector.drain_collision_events():
             a, b = parts.get(event.collider1), parts.get(event.collider2)
@@ -80,6 +86,11 @@ class Contacts:
                         self._link(link)
                     else:
                         self._unlink(link)
+        for a, b in crossed:
+            for link in ((a, b), (b, a)):
+                if link not in self._links.get(a, ()):
+                    self._link(link)
+                    self._unlink(link)
 
         due, self.unsettled = self.unsettled, {}
         if self._collisions:

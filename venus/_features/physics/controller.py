@@ -26,6 +26,11 @@ _Obstacle = tuple[Touch | None, float]
 class Controller(Character):
     """It moves before the step, while what it rides on is still where it was."""
 
+    stride: float
+    """About how far it goes in this step."""
+    bends: list[glm.dvec3]
+    """Where it turns on the way."""
+
     def fit(self, capsule: Part, scale: tuple[float, ...]) -> None:
         super().fit(capsule, scale)
         self._thin = shapes.capsule(self.half_height, THINNER * self.radius)
@@ -40,6 +45,7 @@ class Controller(Character):
 
     def before_step(self) -> None:
         dx, dy, dz = self.commands.take_move()
+        self.bends = []
         if dy <= 0 and not self.surfaces and self._glide(dx, dz):
             return
         move, start = glm.dvec3(dx, dy, dz), vec(self.body.rigid.translation)
@@ -53,6 +59,7 @@ class Controller(Character):
         at = self._ride(at)
         target = glm.clamp(at, -FARTHEST, FARTHEST)
         self.moved = target != start
+        self.stride = max(glm.length(move), glm.distance(start, target))
         if self.moved:
             self.body.rigid.set_next_kinematic_translation(xyz(target))
 
@@ -79,7 +86,7 @@ class Controller(Character):
             return False
         if part is not ground.part:
             self.ground = ground._replace(part=part)
-        self.moved = bool(dx or dz)
+        self.moved, self.stride = bool(dx or dz), math.hypot(dx, dy, dz)
         if self.moved:
             rigid.set_next_kinematic_translation((x + dx, y + dy, z + dz))
         return True
@@ -120,6 +127,7 @@ class Controller(Character):
 
         def note(collision: rapier.CharacterCollision) -> None:
             struck.append(vec(collision.hit.normal1))
+            self.bends.append(at + vec(collision.translation_applied))
 
         # With no time step Rapier leaves riding alone. It does that only in steps when the rider hits something.
         queries, pose = self._tree, rapier.Isometry3(xyz(at))

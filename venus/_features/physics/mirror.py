@@ -22,6 +22,7 @@ from venus._features.physics.components import (
 from venus._features.physics.displaced import Displaced
 from venus._features.physics.extents import Extents
 from venus._features.physics.parts import Parts, is_upright
+from venus._features.physics.pieces import Pieces
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose, vec, xyz
 from venus._scene import bulk, space
 from venus._scene.columns import Component
@@ -116,7 +117,7 @@ class Mirror:
             elif (entity := entities.get(node)) is None:
                 continue
             elif entity.anchor is None and scale == entity.scale:
-                _shift(entity, pose)
+                _shift(entity, pose, self._parts.pieces)
             else:
                 self._move(entity, pose, scale, False)
         if self._parts.unweighed:
@@ -240,6 +241,8 @@ class Mirror:
             if body.kind != "kinematic":
                 if bodies.teleport(body, pose):
                     self._arrive(body)
+                if body.kind == "static" and pose != body.pose:
+                    self._parts.watch(body.parts)
             elif pose != body.pose:
                 self.unshown[body] = None
                 self.sweeps.setdefault(body, body.pose)
@@ -252,7 +255,7 @@ class Mirror:
                 self._parts.place(entity)
         elif entity.anchor is None:
             if pose != entity.frame:  # A terrain has thousands of parts.
-                _shift(entity, pose)
+                _shift(entity, pose, self._parts.pieces)
         elif not (frame := self._frame(entity.anchor, pose)).is_near(entity.frame, 1e-6):
             entity.frame = frame
             self._parts.place(entity)
@@ -291,7 +294,7 @@ class Mirror:
             entity.body = None
 
 
-def _shift(entity: Entity, pose: Pose) -> None:
+def _shift(entity: Entity, pose: Pose, pieces: Pieces) -> None:
     """One that has no body."""
     (place, turn), turned, entity.frame = pose, pose[1] != entity.frame[1], pose
     for part in entity.parts.values():  # Rapier ignores a value that it has already.
@@ -299,6 +302,8 @@ def _shift(entity: Entity, pose: Pose) -> None:
         part.collider.translation = at.x, at.y, at.z  # type: ignore[assignment]
         if turned:
             part.collider.rotation = space.xyzw(turn)  # type: ignore[assignment]
+        if part.piece:
+            pieces.put(part)
 
 
 def _is_physical(node: Node) -> bool:

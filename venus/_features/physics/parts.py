@@ -1,6 +1,6 @@
 """Keeps Rapier's colliders in line with the components that they come from."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 import rapier3d as rapier
@@ -9,6 +9,7 @@ from pyglm import glm
 from venus._features.physics import shapes, voxels
 from venus._features.physics.components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
 from venus._features.physics.extents import extent_of
+from venus._features.physics.pieces import WATCHED, Pieces
 from venus._features.physics.records import IDENTITY, UP, Body, Entity, Part, Pose, xyz
 from venus._features.physics.terrain_shapes import ChunkShapes
 from venus._scene.columns import Component
@@ -34,6 +35,9 @@ class _Recipe(NamedTuple):
     reports: bool
     clamped: bool
     extent: float
+    is_box: bool
+    """A solid one."""
+    watched: bool
 
 
 def _recipe(
@@ -60,7 +64,10 @@ def _recipe(
     if reports:
         builder = builder.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
         builder = builder.active_collision_types(_Types.all() if trigger and body else _ANY_THAT_MOVE)
-    return _Recipe(builder, offset, values, trigger, reports, clamped, 0 if kind is TERRAIN else extent_of(values))
+    is_box, extent = values.get("shape") == "box" and not trigger, 0 if kind is TERRAIN else extent_of(values)
+    if watched := (is_box or kind is TERRAIN) and not (body and body.simulated):
+        builder = builder.active_hooks(WATCHED)
+    return _Recipe(builder, offset, values, trigger, reports, clamped, extent, is_box, watched)
 
 
 class Parts:
@@ -70,6 +77,11 @@ class Parts:
         """Bodies whose mass has to be shared out again."""
         self.reporting = 0
         """How many parts report collisions."""
+        self.triggers = 0
+        """How many triggers report."""
+        self.carried_triggers: dict[Part, Body] = {}
+        """Those of them that are on bodies that can move."""
+        self.pieces = Pieces()
         self.any_meet_nothing = False
         """Whether any part has had an empty mask."""
         self._world, self._colliders = world, world.colliders
@@ -104,7 +116,7 @@ class Parts:
         """Most colliders are like many others, as those of a prefab are."""
         start, kind, body = component.start, component.kind, entity.anchor
         cells = component.cells[start + 1 : start + kind.offsets.get("move", component.columns.stride)]
-        key = kind, cells.tobytes(), *component.held, entity.scale, body and body.reports
+        key = kind, cells.tobytes(), *component.held, entity.scale, body and (body.reports, body.simulated)
         if (recipe := self._recipes.get(key)) is None:
             if len(self._recipes) == _MOST_RECIPES:
                 self._recipes.clear()
@@ -124,13 +136,19 @@ class Parts:
             part.collider.position = (
                 part.body.rigid.position * pose
             )  # Queries read this, and only a step would work it out.
+            part.body.span = None
+            if part.piece and (len(part.body.parts) > 1 or not part.body.simulated):
+                self.pieces.put(part)
 
     def enter(self, entity: Entity, key: Hashable, part: Part) -> None:
         """One whose collider is in Rapier's world."""
-        self.reporting += part.reports and not part.trigger
+        if part.reports:
+            self._count(part, 1)
+        if part.piece:
+            self.pieces.stirred[part] = None
         entity.parts[key] = self.by_handle[part.handle] = part
         if part.body:
-            part.body.parts[part] = None
+            part.body.parts[part] = part.body.span = None
 
     def clear(self, entity: Entity) -> None:
         for key in list(entity.parts):
@@ -145,6 +163,8 @@ class Parts:
                 for part in body.parts
                 if not (part.trigger or part.hollow)
             ]
+            if body.simulated and len(body.parts) > 1:
+                self.watch(body.parts)
             total = sum([volume for _, volume in solid])
             for part, volume in solid:
                 part.collider.mass = mass * volume / total
@@ -152,6 +172,24 @@ class Parts:
             lone = rapier.MassProperties(None, mass, (mass / 10,) * 3)
             body.rigid.set_additional_mass_properties(rapier.MassProperties.zero() if solid else lone)
         self.unweighed.clear()
+
+    def watch(self, parts: Iterable[Part]) -> None:
+        for part in parts:
+            if part.piece:
+                self.pieces.put(part)
+            elif part.terrain and part.alone and not (part.body and part.body.simulated):
+                part.alone, part.collider.active_hooks = False, WATCHED
+
+    def _count(self, part: Part, change: int) -> None:
+        """One that reports."""
+        if not part.trigger:
+            self.reporting += change
+            return
+        self.triggers += change
+        if change > 0 and part.body and part.body.kind != "static":
+            self.carried_triggers[part] = part.body
+        else:
+            self.carried_triggers.pop(part, None)
 
     def _update_terrain(self, entity: Entity, values: dict[str, Any], same: bool, sizer: shapes.Sizer) -> None:
         if not same:
@@ -170,11 +208,12 @@ class Parts:
                 for layer, shape in ((_CORE, made.core(chunk)), (_SKIN, made.skin(chunk))):
                     if shape:
                         recipe = _recipe(TERRAIN, shape, offset, values, entity.anchor, False)
-                        self._add(entity, (chunk, layer), recipe).hollow = layer == _SKIN
+                        self._add(entity, (chunk, layer), recipe, hollow=layer == _SKIN)
         grid.edited.clear()
 
-    def _add(self, entity: Entity, key: Hashable, recipe: _Recipe) -> Part:
-        body, (builder, offset, values, trigger, reports, _, _), (place, turn) = entity.anchor, recipe, entity.frame
+    def _add(self, entity: Entity, key: Hashable, recipe: _Recipe, hollow: bool = False) -> None:
+        builder, offset, values, trigger, reports, _, _, is_box, watched = recipe
+        body, (place, turn) = entity.anchor, entity.frame
         if turn == _UNTURNED and key not in CAPSULES:  # Rapier takes this five times as fast.
             builder = builder.translation(xyz(place + offset))
         else:
@@ -183,20 +222,23 @@ class Parts:
         collider = self._colliders[handle]
         self.any_meet_nothing |= not values["mask"]
         part = Part(entity.node, body, handle, collider, offset, values["layer"], trigger, reports, type(key) is tuple)
+        part.hollow, part.piece, part.alone = hollow, is_box or hollow, not watched
         self.enter(entity, key, part)
         if body:
             self.unweighed[body] = None
-        return part
 
     def _remove(self, entity: Entity, key: Hashable) -> None:
         if part := entity.parts.pop(key, None):
             self._on_remove(part)
-            self.reporting -= part.reports and not part.trigger
+            if part.reports:
+                self._count(part, -1)
+            if part.piece:
+                self.pieces.remove(part)
             del self.by_handle[part.handle]
             self._world.remove_collider(part.handle)
             if part.body:
                 del part.body.parts[part]
-                self.unweighed[part.body] = None
+                self.unweighed[part.body] = part.body.span = None
 
 
 def fields_of(node: Node, name: str) -> dict[str, Any]:

@@ -43,6 +43,9 @@ class Pose(NamedTuple):
     def point(self, local: glm.dvec3) -> glm.dvec3:
         return self.position + self.rotation * local
 
+    def of_child(self, local: Pose) -> Pose:
+        return Pose(self.point(local.position), self.rotation * local.rotation)
+
     def seen_from(self, frame: Pose) -> Pose:
         back = glm.conjugate(frame.rotation)
         return Pose(back * (self.position - frame.position), back * self.rotation)
@@ -73,6 +76,8 @@ class Body:
     parts: dict[Part, None] = field(default_factory=dict)
     rank: int = 0
     """How many bodies are above it in the hierarchy."""
+    span: tuple[float, float] | None = None
+    """As `paths.span` last found it, unless its parts have changed since."""
 
 
 @dataclass(eq=False, slots=True)
@@ -91,6 +96,10 @@ class Part:
     reports: bool
     terrain: bool
     hollow: bool = False
+    piece: bool = False
+    """Whether it is a solid box or a terrain's skin, and so may form one surface with others."""
+    alone: bool = True
+    """Whether its contacts go to the solver unseen by `Seams`."""
 
     @property
     def jostles(self) -> bool:

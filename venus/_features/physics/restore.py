@@ -13,6 +13,7 @@ from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
 from venus._features.physics.contacts import Pair
 from venus._features.physics.faults import is_fault
 from venus._features.physics.parts import SHAPED, fields_of, shaping
+from venus._features.physics.pieces import WATCHED
 from venus._features.physics.records import IDENTITY, Body, Entity, Part, Pose
 from venus._features.physics.simulation import Simulation
 from venus._features.physics.trial import survives
@@ -112,6 +113,8 @@ class Restorer:
         mirror.queries_are_stale = saved.queries_are_stale
         mirror.displaced.are_many = saved.queries_are_stale and saved.displaced is None
         mirror.displaced.add([_named(parts, index) for index in saved.displaced or ()], at_any_cost=True)
+        if not saved.watches_seams:
+            simulation.parts.watch(parts.values())
         simulation.were_awake = simulation.awake()
         return parts
 
@@ -208,6 +211,8 @@ def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Par
     part = Part(
         entity.node, body, handle, collider, offset, saved.layer, saved.trigger, saved.reports, terrain, saved.hollow
     )
+    part.piece = part.hollow or not (part.trigger or collider.shape.as_cuboid() is None)
+    part.alone = not (collider.active_hooks.contains(WATCHED) and (part.piece or terrain))
     simulation.parts.enter(entity, saved.key, part)
     return part
 

@@ -10,18 +10,20 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.clock import FIXED_RATE
-from venus._features.physics import bodies, readings
+from venus._features.physics import bodies, paths, readings
 from venus._features.physics.character import Character, Surroundings
 from venus._features.physics.commands import Commands, pushes
 from venus._features.physics.components import CONTROLLER, FASTEST, RIGID_BODY
 from venus._features.physics.contacts import Contacts
 from venus._features.physics.controller import Controller
+from venus._features.physics.crossings import Crossings
 from venus._features.physics.events import Events
 from venus._features.physics.extents import Extents
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
 from venus._features.physics.queries import Queries
 from venus._features.physics.records import Body, Part, xyz
+from venus._features.physics.seams import Seams
 from venus._features.physics.trail import Trail
 from venus._features.physics.walker import Walker
 from venus._scene import space
@@ -62,6 +64,7 @@ class Simulation:
         self._graph, self._trail, self._warn = graph, trail, warn
         self.were_awake: list[Body] = []
         self._around = Surroundings(self.world, self.parts.by_handle, self.mirror.sweeps, self.events, _DT)
+        self._seams = Seams(self.parts, self.mirror.entities)
         self.queries = Queries(graph, self.world, self.mirror, self.parts)
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
@@ -94,9 +97,12 @@ class Simulation:
             body.rigid.set_next_kinematic_rotation(space.xyzw(body.pose.rotation))
         pushed, twisted = self._apply_forces()
         before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
+        ways = paths.steered(mirror.sweeps, characters) if self.parts.triggers else {}
 
-        self.world.step()
+        self._seams.step(self.world)
         self.queries.note_refresh()
+        for body in mirror.sweeps:
+            self.parts.pieces.stirred.update({part: None for part in body.parts if part.piece})
 
         for rigid in pushed:
             rigid.reset_forces(False)
@@ -105,7 +111,11 @@ class Simulation:
         self._release_quarantine()
         # One that has just fallen asleep has not moved in this step.
         awake = self.awake()
-        self._write_poses([body for body in awake if body.simulated], characters)
+        simulated = [body for body in awake if body.simulated]
+        if simulated and self.parts.carried_triggers:
+            ways |= paths.simulated(self._graph.store, simulated, self.parts.carried_triggers.values(), ways)
+        crossed = Crossings(self.world, self.parts.by_handle, ways).find() if ways else ()
+        self._write_poses(simulated, characters)
         readings.fetch_ahead(self._graph.columns(RIGID_BODY), mirror.dynamic)
         self._trail.end_step()
         if (watcher := self._graph.watchers.get(RIGID_BODY)) is not None:
@@ -114,7 +124,7 @@ class Simulation:
         self.were_awake = awake
         for character in characters:
             character.after_step()
-        self.contacts.report(self.parts.by_handle, awake, before)
+        self.contacts.report(self.parts.by_handle, awake, before, crossed)
         mirror.sweeps.clear()
         mirror.unshown.clear()
 

@@ -95,6 +95,8 @@ class MirrorState(Struct):
     queries_are_stale: bool
     displaced: list[Index] | None = None
     """The parts that queries test apart from a stale tree, unless it is to be refreshed."""
+    watches_seams: bool = False
+    """False in a save from before colliders were watched for seams."""
 
 
 class PairState(Struct, array_like=True, gc=False):

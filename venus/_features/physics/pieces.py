@@ -1,0 +1,122 @@
+"""Finds the boxes and chunks that lie flush with others, and has Rapier show `Seams` the contacts of just those."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import rapier3d as rapier
+
+from venus._features.physics.records import Part
+from venus._features.physics.slabs import FLUSH, Slab, Solid, are_flush
+
+WATCHED, _UNWATCHED = rapier.ActiveHooks.MODIFY_SOLVER_CONTACTS, rapier.ActiveHooks.NONE
+_NOWHERE = np.inf
+
+
+class Neighbours(NamedTuple):
+    parts: list[Part]
+    open_faces: set[tuple[int, ...]]
+    """The normals, in a box's own space, of the faces that none of them reaches past."""
+
+
+class Pieces:
+    """A piece is watched from when it is put somewhere until a body comes near and it turns out to be alone.
+
+    So nothing is worked out for a piece that nothing touches. Rapier's snapshot holds which are watched, and all else
+    here can be worked out again. Rapier's tree cannot be asked during a step, so the bounds are kept in an array.
+    """
+
+    def __init__(self) -> None:
+        self.known: dict[Part, Neighbours] = {}
+        self.stirred: dict[Part, None] = {}
+        """Those that have come, gone or moved since `catch_up`."""
+        self._verdicts: dict[Part, bool] = {}
+        self._placed: dict[int, Part] = {}
+        self._bounds = np.empty((6, 0))
+        """By the index of a handle: the low corner, and the high one negated."""
+
+    def put(self, part: Part) -> None:
+        """It is new, or somewhere new."""
+        self.stirred[part] = None
+        if part.alone:
+            part.alone, part.collider.active_hooks = False, WATCHED
+
+    def remove(self, part: Part) -> None:
+        self.stirred.pop(part, None)
+        self.known.pop(part, None)
+        if (index := part.handle.index) in self._placed:
+            self._forget_near(self._bounds[:, index])
+            del self._placed[index]
+            self._bounds[:, index] = _NOWHERE
+        elif part.body:
+            self._forget_beside(part)
+
+    def catch_up(self) -> None:
+        if len(self.stirred) > len(self.known):
+            self.known.clear()
+        for part in self.stirred:
+            if part.body and part.body.simulated:
+                self._forget_beside(part)
+                continue
+            index, bounds = part.handle.index, _bounds(part)
+            if index >= self._bounds.shape[1]:
+                self._bounds = np.hstack((self._bounds, np.full((6, index + 1), _NOWHERE)))
+            if self.known:
+                self._forget_near(np.minimum(self._bounds[:, index], bounds))
+            self._placed[index], self._bounds[:, index] = part, bounds
+        self.stirred.clear()
+
+    def survey(self, part: Part, solid_of: Callable[[Part], Solid]) -> Neighbours:
+        """During a step. A piece of a dynamic body counts only the others of that body."""
+        body, solid = part.body, solid_of(part)
+        if body and body.simulated:
+            near = [each for each in body.parts if each.piece]
+        else:
+            near = self._near(self._bounds[:, part.handle.index])
+        parts = [each for each in near if not _are_one(part, each) and are_flush(solid, solid_of(each))]
+        found = self.known[part] = Neighbours(parts, _open_faces(solid, list(map(solid_of, parts))))
+        # A kinematic one may arrive beside another in any step.
+        self._verdicts[part] = not parts and not (body and body.kind == "kinematic")
+        self._verdicts.update(dict.fromkeys(parts, False))
+        return found
+
+    def settle(self) -> None:
+        """After a step, during which colliders cannot be changed."""
+        changes = [part for part, alone in self._verdicts.items() if alone != part.alone]
+        for part in sorted(changes, key=lambda part: part.handle.index):
+            part.alone = not part.alone
+            part.collider.active_hooks = _UNWATCHED if part.alone else WATCHED
+        self._verdicts.clear()
+
+    def _near(self, bounds: np.ndarray) -> list[Part]:
+        limits = 2 * FLUSH - bounds[[3, 4, 5, 0, 1, 2], None]
+        return [self._placed[index] for index in (self._bounds <= limits).all(axis=0).nonzero()[0].tolist()]
+
+    def _forget_near(self, bounds: np.ndarray) -> None:
+        for part in self._near(bounds) if self.known else ():
+            self.known.pop(part, None)
+
+    def _forget_beside(self, part: Part) -> None:
+        for each in part.body.parts if part.body and self.known else ():
+            self.known.pop(each, None)
+
+
+def _bounds(part: Part) -> tuple[float, ...]:
+    box = part.collider.compute_aabb()
+    x, y, z = box.maxs.to_tuple()
+    return *box.mins.to_tuple(), -x, -y, -z
+
+
+def _are_one(a: Part, b: Part) -> bool:
+    """The chunks of a terrain need no help with each other."""
+    return a is b or (a.terrain and b.terrain and a.node is b.node)
+
+
+def _open_faces(solid: Solid, others: list[Solid]) -> set[tuple[int, ...]]:
+    if not isinstance(solid, Slab):
+        return set()
+    return {
+        tuple(map(round, normal * solid.axes))
+        for normal, middle in solid.faces()
+        if all(isinstance(other, Slab) and other.reach(normal, middle) <= FLUSH for other in others)
+    }
