@@ -18,6 +18,7 @@ _IDLE_SECONDS = 60
 _MOST_IDLE = 256
 _LARGEST_MB = 256
 _MOST_LOGGED = 100
+_MOST_PROBLEMS, _LONGEST_PROBLEM = 8, 300
 
 
 class Source:
@@ -100,9 +101,16 @@ class Assets(Generic[_T]):
         try:
             value = self._load(source)
         except Exception as error:  # A decoder may raise anything at a corrupt file.
-            source.problems.append(str(error) or type(error).__name__)
+            source.problems.insert(0, str(error) or type(error).__name__)
         if source.problems and self._logged < _MOST_LOGGED:
             self._logged += 1
             message = f'warning: cannot load {"all of " * (value is not None)}the {self._noun} "{name}": '
-            _log.warning("%s", "".join(each if each.isprintable() else "?" for each in message + source.problems[0]))
+            message += _listed(source.problems)
+            _log.warning("%s", "".join(each if each.isprintable() else "?" for each in message))
         return _Entry(value, source, self._now)
+
+
+def _listed(problems: list[str]) -> str:
+    distinct = list(dict.fromkeys(problems))
+    more = [f"and {len(distinct) - _MOST_PROBLEMS} more"] * (len(distinct) > _MOST_PROBLEMS)
+    return "; ".join([each[:_LONGEST_PROBLEM] for each in distinct[:_MOST_PROBLEMS]] + more)

@@ -17,27 +17,31 @@ class Part:
     glow: tuple[float, ...] = (0, 0, 0)
     blended: bool = False
     cutoff: float = 0
+    glow_texture: Texture | None = None
+    unlit: bool = False
 
 
 @dataclass
 class Model:
     parts: list[Part]
+    centre: Array
     radius: float
-    """About its origin."""
 
     @classmethod
     def plain(cls, vertices: Array) -> "Model":
-        return cls([Part(Buffer(VERTEX, vertices))] if len(vertices) else [], radius_of(vertices))
+        return cls([Part(Buffer(VERTEX, vertices))] if len(vertices) else [], *sphere_of(vertices[:, :3]))
 
     def free(self) -> None:
         for part in self.parts:
             part.vertices.free()
-            if part.texture:
-                part.texture.free()
+        for texture in {each for part in self.parts for each in (part.texture, part.glow_texture) if each}:
+            texture.free()
 
 
-def radius_of(vertices: Array) -> float:
-    return float(np.linalg.norm(vertices[:, :3], axis=1).max(initial=0))
+def sphere_of(points: Array) -> tuple[Array, float]:
+    """The centre and the radius of one that holds them."""
+    centre = (points.min(axis=0).astype("f8") + points.max(axis=0)) / 2 if len(points) else np.zeros(3)
+    return centre, float(np.linalg.norm(points - centre, axis=1).max(initial=0))
 
 
 class Batch:

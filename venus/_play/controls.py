@@ -24,6 +24,8 @@ class Controls:
         self._cursor: tuple[float, float] | None = None
         self._held: set[str] = set()
         self._locked, self._focused, self._inside = False, True, True
+        self.scale = 1.0, 1.0
+        """The game's pixels for each of the window's."""
         # Opening under the cursor is not a move, so a screenshot does not depend on where the mouse lies.
         rl.glfwPollEvents()
         self._callbacks = [
@@ -87,7 +89,9 @@ class Controls:
 
     def _move(self, x: float, y: float) -> None:
         last, self._cursor = self._cursor or (x, y), (x, y)
-        self._input.pointer(_MOUSE, at=None if self._locked else (x, y), delta=(x - last[0], y - last[1]))
+        across, down = (1, 1) if self._locked else self.scale
+        at = None if self._locked else (x * across, y * down)
+        self._input.pointer(_MOUSE, at=at, delta=((x - last[0]) * across, (y - last[1]) * down))
 
     def _enter(self, inside: int) -> None:
         self._inside = bool(inside)

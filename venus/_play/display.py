@@ -5,27 +5,36 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import raylib as rl
-from PIL import Image
-
-from venus._play import gpu
 
 
 @contextmanager
-def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[None]:
+def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[tuple[int, int]]:
+    """Gives the size of the window, which is less than `size` if the display is."""
     rl.SetTraceLogLevel(rl.LOG_NONE)
     with hushed():
         found = rl.glfwInit()
     if not found:
         raise OSError("cannot open a window: there is no display. `venus run` needs none.")
     rl.SetConfigFlags(rl.FLAG_WINDOW_RESIZABLE | rl.FLAG_VSYNC_HINT * synced)
+    size = _fitted(size)
     rl.InitWindow(*size, title.encode(errors="replace"))
     # Without a context, any other call to raylib would crash.
     if not rl.IsWindowReady():
         raise OSError("cannot open a window: the display does not offer OpenGL 3.3")
     try:
-        yield
+        yield size
     finally:
         rl.CloseWindow()
+
+
+def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+    """Of the same shape, and no larger than the display."""
+    if not (monitor := rl.glfwGetPrimaryMonitor()):
+        return size
+    width, height = rl.ffi.new("int *"), rl.ffi.new("int *")
+    rl.glfwGetMonitorWorkarea(monitor, rl.ffi.NULL, rl.ffi.NULL, width, height)
+    scale = min(width[0] / size[0], height[0] / size[1], 1) or 1
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
 def size() -> tuple[int, int]:
@@ -47,11 +56,6 @@ def _measure(ask: Callable[..., None]) -> tuple[int, int]:
     width, height = rl.ffi.new("int *"), rl.ffi.new("int *")
     ask(rl.glfwGetCurrentContext(), width, height)
     return max(width[0], 1), max(height[0], 1)
-
-
-def capture() -> Image.Image:
-    """What has been drawn and not yet shown."""
-    return Image.frombytes("RGBA", pixels(), gpu.read_screen(*pixels())).convert("RGB")
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from venus._features.ui.typefaces import LARGEST, Typeface
 from venus._play.assets import Source
-from venus._play.gpu import Texture
+from venus._play.gpu import NO_MIPMAPS, Texture
 
 _ATLAS = 2048
 
@@ -40,7 +40,7 @@ class AtlasFull(Exception):
 
 class Atlas:
     def __init__(self) -> None:
-        self.texture = Texture(Image.new("L", (_ATLAS, _ATLAS)), mipmaps=False)
+        self.texture = Texture(Image.new("L", (_ATLAS, _ATLAS)), NO_MIPMAPS)
         self._glyphs: dict[tuple[Typeface, int, str, float], Glyph] = {}
         self._x = self._y = self._bottom = 0
 

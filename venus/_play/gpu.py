@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import raylib as rl
@@ -111,16 +111,30 @@ class Painter:
         self.calls += 1
 
 
+class Sampling(NamedTuple):
+    """In OpenGL's numbers, which are also glTF's."""
+
+    magnify: int = defines.RL_TEXTURE_FILTER_LINEAR
+    minify: int = defines.RL_TEXTURE_FILTER_MIP_LINEAR
+    wrap_u: int = defines.RL_TEXTURE_WRAP_CLAMP
+    wrap_v: int = defines.RL_TEXTURE_WRAP_CLAMP
+
+
+CLAMPED = Sampling()
+REPEATED = Sampling(wrap_u=defines.RL_TEXTURE_WRAP_REPEAT, wrap_v=defines.RL_TEXTURE_WRAP_REPEAT)
+NO_MIPMAPS = Sampling(minify=defines.RL_TEXTURE_FILTER_LINEAR)
+
+
 class Texture:
-    def __init__(self, image: Image.Image, repeat: bool = False, mipmaps: bool = True) -> None:
+    def __init__(self, image: Image.Image, sampling: Sampling = CLAMPED) -> None:
         """`image` has four channels, or one."""
         self._format = (
             rl.PIXELFORMAT_UNCOMPRESSED_GRAYSCALE if image.mode == "L" else rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8
         )
         self._id = rl.rlLoadTexture(image.tobytes(), *image.size, self._format, 1)
-        if mipmaps:
+        if sampling.minify not in (defines.RL_TEXTURE_FILTER_NEAREST, defines.RL_TEXTURE_FILTER_LINEAR):
             rl.rlGenTextureMipmaps(self._id, *image.size, self._format, rl.ffi.new("int *"))
-        set_sampling(self._id, repeat, mipmaps)
+        set_sampling(self._id, sampling)
 
     def paste(self, image: Image.Image, x: int, y: int) -> None:
         rl.rlUpdateTexture(self._id, x, y, *image.size, self._format, image.tobytes())
@@ -138,16 +152,10 @@ def bind_texture(texture: int, slot: int) -> None:
     rl.rlActiveTextureSlot(0)
 
 
-def set_sampling(texture: int, repeat: bool, mipmaps: bool) -> None:
-    smooth = defines.RL_TEXTURE_FILTER_LINEAR
-    rl.rlTextureParameters(texture, defines.RL_TEXTURE_MAG_FILTER, smooth)
-    rl.rlTextureParameters(
-        texture, defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_FILTER_MIP_LINEAR if mipmaps else smooth
-    )
-    for axis in (defines.RL_TEXTURE_WRAP_S, defines.RL_TEXTURE_WRAP_T):
-        rl.rlTextureParameters(
-            texture, axis, defines.RL_TEXTURE_WRAP_REPEAT if repeat else defines.RL_TEXTURE_WRAP_CLAMP
-        )
+def set_sampling(texture: int, sampling: Sampling) -> None:
+    filters = defines.RL_TEXTURE_MAG_FILTER, defines.RL_TEXTURE_MIN_FILTER
+    for name, value in zip((*filters, defines.RL_TEXTURE_WRAP_S, defines.RL_TEXTURE_WRAP_T), sampling, strict=True):
+        rl.rlTextureParameters(texture, name, value)
 
 
 def state(*, depth_test: bool = False, depth_write: bool = False, blend: bool = False, cull: bool = False) -> None:

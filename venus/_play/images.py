@@ -12,20 +12,16 @@ _LONGEST_SIDE = 4096
 _MOST_PIXELS = 8192 * 8192
 
 
-def decode(data: bytes) -> Image.Image:
+def decode(data: bytes, upright: bool = True) -> Image.Image:
+    """RGBA, and of a size that any driver takes. If `upright`, it is turned as its Exif says."""
     try:
-        return rgba(Image.open(io.BytesIO(data), formats=_FORMATS))
+        image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
     except UnidentifiedImageError:
         raise ValueError(f"it is not a {', '.join(_FORMATS[:-1])} or {_FORMATS[-1]} picture") from None
-
-
-def rgba(image: Image.Image) -> Image.Image:
-    """Upright, and of a size that any driver takes."""
-    if image.format not in (None, *_FORMATS):
-        raise ValueError(f"a picture cannot be in the format {image.format}")
     if image.width * image.height > _MOST_PIXELS:
         raise ValueError(f"a picture may have at most {_MOST_PIXELS:,} pixels")
-    image = ImageOps.exif_transpose(image)
+    if upright:
+        image = ImageOps.exif_transpose(image)
     if image.mode == "I;16":
         image = image.point(lambda value: value / 257)
     image = image.convert("RGBA")

@@ -44,12 +44,14 @@ class Meshes:
             batch.free()
         return list(self._batches.values())
 
-    def radii(self, query: Query) -> Array:
-        """Of a sphere about each object that holds its mesh."""
-        radii = np.linalg.norm(query.matrices[:, :3, :3], axis=1).max(axis=1, initial=0)
+    def spheres(self, query: Query) -> tuple[Array, Array]:
+        """The centre and the radius of one that holds each object's mesh."""
+        centres, linear = query.matrices[:, :3, 3].copy(), query.matrices[:, :3, :3]
+        radii = np.linalg.norm(linear, axis=1).max(axis=1, initial=0)
         for model, rows in self._kinds(query):
+            centres[rows] += linear[rows] @ model.centre
             radii[rows] *= model.radius
-        return np.asarray(radii)
+        return centres, radii
 
     def _kinds(self, query: Query) -> Iterator[tuple[Model, Array]]:
         models: dict[int, Model] = {}

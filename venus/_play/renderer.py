@@ -8,7 +8,7 @@ from venus._play.batch import Batch, Part
 from venus._play.meshes import Meshes
 from venus._play.view import View
 
-_PICTURE, _SHADOWS = 0, 1
+_PICTURE, _SHADOWS, _GLOW = 0, 1, 2
 
 
 class Renderer:
@@ -48,8 +48,8 @@ class Renderer:
 
         self._shadow_map.bind(_SHADOWS)
         self._lit.matrices(view_projection=seen.projection @ seen.view)
-        self._lit.use(eye=seen.eye, background=seen.background, far=seen.far, **lights.uniforms)
-        self._lit.use(picture=_PICTURE, shadows=_SHADOWS, blended=0)
+        self._lit.use(eye=seen.eye, background=seen.background, far=float(seen.far), **lights.uniforms)
+        self._lit.use(picture=_PICTURE, shadows=_SHADOWS, glow_picture=_GLOW, blended=0)
         self._shade(opaque)
 
         gpu.state(depth_test=True)
@@ -63,18 +63,20 @@ class Renderer:
         self._meshes.models.end_frame()
         return seen
 
-    def resolve(self) -> None:
-        """Puts it on the screen, with whatever has been drawn over it since."""
-        self._target.resolve()
+    def resolve(self, frame: int) -> None:
+        """Puts it in that framebuffer, with whatever has been drawn over it since."""
+        self._target.resolve(frame)
 
     def _shade(self, parts: list[tuple[Batch, Part]]) -> None:
         last = None
         for batch, part in parts:
-            if last != (material := (part.texture, part.glow, part.cutoff)):
+            if last != (material := (part.texture, part.glow, part.cutoff, part.glow_texture, part.unlit)):
                 last = material
                 self._lit.use(textured=bool(part.texture), glow=part.glow, cutoff=float(part.cutoff))
-                if part.texture:
-                    part.texture.bind(_PICTURE)
+                self._lit.use(glow_textured=bool(part.glow_texture), unlit=part.unlit)
+                for texture, slot in ((part.texture, _PICTURE), (part.glow_texture, _GLOW)):
+                    if texture:
+                        texture.bind(slot)
             self._draw(batch, part)
 
     def _draw(self, batch: Batch, part: Part) -> None:
@@ -86,8 +88,9 @@ class Renderer:
         if self._framed:
             return self._framed
         colliders = self._world.query("collider").matrices[:, :3, 3]
-        points = np.vstack([meshes.matrices[:, :3, 3], colliders, *map(terrain.corners, chunks)])
-        bounds = view.around(points, np.pad(self._meshes.radii(meshes), (0, len(points) - len(meshes))))
+        centres, radii = self._meshes.spheres(meshes)
+        points = np.vstack([centres, colliders, *map(terrain.corners, chunks)])
+        bounds = view.around(points, np.pad(radii, (0, len(points) - len(radii))))
         self._framed = bounds if len(points) else None
         return bounds
 

@@ -19,6 +19,13 @@ def vertices(positions: Array, normals: ArrayLike, uvs: ArrayLike = 0, colors: A
     return rows.reshape(-1, sum(VERTEX))
 
 
+def with_backs(rows: Array) -> Array:
+    """Those triangles, and the same facing the other way."""
+    backs = rows[::-1].copy()
+    backs[:, 3:6] *= -1
+    return np.vstack([rows, backs])
+
+
 def cube_faces() -> list[tuple[Array, Array]]:
     """Each one's normal, and its corners on the cube from 0 to 1, anticlockwise from outside."""
     faces = []

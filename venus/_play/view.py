@@ -12,6 +12,8 @@ from venus._play.gpu import Array
 _FOV = math.radians(50)
 _BACKWARD = glm.normalize(glm.vec3(0.45, 0.5, 1))
 _BACKGROUND = (0.36, 0.58, 0.9)
+_ROOM = 1.5
+"""The radius that is framed about something small, unless that would leave it under half the size of the view."""
 _SHADOW_DISTANCE, _USUAL_ZOOM = 70, 1 / math.tan(math.radians(30))
 """A longer lens than that looks at things farther off, so its shadows reach farther."""
 
@@ -50,7 +52,7 @@ def framing(centre: Array, radius: float, aspect: float) -> View:
     distance = radius / math.sin(narrowest)
     eye = glm.vec3(*centre) + _BACKWARD * distance
     view = glm.translate(glm.lookAt(glm.vec3(), -_BACKWARD, glm.vec3(0, 1, 0)), -eye)
-    far = max(distance * 20, 1000)
+    far = max(distance * 20, 1000.0)
     projection = glm.perspective(_FOV, aspect, distance / 100, far)
     return View(np.array(eye), np.array(view), np.array(projection), far, np.array(_BACKGROUND), distance + 2 * radius)
 
@@ -62,4 +64,5 @@ def around(points: Array, radii: Array) -> tuple[Array, float]:
     if not len(points):
         return np.zeros(3), 5
     centre = ((points - radii[:, None]).min(axis=0) + (points + radii[:, None]).max(axis=0)) / 2
-    return centre, max(float((np.linalg.norm(points - centre, axis=1) + radii).max()), 1.5)
+    radius = float((np.linalg.norm(points - centre, axis=1) + radii).max())
+    return centre, max(radius, min(2 * radius, _ROOM)) if radii.any() else max(radius, _ROOM)

@@ -8,7 +8,7 @@ import numpy as np
 import raylib as rl
 
 from venus import World
-from venus._play import display, gpu, speakers
+from venus._play import display, gpu, speakers, targets
 from venus._play.canvas import Canvas
 from venus._play.controls import Controls
 from venus._play.error_board import ErrorBoard
@@ -16,10 +16,15 @@ from venus._play.outlines import Outlines
 from venus._play.renderer import Renderer
 from venus._play.timings import Timings
 
+_Size = tuple[int, int]
+
 
 class Window:
-    def __init__(self, world: World, sound: speakers.Speakers) -> None:
+    def __init__(self, world: World, sound: speakers.Speakers, asked: _Size, given: _Size, fixed: bool) -> None:
+        """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`."""
         self._world, self._speakers = world, sound
+        self._asked, self._given, self._fixed = asked, given, fixed
+        self._picture = targets.Picture()
         self.painter = gpu.Painter()
         self._renderer, self._canvas = Renderer(world, self.painter), Canvas(world, self.painter)
         self._outlines, self._outlined = Outlines(world, self.painter), False
@@ -48,6 +53,17 @@ class Window:
             self._outlined = not self._outlined
 
     def draw(self) -> None:
+        if self._pixels == self._shown_pixels:
+            self._draw_into(targets.SCREEN)
+        else:
+            self._draw_picture()
+            self._picture.show(self._shown_pixels)
+
+    def _draw_picture(self) -> None:
+        self._picture.resize(*self._pixels)
+        self._draw_into(self._picture.frame)
+
+    def _draw_into(self, frame: int) -> None:
         size, pixels, canvas = self._size, self._pixels, self._canvas
         self._errors.collect()
         self.painter.calls = 0
@@ -56,7 +72,7 @@ class Window:
             view = self._renderer.draw(*pixels)
             if self._outlined:
                 self._outlines.draw(view, size)
-            self._renderer.resolve()
+            self._renderer.resolve(frame)
             canvas.begin(pixels, pixels[0] / size[0])
             canvas.items(self._world.ui_draw_list())
             if self._timings.shown:
@@ -68,18 +84,21 @@ class Window:
         rl.SwapScreenBuffer()
 
     def _measure(self) -> None:
-        self._heard, self._size, self._pixels = display.last_heard(), display.size(), display.pixels()
+        self._heard, shown, self._shown_pixels = display.last_heard(), display.size(), display.pixels()
+        scaled = self._fixed or shown == self._given != self._asked
+        self._size, self._pixels = (self._asked, self._asked) if scaled else (shown, self._shown_pixels)
+        self._controls.scale = self._size[0] / shown[0], self._size[1] / shown[1]
 
     def screenshot(self, kind: str) -> bytes:
         """The world as it is now, in one of Pillow's formats."""
-        self.draw()
+        self._draw_picture()
         file = io.BytesIO()
-        display.capture().save(file, kind)
+        self._picture.read().save(file, kind)
         return file.getvalue()
 
 
 @contextmanager
-def opened(world: World, title: str, size: tuple[int, int], synced: bool) -> Iterator[Window]:
-    """Raises OSError if there can be none. With `synced`, `show` waits for the screen."""
-    with display.opened(title, size, synced), speakers.opened(world) as sound:
-        yield Window(world, sound)
+def opened(world: World, title: str, size: _Size, live: bool) -> Iterator[Window]:
+    """Raises OSError if there can be none. If `live`, `show` waits for the screen and the size follows the window."""
+    with display.opened(title, size, synced=live) as given, speakers.opened(world) as sound:
+        yield Window(world, sound, size, given, fixed=not live)

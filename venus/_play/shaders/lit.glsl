@@ -28,6 +28,9 @@ uniform int textured;
 uniform float cutoff;
 uniform int blended;
 uniform vec3 glow;
+uniform sampler2D glow_picture;
+uniform int glow_textured;
+uniform int unlit;
 uniform float far;
 uniform vec3 ambient;
 uniform int suns;
@@ -67,11 +70,13 @@ void main() {
         vec4 sampled = texture(picture, texel);
         surface *= vec4(to_linear(sampled.rgb), sampled.a);
     }
+    vec3 emitted = glow;
+    if (glow_textured != 0) emitted *= to_linear(texture(glow_picture, texel).rgb);
     if (surface.a < cutoff) discard;
 
     float away = distance(eye, place);
     vec3 n = normalize(facing), to_eye = (eye - place) / away;
-    vec3 light = glow + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
+    vec3 light = emitted + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
     float open = sunlit(n);
     for (int i = 0; i < suns; i++) {
         light += sun_colors[i] * shade(surface.rgb, n, to_eye, sun_directions[i]) * (i == 0 ? open : 1.0);
@@ -85,6 +90,7 @@ void main() {
     // Bright light rolls off instead of clipping.
     vec3 over = max(light - 0.8, 0.0);
     light = min(light, 0.8) + 0.2 * over / (over + 0.2);
+    if (unlit != 0) light = surface.rgb;
     float depth = away / far, fog = 1.0 - exp(-5.0 * depth * depth);
     result = vec4(mix(to_screen(light), sky(-to_eye), fog), 1.0) * (blended != 0 ? surface.a : 1.0);
 }

@@ -1,0 +1,44 @@
+"""glTF 2.0, as text or binary."""
+
+from collections.abc import Iterator
+
+from venus._play.assets import Source
+from venus._play.models.gltf import extensions, nodes, primitives
+from venus._play.models.gltf.accessors import Accessors
+from venus._play.models.gltf.container import Container
+from venus._play.models.gltf.materials import Materials
+from venus._play.models.gltf.schema import Primitive, item
+from venus._play.models.surfaces import Surface, limit_triangles
+
+_MOST_PRIMITIVES = 100_000
+
+
+def read(data: bytes, source: Source) -> Iterator[Surface]:
+    """The default scene, in the pose that its nodes and weights give it."""
+    container = Container(data, source)
+    document, accessors = container.document, Accessors(container)
+    extensions.check(document, source.problems)
+    matrices = nodes.world_matrices(document)
+    placed: list[tuple[int, Primitive, list[float]]] = []
+    for index in nodes.shown(document):
+        if (node := document.nodes[index]).mesh is not None:
+            mesh = item(document.meshes, node.mesh, "mesh")
+            placed += [(index, each, node.weights or mesh.weights) for each in mesh.primitives]
+            if len(placed) > _MOST_PRIMITIVES:
+                raise ValueError(f"it has more than {_MOST_PRIMITIVES:,} primitives")
+    limit_triangles(sum(primitives.triangle_count(document, each) for _, each, _ in placed))
+
+    materials, triangles = Materials(container, source.problems), 0
+    for index, primitive, weights in placed:
+        if lack := primitives.lack(primitive):
+            source.problems.append(lack)
+            continue
+        corners = primitives.Corners(accessors, primitive, weights)
+        # A compressed primitive may hold more than it declares.
+        limit_triangles(triangles := triangles + len(corners))
+        skin = document.nodes[index].skin
+        if skin is not None and "JOINTS_0" in primitive.attributes:
+            placement = corners.skinned(nodes.joint_matrices(accessors, item(document.skins, skin, "skin"), matrices))
+        else:
+            placement = matrices[index]
+        yield corners.surface(placement, materials.get(primitive.material), source.problems)

@@ -1,0 +1,42 @@
+"""Wavefront OBJ, with its .mtl files."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from venus._play import shapes
+from venus._play.assets import Source
+from venus._play.gpu import Array
+from venus._play.models.obj import polygons
+from venus._play.models.obj.geometry import Geometry
+from venus._play.models.obj.materials import GAMMA, Library
+from venus._play.models.surfaces import Surface, face_normals, unit_normals
+
+
+def read(data: bytes, source: Source) -> Iterator[Surface]:
+    geometry = Geometry(data, source.problems)
+    if not len(geometry.sizes):
+        return
+    library = Library(geometry.libraries, source)
+    corners, faces = polygons.triangulate(geometry.positions, geometry.sizes)
+    positions = geometry.positions[corners]
+    normals = geometry.normals[corners]
+    _smooth(normals, positions, geometry.vertices[corners], geometry.smoothing[faces])
+    normals, used = unit_normals(positions, normals), geometry.materials[faces]
+    order = np.argsort(used, kind="stable")
+    for chosen in np.split(order, np.flatnonzero(np.diff(used[order])) + 1) if len(order) else ():
+        look, own = library.get(geometry.material_names[used[chosen[0]]]), corners[chosen]
+        # An OBJ counts V from the bottom of the picture.
+        uvs = (geometry.uvs[own] * look.scale + look.offset) * (1, -1) + (0, 1)
+        colors = np.ones((len(own), 3, 4)) * look.color
+        colors[..., :3] *= geometry.colors[geometry.vertices[own]] ** GAMMA
+        yield Surface(shapes.vertices(positions[chosen], normals[chosen], uvs, colors), look.material)
+
+
+def _smooth(normals: Array, positions: Array, vertices: Array, groups: Array) -> None:
+    """Gives a corner with no normal the sum of those of the triangles that share its vertex and smoothing group."""
+    wanted = (groups > 0)[:, None] & ~normals.any(axis=2)
+    if wanted.any():
+        _, shared = np.unique((groups[:, None] * (vertices.max() + 1) + vertices)[wanted], return_inverse=True)
+        facing = face_normals(positions)[np.nonzero(wanted)[0]]
+        normals[wanted] = np.column_stack([np.bincount(shared, axis) for axis in facing.T])[shared]

@@ -1,0 +1,68 @@
+"""What every format is read into: triangles, and their materials."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from venus._play.gpu import Array, Sampling
+
+MOST_TRIANGLES = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    image: Image.Image
+    sampling: Sampling
+
+
+class Material(NamedTuple):
+    """All but the base color, which is in the vertices. So materials that differ only in that share a draw call."""
+
+    color_map: Map | None = None
+    glow: tuple[float, ...] = (0, 0, 0)
+    glow_map: Map | None = None
+    blended: bool = False
+    cutoff: float = 0
+    two_sided: bool = False
+    unlit: bool = False
+
+
+class Surface(NamedTuple):
+    rows: Array
+    """As `shapes.vertices` gives them."""
+    material: Material
+
+
+def limit_triangles(count: int) -> None:
+    if count > MOST_TRIANGLES:
+        raise ValueError(f"it has more than {MOST_TRIANGLES:,} triangles")
+
+
+def face_normals(corners: Array) -> Array:
+    """Of triangles, each as long as twice its area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def unit_normals(corners: Array, normals: Array | None) -> Array:
+    """For each corner of each triangle. One that is missing or has no length is its triangle's."""
+    chosen = face_normals(corners)[:, None]
+    if normals is not None:
+        chosen = np.where(normals.any(axis=2, keepdims=True), normals, chosen)
+    return np.asarray(chosen / np.maximum(np.linalg.norm(chosen, axis=2, keepdims=True), 1e-300))
+
+
+def merged(surfaces: Iterable[Surface]) -> list[Surface]:
+    """One for each material. Raises ValueError if they cannot be drawn, or nothing would be seen."""
+    groups: dict[Material, list[Array]] = {}
+    for rows, material in surfaces:
+        if len(rows):
+            groups.setdefault(material, []).append(rows)
+    whole = [Surface(np.vstack(group), material) for material, group in groups.items()]
+    if not all(np.isfinite(rows).all() for rows, _ in whole):
+        raise ValueError("it has numbers that are not finite")
+    if not any(face_normals(rows[:, :3].reshape(-1, 3, 3)).any() for rows, _ in whole):
+        raise ValueError("none of its triangles has any area" if whole else "it has no triangles")
+    return whole
