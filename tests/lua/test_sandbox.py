@@ -4,9 +4,10 @@ import pytest
 
 from venus._tools.api import catalogue
 
-PRESENT = """assert error getmetatable ipairs next pairs pcall print rawequal rawget rawlen rawset require select
-    setmetatable tonumber tostring type unpack xpcall _G _ENV _VERSION bit coroutine math string table utf8"""
-ABSENT = """io os debug package ffi jit python load loadstring loadfile dofile getfenv setfenv collectgarbage gcinfo
+PRESENT = """assert error getmetatable ipairs load loadstring next pairs pcall print rawequal rawget rawlen rawset
+    require select setmetatable tonumber tostring type unpack xpcall _G _ENV _VERSION bit coroutine math string
+    table utf8"""
+ABSENT = """io os debug package ffi jit python loadfile dofile getfenv setfenv collectgarbage gcinfo
     newproxy module"""
 VALUES = """{ Vector2.one, Vector3.one, Quaternion.identity, Color.new(1, 1, 1), self.object, self.behavior,
     UIObject.Create("U"), Camera.Attach(self.object) }"""
@@ -20,7 +21,7 @@ def test_the_globals_are_exactly_these(game):
 def test_what_is_withheld_cannot_be_reached(game):
     assert game.lua(f"""
         for name in ([[{ABSENT}]]):gmatch("%S+") do assert(_G[name] == nil and not pcall(require, name), name) end
-        for _, name in ipairs({{ "venus.base.python", "string.buffer", "table.new", "jit.util" }}) do
+        for _, name in ipairs({{ "venus.base.python", "string.buffer", "jit.util" }}) do
           assert(not pcall(require, name), name)
         end
         print(string.dump, ("").dump, require("string").dump)
@@ -76,7 +77,7 @@ def test_a_change_to_a_library_or_a_class_stays_in_its_script(game):
     )
     world = game.start({"A": "victim", "B": "vandal"})
     world.step()
-    assert game.printed() == ["false\t1\t2\tA\tnil", "true\tVector3(0, 0, 0)\tnil\tnil\tA"]
+    assert game.printed() == ["false\t1\t2\tA\t1", "true\tVector3(0, 0, 0)\tnil\tnil\tA"]
     assert game.lua("print(math.extra, Vector3.new(1, 2, 3).z)") == ["nil\t3"]
 
 

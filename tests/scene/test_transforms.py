@@ -38,6 +38,10 @@ def euler(angles):
     return glm.angleAxis(y, Y) * glm.angleAxis(x, X) * glm.angleAxis(z, Z)
 
 
+def facing(axes):
+    return glm.quatLookAt(-glm.normalize(axes[2]), glm.normalize(axes[1]))
+
+
 @dataclass(eq=False)
 class Model:
     """One object's transform. The world is a Model with no parent."""
@@ -51,11 +55,16 @@ class Model:
         own = glm.scale(glm.translate(glm.dmat4(), self.position) * glm.mat4_cast(self.turn), self.scale)
         return self.parent.matrix() * own if self.parent else own
 
-    def rotation(self):
-        return self.parent.rotation() * self.turn if self.parent else self.turn
+    def axes(self):
+        """As they are drawn, but for its own scale."""
+        return glm.dmat3(self.parent.matrix()) * glm.mat3_cast(self.turn)
 
-    def size(self):
-        return self.parent.size() * self.scale if self.parent else self.scale
+    def rotation(self):
+        return facing(self.axes())
+
+    def lengths(self):
+        axes = self.axes()
+        return glm.dvec3(*map(glm.length, axes)) * glm.dvec3(glm.sign(glm.determinant(axes)), 1, 1)
 
     def outward(self, point):
         return glm.dvec3(self.matrix() * glm.dvec4(point, 1))
@@ -67,18 +76,18 @@ class Model:
         return self is other or bool(self.parent and self.parent.is_under(other))
 
     def apply(self, method, value):
-        place, turn, size = self.outward(glm.dvec3()), self.rotation(), self.size()
+        place, turn, size = self.outward(glm.dvec3()), self.rotation(), self.lengths() * self.scale
         match method:
             case "SetLocalPosition":
                 self.position = value
             case "SetPosition":
                 self.position = self.parent.inward(value)
             case "Translate":
-                self.apply("SetPosition", place + turn * value)
+                self.apply("SetPosition", place + glm.dmat3(*map(glm.normalize, self.axes())) * value)
             case "SetLocalRotation":
                 self.turn = value
             case "SetRotation":
-                self.turn = glm.inverse(self.parent.rotation()) * value
+                self.turn = facing(glm.inverse(glm.dmat3(self.parent.matrix())) * glm.mat3_cast(value))
             case "SetLocalEulerAngles":
                 self.turn = euler(value)
             case "Rotate":
@@ -88,13 +97,14 @@ class Model:
             case "SetParent":
                 self.parent = value
             case "Keep":
-                self.parent, self.scale = value, size / value.size()
+                self.parent = value
                 self.apply("SetPosition", place)
                 self.apply("SetRotation", turn)
+                self.scale = size / self.lengths()
 
     def readings(self, point):
-        turn = self.rotation()
-        world = [self.outward(glm.dvec3()), turn * point, turn * -Z, turn * X, turn * Y]
+        right, up, back = map(glm.normalize, self.axes())
+        world = [self.outward(glm.dvec3()), self.rotation() * point, -back, right, up]
         local = [self.position, self.scale, self.turn * point, self.turn * point]
         return [*world, self.outward(point), self.inward(point), *local]
 

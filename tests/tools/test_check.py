@@ -12,6 +12,16 @@ from venus._cli.main import main
 # Each is the one line of a script, with a word of what is said about it.
 MISTAKES = {
     "function M.Updte(self) end": '"Update"',
+    "function M:Update() self.object:SetActive(true, 2) end": "SetActive takes 1 argument,",
+    "function M:Update() self.behavior:Destroy(2) end": "takes no arguments",
+    "function M:Update() print(Vector3.up:Dot(Vector3.up, 1)) end": "Dot takes 1 argument,",
+    "function M:Update() print(Vector3.new(1, 2, 3, 4)) end": "Vector3.new takes 3 arguments",
+    "function M:Update() Mesh.Get(self.object):SetColor(Color.new(1, 1, 1), 0.5) end": "dropped",
+    "function M:Update() local v = Vector3.zero v.x = true end": "must be a number",
+    "function M:OnCreate() self.v = Vector3.zero end function M:Update() self.v.y = 1 < 2 end": "must be a number",
+    "function M:Update() print(self.object.position) end": '"GetPosition"',
+    "function M:Update() print(self.object.active) end": '"IsActive"',
+    "function M:Update() print(self.object.positon) end": '"GetPosition"',
     "function M:update() end": '"Update"',
     "M['on_create'] = function() end": '"OnCreate"',
     "function M.update() print('update') end": '"Update"',

@@ -462,3 +462,21 @@ def test_a_run_in_a_window_replays_headless(project, root):
         done = project.venus("play", SCENE, *flags, env=env)
     assert done.returncode == 0 and done.stdout.startswith("150\n"), done.stderr
     assert clean(root, "replay", "a.replay", "--hash") == done.stdout.splitlines()
+
+
+@pytest.mark.slow
+def test_a_run_that_went_by_the_order_of_table_keys_is_told_where(project):
+    project.script(
+        "a",
+        """function M.OnCreate(self)
+          local set = { [{}] = 1, [{}] = 2 }
+          for key in pairs(set) do self.address = tostring(key) end
+        end""",
+    )
+    project.write("scenes/main.yaml", "objects: [{ components: [{ type: script, script: a }] }]")
+    project.venus("run", "scenes/main.yaml", "--frames", 1, "--record", "a.replay")
+    replayed = project.venus("replay", "a.replay")
+    assert replayed.returncode == 1
+    assert (
+        "scripts/a.lua:3: this goes through keys that are tables" in replayed.stderr and "host" not in replayed.stderr
+    )

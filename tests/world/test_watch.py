@@ -167,3 +167,18 @@ def test_a_scene_that_was_always_empty_restarts_for_a_prefab(project, watch_cloc
     project.write("prefabs/crate.yaml", "name: New")
     world.step()
     assert (made.exists, world.errors) == (False, [])
+
+
+def test_a_notice_with_no_change_reloads_nothing(project, watch_clock):
+    project.script("a", "print('loaded')")
+    project.script("b", "")
+    project.write("prefabs/p.yaml", "name: P")
+    world, reloaded = project.load(SCENE % "A"), []
+    world.watch()
+    world.subscribe("venus:reloaded", reloaded.append)
+    first = world.find("A")
+    for name in ("scenes/main.yaml", "scripts/a.lua", "prefabs/p.yaml"):
+        save_by_rename(project.root / name, (project.root / name).read_text())
+    project.script("b", "M.n = 1")
+    step_until(world, lambda: reloaded)
+    assert (reloaded, first.exists, project.printed()) == (["scripts/b.lua"], True, ["loaded"])

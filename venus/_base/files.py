@@ -1,5 +1,6 @@
 """The file system: real paths, names as text, reading within a size limit, and writing whole or not at all."""
 
+import errno
 import hashlib
 import os
 import secrets
@@ -53,6 +54,9 @@ def write_whole(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
         path.write_bytes(data)
         return
+    # Replacing takes only the folder's leave, and root needs no one's.
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     path = path.resolve()
     draft = path.with_name(f".venus-{secrets.token_hex(8)}.tmp")
     try:

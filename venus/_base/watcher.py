@@ -1,9 +1,11 @@
 """Notices the files that are saved in some folders."""
 
+import hashlib
 import os
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from watchdog import events
@@ -16,6 +18,7 @@ _QUIET_SECONDS = 0.1
 _LONGEST_WAIT = 1.0
 _SAVES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
+    events.FileDeletedEvent,
     events.FileModifiedEvent,
     events.FileMovedEvent,
     events.DirCreatedEvent,
@@ -29,6 +32,8 @@ class Watcher(events.FileSystemEventHandler):
         self._trees: set[Path] = set()
         self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
         self._saved: dict[Path, float] = {}
+        # A notice also comes for a new access time, or for a save that changed nothing.
+        self._digests: dict[Path, bytes | None] = {}
         self._lock = threading.Lock()
         self._observer = Observer()
         self._observer.start()
@@ -38,13 +43,15 @@ class Watcher(events.FileSystemEventHandler):
         self._trees.add(folder)
         self.add_folder(folder.parent)
         self._schedule(folder, recursive=True)
+        self._learn(folder.rglob("*"))
 
     def add_folder(self, folder: Path) -> None:
-        if not any(map(folder.is_relative_to, self._trees)):
+        if (folder, False) not in self._watches and not any(map(folder.is_relative_to, self._trees)):
             self._schedule(folder, recursive=False)
+            self._learn(folder.glob("*"))
 
     def take(self) -> list[Path]:
-        """The files that have been saved since the last call."""
+        """The files that have been saved with other contents since the last call."""
         if not self._saved:
             return []
         now = time.monotonic()
@@ -55,7 +62,7 @@ class Watcher(events.FileSystemEventHandler):
             for path in quiet:
                 del self._saved[path]
         files = {file for path in quiet for file in (self._arrived(path) if path in self._trees else [path])}
-        return sorted(file for file in files if self._is_wanted(file) and os.path.isfile(file))
+        return sorted(file for file in files if self._is_wanted(file) and self._has_changed(file))
 
     def close(self) -> None:
         self._observer.stop()
@@ -63,10 +70,17 @@ class Watcher(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         """Runs on the observer's thread."""
-        path = Path(os.fsdecode(event.dest_path or event.src_path))
-        if path in self._trees if event.is_directory else self._is_wanted(path):
-            with self._lock:
-                self._saved[path] = time.monotonic()
+        for path in (Path(os.fsdecode(each)) for each in (event.src_path, event.dest_path) if each):
+            if path in self._trees if event.is_directory else self._is_wanted(path):
+                with self._lock:
+                    self._saved[path] = time.monotonic()
+
+    def _learn(self, files: Iterable[Path]) -> None:
+        self._digests |= {file: _digest(file) for file in files if self._is_wanted(file) and file not in self._digests}
+
+    def _has_changed(self, file: Path) -> bool:
+        before, self._digests[file] = self._digests.get(file), _digest(file)
+        return os.path.isfile(file) and (before is None or before != self._digests[file])
 
     def _is_wanted(self, file: Path) -> bool:
         # Editors keep their locks and drafts in hidden files.
@@ -82,4 +96,13 @@ class Watcher(events.FileSystemEventHandler):
         if stale := self._watches.pop((tree, True), None):
             self._observer.unschedule(stale)
         self._schedule(tree, recursive=True)
+        self._digests = {file: digest for file, digest in self._digests.items() if not file.is_relative_to(tree)}
         return list(tree.rglob("*"))
+
+
+def _digest(file: Path) -> bytes | None:
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as opened:
+                return hashlib.file_digest(opened, "sha256").digest()
+    return None

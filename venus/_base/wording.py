@@ -33,7 +33,13 @@ def printable_lines(text: str) -> str:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A clause to append to a message, or nothing if no known word is near."""
     spellings = {each.casefold(): each for each in known}
-    near = difflib.get_close_matches(word[:_LONGEST_QUOTE].casefold(), spellings, n=1)
+    word = word[:_LONGEST_QUOTE].casefold()
+    # One who writes `o.position` most likely means to read it.
+    near = [each for prefix in ("get", "is", "getlocal") if (each := prefix + word.replace("_", "")) in spellings]
+    if word in spellings or not near:
+        near = difflib.get_close_matches(word, spellings, n=1)
+        if near and near[0].startswith("set") and not word.startswith("s") and f"g{near[0][1:]}" in spellings:
+            near = [f"g{near[0][1:]}"]
     return f"; did you mean {quote(spellings[near[0]])}?" if near else ""
 
 

@@ -24,6 +24,7 @@ from venus._world.world import World
 
 _DIFFERS = 1
 _MOST_MEGABYTES = 4096
+_NO_ORDER = "this goes through keys that are tables, functions or vectors, whose order varies; keep them in a list"
 
 
 @dataclass
@@ -53,6 +54,7 @@ class Replay(Command):
             with self._blaming_the_file():
                 difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)
             digest = world.hash() if self.hash else None
+            doubts = Inspector(world).ask("replaying.doubts") if difference else ()
             player.cue(Stretch() if difference else recording.teardown or Stretch())
         if digest:
             print(digest)
@@ -66,6 +68,8 @@ class Replay(Command):
         )
         if changes:
             _say("since it was recorded:", *(f"  {change}" for change in changes))
+        elif doubts:
+            _say("no file has changed since it was recorded", *(f"{place}: {_NO_ORDER}" for place in doubts))
         elif difference:
             _say("no file has changed since it was recorded; look to the host's functions, or to a time limit")
         return _DIFFERS if difference else CLEAN

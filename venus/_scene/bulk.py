@@ -12,13 +12,14 @@ _INVERSE = np.array([-1.0, -1.0, -1.0, 1.0])
 
 
 def world_poses(store: Store, slots: Slots) -> tuple[Rows, Rows, Rows]:
-    """Positions, rotations and scales. Huge scales may make some of them infinite or NaN."""
+    """Positions, rotations and scales, as `space.pose` has them. Huge scales may make some of them infinite or NaN."""
     position, rotation, scale = store.position[slots], store.rotation[slots], store.scale[slots]
     # Row 0 is the identity, so a walk that has reached its root may go on.
     for above in _lineages(store, store.parent[slots]):
         with np.errstate(all="ignore"):
             position = store.position[above] + _turn(store.rotation[above], store.scale[above] * position)
-            rotation, scale = _multiply(store.rotation[above], rotation), store.scale[above] * scale
+            rotation, stretch = inside(rotation, store.scale[above])
+            rotation, scale = _multiply(store.rotation[above], rotation), stretch * scale
     return position, rotation, scale
 
 
@@ -29,12 +30,22 @@ def set_world_poses(store: Store, slots: Slots, position: Rows, rotation: Rows) 
         back, scale = store.rotation[above] * _INVERSE, store.scale[above]
         with np.errstate(all="ignore"):
             position = _turn(back, position - store.position[above]) / scale
-        rotation = _multiply(back, rotation)
+        rotation, _ = inside(_multiply(back, rotation), scale)
     if lineages:  # An ancestor that is scaled to nothing leaves no way to say where the object is.
         position = np.where(np.isfinite(position), position, store.position[slots])
     store.position[slots] = position
     store.rotation[slots] = rotation / np.sqrt((rotation * rotation).sum(axis=1))[:, None]
     store.stamp[slots] = store.epoch
+
+
+def inside(rotation: Rows, scale: Rows) -> tuple[Rows, Rows]:
+    """Rotations as their parents' scales mirror them, and those scales along the rotations' own axes."""
+    if (scale == np.abs(scale[:, :1])).all():
+        return rotation, scale
+    signs = np.where(scale < 0, -1.0, 1.0)
+    nearest = [np.abs(_turn(rotation, np.broadcast_to(axis, scale.shape))).argmax(axis=1) for axis in np.eye(3)]
+    mirrored = np.column_stack([rotation[:, :3] * signs * signs.prod(axis=1)[:, None], rotation[:, 3]])
+    return mirrored, signs * np.take_along_axis(np.abs(scale), np.column_stack(nearest), 1)
 
 
 def _lineages(store: Store, slots: Slots) -> list[Slots]:

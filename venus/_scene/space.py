@@ -4,13 +4,18 @@ import math
 from struct import Struct
 from typing import Any
 
+import numpy as np
 from pyglm import glm
 
 from venus._base.errors import Refusal
+from venus._scene import bulk
 from venus._scene.store import Store
 
 # Between two quaternions, no more than arithmetic leaves.
 _ROUNDING = 1e-13
+# An axis that is flatter than this, beside the longest, has no direction left.
+_FLAT = 1e-100
+_AXES = glm.dvec3(1, 0, 0), glm.dvec3(0, 1, 0), glm.dvec3(0, 0, 1)
 # They read a row in half the time that numpy takes.
 _three: Any = Struct("3d").unpack_from
 _four: Any = Struct("4d").unpack_from
@@ -71,26 +76,33 @@ def position(store: Store, slot: int) -> glm.dvec3:
 
 
 def rotation(store: Store, slot: int) -> glm.dquat:
-    total = glm.dquat()
-    for each in _lineage(store, slot):
-        total = local_rotation(store, each) * total
+    """Under an ancestor that mirrors or stretches it, the one that faces and leans as it is drawn."""
+    total = local_rotation(store, slot)
+    for each in _lineage(store, store.parent.item(slot)):
+        total = seen_from_outside(total, local_rotation(store, each), local_scale(store, each))
     return total
 
 
 def scale(store: Store, slot: int) -> glm.dvec3:
-    """The product of the local scales: exact unless a turned child has an unevenly scaled ancestor."""
-    total = glm.dvec3(1)
-    for each in _lineage(store, slot):
-        total = total * local_scale(store, each)
-    return total
+    """Along the axes of `rotation`. X has the sign of a mirror."""
+    return local_scale(store, slot) * _lengths(store, local_rotation(store, slot), store.parent.item(slot))
+
+
+def seen_from_outside(turn: glm.dquat, outer: glm.dquat, size: glm.dvec3) -> glm.dquat:
+    """A rotation, in the space around a parent that has that rotation and scale."""
+    return outer * (turn if _is_even(size) else _stretched(turn, _stretch(size)))
 
 
 def pose(store: Store, slot: int) -> tuple[glm.dvec3, glm.dquat, glm.dvec3]:
-    """Its position, rotation and scale, in one walk."""
+    """For a rigid shape, whose size should not change as it turns: each axis takes the scale of the nearest above."""
     point, turn, size = local_position(store, slot), local_rotation(store, slot), local_scale(store, slot)
     while slot := store.parent.item(slot):
         outer, stretch = local_rotation(store, slot), local_scale(store, slot)
-        point, turn, size = local_position(store, slot) + outer * (stretch * point), outer * turn, stretch * size
+        point = local_position(store, slot) + outer * (stretch * point)
+        if not _is_even(stretch):
+            turns, stretches = bulk.inside(np.array([xyzw(turn)]), np.array([tuple(stretch)]))
+            turn, stretch = glm.dquat(*turns[0, [3, 0, 1, 2]]), glm.dvec3(*stretches[0])
+        turn, size = outer * turn, stretch * size
     return point, turn, size
 
 
@@ -103,17 +115,59 @@ def to_local(store: Store, slot: int, point: glm.dvec3) -> glm.dvec3:
 
 
 def to_local_rotation(store: Store, slot: int, world: glm.dquat) -> glm.dquat:
-    return glm.normalize(glm.conjugate(rotation(store, slot)) * world)
+    for each in reversed(_lineage(store, slot)):
+        world = glm.conjugate(local_rotation(store, each)) * world
+        if not _is_even(size := local_scale(store, each)):
+            world = _stretched(world, 1 / _stretch(size))
+    return glm.normalize(world)
 
 
 def rebase(store: Store, slot: int, parent: int) -> None:
-    """Rewrite a local transform so that the object keeps its place in the world under `parent`."""
+    """Rewrite a local transform so that the object is drawn as it was under `parent`, but for any shear."""
     place = to_local(store, parent, position(store, slot))
     turn = to_local_rotation(store, parent, rotation(store, slot))
-    size = _divide(scale(store, slot), scale(store, parent), local_scale(store, slot))
+    size = _divide(scale(store, slot), _lengths(store, turn, parent), local_scale(store, slot))
     if not all(map(math.isfinite, (*place, *size))):
         raise Refusal("the object's transform under that parent would not be finite")
     store.position[slot], store.rotation[slot], store.scale[slot] = tuple(place), xyzw(turn), tuple(size)
+
+
+def _lengths(store: Store, turn: glm.dquat, parent: int) -> glm.dvec3:
+    """In the world, of the axes of a rotation under `parent`."""
+    lengths, axes = [1.0, 1.0, 1.0], [turn * each for each in _AXES]
+    for each in _lineage(store, parent):
+        outer, size = local_rotation(store, each), local_scale(store, each)
+        if _is_even(size):
+            lengths, axes = [length * size.x for length in lengths], [outer * axis for axis in axes]
+        else:
+            stretch = _stretch(size)
+            lengths = [length * math.hypot(*axis * size) for length, axis in zip(lengths, axes, strict=True)]
+            lengths[0] *= math.prod(glm.sign(stretch))
+            axes = [outer * _unit(axis * stretch) for axis in axes]
+    return glm.dvec3(*lengths)
+
+
+def _is_even(size: glm.dvec3) -> bool:
+    return size.x == size.y == size.z >= 0
+
+
+def _stretch(size: glm.dvec3) -> glm.dvec3:
+    """What an uneven scale does to directions. It can always be undone."""
+    return glm.dvec3(*(1 if abs(each) < _FLAT else each for each in size / max(map(abs, size))))
+
+
+def _stretched(turn: glm.dquat, stretch: glm.dvec3) -> glm.dquat:
+    back, up = _unit(turn * _AXES[2] * stretch), _unit(turn * _AXES[1] * stretch)
+    right = glm.cross(up, back)
+    if glm.length(right) < 1e-12:  # All but flattened into a line.
+        right = glm.cross(_AXES[abs(back.y) < 0.5], back)
+    up = _unit(glm.cross(back, right))
+    found = glm.normalize(glm.quat_cast(glm.dmat3(glm.cross(up, back), up, back)))
+    return -found if glm.dot(found, turn) < 0 else found
+
+
+def _unit(vector: glm.dvec3) -> glm.dvec3:
+    return vector / math.hypot(*vector)
 
 
 def _lineage(store: Store, slot: int) -> list[int]:

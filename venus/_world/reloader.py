@@ -32,7 +32,8 @@ class Reloader:
         mod, rest = split_name(name)
         if not mod:
             mod, rest = self._project.within_mod(name)
-        forms = (rest, rest.removeprefix(SCRIPTS + "/"), rest.removesuffix(LUA).replace(".", "/"))
+        parted = rest.removesuffix(LUA).replace(".", "/")
+        forms = (rest, rest.removeprefix(SCRIPTS + "/"), parted, f"{parted}/init")
         spellings = dict.fromkeys(self._project.qualify(f"{mod}:{each}") for each in forms)
         refusals = []
         for spelling in spellings:

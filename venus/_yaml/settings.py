@@ -1,13 +1,13 @@
 """A project's `venus.yaml`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from venus._base.document import Node
+from venus._base.document import Node, Scalar
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.limits import Limits
-from venus._base.project import SETTINGS, YAML_SUFFIXES, Missing, Project
+from venus._base.project import SETTINGS, YAML_SUFFIXES, Missing, Project, relative_name
 from venus._base.reader import Reader, describe
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
@@ -23,6 +23,8 @@ class Settings:
     version: str | None = None
     others: Mapping[str, Any] = field(default_factory=dict)
     """Those that features have declared and the file has."""
+    unchecked: tuple[str, ...] = ()
+    """The labels of the folders and files that `venus check` leaves alone."""
 
 
 def read_settings(project: Project, readers: Mapping[str, SettingReader]) -> Settings:
@@ -37,14 +39,25 @@ def read_settings(project: Project, readers: Mapping[str, SettingReader]) -> Set
     reader = Reader(document)
     with document.reading():
         found = reader.keys_among_others(
-            parse(document, Limits()), ("limits", *readers, "version"), "the settings", "setting"
+            parse(document, Limits()), ("limits", *readers, "version", "check"), "the settings", "setting"
         )
         limits = _limits(reader, found["limits"]) if "limits" in found else Limits()
         others = {key: read(reader, found[key]) for key, read in readers.items() if key in found}
         version = version_in(found["version"]) if "version" in found else None
         if "version" in found and version is None:  # Only mods need it, so the game still runs.
             document.warn(found["version"], f"version must be {A_VERSION}, got {describe(found['version'])}")
-    return Settings(limits, tuple(document.warnings), version, others)
+        unchecked = tuple(_unchecked(reader, found["check"])) if "check" in found else ()
+    return Settings(limits, tuple(document.warnings), version, others, unchecked)
+
+
+def _unchecked(reader: Reader, node: Node) -> Iterator[str]:
+    listed = reader.keys(node, ("exclude",), "check").get("exclude")
+    for item in [listed] if isinstance(listed, Scalar) else reader.items(listed, "exclude"):
+        if (name := reader.text(item, "an item of exclude", "a folder's path")) is not None:
+            try:
+                yield relative_name(name.lstrip("/\\"))
+            except Refusal as refusal:
+                reader.problem(item, str(refusal))
 
 
 def _limits(reader: Reader, node: Node) -> Limits:

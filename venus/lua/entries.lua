@@ -26,6 +26,8 @@ for _, class in ipairs({
   require("venus.api." .. class)
 end
 
+require("venus.scripts.generated")
+
 -- These take and give copies of any values.
 local questions = { profile = profile.rows, set_profiling = profile.switch }
 -- These take only what lupa passes as it is. Each gives a result, or false and the reason for a refusal.

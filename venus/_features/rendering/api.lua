@@ -35,7 +35,8 @@ function Camera:ScreenPointToRay(point, ...)
   expect.finite_vector(1, types.Vector2, point)
   if slot == 0 then return nil end
   local x, y, focal = lens(row)
-  local dx, dy, dz = space.direction(slot, lengths.unit(point.x - x, y - point.y, -focal))
+  local qx, qy, qz, qw = space.rotation(slot)
+  local dx, dy, dz = rotation.apply(qx, qy, qz, qw, lengths.unit(point.x - x, y - point.y, -focal))
   return types.Vector3(space.position(slot)), (types.Vector3(dx + 0, dy + 0, dz + 0))
 end
 

@@ -14,27 +14,37 @@ local Behavior = behavior.methods
 
 local instance_of, can_start = behavior.instance_of, behavior.can_start
 
----Calls `fn(self)` once, in the first later frame whose time has reached `seconds` from now.
----@param seconds number
----@param fn fun(self: table)
----@return ServiceHandle
-function Behavior:After(seconds, fn)
-  local instance = instance_of(self)
-  expect.finite(1, seconds)
+local MOST_ARGUMENTS = 200
+
+local function start_timer(instance, seconds, fn, period, ...)
   expect.callback(2, fn)
-  return can_start(instance, false) and timers.start(instance, seconds, fn).handle or services.STALE
+  if select("#", ...) > MOST_ARGUMENTS then
+    blame.raise(("a timer is limited to %d arguments; put them in a table"):format(MOST_ARGUMENTS))
+  end
+  return can_start(instance, false) and timers.start(instance, seconds, fn, period, ...).handle or services.STALE
 end
 
----Calls `fn(self)` every `seconds`, without drift and at most once a frame.
----@param seconds number 0 for every frame
----@param fn fun(self: table)
+---Calls `fn(self, ...)` once, in the first later frame whose time has reached `seconds` from now.
+---@param seconds number
+---@param fn fun(self: table, ...: any)
+---@param ... any
 ---@return ServiceHandle
-function Behavior:Every(seconds, fn)
+function Behavior:After(seconds, fn, ...)
+  local instance = instance_of(self)
+  expect.finite(1, seconds)
+  return (start_timer(instance, seconds, fn, nil, ...))
+end
+
+---Calls `fn(self, ...)` every `seconds`, without drift and at most once a frame.
+---@param seconds number 0 for every frame
+---@param fn fun(self: table, ...: any)
+---@param ... any
+---@return ServiceHandle
+function Behavior:Every(seconds, fn, ...)
   local instance = instance_of(self)
   expect.finite(1, seconds)
   if seconds < 0 then blame.raise(("argument 1 must be 0 or more, got %s"):format(seconds)) end
-  expect.callback(2, fn)
-  return can_start(instance, false) and timers.start(instance, seconds, fn, seconds).handle or services.STALE
+  return (start_timer(instance, seconds, fn, seconds, ...))
 end
 
 ---Runs `fn(self, ...)` at once, as a task: it may call `Task.Wait` and its like.
@@ -73,10 +83,12 @@ end
 
 ---Waits for the next event of that name.
 ---@param name string
+---@param timeout number? seconds after which it gives nothing; an event with no arguments then gives true
 ---@return any ... the event's arguments
-function Task.WaitForEvent(name)
+function Task.WaitForEvent(name, timeout)
   expect.string(1, name)
-  return tasks.wait_for_event(tasks.current(), name)
+  if type(timeout) == "nil" or timeout == math.huge then timeout = false else expect.finite(2, timeout) end
+  return tasks.wait_for_event(tasks.current(), name, timeout)
 end
 
 savable.passing[Task.Wait], savable.passing[Task.WaitUntil] = true, true

@@ -1,4 +1,5 @@
 -- Tasks: coroutines that only the engine resumes. Each stretch between two waits is a callback of its own.
+local ffi = require("ffi")
 local timer_heap = require("venus.behaviors.timer_heap")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
@@ -9,8 +10,10 @@ local lifecycle = require("venus.behaviors.lifecycle")
 local savable = require("venus.base.savable")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
+local types = require("venus.base.types")
 
 local create, resume, status, yield = coroutine.create, coroutine.resume, coroutine.status, coroutine.yield
+local istype = ffi.istype
 
 local LABEL = "a task"
 
@@ -78,9 +81,39 @@ function tasks.wake(task)
   go_on(task, unpack(values, 1, values.count))
 end
 
+-- A task that waits for an event with a timeout, and the timer for that, each hold the other's handle.
+---@return Service?
+local function partner(service, kind)
+  local handle = type(service.holding) == "table" and service.holding[1]
+  local other = istype(types.ServiceHandle, handle) and services.all[handle[types.KEY]]
+  return other and other.kind == kind and other or nil
+end
+
+-- Gives whether it had one.
+---@param task Service
+function tasks.drop_timeout(task)
+  local timer = partner(task, "timeout")
+  if not timer then return false end
+  task.holding = false
+  services.cancel(timer)
+  return true
+end
+
+---@param timer Service
+function tasks.time_out(timer)
+  local task = partner(timer, "task")
+  services.cancel(timer)
+  if not (task and task.event) then return end
+  task.holding = false
+  channels.remove(task)
+  run(task)
+end
+
 -- For one whose event has come.
 ---@param task Service
 function tasks.hear(task, ...)
+  -- With no arguments it would look like a timeout.
+  if tasks.drop_timeout(task) and select("#", ...) == 0 then return tasks.hear(task, true) end
   channels.remove(task)
   if clock.pace.paused and not task.instance.group.ui then return put_off(task, ...) end
   run(task, ...)
@@ -141,8 +174,13 @@ function tasks.wait_until(task, predicate)
 end
 
 ---@param task Service
-function tasks.wait_for_event(task, name)
+function tasks.wait_for_event(task, name, timeout)
   if services.is_live(task) then services.await_event(task, name) end
+  if services.is_live(task) and timeout then
+    local timer = services.start(task.instance, "timeout", task.fn)
+    timer.holding, task.holding = { count = 1, task.handle }, { count = 1, timer.handle }
+    services.await_time(timer, timer_heap.now(task.instance) + math.max(timeout, 0))
+  end
   return yield()
 end
 

@@ -23,6 +23,17 @@ function assert(value, message, ...) end
 ---@param level integer?
 function error(message, level) end
 
+---Compiles text into a function, or gives nil and the mistake. It works only while a file loads.
+---@param text string
+---@param name string? ignored
+---@param mode string? ignored: it is always text
+---@param env table? its globals; by default, the script's own
+---@return function?
+---@return string? mistake
+function load(text, name, mode, env) end
+
+loadstring = load
+
 ---A table's metatable, or that one's `__metatable` field. The engine's values give false.
 ---@param value any
 ---@return table

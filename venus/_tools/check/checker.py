@@ -12,6 +12,7 @@ from venus._base.files import read_bytes
 from venus._base.project import YAML_SUFFIXES, split_name
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
+from venus._tools.check.dropped import boolean_axes, extra_arguments
 from venus._tools.check.dry_run import Chunk, DryRun, Field
 from venus._tools.check.facts import Facts, Function
 from venus._tools.check.findings import Findings
@@ -32,7 +33,7 @@ class Checker:
         self._findings, self.settings_known = findings, settings_known
         self._project = inspector.project
         self._project.freeze()
-        inspector.journal.divert = findings.add
+        inspector.journal.divert, findings.excluded = findings.add, inspector.settings.unchecked
         self._dry_run = DryRun(world)
         self._references = References(inspector, self._dry_run, settings_known)
         self._scene_files = SceneFiles(inspector, self._dry_run, self._references, findings)
@@ -61,7 +62,7 @@ class Checker:
         self._run_chunks(scripts, attached)
         self._scripts(attached)
         for facts in map(self._facts.__getitem__, tests):
-            if self._dry_run.compiles(facts.label) and facts.whole:
+            if not self._findings.is_excluded(facts.label) and self._dry_run.compiles(facts.label) and facts.whole:
                 self._add(unknown_globals(facts, self._dry_run.api, ()), error=True)
 
     def loaded_with(self, label: str) -> set[str]:
@@ -106,8 +107,9 @@ class Checker:
         required = set().union(*self._references.required.values())
         # Modules come last, so that most of them are run by a real `require`.
         for label in sorted(scripts, key=required.__contains__):
-            module = split_name(scripts[label])[1][: -len(".lua")].replace("/", ".")
-            self._dry_run.run(label, None if label in attached else module)
+            module = split_name(scripts[label])[1][: -len(".lua")].replace("/", ".").removesuffix(".init")
+            if label in attached or not self._findings.is_excluded(label):
+                self._dry_run.run(label, None if label in attached else module)
             self._scene_files.clear()
         for label in scripts:
             facts = self._facts[label]
@@ -160,6 +162,8 @@ class Checker:
                 self._add(unknown_globals(facts, api, chunk.added), error=True)
                 self._add(unknown_members(facts, api, chunk.added, given_self), error=True)
                 self._add(unknown_options(facts, api), error=True)
+                self._add(extra_arguments(facts, api, given_self), error=True)
+                self._add(boolean_axes(facts, api, given_self), error=True)
 
     def _is_only_placed(self, label: str) -> bool:
         references = self._references

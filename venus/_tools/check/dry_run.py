@@ -46,9 +46,10 @@ class DryRun:
         self.api = read_api(self._inspector.ask("checking.begin_check"), world)
         self._set_patience()
 
-    def module_file(self, module: str, mod: str) -> str:
-        """The script's name that `require` makes of a module's."""
-        return str(self._inspector.ask("checking.module_file", module, mod))
+    def module_file(self, module: str, mod: str) -> str | None:
+        """The script's name that `require` makes of a module's, unless that is built in."""
+        name: str | None = self._inspector.ask("checking.module_file", module, mod)
+        return name
 
     def compiles(self, label: str) -> bool:
         return bool(self._inspector.ask("checking.check_syntax", label))

@@ -118,6 +118,10 @@ class Facts:
     members_of_fields: list[Use] = field(default_factory=list)
     """As `Cancel` in `self.timer:Cancel()`, where `self` is any first parameter."""
     calls: list[Call] = field(default_factory=list)
+    member_calls: list[tuple[Call, bool]] = field(default_factory=list)
+    """Of any member of a class or of its values, each with whether it has a colon."""
+    booleans_set: list[Use] = field(default_factory=list)
+    """The fields that it sets to what is plainly true or false."""
     functions: list[Function] = field(default_factory=list)
     made: set[str] = field(default_factory=set)
     """The globals that it sets, and their members as "math.clamp"."""

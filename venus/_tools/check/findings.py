@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from venus._base.errors import Problem
+from venus._base.files import fold
 from venus._base.wording import printable
 
 # A module's own failure is reported in its file.
@@ -27,12 +28,20 @@ class Findings:
     def __init__(self) -> None:
         self._found: set[Finding] = set()
         self._halts: dict[str, Finding] = {}
+        self.excluded: tuple[str, ...] = ()
+        """Folders and files. All that counts there is a failure to load, which is one of whoever required it."""
+
+    def is_excluded(self, file: str) -> bool:
+        return any(f"{fold(file)}/".startswith(f"{fold(each)}/") for each in self.excluded)
 
     def add(self, problem: Problem, error: bool) -> None:
         message = problem.message.removeprefix("warning: ")
         if _PASSED_ON.match(message):
             return
-        if halt := _HALT.fullmatch(message):
+        halt = _HALT.fullmatch(message)
+        if self.is_excluded(problem.file) and not (halt or message.startswith(("Exec error: ", "Load error: "))):
+            return
+        if halt:
             message = f"the code at file scope {halt[1]}"
         severity = "error" if error else "warning"
         finding = Finding(problem.file, max(problem.line, 1), max(problem.column, 1), severity, message)

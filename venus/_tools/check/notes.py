@@ -140,6 +140,8 @@ class Notes:
             return None
         if plain:
             facts.probed.add(plain)
+        elif callee.kind is Kind.MEMBER and (callee.name, callee.member, site.colon) in self._api.most_arguments:
+            facts.member_calls.append((Call(callee, site.arguments, self.guards > 0), site.colon))
         if plain in PROTECTORS and first and first.kind in (Kind.GLOBAL, Kind.MEMBER):
             self.test(first, probe=True)
             facts.calls.append(Call(first, site.arguments[1 + (plain == "xpcall") :], True))

@@ -79,8 +79,8 @@ class References:
             self.instantiated.add(found)
 
     def _require(self, module: str, label: str, mod: str) -> None:
-        if module not in self._dry_run.api.libraries:
-            self.required[label].add(self.script(self._dry_run.module_file(module, mod)))
+        if (name := self._dry_run.module_file(module, mod)) is not None:
+            self.required[label].add(self.script(name))
 
     def _of_absent_mod(self, name: str) -> bool:
         written = split_name(name)[0]

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 
 from tree_sitter import Node
 
-from venus._tools.check.facts import Argument, Facts, Function, Kind, Local, Ref
+from venus._tools.check.facts import Argument, Facts, Function, Kind, Local, Ref, Use
 from venus._tools.check.notes import PROTECTORS, Notes, Site, global_name
 from venus._tools.check.vocabulary import Api
 from venus._vm.syntax import parse, parts_of, string_value
@@ -24,6 +24,11 @@ def read_facts(label: str, source: bytes, api: Api) -> Facts:
     except RecursionError:
         facts.whole = False
     return facts
+
+
+def _is_boolean(node: Node) -> bool:
+    operator = node.child_by_field_name("operator") or (node.children[0] if node.type == "unary_expression" else node)
+    return operator.type in ("true", "false", "not", "==", "~=", "<", "<=", ">", ">=")
 
 
 class _Walker:
@@ -128,8 +133,9 @@ class _Walker:
         targets, values = [*map(parts_of, parts_of(node)), [], []][:2]
         names = chain(map(self._leaf, targets), repeat(""))
         refs = list(map(self._value, values, names))
-        for target, ref in zip(targets, chain(refs, repeat(None)), strict=False):
-            self._assign(target, ref)
+        booleans = chain(map(_is_boolean, values), repeat(False))
+        for target, ref, is_boolean in zip(targets, chain(refs, repeat(None)), booleans, strict=False):
+            self._assign(target, ref, is_boolean)
 
     def _value(self, node: Node, name: str) -> Ref | None:
         """One that is stored under `name`."""
@@ -148,12 +154,14 @@ class _Walker:
             return self._text(key), key.start_byte
         return self._name_in_brackets(key), key.start_byte
 
-    def _assign(self, target: Node, value: Ref | None = None) -> None:
+    def _assign(self, target: Node, value: Ref | None = None, is_boolean: bool = False) -> None:
         if table := target.child_by_field_name("table"):
             local = self._locals.get(self._text(table)) if table.type == "identifier" else None
             self._filled = table
             owner = self._visit(table)
             key, at = self._key(target)
+            if is_boolean and key:
+                self._facts.booleans_set.append(Use(owner, key, at, False))
             self._notes.set_field(owner, key, at, value, bool(local and local.file_scope and not local.assigned))
         elif local := self._locals.get(self._text(target)):
             local.assigned = True

@@ -1,10 +1,12 @@
 """The names that a script can use, from the running sandbox and the API's annotations."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
 
 from venus._tools.api import catalogue
+from venus._tools.api.model import Class, Function
 from venus._world.world import World
 
 # Not even trusted Lua has these as globals.
@@ -30,6 +32,8 @@ class Api:
     """By class and function: which argument is a table of options or of a component's fields, and its keys."""
     parameters: dict[tuple[str, str], list[tuple[int, str]]]
     """By class and function, the index and the type of each parameter."""
+    most_arguments: dict[tuple[str, str, bool], int]
+    """By class, function and whether the call has a colon. One that takes any number is left out."""
     state_functions: tuple[str, ...]
 
 
@@ -73,6 +77,24 @@ def read_api(found: Any, world: World) -> Api:
             for each in classes
             for function in (*each.methods, *each.statics)
         },
+        most_arguments=_most_arguments(classes),
         constants={name: frozenset(each["constants"]) for name, each in values.items()},
         state_functions=tuple(found["state_functions"]),
     )
+
+
+def _most_arguments(classes: list[Class]) -> dict[tuple[str, str, bool], int]:
+    counts: dict[tuple[str, str, bool], float] = {}
+    for each in classes:
+        for colon, functions in ((False, each.statics), (True, each.methods)):
+            for function in functions:
+                for name in (each.name, OBJECT) if colon and each.name in ("GameObject", "UIObject") else (each.name,):
+                    key = name, function.name, colon
+                    counts[key] = max(counts.get(key, 0), _arity(function))
+    return {key: int(most) for key, most in counts.items() if most < math.inf}
+
+
+def _arity(function: Function) -> float:
+    if any(each.name == "..." for each in function.params) or any("..." in each for each in function.overloads):
+        return math.inf
+    return max([len(function.params), *(each.partition(")")[0].count(":") for each in function.overloads)])

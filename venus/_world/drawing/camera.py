@@ -10,6 +10,7 @@ from venus._features.physics.trail import NO_POSES, Poses
 from venus._features.rendering.cameras import Pixels
 from venus._features.rendering.components import CAMERA
 from venus._scene.node import Node
+from venus._scene.space import seen_from_outside
 from venus._scene.store import Store
 from venus._world.drawing.data import CameraView
 from venus._world.drawing.matrices import local_poses
@@ -39,9 +40,11 @@ def view_of(store: Store, node: Node, handle: GameObject, screen: Pixels, blende
 
 
 def _pose(positions: Any, rotations: Any, scales: Any) -> tuple[glm.dvec3, glm.dquat]:
-    """From the local transforms of a lineage. Scale moves a camera, but does not stretch what it sees."""
-    point, total = glm.dvec3(), glm.dquat()
+    """From the local transforms of a lineage. Scale moves and aims a camera, but does not stretch what it sees."""
+    point, total = glm.dvec3(), None
     for position, (x, y, z, w), scale in zip(positions.tolist(), rotations.tolist(), scales.tolist(), strict=True):
         turn = glm.dquat(w, x, y, z)
-        point, total = glm.dvec3(*position) + turn * (glm.dvec3(*scale) * point), turn * total
+        point = glm.dvec3(*position) + turn * (glm.dvec3(*scale) * point)
+        total = turn if total is None else seen_from_outside(total, turn, glm.dvec3(*scale))
+    assert total is not None
     return glm.dvec3(*(0 if math.isnan(axis) else min(max(axis, -_FARTHEST), _FARTHEST) for axis in point)), total

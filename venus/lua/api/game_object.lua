@@ -15,7 +15,7 @@ local from_euler, look, to_euler = rotation.from_euler, rotation.look, rotation.
 local multiply, normalize = rotation.multiply, rotation.normalize
 local world_direction, world_position, world_rotation = space.direction, space.position, space.rotation
 local offset_to_local, turn_to_local = space.offset_to_local, space.turn_to_local
-local to_local, to_world = space.to_local, space.to_world
+local to_local, to_world, world_axis = space.to_local, space.to_world, space.axis
 
 local class = require("venus.api.object")("GameObject")
 
@@ -45,6 +45,13 @@ local function finite_vector(v)
   local x, y, z = vector(v)
   if not is_finite(x, y, z) then not_finite(v) end
   return x, y, z
+end
+
+local function is_in_world(axes)
+  if type(axes) == "nil" or axes == "self" or axes == "local" then return false end
+  if type(axes) ~= "string" then wrong(2, '"self" or "world"', axes) end
+  if axes ~= "world" then blame.raise(('argument 2 must be "self" or "world", got "%s"'):format(axes:sub(1, 80))) end
+  return true
 end
 
 local function unit_quaternion(q)
@@ -94,7 +101,7 @@ end
 
 local function get_axis(slot, x, y, z)
   if slot == 0 then return nil end
-  return (V(world_direction(slot, x, y, z)))
+  return (V(world_axis(slot, x, y, z)))
 end
 
 ---Its position, relative to its parent.
@@ -183,34 +190,46 @@ end
 
 ---Moves it along its own axes, in metres of the world, whatever its or its ancestors' scale.
 ---@param offset Vector3
-function GameObject:Translate(offset)
-  local slot = slot_of(self)
-  local x, y, z = offset_to_local(store.parent[slot], world_direction(slot, finite_vector(offset)))
+---@param axes ("self"|"world")? "world" to move it along the world's instead
+function GameObject:Translate(offset, axes)
+  local slot, x, y, z = slot_of(self), finite_vector(offset)
+  if not is_in_world(axes) then x, y, z = world_direction(slot, x, y, z) end
+  x, y, z = offset_to_local(store.parent[slot], x, y, z)
   local p = store.position[slot]
   put_position(slot, p.x + x, p.y + y, p.z + z)
 end
 
 ---Turns it about its own axes.
 ---@param turn Quaternion
-function GameObject:Rotate(turn)
-  local slot = slot_of(self)
-  local q = store.rotation[slot]
-  local x, y, z, w = multiply(q.x, q.y, q.z, q.w, unit_quaternion(turn))
+---@param axes ("self"|"world")? "world" to turn it about the world's instead
+function GameObject:Rotate(turn, axes)
+  local slot, x, y, z, w = slot_of(self), unit_quaternion(turn)
+  if is_in_world(axes) then
+    x, y, z, w = turn_to_local(store.parent[slot], multiply(x, y, z, w, world_rotation(slot)))
+  else
+    local q = store.rotation[slot]
+    x, y, z, w = multiply(q.x, q.y, q.z, q.w, x, y, z, w)
+  end
   -- One step of Newton's method is enough to keep rounding from adding up over many turns.
   local mend = 1.5 - 0.5 * (x * x + y * y + z * z + w * w)
   put_rotation(slot, x * mend, y * mend, z * mend, w * mend)
 end
 
----Points its forward axis at a point in the world, and keeps it upright. Looking at its own position does nothing.
+---Points its forward axis at a point in the world. Looking at its own position does nothing.
 ---@param point Vector3
-function GameObject:LookAt(point)
-  local slot = slot_of(self)
+---@param up Vector3? the direction that its top leans to; by default, it stays upright
+function GameObject:LookAt(point, up)
+  local slot, ux, uy, uz = slot_of(self), 0, 1, 0
   local x, y, z = finite_vector(point)
+  if type(up) ~= "nil" then
+    expect.finite_vector(2, V, up)
+    ux, uy, uz = up.x, up.y, up.z
+  end
   local px, py, pz = world_position(slot)
   x, y, z = x - px, y - py, z - pz
   if not is_finite(x, y, z) then blame.raise("the direction would not be finite") end
   if x ~= 0 or y ~= 0 or z ~= 0 then
-    put_rotation(slot, turn_to_local(store.parent[slot], look(x, y, z, 0, 1, 0)))
+    put_rotation(slot, turn_to_local(store.parent[slot], look(x, y, z, ux, uy, uz)))
   end
 end
 

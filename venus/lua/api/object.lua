@@ -7,6 +7,7 @@ local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local lifecycle = require("venus.behaviors.lifecycle")
 local objects = require("venus.base.objects")
@@ -26,9 +27,14 @@ local function change(request, ...)
   calls.checkpoint()
 end
 
-local function destroy(slot)
+local function destroy(slot, position, delay)
+  if type(delay) ~= "nil" then expect.finite(position, delay) end
   if not objects.exists(slot) then return end
   calls.prepare(false)
+  if delay and delay > 0 then
+    hooks.destroy_later(slot, delay)
+    return
+  end
   lifecycle.refresh(wire.slots(doom(slot)))
 end
 
@@ -71,11 +77,12 @@ return function(name)
     return (noted(CREATE, label, handle(ask("create", ui, label, parent_slot(2, parent)))))
   end
 
-  ---Dooms an object and all below it at once. They are torn down when the running phase ends.
+  ---Dooms an object and all below it. They are torn down when that phase ends.
   ---@param object This
-  function Class.Destroy(object)
+  ---@param delay number? in seconds, as for `behavior:After`; by default, it is doomed at once
+  function Class.Destroy(object, delay)
     if not istype(ctype, object) then expect.wrong(1, noun, object) end
-    destroy(object[KEY])
+    destroy(object[KEY], 2, delay)
   end
 
   ---Whether a value is an object of this class that has not been destroyed.
@@ -231,8 +238,9 @@ return function(name)
   end
 
   ---The same as the class's `Destroy`.
-  function Object:Destroy()
-    destroy(slot_of(self))
+  ---@param delay number?
+  function Object:Destroy(delay)
+    destroy(slot_of(self), 1, delay)
   end
 
   local function show(object)

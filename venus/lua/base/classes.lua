@@ -62,6 +62,9 @@ local function bind(class)
   end
   function meta.__newindex(value, key)
     local advice = class.fields and "its fields are " .. class.fields or "use its methods, and keep your data on self"
+    for name in pairs(type(key) == "string" and #key < 100 and class.methods or {}) do
+      if name:lower() == "set" .. key:lower():gsub("_", "") then advice = ("call :%s(...)"):format(name) end
+    end
     key = type(key) == "string" and '"' .. key .. '"' or types.describe(key)
     blame.raise_plain(("cannot set %s on %s; %s"):format(key, types.describe(value), advice))
   end

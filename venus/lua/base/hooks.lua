@@ -64,6 +64,10 @@ local hooks = {
   ---@type fun(script: Script, strip: fun(fn: function), owns: fun(fn: function): boolean)
   release = nothing,
 
+  -- A script has given `Destroy` a delay.
+  ---@type fun(slot: integer, seconds: number)
+  destroy_later = nothing,
+
   -- One of the engine's own events, such as "venus:scene_loaded".
   ---@type fun(name: string, ...)
   announce = nothing,

@@ -8,6 +8,8 @@ local messages = {
   -- The names in a fresh sandbox, for suggestions.
   ---@type fun(): string[]
   globals = nil,
+  -- The last key that a string did not have.
+  missed_on_string = nil,
 }
 
 -- LuaJIT's own, not the guarded method: after a stack overflow there is room for little else.
@@ -16,8 +18,8 @@ local find = string.find
 local LONGEST = 4096
 
 local WITHHELD = {}
-for name in ("io os debug package ffi jit python load loadstring loadfile dofile getfenv setfenv collectgarbage "
-  .. "gcinfo newproxy module"):gmatch("%S+") do
+for name in ("io os debug package ffi jit python loadfile dofile getfenv setfenv collectgarbage gcinfo newproxy "
+  .. "module"):gmatch("%S+") do
   WITHHELD[name] = true
 end
 
@@ -79,6 +81,11 @@ function messages.advice(message)
   if not kind then return "" end
   if (kind == "method" or kind == "field") and name == classes.missed_key then
     return missing_member(classes.missed_class, name)
+  elseif kind == "method" and name == messages.missed_on_string then
+    local known = {}
+    for key in pairs(string) do known[#known + 1] = key ~= "dump" and key or nil end
+    local near = suggest(name, known)
+    return near ~= "" and near or ("; string.%s would be a method only in the file that sets it"):format(name)
   elseif kind == "global" and WITHHELD[name] then
     return ("; scripts have no %s"):format(name)
   elseif kind == "global" and name == "self" then

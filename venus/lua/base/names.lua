@@ -22,4 +22,14 @@ function names.qualify(mod, name)
   return mod == GAME and name or names.resolve(mod, name)
 end
 
+-- What a save calls the code that a script's file made with `load`.
+function names.generated(script, digest)
+  return ("%s (generated %s)"):format(script, (("%02x"):rep(12)):format(digest:byte(1, 12)))
+end
+
+-- The script behind such a name, or nil for any other.
+function names.generator(name)
+  return type(name) == "string" and match(name, "^(.*) %(generated %x+%)$") or nil
+end
+
 return names

@@ -30,10 +30,11 @@ local SERVICE_BYTES, CHANNEL_BYTES = 520, 900
 ---@field period number? of a timer that repeats
 ---@field excess number? what rounding has added to such a timer's `due`
 ---@field thread thread? a task's
----@field holding any what a waiting task needs that is on no script's stack
+---@field holding any a timer's arguments, or what a waiting task needs that is on no script's stack
 
 ---@class ServiceKind
 ---@field hear fun(service: Service, ...)? takes the event that it waited for, if it is no plain listener
+---@field cancel fun(service: Service)? it is about to end as it waits for an event
 ---@field restore fun(service: Service)? has one from a save wait again, if it was for no time and no event
 
 -- The head of one instance's services, which are linked in order of starting.
@@ -101,15 +102,18 @@ function services.is_live(service)
   return service.handle[KEY] ~= 0
 end
 
+-- A world has no phase for timers until it needs one.
+function services.start_ticking(ui)
+  if ticking[ui] then return end
+  python.ask("listen", "timers", ui)
+  ticking[ui] = true
+end
+
 -- Has it run at `due`, or else after `remaining`, but not in the frame `frame`.
 ---@param service Service
 function services.resume(service, due, remaining, frame)
   local instance = service.instance
-  local ui = instance.group.ui
-  if not ticking[ui] then
-    python.ask("listen", "timers", ui)
-    ticking[ui] = true
-  end
+  services.start_ticking(instance.group.ui)
   service.frame = frame
   if instance.services.awake then
     service.due = due or timer_heap.now(instance) + remaining
@@ -135,6 +139,7 @@ end
 function services.cancel(service)
   local index = service.handle[KEY]
   if index == 0 then return end
+  if service.event and services.kinds[service.kind].cancel then services.kinds[service.kind].cancel(service) end
   free[#free + 1] = index
   if service.event then channels.remove(service) else timer_heap.remove(service) end
   service.previous.next, service.next.previous = service.next, service.previous

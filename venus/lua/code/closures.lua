@@ -4,6 +4,7 @@ local blame = require("venus.base.blame")
 local bytecode = require("venus.code.bytecode")
 local cells = require("venus.code.cells")
 local internals = require("venus.code.internals")
+local names = require("venus.base.names")
 local prototypes_in = require("venus.base.prototypes")
 local savable = require("venus.base.savable")
 
@@ -18,6 +19,7 @@ local WEAK_KEYS, MOST_SLOTS, MOST_UPVALUES = { __mode = "k" }, 250, 60
 ---@field digest string
 ---@field guards table<string, Cell>? by name; a save's listing has none
 ---@field method string? the string method that serves as its guard
+---@field generator string? for code from `load`, the name of the script that made it
 ---@field retired true? another version has taken its place
 ---@field halted true? the version was stopped at a limit, and must not run again
 
@@ -46,8 +48,11 @@ local WEAK_KEYS, MOST_SLOTS, MOST_UPVALUES = { __mode = "k" }, 250, 60
 ---@class Code
 ---@field listing Listing?
 ---@field prototypes userdata[]? beside that
+---@field is_listed true? for code from `load`: so is all that its file made before it
 
 local closures = {
+  -- Code from `load` may have any table as its globals, which a save has as an upvalue of this name.
+  GLOBALS = "(globals)",
   ---@type table<function|table|thread, Ghost>
   ghosts = setmetatable({}, WEAK_KEYS),
 }
@@ -80,8 +85,13 @@ end
 ---@param code Code
 ---@return Listing
 function closures.listing(code)
+  for index = code.generated and #code.generated or 0, 1, -1 do
+    if code.generated[index].is_listed then break end
+    code.generated[index].is_listed = closures.listing(code.generated[index]) and true
+  end
   if code.listing then return code.listing end
   local listing, parents = { script = code.script, digest = code.digest, guards = {}, method = code.method }, {}
+  listing.generator = names.generator(code.script)
   for index = 1, debug.getinfo(code.guarded, "u").nups do
     listing.guards[code.guard or debug.getupvalue(code.guarded, index)] = cells.of(code.guarded, index)
   end
@@ -96,6 +106,15 @@ function closures.listing(code)
   end
   code.listing, code.prototypes = listing, protos
   return listing
+end
+
+-- Adds a script to a table by name, and something like one for each text that its file gave to `load`.
+---@param script Script
+function closures.enrol(by_name, script)
+  by_name[script.name] = closures.listing(script.code) and script
+  for _, code in ipairs(script.code.generated or {}) do
+    by_name[code.script] = { name = code.script, code = code, env = script.env, generator = script }
+  end
 end
 
 -- Has the functions that a copy of its chunk makes count as that code's.

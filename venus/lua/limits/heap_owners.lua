@@ -21,6 +21,8 @@ local WALKED = { string = true, table = true, ["function"] = true, thread = true
 local heap_owners = {
   -- Each coroutine's function, which the debug library cannot see until it has started.
   bodies = setmetatable({}, { __mode = "kv" }),
+  -- The tables that were given to `load` as globals, each with the script that was loading.
+  other_globals = setmetatable({}, { __mode = "kv" }),
 }
 
 -- What the engine keeps for a behavior.
@@ -80,7 +82,8 @@ end
 
 -- A behavior's closure is its own script's, whoever keeps it. A module's works for whoever uses it.
 local function charged_to(walk, fn, user)
-  local owner = walk.owners[getfenv(fn)]
+  local owner = walk.owners[getfenv(fn)] or heap_owners.other_globals[getfenv(fn)]
+  if owner and not walk.pending[owner] then return user, owner end -- A stand-in that has retired.
   return owner and (owner.callbacks and owner or user), owner
 end
 
@@ -88,6 +91,7 @@ local function open_function(walk, script, fn)
   local payer, owner = charged_to(walk, fn, script)
   if owner then walk.on_function(owner, fn) end
   local pending, size, index = walk.pending[payer or script], FUNCTION, 1
+  if owner and not walk.owners[getfenv(fn)] then meet(walk, pending, getfenv(fn)) end
   local name, value = getupvalue(fn, index)
   while name do
     -- The engine's tables lead everywhere, but its closures may keep a script's string or coroutine.

@@ -2,7 +2,11 @@
 local rotation = require("venus.math.rotation")
 local store = require("venus.base.store")
 
-local apply, multiply = rotation.apply, rotation.multiply
+local abs, max, unit = math.abs, math.max, require("venus.math.lengths").unit
+local apply, look, multiply = rotation.apply, rotation.look, rotation.multiply
+
+-- An axis that is flatter than this, beside the longest, has no direction left.
+local FLAT = 1e-100
 
 local space = {}
 
@@ -50,8 +54,60 @@ local function point_out_of(slot, x, y, z)
   return x + p.x, y + p.y, z + p.z
 end
 
+-- Whether its scale leaves every direction as it is.
+local function is_even(slot)
+  local s = store.scale[slot]
+  return abs(s.x - s.y) + abs(s.x - s.z) + (abs(s.x) - s.x) == 0
+end
+
+local function share(part, longest)
+  part = part / longest
+  return abs(part) < FLAT and 1 or part
+end
+
+-- What an uneven scale does to directions. It can always be undone.
+local function stretch_of(slot)
+  local s = store.scale[slot]
+  local longest = max(abs(s.x), abs(s.y), abs(s.z))
+  return share(s.x, longest), share(s.y, longest), share(s.z, longest)
+end
+
+-- The rotation that faces, and leans, as a stretched model does.
+local function stretched(x, y, z, w, sx, sy, sz)
+  local fx, fy, fz = apply(x, y, z, w, 0, 0, -1)
+  local ux, uy, uz = apply(x, y, z, w, 0, 1, 0)
+  local nx, ny, nz, nw = look(fx * sx, fy * sy, fz * sz, ux * sx, uy * sy, uz * sz)
+  local sign = nx * x + ny * y + nz * z + nw * w < 0 and -1 or 1
+  return nx * sign, ny * sign, nz * sign, nw * sign
+end
+
+local function turn_into(slot, x, y, z, w)
+  local q = store.rotation[slot]
+  x, y, z, w = multiply(-q.x, -q.y, -q.z, q.w, x, y, z, w)
+  if not is_even(slot) then
+    local sx, sy, sz = stretch_of(slot)
+    x, y, z, w = stretched(x, y, z, w, 1 / sx, 1 / sy, 1 / sz)
+  end
+  return x, y, z, w
+end
+
+local function axis_out_of(slot, x, y, z)
+  local q = store.rotation[slot]
+  if not is_even(slot) then
+    local sx, sy, sz = stretch_of(slot)
+    x, y, z = unit(x * sx, y * sy, z * sz)
+  end
+  x, y, z = apply(q.x, q.y, q.z, q.w, x, y, z)
+  return x, y, z
+end
+
+local function stays_even(slot, even)
+  return even and is_even(slot)
+end
+
 local function turn_out_of(slot, x, y, z, w)
   local q = store.rotation[slot]
+  if not is_even(slot) then x, y, z, w = stretched(x, y, z, w, stretch_of(slot)) end
   x, y, z, w = multiply(q.x, q.y, q.z, q.w, x, y, z, w)
   return x, y, z, w
 end
@@ -99,19 +155,41 @@ local function world_rotation(slot)
   return x, y, z, w
 end
 
+local function turn_down(slot, x, y, z, w, ...)
+  if slot ~= 0 then x, y, z, w = turn_into(slot, turn_down(store.parent[slot], x, y, z, w)) end
+  return x, y, z, w
+end
+
 -- A world rotation in the space of `slot`.
 function space.turn_to_local(slot, x, y, z, w)
   if slot == 0 then return x, y, z, w end
+  if not up(stays_even, NEAR, slot, true) then
+    x, y, z, w = turn_down(slot, x, y, z, w)
+    return x, y, z, w
+  end
   local px, py, pz, pw = world_rotation(slot)
   return multiply(-px, -py, -pz, pw, x, y, z, w)
 end
 
--- A direction along the axes of `slot`, in the world's, with no scale.
-function space.direction(slot, x, y, z)
-  local qx, qy, qz, qw = world_rotation(slot)
-  return apply(qx, qy, qz, qw, x, y, z)
+-- One of its axes as its ancestors show it, of length 1.
+local function axis(slot, x, y, z)
+  local q = store.rotation[slot]
+  x, y, z = up(axis_out_of, NEAR, store.parent[slot], apply(q.x, q.y, q.z, q.w, x, y, z))
+  return x, y, z
 end
 
-space.rotation, space.to_world = world_rotation, to_world
+-- So many metres along each of those.
+function space.direction(slot, x, y, z)
+  if up(stays_even, NEAR, store.parent[slot], true) then
+    x, y, z = axis(slot, x, y, z)
+    return x, y, z
+  end
+  local ax, ay, az = axis(slot, 1, 0, 0)
+  local bx, by, bz = axis(slot, 0, 1, 0)
+  local cx, cy, cz = axis(slot, 0, 0, 1)
+  return x * ax + y * bx + z * cx, x * ay + y * by + z * cy, x * az + y * bz + z * cz
+end
+
+space.axis, space.rotation, space.to_world = axis, world_rotation, to_world
 
 return space

@@ -6,6 +6,7 @@ local cells = require("venus.code.cells")
 local closures = require("venus.code.closures")
 local internals = require("venus.code.internals")
 local merge = require("venus.reload.merge")
+local names = require("venus.base.names")
 local Relink = require("venus.reload.relink")
 local scopes = require("venus.reload.scopes")
 local scripts = require("venus.scripts.scripts")
@@ -15,6 +16,7 @@ local LOSSES = {
   ["function"] = "this function is not found in the edited script, so it is nil, and any timer or listener of it ends",
   upvalue = 'this function now uses "%s", which it was made without, so it is nil, '
     .. 'and any timer or listener of it ends',
+  generated = "this file no longer gives `load` the text of a function that the game held, so that is nil",
   wait = "this wait is not found in the edited script, so its task or coroutine ends; "
     .. "a function given to Script.OnMigrate can start it anew",
 }
@@ -66,6 +68,7 @@ end
 local function relink_for(given)
   local loaded, told = {}, {}
   local function lose(name, line, what, upvalue)
+    if names.generator(name) then name, line, what = names.generator(name), 1, "generated" end
     local script = name and scripts.find(name)
     local place = ("%s:%d:%s"):format(name, line, what)
     local message = LOSSES[what]:format(upvalue)
@@ -73,7 +76,7 @@ local function relink_for(given)
     told[place] = true
   end
   for _, script in ipairs(calls.scripts) do
-    if script.loaded then loaded[script.name] = closures.listing(script.code) and script end
+    if script.loaded then closures.enrol(loaded, script) end
   end
   return Relink.new({
     scripts = loaded, listings = given.listings or {}, standing = {}, twins = {}, locals = {}, lose = lose,

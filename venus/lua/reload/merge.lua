@@ -108,7 +108,7 @@ end
 
 local function maker_of(self, fresh)
   local origin = type(fresh) == "function" and closures.origin(fresh)
-  return self.makers[fresh] or origin and self.by_name[origin.listing.script] or nil
+  return self.makers[fresh] or origin and self.by_name[origin.listing.generator or origin.listing.script] or nil
 end
 
 local function path_below(path, key)

@@ -4,8 +4,10 @@ local calls = require("venus.limits.calls")
 local builtins = require("venus.code.builtins")
 local cells = require("venus.code.cells")
 local closures = require("venus.code.closures")
+local heap_owners = require("venus.limits.heap_owners")
 local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
+local names = require("venus.base.names")
 local outline = require("venus.code.outline")
 local sites = require("venus.code.sites")
 local threads = require("venus.code.threads")
@@ -32,10 +34,21 @@ function Relink.new(relink)
   return setmetatable(relink, Relink)
 end
 
+-- A save has no listing of code from `load`. Its text is either made again or gone.
+---@param ghost Ghost
+local function generated(self, ghost)
+  local script = self.scripts[ghost.script]
+  if script then return script.code.listing[ghost.number] end
+  local listing = self.listings[ghost.script] or { script = ghost.script }
+  self.listings[ghost.script], listing[ghost.number] = listing, listing[ghost.number] or { listing = listing }
+  return listing[ghost.number]
+end
+
 -- Its script's name, and where it was in its version of the file if that is known.
 ---@return string?, Origin?
 function Relink:origin(fn)
   local ghost, origin = ghosts[fn], closures.origin(fn)
+  if ghost and ghost.number and names.generator(ghost.script) then return ghost.script, generated(self, ghost) end
   if ghost and ghost.number then return ghost.script, (self.listings[ghost.script] or EMPTY)[ghost.number] end
   return origin and origin.listing.script, origin
 end
@@ -70,7 +83,12 @@ local function remake(self, fn, script, target)
       chosen[variable] = self.standing[cell] or cell
     end
   end
-  return closures.make(script, target.number, function(variable) return chosen[variable] end)
+  local made = closures.make(script, target.number, function(variable) return chosen[variable] end)
+  if not script.generator then return made end
+  local globals = own[closures.GLOBALS] and cells.get(own[closures.GLOBALS]) or getfenv(ghosts[fn] and made or fn)
+  if type(globals) ~= "table" then return nil end
+  heap_owners.other_globals[globals] = script.generator
+  return (setfenv(made, globals))
 end
 
 -- Whether code that has no successor can go on as it is.
@@ -88,9 +106,11 @@ local function successor(self, fn)
   end
   if ghost and ghost.line then return self.lose(ghost.script, ghost.line, "function") end
   local script = self.scripts[name]
+  if not script and ghost and self.scripts[names.generator(name)] then return self.lose(name) end
   if not script then return fn end
   local proto = origin and script.code.prototypes[origin.number]
-  if proto and proto == select(2, closures.origin(fn)) and getfenv(fn) == script.env then return fn end
+  local has_globals = script.generator or getfenv(fn) == script.env
+  if proto and proto == select(2, closures.origin(fn)) and has_globals then return fn end
   local target = self:target(origin) or self.twins[fn] and closures.origin(self.twins[fn])
   local made, lacked = nil, nil
   if target then made, lacked = remake(self, fn, script, target) end
@@ -102,7 +122,7 @@ end
 ---@return Sign?
 local function sign_of(fn, origin, number)
   local proto = select(2, closures.origin(fn))
-  if ghosts[fn] then return origin and origin.signs[number] end
+  if ghosts[fn] then return origin and origin.signs and origin.signs[number] end
   local all = sites.of(origin, proto)
   return all[number] and sites.sign(all, all[number], proto)
 end

@@ -67,6 +67,13 @@ local function set_clock(values)
   for i, name in ipairs(births.CLOCK) do clock[name] = values[i] end
 end
 
+---@param code Code
+function Trial.copy(code)
+  local chunk = compile.copy(code)
+  closures.add_copy(code, chunk)
+  return chunk
+end
+
 -- Gives the chunk to run. Until `leave`, the time and its random numbers are as the file first had them.
 function Trial:enter(script)
   local run, outer = self.by_path[script.path], { running = self.running }
@@ -79,9 +86,7 @@ function Trial:enter(script)
     table.move(birth.random, 1, #script.random, 1, script.random)
   end
   effects.enter_sandbox(script)
-  local chunk = compile.copy(script.code)
-  closures.add_copy(script.code, chunk)
-  return chunk
+  return Trial.copy(script.code)
 end
 
 -- Gives what `run(script, chunk)` does. A chunk that fails is tried once more, with what play has added to its modules.

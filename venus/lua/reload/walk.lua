@@ -67,6 +67,7 @@ local function open_function(walk, fn)
     for index, variable in ipairs(origin.upvalues) do
       if variable then open_upvalue(walk, fn, index) end
     end
+    if origin.listing.generator then setfenv(fn, walk.map(getfenv(fn)) or {}) end
   elseif cells.is_one(fn) then
     open_upvalue(walk, fn, 1)
   elseif ghost then

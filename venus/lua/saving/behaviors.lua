@@ -29,7 +29,7 @@ local function unused(handle)
   return need(handle[KEY] == 0, "two records have one handle") and handle
 end
 
--- What a task that has been put off is to go on with.
+-- A timer's arguments, or what a task that has been put off is to go on with.
 local function values_in(held)
   local count, values = rawget(held, "count"), {}
   need(type(count) == "number" and count >= 0 and count <= MOST_VALUES and count % 1 == 0, "a task's values are wrong")
@@ -53,7 +53,11 @@ local function add_service(instance, record, taken)
   local service = services.start(instance, name, record.fn, unused(record.handle))
   service.order = record.order
   key_order.note(service.handle, service.order)
-  if name == "task" then add_thread(service, record, taken) end
+  if name == "task" then
+    add_thread(service, record, taken)
+  elseif type(record.holding) == "table" then
+    service.holding = values_in(record.holding)
+  end
   if kind.restore then return kind.restore(service) end
   if record.event then
     need(name == "listener" or kind.hear and service.thread, "a timer waits for an event")

@@ -8,6 +8,7 @@ local closures = require("venus.code.closures")
 local component = require("venus.api.component")
 local key_order = require("venus.base.key_order")
 local literals = require("venus.code.literals")
+local names = require("venus.base.names")
 local objects = require("venus.base.objects")
 local python = require("venus.base.python")
 local savable = require("venus.base.savable")
@@ -220,6 +221,7 @@ function makers.F(reader, head)
     upvalues[reader:literal(head, n, "string")] = reader:value(reader:reference(head, n + 1, "C", "an upvalue is none"))
   end
   local script = reader.same[owner]
+  if names.generator(owner) then reader.has_old_code = true end -- It has no code until the files have run again.
   if not script then return closures.new_ghost({ script = owner, number = number, cells = upvalues }) end
   need(number ~= 1 and closures.listing(script.code)[number], "a function is not in its script")
   local fn = closures.make(script, number, function(variable)

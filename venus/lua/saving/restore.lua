@@ -191,7 +191,10 @@ local function take_passenger(self, heap, id)
   local reader = self.reader
   local carrier = Reader.new(heap, reader.scripts, reader.same)
   carrier.functions, carrier.threads = reader.functions, reader.threads
-  return passenger.read(reader, self.appendix and self.appendix.passenger, carrier, appendix_of(carrier, id).passenger)
+  local own = self.appendix and self.appendix.passenger
+  local settle = passenger.read(reader, own, carrier, appendix_of(carrier, id).passenger)
+  reader.has_old_code = reader.has_old_code or carrier.has_old_code
+  return settle
 end
 
 -- Call it once Python has put the objects back. Gives the last serial number in the save, then the names of any

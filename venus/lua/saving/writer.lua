@@ -40,7 +40,7 @@ local function name_builtins(writer, scripts)
   end
   for key, value in pairs(writer.shared) do name(value, false, key) end
   for _, script in ipairs(scripts) do
-    writer.scripts[script.name] = closures.listing(script.code) and script
+    closures.enrol(writer.scripts, script)
     builtins.each_own(script, function(value, key) name(value, script.name, key) end)
   end
 end
@@ -159,6 +159,10 @@ local function open_function(writer, fn)
       writer:put(variable.name)
       writer:put_cell(fn, index)
     end
+  end
+  if origin and origin.listing.generator then
+    writer:put(closures.GLOBALS)
+    writer:put(cells.new(getfenv(fn)))
   end
   writer.functions[#writer.functions + 1] = fn
   return "F"

@@ -95,6 +95,21 @@ function compile.guarded(script, known)
   return code
 end
 
+-- For `load`. Its chunk gives the function of that text, and it is halted with the file that it came from.
+---@param owner Code
+---@return Code?, string?
+function compile.text(text, name, owner)
+  local valid, why = loadstring(text, name, "t")
+  if not valid then return nil, why end
+  local code = inline("return function(...) " .. text .. "\nend", name)
+  if not code then return nil, "the text is too near LuaJIT's limits for the time limit's checks; split it up" end
+  for index = 1, debug.getinfo(code.chunk, "u").nups do
+    local is_alarm = debug.getupvalue(code.chunk, index):sub(-1) == "a"
+    if is_alarm then debug.upvaluejoin(code.chunk, index, owner.set_alarm, 1) end
+  end
+  return code
+end
+
 local GUARDS = { n = 0, b = bit.band, a = alarm } -- By the last letter of the name.
 
 -- A chunk with the same code and guards of its own, for which nothing has been compiled.

@@ -66,6 +66,7 @@ function sandbox.new(script)
   local math = engine.math
   math.random, math.randomseed, script.random = new_random(script.mod == GAME and script.path or script.name)
   bound.require, bound["math.random"], bound["math.randomseed"] = engine.require, math.random, math.randomseed
+  bound.load, bound.loadstring = engine.load, engine.loadstring
   script.bound = bound
 
   -- The globals start as a copy, so a read takes one lookup, and one that is set to nil falls through.

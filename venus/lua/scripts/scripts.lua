@@ -36,7 +36,7 @@ local types = require("venus.base.types")
 ---@field lacks table<string, true> the names of some that were not there
 ---@field on_reload function?
 ---@field on_migrate function?
----@field loading true?
+---@field loading integer? while its chunk runs, the depth of the stack there
 ---@field loaded boolean? its chunk has run to the end
 ---@field value any what the chunk returned
 ---@field failure Failure? why the chunk did not
@@ -122,7 +122,7 @@ local function load(script, run, level)
   end
   local chunk, depth = setfenv(trial and trial:enter(script) or script.code.chunk, script.env), #chain + 1
   local birth, outer, outer_level = births.begin(script, first, level)
-  chain[depth], script.loading, script.birth = script, true, birth
+  chain[depth], script.loading, script.birth = script, level, birth
   local finished, problem, value = pcall(trial and trial.run_chunk or run, script, chunk, run)
   chain[depth], script.loading = nil, nil
   births.finish(birth, outer, outer_level)
@@ -134,6 +134,13 @@ local function load(script, run, level)
     script.loaded, script.value = true, value
     birthmarks.give(script)
   end
+end
+
+-- The one whose file scope is running, unless that has set off a callback.
+---@return Script?
+function scripts.loading()
+  local script = chain[#chain]
+  return script and script.loading == stack.depth and script or nil
 end
 
 local function run_as_callback(script, chunk)
@@ -241,27 +248,48 @@ local function cycle(script)
   return table.concat(files, " -> ")
 end
 
-function scripts.file_of(module, mod)
+-- The names of the scripts that a module's may mean, the likeliest first. Beside a slash, a dot may be a file's own.
+---@return string[]
+function scripts.files_of(module, mod)
   local id, rest = names.split(module)
-  if not rest:find("[/\\]") then rest = rest:gsub("%.lua$", ""):gsub("%.", "/") end
-  return id and id .. ":" .. rest or names.qualify(mod, rest)
+  local is_path = rest:find("[/\\]")
+  local parted = rest:gsub("%.lua$", ""):gsub(is_path and "%f[.]%.%f[^./\\%z]" or "%.", "/")
+  local files = is_path and rest ~= parted and { rest, parted, rest .. "/init" } or { parted }
+  files[#files + 1] = parted .. "/init"
+  for i, file in ipairs(files) do files[i] = id and id .. ":" .. file or names.qualify(mod, file) end
+  return files
+end
+
+-- What `require` gives with no file: a library, or one of the functions that LuaJIT has as modules.
+function scripts.builtin(module, engine)
+  if sandbox.libraries[module] then return engine[module] end
+  return (module == "table.new" or module == "table.clear") and sandbox.libraries.table[module:sub(#"table." + 1)]
 end
 
 function sandbox.bound.require(requirer)
   local lacked, kept, paths = 0, 0, {} -- By name, the paths of the modules that it has been given.
 
+  local function locate(module)
+    local files, why = scripts.files_of(module, requirer.mod), nil
+    for _, file in ipairs(files) do
+      local script, reason = scripts.find(file)
+      if script then return script end
+      why = why or reason
+    end
+    lacked = lacked + 1
+    for _, file in ipairs(lacked <= MOST_KEPT and #module <= LONGEST_NAME and files or {}) do
+      requirer.lacks[file] = true
+    end
+    blame.raise_plain("require: " .. why)
+  end
+
   local function fetch(module)
     if type(module) ~= "string" then
       blame.raise_plain("require: argument 1 must be a string, got " .. types.describe(module))
     end
-    if sandbox.libraries[module] then return requirer.engine[module] end
-    local file = scripts.file_of(module, requirer.mod)
-    local script, why = scripts.find(file)
-    if not script then
-      lacked = lacked + 1
-      if lacked <= MOST_KEPT and #module <= LONGEST_NAME then requirer.lacks[file] = true end
-      blame.raise_plain("require: " .. why)
-    end
+    local builtin = scripts.builtin(module, requirer.engine)
+    if builtin then return builtin end
+    local script = locate(module)
     if requirer.trial then script = requirer.trial:stand_in(script) end
     requirer.requires[script.path], script.module = true, script.module or module
     if script.loading then blame.raise_plain("require: the files form a cycle: " .. cycle(script)) end

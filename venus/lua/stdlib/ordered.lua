@@ -1,13 +1,27 @@
 -- `pairs` and `next` for deterministic mode. A traversal goes by the keys that the table had when it began.
+local blame = require("venus.base.blame")
 local interrupt = require("venus.stdlib.interrupt")
 local key_order = require("venus.base.key_order")
 local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 
 local next, pairs, rawequal, rawget, type = next, pairs, rawequal, rawget, type
-local MOST_TRAVERSALS = 64
+local MOST_TRAVERSALS, MOST_DOUBTS = 64, 10
 
-local ordered = {}
+local ordered = {
+  -- The first few lines that went through keys which have no order, for a replay that differs to point at.
+  ---@type string[]
+  doubts = {},
+}
+
+local function note_doubt()
+  if #ordered.doubts == MOST_DOUBTS then return end
+  local place = blame.prefix((select(3, blame.call_site()))):sub(1, -3)
+  for _, known in ipairs(ordered.doubts) do
+    if known == place then return end
+  end
+  table.insert(ordered.doubts, place)
+end
 
 -- Those of `next` that are under way, by table: the keys, and how far each has got.
 -- One that a script has left must not keep its table alive.
@@ -16,7 +30,9 @@ local traversals, count, phase = setmetatable({}, WEAK), 0, nil
 
 local function begin(t)
   interrupt.check()
-  return { keys = key_order.keys(t, 0), at = 0 }
+  local keys = key_order.keys(t, 0)
+  if #keys > 1 and not key_order.covers(keys[#keys - 1]) then note_doubt() end
+  return { keys = keys, at = 0 }
 end
 
 -- How many of the keys do not come after `key`, which may have been removed.
@@ -49,6 +65,7 @@ local function first(t)
     if key_order.before(key, least) then least = key end
   end
   if type(least) == "nil" then return nil end
+  if not key_order.covers(least) and type((next(t, (next(t))))) ~= "nil" then note_doubt() end
   return least, rawget(t, least)
 end
 

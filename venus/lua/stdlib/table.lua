@@ -1,9 +1,15 @@
 -- LuaJIT's table library, with what scripts written for Lua 5.3 expect.
+local clear_table, new_table = require("table.clear"), require("table.new")
 local base = require("venus.stdlib.base")
+local blame = require("venus.base.blame")
 local interrupt = require("venus.stdlib.interrupt")
 local levels = require("venus.stdlib.levels")
 local savable = require("venus.base.savable")
 local shift = require("venus.stdlib.table_shift")
+
+local min = math.min
+-- A size is only a hint, and must not take the memory limit's worth in one step.
+local MOST_ROOM = 2 ^ 16
 
 ---@class table
 local library = {
@@ -48,6 +54,30 @@ function library.foreachi(...)
   local t, fn = ...
   if type(t) ~= "table" or type(fn) ~= "function" then return table.foreachi(...) end
   return each(fn, t, fn, #t, 1)
+end
+
+local function room(position, size)
+  if type(size) ~= "number" then
+    blame.raise_plain(("bad argument #%d to 'new' (number expected, got %s)"):format(position, base.type(size)))
+  end
+  return size > 0 and min(size, MOST_ROOM) or 0
+end
+
+---An empty table with room for so many items and other keys.
+---@param items integer
+---@param keys integer
+---@return table
+function library.new(items, keys)
+  return (new_table(room(1, items), room(2, keys)))
+end
+
+---Empties a table, and keeps its room.
+---@param t table
+function library.clear(t)
+  if type(t) ~= "table" then
+    blame.raise_plain(("bad argument #1 to 'clear' (table expected, got %s)"):format(base.type(t)))
+  end
+  clear_table(t)
 end
 
 ---Its arguments as a list, with their number in `n`.

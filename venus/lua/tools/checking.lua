@@ -12,7 +12,17 @@ local states = require("venus.features.machines.states")
 
 local NONE, MOST_FIELDS, LONGEST_NAME = {}, 2000, 100
 
-local questions = { module_file = scripts.file_of }
+local questions = {}
+
+-- The name of the script that `require` would load or miss; nil if it takes no file.
+function questions.module_file(module, mod)
+  if scripts.builtin(module, sandbox.libraries) then return nil end
+  local files = scripts.files_of(module, mod)
+  for _, file in ipairs(files) do
+    if scripts.find(file) then return file end
+  end
+  return files[1]
+end
 
 -- The scripts that failed after an attach was withheld, which may be the whole cause.
 local excused = {}
