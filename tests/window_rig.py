@@ -80,9 +80,9 @@ class Player:
 
 
 @contextmanager
-def playing(project, env, scene):
-    """Its window is 400 by 300, has the focus and is in the corner of the screen. A script has to print "ready"."""
-    command = [sys.executable, "-m", "venus", "play", project.write("scenes/main.yaml", scene), "--size", "400x300"]
+def playing(project, env, scene, size="400x300"):
+    """Its window has the focus and is in the corner of the screen. A script has to print "ready"."""
+    command = [sys.executable, "-m", "venus", "play", project.write("scenes/main.yaml", scene), "--size", size]
     with (
         (project.root / "out").open("w") as out,
         (project.root / "err").open("w") as err,

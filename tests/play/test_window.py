@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from model_rig import CORNERS, Gltf, strip
 from window_rig import displayless, hue, shoot, x_server
 
 import venus
@@ -196,6 +197,31 @@ def test_models_keep_to_their_own_mod(project, env):
 
 
 @pytest.mark.slow
+def test_samplers_and_materials(project, env):
+    uvs, halves = CORNERS[:, :2].copy(), strip("red", "lime")
+    models = [
+        Gltf(TEXCOORD_0=uvs * 2).paint(halves, {"magFilter": 9728, "wrapS": wrap}) for wrap in (10497, 33648, 33071)
+    ]
+    glowing = Gltf(TEXCOORD_0=uvs * 0, TEXCOORD_1=uvs * 2).paint(strip("black"))
+    glow = {"index": glowing.texture(halves, magFilter=9728), "texCoord": 1}
+    glowing.material |= {"emissiveFactor": [1, 1, 1], "emissiveTexture": glow}
+    unlit = Gltf(TEXCOORD_0=uvs).paint(strip("#336699"))
+    unlit.material |= {"extensions": {"KHR_materials_unlit": {}}, "normalTexture": {"index": 0}}
+    lacking = Gltf().paint(halves)
+    lacking.material["normalTexture"] = {"index": 0}
+    things = []
+    for n, model in enumerate([*models, glowing, unlit, lacking]):
+        project.write(f"assets/{n}.glb", model.binary())
+        things.append(thing(0, 2 * n - 6, f"type: mesh, model: {n}.glb", "scale: [4, 1, 1]"))
+    done, picture = shoot(project, env, scene(things))
+    found = [",".join(hue(at(picture, x, 2 * n - 5.5)) for x in (0.85, 1.15, 2.15, 3.15)) for n in range(4)]
+    assert found == ["r,g,r,g", "r,g,g,r", "r,g,g,g", "r,g,r,g"]
+    assert at(picture, 2, 2.5) == pytest.approx((0x33, 0x66, 0x99), abs=2)
+    (warning,) = (line for line in done.stderr.splitlines() if "model" in line)
+    assert all(word in warning for word in ("5.glb", "normalTexture", "TEXCOORD_0"))
+
+
+@pytest.mark.slow
 def test_corrupt_assets_are_placeholders(project, env):
     import pymupdf_fonts
     import soundfile
@@ -240,6 +266,23 @@ def test_a_bare_scene_gets_a_camera_and_a_light_and_repeats(project, env):
     assert first.getpixel((45, 75))[0] > 180
     assert [hue(first.getpixel(each)) == "r" for each in ((45, 80), (0, 80), (89, 80))] == [True, False, False]
     assert first.tobytes() == second.tobytes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("mesh", "scale"), [("shape: cube", 1), ("shape: sphere", 0.001), ("model: aside.glb", 1)])
+def test_a_small_scene_with_no_camera_is_seen(project, env, mesh, scale):
+    project.write("assets/aside.glb", Gltf(CORNERS + 300).binary())
+    red = thing(0, 0, f"type: mesh, {mesh}, color: '#ff0000'", f"scale: {scale}")
+    _, picture = shoot(project, env, f"objects: [{red}]")
+    assert [hue(picture.getpixel((x, 150))) for x in (190, 210)] == ["r", "r"]
+
+
+@pytest.mark.slow
+def test_a_screenshot_may_be_larger_than_the_display(project, env):
+    corner = widget(1190, 690, 10, 10, "type: panel, color: '#00ff00'")
+    _, picture = shoot(project, env, scene([thing(0, 0, "type: mesh, color: '#ff0000'")], [corner]), size="1200x700")
+    assert picture.size == (1200, 700)
+    assert [hue(picture.getpixel(each)) for each in ((600, 350), (1195, 695), (1185, 695))] == ["r", "g", ""]
 
 
 @pytest.mark.slow

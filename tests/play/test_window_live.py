@@ -46,6 +46,18 @@ def test_gamepads(project, monkeypatch):
 
 
 @pytest.mark.slow
+def test_a_game_larger_than_the_display_is_scaled_to_fit(project, env):
+    project.script("button", "function M.OnPointerClick() print('click at ' .. Screen.GetSize().x) end")
+    project.script("a", f"function M.Update(self) {READY} end")
+    parts = "[{type: panel, color: '#00ff00'}, {type: script, script: button}]"
+    button = f"ui: [{{name: B, position: [1500, 300], size: [100, 100], components: {parts}}}]"
+    with playing(project, env, f"{SCRIPTED}\n{button}", size="1600x400") as player:
+        player.until(lambda: player.pixel(775, 175) == (0, 255, 0))
+        player.do("mousemove 775 175 click 1")
+        player.sees("click at 1600")
+
+
+@pytest.mark.slow
 def test_mouse_and_keyboard(project, env):
     project.script("button", "function M.OnPointerClick() print('click') end")
     project.script(

@@ -30,17 +30,10 @@ def load_model(source: Source) -> Model:
     def texture(of: Map | None) -> Texture | None:
         return Texture(of.image, of.sampling) if of else None
 
-    surfaces = read_model(source)
-    parts = [
-        Part(
-            Buffer(shapes.VERTEX, shapes.with_backs(rows) if material.two_sided else rows),
-            texture(material.color_map),
-            material.glow,
-            material.blended,
-            material.cutoff,
-            texture(material.glow_map),
-            material.unlit,
-        )
-        for rows, material in surfaces
-    ]
+    surfaces, parts = read_model(source), []
+    for surface in surfaces:
+        rows, look = surface
+        vertices = Buffer(surface.widths, shapes.with_backs(rows) if look.two_sided else rows)
+        color, glow = texture(look.color_map), texture(look.glow_map)
+        parts.append(Part(vertices, color, look.glow, look.blended, look.cutoff, glow, look.unlit))
     return Model(parts, *sphere_of(np.vstack([rows[:, :3] for rows, _ in surfaces])))

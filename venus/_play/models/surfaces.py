@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from venus._play import shapes
 from venus._play.gpu import Array, Sampling
 
 MOST_TRIANGLES = 1_000_000
+_GLOWING_VERTEX = (3, 3, 4, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,8 @@ class Map:
     sampling: Sampling
 
 
-class Material(NamedTuple):
+@dataclass(frozen=True)
+class Material:
     """All but the base color, which is in the vertices. So materials that differ only in that share a draw call."""
 
     color_map: Map | None = None
@@ -32,8 +35,17 @@ class Material(NamedTuple):
 
 class Surface(NamedTuple):
     rows: Array
-    """As `shapes.vertices` gives them."""
     material: Material
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """Of the attributes in a row."""
+        return _GLOWING_VERTEX if self.material.glow_map else shapes.VERTEX
+
+
+def with_glow_uvs(rows: Array, uvs: Array) -> Array:
+    """Only the rows of a material with a glow map have these, so that no other pays for them."""
+    return np.hstack([rows[:, :-4], uvs.reshape(-1, 2), rows[:, -4:]], dtype="f4")
 
 
 def limit_triangles(count: int) -> None:

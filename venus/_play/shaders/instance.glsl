@@ -1,7 +1,7 @@
 // A vertex, then the rows of its instance's matrix, of which the last is not needed, and that instance's color.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
+layout(location = 2) in vec4 uv; // The second pair is for a glow texture, and is there only with one.
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 row_x;
 layout(location = 5) in vec4 row_y;

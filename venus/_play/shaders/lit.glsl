@@ -4,7 +4,7 @@
 #include "instance.glsl"
 out vec3 place;
 out vec3 facing;
-out vec2 texel;
+out vec4 texel;
 out vec4 paint;
 
 void main() {
@@ -19,7 +19,7 @@ void main() {
 #else
 in vec3 place;
 in vec3 facing;
-in vec2 texel;
+in vec4 texel;
 in vec4 paint;
 out vec4 result;
 
@@ -67,11 +67,11 @@ vec3 shade(vec3 albedo, vec3 n, vec3 to_eye, vec3 to_light) {
 void main() {
     vec4 surface = paint;
     if (textured != 0) {
-        vec4 sampled = texture(picture, texel);
+        vec4 sampled = texture(picture, texel.xy);
         surface *= vec4(to_linear(sampled.rgb), sampled.a);
     }
     vec3 emitted = glow;
-    if (glow_textured != 0) emitted *= to_linear(texture(glow_picture, texel).rgb);
+    if (glow_textured != 0) emitted *= to_linear(texture(glow_picture, texel.zw).rgb);
     if (surface.a < cutoff) discard;
 
     float away = distance(eye, place);

@@ -33,7 +33,8 @@ class Look(NamedTuple):
     material: Material
     color: tuple[float, ...]
     opaque: bool
-    mapping: Mapping | None
+    color_mapping: Mapping | None
+    glow_mapping: Mapping | None
 
 
 class Materials:
@@ -64,10 +65,6 @@ class Materials:
         glow = tuple(each * declared.extensions.strength.emissive_strength for each in declared.emissive_factor)
         glowing = declared.emissive_texture if any(glow) else None
         color_map, glow_map = self._map(painted, opaque), self._map(glowing, opaque=True)
-        mapping = _mapping(painted if color_map else glowing if glow_map else None)
-        if glow_map and _mapping(glowing) != mapping:
-            self._problems.append("emissiveTexture is not drawn, since its coordinates are not the base color's")
-            glow_map = None
         material = Material(
             color_map,
             (0, 0, 0) if glowing and not glow_map else glow,
@@ -77,7 +74,9 @@ class Materials:
             two_sided=declared.double_sided,
             unlit=unlit,
         )
-        return Look(material, color, opaque, mapping)
+        return Look(
+            material, color, opaque, _mapping(painted if color_map else None), _mapping(glowing if glow_map else None)
+        )
 
     def _map(self, info: schema.TextureInfo | None, opaque: bool) -> Map | None:
         if info is None:

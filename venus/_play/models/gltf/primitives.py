@@ -1,5 +1,6 @@
 """A primitive as triangles: assembled, morphed, skinned and placed."""
 
+from dataclasses import replace
 from itertools import count, takewhile
 
 import numpy as np
@@ -8,9 +9,9 @@ from venus._play import shapes
 from venus._play.gpu import Array
 from venus._play.models.gltf import draco
 from venus._play.models.gltf.accessors import Accessors, scaled
-from venus._play.models.gltf.materials import Look
+from venus._play.models.gltf.materials import Look, Mapping
 from venus._play.models.gltf.schema import Document, Primitive, item
-from venus._play.models.surfaces import Surface, limit_triangles, unit_normals
+from venus._play.models.surfaces import Surface, limit_triangles, unit_normals, with_glow_uvs
 
 _POINTS, _TRIANGLES, _STRIP = 0, 4, 5
 
@@ -84,18 +85,24 @@ class Corners:
         colors *= look.color
         if look.opaque:
             colors[..., 3] = 1
-        uvs = np.zeros((len(self), 3, 2))
-        if look.mapping and look.mapping.attribute in has:
-            uvs = look.mapping.apply(self._values(look.mapping.attribute, "VEC2"))
-        elif look.mapping:
-            problems.append(f"a texture needs {look.mapping.attribute}, which its primitive lacks")
-            material = material._replace(color_map=None, glow_map=None, glow=(0, 0, 0))
+        uvs, glow_uvs = (self._uvs(each, problems) for each in (look.color_mapping, look.glow_mapping))
+        if uvs is None:
+            uvs, material = np.zeros((len(self), 3, 2)), replace(material, color_map=None)
+        if glow_uvs is None and material.glow_map:
+            material = replace(material, glow_map=None, glow=(0, 0, 0))
 
         # A mirror turns triangles inside out.
         order = slice(None, None, -1 if signs.sum() < 0 else 1)
         positions, normals = positions[:, order], None if normals is None else normals[:, order]
         rows = shapes.vertices(positions, unit_normals(positions, normals), uvs[:, order], colors[:, order])
-        return Surface(rows, material)
+        return Surface(rows if glow_uvs is None else with_glow_uvs(rows, glow_uvs[:, order]), material)
+
+    def _uvs(self, mapping: Mapping | None, problems: list[str]) -> Array | None:
+        if mapping and mapping.attribute in self._primitive.attributes:
+            return mapping.apply(self._values(mapping.attribute, "VEC2"))
+        if mapping:
+            problems.append(f"a texture needs {mapping.attribute}, which its primitive lacks")
+        return None
 
     def _values(self, name: str, *types: str) -> Array:
         if (index := self._primitive.attributes.get(name)) is None:

@@ -10,7 +10,7 @@ from venus._play.gpu import Array
 from venus._play.models.obj import polygons
 from venus._play.models.obj.geometry import Geometry
 from venus._play.models.obj.materials import GAMMA, Library
-from venus._play.models.surfaces import Surface, face_normals, unit_normals
+from venus._play.models.surfaces import Surface, face_normals, unit_normals, with_glow_uvs
 
 
 def read(data: bytes, source: Source) -> Iterator[Surface]:
@@ -26,11 +26,12 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
     order = np.argsort(used, kind="stable")
     for chosen in np.split(order, np.flatnonzero(np.diff(used[order])) + 1) if len(order) else ():
         look, own = library.get(geometry.material_names[used[chosen[0]]]), corners[chosen]
-        # An OBJ counts V from the bottom of the picture.
-        uvs = (geometry.uvs[own] * look.scale + look.offset) * (1, -1) + (0, 1)
         colors = np.ones((len(own), 3, 4)) * look.color
         colors[..., :3] *= geometry.colors[geometry.vertices[own]] ** GAMMA
-        yield Surface(shapes.vertices(positions[chosen], normals[chosen], uvs, colors), look.material)
+        rows = shapes.vertices(positions[chosen], normals[chosen], look.color_options.place(geometry.uvs[own]), colors)
+        if look.material.glow_map:
+            rows = with_glow_uvs(rows, look.glow_options.place(geometry.uvs[own]))
+        yield Surface(rows, look.material)
 
 
 def _smooth(normals: Array, positions: Array, vertices: Array, groups: Array) -> None:

@@ -16,18 +16,19 @@ from venus._play.models.surfaces import Map, Material
 
 GAMMA = 2.2
 """An OBJ's colors are as on the screen."""
-_NO_MATERIAL = (b"", b"(null)", b"None", b"default")
+_NO_MATERIAL = (b"", b"(null)", b"none", b"default")
 """What exporters name without defining it."""
 _UNDRAWN = ("bump", "decal", "disp", "map_Bump", "map_Ks", "map_Ns", "map_Pm", "map_Pr", "norm", "refl")
 _CHANNELS = {"r": "R", "g": "G", "b": "B", "m": "A"}
 _MOST_LIBRARIES = 256
+_PLAIN = Options(b"")
 
 
 class Look(NamedTuple):
     material: Material = Material(two_sided=True)
     color: tuple[float, ...] = (1, 1, 1, 1)
-    offset: tuple[float, ...] = (0, 0)
-    scale: tuple[float, ...] = (1, 1)
+    color_options: Options = _PLAIN
+    glow_options: Options = _PLAIN
 
 
 class _Definition(NamedTuple):
@@ -53,7 +54,7 @@ class Library:
         found = found or next(filter(None, map(self._by_reading.get, text.readings(name))), None)
         if found:
             return self._look(found)
-        if self._whole and name not in _NO_MATERIAL:
+        if self._whole and name.lower() not in _NO_MATERIAL:
             self._problems.append(f'no .mtl file defines the material "{text.readings(name)[0]}"')
         return Look()
 
@@ -88,13 +89,11 @@ class Library:
         # Tr is the opposite of d, but some exporters write `Tr 1` for what is opaque.
         alpha = self._numbers(said, "d", 1)[0] if b"d" in said else (1 - self._numbers(said, "Tr", 0)[0] or 1)
         maps = {name: options.parse(said[key]) for name in ("Kd", "d", "Ke") if said.get(key := _key(f"map_{name}"))}
-        first = next(iter(maps.values()), Options(b""))
-        for name, each in list(maps.items()):
-            if each.turbulent:
-                self._problems.append(f"the option -t of map_{name} is not supported")
-            if (each.offset, each.scale) != (first.offset, first.scale):
-                self._problems.append(f"map_{name} is not drawn, since its -o or -s differs from another map's")
-                del maps[name]
+        self._problems += [f"the option -t of map_{name} is not supported" for name in maps if maps[name].turbulent]
+        first = maps.get("Kd") or maps.get("d") or _PLAIN
+        if "d" in maps and (maps["d"].offset, maps["d"].scale) != (first.offset, first.scale):
+            self._problems.append("map_d is not drawn, since its -o or -s is not that of map_Kd")
+            del maps["d"]
         glow_map = self._map(folder, maps.get("Ke"))
         glow = self._color(said, "Ke", 1 if glow_map else 0) if glow_map or b"map_ke" not in said else (0, 0, 0)
         color_map = self._map(folder, maps.get("Kd"), maps.get("d"))
@@ -102,7 +101,7 @@ class Library:
             color_map = self._map(folder, maps["Kd"])
         # Clear parts of a texture are cut out.
         material = Material(color_map, glow, glow_map, alpha < 1, alpha / 2 if color_map else 0, two_sided=True)
-        return Look(material, (*self._color(said, "Kd", 1), alpha), first.offset, first.scale)
+        return Look(material, (*self._color(said, "Kd", 1), alpha), first, maps.get("Ke", _PLAIN))
 
     def _color(self, said: dict[bytes, bytes], keyword: str, default: float) -> tuple[float, ...]:
         numbers = self._numbers(said, keyword, default)

@@ -3,6 +3,10 @@
 import re
 from typing import NamedTuple
 
+import numpy as np
+
+from venus._play.gpu import Array
+
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
     rb"-(?:(o|s|t|mm)((?:\s+%s(?=\s)){1,3})|(blendu|blendv|bm|boost|cc|clamp|colorspace|imfchan|texres|type)\s+(\S+))\s+"
@@ -19,6 +23,10 @@ class Options(NamedTuple):
     clamp: bool = False
     channel: str = ""
     turbulent: bool = False
+
+    def place(self, uvs: Array) -> Array:
+        """Where those coordinates are in the picture. An OBJ counts V from its bottom."""
+        return np.asarray((uvs * self.scale + self.offset) * (1, -1) + (0, 1))
 
 
 def parse(statement: bytes) -> Options:

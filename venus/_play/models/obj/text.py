@@ -40,7 +40,8 @@ def statements(data: bytes) -> Iterator[tuple[int, bytes, bytes]]:
 def readings(name: bytes) -> list[str]:
     """The likeliest first."""
     name, found = name[:_LONGEST_NAME], []
-    guesses = [] if name.isascii() else chardet.detect_all(name, ignore_threshold=True)
+    # A short name in a code page may happen to be valid UTF-8, at which chardet would look no further.
+    guesses = [] if name.isascii() else chardet.detect_all(name, ignore_threshold=True, exclude_encodings=["utf-8"])
     for encoding in ("utf-8", *(guess["encoding"] for guess in guesses)):
         with suppress(UnicodeError, LookupError):
             found.append(name.decode(encoding or "utf-8"))
