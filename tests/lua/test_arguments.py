@@ -134,3 +134,17 @@ def test_every_function_of_every_class_takes_any_arguments_or_refuses_them_by_na
         end
         print(refused > 2000)
     """) == ["true"]
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("print(self.object.position.x)", 'did you mean "GetPosition"?'),
+        ("print(self.object.scale.x)", 'did you mean "GetLocalScale"?'),
+        ("print(Mesh.Attach(self.object).shap.x)", 'did you mean "GetShape"?'),
+        ("self.object:SetPositon()", 'did you mean "SetPosition"?'),
+        ("self.object.local_scale = 1", "call :SetLocalScale(...)"),
+    ],
+)
+def test_a_field_in_place_of_a_method_gets_the_likely_word(project, code, advice):
+    assert project.lua_error(code).message.endswith(advice)

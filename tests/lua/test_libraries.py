@@ -39,7 +39,8 @@ def test_table_new_and_clear(game):
 
 def test_a_method_added_to_string_is_that_files_own(game):
     game.write("scripts/loud.lua", "string.shout = string.upper return function(s) return s:shout() end")
-    error = game.lua_error('print(require("loud")("a")) print(("b"):shout())')
+    body = 'for _ = 1, 500 do assert(require("loud")("a") == "A") end print(require("loud")("a")) print(("b"):shout())'
+    error = game.lua_error(body)
     assert game.printed() == ["A"]
     assert error.message.endswith("string.shout would be a method only in the file that sets it")
 

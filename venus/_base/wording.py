@@ -38,7 +38,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     near = [each for prefix in ("get", "is", "getlocal") if (each := prefix + word.replace("_", "")) in spellings]
     if word in spellings or not near:
         near = difflib.get_close_matches(word, spellings, n=1)
-        if near and near[0].startswith("set") and not word.startswith("s") and f"g{near[0][1:]}" in spellings:
+        has_no_verb = near and len(word) < len(near[0]) - 1 and not word.startswith("set")
+        if has_no_verb and near[0].startswith("set") and f"g{near[0][1:]}" in spellings:
             near = [f"g{near[0][1:]}"]
     return f"; did you mean {quote(spellings[near[0]])}?" if near else ""
 

@@ -32,7 +32,12 @@ function error(message, level) end
 ---@return string? mistake
 function load(text, name, mode, env) end
 
-loadstring = load
+---The same as `load`.
+---@param text string
+---@param name string? ignored
+---@return function?
+---@return string? mistake
+function loadstring(text, name) end
 
 ---A table's metatable, or that one's `__metatable` field. The engine's values give false.
 ---@param value any

@@ -24,7 +24,7 @@ setmetatable(methods, {
   __index = function(_, key)
     local caller = debug.getinfo(2, "Sf")
     local own = caller and blame.script_file(caller) and rawget(getfenv(caller.func), "string")
-    messages.missed_on_string = key
+    messages.missed_on_string = type(key) == "string" and #key < 100 and key
     if type(own) == "table" then return (rawget(own, key)) end
   end,
 })
