@@ -70,6 +70,8 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
                 part.trigger,
                 part.reports,
                 part.hollow,
+                part.alone,
+                part.pace.value,
             )
             for handle, part in parts.by_handle.items()
         ],
@@ -88,7 +90,8 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         moved=mirror.moved(),
         queries_are_stale=mirror.queries_are_stale,
         displaced=None if mirror.displaced.are_many else [part.handle.index for part in mirror.displaced.parts],
-        watches_seams=True,
+        any_seams=parts.pieces.any_seams,
+        any_terrain=parts.pieces.any_terrain,
     )
 
 

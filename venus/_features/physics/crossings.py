@@ -8,8 +8,9 @@ import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._features.physics.paths import Path, angle, on_body, pose_at, span, span_of_part
+from venus._features.physics.paths import Path, angle, pose_at
 from venus._features.physics.records import Body, Part, Pose, xyz
+from venus._features.physics.spans import on_body, span, span_of_part
 from venus._scene.space import xyzw
 
 _Flags = rapier.QueryFilterFlags

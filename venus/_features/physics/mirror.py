@@ -87,6 +87,8 @@ class Mirror:
     def push(self, component: Component, field: str) -> None:
         if (body := self.body_of(component.node)) and body.values is component:
             bodies.push(body, field)
+            if self._parts.pieces.any_seams and body in self._parts.paces.boxes:
+                self._parts.paces.check(body)
             self._note_velocity(body)
 
     def adopt(self, body: Body) -> None:
@@ -290,6 +292,7 @@ class Mirror:
             for group in (self.characters, self.driven, self.nested, self.sweeps, self.unshown, self._parts.unweighed):
                 group.pop(body, None)
             self.arrivals.pop(body, None)
+            self._parts.paces.forget(body)
             del self.bodies[body.handle.index]
             entity.body = None
 

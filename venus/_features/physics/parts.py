@@ -9,8 +9,9 @@ from pyglm import glm
 from venus._features.physics import shapes, voxels
 from venus._features.physics.components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
 from venus._features.physics.extents import extent_of
-from venus._features.physics.pieces import WATCHED, Pieces
-from venus._features.physics.records import IDENTITY, UP, Body, Entity, Part, Pose, xyz
+from venus._features.physics.paces import Paces
+from venus._features.physics.pieces import Pieces
+from venus._features.physics.records import IDENTITY, UP, WATCHED, Body, Entity, Part, Pose, xyz
 from venus._features.physics.terrain_shapes import ChunkShapes
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
@@ -82,6 +83,7 @@ class Parts:
         self.carried_triggers: dict[Part, Body] = {}
         """Those of them that are on bodies that can move."""
         self.pieces = Pieces()
+        self.paces = Paces(self.pieces)
         self.any_meet_nothing = False
         """Whether any part has had an empty mask."""
         self._world, self._colliders = world, world.colliders
@@ -146,6 +148,8 @@ class Parts:
             self._count(part, 1)
         if part.piece:
             self.pieces.stirred[part] = None
+            if part.terrain:
+                self.pieces.any_terrain = self.pieces.any_seams = True
         entity.parts[key] = self.by_handle[part.handle] = part
         if part.body:
             part.body.parts[part] = part.body.span = None
@@ -171,6 +175,8 @@ class Parts:
             # With no solid shape it still falls, and turns as a small ball would.
             lone = rapier.MassProperties(None, mass, (mass / 10,) * 3)
             body.rigid.set_additional_mass_properties(rapier.MassProperties.zero() if solid else lone)
+            if body.simulated and self.paces.enrol(body):
+                self.paces.check(body)
         self.unweighed.clear()
 
     def watch(self, parts: Iterable[Part]) -> None:
@@ -178,7 +184,8 @@ class Parts:
             if part.piece:
                 self.pieces.put(part)
             elif part.terrain and part.alone and not (part.body and part.body.simulated):
-                part.alone, part.collider.active_hooks = False, WATCHED
+                part.alone = False
+                part.set_hooks()
 
     def _count(self, part: Part, change: int) -> None:
         """One that reports."""

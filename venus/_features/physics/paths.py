@@ -4,13 +4,13 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
-import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics import readings
 from venus._features.physics.character import Character
 from venus._features.physics.controller import Controller
-from venus._features.physics.records import Body, Part, Pose, vec
+from venus._features.physics.records import Body, Pose, vec
+from venus._features.physics.spans import span
 from venus._scene import bulk
 from venus._scene.store import Store
 
@@ -57,14 +57,6 @@ def simulated(
     }
 
 
-def span(body: Body) -> tuple[float, float]:
-    """Half the thickness of its thinnest part, and how far its parts reach from it."""
-    if body.span is None:
-        spans = list(map(span_of_part, body.parts))
-        body.span = min([each[0] for each in spans], default=math.inf), max([each[1] for each in spans], default=0)
-    return body.span
-
-
 def pose_at(path: Path, time: float) -> Pose:
     index = min(int(time * (len(path) - 1)), len(path) - 2)
     share, start, end = time * (len(path) - 1) - index, path[index], path[index + 1]
@@ -76,20 +68,6 @@ def angle(start: Pose, end: Pose) -> float:
     if start.rotation == end.rotation:
         return 0
     return 2 * math.acos(min(abs(glm.dot(start.rotation, end.rotation)), 1))
-
-
-def on_body(part: Part) -> Pose:
-    local = part.collider.position_wrt_parent
-    assert local
-    x, y, z, w = local.rotation.quaternion
-    return Pose(vec(local.translation), glm.dquat(w, x, y, z))
-
-
-def span_of_part(part: Part) -> tuple[float, float]:
-    box = part.collider.shape.compute_aabb(rapier.Isometry3())
-    low, high = vec(box.mins), vec(box.maxs)
-    reach = glm.length(on_body(part).position) + glm.length(glm.max(glm.abs(low), glm.abs(high)))
-    return max(min(high - low) / 2, 1e-4), reach
 
 
 def _length(path: Path) -> float:

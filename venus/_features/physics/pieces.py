@@ -4,12 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import rapier3d as rapier
 
 from venus._features.physics.records import Part
 from venus._features.physics.slabs import FLUSH, Slab, Solid, are_flush
 
-WATCHED, _UNWATCHED = rapier.ActiveHooks.MODIFY_SOLVER_CONTACTS, rapier.ActiveHooks.NONE
 _NOWHERE = np.inf
 
 
@@ -27,6 +25,8 @@ class Pieces:
     """
 
     def __init__(self) -> None:
+        self.any_terrain = self.any_seams = False
+        """Whether there has been a terrain; and whether there has been that, or any piece found beside another."""
         self.known: dict[Part, Neighbours] = {}
         self.stirred: dict[Part, None] = {}
         """Those that have come, gone or moved since `catch_up`."""
@@ -39,7 +39,8 @@ class Pieces:
         """It is new, or somewhere new."""
         self.stirred[part] = None
         if part.alone:
-            part.alone, part.collider.active_hooks = False, WATCHED
+            part.alone = False
+            part.set_hooks()
 
     def remove(self, part: Part) -> None:
         self.stirred.pop(part, None)
@@ -75,6 +76,7 @@ class Pieces:
             near = self._near(self._bounds[:, part.handle.index])
         parts = [each for each in near if not _are_one(part, each) and are_flush(solid, solid_of(each))]
         found = self.known[part] = Neighbours(parts, _open_faces(solid, list(map(solid_of, parts))))
+        self.any_seams |= bool(parts) and not (body and body.simulated)
         # A kinematic one may arrive beside another in any step.
         self._verdicts[part] = not parts and not (body and body.kind == "kinematic")
         self._verdicts.update(dict.fromkeys(parts, False))
@@ -82,10 +84,12 @@ class Pieces:
 
     def settle(self) -> None:
         """After a step, during which colliders cannot be changed."""
+        if not self._verdicts:
+            return
         changes = [part for part, alone in self._verdicts.items() if alone != part.alone]
         for part in sorted(changes, key=lambda part: part.handle.index):
             part.alone = not part.alone
-            part.collider.active_hooks = _UNWATCHED if part.alone else WATCHED
+            part.set_hooks()
         self._verdicts.clear()
 
     def _near(self, bounds: np.ndarray) -> list[Part]:

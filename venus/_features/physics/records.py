@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import rapier3d as rapier
@@ -15,6 +16,8 @@ from venus._scene.node import Node
 UP = glm.dvec3(0, 1, 0)
 UPRIGHT = (0, 0, 0, 1)
 """As Rapier takes a rotation."""
+WATCHED, _SWEEPS_ASKED = rapier.ActiveHooks.MODIFY_SOLVER_CONTACTS, rapier.ActiveHooks.FILTER_CONTACT_PAIRS
+_UNHOOKED = rapier.ActiveHooks.NONE
 
 
 def vec(vector: Any) -> glm.dvec3:
@@ -26,12 +29,22 @@ def xyz(vector: glm.dvec3) -> tuple[float, float, float]:
     return vector.x, vector.y, vector.z
 
 
+class Pace(IntEnum):
+    """Of a dynamic box."""
+
+    SLOW = 0
+    SLIDING = 1
+    """It could catch on the triangles below the rim of a terrain."""
+    SKIDDING = 2
+    """Rapier also sweeps it, which would stop it short at each seam."""
+
+
 class Pose(NamedTuple):
     position: glm.dvec3
     rotation: glm.dquat
 
     @staticmethod
-    def of(rigid: rapier.RigidBody) -> Pose:
+    def of(rigid: rapier.RigidBody | rapier.Isometry3) -> Pose:
         x, y, z, w = rigid.rotation.quaternion
         return Pose(vec(rigid.translation), glm.normalize(glm.dquat(w, x, y, z)))
 
@@ -77,7 +90,7 @@ class Body:
     rank: int = 0
     """How many bodies are above it in the hierarchy."""
     span: tuple[float, float] | None = None
-    """As `paths.span` last found it, unless its parts have changed since."""
+    """As `spans.span` last found it, unless its parts have changed since."""
 
 
 @dataclass(eq=False, slots=True)
@@ -99,7 +112,12 @@ class Part:
     piece: bool = False
     """Whether it is a solid box or a terrain's skin, and so may form one surface with others."""
     alone: bool = True
-    """Whether its contacts go to the solver unseen by `Seams`."""
+    """False while it is, or may be, flush with another piece, so that `Seams` sees its contacts."""
+    pace: Pace = Pace.SLOW
+
+    def set_hooks(self) -> None:
+        hooks = _UNHOOKED if self.alone and not self.pace else WATCHED
+        self.collider.active_hooks = hooks | _SWEEPS_ASKED if self.pace is Pace.SKIDDING else hooks
 
     @property
     def jostles(self) -> bool:

@@ -13,8 +13,7 @@ from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
 from venus._features.physics.contacts import Pair
 from venus._features.physics.faults import is_fault
 from venus._features.physics.parts import SHAPED, fields_of, shaping
-from venus._features.physics.pieces import WATCHED
-from venus._features.physics.records import IDENTITY, Body, Entity, Part, Pose
+from venus._features.physics.records import IDENTITY, Body, Entity, Pace, Part, Pose
 from venus._features.physics.simulation import Simulation
 from venus._features.physics.trial import survives
 from venus._features.physics.walker import Walker
@@ -113,7 +112,12 @@ class Restorer:
         mirror.queries_are_stale = saved.queries_are_stale
         mirror.displaced.are_many = saved.queries_are_stale and saved.displaced is None
         mirror.displaced.add([_named(parts, index) for index in saved.displaced or ()], at_any_cost=True)
-        if not saved.watches_seams:
+        for body in known.values():
+            if body.simulated:
+                simulation.parts.paces.enrol(body)
+        simulation.parts.pieces.any_terrain |= saved.any_terrain
+        simulation.parts.pieces.any_seams |= bool(saved.any_seams)
+        if saved.any_seams is None:
             simulation.parts.watch(parts.values())
         simulation.were_awake = simulation.awake()
         return parts
@@ -212,7 +216,9 @@ def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Par
         entity.node, body, handle, collider, offset, saved.layer, saved.trigger, saved.reports, terrain, saved.hollow
     )
     part.piece = part.hollow or not (part.trigger or collider.shape.as_cuboid() is None)
-    part.alone = not (collider.active_hooks.contains(WATCHED) and (part.piece or terrain))
+    part.alone = saved.alone or not (part.piece or terrain)
+    if saved.pace and body and body.simulated:
+        part.pace, simulation.parts.paces.marked[body] = Pace(saved.pace), None
     simulation.parts.enter(entity, saved.key, part)
     return part
 

@@ -111,6 +111,8 @@ class Simulation:
         self._release_quarantine()
         # One that has just fallen asleep has not moved in this step.
         awake = self.awake()
+        if self.parts.paces.boxes:
+            self.parts.paces.after_step(awake)
         simulated = [body for body in awake if body.simulated]
         if simulated and self.parts.carried_triggers:
             ways |= paths.simulated(self._graph.store, simulated, self.parts.carried_triggers.values(), ways)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import floor
+from math import copysign, floor, prod
 from typing import NamedTuple
 
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._features.physics.records import vec
+from venus._features.physics.records import Pose, vec
 from venus._features.physics.voxels import SIDE, Cell, Voxels
 
 FLUSH = 0.001
 """A step or a gap of up to so many metres is neither."""
-PARALLEL = 1 - 1e-6
-"""The cosine from which two directions are the same."""
+_PARALLEL = 1 - 1e-6
+_MOST_CELLS = 4096
 
 
 class Slab(NamedTuple):
@@ -30,11 +30,19 @@ class Slab(NamedTuple):
         assert cuboid
         return Slab(vec(collider.translation), _axes(collider), vec(cuboid.half_extents))
 
+    def at(self, pose: Pose) -> "Slab":
+        return Slab(pose.position, glm.mat3_cast(pose.rotation), self.half)
+
     def local(self, point: glm.dvec3) -> glm.dvec3:
         return (point - self.centre) * self.axes
 
     def distance(self, point: glm.dvec3) -> float:
         return glm.length(glm.max(glm.abs(self.local(point)) - self.half, 0))
+
+    def within(self, point: glm.dvec3, margin: float) -> glm.dvec3:
+        """The nearest point that is so far inside."""
+        half = glm.max(self.half - margin, 0)
+        return self.centre + self.axes * glm.clamp(self.local(point), -half, half)
 
     def reach(self, direction: glm.dvec3, origin: glm.dvec3) -> float:
         """How far it goes that way."""
@@ -47,8 +55,16 @@ class Slab(NamedTuple):
     def faces(self) -> Iterator[tuple[glm.dvec3, glm.dvec3]]:
         """The normal and the middle of each."""
         for axis, sign in product(range(3), (1, -1)):
-            normal = self.axes[axis] * sign
+            normal = glm.dvec3(self.axes[axis]) * sign
             yield normal, self.centre + normal * self.half[axis]
+
+    def depth_of(self, other: "Slab", normal: glm.dvec3) -> float:
+        """How far another box is sunk below the face that looks that way."""
+        return self.reach(normal, self.centre) + other.reach(-normal, self.centre)
+
+    def is_skimmed(self, start: "Slab", end: "Slab", depth: float) -> bool:
+        """Whether a box that goes from one place to another sinks no deeper than that into it."""
+        return any(max(self.depth_of(start, face), self.depth_of(end, face)) <= depth for face, _ in self.faces())
 
     def slabs_at(self, point: glm.dvec3) -> list["Slab"]:
         return [self] if self.distance(point) <= FLUSH else []
@@ -65,14 +81,30 @@ class Grid:
         x, y, z = (point - self._origin) * self._axes / self._voxel
         return self._voxels[floor(x), floor(y), floor(z)]
 
+    def is_on_face(self, point: glm.dvec3, normal: glm.dvec3, towards: glm.dvec3) -> bool:
+        """Whether there is a bare face with that normal, just beside a point on the side of another."""
+        aside = glm.dvec3(*(copysign(1, each) for each in (towards - point) * self._axes))
+        way = normal * self._axes
+        near, out = point + self._axes * (aside * (1 - glm.abs(way))) * FLUSH, normal * FLUSH
+        return is_axis(way) and self.is_solid(near - out) and not self.is_solid(near + out)
+
     def has_face(self, normal: glm.dvec3, point: glm.dvec3) -> bool:
         """Whether one may lie in that plane."""
         way, cells = normal * self._axes, (point - self._origin) * self._axes / self._voxel
-        return is_axis(way) and abs(glm.dot((cells - glm.round(cells)) * self._voxel, way)) <= FLUSH
+        return is_axis(way) and abs(glm.dot((cells - glm.floor(cells + 0.5)) * self._voxel, way)) <= FLUSH
 
     def faces(self) -> Iterator[tuple[glm.dvec3, glm.dvec3]]:
         """One of each set of parallel planes."""
-        return ((self._axes[axis], self._origin) for axis in range(3))
+        return ((glm.dvec3(self._axes[axis]), self._origin) for axis in range(3))
+
+    def is_skimmed(self, start: Slab, end: Slab, depth: float) -> bool:
+        spans = []
+        for axis in range(3):
+            way = glm.dvec3(self._axes[axis]) * copysign(1, self._voxel[axis])
+            low, high = (max(start.reach(each, self._origin), end.reach(each, self._origin)) for each in (-way, way))
+            side = abs(self._voxel[axis])
+            spans.append(range(floor((depth - low) / side), floor((high - depth) / side) + 1))
+        return prod(map(len, spans)) <= _MOST_CELLS and not any(self._voxels[x, y, z] for x, y, z in product(*spans))
 
     def slabs_at(self, point: glm.dvec3) -> list[Slab]:
         local, half = (point - self._origin) * self._axes, glm.abs(self._voxel) / 2
@@ -89,7 +121,7 @@ Solid = Slab | Grid
 
 
 def is_axis(direction: glm.dvec3) -> bool:
-    return max(glm.abs(direction)) > PARALLEL
+    return max(glm.abs(direction)) > _PARALLEL
 
 
 def are_flush(a: Solid, b: Solid) -> bool:

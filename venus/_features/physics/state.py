@@ -75,6 +75,8 @@ class PartState(Struct, array_like=True, gc=False):
     trigger: bool
     reports: bool
     hollow: bool
+    alone: bool = True
+    pace: Literal[0, 1, 2] = 0
 
 
 class MirrorState(Struct):
@@ -95,8 +97,9 @@ class MirrorState(Struct):
     queries_are_stale: bool
     displaced: list[Index] | None = None
     """The parts that queries test apart from a stale tree, unless it is to be refreshed."""
-    watches_seams: bool = False
-    """False in a save from before colliders were watched for seams."""
+    any_seams: bool | None = None
+    """None in a save from before colliders were watched for seams."""
+    any_terrain: bool = False
 
 
 class PairState(Struct, array_like=True, gc=False):
