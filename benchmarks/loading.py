@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from _ruamel_yaml import CParser
 from harness import Row, best_seconds, project
+from yaml.cyaml import CParser
 
 import venus
 

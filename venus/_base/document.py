@@ -9,14 +9,28 @@ from copy import copy
 from functools import cached_property
 from itertools import pairwise
 
-from ruamel.yaml.reader import Reader
+from yaml.reader import Reader, ReaderError
 
 from venus._base.collector import uncollected
 from venus._base.errors import Problem, SceneError
 
 MOST_PROBLEMS = 1000
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+BYTE_ORDER_MARK = "\ufeff"
+_NOT_UNICODE = "the file is not UTF-8, or UTF-16 with a byte order mark; save it as UTF-8"
+_LINE_END = re.compile(r"\r\n?|\n")
 UNSPACED_KEY = re.compile(r"\w+:[^ ]")
+
+
+class _Decoder(Reader):  # type: ignore[misc]
+    def check_printable(self, data: str) -> None:
+        """Left to `Document`, which needs the text to tell the line."""
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, with any byte order mark, and its encoding."""
+    decoder = _Decoder(data)
+    return decoder.buffer[:-1], decoder.encoding  # The library appends a NUL.
 
 
 def unquoted_color(color: str) -> str:
@@ -129,6 +143,21 @@ class Document:
 
     @cached_property
     def lines(self) -> list[str]:
-        """The last one ends with the NUL that the library appends."""
-        lines: list[str] = Reader(self.data).buffer.lstrip("\ufeff").splitlines()
-        return lines
+        return _LINE_END.split(self.text)
+
+    @property
+    def text(self) -> str:
+        """Without a byte order mark. Raises SceneError if the file is not text."""
+        try:
+            text = decode(self.data)[0]
+        except ReaderError as error:
+            raise self._unreadable(self.data[: error.position].decode(error.encoding), _NOT_UNICODE) from None
+        if found := Reader.NON_PRINTABLE.search(text):
+            code = ord(found[0])
+            control = f"the file has a control character (U+{code:04X}); remove it, or save the file as UTF-8"
+            raise self._unreadable(text[: found.start()], control if code else _NOT_UNICODE)
+        return text.lstrip(BYTE_ORDER_MARK)
+
+    def _unreadable(self, before: str, cause: str) -> SceneError:
+        lines = _LINE_END.split(before.lstrip(BYTE_ORDER_MARK))
+        return self.fatal(len(lines) - 1, len(lines[-1]), cause)

@@ -5,9 +5,8 @@ import re
 import time
 from itertools import islice
 
-from _ruamel_yaml import CParser
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.events import MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
+from yaml import MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent, YAMLError
+from yaml.cyaml import CParser
 
 from venus._base.limits import Limits
 
@@ -82,13 +81,12 @@ def _walk_objects(data: bytes, limits: Limits) -> int | None:
                 depth -= 1
                 wanted = min(wanted, depth)
             key = None
-    except YAMLError:
+    except (YAMLError, UnicodeDecodeError):
         pass
     return None
 
 
 def _looks_crowded(data: bytes, most_objects: int) -> bool:
     """A guess that spares ordinary scenes a second parse. If it is wrong, that costs only time."""
-    letters = data.replace(b"\0", b"")  # UTF-16 has them between the letters.
-    components = letters.count(b"type:") + letters.count(b'type":')
-    return sum(1 for _ in _MAP_IN_A_LIST.finditer(letters)) - components > most_objects
+    components = data.count(b"type:") + data.count(b'type":')
+    return sum(1 for _ in _MAP_IN_A_LIST.finditer(data)) - components > most_objects

@@ -1,30 +1,30 @@
-"""Where each value lies in the text of a valid file, from the marks of ruamel.yaml's parser."""
+"""Where each value lies in the text of a valid file, from the marks of the parser's events."""
 
-import codecs
 import re
 from bisect import bisect_right
 from dataclasses import replace
 from typing import Any
 
-from _ruamel_yaml import CParser
-from ruamel.yaml.events import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent, StreamEndEvent
+from yaml import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent, StreamEndEvent
 
+from venus._base.document import BYTE_ORDER_MARK, decode
 from venus._world.editing.values import Member, Row, Span, Table, Value, Word
+from venus._yaml.events import Events
 
 MERGE = "<<"
-_BLANK = re.compile(r"(?:\s|#[^\r\n]*)*")
+_BLANK = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*)*")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _LINE_END = re.compile(r"\r\n?|\n")
 _HASH_OR_LINE_END = re.compile(r"[#\r\n]")
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Text:
     """A file's text, its root and its habits."""
 
     def __init__(self, data: bytes) -> None:
-        self._mark, self._encoding = next((each for each in _MARKS.items() if data.startswith(each[0])), (b"", "utf-8"))
-        text = self.text = self.decode(data)
+        marked, self._encoding = decode(data)
+        text = self.text = marked.lstrip(BYTE_ORDER_MARK)
+        self._mark = marked[: len(marked) - len(text)]
         self.newline = found[0] if (found := _LINE_END.search(text)) else "\n"
         self.padding = " " * (text.count("{ ") * 2 > text.count("{"))
         self.steps: dict[type, int] = {}
@@ -34,7 +34,7 @@ class Text:
         self._texts: list[tuple[int, int]] = []
         """The scalars that hold a `#` or a line end. No comment starts inside one."""
         self._anchors: dict[str, Value] = {}
-        self._next = CParser(text.encode()).get_event
+        self._next = iter(Events(text)).__next__
         self._next()
         if type(self._next()) is StreamEndEvent:
             self.root = Span(len(text), len(text))
@@ -44,10 +44,10 @@ class Text:
         del self._next, self._anchors
 
     def encode(self, text: str) -> bytes:
-        return self._mark + text.encode(self._encoding)
+        return (self._mark + text).encode(self._encoding)
 
     def decode(self, data: bytes) -> str:
-        return data[len(self._mark) :].decode(self._encoding)
+        return data.decode(self._encoding)[len(self._mark) :]
 
     def comments(self) -> dict[int, str]:
         """By where each starts, in order."""
@@ -96,13 +96,13 @@ class Text:
         if type(event) is ScalarEvent:
             span.style, start = event.style or "", span.start
             if span.style in ("|", ">"):
-                span.end = self.line_end(span.start + len(self.text[span.start : span.end].rstrip()))
+                span.end = self.line_end(span.start + len(self.text[span.start : span.end].rstrip(" \t\r\n")))
                 self.unended = not self.text.endswith(("\n", "\r"))
                 span.linked |= self.unended and span.end == len(self.text)
                 start = self.line_end(start)  # Its first line may have a comment.
             if _HASH_OR_LINE_END.search(self.text, start, span.end):
                 self._texts.append((start, span.end))
-            plain = not event.style if event.ctag is None else str(event.tag).endswith(("int", "float", "bool", "null"))
+            plain = not event.style if event.tag is None else event.tag.endswith(("int", "float", "bool", "null"))
             span.value = Word(event.value, plain, span)
         else:
             self._collection(span, event)

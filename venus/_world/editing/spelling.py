@@ -31,7 +31,7 @@ def braces(pairs: list[str], padding: str) -> str:
 
 def literal(word: Word, old: str, newline: str) -> str | None:
     """In place of the `|` block `old`, if the text can be one."""
-    header, *below = old.splitlines()
+    header, *below = re.split(r"\r\n?|\n", old)
     lines = word.text.removesuffix("\n").split("\n")
     indent = re.match(r" +", next(filter(str.strip, below), ""))
     if not (indent and lines[0][:1].strip() and lines[-1].strip() and all(map(str.isprintable, lines))):

@@ -1,6 +1,6 @@
 """Turns a file's text into text that means another value, changing only the spans that differ.
 
-ruamel.yaml's own dump would respace braces, refold long lines and unify indents all over the file.
+A YAML library's own dump would respace braces, refold long lines and unify indents all over the file.
 """
 
 import re
@@ -108,7 +108,8 @@ class _Splicer:
             started |= bool(text)
         head, tail = self._text[span.start : members[0].start], self._text[members[-1].end : span.end]
         # In `[a: 1]` a map has no braces, and can have just the one pair.
-        return head + body + tail if tail or equal(span.value, want) else "{" + body + "}"
+        bracketed = tail.endswith(("]", "}"))
+        return head + body + tail if bracketed or equal(span.value, want) else "{" + body + "}" + tail
 
     def _gap(self, span: Span, index: int) -> str:
         return self._text[span.members[index - 1].end : span.members[index].start]
