@@ -209,3 +209,9 @@ def test_a_module_cannot_yield_its_requirer(game):
     (line,) = game.lua('print(coroutine.resume(coroutine.create(function() require("m") end)))')
     assert line.startswith("false\t")
     assert "yield" in line
+
+
+def test_a_behaviors_chunk_is_given_no_arguments(project):
+    project.script("a", "print(select('#', ...))")
+    project.start({"A": "a"})
+    assert project.printed() == ["0"]

@@ -144,6 +144,7 @@ function scripts.loading()
 end
 
 local function run_as_callback(script, chunk)
+  if not script.module then return calls.protect(script, nil, chunk, nil, chunk) end
   return calls.protect(script, nil, chunk, nil, chunk, script.module)
 end
 
