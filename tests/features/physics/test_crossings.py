@@ -71,14 +71,19 @@ def test_a_moving_terrain_crosses(project):
 
 
 def test_one_move_crosses_every_trigger_on_its_way(project):
-    sheets = [sheet((x, 0, 0), name=f"S{x}") for x in range(3)]
-    world = play(project, *sheets, thing("Mover", (5, 0, 0), PELLET, kinematic()), code="o:SetPosition(V(-5, 0, 0))")
-    assert [log(world, each["name"]) for each in sheets] == [CROSSED] * 3
+    sheets = [sheet((x, 0, 0), name=f"S{x}") for x in range(-12, 0)]
+    world = play(project, *sheets, thing("Mover", (5, 0, 0), PELLET, kinematic()), code="o:SetPosition(V(-15, 0, 0))")
+    assert [log(world, each["name"]) for each in sheets] == [CROSSED] * 12
 
 
 def test_two_whose_ways_cross_at_different_times_do_not_meet(project):
     late = thing("Mover", (3.8, 0, -2.2), PELLET, kinematic((0, 0, 120)))
     assert log(play(project, sheet((0, 0, 0), kinematic((120, 0, 0)), size=(0.1,) * 3), late), "Sheet") == []
+
+
+def test_a_slow_trigger_that_drifts_onto_where_a_sweep_began_is_still_crossed(project):
+    drifting, mover = sheet((0, 0, 0), kinematic((2.4, 0, 0))), thing("Mover", (0.21, 0, 0), PELLET, kinematic())
+    assert log(play(project, drifting, mover, code="o:SetPosition(V(-5, 0, 0))"), "Sheet") == CROSSED
 
 
 def test_a_swung_trigger_sees_what_is_on_its_arc(project):

@@ -8,14 +8,14 @@ import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._features.physics.paths import Path, angle, pose_at
+from venus._features.physics.paths import Path, angle, passes_near, pose_at, slow_path
 from venus._features.physics.records import Body, Part, Pose, xyz
 from venus._features.physics.spans import on_body, span, span_of_part
 from venus._scene.space import xyzw
 
 _Flags = rapier.QueryFilterFlags
 _WHOLE_WAY = rapier.ShapeCastOptions(1, 0, True, False)
-_MOST_TURNS = 64
+_MOST_TURNS, _FEW = 64, 8
 
 
 class Crossings:
@@ -48,7 +48,9 @@ class Crossings:
             among = rapier.QueryFilter(None if has_trigger else _Flags.EXCLUDE_SOLIDS, None, None, body.handle)
             self._tree.intersect_aabb_conservative(rapier.Aabb(*box), handles.append, among)
             others = [other for other in map(self._parts.__getitem__, handles) if other.body not in self._paths]
-            pairs += [(part, other) for other in others for part in body.parts]
+            if len(others) > _FEW:  # The box around a long, slanting path holds much that is far from it.
+                others = [other for other in others if passes_near(path, reach, other)]
+            pairs += [(part, other) for other in others for part in body.parts if not part.hollow]
             movers.append((body, has_trigger))
             boxes.append(box)
         # Two that are both fast can cross, and neither end up in the other's way.
@@ -87,7 +89,7 @@ class Crossings:
         """The way that `mover` would have gone had `other` been all along where it is now, in straight stretches."""
         assert mover.body
         path, local = self._paths[mover.body], on_body(mover)
-        theirs = self._paths.get(other.body) if other.body else None
+        theirs = (self._paths.get(other.body) or slow_path(other.body)) if other.body else None
         swing = angle(path[0], path[-1]) * span(mover.body)[1]
         if theirs:
             apart = max(glm.distance(path[0].position, theirs[0].position), span(mover.body)[1])

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from pyglm import glm
 
+from venus._base.clock import FIXED_RATE
 from venus._features.physics import readings
 from venus._features.physics.character import Character
 from venus._features.physics.controller import Controller
-from venus._features.physics.records import Body, Pose, vec
+from venus._features.physics.records import Body, Part, Pose, vec
 from venus._features.physics.spans import span
 from venus._scene import bulk
 from venus._scene.store import Store
@@ -55,6 +57,24 @@ def simulated(
         moved[index]: (_pose(starts[index], turned_from[index]), _pose(ends[index], turns[index]))
         for index in fast.tolist()
     }
+
+
+def slow_path(body: Body) -> Path | None:
+    """After a step, for one that is not fast."""
+    end, way = Pose.of(body.rigid), vec(body.rigid.linvel) / FIXED_RATE
+    return (Pose(end.position - way, end.rotation), end) if any(way) else None
+
+
+def passes_near(path: Path, reach: float, part: Part) -> bool:
+    box = part.collider.compute_aabb()
+    low, high = vec(box.mins), vec(box.maxs)
+    centre, reach = (low + high) / 2, reach + glm.distance(low, high)
+    for (start, _), (end, _) in pairwise(path):
+        way = end - start
+        share = min(max(glm.dot(centre - start, way) / (glm.dot(way, way) or 1), 0), 1)
+        if glm.distance(start + way * share, centre) <= reach:
+            return True
+    return False
 
 
 def pose_at(path: Path, time: float) -> Pose:

@@ -8,13 +8,26 @@ import numpy as np
 from venus._features.physics.records import Part
 from venus._features.physics.slabs import FLUSH, Slab, Solid, are_flush
 
-_NOWHERE = np.inf
+Face = tuple[float, ...]
+"""Its normal, in a box's own space."""
+Bounds = tuple[float, ...]
+"""The low corner, and the high one negated."""
+
+_NOWHERE, _EVERYWHERE = np.inf, (-np.inf,) * 6
 
 
 class Neighbours(NamedTuple):
     parts: list[Part]
-    open_faces: set[tuple[int, ...]]
-    """The normals, in a box's own space, of the faces that none of them reaches past."""
+    covers: dict[Face, list[Bounds]]
+    """For each face of a box, the bounds of those that reach past it."""
+
+
+def is_clear(point: tuple[float, float, float], covers: list[Bounds]) -> bool:
+    x, y, z = point
+    for left, low, back, right, high, front in covers:
+        if min(x - left, y - low, z - back, -right - x, -high - y, -front - z) > -4 * FLUSH:
+            return False
+    return True
 
 
 class Pieces:
@@ -33,7 +46,7 @@ class Pieces:
         self._verdicts: dict[Part, bool] = {}
         self._placed: dict[int, Part] = {}
         self._bounds = np.empty((6, 0))
-        """By the index of a handle: the low corner, and the high one negated."""
+        """By the index of a handle."""
 
     def put(self, part: Part) -> None:
         """It is new, or somewhere new."""
@@ -75,7 +88,7 @@ class Pieces:
         else:
             near = self._near(self._bounds[:, part.handle.index])
         parts = [each for each in near if not _are_one(part, each) and are_flush(solid, solid_of(each))]
-        found = self.known[part] = Neighbours(parts, _open_faces(solid, list(map(solid_of, parts))))
+        found = self.known[part] = Neighbours(parts, _covers(solid, {each: solid_of(each) for each in parts}))
         self.any_seams |= bool(parts) and not (body and body.simulated)
         # A kinematic one may arrive beside another in any step.
         self._verdicts[part] = not parts and not (body and body.kind == "kinematic")
@@ -105,7 +118,7 @@ class Pieces:
             self.known.pop(each, None)
 
 
-def _bounds(part: Part) -> tuple[float, ...]:
+def _bounds(part: Part) -> Bounds:
     box = part.collider.compute_aabb()
     x, y, z = box.maxs.to_tuple()
     return *box.mins.to_tuple(), -x, -y, -z
@@ -116,11 +129,14 @@ def _are_one(a: Part, b: Part) -> bool:
     return a is b or (a.terrain and b.terrain and a.node is b.node)
 
 
-def _open_faces(solid: Solid, others: list[Solid]) -> set[tuple[int, ...]]:
+def _covers(solid: Solid, others: dict[Part, Solid]) -> dict[Face, list[Bounds]]:
     if not isinstance(solid, Slab):
-        return set()
+        return {}
     return {
-        tuple(map(round, normal * solid.axes))
+        tuple(map(round, normal * solid.axes)): [
+            _EVERYWHERE if part.body and part.body.simulated else _bounds(part)
+            for part, other in others.items()
+            if not isinstance(other, Slab) or other.reach(normal, middle) > FLUSH
+        ]
         for normal, middle in solid.faces()
-        if all(isinstance(other, Slab) and other.reach(normal, middle) <= FLUSH for other in others)
     }

@@ -3,6 +3,7 @@
 Rapier looks at each pair of colliders alone, so to it the side of the next tile is a wall and its edge is a kerb.
 """
 
+import ctypes
 from collections.abc import Mapping
 
 import rapier3d as rapier
@@ -12,7 +13,7 @@ from venus._features.physics import shapes
 from venus._features.physics.components import TERRAIN
 from venus._features.physics.edges import Ends, flattened, is_shadowed
 from venus._features.physics.parts import Parts
-from venus._features.physics.pieces import Neighbours
+from venus._features.physics.pieces import Bounds, Face, Neighbours, is_clear
 from venus._features.physics.rebounds import Rebounds
 from venus._features.physics.records import Body, Entity, Pace, Part, Pose, vec, xyz
 from venus._features.physics.slabs import Grid, Slab, Solid
@@ -21,7 +22,10 @@ from venus._features.physics.voxels import SIDE
 from venus._scene.node import Node
 
 _Context = rapier.ContactModificationContext
-_NO_NEIGHBOURS = Neighbours([], set())
+_BUSY = 1000
+# A box that lies flat leans by less than this from a face.
+_LEVEL = 1 - 2e-6
+_NO_NEIGHBOURS = Neighbours([], {})
 # The share of its half thickness by which a box may sink in without being stopped short.
 _SKIM = 0.25
 _SOLVE = rapier.SolverFlags.COMPUTE_IMPULSES
@@ -30,7 +34,7 @@ _SOLVE = rapier.SolverFlags.COMPUTE_IMPULSES
 class Seams:
     def __init__(self, parts: Parts, entities: Mapping[Node, Entity]) -> None:
         self._parts, self._pieces, self._entities = parts.by_handle, parts.pieces, entities
-        self._rebounds = Rebounds()
+        self._rebounds, self._calls = Rebounds(), 0
         # These last for one step.
         self._slabs: dict[Part, Slab] = {}
         self._grids: dict[Part, Grid] = {}
@@ -52,14 +56,19 @@ class Seams:
 
     def modify_solver_contacts(self, context: _Context) -> None:
         """Rapier calls it for each set of contacts of a watched collider with an awake body."""
+        self._calls += 1
+        if self._calls == _BUSY:
+            _keep_thread_state()
         if not context.num_solver_contacts():
             return
         first, second = self._parts[context.collider1], self._parts[context.collider2]
+        if self._pieces.stirred:
+            self._pieces.catch_up()
         if not first.alone or (first.hollow and second.pace):
-            self._mend(context, first, second, True)
+            self._check(context, first, second, True)
         if not second.alone or (second.hollow and first.pace):
-            self._mend(context, second, first, False)
-        if context.restitution and first.piece and second.piece and context.num_solver_contacts():
+            self._check(context, second, first, False)
+        if first.piece and second.piece and context.restitution and context.num_solver_contacts():
             for piece, box in ((first, second), (second, first)):
                 if box.body and box.body.simulated and _stands_still(piece.body):
                     self._rebounds.note(box.body, _normal(context, piece is first), context.restitution)
@@ -77,18 +86,23 @@ class Seams:
         end = start.at(Pose.of(arrival).of_child(on_body(box)))
         return None if self._solid(other).is_skimmed(start, end, min(start.half) * _SKIM) else _SOLVE
 
-    def _mend(self, context: _Context, piece: Part, other: Part, is_first: bool) -> None:
+    def _check(self, context: _Context, piece: Part, other: Part, is_first: bool) -> None:
+        """Most contacts need no mending, and this finds so quickly."""
         if not piece.piece:
             # A terrain's core is for what is buried. Whatever has only sunk in a little is held by the skin.
             if not other.terrain and not self._grid(piece).is_solid(vec(other.collider.translation)):
                 context.clear_solver_contacts()
             return
-        beside, open_faces = _NO_NEIGHBOURS if piece.alone else self._neighbours(piece)
+        pieces = self._pieces
+        beside, covers = _NO_NEIGHBOURS if piece.alone else pieces.known.get(piece) or pieces.survey(piece, self._solid)
         if piece.terrain:
             if not (beside or other.pace) or self._meets_face(context, piece, other, is_first):
                 return
-        elif not beside or (context.local_n1 if is_first else context.local_n2).to_tuple() in open_faces:
+        elif not beside or _meets_bare_face(context, covers, other, is_first):
             return
+        self._mend(context, piece, other, beside, is_first)
+
+    def _mend(self, context: _Context, piece: Part, other: Part, beside: list[Part], is_first: bool) -> None:
         normal, ends = _normal(context, is_first), _ends(context, is_first)
         if not ends:
             return
@@ -103,17 +117,12 @@ class Seams:
             if flat:
                 _rewrite(context, ends, *flat, is_first)
 
-    def _neighbours(self, piece: Part) -> Neighbours:
-        pieces = self._pieces
-        if pieces.stirred:
-            pieces.catch_up()
-        return pieces.known.get(piece) or pieces.survey(piece, self._solid)
-
     def _meets_face(self, context: _Context, skin: Part, other: Part, is_first: bool) -> bool:
-        """The usual contact with terrain, which needs no mending. Many triangles give the same one."""
+        """Many triangles give the same contact."""
         key = skin, other, context.normal.to_tuple()
-        if key not in self._sound and (ends := _ends(context, is_first)):
-            if not self._grid(skin).is_on_face(ends[0][0], _normal(context, is_first), vec(other.collider.translation)):
+        if key not in self._sound and (contacts := context.solver_contacts):
+            point = vec(contacts[0].point if is_first else contacts[0].point2)
+            if not self._grid(skin).is_on_face(point, _normal(context, is_first), vec(other.collider.translation)):
                 return False
             self._sound.add(key)
         return True
@@ -132,6 +141,26 @@ class Seams:
             x, y, z = map(round, part.offset / voxel / SIDE)
             grid = self._grids[part] = Grid(part.collider, (x, y, z), voxel, values["boxes"])
         return grid
+
+
+def _keep_thread_state() -> None:
+    """Rapier steps on a thread of its own, for which Python would make and free a state in every call: 12 µs of 13.
+
+    The few kilobytes are never given back, so only a simulation that makes many calls does this.
+    """
+    ctypes.pythonapi.PyGILState_Ensure()
+
+
+def _meets_bare_face(context: _Context, covers: dict[Face, list[Bounds]], other: Part, is_first: bool) -> bool:
+    face = x, y, z = (context.local_n1 if is_first else context.local_n2).to_tuple()
+    if face not in covers:
+        if not (other.piece and max(abs(x), abs(y), abs(z)) > _LEVEL):
+            return False
+        face = round(x), round(y), round(z)
+    if not (other.piece and covers[face]):
+        return True
+    contacts = context.solver_contacts
+    return not contacts or is_clear((contacts[0].point if is_first else contacts[0].point2).to_tuple(), covers[face])
 
 
 def _stands_still(body: Body | None) -> bool:

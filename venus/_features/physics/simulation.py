@@ -35,7 +35,7 @@ _INDEX = attrgetter("index")
 
 
 def configure(world: rapier.PhysicsWorld) -> None:
-    # On this thread: a shared pool would tie worlds together, and does not survive a fork.
+    # A thread of its own: a shared pool would tie worlds together, and does not survive a fork.
     world.set_num_threads(1)
     parameters = rapier.IntegrationParameters()
     parameters.dt, parameters.normalized_max_linear_velocity = _DT, FASTEST
@@ -101,8 +101,10 @@ class Simulation:
 
         self._seams.step(self.world)
         self.queries.note_refresh()
-        for body in mirror.sweeps:
-            self.parts.pieces.stirred.update({part: None for part in body.parts if part.piece})
+        if mirror.sweeps:
+            self.parts.pieces.stirred.update(
+                {part: None for body in mirror.sweeps for part in body.parts if part.piece}
+            )
 
         for rigid in pushed:
             rigid.reset_forces(False)

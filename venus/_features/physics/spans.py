@@ -11,7 +11,7 @@ from venus._features.physics.records import Body, Part, Pose, vec
 def span(body: Body) -> tuple[float, float]:
     """Half the thickness of its thinnest part, and how far its parts reach from it."""
     if body.span is None:
-        spans = list(map(span_of_part, body.parts))
+        spans = [span_of_part(part) for part in body.parts if not part.hollow]
         body.span = min([each[0] for each in spans], default=math.inf), max([each[1] for each in spans], default=0)
     return body.span
 
