@@ -1,11 +1,11 @@
 """Finds the boxes and chunks that lie flush with others, and has Rapier show `Seams` the contacts of just those."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from venus._features.physics.records import Part
+from venus._features.physics.records import Body, Part
 from venus._features.physics.slabs import FLUSH, Slab, Solid, are_flush
 
 Face = tuple[float, ...]
@@ -54,6 +54,10 @@ class Pieces:
         if part.alone:
             part.alone = False
             part.set_hooks()
+
+    def note_sweeps(self, bodies: Iterable[Body]) -> None:
+        if self._placed:  # Until then, all are stirred already.
+            self.stirred.update({part: None for body in bodies for part in body.parts if part.piece})
 
     def remove(self, part: Part) -> None:
         self.stirred.pop(part, None)

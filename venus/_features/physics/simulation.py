@@ -102,9 +102,7 @@ class Simulation:
         self._seams.step(self.world)
         self.queries.note_refresh()
         if mirror.sweeps:
-            self.parts.pieces.stirred.update(
-                {part: None for body in mirror.sweeps for part in body.parts if part.piece}
-            )
+            self.parts.pieces.note_sweeps(mirror.sweeps)
 
         for rigid in pushed:
             rigid.reset_forces(False)
