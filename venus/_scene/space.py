@@ -142,7 +142,7 @@ def _lengths(store: Store, turn: glm.dquat, parent: int) -> glm.dvec3:
         else:
             stretch = _stretch(size)
             lengths = [length * math.hypot(*axis * size) for length, axis in zip(lengths, axes, strict=True)]
-            lengths[0] *= math.prod(glm.sign(stretch))
+            lengths[0] *= math.prod(math.copysign(1, part) for part in stretch)
             axes = [outer * _unit(axis * stretch) for axis in axes]
     return glm.dvec3(*lengths)
 
@@ -162,8 +162,8 @@ def _stretched(turn: glm.dquat, stretch: glm.dvec3) -> glm.dquat:
     if glm.length(right) < 1e-12:  # All but flattened into a line.
         right = glm.cross(_AXES[abs(back.y) < 0.5], back)
     up = _unit(glm.cross(back, right))
-    found = glm.normalize(glm.quat_cast(glm.dmat3(glm.cross(up, back), up, back)))
-    return -found if glm.dot(found, turn) < 0 else found
+    found: Any = glm.normalize(glm.quat_cast(glm.dmat3(*glm.cross(up, back), *up, *back)))
+    return glm.dquat(-found if glm.dot(found, turn) < 0 else found)
 
 
 def _unit(vector: glm.dvec3) -> glm.dvec3:
