@@ -190,7 +190,7 @@ local moves = {
   function(o, b) pcall(o.SetParent, o, b.object) end,
   function(o) o:SetParent(nil) end,
   function(_, b) b.destroyed = true b.handle:Destroy() end,
-  GameObject.Destroy, attach, spawn, spawn,
+  function(o) GameObject.Destroy(o) end, attach, spawn, spawn,
   function() error("planned") end,
 }
 

@@ -1,6 +1,5 @@
 """world.profile"""
 
-import re
 import time
 
 import pytest
@@ -99,7 +98,7 @@ def test_the_line_that_keeps_a_callback_from_compiling_is_named_and_no_other(pro
     assert found["scripts/a.lua"].startswith("scripts/lib.lua:2: this line keeps it from being compiled: it makes a f")
 
 
-def test_a_branch_with_too_many_vectors_in_use_is_named(project):
+def test_a_branch_with_many_vectors_in_use_is_no_fault_of_the_scripts(project):
     project.script(
         "a",
         """function M.Update(self)
@@ -115,4 +114,4 @@ def test_a_branch_with_too_many_vectors_in_use_is_named(project):
     world.profiling = True
     world.step(frames=20)
     (row,) = world.profile()
-    assert re.match(r"scripts/a.lua:[45]: .* too many vectors", row.uncompiled)
+    assert row.uncompiled is None

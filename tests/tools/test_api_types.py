@@ -268,7 +268,7 @@ function M.OnCollisionEnter(self, collision)
   self.object:SetPositon(Vector3.up) -- undefined-field
   print(collision.impluse) -- undefined-field
   print(os.time()) -- undefined-global
-  print(load("")) -- undefined-global
+  print(dofile("")) -- undefined-global
   print(dofile, arg) -- undefined-global
   print(collectgarbage("count")) -- undefined-global
   print(string.dump(print)) -- undefined-field

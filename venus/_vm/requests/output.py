@@ -12,6 +12,8 @@ from venus._vm.wire import Wire, to_bytes, to_text
 
 _LONGEST_MESSAGE = 2000
 _PLACE = re.compile(r"(?P<file>.{1,1100}?):(?P<line>\d{1,10}): ")
+# As `lua/scripts/generated.lua` names a chunk.
+_GENERATED = re.compile(r"(.{1,1100}?):(\d{1,10}): generated code")
 
 
 class OutputRequests:
@@ -44,6 +46,9 @@ class OutputRequests:
         """
         found = self._wire.decode(fault)
         frames, message = found["frames"], found["message"]
+        for frame in frames:
+            if generated := _GENERATED.match(frame["file"]):
+                frame["file"], frame["line"] = generated[1], int(generated[2])
         file, line = frames[0]["file"], frames[0].get("line")
         # A message that was raised again has gained a place each time. The innermost is the cause.
         while (place := _PLACE.match(message)) and (script := self._script(place["file"], file)):

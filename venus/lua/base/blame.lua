@@ -2,7 +2,7 @@
 local stack = require("venus.base.stack")
 local traces = require("venus.base.traces")
 
-local getinfo, match = debug.getinfo, string.match -- LuaJIT's own, which never polls.
+local getinfo = debug.getinfo
 
 local MOST_LEVELS, MOST_PLACES = 120, 12
 
@@ -27,27 +27,16 @@ local blame = {
   boundary = nil,
 }
 
--- The chunk name for text that is compiled at a place. LuaJIT's own messages then begin with that place.
----@param place Place
-function blame.generated_source(place)
-  return ("@%s:%d: generated code"):format(place.file, place.line)
-end
-
-local function generated_at(info)
-  return match(info.source, "^@(.*):(%d+): generated code$")
-end
-
 -- The file of a function's code, if that is a script's.
 local function script_file(info)
-  return info.source:byte() == 64 and (generated_at(info) or info.source:sub(2)) -- "@"
+  return info.source:byte() == 64 and info.source:sub(2) -- "@"
 end
 
 blame.script_file = script_file
 
 -- A function that overflows the stack as it is entered is at no line yet.
 local function line_of(info)
-  local _, line = generated_at(info)
-  return tonumber(line) or (info.currentline or 0) > 0 and info.currentline or math.max(info.linedefined, 1)
+  return info.currentline > 0 and info.currentline or math.max(info.linedefined, 1)
 end
 
 -- The first line of a function.
@@ -55,7 +44,7 @@ end
 function blame.start_of(fn, script)
   local info = fn and getinfo(fn, "S")
   local file = info and script_file(info)
-  return file and { file = file, line = line_of(info) } or { file = script.path, line = 1 }
+  return file and { file = file, line = math.max(info.linedefined, 1) } or { file = script.path, line = 1 }
 end
 
 -- The script frames of the running callback, innermost first.

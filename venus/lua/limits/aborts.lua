@@ -7,8 +7,6 @@ local stack = require("venus.base.stack")
 
 local band, funcbc, funcinfo = bit.band, util.funcbc, util.funcinfo
 local FEWEST_ABORTS = 3
--- LuaJIT gives up on a branch after five tries, unless it cannot even compile the way out to the interpreter.
-local HOPELESS_TRIES = 10
 
 local function opcode(fn, pc)
   return band(funcbc(fn, pc), 0xff)
@@ -25,7 +23,6 @@ local passed = setmetatable({}, { __mode = "k" })
 -- The script's instructions in the trace under way, each as its function, its entry in `passed` and its number.
 local recorded, count = {}, 0
 local row_of = nil
-local tries = {} -- By a trace's exit.
 
 local function on_record(_, fn, pc)
   local info = funcinfo(fn)
@@ -52,21 +49,9 @@ local function note_abort(frame, fn, instructions, pc)
   note(frame, funcinfo(fn, pc), cause, { times = 0, instructions = instructions, pc = pc })
 end
 
--- A branch can take over only as many numbers as there are registers.
-local function note_branch(frame, info, exit)
-  tries[exit] = (tries[exit] or 0) + 1
-  if tries[exit] < HOPELESS_TRIES or not (info.source and script_file(info)) then return end
-  note(frame, info, "too many vectors and quaternions are in use at the branch that leads here; keep it to about four",
-    { times = 0, instructions = {}, pc = 0 })
-end
-
-local function on_trace(what, _, fn, pc, parent, exit)
+local function on_trace(what)
   local frame = stack.top()
-  if what == "flush" then
-    tries = {}
-  elseif what == "start" and parent and exit >= 0 and frame and frame.callback then
-    note_branch(frame, funcinfo(fn, pc), parent * 2 ^ 16 + exit)
-  elseif what == "stop" then
+  if what == "stop" then
     for i = 1, count, 3 do recorded[i + 1][recorded[i + 2]] = true end
   elseif what == "abort" and count > 0 and frame and frame.callback then
     note_abort(frame, unpack(recorded, count - 2, count))
@@ -76,7 +61,7 @@ end
 
 ---@param find_row (fun(script: Script, callback: string): table)? nil to stop watching
 function aborts.watch(find_row)
-  row_of, tries = find_row, {}
+  row_of = find_row
   compiler.listen(find_row and on_record, find_row and on_trace)
 end
 

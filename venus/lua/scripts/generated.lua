@@ -46,7 +46,8 @@ local function load(caller, text, env)
     blame.raise_plain("load: " .. TOO_MUCH)
   end
   calls.prepare(false)
-  local code, why = code_for(script.code, text, blame.generated_source(place))
+  -- With this name, a message begins with the place of the call.
+  local code, why = code_for(script.code, text, "@" .. blame.prefix(place) .. "generated code")
   calls.checkpoint()
   if not code then return nil, why end
   if env then heap_owners.other_globals[env] = script end
