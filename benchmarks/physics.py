@@ -1,6 +1,7 @@
 """Frames with physics, beside bare Rapier stepping the same bodies."""
 
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -80,6 +81,16 @@ def digging(root: Path) -> Row:
     return Row("Editing one voxel of a terrain 450 times as large", large / small, 1.5, "x", detail)
 
 
+def sliding(root: Path, work: str, floor: list[dict]) -> Row:
+    parts = [{"type": "collider", "friction": 0}, {"type": "rigid_body", "velocity": [2, 0, 0]}]
+    boxes = [{"position": [2 + n % 20 * 2, 0.5, 2 + n // 20 * 2], "components": parts} for n in range(200)]
+    worlds = [load(root, [*ground, *boxes]) for ground in (floor, [FLOOR])]
+    ours, slab = best_seconds(*(lambda world=world: world.step(frames=20) for world in worlds), rounds=ROUNDS)
+    for world in worlds:
+        world.close()
+    return Row(work, ours / slab, math.inf, "x", f"{ours * 50:.2f} ms against {slab * 50:.2f} ms")
+
+
 def measure() -> Iterator[Row]:
     with project() as root:
         yield bouncing(root, "1,000 moving bodies", 2.5, listen=False)
@@ -88,3 +99,8 @@ def measure() -> Iterator[Row]:
         yield resting(root, "Python calls per sleeping body", [{"type": "collider"}, *sleeper])
         yield resting(root, "Python calls per static collider", [{"type": "collider"}])
         yield digging(root)
+        tile = [{"type": "collider", "size": [4, 1, 4]}]
+        tiles = [{"position": [x * 4, -0.5, z * 4], "components": tile} for x in range(16) for z in range(7)]
+        yield sliding(root, "200 boxes sliding on tiles, against on one slab", tiles)
+        land = {"type": "voxel_terrain", "boxes": [{"from": [0, 0, 0], "to": [63, 0, 23]}]}
+        yield sliding(root, "The same on terrain", [{"position": [0, -1, 0], "components": [land]}])
