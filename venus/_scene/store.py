@@ -23,6 +23,7 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
     "flags": (np.uint8, 0),
     "pointable": (np.int32, 0),
     "box": (np.int32, 0),
+    "owner": (np.int32, 0),
     "watched": (np.uint8, 0),
     "moved": (np.int32, 0),
 }
@@ -51,6 +52,8 @@ class Store:
     """How many running behaviors on the object have a pointer callback. Row 0 counts the changes. Lua writes it."""
     box: NDArray[np.int32]
     """A UI object's row in the columns of its `keys`."""
+    owner: NDArray[np.int32]
+    """The number of the account that it is on: 0 for the game's."""
     watched: NDArray[np.uint8]
     moved: NDArray[np.int32]
     """Not by slot: the first `moves.value` rows list the watched objects that have moved, each once."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from venus._base.accounts import Accounts
 from venus._base.callbacks import Callback
 from venus._base.limits import Limits
 from venus._base.project import Project
@@ -13,6 +14,7 @@ from venus._scene.component_type import ComponentType
 @dataclass(frozen=True)
 class Options:
     project: Project
+    accounts: Accounts
     limits: Limits
     types: dict[str, ComponentType]
     """The host may add to it, so it is shared and never copied."""

@@ -43,6 +43,7 @@ class Engine:
 
     def step(self, dt: float) -> None:
         game = self.game
+        self.options.accounts.frames += 1
         game.step(dt)
         now = game.clock.now
         perform(game.frame.at[Step.SAVES], now)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+from venus._base.accounts import Accounts
 from venus._base.assets import find_asset
 from venus._base.errors import Refusal, SaveError, ScriptError
 from venus._base.files import read_bytes, write_whole
@@ -68,8 +69,18 @@ class World:
             raise ValueError(f'mode must be "play" or "edit", got {mode!r}')
         project = Project(Path(root))
         settings = read_settings(project)
+        journal = Journal(project.mod_of)
+        journal.warnings(settings.warnings)
+        found = discover(project, mods, settings.version)
+        for mod in found:
+            project.add_mod(mod.id, mod.path, mod.loaded)
+            if mod.loaded:
+                journal.warnings(mod.problems)
+            else:
+                journal.skipped(mod.id, mod.problems)
         options = Options(
             project,
+            Accounts(list(project.folders)),
             limits or settings.limits,
             built_in_components(),
             all_callbacks(),
@@ -80,15 +91,6 @@ class World:
             mode == "edit",
             bool(deterministic),
         )
-        journal = Journal(project.mod_of)
-        journal.warnings(settings.warnings)
-        found = discover(project, mods, settings.version)
-        for mod in found:
-            project.add_mod(mod.id, mod.path, mod.loaded)
-            if mod.loaded:
-                journal.warnings(mod.problems)
-            else:
-                journal.skipped(mod.id, mod.problems)
         engine = self._engine = Engine(options, settings, found, journal)
         self._input = Input(lambda: engine.game.feature(Devices))
 

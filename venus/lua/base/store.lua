@@ -14,6 +14,7 @@ local ROWS = {
   pointable = "int32_t",
   flags = "const uint8_t",
   box = "const int32_t",
+  owner = "const int32_t",
   watched = "uint8_t",
   moved = "int32_t",
 }

@@ -1,0 +1,49 @@
+"""What each mod has used beyond its objects and its memory. It outlasts a restored save."""
+
+from dataclasses import dataclass, field
+
+
+class Allowance:
+    """A token bucket. It fills by frames and never by time, so that a replay comes out the same."""
+
+    def __init__(self, accounts: "Accounts", most: float, per_frame: float) -> None:
+        self._accounts, self._most, self._per_frame = accounts, most, per_frame
+        self._spent: dict[str, tuple[float, int]] = {}
+
+    def left(self, mod: str) -> float:
+        """Below 0 while it is in debt."""
+        spent, frame = self._spent.get(mod, (0, 0))
+        return self._most - max(spent - (self._accounts.frames - frame) * self._per_frame, 0)
+
+    def spend(self, mod: str, amount: float) -> None:
+        self._spent[mod] = self._most - self.left(mod) + amount, self._accounts.frames
+
+
+@dataclass
+class Account:
+    output: int = 0
+    """Bytes printed."""
+    saves: int = 0
+    loads: int = 0
+    """Of saves and of scenes."""
+    pairs: int = 0
+    """Of overlapping colliders, in the last physics step."""
+    lately: float = 0
+    """Its seconds in the present run of slow frames. Add to it what the engine does for a mod outside any script."""
+
+
+@dataclass
+class Accounts:
+    mods: list[str]
+    """"game", then each loaded mod in starting order. An account's number is its place here."""
+    frames: int = 0
+    """How many have run. A restore does not turn it back."""
+    _accounts: dict[str, Account] = field(default_factory=dict)
+    _allowances: dict[str, Allowance] = field(default_factory=dict)
+
+    def __getitem__(self, mod: str) -> Account:
+        return self._accounts.get(mod) or self._accounts.setdefault(mod, Account())
+
+    def allowance(self, name: str, most: float, per_frame: float) -> Allowance:
+        """The one of that name, which the first call makes."""
+        return self._allowances.setdefault(name, Allowance(self, most, per_frame))
