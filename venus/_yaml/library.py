@@ -7,15 +7,15 @@ from typing import TypeVar
 
 from venus._base.collector import uncollected
 from venus._base.document import Document
-from venus._base.errors import GAME, Problem, SceneError
+from venus._base.errors import Problem, SceneError
 from venus._base.files import real_path
 from venus._base.limits import Limits
-from venus._base.project import PATCHES, PREFABS, YAML_SUFFIXES, Project
+from venus._base.project import PREFABS, YAML_SUFFIXES, Project
 from venus._scene.component_type import ComponentType
 from venus._yaml.files import open_document
 from venus._yaml.names import MOST_SPELLINGS
 from venus._yaml.parser import parse
-from venus._yaml.patches import ignored
+from venus._yaml.patches import ignored, kind_of_patch
 from venus._yaml.prefabs import Prefab, Shelf
 from venus._yaml.scene import Draft, Scene, read_prefab, read_scene
 
@@ -110,10 +110,10 @@ class Library:
         """Whether it is a prefab's file or a patch, existing or not. A relative path starts at the project's root."""
         path = self._project.root / path
         real = real_path(path)
-        places = (self._project.within_mod(self._project.label(each)) for each in (path, real))
         inside = any(
-            file.lower().startswith(PREFABS + "/") or (mod != GAME and file.lower().startswith(PATCHES + "/"))
-            for mod, file in places
+            self._project.within_mod(self._project.label(each))[1].lower().startswith(PREFABS + "/")
+            or kind_of_patch(self._project, each) == PREFABS
+            for each in (path, real)
         )
         return (inside and path.suffix.lower() in YAML_SUFFIXES) or self._shelf.has_read(real)
 

@@ -13,7 +13,7 @@ from venus._base.collector import uncollected
 from venus._base.document import MOST_PROBLEMS, Document, Node
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.limits import Limits
-from venus._base.project import Project
+from venus._base.project import PREFABS, Project
 from venus._scene.component_type import ComponentType
 from venus._yaml.entry import Entry, Tally
 from venus._yaml.files import open_document
@@ -48,7 +48,7 @@ def misfit(prefab: Prefab, user: str) -> str:
 class Shelf:
     def __init__(self, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> None:
         self.names = Names(project)
-        self.patches = Patches(project)
+        self.patches = Patches(project, PREFABS)
         self.warnings: list[Problem] = list(self.patches.strays.values())
         self.ignored: dict[Path, _Problems] = {}
         """Why each patch that did not fit its prefab was left out."""
@@ -102,7 +102,7 @@ class Shelf:
 
     def revised(self, changed: set[Path]) -> Shelf:
         """A shelf that has read those files, and what depends on them, again. Raises SceneError if any is invalid."""
-        patches = Patches(self._project)
+        patches = Patches(self._project, PREFABS)
         if strays := [problem for path, problem in patches.strays.items() if path in changed]:
             raise SceneError(strays)
         patched = patches.targets(changed)
