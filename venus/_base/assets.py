@@ -4,6 +4,7 @@ import posixpath
 from contextlib import suppress
 from pathlib import Path
 
+from venus._base.errors import Refusal
 from venus._base.project import ASSETS, Missing, Project
 
 _CLIPS = (".wav", ".ogg", ".mp3", ".flac", ".qoa")
@@ -26,3 +27,12 @@ def find_asset(project: Project, name: str) -> Path:
         with suppress(Missing):
             return find_clip(project, name)
         raise
+
+
+def asset_on_disk(project: Project, name: str) -> Path:
+    """For a host, which cannot open what is in a zip."""
+    path = find_asset(project, name)
+    try:
+        return project.files.on_disk(path)
+    except Refusal as refusal:
+        raise Refusal(f"{project.label(path)}: {refusal}") from None

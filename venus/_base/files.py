@@ -16,6 +16,7 @@ from venus._base.errors import Refusal
 MB = 1 << 20
 _LONGEST_WRITE = 600
 """In seconds."""
+_LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r")
 
 
 def real_path(path: Path) -> Path:
@@ -31,6 +32,11 @@ def name_text(name: str) -> str:
 def fold(name: str) -> str:
     """The same for all that some file system takes for one name: letter case and composition make no difference."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def is_litter(name: str) -> bool:
+    """Whether it is what a system, an archiver or an editor leaves in a folder."""
+    return name.startswith(".") or name.lower() in _LITTER
 
 
 def read_bytes(path: Path, megabytes: float) -> bytes:

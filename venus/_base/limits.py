@@ -28,7 +28,9 @@ class Limits:
     scene_size: float = _limit(64.0, 1e-6, 1e6, "Megabytes in a scene file")
     scene_depth: int = _limit(256, 1, 256, "Levels of lists and maps in a scene file")
     scene_values: int = _limit(10_000_000, 1, 10**10, "Values in a scene file, once aliases are expanded")
-    script_size: float = _limit(8.0, 1e-6, 1e3, "Megabytes in a script file")
+    script_size: float = _limit(8.0, 1e-6, 1e3, "Megabytes in a script file or a data module")
+    zip_entries: int = _limit(20_000, 1, 10**7, "Files and folders in a zipped mod")
+    zip_size: float = _limit(512.0, 1e-6, 1e6, "Megabytes that a zipped mod unpacks to")
 
     def __post_init__(self) -> None:
         for limit in fields(self):

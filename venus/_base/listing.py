@@ -1,10 +1,9 @@
 """What is in a folder, by each way in which a name may be meant."""
 
-import os
 import posixpath
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 
 from venus._base.files import fold, name_text
 from venus._base.wording import did_you_mean, quote
@@ -14,8 +13,8 @@ _MOST_COMPARISONS = 20_000
 
 
 class Listing:
-    def __init__(self, folder: Path) -> None:
-        self.names = frozenset(os.listdir(folder))  # noqa: PTH208
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = frozenset(names)
         self._comparisons = 0
 
     @cached_property

@@ -3,13 +3,14 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
 from venus._base.errors import GAME, Refusal
 from venus._base.files import fold, name_text, real_path
 from venus._base.listing import Listing
+from venus._base.mounts import Mounts, is_zip
 from venus._base.wording import did_you_mean, quote
 
 LUA, YAML_SUFFIXES = ".lua", (".yaml", ".yml")
@@ -29,7 +30,7 @@ def project_at(folder: Path) -> Path | None:
     """The nearest folder at or above this one that looks like a project. An installed mod is none."""
     folder = Path(os.path.abspath(folder))
     for each in (folder, *folder.parents):
-        if each.parent.name.lower() == MODS and has_yaml(each, MANIFEST):
+        if each.parent.name.lower() == MODS and (has_yaml(each, MANIFEST) or is_zip(each)):
             return each.parent.parent
         if os.path.isdir(each / SCRIPTS) or has_yaml(each, SETTINGS):
             return each
@@ -79,10 +80,8 @@ def tidy_name(name: str) -> str:
 
 
 def subfolder(top: Path, name: str) -> Path | None:
-    """The folder of that lower-case name, in any letter case."""
-    with suppress(OSError):
-        return max((each for each in top.iterdir() if each.name.lower() == name and each.is_dir()), default=None)
-    return None
+    """As `Mounts.subfolder`, for a folder that is in no zip."""
+    return Mounts().subfolder(top, name)
 
 
 class Project:
@@ -90,9 +89,14 @@ class Project:
 
     def __init__(self, root: Path) -> None:
         self.root = real_path(root)
+        self.files = Mounts()
+        """For all that may lie in a zipped mod."""
         self.mods_folder = subfolder(self.root, MODS)
         self.folders = {GAME: self.root}
         """By id: the project's, then each loaded mod's in starting order."""
+        self.versions: dict[str, str | None] = {}
+        """Of the same, by lower-case id."""
+        self._optional: dict[str, Collection[str]] = {}
         self._ids = {GAME: GAME}
         self._skipped: set[str] = set()
         self._listings: dict[Path, Listing] | None = None
@@ -101,11 +105,17 @@ class Project:
         if self.mods_folder:
             self._owners[self.label(real_path(self.mods_folder))] = None
 
-    def add_mod(self, mod: str, folder: Path, loaded: bool) -> None:
+    def add_mod(self, mod: str, folder: Path, loaded: bool, version: str | None, optional: Collection[str]) -> None:
+        """`optional` has the lower-case ids of the mods that it can do without."""
         if loaded:
+            self.versions[mod.lower()], self._optional[mod] = version, optional
             self.folders[mod], self._ids[mod.lower()], self._owners[self.label(folder)] = folder, mod, mod
         else:
             self._skipped.add(mod.lower())
+
+    def does_without(self, mod: str, other: str) -> bool:
+        """Whether `other` is an optional dependency of `mod` that is not loaded, so that naming it is no mistake."""
+        return other.lower() not in self._ids and other.lower() in self._optional.get(mod, ())
 
     def freeze(self) -> None:
         """List each folder only once from now on, for a tool that looks up every file and then ends."""
@@ -194,7 +204,7 @@ class Project:
             if not (self.holds(mod, path) if mod else path.is_relative_to(top)):
                 whose = "the project" if top == self.root else "its mod"
                 raise Refusal(f"{searched} leads outside {whose}, through the link {self.label(link)}")
-        if not os.path.isfile(path):
+        if not self.files.is_file(path):
             raise Missing(f"{searched} is not a file")
         return path
 
@@ -211,10 +221,8 @@ class Project:
     def _entry(self, folder: Path, spellings: list[str], searched: str, whole: bool) -> Path:
         # Going by the listing gives each file one name, even where the file system ignores case.
         try:
-            if self._listings is None:
-                listing = Listing(folder)
-            else:
-                listing = self._listings.get(folder) or self._listings.setdefault(folder, Listing(folder))
+            listings = {} if self._listings is None else self._listings
+            listing = listings.get(folder) or listings.setdefault(folder, Listing(self.files.names(folder)))
         except OSError as error:
             raise Missing(f"cannot look for {searched}: {error.strerror}") from None
         if spellings[0].isascii() and spellings[0] in listing.names:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
+from venus._base.mounts import zip_around
 from venus._base.project import (
     ASSETS,
     LUA,
@@ -45,10 +46,10 @@ class Check(Command):
     def _run(self) -> int:
         paths = [Path(os.path.normpath(self._locate(each))) for each in self.paths]
         for given, path in zip(self.paths, paths, strict=True):
-            if not os.path.lexists(path):
+            if not (os.path.lexists(path) or zip_around(path)):
                 raise Refusal(f"there is no file or folder {given}")
         first = paths[0] if paths else Path.cwd()
-        project = Project(self.root or root_for(first if first.is_dir() else first.parent))
+        project = Project(self.root or root_for(first if first.is_dir() else (zip_around(first) or first).parent))
         tops = [project.root, *(real_path(each) for each in self._mod_folders() or ())]
         for given, path in zip(self.paths, paths, strict=True):
             if not any(path.is_relative_to(top) or top.is_relative_to(path) for top in tops) and not _is_scene(path):
@@ -86,6 +87,9 @@ class Check(Command):
                 findings.add(problem, True)
             return self._check_without_settings(project, findings)
         with self._world(project.root) as world:
+            for path in paths:
+                if Inspector(world).project.files.is_zipped(path) and not Inspector(world).project.files.exists(path):
+                    raise Refusal(f"there is no file or folder {project.label(path)}")
             owners = (Inspector(world).project.within_mod(project.label(each))[1] for each in paths)
             scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
             scripts = [real_path(each) for each in paths if each.suffix.lower() == LUA and each.is_file()]

@@ -11,6 +11,7 @@ from typing import Any
 
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
+from venus._base.mounts import is_zip, zip_around
 from venus._base.project import root_for, root_of, split_name
 from venus._base.wording import printable, printable_lines
 from venus._cli import host, terminal
@@ -63,8 +64,8 @@ class Command(ABC):
     def _mod_folders(self) -> list[Path] | None:
         folders = list(map(self._locate, self.mod))
         for given, folder in zip(self.mod, folders, strict=True):
-            if not os.path.isdir(folder):
-                raise Refusal(f"--mod: there is no folder {given}")
+            if not (os.path.isdir(folder) or is_zip(folder)):
+                raise Refusal(f"--mod: there is no folder {given}, nor a zip of that name")
         return folders or None
 
     def _locate_scene(self, given: Path) -> tuple[Path, Path]:
@@ -77,6 +78,6 @@ class Command(ABC):
     def _locate(self, path: Path) -> Path:
         """From the current folder, or else from `--root`."""
         given = path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
-        if self.root and not os.path.lexists(given):
+        if self.root and not (os.path.lexists(given) or zip_around(given)):
             given = self.root / given
         return real_path(given.parent) / given.name

@@ -28,7 +28,7 @@ _mod_option = click.option(
     type=click.Path(readable=False, path_type=Path),
     multiple=True,
     metavar="DIR",
-    help="Load the mod in this folder, and none from the project's mods/. Repeat it for more.",
+    help="Load the mod in this folder or zip, and none from the project's mods/. Repeat it for more.",
 )
 _host_option = click.option(
     "--host", metavar="MODULE:FUNCTION", help="Call this Python function with the world before anything loads."

@@ -11,9 +11,11 @@ from textwrap import indent
 
 from venus._base.errors import Refusal
 from venus._base.files import real_path
-from venus._base.project import LUA, TESTS, root_for
+from venus._base.mounts import Mounts, zip_around
+from venus._base.project import LUA, TESTS, Project, root_for
 from venus._cli import output, terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
+from venus._features import read_settings
 from venus._tools.testing import discovery, junit
 from venus._tools.testing.runner import Result, run_file
 
@@ -31,7 +33,8 @@ class Test(Command):
         paths = list(map(self._existing, self.paths))
         root = self.root or self._root_of(paths)
         worlds = partial(self._world, root, jit=not self.no_jit)
-        files = dict.fromkeys(file for path in paths or [root] for file in discovery.files_in(path, root))
+        mounts = _mount(paths, root)
+        files = dict.fromkeys(file for path in paths or [root] for file in discovery.files_in(path, root, mounts))
         results = []
         with terminal.log_filter(_new_warnings()):
             for file in files:
@@ -52,6 +55,8 @@ class Test(Command):
         path = self._locate(given)
         if os.path.isdir(path):
             return real_path(path)
+        if zip_around(path):
+            return real_path(path)
         if not os.path.lexists(path):
             raise Refusal(f"{given}: there is no such file or folder")
         if path.suffix.lower() != LUA:
@@ -64,6 +69,20 @@ class Test(Command):
         if not paths or any(map(paths[0].is_relative_to, mods)):
             return root_for(Path())
         return discovery.project_of(paths[0])
+
+
+def _mount(paths: list[Path], root: Path) -> Mounts:
+    """The zips that those name, or go through."""
+    project = Project(root)
+    for path in paths:
+        if zipped := zip_around(path):
+            try:
+                project.files.mount(zipped, read_settings(project).limits)
+            except Refusal as refusal:
+                raise Refusal(f"{project.label(zipped)}: {refusal}") from None
+            if not project.files.exists(path):
+                raise Refusal(f"{project.label(path)}: there is no such file or folder")
+    return project.files
 
 
 def _show(result: Result) -> None:

@@ -1,15 +1,19 @@
 """A mod's `mod.yaml`."""
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from venus._base.document import List, Map, Node, Scalar
 from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.files import is_litter, name_text, real_path
 from venus._base.limits import Limits
-from venus._base.project import MANIFEST, YAML_SUFFIXES, Project
+from venus._base.mounts import is_zip
+from venus._base.project import MANIFEST, YAML_SUFFIXES, Missing, Project, has_yaml
 from venus._base.reader import Reader
 from venus._yaml.entry import Place
 from venus._yaml.files import open_document
@@ -19,19 +23,29 @@ from venus._yaml.versions import A_VERSION, read_range, version_in
 if TYPE_CHECKING:
     from packaging.specifiers import SpecifierSet
 
-_KEYS = ("id", "version", "depends")
+_KEYS = ("id", "version", "depends", "optional")
 # For people and launchers to read.
 _DESCRIPTIVE = ("name", "title", "description", "author", "authors", "license", "homepage", "url", "tags", "icon")
 _ID = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
 _AN_ID = "up to 64 of a-z, A-Z, 0-9, _, - and ., as in big_towers"
 _LISTED = re.compile(r"([^\s<>=!~]*)(.*)", re.DOTALL)
 _LIMITS = Limits(scene_size=1)
+_MOST_SEARCHED = 50
 
 
-class Need(NamedTuple):
+@dataclass(eq=False)
+class Need:
     id: str
     versions: "SpecifierSet"
     place: Place
+    optional: bool
+
+    @property
+    def key(self) -> str:
+        return self.id.lower()
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.versions}".strip()
 
 
 @dataclass(eq=False)
@@ -51,14 +65,17 @@ class Manifest:
         return self.id.lower()
 
 
-def read_manifest(project: Project, folder: Path) -> Manifest:
-    """`folder` is a real path. What could be read is kept, so that even a broken mod can be named."""
-    file = project.label(folder / (MANIFEST + YAML_SUFFIXES[0]))
-    manifest = Manifest(folder, project.label(Path(folder.name)), (file, 0, 0))
+def read_manifest(project: Project, folder: Path, limits: Limits) -> Manifest:
+    """`folder` is a real path, and may be a zip. What could be read is kept, so that even a broken mod can be named."""
+    zipped = os.path.isfile(folder)
+    file = project.label(folder if zipped else folder / (MANIFEST + YAML_SUFFIXES[0]))
+    manifest = Manifest(folder, name_text(folder.stem if zipped else folder.name), (file, 0, 0))
     try:
         if folder == project.root:
             raise Refusal("the project cannot be its own mod")
-        document = open_document(project, project.search(folder, MANIFEST, YAML_SUFFIXES), _LIMITS)
+        if zipped:
+            project.files.mount(folder, limits)
+        document = open_document(project, _find(project, folder), _LIMITS)
         with document.reading():
             _fill(manifest, Reader(document), parse(document, _LIMITS))
         manifest.warnings = document.warnings
@@ -67,6 +84,32 @@ def read_manifest(project: Project, folder: Path) -> Manifest:
     except SceneError as error:
         manifest.problems += error.problems
     return manifest
+
+
+def _find(project: Project, folder: Path) -> Path:
+    try:
+        return project.search(folder, MANIFEST, YAML_SUFFIXES)
+    except Missing:
+        if not (inner := _mod_below(folder)):
+            raise
+    is_installed = project.mods_folder and folder.parent == real_path(project.mods_folder)
+    cure = f"move that up into {project.label(folder.parent)}/" if is_installed else "give that path instead"
+    raise Refusal(f"it is a folder too deep, in {project.label(inner)}; {cure}")
+
+
+def _mod_below(folder: Path) -> Path | None:
+    """Unpacking a zip often makes one folder more than was meant, and sometimes two."""
+    level = [folder]
+    for _ in range(2):
+        above, level = level[:_MOST_SEARCHED], []
+        for each in above:
+            with suppress(OSError):
+                level += sorted(inner for inner in each.iterdir() if not is_litter(inner.name))
+        if found := next((each for each in level if has_yaml(each, MANIFEST)), None):
+            return found
+    with suppress(OSError):
+        return min((each for each in folder.iterdir() if is_zip(each) and not is_litter(each.name)), default=None)
+    return None
 
 
 def _fill(manifest: Manifest, reader: Reader, root: Node) -> None:
@@ -85,10 +128,11 @@ def _fill(manifest: Manifest, reader: Reader, root: Node) -> None:
         manifest.version = version_in(node)
         if manifest.version is None:
             reader.wrong(node, "version", A_VERSION)
-    for written, versions in _dependencies(reader, found["depends"]) if "depends" in found else ():
-        if name := _id(reader, written, "a dependency's id"):
-            wanted = read_range(reader, versions, f"the version of {name}")
-            manifest.needs.append(Need(name, wanted, reader.document.place(written)))
+    for key in filter(found.__contains__, ("depends", "optional")):
+        for written, versions in _dependencies(reader, found[key]):
+            if name := _id(reader, written, "a dependency's id"):
+                wanted = read_range(reader, versions, f"the version of {name}")
+                manifest.needs.append(Need(name, wanted, reader.document.place(written), key == "optional"))
 
 
 def _id(reader: Reader, node: Node, subject: str) -> str | None:

@@ -11,11 +11,11 @@ class Mod:
     """A mod that was found, whether or not it loaded."""
 
     id: str
-    """The folder's name, if the manifest gives no usable id."""
+    """The name of its folder or zip, if the manifest gives no usable id."""
     version: str | None
     """As it was typed. None if the manifest gives no usable one."""
     path: Path
-    """Its folder, as an absolute path."""
+    """Its folder or its zip, as an absolute path."""
     loaded: bool
     problems: tuple[Problem, ...]
     """Why it was skipped. For one that loaded, its manifest's warnings and why any patch is ignored."""

@@ -126,6 +126,7 @@ class Engine:
         finally:
             self.home.closed = True
             game.close()
+            self.options.project.files.close()
             self.journal.flush()
             self._adopt(self._new_game())
             self.game.clock.put_back(*game.clock.state())

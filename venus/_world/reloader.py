@@ -58,7 +58,7 @@ class Reloader:
             self._watcher.add_tree(real_path(present.get(folder, self._project.root / folder)))
         # A whole mod is one tree, since the system allows few of them.
         for mod, top in self._project.folders.items():
-            if mod != GAME:
+            if mod != GAME and not self._project.files.is_zipped(top):
                 self._watcher.add_tree(top)
         self._follow_scene(self._watcher)
 

@@ -6,12 +6,13 @@ import math
 import operator
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 from venus._base.accounts import Accounts
-from venus._base.assets import find_asset
+from venus._base.assets import asset_on_disk
 from venus._base.errors import Refusal, SaveError, ScriptError
 from venus._base.files import read_bytes, write_whole
 from venus._base.journal import Journal
@@ -53,7 +54,7 @@ class World:
         jit: bool = True,
         trace: bool = False,
     ) -> None:
-        """`limits` replaces those of `venus.yaml`, and `mods` the folders in `mods/`. Edit mode runs no script.
+        """`limits` replaces those of `venus.yaml`, and `mods` what is in `mods/`. Edit mode runs no script.
 
         `save_dir` is where scripts keep save slots and settings, in place of the project's `saves/`.
 
@@ -71,9 +72,8 @@ class World:
         settings = read_settings(project)
         journal = Journal(project.mod_of)
         journal.warnings(settings.warnings)
-        found = discover(project, mods, settings.version)
+        found = discover(project, mods, settings.version, limits or settings.limits)
         for mod in found:
-            project.add_mod(mod.id, mod.path, mod.loaded)
             if mod.loaded:
                 journal.warnings(mod.problems)
             else:
@@ -210,6 +210,8 @@ class World:
         for sound, kind in () if engine.options.edit else self._feature(Audio).player.take_news().items():
             (name, path), (volume, pitch, loop) = sound.clip, sound.playback
             source = engine.handles.of(sound.source) if sound.source else None
+            with suppress(Refusal):  # A damaged clip is one that the host cannot open.
+                path = engine.options.project.files.on_disk(path)
             events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
         return events
 
@@ -217,7 +219,7 @@ class World:
         """The file of an asset, named as a field holds it. Raises ValueError if there is none."""
         if not isinstance(name, str):
             raise TypeError(f"asset_path takes an asset's name, got {name!r}")
-        return find_asset(self._engine.options.project, name)
+        return asset_on_disk(self._engine.options.project, name)
 
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Replace all but the kept objects with those of a scene, given by its path or as "id:name".

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from venus._base.collector import uncollected
 from venus._base.errors import GAME, Problem, Refusal
-from venus._base.files import read_bytes
 from venus._base.project import YAML_SUFFIXES, split_name
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
@@ -92,7 +91,7 @@ class Checker:
         for name, path in files:
             label, source = self._inspector.script_label(path), b""
             with suppress(Refusal):  # The engine says why, when it comes to load it.
-                source = read_bytes(path, self._inspector.options.limits.script_size)
+                source = self._project.files.read(path, self._inspector.options.limits.script_size)
             names[label], self._facts[label] = name, read_facts(label, source, self._dry_run.api)
         return names
 

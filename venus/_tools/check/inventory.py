@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from venus._base.errors import Problem, Refusal
-from venus._base.project import Project, subfolder
+from venus._base.project import Project
 from venus._tools.check.findings import Findings
 
 
@@ -20,7 +20,7 @@ def files_in(project: Project, folder: str, endings: tuple[str, ...], findings: 
     """Each real file once. One that the engine would refuse to open is a finding."""
     found: dict[Path, File] = {}
     for mod, top in project.folders.items():
-        start = subfolder(top, folder)
+        start = project.files.subfolder(top, folder)
         for path in _walk(start, endings, findings, project) if start else ():
             name = f"{mod}:{os.fsencode(path.relative_to(start or top).as_posix()).decode(errors='replace')}"
             try:
@@ -35,6 +35,6 @@ def _walk(start: Path, endings: tuple[str, ...], findings: Findings, project: Pr
     def unreadable(error: OSError) -> None:
         findings.add(Problem(project.label(Path(error.filename)), 1, 1, f"cannot list it: {error.strerror}"), True)
 
-    for above, folders, names in os.walk(start, onerror=unreadable):
+    for above, folders, names in project.files.walk(start, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         yield from (Path(above, name) for name in sorted(names) if name.lower().endswith(endings) and name[0] != ".")

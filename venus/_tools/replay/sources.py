@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from venus._base.errors import Refusal
-from venus._base.files import name_text, read_bytes, text_digest
-from venus._base.project import LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES, subfolder
+from venus._base.files import name_text, text_digest
+from venus._base.mounts import Mounts
+from venus._base.project import LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES
 from venus._tools.replay.records import HASH_BYTES, Restored
 from venus._world.inspector import Inspector
 
@@ -23,10 +24,10 @@ def relative(path: Path, start: Path) -> str:
 
 def survey(inspector: Inspector, start: str | Restored) -> dict[str, bytes]:
     """A digest of each. `start` is the first scene, which may lie anywhere, or a save."""
-    root, limits = inspector.project.root, inspector.options.limits
-    files = {relative(path, root): path for path in _sources(root, SETTINGS)}
+    root, mounts, limits = inspector.project.root, inspector.project.files, inspector.options.limits
+    files = {relative(path, root): path for path in _sources(mounts, root, SETTINGS)}
     for mod in inspector.mods:
-        for path in _sources(mod.path, MANIFEST):
+        for path in _sources(mounts, mod.path, MANIFEST):
             # A mod from elsewhere goes by its id, since another machine has it in another place.
             inside = path.is_relative_to(root)
             files[relative(path, root) if inside else f"{mod.id}:{relative(path, mod.path)}"] = path
@@ -35,7 +36,7 @@ def survey(inspector: Inspector, start: str | Restored) -> dict[str, bytes]:
     digests = {}
     for name, path in sorted(files.items()):
         with suppress(Refusal):  # What cannot be read is as good as absent.
-            digests[name] = text_digest(read_bytes(path, max(limits.scene_size, limits.script_size)))[:HASH_BYTES]
+            digests[name] = text_digest(mounts.read(path, max(limits.scene_size, limits.script_size)))[:HASH_BYTES]
     return digests
 
 
@@ -47,10 +48,12 @@ def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
     ]
 
 
-def _sources(top: Path, manifest: str) -> Iterator[Path]:
+def _sources(mounts: Mounts, top: Path, manifest: str) -> Iterator[Path]:
     with suppress(OSError):
-        yield from (each for each in top.iterdir() if each.name.lower() in [manifest + end for end in YAML_SUFFIXES])
+        yield from (
+            top / each for each in mounts.names(top) if each.lower() in [manifest + end for end in YAML_SUFFIXES]
+        )
     for name, suffixes in _FOLDERS.items():
-        folder = subfolder(top, name)
-        for parent, _, leaves in os.walk(folder) if folder else ():
+        folder = mounts.subfolder(top, name)
+        for parent, _, leaves in mounts.walk(folder) if folder else ():
             yield from (Path(parent, leaf) for leaf in leaves if leaf.lower().endswith(suffixes))

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from venus._base.errors import GAME
-from venus._base.files import read_bytes, text_digest
+from venus._base.files import text_digest
 from venus._base.limits import Limits
 from venus._base.project import LUA, SCRIPTS, Project
 from venus._vm import guards, lexer, syntax_hints
@@ -26,10 +26,14 @@ class ScriptFiles(dict[str, Path]):
         """Gives its label. A file that was renamed to another letter case keeps the one that it had."""
         label = self._project.label(path)
         earlier = self._spellings.setdefault(label.casefold(), label)
-        if label not in self and earlier in self and (not self[earlier].exists() or self[earlier].samefile(path)):
+        if label not in self and earlier in self and self._has_become(self[earlier], path):
             label = earlier
         self[label] = path
         return label
+
+    def _has_become(self, earlier: Path, path: Path) -> bool:
+        files = self._project.files
+        return not files.exists(earlier) or (not files.is_zipped(path) and earlier.samefile(path))
 
 
 class ScriptRequests:
@@ -49,7 +53,7 @@ class ScriptRequests:
         return to_bytes(self._files.enrol(self._project.script(to_text(name))))
 
     def has_script(self, label: bytes) -> bool:
-        return self._files[to_text(label)].exists()
+        return self._project.files.exists(self._files[to_text(label)])
 
     def script_name(self, label: bytes) -> bytes:
         """With its mod's id, even if that is the project's."""
@@ -60,7 +64,7 @@ class ScriptRequests:
         return to_bytes(self._project.expected_script(to_text(name)))
 
     def read_script(self, label: bytes) -> bytes:
-        return read_bytes(self._files[to_text(label)], self._limits.script_size)
+        return self._project.files.read(self._files[to_text(label)], self._limits.script_size)
 
     def digest(self, source: bytes) -> bytes:
         return text_digest(source)
