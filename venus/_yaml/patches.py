@@ -1,13 +1,12 @@
 """Which prefab or scene each file under a mod's `patches/` is meant for."""
 
-import os
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
 from venus._base.errors import GAME, Problem, Refusal
 from venus._base.files import real_path
-from venus._base.project import ASSETS, PATCHES, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project, subfolder
+from venus._base.project import ASSETS, PATCHES, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project
 
 
 class Patches:
@@ -23,7 +22,7 @@ class Patches:
         self._kind_of, self._find = cache(partial(_kind_of, project)), cache(self._target)
         with project.frozen():
             for mod, top in project.folders.items():
-                if mod != GAME and (folder := subfolder(top, PATCHES)):
+                if mod != GAME and (folder := project.files.subfolder(top, PATCHES)):
                     for file in _files(project, mod, folder, kind):
                         self._add(mod, file, project.label(file.relative_to(folder)))
 
@@ -31,7 +30,7 @@ class Patches:
         return {target for target, own in self.of.items() if patches.intersection(own)}
 
     def _add(self, mod: str, file: Path, name: str) -> None:
-        if self._kind_of(name) != self._kind:
+        if self._project.does_without(mod, name.partition("/")[0]) or self._kind_of(name) != self._kind:
             return
         patch = real_path(file)
         found = self._find(name) if self._project.holds(mod, patch) else "it is a link that leads outside its mod"
@@ -85,7 +84,7 @@ def _files(project: Project, mod: str, folder: Path, kind: str) -> Iterator[Path
     if not project.holds(mod, real_path(folder)):
         yield folder
         return
-    for above, folders, files in os.walk(folder):
+    for above, folders, files in project.files.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         if kind == SCENES and Path(above).parent == folder:
             folders[:], files = [name for name in folders if name.lower() == SCENES], []
