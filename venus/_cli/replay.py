@@ -50,7 +50,7 @@ class Replay(Command):
         options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.trace}
         with self._world(root, deterministic=True, **options) as world:
             changes = sources.changes(header.files, sources.survey(Inspector(world), header.start))
-            player = Player(world)
+            player = Player(world, header)
             with self._blaming_the_file():
                 difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)
             digest = world.hash() if self.hash else None

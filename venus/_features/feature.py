@@ -56,11 +56,13 @@ class Services(Protocol):
 
     outside: Outside
 
-    def dump(self) -> bytes: ...
+    def capture(self) -> tuple[bytes, int]:
+        """The body of a save, and its size before it was compressed."""
 
     def load(self, data: bytes, exact: bool) -> None: ...
 
-    def announce(self, event: str, *arguments: object) -> None: ...
+    def announce(self, event: str, *arguments: object) -> None:
+        """A first argument that is a dict has what each mod is to hear, and under "" what the rest are."""
 
 
 @dataclass(frozen=True)

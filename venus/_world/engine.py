@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from venus._base.journal import Journal
 from venus._base.outside import Outside
+from venus._base.save_file import seal
 from venus._features.feature import Step
 from venus._mods.mod import Mod
 from venus._vm.options import Options
@@ -53,6 +54,9 @@ class Engine:
         self.game.runtime.announce(event, *arguments)
 
     def dump(self) -> bytes:
+        return seal(self.capture()[0])
+
+    def capture(self) -> tuple[bytes, int]:
         from venus._world.saving import container, snapshot
 
         return container.pack(snapshot.capture(self.game, self.mods))

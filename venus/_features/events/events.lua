@@ -6,8 +6,10 @@ local channels = require("venus.behaviors.channels")
 local config = require("venus.config")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
+local GAME = require("venus.base.names").GAME
 local lifecycle = require("venus.behaviors.lifecycle")
 local profile = require("venus.limits.profile")
+local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
 local wire = require("venus.base.wire")
@@ -130,12 +132,31 @@ function events.send(slot, name, ...)
   channels.unpin(channel, outer)
 end
 
+-- The mod that wrote the listener, or else the one whose behavior has it. The host hears what the game does.
+local function mod_of(member)
+  if not (member and member.instance) then return GAME end
+  local file = member.fn and blame.script_file(debug.getinfo(member.fn, "S"))
+  local mod = file and scripts.at(file).mod or GAME
+  return mod ~= GAME and mod or member.instance.group.script.mod
+end
+
 -- For the host or the engine. Gives the reason for a refusal.
 function events.emit_from_outside(name, ...)
   if stack.nesting >= config.limits.depth then
     return ("events nest past the depth limit of %d; do they set each other off?"):format(config.limits.depth)
   end
   events.emit(name, ...)
+end
+
+-- For the engine. A first argument that is a table has what each mod is to hear, and under "" what the rest are.
+function events.announce(name, ...)
+  local by_mod, channel = ..., named[name]
+  if type(by_mod) ~= "table" or not channel then return events.emit_from_outside(name, ...) end
+  local last, outer = channels.pin(channel)
+  for row = 1, last do
+    deliver_from(channel, row, row, by_mod[mod_of(channel.members[row])] or by_mod[""], select(2, ...))
+  end
+  channels.unpin(channel, outer)
 end
 
 function events.questions.emit(name, arguments, count)

@@ -2,4 +2,4 @@
 require("venus.features.events.api")
 local events = require("venus.features.events.events")
 
-return { questions = events.questions, hooks = { announce = events.emit_from_outside } }
+return { questions = events.questions, hooks = { announce = events.announce } }

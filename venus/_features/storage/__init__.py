@@ -1,24 +1,30 @@
 """Storage: the save slots and the settings that scripts keep in the save folder."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.storage.folder import Storage
+from venus._features.storage.owners import Owners, read_trust
+from venus._features.storage.pacing import Pacing
 from venus._features.storage.prefs import DEEPEST, LARGEST, Prefs, PrefsRequests
 from venus._features.storage.slots import LARGEST_INFO, SlotRequests, Slots
 
 
 class SaveFolder(Feature):
+    settings: ClassVar = {"trust": read_trust}
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.storage = Storage(context.options.save_dir, context.engine)
-        self.slots = Slots(self.storage, context.engine, context.journal)
-        self._prefs = Prefs(self.storage, context.journal)
+        self.owners = Owners(context.options.project.folders, context.settings.others.get("trust", ()))
+        pacing = Pacing(context.options.accounts)
+        self.slots = Slots(self.storage, self.owners, pacing, context)
+        self._prefs = Prefs(self.storage, self.owners, pacing, context)
 
     def requests(self) -> Sequence[object]:
         wire = self.context.runtime.wire
-        return SlotRequests(self.storage, self.slots.queue, wire), PrefsRequests(self._prefs, wire)
+        return SlotRequests(self.storage, self.owners, self.slots.queue, wire), PrefsRequests(self._prefs, wire)
 
     def lua_config(self) -> dict[str, Any]:
         return {"largest": LARGEST, "deepest": DEEPEST, "largest_info": LARGEST_INFO}
@@ -31,10 +37,11 @@ class SaveFolder(Feature):
         }
 
     def inherit(self, before: Self) -> None:
+        self.owners.trusted = before.owners.trusted
         self._prefs.copy_from(before._prefs)
 
     def finish(self) -> None:
-        self._prefs.flush()
+        self._prefs.flush(closing=True)
 
 
 FEATURE = SaveFolder

@@ -3,12 +3,12 @@
 import os
 import re
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from venus._base.errors import Refusal
+from venus._base.errors import GAME, Refusal
 from venus._base.files import MB, fold, name_text, read_bytes, write_whole
 from venus._base.save_file import LONGEST_HEAD, info_in
 from venus._base.wording import printable, quote
@@ -40,6 +40,11 @@ def slot_file(slot: str) -> str:
     raise Refusal(printable(f'a slot is a plain name such as "quick", and {quote(slot)} is not: {why}'))
 
 
+def folder_of(owner: str) -> str:
+    """What goes before the file of one of its slots."""
+    return "" if owner == GAME else f"mod.{owner.lower()}.slots/"
+
+
 class Listed(NamedTuple):
     file: str
     written: float
@@ -52,8 +57,17 @@ def _info_of(path: Path) -> bytes:
     return b""
 
 
+def _slots_in(folder: Path, prefix: str) -> Iterator[Listed]:
+    with suppress(OSError):
+        for path in folder.iterdir():
+            with suppress(OSError):
+                status = path.lstat()
+                if fold(path.name).endswith(SUFFIX) and stat.S_ISREG(status.st_mode):
+                    yield Listed(prefix + name_text(path.name), status.st_mtime, _info_of(path))
+
+
 class Folder:
-    """It is made by the first write. A link in it is never followed."""
+    """It is made by the first write. A link in it is never followed. A name may start with a `folder_of`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -73,9 +87,10 @@ class Folder:
 
     def write(self, name: str, data: bytes) -> None:
         try:
-            self._path.mkdir(parents=True, exist_ok=True)
-            require_room({fold(path.name): path.lstat().st_size for path in self._path.iterdir()}, name, data)
-            write_whole(self._find(name) or self._path / name, data)
+            folder, leaf = self._split(name)
+            folder.mkdir(parents=True, exist_ok=True)
+            require_room({fold(path.name): path.lstat().st_size for path in folder.iterdir()}, leaf, data)
+            write_whole(self._find(name) or folder / leaf, data)
         except OSError as error:
             raise Refusal(f"cannot write to the save folder: {error.strerror}") from None
 
@@ -86,25 +101,30 @@ class Folder:
         except OSError as error:
             raise Refusal(f"cannot delete from the save folder: {error.strerror}") from None
 
-    def slots(self, _: str) -> bytes:
-        """A list of `Listed`, in MessagePack."""
+    def slots(self, only: str) -> bytes:
+        """A list of `Listed`, in MessagePack: the game's, and those of one mod's folder or else of all."""
         import msgspec
 
-        found = []
+        found = list(_slots_in(self._path, ""))
         with suppress(OSError):
-            for path in self._path.iterdir():
-                with suppress(OSError):
-                    status = path.lstat()
-                    if fold(path.name).endswith(SUFFIX) and stat.S_ISREG(status.st_mode):
-                        found.append(Listed(name_text(path.name), status.st_mtime, _info_of(path)))
+            for path in [self._path / only] if only else self._path.glob("mod.*.slots"):
+                if not path.is_symlink():
+                    found += _slots_in(path, name_text(path.name) + "/")
         return msgspec.msgpack.encode(found)
+
+    def _split(self, name: str) -> tuple[Path, str]:
+        folder, _, leaf = name.rpartition("/")
+        if folder and (self._path / folder).is_symlink():
+            raise Refusal(f"{folder} is a link, not a plain folder")
+        return self._path / folder, leaf
 
     def _find(self, name: str) -> Path | None:
         """A file that was copied in may be spelt in another letter case."""
-        path: Path | None = self._path / name
-        if not os.path.lexists(self._path / name):
-            others = sorted(self._path.iterdir()) if self._path.is_dir() else []
-            path = next((each for each in others if fold(each.name) == name), None)
+        folder, leaf = self._split(name)
+        path: Path | None = folder / leaf
+        if not os.path.lexists(folder / leaf):
+            others = sorted(folder.iterdir()) if folder.is_dir() else []
+            path = next((each for each in others if fold(each.name) == leaf), None)
         if path and not stat.S_ISREG(path.lstat().st_mode):
             raise Refusal(f"{name} is a link or a folder, not a plain file")
         return path
@@ -129,16 +149,17 @@ class Storage:
     def delete(self, name: str) -> None:
         self._engine.outside.ask("delete", self._folder.delete, name)
 
-    def slots(self) -> list[Listed]:
+    def slots(self, only: str) -> list[Listed]:
         import msgspec
 
         with suppress(msgspec.MsgspecError, TypeError, UnicodeDecodeError):  # A recording may be forged.
-            return msgspec.msgpack.decode(self._engine.outside.ask("slots", self._folder.slots, ""), type=list[Listed])
+            listed = self._engine.outside.ask("slots", self._folder.slots, only)
+            return msgspec.msgpack.decode(listed, type=list[Listed])
         return []
 
 
 def require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:
-    """Only slots count. Each mod's settings have a limit of their own."""
+    """`sizes` are of the files beside it. Only slots count. Each mod's settings have a limit of their own."""
     if not name.endswith(SUFFIX):
         return
     others = [size for each, size in sizes.items() if each.endswith(SUFFIX) and each != name]

@@ -1,11 +1,14 @@
 """Each mod's settings. `prefs_api.lua` keeps a copy, so that reading one asks nothing."""
 
+import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from venus._base.errors import Refusal, ScriptError
-from venus._base.journal import Journal
+from venus._features.feature import Context
 from venus._features.storage.folder import Storage
+from venus._features.storage.owners import Owners
+from venus._features.storage.pacing import Pacing
 from venus._vm.wire import Encoded, Wire, to_text
 
 LARGEST, DEEPEST = 256 << 10, 32
@@ -25,13 +28,16 @@ class _Sheet:
     """The keys that are not in the file as they are here."""
     changed_at: tuple[str, int] | None = None
     """The line of the last change that is not in the file."""
+    changed_by: frozenset[str] = frozenset()
+    """The mods that have had it changed since the last attempt to write it."""
 
 
 class Prefs:
-    def __init__(self, storage: Storage, journal: Journal) -> None:
+    def __init__(self, storage: Storage, owners: Owners, pacing: Pacing, context: Context) -> None:
         self.due = False
-        """Whether there has been a change since the last flush."""
-        self._storage, self._journal = storage, journal
+        """Whether a change is waiting to be written."""
+        self._storage, self._owners, self._pacing = storage, owners, pacing
+        self._journal, self._accounts = context.journal, context.options.accounts
         self._sheets: dict[bytes, _Sheet] = {}
 
     def copy_from(self, other: "Prefs") -> None:
@@ -42,18 +48,37 @@ class Prefs:
         }
         self.due = other.due
 
-    def flush(self) -> None:
-        """A file that cannot be written is tried again at the next flush."""
+    def flush(self, closing: bool = False) -> None:
+        """A file that cannot be written is tried again after its next change, and at the close."""
         self.due = False
         for sheet in self._sheets.values():
-            if sheet.changed_at and not sheet.unreadable:
-                try:
-                    self._write(sheet)
-                except Refusal as refusal:
-                    message = f"Prefs.Set: {sheet.file} is not written: {refusal}"
-                    self._journal.error(ScriptError(*sheet.changed_at, None, None, message))
-                else:
-                    sheet.changed, sheet.changed_at = set(), None
+            if sheet.unreadable:
+                continue
+            if closing:
+                self._try_to_write(sheet)
+            elif payer := self._payer(sheet):
+                began = time.thread_time()
+                self._try_to_write(sheet)
+                self._accounts[payer].lately += time.thread_time() - began
+            elif sheet.changed_by:
+                self.due = True
+
+    def _payer(self, sheet: _Sheet) -> str | None:
+        """The first that has changed it and may have a file written now."""
+        mods = sorted(sheet.changed_by, key=lambda mod: (mod not in self._owners.trusted, mod))
+        return next((mod for mod in mods if self._pacing.admits_settings(self._owners.party(mod), sheet.size)), None)
+
+    def _try_to_write(self, sheet: _Sheet) -> None:
+        sheet.changed_by = frozenset()
+        if not sheet.changed_at:
+            return
+        try:
+            self._write(sheet)
+        except Refusal as refusal:
+            message = f"Prefs.Set: {sheet.file} is not written: {refusal}"
+            self._journal.error(ScriptError(*sheet.changed_at, None, None, message))
+        else:
+            sheet.changed, sheet.changed_at = set(), None
 
     def sheet(self, mod: bytes) -> _Sheet:
         if mod not in self._sheets:
@@ -105,7 +130,7 @@ class PrefsRequests:
         values = self._prefs.sheet(mod).values.items()
         return encode({k: v if isinstance(v, str | int | float) else [Encoded(encode(v))] for k, v in values})
 
-    def set_pref(self, mod: bytes, name: bytes, encoded: bytes, file: bytes, line: int) -> None:
+    def set_pref(self, mod: bytes, caller: bytes, name: bytes, encoded: bytes, file: bytes, line: int) -> None:
         sheet, key, value = self._prefs.sheet(mod), to_text(name), self._wire.decode(encoded)
         growth = _size(key, value) - _size(key, sheet.values.get(key))
         if growth > 0 and sheet.size + growth > LARGEST:
@@ -115,6 +140,7 @@ class PrefsRequests:
         else:
             sheet.values[key] = value
         sheet.changed.add(key)
+        sheet.changed_by |= {to_text(caller)}
         sheet.size, sheet.changed_at, self._prefs.due = sheet.size + growth, (to_text(file), line), True
 
 

@@ -9,9 +9,10 @@ from msgspec.structs import astuple
 from venus._base.errors import Refusal
 from venus._base.outside import Answer, Outside
 from venus._features.hosting.jobs import LAUNCH
+from venus._features.storage import SaveFolder
 from venus._tools.replay import values
 from venus._tools.replay.container import Stretch
-from venus._tools.replay.records import Finished, Frame, Stored, Unstarted, short_hash
+from venus._tools.replay.records import Finished, Frame, Header, Stored, Unstarted, short_hash
 from venus._vm.wire import to_bytes, to_text
 from venus._world.inspector import Inspector
 from venus._world.world import World
@@ -20,8 +21,10 @@ from venus._world.world import World
 class Player(Outside):
     """A game that has strayed from the recording finds no files, and its jobs may never end."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, header: Header) -> None:
         self._world, self._inspector = world, Inspector(world)
+        if header.shared_slots:
+            self._inspector.feature(SaveFolder).owners.trusted.update(self._inspector.project.folders)
         self._attempts = 0
         self.cue(Stretch())
         self._inspector.route_outside(self)

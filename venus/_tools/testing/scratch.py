@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from posixpath import dirname
 
 import msgspec
 
@@ -29,7 +30,8 @@ class Scratch(Outside):
         return name in self._files
 
     def write(self, name: str, data: bytes) -> None:
-        require_room({each: len(held) for each, (held, _) in self._files.items()}, name, data)
+        beside = {each: len(held) for each, (held, _) in self._files.items() if dirname(each) == dirname(name)}
+        require_room(beside, name, data)
         self._latest = max(time.time(), self._latest + 0.001)
         self._files[name] = data, self._latest
 

@@ -6,16 +6,16 @@ import msgspec
 
 from venus._base.errors import Refusal
 from venus._base.files import MB
-from venus._base.save_file import seal, unseal
+from venus._base.save_file import unseal
 from venus._world.saving.state import SaveState, whole_state
 
 
-def pack(state: SaveState) -> bytes:
+def pack(state: SaveState) -> tuple[bytes, int]:
     try:
-        body = zlib.compress(msgspec.msgpack.encode(state), level=1)
+        plain = msgspec.msgpack.encode(state)
     except UnicodeEncodeError as error:
         raise Refusal(f"the text {error.object!r} is not valid Unicode") from None
-    return seal(body)
+    return zlib.compress(plain, level=1), len(plain)
 
 
 def unpack(data: bytes, megabytes: float) -> SaveState:
