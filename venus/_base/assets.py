@@ -4,15 +4,16 @@ import posixpath
 from contextlib import suppress
 from pathlib import Path
 
-from venus._base.errors import Refusal
-from venus._base.project import ASSETS, Missing, Project
+from venus._base.errors import GAME, Refusal
+from venus._base.files import fold
+from venus._base.project import ASSETS, Missing, Project, split_name, tidy_name
 
 _CLIPS = (".wav", ".ogg", ".mp3", ".flac", ".qoa")
 
 
 def find_clip(project: Project, name: str) -> Path:
     try:
-        return project.find(ASSETS, name, _CLIPS)
+        return _replaced(project, project.find(ASSETS, name, _CLIPS))
     except Missing as missing:
         if posixpath.splitext(name.rpartition(":")[2])[1].lower() in ("", *_CLIPS):
             raise
@@ -22,11 +23,18 @@ def find_clip(project: Project, name: str) -> Path:
 def find_asset(project: Project, name: str) -> Path:
     """Of any kind. Only a clip's name may leave its suffix out."""
     try:
-        return project.find(ASSETS, name, ())
+        return _replaced(project, project.find(ASSETS, name, ()))
     except Missing:
+        mod, rest = split_name(tidy_name(name))
+        if side_file := project.overlays.side_files.get(fold(f"{mod or GAME}:{rest}")):
+            return side_file
         with suppress(Missing):
             return find_clip(project, name)
         raise
+
+
+def _replaced(project: Project, asset: Path) -> Path:
+    return next(filter(project.files.is_file, reversed(project.overlays.assets.get(asset, ()))), asset)
 
 
 def asset_on_disk(project: Project, name: str) -> Path:

@@ -11,9 +11,11 @@ from venus._base.errors import GAME, Refusal
 from venus._base.files import fold, name_text, real_path
 from venus._base.listing import Listing
 from venus._base.mounts import Mounts, is_zip
+from venus._base.overlays import Overlays
 from venus._base.wording import did_you_mean, quote
 
 LUA, YAML_SUFFIXES = ".lua", (".yaml", ".yml")
+DATA_SUFFIXES = (*YAML_SUFFIXES, ".json")
 SETTINGS, MANIFEST = "venus", "mod"
 """The stems of a project's own YAML file, and of a mod's."""
 SCRIPTS, SCENES, PREFABS, PATCHES = "scripts", "scenes", "prefabs", "patches"
@@ -91,6 +93,7 @@ class Project:
         self.root = real_path(root)
         self.files = Mounts()
         """For all that may lie in a zipped mod."""
+        self.overlays = Overlays()
         self.mods_folder = subfolder(self.root, MODS)
         self.folders = {GAME: self.root}
         """By id: the project's, then each loaded mod's in starting order."""
@@ -160,6 +163,21 @@ class Project:
 
     def script(self, name: str) -> Path:
         return self.find(SCRIPTS, name, (LUA,))
+
+    def module(self, name: str) -> Path:
+        """A script, or else a data module. That gives way to a folder's `init.lua` too, which `require` tries next."""
+        try:
+            return self.script(name)
+        except Missing as missing:
+            try:
+                data = self.find(SCRIPTS, name, DATA_SUFFIXES)
+            except Missing as other:
+                raise (other if "; did you" in str(other) and "; did you" not in str(missing) else missing) from None
+            try:
+                self.script(f"{name}/init")
+            except Missing:
+                return data
+            raise
 
     def scene(self, name: str) -> Path:
         return self.find(SCENES, name, YAML_SUFFIXES)

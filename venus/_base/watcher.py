@@ -4,7 +4,7 @@ import hashlib
 import os
 import threading
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,8 +27,9 @@ _SAVES: list[type[events.FileSystemEvent]] = [
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, suffixes: Collection[str]) -> None:
-        self._suffixes = suffixes
+    def __init__(self, suffixes: Collection[str], also: Callable[[Path], bool] = lambda _: False) -> None:
+        """It wants the files that have one of the suffixes, and those that `also` picks."""
+        self._suffixes, self._also = suffixes, also
         self._trees: set[Path] = set()
         self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
         self._saved: dict[Path, float] = {}
@@ -84,7 +85,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def _is_wanted(self, file: Path) -> bool:
         # Editors keep their locks and drafts in hidden files.
-        return file.suffix.lower() in self._suffixes and not file.name.startswith(".")
+        return not file.name.startswith(".") and (file.suffix.lower() in self._suffixes or self._also(file))
 
     def _schedule(self, folder: Path, recursive: bool) -> None:
         if (folder, recursive) not in self._watches and folder.is_dir():

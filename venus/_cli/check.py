@@ -31,7 +31,7 @@ from venus._cli import terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
 from venus._features import read_settings
 from venus._tools.check.checker import Checker
-from venus._tools.check.findings import Findings
+from venus._tools.check.findings import Finding, Findings
 from venus._world.inspector import Inspector
 
 _FOLDERS = (SCRIPTS, SCENES, PREFABS, PATCHES, ASSETS, MODS, TESTS)
@@ -44,6 +44,15 @@ class Check(Command):
     json: bool
 
     def _run(self) -> int:
+        shown = self.findings()
+        if self.json:
+            print(json.dumps(list(map(asdict, shown)), indent=2))
+        else:
+            for finding in shown:
+                print(finding)
+        return SCRIPT_FAILED if shown else CLEAN
+
+    def findings(self) -> list[Finding]:
         paths = [Path(os.path.normpath(self._locate(each))) for each in self.paths]
         for given, path in zip(self.paths, paths, strict=True):
             if not (os.path.lexists(path) or zip_around(path)):
@@ -66,17 +75,11 @@ class Check(Command):
         wanted |= {project.root / file for each in wanted for file in checker.loaded_with(project.label(each))}
         if wanted and not checker.settings_known:  # Nothing loads until they are mended.
             wanted.update(project.root.glob(_SETTINGS_FILES))
-        shown = [
+        return [
             each
             for each in findings.in_order()
             if not wanted or any(map((project.root / each.file).is_relative_to, wanted))
         ]
-        if self.json:
-            print(json.dumps(list(map(asdict, shown)), indent=2))
-        else:
-            for finding in shown:
-                print(finding)
-        return SCRIPT_FAILED if shown else CLEAN
 
     def _check(self, project: Project, findings: Findings, paths: list[Path]) -> Checker:
         try:

@@ -226,3 +226,14 @@ def mods(**options: Any) -> None:
     from venus._cli.mods import Mods
 
     sys.exit(Mods(**options).execute())
+
+
+@main.command()
+@click.argument("folder", type=_INPUT, metavar="DIR")
+@click.option("--out", type=_OUTPUT, help="The zip to write.  [default: the mod's id and .zip, in the current folder]")
+@_project_options("the current folder")
+def pack(**options: Any) -> None:
+    """Check the mod in DIR against the project, and zip it. Exits with 1, and writes nothing, if it has mistakes."""
+    from venus._cli.pack import Pack
+
+    sys.exit(Pack(**options).execute())

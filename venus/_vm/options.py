@@ -9,6 +9,7 @@ from venus._base.callbacks import Callback
 from venus._base.limits import Limits
 from venus._base.project import Project
 from venus._scene.component_type import ComponentType
+from venus._yaml.data import DataModules
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,4 @@ class Options:
     edit: bool
     """Whether the world only holds objects, and runs no script."""
     deterministic: bool
+    data: DataModules

@@ -19,6 +19,7 @@ from venus._vm import trusted, wire
 from venus._vm.bridge import Argument, Bridge, Request, requests_of
 from venus._vm.options import Options
 from venus._vm.requests.components import ComponentRequests
+from venus._vm.requests.data import DataRequests
 from venus._vm.requests.objects import ObjectRequests
 from venus._vm.requests.output import OutputRequests
 from venus._vm.requests.params import ParamRequests
@@ -63,6 +64,7 @@ class Runtime:
             OutputRequests(graph, journal, self.wire, self.scripts),
             PrefabRequests(graph, library, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
+            DataRequests(options, self.scripts, self.watchdog, self.wire),
             StageRequests(graph, stage),
             SaveRequests(graph, options.project, journal),
             ScriptRequests(options.project, self.scripts, options.limits, options.seed, self.watchdog, self.wire),
@@ -77,7 +79,8 @@ class Runtime:
             "stopwatch": time.perf_counter,
         }
         config = _config(self._options, self.watchdog) | {
-            "components": [self._graph.columns(kind).for_lua() for kind in self._options.types.values()],
+            # Those of the features. A host adds its own later, and again after a restore.
+            "components": [self._graph.columns(kind).for_lua() for kind in self._graph.observers],
             "features": features,
             "scripted_features": [name for name in features if trusted.has_module(f"features.{name}.init")],
             "pace": ctypes.addressof(clock.pace),

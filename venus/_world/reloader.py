@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import is_blank, real_path
-from venus._base.project import LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, split_name
+from venus._base.project import ASSETS, DATA_SUFFIXES, LUA, PATCHES, PREFABS, SCENES, SCRIPTS, split_name
 from venus._features.feature import Context
+from venus._mods.overlays import find_overlays
 from venus._world.scene_loader import SceneLoader
+from venus._yaml.patches import kind_of_patch
 
 if TYPE_CHECKING:
     from venus._base.watcher import Watcher
@@ -38,11 +40,11 @@ class Reloader:
         refusals = []
         for spelling in spellings:
             try:
-                path = self._project.script(spelling)
+                path = self._project.module(spelling)
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
-                return self._reload_scripts([path])
+                return self._reload_scripts(self._edited_data([path]) if _is_data(path) else [path])
         file = self._project.expected_script(f"{mod}:{rest}")
         self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
         return False
@@ -52,7 +54,7 @@ class Reloader:
             return
         from venus._base.watcher import Watcher
 
-        self._watcher = Watcher((LUA, *YAML_SUFFIXES))
+        self._watcher = Watcher((LUA, *DATA_SUFFIXES), self._is_replacement)
         present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
         for folder in _FOLDERS:
             self._watcher.add_tree(real_path(present.get(folder, self._project.root / folder)))
@@ -67,15 +69,22 @@ class Reloader:
             return
         self._follow_scene(self._watcher)
         self._follow_scripts(self._watcher)
-        scripts, documents = [], []
+        scripts, data, documents = [], [], []
         for path in self._watcher.take():
             label, real = self._project.label(path), real_path(path)
             mod, file = self._project.within_mod(label)
             is_own = self._project.holds(mod, real)
-            if path.suffix.lower() != LUA:
+            in_scripts = is_own and (file.lower().startswith(SCRIPTS + "/") or label in self._runtime.scripts)
+            if kind_of_patch(self._project, path) in (SCRIPTS, ASSETS):
+                data.append(path)
+            elif in_scripts and _is_data(path) and not (self._scene and real == real_path(self._scene)):
+                data.append(real)
+            elif path.suffix.lower() != LUA:
                 documents += [path] if is_own or mod == GAME else []
-            elif is_own and (file.lower().startswith(SCRIPTS + "/") or label in self._runtime.scripts):
+            elif in_scripts:
                 scripts.append(real)
+        if data:
+            scripts += self._edited_data(data)
         if scripts:
             self._reload_scripts(scripts)
         if documents:
@@ -101,9 +110,33 @@ class Reloader:
                 watcher.add_folder(path.parent)
             self._followed = len(self._runtime.scripts)
 
+    def _is_replacement(self, path: Path) -> bool:
+        """Runs on the watcher's thread too, so it reads no folder."""
+        mod, file = self._project.within_mod(self._project.label(path))
+        return mod != GAME and file.lower().split("/")[:3:2] == [PATCHES, ASSETS]
+
+    def _edited_data(self, saved: list[Path]) -> list[Path]:
+        """Of data modules, their patches and replacements of assets. Gives the modules that are to be reloaded."""
+        self._journal.start_afresh()
+        overlays = self._project.overlays = find_overlays(self._project)
+        self._journal.warnings(overlays.strays[path] for path in saved if path in overlays.strays)
+        targets = {patch: module for module, patches in overlays.data.items() for patch in patches}
+        modules, refused = [], set()
+        for path in saved:
+            real = real_path(path)
+            module = real if kind_of_patch(self._project, path) is None else targets.get(real)
+            try:
+                if module:
+                    self._context.options.data.check_edit(module, real)
+                    modules.append(module)
+            except SceneError as error:
+                self._journal.refused(error)
+                refused.add(module)
+        return [each for each in modules if each not in refused]
+
     def _reload_scripts(self, paths: list[Path]) -> bool:
         self._journal.start_afresh()
-        reloaded = self._runtime.reload(paths)
+        reloaded = self._runtime.reload(paths) if paths else []
         for file in reloaded:
             self._runtime.announce("venus:reloaded", file)
         return bool(reloaded)
@@ -134,6 +167,10 @@ class Reloader:
             self._journal.refused(SceneError([problem]))
             return False
         return self._loader.try_to_load(scene)
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix.lower() in DATA_SUFFIXES
 
 
 def _is_empty(path: Path) -> bool:

@@ -28,11 +28,14 @@ from venus._features.input import Devices
 from venus._features.input.feed import Input
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
+from venus._mods.overlays import find_overlays, ignored_overlays
+from venus._vm.data_chunk import data_chunk
 from venus._vm.options import Options
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.engine import Engine
 from venus._world.handles import GameObject, UIObject, parent_node
 from venus._world.records import AudioEvent, Caller, ProfileRow
+from venus._yaml.data import DataModules
 
 _Feature = TypeVar("_Feature", bound=Feature)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -90,7 +93,11 @@ class World:
             bool(trace),
             mode == "edit",
             bool(deterministic),
+            DataModules(project, limits or settings.limits, data_chunk, journal.warnings),
         )
+        project.overlays = find_overlays(project)
+        journal.warnings(project.overlays.strays.values())
+        options.data.check_patches()
         engine = self._engine = Engine(options, settings, found, journal)
         self._input = Input(lambda: engine.game.feature(Devices))
 
@@ -109,8 +116,11 @@ class World:
     def mods(self) -> list[Mod]:
         """Those that loaded, in starting order, then those that were skipped. Patches are checked as mods start."""
         ignored = self._engine.game.context.library.ignored_patches
-        mods = self._engine.mods
-        return [replace(mod, problems=mod.problems + ignored(mod.id)) if mod.loaded else mod for mod in mods]
+        others = ignored_overlays(self._engine.options.project, self._engine.options.data)
+        return [
+            replace(mod, problems=(*mod.problems, *ignored(mod.id), *others[mod.id])) if mod.loaded else mod
+            for mod in self._engine.mods
+        ]
 
     @property
     def input(self) -> Input:

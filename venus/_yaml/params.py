@@ -38,7 +38,7 @@ class ParamsReader:
                     _KIND.check_name(key.text)
                 except Refusal as refusal:
                     self._document.problem(key, str(refusal))
-                value, size, doubts = self._data(written, key.text)
+                value, size, doubts = self.data(written, key.text)
                 text = written.text if isinstance(written, Scalar) and type(value) is not str else ""
                 if isinstance(written, List) and len(written.items) == 4 and written.splits_a_fraction:
                     text = SPLIT
@@ -47,7 +47,8 @@ class ParamsReader:
                 params[self._key(key, params)] = Param(value, self._document.place(key), text, size, doubts)
         return self._params[node]
 
-    def _data(self, node: Node, name: str) -> _Data:
+    def data(self, node: Node, name: str) -> _Data:
+        """`name` is what a message calls it."""
         if isinstance(node, Scalar):
             return self._scalar(node, name)
         if node not in self._collections:
@@ -57,7 +58,7 @@ class ParamsReader:
             doubts: tuple[Problem, ...] = ()
             pairs = [(None, item) for item in node.items] if isinstance(node, List) else node.pairs
             for key, item in pairs:
-                value, item_size, item_doubts = self._data(item, key.text if key else name)
+                value, item_size, item_doubts = self.data(item, key.text if key else name)
                 if key:
                     data[self._key(key, data)] = value
                 else:

@@ -8,6 +8,8 @@ from venus._base.errors import GAME, Problem, Refusal
 from venus._base.files import real_path
 from venus._base.project import ASSETS, PATCHES, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project
 
+IGNORED = "the patch is ignored"
+
 
 class Patches:
     """As the folders were when it was made. Every path is a real one."""
@@ -75,8 +77,8 @@ def _kind_of(project: Project, name: str) -> str:
 def ignored(problem: Problem, patch: str | None = None, where: str = "") -> Problem:
     """`problem` as the reason why a patch is left out. It may lie in another file, such as a prefab that it uses."""
     if patch in (None, problem.file):
-        return Problem(problem.file, problem.line, problem.column, f"the patch is ignored{where}: {problem.message}")
-    return Problem(str(patch), 1, 1, f"the patch is ignored{where}: {problem}")
+        return Problem(problem.file, problem.line, problem.column, f"{IGNORED}{where}: {problem.message}")
+    return Problem(str(patch), 1, 1, f"{IGNORED}{where}: {problem}")
 
 
 def _files(project: Project, mod: str, folder: Path, kind: str) -> Iterator[Path]:

@@ -20,8 +20,8 @@ local teardown = require("venus.behaviors.teardown")
 local wire = require("venus.base.wire")
 
 for _, class in ipairs({
-  "application", "behavior", "color", "component", "game_object", "prefab", "quaternion", "scene", "script", "time",
-  "ui_object", "vector2", "vector3",
+  "application", "behavior", "color", "component", "game_object", "mods", "prefab", "quaternion", "scene", "script",
+  "time", "ui_object", "vector2", "vector3",
 }) do
   require("venus.api." .. class)
 end

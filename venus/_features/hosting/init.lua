@@ -4,22 +4,16 @@ local blame = require("venus.base.blame")
 local component = require("venus.api.component")
 local exposed = require("venus.features.hosting.exposed_api")
 local GAME = require("venus.base.names").GAME
+local hiding = require("venus.features.hosting.hiding")
 local jobs = require("venus.features.hosting.jobs")
 local objects = require("venus.base.objects")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
-local types = require("venus.base.types")
 
 services.kinds.request = { restore = jobs.cancel_later }
 
-local questions = { add_component = component.add }
-
-function questions.engine_types()
-  local names = {}
-  for name in pairs(types.named) do names[#names + 1] = name end
-  return names
-end
+local questions = { add_component = component.add, hide = hiding.hide }
 
 -- A mod can hand its function to one of the game's behaviors, and must not pass for the game by that.
 local function acting_script(frame)

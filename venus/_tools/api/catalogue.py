@@ -38,12 +38,13 @@ def catalogue(world: World) -> Catalogue:
     named["AnyObject"] = _either(named["GameObject"], named["UIObject"])
 
     classes, reachable = [*named.values(), *script_table.classes()], set(inspector.ask("engine_globals"))
+    hosting = inspector.feature(Hosting)
     for each in classes:
         each.is_global = each.name in reachable and bool(each.statics)
         if each.fields:  # A value's functions double as its methods.
             each.methods += (replace(fn, params=fn.params[1:]) for fn in each.statics if _takes_first(fn, each.name))
     for name, kind in kinds.items():
-        if name in engine_kinds:
+        if kind is engine_kinds.get(name):
             entry = named[kind.lua_class]
         else:
             taken = kind.lua_class in (*(each.name for each in classes), *declared, *names, "JobName")
@@ -51,9 +52,14 @@ def catalogue(world: World) -> Catalogue:
             entry = _inherit(Class(kind.lua_class, parents=parents, prefix="host." * taken), declared)
             classes.append(entry)
         classes.append(_complete_component(entry, kind))
-    classes = [_given(each, This=each.type) for each in classes]
+    for each in named.values():
+        if each.name in hosting.hidden:  # Its values may still be met, so their type stays.
+            each.is_global, each.statics, each.constants = False, [], []
+    replaced = {kind.lua_class for name, kind in engine_kinds.items() if kind is not kinds[name]}
+    gone = [named[name] for name in hosting.hidden & {*named} if name in replaced or not named[name].methods]
+    classes = [_given(each, This=each.type) for each in classes if not any(each is other for other in gone)]
 
-    exposed = inspector.feature(Hosting).functions
+    exposed = hosting.functions
     hosted.add_functions(exposed, classes, libraries["_G"])
     aliases = [
         *(_union(declared[name], declared) for name in ("Object", "StateMachine")),

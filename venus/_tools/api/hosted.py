@@ -19,7 +19,8 @@ def add_functions(exposed: Mapping[str, Exposed | Job], classes: list[Class], pl
         if isinstance(each, Exposed):
             owner, _, key = name.rpartition(".")
             if owner not in owners:
-                owners[owner] = Class(owner, "Functions of the host's.", is_global=True)
+                taken = any(other.name == owner for other in classes)
+                owners[owner] = Class(owner, "Functions of the host's.", is_global=True, prefix="host." * taken)
                 classes.append(owners[owner])
             owners[owner].statics.append(_function(key, each.signature))
 

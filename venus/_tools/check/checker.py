@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from venus._base.collector import uncollected
-from venus._base.errors import GAME, Problem, Refusal
-from venus._base.project import YAML_SUFFIXES, split_name
+from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.project import DATA_SUFFIXES, YAML_SUFFIXES, split_name
+from venus._mods.overlays import ignored_overlays
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
 from venus._tools.check.dropped import boolean_axes, extra_arguments
@@ -44,6 +45,7 @@ class Checker:
     def run(self, more_scenes: Iterable[Path], more_scripts: Iterable[Path]) -> None:
         """Those are the ones that lie outside `scenes/` and `scripts/`."""
         self._manifests()
+        self._data_modules()
         with uncollected():
             scripts = self._read(self._files("scripts", (".lua",)))
             tests = self._read(self._files("tests", ("_test.lua",)))
@@ -67,7 +69,8 @@ class Checker:
     def loaded_with(self, label: str) -> set[str]:
         """The files that a scene or a prefab brings in."""
         uses = self._scene_files.uses.get(label, set())
-        return uses.union(*map(self._reach, uses))
+        reached = uses.union(*map(self._reach, uses))
+        return reached.union(*(self._requires.get(each, ()) for each in reached))
 
     def _add(self, problems: Iterable[Problem], error: bool) -> None:
         for problem in problems:
@@ -84,6 +87,16 @@ class Checker:
                     self._findings.add(each, False)
                 elif self.settings_known or not each.message.startswith(f"it needs {GAME} "):
                     self._findings.add(replace(each, message=f"the mod {mod.id} is skipped: {each.message}"), True)
+
+    def _data_modules(self) -> None:
+        data = self._inspector.options.data
+        for _, path in self._files("scripts", DATA_SUFFIXES):
+            try:
+                self._add(data.warnings(path), error=False)
+            except SceneError as error:
+                self._add(error.problems, error=True)
+        for problems in ignored_overlays(self._project, data).values():
+            self._add(problems, error=False)
 
     def _read(self, files: list[File]) -> dict[str, str]:
         """Gives each file's name by its label."""

@@ -46,7 +46,7 @@ class References:
                     try:
                         find(ref.name)
                     except Refusal as refusal:
-                        if not call.guarded:
+                        if not (call.guarded or self._project.does_without(mod, split_name(ref.name)[0] or mod)):
                             yield facts.problem(at, f"{title}: {refusal}")
                 elif title == "Behavior.Attach":
                     self.attaches_any = True
@@ -80,7 +80,7 @@ class References:
 
     def _require(self, module: str, label: str, mod: str) -> None:
         if (name := self._dry_run.module_file(module, mod)) is not None:
-            self.required[label].add(self.script(name))
+            self.required[label].add(self._inspector.script_label(self._project.module(name)))
 
     def _of_absent_mod(self, name: str) -> bool:
         written = split_name(name)[0]

@@ -8,11 +8,11 @@ from pathlib import Path
 from venus._base.errors import Refusal
 from venus._base.files import name_text, text_digest
 from venus._base.mounts import Mounts
-from venus._base.project import LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES
+from venus._base.project import DATA_SUFFIXES, LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES
 from venus._tools.replay.records import HASH_BYTES, Restored
 from venus._world.inspector import Inspector
 
-_FOLDERS = {SCRIPTS: (LUA,), SCENES: YAML_SUFFIXES, PREFABS: YAML_SUFFIXES, PATCHES: YAML_SUFFIXES}
+_FOLDERS = {SCRIPTS: (LUA, *DATA_SUFFIXES), SCENES: YAML_SUFFIXES, PREFABS: YAML_SUFFIXES, PATCHES: DATA_SUFFIXES}
 
 
 def relative(path: Path, start: Path) -> str:

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 
-from venus._base.errors import GAME
+from venus._base.errors import GAME, Refusal
 from venus._base.files import text_digest
 from venus._base.limits import Limits
-from venus._base.project import LUA, SCRIPTS, Project
+from venus._base.project import DATA_SUFFIXES, LUA, SCRIPTS, Project
 from venus._vm import guards, lexer, syntax_hints
 from venus._vm.watchdog import Watchdog
 from venus._vm.wire import Encoded, Wire, to_bytes, to_text
@@ -50,7 +51,7 @@ class ScriptRequests:
         self._watchdog = watchdog
 
     def locate(self, name: bytes) -> bytes:
-        return to_bytes(self._files.enrol(self._project.script(to_text(name))))
+        return to_bytes(self._files.enrol(self._project.module(to_text(name))))
 
     def has_script(self, label: bytes) -> bool:
         return self._project.files.exists(self._files[to_text(label)])
@@ -58,7 +59,12 @@ class ScriptRequests:
     def script_name(self, label: bytes) -> bytes:
         """With its mod's id, even if that is the project's."""
         mod, file = self._project.within_mod(to_text(label))
-        return to_bytes(f"{mod}:{_FOLDER_AND_SUFFIX.sub('', file)}")
+        name = f"{mod}:{_FOLDER_AND_SUFFIX.sub('', file)}"
+        if file.lower().endswith(DATA_SUFFIXES):  # It keeps its suffix only where the stem means another file.
+            stem = name.rpartition(".")[0]
+            with suppress(Refusal):
+                name = stem if self._project.module(stem) == self._files.get(to_text(label)) else name
+        return to_bytes(name)
 
     def expected_script(self, name: bytes) -> bytes:
         return to_bytes(self._project.expected_script(to_text(name)))
@@ -86,7 +92,7 @@ class ScriptRequests:
             return to_bytes(syntax_hints.hint(source, line))
 
     def last_line(self, label: bytes) -> int:
-        return lexer.last_line(self.read_script(label))
+        return 1 if to_text(label).lower().endswith(DATA_SUFFIXES) else lexer.last_line(self.read_script(label))
 
     def random_seed(self, label: bytes) -> bytes:
         """The state that a script's random stream starts in, wherever its mod's folder is."""

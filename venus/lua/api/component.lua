@@ -153,6 +153,13 @@ for _, declaration in ipairs(config.components) do classes.declare(define(declar
 -- For one that the host declares.
 function component.add(declaration)
   classes.publish(define(declaration))
+  table.insert(config.components, declaration)
+end
+
+-- Frees the name of a class, if it is a component's.
+function component.rename(name, other)
+  local defined = by_class[name]
+  if defined then by_class[other], by_class[name], defined.declaration.class = defined, nil, other end
 end
 
 -- Gives the table to put more methods in; the function that gives their receiver's slot and row, which are 0 if it is

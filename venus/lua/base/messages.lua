@@ -44,7 +44,7 @@ function messages.tidy(message)
   end
   if find(message, "cdata", 1, true) or find(message, "'struct ", 1, true) then
     message = message:gsub("got cdata%)", "got userdata)"):gsub("a cdata value", "a userdata value")
-      :gsub("%(cdata%)", "(userdata)"):gsub("'struct (%w+)'", class_name)
+      :gsub("%(cdata%)", "(userdata)"):gsub("'struct (%w+)_?'", class_name)
   end
   local _, after = find(message, "^%[venus%] [%w_.]+:%d+: ")
   return after and blame.prefix((select(3, blame.call_site()))) .. message:sub(after + 1) or message

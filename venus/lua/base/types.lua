@@ -21,9 +21,12 @@ local types = {
 
 local names = {} -- By the FFI's number for the type.
 
+local renamed = {}
+
 local function declare(name, fields)
-  ffi.cdef(("struct %s { %s; };"):format(name, fields))
-  types.named[name] = ffi.typeof("struct " .. name)
+  local tag = renamed[name] and name .. "_" or name -- A struct cannot be declared twice.
+  ffi.cdef(("struct %s { %s; };"):format(tag, fields))
+  types.named[name] = ffi.typeof("struct " .. tag)
   names[tonumber(types.named[name])] = name
   return types.named[name]
 end
@@ -31,6 +34,14 @@ end
 function types.handle(name, indexed)
   types.INDEXED[name] = indexed
   return declare(name, "int32_t " .. types.KEY)
+end
+
+-- Frees the name for another type.
+function types.rename(name, other)
+  local ctype = types.named[name]
+  if not ctype then return end
+  for _, each in ipairs({ types.named, types.FIELDS, types.INDEXED }) do each[other], each[name] = each[name], nil end
+  names[tonumber(ctype)], renamed[name] = other, true
 end
 
 for name, fields in pairs(types.FIELDS) do types[name] = declare(name, "double " .. table.concat(fields, ", ")) end

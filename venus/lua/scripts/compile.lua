@@ -2,6 +2,7 @@
 local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
+local data = require("venus.scripts.data")
 local python = require("venus.base.python")
 local strings = require("venus.stdlib.string")
 
@@ -75,7 +76,7 @@ end
 -- Gives why the file would not compile, if it would not.
 ---@return Failure?
 function compile.check(script)
-  local _, fault = valid_source(script)
+  local _, fault = (script.is_data and data.compile or valid_source)(script)
   return fault and { label = "Load error", fault = fault }
 end
 
@@ -84,6 +85,7 @@ end
 ---@param known Code?
 ---@return Code?, Fault?
 function compile.guarded(script, known)
+  if script.is_data then return data.compile(script, known) end
   local source, fault = valid_source(script)
   if not source then return nil, fault end
   local name, digest = "@" .. script.path, python.ask("digest", source)

@@ -5,6 +5,7 @@ local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local compile = require("venus.scripts.compile")
 local config = require("venus.config")
+local data = require("venus.scripts.data")
 local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local names = require("venus.base.names")
@@ -22,6 +23,7 @@ local types = require("venus.base.types")
 ---@field path string its label: from the project's root, unless its mod lies elsewhere
 ---@field mod string its mod's id, or "game"
 ---@field name string as a scene of the project writes it: with the id, if it is a mod's
+---@field is_data boolean whether its file is YAML or JSON
 ---@field order number
 ---@field version number as `Script.Version` gives it
 ---@field code Code?
@@ -67,7 +69,7 @@ function scripts.new(path)
   local mod, bare = names.split(qualified)
   return {
     path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1, halted = false,
-    groups = {}, requires = {}, lacks = {}, last_fn = setmetatable({}, WEAK),
+    groups = {}, requires = {}, lacks = {}, last_fn = setmetatable({}, WEAK), is_data = data.is_module(path),
   }
 end
 
@@ -109,6 +111,7 @@ function scripts.enrol(script)
   script.id, script.rank = script.id or #calls.scripts + 1, script.rank or ranks
   calls.scripts[script.id] = script
   script.env, script.engine = sandbox.new(script)
+  if script.is_data then script.engine.decode = data.decode end
 end
 
 -- `run(script, chunk)` gives a fault or nil, and the chunk's value. It runs it at that level of the stack.
@@ -172,6 +175,7 @@ end
 -- Gives the callbacks, or nil and why not.
 local function examine(script)
   if script.failure then return nil, script.failure end
+  if script.is_data then return nil, scripts.ending_failure(script, "a data module cannot be attached; require it") end
   if type(script.value) ~= "table" then
     local message = "did not return a table, but " .. types.describe(script.value) .. '; end it with "return M"'
     return nil, scripts.ending_failure(script, message)
@@ -183,9 +187,10 @@ end
 
 function scripts.explain(failure)
   local fault = failure.fault
-  local placed = fault.message:find("^[^\n]-:%d+: ")
+  local placed = not (fault.frames[1] or {}).column and fault.message:find("^[^\n]-:%d+: ")
   local place = not placed and fault.frames[1]
   local prefix = place and (place.line and blame.prefix(place) or place.file .. ": ") or ""
+  if place and place.column then prefix = ("%s:%d:%d: "):format(place.file, place.line, place.column) end
   return (failure.label and failure.label .. ": " or "") .. prefix .. fault.message
 end
 

@@ -1,0 +1,33 @@
+"""What trusted Lua may ask about data modules, and about which mods there are."""
+
+from venus._base.errors import Problem, Refusal, SceneError
+from venus._base.wording import count
+from venus._vm.options import Options
+from venus._vm.requests.scripts import ScriptFiles
+from venus._vm.watchdog import Watchdog
+from venus._vm.wire import Wire, to_text
+
+
+class DataRequests:
+    def __init__(self, options: Options, files: ScriptFiles, watchdog: Watchdog, wire: Wire) -> None:
+        self._options, self._files, self._watchdog, self._wire = options, files, watchdog, wire
+        self._problems: tuple[Problem, ...] = ()
+
+    def read_data(self, label: bytes) -> bytes:
+        """Its chunk. Parsing a file is no script's doing, so it is on no script's clock."""
+        with self._watchdog.pause():
+            try:
+                return self._options.data.encoded(self._files[to_text(label)])
+            except SceneError as error:
+                self._problems = error.problems
+                raise Refusal("see data_fault") from None
+
+    def data_fault(self) -> bytes:
+        """Why the last one was refused."""
+        first, *rest = self._problems
+        more = f" (and {count(len(rest), 'more mistake')}, which `venus check` lists)" * bool(rest)
+        place = {"file": first.file, "line": first.line, "column": first.column}
+        return self._wire.encode({"message": first.message + more, "frames": [place]})
+
+    def mod_versions(self) -> bytes:
+        return self._wire.encode({key: version or False for key, version in self._options.project.versions.items()})
