@@ -60,6 +60,7 @@ def catalogue(world: World) -> Catalogue:
     classes = [_given(each, This=each.type) for each in classes if not any(each is other for other in gone)]
 
     exposed = hosting.functions
+    libraries["_G"].statics = [each for each in libraries["_G"].statics if each.name not in hosting.hidden]
     hosted.add_functions(exposed, classes, libraries["_G"])
     aliases = [
         *(_union(declared[name], declared) for name in ("Object", "StateMachine")),
