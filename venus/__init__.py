@@ -26,6 +26,7 @@ __all__ = [
     "Subscription",
     "UIItem",
     "UIObject",
+    "Usage",
     "VoxelChunk",
     "World",
 ]
@@ -34,7 +35,7 @@ if _TYPE_CHECKING:
     from venus._features.events.subscriptions import Subscription
     from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._world.handles import Behavior, GameObject, UIObject
-    from venus._world.records import AudioEvent, Caller, ProfileRow
+    from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
     from venus._world.world import World
 
     CALLBACKS_3D: tuple[str, ...]

@@ -21,10 +21,12 @@ from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import mkdtemp
+from unittest.mock import patch
 
 from lupa.luajit21 import LuaRuntime
 
 import venus
+from venus._vm import guards
 
 PROGRAMS_PER_WORLD = 100
 PATIENCE = 20  # Seconds
@@ -33,9 +35,16 @@ BRIEF, AMPLE = venus.Limits(time=0.02), venus.Limits(time=5)
 # Gives how the program ended, its message and what it printed. Hooks need the interpreter.
 BARE = b"""
 jit.off()
-return function(source, name)
+return function(source, name, is_marked)
   local chunk, why = loadstring(source, "@" .. name, "t")
   if not chunk then return "refused", why, "" end
+  if is_marked then
+    local function none() end
+    local function pass(...) return ... end
+    local alarm = { [4] = none, [5] = "other", [6] = none, [7] = function(_, ...) return ... end, [9] = pass }
+    alarm[8] = function() return math.random() < 0.5 end
+    chunk = select(2, chunk(0, bit.band, alarm))
+  end
   local lines, spent = {}, false
   local env = { pcall = pcall, error = error, ipairs = ipairs, select = select, type = type }
   function env.print(...)
@@ -246,6 +255,23 @@ def comparable(text):
     return re.sub(r"\\x[0-9a-f]{2}|\\[rn]|[^\n!-~]", "", re.sub(r"(table|function): \S+", r"\1", text))
 
 
+def marks_differ(bare, source):
+    """What a mod's marks, and a guard at every operand, change about a valid program in another's callback."""
+    with patch.object(guards, "_MOST_WORK", 1):
+        marked = guards.inline(source, b"extra:init")
+    plain, changed = (
+        [comparable(part.decode(errors="replace")) for part in bare(text, b"a", text is marked)]
+        for text in (source, marked)
+    )
+    if changed[0] == "refused" and not re.search("limit|levels|too long|too complex", changed[1]):
+        return f"with marks: {changed[1]}"
+    if {plain[0], changed[0]} <= {"ran", "failed"} and "overflow" not in plain[1] + changed[1]:
+        # An operand that is guarded has no name in a message.
+        told = [re.sub(r"attempt to .*", "", each[2]) for each in (plain, changed)]
+        return None if (plain[0], told[0]) == (changed[0], told[1]) else f"with marks: {changed}, not {plain}"
+    return None
+
+
 class Trial:
     """One world for each time limit, and a bare runtime to compare them with."""
 
@@ -279,6 +305,8 @@ class Trial:
         outcome, message, expected = (part.decode(errors="replace") for part in self.bare(source, name.encode()))
         if re.search("not enough memory|stack overflow|bad argument", message + expected):
             return "skipped", None  # The sandbox has its own limits and library.
+        if outcome != "refused" and (find := marks_differ(self.bare, source)):
+            return outcome, find
         error, printed = self.run(name, source, BRIEF if outcome == "long" else AMPLE)
         refused = error is not None and error.message.startswith("Load error")
         if refused != (outcome == "refused"):

@@ -220,7 +220,7 @@ def test_a_mod_that_keeps_too_much_loses_it_and_the_scene_loads(project, keeper)
             end }}""",
         )
     project.write("mods/hog/mod.yaml", "{id: hog, version: 1, depends: [modest]}")
-    world = project.load("objects: [{name: A}]", limits=venus.Limits(objects=100))
+    world = project.load(f"objects: [{'{name: A}, ' * 50}]", limits=venus.Limits(objects=100))
     assert [(error.mod, "no room" in error.message) for error in world.errors] == [("hog", True)]
     assert world.find("A") and world.find("/mods/modest") and not world.find("hog root")
 

@@ -1,6 +1,10 @@
 """The guards stop every way of repeating, and change nothing else."""
 
 import pytest
+from fuzz import guards as fuzz
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from lupa.luajit21 import LuaRuntime
 
 import venus
 
@@ -135,3 +139,11 @@ def test_guards_change_no_result(game, source, expected):
 def test_guards_keep_line_numbers(game):
     error = game.lua_error("for i = 1, 2 do\n while false\n do end\n repeat\n until true\n end\n error('here')")
     assert (error.line, error.message) == (7, "here")
+
+
+@given(st.randoms(use_true_random=True))
+def test_marks_change_no_result(rng):
+    bare, grammar = LuaRuntime(encoding=None).execute(fuzz.BARE), fuzz.Grammar(rng)
+    source = grammar.spell(grammar.finite())
+    assume(bare(source, b"a")[0] != b"refused")
+    assert fuzz.marks_differ(bare, source) is None

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+RESERVE = 0.25
+"""The part of each limit that is the game's alone."""
+
 
 class Allowance:
     """A token bucket. It fills by frames and never by time, so that a replay comes out the same."""
@@ -30,6 +33,9 @@ class Account:
     """Of overlapping colliders, in the last physics step."""
     lately: float = 0
     """Its seconds in the present run of slow frames. Add to it what the engine does for a mod outside any script."""
+
+    def counts(self) -> dict[str, int]:
+        return {name: value for name, value in vars(self).items() if name != "lately"}
 
 
 @dataclass

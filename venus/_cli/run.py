@@ -34,7 +34,7 @@ class Run(SceneCommand):
                         advance()
                 finally:  # Ctrl-C is how a run with --watch ends.
                     if self.profile:
-                        profile.show(session.world.profile())
+                        profile.show(session.world)
             if self.dump:
                 dump.write(session.world, self.dump)
         return session.report()

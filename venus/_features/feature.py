@@ -145,6 +145,9 @@ class Feature(ComponentObserver):
     def succeed(self, before: Self, exact: bool) -> None:
         """Once the restore has worked. With `exact` it goes on just as it was saved, whatever the player holds now."""
 
+    def take_stock(self) -> None:
+        """The mods' accounts are about to be read. Brings up to date what it keeps in them."""
+
     def finish(self) -> None:
         """The world is closing, and its objects have been torn down."""
 

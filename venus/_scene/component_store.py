@@ -45,7 +45,7 @@ class ComponentStore:
 
     def furnish(self, node: Node, kind: ComponentType, packed: Packed) -> Component:
         """As `add_component`, for an object that has only just been made, and a component that is known to fit it."""
-        self.budget.spend(packed.cost)
+        self.budget.spend(packed.cost, node.owner)
         component = (self._columns.get(kind) or self.columns(kind)).add(node, packed)
         node.components += (component,)
         self._holders[kind][node] = None
@@ -58,7 +58,7 @@ class ComponentStore:
 
     def remove_component(self, component: Component) -> None:
         node, kind = component.node, component.kind
-        self.budget.spend(-cost(component.held))
+        self.budget.spend(-cost(component.held), node.owner)
         node.components = tuple([each for each in node.components if each is not component])
         if not (kind.repeatable and node.component(kind)):
             del self._holders[kind][node]
@@ -97,7 +97,7 @@ class ComponentStore:
         if value == before:
             return
         if not kind.fields[name].type.width:
-            self.budget.exchange((before,), (value,))
+            self.budget.exchange((before,), (value,), component.node.owner)
         component.put(name, value)
         if kind.links:
             self.unresolved[component] = None
@@ -121,7 +121,7 @@ class ComponentStore:
     def _end_components(self, node: Node) -> None:
         components, node.components = node.components, ()
         for component in components:
-            self.budget.spend(-cost(component.held))
+            self.budget.spend(-cost(component.held), node.owner)
             self._holders[component.kind].pop(node, None)
             component.columns.remove(component)
             self.observers[component.kind].removed(component)

@@ -4,11 +4,12 @@ A method that activates, deactivates or dooms objects returns their slots, paren
 their callbacks is the caller's job.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 from venus._base.errors import Problem, Refusal
+from venus._base.files import MB
 from venus._base.limits import Limits
 from venus._scene import space
 from venus._scene.budget import Budget, cost, text_cost
@@ -24,8 +25,17 @@ MOST_TAGS = 64
 
 
 class Graph(ComponentStore):
-    def __init__(self, limits: Limits, types: Mapping[str, ComponentType], marks: Iterable[str]) -> None:
-        super().__init__(Store(marks), Budget(limits.host_memory), types)
+    def __init__(self, limits: Limits, types: Mapping[str, ComponentType], marks: Iterable[str], accounts: int) -> None:
+        self.asker: Callable[[], int] = int
+        """Gives the account that a change is on."""
+        self._has_mods = accounts > 1
+
+        def budget(limit: float, refusal: str) -> Budget:
+            return Budget(limit, refusal, accounts, lambda: self.asker())
+
+        full = f"names, tags and fields are at the host_memory limit of {limits.host_memory:g} MB"
+        super().__init__(Store(marks), budget(limits.host_memory * MB, full), types)
+        self.population = budget(limits.objects, f"the world is at its limit of {limits.objects:,} objects")
         self.trees = (Tree(ui=False), Tree(ui=True))
         """Indexed by a node's `ui`."""
         self.nodes: dict[int, Node] = {}
@@ -40,14 +50,20 @@ class Graph(ComponentStore):
         """A new last child of `parent`. Under a doomed parent it is doomed too."""
         if len(name) > NAME.longest:
             NAME.check(name, "a name")
-        if len(self.nodes) >= self._limits.objects:
-            raise Refusal(f"the world is at its limit of {self._limits.objects:,} objects")
         if parent.slot:
             self._check_depth(parent.depth + 1)
-        self.budget.spend(text_cost(name))
+        owner = self.asker() if self._has_mods else 0
+        self.population.spend(1, owner)
+        try:
+            self.budget.spend(text_cost(name), owner)
+        except Refusal:
+            self.population.spend(-1, owner)
+            raise
         slot = self.store.claim()
         node = self.nodes[slot] = Node(self.next_id, slot, name, parent, parent.ui, active)
         self.next_id += 1
+        if owner:
+            node.owner = self.store.owner[slot] = owner
         self._link(node, parent)
         self.store.flags[slot] = self._flags(node)
         self.trees[node.ui].names.add(name, node)
@@ -55,9 +71,14 @@ class Graph(ComponentStore):
             self.doom(node)
         return node
 
+    def set_owner(self, node: Node, owner: int) -> None:
+        self.population.move(1, node.owner, owner)
+        self.budget.move(cost(node.holdings()), node.owner, owner)
+        node.owner = self.store.owner[node.slot] = owner
+
     def rename(self, node: Node, name: str) -> None:
         NAME.check(name, "a name")
-        self.budget.exchange((node.name,), (name,))
+        self.budget.exchange((node.name,), (name,), node.owner)
         if not node.doomed and name != node.name:
             names = self.trees[node.ui].names
             names.remove(node.name, node)
@@ -70,14 +91,14 @@ class Graph(ComponentStore):
         if tag not in node.tags and not node.doomed:
             if len(node.tags) >= MOST_TAGS:
                 raise Refusal(f"the object is at its limit of {MOST_TAGS} tags")
-            self.budget.exchange((), (tag,))
+            self.budget.exchange((), (tag,), node.owner)
             node.tags += (tag,)
             self.trees[node.ui].tags.add(tag, node)
             self.store.revise()
 
     def remove_tag(self, node: Node, tag: str) -> None:
         if tag in node.tags and not node.doomed:
-            self.budget.exchange((tag,), ())
+            self.budget.exchange((tag,), (), node.owner)
             node.tags = tuple(other for other in node.tags if other != tag)
             self.trees[node.ui].tags.remove(tag, node)
             self.store.revise()
@@ -197,7 +218,8 @@ class Graph(ComponentStore):
         """End the objects that `doomed` listed. A child given to one since then waits for the next round."""
         for slot in reversed(slots):
             node = self.nodes.pop(slot)
-            self.budget.spend(-cost((node.name, *node.tags)))
+            self.budget.spend(-cost((node.name, *node.tags)), node.owner)
+            self.population.spend(-1, node.owner)
             self._end_components(node)
             self._unlink(node)
             for child in node.children or ():

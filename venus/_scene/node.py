@@ -24,6 +24,7 @@ class Node:
         "kept",
         "keys",
         "name",
+        "owner",
         "parent",
         "slot",
         "tags",
@@ -39,6 +40,8 @@ class Node:
         self.ui = ui
         self.active = active
         self.doomed = False
+        self.owner = 0
+        """The account that it is on. Change it with `Graph.set_owner`."""
         self.kept: str | None = None
         """The mod for which a scene load spares it, provided that it is a root."""
         self.tags: tuple[str, ...] = ()

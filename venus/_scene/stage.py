@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 
 class Request(NamedTuple):
-    """A scene's name, and the line that asked for it."""
+    """A scene's name, and the line and the mod that asked for it."""
 
     name: str
     file: str
     line: int
+    mod: str
 
 
 @dataclass

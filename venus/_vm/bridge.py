@@ -49,6 +49,7 @@ class Bridge:
             "fail_quick": self._quick.fail,
             "module": trusted.modules().__getitem__,
             "poll": self._poll,
+            "carried_out": self._carried_out,
             "raise_alarm": watchdog.raise_alarm,
             "arm_heap": self._heap.arm,
             "lend_heap": self._heap.lend,
@@ -157,8 +158,13 @@ class Bridge:
         self._heap.set_threshold(threshold, exempt)
         self._watchdog.paused = False
 
-    def _poll(self, carried_out: bool = False) -> bytes | None:
-        verdict = self._watchdog.collect(carried_out)
+    def _carried_out(self) -> None:
+        self._watchdog.carried_out()
+        if self._escaping:
+            raise self._escaping
+
+    def _poll(self, payer: int) -> bytes | None:
+        verdict = self._watchdog.collect(payer)
         if self._escaping:
             raise self._escaping
         return to_bytes(f"{verdict.script} {verdict.reason}") if verdict else None

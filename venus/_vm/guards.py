@@ -1,17 +1,17 @@
 """Puts a check of the watchdog's alarm wherever a script can repeat.
 
 LuaJIT runs no debug hook inside compiled code, so the check has to be part of the script: at each
-function entry, loop body and backward `goto`, and now and then in straight code.
+function entry, loop body and backward `goto`, and now and then in straight code and inside a long expression.
 It adds no line, and no name that the script could use.
 
 The alarm is read at an index that keeps changing. The JIT would hoist a plain read out of the loop.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from venus._vm import lexer
+from venus._vm import lexer, marks
 
 _BLOCK_STARTS = {b"function", b"if", b"do", b"repeat", b"while", b"for"}
 _STRUCTURE = _BLOCK_STARTS | {b"::", b"{", b"}", b"else", b"elseif", b"end", b"until"}
@@ -27,6 +27,12 @@ _COUNTING = re.compile(rb"(?P<variable>\S+) = (?:[^,]*,[^,]*|.* , (?:- )?[1-9]\d
 _LONGEST_HEADER = 64
 # In place of a counter, where the read may be hoisted because any loop around it has a guard of its own.
 _FIXED = b"0"
+# Each of these, after an operand, may take a pass over a string.
+_WORK = frozenset(b"< > <= >= .. + - * / % ^ (".split())
+_OPERAND_ENDS = frozenset(b") ] } ...".split())
+_MOST_WORK, _MOST_BRANCHES = 64, 32
+
+Insertion = tuple[int, bytes]
 
 
 @dataclass(slots=True)
@@ -41,11 +47,17 @@ class _Block:
     name: bytes = b""
     """A local function's, once its body has begun."""
     open_tables: int = 0
+    work: int = 0
+    """In its present statement."""
+    branches: int = 0
     labels: set[bytes] = field(default_factory=set)
 
 
-def inline(source: bytes) -> bytes:
-    """A chunk that takes `(0, bit.band, alarm)`, and returns a function that swaps the alarm, and the script."""
+def inline(source: bytes, name: bytes | None = None) -> bytes:
+    """A chunk that takes `(0, bit.band, alarm)`, and returns a function that swaps the alarm, and the script.
+
+    `name` is the script's, if it is a mod's.
+    """
     prefix = _unused_name(source)
     turn, band, alarm = prefix + b"n", prefix + b"b", prefix + b"a"
     guards = {
@@ -60,10 +72,10 @@ def inline(source: bytes) -> bytes:
         return b" if %b and %b[%b(%b,3)]then %b()end " % (band, alarm, band, counter, alarm)
 
     head = b"local %b,%b,%b=... return function(a)%b=a end,function(...) " % (turn, band, alarm, alarm)
-    return head + _insert(source, ((at, guard(counter)) for at, counter in _sites(source))) + b"\nend"
+    return head + _guarded(source, guard, alarm, name) + b"\nend"
 
 
-def outline(source: bytes, method: bytes) -> bytes:
+def outline(source: bytes, method: bytes, name: bytes | None = None) -> bytes:
     """The script itself, calling a string method as its guard.
 
     That is slower, but takes no upvalue, so it serves a function that is at LuaJIT's limit of 60.
@@ -71,9 +83,20 @@ def outline(source: bytes, method: bytes) -> bytes:
     """
     head, guard = b"", b' do("").%b()end ' % method
     if method.endswith(b"()"):
-        name = _unused_name(source)
-        head, guard = b'local %b=("").%b;' % (name, method.removesuffix(b"()")), b" %b();" % name
-    return head + _insert(source, ((at, guard) for at, _ in _sites(source)))
+        local = _unused_name(source)
+        head, guard = b'local %b=("").%b;' % (local, method.removesuffix(b"()")), b" %b();" % local
+    return head + _guarded(source, lambda _: guard, b'("").%b_' % method.removesuffix(b"()"), name)
+
+
+def _guarded(source: bytes, guard: Callable[[bytes | None], bytes], alarm: bytes, name: bytes | None) -> bytes:
+    sites, operands = _sites(source)
+    insertions = marks.insertions(source, alarm, name) if name else []
+    insertions += [(at, guard(counter)) for at, counter in sites]
+    check = b"%b[%d]()" % (alarm, marks.CHECK)
+    for start, end in operands:
+        insertions += [(start, b"(%b or " % check), (end, b")")] if end > start else [(start, check)]
+    # A bracket closes before a statement that begins at the same place.
+    return _insert(source, sorted(insertions, key=lambda each: (each[0], not each[1].startswith(b")"))))
 
 
 def _unused_name(source: bytes) -> bytes:
@@ -81,7 +104,7 @@ def _unused_name(source: bytes) -> bytes:
     return next(b"_guard%d_" % number for number in range(len(taken) + 1) if b"%d" % number not in taken)
 
 
-def _insert(source: bytes, insertions: Iterable[tuple[int, bytes]]) -> bytes:
+def _insert(source: bytes, insertions: Iterable[Insertion]) -> bytes:
     pieces: list[bytes] = []
     done = lexer.code_start(source)
     for at, text in insertions:
@@ -90,9 +113,14 @@ def _insert(source: bytes, insertions: Iterable[tuple[int, bytes]]) -> bytes:
     return b"".join([*pieces, source[done:]])
 
 
-def _sites(source: bytes) -> list[tuple[int, bytes | None]]:
-    """Each offset that needs a guard, with the loop's own counter if it has one. `source` is valid Lua."""
+def _sites(source: bytes) -> tuple[list[tuple[int, bytes | None]], list[tuple[int, int]]]:
+    """Each offset that needs a guard, with the loop's own counter if it has one. `source` is valid Lua.
+
+    Then the span of each operand that needs one. An empty span is a call's empty list of arguments.
+    """
     sites: list[tuple[int, bytes | None]] = []
+    operands: list[tuple[int, int]] = []
+    operand_due = operand_taken = False
     block = _Block(b"", None, 0)
     blocks = [block]
     skipped_from: dict[bytes, int] = {}  # By label, the earliest `guarded_at` of the jumps on their way to it.
@@ -123,9 +151,22 @@ def _sites(source: bytes) -> list[tuple[int, bytes | None]]:
         if block.open_tables:  # A semicolon there separates fields.
             begins = False
         jump = token.start() if begins and text == b"goto" else None
-        if begins and number - block.guarded_at > _LONGEST_UNGUARDED:
-            block.guarded_at = number
-            sites.append((token.start(), None))
+        if begins:
+            block.work = 0
+            if number - block.guarded_at > _LONGEST_UNGUARDED:
+                block.guarded_at = number
+                sites.append((token.start(), None))
+
+        if operand_taken and text == b"(" and previous_kind != "name":  # In brackets, a literal would be called.
+            operands.pop()
+        operand_taken = operand_due and kind != "symbol"
+        if operand_taken or (operand_due and text == b")"):
+            operands.append((token.start(), token.end() if operand_taken else token.start()))
+            block.work = 0
+        operand_due = False
+        if text in _WORK and (previous_kind != "symbol" or previous in _OPERAND_ENDS) and not _takes_names(block):
+            block.work += 1
+            operand_due = block.work >= _MOST_WORK
 
         if block.header is not None and text == (b")" if block.keyword == b"function" else b"do"):
             if block.local:
@@ -155,13 +196,19 @@ def _sites(source: bytes) -> list[tuple[int, bytes | None]]:
             in_label = not in_label
         else:
             block.guarded_at = blocks[-2].guarded_at
+            block.branches += 1
+            block.work = 0 if block.branches % _MOST_BRANCHES else _MOST_WORK
         previous, previous_kind = text, kind
 
     loose.add(previous)
     for index, name in helpers.items():
         if name not in loose:
             sites[index] = (sites[index][0], _FIXED)
-    return sites
+    return sites, operands
+
+
+def _takes_names(block: _Block) -> bool:
+    return block.keyword == b"function" and block.header is not None
 
 
 def _counter(block: _Block) -> bytes | None:

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from venus._base.accounts import RESERVE
 from venus._base.clock import FIXED_RATE, Clock, Now
 from venus._base.journal import Journal
 from venus._scene import store
@@ -57,11 +58,11 @@ class Runtime:
         self._restoring = False
         self._bridge: Bridge
         self._started = False
-        library.loading = self.watchdog.pause
+        library.loading, graph.asker = self.watchdog.pause, self.watchdog.asker
         self._providers = (
             ObjectRequests(graph),
             ComponentRequests(graph, options.project, self.wire),
-            OutputRequests(graph, journal, self.wire, self.scripts),
+            OutputRequests(graph, journal, self.wire, self.scripts, options, self.watchdog.asker),
             PrefabRequests(graph, library, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
             DataRequests(options, self.scripts, self.watchdog, self.wire),
@@ -127,6 +128,11 @@ class Runtime:
     def announce(self, event: str, *arguments: object) -> None:
         """Emit one of the engine's own events."""
         self.ask("announce", event, *arguments)
+
+    def memory_held(self) -> list[int]:
+        """In bytes, by account."""
+        with self._bridge.more_room():
+            return list(self.ask("memory"))
 
     def set_profiling(self, on: bool) -> None:
         if on != self.profiling:
@@ -240,6 +246,8 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "wire": {"tags": {tag.name: tag.value for tag in Tag}, "deepest": wire.DEEPEST, "largest": wire.LARGEST},
         "status": {"address": ctypes.addressof(watchdog.status), **STATUS},
         "limits": asdict(options.limits),
+        "accounts": options.accounts.mods,
+        "reserve": RESERVE,
         "fixed_dt": 1 / FIXED_RATE,
         "secret": "_" + secrets.token_hex(12),
         "jit": options.jit,

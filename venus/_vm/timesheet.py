@@ -6,11 +6,26 @@ from typing import NamedTuple
 
 from venus._base.limits import Limits
 
-# A serial number, the dispatch loop's cursor and the script: together they tell one call from any other.
-Call = tuple[int, int, int]
-
 # The share of the limit from which a callback's own time makes it the one to blame.
 _STANDS_OUT = 0.2
+
+
+class Call(NamedTuple):
+    """The first three tell one call from any other."""
+
+    serial: int
+    cursor: int
+    """The dispatch loop's."""
+    script: int
+    account: int
+
+
+class Payer(NamedTuple):
+    """As `lua/base/origin.lua` finds it. Both are 0 for the game."""
+
+    account: int
+    script: int
+    """Its id. For a game's script on one of the mod's objects, the negative of that one's."""
 
 
 class Verdict(NamedTuple):
@@ -19,42 +34,68 @@ class Verdict(NamedTuple):
 
 
 @dataclass
-class _Account:
+class _Entry:
     call: Call
     total: float = 0
     own: float = 0
     """Without the callbacks that it set off."""
 
 
+class _Clock:
+    """One account's time in one outermost callback."""
+
+    def __init__(self) -> None:
+        self._running: list[_Entry] = []
+        self._finished: list[_Entry] = []
+        self._by_script: dict[int, float] = defaultdict(float)
+
+    def charge(self, elapsed: float, stack: list[Call]) -> float:
+        """A call is charged only between two samples that both saw it, so it is never stopped early."""
+        running, kept = self._running, 0
+        while kept < min(len(running), len(stack)) and running[kept].call == stack[kept]:
+            running[kept].total += elapsed
+            kept += 1
+        if kept == len(stack):
+            running[kept - 1].own += elapsed
+        self._finished += [each for each in running[kept:] if each.own]
+        running[kept:] = map(_Entry, stack[kept:])
+        self._by_script[next(call.script for call in stack if call.script)] += elapsed
+        return running[0].total
+
+    def culprit(self, limit: float) -> int:
+        busiest = max(self._running + self._finished, key=lambda entry: entry.own)
+        if busiest.own < _STANDS_OUT * limit:
+            # The time went to many short callbacks, so it is the doing of the one that set them off.
+            inner = [*(entry.total for entry in self._running[1:]), 0]
+            busiest = max(zip(self._running, inner, strict=True), key=lambda pair: pair[0].total - pair[1])[0]
+        # If that is another's, it is that of the script whose they were.
+        return busiest.call.script or max(self._by_script, key=self._by_script.__getitem__)
+
+
 class Timesheet:
-    """A call is charged only between two samples that both saw it, so it is never stopped early."""
+    """Each mod has a clock of its own within a callback, and so has the game."""
 
     def __init__(self, limits: Limits) -> None:
         self.time, self._phase_time = limits.time, limits.phase_time
-        self._running: list[_Account] = []
-        self._finished: list[_Account] = []
+        self._outermost: Call | None = None
+        self._clocks: dict[int, _Clock] = defaultdict(_Clock)
         self._in_phase: dict[int, float] = defaultdict(float)
 
     def begin_phase(self) -> None:
         self._in_phase.clear()
 
-    def charge(self, elapsed: float, stack: list[Call], sponsor: int) -> Verdict | None:
+    def charge(self, elapsed: float, stack: list[Call], sponsor: int, payer: Payer) -> Verdict | None:
         """`sponsor` is the script, if any, that the engine is working for while no callback runs."""
-        running, kept = self._running, 0
-        while kept < min(len(running), len(stack)) and running[kept].call == stack[kept]:
-            running[kept].total += elapsed
-            kept += 1
-        if kept and kept == len(stack):
-            running[kept - 1].own += elapsed
-        self._finished = self._finished + [each for each in running[kept:] if each.own] if kept else []
-        running[kept:] = map(_Account, stack[kept:])
-
-        if running and running[0].total > self.time:
-            culprit = self._culprit().call[2]
-            running.clear()  # The others carry on with a fresh clock.
+        if (outermost := stack[0] if stack else None) != self._outermost:
+            self._outermost = outermost
+            self._clocks.clear()
+        own = _share_of(payer, stack) if stack else []
+        if own and self._clocks[payer.account].charge(elapsed, own) > self.time:
+            # The others carry on with a fresh clock.
+            culprit = self._clocks.pop(payer.account).culprit(self.time)
             return Verdict(culprit, f"ran past the time limit of {self.time:g} s")
 
-        script = stack[-1][2] if stack else sponsor
+        script = own[-1].script if own else 0 if stack else sponsor
         self._in_phase[script] += elapsed
         if script and self._in_phase[script] > self._phase_time:
             del self._in_phase[script]
@@ -63,10 +104,12 @@ class Timesheet:
             )
         return None
 
-    def _culprit(self) -> _Account:
-        busiest = max(self._running + self._finished, key=lambda account: account.own)
-        if busiest.own >= _STANDS_OUT * self.time:
-            return busiest
-        # The time went to many short callbacks, so it is the doing of the one that set them off.
-        inner = [*(account.total for account in self._running[1:]), 0]
-        return max(zip(self._running, inner, strict=True), key=lambda pair: pair[0].total - pair[1])[0]
+
+def _share_of(payer: Payer, stack: list[Call]) -> list[Call]:
+    """The payer's own calls. One with no script stands for another's that they are inside."""
+    own = [call for call in stack if call.account == payer.account]
+    if not payer.account:
+        return own if len(own) == len(stack) else []  # Else the sample is of a mod's call, which has ended since.
+    if all(call.script != payer.script for call in own):
+        own.append(Call(0, 0, payer.script, payer.account))
+    return own if own[0] is stack[0] else [Call(0, 0, 0, payer.account), *own]

@@ -1,43 +1,58 @@
-"""The thread that raises the alarm when a script is past its time, or the heap is high."""
+"""The thread that raises the alarm when a phase goes on for long, or the heap is high."""
 
 import ctypes
 import os
 import struct
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from venus._base.limits import Limits
+from venus._vm.cpu_clock import CpuClock
 from venus._vm.heap import Heap
-from venus._vm.timesheet import Timesheet, Verdict
+from venus._vm.timesheet import Call, Payer, Timesheet, Verdict
 
 ALARM_CELLS = 4
 _RAISED = struct.pack("=d", 1.0) * ALARM_CELLS
-# The cells of `status`, which lua/base/stack.lua writes. Then come a serial number, cursor and script per level.
-STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "levels": 3}
+# The cells of `status`, which lua/base/stack.lua writes. Then comes a `Call` for each level.
+STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "in_host": 3, "asker": 4, "levels": 5}
+_DEPTH, _ASKER, _WIDTH = STATUS["depth"], STATUS["asker"], len(Call._fields)
 
 _SHORTEST_TICK, _LONGEST_TICK = 0.0005, 0.02
 _FASTEST_ALLOCATION = 16e9  # Bytes a second
-# Python runs signal handlers only when it has control, so a long phase is made to call it this often.
-_SIGNAL_TICK = 0.1
 _IDLE_LIFE = 1.0
 # A longer gap between samples, with no work done in it, means that the process was suspended, as by Ctrl-Z.
 _LONGEST_GAP = 0.25
 
 
+class _Sample(NamedTuple):
+    seconds: float
+    stack: list[Call]
+    sponsor: int
+    is_timed: bool
+    """Whether the phase was running at the sample before too."""
+
+
 class Watchdog:
     """Samples the stack of running callbacks, so that a script pays nothing for being timed.
+
+    Only Lua can tell whose code is running, so a sample is charged when the next guard answers the alarm. That also
+    lets Python run its signal handlers.
 
     The thread starts with the first call into Lua and ends when the world has been idle for a
     while, so a world that is dropped, parked or carried through a fork needs no care.
     """
 
     def __init__(self, limits: Limits) -> None:
-        self.status = (ctypes.c_int32 * (STATUS["levels"] + 3 * (limits.depth + 1)))()
+        self.status = (ctypes.c_int32 * (STATUS["levels"] + _WIDTH * (limits.depth + 1)))()
         self._tick = min(_LONGEST_TICK, limits.time / 10, limits.phase_time / 10)
         self._timesheet = Timesheet(limits)
         self._verdict: Verdict | None = None
+        self._samples: list[_Sample] = []
+        self.observe: Callable[[float, int, int], None] | None = None
+        """If set, short phases are sampled too. It takes seconds, who pays for them and whose callback they were in."""
         self._busy = False
         self.paused = False
         """Set during work that is no running script's doing."""
@@ -46,7 +61,7 @@ class Watchdog:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
-        self._process = 0
+        self._process = self._watched = 0
 
     def connect(self, alarm: int, heap: Heap) -> None:
         """`alarm` is the address of a Lua table's array slots, which lives as long as `heap`."""
@@ -61,6 +76,8 @@ class Watchdog:
     def start(self) -> None:
         with self._lock:
             self._busy = True
+            if self._watched != threading.get_ident() or self._process != os.getpid():
+                self._watched, self._clock = threading.get_ident(), CpuClock()
             if self._thread is None or self._process != os.getpid():
                 self._process = os.getpid()
                 self._thread = threading.Thread(target=self._watch, name="venus-watchdog", daemon=True)
@@ -68,6 +85,11 @@ class Watchdog:
 
     def stop(self) -> None:
         self._busy = False
+
+    def asker(self) -> int:
+        """The account that a script's request is on, or else the game's."""
+        asker: int = self.status[_DEPTH] and self.status[_ASKER]
+        return asker
 
     def close(self) -> None:
         self._closed.set()
@@ -86,45 +108,58 @@ class Watchdog:
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED
 
-    def collect(self, carried_out: bool) -> Verdict | None:
-        """The verdict, if there is one. Without one, the alarm is lowered.
+    def collect(self, script: int) -> Verdict | None:
+        """Charges the samples to whoever pays now. Gives the verdict; without one, the alarm is lowered.
 
         A verdict stands until Lua says that it is carried out, since a script may have left it no stack to do that on.
         """
         with self._lock:
-            if carried_out:
-                self._verdict = None
+            payer, samples, self._samples = Payer(self.asker(), script), self._samples, []
+            for seconds, stack, sponsor, is_timed in samples:
+                if self.observe and stack:
+                    self.observe(seconds, payer.account, stack[-1].account)
+                self._verdict = self._verdict or self._timesheet.charge(seconds * is_timed, stack, sponsor, payer)
             if self._verdict is None:
                 self._alarm.raw = self._lowered
             return self._verdict
+
+    def carried_out(self) -> None:
+        with self._lock:
+            self._verdict = None
+            self._alarm.raw = self._lowered
 
     def _next_tick(self) -> float:
         """Soon enough that garbage cannot reach the heap's cap unseen."""
         return min(self._tick, max(_SHORTEST_TICK, self._heap.room() / _FASTEST_ALLOCATION))
 
     def _watch(self) -> None:
-        last = active = polled = time.monotonic()
-        phase, worked = None, time.process_time()
+        last = active = time.monotonic()
+        phase = None
         while not self._closed.wait(self._next_tick()):
             now = time.monotonic()
             elapsed, last = now - last, now
-            before, worked = worked, time.process_time()
-            if elapsed > _LONGEST_GAP and worked - before < self._tick + _LONGEST_TICK:
-                elapsed = self._tick
-            status = self.status[:]
-            if status[STATUS["phase"]] != phase:
-                phase, active, polled = status[STATUS["phase"]], now, now
-                self._timesheet.begin_phase()
-                elapsed = 0
             with self._lock:
+                status, worked = self.status[:], min(self._clock.lap(), elapsed)
+                if not (is_timed := status[STATUS["phase"]] == phase):
+                    phase, active = status[STATUS["phase"]], now
+                    self._timesheet.begin_phase()
+                    self._samples.clear()
                 if not self._busy:
                     if now - active > _IDLE_LIFE:
-                        self._thread = None
+                        self._thread, self._watched = None, 0
                         return
                 elif not self.paused and self._verdict is None:
-                    levels = iter(status[STATUS["levels"] :][: 3 * status[STATUS["depth"]]])
-                    stack = list(zip(levels, levels, levels, strict=True))
-                    self._verdict = self._timesheet.charge(elapsed, stack, status[STATUS["sponsor"]])
-                    if self._verdict or self._heap.is_high() or now - polled > _SIGNAL_TICK:
-                        polled = now
+                    is_waiting = 0 < status[_DEPTH] == status[STATUS["in_host"]]
+                    was_suspended = elapsed > _LONGEST_GAP and worked < self._tick + _LONGEST_TICK
+                    self._note(elapsed if is_waiting and not was_suspended else worked, status, is_timed)
+                    if is_timed or self.observe or self._heap.is_high():
                         self.raise_alarm()
+
+    def _note(self, seconds: float, status: list[int], is_timed: bool) -> None:
+        levels = status[STATUS["levels"] :]
+        stack = [Call(*levels[at : at + _WIDTH]) for at in range(0, _WIDTH * status[_DEPTH], _WIDTH)]
+        sample, samples = _Sample(seconds, stack, status[STATUS["sponsor"]], is_timed), self._samples
+        # One long call to C may go on for any number of ticks. Its first sample only starts the clock.
+        if len(samples) > 1 and samples[-1][1:] == sample[1:] and samples[-2].stack == stack:
+            sample = sample._replace(seconds=samples.pop().seconds + seconds)
+        samples.append(sample)

@@ -11,6 +11,8 @@ from venus._vm.options import Options
 from venus._world.frame import perform
 from venus._world.game import Game
 from venus._world.handles import HandleMaker, Home
+from venus._world.ledger import Ledger
+from venus._world.overdrafts import settle_overdrafts
 from venus._yaml.settings import Settings
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ class Engine:
     def __init__(self, options: Options, settings: Settings, mods: list[Mod], journal: Journal) -> None:
         self.options, self.settings, self.mods, self.journal = options, settings, mods, journal
         self.outside = Outside()
+        self.ledger, self._has_mods = Ledger(options, journal), len(options.accounts.mods) > 1
         self.passenger: Passenger | None = None
         self.home = Home()
         self.handles = HandleMaker(self.home)
@@ -45,10 +48,13 @@ class Engine:
     def step(self, dt: float) -> None:
         game = self.game
         self.options.accounts.frames += 1
+        began = self.ledger.begin_frame(game) if self._has_mods else 0
         game.step(dt)
         now = game.clock.now
         perform(game.frame.at[Step.SAVES], now)
         perform(self.game.frame.at[Step.END], now)
+        if self._has_mods:
+            self.ledger.end_frame(began)
 
     def announce(self, event: str, *arguments: object) -> None:
         self.game.runtime.announce(event, *arguments)
@@ -59,6 +65,7 @@ class Engine:
     def capture(self) -> tuple[bytes, int]:
         from venus._world.saving import container, snapshot
 
+        settle_overdrafts(self.game.context)  # A save that is past a limit would not open.
         return container.pack(snapshot.capture(self.game, self.mods))
 
     def digest(self) -> str:

@@ -15,6 +15,7 @@ from venus._vm.runtime import Runtime
 from venus._world.drawing.scenery import Scenery
 from venus._world.frame import Frame
 from venus._world.handles import HandleMaker
+from venus._world.overdrafts import settle_overdrafts
 from venus._world.reloader import Reloader
 from venus._world.scene_loader import SceneLoader
 from venus._world.wiring import connect
@@ -34,7 +35,8 @@ class Game:
         """It can be read, and has no Lua until `start`."""
         classes = feature_classes()
         self.clock, stage, library = Clock(), Stage(), Library(options.project, options.types, options.limits)
-        self.graph = Graph(options.limits, options.types, [mark for each in classes.values() for mark in each.marks])
+        marks = [mark for each in classes.values() for mark in each.marks]
+        self.graph = Graph(options.limits, options.types, marks, len(options.accounts.mods))
         self.runtime = Runtime(options, self.graph, library, stage, journal, handles)
         self.context = Context(options, settings, journal, self.clock, self.graph, stage, library, self.runtime, engine)
         self.features = {name: each(self.context) for name, each in classes.items()}
@@ -65,6 +67,7 @@ class Game:
         self.reloader.poll()
         self.frame.run(dt)
         self.loader.serve_request()
+        settle_overdrafts(self.context)
 
     def inherit(self, before: "Game") -> None:
         """Before a save goes in."""

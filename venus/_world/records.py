@@ -34,6 +34,25 @@ class ProfileRow:
     """If LuaJIT has given up on compiling it: the file, the line and why."""
 
 
+@dataclass(frozen=True)
+class Usage:
+    """What a mod, or the game, has on its account. Sizes are in bytes."""
+
+    objects: int
+    """The live ones that its scripts, scenes, prefabs and patches have made."""
+    memory: int
+    """The Lua heap that it holds."""
+    host_memory: int
+    seconds: float
+    """Since `profiling` was last turned on, wherever its code ran."""
+    output: int
+    saves: int
+    loads: int
+    """Of saves and of scenes."""
+    pairs: int
+    """Of overlapping colliders."""
+
+
 @dataclass(frozen=True, slots=True)
 class AudioEvent:
     """A sound started, stopped or changed. Whatever the kind, it has the sound's latest values."""

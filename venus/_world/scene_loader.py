@@ -1,6 +1,7 @@
 """Loads scenes in place of one another, and starts the mods."""
 
 import os
+import time
 from collections import Counter
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -20,6 +21,8 @@ from venus._yaml.scene import Scene
 _SWEEPS = 4
 # Stands for the keeper of `/mods`, whose children are each a mod's. No id can be this.
 _MODS = "*"
+# What a mod's scene load takes of its allowance, in frames, and how many small ones it may make in a row.
+_LOAD_FRAMES, _OBJECTS_PER_FRAME, _BURST = 60, 50, 4
 
 
 class SceneLoader:
@@ -29,6 +32,7 @@ class SceneLoader:
         self._context, self._runtime, self._journal = context, context.runtime, context.journal
         self._mods_due = len(self._project.folders) > 1
         self._edit = options.edit
+        self._loads = options.accounts.allowance("scenes", _BURST * _LOAD_FRAMES, 1)
         self.is_blank = False
         """Whether the running scene's file had nothing in it."""
         self.started_mods: set[str] = set()
@@ -47,7 +51,7 @@ class SceneLoader:
         scripts: list[tuple[Node, ScriptEntry]] = []
         holder = next((root for root in self._roots() if root.kept == _MODS), None)
         started = {GAME, *map(str.lower, self.started_mods)}
-        for mod in [each for each in self._project.folders if each.lower() not in started]:
+        for number, mod in [(at, each) for at, each in enumerate(self._project.folders) if each.lower() not in started]:
             name = f"{mod}:init"
             file = self._project.expected_script(name)
             try:
@@ -56,6 +60,7 @@ class SceneLoader:
                 node = next((each for each in holder.children or () if each.kept == mod), None)
                 node = node or graph.create(mod, holder)
                 holder.kept, node.kept = _MODS, mod
+                graph.set_owner(node, number)
                 self.started_mods.add(mod)
                 scripts.append((node, ScriptEntry(name, {}, None, None, file, 1)))
             except Missing:
@@ -114,12 +119,21 @@ class SceneLoader:
         request, stage.request = stage.request, None
         if request is None:
             return
+        accounts, mod, began = self._context.options.accounts, request.mod, time.thread_time()
+        if mod != GAME and self._loads.left(mod) < _LOAD_FRAMES:
+            stage.request = request
+            self._journal.about_mod(mod, "it loads scenes too often, so the next has to wait for its turn")
+            return
         try:
             path = self._project.scene(request.name)
         except Refusal as refusal:
-            self._journal.error(ScriptError(request.file, request.line, None, None, f"Scene.Load: {refusal}"))
+            message = f"Scene.Load: {refusal}"
+            self._journal.error(ScriptError(request.file, request.line, None, None, message, mod=mod))
         else:
             self.try_to_load(path)
+            self._loads.spend(mod, _LOAD_FRAMES + len(self._context.graph.nodes) / _OBJECTS_PER_FRAME)
+            accounts[mod].loads += 1
+            accounts[mod].lately += time.thread_time() - began
 
     def clear(self, spare_kept: bool) -> None:
         graph = self._context.graph
@@ -174,7 +188,7 @@ class SceneLoader:
                 )
             ((mod, _),) = shares.most_common(1)
             message = f"what it keeps leaves {scene.file} no room under the {limit}, so that is destroyed"
-            self._journal.error(ScriptError(self._project.label(self._project.folders[mod]), None, None, None, message))
+            self._journal.about_mod(mod, message, is_error=True)
             self._runtime.sweep([slot for root in suspects if root.kept == mod for slot in graph.doom(root)], last=True)
             self.clear(spare_kept=True)
 

@@ -34,7 +34,7 @@ from venus._vm.options import Options
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.engine import Engine
 from venus._world.handles import GameObject, UIObject, parent_node
-from venus._world.records import AudioEvent, Caller, ProfileRow
+from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
 from venus._yaml.data import DataModules
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -73,7 +73,7 @@ class World:
             raise ValueError(f'mode must be "play" or "edit", got {mode!r}')
         project = Project(Path(root))
         settings = read_settings(project)
-        journal = Journal(project.mod_of)
+        journal = Journal(project)
         journal.warnings(settings.warnings)
         found = discover(project, mods, settings.version, limits or settings.limits)
         for mod in found:
@@ -166,6 +166,8 @@ class World:
     @profiling.setter
     def profiling(self, on: bool) -> None:
         self._require_idle("start or stop profiling")
+        if on and not self.profiling:
+            self._engine.ledger.start_a_profile()
         self._engine.game.runtime.set_profiling(bool(on))
 
     def profile(self) -> list[ProfileRow]:
@@ -173,6 +175,11 @@ class World:
         self._require_open()
         rows = [ProfileRow(**row) for row in self._engine.game.runtime.ask("profile")]
         return sorted(rows, key=lambda row: (-row.seconds, row.script, row.callback))
+
+    def usage(self) -> dict[str, Usage]:
+        """The account of "game" and of each loaded mod, by id. It walks the Lua heap, so do not ask in every frame."""
+        self._require_idle("read the accounts")
+        return self._engine.ledger.usage(self._engine.game)
 
     def query(self, component: str, *, interpolate: bool = False) -> Query:
         """The active objects that have a component. `interpolate` blends bodies between fixed steps."""

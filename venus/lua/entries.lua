@@ -8,7 +8,6 @@ local config = require("venus.config")
 local dispatch = require("venus.behaviors.dispatch")
 local hooks = require("venus.base.hooks")
 local installer = require("venus.behaviors.installer")
-local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
 local profile = require("venus.limits.profile")
@@ -43,6 +42,13 @@ end
 
 entries.clock = timed(function() end)
 entries.phase = timed(dispatch.phase)
+
+-- By account, from 1.
+function questions.memory()
+  local totals, list = require("venus.limits.shares").totals(memory.survey(calls.scripts)), {}
+  for index in ipairs(config.accounts) do list[index] = math.floor(totals[index - 1] or 0) end
+  return list
+end
 
 function questions.announce(...)
   hooks.announce(...)
@@ -121,10 +127,7 @@ local function end_phase()
   collector.keep_pace()
   repeat
     while memory.evicted[1] do
-      local script = table.remove(memory.evicted)
-      for _, instance in pairs(instances.all) do
-        if instance.group.script == script then lifecycle.destroy(instance) end
-      end
+      for _, instance in ipairs(memory.take_evicted()) do lifecycle.destroy(instance) end
     end
     teardown.run()
     if memory.unsettled then schedule.settle() end

@@ -32,7 +32,7 @@ local LOOP = python.ask("module", "features.events.loop")
 
 local events = { questions = {} }
 
-local shared_loop = loadstring(LOOP)(alarm)
+local shared_loop = loadstring(LOOP)(alarm, stack.assign)
 ---@type table<integer, HostListener>
 local host_listeners = {}
 
@@ -54,14 +54,16 @@ local function tell_host(listener, ...)
   end
   -- It may emit in turn.
   stack.nesting = stack.nesting + 1
+  local outer = stack.enter_host()
   python.ask("events.deliver", listener.id, bytes)
+  stack.leave_host(outer)
   stack.nesting = stack.nesting - 1
 end
 
 -- One protected call serves all the plain listeners, until something goes wrong. Gives the last row that it ran.
 ---@param channel Channel
 local function run_protected(channel, first, last, ...)
-  if not channel.loop and last - first >= MANY then channel.loop = loadstring(LOOP)(alarm) end
+  if not channel.loop and last - first >= MANY then channel.loop = loadstring(LOOP)(alarm, stack.assign) end
   local frame, owner = stack.frames[stack.depth + 1], channel.owners[first]
   local fault = calls.protect(owner.group.script, channel.label, channel.fns[first], owner,
     channel.loop or shared_loop, channel, frame, first, last, select("#", ...), ...)

@@ -1,7 +1,7 @@
 -- The loop that calls a channel's listeners. Each long channel gets its own copy, as each script's callback does.
 -- It returns early before a row that is not a plain listener or is halted, and if a script is to be stopped.
 -- The JIT cannot compile a loop that passes `...` on, so the usual numbers of arguments are spelt out.
-local alarm = ...
+local alarm, assign = ...
 
 ---@param channel Channel
 ---@param frame Frame
@@ -18,7 +18,7 @@ return function(channel, frame, first, last, count, ...)
         group = groups[row]
         script = group.script
         if script.halted then return end
-        frame.script, cells[2] = script, script.id
+        assign(frame, script)
       end
       local fn = fns[row]
       frame.fn, cells[1] = fn, row

@@ -4,8 +4,11 @@ local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local blame = require("venus.base.blame")
+local HAS_MODS = require("venus.base.meter").IS_ON
+local origin = require("venus.base.origin")
 local python = require("venus.base.python")
 local sandbox = require("venus.scripts.sandbox")
+local stack = require("venus.base.stack")
 local wire = require("venus.base.wire")
 
 local pcall, select, type = pcall, select, type
@@ -36,12 +39,15 @@ end
 
 -- The JIT cannot go on past a call to C that is made with `...`, so the numbers of arguments are spelt out.
 local function call_quickly(name, quick, count, a, b, c, d)
+  if HAS_MODS then origin.publish() end
+  local outer = stack.enter_host()
   local called, result
   if count == 0 then called, result = pcall(quick)
   elseif count == 1 then called, result = pcall(quick, a)
   elseif count == 2 then called, result = pcall(quick, a, b)
   elseif count == 3 then called, result = pcall(quick, a, b, c)
   else called, result = pcall(quick, a, b, c, d) end
+  stack.leave_host(outer)
   if not called then python.unwind(result) end
   if result == HELD then return (finish(python.try("hosting.fetch", name))) end
   calls.checkpoint()
@@ -59,7 +65,11 @@ local function caller_of(name, quick)
     if kinds >= 0 and takes[kinds] == nil then takes[kinds] = python.ask("hosting.takes", name, ...) end
     calls.prepare(false)
     if expect.class_of(a) then expect.no_class(a) end
-    local result = finish(python.try("hosting.call", name, wire.encode_all(...)))
+    local arguments = wire.encode_all(...)
+    local outer = stack.enter_host()
+    local ok, result = python.try("hosting.call", name, arguments)
+    stack.leave_host(outer)
+    result = finish(ok, result)
     if births.open then births.note(name, nil, result) end
     return result
   end
@@ -76,7 +86,7 @@ end
 function exposed.add(name, quick)
   local call = quick and caller_of(name, quick) or refuser_of(name)
   local owner, key = name:match("(.*)%.(.*)")
-  classes.effects[call] = "outside"
+  classes.effects[call], sandbox.personal[call] = "outside", true
   if not owner then
     sandbox.functions[name], blame.members[call] = call, { name = name, key = name, class = {}, static = true }
     return

@@ -42,7 +42,7 @@ local function loop(leg, first)
   frame.run = leg
   if first > leg.ready or leg.script.halted then return nil end
   local state = leg.machines[first].state
-  if not leg.loops[state] then leg.loops[state] = loadstring(LOOP)(frame) end
+  if not leg.loops[state] then leg.loops[state] = loadstring(LOOP)(frame, stack.assign) end
   local waiting = leg.loops[state](leg, first, tick.dt, tick.stride, tick.rate)
   return waiting or (alarm[0] or leg.script.halted) and true
 end

@@ -48,7 +48,7 @@ class PhysicsRequests:
         terrain, at = self._nodes[slot][TERRAIN], voxels.within_reach((int(x), int(y), int(z)), "the voxel")
         grid: voxels.Voxels = terrain["boxes"]
         if grid[at] != solid:
-            self._graph.budget.spend(grid.growth(at, solid))
+            self._graph.budget.spend(grid.growth(at, solid), terrain.node.owner)
             grid[at] = solid
             self._graph.touch_field(terrain, "boxes")
 

@@ -6,7 +6,9 @@ local calls = require("venus.limits.calls")
 local channels = require("venus.behaviors.channels")
 local clock = require("venus.base.clock")
 local config = require("venus.config")
+local HAS_MODS = require("venus.base.meter").IS_ON
 local lifecycle = require("venus.behaviors.lifecycle")
+local origin = require("venus.base.origin")
 local savable = require("venus.base.savable")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
@@ -25,7 +27,10 @@ local tasks = {}
 local function advance(task, ...)
   local frame, floor, thread = stack.top(), stack.floor, task.thread
   frame.task, stack.floor = task, frame.nesting
+  local resumer, depth = false, 0
+  if HAS_MODS then resumer, depth = origin.resume(thread) end
   local resumed, ok, caught = resume(thread, ...)
+  if HAS_MODS then origin.resumed(thread, resumer, depth) end
   frame.task, stack.nesting, stack.floor = false, frame.nesting, floor
   if resumed and status(thread) == "suspended" then return nil end
   services.cancel(task)

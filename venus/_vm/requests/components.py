@@ -69,7 +69,7 @@ class ComponentRequests:
         at, value, graph = columns.places[name][0], text.decode("utf-8", "replace"), self._graph
         if value != (before := component.held[at]):
             if growth := value.__sizeof__() - before.__sizeof__():
-                graph.budget.spend(growth)
+                graph.budget.spend(growth, component.node.owner)
             component.held[at] = value
             if columns.kind.direct and columns.kind not in graph.watchers:
                 columns.stamp(component, graph.store.epoch)

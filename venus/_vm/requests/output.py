@@ -2,29 +2,50 @@
 
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
-from venus._base.errors import ScriptError
+from venus._base.errors import GAME, ScriptError
+from venus._base.files import MB
 from venus._base.journal import Journal
 from venus._base.wording import did_you_mean, printable, printable_lines, shorten
 from venus._scene.graph import Graph
+from venus._vm.options import Options
 from venus._vm.wire import Wire, to_bytes, to_text
 
 _LONGEST_MESSAGE = 2000
+# In bytes, for each mod. A terminal takes as long over a short line as over this many.
+_MOST_OUTPUT, _OUTPUT_PER_FRAME, _LEAST_PER_LINE = 8 * MB, 8 << 10, 80
 _PLACE = re.compile(r"(?P<file>.{1,1100}?):(?P<line>\d{1,10}): ")
 # As `lua/scripts/generated.lua` names a chunk.
 _GENERATED = re.compile(r"(.{1,1100}?):(\d{1,10}): generated code")
 
 
 class OutputRequests:
-    def __init__(self, graph: Graph, journal: Journal, wire: Wire, scripts: Collection[str]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        journal: Journal,
+        wire: Wire,
+        scripts: Collection[str],
+        options: Options,
+        asker: Callable[[], int],
+    ) -> None:
+        self._accounts, self._mod_of, self._asker = options.accounts, options.project.mod_of, asker
+        self._allowance = options.accounts.allowance("output", _MOST_OUTPUT, _OUTPUT_PER_FRAME)
         self._graph = graph
         self._journal = journal
         self._wire = wire
         self._scripts = scripts
 
     def print(self, line: bytes) -> None:
-        out = sys.stdout
+        out, mod = sys.stdout, self._accounts.mods[self._asker()]
+        if mod != GAME:
+            if (size := max(len(line), _LEAST_PER_LINE)) > self._allowance.left(mod):
+                limit = f"{_MOST_OUTPUT // MB} MB at once and {_OUTPUT_PER_FRAME >> 10} KB a frame"
+                self._journal.about_mod(mod, f"it prints past its limit of {limit}, so some lines are left out")
+                return
+            self._allowance.spend(mod, size)
+        self._accounts[mod].output += len(line) + 1
         if out is not None:
             text = printable_lines(to_text(line)) if out.isatty() else to_text(line)
             encoding = getattr(out, "encoding", None) or "utf-8"
@@ -56,7 +77,11 @@ class OutputRequests:
         if label:
             message = f"{to_text(label)}: {message}"
         traceback = tuple(f"at {each['file']}:{each['line']} in {each['name']}" for each in frames if "name" in each)
-        self._journal.error(
+        files = [to_text(owner or b""), *(each["file"] for each in reversed(frames))]
+        mod = found.get("mod") or next((mod for mod in map(self._mod_of, files) if mod != GAME), GAME)
+        if mod == GAME and found.get("visitor") == self._mod_of(file):
+            mod = found["visitor"]
+        self._journal.record(
             ScriptError(
                 script=file,
                 line=line,
@@ -64,10 +89,15 @@ class OutputRequests:
                 object=self._graph.nodes[slot].path if slot in self._graph.nodes and slot else None,
                 message=shorten(message, _LONGEST_MESSAGE),
                 traceback=traceback,
+                mod=mod,
                 column=frames[0].get("column"),
             ),
-            callers=[to_text(owner or b""), *(each["file"] for each in reversed(frames))],
+            found.get("halted"),
         )
+
+    def evicted(self, mod: bytes, reason: bytes) -> None:
+        message = f"the game's behaviors on its objects {to_text(reason)}, so they are destroyed"
+        self._journal.about_mod(to_text(mod), message, is_error=True)
 
     def warn(self, file: bytes, line: int, message: bytes) -> None:
         self._journal.warning(f"{to_text(file)}:{line}", to_text(message))

@@ -75,17 +75,18 @@ class ScriptRequests:
     def digest(self, source: bytes) -> bytes:
         return text_digest(source)
 
-    def guard(self, source: bytes, method: bytes | None = None) -> bytes:
+    def guard(self, source: bytes, name: bytes | None, method: bytes | None = None) -> bytes:
+        """`name` is the script's, if it is a mod's."""
         with self._watchdog.pause():
-            return guards.outline(source, method) if method else guards.inline(source)
+            return guards.outline(source, method, name) if method else guards.inline(source, name)
 
-    def rewrite(self, source: bytes, first: int, last: int, upvalues: bytes, pin: bool) -> bytes:
+    def rewrite(self, source: bytes, first: int, last: int, upvalues: bytes, pin: bool, name: bytes | None) -> bytes:
         """A list of chunks, with their guards."""
         with self._watchdog.pause():
             from venus._vm.rewrite import rewrite
 
             chunks = rewrite(source, first, last, upvalues.split(), pin)
-            return self._wire.encode([Encoded(guards.inline(each)) for each in chunks])
+            return self._wire.encode([Encoded(guards.inline(each, name)) for each in chunks])
 
     def syntax_hint(self, source: bytes, line: int) -> bytes:
         with self._watchdog.pause():

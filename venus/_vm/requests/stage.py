@@ -1,6 +1,6 @@
 """What trusted Lua may ask about scenes."""
 
-from venus._base.errors import Refusal
+from venus._base.errors import GAME, Refusal
 from venus._scene.graph import Graph
 from venus._scene.stage import Request, Stage
 from venus._vm.wire import to_bytes, to_text
@@ -10,8 +10,11 @@ class StageRequests:
     def __init__(self, graph: Graph, stage: Stage) -> None:
         self._nodes, self._stage = graph.nodes, stage
 
-    def request_scene(self, name: bytes, file: bytes, line: int) -> None:
-        self._stage.request = Request(to_text(name), to_text(file), line)
+    def request_scene(self, name: bytes, file: bytes, line: int, mod: bytes) -> None:
+        """The last request wins, but a mod's never takes the place of the game's."""
+        earlier, request = self._stage.request, Request(to_text(name), to_text(file), line, to_text(mod))
+        if request.mod == GAME or not (earlier and earlier.mod == GAME):
+            self._stage.request = request
 
     def scene_name(self) -> bytes | None:
         return None if self._stage.name is None else to_bytes(self._stage.name)

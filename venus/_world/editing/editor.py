@@ -58,7 +58,7 @@ class Editor:
             sheet.check(node, change)
         else:
             behaviors.check(runtime, node, change)
-        graph.budget.require(_growth(node, change))
+        graph.budget.require(_growth(node, change), node.owner)
 
         # Nothing is refused from here on, and no script runs until the object is whole.
         self._journal.warnings(change.warnings)

@@ -16,12 +16,12 @@ from venus._world.saving.state import GraphState, ObjectState, whole_graph
 _DOUBLES = np.dtype("<f8")
 
 
-def capture(graph: Graph) -> GraphState:
+def capture(graph: Graph, mods: list[str]) -> GraphState:
     store = graph.store
     nodes = [node for tree in graph.trees for node in tree.top.subtree() if node.slot]
     slots = np.array([node.slot for node in nodes], np.intp)
     transforms = np.hstack([store.position[slots], store.rotation[slots], store.scale[slots]])
-    kinds = sorted(graph.types.items())
+    kinds, owners = sorted(graph.types.items()), store.owner[slots]
     state: GraphState = whole_graph()(
         objects=[_capture_object(graph, node) for node in nodes],
         transforms=transforms.astype(_DOUBLES).tobytes(),
@@ -31,12 +31,13 @@ def capture(graph: Graph) -> GraphState:
         tagged=sorted((tag, _slots(group)) for tree in graph.trees for tag, group in tree.tags.shared()),
         holders={name: held for name, kind in kinds if (held := _slots(graph.with_component(kind)))},
         moved=slots[store.stamp[slots] >= graph.moves_reported].tolist(),
+        owners={mods[each]: slots[owners == each].tolist() for each in np.unique(owners[owners > 0])},
         **{mark: slots[column[slots]].tolist() for mark, column in store.marks.items()},
     )
     return state
 
 
-def restore(graph: Graph, state: GraphState, warn: Callable[[str], None]) -> None:
+def restore(graph: Graph, state: GraphState, mods: list[str], warn: Callable[[str], None]) -> None:
     """Into a graph that is empty."""
     store = graph.store
     slots, ids = [each.slot for each in state.objects], {each.id for each in state.objects}
@@ -52,6 +53,10 @@ def restore(graph: Graph, state: GraphState, warn: Callable[[str], None]) -> Non
     for each in state.objects:
         _restore_object(graph, each, warn)
     graph.next_id = state.next_id
+    accounts = {mod.lower(): number for number, mod in enumerate(mods)}
+    for mod, owned in state.owners.items():
+        for node in graph.saved_nodes(owned):
+            graph.set_owner(node, accounts.get(mod.lower(), 0))
     store.position[slots], store.rotation[slots], store.scale[slots] = np.hsplit(transforms, (3, 7))
     _put_in_order(graph, state)
     graph.resolve_links()

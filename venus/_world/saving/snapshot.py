@@ -58,9 +58,11 @@ def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> Lists:
     """Puts back all but Lua, whose lists it gives. The game is new, and after a Refusal fit only to be closed."""
     runtime, stage = game.runtime, game.context.stage
     with uncollected():
-        objects.restore(game.graph, state.graph, warn)
+        objects.restore(game.graph, state.graph, game.context.options.accounts.mods, warn)
     game.clock.put_back(*msgspec.structs.astuple(state.clock))
-    stage.name, stage.request = state.scene, Request(*state.next_scene) if state.next_scene else None
+    mod_of = game.context.options.project.mod_of
+    stage.name = state.scene
+    stage.request = Request(*state.next_scene, mod_of(state.next_scene[1])) if state.next_scene else None
     with suppress(Refusal):
         stage.path = game.context.options.project.scene(state.scene) if state.scene else None
     game.loader.started_mods.update(state.started_mods)
@@ -74,10 +76,10 @@ def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> Lists:
 def _own_state(game: Game, stamps: list[Token]) -> dict[str, Any]:
     stage, loaded = game.context.stage, {name.lower() for name in stamps[::_STAMP] if isinstance(name, bytes)}
     return {
-        "graph": objects.capture(game.graph),
+        "graph": objects.capture(game.graph, game.context.options.accounts.mods),
         "clock": ClockState(*game.clock.state()),
         "scene": stage.name,
-        "next_scene": stage.request and tuple(stage.request),
+        "next_scene": stage.request and stage.request[:3],
         # One whose init.lua did not load gets another chance after a restore.
         "started_mods": sorted(mod for mod in game.loader.started_mods if f"{mod}:init".lower().encode() in loaded),
     }

@@ -40,6 +40,8 @@ class GraphState(Struct):
     """These three give the order in which objects got a name, a tag or a component."""
     moved: list[Count]
     """Those that are due an `OnTransformChanged`."""
+    owners: dict[str, list[Count]] = {}
+    """By mod, those that are on its account."""
 
 
 class ClockState(Struct):

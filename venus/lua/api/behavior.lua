@@ -5,6 +5,7 @@ local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
+local meter = require("venus.base.meter")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
 local objects = require("venus.base.objects")
@@ -103,6 +104,7 @@ end
 ---@return table?
 function Behavior:GetSelf()
   local instance = instance_of(self)
+  if meter.IS_ON then meter.mingle() end
   return instance and instance.state ~= "new" and instance.self or nil
 end
 

@@ -4,6 +4,7 @@ local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local names = require("venus.base.names")
 local objects = require("venus.base.objects")
+local origin = require("venus.base.origin")
 local sandbox = require("venus.scripts.sandbox")
 
 local LONGEST_NAME = 2000
@@ -18,7 +19,8 @@ local function statics_of(script)
   function Scene.Load(name)
     expect.string(1, name)
     local _, _, place = blame.call_site()
-    python.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line)
+    python.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line,
+      origin.mod(script.mod))
   end
 
   ---The name of the scene that was loaded last; a mod's starts with its id. It is nil if a host has loaded none.

@@ -25,7 +25,7 @@ local classes = {
   all = {},
   -- What a member does beside giving a result, where its name does not tell. See `reload/effects.lua`.
   ---@type table<function, "acts"|"recalls"|"outside"|"exposes">
-  effects = {},
+  effects = setmetatable({}, { __mode = "k" }),
   -- The last lookup that found nothing, from which an error about a nil gets its "did you mean".
   missed_class = nil,
   missed_key = nil,

@@ -3,6 +3,8 @@ local ffi = require("ffi")
 local serve = require("venus.serve")
 local stack = require("venus.base.stack")
 local blame = require("venus.base.blame")
+local HAS_MODS = require("venus.base.meter").IS_ON
+local origin = require("venus.base.origin")
 local shared = require("venus.config").quick
 
 local pcall = pcall
@@ -19,6 +21,7 @@ end
 
 -- Gives true and the result, or false and the reason for a refusal.
 function python.try(request, ...)
+  if HAS_MODS then origin.publish() end
   local called, ok, result, cap_lifted = pcall(serve, request, ...)
   if called and (ok or result) then
     if cap_lifted then python.try("arm_heap") end

@@ -5,10 +5,12 @@ local config = require("venus.config")
 local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
+local key_order = require("venus.base.key_order")
 local objects = require("venus.base.objects")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
+local store = require("venus.base.store")
 
 local should_run = instances.should_run
 local FAULTS, FAULT_WINDOW = config.limits.faults, 60
@@ -36,11 +38,22 @@ local function count_fault(instance)
   return #faults
 end
 
+local function park_on(account, script)
+  local found = {}
+  for _, instance in pairs(instances.all) do
+    if instance.group.script == script and store.owner[instance.slot] == account then found[#found + 1] = instance end
+  end
+  for _, instance in ipairs(found) do instance.parked = true end
+  for _, instance in ipairs(key_order.oldest_first(found)) do lifecycle.sync(instance) end
+end
+
 ---@param fault Fault
 function lifecycle.fault(instance, callback, fault)
   calls.report(fault, nil, callback, instance)
   local script = instance.group.script
-  if not (script.halted or instance.parked) and instances.exists(instance) and count_fault(instance) >= FAULTS then
+  if fault.parks then return park_on(fault.parks, script) end
+  if fault.excused or script.halted or instance.parked or not instances.exists(instance) then return end
+  if count_fault(instance) >= FAULTS then
     instance.parked, instance.faults = true, nil
     python.ask("parked", script.path, instance.slot, FAULTS, FAULT_WINDOW)
     lifecycle.sync(instance)

@@ -1,6 +1,6 @@
 -- The dispatch loop. Each script gets its own copy for each callback, so the JIT sees one callee per call site.
 -- The cursor says whom to blame and where to go on after an error, and shows the watchdog that calls return.
-local alarm, frame = ...
+local alarm, frame, assign = ...
 local cells = frame.cells
 
 local MANY = 16
@@ -12,7 +12,8 @@ return function(run, first)
   local script, callback, selves, due = run.script, run.fn, run.selves, run.due
   frame.run = run
   if not script.halted then
-    frame.script, frame.fn, frame.members, cells[1], cells[2] = script, callback, run.instances, first, script.id
+    assign(frame, script)
+    frame.fn, frame.members, cells[1] = callback, run.instances, first
     for i = first, run.ready do
       local self = selves[i]
       if self and (not due or due[i]) then

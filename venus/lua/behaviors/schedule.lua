@@ -45,7 +45,7 @@ local groups, changed = {}, {}
 local order = nil
 
 local function new_loop()
-  return (loadstring(LOOP)(alarm, stack.frames[1]))
+  return (loadstring(LOOP)(alarm, stack.frames[1], stack.assign))
 end
 
 local function bind(group, script)

@@ -54,7 +54,7 @@ return function(fn, pin)
   for name in pairs(own) do names[#names + 1] = name end
   local made = {}
   for i, text in ipairs(wire.decode(python.ask("rewrite", source, info.linedefined, info.lastlinedefined,
-    table.concat(names, " "), pin))) do
+    table.concat(names, " "), pin, code.marked))) do
     local results, their_guards = load(text, info)
     if not results then return nil end
     made[i] = { fn = setfenv(results[1], getfenv(fn)), names = results, guards = their_guards }

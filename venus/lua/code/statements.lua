@@ -1,6 +1,7 @@
 -- Turns a function's instructions back into a kind of text, which comments, layout and guards make no difference to.
 -- It is only ever compared. A number or a string lies between \1 and \2, so that it can be blanked.
 local util = require("jit.util")
+local CHECK = require("venus.base.alarm").CHECK
 local bytecode = require("venus.code.bytecode")
 local internals = require("venus.code.internals")
 local key_order = require("venus.base.key_order")
@@ -209,9 +210,12 @@ local function read_other(reading, i)
 end
 
 ---@param listing Listing
-local function begins_guard(clean, i, listing)
-  return i.op == "UGET" and listing.guards[util.funcuvname(clean, i.c)]
-    or i.op == "TGETS" and util.funck(clean, -i.c - 1) == listing.method
+local function begins_guard(clean, pc, i, listing)
+  if i.op == "TGETS" then return util.funck(clean, -i.c - 1) == listing.method end
+  if not (i.op == "UGET" and listing.guards[util.funcuvname(clean, i.c)]) then return false end
+  -- What uses the alarm's other slots is mixed in with the script's own code, and is read as that.
+  local following = bytecode.read(clean, pc + 1, {})
+  return not (following.op == "TGETB" and following.c >= CHECK)
 end
 
 -- Gives the lines, and an expression for each function that is written inside. `visit` gets every instruction but
@@ -235,7 +239,7 @@ function statements.read(clean, listing, visit)
       if variable.after > pc then in_scope[#names + 1], names[#names + 1] = variable, variable.name end
       declared = declared + 1
     end
-    if in_guard or begins_guard(clean, i, listing) then
+    if in_guard or begins_guard(clean, pc, i, listing) then
       in_guard = not (i.op == "CALL" and i.b == 1)
     else
       local text = (readers[i.op] or read_other)(reading, i)

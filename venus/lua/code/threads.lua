@@ -7,6 +7,7 @@ local cells = require("venus.code.cells")
 local closures = require("venus.code.closures")
 local heap_owners = require("venus.limits.heap_owners")
 local internals = require("venus.code.internals")
+local owners = require("venus.base.origin")
 local ordered = require("venus.stdlib.ordered")
 local savable = require("venus.base.savable")
 local sites = require("venus.code.sites")
@@ -267,6 +268,7 @@ local function build(thread, frames, moves)
   local plans, by_stand_in = {}, {}
   for n, frame in ipairs(frames) do
     plans[n] = plan_of(frame)
+    if frame.site > 0 and plans[n] then owners.note(thread, frame.fn) end
     if not plans[n] then return false end
     by_stand_in[#by_stand_in + 1] = plans[n].fn and plans[n]
   end

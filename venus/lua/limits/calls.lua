@@ -4,8 +4,10 @@ local blame = require("venus.base.blame")
 local config = require("venus.config")
 local gauges = require("venus.base.gauges")
 local python = require("venus.base.python")
+local meter = require("venus.base.meter")
 local memory = require("venus.limits.memory")
 local messages = require("venus.base.messages")
+local origin = require("venus.base.origin")
 local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 local traces = require("venus.base.traces")
@@ -22,6 +24,17 @@ local DEEP_LEVEL, LARGE_STACK, SPARE_SLOTS = 100, 50000, 7000
 ---@class Fault
 ---@field message string
 ---@field frames Place[] never empty
+---@field mod string? the mod at fault, where the frames might not tell
+---@field visitor string? a mod whose code has run in the callback, and whose error may have been passed on
+---@field halted string? the script that it halts
+---@field excused boolean? a mod had a hand in it, so it does not count towards parking
+---@field parks integer? the account on whose objects the behaviors of this script are to be parked
+
+-- Why a callback is stopped for the limit that a mod has run past.
+---@class Cut
+---@field message string
+---@field mod string
+---@field parks integer?
 
 local calls = {
   ---@type Script[] by id
@@ -57,7 +70,7 @@ end
 local function halt_fault(script, places, fn)
   script.halt_reported = true
   local message = script.halted .. ", so " .. (script.trial and "the edit is refused" or script.path .. " is halted")
-  return { message = message, frames = or_start(places, fn, script) }
+  return { message = message, frames = or_start(places, fn, script), mod = script.mod, halted = script.path }
 end
 
 local function is_running(script)
@@ -77,31 +90,65 @@ function calls.halt(script, reason, known)
   if script.halted then return end
   script.halted, script.halt_reported = reason, known
   local function refuse()
-    calls.poll()
+    -- No guard of this script's lets an error be swallowed, so a hook is refused without raising the alarm.
+    if alarm[0] or stack.aborting or stack.top() and stack.top().script.halted then calls.poll() end
     blame.raise_plain(calls.why_halted(script))
   end
   if script.code and not script.trial then script.code.set_alarm(alarms.stuck(refuse)) end
   -- A script that is running reports as it unwinds, with its line.
   if known or is_running(script) then return end
+  if origin.payer() == script then
+    local frame = stack.top()
+    return calls.report(halt_fault(script, blame.trace()), nil, stack.instance_of(frame) and frame.callback,
+      stack.instance_of(frame))
+  end
   local last = script.last_phase == stack.phase() and script.last_instance
   local callbacks = script.callbacks or {}
   local fn = last and script.last_fn[1] or callbacks.Update or select(2, next(callbacks))
   calls.report(halt_fault(script, nil, fn), nil, last and script.last_callback or nil, last or nil)
 end
 
+-- Stops the game's code that runs on a mod's account, and leaves its script to go on for others.
+---@param payer Script|Tenant
+local function cut(payer, reason)
+  local _, depth = origin.payer()
+  local frame, cause = stack.frames[depth], { message = "it was set off by a mod that " .. reason, mod = payer.mod }
+  if not payer.path and frame and not frame.cut then
+    cause.message, cause.parks = reason .. " on a mod's objects, so it is parked on those", payer.account
+    frame.cut = cause
+  elseif stack.top() then
+    stack.top().cut = stack.top().cut or cause
+  end
+end
+
 -- `holder` holds the most of a heap that is past its limit; `asker` wanted more than there is.
-local function punish(holder, asker)
+---@param holder Script|Tenant?
+---@param elsewhere boolean? what the holder has added lies in the game's tables
+local function punish(holder, elsewhere, asker)
   local culprit = holder or asker
-  if culprit and not culprit.freed then
+  if not culprit then return end
+  if elsewhere then
+    calls.halt(culprit, memory.reason_elsewhere)
+  elseif not culprit.path then
+    if holder then memory.evict(holder) end
+    if origin.payer() == culprit then cut(culprit, memory.reason) end
+  elseif not culprit.freed then
     -- One that was halted for its time is reported again, now for its memory.
     culprit.halted, culprit.halt_reported = false, nil
     calls.halt(culprit, memory.reason)
-    memory.free(culprit)
+    memory.free(culprit, calls.scripts)
+  elseif culprit == asker and culprit ~= stack.top().script then
+    cut(culprit, memory.reason)
   end
 end
 
 local function reclaim(asker)
   memory.audit(calls.scripts, punish, asker)
+end
+
+-- For an allocation that has been refused. The stack may be gone, and with it any mod's function that asked.
+local function reclaim_for_asker()
+  reclaim(origin.payer() or meter.visitor or stack.top().script)
 end
 
 -- Between phases, when nothing that a freed script held is left on the stack.
@@ -112,11 +159,18 @@ end
 
 -- Lowers the alarm, and carries out the watchdog's verdict if it has one.
 function calls.settle()
-  local verdict = python.ask("poll")
+  local payer, depth = origin.payer()
+  local id = payer and (payer.path and payer.id or -stack.frames[depth].script.id)
+  local verdict = python.ask("poll", id or 0)
   if verdict then
-    local id, reason = match(verdict, "(%d+) (.*)")
-    calls.halt(calls.scripts[tonumber(id)], reason)
-    python.ask("poll", true)
+    local number, reason = match(verdict, "(%S+) (.*)")
+    local script = calls.scripts[tonumber(number)]
+    if script and not script.halted then
+      calls.halt(script, reason)
+    elseif payer and (script or tonumber(number) == id) then
+      cut(payer, reason)
+    end
+    python.ask("carried_out")
   end
   if memory.is_high() then reclaim() end
 end
@@ -126,10 +180,16 @@ function calls.poll()
   if stack.aborting then error("interrupted", 0) end
   if alarm[0] then calls.settle() end
   local frame = stack.top()
-  if frame and frame.script.halted then
+  if frame and (frame.script.halted or frame.cut) then
     python.ask("raise_alarm")
     frame.stopped = frame.stopped or blame.trace()
-    error(frame.script.halted, 0)
+    error(frame.script.halted or frame.cut.message, 0)
+  end
+  -- A mod's function in another's callback unwinds in the same way, and then its caller has an ordinary error.
+  local chooser = meter.visitor and origin.chooser()
+  if chooser and chooser.halted then
+    python.ask("raise_alarm")
+    blame.raise_plain(calls.why_halted(chooser))
   end
 end
 
@@ -143,7 +203,7 @@ end
 -- Stops the running script if it is about to ask for more than the whole memory limit.
 function calls.reserve(bytes)
   if memory.is_too_much(bytes) then
-    reclaim(stack.top().script)
+    reclaim(origin.payer() or stack.top().script)
     calls.poll()
     calls.reserve(bytes) -- Another script held too much as well, and went first.
   end
@@ -152,7 +212,7 @@ end
 -- For whatever has caught an error on a script's behalf: a limit cannot be swallowed.
 function calls.caught(value)
   if value == OUT_OF_MEMORY then
-    reclaim(stack.top().script)
+    reclaim_for_asker()
     calls.poll()
   end
   calls.checkpoint()
@@ -195,7 +255,7 @@ end
 
 -- Runs at the point of an error, while its stack still stands.
 function calls.capture(value)
-  return { value = messages.tidy(value), frames = blame.trace() }
+  return { value = messages.tidy(value), frames = blame.trace(), chooser = meter.visitor and origin.chooser() }
 end
 
 -- The first frame of a task or a test.
@@ -210,7 +270,7 @@ local function describe(value)
   if type(value) ~= "table" or meta and rawget(meta, "__tostring") then
     local ok, text = pcall(tostring, value)
     if ok and type(text) == "string" then return text end
-    if text == OUT_OF_MEMORY then reclaim(stack.top().script) end
+    if text == OUT_OF_MEMORY then reclaim_for_asker() end
   elseif type(rawget(value, "message")) == "string" then
     return rawget(value, "message")
   end
@@ -225,18 +285,37 @@ function calls.fault_of(caught, fn, script)
   if caught.value == OVERFLOW and not caught.frames[1] then
     caught.frames = traces.find_recursion(script, calls.scripts)
   end
-  return { message = describe(caught.value):sub(1, LONGEST_MESSAGE), frames = or_start(caught.frames, fn, script) }
+  local message, visitor = describe(caught.value):sub(1, LONGEST_MESSAGE), meter.visitor
+  local fault = { message = message, frames = or_start(caught.frames, fn, script) }
+  -- With no frames left to tell, it is taken to be the visitor's.
+  local chooser = caught.chooser or not (caught.frames and caught.frames[1]) and visitor
+  if script.account == 0 then
+    fault.mod, fault.visitor = chooser and chooser.mod or nil, visitor and visitor.mod or nil
+    fault.excused = (visitor or origin.is_set_off_by_a_mod()) and true or nil
+  elseif chooser and chooser.halted and chooser.mod ~= script.mod then
+    fault.mod, fault.excused = chooser.mod, true
+  end
+  return fault
 end
 
 ---@return Fault?
 local function diagnose(frame, ok, caught)
   local script = frame.script
-  if caught == OUT_OF_MEMORY and not ok then reclaim(script) end
-  local fault = not (ok or script.halted or stack.aborting) and calls.fault_of(caught, frame.fn, script) or nil
+  if caught == OUT_OF_MEMORY and not ok then reclaim_for_asker() end
+  local is_ordinary = not (ok or script.halted or frame.cut or stack.aborting)
+  local fault = is_ordinary and calls.fault_of(caught, frame.fn, script) or nil
   if alarm[0] and not stack.aborting then calls.settle() end
   if stack.aborting then error("interrupted", 0) end
+  if frame.cut and not script.halted then
+    local why, places = frame.cut, or_start(frame.stopped, frame.fn, script)
+    return { message = why.message, frames = places, mod = why.mod, parks = why.parks, excused = true }
+  end
   if not script.halted then return fault end
   return not script.halt_reported and halt_fault(script, frame.stopped, frame.fn) or nil
+end
+
+local function is_to_stop(frame)
+  return frame.script.halted or frame.cut or meter.visitor and meter.visitor.halted
 end
 
 -- Runs `body(...)` as `fn`, a script's callback or chunk. A dispatch loop keeps the frame up to date itself.
@@ -247,7 +326,7 @@ function calls.protect(script, callback, fn, instance, body, ...)
   local frame = stack.push(script, callback, fn, instance)
   local ok, result = xpcall(body, calls.capture, ...)
   local fault = nil
-  if not ok or alarm[0] or frame.script.halted then
+  if not ok or alarm[0] or frame.script.halted or frame.cut then
     stack.restore(depth + 1, nesting + 1, floor)
     fault = diagnose(frame, ok, result)
   end
@@ -260,7 +339,7 @@ function calls.protect(script, callback, fn, instance, body, ...)
     last.last_fn[1] = frame.fn
   end
   -- The caller may have been halted meanwhile, and be in another script's function, whose guards read the alarm.
-  if depth > 0 and stack.frames[depth].script.halted then python.ask("raise_alarm") end
+  if depth > 0 and is_to_stop(stack.frames[depth]) then python.ask("raise_alarm") end
   if ok then return fault, result end
   return fault
 end

@@ -3,7 +3,9 @@ local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
+local origin = require("venus.base.origin")
 local stack = require("venus.base.stack")
+local store = require("venus.base.store")
 
 local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
 
@@ -31,6 +33,13 @@ function heap_owners.record_size(instance)
   return INSTANCE + (instance.extra_bytes or 0)
 end
 
+-- A mod answers for the game's behaviors on its objects.
+---@return Script|Tenant
+function heap_owners.holder_of(instance)
+  local script = instance.group.script
+  return script.account == 0 and origin.tenants[store.owner[instance.slot]] or script
+end
+
 -- A table keeps its room when it is emptied, and only its header tells. Reading that is slow.
 local function capacity(t)
   local header = ffi.cast("const uint32_t *", tonumber(("%p"):format(t)))
@@ -38,7 +47,8 @@ local function capacity(t)
 end
 
 ---@class Walk
----@field held table<Script, number>
+---@field holders (Script|Tenant)[]
+---@field held table<Script|Tenant, number>
 ---@field pending table<Script, any[]> what is still to be opened, by whom it is charged to
 ---@field seen table<any, true>
 ---@field short table<string, true> only the latest, since remembering one costs as much as it does
@@ -84,7 +94,8 @@ end
 local function charged_to(walk, fn, user)
   local owner = walk.owners[getfenv(fn)] or heap_owners.other_globals[getfenv(fn)]
   if owner and not walk.pending[owner] then return user, owner end -- A stand-in that has retired.
-  return owner and (owner.callbacks and owner or user), owner
+  local is_makers = owner and owner.callbacks and (user.path or owner.account > 0)
+  return owner and (is_makers and owner or user), owner
 end
 
 local function open_function(walk, script, fn)
@@ -177,7 +188,10 @@ local function claim_roots(walk, scripts)
       + meet(walk, pending, script.birth and script.birth.answers)
   end
   for _, instance in pairs(instances.all) do
-    local script = instance.group.script
+    local script = heap_owners.holder_of(instance)
+    if not walk.held[script] then
+      walk.holders[#walk.holders + 1], walk.pending[script], walk.held[script] = script, {}, 0
+    end
     local size = heap_owners.record_size(instance) + meet(walk, walk.pending[script], instance.self)
     walk.held[script] = walk.held[script] + size
   end
@@ -219,18 +233,25 @@ end
 function heap_owners.take(scripts, running, options)
   local walk = {
     held = {}, pending = {}, seen = {}, short = {}, shorts = 0, owners = {}, steps = DEEP_STEPS,
-    exact = options.exact, on_function = options.on_function,
+    exact = options.exact, on_function = options.on_function, holders = table.move(scripts, 1, #scripts, 1, {}),
   }
   claim_roots(walk, scripts)
   -- Modules go first, so that what one keeps at file scope is not charged to a script that uses it.
   for _, script in ipairs(scripts) do
-    if not script.callbacks and drain(walk, script, options.enough) then return walk.held end
+    if script.account == 0 and not script.callbacks and drain(walk, script, options.enough) then return walk.held end
+  end
+  -- What the game can reach is not freed with a mod, so it is the game's, whoever else points at it.
+  for _, script in ipairs(origin.tenants[1] and scripts or {}) do
+    if script.account == 0 then drain(walk, script, math.huge) end
+  end
+  for _, script in ipairs(scripts) do
+    if script.account > 0 and not script.callbacks then drain(walk, script, math.huge) end
   end
   claim_for_features(walk)
   if running then open_stack(walk, running, nil) end
   repeat
     local busy = false
-    for _, script in ipairs(scripts) do
+    for _, script in ipairs(walk.holders) do
       busy = busy or walk.pending[script][1] ~= nil
       if drain(walk, script, options.enough) then return walk.held end
     end

@@ -7,7 +7,10 @@ local heap_owners = require("venus.limits.heap_owners")
 local config = require("venus.config")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
+local meter = require("venus.base.meter")
 local objects = require("venus.base.objects")
+local origin = require("venus.base.origin")
+local shares = require("venus.limits.shares")
 local stack = require("venus.base.stack")
 
 local collectgarbage, used = collectgarbage, gauges.heap_bytes
@@ -22,17 +25,28 @@ local WALK_ERROR = 0.05
 
 local memory = {
   reason = ("ran past the memory limit of %g MB"):format(config.limits.memory),
-  -- Freed scripts whose behaviors are themselves the bulk, and are to be destroyed when the phase ends.
-  ---@type Script[]
+  reason_elsewhere = ("filled the game's tables to the memory limit of %g MB"):format(config.limits.memory),
+  -- Those whose behaviors are themselves the bulk, and are to be destroyed when the phase ends.
+  ---@type (Script|Tenant)[]
   evicted = {},
-  -- Set when a script was freed, and the heap is to be measured again once it has unwound.
+  -- Set if the heap is to be measured again once the running callbacks have unwound.
   unsettled = false,
 }
 
-local threshold, step_size, lent = LIMIT, 200, 0
+-- The live heap at which the mods' shares are next looked at.
+local stocktaking = meter.IS_ON and shares.FOR_MODS or math.huge
+local threshold, step_size, lent = math.min(LIMIT, stocktaking), 200, 0
+-- Room for what halted mods have left in the game's tables, which no one can take out again.
+local written_off = 0
+
+if meter.IS_ON then python.ask("end_audit", threshold, 0) end
+
+local function exempt()
+  return lent + written_off + objects.count * PER_OBJECT
+end
 
 local function allowed()
-  return LIMIT + lent + objects.count * PER_OBJECT
+  return LIMIT + exempt()
 end
 
 function memory.is_high()
@@ -49,6 +63,7 @@ function memory.lend(limits)
   if limits > 0 then return set_loan(limits) end
   lent = 0
   if used() > allowed() then collectgarbage() end
+  meter.read(true)
   memory.unsettled = memory.unsettled or threshold > allowed()
   set_loan(0)
 end
@@ -122,7 +137,10 @@ local function release(script, name)
 end
 
 -- Whether the chunk only passed on a module's table, as in `return require("enemy")`. Others still use that.
-local function is_borrowed(script)
+local function is_borrowed(script, scripts)
+  for _, other in ipairs(scripts) do
+    if script.requires[other.path] and rawequal(other.value, script.value) then return true end
+  end
   local borrowed = false
   for _, value in next, type(script.value) == "table" and script.value or {} do
     local env = type(value) == "function" and getfenv(value)
@@ -134,7 +152,8 @@ end
 
 -- Drops the state of a script that has been halted.
 ---@param script Script
-function memory.free(script)
+---@param scripts Script[]
+function memory.free(script, scripts)
   hooks.release(script, function(fn) strip(script, fn) end, function(fn) return is_own(script, fn) end)
   local records = 0
   for _, instance in pairs(instances.all) do
@@ -149,7 +168,7 @@ function memory.free(script)
     strip(script, fn)
     if getfenv(fn) ~= script.env then release(script, name) end
   end
-  if not is_borrowed(script) then wipe(script.value) end
+  if not is_borrowed(script, scripts) then wipe(script.value) end
   wipe(script.env)
   wipe(script.engine)
   script.value, script.on_reload, script.on_migrate, script.freed, memory.unsettled = nil, nil, nil, true, true
@@ -157,57 +176,107 @@ function memory.free(script)
   jit.flush() -- Compiled code keeps constants alive.
 end
 
+---@param tenant Tenant
+function memory.evict(tenant)
+  table.insert(memory.evicted, tenant)
+  memory.unsettled = true
+  python.ask("evicted", tenant.mod, memory.reason)
+end
+
+-- The behaviors of the next one in `memory.evicted`.
+function memory.take_evicted()
+  local holder, found = table.remove(memory.evicted), {}
+  for _, instance in pairs(instances.all) do
+    if instance.group.script == holder or heap_owners.holder_of(instance) == holder then
+      found[#found + 1] = instance
+    end
+  end
+  return found
+end
+
 local function is_unwinding()
   for level = 1, stack.depth do
     if stack.frames[level].script.freed then return true end
   end
-  return memory.evicted[1] ~= nil
+  local payer = meter.visitor and origin.payer()
+  return payer and payer.freed or memory.evicted[1] ~= nil
 end
 
 -- The script that holds the most, provided that those which can still be freed explain the bulk of the heap.
 local function largest(scripts, held, enough)
   local most, total = nil, 0
   for _, script in ipairs(scripts) do
-    if not script.freed then
-      total = total + held[script]
-      if not most or held[script] > held[most] then most = script end
-    end
+    if not script.freed and (not most or held[script] > held[most]) then most = script end
   end
+  for holder, bytes in pairs(held) do total = total + (holder.freed and 0 or bytes) end
   return total >= enough and most or nil
 end
 
 -- What a complete walk leaves unexplained, less a share for its own error, is in the locals that it could not reach.
-local function charge_the_rest(held, script, enough)
-  local rest = 2 * enough * (1 - WALK_ERROR)
+local function charge_the_rest(held, script, half, enough)
+  local rest = 2 * half * (1 - WALK_ERROR)
   for _, bytes in pairs(held) do
     if bytes >= enough then return end
     rest = rest - bytes
   end
-  held[script] = held[script] + math.max(rest, 0)
+  held[script] = (held[script] or 0) + math.max(rest, 0)
 end
 
 local function find_holder(scripts)
   local top, unreached, stripped = stack.top(), heap_owners.out_of_reach(), false
-  local options = { enough = (used() - objects.count * PER_OBJECT) / 2 }
+  local half = (used() - objects.count * PER_OBJECT) / 2
+  -- With mods, the one that holds half is not always the one to pay.
+  local options = { enough = meter.IS_ON and math.huge or half }
   function options.on_function(owner, fn)
     stripped = owner.freed and strip(owner, fn) or stripped
   end
   for _, exact in ipairs(unreached and { true } or { false, true }) do
     options.exact = exact
     local held = heap_owners.take(scripts, top and top.script, options)
-    if unreached then charge_the_rest(held, unreached, options.enough) end
-    local holder = largest(scripts, held, options.enough)
+    if unreached then charge_the_rest(held, origin.payer() or unreached, half, options.enough) end
+    local holder = largest(scripts, held, half)
     -- Another script had kept a function of one that was freed.
-    if stripped then return is_over() and find_holder(scripts) or nil end
+    if stripped and not is_over() then return nil end
+    if stripped then return find_holder(scripts) end
+    if holder and meter.IS_ON then
+      local culprit, elsewhere = shares.culprit(held, scripts)
+      if culprit then return culprit, elsewhere end
+    end
     if holder then return holder end
     collectgarbage()
   end
 end
 
+-- The bytes that each one holds.
+---@return table<Script|Tenant, number>
+function memory.survey(scripts)
+  local top = stack.top()
+  return heap_owners.take(scripts, top and top.script, { enough = math.huge, on_function = nothing })
+end
+
+local function take_stock(scripts)
+  python.ask("begin_audit", true)
+  local live = used() - exempt()
+  local holder, room = shares.take_stock(memory.survey(scripts), scripts)
+  collectgarbage()
+  stocktaking = holder and shares.FOR_MODS or live + math.max(room, MARGIN)
+  return holder
+end
+
+local function write_off(scripts)
+  written_off = 0
+  for _, script in ipairs(scripts) do
+    if script.halted == memory.reason_elsewhere then written_off = math.min(written_off + LIMIT / 2, LIMIT) end
+  end
+end
+
 local function measure(scripts, act, ...)
-  local before, holder = used(), nil
+  local before, holder, elsewhere = used(), nil, nil
   memory.unsettled = false
+  meter.read()
+  write_off(scripts)
   if not is_over() then
+    if used() > stocktaking + exempt() and lent == 0 and not is_unwinding() then holder = take_stock(scripts) end
     -- The collector does as much work for a long string as for a short one, and has fallen behind.
     if before > 3 * used() and step_size < MOST_STEP_SIZE then
       step_size = 4 * step_size
@@ -217,16 +286,25 @@ local function measure(scripts, act, ...)
     memory.unsettled = true
   else
     python.ask("begin_audit", true)
-    holder = is_over_without_caches() and find_holder(scripts) or nil
+    if is_over_without_caches() then
+      holder, elsewhere = find_holder(scripts)
+      -- What a library function is working on is no one's yet, and can hide who holds the rest.
+      memory.unsettled = not holder and stack.depth > 0
+    end
   end
-  act(holder, ...)
-  if memory.unsettled then collectgarbage() end
-  threshold = math.max(allowed(), used() + MARGIN)
+  act(holder, elsewhere, ...)
+  if holder and meter.IS_ON then
+    write_off(scripts)
+    stocktaking = shares.FOR_MODS
+  end
+  if memory.unsettled or elsewhere then collectgarbage() end
+  meter.read(true)
+  threshold = math.max(math.min(LIMIT, stocktaking) + exempt(), used() + MARGIN)
 end
 
 local excused_in = nil
 
--- Collects the garbage, then calls `act(holder, ...)`, where `holder` is nil if what is left is within the limit.
+-- Collects the garbage, then calls `act(holder, elsewhere, ...)`. `holder` is nil if what is left is within the limit.
 ---@param scripts Script[]
 function memory.audit(scripts, act, ...)
   -- The running script may be a bystander, so a phase's first collection is not on its clock.

@@ -78,7 +78,7 @@ local function put_game_back(self)
   for _, saved in ipairs(self.all) do
     if saved.script and saved.record.halted then
       calls.halt(saved.script, saved.record.halted, true)
-      if saved.record.freed then memory.free(saved.script) end
+      if saved.record.freed then memory.free(saved.script, calls.scripts) end
     end
   end
   return root.serial

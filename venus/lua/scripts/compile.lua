@@ -11,6 +11,7 @@ local compile = {}
 -- One version of a file. Its chunk is given its globals as it is run.
 ---@class Code
 ---@field script string its name
+---@field marked string? that of the mod's script that its marks name
 ---@field digest string of its source
 ---@field chunk function
 ---@field set_alarm fun(cells: table) makes its guards read another table
@@ -26,8 +27,8 @@ local function located(script, message)
 end
 
 ---@return Code?
-local function inline(source, name)
-  local wrapper = loadstring(python.ask("guard", source), name, "t")
+local function inline(source, name, marked)
+  local wrapper = loadstring(python.ask("guard", source, marked), name, "t")
   if not wrapper then return nil end
   local set_alarm, chunk = wrapper(0, bit.band, alarm)
   return { chunk = chunk, guarded = chunk, set_alarm = set_alarm }
@@ -35,22 +36,22 @@ end
 
 -- For a script so near one of LuaJIT's own limits that the usual guard does not fit.
 ---@return Code?, string?
-local function outline(source, name)
+local function outline(source, name, marked)
   outlined = outlined + 1
   local method, turn, watched = config.secret:reverse():gsub("%d", "x") .. outlined, 0, alarm
   local function guard()
     turn = bit.band(turn + 1, 3)
     if watched[turn] then watched() end
   end
-  local chunk, why = loadstring(python.ask("guard", source, method), name, "t")
+  local chunk, why = loadstring(python.ask("guard", source, marked, method), name, "t")
   local code = { chunk = chunk, guarded = chunk, method = method }
   if not chunk then
-    source = python.ask("guard", source, method .. "()")
+    source = python.ask("guard", source, marked, method .. "()")
     code = { chunk = loadstring(source, name, "t"), guard = source:match("^local (%S-)=") }
     function code.guarded() return guard end
   end
   if not code.chunk then return nil, why .. " once the time limit's checks are added; split this function up" end
-  strings.methods[method] = guard
+  strings.methods[method], strings.methods[method .. "_"] = guard, alarm
   function code.set_alarm(cells) watched = cells end
   return code
 end
@@ -90,10 +91,11 @@ function compile.guarded(script, known)
   if not source then return nil, fault end
   local name, digest = "@" .. script.path, python.ask("digest", source)
   if known and known.digest == digest then return known end
-  local code, why = inline(source, name), nil
-  if not code then code, why = outline(source, name) end
+  local marked = script.account > 0 and script.name or nil
+  local code, why = inline(source, name, marked), nil
+  if not code then code, why = outline(source, name, marked) end
   if not code then return nil, syntax_fault(script, source, why) end
-  code.script, code.digest = script.name, digest
+  code.script, code.digest, code.marked = script.name, digest, marked
   return code
 end
 
@@ -103,7 +105,7 @@ end
 function compile.text(text, name, owner)
   local valid, why = loadstring(text, name, "t")
   if not valid then return nil, why end
-  local code = inline("return function(...) " .. text .. "\nend", name)
+  local code = inline("return function(...) " .. text .. "\nend", name, owner.marked)
   if not code then return nil, "the text is too near LuaJIT's limits for the time limit's checks; split it up" end
   for index = 1, debug.getinfo(code.chunk, "u").nups do
     local is_alarm = debug.getupvalue(code.chunk, index):sub(-1) == "a"

@@ -6,6 +6,7 @@ local compile = require("venus.scripts.compile")
 local config = require("venus.config")
 local heap_owners = require("venus.limits.heap_owners")
 local names = require("venus.base.names")
+local origin = require("venus.base.origin")
 local python = require("venus.base.python")
 local sandbox = require("venus.scripts.sandbox")
 local scripts = require("venus.scripts.scripts")
@@ -47,7 +48,12 @@ local function load(caller, text, env)
   end
   calls.prepare(false)
   -- With this name, a message begins with the place of the call.
-  local code, why = code_for(script.code, text, "@" .. blame.prefix(place) .. "generated code")
+  local source = "@" .. blame.prefix(place) .. "generated code"
+  if script.account > 0 then
+    if origin.owners["@" .. place.file] ~= scripts.at(script.path) then source = source .. " of " .. script.name end
+    origin.owners[source] = scripts.at(script.path)
+  end
+  local code, why = code_for(script.code, text, source)
   calls.checkpoint()
   if not code then return nil, why end
   if env then heap_owners.other_globals[env] = script end

@@ -2,6 +2,7 @@
 local classes = require("venus.base.classes")
 local messages = require("venus.base.messages")
 local GAME = require("venus.base.names").GAME
+local origin = require("venus.base.origin")
 local new_random = require("venus.stdlib.random")
 
 local base = require("venus.stdlib.base")
@@ -20,6 +21,9 @@ local sandbox = {
   bound = {},
   -- The host's functions that belong to no class.
   functions = {},
+  -- Those of which each of a mod's scripts gets a copy of its own, so that they can tell whose it is.
+  ---@type table<function, true>
+  personal = {},
 }
 
 local function copy(source)
@@ -50,6 +54,15 @@ function sandbox.publish_bound(name, statics_of)
   end
 end
 
+local function personalize(script, functions, prefix, bound)
+  for key, fn in pairs(functions) do
+    if sandbox.personal[fn] then
+      local agent = origin.agent(script, fn)
+      functions[key], bound[prefix .. key], classes.effects[agent] = agent, agent, classes.effects[fn]
+    end
+  end
+end
+
 -- Every table in it is the script's own, so it may change any of them.
 ---@param script Script
 function sandbox.new(script)
@@ -61,6 +74,10 @@ function sandbox.new(script)
   for name, bind in pairs(sandbox.bound) do
     engine[name] = bind(script)
     for key, fn in pairs(type(engine[name]) == "table" and engine[name] or {}) do bound[name .. "." .. key] = fn end
+  end
+  if script.account > 0 and next(sandbox.personal) then
+    personalize(script, engine, "", bound)
+    for name in pairs(classes.all) do personalize(script, engine[name], name .. ".", bound) end
   end
   -- A mod's path depends on where it was installed.
   local math = engine.math

@@ -7,6 +7,7 @@ local compile = require("venus.scripts.compile")
 local config = require("venus.config")
 local data = require("venus.scripts.data")
 local hooks = require("venus.base.hooks")
+local origin = require("venus.base.origin")
 local python = require("venus.base.python")
 local names = require("venus.base.names")
 local sandbox = require("venus.scripts.sandbox")
@@ -22,6 +23,7 @@ local types = require("venus.base.types")
 ---@field rank integer? its file's place in the order of first load
 ---@field path string its label: from the project's root, unless its mod lies elsewhere
 ---@field mod string its mod's id, or "game"
+---@field account integer that mod's number
 ---@field name string as a scene of the project writes it: with the id, if it is a mod's
 ---@field is_data boolean whether its file is YAML or JSON
 ---@field order number
@@ -42,6 +44,7 @@ local types = require("venus.base.types")
 ---@field loaded boolean? its chunk has run to the end
 ---@field value any what the chunk returned
 ---@field failure Failure? why the chunk did not
+---@field failed_for string? the other mod that it was being loaded for, whose doing that may be
 ---@field callbacks table<string, function>? set when it is first attached
 ---@field rejection string? why it cannot be attached
 ---@field groups table<boolean, Group>
@@ -70,12 +73,16 @@ function scripts.new(path)
   return {
     path = path, mod = mod, name = mod == names.GAME and bare or qualified, order = 0, version = 1, halted = false,
     groups = {}, requires = {}, lacks = {}, last_fn = setmetatable({}, WEAK), is_data = data.is_module(path),
+    account = origin.accounts[mod] or 0, allocated = 0, mingles = false,
   }
 end
 
 ---@return Script
 function scripts.at(path)
-  by_path[path] = by_path[path] or scripts.new(path)
+  if not by_path[path] then
+    by_path[path] = scripts.new(path)
+    origin.register(by_path[path])
+  end
   return by_path[path]
 end
 
@@ -114,11 +121,24 @@ function scripts.enrol(script)
   if script.is_data then script.engine.decode = data.decode end
 end
 
+local function paying_mod()
+  local payer = origin.payer()
+  return payer and payer.mod or names.GAME
+end
+
+-- A chunk can fail by how deep its caller is, or how early. So what failed for one mod is tried afresh for another.
+local function forgive(script)
+  if script.failure and script.failed_for and script.failed_for ~= paying_mod() and not script.halted then
+    script.failure, script.rejection = nil, nil
+  end
+end
+
 -- `run(script, chunk)` gives a fault or nil, and the chunk's value. It runs it at that level of the stack.
 local function load(script, run, level)
   local first, trial, fault = {}, script.trial, nil
   scripts.enrol(script)
-  if not (trial and script.code) then script.code, fault = compile.guarded(script) end
+  local known = script.failed_for and script.code
+  if not (trial and script.code) then script.code, fault = compile.guarded(script, known) end
   if fault then
     script.failure = { label = "Load error", fault = fault }
     return
@@ -133,7 +153,9 @@ local function load(script, run, level)
   if not finished then error(problem, 0) end
   if problem then
     script.failure = { label = "Exec error", fault = problem }
+    script.failed_for = not trial and paying_mod() ~= script.mod and paying_mod() or nil
   else
+    script.failed_for = nil
     script.loaded, script.value = true, value
     birthmarks.give(script)
   end
@@ -209,22 +231,23 @@ function scripts.admit(script)
 end
 
 -- Gives a script that is fit to attach, or nil and the reason, which is logged the first time.
----@param origin Place? where it was asked for, if not by a script
+---@param place Place? where it was asked for, if not by a script
 ---@return Script?, string?
-function scripts.for_behavior(name, origin)
+function scripts.for_behavior(name, place)
   local script, why = scripts.find(name)
   if not script then
     if not missing[why] then
       keep_name()
       missing[why] = true
-      origin = origin or select(3, blame.call_site())
+      place = place or select(3, blame.call_site())
         or { file = python.ask("expected_script", name:sub(1, 200)) }
-      calls.report({ message = why, frames = { origin } }, "Load error")
+      calls.report({ message = why, frames = { place } }, "Load error")
     end
     return nil, "Load error: " .. why
   end
   if script.freed then return nil, calls.why_halted(script) end
   if script.loading then return nil, script.path .. " is still loading, so it cannot be attached yet" end
+  forgive(script)
   if not (script.callbacks or script.rejection) then
     scripts.run(script)
     scripts.report(scripts.admit(script))
@@ -299,6 +322,7 @@ function sandbox.bound.require(requirer)
     if requirer.trial then script = requirer.trial:stand_in(script) end
     requirer.requires[script.path], script.module = true, script.module or module
     if script.loading then blame.raise_plain("require: the files form a cycle: " .. cycle(script)) end
+    forgive(script)
     if not (script.loaded or script.failure) then
       calls.prepare(true)
       load(script, function(_, chunk) return run_as_module(module, script, chunk) end, stack.depth)

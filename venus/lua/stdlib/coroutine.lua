@@ -1,7 +1,9 @@
 -- Coroutines that count towards the depth limit, and cannot yield out of a callback.
 local calls = require("venus.limits.calls")
+local HAS_MODS = require("venus.base.meter").IS_ON
 local heap_owners = require("venus.limits.heap_owners")
 local messages = require("venus.base.messages")
+local origin = require("venus.base.origin")
 local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
 
@@ -17,9 +19,10 @@ function library.create(...)
   return thread
 end
 
--- The thread is passed only to keep it alive: lupa clears the resumer's own reference if Python calls back into Lua.
-local function resumed(_, nesting, floor, ok, ...)
+-- Passing the thread also keeps it alive: lupa clears the resumer's own reference if Python calls back into Lua.
+local function resumed(thread, nesting, floor, resumer, depth, ok, ...)
   stack.nesting, stack.floor = nesting, floor
+  if HAS_MODS then origin.resumed(thread, resumer, depth) end
   if ok then return ok, ... end
   calls.caught((...))
   return ok, messages.tidy((...))
@@ -29,9 +32,10 @@ function library.resume(...)
   local thread = ...
   if type(thread) ~= "thread" then return resume(...) end
   calls.require_depth()
-  local nesting, floor = stack.nesting, stack.floor
+  local nesting, floor, resumer, depth = stack.nesting, stack.floor, false, 0
+  if HAS_MODS then resumer, depth = origin.resume(thread) end
   stack.nesting, stack.floor = nesting + 1, nesting + 1
-  return resumed(thread, nesting, floor, resume(...))
+  return resumed(thread, nesting, floor, resumer, depth, resume(...))
 end
 
 -- Reached by a tail call, so level 2 is whatever called the wrapped function.

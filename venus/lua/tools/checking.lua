@@ -42,7 +42,7 @@ end
 -- From here on, no behavior is attached. So none starts, and there is none to start a timer, a task or a job.
 function questions.begin_check()
   installer.withheld = 0
-  local env, members, values = sandbox.new({ mod = GAME, path = "", name = "" }), {}, {}
+  local env, members, values = sandbox.new({ mod = GAME, account = 0, path = "", name = "" }), {}, {}
   for name, value in pairs(env) do
     local class = classes.all[name] or NONE
     if type(value) == "table" and value ~= env then
@@ -73,7 +73,7 @@ function questions.run_chunk(path, module)
   if script.loaded or script.failure then return false end
   script.module = script.module or module
   scripts.run(script)
-  if script.halted and not script.freed then memory.free(script) end
+  if script.halted and not script.freed then memory.free(script, calls.scripts) end
   if installer.withheld > withheld and not script.halted then
     for _, each in ipairs(calls.scripts) do
       if each.rank >= script.rank then excused[each] = true end
