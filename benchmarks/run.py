@@ -26,6 +26,7 @@ NAMES = (
     "drawing",
     "hosting",
     "mods",
+    "accounts",
     "window",
     "checking",
     "saving",
