@@ -14,7 +14,7 @@ from venus._base.wording import choose_from, did_you_mean, quote
 
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
 _COLOR_AS_COMMENT = re.compile(rf": +({scalars.HEX_COLOR.pattern})")
-_BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
+BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
 
 
 def describe(node: Node) -> str:
@@ -86,7 +86,7 @@ class Reader:
         return []
 
     def boolean(self, node: Node, subject: str) -> bool:
-        value = _BOOLEANS.get(node.text.lower()) if isinstance(node, Scalar) else None
+        value = BOOLEANS.get(node.text.lower()) if isinstance(node, Scalar) else None
         if value is None:
             self.wrong(node, subject, "true or false")
         return bool(value)

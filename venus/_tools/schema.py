@@ -11,6 +11,7 @@ from venus._scene.fields.field import Schema, closed_map
 from venus._scene.graph import MOST_TAGS
 from venus._scene.script_component import SCRIPT
 from venus._scene.ui_keys import UI_KEYS
+from venus._yaml.scene import REMOVE
 
 Types = Mapping[str, ComponentType]
 
@@ -85,14 +86,20 @@ def _object(ui: bool, kinds: Sequence[ComponentType]) -> Schema:
             **placement,
             "components": {"description": "What it is and does", "type": _LIST, "items": component},
             "children": {"description": "The objects below it", "type": _LIST, "items": children},
+            REMOVE: _removal("object of this name"),
         }
     )
 
 
 def _component(kind: ComponentType) -> Schema:
     properties = {"type": {"const": kind.name}, **{each.name: _field(each) for each in kind.declared}}
+    properties.setdefault(REMOVE, _removal(kind.name))
     required = {"required": ["script"]} if kind is SCRIPT else {}
     return {"title": kind.name, "description": kind.doc, **closed_map(properties), **required}
+
+
+def _removal(what: str) -> Schema:
+    return {"description": f"In an override or a patch, takes the {what} out", "type": "boolean", "default": False}
 
 
 def _field(field: fields.Field) -> Schema:

@@ -143,7 +143,7 @@ class Reloader:
 
     def _restart(self, saved: list[Path]) -> None:
         library, scene = self._context.library, self._scene
-        saved = [path for path in saved if library.is_prefab(path) or (scene and path == real_path(scene))]
+        saved = [path for path in saved if library.bears_on(path, scene)]
         if not saved:
             return
         self._journal.start_afresh()
@@ -153,8 +153,7 @@ class Reloader:
 
     def _take_document(self, path: Path) -> bool:
         try:
-            if self._context.library.is_prefab(path):
-                self._context.library.refresh(path)
+            self._context.library.refresh(path)
         except SceneError as error:
             self._journal.refused(error)
             return False

@@ -14,7 +14,7 @@ from venus._features.feature import Context
 from venus._scene.budget import cost
 from venus._scene.node import Node
 from venus._yaml.builder import build
-from venus._yaml.entry import ScriptEntry
+from venus._yaml.entry import ScriptEntry, Size
 from venus._yaml.scene import Scene
 
 # An `OnDestroy` may make objects whose own `OnDestroy` makes more. After this many sweeps, new ones never start.
@@ -44,7 +44,7 @@ class SceneLoader:
             return
         self._mods_due = False
         library, graph = self._context.library, self._context.graph
-        library.check_patches()
+        library.check_patches(with_scenes=False)
         self._journal.warnings(library.take_warnings())
         if self._edit:
             return
@@ -80,7 +80,8 @@ class SceneLoader:
 
     def _load(self, path: Path, built: Callable[[Scene], None]) -> None:
         context, graph, stage = self._context, self._context.graph, self._context.stage
-        scene = (context.library.editable if self._edit else context.library.scene)(self._locate(path))
+        path = self._locate(path)
+        scene = context.library.editable(path) if self._edit else context.library.scene(path, self._kept_by_game)
         if limit := self._excess(scene, without=self._kept_by_mods()):
             raise SceneError([Problem(scene.file, 1, 1, f"with the kept objects, the scene is over the {limit}")])
         self._journal.warnings(scene.warnings)
@@ -166,14 +167,20 @@ class SceneLoader:
         inits = [child for root in roots if root.kept == _MODS for child in root.children or ()]
         return [each for each in (*roots, *inits) if each.kept not in (None, GAME, _MODS)]
 
-    def _excess(self, scene: Scene, without: Collection[Node]) -> str | None:
-        """The limit that the scene would pass beside the kept objects."""
+    def _kept_by_game(self) -> Size:
+        return self._kept(without=self._kept_by_mods())
+
+    def _kept(self, without: Collection[Node]) -> Size:
         gone = {node for root in without for node in root.subtree()}
         kept = [node for root in self._roots() if root.kept for node in root.subtree() if node not in gone]
-        entries, limits = scene.objects + scene.ui, self._limits
-        if len(kept) + sum(entry.count for entry in entries) > limits.objects:
+        return Size(len(kept), sum(cost(node.holdings()) for node in kept))
+
+    def _excess(self, scene: Scene, without: Collection[Node]) -> str | None:
+        """The limit that the scene would pass beside the kept objects."""
+        kept, entries, limits = self._kept(without), scene.objects + scene.ui, self._limits
+        if kept.objects + sum(entry.count for entry in entries) > limits.objects:
             return f"limit of {limits.objects:,} objects"
-        if sum(cost(node.holdings()) for node in kept) + sum(each.held for each in entries) > limits.host_memory * MB:
+        if kept.held + sum(each.held for each in entries) > limits.host_memory * MB:
             return f"host_memory limit of {limits.host_memory:g} MB"
         return None
 

@@ -115,10 +115,10 @@ class World:
     @property
     def mods(self) -> list[Mod]:
         """Those that loaded, in starting order, then those that were skipped. Patches are checked as mods start."""
-        ignored = self._engine.game.context.library.ignored_patches
+        ignored = self._engine.game.context.library.ignored_patches()
         others = ignored_overlays(self._engine.options.project, self._engine.options.data)
         return [
-            replace(mod, problems=(*mod.problems, *ignored(mod.id), *others[mod.id])) if mod.loaded else mod
+            replace(mod, problems=(*mod.problems, *ignored.get(mod.id, ()), *others[mod.id])) if mod.loaded else mod
             for mod in self._engine.mods
         ]
 

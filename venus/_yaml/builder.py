@@ -14,7 +14,7 @@ from venus._yaml.entry import Entry, ScriptEntry
 def build(graph: Graph, entries: Iterable[Entry], parent: Node) -> list[tuple[Node, ScriptEntry]]:
     """Returns the scripts that are still to attach, in file order."""
     with uncollected():
-        scripts = [(node, script) for node, entry in _create(graph, entries, parent) for script in entry.scripts]
+        scripts = [(node, script) for node, entry in _create(graph, entries, parent, 0) for script in entry.scripts]
     graph.built(parent.ui)
     return scripts
 
@@ -25,10 +25,11 @@ def build_whole(
     """One entry's object and the scripts that are still to attach. After a Refusal, nothing of it is left."""
     root = graph.create(entry.name, parent, entry.active is not False)
     try:
-        _fill(graph, root, entry)
+        _fill(graph, root, entry, entry.owner)
         scripts = [(root, script) for script in entry.scripts]
         if entry.children:
-            scripts += [(node, each) for node, child in _create(graph, entry.children, root) for each in child.scripts]
+            below = _create(graph, entry.children, root, entry.owner)
+            scripts += [(node, each) for node, child in below for each in child.scripts]
     except Refusal:
         graph.doom(root)
         graph.release([node.slot for node in root.subtree()])
@@ -46,16 +47,19 @@ def scripts_in(entry: Entry) -> Iterator[ScriptEntry]:
             yield from scripts_in(child)
 
 
-def _create(graph: Graph, entries: Iterable[Entry], parent: Node) -> Iterator[tuple[Node, Entry]]:
+def _create(graph: Graph, entries: Iterable[Entry], parent: Node, above: int) -> Iterator[tuple[Node, Entry]]:
+    """A mod also owns what the prefabs that it places bring, so `above` is the owner of the entry that holds these."""
     for entry in entries:
         node = graph.create(entry.name, parent, entry.active is not False)
-        _fill(graph, node, entry)
+        _fill(graph, node, entry, owner := entry.owner or above)
         yield node, entry
         if entry.children:
-            yield from _create(graph, entry.children, node)
+            yield from _create(graph, entry.children, node, owner)
 
 
-def _fill(graph: Graph, node: Node, entry: Entry) -> None:
+def _fill(graph: Graph, node: Node, entry: Entry, owner: int) -> None:
+    if owner > 0:
+        graph.store.owner[node.slot] = owner
     # No stamp: placing an object is not a change.
     if entry.position:
         graph.store.position[node.slot] = entry.position

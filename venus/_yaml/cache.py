@@ -24,13 +24,13 @@ from venus._base.limits import Limits
 from venus._base.project import Project
 from venus._scene.budget import Measured
 from venus._scene.component_type import ComponentType
-from venus._yaml.entry import Entry, Param, ScriptEntry, Use
+from venus._yaml.entry import Entry, Param, Removal, ScriptEntry, Use
 from venus._yaml.scene import Draft
 
 _MOST_BYTES = 256 * MB
 _PACKAGE, _READERS = Path(__file__).parent.parent, ("_base", "_scene", "_yaml", "_features")
 # With the values that fields hold, they are all that a draft is made of. Nothing else is unpickled.
-_CLASSES = (Draft, Entry, ScriptEntry, Param, Use, Problem)
+_CLASSES = (Draft, Entry, ScriptEntry, Param, Removal, Use, Problem)
 _VECTORS = (glm.dvec2, glm.dvec3, glm.dvec4)
 
 
@@ -48,6 +48,7 @@ class _Pickler(pickle.Pickler):
         super().__init__(file)
         self.dispatch_table = {
             ComponentType: lambda kind: (_type_named, (kind.name,)),
+            Removal: lambda removal: (Removal, (removal.place,)),
             Param: lambda param: (Param, tuple(param)),
             **{kind: _reducer(kind) for kind in (Entry, ScriptEntry)},
             **dict.fromkeys(_VECTORS, lambda vector: (_vector, vector.to_tuple())),
@@ -89,11 +90,12 @@ class SceneCache:
     """For one file. Whatever goes wrong with the cache, the file is simply read."""
 
     def __init__(
-        self, document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits
+        self, document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits, is_patch: bool
     ) -> None:
         self._project, self._types = project, types
         label, declared = document.label, list(map(_describe, types.values()))
-        given = sys.version, _sources(), declared, limits, label, project.mod_of(label), list(project.folders)
+        mods = project.mod_of(label), list(project.folders)
+        given = sys.version, _sources(), declared, limits, label, mods, is_patch
         self._key = hashlib.sha256(repr(given).encode(errors="backslashreplace") + document.data).digest()
         folder = platformdirs.user_cache_path("venus") / "scenes"
         # What lies in a project or a mod may have come with it.
@@ -113,7 +115,7 @@ class SceneCache:
         return None
 
     def put(self, draft: Draft) -> None:
-        """Before its prefabs are merged in."""
+        """Before its prefabs are merged in, and its patches laid over it."""
         if self._file and not (draft.problems or draft.warnings):
             with suppress(OSError, RecursionError):
                 _Pickler(file := io.BytesIO()).dump(draft)

@@ -4,26 +4,32 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from venus._base.errors import Problem, SceneError
 from venus._base.limits import Limits
+from venus._base.wording import quote
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import MOST_TAGS
-from venus._yaml.entry import Entry, Param, Place, ScriptEntry, Tally, too_deep
+from venus._yaml.entry import AS_CREATED, Entry, Layers, Param, Place, Removal, ScriptEntry, Tally, too_deep
 
 # Each change of an object's prefab goes through all its layers again.
-_MOST_LAYERS = 100
+_MOST_VARIANTS = 100
+_Item = TypeVar("_Item")
 
 
 class Merger:
     """Mistakes that only merging shows go to `problems`. Passing a limit raises SceneError at once."""
 
-    def __init__(self, limits: Limits, script_file: Callable[[str], Hashable], patching: bool = False) -> None:
+    def __init__(self, limits: Limits, script_file: Callable[[str], Hashable]) -> None:
         """`script_file` tells which file a name means."""
         self.problems: list[Problem] = []
-        self._limits, self._patching = limits, patching
-        self._script_file = cache(script_file)
+        self.warnings: list[Problem] = []
+        self.overflowed = False
+        """Whether it has raised for a total, such as the number of objects."""
+        self.script_key = cache(lambda name: (script_file(name),))
+        """Never equal to the name of a child."""
+        self._limits = limits
         # With what each result was made from, so that those ids are not reused.
         self._done: dict[tuple[int, int, int], tuple[Entry, Entry | None, Entry]] = {}
 
@@ -31,10 +37,13 @@ class Merger:
         """Root objects with their prefabs merged in."""
         expanded = []
         for entry in entries:
+            if entry.remove:
+                self.missing(entry)
+                continue
             expanded.append(entry if entry.complete else self.merge(None, entry))
             tally.add(expanded[-1])
             if not entry.complete:
-                self._require(tally.excess(subject), entry.place)
+                self._require_room(tally, subject, entry.place)
         return tuple(expanded)
 
     def merge(self, base: Entry | None, over: Entry, depth: int = 1) -> Entry:
@@ -43,22 +52,24 @@ class Merger:
             return over
         key = (id(base), id(over), depth)
         if key not in self._done:
-            layers = () if base is None else (base,) if base.layers is None else base.layers
-            if len(layers) == _MOST_LAYERS:
-                self._require(f"variants change this object past the limit of {_MOST_LAYERS} times", over.place)
-            if over.prefab and over.prefab.root:
+            layers = base and Layers.of(base)
+            if layers and layers.variants == _MOST_VARIANTS and not over.is_patch:
+                raise self._fatal(over.place, f"variants change this object past the limit of {_MOST_VARIANTS} times")
+            beneath = base or Entry(over.place)
+            if prefab := over.new_prefab(layers):
                 # It takes the place of any prefab that `base` had, beneath all that was written over that.
-                merged, due = over.prefab.root, (*layers, over)
-            else:
-                merged, due = base or Entry(over.place), (over,)
-            for layer in due:
-                merged = self._apply(merged, layer, depth)
-            merged.layers = (*layers, over)
+                beneath, told = prefab, len(self.warnings)
+                for layer in layers.entries() if layers else ():
+                    beneath = self._apply(beneath, layer, depth)
+                del self.warnings[told:]
+            merged = self._apply(beneath, over, depth)
+            merged.layers = over.on(layers)
+            merged.owner = base.owner if base else merged.owner or over.owner
             self._done[key] = merged, base, over
         return self._done[key][0]
 
-    def _apply(self, base: Entry, over: Entry, depth: int) -> Entry:
-        self._require(too_deep(self._limits) if depth > self._limits.hierarchy_depth else None, over.place)
+    def own_keys(self, base: Entry, over: Entry) -> Entry:
+        """Merges all but scripts and children, which stay those of `base`. The result is not yet measured."""
         merged = Entry(
             place=over.place,
             name=over.name if over.named else base.name,
@@ -70,63 +81,118 @@ class Merger:
             angles=over.angles or base.angles,
             scale=over.scale or base.scale,
             ui_keys=tuple(dict(base.ui_keys + over.ui_keys).items()),
-            components=self._components(base, over),
-            scripts=self._scripts(base.scripts, over.scripts) if over.scripts else base.scripts,
-            children=self._children(base.children, over.children, depth + 1) if over.children else base.children,
-        ).measure()
+            components=base.components,
+            scripts=base.scripts,
+            children=base.children,
+            owner=base.owner,
+            removed=base.removed,
+        )
+        if over.components:
+            self._merge_components(merged, over)
         if len(merged.tags) > MOST_TAGS:
             self.problems.append(Problem(*over.place, f"an object has a limit of {MOST_TAGS} tags, with its prefab's"))
-        if depth + merged.height - 1 > self._limits.hierarchy_depth:
-            self._require(too_deep(self._limits), over.place)
         return merged
 
-    def _components(self, base: Entry, over: Entry) -> tuple[tuple[ComponentType, dict[str, Any]], ...]:
-        merged, kinds = list(base.components), [kind for kind, _ in base.components]
-        unmatched = positions(kinds)
+    def missing(self, item: Entry | ScriptEntry) -> None:
+        """Warns of a removal that finds nothing."""
+        if isinstance(item, Entry):
+            self._nothing_to_remove(item.place, f"object {quote(item.name)}")
+        else:
+            self._nothing_to_remove((item.file, item.line, 1), f"script {quote(item.script)}")
+
+    def require_depth(self, depth: int, place: Place) -> None:
+        if depth > self._limits.hierarchy_depth:
+            raise self._fatal(place, too_deep(self._limits))
+
+    def _apply(self, base: Entry, over: Entry, depth: int) -> Entry:
+        self.require_depth(depth, over.place)
+        merged = self.own_keys(base, over)
+        if over.scripts:
+            self._merge_scripts(merged, over)
+        if over.children:
+            self._merge_children(merged, over, depth + 1)
+        self.require_depth(depth + merged.measure().height - 1, over.place)
+        return merged
+
+    def _merge_components(self, entry: Entry, over: Entry) -> None:
+        merged: list[tuple[ComponentType, dict[str, Any]] | None] = list(entry.components)
+        unmatched, new = positions(kind for kind, _ in entry.components), []
         for kind, values in over.components:
-            if waiting := unmatched[kind]:
-                index = waiting.popleft()
-                merged[index] = kind, merged[index][1] | values
-            elif why := kind.conflict(kinds):
+            index = waiting.popleft() if (waiting := unmatched[kind]) else None
+            if isinstance(values, Removal):
+                if index is not None:
+                    merged[index] = None
+                    entry.removed |= {kind}
+                elif kind not in entry.removed:
+                    self._nothing_to_remove(values.place, kind.name)
+            elif index is None:
+                new.append((kind, values))
+            else:
+                merged[index] = kind, entry.components[index][1] | values
+        # Only now, since a removal further down the list may make room.
+        kept = _present(merged)
+        for kind, values in new:
+            if why := kind.conflict([other for other, _ in kept]):
                 self.problems.append(Problem(*(over.group_place or over.place), f"with its prefab, the object {why}"))
             else:
-                merged.append((kind, values))
-        return tuple(merged)
+                kept += ((kind, values),)
+        entry.components = kept
 
-    def _scripts(self, below: Sequence[ScriptEntry], above: Sequence[ScriptEntry]) -> tuple[ScriptEntry, ...]:
-        merged = list(below)
-        unmatched = positions(self._script_file(each.script) for each in below)
-        for over in above:
-            if waiting := unmatched[self._script_file(over.script)]:
+    def _merge_scripts(self, entry: Entry, over: Entry) -> None:
+        merged: list[ScriptEntry | None] = list(entry.scripts)
+        unmatched, removed = positions(self.script_key(each.script) for each in entry.scripts), set()
+        for script in over.scripts:
+            if waiting := unmatched[key := self.script_key(script.script)]:
                 index = waiting.popleft()
-                base = merged[index]
-                if self._patching:
-                    over = replace(over, params=_with_fallbacks(base, over), beneath=(base, *base.beneath))
-                merged[index] = replace(
-                    base if over.fsm is None else over,
-                    params=base.params | over.params,
-                    enabled=base.enabled if over.enabled is None else over.enabled,
-                )
-            else:
-                merged.append(over)
-        return tuple(merged)
+                merged[index] = None if script.remove else merge_script(entry.scripts[index], script, over.is_patch)
+                removed.update([key] * script.remove)
+            elif not script.remove:
+                merged.append(script)
+            elif key not in entry.removed:
+                self.missing(script)
+        entry.scripts, entry.removed = _present(merged), entry.removed | removed if removed else entry.removed
 
-    def _children(self, below: Sequence[Entry], above: Sequence[Entry], depth: int) -> tuple[Entry, ...]:
-        merged, tally = list(below), Tally(self._limits)
-        unmatched = positions(child.name for child in below)
-        for over in above:
-            if over.named and (waiting := unmatched[over.name]):
-                index = waiting.popleft()
-                child = merged[index] = self.merge(merged[index], over, depth)
+    def _merge_children(self, entry: Entry, over: Entry, depth: int) -> None:
+        merged: list[Entry | None] = list(entry.children)
+        unmatched, removed, tally = positions(child.name for child in entry.children), set(), Tally(self._limits)
+        for written in over.children:
+            index = waiting.popleft() if written.named and (waiting := unmatched[written.name]) else None
+            if written.remove:
+                if index is not None:
+                    merged[index] = None
+                    removed.add(written.name)
+                elif written.name not in entry.removed:
+                    self.missing(written)
+                continue
+            if index is not None:
+                child = merged[index] = self.merge(entry.children[index], written, depth)
             else:
-                merged.append(child := self.merge(None, over, depth))
+                child = self.merge(None, written, depth)
+                merged.append(replace(child, owner=AS_CREATED) if entry.owner > 0 and not child.owner else child)
             tally.add(child)
-            self._require(tally.excess("with its prefabs, this list"), over.place)
-        return tuple(merged)
+            self._require_room(tally, "with its prefabs, this list", written.place)
+        entry.children, entry.removed = _present(merged), entry.removed | removed if removed else entry.removed
 
-    def _require(self, excess: str | None, place: Place) -> None:
-        if excess:
-            raise SceneError([*self.problems, Problem(*place, excess)])
+    def _nothing_to_remove(self, place: Place, what: str) -> None:
+        self.warnings.append(Problem(*place, f"warning: there is no {what} here to remove"))
+
+    def _require_room(self, tally: Tally, subject: str, place: Place) -> None:
+        if excess := tally.excess(subject):
+            self.overflowed = True
+            raise self._fatal(place, excess)
+
+    def _fatal(self, place: Place, message: str) -> SceneError:
+        return SceneError([*self.problems, Problem(*place, message)])
+
+
+def merge_script(base: ScriptEntry, over: ScriptEntry, is_patch: bool) -> ScriptEntry:
+    if is_patch:
+        over = replace(over, params=_with_fallbacks(base, over), beneath=(base, *base.beneath))
+    return replace(
+        base if over.fsm is None else over,
+        params=base.params | over.params,
+        enabled=base.enabled if over.enabled is None else over.enabled,
+    )
 
 
 def _with_fallbacks(base: ScriptEntry, patch: ScriptEntry) -> dict[Any, Param]:
@@ -134,6 +200,10 @@ def _with_fallbacks(base: ScriptEntry, patch: ScriptEntry) -> dict[Any, Param]:
         key: param._replace(beneath=(old, *(old.beneath or ())) if (old := base.params.get(key)) else ())
         for key, param in patch.params.items()
     }
+
+
+def _present(items: Sequence[_Item | None]) -> tuple[_Item, ...]:
+    return tuple(filter(None, items))
 
 
 def positions(keys: Iterable[Hashable]) -> dict[Hashable, deque[int]]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -15,11 +16,12 @@ from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.limits import Limits
 from venus._base.project import PREFABS, Project
 from venus._scene.component_type import ComponentType
-from venus._yaml.entry import Entry, Tally
+from venus._yaml.entry import Entry, Size, Tally
 from venus._yaml.files import open_document
 from venus._yaml.merge import Merger
 from venus._yaml.names import Names
 from venus._yaml.parser import parse
+from venus._yaml.patcher import Patcher
 from venus._yaml.patches import Patches, ignored
 from venus._yaml.scene import Draft, read_prefab
 
@@ -52,10 +54,15 @@ class Shelf:
         self.warnings: list[Problem] = list(self.patches.strays.values())
         self.ignored: dict[Path, _Problems] = {}
         """Why each patch that did not fit its prefab was left out."""
-        self.applied: set[Path] = set()
+        self.applied: dict[Path, Size] = {}
+        """What each of the others has added."""
+        self.overflowed = False
+        """Whether a file has failed for a total, such as the number of objects."""
         self.by_name: dict[tuple[str, bool | None], Prefab] = {}
         """What `Library.prefab` has given, since a game may ask for one thousands of times a second."""
-        self._only: frozenset[Path] | None = None
+        self._only: Mapping[Path, Sequence[Path]] | None = None
+        self._script_file: Callable[[str], Path | str] = self.names.script
+        self._reusable: dict[_Key, Draft] | None = None
         self._project, self._types, self._limits = project, types, limits
         self._serials = count(1)
         self._parsed: dict[Path, tuple[Document, Node]] = {}
@@ -87,17 +94,31 @@ class Shelf:
         fewest = min(failures, key=len)
         raise SceneError(fewest)
 
-    def complete(self, draft: Draft) -> _Trees:
-        """A scene's 3D and UI objects with their prefabs merged in. Raises SceneError with every problem."""
-        for key in self._link(draft, {}, set()):
-            self._load(key)
-        return self._merge(draft, "the scene")
+    def complete(self, draft: Draft, kept: Size | None = None) -> tuple[_Trees, list[Problem]]:
+        """A scene's 3D and UI objects with their prefabs merged in, and its warnings. They have to fit beside `kept`.
 
-    def with_only(self, patches: frozenset[Path]) -> Shelf:
-        """A shelf on which every other patch is left out."""
+        Raises SceneError with every problem.
+        """
+        draft = replace(draft, problems=set(draft.problems), warnings=list(draft.warnings))
+        self.link(draft)
+        return self._merge(draft, "the scene", kept), draft.warnings
+
+    def link(self, draft: Draft, rescue: Callable[[Path, bool], Prefab | None] | None = None) -> None:
+        """Gives each `prefab:` key its object, or the draft a problem. `rescue` is asked for a prefab that fails."""
+        for key in self._link(draft, {}, set(), rescue):
+            self._load(key)
+
+    def for_trials(self) -> Shelf:
+        """A copy for `with_only`, which looks each script up once, and reads each patch once if it can."""
         shelf = copy(self)
-        shelf._only, shelf._prefabs, shelf._failures = patches, {}, {}
-        shelf.warnings, shelf.ignored, shelf.applied, shelf.by_name = [], {}, set(), {}
+        shelf._script_file, shelf._reusable = cache(self.names.script), {}
+        return shelf
+
+    def with_only(self, patches: Mapping[Path, Sequence[Path]]) -> Shelf:
+        """A shelf on which every other patch is left out. They are given by prefab."""
+        shelf = copy(self)
+        shelf._only, shelf._prefabs, shelf._failures, shelf.overflowed = patches, {}, {}, False
+        shelf.warnings, shelf.ignored, shelf.applied, shelf.by_name = [], {}, {}, {}
         return shelf
 
     def revised(self, changed: set[Path]) -> Shelf:
@@ -116,7 +137,8 @@ class Shelf:
                 outdated.add(path)
         shelf = copy(self)
         shelf.names, shelf.warnings = Names(self._project), list(self.warnings)
-        shelf.patches, shelf.applied, shelf.by_name = patches, set(self.applied), {}
+        shelf.patches, shelf.applied, shelf.by_name = patches, dict(self.applied), {}
+        shelf._script_file = shelf.names.script
         current = {patch for path, own in patches.of.items() if path not in outdated for patch in own}
         shelf.ignored = {patch: why for patch, why in self.ignored.items() if patch in current}
         shelf._parsed = {path: each for path, each in self._parsed.items() if path not in changed}
@@ -131,7 +153,7 @@ class Shelf:
         return shelf
 
     def forget_failures(self) -> None:
-        valid = {path for path, _ in self._prefabs} | (self.applied - self.ignored.keys())
+        valid = {path for path, _ in self._prefabs} | (self.applied.keys() - self.ignored.keys())
         self._parsed = {path: each for path, each in self._parsed.items() if path in valid}
         self._failures, self._unparsable = {}, {}
 
@@ -152,50 +174,60 @@ class Shelf:
         try:
             draft = self._draft(key)
             yield from self._link(draft, chain, uses)
-            (root,) = self._merge(draft, "the prefab")[ui]
+            roots = self._merge(draft, "the prefab")[ui]
         except SceneError as error:
             self._failures[key] = error.problems[: 2 * MOST_PROBLEMS]
             return
-        root = draft.named(root)
+        root = draft.named(roots[0])
         if (path, not ui) not in self._prefabs:
             self.warnings += draft.warnings
-        for patch in self.patches.of.get(path, ()):
-            if self._only is None or patch in self._only:
-                root = yield from self._patch(root, (patch, ui), chain, uses)
+        if patches := (self.patches.of if self._only is None else self._only).get(path):
+            root = yield from self._patch(root, [(patch, ui) for patch in patches], chain, uses)
         self._prefabs[key] = Prefab(draft.file, ui, root, next(self._serials), frozenset(uses))
 
     def _patch(
-        self, root: Entry, key: _Key, chain: Mapping[_Key, object], uses: set[Path]
+        self, root: Entry, patches: list[_Key], chain: Mapping[_Key, object], uses: set[Path]
     ) -> Generator[_Key, None, Entry]:
-        """Gives `root` as it was, if anything is wrong with the patch."""
-        patch, ui = key
-        uses.add(patch)
-        failed_before = set(self._failures)
-        try:
-            draft = self._draft(key)
-            yield from self._link(draft, chain, uses)
-            merger, tally = Merger(self._limits, self.names.script, patching=True), Tally(self._limits)
-            if not draft.problems:
-                patched = merger.merge(root, (draft.ui if ui else draft.objects)[0])
-                tally.add(patched)
-            if excess := tally.excess("the prefab"):
-                draft.problems.add(Problem(*draft.place, excess))
-            if draft.problems or merger.problems:
-                raise SceneError([*draft.problems, *merger.problems])
-        except SceneError as error:
-            # A prefab that it used may have failed only for the cycle that it made.
-            self._failures = {each: why for each, why in self._failures.items() if each in failed_before}
-            label = self._project.label(patch)
-            self.ignored[patch] = tuple(ignored(each, label) for each in error.problems[:MOST_PROBLEMS])
-            self.warnings += self.ignored[patch]
-            return root
-        self.applied.add(patch)
-        self.warnings += draft.warnings
-        return patched
+        """Gives `root` with those that fit."""
+        drafts: dict[Path, Draft] = {}
+        for key in patches:
+            uses.add(key[0])
+            failed_before = len(self._failures)
+            try:
+                draft = self._patch_draft(key)
+                yield from self._link(draft, chain, uses)
+                if draft.problems:
+                    raise SceneError(draft.problems)
+                drafts[key[0]] = draft
+            except SceneError as error:
+                # A prefab that it used may have failed only for the cycle that it made.
+                while len(self._failures) > failed_before:
+                    self._failures.popitem()
+                self._ignore(key[0], error.problems)
+        patcher = Patcher(self._limits, self._script_file, "the prefab", 1, root.size)
+        outcome = patcher.apply((root,), {patch: draft.ui or draft.objects for patch, draft in drafts.items()})
+        for patch, problems in outcome.failures.items():
+            self._ignore(patch, problems)
+        self.applied |= outcome.growth
+        self.warnings += [*outcome.warnings, *(each for patch in outcome.growth for each in drafts[patch].warnings)]
+        return outcome.tops[0]
 
-    def _draft(self, key: _Key) -> Draft:
+    def _ignore(self, patch: Path, problems: _Problems) -> None:
+        label = self._project.label(patch)
+        self.ignored[patch] = tuple(ignored(each, label) for each in problems[:MOST_PROBLEMS])
+        self.warnings += self.ignored[patch]
+
+    def _patch_draft(self, key: _Key) -> Draft:
+        if self._reusable and key in self._reusable:
+            return self._reusable[key]
+        draft = self._draft(key, is_patch=True)
+        if self._reusable is not None and not draft.uses:  # Each shelf has prefabs of its own to link.
+            self._reusable[key] = draft
+        return draft
+
+    def _draft(self, key: _Key, is_patch: bool = False) -> Draft:
         document, node = self._parse(key[0])
-        return read_prefab(document.fork(), node, key[1], self._project, self._types, self._limits)
+        return read_prefab(document.fork(), node, key[1], self._project, self._types, self._limits, is_patch)
 
     def _parse(self, path: Path) -> tuple[Document, Node]:
         if not self.has_read(path):
@@ -208,7 +240,13 @@ class Shelf:
             raise SceneError(self._unparsable[path])
         return self._parsed[path]
 
-    def _link(self, draft: Draft, chain: Mapping[_Key, object], uses: set[Path]) -> Generator[_Key]:
+    def _link(
+        self,
+        draft: Draft,
+        chain: Mapping[_Key, object],
+        uses: set[Path],
+        rescue: Callable[[Path, bool], Prefab | None] | None = None,
+    ) -> Generator[_Key]:
         """Gives each `prefab:` key its object. Yields each prefab that has to be loaded first."""
         missing: dict[str, str] = {}
         for use, ui in draft.uses:
@@ -230,8 +268,8 @@ class Shelf:
                 continue
             if key not in self._prefabs and key not in self._failures:
                 yield key
-            if key in self._prefabs:
-                use.root = self._prefabs[key].root
+            if prefab := self._prefabs.get(key) or (rescue and rescue(path, ui)):
+                use.root = prefab.root
                 continue
             draft.problems.update(self._failures[key])
             other = (path, not ui)
@@ -240,14 +278,18 @@ class Shelf:
             if other in self._prefabs:
                 draft.problems.add(Problem(*use.place, misfit(self._prefabs[other], "this")))
 
-    def _merge(self, draft: Draft, subject: str) -> _Trees:
-        merger, tally = Merger(self._limits, self.names.script), Tally(self._limits)
+    def _merge(self, draft: Draft, subject: str, kept: Size | None = None) -> _Trees:
+        merger, tally = Merger(self._limits, self._script_file), Tally(self._limits)
         try:
             trees = merger.expand(draft.objects, tally, subject), merger.expand(draft.ui, tally, subject)
         except SceneError as error:
+            self.overflowed |= merger.overflowed
             raise SceneError([*draft.problems, *error.problems]) from None
-        if excess := tally.excess(subject):
+        beside = kept and (tally.size + kept).excess(self._limits, f"with the kept objects, {subject}")
+        if excess := tally.excess(subject) or beside:
+            self.overflowed = True
             draft.problems.add(Problem(*draft.place, excess))
         if draft.problems or merger.problems:
             raise SceneError([*draft.problems, *merger.problems[:MOST_PROBLEMS]])
+        draft.warnings += merger.warnings[:MOST_PROBLEMS]
         return trees

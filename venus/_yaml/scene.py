@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from venus._base.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal
@@ -17,11 +18,12 @@ from venus._scene.fields import NAME, TAG
 from venus._scene.graph import MOST_TAGS
 from venus._scene.script_component import SCRIPT
 from venus._scene.ui_keys import UI_KEYS
-from venus._yaml.entry import Entry, Place, ScriptEntry, Use, too_deep
+from venus._yaml.entry import Entry, Place, Removal, ScriptEntry, Use, too_deep
 from venus._yaml.params import ParamsReader
 from venus._yaml.parser import parse
 
-_COMMON_KEYS = ("name", "prefab", "active", "tags", "components", "children")
+REMOVE = "remove"
+_COMMON_KEYS = ("name", "prefab", "active", "tags", "components", "children", REMOVE)
 _UI_KEYS = (*_COMMON_KEYS, *UI_KEYS)
 _3D_KEYS = (*_COMMON_KEYS, "position", "rotation", "scale")
 
@@ -57,29 +59,38 @@ class Scene:
     is_prefab: bool = False
 
 
-def read_scene(document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> Draft:
+def read_scene(
+    document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits, is_patch: bool = False
+) -> Draft:
     """Raises SceneError only for a problem that ends the reading."""
-    return _SceneReader(document, project, types, limits).scene(parse(document, limits))
+    return _SceneReader(document, project, types, limits, is_patch).scene(parse(document, limits))
 
 
 def read_prefab(
-    document: Document, root: Node, ui: bool, project: Project, types: Mapping[str, ComponentType], limits: Limits
+    document: Document,
+    root: Node,
+    ui: bool,
+    project: Project,
+    types: Mapping[str, ComponentType],
+    limits: Limits,
+    is_patch: bool = False,
 ) -> Draft:
     """Raises SceneError only for a problem that ends the reading."""
-    return _SceneReader(document, project, types, limits).prefab(root, ui)
+    return _SceneReader(document, project, types, limits, is_patch).prefab(root, ui)
 
 
 class _SceneReader(Reader):
     """Qualifies each name as it reads it, so that it keeps its meaning wherever the entry is merged."""
 
     def __init__(
-        self, document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits
+        self, document: Document, project: Project, types: Mapping[str, ComponentType], limits: Limits, is_patch: bool
     ) -> None:
         super().__init__(document)
         self._types = {SCRIPT.name: SCRIPT, **types}
-        self._keys = {name: ("type", *kind.fields) for name, kind in self._types.items()}
+        self._keys = {name: ("type", *{**kind.fields, REMOVE: None}) for name, kind in self._types.items()}
         self._limits = limits
         self._project, self._mod = project, project.mod_of(document.label)
+        self._owner, self._is_patch = list(project.folders).index(self._mod), is_patch
         self._lacking: dict[tuple[str, type], str | None] = {}
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
         self._assets: set[tuple[ComponentType, str, str]] = set()
@@ -101,6 +112,8 @@ class _SceneReader(Reader):
             message = f'a prefab holds the keys of one object, as in "name: Crate", got {got}'
             raise self.document.fatal(root.line, root.column, message)
         entries = (self._entry(root, ui, 1),)
+        if entries[0].remove:
+            self.problem(root, "a prefab's own object cannot be removed; to turn it off, write active: false")
         return self._draft(root, (), entries) if ui else self._draft(root, entries, ())
 
     def _draft(self, root: Node, objects: tuple[Entry, ...], ui: tuple[Entry, ...]) -> Draft:
@@ -121,12 +134,15 @@ class _SceneReader(Reader):
                 continue
             key = (item, ui, depth)
             if key not in self._entries:
-                self._entries[key] = self._entry(item, ui, depth)
+                entry = self._entries[key] = self._entry(item, ui, depth)
+                if entry.remove and not entry.named:
+                    self.problem(item, "an object is removed by its name, as in {name: Rat, remove: true}")
             entries.append(self._entries[key])
         return tuple(entries)
 
     def _entry(self, node: Map, ui: bool, depth: int) -> Entry:
         entry = Entry(self.document.place(node))
+        entry.owner, entry.is_patch = self._owner, self._is_patch
         found = self.keys(node, _UI_KEYS, "a UI object") if ui else self.keys(node, _3D_KEYS, "an object")
         for key, value in found.items():
             match key:
@@ -155,6 +171,8 @@ class _SceneReader(Reader):
                     self._components(entry, value, ui)
                 case "children":
                     entry.children = self._siblings(value, key, ui, depth + 1)
+                case "remove":
+                    entry.remove = self.boolean(value, key)
         return entry.measure()
 
     def _tags(self, node: Node) -> tuple[str, ...]:
@@ -166,12 +184,15 @@ class _SceneReader(Reader):
 
     def _components(self, entry: Entry, node: Node, ui: bool) -> None:
         scripts = []
+        components: list[tuple[ComponentType, dict[str, Any]]] = []
+        kinds: list[ComponentType] = []
         for item in self.items(node, "components"):
             kind = self._type_of(item)
             if kind is None:
                 continue
             found = self.keys(item, self._keys[kind.name], kind.name, "field")
             del found["type"]
+            remove = REMOVE in found and REMOVE not in kind.fields and self.boolean(found.pop(REMOVE), REMOVE)
             params = self._params.read(found.pop("params")) if kind is SCRIPT and "params" in found else {}
             values = {name: kind.fields[name].type.read(self, value, name) for name, value in found.items()}
             if kind is SCRIPT:
@@ -180,20 +201,24 @@ class _SceneReader(Reader):
                 elif (name := values["script"]) is not None:
                     file, line, _ = self.document.place(found["script"])
                     name = self._project.qualify(name, self._mod)
-                    scripts.append(ScriptEntry(name, params, values.get("enabled"), values.get("fsm"), file, line))
+                    enabled, fsm = values.get("enabled"), values.get("fsm")
+                    scripts.append(ScriptEntry(name, params, enabled, fsm, file, line, (), remove))
             elif kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
                 self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
-            elif why := kind.conflict([other for other, _ in entry.components]):
+            elif remove:
+                components.append((kind, Removal(self.document.place(item))))
+            elif why := kind.conflict(kinds):
                 self.problem(item, f"the object {why}")
             else:
                 for name in kind.assets.keys() & values.keys() if kind.assets else ():
                     qualify = partial(self._asset, found[name], kind, name)
                     values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
-                entry.components += ((kind, values),)
+                components.append((kind, values))
+                kinds.append(kind)
                 if kind.group:
                     entry.group_place = self.document.place(item)
-        entry.scripts = tuple(scripts)
+        entry.components, entry.scripts = tuple(components), tuple(scripts)
 
     def _asset(self, node: Node, owner: ComponentType, field: str, written: str) -> str:
         """A missing one only warns: the game can go on without a sound or a picture."""

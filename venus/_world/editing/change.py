@@ -16,9 +16,7 @@ from venus._vm.options import Options
 from venus._world.editing.data import Data, components_in, plain
 from venus._world.editing.values import same, spell
 from venus._yaml.entry import Entry, ScriptEntry
-from venus._yaml.scene import read_prefab
-
-_REMOVE = "remove"
+from venus._yaml.scene import REMOVE, read_prefab
 
 
 @dataclass
@@ -33,6 +31,7 @@ class Change:
     scripts: list[tuple[int | None, ScriptEntry | None]]
     """The index of a script that the object has, or None for a new one; and what goes over it, or None to remove it."""
     warnings: list[Problem]
+    destroys: bool
 
 
 @dataclass
@@ -48,10 +47,11 @@ class ChangeReader:
         """What already holds is left out, so that it is neither rounded nor clamped."""
         patch = _by_word(plain(patch, handles=True), "a patch")
         own: Data = {}
-        components, targets, removed = [], [], []
+        components, targets, removed, destroys = [], [], [], False
         for name, given in patch.items():
             if name == OBJECT:
-                own = self._own(plain(given))
+                destroys = _take_removal(keys := _by_word(plain(given), OBJECT))
+                own = self._own(keys)
             elif name == SCRIPT.name:
                 components += self._scripts(plain(given))
             elif name not in self.options.types:
@@ -68,7 +68,7 @@ class ChangeReader:
         self._check_room(entry, targets, removed)
         scripts: list[tuple[int | None, ScriptEntry | None]] = [*zip(self._targets, entry.scripts, strict=True)]
         scripts += [(index, None) for index in self._dropped]
-        return Change(entry, "tags" in own, targets, removed, scripts, warnings)
+        return Change(entry, "tags" in own, targets, removed, scripts, warnings, destroys)
 
     def _unknown(self, name: str) -> Refusal:
         advice = choose_from(name, (OBJECT, SCRIPT.name, *self.options.types))
@@ -76,8 +76,8 @@ class ChangeReader:
             advice = f'; the keys of the object itself go under "{OBJECT}", as in {{"{OBJECT}": {{"{name}": ...}}}}'
         return Refusal(f"there is no component type {quote(name)}{advice}")
 
-    def _own(self, given: Any) -> Data:
-        now, given = self.now[OBJECT], _by_word(given, OBJECT)
+    def _own(self, given: Data) -> Data:
+        now = self.now[OBJECT]
         for key, value in given.items():
             if key not in now:
                 raise Refusal(f"{'a UI' if self.ui else 'an'} object has no key {quote(key)}{choose_from(key, now)}")
@@ -91,6 +91,9 @@ class ChangeReader:
         if given is None:
             return [(each, None) for each in held]
         items = given if kind.repeatable and isinstance(given, list) else [given]
+        items = [None if each is None else _by_word(each, kind.name) for each in items]
+        if REMOVE not in kind.fields:
+            items = [None if each and _take_removal(each) else each for each in items]
         return list(zip_longest(held[: len(items)], items))
 
     def _check_room(self, entry: Entry, targets: list[int], removed: list[tuple[ComponentType, int]]) -> None:
@@ -104,10 +107,10 @@ class ChangeReader:
                     raise Refusal(f"the object {why}")
                 staying.append(kind)
 
-    def _component(self, kind: ComponentType, now: Data, given: Any) -> Data:
+    def _component(self, kind: ComponentType, now: Data, given: Data) -> Data:
         name = kind.name
         values: Data = {"type": name}
-        for key, value in _by_word(given, name).items():
+        for key, value in given.items():
             if key == "type" and same(value, name):
                 continue
             declared = kind.field(key)
@@ -133,8 +136,7 @@ class ChangeReader:
             file = self.script_file(self.options.project.qualify(str(item.get("script"))))
             index = next((at for at, each in free.items() if self.script_file(each["script"]) == file), None)
             old = {"params": {}} if index is None else free.pop(index)
-            if not isinstance(remove := item.pop(_REMOVE, False), bool):
-                raise Refusal(f"{_REMOVE} must be true or false")
+            remove = _take_removal(item)
             if remove and index is None:
                 raise Refusal(f"the object has no script {quote(str(item.get('script')))} to remove")
             if remove and index is not None:
@@ -161,6 +163,12 @@ class ChangeReader:
         except SceneError as error:
             raise Refusal("\n".join(each.message for each in error.problems)) from None
         return (draft.ui or draft.objects)[0], draft.warnings
+
+
+def _take_removal(item: Data) -> bool:
+    if not isinstance(remove := item.pop(REMOVE, False), bool):
+        raise Refusal(f"{REMOVE} must be true or false")
+    return remove
 
 
 def _by_word(given: Any, subject: str) -> Data:

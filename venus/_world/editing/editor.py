@@ -54,6 +54,9 @@ class Editor:
     def patch(self, node: Node, patch: Mapping[str, Any]) -> None:
         graph, runtime, sheet = self._graph, self._runtime, self._sheet
         change = ChangeReader(self._options, node.ui, self.get(node), self._context.library.script_file).read(patch)
+        if change.destroys:
+            runtime.refresh(graph.doom(node))
+            return
         if sheet:
             sheet.check(node, change)
         else:

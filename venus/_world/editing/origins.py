@@ -1,10 +1,11 @@
 """Which entry of the file each object came from, and what its prefabs give it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from venus._scene.node import Node
 from venus._vm.options import Options
+from venus._world.editing.removals import is_removal
 from venus._world.editing.values import Table, Value, Word
 from venus._yaml.entry import Entry, Use
 from venus._yaml.library import Library
@@ -28,16 +29,26 @@ class Origin:
     """Its place in that list."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Absence:
+    """An entry of the file that has `remove: true`."""
+
+    written: Table
+    index: int
+
+
 class Origins(dict[Node, Origin]):
     def __init__(self, options: Options, library: Library, scene: Scene) -> None:
+        self.given: dict[Node, list[tuple[str, Node | Absence]]] = {}
+        """By parent: the name of each child that a prefab brings, and what became of it."""
+        self.idle: dict[Node, list[Absence]] = {}
+        """By parent: the removals that found nothing. They stay, for a patch's scene or an absent mod may have it."""
         self._project, self._library = options.project, library
         self._mod = options.project.mod_of(scene.file)
         self._merger = Merger(options.limits, library.script_file)
 
-    def trace(
-        self, nodes: Iterable[Node], entries: Sequence[Entry], written: Sequence[Value], given: Sequence[Entry]
-    ) -> None:
-        """For siblings that have just been built. `given` are those that a prefab brings."""
+    def trace(self, parent: Node, entries: Sequence[Entry], written: Sequence[Value], given: Sequence[Entry]) -> None:
+        """For children that have just been built. `given` are those that a prefab brings."""
         unmatched = positions(each.name for each in given)
         places: list[int | None] = [None] * len(given)
         tables = [each for each in written if isinstance(each, Table)]
@@ -45,16 +56,24 @@ class Origins(dict[Node, Origin]):
             name = item.get("name")
             if isinstance(name, Word) and (waiting := unmatched[name.text]):
                 places[waiting.popleft()] = index
+            elif is_removal(item):
+                self.idle.setdefault(parent, []).append(Absence(item, index))
             else:
                 places.append(index)
-        for order, (node, entry, place) in enumerate(zip(nodes, entries, places, strict=True)):
+        built = zip(parent.children or (), entries, strict=True)
+        for order, place in enumerate(places):
             table = None if place is None else tables[place]
             base = given[order] if order < len(given) else None
+            if base and table and is_removal(table):
+                self.given.setdefault(parent, []).append((base.name, Absence(table, place or 0)))
+                continue
+            node, entry = next(built)
+            if base:
+                self.given.setdefault(parent, []).append((base.name, node))
             if table and isinstance(name := table.get("prefab"), Word):
                 prefab = self._library.prefab(self._project.qualify(name.text, self._mod), node.ui)
                 base = self._merger.merge(
                     base, Entry(entry.place, prefab=Use(name.text, entry.place, prefab.root)).measure()
                 )
-            self[node] = Origin(entry, table, base, order < len(given), node.parent, place or 0)
-            below = table.rows("children") if table else ()
-            self.trace(node.children or (), entry.children, below, base.children if base else ())
+            self[node] = Origin(entry, table, base, order < len(given), parent, place or 0)
+            self.trace(node, entry.children, table.rows("children") if table else (), base.children if base else ())

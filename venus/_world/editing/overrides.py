@@ -1,8 +1,8 @@
 """Brings one written entry in line with its object, touching only the keys whose values have changed."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from typing import Any
 
 from venus._base.errors import GAME
@@ -11,8 +11,9 @@ from venus._scene import fields
 from venus._scene.component_type import ComponentType
 from venus._scene.script_component import OBJECT, SCRIPT
 from venus._world.editing.data import Data, components_in, plain
+from venus._world.editing.removals import Items, Lineup
 from venus._world.editing.values import Row, Table, Value, Word, revised, same, word_for
-from venus._yaml.merge import positions
+from venus._yaml.scene import REMOVE
 
 _BARE_SCRIPT = {"params": {}, "enabled": True, "fsm": None}
 
@@ -36,31 +37,43 @@ class Overrider:
                 written = written.put(key, revised(written.get(key), value[0]))
             else:
                 written = written.put(key, _vector(written.get(key), value, old[OBJECT][key], "xyz"))
-        items = [each for each in written.rows("components") if isinstance(each, Table)]
-        components = self._scripts(self._components(items, old, new), old, new, base, kept)
-        return written.put_rows("components", [*components])
+        items = _items_of(written)
+        for name in filter(self.types.__contains__, old | new):
+            if not same(old.get(name), new.get(name)):
+                self._components(items, self.types[name], old, new, base)
+        if not same(old.get(SCRIPT.name), new.get(SCRIPT.name)):
+            self._scripts(items, old, new, base, kept)
+        return written.put_rows("components", [each for each in items if each])
 
-    def _components(self, items: list[Table], old: Data, new: Data) -> list[Table]:
-        items = [each for each in items if _type_of(each) in (SCRIPT.name, *new)]
-        for name in filter(self.types.__contains__, new):
-            kind = self.types[name]
-            if same(old.get(name), new[name]):
-                continue
-            before, after = components_in(old, kind), components_in(new, kind)
-            places = [index for index, item in enumerate(items) if _type_of(item) == name]
-            for number, (was, values) in enumerate(zip_longest(before[: len(after)], after)):
-                # They pair up with a prefab's in order, so those before it need an item too.
-                while len(places) <= number and not same(was, values):
-                    places.append(len(items))
-                    items.append(Table(block=True).put("type", word_for(name)))
-                was = was or _defaults(kind)
-                for key, value in values.items():
-                    if not same(value, was[key]):
-                        item = items[places[number]]
-                        written = self._field(kind.fields[key].type, item.get(key), value, was[key])
-                        items[places[number]] = item.put(key, written)
-            items = [item for index, item in enumerate(items) if index not in places[len(after) :]]
-        return items
+    def beneath_scripts(self, written: Table, given: list[Data]) -> list[Data | None]:
+        """For each script that the entry loads with, the one of `given` that it overrides."""
+        return [each.given for each in self._script_lineup(_items_of(written), given).present()]
+
+    def _components(self, items: Items, kind: ComponentType, old: Data, new: Data, base: Data) -> None:
+        blank = Table(block=True).put("type", word_for(kind.name))
+        written = [(index, kind) for index, item in enumerate(items) if item and _type_of(item) == kind.name]
+        given = [(kind, each, blank) for each in components_in(base, kind)]
+        lineup = Lineup(items, given, written, removable=REMOVE not in kind.fields)
+        spare, after = deque(zip(lineup.present(), components_in(old, kind), strict=True)), components_in(new, kind)
+        seat = None
+        for number, values in enumerate(after):
+            # Those before an exact match are the ones that have gone, if that many have.
+            surplus = max(len(spare) - len(after) + number, 0)
+            for _ in range(next((at for at in range(min(surplus + 1, len(spare))) if same(spare[at][1], values)), 0)):
+                lineup.remove(spare.popleft()[0], "type")
+            if spare:
+                seat, was = spare.popleft()
+            elif revived := next(iter(lineup.removed_after(seat)), None):
+                seat, was = revived, lineup.revive(revived, "type")
+            else:
+                seat, was = lineup.add(kind, blank), _defaults(kind)
+            for key, value in values.items():
+                if not same(value, was[key]):
+                    item = lineup.item(seat)
+                    lineup.put(seat, item.put(key, self._field(kind.fields[key].type, item.get(key), value, was[key])))
+        for seat, _ in spare:
+            lineup.remove(seat, "type")
+        lineup.tidy()
 
     def _field(self, kind: fields.FieldType, written: Value | None, value: Any, before: Any) -> Value:
         if isinstance(kind, fields.Asset):
@@ -78,39 +91,35 @@ class Overrider:
             value = value[:3]
         return _vector(written, value, before, "rgba")
 
-    def _scripts(self, items: list[Table], old: Data, new: Data, base: Data, kept: list[int | None]) -> list[Table]:
+    def _scripts(self, items: Items, old: Data, new: Data, base: Data, kept: list[int | None]) -> None:
         before, after, given = (each.get(SCRIPT.name, []) for each in (old, new, base))
-        if same(before, after):
-            return items
-        # For each old script, the item that mentions it.
-        places: list[int | None] = [None] * len(given)
-        files = [self.script_file(each["script"]) for each in given]
-        unmatched = positions(files)
-        for index, item in enumerate(items):
-            if _type_of(item) == SCRIPT.name and isinstance(name := item.get("script"), Word):
-                if waiting := unmatched[self.script_file(self.project.qualify(name.text, self.mod))]:
-                    places[waiting.popleft()] = index
-                else:
-                    places.append(index)
-        gone = {place for index, place in enumerate(places) if index not in kept}
+        lineup = self._script_lineup(items, given)
+        loaded, seat = lineup.present(), None
+        for source, each in enumerate(loaded):
+            if source not in kept:
+                lineup.remove(each, "type", "script")
         for source, script in zip(kept, after, strict=True):
-            if source is not None and same(before[source], script):
-                continue
-            place = None if source is None else places[source]
-            if place is None:
-                # Namesakes pair up in order, so those before it need an item too.
-                file = self.script_file(script["script"])
-                for earlier in range(len(given) if source is None else source):
-                    if places[earlier] is None and files[earlier] == file:
-                        places[earlier] = len(items)
-                        items.append(self._script_item(given[earlier]))
-                place = len(items)
-                items.append(self._script_item(script))
-                if source is not None:
-                    places[source] = place
-            beneath = given[source] if source is not None and source < len(given) else _BARE_SCRIPT
-            items[place] = _script(items[place], _BARE_SCRIPT if source is None else before[source], script, beneath)
-        return [item for index, item in enumerate(items) if index not in gone]
+            if source is not None:
+                seat, was = loaded[source], before[source]
+            elif revived := next(
+                (each for each in lineup.removed_after(seat) if _can_become(each.given, script)), None
+            ):
+                seat, was = revived, lineup.revive(revived, "type", "script")
+            else:
+                seat, was = lineup.add(self.script_file(script["script"]), self._script_item(script)), _BARE_SCRIPT
+            if not same(was, script):
+                lineup.put(seat, _script(lineup.item(seat), was, script, seat.given or _BARE_SCRIPT))
+        lineup.tidy()
+
+    def _script_lineup(self, items: Items, given: list[Data]) -> Lineup:
+        written = [
+            (index, self.script_file(self.project.qualify(name.text, self.mod)))
+            for index, item in enumerate(items)
+            if item and _type_of(item) == SCRIPT.name and isinstance(name := item.get("script"), Word)
+        ]
+        return Lineup(
+            items, [(self.script_file(each["script"]), each, self._script_item(each)) for each in given], written
+        )
 
     def _script_item(self, script: Data) -> Table:
         return (
@@ -121,6 +130,15 @@ class Overrider:
         """As this file has to write it."""
         mod, rest = split_name(qualified)
         return rest if (mod or GAME) == self.mod else f"{mod or GAME}:{rest}"
+
+
+def _items_of(written: Table) -> Items:
+    return [each for each in written.rows("components") if isinstance(each, Table)]
+
+
+def _can_become(given: Data | None, script: Data) -> bool:
+    """An override cannot take an fsm away."""
+    return bool(given and given["script"] == script["script"] and (given["fsm"] is None or script["fsm"] is not None))
 
 
 def _script(item: Table, old: Data, new: Data, base: Data) -> Table:

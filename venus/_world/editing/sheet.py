@@ -16,16 +16,18 @@ from venus._world.editing import data
 from venus._world.editing.change import Change
 from venus._world.editing.comments import keep_comments
 from venus._world.editing.data import Data
-from venus._world.editing.origins import Origins
+from venus._world.editing.origins import Absence, Origins
 from venus._world.editing.overrides import Overrider
+from venus._world.editing.removals import as_removal
 from venus._world.editing.spans import Text
 from venus._world.editing.splicer import splice
-from venus._world.editing.values import Table, Value, same, word_for
+from venus._world.editing.values import Table, Value, Word, same, word_for
 from venus._yaml.entry import Entry, ScriptEntry
-from venus._yaml.scene import Scene
+from venus._yaml.scene import REMOVE, Scene
 
 _LISTS = ("objects", "ui")
 _NOTHING = Entry(("", 0, 0))
+_Child = Node | Absence
 _Scripts = list[tuple[int | None, ScriptEntry]]
 """Each with its index among those that the object was loaded with."""
 
@@ -47,7 +49,7 @@ class Sheet:
             self._root = root if isinstance(root := self._text.root.value, Table) else Table()
             for tree, entries, key in zip(context.graph.trees, (scene.objects, scene.ui), _LISTS, strict=True):
                 written = (self._root,) * len(entries) if scene.is_prefab else self._root.rows(key)
-                self._origins.trace(tree.top.children or (), entries, written, ())
+                self._origins.trace(tree.top, entries, written, ())
 
     def scripts(self, node: Node) -> list[Data]:
         return data.of_scripts(entry for _, entry in self._scripts_of(node))
@@ -64,15 +66,17 @@ class Sheet:
         if entry.named and entry.name != node.name:
             self.require_own(node, "renamed")
         kinds = [kind for kind, _ in base.components]
-        lost = [f"the {kind.name}" for kind, place in change.removed if place < kinds.count(kind)]
+        # A type that has a field of that name leaves no way to say it.
+        lost = [
+            f"the {kind.name}" for kind, place in change.removed if REMOVE in kind.fields and place < kinds.count(kind)
+        ]
         lost += [f"the tag {quote(tag)}" for tag in base.tags if change.retags and tag not in entry.tags]
+        beneath = self._overrider.beneath_scripts(origin.written or Table(), data.of_scripts(base.scripts))
+        sources = [source for source, _ in self._scripts_of(node)]
         for index, over in change.scripts:
-            if index is not None and index < len(base.scripts):
-                given = base.scripts[index]
-                if over is None:
-                    lost.append(f"the script {quote(given.script)}")
-                elif over.fsm is None and given.fsm is not None:
-                    lost.append(f"the fsm of {quote(given.script)}")
+            if over and over.fsm is None and index is not None and (source := sources[index]) is not None:
+                given = beneath[source]
+                lost += [f"the fsm of {quote(given['script'])}"] if given and given["fsm"] is not None else []
         if lost:
             raise Refusal(
                 f"{node.path} has {lost[0]} from a prefab, and an entry cannot remove that; change the prefab"
@@ -161,29 +165,38 @@ class Sheet:
         return written.put_rows("children", self._children(node, now))
 
     def _children(self, parent: Node, now: dict[Node, Data]) -> list[Value]:
-        entries = {child: self._entry(child, now) for child in parent.children or ()}
-        inherited: dict[str, deque[Node]] = defaultdict(deque)
-        in_place: dict[int, Node] = {}
-        overridden: list[Node] = []
-        appended: list[Node] = []
+        entries: dict[_Child, Table] = {child: self._entry(child, now) for child in parent.children or ()}
+        inherited: dict[str, deque[_Child]] = defaultdict(deque)
+        in_place: dict[int, _Child] = {}
+        appended: list[_Child] = []
         last = -1
-        for child, entry in entries.items():
-            origin = self._origins.get(child)
+        for own in parent.children or ():
+            origin = self._origins.get(own)
             if origin and origin.inherited:
-                inherited[child.name].append(child)
-                if origin.written:
-                    in_place[origin.index] = child
-                elif len(entry.pairs) > 1:
-                    overridden.append(child)
-            elif origin and origin.among is parent and origin.index > last and not appended:
-                in_place[origin.index], last = child, origin.index
+                continue
+            if origin and origin.among is parent and origin.index > last and not appended:
+                in_place[origin.index], last = own, origin.index
             else:
-                appended.append(child)
-        listed: dict[Node, None] = {}
+                appended.append(own)
+        overridden: list[_Child] = []
+        for name, child in self._origins.given.get(parent, ()):
+            inherited[name].append(child)
+            source = child if isinstance(child, Absence) else self._origins[child]
+            if isinstance(child, Absence):
+                entries[child] = child.written
+            elif child not in entries:
+                entries[child] = as_removal(source.written or Table().put("name", word_for(name)), "name")
+            if source.written:
+                in_place[source.index] = child
+            elif len(entries[child].pairs) > 1:
+                overridden.append(child)
+        for idle in self._origins.idle.get(parent, ()):
+            entries[idle], in_place[idle.index] = idle.written, idle
+        listed: dict[_Child, None] = {}
         for child in (*(in_place[index] for index in sorted(in_place)), *overridden, *appended):
             # Namesakes pair up in order, so the prefab's that come before it need an entry too.
-            waiting = inherited[child.name]
-            while waiting and child not in listed and entries[child].get("name"):
+            waiting = inherited[word.text] if isinstance(word := entries[child].get("name"), Word) else None
+            while waiting and child not in listed:
                 listed[waiting.popleft()] = None
             listed[child] = None
         return [entries[child] for child in listed]

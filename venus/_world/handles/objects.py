@@ -145,7 +145,6 @@ class Object(Handle):
 
     def destroy(self) -> None:
         if node := self._node:
-            self._home.editor().require_own(node, "destroyed")
             self._home.runtime.refresh(self._home.graph.doom(node))
 
 
