@@ -27,6 +27,7 @@ NAMES = (
     "hosting",
     "mods",
     "accounts",
+    "patches",
     "window",
     "checking",
     "saving",

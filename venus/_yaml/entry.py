@@ -184,11 +184,11 @@ class Entry:
 
     def new_prefab(self, layers: Layers | None) -> Entry | None:
         """The prefab that it puts in place of the one beneath `layers`."""
-        root = self.prefab and self.prefab.root
+        root = self.prefab.root if self.prefab else None
         return None if layers and layers.prefab is root else root
 
     def on(self, layers: Layers | None) -> Layers:
-        root = self.prefab and self.prefab.root
+        root = self.prefab.root if self.prefab else None
         if not layers:
             return Layers(self, None, int(not self.is_patch), root)
         if self.is_patch and self._adds_nothing_to(layers.top):

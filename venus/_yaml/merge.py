@@ -52,7 +52,7 @@ class Merger:
             return over
         key = (id(base), id(over), depth)
         if key not in self._done:
-            layers = base and Layers.of(base)
+            layers = Layers.of(base) if base else None
             if layers and layers.variants == _MOST_VARIANTS and not over.is_patch:
                 raise self._fatal(over.place, f"variants change this object past the limit of {_MOST_VARIANTS} times")
             beneath = base or Entry(over.place)

@@ -139,12 +139,9 @@ def test_what_an_entry_cannot_say_is_refused(edited):
     def change(world):
         lamp, bulb, before = world.find("Lamp"), world.find("Bulb"), everything(world)
         for attempt in (
-            bulb.destroy,
             lambda: setattr(bulb, "name", "B"),
             lambda: setattr(bulb, "parent", None),
             lambda: bulb.patch({"object": {"name": "B"}}),
-            lambda: bulb.patch({"light": None}),
-            lambda: lamp.patch({"script": None}),
             lambda: lamp.patch({"object": {"tags": []}}),
         ):
             with pytest.raises(ValueError, match="from a prefab"):

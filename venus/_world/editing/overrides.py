@@ -95,8 +95,8 @@ class Overrider:
         before, after, given = (each.get(SCRIPT.name, []) for each in (old, new, base))
         lineup = self._script_lineup(items, given)
         loaded, seat = lineup.present(), None
-        for source, each in enumerate(loaded):
-            if source not in kept:
+        for index, each in enumerate(loaded):
+            if index not in kept:
                 lineup.remove(each, "type", "script")
         for source, script in zip(kept, after, strict=True):
             if source is not None:

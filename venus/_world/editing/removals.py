@@ -102,7 +102,8 @@ class Lineup:
 
     def tidy(self) -> None:
         """Deletes the items of revived seats that say nothing, unless a later namesake needs them."""
-        needed, revived = set(), {seat.key for seat in self._revived}
+        needed: set[Hashable] = set()
+        revived = {seat.key for seat in self._revived}
         for seat in reversed(self._seats):
             if seat.index is not None and (item := self._items[seat.index]) and seat.key in revived - needed:
                 if seat.given is not None and item.pairs.keys() == seat.blank.pairs.keys():
