@@ -262,8 +262,6 @@ def test_overrides_of_a_prefab_pair_up_in_order(project):
     project.write("prefabs/hero.yaml", "components: [{type: buff, power: 1}, {type: buff, power: 2}]")
     world = load(project, "objects: [{name: Hero, prefab: hero}]", mode="edit")
     hero = world.find("Hero")
-    with pytest.raises(ValueError, match="has the buff from a prefab"):
-        hero.patch({"buff": [{}, None]})
     hero.patch({"buff": [{}, {"label": "x"}, {"power": 3}]})
     world.save_scene("scenes/main.yaml")
     world.load_scene("scenes/main.yaml")

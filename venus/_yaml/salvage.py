@@ -1,7 +1,8 @@
 """Finds the patches that fit their own prefabs, and still make a file that uses those fail."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import ceil
 from operator import ge
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -10,10 +11,12 @@ from venus._base.errors import Problem, SceneError
 from venus._yaml.prefabs import Shelf
 
 _Result = TypeVar("_Result")
+# Halves would take as many readings, with twice the patches in all.
+_PARTS = 4
 
 
 class Salvage(Generic[_Result]):
-    """Tries the patches by halves, so that a sound one costs no reading of its own."""
+    """Tries the patches in groups, and splits those that fail, so that a sound one costs no reading of its own."""
 
     def __init__(self, shelf: Shelf, read: Callable[[Shelf], _Result]) -> None:
         self.dropped: dict[Path, Problem] = {}
@@ -33,7 +36,7 @@ class Salvage(Generic[_Result]):
         self._sift(suspects, kept)
         return self._read(self._with(kept))
 
-    def _sift(self, group: list[Path], kept: list[Path] | None) -> None:
+    def _sift(self, group: Sequence[Path], kept: list[Path] | None) -> None:
         """With `kept`, they are tried together with those, and join them if they fit."""
         if not (group := [patch for patch in group if patch not in self.dropped]):
             return
@@ -44,8 +47,9 @@ class Salvage(Generic[_Result]):
         elif len(group) == 1:
             self._drop(group[0], problem, shelf)
         else:
-            self._sift(group[: len(group) // 2], kept)
-            self._sift(group[len(group) // 2 :], kept)
+            size = ceil(len(group) / _PARTS)
+            for start in range(0, len(group), size):
+                self._sift(group[start : start + size], kept)
 
     def _drop(self, patch: Path, problem: Problem, shelf: Shelf) -> None:
         self.dropped[patch] = problem
