@@ -179,6 +179,16 @@ def test_objects_are_on_the_account_of_the_mod_that_first_wrote_them(project):
     }
 
 
+def test_a_mod_cannot_run_up_anothers_account(project):
+    project.write("prefabs/lamp.yaml", "name: Lamp")
+    patch(project, "a", "lamp", "children: [{name: Moth}]")
+    patch(project, "b", "lamp", "{}")
+    project.write("mods/b/scripts/init.lua", "return {Update = function() Prefab.Instantiate('game:lamp') end}")
+    world = project.load("objects: [{prefab: lamp}]")
+    world.step()
+    assert [world.usage()[mod].objects for mod in "ab"] == [1, 3]
+
+
 def test_any_number_of_mods_can_patch_one_child_and_a_scene_can_still_swap_its_prefab(project):
     project.write("prefabs/hero.yaml", "{name: Hero, children: [{name: Head}]}")
     project.write("prefabs/skull.yaml", "children: [{name: Jaw}]")

@@ -58,8 +58,9 @@ def _create(graph: Graph, entries: Iterable[Entry], parent: Node, above: int) ->
 
 
 def _fill(graph: Graph, node: Node, entry: Entry, owner: int) -> None:
-    if owner > 0:
-        graph.store.owner[node.slot] = owner
+    # What a mod asks for stays its own, or it could run up another's account with that one's prefabs.
+    if owner > 0 and not node.owner:
+        graph.set_owner(node, owner)
     # No stamp: placing an object is not a change.
     if entry.position:
         graph.store.position[node.slot] = entry.position
