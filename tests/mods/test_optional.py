@@ -1,8 +1,9 @@
-"""Optional dependencies, and what a script can ask about mods."""
+"""Mods among other mods: optional dependencies, what a script can ask, and a great many."""
 
 import pytest
 from cli_rig import clean
 from mod_rig import folder_mod, init, problems
+from waiting_rig import step_until
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,13 @@ def test_naming_an_optional_mod_that_is_absent_is_no_mistake(project):
     world = project.world()
     world.step()
     assert len(problems(world, "a")) == 3
+
+
+def test_more_mods_can_be_watched_than_the_system_has_watchers(project):
+    for number in range(140):
+        folder_mod(project, f"m{number}")
+    project.write("mods/m139/scripts/n.yaml", "[1]")
+    world = project.world()
+    world.watch()
+    project.write("mods/m139/scripts/n.yaml", "a: 1\na: 2")
+    assert "duplicate key" in step_until(world, lambda: world.errors)[0].message

@@ -272,3 +272,14 @@ def test_a_mod_that_is_too_deep_is_named_with_the_cure(project, under):
     folder_mod(project, "frost", under=under)
     cure = f"it is a folder too deep, in {under}/frost; move that up into mods/"
     assert problems(project.world(), "download") == [f"mods/download/mod.yaml: {cure}"]
+
+
+def test_damage_past_what_is_verified_fails_only_that_file(project):
+    path = write_zip(project, "mods/frost.zip", {**FROST, "assets/big.wav": bytes(17 << 20) + b"end"}, ZIP_STORED)
+    path.write_bytes(path.read_bytes().replace(b"\0end", b"\0odd"))
+    assert first_frame(project) == FIRST
+    world = project.world()
+    with pytest.raises(ValueError, match=r"mods/frost.zip/assets/big.wav: the zip is damaged"):
+        world.asset_path("frost:big.wav")
+    project.run_in(world, "Audio.PlayOneShot('frost:big')")
+    assert not world.audio_events()[0].path.exists()

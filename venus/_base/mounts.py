@@ -36,6 +36,7 @@ class Mounts:
         self._depths: set[int] = set()
         self._scratch: TemporaryDirectory[str] | None = None
         self._copies: dict[Path, Path] = {}
+        self._failures: dict[Path, str] = {}
         self._folders: dict[Archive, Path] = {}
         self._closed = False
 
@@ -92,8 +93,14 @@ class Mounts:
         """A file that any program can open. One in a zip is unpacked, with those that it refers to, until `close`."""
         if not (found := self._inside(path)):
             return path
+        if path in self._failures:  # A window asks again and again, and finding the damage may take long.
+            raise Refusal(self._failures[path])
         if not (path in self._copies and os.path.isfile(self._copies[path])):
-            self._copies[path] = self._unpack_with_side_files(*found)
+            try:
+                self._copies[path] = self._unpack_with_side_files(*found)
+            except Refusal as refusal:
+                self._failures[path] = str(refusal)
+                raise
         return self._copies[path]
 
     def close(self) -> None:

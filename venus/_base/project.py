@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 
 from venus._base.errors import GAME, Refusal
@@ -135,8 +135,9 @@ class Project:
 
     def label(self, path: Path) -> str:
         """How messages name a file: relative to the project, if it is inside."""
-        shown = path.relative_to(self.root) if path.is_relative_to(self.root) else path
-        return name_text(shown.as_posix())
+        with suppress(ValueError):
+            path = path.relative_to(self.root)
+        return name_text(path.as_posix())
 
     def mod_of(self, label: str) -> str:
         return self._owner(label) or GAME

@@ -1,8 +1,9 @@
 """Which asset or data module each file under a mod's `patches/<id>/assets/` and `patches/<id>/scripts/` is for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -17,11 +18,11 @@ from venus._yaml.patches import ignored, kind_of_patch
 
 def find_overlays(project: Project) -> Overlays:
     """As the folders are now."""
-    found = Overlays()
+    found, module_for = Overlays(), cache(partial(_data_module, project))
     with project.frozen():
         for mod, top in project.folders.items():
             if mod != GAME and (folder := project.files.subfolder(top, PATCHES)):
-                _add_mod(found, project, mod, folder)
+                _add_mod(found, project, mod, folder, module_for)
     return found
 
 
@@ -34,7 +35,7 @@ def ignored_overlays(project: Project, data: DataModules) -> defaultdict[str, li
     return by_mod
 
 
-def _add_mod(found: Overlays, project: Project, mod: str, folder: Path) -> None:
+def _add_mod(found: Overlays, project: Project, mod: str, folder: Path, module_for: Callable[[str], Path]) -> None:
     models: list[Path] = []
     unmatched: dict[Path, str] = {}
     for file, owner, kind, name in _files(project, mod, folder):
@@ -45,7 +46,7 @@ def _add_mod(found: Overlays, project: Project, mod: str, folder: Path) -> None:
             if not project.files.is_file(real):
                 raise Refusal("this is not a file")
             if kind == SCRIPTS:
-                found.data.setdefault(_data_module(project, f"{owner}:{name}"), []).append(real)
+                found.data.setdefault(module_for(f"{owner}:{name}"), []).append(real)
                 continue
             try:
                 found.assets.setdefault(project.find(ASSETS, f"{owner}:{name}", ()), []).append(real)

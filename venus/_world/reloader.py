@@ -58,10 +58,11 @@ class Reloader:
         present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
         for folder in _FOLDERS:
             self._watcher.add_tree(real_path(present.get(folder, self._project.root / folder)))
-        # A whole mod is one tree, since the system allows few of them.
-        for mod, top in self._project.folders.items():
-            if mod != GAME and not self._project.files.is_zipped(top):
-                self._watcher.add_tree(top)
+        # All of `mods/` is one tree, and so is each mod from elsewhere, since the system allows few of them.
+        installed = self._project.mods_folder and real_path(self._project.mods_folder)
+        tops = (top for mod, top in self._project.folders.items() if mod != GAME and top.is_dir())
+        for tree in dict.fromkeys(top.parent if top.parent == installed else top for top in tops):
+            self._watcher.add_tree(tree)
         self._follow_scene(self._watcher)
 
     def poll(self) -> None:

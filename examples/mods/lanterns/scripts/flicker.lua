@@ -1,3 +1,4 @@
+local flames = require("data.flames")
 local wave = require("lib.wave")
 
 local Flicker = {}
@@ -7,7 +8,8 @@ function Flicker.OnCreate(self)
 end
 
 function Flicker.Update(self)
-  Light.Get(self.object):SetIntensity(1 + wave(Time.Time()))
+  local flame = flames[self.color] or flames.amber
+  Light.Get(self.object):SetIntensity(1 + wave(Time.Time() * flame.flickers_per_second))
 end
 
 return Flicker

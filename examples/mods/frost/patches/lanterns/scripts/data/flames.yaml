@@ -1,0 +1,1 @@
+blue: { flickers_per_second: 0.25 }

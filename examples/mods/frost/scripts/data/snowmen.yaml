@@ -1,0 +1,2 @@
+- { position: [18, 2, 27], scale: 1 }
+- { position: [24, 2, 26], scale: 0.7 }
