@@ -8,8 +8,8 @@ function Snowmen.OnCreate(self)
     local snowman = Prefab.Instantiate("snowman", { parent = self.object, position = position })
     snowman:SetLocalScale(Vector3.one * each.scale)
     if Mods.IsLoaded("lanterns") then
-      local params = { ["lanterns:flicker"] = { color = "blue" } }
-      Prefab.Instantiate("lanterns:lantern", { parent = snowman, position = position + Vector3.up * 2, params = params })
+      local above, params = position + Vector3.up * 2, { ["lanterns:flicker"] = { color = "blue" } }
+      Prefab.Instantiate("lanterns:lantern", { parent = snowman, position = above, params = params })
     end
   end
 end
