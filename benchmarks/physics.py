@@ -2,6 +2,8 @@
 
 import json
 import math
+import statistics
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -91,6 +93,27 @@ def sliding(root: Path, work: str, floor: list[dict]) -> Row:
     return Row(work, ours / slab, math.inf, "x", f"{ours * 50:.2f} ms against {slab * 50:.2f} ms")
 
 
+def heaped(root: Path, work: str, objects: list[dict]) -> Row:
+    """The first frame builds it."""
+    with load(root, objects) as world:
+        spent = []
+        for _ in range(20):
+            start = time.process_time()
+            world.step()
+            spent.append(time.process_time() - start)
+    return Row(work, max(spent), 0.25, " s", f"the middle one took {statistics.median(spent) * 1e3:.0f} ms")
+
+
+def heaps(root: Path) -> Iterator[Row]:
+    crate = {"position": [0, 0.5, 0], "components": [{"type": "collider"}, {"type": "rigid_body"}]}
+    yield heaped(root, "The slowest frame of 1,000 boxes at one point", [FLOOR, *[crate] * 1000])
+    compound = {**crate, "children": [{"components": [{"type": "collider"}]}] * 300}
+    yield heaped(root, "Of two bodies with 300 colliders each, in one place", [FLOOR, compound, compound])
+    land = {"type": "voxel_terrain", "voxel_size": 0.01, "boxes": [{"from": [0, 0, 0], "to": [399, 3, 399]}]}
+    large = {**crate, "position": [2, 1.6, 2], "scale": [3, 3, 3]}
+    yield heaped(root, "Of a 3 m box on 1 cm voxels", [{"components": [land]}, large])
+
+
 def measure() -> Iterator[Row]:
     with project() as root:
         yield bouncing(root, "1,000 moving bodies", 2.5, listen=False)
@@ -104,3 +127,4 @@ def measure() -> Iterator[Row]:
         yield sliding(root, "200 boxes sliding on tiles, against on one slab", tiles)
         land = {"type": "voxel_terrain", "boxes": [{"from": [0, 0, 0], "to": [63, 0, 23]}]}
         yield sliding(root, "The same on terrain", [{"position": [0, -1, 0], "components": [land]}])
+        yield from heaps(root)

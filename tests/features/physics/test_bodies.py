@@ -229,18 +229,6 @@ def test_a_weightless_body_keeps_a_slow_drift(project, change, speed, spin):
     assert (moved.position.x, glm.degrees(glm.angle(moved.rotation))) == approx((3 * speed, 3 * spin), rel=0.01)
 
 
-@pytest.mark.parametrize(("apart", "mask", "falling"), [(0, [0], 200), (1, [0], 210), (0, [1], 210)])
-def test_bodies_past_the_limit_at_one_point_wait_until_they_are_moved(project, caplog, apart, mask, falling):
-    world = build(project, *(ball(f"B{n}", (n * apart, 0, 0), collider={"mask": mask}) for n in range(210)))
-    run(world, 1)
-    assert sum(world.find(f"B{n}").position.y != 0 for n in range(210)) == falling
-    assert caplog.text.count("were put at one point") == (falling == 200)
-    for n in range(210):
-        world.find(f"B{n}").position = (2 * n, 0, 0)
-    assert run(world, 30).find("B209").position.y < -1
-    assert do(project, world, "return #Physics.OverlapSphere(find('B209'):GetPosition(), 0.1)") == 1
-
-
 def test_gravity_reads_as_it_was_last_set_or_restored(project, tmp_path):
     world, read = build(project), "return Physics.GetGravity().y"
     assert do(project, world, read) == -9.81

@@ -257,14 +257,3 @@ def test_it_starts_up_a_slope_at_a_crawl(project, kind, degrees):
     world = start(project, kind, FLOOR, ramp(degrees), at=(1.6, 1.2, 0))
     assert walk(world, 0.5, 0, 120).x == approx(2.6, abs=0.1)
     assert log(world, "Hero") == [LANDED]
-
-
-@pytest.mark.slow
-@both
-def test_characters_past_the_limit_at_one_point_wait(project, caplog, kind):
-    noter(project, body=WALK)
-    world = run(build(project, FLOOR, *(thing(f"C{n}", (0, 1, 0), part(kind), script="a") for n in range(42))), 1)
-    assert "40 characters were put at one point" in caplog.text
-    assert log(world, "C41") == []
-    world.find("C41").position = (9, 1, 0)
-    assert log(run(world, 2), "C41") == [LANDED]

@@ -22,7 +22,8 @@ class Physics(Feature):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.system = PhysicsSystem(context.graph, self._warn, context.runtime.watchdog.pause)
+        options, pause = context.options, context.runtime.watchdog.pause
+        self.system = PhysicsSystem(context.graph, self._warn, pause, options.limits.pairs, options.accounts)
 
     def requests(self) -> Sequence[object]:
         return (PhysicsRequests(self.context.graph, self.system, self.context.runtime.wire),)
@@ -51,6 +52,12 @@ class Physics(Feature):
     def fetch(self, component: Component, field: str) -> None:
         if simulation := self.system.simulation:
             simulation.mirror.fetch(component, field)
+
+    def take_stock(self) -> None:
+        accounts, simulation = self.context.options.accounts, self.system.simulation
+        counts = simulation.budget.pairs() if simulation else {}
+        for mod in accounts.mods:
+            accounts[mod].pairs = counts.get(mod, 0)
 
     @staticmethod
     def state_type() -> Any:

@@ -95,13 +95,12 @@ def put(target: rapier.RigidBody | rapier.Collider, pose: Pose) -> None:
     target.rotation = turn.x, turn.y, turn.z, turn.w  # type: ignore[assignment]
 
 
-def teleport(body: Body, pose: Pose) -> bool:
-    """Returns whether it changed place. Only what differs is set, so a body that is put where it is sleeps on."""
+def teleport(body: Body, pose: Pose) -> None:
+    """Only what differs is set, so a body that is put where it is sleeps on."""
     rigid, place, turn = body.rigid, xyz(glm.vec3(pose.position)), xyzw(pose.rotation)  # type: ignore[arg-type]
-    if moved := place != rigid.translation.to_tuple():
+    if place != rigid.translation.to_tuple():
         rigid.translation = place  # type: ignore[assignment]
         rigid.wake_up()
     if math.dist(turn, rigid.rotation.quaternion) > 3e-7:
         rigid.rotation = turn  # type: ignore[assignment]
         rigid.wake_up()
-    return moved

@@ -49,7 +49,7 @@ def contacts(source: Contacts) -> state.ContactsState:
 
 
 def _mirror(simulation: Simulation) -> state.MirrorState:
-    mirror, parts = simulation.mirror, simulation.parts
+    mirror, parts, budget = simulation.mirror, simulation.parts, simulation.budget
     keys: dict[object, Any] = {part: key for entity in mirror.entities.values() for key, part in entity.parts.items()}
     indices: dict[Body | None, int] = {body: index for index, body in mirror.bodies.items()}
     return state.MirrorState(
@@ -72,13 +72,13 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
                 part.hollow,
                 part.alone,
                 part.pace.value,
+                part.standing.value,
             )
             for handle, part in parts.by_handle.items()
         ],
         characters=[indices[body] for body in mirror.characters],
         driven=[indices[body] for body in mirror.driven],
         nested=[indices[body] for body in mirror.nested],
-        arrivals=[indices[body] for body in mirror.arrivals],
         unweighed=[indices[body] for body in parts.unweighed],
         sweeps=[(indices[body], _placement(pose)) for body, pose in mirror.sweeps.items()],
         shown_ahead=[
@@ -92,6 +92,10 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         displaced=None if mirror.displaced.are_many else [part.handle.index for part in mirror.displaced.parts],
         any_seams=parts.pieces.any_seams,
         any_terrain=parts.pieces.any_terrain,
+        stirred=[part.handle.index if part in keys else None for part in parts.stirred],
+        any_changed=parts.any_changed,
+        were_awake=[indices[body] for body in simulation.were_awake if body in indices],
+        census_is_due=budget.is_due,
     )
 
 

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import islice
+from operator import or_
 from typing import NamedTuple
 
 import rapier3d as rapier
@@ -11,8 +13,9 @@ from pyglm import glm
 
 from venus._features.physics import shapes
 from venus._features.physics.commands import Commands
+from venus._features.physics.components import CONTROLLER
 from venus._features.physics.events import Events, Kind
-from venus._features.physics.records import UP, UPRIGHT, Body, Part, Pose, vec, xyz
+from venus._features.physics.records import UP, UPRIGHT, Body, Part, Pose, Standing, vec, xyz
 
 # It feels with shapes that are thinner than the capsule, so that what is beside it is not in the way.
 THINNER = 0.9
@@ -22,6 +25,10 @@ _SAME_SURFACE = 0.82
 _CEILING = -0.5
 _SAME_PLANE = 1e-5
 _FEW_SWEEPS = 16
+# No cast goes further than this past its capsule, its move and its step.
+_LOOKOUT = 2.0
+_Flags = rapier.QueryFilterFlags
+_EXCLUDE = {"static": _Flags.EXCLUDE_FIXED, "kinematic": _Flags.EXCLUDE_KINEMATIC, "dynamic": _Flags.EXCLUDE_DYNAMIC}
 
 
 class Ground(NamedTuple):
@@ -85,10 +92,36 @@ class Character:
         self.shape = shapes.capsule(self.half_height, self.radius)
         self.slope = math.radians(values["max_slope"] + 0.1)  # A ramp of just that angle is ground.
         self._least_rise = math.cos(self.slope)
-        self.filter = rapier.QueryFilter(
+        self.filter = self._solids = rapier.QueryFilter(
             rapier.QueryFilterFlags.EXCLUDE_SENSORS, shapes.groups(values), None, self.body.handle
         )
         self._ball = rapier.SharedShape.ball(THINNER * self.radius)
+
+    def fit_filter(self) -> None:
+        """Before each step. A ghost has Rapier pass over whole kinds of body if it can, since a predicate is slow."""
+        assert self.capsule
+        self.filter = self._solids
+        if self.capsule.standing is not Standing.GHOST:
+            return
+        rigid, handles = self.body.rigid, list[rapier.ColliderHandle]()
+        way = math.hypot(*self.commands.move) + rigid.linvel.norm() * self.around.dt
+        reach = self.half_height + self.radius + way + self.body.values.get("step_height", 0) + _LOOKOUT
+        at = vec(rigid.translation)
+        self._tree.intersect_aabb_conservative(
+            rapier.Aabb(xyz(at - reach), xyz(at + reach)), handles.append, self._solids
+        )
+        ghosts, others = set[str](), set[str]()
+        for part in map(self.around.parts.__getitem__, handles):
+            kind = "static" if part.body is None else "dynamic" if part.body.simulated else part.body.kind
+            if part.standing is Standing.GHOST:
+                ghosts.add(kind)
+            elif kind != CONTROLLER.name:  # One on the edge of the heap keeps clear by itself.
+                others.add(kind)
+        ghosts = {"kinematic" if kind == CONTROLLER.name else kind for kind in ghosts}
+        flags = reduce(or_, [_EXCLUDE[kind] for kind in ghosts - others], _Flags.EXCLUDE_SENSORS)
+        self.filter = rapier.QueryFilter(flags, self._solids.interaction_groups, None, self.body.handle)
+        if ghosts & others:
+            self.filter = self.filter.predicate(partial(_is_no_ghost, self.around.parts))
 
     def before_step(self) -> None:
         raise NotImplementedError
@@ -187,6 +220,10 @@ class Character:
                 kind = Kind.OnCeilingHit if normal.y < _CEILING else Kind.OnWallHit
                 self.around.events.add(kind, self.body.node.slot, normal + 0.0)
         self.surfaces = [normal for index, normal in enumerate(kept) if not _among(normal, kept[:index])]
+
+
+def _is_no_ghost(parts: Mapping[rapier.ColliderHandle, Part], handle: rapier.ColliderHandle, _: object) -> bool:
+    return parts[handle].standing is not Standing.GHOST
 
 
 def _among(normal: glm.dvec3, normals: list[glm.dvec3]) -> bool:

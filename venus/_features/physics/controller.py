@@ -9,7 +9,7 @@ from pyglm import glm
 from venus._features.physics import shapes
 from venus._features.physics.character import THINNER, Character, Ground, Touch
 from venus._features.physics.components import FARTHEST
-from venus._features.physics.records import UP, UPRIGHT, Body, Part, vec, xyz
+from venus._features.physics.records import UP, UPRIGHT, Body, Part, Standing, vec, xyz
 
 _SKIN = 0.01
 """The gap that it keeps from everything."""
@@ -19,6 +19,7 @@ _LEAST_CORRECTION = 1e-3
 _WHOLE_WAY = rapier.ShapeCastOptions(1, _SKIN, False)
 # A kinematic body that comes from further away than this within a step has jumped, and does not push.
 _PUSH_REACH = 2.0
+_MOST_PUSHERS = 64
 _Obstacle = tuple[Touch | None, float]
 """What is close by on one side and too steep to walk on and, if it is a step, its height."""
 
@@ -189,7 +190,7 @@ class Controller(Character):
         def note(handle: rapier.ColliderHandle) -> bool:
             if (body := self.around.parts[handle].body) and body in self.around.sweeps:
                 found[body] = None
-            return True
+            return len(found) < _MOST_PUSHERS
 
         if self.around.may_sweep_near(x, y, z, self.half_height + self.radius + _PUSH_REACH):
             at = glm.dvec3(x, y, z)
@@ -199,4 +200,9 @@ class Controller(Character):
         return found
 
     def _only(self, wanted: Callable[[Body | None], bool]) -> rapier.QueryFilter:
-        return self.filter.predicate(lambda handle, _: wanted(self.around.parts[handle].body))
+        def accepts(handle: rapier.ColliderHandle, _: object) -> bool:
+            part = self.around.parts[handle]
+            return wanted(part.body) and not (is_ghost and part.standing is Standing.GHOST)
+
+        is_ghost = self.capsule is not None and self.capsule.standing is Standing.GHOST
+        return self.filter.predicate(accepts)

@@ -1,7 +1,7 @@
 """Finds what went in and out of a trigger within a step. Rapier does that only for a dynamic body at a static one."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -9,22 +9,32 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.paths import Path, angle, passes_near, pose_at, slow_path
-from venus._features.physics.records import Body, Part, Pose, xyz
+from venus._features.physics.rations import Rations
+from venus._features.physics.records import Body, Part, Pose, Standing, xyz
 from venus._features.physics.spans import on_body, span, span_of_part
 from venus._scene.space import xyzw
 
 _Flags = rapier.QueryFilterFlags
 _WHOLE_WAY = rapier.ShapeCastOptions(1, 0, True, False)
 _MOST_TURNS, _FEW = 64, 8
+# Of a ration: what one cast takes, and how many colliders can be listed or turned down for one.
+_CAST, _LISTED = 3, 8
 
 
 class Crossings:
     """For the end of one step, when Rapier's tree has every collider where it arrived."""
 
     def __init__(
-        self, world: rapier.PhysicsWorld, parts: Mapping[rapier.ColliderHandle, Part], paths: Mapping[Body, Path]
+        self,
+        world: rapier.PhysicsWorld,
+        parts: Mapping[rapier.ColliderHandle, Part],
+        paths: Mapping[Body, Path],
+        rations: Rations,
     ) -> None:
         self._tree, self._parts, self._paths = world.query_pipeline, parts, paths
+        self._rations = rations
+        self._crowds: dict[Body, int] = {}
+        """What the colliders around a body add to each of its casts."""
 
     def find(self) -> list[tuple[Part, Part]]:
         """In the order in which they met."""
@@ -44,13 +54,17 @@ class Crossings:
                 low, high = glm.min(low, place), glm.max(high, place)
             box = xyz(low - reach), xyz(high + reach)
             has_trigger = any(part.trigger and part.reports for part in body.parts)
+            if not self._take(body, 1):
+                continue
             handles: list[rapier.ColliderHandle] = []
             among = rapier.QueryFilter(None if has_trigger else _Flags.EXCLUDE_SOLIDS, None, None, body.handle)
             self._tree.intersect_aabb_conservative(rapier.Aabb(*box), handles.append, among)
+            self._crowds[body] = len(handles) // _LISTED
+            self._take(body, self._crowds[body])
             others = [other for other in map(self._parts.__getitem__, handles) if other.body not in self._paths]
             if len(others) > _FEW:  # The box around a long, slanting path holds much that is far from it.
-                others = [other for other in others if passes_near(path, reach, other)]
-            pairs += [(part, other) for other in others for part in body.parts if not part.hollow]
+                others = [other for other in others if self._take(body, 1) and passes_near(path, reach, other)]
+            pairs += self._pairs(body, [part for part in body.parts if not part.hollow], others)
             movers.append((body, has_trigger))
             boxes.append(box)
         # Two that are both fast can cross, and neither end up in the other's way.
@@ -58,10 +72,28 @@ class Crossings:
             lows, highs = np.array(boxes).swapaxes(0, 1)
             for index, (body, has_trigger) in enumerate(movers):
                 near = ((lows <= highs[index]) & (highs >= lows[index])).all(axis=1) if has_trigger else ()
-                for at in np.flatnonzero(near).tolist():
-                    if at > index or not movers[at][1]:
-                        pairs += [(part, other) for part in body.parts for other in movers[at][0].parts]
-        return [(a, b) for a, b in pairs if _would_report(a, b)]
+                theirs = (
+                    other
+                    for at in np.flatnonzero(near).tolist()
+                    if at > index or not movers[at][1]
+                    for other in movers[at][0].parts
+                )
+                pairs += self._pairs(body, list(body.parts), theirs)
+        return pairs
+
+    def _pairs(self, body: Body, parts: list[Part], others: Iterable[Part]) -> Iterator[tuple[Part, Part]]:
+        for other in others:
+            for part in parts:
+                wanted = _would_report(part, other)
+                if not self._take(body, _CAST + self._crowds[body] if wanted else 1):
+                    return
+                if wanted:
+                    yield part, other
+
+    def _take(self, body: Body, amount: int) -> bool:
+        """A ghost has no ration of its own, since there may be a thousand in one place."""
+        first = next(iter(body.parts), None)
+        return self._rations.take(body, amount, pooled=first is not None and first.standing is Standing.GHOST)
 
     def _time_of(self, mover: Part, other: Part) -> float | None:
         """When they met. None also if they overlap at either end of the step, which Rapier sees for itself."""
@@ -70,6 +102,8 @@ class Crossings:
         only = rapier.QueryFilter(predicate=lambda handle, _: handle == other.handle)
         shape, poses = mover.collider.shape, list(self._relative_path(mover, other))
         time = None
+        if mover.body and len(poses) > 2 and not self._take(mover.body, _CAST * (len(poses) - 2)):
+            return None
         for index, (start, end) in enumerate(pairwise(poses)):
             pose, way = (xyz(start.position), xyzw(start.rotation)), xyz(end.position - start.position)
             if hit := self._tree.cast_shape(pose, way, shape, _WHOLE_WAY, only):
@@ -103,4 +137,9 @@ class Crossings:
 
 def _would_report(a: Part, b: Part) -> bool:
     heard = (a.trigger and a.reports) or (b.trigger and b.reports)
-    return heard and a.collider.collision_groups.test(b.collider.collision_groups)
+    return (
+        heard
+        and (a.standing < Standing.GHOST or b.standing < Standing.GHOST)
+        and Standing.OUT not in (a.standing, b.standing)
+        and a.collider.collision_groups.test(b.collider.collision_groups)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._features.physics import bodies, crowds
+from venus._features.physics import bodies
 from venus._features.physics.commands import Commands
 from venus._features.physics.components import (
     CAPSULES,
@@ -21,7 +21,7 @@ from venus._features.physics.components import (
 )
 from venus._features.physics.displaced import Displaced
 from venus._features.physics.extents import Extents
-from venus._features.physics.parts import Parts, is_upright
+from venus._features.physics.parts import FEW_STIRRED, Parts, is_upright
 from venus._features.physics.pieces import Pieces
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose, vec, xyz
 from venus._scene import bulk, space
@@ -65,8 +65,6 @@ class Mirror:
         self.displaced = Displaced(parts.by_handle)
         self._graph, self._world, self._parts, self._warn = graph, world, parts, warn
         self.changed: dict[Node, None] = {}
-        self.arrivals: dict[Body, None] = {}
-        """Bodies that have been made or teleported since the last step."""
 
     def mark(self, node: Node) -> None:
         self.changed[node] = None
@@ -87,6 +85,8 @@ class Mirror:
     def push(self, component: Component, field: str) -> None:
         if (body := self.body_of(component.node)) and body.values is component:
             bodies.push(body, field)
+            if self._parts.pieces.any_terrain:
+                self._parts.stir(body.parts)
             if self._parts.pieces.any_seams and body in self._parts.paces.boxes:
                 self._parts.paces.check(body)
             self._note_velocity(body)
@@ -113,6 +113,11 @@ class Mirror:
         if len(nodes) > 1 and any(map(_PARENT_SLOT, nodes)):
             nodes.sort(key=lambda node: node.depth)  # An object's parts hang on a body above it.
         entities = self.entities
+        for node in found:
+            if len(self._parts.stirred) > FEW_STIRRED:
+                break
+            if entity := entities.get(node):
+                self._parts.stir(entity.parts.values())
         for node, pose, scale in zip(nodes, *self._poses(nodes), strict=True):
             if node in changed:
                 self._reconcile(node, pose, scale)
@@ -128,16 +133,6 @@ class Mirror:
         for node in nodes if self.displaced.expect(len(nodes)) else ():
             if entity := entities.get(node):
                 self.displaced.add(entity.body.parts if entity.body else entity.parts.values())
-
-    def thin_out(self) -> None:
-        """Before a step. A body that is left out comes back when it is next teleported."""
-        for index, body in enumerate(crowds.surplus(self.arrivals)):
-            body.rigid.is_enabled = False
-            if body.kind in CAPSULES:
-                Commands(body.values).show_grounded(False)
-            if not index:
-                self._warn(body.node, crowds.WARNING)
-        self.arrivals.clear()
 
     def remove(self, node: Node) -> None:
         if entity := self.entities.pop(node, None):
@@ -207,7 +202,6 @@ class Mirror:
         elif values:
             entity.body = bodies.create(self._world, kind, values, pose)
             self.adopt(entity.body)
-            self._arrive(entity.body)
 
         lineage = node.lineage() if node.parent and node.parent.slot else (node,) if entity.body else ()
         above = [body for each in lineage if (body := self.body_of(each))]
@@ -222,13 +216,12 @@ class Mirror:
         if entity.anchor is not (anchor := above[0] if above else None):
             self._parts.clear(entity)
             entity.anchor = anchor
+        frame = entity.frame
         self._move(entity, pose, scale, True)
+        if entity.anchor or entity.frame != frame:
+            self._parts.stir(entity.parts.values())
         is_compound = any(map(self._graph.store.marks[PHYSICAL_MARK].item, map(_SLOT, node.children or ())))
         self.extents[node.slot] = 0 if is_compound else entity.extent
-
-    def _arrive(self, body: Body) -> None:
-        if body.simulated or body.kind in CAPSULES:
-            body.rigid.is_enabled, self.arrivals[body] = True, None
 
     def _note_velocity(self, body: Body) -> None:
         driven = body.kind == "kinematic" and any((*body.values["velocity"], *body.values["angular_velocity"]))
@@ -241,8 +234,7 @@ class Mirror:
             entity.scale, remake = scale, True
         if body := entity.body:
             if body.kind != "kinematic":
-                if bodies.teleport(body, pose):
-                    self._arrive(body)
+                bodies.teleport(body, pose)
                 if body.kind == "static" and pose != body.pose:
                     self._parts.watch(body.parts)
             elif pose != body.pose:
@@ -291,7 +283,6 @@ class Mirror:
             self._world.remove_body(body.handle)
             for group in (self.characters, self.driven, self.nested, self.sweeps, self.unshown, self._parts.unweighed):
                 group.pop(body, None)
-            self.arrivals.pop(body, None)
             self._parts.paces.forget(body)
             del self.bodies[body.handle.index]
             entity.body = None

@@ -1,6 +1,7 @@
 """Keeps Rapier's colliders in line with the components that they come from."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 import rapier3d as rapier
@@ -9,17 +10,20 @@ from pyglm import glm
 from venus._features.physics import shapes, voxels
 from venus._features.physics.components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
 from venus._features.physics.extents import extent_of
+from venus._features.physics.footprints import Footprints, Numbers, placed, row_of
 from venus._features.physics.paces import Paces
 from venus._features.physics.pieces import Pieces
-from venus._features.physics.records import IDENTITY, UP, WATCHED, Body, Entity, Part, Pose, xyz
+from venus._features.physics.records import IDENTITY, UP, WATCHED, Body, Entity, Part, Pose, Standing, xyz
 from venus._features.physics.terrain_shapes import ChunkShapes
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import shortened
 from venus._scene.node import Node
+from venus._scene.store import Store
 
 SHAPED = {COLLIDER.name: COLLIDER, **CAPSULES, TERRAIN.name: TERRAIN}
 """The components that have parts."""
+FEW_STIRRED = 64
 
 _Types, _Rule = rapier.ActiveCollisionTypes, rapier.CoefficientCombineRule
 _ANY_THAT_MOVE = _Types.all() - _Types.FIXED_FIXED
@@ -39,6 +43,17 @@ class _Recipe(NamedTuple):
     is_box: bool
     """A solid one."""
     watched: bool
+    footprints: dict[str | None, Numbers]
+    """By the kind of body."""
+
+
+def _types(reports: bool, trigger: bool, body: Body | None, standing: Standing) -> rapier.ActiveCollisionTypes:
+    """Rapier pairs two colliders if either asks for it, so two that ask for nothing pass through each other."""
+    if standing is Standing.GHOST:
+        return _Types.NONE
+    if reports and trigger and body:
+        return _Types.all()
+    return _ANY_THAT_MOVE if reports or standing is Standing.ESCORT else _Types.default_types()
 
 
 def _recipe(
@@ -64,15 +79,15 @@ def _recipe(
     )
     if reports:
         builder = builder.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
-        builder = builder.active_collision_types(_Types.all() if trigger and body else _ANY_THAT_MOVE)
+        builder = builder.active_collision_types(_types(reports, trigger, body, Standing.IN))
     is_box, extent = values.get("shape") == "box" and not trigger, 0 if kind is TERRAIN else extent_of(values)
     if watched := (is_box or kind is TERRAIN) and not (body and body.simulated):
         builder = builder.active_hooks(WATCHED)
-    return _Recipe(builder, offset, values, trigger, reports, clamped, extent, is_box, watched)
+    return _Recipe(builder, offset, values, trigger, reports, clamped, extent, is_box, watched, {})
 
 
 class Parts:
-    def __init__(self, world: rapier.PhysicsWorld, on_remove: Callable[[Part], None]) -> None:
+    def __init__(self, world: rapier.PhysicsWorld, store: Store, on_remove: Callable[[Part], None]) -> None:
         self.by_handle: dict[rapier.ColliderHandle, Part] = {}
         self.unweighed: dict[Body, None] = {}
         """Bodies whose mass has to be shared out again."""
@@ -82,6 +97,13 @@ class Parts:
         """How many triggers report."""
         self.carried_triggers: dict[Part, Body] = {}
         """Those of them that are on bodies that can move."""
+        self.footprints = Footprints(store)
+        self.stirred: dict[Part, None] = {}
+        """Those that have come or been moved since the last step, until there are more than `FEW_STIRRED`."""
+        self.any_changed = False
+        """Whether any has come or gone since the last step."""
+        self.unusual: dict[Part, None] = {}
+        """Those that are not simply in."""
         self.pieces = Pieces()
         self.paces = Paces(self.pieces)
         self.any_meet_nothing = False
@@ -142,8 +164,14 @@ class Parts:
             if part.piece and (len(part.body.parts) > 1 or not part.body.simulated):
                 self.pieces.put(part)
 
-    def enter(self, entity: Entity, key: Hashable, part: Part) -> None:
+    def enter(self, entity: Entity, key: Hashable, part: Part, footprint: Numbers) -> None:
         """One whose collider is in Rapier's world."""
+        self.footprints.add(part, footprint)
+        self.any_changed = True
+        if len(self.stirred) <= FEW_STIRRED:
+            self.stirred[part] = None
+        if part.standing:
+            self.unusual[part] = None
         if part.reports:
             self._count(part, 1)
         if part.piece:
@@ -153,6 +181,29 @@ class Parts:
         entity.parts[key] = self.by_handle[part.handle] = part
         if part.body:
             part.body.parts[part] = part.body.span = None
+
+    def stir(self, parts: Iterable[Part]) -> None:
+        if len(self.stirred) <= FEW_STIRRED:
+            self.stirred.update(dict.fromkeys(islice(parts, FEW_STIRRED + 1)))
+
+    def set_standings(self, changes: Iterable[tuple[Part, Standing]], entities: Mapping[Node, Entity]) -> None:
+        """Each collider is put in anew, because Rapier does not look again at a pair that it has turned down."""
+        keys: dict[Part, Hashable] = {}
+        for part, standing in changes:
+            entity, body = entities[part.node], part.body
+            if part not in keys:
+                keys.update({each: key for key, each in entity.parts.items()})
+            footprint = self.footprints.rows[part.handle.index].copy()
+            collider = self._take_out(part)
+            collider.active_collision_types = _types(part.reports, part.trigger, body, standing)
+            collider.is_enabled = standing is not Standing.OUT
+            if body and Standing.OUT in (standing, part.standing):
+                self.unweighed[body] = None
+            part.handle = self._world.add_collider(collider, body.handle if body else None)
+            part.collider, part.standing = self._colliders[part.handle], standing
+            part.set_hooks()
+            self.enter(entity, keys[part], part, footprint)
+        self.weigh()
 
     def clear(self, entity: Entity) -> None:
         for key in list(entity.parts):
@@ -165,7 +216,7 @@ class Parts:
             solid = [
                 (part, max(part.collider.volume, SMALLEST**3))
                 for part in body.parts
-                if not (part.trigger or part.hollow)
+                if not (part.trigger or part.hollow or part.standing is Standing.OUT)
             ]
             if body.simulated and len(body.parts) > 1:
                 self.watch(body.parts)
@@ -206,7 +257,7 @@ class Parts:
             return
         grid: voxels.Voxels = values["boxes"]
         voxel = sizer.voxel(values)
-        made = ChunkShapes(grid.chunks, voxel)
+        made, recipes = ChunkShapes(grid.chunks, voxel), dict[int, _Recipe]()
         for chunk in grid.edited if same else grid.chunks:
             self._remove(entity, (chunk, _CORE))
             self._remove(entity, (chunk, _SKIN))
@@ -214,12 +265,15 @@ class Parts:
                 offset = shortened(glm.dvec3(*chunk) * voxels.SIDE * voxel, FARTHEST)
                 for layer, shape in ((_CORE, made.core(chunk)), (_SKIN, made.skin(chunk))):
                     if shape:
-                        recipe = _recipe(TERRAIN, shape, offset, values, entity.anchor, False)
-                        self._add(entity, (chunk, layer), recipe, hollow=layer == _SKIN)
+                        if id(shape) not in recipes:
+                            recipes[id(shape)] = _recipe(TERRAIN, shape, offset, values, entity.anchor, False)
+                        self._add(
+                            entity, (chunk, layer), recipes[id(shape)]._replace(offset=offset), hollow=layer == _SKIN
+                        )
         grid.edited.clear()
 
     def _add(self, entity: Entity, key: Hashable, recipe: _Recipe, hollow: bool = False) -> None:
-        builder, offset, values, trigger, reports, _, _, is_box, watched = recipe
+        builder, offset, values, trigger, reports, _, _, is_box, watched, footprints = recipe
         body, (place, turn) = entity.anchor, entity.frame
         if turn == _UNTURNED and key not in CAPSULES:  # Rapier takes this five times as fast.
             builder = builder.translation(xyz(place + offset))
@@ -230,22 +284,35 @@ class Parts:
         self.any_meet_nothing |= not values["mask"]
         part = Part(entity.node, body, handle, collider, offset, values["layer"], trigger, reports, type(key) is tuple)
         part.hollow, part.piece, part.alone = hollow, is_box or hollow, not watched
-        self.enter(entity, key, part)
+        if (footprint := footprints.get(kind := body.kind if body else None)) is None:
+            footprint = footprints[kind] = row_of(part, shapes.least_voxel(values, entity.scale))
+        self.enter(entity, key, part, placed(footprint, part))
         if body:
             self.unweighed[body] = None
 
     def _remove(self, entity: Entity, key: Hashable) -> None:
         if part := entity.parts.pop(key, None):
-            self._on_remove(part)
-            if part.reports:
-                self._count(part, -1)
-            if part.piece:
-                self.pieces.remove(part)
-            del self.by_handle[part.handle]
-            self._world.remove_collider(part.handle)
+            self._take_out(part)
             if part.body:
                 del part.body.parts[part]
                 self.unweighed[part.body] = part.body.span = None
+
+    def _take_out(self, part: Part) -> rapier.Collider:
+        self._on_remove(part)
+        if part.reports:
+            self._count(part, -1)
+        if part.piece:
+            self.pieces.remove(part)
+        if part.standing:
+            del self.unusual[part]
+        if len(self.stirred) <= FEW_STIRRED:
+            self.stirred.pop(part, None)
+        self.footprints.remove(part)
+        self.any_changed = True
+        del self.by_handle[part.handle]
+        collider = self._world.remove_collider(part.handle)
+        assert collider
+        return collider
 
 
 def fields_of(node: Node, name: str) -> dict[str, Any]:

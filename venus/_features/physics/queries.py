@@ -11,7 +11,7 @@ from venus._features.physics.hits import Filter, Hit, Xyz
 from venus._features.physics.layers import EVERY_LAYER
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
-from venus._features.physics.records import UPRIGHT, Body, Part, Pose, xyz
+from venus._features.physics.records import UPRIGHT, Body, Part, Pose, Standing, xyz
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
@@ -136,4 +136,4 @@ class Queries:
 
 
 def _is_enabled(part: Part) -> bool:
-    return part.body is None or part.body.rigid.is_enabled
+    return part.standing is not Standing.OUT

@@ -39,6 +39,17 @@ class Pace(IntEnum):
     """Rapier also sweeps it, which would stop it short at each seam."""
 
 
+class Standing(IntEnum):
+    """What the budget of pairs has made of a part."""
+
+    IN = 0
+    ESCORT = 1
+    """It has Rapier pair it with a ghost that reports, which the ghost cannot ask for."""
+    GHOST = 2
+    """It passes through other ghosts, and meets all else."""
+    OUT = 3
+
+
 class Pose(NamedTuple):
     position: glm.dvec3
     rotation: glm.dquat
@@ -114,16 +125,12 @@ class Part:
     alone: bool = True
     """False while it is, or may be, flush with another piece, so that `Seams` sees its contacts."""
     pace: Pace = Pace.SLOW
+    standing: Standing = Standing.IN
 
     def set_hooks(self) -> None:
         hooks = _UNHOOKED if self.alone and not self.pace else WATCHED
-        self.collider.active_hooks = hooks | _SWEEPS_ASKED if self.pace is Pace.SKIDDING else hooks
-
-    @property
-    def jostles(self) -> bool:
-        """Whether it would push on, or report, a copy of itself."""
-        groups = self.collider.collision_groups
-        return (self.reports or not self.trigger) and groups.test(groups)
+        is_asked = self.pace is Pace.SKIDDING or (self.terrain and self.standing is Standing.GHOST)
+        self.collider.active_hooks = hooks | _SWEEPS_ASKED if is_asked else hooks
 
     @property
     def owner(self) -> Node:

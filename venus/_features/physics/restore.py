@@ -7,15 +7,16 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._features.physics import bodies, state
+from venus._features.physics import bodies, shapes, state
 from venus._features.physics.character import Ground
 from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
 from venus._features.physics.contacts import Pair
 from venus._features.physics.faults import is_fault
+from venus._features.physics.footprints import placed, row_of
 from venus._features.physics.parts import SHAPED, fields_of, shaping
-from venus._features.physics.records import IDENTITY, Body, Entity, Pace, Part, Pose
+from venus._features.physics.records import IDENTITY, Body, Entity, Pace, Part, Pose, Standing
 from venus._features.physics.simulation import Simulation
-from venus._features.physics.trial import survives
+from venus._features.physics.trial import Trial
 from venus._features.physics.walker import Walker
 from venus._scene.columns import Columns
 from venus._scene.graph import Graph
@@ -34,11 +35,14 @@ class Restorer:
 
     def resumed(self, saved: state.SimulationState) -> Simulation | None:
         """One that goes on bit for bit, or None if the snapshot is of no use."""
-        if saved.rapier != rapier.__version__ or not survives(saved.snapshot):
+        if saved.rapier != rapier.__version__:
             return None
         try:
+            trial = Trial(saved.snapshot)
             simulation = self._start(rapier.PhysicsWorld.restore(saved.snapshot))
             parts = self._mirror(simulation, saved.mirror)
+            if not simulation.budget.is_exceeded(simulation.were_awake):  # Nothing would hold the copy to it.
+                trial.step()
         except BaseException as error:
             if isinstance(error, Refusal) or not is_fault(error):
                 raise
@@ -95,7 +99,6 @@ class Restorer:
             (mirror.characters, saved.characters),
             (mirror.driven, saved.driven),
             (mirror.nested, saved.nested),
-            (mirror.arrivals, saved.arrivals),
             (simulation.parts.unweighed, saved.unweighed),
         ):
             group.update((_named(known, index), None) for index in indices)
@@ -119,7 +122,14 @@ class Restorer:
         simulation.parts.pieces.any_seams |= bool(saved.any_seams)
         if saved.any_seams is None:
             simulation.parts.watch(parts.values())
-        simulation.were_awake = simulation.awake()
+        simulation.were_awake = (
+            simulation.awake() if saved.were_awake is None else [_named(known, index) for index in saved.were_awake]
+        )
+        gone = self._node_or_remains(0)
+        stirred = [_removed_part(gone) if index is None else _named(parts, index) for index in saved.stirred]
+        simulation.parts.stirred, simulation.parts.any_changed = dict.fromkeys(stirred), saved.any_changed
+        simulation.budget.is_due = saved.census_is_due
+        simulation.budget.waiting = {body: None for body in known.values() if not body.rigid.is_enabled}
         return parts
 
     def _body(self, rigids: rapier.RigidBodySet, saved: state.BodyState) -> Body:
@@ -219,7 +229,9 @@ def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Par
     part.alone = saved.alone or not (part.piece or terrain)
     if saved.pace and body and body.simulated:
         part.pace, simulation.parts.paces.marked[body] = Pace(saved.pace), None
-    simulation.parts.enter(entity, saved.key, part)
+    part.standing = Standing(saved.standing)
+    voxel = shapes.least_voxel(entity.built_from[TERRAIN.name], entity.scale) if terrain else 0
+    simulation.parts.enter(entity, saved.key, part, placed(row_of(part, voxel), part))
     return part
 
 

@@ -14,8 +14,9 @@ from venus._features.physics.components import TERRAIN
 from venus._features.physics.edges import Ends, flattened, is_shadowed
 from venus._features.physics.parts import Parts
 from venus._features.physics.pieces import Bounds, Face, Neighbours, is_clear
+from venus._features.physics.rations import Rations
 from venus._features.physics.rebounds import Rebounds
-from venus._features.physics.records import Body, Entity, Pace, Part, Pose, vec, xyz
+from venus._features.physics.records import Body, Entity, Pace, Part, Pose, Standing, vec, xyz
 from venus._features.physics.slabs import Grid, Slab, Solid
 from venus._features.physics.spans import on_body
 from venus._features.physics.voxels import SIDE
@@ -25,19 +26,22 @@ _Context = rapier.ContactModificationContext
 _BUSY = 1000
 # A box that lies flat leans by less than this from a face.
 _LEVEL = 1 - 2e-6
-_NO_NEIGHBOURS = Neighbours([], {})
+_NO_NEIGHBOURS = Neighbours([], {}, 0)
 # The share of its half thickness by which a box may sink in without being stopped short.
 _SKIM = 0.25
 _SOLVE = rapier.SolverFlags.COMPUTE_IMPULSES
 
 
 class Seams:
-    def __init__(self, parts: Parts, entities: Mapping[Node, Entity]) -> None:
+    def __init__(self, parts: Parts, entities: Mapping[Node, Entity], rations: Rations) -> None:
         self._parts, self._pieces, self._entities = parts.by_handle, parts.pieces, entities
-        self._rebounds, self._calls = Rebounds(), 0
+        self.calls = 0
+        """How many sets of contacts it has been shown."""
+        self._rebounds, self._rations = Rebounds(), rations
         # These last for one step.
         self._slabs: dict[Part, Slab] = {}
         self._grids: dict[Part, Grid] = {}
+        self._surveyed: set[Part] = set()
         self._sound: set[tuple[Part, Part, tuple[float, ...]]] = set()
 
     def step(self, world: rapier.PhysicsWorld) -> None:
@@ -50,18 +54,21 @@ class Seams:
             self._slabs.clear()
             self._grids.clear()
             self._sound.clear()
+            self._surveyed.clear()
         self._pieces.settle()
         if self._rebounds.landings:
             self._rebounds.limit()
 
     def modify_solver_contacts(self, context: _Context) -> None:
         """Rapier calls it for each set of contacts of a watched collider with an awake body."""
-        self._calls += 1
-        if self._calls == _BUSY:
+        self.calls += 1
+        if self.calls == _BUSY:
             _keep_thread_state()
         if not context.num_solver_contacts():
             return
         first, second = self._parts[context.collider1], self._parts[context.collider2]
+        if (first.standing or second.standing) and (_is_loose_ghost(first) or _is_loose_ghost(second)):
+            return  # There may be a thousand, and one that has passed through a terrain's skin rests on its core.
         if self._pieces.stirred:
             self._pieces.catch_up()
         if not first.alone or (first.hollow and second.pace):
@@ -76,7 +83,11 @@ class Seams:
     def filter_contact_pair(self, context: rapier.PairFilterContext) -> rapier.SolverFlags | None:
         """Rapier calls it for a skidding box, first to find its contacts and then to sweep it. None passes one over."""
         box, other = self._parts[context.collider1], self._parts[context.collider2]
+        if box.standing is other.standing is Standing.GHOST:
+            return None  # Rapier's sweep would not know, and so a chunk that is a ghost asks too.
         if not (box.pace is Pace.SKIDDING and box.body and other.piece and (other.terrain or not other.alone)):
+            return _SOLVE
+        if box.standing is Standing.GHOST:
             return _SOLVE
         rigid = box.body.rigid
         arrival = rigid.next_position
@@ -94,13 +105,24 @@ class Seams:
                 context.clear_solver_contacts()
             return
         pieces = self._pieces
-        beside, covers = _NO_NEIGHBOURS if piece.alone else pieces.known.get(piece) or pieces.survey(piece, self._solid)
+        mover = other.body if other.body and other.body.simulated else piece.body or other.body
+        # A survey is charged once in a step whether or not it is needed, since a restore forgets them all.
+        is_first_look = not piece.alone and piece not in self._surveyed
+        if is_first_look and mover and not self._rations.take(mover, 1):
+            return
+        beside, covers, looked_at = (
+            _NO_NEIGHBOURS if piece.alone else pieces.known.get(piece) or pieces.survey(piece, self._solid)
+        )
+        if is_first_look and mover:
+            self._surveyed.add(piece)
+            self._rations.take(mover, looked_at // 3)
         if piece.terrain:
             if not (beside or other.pace) or self._meets_face(context, piece, other, is_first):
                 return
         elif not beside or _meets_bare_face(context, covers, other, is_first):
             return
-        self._mend(context, piece, other, beside, is_first)
+        if not mover or self._rations.take(mover, 1 + len(beside) // 8):
+            self._mend(context, piece, other, beside, is_first)
 
     def _mend(self, context: _Context, piece: Part, other: Part, beside: list[Part], is_first: bool) -> None:
         normal, ends = _normal(context, is_first), _ends(context, is_first)
@@ -161,6 +183,10 @@ def _meets_bare_face(context: _Context, covers: dict[Face, list[Bounds]], other:
         return True
     contacts = context.solver_contacts
     return not contacts or is_clear((contacts[0].point if is_first else contacts[0].point2).to_tuple(), covers[face])
+
+
+def _is_loose_ghost(part: Part) -> bool:
+    return part.standing is Standing.GHOST and part.body is not None and part.body.simulated
 
 
 def _stands_still(body: Body | None) -> bool:

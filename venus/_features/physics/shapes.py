@@ -43,6 +43,11 @@ class Sizer:
         return glm.dvec3(*(self.length(side) * (-1 if side < 0 else 1) for side in self.scale * values["voxel_size"]))
 
 
+def least_voxel(values: Values, scale: Sequence[float]) -> float:
+    """The shortest side of a terrain's voxel, or 0 for any other component."""
+    return min(map(abs, Sizer(scale).voxel(values))) if "voxel_size" in values else 0
+
+
 def capsule(half_height: float, radius: float) -> rapier.SharedShape:
     if half_height < SMALLEST / 2:
         return rapier.SharedShape.ball(radius)

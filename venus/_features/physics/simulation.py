@@ -9,8 +9,10 @@ import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
+from venus._base.accounts import Accounts
 from venus._base.clock import FIXED_RATE
 from venus._features.physics import bodies, paths, readings
+from venus._features.physics.budget import Budget
 from venus._features.physics.character import Character, Surroundings
 from venus._features.physics.commands import Commands, pushes
 from venus._features.physics.components import CONTROLLER, FASTEST, RIGID_BODY
@@ -22,6 +24,7 @@ from venus._features.physics.extents import Extents
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
 from venus._features.physics.queries import Queries
+from venus._features.physics.rations import Rations
 from venus._features.physics.records import Body, Part, xyz
 from venus._features.physics.seams import Seams
 from venus._features.physics.trail import Trail
@@ -31,6 +34,8 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _DT = 1 / FIXED_RATE
+# What each body has for itself in a step: enough to slide over dozens of tiles, or be swept past a dozen triggers.
+_OWN_MENDS, _OWN_CASTS = 256, 64
 _INDEX = attrgetter("index")
 
 
@@ -51,6 +56,8 @@ class Simulation:
         trail: Trail,
         extents: Extents,
         warn: Callable[[Node, str], None],
+        pairs: int,
+        accounts: Accounts,
         world: rapier.PhysicsWorld | None = None,
     ) -> None:
         self.world = rapier.PhysicsWorld() if world is None else world
@@ -58,13 +65,18 @@ class Simulation:
         configure(self.world)
         self.events = Events()
         self.contacts = Contacts(self.world, graph.store, self.events)
-        self.parts = Parts(self.world, self._forget)
+        self.parts = Parts(self.world, graph.store, self._forget)
         self.mirror = Mirror(graph, self.world, self.parts, extents, warn)
+        self.budget = Budget(self.world, graph, self.parts, self.mirror, pairs, accounts, warn)
+        self._mending, self._sweeping = (
+            Rations(graph.store, _OWN_MENDS, pairs // 2),
+            Rations(graph.store, _OWN_CASTS, 2 * pairs),
+        )
         self.characters: dict[Node, Character] = {}
         self._graph, self._trail, self._warn = graph, trail, warn
         self.were_awake: list[Body] = []
         self._around = Surroundings(self.world, self.parts.by_handle, self.mirror.sweeps, self.events, _DT)
-        self._seams = Seams(self.parts, self.mirror.entities)
+        self._seams = Seams(self.parts, self.mirror.entities, self._mending)
         self.queries = Queries(graph, self.world, self.mirror, self.parts)
 
     def set_gravity(self, gravity: glm.dvec3) -> None:
@@ -86,8 +98,8 @@ class Simulation:
         mirror = self.mirror
         self._drive()
         mirror.update()
-        mirror.thin_out()
         self.queries.take_back()
+        self.budget.hold(self.were_awake)
 
         characters = self._steer_characters()
         if self._trail.follows_scripts:
@@ -99,7 +111,9 @@ class Simulation:
         before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
         ways = paths.steered(mirror.sweeps, characters) if self.parts.triggers else {}
 
+        calls = self._seams.calls
         self._seams.step(self.world)
+        self.budget.note_watched(self._seams.calls - calls)
         self.queries.note_refresh()
         if mirror.sweeps:
             self.parts.pieces.note_sweeps(mirror.sweeps)
@@ -116,7 +130,11 @@ class Simulation:
         simulated = [body for body in awake if body.simulated]
         if simulated and self.parts.carried_triggers:
             ways |= paths.simulated(self._graph.store, simulated, self.parts.carried_triggers.values(), ways)
-        crossed = Crossings(self.world, self.parts.by_handle, ways).find() if ways else ()
+        crossed = Crossings(self.world, self.parts.by_handle, ways, self._sweeping).find() if ways else ()
+        if short := self._mending.refill():
+            self.budget.warn_of(short.node, "it may catch on seams")
+        if short := self._sweeping.refill():
+            self.budget.warn_of(short.node, "it may cross a trigger unseen")
         self._write_poses(simulated, characters)
         readings.fetch_ahead(self._graph.columns(RIGID_BODY), mirror.dynamic)
         self._trail.end_step()
@@ -169,6 +187,7 @@ class Simulation:
                 character.fit(entity.parts[body.kind], entity.scale)
             if character.ground and character.ground.part.handle not in self.parts.by_handle:
                 character.ground = character.ground._replace(part=replace(character.ground.part, body=None))
+            character.fit_filter()
             character.before_step()
         return list(self.characters.values())
 

@@ -77,6 +77,7 @@ class PartState(Struct, array_like=True, gc=False):
     hollow: bool
     alone: bool = True
     pace: Literal[0, 1, 2] = 0
+    standing: Literal[0, 1, 2, 3] = 0
 
 
 class MirrorState(Struct):
@@ -88,7 +89,6 @@ class MirrorState(Struct):
     characters: list[Index]
     driven: list[Index]
     nested: list[Index]
-    arrivals: list[Index]
     unweighed: list[Index]
     sweeps: list[tuple[Index, Placement]]
     shown_ahead: list[tuple[Index, Placement]]
@@ -100,6 +100,11 @@ class MirrorState(Struct):
     any_seams: bool | None = None
     """None in a save from before colliders were watched for seams."""
     any_terrain: bool = False
+    stirred: list[Index | None] = []
+    """None for a part that has been removed."""
+    any_changed: bool = False
+    were_awake: list[Index] | None = None
+    census_is_due: bool = True
 
 
 class PairState(Struct, array_like=True, gc=False):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
 
 from pyglm import glm
 
+from venus._base.accounts import Accounts
 from venus._features.physics import commands
 from venus._features.physics.components import FARTHEST, PHYSICAL_MARK, RIGID_BODY
 from venus._features.physics.extents import Extents
@@ -33,7 +35,12 @@ _GRAVITY = (0, -9.81, 0)
 
 class PhysicsSystem(TreeObserver):
     def __init__(
-        self, graph: Graph, warn: Callable[[Node, str], None], loading: Callable[[], AbstractContextManager[object]]
+        self,
+        graph: Graph,
+        warn: Callable[[Node, str], None],
+        loading: Callable[[], AbstractContextManager[object]],
+        pairs: int,
+        accounts: Accounts,
     ) -> None:
         self.simulation: Simulation | None = None
         self.extents = Extents()
@@ -41,14 +48,18 @@ class PhysicsSystem(TreeObserver):
         self.gravity = glm.dvec3(*_GRAVITY)
         self.loading = loading
         """Wraps the one-time import, which is no script's doing."""
-        self._graph, self._warn = graph, warn
+        self._graph, self._warn, self._pairs, self._accounts = graph, warn, pairs, accounts
         self._inherited = False
         """Whether the simulation came from a file, and so may hold damage that has yet to show."""
 
     def step(self) -> bytes | None:
         """The step's events, or None if scripts have nothing to hear."""
         assert self.simulation
+        # Rapier steps on a thread of its own, which only the clock of the whole process covers.
+        start = time.process_time() if len(self._accounts.mods) > 1 else None
         self._run(lambda simulation: simulation.step())
+        if start is not None:
+            self.simulation.budget.charge(time.process_time() - start)
         events = self.simulation.events.take()
         return events if events or self.simulation.contacts.begun else None
 
@@ -168,7 +179,9 @@ class PhysicsSystem(TreeObserver):
         observers = self._graph.trees[False].observers
         if self not in observers:  # Until now, the hierarchy was no concern of physics.
             observers.append(self)
-        return Simulation(self._graph, self.gravity, self.trail, self.extents, self._warn, world)
+        return Simulation(
+            self._graph, self.gravity, self.trail, self.extents, self._warn, self._pairs, self._accounts, world
+        )
 
     def _run(self, work: Callable[[Simulation], _Result]) -> _Result:
         assert self.simulation

@@ -2,20 +2,18 @@
 
 import rapier3d as rapier
 
-from venus._features.physics.faults import is_fault
 from venus._features.physics.simulation import configure
 
 
-def survives(snapshot: bytes) -> bool:
-    try:
-        world = rapier.PhysicsWorld.restore(snapshot)
+class Trial:
+    """Either method raises if the snapshot is damaged."""
+
+    def __init__(self, snapshot: bytes) -> None:
+        self._world = world = rapier.PhysicsWorld.restore(snapshot)
         configure(world)
         if len(world.impulse_joints) or len(world.soft_bodies):
-            return False
+            raise ValueError("no game has joints or soft bodies")
         world.update_query_pipeline()
-        world.step()
-    except BaseException as error:
-        if not is_fault(error):
-            raise
-        return False
-    return True
+
+    def step(self) -> None:
+        self._world.step()
