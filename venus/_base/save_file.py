@@ -21,8 +21,9 @@ class Contents(NamedTuple):
 
 
 def seal(body: bytes, info: bytes = b"") -> bytes:
-    rest = _INFO_SIZE.pack(len(info)) + info + body
-    return _HEADER.pack(FORMAT.magic, FORMAT.version, len(rest), _checksum(FORMAT.version, rest)) + rest
+    head = _INFO_SIZE.pack(len(info)) + info
+    header = _HEADER.pack(FORMAT.magic, FORMAT.version, len(head) + len(body), _checksum(FORMAT.version, head, body))
+    return header + head + body
 
 
 def unseal(data: bytes) -> Contents:
@@ -51,5 +52,8 @@ def _split(version: int, rest: bytes) -> Contents:
     return Contents(rest[_INFO_SIZE.size : end], rest[end:])
 
 
-def _checksum(version: int, rest: bytes) -> bytes:
-    return hashlib.sha256(struct.pack("<I", version) + rest).digest()
+def _checksum(version: int, *parts: bytes) -> bytes:
+    sha = hashlib.sha256(struct.pack("<I", version))
+    for part in parts:
+        sha.update(part)
+    return sha.digest()

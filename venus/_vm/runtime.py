@@ -11,7 +11,9 @@ from typing import Any
 
 from venus._base.accounts import RESERVE
 from venus._base.clock import FIXED_RATE, Clock, Now
+from venus._base.files import MB
 from venus._base.journal import Journal
+from venus._base.spool import Spool
 from venus._scene import store
 from venus._scene.graph import Graph
 from venus._scene.node import Node
@@ -59,6 +61,7 @@ class Runtime:
         self._bridge: Bridge
         self._started = False
         library.loading, graph.asker = self.watchdog.pause, self.watchdog.asker
+        self._saves = SaveRequests(graph, options.project, journal)
         self._providers = (
             ObjectRequests(graph),
             ComponentRequests(graph, options.project, self.wire),
@@ -67,7 +70,7 @@ class Runtime:
             ParamRequests(graph, options.project, journal, self.wire),
             DataRequests(options, self.scripts, self.watchdog, self.wire),
             StageRequests(graph, stage),
-            SaveRequests(graph, options.project, journal),
+            self._saves,
             ScriptRequests(options.project, self.scripts, options.limits, options.seed, self.watchdog, self.wire),
         )
 
@@ -185,11 +188,12 @@ class Runtime:
         with self._bridge.more_room():
             self._bridge.call(b"saving", b"prepare")
 
-    def capture(self, whole: bool) -> tuple[bytes, list[Any], int]:
+    def capture(self, whole: bool) -> tuple[Spool, list[Any], int]:
         """As `Lists`, with the heap in MessagePack. Unless `whole`, it has only what the game's future depends on."""
         with self._bridge.more_room():
             kind = b"whole" if whole else b"essence"
-            heap, stamps, appendix = _items(self._bridge.call(b"saving", b"capture", kind, phase=False))
+            heap = self._saves.heap = Spool(self._options.limits.memory * MB / 8)
+            stamps, appendix = _items(self._bridge.call(b"saving", b"capture", kind, phase=False))
             return heap, _items(stamps), appendix
 
     def restore(

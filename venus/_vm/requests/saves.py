@@ -1,7 +1,10 @@
 """What trusted Lua asks as it writes or reads a save."""
 
+import ctypes
+
 from venus._base.journal import Journal
 from venus._base.project import LUA, SCRIPTS, Project
+from venus._base.spool import Spool
 from venus._scene.graph import Graph
 from venus._vm.wire import to_text
 
@@ -9,6 +12,11 @@ from venus._vm.wire import to_text
 class SaveRequests:
     def __init__(self, graph: Graph, project: Project, journal: Journal) -> None:
         self._nodes, self._project, self._journal = graph.nodes, project, journal
+        self.heap = Spool(0)
+        """Where the capture that is under way goes."""
+
+    def spool(self, place: int, address: int, size: int) -> None:
+        self.heap.add(place, memoryview((ctypes.c_char * size).from_address(address)))
 
     def object_id(self, slot: int) -> int:
         return self._nodes[slot].id

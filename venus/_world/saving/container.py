@@ -1,6 +1,11 @@
 """The body of a save: compressed MessagePack."""
 
+import io
+import secrets
 import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import Any
 
 import msgspec
 
@@ -10,12 +15,24 @@ from venus._base.save_file import unseal
 from venus._world.saving.state import SaveState, whole_state
 
 
-def pack(state: SaveState) -> tuple[bytes, int]:
+def around(make: Callable[[Any], object], middle: Iterable[bytes]) -> Iterator[bytes]:
+    """The MessagePack of `make(value)`, in pieces, where `middle` is that of a value too large to copy."""
+    mark = secrets.token_bytes(16)
     try:
-        plain = msgspec.msgpack.encode(state)
+        before, _, after = msgspec.msgpack.encode(make(msgspec.Raw(mark))).partition(mark)
     except UnicodeEncodeError as error:
         raise Refusal(f"the text {error.object!r} is not valid Unicode") from None
-    return zlib.compress(plain, level=1), len(plain)
+    return chain([before], middle, [after])
+
+
+def pack(pieces: Iterable[bytes]) -> tuple[bytes, int]:
+    """Gives the body, and its size before it was compressed."""
+    deflater, body, size = zlib.compressobj(level=1), io.BytesIO(), 0
+    for piece in pieces:
+        body.write(deflater.compress(piece))
+        size += len(piece)
+    body.write(deflater.flush())
+    return body.getvalue(), size
 
 
 def unpack(data: bytes, megabytes: float) -> SaveState:

@@ -2,9 +2,9 @@
 
 import hashlib
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 
@@ -15,26 +15,27 @@ from venus._scene.stage import Request
 from venus._vm.runtime import Lists
 from venus._world.game import Game
 from venus._world.saving import objects
+from venus._world.saving.container import around
 from venus._world.saving.state import ClockState, LuaState, SaveState, Token, save_keys, whole_state
 
 # A stamp's first item is the script's name.
 _STAMP = 5
 
 
-def capture(game: Game, mods: Iterable[Mod]) -> SaveState:
+def capture(game: Game, mods: Iterable[Mod]) -> Iterator[bytes]:
+    """A `SaveState` in MessagePack, in pieces."""
     with uncollected():
         game.runtime.prepare_to_save()
         heap, stamps, appendix = game.runtime.capture(whole=True)
-        lua = LuaState(cast(list[Token], msgspec.Raw(heap)), stamps, appendix)
-        own = _own_state(game, lua.stamps) | {"lua": lua, "mods": versions_of(mods)}
+        own = _own_state(game, stamps) | {"mods": versions_of(mods)}
         states = {key: game.features[name].capture() for name, key in save_keys().items()}
-        state: SaveState = whole_state()(**own, **{key: each for key, each in states.items() if each is not None})
-        return state
+        own |= {key: each for key, each in states.items() if each is not None}
+        return around(lambda raw: whole_state()(**own, lua=LuaState(raw, stamps, appendix)), heap.drain())
 
 
 def lua_lists(game: Game) -> Lists:
     heap, stamps, appendix = game.runtime.capture(whole=True)
-    return msgspec.msgpack.decode(heap), stamps, appendix
+    return msgspec.msgpack.decode(b"".join(heap.drain())), stamps, appendix
 
 
 def versions_of(mods: Iterable[Mod]) -> dict[str, str | None]:
@@ -46,12 +47,14 @@ def digest(game: Game) -> str:
     with uncollected():
         heap, stamps, _ = game.runtime.capture(whole=False)
         own = _own_state(game, stamps)
-        own["lua"] = heap, stamps[::_STAMP]
         own["next_scene"] = own["next_scene"] and own["next_scene"][0]
         own["graph"] = {key: part for key, part in msgspec.structs.asdict(own["graph"]).items() if part}
         # So that a new feature leaves the hash of a game that does not use it as it was.
         features = {name: state for name, each in game.features.items() if (state := each.digest()) is not None}
-        return hashlib.sha256(msgspec.msgpack.encode([own, features])).hexdigest()
+        sha = hashlib.sha256()
+        for piece in around(lambda raw: [own | {"lua": (raw, stamps[::_STAMP])}, features], heap.drain()):
+            sha.update(piece)
+        return sha.hexdigest()
 
 
 def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> Lists:

@@ -189,8 +189,9 @@ end
 
 local wrappers = setmetatable({}, { __mode = "kv" })
 
--- By each function that stands for one of the engine's, that one.
-effects.originals = setmetatable({}, { __mode = "k" })
+-- By each function that stands for one of the engine's, that one. It may lead back to its key, by way of a
+-- stand-in's sandbox, and a strong value would then keep all that the stand-in has made.
+effects.originals = setmetatable({}, { __mode = "kv" })
 
 local function wrap(fn, call)
   if not wrappers[fn] then

@@ -135,11 +135,13 @@ local function write_game(writer, loaded)
   return stamps
 end
 
--- Gives the heap and the stamps of just what the game's future depends on.
+-- Spools the heap of just what the game's future depends on, and gives the stamps.
 function capture.essence()
   local loaded = loaded_scripts()
   local writer = Writer.new(loaded)
-  return writer.heap, write_game(writer, loaded)
+  local stamps = write_game(writer, loaded)
+  writer:close()
+  return stamps
 end
 
 local bases = nil
@@ -149,7 +151,7 @@ function capture.prepare()
   bases = scopes.before_play(loaded_scripts())
 end
 
--- Gives the heap, the stamps and the number of the appendix.
+-- Spools the heap, and gives the stamps and the number of the appendix.
 function capture.whole()
   local loaded, before_play = loaded_scripts(), bases or {}
   bases = nil
@@ -169,7 +171,8 @@ function capture.whole()
   end
   local id = writer:add(appendix)
   writer:finish()
-  return writer.heap, stamps, id
+  writer:close()
+  return stamps, id
 end
 
 return capture

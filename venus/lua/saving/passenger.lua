@@ -21,7 +21,7 @@ function passenger.write(writer)
   local state = writer:add(passenger.state)
   writer:finish()
   for id = 1, writer.count do
-    local identity = identity_of(writer.queue[id])
+    local identity = identity_of(writer.queue[id] or {})
     if not marks[identity] then count = count + 1 end
     list[id] = marks[identity] or count
     known[identity] = list[id]

@@ -192,6 +192,10 @@ function makers.H(reader, head)
   return handle
 end
 
+function makers.X(reader, head)
+  return (reader:literal(head, 1, "string"))
+end
+
 function makers.B(reader, head)
   local owner, name = reader.heap[head + 1], reader:literal(head, 2, "string")
   local script = reader.scripts[owner]

@@ -1,13 +1,33 @@
 -- The entries that Python calls for saves. Each gives a result, or false and the reason for a refusal.
 local capture = require("venus.saving.capture")
-local pack = require("venus.saving.packing")
+local config = require("venus.config")
 local restore = require("venus.saving.restore")
 
 local saving = { prepare = capture.prepare }
 
+local LIMIT = config.limits.memory * 1024 -- In kilobytes.
+
+-- Compiled code may hold what the work has made, as its constants.
+local function shed()
+  if collectgarbage("count") <= LIMIT then return end
+  jit.flush()
+  collectgarbage()
+end
+
+-- Left to itself, the collector lets the heap double. One that is large for its limit has no room for that.
 function saving.capture(kind)
-  local heap, stamps, appendix = capture[kind]()
-  return { pack(heap), stamps, appendix or 0 }
+  shed()
+  local tight = collectgarbage("count") > LIMIT / 4
+  local pause, step = tight and collectgarbage("setpause", 110), tight and collectgarbage("setstepmul", 2000)
+  if tight then collectgarbage("restart", -1) end
+  local ok, stamps, appendix = xpcall(capture[kind], debug.traceback)
+  if tight then
+    collectgarbage("setpause", pause)
+    collectgarbage("setstepmul", step)
+  end
+  shed()
+  if not ok then error(stamps, 0) end
+  return { stamps, appendix or 0 }
 end
 
 local function traced(why)

@@ -1,14 +1,16 @@
 -- Flattens Lua values into a list of numbers, strings and booleans, as docs/save-format.md describes.
 -- The same values always give the same list. It works through a queue, so no depth can overflow a stack.
-local buffer = require("string.buffer")
+local new_table = require("table.new")
 local blame = require("venus.base.blame")
 local builtins = require("venus.code.builtins")
 local cells = require("venus.code.cells")
 local closures = require("venus.code.closures")
 local component = require("venus.api.component")
+local config = require("venus.config")
 local heap_owners = require("venus.limits.heap_owners")
 local key_order = require("venus.base.key_order")
 local literals = require("venus.code.literals")
+local Packer = require("venus.saving.packing")
 local python = require("venus.base.python")
 local sites = require("venus.code.sites")
 local sort_keys = require("venus.saving.ranking")
@@ -18,11 +20,22 @@ local types = require("venus.base.types")
 local rawget, type, KEY = rawget, type, types.KEY
 local ghosts, SCALARS = closures.ghosts, key_order.SCALARS
 
+-- Once so many bytes of long strings are written, each further one is a thing, so that one in many places costs no more
+-- in a save than in the game.
+local LONG, MOST_INLINE = 32, 2 ^ 24
+
+local function power_below(n)
+  return 2 ^ (select(2, math.frexp(n)) - 1)
+end
+
+local FIRST_IDS = power_below(math.max(config.limits.memory * 2 ^ 20 / 256, 2 ^ 16))
+
 ---@class Writer
----@field heap any[]
----@field size integer
+---@field packer Packer
+---@field inline integer bytes of long strings
 ---@field ids table<any, integer>
----@field queue any[] by number
+---@field room integer the count at which that is full
+---@field queue any[] by number; false for a record of its own that is written
 ---@field count integer of things that have a number
 ---@field done integer of those that are written
 ---@field originals table<table, true>? those that file scope made; set only for a whole save, and not for a hash
@@ -49,37 +62,46 @@ end
 ---@return Writer
 function Writer.new(scripts, originals)
   local writer = setmetatable({
-    heap = {}, size = 0, ids = {}, count = 0, done = 0, originals = originals, functions = {}, signs = {},
-    queue = {}, openers = {}, unordered = {}, ordered = 0, tags = buffer.new(),
+    packer = Packer.new(), inline = 0, ids = {}, count = 0, done = 0, originals = originals, functions = {}, signs = {},
+    queue = {}, openers = {}, unordered = {}, ordered = 0, room = FIRST_IDS,
     shared = builtins.shared(), builtins = {}, scripts = {},
   }, Writer)
   name_builtins(writer, scripts)
   return writer
 end
 
-function Writer:enqueue(identity, opener, subject)
+-- A table that doubles takes three times the memory of a full one. So many ids go into a chain of full tables.
+function Writer:extend_ids()
+  local size = math.max(FIRST_IDS, power_below(self.count / 4))
+  self.ids, self.room = setmetatable(new_table(0, size), { __index = self.ids }), self.room + size
+end
+
+function Writer:enqueue(identity, subject)
+  if self.count == self.room then self:extend_ids() end
   local id = self.count + 1
-  self.ids[identity], self.count = id, id
-  self.openers[id], self.queue[id] = opener, subject
+  self.ids[identity], self.count, self.queue[id] = id, id, subject
+  return id
+end
+
+-- For a record of the writer's own, which only one thing refers to.
+function Writer:enqueue_own(opener, record)
+  local id = self.count + 1
+  self.count, self.room, self.queue[id], self.openers[id] = id, self.room + 1, record, opener
   return id
 end
 
 function Writer:token(tag, value)
-  self.tags:put(tag)
-  self.size = self.size + 1
-  self.heap[self.size] = value
+  self.packer:put(tag, value)
 end
 
-local open
-
 local function open_cell(writer, cell)
-  writer:put((cells.get(cell)))
+  writer:put_data((cells.get(cell)))
   return "C"
 end
 
 function Writer:put_cell(fn, index)
   local identity = cells.identity(fn, index)
-  self:token("@", self.ids[identity] or self:enqueue(identity, open_cell, cells.of(fn, index)))
+  self:token("@", self.ids[identity] or self:enqueue(identity, cells.of(fn, index)))
 end
 
 function Writer:put(value)
@@ -93,8 +115,16 @@ function Writer:put(value)
   elseif kind == "function" and not self.ids[value] and cells.is_one(value) then
     self:put_cell(value, 1)
   else
-    self:token("@", self.ids[value] or self:enqueue(value, open, value))
+    self:token("@", self.ids[value] or self:enqueue(value, value))
   end
+end
+
+-- For a script's data, as opposed to the names that describe it.
+function Writer:put_data(value)
+  if type(value) ~= "string" or #value <= LONG then return self:put(value) end
+  self.inline = self.inline + #value
+  if self.inline <= MOST_INLINE then return self:token("=", value) end
+  self:token("@", self.ids[value] or self:enqueue(value, value))
 end
 
 -- Keys that have no order of their own wait until all else has a number.
@@ -106,8 +136,8 @@ function Writer:put_entries(t, skipped, wanted)
       waiting = waiting or { table = t }
       waiting[#waiting + 1] = key
     elseif not wanted or wanted(key, value) then
-      self:put(key)
-      self:put(value)
+      self:put_data(key)
+      self:put_data(value)
     end
   end
   if waiting then
@@ -140,10 +170,11 @@ local function put_lost(writer, fn, line, is_thread)
 end
 
 local function open_function(writer, fn)
+  if cells.is_one(fn) then return open_cell(writer, fn) end
   local origin, ghost, kind = writer:locate(fn), ghosts[fn], closures.kind_of(fn)
   if kind then
     writer:put(kind.name)
-    closures.each_part(fn, kind, function(part) writer:put(part) end)
+    closures.each_part(fn, kind, function(part) writer:put_data(part) end)
     return "E"
   elseif not (origin or is_writable(writer, fn)) then
     return put_lost(writer, fn, nil, false)
@@ -182,10 +213,10 @@ local function open_frame(writer, frame)
   writer:put(frame.site)
   writer:put(frame.detail)
   writer:put(frame.count)
-  for n = 1, frame.count do writer:put(frame.arguments[n]) end
+  for n = 1, frame.count do writer:put_data(frame.arguments[n]) end
   for n, name in ipairs(frame.names) do
     writer:put(name)
-    writer:put(frame.values[n])
+    writer:put_data(frame.values[n])
   end
   if writer.originals and frame.site > 0 and not ghosts[frame.fn] then
     local sign, origin = sign_of(frame)
@@ -204,7 +235,7 @@ local function open_thread(writer, thread)
       return put_lost(writer, frame.fn, (sign_of(frame) or {}).line, true)
     end
   end
-  for _, frame in ipairs(frames) do writer:token("@", writer:enqueue(frame, open_frame, frame)) end
+  for _, frame in ipairs(frames) do writer:token("@", writer:enqueue_own(open_frame, frame)) end
   return "R"
 end
 
@@ -225,7 +256,7 @@ local function open_table(writer, t)
   while type(rawget(t, length + 1)) ~= "nil" do length = length + 1 end
   writer:put(debug.getmetatable(t))
   writer:put(length)
-  for index = 1, length do writer:put(rawget(t, index)) end
+  for index = 1, length do writer:put_data(rawget(t, index)) end
   writer:put_entries(t, length)
   return writer.originals and writer.originals[t] and "S" or "T"
 end
@@ -248,9 +279,16 @@ local function open_cdata(writer, value)
   return "H"
 end
 
-local OPENERS = { table = open_table, ["function"] = open_function, thread = open_thread, cdata = open_cdata }
+local function open_string(writer, text)
+  writer:put(text)
+  return "X"
+end
 
-function open(writer, value)
+local OPENERS = {
+  table = open_table, ["function"] = open_function, thread = open_thread, cdata = open_cdata, string = open_string,
+}
+
+local function open(writer, value)
   local builtin, ghost = writer.builtins[value], ghosts[value]
   if builtin then return open_builtin(writer, value, builtin[1], builtin[2]) end
   if ghost and ghost.name then return open_builtin(writer, value, ghost.script, ghost.name) end
@@ -261,14 +299,14 @@ local function open_unordered(writer, keys)
   sort_keys(writer, keys)
   for _, key in ipairs(keys) do
     writer:put(key)
-    writer:put(rawget(keys.table, key))
+    writer:put_data(rawget(keys.table, key))
   end
   return "P"
 end
 
 -- Gives the number of a table. It is written by `finish`.
 function Writer:add(t)
-  return self.ids[t] or self:enqueue(t, open, t)
+  return self.ids[t] or self:enqueue(t, t)
 end
 
 -- Writes all that has been added. More may be added afterwards.
@@ -276,13 +314,20 @@ function Writer:finish()
   while self.done < self.count or self.ordered < #self.unordered do
     if self.done == self.count then
       self.ordered = self.ordered + 1
-      self:enqueue(self.unordered[self.ordered], open_unordered, self.unordered[self.ordered])
+      self:enqueue_own(open_unordered, self.unordered[self.ordered])
     end
-    local id, head = self.done + 1, self.size + 1
-    self.done, self.size, self.heap[head] = id, head, false
-    local kind = self.openers[id](self, self.queue[id])
-    self.heap[head] = kind .. self.tags:get()
+    local id = self.done + 1
+    local opener = self.openers[id]
+    self.done = id
+    self.packer:close((opener or open)(self, self.queue[id]))
+    if opener then self.queue[id], self.openers[id] = false, nil end
   end
+end
+
+-- Compiled code may keep a writer for good, as a constant, so it lets go of all that it holds.
+function Writer:close()
+  self.packer:finish()
+  for key in next, self do self[key] = nil end
 end
 
 return Writer
