@@ -31,6 +31,8 @@ class Account:
     """Of saves and of scenes."""
     pairs: int = 0
     """Of overlapping colliders, in the last physics step."""
+    assets: int = 0
+    """Bytes that the host's renderer holds for its files."""
     lately: float = 0
     """Its seconds in the present run of slow frames. Add to it what the engine does for a mod outside any script."""
 

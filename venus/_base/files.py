@@ -13,6 +13,8 @@ from pathlib import Path
 
 from venus._base.errors import Refusal
 
+Bytes = bytes | bytearray
+
 MB = 1 << 20
 _LONGEST_WRITE = 600
 """In seconds."""
@@ -55,7 +57,7 @@ def text_digest(text: bytes) -> bytes:
     return hashlib.sha256(b"\n".join(text.removeprefix(BOM_UTF8).splitlines())).digest()
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: Bytes) -> None:
     """Replace the file at `path` in one step, so that a failure leaves the old one."""
     if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
         path.write_bytes(data)

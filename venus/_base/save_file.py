@@ -2,9 +2,12 @@
 
 import hashlib
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from venus._base.errors import Refusal
+from venus._base.files import Bytes
 from venus._base.formats import Format
 
 FORMAT = Format("save", b"VenusSav", version=2)
@@ -20,10 +23,25 @@ class Contents(NamedTuple):
     body: bytes
 
 
-def seal(body: bytes, info: bytes = b"") -> bytes:
+def _opening(body: Bytes, info: bytes = b"") -> bytes:
+    """All that goes before the body."""
     head = _INFO_SIZE.pack(len(info)) + info
-    header = _HEADER.pack(FORMAT.magic, FORMAT.version, len(head) + len(body), _checksum(FORMAT.version, head, body))
-    return header + head + body
+    checksum = _checksum(FORMAT.version, head, body)
+    return _HEADER.pack(FORMAT.magic, FORMAT.version, len(head) + len(body), checksum) + head
+
+
+def seal(body: bytes, info: bytes = b"") -> bytes:
+    return _opening(body, info) + body
+
+
+@contextmanager
+def sealed(body: bytearray, info: bytes = b"") -> Iterator[bytearray]:
+    """As `seal`, but in place and for a while, since a body may be as large as the game."""
+    body[:0] = front = _opening(body, info)
+    try:
+        yield body
+    finally:
+        del body[: len(front)]
 
 
 def unseal(data: bytes) -> Contents:
@@ -52,7 +70,7 @@ def _split(version: int, rest: bytes) -> Contents:
     return Contents(rest[_INFO_SIZE.size : end], rest[end:])
 
 
-def _checksum(version: int, *parts: bytes) -> bytes:
+def _checksum(version: int, *parts: Bytes) -> bytes:
     sha = hashlib.sha256(struct.pack("<I", version))
     for part in parts:
         sha.update(part)

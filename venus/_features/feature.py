@@ -56,7 +56,7 @@ class Services(Protocol):
 
     outside: Outside
 
-    def capture(self) -> tuple[bytes, int]:
+    def capture(self) -> tuple[bytearray, int]:
         """The body of a save, and its size before it was compressed."""
 
     def load(self, data: bytes, exact: bool) -> None: ...

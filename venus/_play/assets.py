@@ -1,13 +1,17 @@
-"""Assets by name: loaded on first use, again when their files change, and freed when long unused."""
+"""Assets by name: loaded on first use, again when their files change, and freed when long unused or in the way."""
 
 import logging
 import posixpath
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from venus import World
+from venus._play.budget import GAME, Budget, Charge, NoRoom
 
 _T = TypeVar("_T")
 _Stamp = tuple[object, ...]
@@ -17,6 +21,8 @@ _CHECK_SECONDS = 0.4
 _IDLE_SECONDS = 60
 _MOST_IDLE = 256
 _LARGEST_MB = 256
+_LEAST_SIZE = 64 << 10
+_MOST_SPELLINGS = 1000
 _MOST_LOGGED = 100
 _MOST_PROBLEMS, _LONGEST_PROBLEM = 8, 300
 
@@ -24,8 +30,11 @@ _MOST_PROBLEMS, _LONGEST_PROBLEM = 8, 300
 class Source:
     """Reads one asset and the files that it refers to, and remembers how they were."""
 
-    def __init__(self, world: World, name: str) -> None:
-        self._world, self.name = world, name
+    def __init__(self, world: World, name: str, budget: Budget | None = None) -> None:
+        self._world, self.name, self._budget = world, name, budget or Budget(world)
+        self.charge = Charge()
+        self.wanted = 0
+        """The most memory that it has asked for at once."""
         self._stamps: dict[str, _Stamp] = {}
         self.problems: list[str] = []
         """What was wrong, though the asset may be of use."""
@@ -40,9 +49,27 @@ class Source:
             name = mod + colon + posixpath.join(posixpath.dirname(own), reference.replace("\\", "/"))
         self._stamps[name] = self._stamp(name)
         path = self._world.asset_path(name)
-        if path.stat().st_size > _LARGEST_MB << 20:
+        if (size := path.stat().st_size) > _LARGEST_MB << 20:
             raise ValueError(f"the file is over the size limit of {_LARGEST_MB} MB")
+        if (owner := self._world.asset_owner(name)) not in (GAME, self.charge.owner):
+            size += self.charge.size  # A mod that replaces one of a model's files pays for the model.
+            self.settle(0)
+            self.charge.owner = owner
+            if self._budget.is_hasty(owner):
+                raise NoRoom
+        self.claim(size)
         return path.read_bytes()
+
+    def claim(self, size: int, briefly: int = 0) -> None:
+        """Call it before taking that much more memory, and `briefly` beyond that for a moment. May raise NoRoom."""
+        held = self.charge.size + size
+        self.settle(held + briefly)
+        self.settle(held)
+
+    def settle(self, size: int) -> None:
+        """What the asset holds in all, in place of the claims."""
+        self.wanted = max(self.wanted, size)
+        self._budget.resize(self.charge, size)
 
     def changed(self) -> bool:
         return any(self._stamp(name) != stamp for name, stamp in self._stamps.items())
@@ -55,59 +82,137 @@ class Source:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-@dataclass
+@dataclass(eq=False)
 class _Entry(Generic[_T]):
-    value: _T | None
+    key: Path | str
     source: Source
     checked: float
+    value: _T | None = None
     used: float = 0
+    waiting: bool = False
+    """For room."""
+    warned: bool = False
 
 
 class Assets(Generic[_T]):
     def __init__(
-        self, world: World, noun: str, load: Callable[[Source], _T], free: Callable[[_T], object] = lambda _: None
+        self, world: World, budget: Budget, noun: str, load: Callable[[Source], _T], free: Callable[[_T], object]
     ) -> None:
-        self._world, self._noun, self._load, self._free = world, noun, load, free
-        self._entries: dict[str, _Entry[_T]] = {}
-        self._now = time.monotonic()
+        self._world, self._budget, self._noun, self._load, self._free = world, budget, noun, load, free
+        # By file, so that no spelling of a name gets another copy.
+        self._entries: dict[Path | str, _Entry[_T]] = {}
+        self._named: dict[str, _Entry[_T]] = {}
+        self._crowded_out: list[_Entry[_T]] = []
+        self._evicted: list[_T] = []
+        """What this frame may yet draw with."""
+        self._now = self._last = self._swept = time.monotonic()
         self._logged = 0
 
     def get(self, name: str) -> _T | None:
         """None if it cannot be loaded, which is logged once for each state of the file."""
-        entry = self._entries.get(name)
-        if entry and self._now - entry.checked > _CHECK_SECONDS:
+        entry = self._named.get(name) or self._find(name)
+        if self._now - entry.checked > _CHECK_SECONDS:
             entry.checked = self._now
             if entry.source.changed():
-                self._drop(name)
-                entry, self._logged = None, 0
-        if not entry:
-            entry = self._entries[name] = self._read(name)
-        entry.used = self._now
+                self._forget([entry])
+                self._logged = 0
+                entry = self._find(name)
+            elif entry.waiting and self._fits(entry):
+                entry.source = Source(self._world, entry.source.name, self._budget)
+                self._read(entry)
+            elif entry.waiting and not entry.warned:
+                self._crowded_out.append(entry)
+        entry.used = entry.source.charge.used = self._now
         return entry.value
 
+    def owner(self, name: str) -> str:
+        return (self._named.get(name) or self._find(name)).source.charge.owner
+
     def end_frame(self) -> None:
-        idle = sorted((entry.used, name) for name, entry in self._entries.items() if entry.used != self._now)
-        for rank, (used, name) in enumerate(reversed(idle)):
-            if rank >= _MOST_IDLE or self._now - used > _IDLE_SECONDS:
-                self._drop(name)
-        self._now = time.monotonic()
+        while self._evicted:
+            self._free(self._evicted.pop())
+        self._last, self._now = self._now, time.monotonic()
+        self._budget.end_frame()
+        # Only now is it known what this frame has had no use for, as after a change of scene.
+        while self._crowded_out:
+            if self._fits(entry := self._crowded_out.pop(0)):
+                entry.checked = 0
+            elif not entry.warned:
+                entry.warned = True
+                self._warn(entry, self._budget.excuse(entry.source.charge.owner))
+        if self._now - self._swept > _CHECK_SECONDS:
+            self._sweep()
 
-    def _drop(self, name: str) -> None:
-        if (value := self._entries.pop(name).value) is not None:
-            self._free(value)
+    def _sweep(self) -> None:
+        self._swept = self._now
+        idle = sorted(filter(self._is_idle, self._entries.values()), key=lambda entry: -entry.used)
+        # The budget bounds those of mods, which would else use up their decoding on a long animation.
+        counted = [entry for entry in idle if entry.value is None or entry.source.charge.owner == GAME]
+        self._forget({*counted[_MOST_IDLE:], *(entry for entry in idle if self._now - entry.used > _IDLE_SECONDS)})
+        if len(self._named) > len(self._entries) + _MOST_SPELLINGS:
+            self._named.clear()
 
-    def _read(self, name: str) -> _Entry[_T]:
-        source, value = Source(self._world, name), None
+    def _is_idle(self, entry: _Entry[_T]) -> bool:
+        return entry.used < self._last
+
+    def _fits(self, entry: _Entry[_T]) -> bool:
+        return self._budget.fits(entry.source.charge.owner, entry.source.wanted)
+
+    def _find(self, name: str) -> _Entry[_T]:
+        key: Path | str = name
+        with suppress(ValueError, OSError):
+            key = self._world.asset_path(name)
+        if key not in self._entries:
+            self._entries[key] = _Entry(key, Source(self._world, name, self._budget), self._now, used=self._now)
+            self._read(self._entries[key])
+        self._named[name] = self._entries[key]
+        return self._entries[key]
+
+    def _forget(self, entries: Collection[_Entry[_T]]) -> None:
+        for entry in entries:
+            self._release(entry)
+            del self._entries[entry.key]
+        if entries:
+            self._named = {name: entry for name, entry in self._named.items() if entry not in entries}
+
+    def _evict(self, entry: _Entry[_T]) -> None:
+        self._release(entry)
+        entry.waiting = True
+        if self._is_idle(entry):
+            entry.checked = 0
+        else:
+            self._crowded_out.append(entry)
+
+    def _release(self, entry: _Entry[_T]) -> None:
+        value, entry.value = entry.value, None
+        entry.source.settle(0)
+        if value is not None:
+            (self._free if self._is_idle(entry) else self._evicted.append)(value)
+
+    def _read(self, entry: _Entry[_T]) -> None:
+        source, charge, entry.waiting = entry.source, entry.source.charge, False
         try:
-            value = self._load(source)
+            entry.value = self._load(source)
+            source.settle(max(charge.size, _LEAST_SIZE))
+        except NoRoom:
+            entry.waiting = True
+            self._crowded_out.append(entry)
         except Exception as error:  # A decoder may raise anything at a corrupt file.
             source.problems.insert(0, str(error) or type(error).__name__)
-        if source.problems and self._logged < _MOST_LOGGED:
+        self._budget.decoded(charge.owner, charge.size)
+        charge.is_idle, charge.evict = partial(self._is_idle, entry), partial(self._evict, entry)
+        if entry.waiting or entry.value is None:
+            self._release(entry)
+        if source.problems and not entry.waiting:
+            self._warn(entry, _listed(source.problems))
+
+    def _warn(self, entry: _Entry[_T], why: str) -> None:
+        if self._logged < _MOST_LOGGED:
             self._logged += 1
-            message = f'warning: cannot load {"all of " * (value is not None)}the {self._noun} "{name}": '
-            message += _listed(source.problems)
+            name, owner = entry.source.name, entry.source.charge.owner
+            message = f'warning: cannot load {"all of " * (entry.value is not None)}the {self._noun} "{name}": {why}'
+            message += f" [mod {owner}]" * (owner != GAME)
             _log.warning("%s", "".join(each if each.isprintable() else "?" for each in message))
-        return _Entry(value, source, self._now)
 
 
 def _listed(problems: list[str]) -> str:

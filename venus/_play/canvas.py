@@ -11,6 +11,7 @@ from venus import UIItem, World
 from venus._features.ui import typefaces, typesetting
 from venus._play import fonts, gpu, images
 from venus._play.assets import Assets
+from venus._play.budget import Budget
 
 Rect = tuple[float, float, float, float]
 
@@ -39,12 +40,12 @@ class _Text:
 
 
 class Canvas:
-    def __init__(self, world: World, painter: gpu.Painter) -> None:
+    def __init__(self, world: World, budget: Budget, painter: gpu.Painter) -> None:
         self._painter, self._program = painter, gpu.Program("canvas")
         self._square, self._instances = gpu.square(), gpu.Buffer(_QUAD)
         self._face, self._atlas = typefaces.built_in(), fonts.Atlas()
-        self._fonts = Assets(world, "font", partial(fonts.load_font, self._face))
-        self._images = Assets(world, "image", images.load_image, gpu.Texture.free)
+        self._fonts = Assets(world, budget, "font", partial(fonts.load_font, self._face), self._free_font)
+        self._images = Assets(world, budget, "image", images.load_image, gpu.Texture.free)
         self._picture = self._checkers = images.checkers()
         self._lines = lru_cache(64)(typesetting.lines)
         self._quads: list[gpu.Array] = []
@@ -105,6 +106,10 @@ class Canvas:
     def height_of(self, text: str, size: float, width: float) -> float:
         """When it wraps, in the built-in font."""
         return len(self._lines(self._face, text, width / size)) * size * typesetting.LINE
+
+    def _free_font(self, face: typefaces.Typeface) -> None:
+        self._atlas.forget(face)
+        face.close()
 
     def _image(self, rect: Rect, color: Sequence[float], name: str, clip: Rect | None) -> None:
         picture = self._images.get(name)

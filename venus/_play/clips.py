@@ -19,8 +19,9 @@ _QOA_FRAME, _QOA_SLICE = 5120, 20
 def decode(source: Source) -> tuple[Array, int]:
     """16-bit samples, with a column for each of up to two channels, and their rate."""
     data = source.read()
-    samples, rate = _qoa(data) if data.startswith(b"qoaf") else _sound_file(data)
+    samples, rate = (_qoa if data.startswith(b"qoaf") else _sound_file)(source, data)
     _check(len(samples), samples.shape[1], rate)
+    source.settle(_size(len(samples), min(samples.shape[1], 2), rate))
     return np.ascontiguousarray(samples[:, :2]), rate
 
 
@@ -40,23 +41,30 @@ def _check(frames: int, channels: int, rate: int) -> None:
         raise ValueError("it is longer than 20 minutes of stereo at 48 kHz")
 
 
-def _sound_file(data: bytes) -> tuple[Array, int]:
+def _size(frames: int, channels: int, rate: int) -> int:
+    """Its samples, those again as the file that a loop streams, and raylib's own as floats."""
+    return frames * channels * 4 + frames * 48_000 // rate * 8
+
+
+def _sound_file(source: Source, data: bytes) -> tuple[Array, int]:
     try:
         with hushed(), soundfile.SoundFile(io.BytesIO(data)) as file:
             _check(file.frames, file.channels, file.samplerate)
+            source.claim(_size(file.frames, file.channels, file.samplerate))
             samples = np.nan_to_num(file.read(dtype="float32", always_2d=True), copy=False)
             return (samples.clip(-1, 1, out=samples) * 32767).astype("i2"), file.samplerate
     except soundfile.LibsndfileError:
         raise ValueError("it is not a valid WAV, Ogg, MP3, FLAC or QOA file") from None
 
 
-def _qoa(data: bytes) -> tuple[Array, int]:
+def _qoa(source: Source, data: bytes) -> tuple[Array, int]:
     """Only raylib reads these, so each frame's header is first compared with what it has to be."""
     corrupt = ValueError("it is not a valid QOA file")
     if len(data) < 16:
         raise corrupt
     frames, channels, rate = int.from_bytes(data[4:8]), data[8], int.from_bytes(data[9:12])
     _check(frames, channels, rate)
+    source.claim(_size(frames, channels, rate))
     offset = 8
     for start in range(0, frames, _QOA_FRAME):
         count = min(frames - start, _QOA_FRAME)

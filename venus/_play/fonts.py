@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from venus._features.ui.typefaces import LARGEST, Typeface
+from venus._features.ui.typefaces import LARGEST, SIZES_KEPT, Typeface
 from venus._play.assets import Source
 from venus._play.gpu import NO_MIPMAPS, Texture
 
@@ -13,6 +13,8 @@ _ATLAS = 2048
 
 def load_font(fallback: Typeface, source: Source) -> Typeface:
     data = source.read()
+    # FreeType has a copy for each size, unpacked if it is a web font.
+    source.claim(SIZES_KEPT * (int.from_bytes(data[16:20]) if data.startswith(b"wOF") else len(data)))
     try:
         face = Typeface(data, fallback)
         face.at(LARGEST)
@@ -47,6 +49,9 @@ class Atlas:
     def clear(self) -> None:
         self._glyphs.clear()
         self._x = self._y = self._bottom = 0
+
+    def forget(self, face: Typeface) -> None:
+        self._glyphs = {key: glyph for key, glyph in self._glyphs.items() if key[0] is not face}
 
     def glyph(self, face: Typeface, size: int, letter: str, shift: float) -> Glyph:
         """`shift` is the part of a pixel by which the pen is to the right."""

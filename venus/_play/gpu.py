@@ -132,8 +132,11 @@ class Texture:
             rl.PIXELFORMAT_UNCOMPRESSED_GRAYSCALE if image.mode == "L" else rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8
         )
         self._id = rl.rlLoadTexture(image.tobytes(), *image.size, self._format, 1)
+        self.size = image.width * image.height * len(image.getbands())
+        """In bytes."""
         if sampling.minify not in (defines.RL_TEXTURE_FILTER_NEAREST, defines.RL_TEXTURE_FILTER_LINEAR):
             rl.rlGenTextureMipmaps(self._id, *image.size, self._format, rl.ffi.new("int *"))
+            self.size += self.size // 3
         set_sampling(self._id, sampling)
 
     def paste(self, image: Image.Image, x: int, y: int) -> None:

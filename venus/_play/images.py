@@ -12,7 +12,7 @@ _LONGEST_SIDE = 4096
 _MOST_PIXELS = 8192 * 8192
 
 
-def decode(data: bytes, upright: bool = True) -> Image.Image:
+def decode(source: Source, data: bytes, upright: bool = True) -> Image.Image:
     """RGBA, and of a size that any driver takes. If `upright`, it is turned as its Exif says."""
     try:
         image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
@@ -20,6 +20,8 @@ def decode(data: bytes, upright: bool = True) -> Image.Image:
         raise ValueError(f"it is not a {', '.join(_FORMATS[:-1])} or {_FORMATS[-1]} picture") from None
     if image.width * image.height > _MOST_PIXELS:
         raise ValueError(f"a picture may have at most {_MOST_PIXELS:,} pixels")
+    whole, shrunk = 4 * image.width * image.height, min(_LONGEST_SIDE / max(image.size), 1)
+    source.claim(int(whole * shrunk**2 * 4 / 3), briefly=whole if shrunk < 1 else 0)
     if upright:
         image = ImageOps.exif_transpose(image)
     if image.mode == "I;16":
@@ -31,7 +33,9 @@ def decode(data: bytes, upright: bool = True) -> Image.Image:
 
 def load_image(source: Source) -> Texture:
     # With its alpha multiplied in, the color of clear pixels does not bleed into the edges.
-    return Texture(decode(source.read()).convert("RGBa"))
+    texture = Texture(decode(source, source.read()).convert("RGBa"))
+    source.settle(texture.size)
+    return texture
 
 
 def checkers() -> Texture:

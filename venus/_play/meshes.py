@@ -9,6 +9,7 @@ from venus import Query, World
 from venus._play import shapes
 from venus._play.assets import Assets
 from venus._play.batch import Batch, Model, mirrored
+from venus._play.budget import Budget
 from venus._play.gpu import Array
 from venus._play.models import load_model
 
@@ -16,12 +17,12 @@ _MAGENTA = (1, 0, 1, 1)
 
 
 class Meshes:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, budget: Budget) -> None:
         built_in = shapes.built_in()
         self._shapes = {name: Model.plain(vertices) for name, vertices in built_in.items()}
         built_in["cube"][:, -4:] = _MAGENTA
         self._placeholder = Model.plain(built_in["cube"])
-        self.models = Assets(world, "model", load_model, Model.free)
+        self.models = Assets(world, budget, "model", load_model, Model.free)
         self._batches: dict[tuple[int, bool, bool], Batch] = {}
         self._painted: dict[Batch, tuple[Array, Array]] = {}
 

@@ -5,6 +5,7 @@ import numpy as np
 from venus import Query, VoxelChunk, World
 from venus._play import gpu, lighting, targets, terrain, view
 from venus._play.batch import Batch, Part
+from venus._play.budget import Budget
 from venus._play.meshes import Meshes
 from venus._play.view import View
 
@@ -12,12 +13,12 @@ _PICTURE, _SHADOWS, _GLOW = 0, 1, 2
 
 
 class Renderer:
-    def __init__(self, world: World, painter: gpu.Painter) -> None:
+    def __init__(self, world: World, budget: Budget, painter: gpu.Painter) -> None:
         self._world, self._painter = world, painter
         self._lit, self._shadow, self._sky = map(gpu.Program, ("lit", "shadow", "sky"))
         self._shadow_map, self._square = targets.DepthMap(lighting.SHADOW_SIDE), gpu.square()
         self._target = targets.Multisampled()
-        self._meshes, self._terrain = Meshes(world), terrain.Terrain()
+        self._meshes, self._terrain = Meshes(world, budget), terrain.Terrain()
         self._framed: tuple[gpu.Array, float] | None = None
         self._sources: lighting.Sources | None = None
         world.subscribe("venus:scene_loaded", self._frame_again)

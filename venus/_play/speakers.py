@@ -1,6 +1,7 @@
 """Plays the world's sounds."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,9 +12,10 @@ import raylib as rl
 from venus import AudioEvent, World
 from venus._play import clips
 from venus._play.assets import Assets, Source
+from venus._play.budget import GAME, Budget
 from venus._play.display import hushed
 
-_MOST_VOICES = 64
+_MOST_VOICES, _MOST_FOR_MODS = 64, 48
 _STREAM_FRAMES = 16_384
 """A loop is fed once a frame, and this much outlasts a slow one."""
 
@@ -42,8 +44,8 @@ class _Clip:
 class _Voice:
     """One playing of a clip. raylib loops only a stream, so it is that or else a sound."""
 
-    def __init__(self, event: AudioEvent) -> None:
-        self.event = event
+    def __init__(self, event: AudioEvent, owner: str) -> None:
+        self.event, self.owner = event, owner
         self.clip: _Clip | None = None
         self._sound: Any = None
         self._stream: Any = None
@@ -88,9 +90,9 @@ class _Voice:
 
 
 class Speakers:
-    def __init__(self, world: World, audible: bool) -> None:
+    def __init__(self, world: World, budget: Budget, audible: bool) -> None:
         self._world, self._audible = world, audible
-        self._clips = Assets(world, "clip", _Clip, _Clip.free)
+        self._clips = Assets(world, budget, "clip", _Clip, _Clip.free)
         self._voices: dict[int, _Voice] = {}
 
     def update(self) -> None:
@@ -119,14 +121,26 @@ class Speakers:
         clip = self._clips.get(event.clip)  # A bad clip is reported even where nothing can be heard.
         if not self._audible:
             return
-        if len(self._voices) >= _MOST_VOICES:
-            oldest = min(self._voices.values(), key=lambda voice: voice.event.loop).event
-            if oldest.loop and not event.loop:
+        owner = self._clips.owner(event.clip)
+        if payer := self._payer(owner):
+            own = (voice for voice in self._voices.values() if voice.owner == payer)
+            oldest = min(own, key=lambda voice: voice.event.loop).event
+            if payer == owner and oldest.loop and not event.loop:
                 return
             self._stop(oldest.id)
-        voice = self._voices[event.id] = _Voice(event)
+        voice = self._voices[event.id] = _Voice(event, owner)
         if clip:
             voice.start(clip)
+
+    def _payer(self, owner: str) -> str | None:
+        """Who has to give up a voice for another of the owner's, if anyone."""
+        counts = Counter(voice.owner for voice in self._voices.values())
+        of_game, full = counts.pop(GAME, 0), len(self._voices) >= _MOST_VOICES
+        if not (full or (owner != GAME and counts.total() >= _MOST_FOR_MODS)):
+            return None
+        if not counts or (owner == GAME and of_game >= _MOST_FOR_MODS):
+            return GAME
+        return max(counts, key=lambda mod: (counts[mod], mod == owner))
 
     def _stop(self, number: int) -> None:
         if voice := self._voices.pop(number, None):
@@ -134,14 +148,14 @@ class Speakers:
 
 
 @contextmanager
-def opened(world: World) -> Iterator[Speakers]:
+def opened(world: World, budget: Budget) -> Iterator[Speakers]:
     with hushed():
         rl.InitAudioDevice()
     audible = rl.IsAudioDeviceReady()
     if not audible:
         logging.getLogger("venus").warning("warning: there is no audio device, so the game is silent")
     rl.SetAudioStreamBufferSizeDefault(_STREAM_FRAMES)
-    speakers = Speakers(world, audible)
+    speakers = Speakers(world, budget, audible)
     try:
         yield speakers
     finally:

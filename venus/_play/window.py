@@ -9,6 +9,7 @@ import raylib as rl
 
 from venus import World
 from venus._play import display, gpu, speakers, targets
+from venus._play.budget import Budget
 from venus._play.canvas import Canvas
 from venus._play.controls import Controls
 from venus._play.error_board import ErrorBoard
@@ -20,13 +21,15 @@ _Size = tuple[int, int]
 
 
 class Window:
-    def __init__(self, world: World, sound: speakers.Speakers, asked: _Size, given: _Size, fixed: bool) -> None:
+    def __init__(
+        self, world: World, budget: Budget, sound: speakers.Speakers, asked: _Size, given: _Size, fixed: bool
+    ) -> None:
         """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`."""
         self._world, self._speakers = world, sound
         self._asked, self._given, self._fixed = asked, given, fixed
         self._picture = targets.Picture()
         self.painter = gpu.Painter()
-        self._renderer, self._canvas = Renderer(world, self.painter), Canvas(world, self.painter)
+        self._renderer, self._canvas = Renderer(world, budget, self.painter), Canvas(world, budget, self.painter)
         self._outlines, self._outlined = Outlines(world, self.painter), False
         self._errors, self._timings = ErrorBoard(world), Timings(world)
         self._controls = Controls(world, self.press)
@@ -100,5 +103,6 @@ class Window:
 @contextmanager
 def opened(world: World, title: str, size: _Size, live: bool) -> Iterator[Window]:
     """Raises OSError if there can be none. If `live`, `show` waits for the screen and the size follows the window."""
-    with display.opened(title, size, synced=live) as given, speakers.opened(world) as sound:
-        yield Window(world, sound, size, given, fixed=not live)
+    budget = Budget(world)
+    with display.opened(title, size, synced=live) as given, speakers.opened(world, budget) as sound:
+        yield Window(world, budget, sound, size, given, fixed=not live)

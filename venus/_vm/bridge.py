@@ -15,7 +15,7 @@ Request = Callable[..., Any]
 Argument = bytes | float | bool | Request | None
 
 # In times the memory limit.
-_SAVE_ROOM = 40
+SAVE_ROOM, _EDIT_ROOM = 6, 40
 
 
 def requests_of(*providers: object, prefix: str = "") -> list[tuple[str, Request]]:
@@ -102,10 +102,10 @@ class Bridge:
             self._requests[key] = request
 
     @contextmanager
-    def more_room(self) -> Iterator[None]:
-        """A save or an edit can take many times the memory of the data, which is no script's to answer for."""
+    def more_room(self, limits: float = _EDIT_ROOM) -> Iterator[None]:
+        """A save or an edit can take several times the memory of the data, which is no script's to answer for."""
         try:
-            self.call(b"lend", _SAVE_ROOM, phase=False)
+            self.call(b"lend", limits, phase=False)
             yield
         finally:
             self.call(b"lend", 0, phase=False)

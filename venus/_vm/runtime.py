@@ -19,7 +19,7 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.stage import Stage
 from venus._vm import trusted, wire
-from venus._vm.bridge import Argument, Bridge, Request, requests_of
+from venus._vm.bridge import SAVE_ROOM, Argument, Bridge, Request, requests_of
 from venus._vm.options import Options
 from venus._vm.requests.components import ComponentRequests
 from venus._vm.requests.data import DataRequests
@@ -185,12 +185,12 @@ class Runtime:
 
     def prepare_to_save(self) -> None:
         """Runs the files again, for the next whole capture to record what they make before any play."""
-        with self._bridge.more_room():
+        with self._bridge.more_room(SAVE_ROOM):
             self._bridge.call(b"saving", b"prepare")
 
     def capture(self, whole: bool) -> tuple[Spool, list[Any], int]:
         """As `Lists`, with the heap in MessagePack. Unless `whole`, it has only what the game's future depends on."""
-        with self._bridge.more_room():
+        with self._bridge.more_room(SAVE_ROOM):
             kind = b"whole" if whole else b"essence"
             heap = self._saves.heap = Spool(self._options.limits.memory * MB / 8)
             stamps, appendix = _items(self._bridge.call(b"saving", b"capture", kind, phase=False))

@@ -60,9 +60,9 @@ class Engine:
         self.game.runtime.announce(event, *arguments)
 
     def dump(self) -> bytes:
-        return seal(self.capture()[0])
+        return seal(bytes(self.capture()[0]))
 
-    def capture(self) -> tuple[bytes, int]:
+    def capture(self) -> tuple[bytearray, int]:
         from venus._world.saving import container, snapshot
 
         settle_overdrafts(self.game.context)  # A save that is past a limit would not open.

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 from venus._base.accounts import Accounts
-from venus._base.assets import asset_on_disk
+from venus._base.assets import asset_on_disk, find_asset
 from venus._base.errors import Refusal, SaveError, ScriptError
 from venus._base.files import read_bytes, write_whole
 from venus._base.journal import Journal
 from venus._base.limits import LONGEST_FRAME, Limits
 from venus._base.project import Project
+from venus._base.save_file import sealed
 from venus._features import all_callbacks, built_in_components, read_settings
 from venus._features.audio import Audio
 from venus._features.events import Events
@@ -121,6 +122,10 @@ class World:
             replace(mod, problems=(*mod.problems, *ignored.get(mod.id, ()), *others[mod.id])) if mod.loaded else mod
             for mod in self._engine.mods
         ]
+
+    @property
+    def limits(self) -> Limits:
+        return self._engine.options.limits
 
     @property
     def input(self) -> Input:
@@ -238,6 +243,20 @@ class World:
             raise TypeError(f"asset_path takes an asset's name, got {name!r}")
         return asset_on_disk(self._engine.options.project, name)
 
+    def asset_owner(self, name: str) -> str:
+        """The id of the mod whose file `asset_path` gives, or "game"."""
+        if not isinstance(name, str):
+            raise TypeError(f"asset_owner takes an asset's name, got {name!r}")
+        project = self._engine.options.project
+        return project.mod_of(project.label(find_asset(project, name)))
+
+    def charge_assets(self, mod: str, size: int) -> None:
+        """For a renderer: add bytes of decoded assets to a mod's account, or take them off with a negative size."""
+        accounts = self._engine.options.accounts
+        if mod not in self._engine.options.project.folders:
+            raise ValueError(f"no loaded mod has the id {mod!r}")
+        accounts[mod].assets = max(accounts[mod].assets + operator.index(size), 0)
+
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Replace all but the kept objects with those of a scene, given by its path or as "id:name".
 
@@ -256,7 +275,8 @@ class World:
         """Write the whole game to a file. If that raises SaveError, any file that was there is as it was."""
         self._require_game("save a game")
         try:
-            write_whole(Path(path), self._engine.dump())
+            with sealed(self._engine.capture()[0]) as data:
+                write_whole(Path(path), data)
         except (Refusal, OSError) as error:
             raise SaveError(f"{Path(path)}: cannot save: {getattr(error, 'strerror', error)}") from None
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from venus._base.errors import GAME, Refusal
-from venus._base.files import MB, fold, name_text, read_bytes, write_whole
+from venus._base.files import MB, Bytes, fold, name_text, read_bytes, write_whole
 from venus._base.save_file import LONGEST_HEAD, info_in
 from venus._base.wording import printable, quote
 from venus._features.feature import Services
@@ -85,7 +85,7 @@ class Folder:
         except (OSError, Refusal):
             return False
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: Bytes) -> None:
         try:
             folder, leaf = self._split(name)
             folder.mkdir(parents=True, exist_ok=True)
@@ -143,7 +143,7 @@ class Storage:
     def exists(self, name: str) -> bool:
         return self._engine.outside.ask("exists", self._folder.exists, name) is True
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: Bytes) -> None:
         self._engine.outside.ask("write", self._folder.write, name, data)
 
     def delete(self, name: str) -> None:
@@ -158,7 +158,7 @@ class Storage:
         return []
 
 
-def require_room(sizes: Mapping[str, int], name: str, data: bytes) -> None:
+def require_room(sizes: Mapping[str, int], name: str, data: Bytes) -> None:
     """`sizes` are of the files beside it. Only slots count. Each mod's settings have a limit of their own."""
     if not name.endswith(SUFFIX):
         return

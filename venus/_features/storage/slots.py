@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from venus._base.errors import GAME, Refusal, ScriptError
-from venus._base.save_file import seal
+from venus._base.save_file import sealed
 from venus._base.wording import quote
 from venus._features.feature import Context
 from venus._features.storage.folder import SUFFIX, Listed, Storage, folder_of, slot_file
@@ -106,7 +106,7 @@ class Slots:
 
     def _write(self, transfers: Iterable[Transfer]) -> None:
         """No listener runs until all are written, so one capture of the game serves them all."""
-        body, size, payers = b"", 0, set()
+        body, size, payers = bytearray(), 0, set()
         outcomes: list[tuple[Transfer, str | None]] = []
         for each in transfers:
             try:
@@ -115,7 +115,8 @@ class Slots:
                 with self._on_account(each):
                     if not body:
                         body, size = self._engine.capture()
-                    self._storage.write(each.slot.files[0], seal(body, each.info))
+                    with sealed(body, each.info) as data:
+                        self._storage.write(each.slot.files[0], data)
                 self._accounts[each.mod].saves += 1
                 outcomes.append((each, None))
             except Refusal as refusal:

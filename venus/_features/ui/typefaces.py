@@ -8,6 +8,7 @@ from PIL import Image, ImageFont
 
 LARGEST = 256
 """Pixels. Larger text is stretched from this."""
+SIZES_KEPT = 8
 _UNASSIGNED = "\U0010ffff"
 # FiraGO, then Noto Sans Symbols 2 and Noto Sans Symbols.
 _BUILT_IN = ("figo", "symbol2", "symbol1")
@@ -16,10 +17,15 @@ _BUILT_IN = ("figo", "symbol2", "symbol1")
 class Typeface:
     def __init__(self, data: bytes, fallback: "Typeface | None" = None) -> None:
         self._data, self._fallback = data, fallback
-        self.at = lru_cache(8)(self._at)
+        self.at = lru_cache(SIZES_KEPT)(self._at)
         self.owner = lru_cache(4096)(self._owner)
         self.advance = lru_cache(16_384)(self._advance)
         self._missing = self._look(_UNASSIGNED)
+
+    def close(self) -> None:
+        """Its caches refer to it, so it would else wait for Python's collector with all that it holds."""
+        self.at.cache_clear()
+        self._data = b""
 
     def _at(self, size: int) -> ImageFont.FreeTypeFont:
         return ImageFont.truetype(io.BytesIO(self._data), size, layout_engine=ImageFont.Layout.BASIC)

@@ -31,6 +31,9 @@ def load_model(source: Source) -> Model:
         return Texture(of.image, of.sampling) if of else None
 
     surfaces, parts = read_model(source), []
+    maps = {each for _, look in surfaces for each in (look.color_map, look.glow_map) if each}
+    size = sum(rows.nbytes * (1 + look.two_sided) for rows, look in surfaces)
+    source.settle(size + sum(each.image.width * each.image.height * 16 // 3 for each in maps))
     for surface in surfaces:
         rows, look = surface
         vertices = Buffer(surface.widths, shapes.with_backs(rows) if look.two_sided else rows)

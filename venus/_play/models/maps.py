@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 
 from PIL import Image
 
+from venus._play.budget import NoRoom
 from venus._play.gpu import Sampling
 from venus._play.models.surfaces import Map
 
@@ -22,6 +23,8 @@ class Maps:
                 if self._pixels >= _MOST_PIXELS:
                     raise ValueError(f"a model's textures may have {_MOST_PIXELS:,} pixels in all")
                 image = make()
+            except NoRoom:
+                raise
             except Exception as error:  # A decoder may raise anything at a corrupt file.
                 self._problems.append(f"{name}: {error}")
                 self._maps[key, sampling] = None

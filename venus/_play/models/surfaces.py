@@ -11,6 +11,8 @@ from venus._play import shapes
 from venus._play.gpu import Array, Sampling
 
 MOST_TRIANGLES = 1_000_000
+TRIANGLE_SIZE = 600
+"""Bytes, while it is being read."""
 _GLOWING_VERTEX = (3, 3, 4, 4)
 
 

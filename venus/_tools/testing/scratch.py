@@ -6,6 +6,7 @@ from posixpath import dirname
 
 import msgspec
 
+from venus._base.files import Bytes
 from venus._base.outside import Answer, Outside
 from venus._base.save_file import info_in
 from venus._features.storage.folder import SUFFIX, Listed, require_room
@@ -29,11 +30,11 @@ class Scratch(Outside):
     def exists(self, name: str) -> bool:
         return name in self._files
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: Bytes) -> None:
         beside = {each: len(held) for each, (held, _) in self._files.items() if dirname(each) == dirname(name)}
         require_room(beside, name, data)
         self._latest = max(time.time(), self._latest + 0.001)
-        self._files[name] = data, self._latest
+        self._files[name] = bytes(data), self._latest
 
     def delete(self, name: str) -> None:
         self._files.pop(name, None)

@@ -1,6 +1,5 @@
 """The body of a save: compressed MessagePack."""
 
-import io
 import secrets
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -25,14 +24,14 @@ def around(make: Callable[[Any], object], middle: Iterable[bytes]) -> Iterator[b
     return chain([before], middle, [after])
 
 
-def pack(pieces: Iterable[bytes]) -> tuple[bytes, int]:
+def pack(pieces: Iterable[bytes]) -> tuple[bytearray, int]:
     """Gives the body, and its size before it was compressed."""
-    deflater, body, size = zlib.compressobj(level=1), io.BytesIO(), 0
+    deflater, body, size = zlib.compressobj(level=1), bytearray(), 0
     for piece in pieces:
-        body.write(deflater.compress(piece))
+        body += deflater.compress(piece)
         size += len(piece)
-    body.write(deflater.flush())
-    return body.getvalue(), size
+    body += deflater.flush()
+    return body, size
 
 
 def unpack(data: bytes, megabytes: float) -> SaveState:

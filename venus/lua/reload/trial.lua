@@ -10,6 +10,7 @@ local lend = require("venus.reload.lending")
 local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
 local scripts = require("venus.scripts.scripts")
+local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
 -- One file's part in a trial.
@@ -137,6 +138,8 @@ function Trial:run(after_each)
   effects.cover_methods(false)
   lifecycle.sealed = sealed
   for _, run in ipairs(self.runs) do calls.retire(run.script) end
+  -- A frame keeps its last script, and a stand-in holds a second copy of all that its file makes.
+  for level = stack.depth + 1, #stack.frames do stack.frames[level].script, stack.frames[level].fn = false, false end
   if ok then return end
   self:discard() -- Ctrl-C
   error(why, 0)

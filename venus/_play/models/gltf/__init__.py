@@ -8,7 +8,7 @@ from venus._play.models.gltf.accessors import Accessors
 from venus._play.models.gltf.container import Container
 from venus._play.models.gltf.materials import Materials
 from venus._play.models.gltf.schema import Primitive, item
-from venus._play.models.surfaces import Surface, limit_triangles
+from venus._play.models.surfaces import TRIANGLE_SIZE, Surface, limit_triangles
 
 _MOST_PRIMITIVES = 100_000
 
@@ -26,7 +26,8 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
             placed += [(index, each, node.weights or mesh.weights) for each in mesh.primitives]
             if len(placed) > _MOST_PRIMITIVES:
                 raise ValueError(f"it has more than {_MOST_PRIMITIVES:,} primitives")
-    limit_triangles(sum(primitives.triangle_count(document, each) for _, each, _ in placed))
+    limit_triangles(declared := sum(primitives.triangle_count(document, each) for _, each, _ in placed))
+    source.claim(declared * TRIANGLE_SIZE)
 
     materials, triangles = Materials(container, source.problems), 0
     for index, primitive, weights in placed:
@@ -36,6 +37,9 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
         corners = primitives.Corners(accessors, primitive, weights)
         # A compressed primitive may hold more than it declares.
         limit_triangles(triangles := triangles + len(corners))
+        if triangles > declared:
+            source.claim((triangles - declared) * TRIANGLE_SIZE)
+            declared = triangles
         skin = document.nodes[index].skin
         if skin is not None and "JOINTS_0" in primitive.attributes:
             placement = corners.skinned(nodes.joint_matrices(accessors, item(document.skins, skin, "skin"), matrices))

@@ -32,9 +32,11 @@ class Accessors:
         """
         accessor = self.declared(index, *types)
         if index not in self._arrays:
-            self._numbers += accessor.count * int(np.prod(_SHAPES[accessor.type]))
+            numbers = accessor.count * int(np.prod(_SHAPES[accessor.type]))
+            self._numbers += numbers
             if self._numbers > _MOST_NUMBERS:
                 raise ValueError(f"its accessors hold more than {_MOST_NUMBERS:,} numbers")
+            self.container.source.claim(4 * numbers)
             try:
                 self._arrays[index] = scaled(self._stored(accessor), accessor)
             except ValueError as error:

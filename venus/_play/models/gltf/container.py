@@ -11,12 +11,15 @@ from venus._play.assets import Source
 from venus._play.models.gltf.schema import Document, Header, item
 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
+_VALUE_SIZE = 100
+"""Bytes for one value of JSON, once it is parsed."""
 
 
 class Container:
     def __init__(self, data: bytes, source: Source) -> None:
         text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
-        self.document, self._source = _document(text), source
+        source.claim(0, briefly=2 * len(text) + _VALUE_SIZE * sum(map(text.count, (b",", b"[", b"{"))))
+        self.document, self.source = _document(text), source
         self._files: dict[str, bytes] = {}
 
     def view(self, index: int) -> memoryview:
@@ -36,7 +39,7 @@ class Container:
 
     def fetch(self, uri: str) -> bytes:
         if not uri.startswith("data:"):
-            return self._source.read(unquote(uri))
+            return self.source.read(unquote(uri))
         kind, _, text = uri.partition(",")
         data = unquote_to_bytes(text)
         # Some exporters leave the padding off, and more of it does no harm.

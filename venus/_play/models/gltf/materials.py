@@ -100,7 +100,7 @@ class Materials:
             data = self._container.fetch(image.uri)
         else:
             raise ValueError("it has no data")
-        picture = images.decode(data, upright=False)
+        picture = images.decode(self._container.source, data, upright=False)
         if opaque:
             picture.putalpha(255)
         return picture

@@ -10,13 +10,18 @@ from venus._play.gpu import Array
 from venus._play.models.obj import polygons
 from venus._play.models.obj.geometry import Geometry
 from venus._play.models.obj.materials import GAMMA, Library
-from venus._play.models.surfaces import Surface, face_normals, unit_normals, with_glow_uvs
+from venus._play.models.surfaces import TRIANGLE_SIZE, Surface, face_normals, unit_normals, with_glow_uvs
+
+_PARSED = 4
+"""Bytes for each of the file's."""
 
 
 def read(data: bytes, source: Source) -> Iterator[Surface]:
+    source.claim(0, briefly=_PARSED * len(data))
     geometry = Geometry(data, source.problems)
     if not len(geometry.sizes):
         return
+    source.claim(int((geometry.sizes - 2).clip(0).sum()) * TRIANGLE_SIZE)
     library = Library(geometry.libraries, source)
     corners, faces = polygons.triangulate(geometry.positions, geometry.sizes)
     positions = geometry.positions[corners]

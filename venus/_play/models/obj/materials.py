@@ -140,7 +140,7 @@ class Library:
         )
 
     def _image(self, folder: str, named: Options) -> Image.Image:
-        picture = images.decode(text.read_named(self._source, named.file, folder)[1], upright=False)
+        picture = images.decode(self._source, text.read_named(self._source, named.file, folder)[1], upright=False)
         if named.levels == (0, 1):
             return picture
         levels = (named.levels[0] * 255 + named.levels[1] * np.arange(256)).clip(0, 255).round().astype(int).tolist()
