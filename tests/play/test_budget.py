@@ -11,8 +11,7 @@ import venus
 
 Image = pytest.importorskip("PIL.Image", reason="the window's tests need the extra `play`")
 
-from venus._play import assets, budget  # noqa: E402
-from venus._world.inspector import Inspector  # noqa: E402
+from venus._play import assets, budget, speakers  # noqa: E402
 
 
 class Stage:
@@ -48,7 +47,7 @@ class Stage:
         return " ".join(drawn)
 
     def held(self, mod):
-        return Inspector(self.world).options.accounts[mod].assets >> 20
+        return self.world.usage()[mod].assets >> 20
 
 
 @pytest.fixture
@@ -94,6 +93,20 @@ def test_a_replaced_asset_is_its_mods_and_spellings_share_a_copy(stage):
     assert (stage.held("game"), stage.held("frost"), len(stage.decoded)) == (10, 60, 2)
     with pytest.raises(ValueError, match="no loaded mod"):
         stage.world.charge_assets("absent", 1)
+
+
+def test_mods_leave_voices_for_the_game(project, monkeypatch):
+    project.write("mods/frost/mod.yaml", "id: frost\nversion: 1\n")
+    for top in ("", "mods/frost/"):
+        project.write(f"{top}assets/beep.wav", "")
+    world = project.world()
+    sound = speakers.Speakers(world, budget.Budget(world), audible=True)
+    monkeypatch.setattr(speakers._Voice, "feed", lambda _: True)  # There is no device, and each goes on sounding.
+    for clip, count, expected in (("frost:beep", 70, (0, 48)), ("beep", 20, (20, 44)), ("frost:beep", 9, (20, 44))):
+        project.run_in(world, f"for _ = 1, {count} do Audio.PlayOneShot('{clip}') end")
+        sound.update()
+        owners = [voice.owner for voice in sound._voices.values()]
+        assert (owners.count("game"), owners.count("frost")) == expected
 
 
 def png(side, color):

@@ -51,6 +51,8 @@ class Usage:
     """Of saves and of scenes."""
     pairs: int
     """Of overlapping colliders."""
+    assets: int
+    """Decoded, as the renderer has charged them."""
 
 
 @dataclass(frozen=True, slots=True)
