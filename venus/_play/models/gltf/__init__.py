@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from venus._play.assets import Source
 from venus._play.models.gltf import extensions, nodes, primitives
 from venus._play.models.gltf.accessors import Accessors
-from venus._play.models.gltf.container import Container
+from venus._play.models.gltf.container import Container, parsed_size
 from venus._play.models.gltf.materials import Materials
 from venus._play.models.gltf.schema import Primitive, item
 from venus._play.models.surfaces import TRIANGLE_SIZE, Surface, limit_triangles
@@ -15,6 +15,7 @@ _MOST_PRIMITIVES = 100_000
 
 def read(data: bytes, source: Source) -> Iterator[Surface]:
     """The default scene, in the pose that its nodes and weights give it."""
+    source.claim(0, briefly=parsed_size(data))
     container = Container(data, source)
     document, accessors = container.document, Accessors(container)
     extensions.check(document, source.problems)
@@ -27,7 +28,7 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
             if len(placed) > _MOST_PRIMITIVES:
                 raise ValueError(f"it has more than {_MOST_PRIMITIVES:,} primitives")
     limit_triangles(declared := sum(primitives.triangle_count(document, each) for _, each, _ in placed))
-    source.claim(declared * TRIANGLE_SIZE)
+    source.claim(declared * TRIANGLE_SIZE + accessors.size())
 
     materials, triangles = Materials(container, source.problems), 0
     for index, primitive, weights in placed:

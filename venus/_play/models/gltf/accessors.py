@@ -1,5 +1,7 @@
 """Accessors as arrays, whatever they hold: vertices, indices, joints, matrices or keyframes."""
 
+import math
+
 import numpy as np
 
 from venus._play.gpu import Array
@@ -32,16 +34,19 @@ class Accessors:
         """
         accessor = self.declared(index, *types)
         if index not in self._arrays:
-            numbers = accessor.count * int(np.prod(_SHAPES[accessor.type]))
-            self._numbers += numbers
+            self._numbers += accessor.count * int(np.prod(_SHAPES[accessor.type]))
             if self._numbers > _MOST_NUMBERS:
                 raise ValueError(f"its accessors hold more than {_MOST_NUMBERS:,} numbers")
-            self.container.source.claim(4 * numbers)
             try:
                 self._arrays[index] = scaled(self._stored(accessor), accessor)
             except ValueError as error:
                 raise ValueError(f"accessor {index}: {error}") from None
         return self._arrays[index]
+
+    def size(self) -> int:
+        """In bytes, if all are read that may be."""
+        numbers = sum(each.count * math.prod(_SHAPES[each.type]) for each in self.container.document.accessors)
+        return 4 * min(numbers, _MOST_NUMBERS)
 
     def declared(self, index: int, *types: str) -> Accessor:
         accessor = item(self.container.document.accessors, index, "accessor")

@@ -17,8 +17,7 @@ _VALUE_SIZE = 100
 
 class Container:
     def __init__(self, data: bytes, source: Source) -> None:
-        text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
-        source.claim(0, briefly=2 * len(text) + _VALUE_SIZE * sum(map(text.count, (b",", b"[", b"{"))))
+        text, self._binary = _parts(data)
         self.document, self.source = _document(text), source
         self._files: dict[str, bytes] = {}
 
@@ -44,6 +43,16 @@ class Container:
         data = unquote_to_bytes(text)
         # Some exporters leave the padding off, and more of it does no harm.
         return base64.b64decode(data + b"==") if kind.endswith(";base64") else data
+
+
+def parsed_size(data: bytes) -> int:
+    """About how many bytes it takes to read a file's JSON."""
+    text = _parts(data)[0]
+    return 2 * len(text) + _VALUE_SIZE * sum(map(text.count, (b",", b"[", b"{")))
+
+
+def _parts(data: bytes) -> tuple[bytes, memoryview | None]:
+    return _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
 
 
 def _chunks(data: memoryview) -> tuple[bytes, memoryview | None]:
