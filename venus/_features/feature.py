@@ -65,6 +65,15 @@ class Services(Protocol):
         """A first argument that is a dict has what each mod is to hear, and under "" what the rest are."""
 
 
+class Preferences(Protocol):
+    """The player's settings, for a feature that keeps something among them. `_world/wiring.py` hands them over."""
+
+    def get_pref(self, mod: str, key: str) -> Any: ...
+
+    def set_pref(self, mod: str, key: str, value: Any, caller: str, place: tuple[str, int]) -> None:
+        """None removes it. `caller` is the mod that pays, and `place` the file and line that a failure is logged at."""
+
+
 @dataclass(frozen=True)
 class Context:
     """The parts of one game that belong to no feature."""

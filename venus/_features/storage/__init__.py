@@ -9,6 +9,7 @@ from venus._features.storage.owners import Owners, read_trust
 from venus._features.storage.pacing import Pacing
 from venus._features.storage.prefs import DEEPEST, LARGEST, Prefs, PrefsRequests
 from venus._features.storage.slots import LARGEST_INFO, SlotRequests, Slots
+from venus._vm.wire import to_bytes
 
 
 class SaveFolder(Feature):
@@ -35,6 +36,13 @@ class SaveFolder(Feature):
             Step.SAVES: When(slots.queue, lambda _: slots.serve()),
             Step.END: lambda _: prefs.flush() if prefs.due else None,
         }
+
+    def get_pref(self, mod: str, key: str) -> Any:
+        return self._prefs.sheet(to_bytes(mod)).values.get(key)
+
+    def set_pref(self, mod: str, key: str, value: Any, caller: str, place: tuple[str, int]) -> None:
+        self._prefs.put(to_bytes(mod), key, value, caller, place)
+        self.context.runtime.call(b"storage.forget_prefs", to_bytes(mod), phase=False)
 
     def inherit(self, before: Self) -> None:
         self.owners.trusted = before.owners.trusted

@@ -1,5 +1,5 @@
 -- Plugs save slots and settings into the engine.
-require("venus.features.storage.prefs_api")
+local forget_prefs = require("venus.features.storage.prefs_api")
 require("venus.features.storage.save_api")
 
-return {}
+return { entries = { forget_prefs = forget_prefs } }

@@ -80,6 +80,20 @@ class Prefs:
         else:
             sheet.changed, sheet.changed_at = set(), None
 
+    def put(self, mod: bytes, key: str, value: Any, caller: str, place: tuple[str, int]) -> None:
+        """None removes it."""
+        sheet = self.sheet(mod)
+        growth = _size(key, value) - _size(key, sheet.values.get(key))
+        if growth > 0 and sheet.size + growth > LARGEST:
+            raise Refusal(f"a mod's settings are limited to {LARGEST >> 10} KB")
+        if value is None:
+            sheet.values.pop(key, None)
+        else:
+            sheet.values[key] = value
+        sheet.changed.add(key)
+        sheet.changed_by |= {caller}
+        sheet.size, sheet.changed_at, self.due = sheet.size + growth, place, True
+
     def sheet(self, mod: bytes) -> _Sheet:
         if mod not in self._sheets:
             self._sheets[mod] = self._read(f"prefs.{to_text(mod).lower()}.json")
@@ -131,17 +145,7 @@ class PrefsRequests:
         return encode({k: v if isinstance(v, str | int | float) else [Encoded(encode(v))] for k, v in values})
 
     def set_pref(self, mod: bytes, caller: bytes, name: bytes, encoded: bytes, file: bytes, line: int) -> None:
-        sheet, key, value = self._prefs.sheet(mod), to_text(name), self._wire.decode(encoded)
-        growth = _size(key, value) - _size(key, sheet.values.get(key))
-        if growth > 0 and sheet.size + growth > LARGEST:
-            raise Refusal(f"a mod's settings are limited to {LARGEST >> 10} KB")
-        if value is None:
-            sheet.values.pop(key, None)
-        else:
-            sheet.values[key] = value
-        sheet.changed.add(key)
-        sheet.changed_by |= {to_text(caller)}
-        sheet.size, sheet.changed_at, self._prefs.due = sheet.size + growth, (to_text(file), line), True
+        self._prefs.put(mod, to_text(name), self._wire.decode(encoded), to_text(caller), (to_text(file), line))
 
 
 def _values_in(data: bytes | None) -> dict[str, Any]:

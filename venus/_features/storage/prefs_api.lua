@@ -75,3 +75,8 @@ sandbox.publish_bound("Prefs", function(script)
 
   return Prefs
 end)
+
+-- For when Python has changed one.
+return function(mod)
+  by_mod[mod] = nil
+end

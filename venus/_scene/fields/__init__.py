@@ -4,7 +4,7 @@ from venus._scene.fields.field import Field, FieldType, Schema, noun_of
 from venus._scene.fields.lists import ListOf
 from venus._scene.fields.numbers import LARGEST_WHOLE, Boolean, Number, Whole
 from venus._scene.fields.references import Link, ObjectReference, Unresolved
-from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, Text
+from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, MessageKey, Text
 from venus._scene.fields.vectors import Color, Pair, Vector, shortened
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "FieldType",
     "Link",
     "ListOf",
+    "MessageKey",
     "Number",
     "ObjectReference",
     "Pair",

@@ -64,6 +64,15 @@ class Caption(Text):
 
 
 @dataclass(frozen=True)
+class MessageKey(Text):
+    """The key of a message in `locale/`, or else empty."""
+
+    longest: int = 1024
+    target: str = ""
+    """The field of the same component that is kept at the translation, if one is."""
+
+
+@dataclass(frozen=True)
 class Choice(FieldType):
     choices: tuple[str, ...]
     width = 1
