@@ -127,6 +127,7 @@ class Mirror:
                 _shift(entity, pose, self._parts.pieces)
             else:
                 self._move(entity, pose, scale, False)
+        self._parts.chunk_shapes.clear()
         if self._parts.unweighed:
             self._parts.weigh()
         self.queries_are_stale = True

@@ -104,6 +104,8 @@ class Parts:
         """Whether any has come or gone since the last step."""
         self.unusual: dict[Part, None] = {}
         """Those that are not simply in."""
+        self.chunk_shapes: dict[tuple[float, float, float], ChunkShapes] = {}
+        """By the sides of a voxel, for as long as one batch of changes takes."""
         self.pieces = Pieces()
         self.paces = Paces(self.pieces)
         self.any_meet_nothing = False
@@ -257,13 +259,13 @@ class Parts:
             return
         grid: voxels.Voxels = values["boxes"]
         voxel = sizer.voxel(values)
-        made, recipes = ChunkShapes(grid.chunks, voxel), dict[int, _Recipe]()
+        made, recipes = self.chunk_shapes.setdefault(xyz(voxel), ChunkShapes(voxel)), dict[int, _Recipe]()
         for chunk in grid.edited if same else grid.chunks:
             self._remove(entity, (chunk, _CORE))
             self._remove(entity, (chunk, _SKIN))
             if chunk in grid.chunks:
                 offset = shortened(glm.dvec3(*chunk) * voxels.SIDE * voxel, FARTHEST)
-                for layer, shape in ((_CORE, made.core(chunk)), (_SKIN, made.skin(chunk))):
+                for layer, shape in ((_CORE, made.core(grid.chunks[chunk])), (_SKIN, made.skin(grid.chunks, chunk))):
                     if shape:
                         if id(shape) not in recipes:
                             recipes[id(shape)] = _recipe(TERRAIN, shape, offset, values, entity.anchor, False)

@@ -27,6 +27,8 @@ MUCH_LARGER = 3
 # What a report of collisions adds to a pair's weight, a trigger's pair weighs, and the seams of a compound multiply.
 _REPORT, _SENSING, _MENDED = 3, 0.25, 3
 FREE_IN_COMPOUND = 2
+_BETWEEN_TRIGGERS = 8
+"""So many neighbours is one trigger to another."""
 # A character that is a ghost has Python go through the other ghosts, at worst in every cast.
 _CHARACTER_GLANCE = 50
 
@@ -51,7 +53,7 @@ def prices(clumps: Clumps, a: Slots, b: Slots) -> tuple[Numbers, Numbers, Number
     weight = np.where(senses, _SENSING * (1 + reports), solid)
     # Two triggers that overlap make two contacts, and mostly by accident, so they have fewer for free.
     twice = (role[a] & role[b] & TRIGGER > 0) & (reports == 2)
-    units[twice], weight[twice] = units[twice] / _SENSING, _SENSING
+    units[twice], weight[twice] = units[twice] * _BETWEEN_TRIGGERS, _SENSING
 
     heaped = touch & (np.maximum(clumps.count[a], clumps.count[b]) > DENSE)
     glances = heaped * np.where(characters & meet & ~senses, _CHARACTER_GLANCE, 1.0)

@@ -34,8 +34,8 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _DT = 1 / FIXED_RATE
-# What each body has for itself in a step: enough to slide over dozens of tiles, or be swept past a dozen triggers.
-_OWN_MENDS, _OWN_CASTS = 256, 64
+# What each body has for itself in a step: enough to slide over dozens of tiles, or be swept past a few triggers.
+_OWN_MENDS, _OWN_CASTS = 256, 20
 _INDEX = attrgetter("index")
 
 

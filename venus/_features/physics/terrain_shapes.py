@@ -25,22 +25,21 @@ def _neighbours(chunk: Cell) -> list[Cell]:
 
 
 class ChunkShapes:
-    """For one terrain at one moment. Most chunks of a large terrain are alike, and share their shapes."""
+    """For one size of voxel. Most chunks of a large terrain are alike, as are copies of one, and share their shapes."""
 
-    def __init__(self, chunks: Mapping[Cell, bytes], voxel: glm.dvec3) -> None:
-        self._chunks, self._voxel = chunks, voxel
+    def __init__(self, voxel: glm.dvec3) -> None:
+        self._voxel = voxel
         self._cores: dict[bytes, rapier.SharedShape] = {}
         self._skins: dict[tuple[bytes, ...], rapier.SharedShape | None] = {}
 
-    def core(self, chunk: Cell) -> rapier.SharedShape:
-        bits = self._chunks[chunk]
+    def core(self, bits: bytes) -> rapier.SharedShape:
         if bits not in self._cores:
             self._cores[bits] = rapier.SharedShape.compound([self._cuboid(*box) for box in merged(bits)])
         return self._cores[bits]
 
-    def skin(self, chunk: Cell) -> rapier.SharedShape | None:
+    def skin(self, chunks: Mapping[Cell, bytes], chunk: Cell) -> rapier.SharedShape | None:
         """None if the chunk is buried."""
-        around = (self._chunks[chunk], *(self._chunks.get(each, EMPTY) for each in _neighbours(chunk)))
+        around = (chunks[chunk], *(chunks.get(each, EMPTY) for each in _neighbours(chunk)))
         if around not in self._skins:
             self._skins[around] = self._mesh(*map(unpack, around))
         return self._skins[around]
