@@ -202,3 +202,12 @@ def test_a_run_in_which_a_mod_is_refused_replays(project, caplog):
 
 def test_a_recording_in_which_all_mods_shared_the_slots_plays_as_it_did():
     assert clean(ROOT / "tests/fixtures/replay-mod-1", "replay", "run.replay") == ["written quick"] + ["loaded"] * 3
+
+
+@pytest.mark.parametrize("hook", ["function() return game.save('q') end", "Save.Write"], ids=["tail call", "bare"])
+def test_a_mods_hook_does_not_write_the_games_slot(game, hook):
+    game.script("hooks", "function M.save(slot) Save.Write(slot) end")
+    game.script("a", "local hooks = require('hooks') function M.Update() hooks.on_tick('q') end")
+    mod(game, "frost", f"local game = require('game:hooks') game.on_tick = {hook}")
+    game.start({"A": "a"}).step()
+    assert [path.parent.name for path in (game.root / "saves").rglob("*.save")] == ["mod.frost.slots"]
