@@ -32,7 +32,7 @@ class Crossings:
         rations: Rations,
     ) -> None:
         self._tree, self._parts, self._paths = world.query_pipeline, parts, paths
-        self._rations = rations
+        self._rations, self._found = rations, world.narrow_phase
         self._crowds: dict[Body, int] = {}
         """What the colliders around a body add to each of its casts."""
 
@@ -87,7 +87,7 @@ class Crossings:
                 wanted = _would_report(part, other)
                 if not self._take(body, _CAST + self._crowds[body] if wanted else 1):
                     return
-                if wanted:
+                if wanted and not self._found.intersection_pair(part.handle, other.handle):
                     yield part, other
 
     def _take(self, body: Body, amount: int) -> bool:
