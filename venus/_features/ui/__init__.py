@@ -9,6 +9,7 @@ from venus._features.ui.components import IMAGE, PANEL, STACK, TEXT
 from venus._features.ui.layout import LEAST_MOVE, Layout
 from venus._features.ui.requests import UIRequests
 from venus._features.ui.settings import SCREEN, read_screen
+from venus._features.ui.text import Typesetter
 from venus._scene.columns import Component
 from venus._scene.ui_keys import POINTS
 
@@ -20,6 +21,7 @@ class UI(Feature):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        self.typesetter = Typesetter(context)
         self.layout = Layout(context.graph, context.runtime, context.settings.others.get("screen", SCREEN))
 
     def requests(self) -> Sequence[object]:
@@ -63,6 +65,9 @@ class UI(Feature):
             screen, self.layout.screen = self.layout.screen, state.size
             self.layout.put_back({node: rect for node, rect in unreported if node.ui})
             self.layout.screen = screen
+
+    def close(self) -> None:
+        self.typesetter.close()
 
 
 FEATURE = UI

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._features.physics.voxels import unpack
+from venus._features.ui.text import TextFields
 from venus._world.drawing.table import Table, frozen
 
 if TYPE_CHECKING:
@@ -94,6 +95,16 @@ class UIItem(NamedTuple):
     scale: float
     """With those of its ancestors. It multiplies `font_size` and `corner_radius`; `rect` has it already."""
     fields: Mapping[str, Any]
+
+    @property
+    def text(self) -> str:
+        """What a text shows, which is without its tags if it is rich. Empty for a panel or an image."""
+        return str(self.fields["text"]) if self.kind == "text" else ""
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """A text's lines, as they break in `rect`. A panel or an image has none."""
+        return self.fields.lines(self.rect[2] / self.scale) if isinstance(self.fields, TextFields) else ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,6 +5,7 @@ from itertools import chain
 from venus._features.ui.boxes import AT
 from venus._features.ui.components import IMAGE, PANEL, TEXT
 from venus._features.ui.layout import Layout
+from venus._features.ui.text import TextFields, Typesetter
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._world.drawing.data import UIItem
@@ -16,7 +17,8 @@ _FROM, _TO = AT["rect"], AT["room"]
 
 
 class DrawList:
-    def __init__(self, graph: Graph, layout: Layout, handles: HandleMaker) -> None:
+    def __init__(self, graph: Graph, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
+        self._typesetter = typesetter
         self._graph, self._layout, self._handles = graph, layout, handles
         self._columns = [layout.boxes, *map(graph.columns, _DRAWN)]
         self._drawn: dict[Node, list[UIItem]] = {}
@@ -65,7 +67,10 @@ class DrawList:
                     if each.kind in _DRAWN:
                         columns = each.columns
                         row = each.cells[each.start : each.start + columns.stride]
-                        fields = Fields(columns.places, row, each.held[:])
+                        if each.kind is TEXT:
+                            fields: object = TextFields(self._typesetter, row, each.held[:])
+                        else:
+                            fields = Fields(columns.places, row, each.held[:])
                         items.append(new(UIItem, (each.kind.name, handle, rect, clip, opacity, scale, fields)))
                 if len(items) > 1:
                     items.sort(key=_rank)

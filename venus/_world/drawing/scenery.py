@@ -28,6 +28,7 @@ class Scenery:
     def __init__(self, context: Context, feature: FeatureLookup, handles: HandleMaker) -> None:
         self._types, self._clock, self._graph = context.options.types, context.clock, context.graph
         self._layout, self._trail, self._handles = feature(UI).layout, feature(Physics).system.trail, handles
+        self._typesetter = feature(UI).typesetter
         self._updaters: dict[str, TableUpdater] = {}
         self._placers: dict[tuple[str, bool], Placer] = {}
         self._queries: dict[tuple[str, bool], Query] = {}
@@ -86,7 +87,7 @@ class Scenery:
 
     @cached_property
     def _draw_list(self) -> DrawList:
-        return DrawList(self._graph, self._layout, self._handles)
+        return DrawList(self._graph, self._layout, self._handles, self._typesetter)
 
     def _placer(self, ui: bool, interpolate: bool) -> Placer:
         store = self._graph.store
