@@ -52,6 +52,8 @@ def callers(game, frames=1):
         "function() return pcall(hooks.buy) end",
         "function() local function go() return hooks.buy() end return go() end",
         "function() local function go() end go = hooks.buy return go() end",
+        "function() do local function pcall() end end return pcall(hooks.buy) end",
+        "function() return 1, hooks.buy() end",
         "function() return coroutine.wrap(hooks.buy)() end",
         "function() return hooks.later(hooks.buy) end",
         "coroutine.wrap(function() while true do hooks.buy() coroutine.yield() end end)",
@@ -256,3 +258,113 @@ def test_one_long_statement_is_stopped_before_its_end(game, slow):
     (error,) = world.errors
     assert "time limit" in error.message
     assert error.traceback  # A guard stopped it, and not the end of the callback.
+
+
+@pytest.mark.parametrize("results", ["#BIG:reverse()", "1,\n#BIG:reverse()", "1, BIG:reverse()", "1,\nBIG:reverse()"])
+def test_the_time_that_a_hook_takes_over_its_results_is_the_mods(project, results):
+    caller = "local hooks = require('hooks') function M.Update() for _ = 1, 1e6 do A, B = hooks.run() end end"
+    hook(project, f"function() return {results} end BIG = ('x'):rep(2e6)", caller)
+    world = project.start({"A": "a"}, limits=SHORT)
+    world.step()
+    assert halted(world) == THE_MOD
+
+
+def meddle(game, body, caller="function M.Update() Events.Emit('tick') end"):
+    """The mod runs `body` once, with the game's behavior as `a`."""
+    game.script("hooks", f"function M.spin() {SPIN} end function M.buy() Shop.Buy() end")
+    game.script("a", caller)
+    mod(game, f"""local hooks = require("game:hooks")
+        function M.Update(self)
+          local a = not self.done and Behavior.Get(GameObject.Find("A"), "game:a")
+          self.done = true
+          if a then {body} end
+        end""")  # fmt: skip
+
+
+@pytest.mark.parametrize("start", ["Every(0, hooks.spin)", "Subscribe('tick', hooks.spin)", "StartTask(hooks.spin)"])
+def test_what_a_mod_starts_on_the_games_behavior_is_on_the_mods_clock(game, start):
+    meddle(game, f"a:{start}")
+    world = game.start({"A": "a"}, limits=SHORT)
+    world.step(frames=4)
+    assert (halted(world), {each.mod for each in world.errors}) == (THE_MOD, {"extra"})
+
+
+def test_a_halted_mods_listeners_on_the_games_behavior_are_silent(project):
+    meddle(project, f"for _ = 1, 500 do a:Subscribe('tick', function() print('heard') end) end {SPIN}")
+    world = project.start({"A": "a"}, limits=SHORT)
+    world.step(frames=3)
+    assert (halted(world), len(world.errors), project.printed()) == (THE_MOD, 1, [])
+
+
+def test_a_timer_that_the_games_code_starts_for_a_mod_outlasts_the_mod(project):
+    caller = "function M.OnCreate(self) function self.hurt() self.behavior:After(0, function() print('up') end) end end"
+    meddle(project, f"a:GetSelf().hurt() {SPIN}", caller)
+    project.start({"A": "a"}, limits=SHORT).step(frames=3)
+    assert project.printed() == ["up"]
+
+
+@pytest.mark.parametrize("start", ["After(0.1, hooks.buy)", "Subscribe('go', hooks.buy)", "StartTask(hooks.wait)"])
+def test_what_a_mod_starts_on_the_games_behavior_is_the_mods_through_a_save_and_an_edit(game, start, tmp_path):
+    meddle(game, f"a:{start}")
+    shared = "function M.buy() %s end function M.wait() Task.Wait(0.1) M.buy() end"
+    game.script("hooks", shared % "")
+    world, seen = game.world(), []
+    world.expose("Shop.Buy")(lambda: seen.append(world.caller.mod))
+    world.create("A").attach("a")
+    world.step(frames=2)
+    world.save(tmp_path / "a.save")
+    world.restore(tmp_path / "a.save")
+    game.script("hooks", shared % "Shop.Buy()")
+    assert world.reload("hooks")
+    world.step(frames=10)
+    world.emit("go")
+    assert (seen, world.errors) == (["extra"], [])
+
+
+def test_the_games_script_is_parked_where_a_mod_attached_it_even_after_a_restore(project, tmp_path):
+    caller = "function M.Update(self) for _ = 1, Time.FrameCount() > 2 and self.n or 1 do end print(self.n) end"
+    meddle(project, "Behavior.Attach(a:GetObject(), 'game:a'):GetSelf().n = 1e15", caller)
+    world = project.start({"A": "a"}, limits=SHORT)
+    world.step()
+    world.save(tmp_path / "a.save")
+    world.restore(tmp_path / "a.save")
+    world.step(frames=3)
+    project.printed()
+    world.step()
+    assert (halted(world), [each.mod for each in world.errors], project.printed()) == ([], ["extra"], ["nil"])
+
+
+def test_a_host_that_runs_scripts_before_it_asks_is_still_told_of_the_mod(game):
+    hook(game, "coroutine.wrap(function() Buy() end)")
+    world, seen = game.world(), []
+
+    @world.expose("Buy")
+    def buy():
+        world.create("Receipt").attach("hooks")
+        world.emit("bought")
+        seen.append(world.caller.mod)
+
+    world.subscribe("bought", lambda: None)
+    world.create("A").attach("a")
+    world.step()
+    assert (seen, world.errors) == (["extra"], [])
+
+
+def test_scene_loads_that_a_mod_sets_off_wait_their_turn(project):
+    listen = "self.behavior:Subscribe('next', function() Scene.Load('main') end)"
+    project.script("a", f"function M.OnCreate(self) print('loaded') {listen} end")
+    mod(project, "function M.Update() Events.Emit('next') end")
+    project.start({"A": "a"}).step(frames=30)
+    assert len(project.printed()) == 5
+
+
+def test_a_mods_timers_on_the_games_behavior_are_the_mods_memory(project):
+    project.script("a", "function M.Update() print('alive') end")
+    mod(project, """function M.Update()
+        local a, big = Behavior.Get(GameObject.Find("A"), "game:a"), ("x"):rep(1e6) .. Time.FrameCount()
+        a:After(1e6, function() return big end)
+    end""")  # fmt: skip
+    world = project.start({"A": "a"}, limits=venus.Limits(memory=16))
+    world.step(frames=40)
+    assert (halted(world), project.printed()) == (THE_MOD, ["alive"] * 40)
+    assert world.usage()["extra"].memory < 1e6

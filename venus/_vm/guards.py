@@ -72,7 +72,7 @@ def inline(source: bytes, name: bytes | None = None) -> bytes:
         return b" if %b and %b[%b(%b,3)]then %b()end " % (band, alarm, band, counter, alarm)
 
     head = b"local %b,%b,%b=... return function(a)%b=a end,function(...) " % (turn, band, alarm, alarm)
-    return head + _guarded(source, guard, alarm, name) + b"\nend"
+    return head + _guarded(source, guard, alarm, name, prefix + b"v") + b"\nend"
 
 
 def outline(source: bytes, method: bytes, name: bytes | None = None) -> bytes:
@@ -88,15 +88,22 @@ def outline(source: bytes, method: bytes, name: bytes | None = None) -> bytes:
     return head + _guarded(source, lambda _: guard, b'("").%b_' % method.removesuffix(b"()"), name)
 
 
-def _guarded(source: bytes, guard: Callable[[bytes | None], bytes], alarm: bytes, name: bytes | None) -> bytes:
+def _guarded(
+    source: bytes, guard: Callable[[bytes | None], bytes], alarm: bytes, name: bytes | None, local: bytes | None = None
+) -> bytes:
     sites, operands = _sites(source)
-    insertions = marks.insertions(source, alarm, name) if name else []
+    insertions = marks.insertions(source, alarm, name, local) if name else []
     insertions += [(at, guard(counter)) for at, counter in sites]
     check = b"%b[%d]()" % (alarm, marks.CHECK)
     for start, end in operands:
         insertions += [(start, b"(%b or " % check), (end, b")")] if end > start else [(start, check)]
-    # A bracket closes before a statement that begins at the same place.
-    return _insert(source, sorted(insertions, key=lambda each: (each[0], not each[1].startswith(b")"))))
+    return _insert(source, sorted(insertions, key=_place))
+
+
+def _place(insertion: Insertion) -> tuple[int, bool, bool]:
+    """A bracket closes before a statement that begins at the same place, and a guard comes before the statement."""
+    at, text = insertion
+    return at, not text.startswith(b")"), text.endswith(marks.NO_RETURN)
 
 
 def _unused_name(source: bytes) -> bytes:
@@ -108,8 +115,8 @@ def _insert(source: bytes, insertions: Iterable[Insertion]) -> bytes:
     pieces: list[bytes] = []
     done = lexer.code_start(source)
     for at, text in insertions:
-        pieces += (source[done:at], text)
-        done = at
+        pieces += (source[done:at], text.removesuffix(marks.NO_RETURN))
+        done = at + len(b"return") * text.endswith(marks.NO_RETURN)
     return b"".join([*pieces, source[done:]])
 
 

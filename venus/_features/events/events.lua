@@ -8,6 +8,7 @@ local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local GAME = require("venus.base.names").GAME
 local lifecycle = require("venus.behaviors.lifecycle")
+local origin = require("venus.base.origin")
 local profile = require("venus.limits.profile")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
@@ -54,7 +55,7 @@ local function tell_host(listener, ...)
   end
   -- It may emit in turn.
   stack.nesting = stack.nesting + 1
-  local outer = stack.enter_host()
+  local outer = origin.enter_host()
   python.ask("events.deliver", listener.id, bytes)
   stack.leave_host(outer)
   stack.nesting = stack.nesting - 1

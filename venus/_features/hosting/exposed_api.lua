@@ -4,7 +4,6 @@ local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local blame = require("venus.base.blame")
-local HAS_MODS = require("venus.base.meter").IS_ON
 local origin = require("venus.base.origin")
 local python = require("venus.base.python")
 local sandbox = require("venus.scripts.sandbox")
@@ -39,8 +38,7 @@ end
 
 -- The JIT cannot go on past a call to C that is made with `...`, so the numbers of arguments are spelt out.
 local function call_quickly(name, quick, count, a, b, c, d)
-  if HAS_MODS then origin.publish() end
-  local outer = stack.enter_host()
+  local outer = origin.enter_host()
   local called, result
   if count == 0 then called, result = pcall(quick)
   elseif count == 1 then called, result = pcall(quick, a)
@@ -66,7 +64,7 @@ local function caller_of(name, quick)
     calls.prepare(false)
     if expect.class_of(a) then expect.no_class(a) end
     local arguments = wire.encode_all(...)
-    local outer = stack.enter_host()
+    local outer = origin.enter_host()
     local ok, result = python.try("hosting.call", name, arguments)
     stack.leave_host(outer)
     result = finish(ok, result)

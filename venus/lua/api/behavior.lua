@@ -9,6 +9,7 @@ local meter = require("venus.base.meter")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
 local objects = require("venus.base.objects")
+local origin = require("venus.base.origin")
 local services = require("venus.behaviors.services")
 local types = require("venus.base.types")
 
@@ -31,6 +32,7 @@ local function statics_for(mod)
     expect.string(2, script)
     calls.prepare(true)
     local instance, why = installer.attach(slot, names.qualify(mod, script), true)
+    if instance and meter.IS_ON then origin.claim(instance) end
     if instance then lifecycle.sync(instance) end
     calls.checkpoint()
     if instance then return instance.handle end

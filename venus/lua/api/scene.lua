@@ -19,8 +19,9 @@ local function statics_of(script)
   function Scene.Load(name)
     expect.string(1, name)
     local _, _, place = blame.call_site()
+    local payer = origin.payer()
     python.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line,
-      origin.mod(script.mod))
+      script.mod == names.GAME and payer and payer.mod or script.mod)
   end
 
   ---The name of the scene that was loaded last; a mod's starts with its id. It is nil if a host has loaded none.

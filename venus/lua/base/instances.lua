@@ -25,6 +25,7 @@ local NONE = {}
 ---@field position integer|false its place in the group, while it is scheduled
 ---@field doomed true? destroyed by itself, not with its object
 ---@field parked true?
+---@field account integer? that of the mod that attached it, if its script is the game's and its object another's
 ---@field lost_a_task true? to an edit, until its script has been told
 ---@field extra_bytes integer? what features' own records of it take
 ---@field services Ring? once it has started a timer, a task or a listener

@@ -58,6 +58,9 @@ local function outermost(found, script)
   return script and (not found or found.mod == script.mod) and script or found
 end
 
+-- Stands on the stack for the mod's script of that name. A save finds its values only if all are varargs.
+local relay
+
 local function walk(lowest)
   local depth, found = stack.depth, false
   for level = 2, MOST_LEVELS do
@@ -69,6 +72,8 @@ local function walk(lowest)
       if not info and resumer_depth >= lowest and resumer then return resumer, resumer_depth end
       if not info then return by_frames(depth, lowest) end
       depth = depth - 1
+    elseif info.func == relay then
+      found = outermost(found, named[select(2, debug.getlocal(level, -2))])
     else
       found = outermost(found, owners[info.func] or owners[info.source])
     end
@@ -99,10 +104,16 @@ function origin.is_set_off_by_a_mod()
   return by_frames(stack.depth, 1) ~= false
 end
 
+-- Whose a behavior is, if its script is the game's: the mod's that attached it, or else its object's owner's.
+---@param instance Instance
+function origin.account_of(instance)
+  return instance.account or store.owner[instance.slot]
+end
+
 local function by_objects(depth, ...)
   if depth == 0 then return false, 0 end
   local instance = stack.instance_of(frames[depth])
-  local tenant = instance and origin.tenants[store.owner[instance.slot]]
+  local tenant = instance and origin.tenants[origin.account_of(instance)]
   if tenant then return tenant, depth end
   return by_objects(depth - 1)
 end
@@ -115,11 +126,29 @@ function origin.payer(...)
   return by_objects(stack.depth)
 end
 
+-- For a behavior that a script has just attached.
+---@param instance Instance
+function origin.claim(instance, ...)
+  local script = instance.group.script.account == 0 and origin.chooser()
+  if script and script.account ~= store.owner[instance.slot] then instance.account = script.account end
+end
+
 -- Before a call to Python, which cannot see a coroutine's stack.
 function origin.publish(...)
+  local frame = frames[stack.depth]
+  -- What the host asks of Lua runs on the main stack, which may not be the one that called the host.
+  if frame and stack.is_in_host() then return (stack.set_asker(frame.asker)) end
   local payer, depth = origin.payer()
   stack.set_asker(payer and payer.account or 0)
-  if stack.depth > 0 then frames[stack.depth].chooser = depth == stack.depth and payer.path and payer or false end
+  if frame then
+    frame.chooser, frame.asker = depth == stack.depth and payer.path and payer or false, payer and payer.account or 0
+  end
+end
+
+-- Before the host's own code runs. Gives what `stack.leave_host` takes.
+function origin.enter_host(...)
+  if meter.IS_ON then origin.publish() end
+  return (stack.enter_host())
 end
 
 -- Before a coroutine is resumed, since its stack ends at its own function. Gives what `origin.resumed` takes.
@@ -193,6 +222,47 @@ function origin.agent(script, fn)
   end
   owners[agent], blame.members[agent] = named[name], blame.members[fn]
   return agent
+end
+
+function relay(...)
+  local fn, name = ...
+  local script = named[name]
+  if not script then return fn(select(3, ...)) end -- The save was made with a mod that is gone.
+  if coroutine.running() then origin.threads[coroutine.running()] = script end -- It may be one that a restore builds.
+  enter(name)
+  return pass(leave(script.mod, fn(select(3, ...))))
+end
+
+savable.frame("relay", relay, 1)
+
+local deputies = setmetatable({}, { __mode = "k" })
+
+-- Calls `held[1]` for a mod's script, while that is not halted. In a table, it can be any function that a save can hold.
+local function deputy_of(name, held)
+  local function deputy(...)
+    if held[1] and not (named[name] and named[name].halted) then return relay(held[1], name, ...) end
+  end
+  deputies[deputy] = name
+  return deputy
+end
+
+savable.closure("deputy", deputy_of(), "name:string held:table", deputy_of)
+
+-- What a behavior is to keep for a function that it is given. From another mod's script, that is a deputy.
+---@param instance Instance
+function origin.vouch(instance, fn, ...)
+  local chooser = origin.chooser()
+  if not chooser or chooser.mod == instance.group.script.mod or deputies[fn] then return fn end
+  -- What the game's own code starts is the game's, and has to go on if the mod is halted.
+  local script = owners["@" .. select(3, blame.call_site()).file]
+  return script and script.mod ~= instance.group.script.mod and deputy_of(script.name, { fn }) or fn
+end
+
+-- The script that a deputy works for, and the table that has its function.
+---@return Script?, table?
+function origin.patron(fn)
+  local script = named[deputies[fn]]
+  if script and script.id then return script, (select(2, debug.getupvalue(fn, 1))) end
 end
 
 return origin

@@ -22,6 +22,7 @@ local HAS_MODS, meter_start, meter_resume = meter.IS_ON, meter.start, meter.resu
 ---@field stopped Place[]? where a guard first stopped it
 ---@field cut Cut|false set if it is to stop, though its script is not at fault
 ---@field chooser Script|false the mod's script that chose its latest call to Python
+---@field asker integer the account that that call is on
 
 local stack = {
   ---@type Frame[]
@@ -41,7 +42,7 @@ for level = 1, config.limits.depth + 1 do
   stack.frames[level] = {
     cells = status + cells.levels + 4 * (level - 1), script = false, callback = false, fn = false, instance = false,
     run = false, members = false, nesting = 0, in_coroutine = false, stopped = false, task = false,
-    cut = false, chooser = false, level = level,
+    cut = false, chooser = false, asker = 0, level = level,
   }
 end
 
@@ -112,6 +113,10 @@ function stack.enter_host()
   local outer = status[IN_HOST]
   status[IN_HOST] = stack.depth
   return outer
+end
+
+function stack.is_in_host()
+  return status[IN_HOST] == stack.depth
 end
 
 function stack.leave_host(outer)

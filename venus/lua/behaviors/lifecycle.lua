@@ -7,10 +7,10 @@ local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")
 local objects = require("venus.base.objects")
+local origin = require("venus.base.origin")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
 local stack = require("venus.base.stack")
-local store = require("venus.base.store")
 
 local should_run = instances.should_run
 local FAULTS, FAULT_WINDOW = config.limits.faults, 60
@@ -41,7 +41,7 @@ end
 local function park_on(account, script)
   local found = {}
   for _, instance in pairs(instances.all) do
-    if instance.group.script == script and store.owner[instance.slot] == account then found[#found + 1] = instance end
+    if instance.group.script == script and origin.account_of(instance) == account then found[#found + 1] = instance end
   end
   for _, instance in ipairs(found) do instance.parked = true end
   for _, instance in ipairs(key_order.oldest_first(found)) do lifecycle.sync(instance) end

@@ -7,6 +7,8 @@ local clock = require("venus.base.clock")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")
+local HAS_MODS = require("venus.base.meter").IS_ON
+local origin = require("venus.base.origin")
 local types = require("venus.base.types")
 
 local KEY, ServiceHandle = types.KEY, types.ServiceHandle
@@ -79,6 +81,7 @@ end
 ---@param handle ffi.cdata*? one from a save
 ---@return Service
 function services.start(instance, kind, fn, handle)
+  if HAS_MODS and fn and not handle then fn = origin.vouch(instance, fn) end
   local ring = instance.services
   if not ring then
     ring = { previous = false, next = false, awake = should_wake(instance) }
@@ -209,12 +212,14 @@ hooks.add({
   roots = function(claim)
     for _, service in pairs(services.all) do
       local bytes = SERVICE_BYTES + (service.event and CHANNEL_BYTES / service.within.live or 0)
-      claim(service.instance.group.script, service.fn, bytes, service.thread, service.holding, service.event)
+      local patron, held = origin.patron(service.fn)
+      claim(patron or service.instance.group.script, service.fn, bytes, held, service.thread, service.holding,
+        service.event)
     end
   end,
   release = function(script, strip, owns)
     for _, service in pairs(services.all) do
-      if service.instance.group.script == script or owns(service.fn) then
+      if service.instance.group.script == script or owns(service.fn) or origin.patron(service.fn) == script then
         strip(service.fn)
         services.cancel(service)
       end

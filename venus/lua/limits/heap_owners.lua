@@ -5,7 +5,6 @@ local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
 local origin = require("venus.base.origin")
 local stack = require("venus.base.stack")
-local store = require("venus.base.store")
 
 local getinfo, getlocal, getupvalue, next, type = debug.getinfo, debug.getlocal, debug.getupvalue, next, type
 
@@ -33,11 +32,11 @@ function heap_owners.record_size(instance)
   return INSTANCE + (instance.extra_bytes or 0)
 end
 
--- A mod answers for the game's behaviors on its objects.
+-- A mod answers for the game's behaviors on its objects, and for those that it attached.
 ---@return Script|Tenant
 function heap_owners.holder_of(instance)
   local script = instance.group.script
-  return script.account == 0 and origin.tenants[store.owner[instance.slot]] or script
+  return script.account == 0 and origin.tenants[origin.account_of(instance)] or script
 end
 
 -- A table keeps its room when it is emptied, and only its header tells. Reading that is slow.

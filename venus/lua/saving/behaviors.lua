@@ -4,6 +4,7 @@ local instances = require("venus.base.instances")
 local need = require("venus.saving.reader").need
 local objects = require("venus.base.objects")
 local key_order = require("venus.base.key_order")
+local origin = require("venus.base.origin")
 local savers = require("venus.saving.savers")
 local schedule = require("venus.behaviors.schedule")
 local services = require("venus.behaviors.services")
@@ -77,6 +78,7 @@ local function add(record, saved)
   instance.state, instance.enabled = record.state, record.enabled
   instances.sources[record.handle[KEY]] = record.laid_out or false
   if record.parked or record.faults then instance.parked, instance.faults = record.parked or nil, record.faults end
+  if origin.accounts[record.attached_by] then instance.account = origin.accounts[record.attached_by] end
   for _, part in ipairs(savers.behavior) do part.load(instance, record) end
   return instance
 end

@@ -2,6 +2,7 @@
 local birthmarks = require("venus.base.birthmarks").of
 local builtins = require("venus.code.builtins")
 local carried = require("venus.saving.carried")
+local config = require("venus.config")
 local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")
 local objects = require("venus.base.objects")
@@ -74,7 +75,7 @@ local function behavior_record(instance)
   local record = {
     handle = instance.handle, object = objects.handle(instance.slot), script = instance.group.script.name,
     self = instance.self, serial = instance.serial, state = instance.state, enabled = instance.enabled,
-    parked = instance.parked, faults = instance.faults,
+    parked = instance.parked, faults = instance.faults, attached_by = config.accounts[(instance.account or -1) + 1],
     laid_out = instances.sources[instance.handle[KEY]] and true or nil,
     services = instance.services and service_records(instance),
   }

@@ -94,7 +94,7 @@ records.APPENDIX = {
 records.BEHAVIOR = with_features("behavior", {
   handle = "Behavior", object = "GameObject|UIObject", script = "string", self = "table", serial = "number",
   state = "=new|=off|=on", enabled = "boolean", ["parked?"] = "boolean", ["faults?"] = { "number" },
-  ["laid_out?"] = "boolean",
+  ["laid_out?"] = "boolean", ["attached_by?"] = "string",
   ["services?"] = { {
     handle = "ServiceHandle", ["fn?"] = "function", order = "number", ["event?"] = "string", ["due?"] = "number",
     ["remaining?"] = "number", ["frame?"] = "number", ["period?"] = "number", ["excess?"] = "number",
