@@ -263,7 +263,7 @@ def marks_differ(bare, source):
         [comparable(part.decode(errors="replace")) for part in bare(text, b"a", text is marked)]
         for text in (source, marked)
     )
-    if changed[0] == "refused" and not re.search("limit|levels|too long|too complex", changed[1]):
+    if changed[0] == "refused" and not re.search("limit|levels|upvalues|variables|too ?long|too ?complex", changed[1]):
         return f"with marks: {changed[1]}"
     if {plain[0], changed[0]} <= {"ran", "failed"} and "overflow" not in plain[1] + changed[1]:
         # An operand that is guarded has no name in a message.

@@ -143,6 +143,14 @@ def test_a_halted_or_broken_hook_does_not_park_its_caller(game):
         assert {each.mod for each in world.errors} == {"extra"}
 
 
+def test_a_broken_hook_under_many_instances_is_reported_a_few_times_a_phase(project):
+    caller = "function M.Update(self) require('hooks').run(self.object:GetName()) end"
+    hook(project, "function(name) error(name == 'A299' and 'last' or 'oops') end", caller)
+    world = project.start({f"A{i}": "a" for i in range(300)})
+    world.step(frames=5)
+    assert [each.message for each in world.errors] == (["oops"] * 20 + ["last"]) * 5
+
+
 def test_a_mods_bad_events_do_not_park_the_games_listener(game):
     game.script("a", "function M.OnCreate(self) self.behavior:Subscribe('n', function(_, n) print(n + 1) end) end")
     mod(game, "function M.Update() Events.Emit('n', Time.FrameCount() > 5 and 1 or nil) end")
@@ -260,10 +268,10 @@ def test_one_long_statement_is_stopped_before_its_end(game, slow):
     assert error.traceback  # A guard stopped it, and not the end of the callback.
 
 
-@pytest.mark.parametrize("results", ["#BIG:reverse()", "1,\n#BIG:reverse()", "1, BIG:reverse()", "1,\nBIG:reverse()"])
+@pytest.mark.parametrize("results", ["BIG .. n", "1,\nBIG .. n", "1, BIG:sub(n % 9 + 1)", "1,\nBIG:sub(n % 9 + 1)"])
 def test_the_time_that_a_hook_takes_over_its_results_is_the_mods(project, results):
-    caller = "local hooks = require('hooks') function M.Update() for _ = 1, 1e6 do A, B = hooks.run() end end"
-    hook(project, f"function() return {results} end BIG = ('x'):rep(2e6)", caller)
+    caller = "local hooks = require('hooks') function M.Update() for n = 1, 1e6 do A, B = hooks.run(n) end end"
+    hook(project, f"function(n) return {results} end BIG = ('x'):rep(2e6)", caller)
     world = project.start({"A": "a"}, limits=SHORT)
     world.step()
     assert halted(world) == THE_MOD

@@ -237,7 +237,7 @@ savable.frame("relay", relay, 1)
 
 local deputies = setmetatable({}, { __mode = "k" })
 
--- Calls `held[1]` for a mod's script, while that is not halted. In a table, it can be any function that a save can hold.
+-- Calls `held[1]` for a mod's script, unless that is halted. In a table, it may be any function that a save can hold.
 local function deputy_of(name, held)
   local function deputy(...)
     if held[1] and not (named[name] and named[name].halted) then return relay(held[1], name, ...) end

@@ -49,7 +49,7 @@ end
 
 ---@param fault Fault
 function lifecycle.fault(instance, callback, fault)
-  calls.report(fault, nil, callback, instance)
+  if not fault.is_surplus then calls.report(fault, nil, callback, instance) end
   local script = instance.group.script
   if fault.parks then return park_on(fault.parks, script) end
   if fault.excused or script.halted or instance.parked or not instances.exists(instance) then return end

@@ -18,6 +18,8 @@ local alarm, xpcall, DEPTH = alarms.cells, xpcall, config.limits.depth
 local match = string.match -- LuaJIT's own: the guarded one would poll.
 local OUT_OF_MEMORY, OVERFLOW = "not enough memory", "stack overflow"
 local LONGEST_MESSAGE = 8192
+-- How many errors that a mod had a hand in a phase reports before it leaves out repeats, and then all.
+local MOST_REPEATS, MOST_EXCUSES = 20, 50
 -- Past that many Lua calls, on a stack that has grown so large, it is worth checking that this many slots are left.
 local DEEP_LEVEL, LARGE_STACK, SPARE_SLOTS = 100, 50000, 7000
 
@@ -28,6 +30,7 @@ local DEEP_LEVEL, LARGE_STACK, SPARE_SLOTS = 100, 50000, 7000
 ---@field visitor string? a mod whose code has run in the callback, and whose error may have been passed on
 ---@field halted string? the script that it halts
 ---@field excused boolean? a mod had a hand in it, so it does not count towards parking
+---@field is_surplus boolean? so many like it have been reported in this phase that a behavior's is left out
 ---@field parks integer? the account on whose objects the behaviors of this script are to be parked
 
 -- Why a callback is stopped for the limit that a mod has run past.
@@ -253,8 +256,23 @@ function calls.prepare(runs_callbacks)
   end
 end
 
+local excuses = { phase = -1 }
+
+-- A mod's broken hook parks none of its callers, so it may fail for each of them in every frame. Reports are slow.
+local function is_one_too_many(value)
+  if excuses.phase ~= stack.phase() then excuses = { phase = stack.phase(), count = 0, texts = {} } end
+  local text = type(value) == "string" and value:sub(1, LONGEST_MESSAGE)
+  if excuses.count >= (excuses.texts[text] and MOST_REPEATS or MOST_EXCUSES) then return true end
+  excuses.count, excuses.texts[text] = excuses.count + 1, true
+  return false
+end
+
 -- Runs at the point of an error, while its stack still stands.
 function calls.capture(value)
+  local frame = meter.visitor and stack.top()
+  if frame and frame.callback and frame.script.account == 0 and is_one_too_many(value) then
+    return { value = messages.tidy(value), frames = {}, is_surplus = true }
+  end
   return { value = messages.tidy(value), frames = blame.trace(), chooser = meter.visitor and origin.chooser() }
 end
 
@@ -292,6 +310,7 @@ function calls.fault_of(caught, fn, script)
   if script.account == 0 then
     fault.mod, fault.visitor = chooser and chooser.mod or nil, visitor and visitor.mod or nil
     fault.excused = (visitor or origin.is_set_off_by_a_mod()) and true or nil
+    fault.is_surplus = caught.is_surplus
   elseif chooser and chooser.halted and chooser.mod ~= script.mod then
     fault.mod, fault.excused = chooser.mod, true
   end
