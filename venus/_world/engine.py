@@ -48,12 +48,12 @@ class Engine:
     def step(self, dt: float) -> None:
         game = self.game
         self.options.accounts.frames += 1
-        began = self.ledger.begin_frame(game) if self._has_mods else 0
+        began = self.ledger.begin_frame(game) if self._has_mods else None
         game.step(dt)
         now = game.clock.now
         perform(game.frame.at[Step.SAVES], now)
         perform(self.game.frame.at[Step.END], now)
-        if self._has_mods:
+        if began:
             self.ledger.end_frame(began)
 
     def announce(self, event: str, *arguments: object) -> None:

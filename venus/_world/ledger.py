@@ -26,14 +26,15 @@ class Ledger:
         """What to add to each mod's rows of the profile, for time that was spent in another's callbacks."""
         self._is_profiling = False
 
-    def begin_frame(self, game: Game) -> float:
+    def begin_frame(self, game: Game) -> tuple[float, float]:
         """Samples cost a little, so they are taken only when they are wanted."""
         self._is_profiling = game.runtime.profiling
         game.runtime.watchdog.observe = self._observe if self._frames or self._is_profiling else None
-        return time.thread_time()
+        return time.process_time(), time.perf_counter()
 
-    def end_frame(self, began: float) -> None:
-        seconds = time.thread_time() - began
+    def end_frame(self, began: tuple[float, float]) -> None:
+        # Rapier steps on a thread of its own. Real time keeps other threads from counting for much.
+        seconds = min(time.process_time() - began[0], time.perf_counter() - began[1])
         if seconds <= _SLOW_FRAME:
             self._frames = 0
         elif not self._frames:  # This one was not sampled.

@@ -211,3 +211,16 @@ def test_a_mods_hook_does_not_write_the_games_slot(game, hook):
     mod(game, "frost", f"local game = require('game:hooks') game.on_tick = {hook}")
     game.start({"A": "a"}).step()
     assert [path.parent.name for path in (game.root / "saves").rglob("*.save")] == ["mod.frost.slots"]
+
+
+def test_saves_that_a_mod_has_the_games_listener_make_are_paced_and_the_games_own_are_not(project):
+    listener = "function(_, slot) Save.Write(slot) end"
+    project.script("a", f"function M.OnCreate(self) self.behavior:Subscribe('checkpoint', {listener}) end")
+    mod(project, "frost", "function M.Update() Events.Emit('checkpoint', 'auto') end")
+    world = project.start({"A": "a"})
+    Inspector(world).route_outside(Scratch())
+    world.step(frames=60)
+    world.emit("checkpoint", "auto")
+    world.step()
+    usage = world.usage()
+    assert (usage["frost"].saves < 55, usage["game"].saves, {each.mod for each in world.errors}) == (True, 1, {"frost"})

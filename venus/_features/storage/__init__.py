@@ -25,7 +25,7 @@ class SaveFolder(Feature):
 
     def requests(self) -> Sequence[object]:
         wire = self.context.runtime.wire
-        return SlotRequests(self.storage, self.owners, self.slots.queue, wire), PrefsRequests(self._prefs, wire)
+        return SlotRequests(self.storage, self.owners, self.slots.queue, self.context), PrefsRequests(self._prefs, wire)
 
     def lua_config(self) -> dict[str, Any]:
         return {"largest": LARGEST, "deepest": DEEPEST, "largest_info": LARGEST_INFO}

@@ -14,7 +14,7 @@ from venus._features.storage.folder import SUFFIX, Listed, Storage, folder_of, s
 from venus._features.storage.owners import Owners, Slot
 from venus._features.storage.pacing import DELETE, WRITE, Pacing
 from venus._features.storage.prefs import DEEPEST
-from venus._vm.wire import Wire, to_text
+from venus._vm.wire import to_text
 
 LARGEST_INFO = 4 << 10
 _MOST_TRANSFERS = 16
@@ -28,6 +28,8 @@ class Transfer(NamedTuple):
     slot: Slot
     mod: str
     """The one that asked."""
+    payer: str
+    """That, or the mod that set the game's code off."""
     script: str
     line: int
     info: bytes
@@ -35,8 +37,9 @@ class Transfer(NamedTuple):
 
 
 class SlotRequests:
-    def __init__(self, storage: Storage, owners: Owners, queue: list[Transfer], wire: Wire) -> None:
-        self._storage, self._owners, self._queue, self._wire = storage, owners, queue, wire
+    def __init__(self, storage: Storage, owners: Owners, queue: list[Transfer], context: Context) -> None:
+        self._storage, self._owners, self._queue, self._wire = storage, owners, queue, context.runtime.wire
+        self._mods, self._asker = context.options.accounts.mods, context.runtime.watchdog.asker
 
     def check_slot(self, mod: bytes, slot: bytes, verb: bytes | None = None) -> None:
         self._find(mod, slot, verb)
@@ -55,12 +58,13 @@ class SlotRequests:
     ) -> None:
         slot, queue = self._find(mod, written, verb), self._queue
         head = self._head(slot.name, info) if info else b""
-        new = Transfer(to_text(verb), slot, to_text(mod), to_text(script), line, head)
+        payer = self._mods[self._asker()] if to_text(mod) == GAME else to_text(mod)
+        new = Transfer(to_text(verb), slot, to_text(mod), payer, to_text(script), line, head)
         own = [(index, each) for index, each in enumerate(queue) if each.mod == new.mod]
         # It repeats an earlier one only if nothing between the two changes what it would do.
         for index, earlier in reversed(own):
             if (earlier.verb, earlier.slot.files) == (new.verb, slot.files):
-                queue[index] = earlier._replace(info=head)
+                queue[index] = earlier._replace(info=head, payer=GAME if payer == GAME else earlier.payer)
                 return
             if "Load" in (new.verb, earlier.verb) or earlier.slot.files[0] == slot.files[0]:
                 break
@@ -98,8 +102,8 @@ class Slots:
         # A mod's load goes last, or the game would write the loaded save in place of the one that it asked for.
         for each in self.queue:
             if each.verb == "Load" and self._party(each) != GAME:
-                loading.add(each.mod)
-            (last if each.mod in loading else first).append(each)
+                loading.add(each.payer)
+            (last if each.payer in loading else first).append(each)
         self.queue.clear()
         for verb, run in groupby(first + last, key=lambda each: each.verb):
             {"Write": self._write, "Load": self._load, "Delete": self._delete}[verb](run)
@@ -117,7 +121,7 @@ class Slots:
                         body, size = self._engine.capture()
                     with sealed(body, each.info) as data:
                         self._storage.write(each.slot.files[0], data)
-                self._accounts[each.mod].saves += 1
+                self._accounts[each.payer].saves += 1
                 outcomes.append((each, None))
             except Refusal as refusal:
                 outcomes.append((each, str(refusal)))
@@ -141,7 +145,7 @@ class Slots:
                     data = self._read(each)
                     self._pacing.loaded(party)
                     self._engine.load(data, exact=False)
-                self._accounts[each.mod].loads += 1
+                self._accounts[each.payer].loads += 1
                 self._game_has_loaded |= party == GAME
             except Refusal as refusal:
                 self._fail(each, str(refusal))
@@ -162,7 +166,7 @@ class Slots:
                 self._fail(each, str(refusal))
 
     def _party(self, transfer: Transfer) -> str:
-        return self._owners.party(transfer.mod)
+        return self._owners.party(transfer.payer)
 
     @contextmanager
     def _on_account(self, transfer: Transfer) -> Iterator[None]:
@@ -170,13 +174,13 @@ class Slots:
         try:
             yield
         finally:
-            self._accounts[transfer.mod].lately += time.thread_time() - began
+            self._accounts[transfer.payer].lately += time.thread_time() - began
 
     def _fail(self, transfer: Transfer, reason: str) -> None:
         names = self._owners.names_of(transfer.slot)
         slot = quote(names.get(transfer.mod, names[""]))
         message = f"Save.{transfer.verb}: the slot {slot} is not {_DONE[transfer.verb]}: {reason}"
-        self._journal.error(ScriptError(transfer.script, transfer.line, None, None, message, mod=transfer.mod))
+        self._journal.error(ScriptError(transfer.script, transfer.line, None, None, message, mod=transfer.payer))
         self._engine.announce("venus:save_failed", names, reason)
 
 
