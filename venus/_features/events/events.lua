@@ -138,6 +138,8 @@ end
 -- The mod that wrote the listener, or else the one whose behavior has it. The host hears what the game does.
 local function mod_of(member)
   if not (member and member.instance) then return GAME end
+  local patron = member.fn and origin.patron(member.fn)
+  if patron then return patron.mod end
   local file = member.fn and blame.script_file(debug.getinfo(member.fn, "S"))
   local mod = file and scripts.at(file).mod or GAME
   return mod ~= GAME and mod or member.instance.group.script.mod
