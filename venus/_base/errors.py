@@ -37,6 +37,10 @@ class Problem:
         place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
         return printable(f"{place}: {self.message}")
 
+    @property
+    def is_warning(self) -> bool:
+        return self.message.startswith("warning: ")
+
 
 class SceneError(Exception):
     """A scene or settings file was refused. `problems` has every reason, in file order."""

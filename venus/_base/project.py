@@ -53,6 +53,13 @@ def has_yaml(folder: Path, stem: str) -> bool:
     return any(os.path.isfile(folder / (stem + suffix)) for suffix in YAML_SUFFIXES)
 
 
+def is_among(file: str, declared: Collection[str]) -> bool:
+    """Whether a path from the top of the project or of a mod is one of a feature's `own_files`."""
+    stem = file.lower().rpartition(".")[0]
+    is_named = stem in declared or any(each.endswith("/") and stem.startswith(each) for each in declared)
+    return is_named and file.lower().endswith(YAML_SUFFIXES)
+
+
 def relative_name(name: str) -> str:
     """`name` with forward slashes and no `.` or `..`. Refuses one that leaves its folder."""
     tidy = posixpath.normpath(name.replace("\\", "/"))

@@ -52,7 +52,7 @@ class Watcher(events.FileSystemEventHandler):
             self._learn(folder.glob("*"))
 
     def take(self) -> list[Path]:
-        """The files that have been saved with other contents since the last call."""
+        """The files that have been saved with other contents, or deleted, since the last call."""
         if not self._saved:
             return []
         now = time.monotonic()
@@ -81,7 +81,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def _has_changed(self, file: Path) -> bool:
         before, self._digests[file] = self._digests.get(file), _digest(file)
-        return os.path.isfile(file) and (before is None or before != self._digests[file])
+        return before != self._digests[file] or (before is None and os.path.isfile(file))
 
     def _is_wanted(self, file: Path) -> bool:
         # Editors keep their locks and drafts in hidden files.

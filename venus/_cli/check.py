@@ -24,12 +24,13 @@ from venus._base.project import (
     TESTS,
     YAML_SUFFIXES,
     Project,
+    is_among,
     root_for,
     subfolder,
 )
 from venus._cli import terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
-from venus._features import read_settings
+from venus._features import own_files, read_settings
 from venus._tools.check.checker import Checker
 from venus._tools.check.findings import Finding, Findings
 from venus._world.inspector import Inspector
@@ -103,7 +104,7 @@ class Check(Command):
     def _check_without_settings(self, project: Project, findings: Findings) -> Checker:
         """No world opens on invalid settings, so the rest is checked in a copy that has none."""
         with TemporaryDirectory() as copy:
-            for name in _FOLDERS:
+            for name in (*_FOLDERS, *(each.removesuffix("/") for each in own_files() if each.endswith("/"))):
                 if folder := subfolder(project.root, name):
                     # Only the names of assets matter.
                     carry = (lambda _, to: Path(to).touch()) if name == ASSETS else shutil.copyfile
@@ -121,5 +122,5 @@ def _is_project(root: Path) -> bool:
 def _is_scene(path: Path, within_mod: str = "") -> bool:
     """Whether it is a YAML file that has no other place in a project."""
     is_settings = path.stem.lower() in (SETTINGS, MANIFEST)
-    in_folder = within_mod.lower().partition("/")[0] in _FOLDERS
+    in_folder = within_mod.lower().partition("/")[0] in _FOLDERS or is_among(within_mod, own_files())
     return path.suffix.lower() in YAML_SUFFIXES and path.is_file() and not (is_settings or in_folder)

@@ -19,6 +19,7 @@ FEATURES = (
     "timers",
     "events",
     "storage",
+    "locale",
     "hosting",
 )
 
@@ -42,6 +43,14 @@ def all_callbacks() -> dict[str, Callback]:
 def read_settings(project: Project) -> settings.Settings:
     readers = {key: read for feature in feature_classes().values() for key, read in feature.settings.items()}
     return settings.read_settings(project, readers)
+
+
+def mod_setting_readers() -> dict[str, settings.ModSettingReader]:
+    return {key: read for feature in feature_classes().values() for key, read in feature.mod_settings.items()}
+
+
+def own_files() -> list[str]:
+    return [each for feature in feature_classes().values() for each in feature.own_files]
 
 
 def _require_distinct(noun: str, names: list[str]) -> None:

@@ -1,12 +1,14 @@
 """The seam that every feature plugs into. `lua/base/hooks.lua` is its Lua half."""
 
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from venus._base.callbacks import Callback
 from venus._base.clock import Clock, Now
+from venus._base.errors import Problem
 from venus._base.journal import Journal
 from venus._base.outside import Outside
 from venus._scene.component_type import ComponentType
@@ -16,7 +18,7 @@ from venus._scene.stage import Stage
 from venus._vm.options import Options
 from venus._vm.runtime import Runtime
 from venus._yaml.library import Library
-from venus._yaml.settings import SettingReader, Settings
+from venus._yaml.settings import ModSettingReader, SettingReader, Settings
 
 
 class Step(IntEnum):
@@ -74,6 +76,11 @@ class Preferences(Protocol):
         """None removes it. `caller` is the mod that pays, and `place` the file and line that a failure is logged at."""
 
 
+def engine_prefs(mod: str) -> str:
+    """What to give `Preferences` for the settings that the engine keeps about a mod. No id is like it."""
+    return f"@{mod}"
+
+
 @dataclass(frozen=True)
 class Context:
     """The parts of one game that belong to no feature."""
@@ -97,6 +104,8 @@ class NameType(NamedTuple):
     """Takes a name and the mod that wrote it. Raises a Refusal if it names nothing."""
     choices: Sequence[str] = ()
     """What an editor offers."""
+    needs_settings: bool = False
+    """Whether it cannot be checked while `venus.yaml` is invalid."""
 
 
 class Feature(ComponentObserver):
@@ -110,6 +119,10 @@ class Feature(ComponentObserver):
     callbacks: ClassVar[tuple[Callback, ...]] = ()
     settings: ClassVar[Mapping[str, SettingReader]] = {}
     """Its keys in `venus.yaml`."""
+    mod_settings: ClassVar[Mapping[str, ModSettingReader]] = {}
+    """Those of them that a `mod.yaml` may add to."""
+    own_files: ClassVar[tuple[str, ...]] = ()
+    """Its YAML files at the top of the project and of each mod: "theme" for `theme.yaml`, or "locale/" for a folder."""
     marks: ClassVar[tuple[str, ...]] = ()
     """Its columns of booleans in the store. Lua sees them too, and they are saved."""
     save_key: ClassVar[str | None] = None
@@ -131,6 +144,13 @@ class Feature(ComponentObserver):
 
     def steps(self) -> Steps:
         return {}
+
+    def reload_files(self, saved: list[Path]) -> None:
+        """Between frames, with the real paths of `own_files` that were saved or deleted. It may raise SceneError."""
+
+    def check_files(self) -> Iterable[Problem]:
+        """What `venus check` is to say of its `own_files`, beside all that it logs meanwhile."""
+        return ()
 
     @staticmethod
     def state_type() -> Any:

@@ -1,35 +1,59 @@
 """Which mods there are, which of them can load, and in what order."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from venus._base.errors import GAME, Problem
+from venus._base.document import Document
+from venus._base.errors import GAME, Problem, SceneError
 from venus._base.files import is_litter, real_path
 from venus._base.limits import Limits
 from venus._base.mounts import is_zip
 from venus._base.project import Project
+from venus._base.reader import Reader
 from venus._mods.manifest import Manifest, read_manifest
 from venus._mods.mod import Mod
 from venus._mods.order import Order, unmet
+from venus._yaml.settings import ModSettingReader, Settings
 
 
 def discover(
-    project: Project, given: Iterable[str | os.PathLike[str]] | None, version: str | None, limits: Limits
-) -> list[Mod]:
-    """Adds them to the project. Gives those that load, in starting order, then the skipped. `version` is the game's."""
+    project: Project,
+    given: Iterable[str | os.PathLike[str]] | None,
+    settings: Settings,
+    limits: Limits,
+    readers: Mapping[str, ModSettingReader],
+) -> tuple[list[Mod], Settings]:
+    """Adds them to the project. Gives those that load, in order, then the skipped; and the settings with theirs."""
+    version = settings.version
     folders = installed(project) if given is None else [_locate(project, each) for each in given]
-    manifests = [read_manifest(project, each, limits) for each in dict.fromkeys(real_path(f) for f in folders)]
+    manifests = [read_manifest(project, each, limits, readers) for each in dict.fromkeys(real_path(f) for f in folders)]
     loaded = Order(_claim_ids(project, manifests, version), version).started
     skipped = sorted((each for each in manifests if each.problems), key=lambda each: each.key)
     project.versions[GAME] = version
     for each in (*loaded, *skipped):
         optional = {need.key for need in each.needs if need.optional}
         project.add_mod(each.id, each.folder, not each.problems, each.version, optional)
-    return [
+    for each in loaded:
+        settings = _add_settings(settings, each, readers)
+    mods = [
         Mod(each.id, each.version, each.folder, not each.problems, tuple(each.problems or each.warnings))
         for each in (*loaded, *skipped)
     ]
+    return mods, settings
+
+
+def _add_settings(settings: Settings, manifest: Manifest, readers: Mapping[str, ModSettingReader]) -> Settings:
+    others = dict(settings.others)
+    for key, (read, node) in manifest.others.items():
+        document = Document(read.label, read.data)
+        with suppress(SceneError):  # It has too many problems to go on.
+            others[key] = readers[key](Reader(document), node, manifest.id, others.get(key))
+        problems = [replace(each, message=f"warning: {each.message}") for each in document.problems]
+        manifest.warnings += problems + document.warnings
+    return replace(settings, others=others)
 
 
 def installed(project: Project) -> list[Path]:

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from venus._base.document import List, Map, Node, Scalar
+from venus._base.document import Document, List, Map, Node, Scalar
 from venus._base.errors import GAME, Problem, Refusal, SceneError
 from venus._base.files import is_litter, name_text, real_path
 from venus._base.limits import Limits
@@ -58,6 +58,8 @@ class Manifest:
     problems: list[Problem] = field(default_factory=list)
     """Any one has the mod skipped."""
     warnings: list[Problem] = field(default_factory=list)
+    others: dict[str, tuple[Document, Node]] = field(default_factory=dict)
+    """The keys that features have declared. They are read once the order of the mods is known."""
 
     @property
     def key(self) -> str:
@@ -65,7 +67,7 @@ class Manifest:
         return self.id.lower()
 
 
-def read_manifest(project: Project, folder: Path, limits: Limits) -> Manifest:
+def read_manifest(project: Project, folder: Path, limits: Limits, others: Collection[str] = ()) -> Manifest:
     """`folder` is a real path, and may be a zip. What could be read is kept, so that even a broken mod can be named."""
     zipped = os.path.isfile(folder)
     file = project.label(folder if zipped else folder / (MANIFEST + YAML_SUFFIXES[0]))
@@ -77,7 +79,7 @@ def read_manifest(project: Project, folder: Path, limits: Limits) -> Manifest:
             project.files.mount(folder, limits)
         document = open_document(project, _find(project, folder), _LIMITS)
         with document.reading():
-            _fill(manifest, Reader(document), parse(document, _LIMITS))
+            _fill(manifest, Reader(document), parse(document, _LIMITS), others)
         manifest.warnings = document.warnings
     except Refusal as refusal:
         manifest.problems.append(Problem(*manifest.place, str(refusal)))
@@ -112,11 +114,12 @@ def _mod_below(folder: Path) -> Path | None:
     return None
 
 
-def _fill(manifest: Manifest, reader: Reader, root: Node) -> None:
+def _fill(manifest: Manifest, reader: Reader, root: Node, others: Collection[str]) -> None:
     if not isinstance(root, Map):
         reader.wrong(root, "a manifest", "a map, as in {id: big_towers, version: 1.0}")
         return
-    found = reader.keys_among_others(root, _KEYS + _DESCRIPTIVE, "a manifest", "key")
+    found = reader.keys_among_others(root, (*_KEYS, *others, *_DESCRIPTIVE), "a manifest", "key")
+    manifest.others = {key: (reader.document, found[key]) for key in others if key in found}
     for key in ("id", "version"):
         if key not in found:
             reader.problem(root, f'a manifest needs "{key}"')

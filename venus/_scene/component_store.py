@@ -20,6 +20,10 @@ class ComponentStore:
         self.store, self.types = store, types
         self.budget = budget
         self.observers: dict[ComponentType, ComponentObserver] = defaultdict(ComponentObserver)
+        self.translator = ComponentObserver()
+        """After their own features, it hears of the `attached` and `changed` of types that have `message_keys`."""
+        self.translated: dict[Component, dict[str, Any]] = {}
+        """Those that have a key now. In edit mode, each has what the file says for the fields that are translated."""
         self.watchers: dict[ComponentType, set[int]] = {}
         """For each type that a host has queried, the slots where one may have changed outside its columns."""
         self.numbered_fields: list[tuple[Columns, str]] = []
@@ -54,6 +58,8 @@ class ComponentStore:
         if kind in self.watchers:
             self.watchers[kind].add(node.slot)
         self.observers[kind].attached(component)
+        if kind.message_keys:
+            self.translator.attached(component)
         return component
 
     def remove_component(self, component: Component) -> None:
@@ -67,6 +73,7 @@ class ComponentStore:
         if kind in self.watchers:
             self.watchers[kind].add(node.slot)
         self.observers[kind].removed(component)
+        self.translated.pop(component, None)
 
     def with_component(self, kind: ComponentType) -> Iterable[Node]:
         """In the order they got it, until teardown."""
@@ -94,7 +101,7 @@ class ComponentStore:
         if name in kind.fetched:
             self.observers[kind].fetch(component, name)
         before = component[name]
-        if value == before:
+        if value == before and not (component in self.translated and name in kind.message_keys.values()):
             return
         if not kind.fields[name].type.width:
             self.budget.exchange((before,), (value,), component.node.owner)
@@ -110,6 +117,8 @@ class ComponentStore:
         if kind in self.watchers and name not in kind.offsets:
             self.watchers[kind].add(component.node.slot)
         self.observers[kind].changed(component, name)
+        if name in kind.message_keys or component in self.translated:
+            self.translator.changed(component, name)
 
     def _toggled(self, nodes: list[Node]) -> None:
         for node in nodes:
@@ -125,3 +134,4 @@ class ComponentStore:
             self._holders[component.kind].pop(node, None)
             component.columns.remove(component)
             self.observers[component.kind].removed(component)
+            self.translated.pop(component, None)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
 from venus._scene.budget import cost
-from venus._scene.fields import Asset, Field, FieldType, ObjectReference
+from venus._scene.fields import Asset, Field, FieldType, MessageKey, ObjectReference
 
 MOST_REPEATS = 64
 """Of one repeatable type on one object."""
@@ -107,6 +107,12 @@ class ComponentType:
     def links(self) -> tuple[Field, ...]:
         """The fields that refer to objects."""
         return tuple(each for each in self.declared if isinstance(each.type.leaf, ObjectReference))
+
+    @cached_property
+    def message_keys(self) -> dict[str, str]:
+        """The fields whose translations other fields are kept at, and those."""
+        types = {each.name: each.type for each in self.declared}
+        return {name: kind.target for name, kind in types.items() if isinstance(kind, MessageKey) and kind.target}
 
     @cached_property
     def fetched(self) -> tuple[str, ...]:

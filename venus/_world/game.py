@@ -47,7 +47,7 @@ class Game:
         self.frame = Frame(self.context, self.features.values())
         self.scenery = Scenery(self.context, self.feature, handles)
         self.loader = SceneLoader(self.context)
-        self.reloader = Reloader(self.context, self.loader)
+        self.reloader = Reloader(self.context, self.loader, self.features.values())
 
     @cached_property
     def editor(self) -> "Editor":

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
+from venus._base.errors import Problem
 from venus._base.outside import Outside
 from venus._features.feature import Feature, NameType
 from venus._features.storage import SaveFolder
@@ -44,6 +45,9 @@ class Inspector:
 
     def name_types(self) -> dict[str, NameType]:
         return {name: kind for each in self._engine.game.features.values() for name, kind in each.name_types().items()}
+
+    def check_files(self) -> list[Problem]:
+        return [problem for each in self._engine.game.features.values() for problem in each.check_files()]
 
     def route_outside(self, outside: Outside) -> None:
         """From now on, all input, job results and uses of the save folder pass through it."""

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import is_blank, real_path
-from venus._base.project import ASSETS, DATA_SUFFIXES, LUA, PATCHES, PREFABS, SCENES, SCRIPTS, split_name
-from venus._features.feature import Context
+from venus._base.project import ASSETS, DATA_SUFFIXES, LUA, PATCHES, PREFABS, SCENES, SCRIPTS, is_among, split_name
+from venus._features.feature import Context, Feature
 from venus._mods.overlays import find_overlays
 from venus._world.scene_loader import SceneLoader
 from venus._yaml.patches import kind_of_patch
@@ -22,7 +24,8 @@ _LONGEST_BLANK = 1 << 16
 
 
 class Reloader:
-    def __init__(self, context: Context, loader: SceneLoader) -> None:
+    def __init__(self, context: Context, loader: SceneLoader, features: Iterable[Feature]) -> None:
+        self._features = [each for each in features if each.own_files]
         self._context, self._loader = context, loader
         self._project, self._runtime, self._journal = context.options.project, context.runtime, context.journal
         self._watcher: Watcher | None = None
@@ -56,7 +59,9 @@ class Reloader:
 
         self._watcher = Watcher((LUA, *DATA_SUFFIXES), self._is_replacement)
         present = {entry.name.lower(): entry for entry in self._project.root.iterdir()}
-        for folder in _FOLDERS:
+        declared = (each for feature in self._features for each in feature.own_files)
+        self._watcher.add_folder(self._project.root)
+        for folder in (*_FOLDERS, *(each.removesuffix("/") for each in declared if each.endswith("/"))):
             self._watcher.add_tree(real_path(present.get(folder, self._project.root / folder)))
         # All of `mods/` is one tree, and so is each mod from elsewhere, since the system allows few of them.
         installed = self._project.mods_folder and real_path(self._project.mods_folder)
@@ -71,7 +76,9 @@ class Reloader:
         self._follow_scene(self._watcher)
         self._follow_scripts(self._watcher)
         scripts, data, documents = [], [], []
-        for path in self._watcher.take():
+        if changed := self._watcher.take():
+            self._tell_features(changed)
+        for path in filter(os.path.isfile, changed):
             label, real = self._project.label(path), real_path(path)
             mod, file = self._project.within_mod(label)
             is_own = self._project.holds(mod, real)
@@ -134,6 +141,21 @@ class Reloader:
                 self._journal.refused(error)
                 refused.add(module)
         return [each for each in modules if each not in refused]
+
+    def _tell_features(self, changed: list[Path]) -> None:
+        labels = {path: self._project.label(path) for path in changed}
+        for feature in self._features:
+            own = [each for each in changed if is_among(self._project.within_mod(labels[each])[1], feature.own_files)]
+            if not own:
+                continue
+            self._journal.start_afresh()
+            try:
+                feature.reload_files(list(map(real_path, own)))
+            except SceneError as error:
+                self._journal.refused(error)
+                continue
+            for path in own:
+                self._runtime.announce("venus:reloaded", labels[path])
 
     def _reload_scripts(self, paths: list[Path]) -> bool:
         self._journal.start_afresh()

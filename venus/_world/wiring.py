@@ -4,8 +4,10 @@ from typing import Protocol, TypeVar
 
 from venus._features.feature import Feature
 from venus._features.input import Devices
+from venus._features.locale import Locales
 from venus._features.physics import Physics
 from venus._features.rendering import Rendering
+from venus._features.storage import SaveFolder
 from venus._features.ui import UI
 from venus._scene.graph import Graph
 from venus._world.picking import ScenePicker
@@ -18,6 +20,7 @@ class FeatureLookup(Protocol):
 
 
 def connect(graph: Graph, feature: FeatureLookup) -> None:
+    feature(Devices).bindings.preferences = feature(Locales).preferences = feature(SaveFolder)
     layout = feature(UI).layout
     feature(Rendering).screen = lambda: layout.screen
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)

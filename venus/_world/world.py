@@ -19,7 +19,7 @@ from venus._base.journal import Journal
 from venus._base.limits import LONGEST_FRAME, Limits
 from venus._base.project import Project
 from venus._base.save_file import sealed
-from venus._features import all_callbacks, built_in_components, read_settings
+from venus._features import all_callbacks, built_in_components, mod_setting_readers, read_settings
 from venus._features.audio import Audio
 from venus._features.events import Events
 from venus._features.events.subscriptions import Subscription
@@ -76,7 +76,7 @@ class World:
         settings = read_settings(project)
         journal = Journal(project)
         journal.warnings(settings.warnings)
-        found = discover(project, mods, settings.version, limits or settings.limits)
+        found, settings = discover(project, mods, settings, limits or settings.limits, mod_setting_readers())
         for mod in found:
             if mod.loaded:
                 journal.warnings(mod.problems)

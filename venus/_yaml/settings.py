@@ -14,6 +14,8 @@ from venus._yaml.parser import parse
 from venus._yaml.versions import A_VERSION, version_in
 
 SettingReader = Callable[[Reader, Node], Any]
+ModSettingReader = Callable[[Reader, Node, str, Any], Any]
+"""Also takes the mod's id and the setting so far, or None, and gives it with the mod's part. A problem only warns."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Settings:
     warnings: tuple[Problem, ...] = ()
     version: str | None = None
     others: Mapping[str, Any] = field(default_factory=dict)
-    """Those that features have declared and the file has."""
+    """Those that features have declared and the file or a mod has."""
     unchecked: tuple[str, ...] = ()
     """The labels of the folders and files that `venus check` leaves alone."""
 

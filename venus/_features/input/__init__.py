@@ -6,34 +6,43 @@ from typing import Any, Self
 
 from venus._base.clock import Now
 from venus._features.feature import Context, Feature, NameType, Step, Steps, When
+from venus._features.input.bindings import Bindings
 from venus._features.input.callbacks import CALLBACKS
 from venus._features.input.controls import Controls
 from venus._features.input.names import BUILT_IN
 from venus._features.input.pointers import Pointers
 from venus._features.input.requests import InputRequests
-from venus._features.input.settings import read_actions
+from venus._features.input.settings import add_actions, read_actions
 from venus._vm.wire import to_bytes
 
 
 class Devices(Feature):
     callbacks = CALLBACKS
     settings = MappingProxyType({"actions": read_actions})
+    mod_settings = MappingProxyType({"actions": add_actions})
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.actions = context.settings.others.get("actions", {})
+        declared = context.settings.others.get("actions", {})
+        self.actions = {name: action.keys for name, action in declared.items()}
         self.controls, self.pointers = Controls(self.actions), Pointers()
+        self.bindings = Bindings(declared, self.controls)
         self._paused = False
 
     def requests(self) -> Sequence[object]:
-        return (InputRequests(self.controls, self.pointers, self.context.runtime.wire),)
+        return (InputRequests(self.controls, self.bindings, self.pointers, self.context.runtime.wire),)
 
     def lua_config(self) -> dict[str, Any]:
         return self.controls.lua_config()
 
     def name_types(self) -> dict[str, NameType]:
         doc, choices = "A key, an axis or an action.", (*self.actions, *BUILT_IN)
-        return {"InputName": NameType(doc, lambda name, _: self.controls.require_name(name), choices)}
+        return {
+            "InputName": NameType(doc, lambda name, _: self.controls.require_name(name), choices, needs_settings=True),
+            "ActionName": NameType(
+                "An action.", lambda name, _: self.bindings.require(name), tuple(self.actions), needs_settings=True
+            ),
+        }
 
     def steps(self) -> Steps:
         return {
@@ -61,6 +70,7 @@ class Devices(Feature):
     def restore(self, state: Any, warn: Callable[[str], None]) -> None:
         from venus._features.input import saving
 
+        self.bindings.read()
         if state:
             saving.restore(self.controls, self.pointers, self.context.graph, state)
 
@@ -71,6 +81,8 @@ class Devices(Feature):
 
     def _begin_frame(self, _: Now) -> None:
         self._paused = not self.context.clock.running
+        if self.bindings.unread:
+            self.bindings.read()
         self.controls.begin_frame(self._paused)
         self.pointers.stepping = False  # Ctrl-C may have cut the last frame short.
 

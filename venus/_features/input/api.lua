@@ -1,5 +1,6 @@
 -- Keys, axes, actions and text, read from the arrays that `readings.py` keeps.
 local ffi = require("ffi")
+local binding_api = require("venus.features.input.binding_api")
 local classes = require("venus.base.classes")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
@@ -9,13 +10,14 @@ local instances = require("venus.base.instances")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
 local types = require("venus.base.types")
+local wire = require("venus.base.wire")
 
 local shared = config.features.input
 local band, KEY, ROWS, FLAGS = bit.band, types.KEY, shared.rows, shared.flags
 local DOWN, PRESSED, RELEASED, REPEATED = FLAGS.DOWN, FLAGS.PRESSED, FLAGS.RELEASED, FLAGS.REPEATED
 local SHOWN, DOOMED = config.flags.ACTIVE_IN_HIERARCHY, config.flags.DOOMED
 local TEXT = ffi.typeof("const struct { const char *bytes; int32_t length; } *")
-local LONGEST_QUOTE = 1024
+local KEYS, LONGEST_QUOTE = shared.keys, 1024
 
 local switches = ffi.cast("struct { bool stepping, cursor_locked; } *", shared.switches)
 
@@ -24,6 +26,7 @@ local function view(addresses)
     flags = ffi.cast("const uint8_t *", addresses.flags),
     values = ffi.cast("const double *", addresses.values),
     text = ffi.cast(TEXT, addresses.text),
+    pressed = ffi.cast("const int32_t *", addresses.pressed),
   }
 end
 
@@ -101,6 +104,20 @@ function Input.Axis(name)
   return readings().values[row_of(name)]
 end
 
+---The first key or button that went down in this frame or step. An auto-repeat does not count.
+---@return string?
+function Input.GetPressed()
+  return KEYS[readings().pressed[0]]
+end
+
+---A copy of an action's keys and axes: a list or, if it has a negative side, lists under `positive` and `negative`.
+---@param action ActionName
+---@return string[]|{ positive: string[], negative: string[] }
+function Input.GetBindings(action, ...)
+  expect.string(1, action)
+  return (wire.decode(python.ask("input.bindings", action:sub(1, LONGEST_QUOTE))))
+end
+
 ---The UTF-8 typed in this frame or step.
 ---@return string
 function Input.GetText()
@@ -130,4 +147,4 @@ function Input.SetCursorLocked(on)
   switches.cursor_locked = on
 end
 
-classes.publish({ name = "Input", statics = Input })
+classes.publish({ name = "Input", statics = Input, statics_for = binding_api })

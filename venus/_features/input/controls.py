@@ -13,8 +13,9 @@ from venus._base.wording import did_you_mean, quote, shorten
 from venus._features.input.names import AXES, BUILT_IN, KEYS, Binding, axis_named, key_named
 from venus._features.input.readings import FLAGS, Readings
 
-# Typed text, a key or an axis with its value, or where a pause left some of them.
-_Change = bytes | tuple[str, float] | dict[str, float]
+# Typed text, a key or an axis with its value, where a pause left some of them, or the row of an action
+# that was bound after the presses before it.
+_Change = bytes | tuple[str, float] | dict[str, float] | int
 
 # With more changes than this waiting, a step merges taps, so that steps never fall far behind the player.
 _LONGEST_BACKLOG = 64
@@ -60,11 +61,23 @@ class _Timeline:
                 typed.append(change)
             elif isinstance(change, dict):
                 self.catch_up(change)
+            elif isinstance(change, int):
+                self._whole.mute(change)
             else:
                 self._whole.apply(*change)
                 self._unfocused.apply(*change)
         self._whole.show_text(b"".join(typed))
         self.idle = self._whole.settled and not self.waiting
+
+    def rebind(self, row: int, binding: Binding) -> None:
+        self._whole.rebind(row, binding)
+        self._unfocused.rebind(row, binding)
+        self.idle = False
+        # The press that chose a key may not have reached a step yet, and must not set the action off there.
+        if row in self.waiting:
+            self.waiting.remove(row)
+        if last := max((at for at, change in enumerate(self.waiting, 1) if isinstance(change, tuple)), default=0):
+            self.waiting.insert(last, row)
 
     def add_paused(self, changes: list[_Change]) -> None:
         """Only where each key and axis ends up is kept."""
@@ -82,7 +95,7 @@ class _Timeline:
 
 class Controls:
     def __init__(self, actions: Mapping[str, Binding]) -> None:
-        bindings = {**BUILT_IN, **actions}
+        bindings = BUILT_IN | {name: binding.expanded() for name, binding in actions.items()}
         self.names = tuple(bindings)
         """All that a script may ask about."""
         self._actions = actions
@@ -99,6 +112,10 @@ class Controls:
         if name not in self.names:
             advice = did_you_mean(name, self.names) or '; actions are declared under "actions:" in venus.yaml'
             raise Refusal(f"there is no key, axis or action {quote(name)}{advice}")
+
+    def rebind(self, name: str, binding: Binding) -> None:
+        for timeline in (self._frames, self._steps):
+            timeline.rebind(self.names.index(name), binding)
 
     def key(self, name: str, down: bool) -> None:
         self._given.append((key_named(name, self._actions), float(down)))
@@ -150,6 +167,7 @@ class Controls:
         return {
             "rows": {name: row for row, name in enumerate(self.names)},
             "flags": FLAGS,
+            "keys": list(KEYS),
             "switches": ctypes.addressof(self._switches),
             "frame": self._frames.addresses(),
             "step": self._steps.addresses(),

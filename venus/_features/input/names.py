@@ -58,8 +58,19 @@ class Binding(NamedTuple):
     positive: tuple[str, ...]
     negative: tuple[str, ...] = ()
 
+    def expanded(self) -> "Binding":
+        """With both keys in place of a modifier that has no side."""
+        return Binding(*(tuple(key for name in side for key in EITHER_SIDE.get(name, (name,))) for side in self))
+
 
 BUILT_IN = {name: Binding(EITHER_SIDE.get(name, (name,))) for name in (*KEYS, *EITHER_SIDE, *AXES)}
+
+
+def source_named(name: str) -> str:
+    """The key or axis that a binding means."""
+    if name.lower() not in BUILT_IN:
+        raise Refusal(f"there is no key or axis {quote(name)}{did_you_mean(name, BUILT_IN)}")
+    return name.lower()
 
 
 def key_named(name: object, actions: Collection[str] = ()) -> str:

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from venus._features.input.names import AXES, Binding
+from venus._features.input.names import AXES, KEYS, Binding
 
 FLAGS = {"DOWN": 1, "PRESSED": 2, "RELEASED": 4, "REPEATED": 8}
 DOWN, PRESSED, RELEASED, REPEATED = FLAGS.values()
@@ -12,6 +12,7 @@ DOWN, PRESSED, RELEASED, REPEATED = FLAGS.values()
 # How far a stick or a trigger goes before it counts as down.
 _THRESHOLD = 0.5
 _MOVEMENTS = frozenset(name for name, axis in AXES.items() if not axis.holds)
+_KEY_NUMBERS = {key: number for number, key in enumerate(KEYS, 1)}
 
 
 class _Text(ctypes.Structure):
@@ -23,21 +24,25 @@ class Readings:
 
     def __init__(self, bindings: Sequence[Binding], sources: Collection[str]) -> None:
         """Keys and axes that are not among `sources` always read as at rest."""
-        self._bindings = bindings
+        self._bindings = list(bindings)
         self._flags = (ctypes.c_uint8 * len(bindings))()
         self._values = (ctypes.c_double * len(bindings))()
         self._text = _Text(b"", 0)
+        self._pressed = ctypes.c_int32()
+        """The number of the first key that went down, or 0."""
         self._levels = dict.fromkeys(sources, 0.0)
         self._rows: dict[str, list[int]] = {source: [] for source in sources}
         for row, binding in enumerate(bindings):
             for source in {*binding.positive, *binding.negative} & self._rows.keys():
                 self._rows[source].append(row)
         self._touched: set[int] = set()
+        self._unbound: set[int] = set()
+        """The rows that have lost the key that held them, and are due a release."""
 
     @property
     def settled(self) -> bool:
         """Whether `begin` would change nothing."""
-        return not (self._touched or self._text.length)
+        return not (self._touched or self._text.length or self._pressed.value)
 
     @property
     def held(self) -> dict[str, float]:
@@ -45,13 +50,16 @@ class Readings:
 
     def addresses(self) -> dict[str, Any]:
         shared: dict[str, Any] = {"flags": self._flags, "values": self._values, "text": self._text}
+        shared["pressed"] = self._pressed
         return {name: ctypes.addressof(memory) for name, memory in shared.items()}
 
     def begin(self) -> None:
         """Forget what happened in the last period, and keep what is held."""
         for row in self._touched:
             self._flags[row] &= DOWN
-        self._touched.clear()
+        self._touched, self._unbound, self._pressed.value = self._unbound, set(), 0
+        for row in self._touched:
+            self._flags[row] |= RELEASED
         self.show_text(b"")
         for source in _MOVEMENTS:
             if self._levels.get(source):
@@ -65,6 +73,8 @@ class Readings:
             return
         before = self._levels[source]
         self._set(source, before + value if source in _MOVEMENTS else value)
+        if value and not before and not self._pressed.value:
+            self._pressed.value = _KEY_NUMBERS.get(source, 0)
         if before and value and source not in AXES:
             for row in self._rows[source]:
                 self._flags[row] |= REPEATED
@@ -76,6 +86,27 @@ class Readings:
             self._set(source, levels[source])
             for row, flags in before.items():
                 self._flags[row] &= flags | DOWN | RELEASED
+
+    def rebind(self, row: int, binding: Binding) -> None:
+        """A key that is held makes no press. A release comes in the next period, so that every script sees it."""
+        for source, rows in self._rows.items():
+            if row in rows:
+                rows.remove(row)
+            if source in binding.positive or source in binding.negative:
+                rows.append(row)
+        before, self._bindings[row] = self._flags[row], binding
+        self._update(row)
+        down = self._flags[row] & DOWN
+        self._flags[row] = before & ~DOWN | down
+        if down:
+            self._unbound.discard(row)
+        elif before & DOWN:
+            self._unbound.add(row)
+
+    def mute(self, row: int) -> None:
+        """Takes back any press in this period."""
+        if row < len(self._bindings):
+            self._flags[row] &= DOWN | RELEASED
 
     def has_tapped(self, source: str) -> bool:
         """Whether a name that it is behind has gone down and up again in this period."""

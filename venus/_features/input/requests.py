@@ -2,18 +2,28 @@
 
 from pyglm import glm
 
+from venus._features.input.bindings import Bindings, as_data, from_data
 from venus._features.input.controls import Controls
 from venus._features.input.pointers import Pointer, Pointers
 from venus._vm.wire import Wire, to_text
 
 
 class InputRequests:
-    def __init__(self, controls: Controls, pointers: Pointers, wire: Wire) -> None:
+    def __init__(self, controls: Controls, bindings: Bindings, pointers: Pointers, wire: Wire) -> None:
         self._controls, self._pointers, self._wire = controls, pointers, wire
-        self._unknown = Pointer()
+        self._bindings, self._unknown = bindings, Pointer()
 
     def require_name(self, name: bytes) -> None:
         self._controls.require_name(to_text(name))
+
+    def bindings(self, action: bytes) -> bytes:
+        return self._wire.encode(as_data(self._bindings.get(to_text(action))))
+
+    def bind(self, mod: bytes, file: bytes, line: int, action: bytes, keys: bytes) -> None:
+        self._bindings.bind(to_text(action), from_data(self._wire.decode(keys)), to_text(mod), (to_text(file), line))
+
+    def reset_bindings(self, mod: bytes, file: bytes, line: int) -> None:
+        self._bindings.reset(to_text(mod), (to_text(file), line))
 
     def pointer_position(self, source: bytes) -> bytes:
         return self._wire.encode(glm.dvec2(*self._pointer(source).at or (0, 0)))

@@ -21,7 +21,7 @@ class InputState(Struct):
     frame: dict[str, Finite]
     step: dict[str, Finite]
     """The keys and axes that are not at rest, as frames and as fixed steps see them."""
-    unstepped: list[bytes | tuple[str, Finite] | dict[str, Finite]]
+    unstepped: list[bytes | tuple[str, Finite] | dict[str, Finite] | Count]
     cursor_locked: bool
     pointers: dict[str, PointerState]
 

@@ -3,7 +3,7 @@
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, Number, Whole
+from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, MessageKey, Number, Whole
 from venus._scene.ui_keys import LARGEST, LENGTH, OFFSET
 
 LONGEST_TEXT = 16_384
@@ -27,6 +27,7 @@ TEXT = ComponentType(
     "Words in a UI object's rectangle. They neither size it nor stop pointers.",
     (
         Field("text", Caption(LONGEST_TEXT), "", f"What it says, in at most {LONGEST_TEXT:,} characters"),
+        Field("key", MessageKey(target="text"), "", "The key of a message, whose translation `text` then follows"),
         Field("font", Asset(), None, "A font file under `assets/`, in place of the built-in one"),
         Field("font_size", Number(1, 1000), 16, "The height of the letters, in pixels"),
         Field("color", Color(), _WHITE, "The color of the letters"),

@@ -38,6 +38,8 @@ def noun_of(value: object) -> str:
 class FieldType(ABC):
     width: ClassVar[int] = 0
     """How many numbers of a shared column a value takes. With 0, it is kept as a Python object."""
+    name_type: ClassVar[str] = ""
+    """The `NameType` by which `venus check` looks a value up, if there is one."""
 
     @property
     @abstractmethod

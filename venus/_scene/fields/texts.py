@@ -67,6 +67,7 @@ class Caption(Text):
 class MessageKey(Text):
     """The key of a message in `locale/`, or else empty."""
 
+    name_type: ClassVar[str] = "MessageKey"
     longest: int = 1024
     target: str = ""
     """The field of the same component that is kept at the translation, if one is."""

@@ -8,21 +8,24 @@ from pathlib import Path
 
 from venus._base.collector import uncollected
 from venus._base.errors import GAME, Problem, Refusal, SceneError
-from venus._base.project import DATA_SUFFIXES, YAML_SUFFIXES, split_name
+from venus._base.project import DATA_SUFFIXES, PATCHES, PREFABS, SCENES, YAML_SUFFIXES, split_name
 from venus._mods.overlays import ignored_overlays
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
 from venus._tools.check.dropped import boolean_axes, extra_arguments
 from venus._tools.check.dry_run import Chunk, DryRun, Field
 from venus._tools.check.facts import Facts, Function
+from venus._tools.check.field_names import FieldNames
 from venus._tools.check.findings import Findings
 from venus._tools.check.inventory import File, files_in
 from venus._tools.check.lookups import unknown_globals, unknown_members, unknown_options
 from venus._tools.check.references import References
 from venus._tools.check.scene_files import Placement, SceneFiles
 from venus._tools.check.scopes import read_facts
+from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
 from venus._world.world import World
+from venus._yaml.patches import kind_of_patch
 
 
 class Checker:
@@ -33,6 +36,7 @@ class Checker:
         self._findings, self.settings_known = findings, settings_known
         self._project = inspector.project
         self._project.freeze()
+        inspector.route_outside(Scratch())  # The player's settings have no say.
         inspector.journal.divert, findings.excluded = findings.add, inspector.settings.unchecked
         self._dry_run = DryRun(world)
         self._references = References(inspector, self._dry_run, settings_known)
@@ -46,6 +50,8 @@ class Checker:
         """Those are the ones that lie outside `scenes/` and `scripts/`."""
         self._manifests()
         self._data_modules()
+        for problem in self._inspector.check_files():
+            self._findings.add(problem, not problem.is_warning)
         with uncollected():
             scripts = self._read(self._files("scripts", (".lua",)))
             tests = self._read(self._files("tests", ("_test.lua",)))
@@ -55,10 +61,12 @@ class Checker:
             list(self._references.follow(facts))
 
         self._scene_files.patches()
-        for path in dict.fromkeys([*(each.path for each in self._files("scenes", YAML_SUFFIXES)), *more_scenes]):
+        scenes = dict.fromkeys([*(each.path for each in self._files("scenes", YAML_SUFFIXES)), *more_scenes])
+        for path in scenes:
             self._scene_files.scene(path)
-        for name, path in self._files("prefabs", YAML_SUFFIXES):
+        for name, path in (prefabs := self._files("prefabs", YAML_SUFFIXES)):
             self._scene_files.prefab(name, path)
+        self._field_names([*scenes, *(each.path for each in prefabs)])
         attached = {*self._scene_files.placements, *self._references.attached, *self._inits()}
         self._run_chunks(scripts, attached)
         self._scripts(attached)
@@ -97,6 +105,14 @@ class Checker:
                 self._add(error.problems, error=True)
         for problems in ignored_overlays(self._project, data).values():
             self._add(problems, error=False)
+
+    def _field_names(self, paths: list[Path]) -> None:
+        if not self.settings_known:
+            return
+        names = FieldNames(self._inspector)
+        patches = (each.path for each in files_in(self._project, PATCHES, YAML_SUFFIXES, Findings()))
+        for path in (*paths, *(each for each in patches if kind_of_patch(self._project, each) in (SCENES, PREFABS))):
+            self._add(names.problems(path), error=True)
 
     def _read(self, files: list[File]) -> dict[str, str]:
         """Gives each file's name by its label."""

@@ -15,7 +15,7 @@ from venus._world.inspector import Inspector
 
 
 class References:
-    def __init__(self, inspector: Inspector, dry_run: DryRun, actions_known: bool) -> None:
+    def __init__(self, inspector: Inspector, dry_run: DryRun, settings_known: bool) -> None:
         self.required: dict[str, set[str]] = {}
         """By file, the modules that it names."""
         self.attached: set[str] = set()
@@ -25,8 +25,8 @@ class References:
         self.instantiated: set[Path] = set()
         self._inspector, self._project, self._dry_run = inspector, inspector.project, dry_run
         self._name_types = name_types(inspector)
-        if not actions_known:
-            del self._name_types["InputName"]
+        if not settings_known:
+            self._name_types = {name: kind for name, kind in self._name_types.items() if not kind.needs_settings}
         self._components = {kind.lua_class: kind for kind in inspector.options.types.values()}
 
     def script(self, name: str) -> str:
@@ -63,6 +63,12 @@ class References:
                 yield call.argument(index), partial(self._look_up, title, type_name, mod)
         if kind := self._components.get(callee.name):
             given = call.argument(1).fields if callee.member == "Attach" else {}
+            for field in (each for each in kind.declared if each.type.name_type in self._name_types):
+                look_up = partial(self._look_up, title, field.type.name_type, mod)
+                if field.name in given:
+                    yield given[field.name], look_up
+                elif callee.member == "Set" + field.accessor:
+                    yield call.argument(0), look_up
             for name, asset in kind.assets.items():
                 if name in given:
                     yield given[name], partial(self._asset, asset, mod)

@@ -8,7 +8,19 @@ from pathlib import Path
 from venus._base.errors import Refusal
 from venus._base.files import name_text, text_digest
 from venus._base.mounts import Mounts
-from venus._base.project import DATA_SUFFIXES, LUA, MANIFEST, PATCHES, PREFABS, SCENES, SCRIPTS, SETTINGS, YAML_SUFFIXES
+from venus._base.project import (
+    DATA_SUFFIXES,
+    LUA,
+    MANIFEST,
+    PATCHES,
+    PREFABS,
+    SCENES,
+    SCRIPTS,
+    SETTINGS,
+    YAML_SUFFIXES,
+    is_among,
+)
+from venus._features import own_files
 from venus._tools.replay.records import HASH_BYTES, Restored
 from venus._world.inspector import Inspector
 
@@ -49,11 +61,11 @@ def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
 
 
 def _sources(mounts: Mounts, top: Path, manifest: str) -> Iterator[Path]:
+    declared = [manifest, *own_files()]
     with suppress(OSError):
-        yield from (
-            top / each for each in mounts.names(top) if each.lower() in [manifest + end for end in YAML_SUFFIXES]
-        )
-    for name, suffixes in _FOLDERS.items():
+        yield from (top / each for each in mounts.names(top) if is_among(each, declared))
+    folders = {each.removesuffix("/"): YAML_SUFFIXES for each in declared if each.endswith("/")}
+    for name, suffixes in (_FOLDERS | folders).items():
         folder = mounts.subfolder(top, name)
         for parent, _, leaves in mounts.walk(folder) if folder else ():
             yield from (Path(parent, leaf) for leaf in leaves if leaf.lower().endswith(suffixes))

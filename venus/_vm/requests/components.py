@@ -67,7 +67,9 @@ class ComponentRequests:
         columns, name = self._fields[int(field)]
         component: Any = columns.components[int(row)]
         at, value, graph = columns.places[name][0], text.decode("utf-8", "replace"), self._graph
-        if value != (before := component.held[at]):
+        if component in graph.translated or name in columns.kind.message_keys:
+            graph.set_field(component, name, value)
+        elif value != (before := component.held[at]):
             if growth := value.__sizeof__() - before.__sizeof__():
                 graph.budget.spend(growth, component.node.owner)
             component.held[at] = value

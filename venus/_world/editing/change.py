@@ -120,6 +120,10 @@ class ChangeReader:
                 value = plain(value)
             if key not in now or not same(value, now[key]):
                 values[key] = _with_axes(value, now.get(key), "rgba" if isinstance(declared.type, Color) else "xyz")
+        # Setting a text takes its key away, so a key that is given as well comes after it.
+        for key, target in kind.message_keys.items():
+            if key in given and target in values:
+                values[key] = values.pop(key, now.get(key))
         return values
 
     def _scripts(self, given: Any) -> list[Data]:

@@ -113,7 +113,7 @@ def _simpler(value: Any) -> Any:
 
 
 def _of_component(graph: Graph, component: Component) -> Data:
-    kind, values = component.kind, graph.get_fields(component)
+    kind, values = component.kind, graph.get_fields(component) | graph.translated.get(component, {})
     for field in kind.links:
         values[field.name] = field.type.map(values[field.name], partial(_current, graph, component.node))
     return {name: kind.fields[name].type.as_written(value) for name, value in values.items()}
