@@ -105,7 +105,7 @@ class Readings:
 
     def mute(self, row: int) -> None:
         """Takes back any press in this period."""
-        if row < len(self._bindings):
+        if 0 <= row < len(self._bindings):
             self._flags[row] &= DOWN | RELEASED
 
     def has_tapped(self, source: str) -> bool:

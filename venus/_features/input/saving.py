@@ -21,7 +21,8 @@ class InputState(Struct):
     frame: dict[str, Finite]
     step: dict[str, Finite]
     """The keys and axes that are not at rest, as frames and as fixed steps see them."""
-    unstepped: list[bytes | tuple[str, Finite] | dict[str, Finite] | Count]
+    unstepped: list[bytes | tuple[str, Finite] | dict[str, Finite] | int]
+    """A bound on that `int` would crash msgspec, which cannot have one in a union with a tuple."""
     cursor_locked: bool
     pointers: dict[str, PointerState]
 

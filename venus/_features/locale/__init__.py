@@ -81,8 +81,7 @@ class Locales(Feature):
             "LanguageName": NameType(
                 "A language's code, such as `de` or `pt-BR`.",
                 lambda name, _: checks.require_language(catalog, name),
-                (),
-                True,
+                needs_settings=True,
             ),
         }
 
