@@ -1,6 +1,6 @@
 """Input: keys, axes, text and pointers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -8,11 +8,13 @@ from venus._base.clock import Now
 from venus._features.feature import Context, Feature, NameType, Step, Steps, When
 from venus._features.input.bindings import Bindings
 from venus._features.input.callbacks import CALLBACKS
+from venus._features.input.clipboard import Clipboard
 from venus._features.input.controls import Controls
 from venus._features.input.names import BUILT_IN
 from venus._features.input.pointers import Pointers
 from venus._features.input.requests import InputRequests
 from venus._features.input.settings import add_actions, read_actions
+from venus._scene.node import Node
 from venus._vm.wire import to_bytes
 
 
@@ -27,7 +29,22 @@ class Devices(Feature):
         self.actions = {name: action.keys for name, action in declared.items()}
         self.controls, self.pointers = Controls(self.actions), Pointers()
         self.bindings = Bindings(declared, self.controls)
+        self.clipboard = Clipboard()
         self._paused = False
+
+    def changes(self) -> Sequence[str | tuple[str, float]]:
+        """This frame's typed text, and its keys and axes with their values, in order."""
+        given = self.controls.in_this_frame
+        return given and [each.decode() if isinstance(each, bytes) else each for each in given]  # type: ignore[return-value]
+
+    def held(self) -> Collection[str]:
+        return self.controls.held
+
+    def focus(self) -> Node | None:
+        return self.context.graph.nodes.get(self.context.runtime.call(b"input.focus", phase=False))
+
+    def set_focus(self, node: Node | None) -> None:
+        self.context.runtime.call(b"input.set_focus", node.slot if node else 0, phase=False)
 
     def requests(self) -> Sequence[object]:
         return (InputRequests(self.controls, self.bindings, self.pointers, self.context.runtime.wire),)
@@ -66,6 +83,9 @@ class Devices(Feature):
     def digest(self) -> bool:
         """All the rest is what the host has fed."""
         return self.controls.cursor_locked
+
+    def inherit(self, before: Self) -> None:
+        self.clipboard = before.clipboard
 
     def restore(self, state: Any, warn: Callable[[str], None]) -> None:
         from venus._features.input import saving

@@ -148,3 +148,5 @@ function Input.SetCursorLocked(on)
 end
 
 classes.publish({ name = "Input", statics = Input, statics_for = binding_api })
+
+return focused_slot

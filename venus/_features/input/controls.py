@@ -100,6 +100,7 @@ class Controls:
         """All that a script may ask about."""
         self._actions = actions
         self._given: list[_Change] = []
+        self.in_this_frame: Sequence[_Change] = ()
         self._frames = _Timeline(tuple(bindings.values()), spreads_taps=False)
         self._steps = _Timeline(tuple(bindings.values()), spreads_taps=True)
         self._switches = _Switches()
@@ -107,6 +108,10 @@ class Controls:
     @property
     def cursor_locked(self) -> bool:
         return bool(self._switches.cursor_locked)
+
+    @property
+    def held(self) -> dict[str, float]:
+        return self._frames.held
 
     def require_name(self, name: str) -> None:
         if name not in self.names:
@@ -148,8 +153,10 @@ class Controls:
 
     def begin_frame(self, paused: bool) -> None:
         self.end_steps()  # Ctrl-C may have cut the last frame short.
+        self.in_this_frame = ()
         if self._given:
             given, self._given = self._given, []
+            self.in_this_frame = given
             self._frames.add(given)
             (self._steps.add_paused if paused else self._steps.add)(given)
         if not self._frames.idle:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from venus._base.errors import Refusal
 from venus._features.feature import Context
+from venus._features.input.clipboard import LONGEST, Clipboard
 from venus._features.input.controls import Controls
 from venus._features.input.pointers import MOUSE, Change, Point, Pointers
 from venus._scene.fields import NAME
@@ -14,6 +15,7 @@ _MOUSE_BUTTON = "mouse_left"
 
 
 class Devices(Protocol):
+    clipboard: Clipboard
     controls: Controls
     pointers: Pointers
 
@@ -58,6 +60,19 @@ class Input:
     def text(self, text: str) -> None:
         self._devices().controls.text(text)
         self._fed("text", text.encode(errors="replace").decode())
+
+    def paste(self, text: str) -> None:
+        """What the system's clipboard holds. Give it just before the keys that paste; it types nothing by itself."""
+        if not isinstance(text, str):
+            raise Refusal(f"paste takes a string, got {type(text).__name__}")
+        clipboard = self._devices().clipboard
+        if clipboard.is_wanted:
+            clipboard.text = text[:LONGEST].encode(errors="replace").decode()
+            self._fed("paste", clipboard.text)
+
+    def take_copied(self) -> str | None:
+        """What the player has copied from a text field since the last call, for the system's clipboard."""
+        return self._devices().clipboard.take_copied()
 
     def axis(self, name: str, value: float) -> None:
         self._devices().controls.axis(name, value)

@@ -1,6 +1,7 @@
 -- Plugs input into the engine.
-require("venus.features.input.api")
+local focused_slot = require("venus.features.input.api")
 local focus = require("venus.features.input.focus")
+local objects = require("venus.base.objects")
 local pointer_events = require("venus.features.input.pointer_events")
 
 local game = {
@@ -9,4 +10,6 @@ local game = {
   load = function(record) focus.object = record.focus or focus.object end,
 }
 
-return { tick = pointer_events.deliver, saving = function() return { game = game } end }
+local entries = { focus = focused_slot, set_focus = function(slot) focus.object = objects.handle(slot) end }
+
+return { tick = pointer_events.deliver, entries = entries, saving = function() return { game = game } end }

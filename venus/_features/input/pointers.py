@@ -1,6 +1,6 @@
 """Each pointer's state, and the callbacks that a frame's changes to it call for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -64,8 +64,11 @@ class Pointer:
     def aim(self, picker: Picker) -> None:
         self.target = picker.target_at(self.at) if self.at else None
 
-    def visit(self, stops: list[_Stop], picker: Picker) -> Iterator[Event]:
-        """A frame's events, one at a time, since each callback may change what comes next."""
+    def visit(self, stops: list[_Stop], picker: Picker) -> Iterator[Event | bool | None]:
+        """A frame's events, one at a time, since each callback may change what comes next.
+
+        None follows those of each move, and whether it is down follows those of a press or a release.
+        """
         over = None
         for number, stop in enumerate(stops):
             self.at = stop.at
@@ -76,8 +79,10 @@ class Pointer:
                     yield "Over", (over := self.hovered)
             if stop.moved and self.pressed:
                 yield "Drag", self.pressed
+            yield None
             if stop.toggles:
                 yield from self._toggle(picker)
+                yield self.down
 
     def _move(self, change: Change) -> bool:
         step = change.delta or (0, 0)
@@ -117,6 +122,8 @@ class Pointers:
     def __init__(self) -> None:
         self.by_source: dict[str, Pointer] = {}
         self.stepping = False
+        self.observer: Callable[[str, Point, Node | None, bool | None], None] | None = None
+        """Told of each move, press and release, after the callbacks: the source, where, over what, and which."""
 
     def queue(self, source: str, change: Change) -> None:
         self.by_source.setdefault(source, Pointer()).changes.append(change)
@@ -130,9 +137,12 @@ class Pointers:
         for _, pointer, _ in ways[1:]:
             pointer.aim(self.picker)
         for source, pointer, stops in ways:
-            for gesture, node in pointer.visit(stops, self.picker):
-                if not node.doomed:
-                    yield source, gesture, node
+            for event in pointer.visit(stops, self.picker):
+                if isinstance(event, tuple):
+                    if not event[1].doomed:
+                        yield source, *event
+                elif self.observer and pointer.at:
+                    self.observer(source, pointer.at, pointer.target, event)
 
     def follow(self, live: "Pointers") -> None:
         """Goes from a save's pointers to the player's. One that has been let go of since gets its release."""

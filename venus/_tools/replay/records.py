@@ -56,6 +56,10 @@ class Text(_Row, tag="text"):
     text: str
 
 
+class Paste(_Row, tag="paste"):
+    text: str
+
+
 class Axis(_Row, tag="axis"):
     name: str
     value: float
@@ -68,7 +72,7 @@ class Pointer(_Row, tag="pointer"):
     down: bool | None
 
 
-Fed = Key | Text | Axis | Pointer
+Fed = Key | Text | Paste | Axis | Pointer
 """A call of the method of `world.input` that its tag names."""
 
 
