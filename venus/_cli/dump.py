@@ -16,7 +16,7 @@ def write(world: World, path: Path) -> None:
     objects = (
         {
             "path": node.path,
-            "active": all(each.active for each in node.lineage()),
+            "active": all(each.shown for each in node.lineage()),
             "position": _numbers(space.position(store, node.slot)),
             "rotation": _numbers(space.xyzw(space.rotation(store, node.slot))),
             "scale": _numbers(space.scale(store, node.slot)),

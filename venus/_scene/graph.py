@@ -20,6 +20,7 @@ from venus._scene.index import Tree
 from venus._scene.node import Node
 from venus._scene.siblings import Siblings
 from venus._scene.store import ACTIVE, ACTIVE_IN_HIERARCHY, DOOMED, UI, Store
+from venus._scene.undecided import Undecided
 
 MOST_TAGS = 64
 
@@ -42,6 +43,7 @@ class Graph(ComponentStore):
         """By slot, until teardown."""
         self.moves_reported = self.store.advance()
         """The stamp from which a move is still due its `OnTransformChanged`."""
+        self.undecided = Undecided()
         self.next_id = 1
         self._limits = limits
         self._doomed: list[Node] = []
@@ -105,7 +107,9 @@ class Graph(ComponentStore):
 
     def set_key(self, node: Node, key: str, value: Any) -> None:
         """Of a UI object. `value` is already checked."""
-        if value != node.keys[key]:
+        if value != (old := node.keys[key]):
+            if not node.keys.columns.places[key][1].width:
+                self.budget.exchange((old,), (value,), node.owner)
             node.keys.put(key, value)
             for observer in self.trees[True].observers:
                 observer.key_changed(node, key)
@@ -158,6 +162,16 @@ class Graph(ComponentStore):
         for observer in self.trees[node.ui].observers:
             observer.switched(node)
         return self._spread_activity(node)
+
+    def set_hidden(self, wanted: Mapping[Node, bool]) -> list[int]:
+        """All at once, so that no object comes on only to go off again."""
+        changed = [node for node, hidden in wanted.items() if hidden != node.hidden and not node.doomed]
+        changed.sort(key=lambda node: (node.depth, node.id))
+        for node in changed:
+            node.hidden = wanted[node]
+            for observer in self.trees[node.ui].observers:
+                observer.switched(node)
+        return [slot for node in changed for slot in self._spread_activity(node)]
 
     def set_parent(self, node: Node, parent: Node, keep_world: bool) -> list[int]:
         """Make `node` the last child of `parent`. Under a doomed parent it is doomed too."""
@@ -218,7 +232,7 @@ class Graph(ComponentStore):
         """End the objects that `doomed` listed. A child given to one since then waits for the next round."""
         for slot in reversed(slots):
             node = self.nodes.pop(slot)
-            self.budget.spend(-cost((node.name, *node.tags)), node.owner)
+            self.budget.spend(-cost(node.own_holdings()), node.owner)
             self.population.spend(-1, node.owner)
             self._end_components(node)
             self._unlink(node)
@@ -252,10 +266,10 @@ class Graph(ComponentStore):
                 observer.unlinked(node)
 
     def _flags(self, node: Node) -> int:
-        flags = UI if node.ui else 0
-        if node.active:
+        flags = (UI if node.ui else 0) | (ACTIVE if node.active else 0)
+        if node.active and not node.hidden:
             above = node.parent.slot if node.parent else 0
-            flags |= ACTIVE | (self.store.flags.item(above) & ACTIVE_IN_HIERARCHY if above else ACTIVE_IN_HIERARCHY)
+            flags |= self.store.flags.item(above) & ACTIVE_IN_HIERARCHY if above else ACTIVE_IN_HIERARCHY
         return flags
 
     def _spread_activity(self, root: Node) -> list[int]:

@@ -20,6 +20,7 @@ class Node:
         "children",
         "components",
         "doomed",
+        "hidden",
         "id",
         "kept",
         "keys",
@@ -39,6 +40,8 @@ class Node:
         self.parent = parent
         self.ui = ui
         self.active = active
+        self.hidden = False
+        """By its `shown_in`. Change it with `Graph.set_hidden`."""
         self.doomed = False
         self.owner = 0
         """The account that it is on. Change it with `Graph.set_owner`."""
@@ -53,6 +56,11 @@ class Node:
         self.children: dict[Node, None] | Siblings[Node] | None = None
         self.components: tuple[Component, ...] = ()
         """In the order they were attached."""
+
+    @property
+    def shown(self) -> bool:
+        """Whether its own `active` is on and nothing hides it, whatever holds for its ancestors."""
+        return self.active and not self.hidden
 
     @property
     def path(self) -> str:
@@ -84,7 +92,11 @@ class Node:
 
     def holdings(self) -> list[object]:
         """What counts towards the `host_memory` limit."""
-        return [self.name, *self.tags, *[value for each in self.components for value in each.held]]
+        return [*self.own_holdings(), *[value for each in self.components for value in each.held]]
+
+    def own_holdings(self) -> tuple[object, ...]:
+        """The same, less its components'."""
+        return (self.name, *self.tags, *self.keys.held) if self.ui else (self.name, *self.tags)
 
     def lineage(self) -> Iterator[Node]:
         """This object, then each of its ancestors."""

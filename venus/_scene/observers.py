@@ -35,7 +35,7 @@ class TreeObserver:
         """The order of its children changed."""
 
     def switched(self, node: Node) -> None:
-        """Its own `active` was set."""
+        """Whether it is `shown` may have changed."""
 
     def doomed(self, nodes: list[Node]) -> None:
         """A subtree, parents first."""

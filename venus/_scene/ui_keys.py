@@ -2,7 +2,7 @@
 
 from pyglm import glm
 
-from venus._scene.fields import Boolean, Choice, Field, Number, Pair
+from venus._scene.fields import Boolean, Choice, Field, Number, Pair, StateNames
 
 LARGEST = 1e6
 """Pixels."""
@@ -33,6 +33,7 @@ UI_KEYS = {
         Field("opacity", Number(0, 1), 1, "Children inherit it"),
         Field("clip", Boolean(), False, "Whether children are neither drawn nor hit outside it"),
         Field("blocks_pointer", Boolean(), True, "If false, pointers pass through it and its children"),
+        Field("shown_in", StateNames(), (), "If it has any, the states of a machine above in which it is active"),
     )
 }
 """The keys of its entry, their checks and its Lua accessors derive from here."""

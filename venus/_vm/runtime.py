@@ -144,7 +144,7 @@ class Runtime:
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
-        if slots:
+        if slots or self._graph.undecided:
             self._bridge.call(b"refresh", pack_slots(slots))
 
     def sweep(self, slots: list[int], last: bool) -> None:

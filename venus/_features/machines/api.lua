@@ -6,12 +6,12 @@ local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local handles = require("venus.features.machines.handles")
 local instances = require("venus.base.instances")
+local nearest = require("venus.features.machines.nearest")
 local states = require("venus.features.machines.states")
 local transitions = require("venus.features.machines.transitions")
 local types = require("venus.base.types")
 
 local istype, KEY = ffi.istype, types.KEY
-local NONE = {}
 
 -- Each by whether it is for UI.
 local CLASS = { [true] = "FSM", [false] = "FixedUpdateFSM" }
@@ -34,17 +34,6 @@ local function state_of(script, name)
   return script.states and script.states[name] or blame.raise(states.unknown(name, script.path, { script }))
 end
 
-local function has_machine(instance, name)
-  return instance.machine and (not name or (instance.group.script.states or NONE)[name])
-end
-
--- An object's first machine; given a name, the first with that state.
----@return Machine?
-local function machine_on(slot, name)
-  local instance = instances.first(slot, has_machine, name)
-  return instance and instance.machine
-end
-
 local function publish(ui)
   local name = CLASS[ui]
   local ctype, noun = handles[ui], types.describe(handles[ui](0))
@@ -55,10 +44,10 @@ local function publish(ui)
     return instance and instance.machine
   end
 
-  local function request(handle, state, data, granted)
+  local function request(handle, verb, state, data)
     local machine = machine_of(handle)
     expect.string(1, state)
-    if machine then transitions.request(machine, state_of(machine.instance.group.script, state), data, granted) end
+    if machine then transitions.request(machine, verb, state_of(machine.instance.group.script, state), data) end
   end
 
   -- `Owner` is the class of object that has such a machine.
@@ -84,7 +73,7 @@ local function publish(ui)
     elseif group.script.halted then
       blame.raise(calls.why_halted(group.script))
     end
-    local machine = transitions.attach(instance, state_of(group.script, state), data)
+    local machine = transitions.attach(instance, state_of(group.script, state), data, true)
     calls.checkpoint()
     return machine.handle
   end
@@ -93,7 +82,7 @@ local function publish(ui)
   ---@param object Owner
   ---@return This?
   function Class.Get(object)
-    local machine = machine_on(slot_of(object, ui))
+    local machine = nearest.on(slot_of(object, ui))
     return machine and machine.handle
   end
 
@@ -105,14 +94,28 @@ local function publish(ui)
   ---@param state string
   ---@param data any? a fresh table by default
   function Machine:Request(state, data)
-    request(self, state, data, false)
+    request(self, "request", state, data)
   end
 
   ---Queues a transition that cannot be refused, and that exits and enters even the current state.
+  ---It forgets all that `Push` has remembered.
   ---@param state string
   ---@param data any? a fresh table by default
   function Machine:Reset(state, data)
-    request(self, state, data, true)
+    request(self, "reset", state, data)
+  end
+
+  ---Queues a transition that, if it goes through, remembers the state and the data that it leaves.
+  ---@param state string
+  ---@param data any? a fresh table by default
+  function Machine:Push(state, data)
+    request(self, "push", state, data)
+  end
+
+  ---Queues a transition to the state that was remembered last, with its data. With none, it does nothing.
+  function Machine:Pop()
+    local machine = machine_of(self)
+    if machine then transitions.request(machine, "pop", false) end
   end
 
   ---The current state, or the one that it is about to enter.
@@ -145,12 +148,17 @@ publish(true)
 publish(false)
 
 local function refuse(slot, state)
-  local scripts = {}
-  for _, instance in ipairs(instances.on[slot] or NONE) do
-    if instance.machine and not instance.doomed then scripts[#scripts + 1] = instance.group.script end
-  end
+  local scripts = nearest.scripts_on(slot, {})
   if not scripts[1] then blame.raise("the object has no state machine") end
   blame.raise(states.unknown(state, scripts[2] and "the object" or scripts[1].path, scripts))
+end
+
+local function request_on(object, verb, state, data)
+  local slot = slot_of(object, true)
+  expect.string(2, state)
+  if slot == 0 then return end
+  local machine = nearest.on(slot, state) or refuse(slot, state)
+  transitions.request(machine, verb, machine.instance.group.script.states[state], data)
 end
 
 ---Reaches a UI object's machine from outside.
@@ -162,18 +170,31 @@ local UIFsm = {}
 ---@param state string
 ---@param data any? a fresh table by default
 function UIFsm.Request(object, state, data)
+  request_on(object, "request", state, data)
+end
+
+---As `Request`, and that machine remembers the state and the data that it leaves.
+---@param object UIObject
+---@param state string
+---@param data any? a fresh table by default
+function UIFsm.Push(object, state, data)
+  request_on(object, "push", state, data)
+end
+
+---Queues a `Pop` on the object's first machine that remembers a state. With none, it does nothing.
+---@param object UIObject
+function UIFsm.Pop(object)
   local slot = slot_of(object, true)
-  expect.string(2, state)
   if slot == 0 then return end
-  local machine = machine_on(slot, state) or refuse(slot, state)
-  transitions.request(machine, machine.instance.group.script.states[state], data, false)
+  local machine = nearest.remembering(slot) or nearest.on(slot) or refuse(slot)
+  transitions.request(machine, "pop", false)
 end
 
 ---The state of the object's first machine.
 ---@param object UIObject
 ---@return string?
 function UIFsm.GetState(object)
-  local machine = machine_on(slot_of(object, true))
+  local machine = nearest.on(slot_of(object, true))
   return machine and machine.state.name
 end
 

@@ -2,7 +2,9 @@
 require("venus.features.machines.api")
 local calls = require("venus.limits.calls")
 local first_states = require("venus.features.machines.first_states")
+local gates = require("venus.features.machines.gates")
 local instances = require("venus.base.instances")
+local nearest = require("venus.features.machines.nearest")
 local rows = require("venus.features.machines.rows")
 local states = require("venus.features.machines.states")
 local tick = require("venus.features.machines.tick")
@@ -30,6 +32,8 @@ local hooks = {
   teardown = on_machine(transitions.finish),
   reload = on_machine(transitions.rebind),
   retry = first_states.retry,
+  reveal = gates.reveal,
+  request_state = nearest.request,
 }
 
 function hooks.admit(script)
@@ -46,6 +50,7 @@ end
 
 function hooks.remove(instance)
   if not instance.machine then return end
+  gates.unsettle(instance)
   instance.machine.handle[types.KEY] = 0
   instance.machine, instance.extra_bytes = nil, instance.extra_bytes - rows.MACHINE_BYTES
 end
@@ -66,6 +71,7 @@ function hooks.roots(claim)
     if machine then
       claim(script, nil, 0, machine.data)
       for _, request in ipairs(machine.queue or NONE) do claim(script, nil, REQUEST_BYTES, request.data) end
+      for _, left in ipairs(machine.history or NONE) do claim(script, nil, REQUEST_BYTES, left.data) end
     end
   end
 end
@@ -76,6 +82,7 @@ function hooks.relink(replace)
     if machine then
       machine.data = replace(machine.data)
       for _, request in ipairs(machine.queue or NONE) do request.data = replace(request.data) end
+      for _, left in ipairs(machine.history or NONE) do left.data = replace(left.data) end
     end
   end
 end

@@ -108,7 +108,7 @@ end
 ---@param machine Machine
 function rows.release(machine)
   rows.leave(machine)
-  machine.data, machine.queue = false, false
+  machine.data, machine.queue, machine.history = false, false, nil
 end
 
 ---@param leg Rows

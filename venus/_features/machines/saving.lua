@@ -27,21 +27,24 @@ local behavior = {
   shape = {
     ["machine?"] = {
       handle = "FSM|FixedUpdateFSM", state = "string", stage = "=due|=in|=out", data = "any", ["from?"] = "string",
-      elapsed = "number", queue = { { state = "string", data = "any", granted = "boolean" } },
+      elapsed = "number", ["history?"] = { { state = "string", data = "any" } },
+      queue = { { ["state?"] = "string", data = "any", granted = "boolean", ["verb?"] = "=reset|=push|=pop" } },
     },
   },
 }
 
 ---@param machine Machine
 local function machine_record(machine)
-  local queue = {}
+  local queue, history = {}, {}
   for i, request in ipairs(machine.queue or queue) do
-    queue[i] = { state = request.state.name, data = request.data, granted = request.granted }
+    queue[i] = { state = request.state and request.state.name or nil, data = request.data, granted = request.granted }
+    if request.verb ~= "request" then queue[i].verb = request.verb end
   end
+  for i, left in ipairs(machine.history or history) do history[i] = { state = left.state.name, data = left.data } end
   return {
     handle = machine.handle, state = machine.state.name, stage = machine.stage, data = machine.data, queue = queue,
     elapsed = machine.row and machine.instance.group.legs.machines.elapsed[machine.row] or machine.elapsed,
-    from = machine.from,
+    from = machine.from, history = history[1] and history,
   }
 end
 
@@ -51,10 +54,14 @@ local function add_machine(instance, record)
   need(handle[KEY] == 0, "two records have one handle")
   handle[KEY] = instance.handle[KEY]
   key_order.note(handle, instance.serial)
-  for _, request in ipairs(record.queue) do request.state = { name = request.state } end
+  for _, request in ipairs(record.queue) do
+    need((request.verb == "pop") == not request.state, "a request has the wrong state")
+    request.verb, request.state = request.verb or "request", request.state and { name = request.state } or false
+  end
+  for _, left in ipairs(record.history or {}) do left.state = { name = left.state } end
   local machine = {
     instance = instance, handle = handle, state = { name = record.state }, stage = record.stage, data = record.data,
-    queue = record.queue, row = false, elapsed = record.elapsed, from = record.from,
+    queue = record.queue, row = false, elapsed = record.elapsed, from = record.from, history = record.history,
   }
   if type(machine.data) == "nil" then machine.data = {} end
   rows.add(machine)

@@ -62,9 +62,7 @@ function states.capture(value)
   return next(found) and found or nil
 end
 
--- Says that `owner`, which runs those scripts, has no state of that name.
----@param scripts Script[]
-function states.unknown(name, owner, scripts)
+local function quoted_with_advice(name, scripts)
   local known, seen = {}, {}
   for _, script in ipairs(scripts) do
     for each in pairs(script.states or {}) do
@@ -79,7 +77,22 @@ function states.unknown(name, owner, scripts)
   elseif advice == "" and #known <= MOST_LISTED then
     advice = "; choose from " .. table.concat(known, ", ")
   end
-  return ('%s has no state "%s"%s'):format(owner, name, advice)
+  return ('"%s"%s'):format(name, advice)
+end
+
+-- Says that `owner`, which runs those scripts, has no state of that name.
+---@param scripts Script[]
+function states.unknown(name, owner, scripts)
+  return owner .. " has no state " .. quoted_with_advice(name, scripts)
+end
+
+-- The same for the machines above an object. `machine` is the one that it goes by, if it has one.
+---@param machine Machine?
+function states.unknown_above(name, scripts, machine)
+  local script = machine and machine.instance.group.script
+  if script then return states.unknown(name, script.path, { script }) end
+  if scripts[1] then return "no machine above it has the state " .. quoted_with_advice(name, scripts) end
+  return ('there is no state machine above it to have the state "%s"'):format(name:sub(1, LONGEST_QUOTE))
 end
 
 return states

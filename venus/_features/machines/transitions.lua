@@ -2,6 +2,7 @@
 -- Each stage changes before its function runs, so `enter` and `exit` pair up whatever those functions do.
 local blame = require("venus.base.blame")
 local config = require("venus.config")
+local gates = require("venus.features.machines.gates")
 local handles = require("venus.features.machines.handles")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
@@ -11,10 +12,11 @@ local rows = require("venus.features.machines.rows")
 local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
-local MOST_REQUESTS = 1000
+local MOST_REQUESTS, MOST_REMEMBERED, NONE = 1000, 1000, {}
 
 ---@class Request
----@field state State
+---@field verb "request"|"reset"|"push"|"pop"
+---@field state State|false a pop has none, since it is for whatever is remembered when its turn comes
 ---@field data any
 ---@field granted boolean nothing can refuse it any more
 
@@ -28,6 +30,7 @@ local MOST_REQUESTS = 1000
 ---@field row integer|false its place in the leg, while it is scheduled
 ---@field elapsed number the leg's count, while it has no row
 ---@field from string? the state before, while this one is due
+---@field history { state: State, data: any }[]? what `Push` has left, oldest first
 
 local transitions = {}
 
@@ -76,27 +79,52 @@ local function exit(machine, to)
   call(machine, "exit", machine.handle, machine.data, to)
 end
 
----@param request Request
-local function allows(machine, request)
-  if request.state == machine.state then return false end
-  return not machine.state.can_transition or call(machine, "can_transition", request.state.name, request.data)
+local TOO_DEEP = ("the machine already remembers %d states, which is the limit; Pop or Reset forgets them")
+  :format(MOST_REMEMBERED)
+
+---@param goal Request|{ state: State, data: any }
+local function allows(machine, verb, goal)
+  if goal.state == machine.state then
+    -- It is there already. To go on remembering that would bar the way to all that lies beneath.
+    if verb == "pop" then table.remove(machine.history) end
+    return false
+  elseif verb == "push" and #(machine.history or NONE) >= MOST_REMEMBERED then -- A pop before it was refused.
+    python.ask("warn", machine.instance.group.script.path, 1, "a Push is dropped: " .. TOO_DEEP)
+    return false
+  end
+  return not machine.state.can_transition or call(machine, "can_transition", goal.state.name, goal.data)
+end
+
+local function update_history(machine, verb)
+  if verb == "push" then
+    machine.history = machine.history or {}
+    table.insert(machine.history, { state = machine.state, data = machine.data })
+  elseif verb == "pop" then
+    table.remove(machine.history)
+  elseif verb == "reset" and machine.history then
+    machine.history = nil
+  end
 end
 
 -- The request stays in the queue until the old state is left, so a machine that is stopped goes on from there.
 local function apply_next(machine)
   local queue = machine.queue
   local request = queue[1]
-  if not (request.granted or allows(machine, request)) then
+  local verb, goal = request.verb, request
+  if verb == "pop" then goal = machine.history and machine.history[#machine.history] end
+  if not (goal and (request.granted or allows(machine, verb, goal))) then
     table.remove(queue, 1)
     return
   end
   request.granted = true
   if not is_running(machine) then return end
-  exit(machine, request.state.name)
+  exit(machine, goal.state.name)
   if machine.instance.group.script.halted then return end
   table.remove(queue, 1)
-  machine.from, machine.state, machine.data, machine.stage = machine.state.name, request.state, request.data, "due"
+  update_history(machine, verb)
+  machine.from, machine.state, machine.data, machine.stage = machine.state.name, goal.state, goal.data, "due"
   rows.rewind(machine)
+  gates.follow(machine)
   enter(machine)
 end
 
@@ -115,23 +143,48 @@ function transitions.apply(machine)
   return machine.row == row and not script.halted
 end
 
+local function depth_after(queue, index, depth, ...)
+  local verb = queue[index] and queue[index].verb
+  if not verb then return depth end
+  if verb == "push" then depth = depth + 1 elseif verb == "pop" then depth = math.max(depth - 1, 0) end
+  return depth_after(queue, index + 1, verb == "reset" and 0 or depth)
+end
+
+-- How many states it will remember, if all the requests that are waiting go through.
 ---@param machine Machine
----@param state State
-function transitions.request(machine, state, data, granted)
+function transitions.depth(machine, ...)
+  return depth_after(machine.queue or NONE, 1, #(machine.history or NONE))
+end
+
+-- Queues a request, or gives the reason why it cannot.
+---@param machine Machine
+---@param state State|false
+---@return string?
+function transitions.offer(machine, verb, state, data)
   local instance = machine.instance
   if instance.group.script.halted or not instances.exists(instance) then return end
   local queue = machine.queue or {}
   if #queue >= MOST_REQUESTS then
-    blame.raise(("the machine already has %d requests waiting, which is the limit"):format(MOST_REQUESTS))
+    return (("the machine already has %d requests waiting, which is the limit"):format(MOST_REQUESTS))
+  elseif verb == "push" and #(machine.history or NONE) + #queue >= MOST_REMEMBERED then
+    if transitions.depth(machine) >= MOST_REMEMBERED then return TOO_DEEP end
   end
-  queue[#queue + 1], machine.queue = { state = state, data = or_fresh(data), granted = granted }, queue
+  queue[#queue + 1] = { verb = verb, state = state, data = state and or_fresh(data), granted = verb == "reset" }
+  machine.queue = queue
   rows.refresh(machine)
+end
+
+-- The same for a script, which gets an error.
+function transitions.request(machine, verb, state, data)
+  local problem = transitions.offer(machine, verb, state, data)
+  if problem then blame.raise(problem) end
 end
 
 ---@param instance Instance one with no machine
 ---@param state State
+---@param by_script true? if not, more is being attached, and whoever does that starts it all
 ---@return Machine
-function transitions.attach(instance, state, data)
+function transitions.attach(instance, state, data, by_script)
   local ctype = handles[instance.group.ui]
   local machine = {
     instance = instance, handle = ctype(instance.handle[types.KEY]), state = state, stage = "due",
@@ -139,20 +192,30 @@ function transitions.attach(instance, state, data)
   }
   key_order.note(machine.handle, instance.serial)
   rows.add(machine)
+  gates.unsettle(instance)
+  if by_script then gates.follow(machine) end
   enter(machine)
   return machine
 end
 
 -- For a reload or a restore: gives a machine its script's states of the same names, with no exit or enter.
--- Requests for states that are gone are dropped. If its own is gone, it stays in one that does nothing.
+-- States that are gone are forgotten, and requests for them dropped. If its own is gone, it stays in one that does
+-- nothing.
 ---@param machine Machine
 function transitions.rebind(machine)
   local script = machine.instance.group.script
   local states, name, queue = script.states, machine.state.name, {}
   for _, request in ipairs(machine.queue or queue) do
-    request.state = states and states[request.state.name]
-    if request.state then queue[#queue + 1] = request end
+    request.state = request.state and states and states[request.state.name] or false
+    if request.state or request.verb == "pop" then queue[#queue + 1] = request end
   end
+  local history = {}
+  for _, left in ipairs(machine.history or NONE) do
+    left.state = states and states[left.state.name]
+    if left.state then history[#history + 1] = left end
+  end
+  if machine.history then machine.history = history end
+  gates.unsettle(machine.instance)
   local state = states and states[name]
   machine.state, machine.queue = state or { name = name, labels = {} }, queue[1] and queue or false
   rows.refresh(machine)

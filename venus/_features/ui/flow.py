@@ -64,7 +64,7 @@ class Flow:
 
     def _past(self, child: Node, cursor: _Cursor, vertical: bool) -> _Cursor:
         # A stack that is destroyed whole keeps its shape for its children's `OnDestroy`.
-        if not child.active or (child.doomed and not self._node.doomed):
+        if not child.shown or (child.doomed and not self._node.doomed):
             return cursor
         along, across, thickest, count = cursor
         size, spacing = child.keys["size"], self._fields["spacing"]

@@ -4,6 +4,7 @@ from venus._scene.fields.field import Field, FieldType, Schema, noun_of
 from venus._scene.fields.lists import ListOf
 from venus._scene.fields.numbers import LARGEST_WHOLE, Boolean, Number, Whole
 from venus._scene.fields.references import Link, ObjectReference, Unresolved
+from venus._scene.fields.states import Placed, StateName, StateNames, placed
 from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, MessageKey, Text
 from venus._scene.fields.vectors import Color, Pair, Vector, shortened
 
@@ -24,11 +25,15 @@ __all__ = [
     "Number",
     "ObjectReference",
     "Pair",
+    "Placed",
     "Schema",
+    "StateName",
+    "StateNames",
     "Text",
     "Unresolved",
     "Vector",
     "Whole",
     "noun_of",
+    "placed",
     "shortened",
 ]

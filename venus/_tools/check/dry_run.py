@@ -64,6 +64,11 @@ class DryRun:
         """Have the installer say what it would of an entry. `label` is None if its script is missing."""
         self._inspector.ask("checking.try_attach", label, slot, placed, self._inspector.attachment(entry))
 
+    def states(self, label: str) -> frozenset[str] | None:
+        """Of a script that has run. None if it failed."""
+        found = self._inspector.ask("checking.states", label)
+        return None if found is None else frozenset(found)
+
     def examine(self, label: str, attached: bool) -> Chunk:
         found = self._inspector.ask("checking.examine", label, attached)
         names = (frozenset(found[key]) for key in ("added", "requires", "params"))

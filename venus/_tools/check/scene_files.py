@@ -11,6 +11,7 @@ from venus._tools.check.assets import AssetParams
 from venus._tools.check.dry_run import DryRun
 from venus._tools.check.findings import Findings
 from venus._tools.check.references import References
+from venus._tools.check.states import unknown_states
 from venus._world.inspector import Inspector
 from venus._yaml.builder import build
 from venus._yaml.entry import Entry, ScriptEntry
@@ -45,6 +46,7 @@ class SceneFiles:
         self._project, self._library, self._graph = inspector.project, inspector.library, inspector.graph
         self._assets = AssetParams(inspector)
         self._labels: dict[str, str | Refusal] = {}
+        self._states_by_label: dict[str, frozenset[str] | None] = {}
 
     def patches(self) -> None:
         self._library.check_patches()
@@ -72,6 +74,7 @@ class SceneFiles:
             for node, entry in scripts:
                 if first[id(entry)] is node:
                     self._try_attach(entry, node.slot, placed=not node.doomed)
+            self._add(unknown_states(scene.ui, self._states, is_whole=True), error=False)
         self.clear()
 
     def prefab(self, name: str, path: Path) -> None:
@@ -87,6 +90,7 @@ class SceneFiles:
                 ui = None
         self._add(self._library.take_warnings(), error=False)
         self._apart(path, [prefab.root], ui)
+        self._add(unknown_states([prefab.root], self._states, is_whole=False), error=False)
 
     def clear(self) -> None:
         """Of a scene's objects, and of those that chunks have made."""
@@ -154,6 +158,12 @@ class SceneFiles:
             return label
         self._findings.add(Problem(entry.file, entry.line, 1, str(label)), True)
         return None
+
+    def _states(self, entry: ScriptEntry) -> frozenset[str] | None:
+        label = self._label(entry)
+        if label and label not in self._states_by_label:
+            self._states_by_label[label] = self._dry_run.states(label)
+        return self._states_by_label[label] if label else None
 
     def _try_attach(self, entry: ScriptEntry, slot: int, placed: bool) -> None:
         if label := self._label(entry):

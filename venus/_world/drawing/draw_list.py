@@ -46,7 +46,7 @@ class DrawList:
         pending = list(reversed(self._graph.trees[True].top.children or {}))
         while pending:
             node = pending.pop()
-            if node.active and not node.doomed:
+            if node.shown and not node.doomed:
                 self._drawn[node] = old.get(node) or []
                 if node.children:
                     pending += reversed(node.children)

@@ -32,6 +32,8 @@ def revise(runtime: Runtime, node: Node, change: Change, toggled: list[int]) -> 
     edits, slot = _edits(change), node.slot
     if edits or toggled:
         runtime.ask("patching.revise_scripts", slot, edits, toggled)
+    else:
+        runtime.refresh([])  # For a new `shown_in`.
     # A callback may have destroyed the object.
     if not node.doomed:
         runtime.install([(node, entry) for index, entry in change.scripts if entry and index is None])

@@ -32,6 +32,7 @@ def capture(graph: Graph, mods: list[str]) -> GraphState:
         holders={name: held for name, kind in kinds if (held := _slots(graph.with_component(kind)))},
         moved=slots[store.stamp[slots] >= graph.moves_reported].tolist(),
         owners={mods[each]: slots[owners == each].tolist() for each in np.unique(owners[owners > 0])},
+        hidden=_slots(node for node in nodes if node.hidden),
         **{mark: slots[column[slots]].tolist() for mark, column in store.marks.items()},
     )
     return state
@@ -50,8 +51,9 @@ def restore(graph: Graph, state: GraphState, mods: list[str], warn: Callable[[st
     _require(bool((abs((turns * turns).sum(axis=1) - 1) < 1e-3).all()), "a rotation is none")
 
     store.offer(state.free + slots[::-1])
+    hidden = set(state.hidden)
     for each in state.objects:
-        _restore_object(graph, each, warn)
+        _restore_object(graph, each, each.slot in hidden, warn)
     graph.next_id = state.next_id
     accounts = {mod.lower(): number for number, mod in enumerate(mods)}
     for mod, owned in state.owners.items():
@@ -80,7 +82,7 @@ def _capture_object(graph: Graph, node: Node) -> ObjectState:
     )
 
 
-def _restore_object(graph: Graph, state: ObjectState, warn: Callable[[str], None]) -> None:
+def _restore_object(graph: Graph, state: ObjectState, hidden: bool, warn: Callable[[str], None]) -> None:
     (parent,) = graph.saved_nodes([state.parent]) if state.parent else (graph.trees[state.ui].top,)
     _require(parent.ui == state.ui and (state.ui or not state.keys), "it mixes 3D and UI objects")
     graph.next_id = state.id
@@ -90,6 +92,8 @@ def _restore_object(graph: Graph, state: ObjectState, warn: Callable[[str], None
         graph.add_tag(node, tag)
     for key, value in _loaded(UI_KEYS, state.keys, "a UI object", warn).items():
         graph.set_key(node, key, value)
+    if node.ui and node.keys["shown_in"]:
+        graph.set_hidden({node: hidden})
     for name, saved in state.components.items():
         kind = graph.types.get(name)
         if kind is None:

@@ -42,6 +42,8 @@ class GraphState(Struct):
     """Those that are due an `OnTransformChanged`."""
     owners: dict[str, list[Count]] = {}
     """By mod, those that are on its account."""
+    hidden: list[Count] = []
+    """By their `shown_in`."""
 
 
 class ClockState(Struct):

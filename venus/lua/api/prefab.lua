@@ -5,6 +5,7 @@ local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local expect = require("venus.base.expect")
 local python = require("venus.base.python")
+local hooks = require("venus.base.hooks")
 local installer = require("venus.behaviors.installer")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
@@ -192,10 +193,15 @@ local function statics_of(script)
       lifecycle.refresh(wire.slots(python.ask("doom", slots[1])))
       error(made, 0)
     end
-    if plan.ui then place_ui(made) end
+    local toggled = {}
+    if plan.ui then
+      hooks.reveal(toggled)
+      place_ui(made)
+    end
     local root = objects.handle(slots[1])
     if births.open then births.note("Prefab.Instantiate", written, root) end
     for i = 1, #made do lifecycle.sync(made[i]) end
+    if toggled[1] then lifecycle.refresh(toggled) end
     calls.checkpoint()
     return root
   end

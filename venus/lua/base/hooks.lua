@@ -64,6 +64,17 @@ local hooks = {
   ---@type fun(script: Script, strip: fun(fn: function), owns: fun(fn: function): boolean)
   release = nothing,
 
+  -- Objects or machines may have been made, moved or ended. Hide and show objects as that calls for, and add the slots
+  -- whose activity changes. No script's code may run.
+  ---@type fun(slots: integer[])
+  reveal = nothing,
+
+  -- Queues a transition on the nearest machine, on or above a UI object, that has the state; for "pop", on the nearest
+  -- that remembers one. It runs no script and never raises, but sets `result.problem` if there is no such machine or
+  -- that is full. A pop with nothing remembered is no problem.
+  ---@type fun(slot: integer, verb: "request"|"push"|"pop", state: string?, result: { problem: string? })
+  request_state = nothing,
+
   -- A script has given `Destroy` a delay.
   ---@type fun(slot: integer, seconds: number)
   destroy_later = nothing,

@@ -108,10 +108,11 @@ local function request_teardown()
   lifecycle.teardown_due, lifecycle.destroyer = true, frame and frame.script
 end
 
--- For objects that Python has activated, deactivated or doomed.
+-- For objects that Python has activated, deactivated or doomed. It may add to the list.
 ---@param slots integer[]
 function lifecycle.refresh(slots)
   if slots[1] and not objects.exists(slots[1]) then request_teardown() end
+  hooks.reveal(slots)
   services.rest(slots)
   for _, slot in ipairs(slots) do
     local attached = instances.on[slot]

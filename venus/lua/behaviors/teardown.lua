@@ -49,6 +49,7 @@ local function round()
   lifecycle.doomed = table.move(lifecycle.doomed, lone + 1, #lifecycle.doomed, 1, {})
   for _, slot in ipairs(slots) do objects.forget(slot) end
   python.ask("release", packed)
+  lifecycle.refresh({}) -- A machine that has ended shows nothing any more.
   return #slots + lone > 0
 end
 

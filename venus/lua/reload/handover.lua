@@ -97,6 +97,7 @@ function handover.resume(formers, run)
   end
   -- First, so that no other callback meets data of the old form.
   call(migrating, "OnMigrate", "on_migrate")
+  lifecycle.refresh({}) -- Machines may have other states now, and so show other objects.
   -- A parked one's OnEnable comes next, so that what it starts is cancelled too, and not doubled.
   for _, instance in ipairs(all) do lifecycle.sync(instance) end
   for _, instance in ipairs(restarting) do services.cancel_all(instance) end

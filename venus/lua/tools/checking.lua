@@ -97,6 +97,12 @@ function questions.try_attach(path, slot, placed, fields)
   installer.try_attach(path and admit(scripts.at(path)), slot, attachment)
 end
 
+-- Nil unless the script has loaded.
+function questions.states(path)
+  local script = admit(scripts.at(path))
+  return script and keys(script.states or NONE)
+end
+
 function questions.asset_params(path)
   local found = {}
   for _, param in ipairs(scripts.at(path).params or NONE) do

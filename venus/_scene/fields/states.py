@@ -1,0 +1,71 @@
+"""Names of a machine's states, which remember where a file wrote them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from venus._base.document import List, Node, Scalar
+from venus._base.errors import Refusal
+from venus._base.reader import Reader
+from venus._scene.budget import Measured, text_cost
+from venus._scene.fields.field import FieldType, Schema
+from venus._scene.fields.lists import Items, ListOf
+from venus._scene.fields.texts import Text
+
+
+class Placed(str, Measured):
+    """Text, with the file, line and column that it came from."""
+
+    place: tuple[str, int, int]
+
+    def bytes_held(self) -> int:
+        return text_cost(str(self))
+
+
+def placed(text: str, place: tuple[str, int, int]) -> Placed:
+    made = Placed(text)
+    made.place = place
+    return made
+
+
+@dataclass(frozen=True)
+class StateName(Text):
+    """A state of a machine on or above the object, or else empty. `venus check` looks it up."""
+
+    longest: int = 256
+
+    def read(self, reader: Reader, node: Node, subject: str) -> Any:
+        name = super().read(reader, node, subject)
+        return name and placed(name, reader.document.place(node))
+
+    def export(self, value: str) -> str:
+        return str(value)
+
+    as_written = save = export
+
+
+@dataclass(frozen=True)
+class StateNames(ListOf):
+    """One state, or a list of them."""
+
+    item: FieldType = StateName()
+    longest: int = 64
+    noun = "a state's name or a list of them"
+    lua_types = ("string[]", "string", "nil")
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.item.schema(), super().schema()]}
+
+    def read(self, reader: Reader, node: Node, subject: str) -> Items | None:
+        if isinstance(node, List) or (isinstance(node, Scalar) and node.null):
+            names = super().read(reader, node, subject)
+        elif isinstance(node, Scalar):
+            names = Items([self.item.read(reader, node, subject)])
+        else:
+            return FieldType.read(self, reader, node, subject)  # type: ignore[no-any-return]
+        return names and Items(filter(None, names))
+
+    def check(self, value: object, subject: str) -> Items:
+        names = [value] if isinstance(value, str) else [] if value is None else value
+        if isinstance(names, dict) and names:
+            raise Refusal(f"{subject} must be {self.noun}, got a table with keys")
+        return Items(filter(None, super().check(names, subject)))
