@@ -13,6 +13,7 @@ from harness import HERE, Row, best_seconds, project
 
 import venus
 
+MESSAGES = '{play: Play, coins: "{name} has {n, plural, one {# coin} other {# coins}}"}'
 COUNT, FRAMES, ROUNDS = 1000, 2, 15
 # `o` is the object, `s` a number, `v` and `w` vectors, `q` a quaternion and `deep` an object with ten ancestors.
 CALLS = (
@@ -27,6 +28,10 @@ CALLS = (
     "r = Quaternion.LookRotation(v, w).x",
     "r = Color.Hex('#ff8800').r",
     "r = Input.Axis('w')",
+    "r = Input.GetPressed()",
+    "r = Locale.Text('play')",
+    "r = Locale.Text('coins', {name = 'Ann', n = 3})",
+    "r = Locale.Text('coins', {name = 'Ann', n = math.random()})",
     "r = o:HasTag('enemy') or o:GetName()",
     "r = GameObject.Find('Deep') and o:Find('Gun')",
     "r = Behavior.Get(o, 'spin') or Light.Get(o)",
@@ -54,6 +59,8 @@ def fill(world: venus.World, root: Path, call: str) -> None:
 
 def measure() -> Iterator[Row]:
     with project() as root, venus.World(root) as plain:
+        (root / "locale").mkdir()
+        (root / "locale/en.yaml").write_text(MESSAGES)
         fill(plain, root, "")
         for call in CALLS:
             with venus.World(root) as world:

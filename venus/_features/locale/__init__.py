@@ -6,14 +6,14 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
-from venus._base.errors import GAME, Problem
+from venus._base.errors import GAME, Problem, SceneError
 from venus._features.feature import Context, Feature, NameType, Preferences, Step, Steps, When, engine_prefs
 from venus._features.locale import checks
 from venus._features.locale.catalog import Catalog
 from venus._features.locale.files import FOLDER
 from venus._features.locale.labels import Labels
 from venus._features.locale.languages import DEFAULT, language_named, lineage, read_language
-from venus._features.locale.messages import LONGEST_RESULT
+from venus._features.locale.messages import LONGEST_MESSAGE
 from venus._features.locale.requests import LocaleRequests
 from venus._features.locale.translator import Translator
 from venus._scene.fields import MessageKey
@@ -30,7 +30,7 @@ class Locales(Feature):
         super().__init__(context)
         self.observers: list[Callable[[], None]] = []
         """Called when any translation may have changed, once the components that have keys are up to date."""
-        self.catalog = Catalog(context.options, context.journal, context.settings.others.get(_LANGUAGE, DEFAULT))
+        self.catalog = Catalog(context, context.settings.others.get(_LANGUAGE, DEFAULT))
         self._language: str | None = None
         self._warned: set[str] = set()
         self._restored: list[str] = []
@@ -66,7 +66,7 @@ class Locales(Feature):
         return (LocaleRequests(self, self.context.runtime.wire),)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"changed": _CHANGED, "longest_key": MessageKey.longest, "longest_argument": LONGEST_RESULT}
+        return {"changed": _CHANGED, "longest_key": MessageKey.longest, "longest_message": LONGEST_MESSAGE}
 
     def name_types(self) -> dict[str, NameType]:
         catalog = self.catalog
@@ -89,10 +89,12 @@ class Locales(Feature):
         return {Step.RESULTS: When(self._restored, lambda _: self._announce())}
 
     def reload_files(self, saved: list[Path]) -> None:
-        self.catalog.refresh(saved)
+        fatal = self.catalog.refresh(saved)
         self._warned.clear()
         self._translate_again()
         self._announce()
+        if fatal:
+            raise SceneError(fatal)
 
     def check_files(self) -> Iterable[Problem]:
         self.catalog.review()
@@ -109,7 +111,8 @@ class Locales(Feature):
         """The language is the player's, and no part of the game."""
 
     def inherit(self, before: Self) -> None:
-        self.catalog, self._language, self._warned = before.catalog, before._language, before._warned
+        self.catalog.inherit(before.catalog)
+        self._language, self._warned = before._language, before._warned
 
     def restore(self, state: str | None, warn: Callable[[str], None]) -> None:
         if state and state != self.language:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 Arguments = Mapping[str, float | str]
 
-LONGEST_MESSAGE, LONGEST_RESULT = 16_384, 65_536
+LONGEST_MESSAGE = 16_384
+"""As it is written, and as it is shown: what a text component can hold."""
 _MOST_BRACES, _MOST_SPELT = 500, 8
 # In kilobytes, roughly: for all compiled messages, and for one's rules of spelling out a number.
 _MOST_KEPT, _SPELLER = 32 << 10, 256
@@ -107,7 +108,7 @@ class Formatter:
             self._compiled[message, language] = _compile(message.pattern, language)
             self._kept += 4 * message.pattern.count("{") + len(message.pattern) // 256 + _SPELLER * message.spellers
         try:
-            return self._compiled[message, language].format(values)[:LONGEST_RESULT]  # type: ignore[arg-type]
+            return self._compiled[message, language].format(values)[:LONGEST_MESSAGE]  # type: ignore[arg-type]
         except RuntimeError:
             raise Refusal(f"it cannot show {', '.join(f'{name} = {values[name]!r:.40}' for name in values)}") from None
 

@@ -8,7 +8,8 @@ local wire = require("venus.base.wire")
 local find, format, gsub, sub, rawget, type = string.find, string.format, string.gsub, string.sub, rawget, type
 local format_quickly = python.quick("locale.format")
 
-local LONGEST_KEY, LONGEST_ARGUMENT = config.features.locale.longest_key, config.features.locale.longest_argument
+-- In bytes, of which a character has up to four.
+local LONGEST_KEY, LONGEST_ARGUMENT = 4 * config.features.locale.longest_key, 4 * config.features.locale.longest_message
 local MOST_BYTES, BYTES_EACH = math.min(2 ^ 21, config.limits.memory * 2 ^ 14), 80
 -- As `_unpack` in `requests.py` reads them.
 local SEPARATOR, NUMBER, TEXT, REPLACEMENT = "\255", "\255n%.17g", "\255s", "\u{FFFD}"
@@ -39,7 +40,7 @@ local function clean(text, longest, ...)
 end
 
 local function learn(key)
-  local entry = { key = clean(key, LONGEST_KEY * 4), places = {}, texts = {} }
+  local entry = { key = clean(key, LONGEST_KEY), places = {}, texts = {} }
   entry.names = wire.decode(python.ask("locale.argument_names", entry.key))
   for i, name in ipairs(entry.names) do entry.places[i] = find(name, "^%d+$") and tonumber(name) or false end
   if held > MOST_BYTES then known, held = {}, 0 end

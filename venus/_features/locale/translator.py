@@ -5,7 +5,7 @@ from venus._base.wording import quote
 from venus._features.locale.catalog import Catalog
 from venus._features.locale.messages import Arguments, Formatter, Message
 
-_MOST_KEPT = _MOST_WARNED = 20_000
+_MOST_WARNED = 5000
 
 
 class Translator:
@@ -18,11 +18,9 @@ class Translator:
         self._found: dict[str, list[tuple[Message, str]]] = {}
 
     def candidates(self, key: str) -> list[tuple[Message, str]]:
-        if key not in self._found:
-            if len(self._found) >= _MOST_KEPT:
-                self._found.clear()
-            self._found[key] = list(self._catalog.candidates(key, self._language))
-        return self._found[key]
+        if key not in self._found and (found := list(self._catalog.candidates(key, self._language))):
+            self._found[key] = found
+        return self._found.get(key, [])
 
     def argument_names(self, key: str) -> list[str]:
         return list(dict.fromkeys(name for message, _ in self.candidates(key) for name in message.arguments))

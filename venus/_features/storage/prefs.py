@@ -149,11 +149,13 @@ class PrefsRequests:
 
 
 def _values_in(data: bytes | None) -> dict[str, Any]:
+    if data is None:
+        return {}
     from venus._features.storage.json_data import decode  # A world that has no settings loads none of it.
 
-    if data and len(data) > _LARGEST_FILE:
+    if len(data) > _LARGEST_FILE:
         raise Refusal(f"it is over {_LARGEST_FILE >> 10:,} KB")
-    return {} if data is None else decode(data, DEEPEST)
+    return decode(data, DEEPEST)
 
 
 def _size(key: str, value: Any) -> int:
