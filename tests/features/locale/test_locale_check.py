@@ -26,7 +26,7 @@ def test_each_missing_key_is_found_once_at_its_line(project, tool):
     project.write("locale/de.yaml", "{play: Spielen, quit: Ende, extra: Mehr}")
     project.write("prefabs/p.yaml", "name: P\ncomponents:\n- {type: text, KEY: extra}")
     project.write("scenes/main.yaml", "ui:\n- prefab: p\n- children:\n  - components: [{type: text, key: plya}]")
-    folder_mod(project, "m", {"patches/game/prefabs/p.yaml": "components: [{type: text, key: patched}]"})
+    folder_mod(project, "m", {"patches/game/p.yaml": "components: [{type: text, key: patched}]"})
     project.script(
         "a",
         """
@@ -40,7 +40,7 @@ def test_each_missing_key_is_found_once_at_its_line(project, tool):
         """,
     )
     code, found = tool("check")
-    places = ["mods/m/patches/game/prefabs/p.yaml:1:", "prefabs/p.yaml:3:", "scenes/main.yaml:4:"]
+    places = ["mods/m/patches/game/p.yaml:1:", "prefabs/p.yaml:3:", "scenes/main.yaml:4:"]
     places += [f"scripts/a.lua:{line}:" for line in (1, 3, 4, 5)]
     assert code == 1
     assert len(found) == len(places), found

@@ -128,6 +128,8 @@ def _compile(pattern: str, language: str) -> MessageFormat:
         return MessageFormat(pattern, language)
     except ValueError as error:
         code = str(error).rpartition(" ")[2]
+        if code == "U_PATTERN_SYNTAX_ERROR" and pattern.count("{") > pattern.count("}"):
+            code = "U_UNMATCHED_BRACES"
         raise Refusal(_CAUSES.get(code, f"ICU refuses it with {code}")) from None
 
 
