@@ -27,6 +27,7 @@ class Node:
         "name",
         "owner",
         "parent",
+        "place",
         "slot",
         "tags",
         "ui",
@@ -52,6 +53,8 @@ class Node:
         """Its rotation as it was last written. It may have turned since."""
         self.keys: Component
         """A UI object's values of `UI_KEYS`, which the layout gives it. Change them with `Graph.set_key`."""
+        self.place: tuple[str, int, int] | None
+        """The file, line and column that last gave a UI object a size, for a warning about that."""
         # Most objects have none, and an empty dict would be a tenth of their size.
         self.children: dict[Node, None] | Siblings[Node] | None = None
         self.components: tuple[Component, ...] = ()

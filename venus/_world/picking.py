@@ -15,11 +15,15 @@ class ScenePicker:
     def __init__(self, graph: Graph, layout: Layout, physics: PhysicsSystem) -> None:
         self._graph, self._layout, self._physics = graph, layout, physics
 
+    @property
+    def zoom(self) -> float:
+        return self._layout.zoom
+
     def target_at(self, point: Point) -> Node | None:
         (x, y), (width, height) = point, self._layout.screen
         if not (0 <= x < width and 0 <= y < height):
             return None
-        if found := self._layout.hit(x, y):
+        if (found := self._layout.hit(x, y)) or self._layout.modal():
             return found
         camera = cameras.primary(self._graph) if self._physics.simulation else None
         if camera is None:
@@ -33,6 +37,11 @@ class ScenePicker:
         return self._graph.nodes[hit[0]] if hit else None
 
     def receiver_for(self, target: Node | None) -> Node | None:
-        """The target or its nearest ancestor that has a running behavior with a pointer callback."""
-        pointable = self._graph.store.pointable
-        return next((node for node in target.lineage() if pointable.item(node.slot)), None) if target else None
+        """The target or its nearest ancestor that has a running behavior with a pointer callback, up to a modal."""
+        pointable, modal = self._graph.store.pointable, self._layout.modal()
+        for node in target.lineage() if target else ():
+            if pointable.item(node.slot):
+                return node
+            if node is modal:
+                break
+        return None

@@ -68,6 +68,8 @@ def _fill(graph: Graph, node: Node, entry: Entry, owner: int) -> None:
         graph.store.rotation[node.slot], node.angles = entry.rotation, entry.angles
     if entry.scale:
         graph.store.scale[node.slot] = entry.scale
+    if entry.ui_keys:
+        node.place = entry.place
     for key, value in entry.ui_keys:
         graph.set_key(node, key, value)
     for tag in entry.tags:

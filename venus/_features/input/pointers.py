@@ -1,5 +1,6 @@
 """Each pointer's state, and the callbacks that a frame's changes to it call for."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -18,6 +19,10 @@ class Change(NamedTuple):
     delta: Point | None = None
     down: bool | None = None
 
+    def shrunk(self, zoom: float) -> "Change":
+        at, delta = (each and (_finite(each[0] / zoom), _finite(each[1] / zoom)) for each in (self.at, self.delta))
+        return Change(at, delta, self.down)
+
 
 class _Stop(NamedTuple):
     """A place on a pointer's way through a frame."""
@@ -28,6 +33,10 @@ class _Stop(NamedTuple):
 
 
 class Picker(Protocol):
+    @property
+    def zoom(self) -> float:
+        """Pixels of the window, as pointers are fed, for each unit that scripts see."""
+
     def target_at(self, point: Point) -> Node | None: ...
 
     def receiver_for(self, target: Node | None) -> Node | None: ...
@@ -48,12 +57,12 @@ class Pointer:
     pressed: Node | None = None
     changes: list[Change] = field(default_factory=list)
 
-    def travel(self) -> list[_Stop]:
+    def travel(self, zoom: float) -> list[_Stop]:
         """Apply a frame's moves. They count as one up to each press or release, which happens where it then was."""
         changes, self.changes, self.delta = self.changes, [], (0, 0)
         stops, moved, down = [], False, self.down
         for change in changes:
-            moved = self._move(change) or moved
+            moved = self._move(change if zoom == 1 else change.shrunk(zoom)) or moved
             if change.down not in (None, down):
                 stops.append(_Stop(self.at, moved, toggles=True))
                 moved, down = False, not down
@@ -131,7 +140,7 @@ class Pointers:
     def advance(self, paused: bool) -> Iterator[tuple[str, str, Node]]:
         """Each event of the frame, with its source."""
         # A callback of one may read the others, as a pinch does, so all are brought up to date first.
-        ways = [(source, pointer, pointer.travel()) for source, pointer in self.by_source.items()]
+        ways = [(source, pointer, pointer.travel(self.picker.zoom)) for source, pointer in self.by_source.items()]
         for _, pointer, _ in () if paused else ways:
             pointer.unstepped = _add(pointer.unstepped, pointer.delta)
         for _, pointer, _ in ways[1:]:
@@ -158,6 +167,10 @@ class Pointers:
 
     def end_steps(self) -> None:
         self.stepping = False
+
+
+def _finite(number: float) -> float:
+    return min(max(number, -sys.float_info.max), sys.float_info.max)
 
 
 def _add(a: Point, b: Point) -> Point:

@@ -25,7 +25,7 @@ def primary(graph: Graph) -> Node | None:
 
 def ray(store: Store, camera: Node, point: Pixels, screen: Pixels) -> tuple[glm.dvec3, glm.dvec3]:
     """The camera's position, and the direction, of length 1, in which it sees a point of the screen."""
-    aim = glm.dvec3(point[0] - screen[0] / 2, screen[1] / 2 - point[1], -_focal_length(camera, screen))
+    aim = glm.dvec3(point[0] - screen[0] / 2, screen[1] / 2 - point[1], -focal_length(camera, screen))
     aim = glm.normalize(aim / max(map(abs, aim)))
     return space.position(store, camera.slot), space.rotation(store, camera.slot) * aim + 0.0
 
@@ -41,11 +41,11 @@ def project(store: Store, camera: Node, point: glm.dvec3, screen: Pixels) -> glm
     seen = glm.conjugate(space.rotation(store, camera.slot)) * (point - space.position(store, camera.slot))
     if not seen.z < 0:
         return None
-    scale = _focal_length(camera, screen) / -seen.z
+    scale = focal_length(camera, screen) / -seen.z
     x, y = screen[0] / 2 + seen.x * scale, screen[1] / 2 - seen.y * scale
     return glm.dvec2(x, y) if math.isfinite(x) and math.isfinite(y) else None
 
 
-def _focal_length(camera: Node, screen: Pixels) -> float:
+def focal_length(camera: Node, screen: Pixels) -> float:
     """In pixels. A minimised window has no height, and rays must still have a direction."""
     return max(screen[1], 1) / 2 / math.tan(math.radians(camera[CAMERA]["fov"]) / 2)

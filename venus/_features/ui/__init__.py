@@ -5,30 +5,39 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from venus._features.feature import Context, Feature, Step, Steps
-from venus._features.ui.components import IMAGE, PANEL, STACK, TEXT
+from venus._features.ui.boxes import LOST
+from venus._features.ui.components import FOLLOW, IMAGE, PANEL, STACK, TEXT
 from venus._features.ui.layout import LEAST_MOVE, Layout
+from venus._features.ui.pictures import Pictures
 from venus._features.ui.requests import UIRequests
-from venus._features.ui.settings import SCREEN, read_screen
+from venus._features.ui.settings import read_screen, read_ui_scale
 from venus._features.ui.text import Typesetter
 from venus._scene.columns import Component
 from venus._scene.ui_keys import POINTS
 
 
 class UI(Feature):
-    components = (PANEL, TEXT, IMAGE, STACK)
-    settings = MappingProxyType({"screen": read_screen})
+    components = (PANEL, TEXT, IMAGE, STACK, FOLLOW)
+    settings = MappingProxyType({"screen": read_screen, "ui_scale": read_ui_scale})
     save_key = "screen"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.typesetter = Typesetter(context)
-        self.layout = Layout(context.graph, context.runtime, context.settings.others.get("screen", SCREEN))
+        self.layout = Layout(context)
+        self.layout.measurers[TEXT] = self.typesetter.measure_component
+        self.layout.measurers[IMAGE] = Pictures(context.options.project).measure
 
     def requests(self) -> Sequence[object]:
         return (UIRequests(self.context.graph, self.layout, self.context.runtime.wire),)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"box": self.layout.boxes.for_lua(), "shares": list(POINTS.values()), "least_move": LEAST_MOVE}
+        return {
+            "box": self.layout.boxes.for_lua(),
+            "shares": list(POINTS.values()),
+            "least_move": LEAST_MOVE,
+            "lost": LOST,
+        }
 
     def steps(self) -> Steps:
         return {Step.LAYOUT: lambda _: self.layout.update()}
@@ -38,7 +47,7 @@ class UI(Feature):
 
     def changed(self, component: Component, field: str) -> None:
         if component.kind is STACK:
-            self.layout.reordered(component.node)
+            self.layout.stack_changed(component.node)
 
     def removed(self, component: Component) -> None:
         if not component.node.doomed:
@@ -51,20 +60,20 @@ class UI(Feature):
         return ScreenState
 
     def capture(self) -> Any:
-        return self.state_type()(self.layout.screen, self.layout.unreported())
+        return self.state_type()(self.layout.window, self.layout.unreported())
 
     def digest(self) -> None:
         """All of it goes by the size of the host's screen."""
 
     def inherit(self, before: Self) -> None:
-        self.layout.screen = before.layout.screen
+        self.layout.window = before.layout.window
 
     def restore(self, state: Any, warn: Callable[[str], None]) -> None:
         if state:
             unreported = zip(self.context.graph.saved_nodes(state.unreported), state.unreported.values(), strict=True)
-            screen, self.layout.screen = self.layout.screen, state.size
+            screen, self.layout.window = self.layout.window, state.size
             self.layout.put_back({node: rect for node, rect in unreported if node.ui})
-            self.layout.screen = screen
+            self.layout.window = screen
 
     def close(self) -> None:
         self.typesetter.close()

@@ -1,4 +1,5 @@
 -- A UI object's rectangle, a Get and a Set for each of its keys, and the Screen class.
+local blame = require("venus.base.blame")
 local classes = require("venus.base.classes")
 local columns = require("venus.base.columns")
 local config = require("venus.config")
@@ -10,7 +11,8 @@ local store = require("venus.base.store")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
-local BOX = config.features.ui.box
+local max, min, type = math.max, math.min, type
+local BOX, FILL = config.features.ui.box, #config.features.ui.shares
 local shared, STRIDE = columns.of(BOX), BOX.stride
 local resized, find_cells = python.quick("ui.resized"), python.quick("ui.find_cells")
 
@@ -21,9 +23,60 @@ local function slot_of(object)
   return (expect.receiver(types.UIObject, "a UIObject", object))
 end
 
+-- The keys that decide a size, or the order of drawing. Python has to hear of each change to them.
+local ASKS = { min_size = "sizing", max_size = "sizing", margin = "sizing", z = "order", modal = "order" }
+local keys = {}
+
+local function encode(value, noun)
+  return wire.try_encode(value) or expect.wrong(1, noun, value)
+end
+
+-- With the script's line, since a size may turn out to be a mistake only once it has been laid out.
+local function ask_from_here(request, slot, which, bytes)
+  local _, _, place = blame.call_site()
+  python.ask(request, slot, which, bytes, place and place.file or "", place and place.line or 0)
+end
+
+local function ask_to_set(slot, key, value, ...)
+  local bytes = encode(value, key.noun)
+  if slot == 0 then return end
+  if key.name == "size" or ASKS[key.name] == "sizing" then
+    ask_from_here("ui.set_sizing_key", slot, key.name, bytes)
+  else
+    python.ask("ui.set_key", slot, key.name, bytes)
+  end
+end
+
+local function report_size(slot, row, ...)
+  local box = layout.shared.rows[row]
+  layout.mark(row)
+  if box.is_stacked + box.is_watched ~= 0 then resized(slot) end
+end
+
+local function setter(key)
+  local at, is_anchor = key.at, key.name == "anchor"
+  if ASKS[key.name] then return function(self, value, ...) ask_to_set(slot_of(self), key, value) end end
+  return function(self, value, ...)
+    local slot = slot_of(self)
+    local row = store.box[slot]
+    local change = slot ~= 0 and columns.write(shared.cells, row * STRIDE + at, value, key)
+    if not change then
+      ask_to_set(slot, key, value)
+    elseif change ~= 0 then
+      layout.mark(row)
+      if is_anchor and layout.shared.rows[row].is_watched ~= 0 then resized(slot) end
+    end
+  end
+end
+
+local function read_sides(cells, at)
+  return { cells[at], cells[at + 1], cells[at + 2], cells[at + 3] }
+end
+
 for _, key in ipairs(BOX.fields) do
-  local read, at, is_size = columns.readers[key.cell], key.at, key.name == "size"
+  local read, at = key.cell == "sides" and read_sides or columns.readers[key.cell], key.at
   columns.prepare(key, false) -- As with a color, an animation may overshoot without a warning.
+  keys[key.name] = key
 
   UIObject["Get" .. key.accessor] = function(self)
     local slot = slot_of(self)
@@ -31,21 +84,65 @@ for _, key in ipairs(BOX.fields) do
     return (read(shared.cells, store.box[slot] * STRIDE + at, key))
   end
 
-  UIObject["Set" .. key.accessor] = function(self, value, ...)
-    local slot = slot_of(self)
-    local row = store.box[slot]
-    local change = slot ~= 0 and columns.write(shared.cells, row * STRIDE + at, value, key)
-    if not change then
-      local bytes = wire.try_encode(value) or expect.wrong(1, key.noun, value)
-      if slot ~= 0 then python.ask("ui.set_key", slot, key.name, bytes) end
-    elseif change ~= 0 then
-      layout.mark(row)
-      if is_size and layout.shared.rows[row].is_stacked ~= 0 then resized(slot) end
-    end
+  UIObject["Set" .. key.accessor] = setter(key)
+end
+
+local SIZE = keys.size
+
+local function placed(slot, ...)
+  local screen = layout.shared.rows[0]
+  if screen.has_stacks_due + screen.is_polled ~= 0 then find_cells(slot) end
+  layout.lay_out()
+  return layout.shared.rows[store.box[slot]]
+end
+
+UIObject["Get" .. SIZE.accessor] = function(self, ...)
+  local slot = slot_of(self)
+  if slot == 0 then return nil end
+  local box = layout.shared.rows[store.box[slot]]
+  local is_own = box.anchor ~= FILL and layout.shared.rows[box.parent].is_watched == 0
+  local size = is_own and box.size or placed(slot).room
+  return (types.Vector2(size[0], size[1]))
+end
+
+UIObject["Set" .. SIZE.accessor] = function(self, value, ...)
+  local slot = slot_of(self)
+  local row = store.box[slot]
+  local size = layout.shared.rows[row].size
+  local is_in_pixels = slot ~= 0 and size[2] + size[3] == 0
+  local change = is_in_pixels and columns.write(shared.cells, row * STRIDE + SIZE.at, value, SIZE)
+  if not change then
+    ask_to_set(slot, SIZE, value)
+  elseif change ~= 0 then
+    report_size(slot, row)
   end
 end
 
----Its rectangle on the screen, in pixels, with every change so far.
+local function set_length(slot, axis, value, ...)
+  local row = store.box[slot]
+  local size = layout.shared.rows[row].size
+  if slot == 0 or type(value) ~= "number" or value * 0 ~= 0 or size[axis + 2] ~= 0 then
+    local bytes = encode(value, 'a number, "auto", "fill" or a percentage')
+    if slot ~= 0 then ask_from_here("ui.set_length", slot, axis, bytes) end
+  elseif size[axis] ~= value then
+    size[axis] = min(max(value, SIZE.least), SIZE.most)
+    report_size(slot, row)
+  end
+end
+
+---Sets the first of `size`.
+---@param value number|"auto"|"fill"|string pixels, or a percentage such as `"50%"`
+function UIObject:SetWidth(value, ...)
+  set_length(slot_of(self), 0, value)
+end
+
+---Sets the second of `size`.
+---@param value number|"auto"|"fill"|string pixels, or a percentage such as `"50%"`
+function UIObject:SetHeight(value, ...)
+  set_length(slot_of(self), 1, value)
+end
+
+---Its rectangle on the screen, in pixels, with every change so far. It leaves rotation out.
 ---@return number x
 ---@return number y
 ---@return number width
@@ -53,9 +150,7 @@ end
 function UIObject:GetRect(...)
   local slot = slot_of(self)
   if slot == 0 then return nil end
-  if layout.shared.rows[0].has_stacks_due ~= 0 then find_cells(slot) end
-  layout.lay_out()
-  local rect = layout.shared.rows[store.box[slot]].rect
+  local rect = placed(slot).rect
   return rect[0], rect[1], rect[2], rect[3]
 end
 

@@ -3,7 +3,7 @@
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, MessageKey, Number, Whole
+from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, MessageKey, Number, ObjectReference, Vector, Whole
 from venus._scene.ui_keys import LARGEST, LENGTH, OFFSET
 
 LONGEST_TEXT = 16_384
@@ -61,12 +61,25 @@ IMAGE = ComponentType(
 STACK = ComponentType(
     "stack",
     "Stack",
-    "Places a UI object's active children one after another from its top left.",
+    "Places a UI object's active children one after another.",
     (
         Field("direction", Choice(("vertical", "horizontal")), "vertical", "The way that a line of children runs"),
         Field("spacing", OFFSET, 0, "Pixels between children and between lines; below 0 they overlap"),
-        Field("padding", LENGTH, 0, "Pixels from the top and left edges to the first child"),
+        Field("padding", LENGTH, 0, "Pixels between its edges and its children"),
         Field("wrap", Whole(0, LARGEST), 0, "Children in each line of a grid; 0 keeps them all in one line"),
+        Field("align", Choice(("start", "center", "end", "stretch")), "start", "Where children sit across their line"),
+        Field("justify", Choice(("start", "center", "end", "space_between")), "start", "Where they sit along it"),
     ),
     ui=True,
+)
+FOLLOW = ComponentType(
+    "follow",
+    "Follow",
+    "Puts a UI object's centre on a 3D object, and hides it while that is behind the camera, inactive or gone.",
+    (
+        Field("target", ObjectReference(), None, "The 3D object"),
+        Field("offset", Vector(OFFSET), glm.dvec3(0), "Metres from the target, along the world's axes"),
+    ),
+    ui=True,
+    direct=True,
 )

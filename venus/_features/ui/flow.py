@@ -1,13 +1,22 @@
-"""Where a stack puts its children."""
+"""Where a plain stack puts its children: one whose sizes are all in pixels, and that starts at its top left."""
 
 import sys
+from collections.abc import Callable, Container
 
-from venus._features.ui.boxes import Point
+from venus._features.ui.boxes import AT, Point
 from venus._scene.columns import Component
 from venus._scene.node import Node
 
 # How far along its line and across the lines a child starts, and that line's thickness and length so far.
 _Cursor = tuple[float, float, float, int]
+
+_SIZE, _FOLLOWS = AT["size"], AT["follows"]
+
+
+def takes_room(child: Node) -> bool:
+    # A stack that is destroyed whole keeps its shape for its children's `OnDestroy`.
+    is_gone = child.doomed and not (child.parent and child.parent.doomed)
+    return child.shown and not is_gone and not child.keys.cells[child.keys.start + _FOLLOWS]
 
 
 class Flow:
@@ -63,12 +72,11 @@ class Flow:
         return (across, along) if vertical else (along, across)
 
     def _past(self, child: Node, cursor: _Cursor, vertical: bool) -> _Cursor:
-        # A stack that is destroyed whole keeps its shape for its children's `OnDestroy`.
-        if not child.shown or (child.doomed and not self._node.doomed):
+        if not takes_room(child):
             return cursor
         along, across, thickest, count = cursor
-        size, spacing = child.keys["size"], self._fields["spacing"]
-        length, thickness = (size.y, size.x) if vertical else (size.x, size.y)
+        cells, at, spacing = child.keys.cells, child.keys.start + _SIZE, self._fields["spacing"]
+        length, thickness = cells[at + vertical], cells[at + (not vertical)]
         thickest = max(thickest, thickness)
         if count + 1 == self._fields["wrap"]:
             return 0.0, across + thickest + spacing, 0.0, 0
@@ -79,3 +87,46 @@ class Flow:
             self._order = list(self._node.children or ())
             self._index = {child: index for index, child in enumerate(self._order)}
             self._listed = True
+
+
+class Flows:
+    """Every stack has one, which rests while the solver places its children."""
+
+    def __init__(self, top: Node, moved: Callable[[Node], None], solved: Container[Node]) -> None:
+        self.by_node: dict[Node, Flow] = {}
+        self.marked: set[Node] = set()
+        self._cells, self._moved, self._solved = top.keys.cells, moved, solved
+
+    def mark(self, node: Node | None) -> Flow | None:
+        if node is None or node not in self.by_node:
+            return None
+        self.marked.add(node)
+        self._cells[AT["has_stacks_due"]] = True
+        return self.by_node[node]
+
+    def reset(self, node: Node) -> None:
+        if flow := self.mark(node):
+            flow.reset()
+
+    def remove(self, node: Node) -> None:
+        self.by_node.pop(node, None)
+        self.marked.discard(node)
+
+    def shift(self) -> None:
+        while self.marked:
+            if (stack := self.marked.pop()) not in self._solved:
+                flow = self.by_node[stack]
+                for node in flow.take_shifted():
+                    self._find_cell(node, flow)
+
+    def shift_lineage(self, node: Node) -> None:
+        """No more than the object's own place needs, so that reading after each of many changes stays cheap."""
+        for each in node.lineage() if self.marked else ():
+            if each.parent in self.marked and each.parent not in self._solved:
+                self._find_cell(each, self.by_node[each.parent])
+
+    def _find_cell(self, node: Node, flow: Flow) -> None:
+        cell, cells, at = flow.cell(node), self._cells, node.keys.start + AT["cell"]
+        if cell != (cells[at], cells[at + 1]) and not cells[node.keys.start + _FOLLOWS]:
+            cells[at], cells[at + 1] = cell
+            self._moved(node)

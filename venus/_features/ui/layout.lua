@@ -3,10 +3,14 @@ local columns = require("venus.base.columns")
 local config = require("venus.config").features.ui
 local store = require("venus.base.store")
 
-local huge, max, min = math.huge, math.max, math.min
-local shared, SHARES, FILL = columns.named(config.box), config.shares, #config.shares
+local abs, ceil, cos, huge, max, min, sin = math.abs, math.ceil, math.cos, math.huge, math.max, math.min, math.sin
+local shared, SHARES, FILL = columns.named(config.box), { unpack(config.shares) }, #config.shares
+SHARES[FILL + 1] = { 0, 0 }
 -- Scales multiply down the tree, and would reach infinity.
 local LARGEST_SCALE = 1e6
+-- Pixels by which a text or a widget may overflow its rectangle, and still be drawn from outside a scroll's view.
+local OVERHANG = 100
+local LOST, RADIANS = config.lost, math.pi / 180
 
 local layout = { shared = shared }
 
@@ -14,29 +18,70 @@ local function put(four, a, b, c, d)
   four[0], four[1], four[2], four[3] = a, b, c, d
 end
 
+-- Gives the vector turned clockwise, since +y is down.
+local function turn(x, y, degrees)
+  local c, s = cos(degrees * RADIANS), sin(degrees * RADIANS)
+  return x * c - y * s, x * s + y * c
+end
+
+-- Gives the point of the parent's box that is drawn where a follower's target is seen.
+local function followed(box, parent)
+  local rect, x, y = parent.rect, box.cell[0], box.cell[1]
+  if parent.is_turned ~= 0 then
+    local bounds = parent.bounds
+    x, y = turn(x - bounds[0] - bounds[2] / 2, y - bounds[1] - bounds[3] / 2, -parent.total_rotation)
+    x, y = x + rect[0] + rect[2] / 2, y + rect[1] + rect[3] / 2
+  end
+  local scale = max(parent.total_scale, 1 / LARGEST_SCALE)
+  return (x - rect[0]) / scale + parent.scroll[0], (y - rect[1]) / scale + parent.scroll[1]
+end
+
 local function place_rect(box, parent)
   local left, top, width, height = box.position[0], box.position[1], box.size[0], box.size[1]
-  if box.is_stacked ~= 0 then
+  local wide, high = max(parent.room[0] - parent.gutter[0], 0), max(parent.room[1] - parent.gutter[1], 0)
+  local margin = box.margin
+  if box.is_solved ~= 0 then
+    width, height = box.solved[0], box.solved[1]
+  elseif box.is_stacked == 0 and box.anchor == FILL then
+    width, height = wide, high
+  end
+  if box.follows ~= 0 then
+    local x, y = followed(box, parent)
+    left, top = x - width / 2 + left, y - height / 2 + top
+  elseif box.is_stacked ~= 0 then
     left, top = box.cell[0], box.cell[1]
-  elseif box.anchor == FILL then
-    width, height = parent.room[0], parent.room[1]
   else
     local share = SHARES[box.anchor + 1]
-    left, top = share[1] * (parent.room[0] - width) + left, share[2] * (parent.room[1] - height) + top
+    left = share[1] * (wide - width - margin[0] - margin[2]) + margin[0] + left
+    top = share[2] * (high - height - margin[1] - margin[3]) + margin[1] + top
   end
   local outer, inset = parent.total_scale, (1 - box.scale) / 2
   local scale = min(outer * box.scale, LARGEST_SCALE)
-  box.room[0], box.room[1], box.total_scale = width, height, scale
+  box.room[0], box.room[1], box.corner[0], box.corner[1], box.total_scale = width, height, left, top, scale
+  left, top = left - parent.scroll[0], top - parent.scroll[1]
   put(box.rect, parent.rect[0] + outer * (left + width * inset), parent.rect[1] + outer * (top + height * inset),
     width * scale, height * scale)
 end
 
-local function place_for_pointers(box, window)
-  local rect, area = box.rect, box.area
+local function place_bounds(box, parent)
+  local rect = box.rect
+  local x, y = rect[0] + rect[2] / 2, rect[1] + rect[3] / 2
+  if parent.is_turned ~= 0 then
+    local above, bounds = parent.rect, parent.bounds
+    x, y = turn(x - above[0] - above[2] / 2, y - above[1] - above[3] / 2, parent.total_rotation)
+    x, y = x + bounds[0] + bounds[2] / 2, y + bounds[1] + bounds[3] / 2
+  end
+  local c, s = turn(1, 0, box.total_rotation)
+  local width, height = abs(c) * rect[2] + abs(s) * rect[3], abs(s) * rect[2] + abs(c) * rect[3]
+  put(box.bounds, x - width / 2, y - height / 2, width, height)
+end
+
+local function place_for_pointers(box, rect, window)
+  local area, is_closed = box.area, box.blocks_pointer == 0 or box.is_hidden ~= 0
   put(area, max(rect[0], window[0]), max(rect[1], window[1]), min(rect[0] + rect[2], window[2]),
     min(rect[1] + rect[3], window[3]))
-  if box.blocks_pointer == 0 then put(area, huge, huge, -huge, -huge) end
-  if box.clip ~= 0 or box.blocks_pointer == 0 then
+  if is_closed then put(area, huge, huge, -huge, -huge) end
+  if box.clip + box.is_scrolled ~= 0 or is_closed then
     put(box.window, area[0], area[1], area[2], area[3])
   else
     put(box.window, window[0], window[1], window[2], window[3])
@@ -44,11 +89,14 @@ local function place_for_pointers(box, window)
 end
 
 local function clip(box, parent)
-  local a, b = parent.clipped_to, parent.rect
-  box.is_clipped = max(parent.is_clipped, parent.clip)
-  if parent.clip == 0 then
+  local a, clips = parent.clipped_to, max(parent.clip, parent.is_scrolled)
+  box.is_clipped = max(parent.is_clipped, clips)
+  if clips == 0 then
     put(box.clipped_to, a[0], a[1], a[2], a[3])
-  elseif parent.is_clipped == 0 then
+    return
+  end
+  local b = parent.is_turned ~= 0 and parent.bounds or parent.rect
+  if parent.is_clipped == 0 then
     put(box.clipped_to, b[0], b[1], b[2], b[3])
   else
     local left, top = max(a[0], b[0]), max(a[1], b[1])
@@ -57,13 +105,30 @@ local function clip(box, parent)
   end
 end
 
+-- Gives 1 or 0 without a branch, which would go either way along a list.
+local function is_far_outside(rect, view, scale)
+  local gap = max(view[0] - rect[0] - rect[2], rect[0] - view[0] - view[2], view[1] - rect[1] - rect[3],
+    rect[1] - view[1] - view[3])
+  return (min(max(ceil(gap - OVERHANG * scale), 0), 1))
+end
+
 local function place(row)
   local box = shared.rows[row]
-  local parent = shared.rows[box.parent]
+  local parent, outline = shared.rows[box.parent], box.rect
   place_rect(box, parent)
-  place_for_pointers(box, parent.window)
+  box.total_rotation = parent.total_rotation + box.rotation
+  box.is_turned = max(parent.is_turned, min(ceil(abs(box.rotation)), 1))
+  if box.is_turned ~= 0 then
+    place_bounds(box, parent)
+    outline = box.bounds
+  end
+  box.is_hidden = max(parent.is_hidden, box.follows == LOST and 1 or 0)
+  place_for_pointers(box, outline, parent.window)
   clip(box, parent)
-  box.total_opacity, box.is_due, shared.stamps[row] = parent.total_opacity * box.opacity, 0, store.epoch
+  box.is_in_scroll = max(parent.is_in_scroll, parent.is_scrolled)
+  box.is_culled = box.is_in_scroll ~= 0 and is_far_outside(outline, box.clipped_to, box.total_scale) or 0
+  box.total_opacity = parent.total_opacity * box.opacity * (1 - box.is_hidden)
+  box.is_due, shared.stamps[row] = 0, store.epoch
 end
 
 local function place_below(root)

@@ -4,9 +4,9 @@ from pyglm import glm
 
 from venus._features.ui.layout import Layout
 from venus._scene.graph import Graph
-from venus._scene.ui_keys import UI_KEYS
+from venus._scene.ui_keys import SIZE, UI_KEYS
 from venus._vm.quick import quick
-from venus._vm.wire import Wire
+from venus._vm.wire import Wire, to_text
 
 
 class UIRequests:
@@ -21,9 +21,20 @@ class UIRequests:
         accepted, _ = declared.accept(self._wire.decode(value), "argument 1")
         self._graph.set_key(self._nodes[slot], declared.name, accepted)
 
+    def set_sizing_key(self, slot: int, key: bytes, value: bytes, file: bytes, line: int) -> None:
+        self.set_key(slot, key, value)
+        self._nodes[slot].place = to_text(file), line, 0
+
+    def set_length(self, slot: int, axis: int, value: bytes, file: bytes, line: int) -> None:
+        node = self._nodes[slot]
+        size = list(node.keys["size"])
+        size[axis] = SIZE.check_one(self._wire.decode(value), "argument 1")
+        self._graph.set_key(node, "size", SIZE.clamp(size))
+        node.place = to_text(file), line, 0
+
     @quick
     def resized(self, slot: float) -> None:
-        self._layout.key_changed(self._nodes[int(slot)], "size")
+        self._layout.resized(self._nodes[int(slot)])
 
     @quick
     def find_cells(self, slot: float) -> None:

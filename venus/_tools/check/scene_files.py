@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from venus._base.errors import Problem, Refusal, SceneError
+from venus._features.ui import UI
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.dry_run import DryRun
 from venus._tools.check.findings import Findings
@@ -69,6 +70,8 @@ class SceneFiles:
             self._findings.add(Problem(scene.file, 1, 1, str(refusal)), True)
         else:
             self._add(self._graph.resolve_links(), error=False)
+            scripted = {each for node, _ in scripts for each in (node, *(node.children or ()))}
+            self._add(self._inspector.feature(UI).layout.take_mistakes(scripted), error=False)
             # The instances of a prefab share its entries, and the first stands for all.
             first = {id(entry): node for node, entry in reversed(scripts)}
             for node, entry in scripts:

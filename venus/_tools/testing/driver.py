@@ -41,7 +41,8 @@ class Requests:
         self._world.input.axis(self._admit(name), value)
 
     def feed_pointer(self, x: float, y: float, down: bool | None, source: bytes | None) -> None:
-        self._world.input.pointer(self._admit(MOUSE.encode() if source is None else source), (x, y), down=down)
+        at = _in_window(Inspector(self._world), (x, y))
+        self._world.input.pointer(self._admit(MOUSE.encode() if source is None else source), at, down=down)
 
     def has_quit(self) -> bool:
         return self._world.quit_requested
@@ -146,7 +147,7 @@ class Driver:
     def _click(self, slot: int, dt: float) -> None:
         if not (node := self._inspector.graph.nodes.get(slot)):
             raise Refusal("the object was destroyed")
-        at = self._middle(node)
+        at = _in_window(self._inspector, self._middle(node))
         for down in (True, False):
             self._world.input.pointer(MOUSE, at, down=down)
             self._step(1, dt)
@@ -154,14 +155,18 @@ class Driver:
     def _middle(self, node: Node) -> Point:
         graph, layout = self._inspector.graph, self._inspector.feature(UI).layout
         if node.ui:
-            x, y, width, height = layout.rect(node)
-            return x + width / 2, y + height / 2
+            return layout.centre(node)
         if not (camera := cameras.primary(graph)):
             raise Refusal(f"there is no camera to see {node.path} through")
         point = cameras.project(graph.store, camera, space.position(graph.store, node.slot), layout.screen)
         if point is None:
             raise Refusal(f"{node.path} is behind the camera")
         return point.x, point.y
+
+
+def _in_window(inspector: Inspector, point: Point) -> Point:
+    zoom = inspector.feature(UI).layout.zoom
+    return point[0] * zoom, point[1] * zoom
 
 
 def _limit(count: float, most: int, what: str) -> None:

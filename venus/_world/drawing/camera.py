@@ -26,10 +26,9 @@ def view_of(store: Store, node: Node, handle: GameObject, screen: Pixels, blende
     fov, near = float(fields["fov"]), float(min(fields["near"], _FARTHEST))
     far = float(max(min(fields["far"], _FARTHEST), near * _THINNEST))
     aspect = max(screen[0], 1) / max(screen[1], 1)
-    slots = np.array([each.slot for each in node.lineage()])
 
     def view(poses: Poses, other: CameraView | None) -> CameraView:
-        position, rotation = _pose(*local_poses(store, slots, poses), store.scale[slots])
+        position, rotation = pose_of(store, node, poses)
         matrix = glm.mat4(glm.mat4_cast(glm.conjugate(rotation)) * glm.translate(-position))
         projection = glm.perspective(math.radians(fov), aspect, near, far)
         return CameraView(
@@ -37,6 +36,11 @@ def view_of(store: Store, node: Node, handle: GameObject, screen: Pixels, blende
         )
 
     return view(NO_POSES, view(blended, None) if len(blended.slots) else None)
+
+
+def pose_of(store: Store, camera: Node, blended: Poses) -> tuple[glm.dvec3, glm.dquat]:
+    slots = np.array([each.slot for each in camera.lineage()])
+    return _pose(*local_poses(store, slots, blended), store.scale[slots])
 
 
 def _pose(positions: Any, rotations: Any, scales: Any) -> tuple[glm.dvec3, glm.dquat]:

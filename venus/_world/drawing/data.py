@@ -87,14 +87,16 @@ class UIItem(NamedTuple):
     kind: Literal["panel", "image", "text"]
     object: UIObject
     rect: tuple[float, float, float, float]
-    """x, y, width and height on the screen."""
+    """x, y, width and height, in the window's pixels."""
     clip: tuple[float, float, float, float] | None
     """The rectangle outside which nothing of it is drawn."""
     opacity: float
     """With those of its ancestors. It multiplies the color's alpha."""
     scale: float
-    """With those of its ancestors. It multiplies `font_size` and `corner_radius`; `rect` has it already."""
+    """With its ancestors' and `ui_scale`. It multiplies `font_size` and `corner_radius`; `rect` has it already."""
     fields: Mapping[str, Any]
+    rotation: float = 0.0
+    """Degrees clockwise, with those of its ancestors. Turn `rect` about its own centre; `clip` stays upright."""
 
     @property
     def text(self) -> str:

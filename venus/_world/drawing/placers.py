@@ -102,7 +102,16 @@ class UIPlacer(Placer):
         return np.isin(self._store.box[slots], rows)
 
     def _work_out(self, slots: Slots) -> Rows:
-        rects = self._layout.boxes.table()[self._store.box[slots], AT["rect"] : AT["rect"] + 4]
+        table, rows = self._layout.boxes.table(), self._store.box[slots]
+        rects = table[rows, AT["rect"] : AT["rect"] + 4]
+        rects[:, 2:] *= 1 - table[rows, AT["is_hidden"], None]
         matrices = np.tile(np.eye(4), (len(slots), 1, 1))
         matrices[:, (0, 1, 0, 1), (3, 3, 0, 1)] = rects
+        if len(turned := table[rows, AT["is_turned"]].nonzero()[0]):
+            angles = np.radians(table[rows[turned], AT["total_rotation"]])
+            bounds, cos, sin = table[rows[turned], AT["bounds"] : AT["bounds"] + 4], np.cos(angles), np.sin(angles)
+            axes = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2) * rects[turned, None, 2:]
+            matrices[turned, :2, :2] = axes
+            matrices[turned, :2, 3] = bounds[:, :2] + (bounds[:, 2:] - axes.sum(axis=2)) / 2
+        matrices[:, :2] *= self._layout.zoom
         return matrices

@@ -44,7 +44,7 @@ class Scenery:
 
     @property
     def screen_size(self) -> tuple[float, float]:
-        return self._layout.screen
+        return self._layout.window
 
     def resize(self, size: Iterable[float]) -> None:
         sides: list[Any] = list(size) if isinstance(size, Iterable) and not isinstance(size, bytes) else []
@@ -52,7 +52,7 @@ class Scenery:
             raise TypeError(f"screen_size must be two numbers, a width and a height, got {size!r}")
         if not all(0 <= side <= LARGEST for side in sides):
             raise ValueError(f"each side of screen_size must be from 0 to {LARGEST:,.0f} pixels, got {size!r}")
-        self._layout.screen = sides[0], sides[1]
+        self._layout.window = sides[0], sides[1]
 
     def query(self, component: str, interpolate: bool) -> Query:
         if not isinstance(component, str):
@@ -79,8 +79,8 @@ class Scenery:
         blended = self._trail.blend(self._clock.step_share) if rides else NO_POSES
         return view_of(store, node, cast(GameObject, self._handles.of(node)), self.screen_size, blended)
 
-    def ui_draw_list(self) -> list[UIItem]:
-        return self._draw_list.items()
+    def ui_draw_list(self, interpolate: bool) -> list[UIItem]:
+        return self._draw_list.items(interpolate)
 
     def voxel_chunks(self) -> list[VoxelChunk]:
         return self._chunks.of(self.query(TERRAIN.name, False))

@@ -1,0 +1,109 @@
+"""Makes a `UIItem`, in the window's pixels."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from venus._features.ui.boxes import AT, Rect
+from venus._features.ui.components import TEXT
+from venus._features.ui.geometry import to_screen
+from venus._features.ui.layout import Layout
+from venus._features.ui.text import TextFields, Typesetter
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
+from venus._scene.node import Node
+from venus._world.drawing.data import UIItem
+from venus._world.drawing.table import Fields
+from venus._world.handles import HandleMaker
+
+_FROM, _TO = AT["rect"], AT["bounds"]
+_ORIGIN = (0.0, 0.0, 0.0, 0.0)
+_new = tuple.__new__
+
+
+class ItemMaker:
+    """For objects that have been placed."""
+
+    def __init__(self, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
+        self._layout, self._cells, self._handles, self._typesetter = layout, layout.boxes.cells, handles, typesetter
+
+    def fields_of(self, component: Component) -> Mapping[str, Any]:
+        """As they are now."""
+        columns = component.columns
+        row = component.cells[component.start : component.start + columns.stride]
+        if component.kind is TEXT:
+            return TextFields(self._typesetter, row, component.held[:])
+        return Fields(columns.places, row, component.held[:])
+
+    def in_box(
+        self, node: Node, kind: ComponentType, part: Rect | None, fields: Mapping[str, Any], clip: Rect | None = None
+    ) -> UIItem | None:
+        """`part` and `clip` are in the object's own unscaled box, and no `part` is all of it. None if nothing shows."""
+        start = node.keys.start
+        x, y, wide, high, scale, opacity, is_clipped, *view, is_turned, angle, is_culled = self._cells[
+            start + _FROM : start + _TO
+        ]
+        if is_culled or not (opacity and scale):
+            return None
+        whole = rect = x, y, wide, high
+        if is_turned:
+            rect = _turned(node, part or (0, 0, wide / scale, high / scale), scale)
+        elif part:
+            rect = _within(whole, part, scale)
+        cut: Rect | None = (view[0], view[1], view[2], view[3]) if is_clipped else None
+        if clip:
+            own = _upright(_turned(node, clip, scale), angle) if is_turned else _within(whole, clip, scale)
+            cut = _overlap(cut, own) if cut else own
+        return self._item(node, kind, rect, cut, opacity, scale, fields, angle)
+
+    def on_screen(
+        self,
+        node: Node,
+        kind: ComponentType,
+        rect: Rect,
+        fields: Mapping[str, Any],
+        clip: Rect | None = None,
+        opacity: float = 1.0,
+        scale: float = 1.0,
+    ) -> UIItem | None:
+        """`rect` and `clip` are in the layout's units. It takes nothing from the object but its handle."""
+        return self._item(node, kind, rect, clip, opacity, scale, fields, 0.0) if opacity and scale else None
+
+    def _item(
+        self,
+        node: Node,
+        kind: ComponentType,
+        rect: Rect,
+        clip: Rect | None,
+        opacity: float,
+        scale: float,
+        fields: Mapping[str, Any],
+        angle: float,
+    ) -> UIItem | None:
+        if clip and not (clip[2] and clip[3]):
+            return None
+        if (zoom := self._layout.zoom) != 1:
+            rect, clip, scale = _within(_ORIGIN, rect, zoom), clip and _within(_ORIGIN, clip, zoom), scale * zoom
+        return _new(UIItem, (kind.name, self._handles.of(node), rect, clip, opacity, scale, fields, angle))
+
+
+def _within(outer: Rect, part: Rect, scale: float) -> Rect:
+    return outer[0] + part[0] * scale, outer[1] + part[1] * scale, part[2] * scale, part[3] * scale
+
+
+def _turned(node: Node, part: Rect, scale: float) -> Rect:
+    """With its centre where that is drawn."""
+    (x, y), width, height = to_screen(node, (part[0] + part[2] / 2, part[1] + part[3] / 2)), *part[2:]
+    return x - width * scale / 2, y - height * scale / 2, width * scale, height * scale
+
+
+def _upright(rect: Rect, angle: float) -> Rect:
+    """What bounds a rectangle that is turned about its centre."""
+    (x, y, wide, high), cos, sin = rect, abs(math.cos(math.radians(angle))), abs(math.sin(math.radians(angle)))
+    width, height = cos * wide + sin * high, sin * wide + cos * high
+    return x + (wide - width) / 2, y + (high - height) / 2, width, height
+
+
+def _overlap(a: Rect, b: Rect) -> Rect:
+    left, top = max(a[0], b[0]), max(a[1], b[1])
+    return left, top, max(min(a[0] + a[2], b[0] + b[2]) - left, 0), max(min(a[1] + a[3], b[1] + b[3]) - top, 0)
