@@ -9,9 +9,9 @@ files["venus"] = { ignore = { "212/%.%.%." } }
 -- generated: globals
 local engine = {
   "Application", "Audio", "AudioSource", "Behavior", "Camera", "Collider", "Color", "DynamicCharacter", "Events", "FSM",
-  "FixedRigidBody", "FixedUpdateFSM", "GameObject", "Image", "Input", "KinematicController", "Light", "Locale", "Mesh",
-  "Mods", "Panel", "Physics", "Prefab", "Prefs", "Quaternion", "Save", "Scene", "Screen", "Script", "Stack", "Task",
-  "Text", "Time", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
+  "FixedRigidBody", "FixedUpdateFSM", "Follow", "GameObject", "Image", "Input", "KinematicController", "Light",
+  "Locale", "Mesh", "Mods", "Panel", "Physics", "Prefab", "Prefs", "Quaternion", "Save", "Scene", "Screen", "Script",
+  "Stack", "Task", "Text", "Time", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
 }
 -- end
 for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_tools/template" }) do

@@ -34,7 +34,9 @@ UI_KEYS = {
         Field("min_size", Pair(LENGTH), glm.dvec2(0), "The least width and height, in pixels"),
         Field("max_size", Pair(LENGTH, left_out=LARGEST), glm.dvec2(LARGEST), "The most width and height, in pixels"),
         Field("margin", Sides(OFFSET), (0.0,) * 4, "Pixels kept free round it, in a stack or from its anchor"),
-        Field("rotation", Number(-1e9, 1e9), 0, "Degrees clockwise about the centre, with its children", "LocalRotation"),
+        Field(
+            "rotation", Number(-1e9, 1e9), 0, "Degrees clockwise about the centre, with its children", "LocalRotation"
+        ),
         Field("z", OFFSET, 0, "It is drawn over, and hit before, its siblings with less"),
         Field("scale", Number(0, 1000), 1, "About the centre; children inherit it", "LocalScale"),
         Field("opacity", Number(0, 1), 1, "Children inherit it"),

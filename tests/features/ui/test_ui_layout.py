@@ -137,7 +137,7 @@ def test_a_mistake_is_an_error_at_its_line(project, call, message):
         ("ui: [{size: [.nan, 2]}]", "size must be finite"),
         ("ui: [{scale: [1, 2]}]", "scale must be a number"),
         ("ui: [{anchor: centre}]", "center"),
-        ("ui: [{rotation: [0, 0, 0]}]", 'no key "rotation"'),
+        ("ui: [{rotation: [0, 0, 0]}]", "rotation must be a number"),
         ("objects: [{anchor: top}]", 'no key "anchor"'),
         ("objects: [{components: [{type: panel}]}]", "panel is a UI component, and this is a 3D object"),
     ],

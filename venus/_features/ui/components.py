@@ -3,7 +3,19 @@
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Caption, Choice, Color, Field, MessageKey, Number, ObjectReference, Vector, Whole
+from venus._scene.fields import (
+    Asset,
+    Boolean,
+    Caption,
+    Choice,
+    Color,
+    Field,
+    MessageKey,
+    Number,
+    ObjectReference,
+    Vector,
+    Whole,
+)
 from venus._scene.ui_keys import LARGEST, LENGTH, OFFSET
 
 LONGEST_TEXT = 16_384

@@ -19,6 +19,11 @@ def number(node: Node, name: str) -> float:
     return node.keys.cells[node.keys.start + AT[name]]
 
 
+def pair(node: Node, name: str) -> Point:
+    at = node.keys.start + AT[name]
+    return node.keys.cells[at], node.keys.cells[at + 1]
+
+
 def put(node: Node, name: str, *values: float) -> None:
     for at, value in enumerate(values, node.keys.start + AT[name]):
         node.keys.cells[at] = value
@@ -43,19 +48,19 @@ def centre(node: Node) -> Point:
 
 def to_local(node: Node, point: Point) -> Point:
     """From the screen to its own box. All of the screen is at the centre of one that is scaled to nothing."""
-    (x, y), (width, height), scale = centre(node), numbers(node, "room", 2), number(node, "total_scale") or math.inf
+    (x, y), (width, height), scale = centre(node), pair(node, "room"), number(node, "total_scale") or math.inf
     x, y = turned(point[0] - x, point[1] - y, -number(node, "total_rotation"))
     return width / 2 + x / scale, height / 2 + y / scale
 
 
 def to_screen(node: Node, point: Point) -> Point:
-    (x, y), (width, height), scale = centre(node), numbers(node, "room", 2), number(node, "total_scale")
+    (x, y), (width, height), scale = centre(node), pair(node, "room"), number(node, "total_scale")
     right, down = turned(point[0] - width / 2, point[1] - height / 2, number(node, "total_rotation"))
     return x + right * scale, y + down * scale
 
 
 def covers(node: Node, point: Point) -> bool:
-    (x, y), (width, height) = to_local(node, point), numbers(node, "room", 2)
+    (x, y), (width, height) = to_local(node, point), pair(node, "room")
     return 0 <= x < width and 0 <= y < height
 
 

@@ -10,7 +10,7 @@ from venus._features.ui.boxes import AT, BOX, LOST, Point, Rect
 from venus._features.ui.components import FOLLOW, IMAGE, PANEL, STACK
 from venus._features.ui.flow import Flow, Flows
 from venus._features.ui.followers import Followers
-from venus._features.ui.geometry import numbers, put, rectangle
+from venus._features.ui.geometry import numbers, pair, put, rectangle
 from venus._features.ui.mistakes import mistakes_of
 from venus._features.ui.settings import FIT, SCREEN
 from venus._features.ui.solver import Solver
@@ -154,8 +154,7 @@ class Layout(TreeObserver):
 
     def room(self, node: Node) -> Point:
         """Its size before any scale."""
-        width, height = numbers(self._placed(node), "room", 2)
-        return width, height
+        return pair(self._placed(node), "room")
 
     def centre(self, node: Node) -> Point:
         """Where that is really drawn, whatever is turned above it."""
@@ -182,7 +181,7 @@ class Layout(TreeObserver):
 
     def set_gutter(self, node: Node, right: float, bottom: float) -> None:
         """Room that its children's shares, anchors and alignment leave free."""
-        if (right, bottom) != numbers(node, "gutter", 2):
+        if (right, bottom) != pair(node, "gutter"):
             put(node, "gutter", right, bottom)
             self._mark(node)
             self._solver.rearranged(node)

@@ -22,9 +22,15 @@ def mistakes_of(node: Node, measurable: Container[ComponentType], is_whole: bool
             yield f"has a min_size {side} of {least:g}, over its max_size of {most:g}; the min_size counts"
         elif unit == AUTO and is_lost:
             yield f"has an auto {side} and no text, image or stack to measure, so that is 0"
-        elif parent and parent.component(STACK) and unit_of(parent, axis) == AUTO and takes_room(node):
-            if (unit == PERCENT and is_along(parent, axis)) or (unit in (FILL, PERCENT) and is_lost):
-                yield (
-                    f"takes its {side} from its parent, which takes its own from its children;"
-                    f" give one of them a {side} in pixels"
-                )
+        elif _sizes_parent(node, axis) and (
+            (unit in (FILL, PERCENT) and is_lost) or (unit == PERCENT and parent and is_along(parent, axis))
+        ):
+            yield (
+                f"takes its {side} from its parent, which takes its own from its children;"
+                f" give one of them a {side} in pixels"
+            )
+
+
+def _sizes_parent(child: Node, axis: int) -> bool:
+    parent = child.parent
+    return bool(parent and parent.component(STACK) and unit_of(parent, axis) == AUTO and takes_room(child))

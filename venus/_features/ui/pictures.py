@@ -46,7 +46,8 @@ def _size_of(data: bytes, suffix: str) -> tuple[int, int]:
     if data.startswith(_SIGNATURES):
         import imagesize
 
-        return imagesize.get(io.BytesIO(data), exif_rotation=True)
+        width, height = imagesize.get(io.BytesIO(data), exif_rotation=True)
+        return width, height
     if data.startswith(b"qoif"):
         return struct.unpack_from(">II", data, 4)
     return struct.unpack_from("<HH", data, 12) if suffix == ".tga" else MISSING

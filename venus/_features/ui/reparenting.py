@@ -2,7 +2,7 @@
 
 from pyglm import glm
 
-from venus._features.ui.geometry import centre, number, numbers, rectangle, to_local
+from venus._features.ui.geometry import centre, number, pair, to_local
 from venus._scene.node import Node
 from venus._scene.ui_keys import FILL, POINTS, UI_KEYS
 
@@ -16,16 +16,21 @@ def keep_in_place(node: Node, parent: Node, is_stacked: bool) -> None:
     _write(node, "rotation", number(node, "total_rotation") - number(parent, "total_rotation"))
     if is_stacked or number(node, "follows"):
         return
-    size, (left, top, right, bottom) = glm.dvec2(numbers(node, "room", 2)), keys["margin"]
-    room = glm.max(glm.dvec2(numbers(parent, "room", 2)) - numbers(parent, "gutter", 2), 0.0)
-    spare = room - size - (left + right, top + bottom)
-    anchored = glm.dvec2(POINTS[keys["anchor"]]) * spare + (left, top) - numbers(parent, "scroll", 2)
+    size, (left, top, right, bottom) = _vector(node, "room"), keys["margin"]
+    room = glm.max(_vector(parent, "room") - _vector(parent, "gutter"), 0.0)
+    spare = room - size - glm.dvec2(left + right, top + bottom)
+    anchored = glm.dvec2(POINTS[keys["anchor"]]) * spare + glm.dvec2(left, top) - _vector(parent, "scroll")
     if number(node, "is_turned") or number(parent, "is_turned"):
-        offset = glm.dvec2(to_local(parent, centre(node)) if parent.parent else centre(node)) - size / 2 - anchored
+        middle = to_local(parent, centre(node)) if parent.parent else centre(node)
+        offset = glm.dvec2(*middle) - size / 2 - anchored
     else:
         corner = anchored + size * ((1 - keys["scale"]) / 2)
-        offset = (glm.dvec2(rectangle(node)[:2]) - (glm.dvec2(rectangle(parent)[:2]) + outer * corner)) / outer
+        offset = (_vector(node, "rect") - (_vector(parent, "rect") + outer * corner)) / outer
     _write(node, "position", offset)
+
+
+def _vector(node: Node, name: str) -> glm.dvec2:
+    return glm.dvec2(*pair(node, name))
 
 
 def _write(node: Node, key: str, value: object) -> None:

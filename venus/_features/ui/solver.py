@@ -84,8 +84,10 @@ class Solver:
         self.rearranged(node.parent)
 
     def released(self, node: Node) -> None:
-        for kept in (self.watched, *self._paths, *self._measured, *self._sizing.needs):
-            kept.pop(node, None)
+        for links in (self.watched, *self._paths):
+            links.pop(node, None)
+        for lengths in (*self._measured, *self._sizing.needs):
+            lengths.pop(node, None)
         for members in (self.stacks, self._flexible, self._rewritten, *self._due):
             members.discard(node)
 

@@ -69,7 +69,7 @@ class DrawList:
         wanted = self._layout.boxes.table()[:, AT["is_culled"]] == 0
         if not wanted.all():
             wanted[[node.keys.row for node in self._showing]] = True
-        return rows[wanted[rows]]
+        return rows.compress(wanted[rows])
 
     def _redraw(self, stale: set[Node]) -> None:
         drawn, showing = self._drawn, self._showing
