@@ -77,7 +77,7 @@ class Window:
                 self._outlines.draw(view, size)
             self._renderer.resolve(frame)
             canvas.begin(pixels, pixels[0] / size[0])
-            canvas.items(self._world.ui_draw_list())
+            canvas.items(self._world.ui_draw_list(interpolate=True))
             if self._timings.shown:
                 self._timings.draw(canvas, size[0], self.painter.calls)
             self._errors.draw(canvas, *size)
