@@ -65,7 +65,7 @@ def test_the_window_imports_only_public_names():
                 assert ast.unparse(node.value) == "self", f"{file.name}:{node.lineno}"
     outside = {name for name in imported if name.startswith("venus") and not name.startswith("venus._play.")}
     # Text has to be drawn as the UI measures it.
-    outside = {name for name in outside if not name.startswith("venus._features.ui.type")}
+    outside = {name for name in outside if not name.startswith("venus._features.ui.text")}
     assert {"venus.World"} <= outside <= {f"venus.{name}" for name in venus.__all__}
 
 
@@ -140,6 +140,38 @@ def test_the_ui(project, env):
     assert ink(picture, 0, 130, 100, 100) == pytest.approx((2, 5, 40, 70), abs=3)
     assert len({picture.crop((100 + 40 * n, 130, 140 + 40 * n, 170)).tobytes() for n in range(5)}) == 5
     assert ink(picture, 200, 200, 100, 40)[2] > 1.5 * ink(picture, 100, 200, 100, 40)[2]
+
+
+@pytest.mark.slow
+def test_styled_text_slices_and_turns(project, env):
+    frame = Image.new("RGB", (12, 12), "red")
+    frame.paste("blue", (4, 4, 8, 8))
+    frame.save(project.write("assets/frame.png", b""))
+    words, turned = "type: text, font_size: 30, text: ", widget(-20, -20, 99, 99, "type: panel", "rotation: 9")
+    _, picture = shoot(project, env, scene(ui=[
+        *(widget(50 * n, 0, 50, 80, f"{words}H, valign: {to}") for n, to in enumerate(("top", "center", "bottom"))),
+        widget(160, 0, 50, 80, f"{words}H, outline: 4, outline_color: '#00ff00'"),
+        widget(220, 0, 80, 80, f"{words}'[color=#ff0000]H[/color]', rich: true"),
+        widget(300, 0, 80, 80, f"{words}H, bold: true"),
+        widget(0, 100, 100, 40, "type: image, image: frame.png, slice: 4"),
+        widget(120, 130, 80, 20, "type: panel", "rotation: 90"),
+        widget(220, 130, 80, 20, "type: panel, corner_radius: 5", "rotation: 30"),
+        widget(320, 120, 80, 40, f"{words}HHH", "rotation: 90"),
+        widget(0, 200, 50, 50, "type: stack", f"clip: true, children: [{turned}]"),
+    ]))  # fmt: skip
+    top, centre, bottom = (ink(picture, 50 * n, 0, 50, 80) for n in range(3))
+    assert [centre[1] - top[1], bottom[1] - centre[1]] == pytest.approx([21, 21], abs=1)
+    assert ink(picture, 150, 0, 60, 80) == pytest.approx(np.add(centre, (6, -4, 14, 4)), abs=1)
+    assert [hue(picture.getpixel((x + centre[0], 40))) for x in (158, 161, 221)] == ["g", "", "r"]
+    assert np.sum(picture.crop((300, 0, 350, 80))) > 1.3 * np.sum(picture.crop((50, 0, 100, 80)))
+    red, blue = (255, 0, 0), (0, 0, 255)
+    assert [picture.getpixel(each) for each in ((3, 120), (4, 120), (95, 135), (95, 136))] == [red, blue, blue, red]
+    assert ink(picture, 110, 90, 100, 100) == (40, 10, 60, 90)
+    assert [picture.getpixel((290, y))[0] for y in (123, 157)] == [0, 255], "it turns clockwise"
+    assert len({picture.getpixel((x, 140)) for x in range(230, 290)}) > 3, "its edges are smooth"
+    left, upper, right, lower = ink(picture, 310, 90, 90, 100)
+    assert (right - left, lower - upper, upper) == pytest.approx((21, 56, 13), abs=3)
+    assert ink(picture, 0, 195, 100, 100) == (0, 5, 50, 55)
 
 
 @pytest.mark.slow
@@ -250,7 +282,9 @@ def test_corrupt_assets_are_placeholders(project, env):
                 objects.append(thing(0, 0, f"type: audio_source, autoplay: true, clip: {name}"))
     done, picture = shoot(project, env, scene(objects, ui))
     assert (done.returncode, done.stdout) == (0, "")
-    assert all(line.startswith(("warning: ", "scenes/", "ran ")) for line in done.stderr.splitlines()), done.stderr
+    assert all(line.startswith(("warning: ", "scenes/", "assets/", "ran ")) for line in done.stderr.splitlines()), (
+        done.stderr
+    )
     assert [f"{n}.{kind}" for kind in good for n in (0, 1, 2, 7) if f"{n}.{kind}" not in done.stderr] == []
     for number in (0, 1, 2, 7):
         assert [hue(at(picture, 2 * number - 8, y)) for y in (-6, -4, -2)] == ["rb"] * 3

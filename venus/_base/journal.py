@@ -30,6 +30,7 @@ class Journal:
         """Takes each problem, and whether it is an error, in place of the log."""
         self._shown: Counter[Hashable] = Counter()
         self._hidden: Counter[str] = Counter()
+        self._of_files: set[str] = set()
 
     def error(self, error: ScriptError) -> None:
         """Unless it names a mod, the one whose file it is in is at fault."""
@@ -73,10 +74,16 @@ class Journal:
 
     def warnings(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems)):
+            if len(self._of_files) < _MOST_TRACKED:
+                self._of_files.add(problem.message.removeprefix("warning: "))
             if self.divert:
                 self.divert(problem, False)
             elif self._admit(f"warnings in {problem.file}", problem.message, most=100):
                 _log.warning("%s%s", problem, self._note(problem.file))
+
+    def has_warned(self, message: str) -> bool:
+        """Whether reading a file has, with a better place than the running game can give."""
+        return message in self._of_files
 
     def skipped(self, mod: str, problems: Iterable[Problem]) -> None:
         self.warnings(replace(each, message=f"the mod {mod} is skipped: {each.message}") for each in problems)
@@ -102,6 +109,7 @@ class Journal:
         self.flush()
         self._shown.clear()
         self._topics.clear()
+        self._of_files.clear()
 
     def _note(self, file: str) -> str:
         return mod_note(self._mod_of(file))

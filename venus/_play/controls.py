@@ -12,6 +12,8 @@ from venus._play.keys import KEYS, MOUSE_BUTTONS
 
 _RELEASE, _PRESS = 0, 1
 _CURSOR, _RAW_MOTION, _CURSOR_NORMAL, _CURSOR_DISABLED = 0x33001, 0x33005, 0x34001, 0x34003
+_SHIFT, _CONTROL, _ALT, _COMMAND = 1, 2, 4, 8
+_LONGEST_PASTE = 64 << 10
 _MOUSE, _NOWHERE = "mouse", (-1, -1)
 
 
@@ -40,6 +42,8 @@ class Controls:
 
     def feed(self) -> None:
         """Gives the world all that has happened since the last call."""
+        if (copied := self._input.take_copied()) is not None:
+            rl.glfwSetClipboardString(self._window, copied.replace("\0", "").encode(errors="replace"))
         rl.glfwPollEvents()
         if self._interruption:
             raise self._interruption
@@ -70,11 +74,18 @@ class Controls:
         rl.glfwGetCursorPos(self._window, x, y)
         return x[0], y[0]
 
-    def _key(self, code: int, _scancode: int, action: int, _modifiers: int) -> None:
+    def _key(self, code: int, _scancode: int, action: int, modifiers: int) -> None:
         if name := KEYS.get(code):
+            if action != _RELEASE and _is_paste(name, modifiers):
+                self._paste()
             self._set(name, action != _RELEASE)
             if action == _PRESS:
                 self._on_press(name)
+
+    def _paste(self) -> None:
+        text = rl.glfwGetClipboardString(self._window)
+        # The cut may fall inside a character.
+        self._input.paste(rl.ffi.string(text, _LONGEST_PASTE).decode(errors="ignore") if text else "")
 
     def _letter(self, code: int) -> None:
         if code < 0xD800 or 0xE000 <= code <= 0x10FFFF:
@@ -117,3 +128,10 @@ class Controls:
         if down or name in self._held:
             self._input.key(name, down)
         (self._held.add if down else self._held.discard)(name)
+
+
+def _is_paste(key: str, modifiers: int) -> bool:
+    if key == "insert":
+        return bool(modifiers & _SHIFT)
+    # Windows reports AltGr as Ctrl and Alt.
+    return key == "v" and bool(modifiers & (_CONTROL | _COMMAND)) and not modifiers & _ALT

@@ -1,6 +1,8 @@
 """Pictures, which Pillow decodes because raylib trusts its input."""
 
 import io
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -10,6 +12,24 @@ from venus._play.gpu import Texture
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "QOI")
 _LONGEST_SIDE = 4096
 _MOST_PIXELS = 8192 * 8192
+
+
+class Picture(NamedTuple):
+    texture: Texture
+    width: int
+    height: int
+    """As the file has them, though the texture may be smaller."""
+
+    def slices(self, sides: Sequence[float], width: float, height: float) -> tuple[list[float], list[float]]:
+        """Its four borders as shares of it, and as they are drawn at that size. They shrink together if they must."""
+        sides = [min(side, whole) for side, whole in zip(sides, (self.width, self.height) * 2, strict=True)]
+        for axis, whole in enumerate((self.width, self.height)):
+            if (both := sides[axis] + sides[axis + 2]) > whole:
+                sides[axis::2] = [side * whole / both for side in sides[axis::2]]
+        left, top, right, bottom = sides
+        fit = min(1, width / (left + right) if left + right else 1, height / (top + bottom) if top + bottom else 1)
+        shares = [left / self.width, top / self.height, right / self.width, bottom / self.height]
+        return shares, [side * fit for side in sides]
 
 
 def decode(source: Source, data: bytes, upright: bool = True) -> Image.Image:
@@ -27,15 +47,17 @@ def decode(source: Source, data: bytes, upright: bool = True) -> Image.Image:
     if image.mode == "I;16":
         image = image.point(lambda value: value / 257)
     image = image.convert("RGBA")
+    image.info["whole_size"] = image.size
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     return image
 
 
-def load_image(source: Source) -> Texture:
+def load_image(source: Source) -> Picture:
+    image = decode(source, source.read())
     # With its alpha multiplied in, the color of clear pixels does not bleed into the edges.
-    texture = Texture(decode(source, source.read()).convert("RGBa"))
+    texture = Texture(image.convert("RGBa"))
     source.settle(texture.size)
-    return texture
+    return Picture(texture, *image.info["whole_size"])
 
 
 def checkers() -> Texture:

@@ -1,7 +1,7 @@
 """The declaration of a component. Its YAML keys, checks, columns, Lua class and docs all derive from it."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, count
@@ -47,6 +47,8 @@ class ComponentType:
     """Whether a script is warned of a value that is clamped. A fade may well overshoot, but a mass should not."""
     working: tuple[tuple[str, int], ...] = ()
     """More numbers in each row, by name and count, that its feature's Python and Lua share. They start at 0."""
+    review: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] | None = None
+    """Takes the fields that a file gives together, and gives warnings, each after the name of its field."""
 
     @cached_property
     def widths(self) -> dict[str, int]:

@@ -214,6 +214,8 @@ class _SceneReader(Reader):
                 for name in kind.assets.keys() & values.keys() if kind.assets else ():
                     qualify = partial(self._asset, found[name], kind, name)
                     values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
+                for name, warning in kind.review(values) if kind.review else ():
+                    self.document.warn(found[name], warning)
                 components.append((kind, values))
                 kinds.append(kind)
                 if kind.group:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from types import MappingProxyType
 from typing import Any, Self
 
-from venus._features.feature import Context, Feature, Step, Steps
+from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.ui.boxes import LOST
 from venus._features.ui.components import FOLLOW, IMAGE, PANEL, STACK, TEXT
 from venus._features.ui.layout import LEAST_MOVE, Layout
@@ -12,6 +12,7 @@ from venus._features.ui.pictures import Pictures
 from venus._features.ui.requests import UIRequests
 from venus._features.ui.settings import read_screen, read_ui_scale
 from venus._features.ui.text import Typesetter
+from venus._features.ui.text.texts import TextRequests, Texts
 from venus._scene.columns import Component
 from venus._scene.ui_keys import POINTS
 
@@ -24,12 +25,16 @@ class UI(Feature):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.typesetter = Typesetter(context)
+        self._texts = Texts(context, self.typesetter)
         self.layout = Layout(context)
         self.layout.measurers[TEXT] = self.typesetter.measure_component
         self.layout.measurers[IMAGE] = Pictures(context.options.project).measure
 
     def requests(self) -> Sequence[object]:
-        return (UIRequests(self.context.graph, self.layout, self.context.runtime.wire),)
+        return (
+            UIRequests(self.context.graph, self.layout, self.context.runtime.wire),
+            TextRequests(self.context, self.typesetter, self._texts),
+        )
 
     def lua_config(self) -> dict[str, Any]:
         return {
@@ -40,16 +45,23 @@ class UI(Feature):
         }
 
     def steps(self) -> Steps:
-        return {Step.LAYOUT: lambda _: self.layout.update()}
+        return {
+            Step.RESULTS: When(self.typesetter.fonts_named, lambda _: self._texts.follow_fonts()),
+            Step.LAYOUT: lambda _: self.layout.update(),
+            Step.END: When(self._texts.unchecked, lambda _: self._texts.check()),
+        }
 
     def attached(self, component: Component) -> None:
+        self._texts.changed(component)
         self.layout.component_changed(component)
 
     def changed(self, component: Component, field: str) -> None:
+        self._texts.changed(component)
         if component.kind is STACK:
             self.layout.stack_changed(component.node)
 
     def removed(self, component: Component) -> None:
+        self._texts.removed(component)
         if not component.node.doomed:
             self.layout.component_changed(component)
 

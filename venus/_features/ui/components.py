@@ -2,6 +2,7 @@
 
 from pyglm import glm
 
+from venus._features.ui import markup
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import (
     Asset,
@@ -16,6 +17,7 @@ from venus._scene.fields import (
     Vector,
     Whole,
 )
+from venus._scene.fields.lengths import Sides
 from venus._scene.ui_keys import LARGEST, LENGTH, OFFSET
 
 LONGEST_TEXT = 16_384
@@ -36,7 +38,7 @@ PANEL = ComponentType(
 TEXT = ComponentType(
     "text",
     "Text",
-    "Words in a UI object's rectangle. They neither size it nor stop pointers.",
+    "Words in a UI object's rectangle. They stop no pointers.",
     (
         Field("text", Caption(LONGEST_TEXT), "", f"What it says, in at most {LONGEST_TEXT:,} characters"),
         Field("key", MessageKey(target="text"), "", "The key of a message, whose translation `text` then follows"),
@@ -58,6 +60,7 @@ TEXT = ComponentType(
     ),
     ui=True,
     direct=True,
+    review=markup.review,
 )
 IMAGE = ComponentType(
     "image",
@@ -66,6 +69,7 @@ IMAGE = ComponentType(
     (
         Field("image", Asset(), None, "An image file under `assets/`"),
         Field("color", Color(), _WHITE, "Multiplies the picture's colors"),
+        Field("slice", Sides(LENGTH), (0.0,) * 4, "The borders that are not stretched, in the picture's pixels"),
     ),
     ui=True,
     direct=True,

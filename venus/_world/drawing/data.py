@@ -93,7 +93,7 @@ class UIItem(NamedTuple):
     opacity: float
     """With those of its ancestors. It multiplies the color's alpha."""
     scale: float
-    """With its ancestors' and `ui_scale`. It multiplies `font_size` and `corner_radius`; `rect` has it already."""
+    """With its ancestors' and `ui_scale`. It multiplies the lengths in `fields`; `rect` has it already."""
     fields: Mapping[str, Any]
     rotation: float = 0.0
     """Degrees clockwise, with those of its ancestors. Turn `rect` about its own centre; `clip` stays upright."""

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from venus._features.ui.text.markup import Markup, Span
+from venus._features.ui.markup import Markup, Span
 from venus._features.ui.text.paragraph import Glyph, Paragraph
 from venus._features.ui.text.style import LINE
 from venus._features.ui.text.typeface import EM, Typeface
@@ -65,7 +65,7 @@ class Block:
         for paragraph, own in groupby(lines, key=attrgetter("paragraph")):
             spans = paragraph.spans
             for glyphs in paragraph.glyphs([line[1:] for line in own]):
-                yield [(each, spans[bisect_right(spans, each.index, key=_START) - 1].color) for each in glyphs]
+                yield [(each, spans[bisect_right(spans, each.letter, key=_START) - 1].color) for each in glyphs]
 
     def _height(self, size: float) -> float:
         return len(self.paragraphs) * size * LINE

@@ -1,4 +1,4 @@
-"""A text with no line ending in it, shaped once for every size and width. Lengths are in `EM`s' units."""
+"""A text with no line ending in it, shaped once for every size and width. Its size counts as `EM`."""
 
 import re
 from array import array
@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 
+from venus._features.ui.markup import Span
 from venus._features.ui.text import boundaries
-from venus._features.ui.text.markup import Span
 from venus._features.ui.text.runs import Run, split, visual_order
 from venus._features.ui.text.typeface import Typeface
 
 _UNPRINTABLE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_WORD_JOINER, _SOFT_HYPHEN, _SPACES = "\u2060", "\xad", " \t\u3000"
+_WORD_JOINER, _NON_JOINER, _SOFT_HYPHEN, _SPACES = "\u2060", "\u200c", "\xad", " \t\u3000"
 _TAB_STOP = 4
 _CONTEXT = 5
 """The letters on each side of a run that HarfBuzz looks at, to join Arabic across it."""
 _MOST_GLYPHS_EACH = 16
-_CLUSTER, _ADVANCE, _START, _END = map(attrgetter, ("cluster", "x_advance", "start", "end"))
+_CLUSTER, _ADVANCE, _START, _END, _LETTER = map(attrgetter, ("cluster", "x_advance", "start", "end", "letter"))
 
 Piece = tuple[int, int, float]
 """A line's start, end and width."""
@@ -38,8 +38,8 @@ class Glyph(NamedTuple):
     x: float
     y: float
     """Upward from the baseline."""
-    index: int
-    """Of its letter."""
+    letter: int
+    """The index of the first that it stands for."""
 
 
 class Paragraph:
@@ -110,17 +110,15 @@ class Paragraph:
         edges, runs = self._edges, self._runs
         shaped: dict[int, list[Glyph]] = {}
         for start, end, _ in lines:
-            glyphs, left = [], 0.0
+            glyphs: list[Glyph] = []
+            left = 0.0
             for run in visual_order(runs[bisect_right(runs, start, key=_END) : bisect_left(runs, end, key=_START)]):
                 if run.start not in shaped:
                     shaped[run.start] = self._glyphs_of(run)
                 own, low, high = shaped[run.start], max(start, run.start), min(end, run.end)
                 shift = left + (edges[high] if run.level % 2 else -edges[low])
-                by_index = attrgetter("index")
-                for font, number, x, y, index in own[
-                    bisect_left(own, low, key=by_index) : bisect_left(own, high, key=by_index)
-                ]:
-                    glyphs.append(Glyph(font, number, x + shift, y, index))
+                taken = own[bisect_left(own, low, key=_LETTER) : bisect_left(own, high, key=_LETTER)]
+                glyphs += [Glyph(font, number, x + shift, y, letter) for font, number, x, y, letter in taken]
                 left += edges[high] - edges[low]
             if self.is_hyphenated(end):
                 glyphs.append(Glyph(*self._hyphen(end), left, 0, end - 1))
@@ -141,7 +139,9 @@ class Paragraph:
         """Also the index that its clusters count from."""
         first, length = max(run.start - _CONTEXT, 0), run.end - run.start
         buffer = hb.Buffer()
-        buffer.add_str(self._letters[first : run.end + _CONTEXT], run.start - first, length)
+        # No ligature may form across a soft hyphen, since a line can end there.
+        letters = self._letters[first : run.end + _CONTEXT].replace(_SOFT_HYPHEN, _NON_JOINER)
+        buffer.add_str(letters, run.start - first, length)
         buffer.direction = "rtl" if run.level % 2 else "ltr"
         buffer.language = "und"  # Or it would be the machine's.
         buffer.guess_segment_properties()

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 
+from venus._features.ui.markup import Span
 from venus._features.ui.text.boundaries import graphemes
-from venus._features.ui.text.markup import Span
 from venus._features.ui.text.typeface import Typeface, fallbacks
 
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "9", "AN": "9", "CS": ".", "ES": ".", "ET": "%", "NSM": "m"}

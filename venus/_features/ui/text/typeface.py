@@ -14,11 +14,17 @@ _BOLD_WEIGHT, _EMBOLDENING, _SLANT = 700, 0.025, 0.2
 _OUTLINES = {"glyf", "CFF ", "CFF2"}
 
 
+class Font(hb.Font):  # type: ignore[misc]
+    """Unlike HarfBuzz's own, it takes a weak reference, so a renderer's caches need not keep its file."""
+
+
 class Typeface:
     """One file. It stands in for the bold and italic that it lacks."""
 
     def __init__(self, data: bytes) -> None:
         """Raises ValueError if that is no font."""
+        if data.startswith(b"wOF"):
+            raise ValueError("it is a web font; save it as TrueType or OpenType")
         self._face = hb.Face(data)
         self._fonts: dict[tuple[bool, bool], hb.Font] = {}
         if not (self._face.glyph_count and _OUTLINES.intersection(self._face.table_tags) and len(self._face.unicodes)):
@@ -26,7 +32,7 @@ class Typeface:
 
     def font(self, bold: bool = False, italic: bool = False) -> hb.Font:
         if (bold, italic) not in self._fonts:
-            font = hb.Font(self._face)
+            font = Font(self._face)
             font.scale = EM, EM
             if bold and any(axis.tag == "wght" for axis in self._face.axis_infos):
                 font.set_variation("wght", _BOLD_WEIGHT)

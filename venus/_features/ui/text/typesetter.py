@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from venus._features.feature import Context
 from venus._features.ui.components import TEXT
+from venus._features.ui.markup import Markup, parse
 from venus._features.ui.text.cache import Cache
 from venus._features.ui.text.fields import TextFields
-from venus._features.ui.text.markup import Markup, parse
 from venus._features.ui.text.style import Style, style_of
 
 if TYPE_CHECKING:
@@ -23,8 +24,11 @@ _ENTRY, _LETTER, _PARAGRAPH, _SPAN = 400, 32, 1000, 200
 
 
 class Typesetter:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context | None = None) -> None:
+        """Without a game, it has only the built-in font."""
         self._context = context
+        self.fonts_named: dict[str, Path | None] = {}
+        """Those that have been asked for."""
         self._markups = Cache[Markup](2 * _MB)
         self._blocks: Cache[Block] = Cache(24 * _MB)
         self._sizes = Cache[tuple[float, float]](8 * _MB)
@@ -86,9 +90,19 @@ class Typesetter:
         weight = _ENTRY + _LETTER * len(text) + _PARAGRAPH * len(block.paragraphs) + _SPAN * len(markup.spans)
         return self._blocks.put(key, block, weight)
 
+    def refresh(self) -> bool:
+        """Takes in edits to the fonts' files. Says whether there were any."""
+        if not (self.fonts_named and self._fonts.refresh()):
+            return False
+        self._forget()
+        return True
+
     def close(self) -> None:
         if "_fonts" in vars(self):
             self._fonts.close()
+        self._forget()
+
+    def _forget(self) -> None:
         self._blocks.clear()
         self._sizes.clear()
 
@@ -96,15 +110,17 @@ class Typesetter:
     def _fonts(self) -> FontFiles:
         from venus._features.ui.text.font_files import FontFiles
 
-        return FontFiles(self._context)
+        assert self._context
+        return FontFiles(self._context, self.fonts_named)
 
     def _shape(self, markup: Markup, style: Style) -> Block:
         from venus._features.ui.text.block import Block
         from venus._features.ui.text.paragraph import Overgrown
 
-        if style.font and (own := self._fonts.get(style.font)):
+        if style.font and self._context and (own := self._fonts.get(style.font)):
             try:
                 return Block(markup, own, style.bold)
             except Overgrown:
                 self._fonts.reject(style.font, "it makes too many glyphs of a letter")
+                self._forget()
         return Block(markup, None, style.bold)

@@ -1,7 +1,8 @@
 """The tags of a rich text. One that is wrong is shown as it was typed."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from venus._base.scalars import HEX_COLOR
 from venus._base.wording import quote
@@ -53,6 +54,12 @@ def parse(source: str) -> Markup:
         spans.append(Span(length, bool(opened["b"]), bool(opened["i"]), next(reversed(opened["color"]), None)))
     mistake = f"bad markup at character {min(wrong) + 1} of the text: {wrong[min(wrong)]}" if wrong else None
     return Markup("".join(pieces) + source[taken:], tuple(spans), mistake)
+
+
+def review(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Of the fields that a file gives a text."""
+    if values.get("rich") and values.get("text") and (mistake := parse(values["text"]).mistake):
+        yield "text", mistake
 
 
 def _mistakes(tags: list[re.Match[str]]) -> dict[int, str]:
