@@ -19,6 +19,7 @@ NAMES = (
     "library",
     "physics",
     "ui",
+    "layout",
     "machines",
     "services",
     "prefabs",

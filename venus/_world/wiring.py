@@ -10,7 +10,6 @@ from venus._features.rendering import Rendering
 from venus._features.storage import SaveFolder
 from venus._features.ui import UI
 from venus._scene.graph import Graph
-from venus._world.following import Projector
 from venus._world.picking import ScenePicker
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -23,6 +22,5 @@ class FeatureLookup(Protocol):
 def connect(graph: Graph, feature: FeatureLookup) -> None:
     feature(Devices).bindings.preferences = feature(Locales).preferences = feature(SaveFolder)
     layout = feature(UI).layout
-    layout.followers.project = Projector(graph, feature(UI).context.clock, layout, feature(Physics).system.trail)
     feature(Rendering).screen = lambda: layout.screen
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)

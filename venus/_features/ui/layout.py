@@ -50,6 +50,8 @@ class Layout(TreeObserver):
         """The components that stop pointers. For these and those, call `component_changed`."""
         self.followers = Followers(graph, self._mark)
         self.targets = Targets(graph.store, self._top, self.boxes)
+        self.has_scrolled = False
+        """Whether anything ever has, and so whether a box can be culled."""
         self._new: set[Node] = set()
         self._unchecked: set[Node] = set()
         self._reported = self._store.advance()
@@ -175,6 +177,7 @@ class Layout(TreeObserver):
         before, now = numbers(node, "is_scrolled", 3), (0, 0, 0) if offset is None else (1, *offset)
         if now != before:
             put(node, "is_scrolled", *now)
+            self.has_scrolled = True
             self._mark(node)
             if now[0] != before[0]:
                 self._solver.rearranged(node)

@@ -33,7 +33,8 @@ def of_getter(kind: fields.FieldType) -> str:
 
 
 def of_setter(kind: fields.FieldType) -> str:
-    return _union(kind.lua_types)
+    union = _union(each.removesuffix("?") for each in kind.lua_types)
+    return optional(union) if kind.lua_types[0].endswith("?") else union
 
 
 def literal(value: object) -> str:

@@ -19,6 +19,7 @@ from venus._world.drawing.chunks import Chunks
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.drawing.draw_list import DrawList
 from venus._world.drawing.placers import BlendingPlacer, Placer, ScenePlacer, UIPlacer
+from venus._world.drawing.projector import Projector
 from venus._world.drawing.table_updater import TableUpdater
 from venus._world.handles import GameObject, HandleMaker
 from venus._world.wiring import FeatureLookup
@@ -29,6 +30,7 @@ class Scenery:
         self._types, self._clock, self._graph = context.options.types, context.clock, context.graph
         self._layout, self._trail, self._handles = feature(UI).layout, feature(Physics).system.trail, handles
         self._typesetter = feature(UI).typesetter
+        self._layout.followers.project = Projector(self._graph, self._clock, self._layout, self._trail)
         self._updaters: dict[str, TableUpdater] = {}
         self._placers: dict[tuple[str, bool], Placer] = {}
         self._queries: dict[tuple[str, bool], Query] = {}

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from venus._features.ui.boxes import AT, Rect
-from venus._features.ui.components import TEXT
+from venus._features.ui.components import IMAGE, PANEL, TEXT
 from venus._features.ui.geometry import to_screen
 from venus._features.ui.layout import Layout
 from venus._features.ui.text import TextFields, Typesetter
-from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 from venus._world.drawing.data import UIItem
 from venus._world.drawing.table import Fields
 from venus._world.handles import HandleMaker
 
+DRAWN = (PANEL, IMAGE, TEXT)
 _FROM, _TO = AT["rect"], AT["bounds"]
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _new = tuple.__new__
@@ -27,29 +27,46 @@ class ItemMaker:
     def __init__(self, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
         self._layout, self._cells, self._handles, self._typesetter = layout, layout.boxes.cells, handles, typesetter
 
-    def fields_of(self, component: Component) -> Mapping[str, Any]:
-        """As they are now."""
-        columns = component.columns
-        row = component.cells[component.start : component.start + columns.stride]
-        if component.kind is TEXT:
-            return TextFields(self._typesetter, row, component.held[:])
-        return Fields(columns.places, row, component.held[:])
+    def of_components(self, node: Node, before: list[UIItem]) -> list[UIItem]:
+        """Its panel, image and text. As `in_box` would make them, but spelt out, since this is most of the work."""
+        start = node.keys.start
+        x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = (
+            self._cells[start + _FROM : start + _TO]
+        )
+        items: list[UIItem] = []
+        if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
+            return items
+        rect, clip = (x, y, width, height), (left, top, wide, high) if is_clipped else None
+        if is_turned:
+            rect = _turned(node, (0, 0, width / scale, height / scale), scale)
+        if self._layout.zoom != 1:
+            rect, clip, scale = self._zoomed(rect, clip, scale)
+        handle = before[0][1] if before else self._handles.of(node)
+        for each in node.components:
+            if each.kind in DRAWN:
+                row, held = each.cells[each.start : each.start + each.columns.stride], each.held[:]
+                fields: object = (
+                    TextFields(self._typesetter, row, held)
+                    if each.kind is TEXT
+                    else Fields(each.columns.places, row, held)
+                )
+                items.append(_new(UIItem, (each.kind.name, handle, rect, clip, opacity, scale, fields, angle)))
+        if len(items) > 1:
+            items.sort(key=_rank)
+        return items
 
     def in_box(
-        self, node: Node, kind: ComponentType, part: Rect | None, fields: Mapping[str, Any], clip: Rect | None = None
+        self, node: Node, kind: ComponentType, part: Rect, fields: Mapping[str, Any], clip: Rect | None = None
     ) -> UIItem | None:
-        """`part` and `clip` are in the object's own unscaled box, and no `part` is all of it. None if nothing shows."""
+        """`part` and `clip` are in the object's own unscaled box. Gives None if nothing would show."""
         start = node.keys.start
         x, y, wide, high, scale, opacity, is_clipped, *view, is_turned, angle, is_culled = self._cells[
             start + _FROM : start + _TO
         ]
         if is_culled or not (opacity and scale):
             return None
-        whole = rect = x, y, wide, high
-        if is_turned:
-            rect = _turned(node, part or (0, 0, wide / scale, high / scale), scale)
-        elif part:
-            rect = _within(whole, part, scale)
+        whole = x, y, wide, high
+        rect = _turned(node, part, scale) if is_turned else _within(whole, part, scale)
         cut: Rect | None = (view[0], view[1], view[2], view[3]) if is_clipped else None
         if clip:
             own = _upright(_turned(node, clip, scale), angle) if is_turned else _within(whole, clip, scale)
@@ -82,9 +99,16 @@ class ItemMaker:
     ) -> UIItem | None:
         if clip and not (clip[2] and clip[3]):
             return None
-        if (zoom := self._layout.zoom) != 1:
-            rect, clip, scale = _within(_ORIGIN, rect, zoom), clip and _within(_ORIGIN, clip, zoom), scale * zoom
+        rect, clip, scale = self._zoomed(rect, clip, scale)
         return _new(UIItem, (kind.name, self._handles.of(node), rect, clip, opacity, scale, fields, angle))
+
+    def _zoomed(self, rect: Rect, clip: Rect | None, scale: float) -> tuple[Rect, Rect | None, float]:
+        zoom = self._layout.zoom
+        return _within(_ORIGIN, rect, zoom), clip and _within(_ORIGIN, clip, zoom), scale * zoom
+
+
+def _rank(item: UIItem) -> int:
+    return ("panel", "image", "text").index(item.kind)
 
 
 def _within(outer: Rect, part: Rect, scale: float) -> Rect:
