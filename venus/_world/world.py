@@ -190,7 +190,7 @@ class World:
         """The active objects that have a component. `interpolate` blends bodies between fixed steps."""
         return self._engine.game.scenery.query(component, bool(interpolate))
 
-    def ui_draw_list(self, interpolate: bool = False) -> list[UIItem]:
+    def ui_draw_list(self, *, interpolate: bool = False) -> list[UIItem]:
         """The panels, texts and images that can be seen, in drawing order. `interpolate` is as for `query`."""
         return self._engine.game.scenery.ui_draw_list(interpolate)
 

@@ -97,7 +97,9 @@ def test_a_follower_is_on_its_target_under_any_parent_until_that_goes(project):
             scale: 2
             components: [{{type: stack}}]
             children:
-              - {{name: Tag, size: [40, 20], components: [{{type: panel}}, {{type: follow, target: /Orc, offset: [0, 1, 0]}}]}}
+              - name: Tag
+                size: [40, 20]
+                components: [{{type: panel}}, {{type: follow, target: /Orc, offset: [0, 1, 0]}}]
     """)
     assert world.ui_draw_list()[0].rect == approx((780, 160, 80, 40))
     assert target(project, world, 820, 180) == "Tag"
@@ -124,5 +126,5 @@ def test_an_interpolated_follower_goes_with_its_interpolated_body(project):
     """)
     world.step(0.013, frames=9)
     for interpolate in (True, False):
-        y = world.query("rigid_body", interpolate).matrices[0, 1, 3]
-        assert world.ui_draw_list(interpolate)[0].rect[1] == approx(360 - 360 * y)
+        y = world.query("rigid_body", interpolate=interpolate).matrices[0, 1, 3]
+        assert world.ui_draw_list(interpolate=interpolate)[0].rect[1] == approx(360 - 360 * y)

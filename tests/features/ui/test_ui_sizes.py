@@ -305,8 +305,8 @@ def test_after_any_changes_the_layout_is_exactly_that_of_a_restored_save(project
     project.script("driver", DRIVER)
     pending, seen = [], {}
     with project.world() as world:
-        world.expose("Test.Changes", lambda: [list(pending.pop(0)) for _ in pending[:]])
-        world.expose("Test.Saw", lambda name, *numbers: seen.update({name: numbers}))
+        world.expose("Test.Changes")(lambda: [list(pending.pop(0)) for _ in pending[:]])
+        world.expose("Test.Saw")(lambda name, *numbers: seen.update({name: numbers}))
         world.load_scene(project.write("scenes/main.yaml", json.dumps(scene)))
 
         def look():

@@ -118,7 +118,7 @@ class Sizing:
                     basis, least = self.length(child, axis, None) if by_content else 0.0, cells[at + _LEAST]
                     bounds = least, max(cells[at + _MOST], least)
                 else:
-                    basis, bounds = self.length(child, axis, inner, unit), (0.0, LARGEST)
+                    basis, bounds = self.length(child, axis, None if by_content else inner, unit), (0.0, LARGEST)
                 items.append((basis, unit == FILL, *bounds, cells[at + _MARGIN], cells[at + _MARGIN + 2]))
             spans = self._taffy.spread(items, inner, fields["spacing"], fields["justify"])
             if cells[stack.keys.start + AT["is_scrolled"]] and spans[0][0] < items[0][4]:
