@@ -4,7 +4,8 @@ Godot's headless build breaks its labels into lines as usual, but with a bitmap 
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -72,10 +73,13 @@ def wrapped_rows(world: venus.World) -> list[float]:
 def compare(title: str, lua: str, gdscript: str, speed: float, frames: int) -> Row:
     turns = count()
 
-    def draw(world: venus.World) -> None:
+    @cache
+    def scroller(world: venus.World) -> Callable[[tuple[float, float]], None]:
         inspector = Inspector(world)
-        view = inspector.graph.trees[True].find("View")
-        inspector.feature(UI).layout.set_scroll(view, (0, next(turns) * speed))
+        return partial(inspector.feature(UI).layout.set_scroll, inspector.graph.trees[True].find("View"))
+
+    def draw(world: venus.World) -> None:
+        scroller(world)((0, next(turns) * speed))
         world.ui_draw_list()
 
     work = Work(

@@ -64,23 +64,22 @@ def test_a_grid_of_any_size_wraps_its_lines(project):
 
 
 def test_wrapped_text_is_as_high_as_its_width_makes_it(project):
-    children = f"{{name: T, size: [fill, auto], components: [{WRAPPED}]}}, {{name: B, size: [10, 10]}}"
-    world = project.load("ui: " + stack("padding: 4", children, "[auto, auto]"))
-    project.run_in(
-        world,
-        """local s, t = UIObject.Find("S"), UIObject.Find("T")
-        local text = Text.Get(t)
-        local function check(width)
-          assert(math.abs(t:GetSize().x - (width or text:Measure().x)) < 1e-9, t:GetSize().x)
-          assert(t:GetSize().y == text:Measure(width).y and s:GetSize().y == t:GetSize().y + 18)
-        end
-        check()
-        s:SetMaxSize(Vector2.new(108, 9999)) check(100)
-        assert(t:GetSize().y > 2 * text:Measure().y)
-        text:SetFontSize(30) check(100)
-        text:SetText("word word") check(100)
-        s:SetWidth(58) check(50)""",
+    children = (
+        f"{{name: T, size: [fill, auto], components: [{WRAPPED}]}}, {{size: [10, 10], components: [{{type: panel}}]}}"
     )
+    world = project.load("ui: " + stack("padding: 4", children, "[auto, auto]"))
+
+    def after(code):
+        project.run_in(world, f"local s, text = UIObject.Find('S'), Text.Get(UIObject.Find('T')) {code}")
+        text, below = world.ui_draw_list()
+        assert below.rect[1] == approx(4 + text.rect[3])
+        return text.rect[2], len(text.lines), text.rect[3] / len(text.lines) / text.fields["font_size"]
+
+    width, lines, pitch = after("")
+    assert (width > 200, lines) == (True, 1)
+    assert after("s:SetMaxSize(Vector2.new(128, 9999))") == approx((120, 3, pitch))
+    assert after("text:SetFontSize(40)") == approx((120, 8, pitch))
+    assert after("text:SetText('one two') s:SetWidth(108)") == approx((100, 2, pitch))
 
 
 def test_a_script_can_set_each_kind_of_length(game):
@@ -165,8 +164,8 @@ def test_lengths_survive_get_and_patch(project):
     world = project.load("ui: [{name: A, size: [33.3%, auto], margin: 2, components: [{type: text}]}]")
     found = world.find("A")
     assert (found.get()["object"]["size"], found.get()["object"]["margin"]) == (["33.3%", "auto"], [2, 2, 2, 2])
-    found.patch({"object": {"size": {"y": "fill"}, "margin": 0}})
-    assert world.ui_draw_list()[0].rect == approx((0, 0, 426.24, 720))
+    found.patch({"object": {"size": {"y": "fill"}, "margin": {"left": 0, "top": 0}}})
+    assert world.ui_draw_list()[0].rect == approx((0, 0, 426.24, 718))
 
 
 def test_scrolling_shifts_and_clips_children_and_leaves_out_the_far_ones(project):

@@ -23,7 +23,7 @@ _WORDS = {"auto": AUTO, "fill": FILL}
 _SPELT = {unit: word for word, unit in _WORDS.items()}
 _PERCENTAGE = r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*%\s*"
 _LENGTH = 'a number, auto, fill or a percentage such as "50%"'
-_SIDES = ("left", "top", "right", "bottom")
+SIDES = ("left", "top", "right", "bottom")
 
 
 def split(length: Length) -> tuple[float, int]:
@@ -135,18 +135,18 @@ class Sides(FieldType):
     def schema(self) -> Schema:
         each = self.each.schema()
         listed = {"type": "array", "items": each, "minItems": 4, "maxItems": 4}
-        return {"anyOf": [each, listed, closed_map(dict.fromkeys(_SIDES, each))]}
+        return {"anyOf": [each, listed, closed_map(dict.fromkeys(SIDES, each))]}
 
     def parse(self, reader: Reader, node: Node, subject: str) -> object:
         if isinstance(node, Scalar):
             return reader.number(node, subject)
-        return reader.vector(node, subject, _SIDES, (0, 0, 0, 0))
+        return reader.vector(node, subject, SIDES, (0, 0, 0, 0))
 
     def check(self, value: object, subject: str) -> tuple[float, ...]:
         if is_number(value):
             value = [value] * 4
-        elif isinstance(value, dict) and value.keys() <= set(_SIDES):
-            value = [value.get(side, 0) for side in _SIDES]
+        elif isinstance(value, dict) and value.keys() <= set(SIDES):
+            value = [value.get(side, 0) for side in SIDES]
         if not isinstance(value, list | tuple) or len(value) != 4:
             raise self._wrong(value, subject)
         return tuple([float(self.each.check(side, subject)) for side in value])

@@ -40,7 +40,7 @@ class DrawList:
                 stale.update([each.node for each in changed if each is not None])
             self._seen = self._graph.store.advance()
             self._redraw(stale)
-            self._items = list(chain.from_iterable(self._drawn.values()))
+            self._items = list(chain.from_iterable(filter(None, self._drawn.values())))
         return self._items.copy()
 
     def _rearrange(self) -> set[Node]:

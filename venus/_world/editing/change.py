@@ -1,6 +1,6 @@
 """Checks a patch against an object, with the reader of scene files, before anything is changed."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -10,6 +10,7 @@ from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.wording import choose_from, quote
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import Color
+from venus._scene.fields.lengths import SIDES
 from venus._scene.node import Handle
 from venus._scene.script_component import OBJECT, SCRIPT
 from venus._vm.options import Options
@@ -83,7 +84,8 @@ class ChangeReader:
                 raise Refusal(f"{'a UI' if self.ui else 'an'} object has no key {quote(key)}{choose_from(key, now)}")
             if value is None:
                 raise Refusal(f"{key} needs a value: only a component can be removed")
-        return {key: _with_axes(value, now[key], "xyz") for key, value in given.items() if not same(value, now[key])}
+        changed = {key: value for key, value in given.items() if not same(value, now[key])}
+        return {key: _with_axes(value, now[key], SIDES if key == "margin" else "xyz") for key, value in changed.items()}
 
     def _paired(self, kind: ComponentType, given: Any) -> list[tuple[Data | None, Any]]:
         """Each of the object's components with what goes over it. A list pairs up in order, and may stop short."""
@@ -186,9 +188,9 @@ def _by_word(given: Any, subject: str) -> Data:
     return found
 
 
-def _with_axes(value: Any, now: Any, axes: str) -> Any:
+def _with_axes(value: Any, now: Any, axes: Sequence[str]) -> Any:
     """An axis that is not named stays as it is."""
-    if isinstance(value, dict) and isinstance(now, list) and all(isinstance(each, int | float) for each in now):
+    if isinstance(value, dict) and isinstance(now, list) and all(isinstance(each, int | float | str) for each in now):
         return dict(zip(axes, now, strict=False)) | _by_word(value, "a vector")
     return value
 
