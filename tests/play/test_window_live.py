@@ -3,6 +3,8 @@
 import ctypes.util
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -55,6 +57,28 @@ def test_a_game_larger_than_the_display_is_scaled_to_fit(project, env):
         player.until(lambda: player.pixel(775, 175) == (0, 255, 0))
         player.do("mousemove 775 175 click 1")
         player.sees("click at 1600")
+
+
+@pytest.mark.slow
+def test_the_clipboard_goes_out_and_comes_back(project, env):
+    program = """if True:
+        import subprocess, venus
+        from venus._play.window import opened
+
+        with venus.World(".") as world, opened(world, "Venus", (200, 100), live=True) as window:
+            clipboard = world.input._devices().clipboard
+            clipboard.is_wanted = True
+            for keys, copied in (("ctrl+v", "\\xe9\\U0001f600"), ("shift+Insert", "\\u20ac" * 30_000)):
+                clipboard.copy(copied)
+                window.listen()
+                clipboard.text = ""
+                subprocess.run(["xdotool", "search", "--name", "Venus", "windowfocus", "--sync", "key", keys])
+                while not clipboard.text:
+                    window.listen()
+                print(len(clipboard.text), copied.startswith(clipboard.text))
+    """
+    command = [sys.executable, "-c", program]
+    assert subprocess.check_output(command, cwd=project.root, env=env, text=True, timeout=60) == "2 True\n21845 True\n"
 
 
 @pytest.mark.slow

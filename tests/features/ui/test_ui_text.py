@@ -162,6 +162,20 @@ def test_scripts_are_shaped(typesetter):
     assert [glyph.letter for glyph in glyphs_of(typesetter, "a אב b")] == [0, 1, 3, 2, 4, 5]
 
 
+def test_no_ligature_spans_a_soft_hyphen(typesetter):
+    block = typesetter.block("Schif\xadfahrt", Style())
+    assert [line[0][0].letter for line in block.glyphs(block.lines(16, 50))] == [0, 6]
+
+
+def test_a_slice_is_kept(project, tmp_path):
+    world = project.load("ui: [{name: T, components: [{type: image, slice: 4}]}]")
+    assert item_of(world).fields["slice"] == (4, 4, 4, 4)
+    project.run_in(world, "Image.Get(UIObject.Find('T')):SetSlice({ 1, 2, 3, 4 })")
+    world.save(tmp_path / "save")
+    world.restore(tmp_path / "save")
+    assert item_of(world).fields["slice"] == (1, 2, 3, 4)
+
+
 @pytest.mark.parametrize("piece", ["m", "ก", "لا ", "क्", "\u0301", "aא", "\n", "[i]"])
 def test_the_longest_text_at_the_least_width(typesetter, piece):
     text = piece * (16_384 // len(piece))

@@ -27,7 +27,7 @@ class UI(Feature):
         self.typesetter = Typesetter(context)
         self._texts = Texts(context, self.typesetter)
         self.layout = Layout(context)
-        self.layout.measurers[TEXT] = self.typesetter.measure_component
+        self.layout.measurers[TEXT] = self._texts.measure
         self.layout.measurers[IMAGE] = Pictures(context.options.project).measure
 
     def requests(self) -> Sequence[object]:
