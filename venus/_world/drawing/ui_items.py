@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from struct import Struct
 from typing import Any
 
 from venus._features.ui.boxes import AT, Rect
@@ -16,7 +17,8 @@ from venus._world.drawing.table import Fields
 from venus._world.handles import HandleMaker
 
 DRAWN = (PANEL, IMAGE, TEXT)
-_FROM, _TO = AT["rect"], AT["bounds"]
+_drawn = Struct(f"{8 * AT['rect']}x{AT['bounds'] - AT['rect']}d").unpack_from
+_TEXT_ROW = sum(TEXT.widths.values())
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _new = tuple.__new__
 
@@ -29,9 +31,8 @@ class ItemMaker:
 
     def of_components(self, node: Node, before: list[UIItem]) -> list[UIItem]:
         """Its panel, image and text. As `in_box` would make them, but spelt out, since this is most of the work."""
-        start = node.keys.start
-        x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = (
-            self._cells[start + _FROM : start + _TO]
+        x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = _drawn(
+            self._cells, 8 * node.keys.start
         )
         items: list[UIItem] = []
         if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
@@ -43,14 +44,14 @@ class ItemMaker:
             rect, clip, scale = self._zoomed(rect, clip, scale)
         handle = before[0][1] if before else self._handles.of(node)
         for each in node.components:
-            if each.kind in DRAWN:
-                row, held = each.cells[each.start : each.start + each.columns.stride], each.held[:]
-                fields: object = (
-                    TextFields(self._typesetter, row, held)
-                    if each.kind is TEXT
-                    else Fields(each.columns.places, row, held)
-                )
-                items.append(_new(UIItem, (each.kind.name, handle, rect, clip, opacity, scale, fields, angle)))
+            kind, start = each.kind, each.start
+            if kind is TEXT:
+                fields: object = TextFields(self._typesetter, each.cells[start : start + _TEXT_ROW], each.held[:])
+            elif kind in DRAWN:
+                fields = Fields(each.columns.places, each.cells[start : start + each.columns.stride], each.held[:])
+            else:
+                continue
+            items.append(_new(UIItem, (kind.name, handle, rect, clip, opacity, scale, fields, angle)))
         if len(items) > 1:
             items.sort(key=_rank)
         return items
@@ -59,10 +60,9 @@ class ItemMaker:
         self, node: Node, kind: ComponentType, part: Rect, fields: Mapping[str, Any], clip: Rect | None = None
     ) -> UIItem | None:
         """`part` and `clip` are in the object's own unscaled box. Gives None if nothing would show."""
-        start = node.keys.start
-        x, y, wide, high, scale, opacity, is_clipped, *view, is_turned, angle, is_culled = self._cells[
-            start + _FROM : start + _TO
-        ]
+        x, y, wide, high, scale, opacity, is_clipped, *view, is_turned, angle, is_culled = _drawn(
+            self._cells, 8 * node.keys.start
+        )
         if is_culled or not (opacity and scale):
             return None
         whole = x, y, wide, high
