@@ -22,6 +22,7 @@ NAMES = (
     "layout",
     "machines",
     "services",
+    "tweens",
     "prefabs",
     "reloading",
     "drawing",

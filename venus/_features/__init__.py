@@ -16,6 +16,7 @@ FEATURES = (
     "physics",
     "ui",
     "machines",
+    "tweens",
     "timers",
     "events",
     "storage",

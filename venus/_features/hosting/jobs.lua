@@ -81,7 +81,7 @@ local function deliver(number, service)
   local script = instance.group.script
   if services.is_live(service) and not script.halted then
     if not instance.services.awake then return end
-    services.cancel(service)
+    services.cancel(service, true)
     if config.trace then lifecycle.announce(instance, service.label) end
     local fault = calls.protect(script, service.label, service.fn, instance, answer, service.fn, instance.self, number)
     if fault then lifecycle.fault(instance, service.label, fault) end

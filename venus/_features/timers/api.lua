@@ -1,10 +1,11 @@
--- The Task class, and the methods of Behavior that start timers and tasks.
+-- The Task class, the methods of Behavior that start timers and tasks, and a service's `Wait`.
 local behavior = require("venus.api.behavior")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local classes = require("venus.base.classes")
 local expect = require("venus.base.expect")
 local savable = require("venus.base.savable")
+local service_handle = require("venus.api.service_handle")
 local services = require("venus.behaviors.services")
 local tasks = require("venus.features.timers.tasks")
 local timers = require("venus.features.timers.timers")
@@ -89,6 +90,18 @@ function Task.WaitForEvent(name, timeout)
   expect.string(1, name)
   if type(timeout) == "nil" or timeout == math.huge then timeout = false else expect.finite(2, timeout) end
   return tasks.wait_for_event(tasks.current(), name, timeout)
+end
+
+---@class ServiceHandle
+local ServiceHandle = service_handle.methods
+
+---In a task, waits until it has ended.
+---@return boolean? finished false if it was cut short, and nil if it had ended already
+function ServiceHandle:Wait()
+  service_handle.service_of(self)
+  local task = tasks.current()
+  local other = service_handle.service_of(self)
+  if other then return tasks.wait_for_end(task, other) end
 end
 
 savable.passing[Task.Wait], savable.passing[Task.WaitUntil] = true, true

@@ -33,7 +33,7 @@ local function advance(task, ...)
   if HAS_MODS then origin.resumed(thread, resumer, depth) end
   frame.task, stack.nesting, stack.floor = false, frame.nesting, floor
   if resumed and status(thread) == "suspended" then return nil end
-  services.cancel(task)
+  services.cancel(task, resumed and ok)
   if not resumed then ok, caught = false, ok end
   if ok then return nil end
   calls.caught(caught)
@@ -186,6 +186,14 @@ function tasks.wait_for_event(task, name, timeout)
     timer.holding, task.holding = { count = 1, task.handle }, { count = 1, timer.handle }
     services.await_time(timer, timer_heap.now(task.instance) + math.max(timeout, 0))
   end
+  return yield()
+end
+
+---@param task Service
+---@param other Service
+function tasks.wait_for_end(task, other)
+  if other == task then blame.raise("a task cannot wait for its own end") end
+  if services.is_live(task) then services.await_end(task, other, clock.frame) end
   return yield()
 end
 

@@ -51,11 +51,13 @@ local function fire(service)
     tasks.wake(service)
   elseif service.kind == "timeout" then
     tasks.time_out(service)
+  elseif services.kinds[service.kind].fire then
+    services.kinds[service.kind].fire(service)
   elseif service.period then
     wind(service)
     call(service, "an Every timer")
   else
-    services.cancel(service)
+    services.cancel(service, true)
     call(service, "an After timer")
   end
 end

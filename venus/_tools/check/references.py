@@ -61,6 +61,10 @@ class References:
         for index, type_name in self._dry_run.api.parameters.get((callee.name, callee.member), ()):
             if type_name in self._name_types:
                 yield call.argument(index), partial(self._look_up, title, type_name, mod)
+        index, keys = self._dry_run.api.options.get((callee.name, callee.member), (0, {}))
+        for key, argument in call.argument(index).fields.items() if callee.member != "Attach" else ():
+            if keys.get(key) in self._name_types:
+                yield argument, partial(self._look_up, title, keys[key], mod)
         if kind := self._components.get(callee.name):
             given = call.argument(1).fields if callee.member == "Attach" else {}
             for field in (each for each in kind.declared if each.type.name_type in self._name_types):

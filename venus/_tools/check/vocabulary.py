@@ -28,8 +28,8 @@ class Api:
     constants: dict[str, frozenset[str]]
     results: dict[tuple[str, str], str]
     """By class and function, the class of what it gives."""
-    options: dict[tuple[str, str], tuple[int, tuple[str, ...]]]
-    """By class and function: which argument is a table of options or of a component's fields, and its keys."""
+    options: dict[tuple[str, str], tuple[int, dict[str, str]]]
+    """By class and function: which argument is a table of options or of a component's fields, and each key's type."""
     parameters: dict[tuple[str, str], list[tuple[int, str]]]
     """By class and function, the index and the type of each parameter."""
     most_arguments: dict[tuple[str, str, bool], int]
@@ -48,9 +48,9 @@ def read_api(found: Any, world: World) -> Api:
     classes = catalogue(world).classes
     tables = {each.name: each.fields for each in classes if each.name.endswith(("Options", ".fields"))}
     options = {
-        (each.name, function.name): (index, tuple(field.name for field in tables[kind]))
+        (each.name, function.name): (index, {field.name: field.type.removesuffix("?") for field in tables[kind]})
         for each in classes
-        for function in each.statics
+        for function in (*each.statics, *each.methods)
         for index, param in enumerate(function.params)
         if (kind := param.type.removesuffix("?")) in tables
     }

@@ -117,7 +117,7 @@ function Behavior:Destroy()
   if instance then lifecycle.destroy(instance) end
 end
 
----Ends all its timers, tasks, listeners and requests.
+---Ends all its timers, tasks, tweens, listeners and requests.
 function Behavior:CancelAll()
   local instance = instance_of(self)
   calls.prepare(false)

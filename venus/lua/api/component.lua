@@ -168,6 +168,11 @@ function component.extend(kind)
   return by_type[kind].methods, by_type[kind].receiver, by_type[kind].statics
 end
 
+-- A type's `declaration`, `methods` and `slot_at`, if the class is a component's.
+function component.of_class(name)
+  return by_class[name]
+end
+
 -- Gives what has a type's `rows`, with their fields and working numbers by name.
 function component.columns(kind)
   return (columns.named(by_type[kind].declaration))

@@ -73,6 +73,8 @@ local function touch(slot)
   end
 end
 
+class.touch = touch
+
 local function put_vector(column, slot, x, y, z)
   if slot == 0 then return end
   local row = column[slot]

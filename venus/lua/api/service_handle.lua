@@ -10,7 +10,7 @@ local function service_of(handle)
   return services.all[expect.receiver(types.ServiceHandle, "a ServiceHandle", handle)]
 end
 
----A timer, a task, a listener or a request.
+---A timer, a task, a tween, a listener or a request.
 ---@class ServiceHandle
 local ServiceHandle = {}
 
@@ -26,7 +26,7 @@ local function show(handle)
   return (("ServiceHandle(%s)"):format(service and service.kind or "ended"))
 end
 
-classes.publish({
+classes.declare({
   name = "ServiceHandle",
   ctype = types.ServiceHandle,
   hidden = true,
@@ -34,3 +34,5 @@ classes.publish({
   methods = ServiceHandle,
   operators = { __tostring = show },
 })
+
+return { methods = ServiceHandle, service_of = service_of }

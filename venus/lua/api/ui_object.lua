@@ -5,4 +5,8 @@ local classes = require("venus.base.classes")
 ---@class UIObject : Object
 local UIObject = require("venus.api.object")("UIObject")
 
+-- For each key whose setter may call Python, whether it does for a slot. A tween sets those in a batch instead.
+---@type table<string, fun(slot: integer): boolean>
+UIObject.needs_python = {}
+
 return classes.declare(UIObject)

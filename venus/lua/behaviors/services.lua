@@ -1,4 +1,4 @@
--- The timers, tasks, listeners and requests that a behavior has started.
+-- The timers, tasks, tweens, listeners and requests that a behavior has started.
 -- Each rests while the behavior is off, and ends with it.
 local hooks = require("venus.base.hooks")
 local timer_heap = require("venus.behaviors.timer_heap")
@@ -14,7 +14,7 @@ local types = require("venus.base.types")
 local KEY, ServiceHandle = types.KEY, types.ServiceHandle
 local SERVICE_BYTES, CHANNEL_BYTES = 520, 900
 
--- It waits for one thing at most: a time, as `due` or `remaining`, an `event`, or a job of the host's.
+-- It waits for one thing at most: a time, as `due` or `remaining`, an `event`, another's end, or a job of the host's.
 ---@class Service
 ---@field kind string a key of `services.kinds`
 ---@field instance Instance
@@ -32,12 +32,20 @@ local SERVICE_BYTES, CHANNEL_BYTES = 520, 900
 ---@field period number? of a timer that repeats
 ---@field excess number? what rounding has added to such a timer's `due`
 ---@field thread thread? a task's
+---@field awaits Service|false? the one whose end a task waits for
+---@field waiters table<Service, true>? those tasks
 ---@field holding any a timer's arguments, or what a waiting task needs that is on no script's stack
 
 ---@class ServiceKind
 ---@field hear fun(service: Service, ...)? takes the event that it waited for, if it is no plain listener
 ---@field cancel fun(service: Service)? it is about to end as it waits for an event
----@field restore fun(service: Service)? has one from a save wait again, if it was for no time and no event
+---@field fire fun(service: Service)? its time has come, and it is no timer or task
+---@field switch fun(service: Service, awake: boolean)? it wakes or rests
+---@field stop fun(service: Service)? it is ending, for whatever reason
+---@field relink fun(service: Service, replace: function)? in place of the usual; see `hooks.relink`
+---@field weigh (fun(service: Service): number, any)? the bytes that it takes beyond its record, and a value that it holds
+---@field save (fun(service: Service): table)? gives the `state` of its record
+---@field restore fun(service: Service, record: table)? has one from a save wait again, in place of the usual
 
 -- The head of one instance's services, which are linked in order of starting.
 ---@class Ring
@@ -138,11 +146,33 @@ function services.await_event(service, name)
   channels.switch(service, service.instance.services.awake)
 end
 
+-- Has a task wait for another service to end.
+---@param task Service
+---@param other Service
+function services.await_end(task, other, frame)
+  other.waiters = other.waiters or {}
+  other.waiters[task], task.awaits, task.frame = true, other, frame
+end
+
+-- They go on with the timers, so that ending a service runs no script.
+local function release_waiters(service, finished)
+  for task in pairs(service.waiters) do
+    task.awaits, task.holding = false, { count = 1, finished }
+    services.resume(task, nil, 0, task.frame)
+  end
+  service.waiters = nil
+end
+
 ---@param service Service
-function services.cancel(service)
+---@param finished boolean? whether it has run to its end
+function services.cancel(service, finished)
   local index = service.handle[KEY]
   if index == 0 then return end
-  if service.event and services.kinds[service.kind].cancel then services.kinds[service.kind].cancel(service) end
+  local kind = services.kinds[service.kind]
+  if service.event and kind.cancel then kind.cancel(service) end
+  if kind.stop then kind.stop(service) end
+  if service.awaits then service.awaits.waiters[service], service.awaits = nil, false end
+  if service.waiters then release_waiters(service, finished or false) end
   free[#free + 1] = index
   if service.event then channels.remove(service) else timer_heap.remove(service) end
   service.previous.next, service.next.previous = service.next, service.previous
@@ -163,6 +193,8 @@ local function switch(instance, awake)
   instance.services.awake = awake
   local now = timer_heap.now(instance)
   for service in services.of(instance) do
+    local kind = services.kinds[service.kind]
+    if kind.switch then kind.switch(service, awake) end
     if service.event then
       channels.switch(service, awake)
     elseif awake and service.remaining then
@@ -195,6 +227,8 @@ function services.rest(slots)
 end
 
 local function relink(service, replace)
+  local own = services.kinds[service.kind].relink
+  if own then return own(service, replace) end
   local fn, thread = replace(service.fn), replace(service.thread)
   if not fn or service.thread and not thread then
     if service.kind == "task" then service.instance.lost_a_task = true end
@@ -213,8 +247,10 @@ hooks.add({
     for _, service in pairs(services.all) do
       local bytes = SERVICE_BYTES + (service.event and CHANNEL_BYTES / service.within.live or 0)
       local patron, held = origin.patron(service.fn)
-      claim(patron or service.instance.group.script, service.fn, bytes, held, service.thread, service.holding,
-        service.event)
+      local weigh, more, value = services.kinds[service.kind].weigh, 0, nil
+      if weigh then more, value = weigh(service) end
+      claim(patron or service.instance.group.script, service.fn, bytes + more, held, service.thread, service.holding,
+        service.event, value)
     end
   end,
   release = function(script, strip, owns)

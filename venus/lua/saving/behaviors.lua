@@ -59,7 +59,8 @@ local function add_service(instance, record, taken)
   elseif type(record.holding) == "table" then
     service.holding = values_in(record.holding)
   end
-  if kind.restore then return kind.restore(service) end
+  if kind.restore then return kind.restore(service, record) end
+  if record.awaits then return need(service.thread, "a timer waits for a service") end
   if record.event then
     need(name == "listener" or kind.hear and service.thread, "a timer waits for an event")
     service.frame = record.frame
@@ -67,6 +68,15 @@ local function add_service(instance, record, taken)
   end
   if record.period then service.period, service.excess = math.max(record.period, 0), record.excess or 0 end
   services.resume(service, record.due, record.remaining or 0, record.frame or 0)
+end
+
+-- The other may have been left out, with its script.
+local function await_end(record)
+  local task, other = services.all[record.handle[KEY]], services.all[record.awaits[KEY]]
+  if not (task and task.thread) then return end
+  if other then return services.await_end(task, other, record.frame or 0) end
+  task.holding = { count = 1, false }
+  services.resume(task, nil, 0, record.frame or 0)
 end
 
 ---@param saved Saved
@@ -110,5 +120,8 @@ return function(list, saved_scripts, by_name)
   table.sort(waiting, function(a, b) return a.order < b.order end)
   local taken = {}
   for _, service in ipairs(waiting) do add_service(service.instance, service, taken) end
+  for _, record in ipairs(waiting) do
+    if record.awaits then await_end(record) end
+  end
   return made
 end

@@ -60,11 +60,13 @@ end
 local function service_records(instance)
   local list = {}
   for service in services.of(instance) do
+    local save = services.kinds[service.kind].save
     list[#list + 1] = {
       handle = service.handle, kind = service.kind, fn = service.fn, order = service.order,
       event = service.event or nil, due = service.due or nil, remaining = service.remaining or nil,
       frame = service.frame, period = service.period, excess = service.excess, thread = service.thread,
-      holding = service.holding or nil,
+      holding = service.holding or nil, awaits = service.awaits and service.awaits.handle or nil,
+      state = save and save(service),
     }
   end
   return list[1] and list or nil

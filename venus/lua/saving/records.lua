@@ -98,7 +98,8 @@ records.BEHAVIOR = with_features("behavior", {
   ["services?"] = { {
     handle = "ServiceHandle", ["fn?"] = "function", order = "number", ["event?"] = "string", ["due?"] = "number",
     ["remaining?"] = "number", ["frame?"] = "number", ["period?"] = "number", ["excess?"] = "number",
-    ["kind?"] = "string", ["thread?"] = "thread", ["holding?"] = "function|table",
+    ["kind?"] = "string", ["thread?"] = "thread", ["holding?"] = "function|table", ["state?"] = "table",
+    ["awaits?"] = "ServiceHandle",
   } },
 })
 records.ROOT = with_features("game", { behaviors = { records.BEHAVIOR }, serial = "number", started = "number" })

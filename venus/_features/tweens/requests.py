@@ -1,0 +1,33 @@
+"""Sets many fields in one call. `batch.lua` is the other side."""
+
+import struct
+from typing import Any
+
+from venus._scene.fields import FieldType
+from venus._scene.graph import Graph
+from venus._scene.ui_keys import UI_KEYS
+
+KEYS = tuple(UI_KEYS.values())
+_WRITE = struct.Struct("=6d")
+
+
+class TweenRequests:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    def write(self, batch: bytes) -> None:
+        """Each is a field's number and a row, or else the negative of a key's, from 1, and a slot; then four cells."""
+        graph = self._graph
+        # Sorted, since their order depends on what has come and gone, which a save does not keep.
+        for number, row, *cells in sorted(_WRITE.iter_unpack(batch)):
+            if number < 0:
+                key = KEYS[-int(number) - 1]
+                graph.set_key(graph.nodes[int(row)], key.name, _value(key.type, cells))
+                continue
+            columns, name = graph.numbered_fields[int(number)]
+            if component := columns.components[int(row)]:
+                graph.set_field(component, name, _value(columns.places[name][1], cells))
+
+
+def _value(kind: FieldType, cells: list[float]) -> Any:
+    return kind.clamp(kind.unpack(cells, 0))
