@@ -9,6 +9,7 @@ local python = require("venus.base.python")
 local query_cache = require("venus.base.query_cache")
 local store = require("venus.base.store")
 local types = require("venus.base.types")
+local ui_object = require("venus.api.ui_object")
 local wire = require("venus.base.wire")
 
 local max, min, type = math.max, math.min, type
@@ -17,7 +18,7 @@ local shared, STRIDE = columns.of(BOX), BOX.stride
 local resized, find_cells = python.quick("ui.resized"), python.quick("ui.find_cells")
 
 ---@class UIObject
-local UIObject = require("venus.api.ui_object").methods
+local UIObject = ui_object.methods
 
 local function slot_of(object)
   return (expect.receiver(types.UIObject, "a UIObject", object))
@@ -55,6 +56,7 @@ end
 
 local function setter(key)
   local at, is_anchor = key.at, key.name == "anchor"
+  local mark = key.name == "opacity" and layout.fade or layout.mark
   if ASKS[key.name] then return function(self, value, ...) ask_to_set(slot_of(self), key, value) end end
   return function(self, value, ...)
     local slot = slot_of(self)
@@ -63,7 +65,7 @@ local function setter(key)
     if not change then
       ask_to_set(slot, key, value)
     elseif change ~= 0 then
-      layout.mark(row)
+      mark(row)
       if is_anchor and layout.shared.rows[row].is_watched ~= 0 then resized(slot) end
     end
   end
@@ -88,6 +90,13 @@ for _, key in ipairs(BOX.fields) do
 end
 
 local SIZE = keys.size
+
+for name in pairs(ASKS) do ui_object.needs_python[name] = function() return true end end
+
+function ui_object.needs_python.size(slot)
+  local box = layout.shared.rows[store.box[slot]]
+  return box.is_stacked + box.is_watched + box.size[2] + box.size[3] ~= 0
+end
 
 local function placed(slot, ...)
   local screen = layout.shared.rows[0]

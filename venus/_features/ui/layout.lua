@@ -152,6 +152,14 @@ function layout.mark(row)
   if box.is_due == 0 then box.is_due, box.next_due, screen.next_due = 1, screen.next_due, row end
 end
 
+-- For a new opacity, which moves nothing.
+function layout.fade(row)
+  local box = shared.rows[row]
+  if box.first ~= 0 then return layout.mark(row) end
+  box.total_opacity = shared.rows[box.parent].total_opacity * box.opacity * (1 - box.is_hidden)
+  shared.stamps[row], shared.latest = store.epoch, store.epoch
+end
+
 local function place_next(screen)
   local row = screen.next_due
   local root = shared.rows[row].is_due ~= 0 and highest_due(row, 0)
@@ -178,9 +186,13 @@ local function has_moved(rect, reported)
   return math.sqrt(a * a + b * b + c * c + d * d) > config.least_move
 end
 
+local reported_passes = -1
+
 -- Stamps each object whose rectangle is not what it was at the last call, and slot 0 if there is any.
 function layout.report(since, count)
   layout.lay_out()
+  if shared.rows[0].passes == reported_passes then return end
+  reported_passes = shared.rows[0].passes
   for row = 1, count - 1 do
     if shared.stamps[row] >= since then
       local box = shared.rows[row]
