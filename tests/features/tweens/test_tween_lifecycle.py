@@ -139,7 +139,9 @@ def test_a_restored_game_goes_on_exactly(project, starts, saved_at):
 
 
 def test_the_hash_covers_where_it_is_going(project):
-    project.script("a", "function M.OnCreate(self) self.x = 0; self.behavior:Tween(self, {x = self.n}, 1); self.n = 0 end")
+    project.script(
+        "a", "function M.OnCreate(self) self.x = 0; self.behavior:Tween(self, {x = self.n}, 1); self.n = 0 end"
+    )
     worlds = [project.world() for _ in range(2)]
     for goal, world in enumerate(worlds):
         world.create("A").attach("a", {"n": goal})
@@ -171,3 +173,40 @@ def test_a_mods_tweens_on_the_games_behavior_are_the_mods(project):
     assert {row.mod: row.calls for row in world.profile() if row.callback == "tweens"} == {"fade": 1001, "game": 1}
     usage = world.usage()
     assert usage["fade"].memory > 1e6 > usage["game"].memory
+
+
+def test_a_save_may_have_a_tween_whose_target_has_gone(project):
+    body = """
+        local target = GameObject.Create("T")
+        local light = b:Tween(Light.Attach(target), {intensity = 9}, 1, {delay = 1, done = print})
+        b:Tween(target, {scale = 2}, 1, {delay = 1, done = print})
+        b:StartTask(function() print(light:Wait()) end)
+        target:Destroy()
+    """
+    world, _ = start(project, body)
+    world.step()
+    world.save(project.root / "a.save")
+    expected = world.hash()
+    world.restore(project.root / "a.save")
+    assert world.hash() == expected
+    after(world, world.find("A").behavior("a"), 9)
+    assert project.printed() == ["false"]
+
+
+def test_it_goes_on_without_a_done_that_an_edit_removes(project):
+    world, behavior = start(project, "b:Tween(self, {x = 8}, 1, {done = done})", "local function done() print(1) end")
+    after(world, behavior)
+    project.script("a", "")
+    assert world.reload("a")
+    assert after(world, behavior, 3) == (8, 0)
+
+
+def test_keys_that_python_sets_end_exactly_too(project):
+    body = """
+        local list = UIObject.Create("List"); Stack.Attach(list, {spacing = 0})
+        for i = 1, 200 do b:Tween(UIObject.Create("Row" .. i, list), {size = {5, 0.1}, margin = 1}, 0.6) end
+    """
+    world, behavior = start(project, body, tree="ui")
+    after(world, behavior, 3)
+    assert world.find("Row200").get()["object"]["size"] == [5, 0.1]
+    assert project.run_in(world, "return (select(2, UIObject.Find('Row11'):GetRect()))") == pytest.approx(22)

@@ -134,7 +134,9 @@ GOALS = {"number": 0.5, "Vector2": [40, 60], "sides": [1, 2, 3, 4]}
 def test_every_numeric_key_of_a_ui_object(project, key):
     goal = GOALS[key.type.column_for_lua()["cell"]]
     written = str(goal).replace("[", "{").replace("]", "}")
-    project.script("a", f"function M.OnCreate(self) self.behavior:Tween(self.object, {{{key.name} = {written}}}, 1) end")
+    project.script(
+        "a", f"function M.OnCreate(self) self.behavior:Tween(self.object, {{{key.name} = {written}}}, 1) end"
+    )
     world = project.load(
         "ui: [{components: [{type: stack}], children: [{name: A, components: [{type: script, script: a}]}]}]"
     )

@@ -35,7 +35,9 @@ end
 
 ---@return Tween
 local function read_timing(seconds, given)
-  local ease, loops = option(given, "ease", "string", "a name", "linear"), option(given, "loops", "number", "a number", 1)
+  local ease = option(given, "ease", "string", "a name", "linear")
+  local loops = option(given, "loops", "number", "a number", 1)
+  local yoyo = option(given, "yoyo", "boolean", "true or false", false)
   if not eases[ease] then blame.raise("there is no ease " .. options.not_among(ease, config.features.tweens.eases)) end
   if not (loops >= 0 and loops % 1 == 0) then
     blame.raise(("loops must be a whole number of passes, or 0 for ever; got %s"):format(loops))
@@ -43,7 +45,7 @@ local function read_timing(seconds, given)
   seconds = check_time("argument 3", seconds)
   if loops == 0 and seconds == 0 then blame.raise("a tween that loops for ever must take some time") end
   check_time("all its passes together", loops * seconds)
-  return { ease = ease, loops = loops, seconds = seconds, yoyo = option(given, "yoyo", "boolean", "true or false", false) }
+  return { ease = ease, loops = loops, seconds = seconds, yoyo = yoyo }
 end
 
 local function quoted(key)

@@ -21,7 +21,7 @@ local function parts(value, ctype, names)
   local found = {}
   if not (ctype and istype(ctype, value) or type(value) == "table" and rawget(value, #names + 1) == nil) then return end
   for i, name in ipairs(names) do
-    found[i] = type(value) == "table" and (rawget(value, i) or rawget(value, name)) or type(value) == "cdata" and value[name]
+    if type(value) == "table" then found[i] = rawget(value, i) or rawget(value, name) else found[i] = value[name] end
     if type(found[i]) ~= "number" then return end
   end
   return unpack(found)

@@ -15,7 +15,8 @@ return function(lane, now, left)
     if progress < row.passes - ROUNDING and (is_table or target[KEY] ~= 0) then
       local pass = max(ceil(progress - ROUNDING) - 1, 0)
       local backwards = band(pass, row.yoyo)
-      write(target, is_table and keys[i], at(row, ease(backwards + (1 - 2 * backwards) * min(max(progress - pass, 0), 1))))
+      local share = ease(backwards + (1 - 2 * backwards) * min(max(progress - pass, 0), 1))
+      write(target, is_table and keys[i], at(row, share))
     else
       left[#left + 1] = lane.tracks[i]
     end

@@ -121,8 +121,8 @@ function sinks.of(target)
   local name = types.name_of(target)
   local class = component.of_class(name) or name
   if class and not by_class[class] then
-    by_class[class] = istype(types.GameObject, target) and of_transforms() or istype(types.UIObject, target) and of_keys()
-      or class ~= name and of_fields(class) or nil
+    by_class[class] = istype(types.GameObject, target) and of_transforms()
+      or istype(types.UIObject, target) and of_keys() or class ~= name and of_fields(class) or nil
   end
   return by_class[class]
 end

@@ -43,7 +43,7 @@ local SERVICE_BYTES, CHANNEL_BYTES = 520, 900
 ---@field switch fun(service: Service, awake: boolean)? it wakes or rests
 ---@field stop fun(service: Service)? it is ending, for whatever reason
 ---@field relink fun(service: Service, replace: function)? in place of the usual; see `hooks.relink`
----@field weigh (fun(service: Service): number, any)? the bytes that it takes beyond its record, and a value that it holds
+---@field weigh (fun(service: Service): number, any)? its bytes beyond the record, and a value that it holds
 ---@field save (fun(service: Service): table)? gives the `state` of its record
 ---@field restore fun(service: Service, record: table)? has one from a save wait again, in place of the usual
 
