@@ -16,12 +16,12 @@ local LARGEST = 1e150
 ---@field make fun(a: number, b: number, c: number, d: number): any
 ---@field is_whole true?
 
--- From an engine's value, or from a list or a map as YAML would have it.
-local function parts(value, ctype, names)
+-- From a list or a map, as YAML would have it.
+local function parts(value, names)
   local found = {}
-  if not (ctype and istype(ctype, value) or type(value) == "table" and rawget(value, #names + 1) == nil) then return end
+  if type(value) ~= "table" or type(rawget(value, #names + 1)) ~= "nil" then return end
   for i, name in ipairs(names) do
-    if type(value) == "table" then found[i] = rawget(value, i) or rawget(value, name) else found[i] = value[name] end
+    found[i] = rawget(value, i) or rawget(value, name)
     if type(found[i]) ~= "number" then return end
   end
   return unpack(found)
@@ -31,8 +31,14 @@ local function number(value)
   if type(value) == "number" then return value end
 end
 
+local function vector2(value)
+  if istype(Vector2, value) then return value.x, value.y end
+  return parts(value, types.FIELDS.Vector2)
+end
+
 local function vector3(value)
-  return parts(value, Vector3, types.FIELDS.Vector3)
+  if istype(Vector3, value) then return value.x, value.y, value.z end
+  return parts(value, types.FIELDS.Vector3)
 end
 
 local function make_vector3(x, y, z)
@@ -44,11 +50,7 @@ end
 local all = {
   number = { noun = "a number", split = number, make = function(n) return n end },
   integer = { noun = "a number", split = number, make = function(n) return (floor(n + 0.5)) end, is_whole = true },
-  Vector2 = {
-    noun = "a Vector2",
-    split = function(value) return parts(value, Vector2, types.FIELDS.Vector2) end,
-    make = function(x, y) return (Vector2(x, y)) end,
-  },
+  Vector2 = { noun = "a Vector2", split = vector2, make = function(x, y) return (Vector2(x, y)) end },
   Vector3 = { noun = "a Vector3", split = vector3, make = make_vector3 },
   scale = { noun = "a Vector3 or a number", make = make_vector3 },
   Color = { noun = "a Color", make = function(r, g, b, a) return (Color(r, g, b, a)) end },
@@ -66,9 +68,10 @@ end
 
 function all.Color.split(value)
   if type(value) == "string" then return hex_color(value) end
-  local r, g, b, a = parts(value, Color, types.FIELDS.Color)
+  if istype(Color, value) then return value.r, value.g, value.b, value.a end
+  local r, g, b, a = parts(value, types.FIELDS.Color)
   if r then return r, g, b, a end
-  r, g, b = parts(value, nil, { "r", "g", "b" })
+  r, g, b = parts(value, { "r", "g", "b" })
   if r then return r, g, b, 1 end
 end
 
@@ -81,17 +84,14 @@ end
 
 function all.sides.split(value)
   if type(value) == "number" then return value, value, value, value end
-  return parts(value, nil, { "left", "top", "right", "bottom" })
+  return parts(value, { "left", "top", "right", "bottom" })
 end
 
 local forms = { all = all }
 
 ---@param numbers number[]
 function forms.is_sound(numbers)
-  for i = 1, 4 do
-    if not (numbers[i] and abs(numbers[i]) <= LARGEST) then return false end
-  end
-  return true
+  return #numbers == 4 and abs(numbers[1]) + abs(numbers[2]) + abs(numbers[3]) + abs(numbers[4]) <= LARGEST
 end
 
 -- Gives four numbers, or nil and what the value would have to be.

@@ -16,7 +16,9 @@ local TINY, NOISE = 1e-300, 1e-6
 local paths = {}
 
 local function plan_line(row, from, to)
-  for i = 1, 4 do row.from[i - 1], row.span[i - 1] = from[i], to[i] - from[i] end
+  local start, span = row.from, row.span
+  start[0], start[1], start[2], start[3] = from[1], from[2], from[3], from[4]
+  span[0], span[1], span[2], span[3] = to[1] - from[1], to[2] - from[2], to[3] - from[3], to[4] - from[4]
 end
 
 local function same(a, b, c, d)

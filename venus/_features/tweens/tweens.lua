@@ -150,12 +150,13 @@ end
 function tweens.land(track)
   local tween = track.tween
   local value = tween.yoyo and tween.loops % 2 == 0 and track.from or track.to
-  track.sink.write(tween.target, track.key, track.path.exact(unpack(value)))
+  track.sink.write(tween.target, track.key, track.path.exact(value[1], value[2], value[3], value[4]))
 end
 
 local function move(track)
   if track.tween.start and not lanes.move_one(track, timer_heap.now(track.tween.service.instance)) then
     tweens.land(track)
+    track.landed = clock.frame
   end
 end
 
@@ -181,7 +182,13 @@ local function move_all(tween)
   batch.flush()
 end
 
--- A track in a lane has usually landed already, in one batch with all the others.
+-- A track in a lane usually has, in one batch with all the others.
+local function have_landed(tracks, at, ...)
+  if not tracks[at] then return true end
+  if tracks[at].landed ~= clock.frame then return false end
+  return have_landed(tracks, at + 1)
+end
+
 ---@param tween Tween
 local function land_all(tween)
   batch.begin(#tween.tracks)
@@ -209,7 +216,7 @@ local function fire(service)
   local tween = service.tween
   if not sinks.exists(tween.target) or tween.patron and tween.patron.halted then return services.cancel(service) end
   if not tween.start then return end_delay(tween) end
-  tweens.protect(tween, land_all)
+  if not have_landed(tween.tracks, 1) then tweens.protect(tween, land_all) end
   if not services.is_live(service) then return end
   services.cancel(service, true)
   if service.fn ~= nothing then lifecycle.invoke(service.instance, "a tween's done", service.fn) end
