@@ -20,6 +20,7 @@ NAMES = (
     "physics",
     "ui",
     "layout",
+    "widgets",
     "machines",
     "services",
     "tweens",

@@ -15,6 +15,7 @@ FEATURES = (
     "audio",
     "physics",
     "ui",
+    "widgets",
     "machines",
     "tweens",
     "timers",

@@ -70,6 +70,9 @@ class Services(Protocol):
 class Preferences(Protocol):
     """The player's settings, for a feature that keeps something among them. `_world/wiring.py` hands them over."""
 
+    pref_observers: list[Callable[[str], None]]
+    """Each is told the key of a setting that has changed."""
+
     def get_pref(self, mod: str, key: str) -> Any: ...
 
     def set_pref(self, mod: str, key: str, value: Any, caller: str, place: tuple[str, int]) -> None:

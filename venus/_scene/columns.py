@@ -152,4 +152,6 @@ class Columns:
         return np.asarray(_View({"shape": shape, "data": data, "typestr": _DOUBLE, "version": 3}, self.cells))
 
     def _column_for_lua(self, field: Field) -> dict[str, Any]:
-        return {"at": self.places[field.name][0], **field.type.column_for_lua()}
+        column = field.type.column_for_lua()
+        is_verified = self.kind.verify and (not field.type.width or field.type.lua_types == ("boolean",))
+        return {"at": self.places[field.name][0], **column, "is_verified": bool(is_verified)}

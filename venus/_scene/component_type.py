@@ -49,6 +49,8 @@ class ComponentType:
     """More numbers in each row, by name and count, that its feature's Python and Lua share. They start at 0."""
     review: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] | None = None
     """Takes the fields that a file gives together, and gives warnings, each after the name of its field."""
+    verify: Callable[[Mapping[str, Any], Mapping[str, Any]], None] | None = None
+    """Raises a Refusal if the given fields do not go together, or with those that it has, as far as they are known."""
 
     @cached_property
     def widths(self) -> dict[str, int]:
@@ -104,6 +106,17 @@ class ComponentType:
     def assets(self) -> dict[str, Asset]:
         """The fields that name assets."""
         return {each.name: each.type.leaf for each in self.declared if isinstance(each.type.leaf, Asset)}
+
+    @cached_property
+    def claimed(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.declared if each.type.is_claimed)
+
+    def admit(self, given: dict[str, Any], current: Mapping[str, Any], mod: str) -> None:
+        """Makes ready the checked fields that a mod has written together. It may raise a Refusal."""
+        if self.verify:
+            self.verify(given, current)
+        for name in self.claimed & given.keys() if self.claimed else ():
+            given[name] = self.fields[name].type.claim(given[name], mod)
 
     @cached_property
     def links(self) -> tuple[Field, ...]:

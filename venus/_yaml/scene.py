@@ -216,6 +216,10 @@ class _SceneReader(Reader):
                     values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
                 for name, warning in kind.review(values) if kind.review else ():
                     self.document.warn(found[name], warning)
+                try:
+                    kind.admit(values, {}, self._mod)
+                except Refusal as refusal:
+                    self.problem(item, str(refusal))
                 components.append((kind, values))
                 kinds.append(kind)
                 if kind.group:

@@ -6,6 +6,7 @@ from typing import Self
 from venus._base.errors import Refusal
 from venus._features.events.subscriptions import EventRequests, Listeners
 from venus._features.feature import Context, Feature
+from venus._scene.node import Node
 
 
 class Events(Feature):
@@ -20,6 +21,10 @@ class Events(Feature):
         _require_name(name)
         if why := self.context.runtime.ask("events.emit", name, list(arguments), len(arguments)):
             raise Refusal(why)
+
+    def bubble(self, node: Node, name: str, *arguments: object) -> None:
+        """One of the engine's own, to an object, to each of its ancestors and then to the host."""
+        self.context.runtime.ask("events.bubble", [each.slot for each in node.lineage()], name, *arguments)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> int:
         """Gives the number to cancel it by, which outlasts a restore."""

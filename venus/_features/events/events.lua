@@ -168,6 +168,20 @@ function events.questions.emit(name, arguments, count)
   return events.objection(name, count) or events.emit_from_outside(name, unpack(arguments, 1, count))
 end
 
+-- For the engine: to the listeners on each of those objects in turn, and then to the host's.
+function events.questions.bubble(slots, name, ...)
+  for _, slot in ipairs(named[name] and slots or NONE) do
+    if named[name] then events.send(slot, name, ...) end
+  end
+  local channel = named[name]
+  if not channel then return end
+  local last, outer = channels.pin(channel)
+  for row = 1, last do
+    if channel.members[row] and channel.members[row].kind == "host" then deliver_from(channel, row, row, ...) end
+  end
+  channels.unpin(channel, outer)
+end
+
 function events.questions.subscribe(id, name)
   if host_listeners[id] then return end
   local listener = { kind = "host", id = id, event = name, within = false, at = false }

@@ -22,6 +22,7 @@ class SaveFolder(Feature):
         pacing = Pacing(context.options.accounts)
         self.slots = Slots(self.storage, self.owners, pacing, context)
         self._prefs = Prefs(self.storage, self.owners, pacing, context)
+        self.pref_observers = self._prefs.observers
 
     def requests(self) -> Sequence[object]:
         wire = self.context.runtime.wire

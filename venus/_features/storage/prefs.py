@@ -1,6 +1,7 @@
 """Each mod's settings. `prefs_api.lua` keeps a copy, so that reading one asks nothing."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -38,6 +39,7 @@ class Prefs:
         """Whether a change is waiting to be written."""
         self._storage, self._owners, self._pacing = storage, owners, pacing
         self._journal, self._accounts = context.journal, context.options.accounts
+        self.observers: list[Callable[[str], None]] = []
         self._sheets: dict[bytes, _Sheet] = {}
 
     def copy_from(self, other: "Prefs") -> None:
@@ -93,6 +95,8 @@ class Prefs:
         sheet.changed.add(key)
         sheet.changed_by |= {caller}
         sheet.size, sheet.changed_at, self.due = sheet.size + growth, place, True
+        for observer in self.observers:
+            observer(key)
 
     def sheet(self, mod: bytes) -> _Sheet:
         if mod not in self._sheets:

@@ -89,6 +89,12 @@ class FieldType(ABC):
     def clamp_warning(self, subject: str) -> str:
         return f"{subject} goes {self.range}, so it is clamped"
 
+    is_claimed: ClassVar[bool] = False
+
+    def claim(self, value: Any, mod: str) -> Any:
+        """If `is_claimed`: what to store for a checked value that a mod has written."""
+        return value
+
     def copy(self, value: Any) -> Any:
         """For a component of its own. Only a value that is edited in place needs one."""
         return value

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from venus._base.assets import find_asset
 from venus._base.document import Node, Scalar
-from venus._base.errors import Refusal
+from venus._base.errors import GAME, Refusal
 from venus._base.project import Project, tidy_name
 from venus._base.reader import Reader
 from venus._base.wording import choose_from, quote
@@ -61,6 +61,45 @@ class Caption(Text):
 
     def check(self, value: object, subject: str) -> str:
         return super().check(f"{value:.14g}" if is_number(value) else value, subject)
+
+
+@dataclass(frozen=True)
+class PrefKey(Text):
+    """The key of a setting of the mod that wrote it. It is stored with that mod's id before it, which no one sees."""
+
+    longest: int = 1024
+    is_claimed = True
+
+    @staticmethod
+    def split(value: str) -> tuple[str, str]:
+        """The mod and the key."""
+        mod, _, key = value.rpartition("\0")
+        return mod or GAME, key
+
+    def read(self, reader: Reader, node: Node, subject: str) -> Any:
+        return FieldType.read(self, reader, node, subject)
+
+    def check(self, value: object, subject: str) -> str:
+        if "\0" in (key := super().check(value, subject)):
+            raise Refusal(f"{subject} cannot have a null character")
+        return key
+
+    def claim(self, value: str, mod: str) -> str:
+        return f"{mod}\0{value}" if value and mod != GAME else value
+
+    def export(self, value: str) -> str:
+        return self.split(value)[1]
+
+    as_written = export
+
+    def load(self, saved: Any, subject: str) -> str:
+        mod, key = self.split(Text(2 * self.longest).check(saved, subject))
+        if not re.fullmatch(r"\w[\w.-]*", mod, re.ASCII):  # It names a file.
+            raise Refusal(f"{subject} is damaged")
+        return self.claim(self.check(key, subject), mod)
+
+    def column_for_lua(self) -> dict[str, Any]:
+        return {}
 
 
 @dataclass(frozen=True)

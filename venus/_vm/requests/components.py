@@ -41,6 +41,7 @@ class ComponentRequests:
         values = {key: value for key, (value, _) in accepted.items()}
         for key in kind.assets.keys() & values.keys():
             values[key] = self._qualified(kind, kind.fields[key], values[key], None, to_text(mod))
+        kind.admit(values, kind.defaults, to_text(mod))
         self._graph.add_component(self._graph.nodes[slot], kind, values)
         return self._warning(kind, [warning for _, warning in accepted.values()])
 
@@ -85,7 +86,8 @@ class ComponentRequests:
         accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
         if declared.name in kind.assets:
             accepted = self._qualified(kind, declared, accepted, component[declared.name], to_text(mod))
-        self._graph.set_field(component, declared.name, accepted)
+        kind.admit(given := {declared.name: accepted}, component, to_text(mod))
+        self._graph.set_field(component, declared.name, given[declared.name])
         return self._warning(kind, [warning]) if warning or kind.links else None
 
     def _type(self, name: bytes) -> ComponentType:

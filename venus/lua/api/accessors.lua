@@ -76,6 +76,8 @@ local function of(declaration, field, number, ctype, noun)
     end
   end
 
+  -- It has to go with the other fields, which only Python can tell.
+  if field.is_verified then return read and get_from_column or get_from_python, set_in_python end
   if read then return get_from_column, set_in_column end
   return get_from_python, longest and set_as_text or set_in_python
 end

@@ -37,3 +37,5 @@ ui:
     anchor: bottom
     size: [600, 70]
     components: [{ type: text, text: Press Space to turn them back, align: center }]
+
+  - { prefab: menu }

@@ -1,8 +1,0 @@
-- { frame: 1, text: ignored }
-- { frame: 2, pointer: mouse, at: [640, 360], down: true }
-- { frame: 3, pointer: mouse, down: false }
-- { frame: 4, text: Zoëëé }
-- { frame: 5, key: backspace, down: true }
-- { frame: 6, key: backspace, down: true } # Its auto-repeat
-- { frame: 7, key: backspace, down: false }
-- { frame: 8, key: enter, down: true }

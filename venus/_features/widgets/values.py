@@ -1,0 +1,120 @@
+"""Keeps each widget's value valid, and in step with its setting."""
+
+import math
+from collections import defaultdict
+from decimal import Decimal
+from typing import Any
+
+from venus._base.errors import GAME, Refusal
+from venus._features.widgets.components import DROPDOWN, SLIDER, TEXT_FIELD
+from venus._features.widgets.editing import cut_to, one_line
+from venus._features.widgets.kit import Kit
+from venus._scene.columns import Component
+from venus._scene.fields import PrefKey
+
+_OF_GAME = GAME + ":"
+
+
+def span_of(slider: Component) -> tuple[float, float]:
+    """A script may raise `min` past `max` on its way to another range."""
+    return slider["min"], max(slider["min"], slider["max"])
+
+
+def snapped(slider: Component, value: float) -> float:
+    (least, most), step = span_of(slider), slider["step"]
+    value = min(max(value, least), most)
+    if step and math.isfinite(steps := (value - least) / step):
+        # In decimal, so that three steps of 0.1 are 0.3.
+        stepped = float(Decimal(repr(least)) + math.floor(steps + 0.5) * Decimal(repr(step)))
+        return most if most - value < abs(stepped - value) else min(stepped, most)
+    return value
+
+
+class Values:
+    """Its methods may be called in a quick request, so a setting is written only by `flush`."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit, self._graph, self._prefs = kit, kit.graph, kit.around.prefs
+        self._bound: dict[str, dict[Component, None]] = defaultdict(dict)
+        """By the setting's bare key."""
+        self._keys: dict[Component, str] = {}
+        self._unwritten: dict[Component, None] = {}
+        self._is_following = False
+        self._prefs.pref_observers.append(self._pref_changed)
+
+    def attached(self, widget: Component) -> None:
+        self._is_following = True  # The setting is not written by a value that is only its default.
+        try:
+            self._mend(widget)
+        finally:
+            self._is_following = False
+        if "pref" in widget:
+            self._bind(widget)
+
+    def changed(self, widget: Component, field: str) -> None:
+        if field == "pref":
+            self._bind(widget)
+        elif not self._mend(widget) and field == "value" and widget in self._keys and not self._is_following:
+            self._unwritten[widget] = None
+
+    def removed(self, widget: Component) -> None:
+        if (key := self._keys.pop(widget, None)) is not None:
+            del self._bound[key][widget]
+            if not self._bound[key]:
+                del self._bound[key]
+
+    def flush(self) -> None:
+        while self._unwritten:
+            del self._unwritten[widget := next(iter(self._unwritten))]
+            (mod, key), value = PrefKey.split(widget["pref"]), widget["value"]
+            place = self._kit.context.options.project.label(self._kit.context.options.save_dir), 0
+            try:
+                if key:
+                    self._prefs.set_pref(mod, key, int(value) if _is_whole(value) else value, mod, place)
+            except Refusal as refusal:
+                self._kit.context.journal.warning(widget.node.path, f"{key} is not written: {refusal}")
+
+    def _mend(self, widget: Component) -> bool:
+        """Gives whether its value had to change."""
+        if widget.kind is SLIDER:
+            valid: Any = snapped(widget, widget["value"])
+        elif widget.kind is DROPDOWN:
+            valid = widget["value"] if widget["value"] in widget["options"] else next(iter(widget["options"]), "")
+        elif widget.kind is TEXT_FIELD:
+            valid = cut_to(self._kit.typesetter, one_line(widget["value"]), widget["max_length"])
+        else:
+            return False
+        is_wrong: bool = valid != widget["value"]
+        if is_wrong:
+            self._graph.set_field(widget, "value", valid)
+        return is_wrong
+
+    def _bind(self, widget: Component) -> None:
+        self.removed(widget)
+        if key := PrefKey.split(widget["pref"])[1].removeprefix(_OF_GAME):
+            self._keys[widget], self._bound[key][widget] = key, None
+            self._follow(widget)
+
+    def _pref_changed(self, key: str) -> None:
+        for widget in list(self._bound.get(key.removeprefix(_OF_GAME), ())):
+            if widget not in self._unwritten:
+                self._follow(widget)
+
+    def _follow(self, widget: Component) -> None:
+        mod, key = PrefKey.split(widget["pref"])
+        stored = self._prefs.get_pref(mod, key)
+        if stored is None and key.startswith(_OF_GAME):
+            stored = self._prefs.get_pref(GAME, key.removeprefix(_OF_GAME))
+        try:
+            self._is_following = True
+            value, _ = widget.kind.fields["value"].accept(stored, "value")
+            if widget.kind is not DROPDOWN or value in widget["options"]:
+                self._graph.set_field(widget, "value", value)
+        except Refusal:
+            pass  # It is unset, or was written for another kind of widget.
+        finally:
+            self._is_following = False
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, float) and value.is_integer()

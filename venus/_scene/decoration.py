@@ -1,0 +1,40 @@
+"""What a feature adds to the UI's draw list, beside the objects' own panels, images and texts."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from venus._scene.node import Node
+
+Rect = tuple[float, float, float, float]
+
+
+class Part(NamedTuple):
+    kind: Literal["panel", "text"]
+    rect: Rect
+    fields: Mapping[str, Any]
+    """Those that are left out have their defaults."""
+    clip: Rect | None = None
+
+
+class Decoration(NamedTuple):
+    """In an object's own box, before any scale."""
+
+    behind: list[Part]
+    front: list[Part]
+    """These two lie on either side of its own items."""
+    above: list[Part]
+    """Over its children."""
+
+
+class Overlay(NamedTuple):
+    """On the screen, over all else."""
+
+    node: Node
+    parts: list[Part]
+
+
+class Copy(NamedTuple):
+    """An object and its children drawn again over all else, shifted and a little faded."""
+
+    node: Node
+    shift: tuple[float, float]
