@@ -8,10 +8,11 @@ files["venus"] = { ignore = { "212/%.%.%." } }
 -- Scripts see the sandbox, not LuaJIT's globals.
 -- generated: globals
 local engine = {
-  "Application", "Audio", "AudioSource", "Behavior", "Camera", "Collider", "Color", "DynamicCharacter", "Events", "FSM",
-  "FixedRigidBody", "FixedUpdateFSM", "Follow", "GameObject", "Image", "Input", "KinematicController", "Light",
-  "Locale", "Mesh", "Mods", "Panel", "Physics", "Prefab", "Prefs", "Quaternion", "Save", "Scene", "Screen", "Script",
-  "Stack", "Task", "Text", "Time", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
+  "Application", "Audio", "AudioSource", "Behavior", "Button", "Camera", "Collider", "Color", "Draggable", "DropTarget",
+  "Dropdown", "DynamicCharacter", "Events", "FSM", "FixedRigidBody", "FixedUpdateFSM", "Follow", "GameObject", "Image",
+  "Input", "KinematicController", "Light", "Locale", "Mesh", "Mods", "Panel", "Physics", "Prefab", "Prefs", "Progress",
+  "Quaternion", "Save", "Scene", "Screen", "Script", "Scroll", "Slider", "Stack", "Task", "Text", "TextField", "Time",
+  "Toggle", "Tooltip", "UI", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
 }
 -- end
 for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_tools/template" }) do

@@ -9,7 +9,18 @@ from harness import Row, best_seconds, project
 
 import venus
 
-KINDS = ("button", "toggle", "slider", "dropdown", "text_field", "progress", "scroll", "draggable", "drop_target", "tooltip")
+KINDS = (
+    "button",
+    "toggle",
+    "slider",
+    "dropdown",
+    "text_field",
+    "progress",
+    "scroll",
+    "draggable",
+    "drop_target",
+    "tooltip",
+)
 FRAMES = 200
 
 

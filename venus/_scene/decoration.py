@@ -1,7 +1,7 @@
 """What a feature adds to the UI's draw list, beside the objects' own panels, images and texts."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
 
 from venus._scene.node import Node
 
@@ -38,3 +38,17 @@ class Copy(NamedTuple):
 
     node: Node
     shift: tuple[float, float]
+
+
+class Decorator(Protocol):
+    def prepare(self) -> None:
+        """The list is about to be read."""
+
+    def decorate(self, node: Node) -> Decoration | None:
+        """Asked again when the object is placed anew or repainted."""
+
+    def captor(self) -> Node | None:
+        """The object that every pointer points at, because an overlay of it is open."""
+
+    def overlays(self) -> Sequence[Overlay | Copy]:
+        """Asked at each reading."""

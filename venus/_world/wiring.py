@@ -1,7 +1,9 @@
 """Hands each feature what it needs of another, since none imports another."""
 
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from venus._features.audio import Audio
+from venus._features.events import Events
 from venus._features.feature import Feature
 from venus._features.input import Devices
 from venus._features.locale import Locales
@@ -9,8 +11,13 @@ from venus._features.physics import Physics
 from venus._features.rendering import Rendering
 from venus._features.storage import SaveFolder
 from venus._features.ui import UI
+from venus._features.ui.text import Style
+from venus._features.widgets import Widgets
 from venus._scene.graph import Graph
 from venus._world.picking import ScenePicker
+
+if TYPE_CHECKING:
+    from venus._features.widgets.system import WidgetSystem
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
@@ -24,3 +31,28 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     layout = feature(UI).layout
     feature(Rendering).screen = lambda: layout.screen
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)
+    feature(Widgets).start = lambda: _start_widgets(feature)
+
+
+def _start_widgets(feature: FeatureLookup) -> "WidgetSystem":
+    from venus._features.widgets.surroundings import Surroundings
+    from venus._features.widgets.system import WidgetSystem
+
+    ui, devices, locales = feature(UI), feature(Devices), feature(Locales)
+    around = Surroundings(
+        ui.layout,
+        ui.typesetter,
+        Style,
+        devices,
+        feature(SaveFolder),
+        locales.translate,
+        feature(Events).bubble,
+        feature(Audio).player.play_one_shot,
+    )
+    system = WidgetSystem(ui.context, around)
+    ui.layout.solid.update(Widgets.components)
+    ui.layout.measurers.update(dict.fromkeys(system.looks.faces, system.looks.measure))
+    ui.layout.decorator = system
+    devices.pointers.observer = system.pointing.point
+    locales.observers.append(system.refresh)
+    return system

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from widget_rig import Player, scene, widget
 
-GRID = scene(*(widget(f"{row}{column}", "button", (column * 210, "ABC".index(row) * 50)) for row in "ABC" for column in range(3)))
+GRID = scene(
+    *(widget(f"{row}{column}", "button", (column * 210, "ABC".index(row) * 50)) for row in "ABC" for column in range(3))
+)
 
 
 def rows(count, fields="button", name="S", at=(0, 0)):
@@ -27,7 +29,13 @@ def show(player, **shown):
 
 @pytest.mark.parametrize(
     ("keys", "name"),
-    [("up left", "A0"), ("up up left left", "A0"), ("gamepad_down right", "C2"), ("tab tab", "C0"), ("shift+tab", "B0")],
+    [
+        ("up left", "A0"),
+        ("up up left left", "A0"),
+        ("gamepad_down right", "C2"),
+        ("tab tab", "C0"),
+        ("shift+tab", "B0"),
+    ],
 )
 def test_keys_move_through_a_grid_without_wrapping(project, keys, name):
     player = Player(project, GRID)
@@ -199,9 +207,15 @@ EVERYTHING = scene(
     widget("Slot", "drop_target", (300, 150), (50, 50)),
 )
 MOVES = st.one_of(
-    st.tuples(st.just("key"), st.sampled_from("up down left right tab enter escape shift end gamepad_up".split()), st.booleans()),
+    st.tuples(
+        st.just("key"),
+        st.sampled_from(["up", "down", "left", "right", "tab", "enter", "escape", "shift", "end", "gamepad_up"]),
+        st.booleans(),
+    ),
     st.tuples(st.just("text"), st.just("x")),
-    st.tuples(st.just("axis"), st.sampled_from(["wheel", "left_stick_y", "right_stick_y"]), st.sampled_from([-1, 0, 1])),
+    st.tuples(
+        st.just("axis"), st.sampled_from(["wheel", "left_stick_y", "right_stick_y"]), st.sampled_from([-1, 0, 1])
+    ),
     st.tuples(
         st.just("pointer"),
         st.sampled_from(["mouse", "touch1"]),

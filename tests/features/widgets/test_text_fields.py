@@ -105,7 +105,9 @@ def test_a_script_that_sets_the_value_starts_the_editing_afresh(project):
 
 def test_undoing_everything_gives_the_first_value_and_the_limit_holds(project):
     player = typing(project, "max_length: 6")
-    keys = st.sampled_from("left right home shift+left shift+end backspace delete ctrl+x ctrl+v ctrl+a".split())
+    keys = st.sampled_from(
+        ["left", "right", "home", "shift+left", "shift+end", "backspace", "delete", "ctrl+x", "ctrl+v", "ctrl+a"]
+    )
     texts = st.lists(st.sampled_from(["a", " ", "界", "\n"]), min_size=1, max_size=4)
 
     @given(st.lists(keys | texts, max_size=12))

@@ -17,6 +17,7 @@ from venus._features.ui.solver import Solver
 from venus._features.ui.targets import Targets
 from venus._scene.columns import Columns, Component
 from venus._scene.component_type import ComponentType
+from venus._scene.decoration import Decorator
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
 from venus._scene.ui_keys import LARGEST
@@ -48,6 +49,7 @@ class Layout(TreeObserver):
         """What a component needs for `auto`, given the width if that is known. None may call Lua."""
         self.solid: set[ComponentType] = {PANEL, IMAGE}
         """The components that stop pointers. For these and those, call `component_changed`."""
+        self.decorator: Decorator | None = None
         self.followers = Followers(graph, self._mark)
         self.targets = Targets(graph.store, self._top, self.boxes)
         self.has_scrolled = False
@@ -145,7 +147,7 @@ class Layout(TreeObserver):
     def hit(self, x: float, y: float) -> Node | None:
         """The last-drawn object that stops a pointer at a point. While there is a modal, only one inside that."""
         self.lay_out()
-        return self.targets.at(x, y)
+        return (self.decorator and self.decorator.captor()) or self.targets.at(x, y)
 
     def modal(self) -> Node | None:
         """The last drawn of those that are active."""
@@ -188,6 +190,10 @@ class Layout(TreeObserver):
             put(node, "gutter", right, bottom)
             self._mark(node)
             self._solver.rearranged(node)
+
+    def repaint(self, node: Node) -> None:
+        """Its decoration may differ now."""
+        self.boxes.stamp(node.keys, self._store.epoch)
 
     def content_changed(self, node: Node) -> None:
         """What it measures may differ now. That is assumed whenever a field of a measured component is set."""

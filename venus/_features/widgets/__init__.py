@@ -12,7 +12,6 @@ from venus._features.widgets.requests import WidgetRequests
 from venus._scene.columns import Component
 
 if TYPE_CHECKING:
-    from venus._features.widgets.surroundings import Surroundings
     from venus._features.widgets.system import WidgetSystem
     from venus._features.widgets.theme import Theme
 
@@ -22,8 +21,8 @@ class Widgets(Feature):
 
     components = WIDGETS
     own_files = ("theme",)
-    connect: Callable[[Callable[["Surroundings"], "WidgetSystem"]], "WidgetSystem"]
-    """Given by the world. It makes the system by the function that it is handed, and plugs that into other features."""
+    start: Callable[[], "WidgetSystem"]
+    """Given by the world, which plugs the system into other features."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -31,9 +30,7 @@ class Widgets(Feature):
 
     @cached_property
     def system(self) -> "WidgetSystem":
-        from venus._features.widgets.system import WidgetSystem
-
-        self._started.append(self.connect(lambda around: WidgetSystem(self.context, around)))
+        self._started.append(self.start())
         return self._started[0]
 
     def requests(self) -> Sequence[object]:

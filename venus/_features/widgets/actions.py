@@ -38,7 +38,9 @@ class Actions:
         least, most = span_of(slider)
         value = slider["value"] + sign * (slider["step"] or (most - least) / _SMOOTH_STEPS)
         # Rounding keeps twenty twentieths from falling short of the end.
-        self._kit.change(slider, snapped(slider, least + round((value - least) / (most - least or 1), 12) * (most - least)))
+        self._kit.change(
+            slider, snapped(slider, least + round((value - least) / (most - least or 1), 12) * (most - least))
+        )
 
     def target_for(self, dragged: Component, under: Node | None) -> Node | None:
         """The nearest drop target that takes it."""

@@ -6,7 +6,19 @@ from typing import Any
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Boolean, Caption, Choice, Field, ListOf, MessageKey, Number, PrefKey, StateName, Text, Whole
+from venus._scene.fields import (
+    Boolean,
+    Caption,
+    Choice,
+    Field,
+    ListOf,
+    MessageKey,
+    Number,
+    PrefKey,
+    StateName,
+    Text,
+    Whole,
+)
 
 LONGEST_TEXT = 16_384
 
@@ -87,7 +99,9 @@ TEXT_FIELD = _widget(
     Field("value", _WORDS, "", "What it holds"),
     Field("placeholder", _WORDS, "", "Shown while it is empty"),
     _key("placeholder"),
-    Field("max_length", Whole(0, LONGEST_TEXT), 0, f"In whole characters. With 0, it holds {LONGEST_TEXT:,} code points."),
+    Field(
+        "max_length", Whole(0, LONGEST_TEXT), 0, f"In whole characters. With 0, it holds {LONGEST_TEXT:,} code points."
+    ),
     _PREF,
 )
 SCROLL = _widget(

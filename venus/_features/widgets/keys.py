@@ -170,7 +170,9 @@ class Keys:
         """Those round the selection, or else those of the dialog that it is in."""
         kit = self._kit
         found, modal = list(kit.above(self._selection.node, (SCROLL,))), kit.layout.modal()
-        return found or [each for node in (modal.subtree() if modal else ()) if (each := kit.usable(node.id, (SCROLL,)))]
+        return found or [
+            each for node in (modal.subtree() if modal else ()) if (each := kit.usable(node.id, (SCROLL,)))
+        ]
 
     def _press(self, node: Node, control: Component | None) -> None:
         kit, selected = self._kit, self._kit.state.selected

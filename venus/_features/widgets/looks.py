@@ -53,14 +53,19 @@ def inset(rect: Rect, across: float, down: float) -> Rect:
 
 def frame(rect: Rect, color: glm.dvec4) -> list[Part]:
     x, y, width, height = rect
-    sides = (x, y, width, _RING), (x, y + height - _RING, width, _RING), (x, y, _RING, height), (x + width - _RING, y, _RING, height)
+    sides = (
+        (x, y, width, _RING),
+        (x, y + height - _RING, width, _RING),
+        (x, y, _RING, height),
+        (x + width - _RING, y, _RING, height),
+    )
     return [panel(side, color, 0) for side in sides]
 
 
 class Looks:
     def __init__(self, kit: Kit, scrolls: Scrolls, lists: Dropdowns, fields: TextFields) -> None:
         self._kit, self._scrolls, self._lists, self._fields = kit, scrolls, lists, fields
-        self._faces: dict[ComponentType, Callable[[Component, Look, Rect], list[Part]]] = {
+        self.faces: dict[ComponentType, Callable[[Component, Look, Rect], list[Part]]] = {
             BUTTON: self._button,
             TOGGLE: self._toggle,
             SLIDER: self._slider,
@@ -69,7 +74,7 @@ class Looks:
             PROGRESS: self._progress,
         }
 
-    def measure(self, widget: Component) -> Point:
+    def measure(self, widget: Component, _: float | None) -> Point:
         """By its normal look, so that hovering moves nothing."""
         kind, look = widget.kind, self._kit.theme.look(widget.kind.name, NORMAL)
         if kind is PROGRESS:
@@ -78,7 +83,9 @@ class Looks:
             width, height = self._kit.measure(widget["label"], look)
             more = _SWITCH[0] + _PADDING * bool(widget["label"]) if kind is TOGGLE else _PADDING
             return round(width + 0.5) + 2 * _PADDING + more, max(look.font_size + _LINE_ROOM, height + _PADDING)
-        return round(self._lists.widest(widget) + 0.5) if kind is DROPDOWN else _USUAL_WIDTH, look.font_size + _LINE_ROOM
+        return round(
+            self._lists.widest(widget) + 0.5
+        ) if kind is DROPDOWN else _USUAL_WIDTH, look.font_size + _LINE_ROOM
 
     def decorate(self, node: Node) -> Decoration | None:
         kit = self._kit
@@ -86,7 +93,7 @@ class Looks:
             return None
         box, found = (0, 0, *kit.layout.room(node)), Decoration([], [], [])
         for widget in node.components:
-            if face := self._faces.get(widget.kind):
+            if face := self.faces.get(widget.kind):
                 look = kit.look(widget)
                 found.behind.extend(self._body(widget, look, box))
                 found.front.extend(face(widget, look, box))
@@ -112,7 +119,7 @@ class Looks:
     def _body(self, widget: Component, look: Look, box: Rect) -> list[Part]:
         if not self._is_selected(widget):
             return [panel(box, look.color, look.corner_radius)]
-        if look.color.a < 1:  # A ring is a panel behind it, which would show through.
+        if look.color.w < 1:  # A ring is a panel behind it, which would show through.
             return [panel(box, look.color, look.corner_radius), *frame(box, look.accent_color)]
         inner = panel(inset(box, _RING, _RING), look.color, max(look.corner_radius - _RING, 0))
         return [panel(box, look.accent_color, look.corner_radius), inner]
@@ -187,9 +194,9 @@ class Looks:
 
 
 def _groove(look: Look) -> glm.dvec4:
-    return glm.dvec4(0, 0, 0, 0.45 * look.text_color.a)
+    return glm.dvec4(0, 0, 0, 0.45 * look.text_color.w)
 
 
 def _opaque(look: Look) -> glm.dvec4:
     """A faded knob would show its track."""
-    return glm.dvec4(glm.dvec3(mix(look.color, look.text_color, look.text_color.a)), 1)
+    return glm.dvec4(glm.dvec3(mix(look.color, look.text_color, look.text_color.w)), 1)

@@ -146,7 +146,10 @@ class Pointing:
             grab.mode, grab.over = "carry", 0
         else:
             for scroll in self._kit.above(self._kit.find(grab.scroll), (SCROLL,)):
-                axis, start, now = axis_of(scroll), *(self._kit.layout.to_local(scroll.node, at) for at in (grab.start, grab.at))
+                axis, start, now = (
+                    axis_of(scroll),
+                    *(self._kit.layout.to_local(scroll.node, at) for at in (grab.start, grab.at)),
+                )
                 is_along = abs(now[axis] - start[axis]) >= abs(now[1 - axis] - start[1 - axis])
                 if is_along and scroll["enabled"] and self._scrolls.settle(scroll):
                     grab.mode, grab.scroll, grab.origin = "pan", scroll.node.id, scroll["value"]
@@ -155,9 +158,11 @@ class Pointing:
     def _scroll(self, grab: Grab, scroll: Component, before: Point, is_finger: bool) -> None:
         kit, axis = self._kit, axis_of(scroll)
         start, last, now = (kit.layout.to_local(scroll.node, at)[axis] for at in (grab.start, before, grab.at))
-        if is_finger and grab.mode == "pan" and (seconds := kit.context.clock.now.real_delta):
+        if is_finger and grab.mode == "pan" and (seconds := kit.context.clock.now[4]):
             # Smoothed, since a finger's events do not come one to a frame.
-            kit.state.coasting[grab.scroll] = 0.6 * kit.state.coasting.get(grab.scroll, 0) + 0.4 * (last - now) / seconds
+            kit.state.coasting[grab.scroll] = (
+                0.6 * kit.state.coasting.get(grab.scroll, 0) + 0.4 * (last - now) / seconds
+            )
         if now != last:
             ratio = self._scrolls.bar_ratio(scroll) if grab.mode == "bar" else -1
             self._scrolls.move_to(scroll, grab.origin + (now - start) * ratio)

@@ -77,7 +77,9 @@ class Scrolls:
     def reveal(self, node: Node) -> None:
         for scroll in list(self._kit.above(node.parent, (SCROLL,))):
             axis, reach, (x, y, width, height) = axis_of(scroll), self.settle(scroll), self._layout.rect(node)
-            first, last = sorted(self._layout.to_local(scroll.node, at)[axis] for at in ((x, y), (x + width, y + height)))
+            first, last = sorted(
+                self._layout.to_local(scroll.node, at)[axis] for at in ((x, y), (x + width, y + height))
+            )
             shift = min(max(last - self._layout.room(scroll.node)[axis], 0), first)
             if abs(shift) > 1e-6:
                 value = scroll["value"] + shift
@@ -102,7 +104,10 @@ class Scrolls:
             return None
         track = room[axis] - 2 * _INSET
         length = min(max(track * room[axis] / (room[axis] + reach), _SHORTEST_THUMB), track)
-        along, across = _INSET + (track - length) * min(scroll["value"] / reach, 1), room[1 - axis] - _THICKNESS - _INSET
+        along, across = (
+            _INSET + (track - length) * min(scroll["value"] / reach, 1),
+            room[1 - axis] - _THICKNESS - _INSET,
+        )
         return (across, along, _THICKNESS, length) if axis else (along, across, length, _THICKNESS)
 
     def is_on_bar(self, scroll: Component, at: Point) -> bool:

@@ -104,7 +104,9 @@ class Selection:
             node = self._kit.find(widget)
             if step == id:
                 selected.before = trail
-                self.select(node if node and is_within(node, modal) else next(self.candidates(), None) if modal else None)
+                self.select(
+                    node if node and is_within(node, modal) else next(self.candidates(), None) if modal else None
+                )
                 return
         selected.before = dict([*selected.before.items()][-_MOST_REMEMBERED:])
         if modal:

@@ -18,6 +18,7 @@ from venus._features.widgets.text_fields import TextFields
 from venus._features.widgets.theme import Theme
 from venus._features.widgets.values import Values
 from venus._scene.columns import Component
+from venus._scene.decoration import Copy, Decoration, Overlay
 from venus._scene.node import Node
 
 _SIZING = ("label", "options", "key")
@@ -39,7 +40,7 @@ class WidgetSystem:
         self.pointing = Pointing(*parts)
         self._keys = Keys(*parts, self.pointing)
         self.looks = Looks(kit, self.scrolls, self.lists, self._fields)
-        self.overlays = Overlays(kit, self.looks, self.lists)
+        self._overlays = Overlays(kit, self.looks, self.lists)
 
     def attached(self, widget: Component) -> None:
         self.kit.nodes[widget.node.id] = widget.node
@@ -47,7 +48,7 @@ class WidgetSystem:
             self.scrolls.attached(widget)
         elif self.values:
             self.values.attached(widget)
-        self.kit.layout.repaint(widget.node)
+        self.kit.layout.component_changed(widget)
 
     def changed(self, widget: Component, field: str) -> None:
         if widget.kind is SCROLL:
@@ -67,23 +68,32 @@ class WidgetSystem:
         if not any(each.kind in WIDGETS for each in node.components):
             self.kit.nodes.pop(node.id, None)
         if not node.doomed:
-            self.kit.layout.repaint(node)
+            self.kit.layout.component_changed(widget)
+
+    def prepare(self) -> None:
+        self.scrolls.settle_all()
+
+    def decorate(self, node: Node) -> Decoration | None:
+        return self.looks.decorate(node)
+
+    def overlays(self) -> list[Overlay | Copy]:
+        return self._overlays.all()
 
     def captor(self) -> Node | None:
-        """The object that every pointer points at, wherever it is."""
         opened = self.lists.opened()
         return opened[0].node if opened else None
 
     def take_keys(self, now: Now) -> None:
         """After the pointers, and before any script's `Update`."""
+        *_, real_delta = now
         self.selection.sync()
-        self._keys.run(now.real_delta)
-        self._fields.tick(now.real_delta)
+        self._keys.run(real_delta)
+        self._fields.tick(real_delta)
         state = self.kit.state
         if state.coasting:
-            self.scrolls.coast(now.real_delta)
+            self.scrolls.coast(real_delta)
         if state.tip:
-            state.tip.seconds += now.real_delta
+            state.tip.seconds += real_delta
         self.kit.restyle()
 
     def end_frame(self, _: Now) -> None:
@@ -91,6 +101,9 @@ class WidgetSystem:
         self.scrolls.settle_all()
         self.selection.sync()
         self.selection.hand_over_focus()
+        # So that drawing, which a replay may leave out, finds nothing to bring up to date.
+        self._fields.tick(0)
+        self.lists.opened()
         self.flush()
 
     def flush(self) -> None:

@@ -43,6 +43,7 @@ class TextFields:
     def tick(self, seconds: float) -> None:
         field = self._kit.usable(self._kit.state.selected.widget, (TEXT_FIELD,))
         if field and (editor := self.editor_of(field)):
+            self.places(field, editor)
             was_lit = self.is_lit(editor)
             editor.idle += seconds
             if was_lit != self.is_lit(editor):

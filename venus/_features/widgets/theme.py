@@ -65,11 +65,11 @@ _BUILT_IN_BY_TYPE = {
 
 def mix(color: glm.dvec4, other: glm.dvec4, share: float) -> glm.dvec4:
     """It keeps the first one's alpha."""
-    return glm.dvec4(glm.mix(glm.dvec3(color), glm.dvec3(other), share), color.a)
+    return glm.dvec4(glm.mix(glm.dvec3(color), glm.dvec3(other), share), color.w)
 
 
 def faded(color: glm.dvec4, share: float) -> glm.dvec4:
-    return glm.dvec4(glm.dvec3(color), color.a * share)
+    return glm.dvec4(glm.dvec3(color), color.w * share)
 
 
 def _derived(normal: Look, state: str) -> Look:
@@ -116,7 +116,9 @@ class Theme:
         if state != NORMAL:
             look = _derived(self.look(kind, NORMAL), state)._replace(sound=None)
         for each in (DEFAULT, kind):
-            look = look._replace(**{key: self._entries[at] for key in _KEYS if (at := (each, state, key)) in self._entries})
+            look = look._replace(
+                **{key: self._entries[at] for key in _KEYS if (at := (each, state, key)) in self._entries}
+            )
         return look
 
 

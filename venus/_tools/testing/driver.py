@@ -87,6 +87,7 @@ class Driver:
             "load_scene": self._load_scene,
             "tap": self._tap,
             "click": self._click,
+            "drag": self._drag,
             "save_and_load": self._save_and_load,
         }
         self._inspector.carry(self)
@@ -145,12 +146,23 @@ class Driver:
             self._step(1, dt)
 
     def _click(self, slot: int, dt: float) -> None:
-        if not (node := self._inspector.graph.nodes.get(slot)):
-            raise Refusal("the object was destroyed")
-        at = _in_window(self._inspector, self._middle(node))
+        at = self._place_of(slot)
         for down in (True, False):
             self._world.input.pointer(MOUSE, at, down=down)
             self._step(1, dt)
+
+    def _drag(self, start: int, end: int, dt: float) -> None:
+        first, last = self._place_of(start), self._place_of(end)
+        for at, down in ((first, True), (last, None), (last, False)):
+            self._world.input.pointer(MOUSE, at, down=down)
+            self._step(1, dt)
+
+    def _place_of(self, slot: int) -> Point:
+        if not (node := self._inspector.graph.nodes.get(slot)):
+            raise Refusal("the object was destroyed")
+        if not self._inspector.graph.is_live(node):
+            raise Refusal(f"{node.path} is not active, so no player could point at it")
+        return _in_window(self._inspector, self._middle(node))
 
     def _middle(self, node: Node) -> Point:
         graph, layout = self._inspector.graph, self._inspector.feature(UI).layout

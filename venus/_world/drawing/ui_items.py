@@ -11,6 +11,7 @@ from venus._features.ui.geometry import to_screen
 from venus._features.ui.layout import Layout
 from venus._features.ui.text import TextFields, Typesetter
 from venus._scene.component_type import ComponentType
+from venus._scene.decoration import Part
 from venus._scene.node import Node
 from venus._world.drawing.data import UIItem
 from venus._world.drawing.table import Fields
@@ -20,6 +21,7 @@ DRAWN = (PANEL, IMAGE, TEXT)
 _drawn = Struct(f"{8 * AT['rect']}x{AT['bounds'] - AT['rect']}d").unpack_from
 _TEXT_ROW = sum(TEXT.widths.values())
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
+_CARRIED_OPACITY = 0.85
 _new = tuple.__new__
 
 
@@ -56,6 +58,17 @@ class ItemMaker:
             items.sort(key=_rank)
         return items
 
+    def fields_for(self, part: Part) -> tuple[ComponentType, Mapping[str, Any]]:
+        if part.kind == TEXT.name:
+            return TEXT, self._typesetter.fields(**part.fields)
+        return PANEL, Fields(PANEL.places, *PANEL.pack(part.fields)[:2])
+
+    def shifted(self, item: UIItem, shift: tuple[float, float]) -> UIItem:
+        """A copy that is being carried."""
+        (x, y, width, height), zoom = item.rect, self._layout.zoom
+        rect = x + shift[0] * zoom, y + shift[1] * zoom, width, height
+        return item._replace(rect=rect, clip=None, opacity=item.opacity * _CARRIED_OPACITY)
+
     def in_box(
         self, node: Node, kind: ComponentType, part: Rect, fields: Mapping[str, Any], clip: Rect | None = None
     ) -> UIItem | None:
@@ -80,11 +93,9 @@ class ItemMaker:
         rect: Rect,
         fields: Mapping[str, Any],
         clip: Rect | None = None,
-        opacity: float = 1.0,
-        scale: float = 1.0,
     ) -> UIItem | None:
         """`rect` and `clip` are in the layout's units. It takes nothing from the object but its handle."""
-        return self._item(node, kind, rect, clip, opacity, scale, fields, 0.0) if opacity and scale else None
+        return self._item(node, kind, rect, clip, 1.0, 1.0, fields, 0.0)
 
     def _item(
         self,

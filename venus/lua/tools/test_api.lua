@@ -201,11 +201,19 @@ function Test:Pointer(at, down, source)
   python.ask("feed_pointer", at.x, at.y, down, source)
 end
 
----Clicks where the middle of an object is on the screen, over two frames. Whatever covers it gets the click.
+---Clicks where the middle of an active object is on the screen, over two frames. Whatever covers it gets the click.
 ---@param object Object
 function Test:Click(object)
   receive(self)
   test_thread.wait("click", slot_of(1, object), FRAME)
+end
+
+---Presses on the middle of one object, moves to that of another and lets go there, over three frames.
+---@param from Object
+---@param to Object
+function Test:Drag(from, to)
+  receive(self)
+  test_thread.wait("drag", slot_of(1, from), slot_of(2, to), FRAME)
 end
 
 ---Gives a list that gains a table of arguments for each later event of that name.
