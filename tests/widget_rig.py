@@ -78,7 +78,8 @@ class Player:
 
 
 def widget(name, fields, at=(0, 0), size=(200, 40), more=""):
-    return f"{{name: {name}, position: {list(at)}, size: [{size[0]}, {size[1]}], components: [{{type: {fields}}}], {more}}}"
+    box = f"position: {list(at)}, size: [{size[0]}, {size[1]}]"
+    return f"{{name: {name}, {box}, components: [{{type: {fields}}}], {more}}}"
 
 
 def scene(*entries):

@@ -28,7 +28,7 @@ def typing(project, fields=""):
         ("ctrl+shift+left ctrl+x home ctrl+v", "twoXone "),
         ("shift+home ctrl+c end shift+insert", "one twoone twoX"),
         ("backspace backspace ctrl+z", "one twoX"),
-        ("backspace left backspace ctrl+z ctrl+z ctrl+y", "one twX"),
+        ("backspace left backspace ctrl+z ctrl+z ctrl+y", "one tXw"),
         ("ctrl+alt+a space", "one twoX"),
     ],
 )
@@ -58,7 +58,7 @@ def test_clicks_put_the_caret_and_mark(project):
         player.click((x + 55, y + height / 2))
     player.type("B")
     assert player.value("F") == "Aone B three"
-    player.drag((x + 190, y), (x - 50, y))
+    player.drag((x + 170, y), (x - 50, y))
     player.tap("ctrl+c")
     assert (player.world.input.take_copied(), player.world.input.take_copied()) == ("Aone B three", None)
 

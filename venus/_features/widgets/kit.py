@@ -84,7 +84,7 @@ class Kit:
             elif grab.mode in _HOLDS and (grab.mode != "press" or grab.over):
                 now[grab.scroll if grab.mode == "bar" else grab.control] = PRESSED
         now[state.pressed] = PRESSED
-        del now[0]
+        now.pop(0, None)
         if now == before:
             return
         self._states = now
