@@ -4,9 +4,7 @@ Godot's headless build breaks its labels into lines as usual, but with a bitmap 
 """
 
 import shutil
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from itertools import count
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,16 +14,13 @@ from realgame_godot import GODOT
 from realgame_works import Work
 
 import venus
-from venus._features.ui import UI
-from venus._world.inspector import Inspector
 
 ROWS = 1000
 WORDS = "the caravan left at dawn with salt, rope and lamp oil, and came back with rather less of each"
 ROW = {"size": ["fill", "auto"], "components": [{"type": "text", "wrap": True}]}
 LIST = {"name": "List", "size": ["fill", "auto"], "components": [{"type": "stack"}], "children": [ROW] * ROWS}
-SCENE = {
-    "ui": [{"name": "View", "size": [400, 600], "components": [{"type": "script", "script": "it"}], "children": [LIST]}]
-}
+VIEW = [{"type": "scroll"}, {"type": "script", "script": "it"}]
+SCENE = {"ui": [{"name": "View", "size": [400, 600], "components": VIEW, "children": [LIST]}]}
 
 LUA = f"""
 local function write(self, turn)
@@ -70,18 +65,8 @@ def wrapped_rows(world: venus.World) -> list[float]:
     return [int((world.query("text").matrices[:, 1, 1] > 32).sum())]
 
 
-def compare(title: str, lua: str, gdscript: str, speed: float, frames: int) -> Row:
-    turns = count()
-
-    @cache
-    def scroller(world: venus.World) -> Callable[[tuple[float, float]], None]:
-        inspector = Inspector(world)
-        return partial(inspector.feature(UI).layout.set_scroll, inspector.graph.trees[True].find("View"))
-
-    def draw(world: venus.World) -> None:
-        scroller(world)((0, next(turns) * speed))
-        world.ui_draw_list()
-
+def compare(title: str, lua: str, gdscript: str, frames: int) -> Row:
+    draw = venus.World.ui_draw_list
     work = Work(
         title, SCENE, LUA % lua, "extends Node", GDSCRIPT % gdscript, wrapped_rows, frames=frames, warm=4, draw=draw
     )
@@ -93,7 +78,9 @@ def compare(title: str, lua: str, gdscript: str, speed: float, frames: int) -> R
 def measure() -> Iterator[Row]:
     if shutil.which(GODOT):
         yield compare(
-            "Laying them out at a new width", "self.object:SetWidth(400 - turn)", "view.rect_size.x = 400 - frame", 0, 2
+            "Laying them out at a new width", "self.object:SetWidth(400 - turn)", "view.rect_size.x = 400 - frame", 2
         )
-        yield compare("Laying them out with new text in each", "write(self, turn)", "write(frame)", 0, 2)
-        yield compare("Scrolling them", "", "view.scroll_vertical = frame * 7", 7, 50)
+        yield compare("Laying them out with new text in each", "write(self, turn)", "write(frame)", 2)
+        yield compare(
+            "Scrolling them", "Scroll.Get(self.object):SetValue(turn * 7)", "view.scroll_vertical = frame * 7", 50
+        )

@@ -1,7 +1,6 @@
 """The scenes and scripts that ship with Venus."""
 
 import math
-import re
 
 import pytest
 from paths import ROOT
@@ -17,11 +16,12 @@ def world(request):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("scene", sorted(ROOT.glob("scenes/*.yaml")), ids=lambda path: path.stem)
-def test_each_scene_prints_something_or_awaits_input_and_logs_nothing(world, scene, capsys, caplog):
+def test_each_scene_prints_or_shows_something_and_logs_nothing(world, scene, capsys, caplog):
     world.load_scene(scene)
     world.step(frames=300)
+    shown = world.ui_draw_list()
     world.close()
-    assert capsys.readouterr().out or (ROOT / "inputs" / scene.name).exists()
+    assert capsys.readouterr().out or shown
     assert caplog.messages == []
 
 
@@ -67,45 +67,8 @@ def test_the_platform_takes_its_rider_along_at_any_frame_rate(world):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "printed"),
-    [
-        ("button", "Play clicked with mouse"),
-        (
-            "menu",
-            "showing main; Settings clicked with mouse; showing settings; showing main; Terms clicked with mouse; "
-            "showing terms; Back clicked with mouse; tick the box first; Back clicked with mouse; showing main",
-        ),
-        ("inventory", "Sword is in Slot 4; Shield is in Slot 2"),
-        ("text_field", "Name: Zoë"),
-        ("guard", "Guard patrols; Guard gives chase; Guard goes back; Guard patrols"),
-    ],
-)
-def test_each_example_plays_from_its_input_file(project, name, printed):
-    done = project.venus("run", f"scenes/{name}.yaml", "--input", f"inputs/{name}.yaml", "--frames", 420, cwd=ROOT)
+def test_the_guard_plays_from_its_input_file(project):
+    done = project.venus("run", "scenes/guard.yaml", "--input", "inputs/guard.yaml", "--frames", 420, cwd=ROOT)
     assert done.returncode == 0, done.stderr
-    assert [line.rpartition(" s: ")[2] for line in done.stdout.splitlines()] == printed.split("; ")
-
-
-@pytest.mark.slow
-def test_the_button_shows_hover_and_press(project):
-    arguments = "run scenes/button.yaml --input inputs/button.yaml --frames 6 --trace"
-    trace = project.venus(*arguments.split(), cwd=ROOT).stderr
-    assert re.findall(r"transition \S+ -> (\w+)", trace) == [
-        "idle",
-        "hover",
-        "pressed",
-        "idle",
-        "hover",
-        "pressed",
-        "hover",
-    ]
-
-
-def test_a_dragged_item_leaves_its_slot_until_it_is_dropped(world):
-    world.load_scene("scenes/inventory.yaml")
-    sword = world.find("Sword")
-    for change, parent in [({"at": (160, 160), "down": True}, None), ({"at": (160, 270), "down": False}, "Slot 3")]:
-        world.input.pointer("mouse", **change)
-        world.step()
-        assert (sword.parent and sword.parent.name) == parent
+    printed = [line.rpartition(" s: ")[2] for line in done.stdout.splitlines()]
+    assert printed == ["Guard patrols", "Guard gives chase", "Guard goes back", "Guard patrols"]

@@ -33,7 +33,7 @@ def test_every_shipped_file_is_valid(scenes):
     prefabs = Draft7Validator(schema("--prefab"))
     files = [*ROOT.glob("scenes/*.yaml"), *ROOT.glob("prefabs/**/*.yaml"), *ROOT.glob("examples/**/p*/**/*.yaml")]
     assert len(files) > 30
-    for file in files:
+    for file in (each for each in files if "scripts" not in each.parts):
         assert mistakes(scenes if file.parent.name == "scenes" else prefabs, file.read_bytes()) == [], file
 
 

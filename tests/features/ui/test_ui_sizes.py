@@ -173,14 +173,13 @@ def test_scrolling_shifts_and_clips_children_and_leaves_out_the_far_ones(project
     world = project.load("ui: " + stack("padding: 5, justify: center", rows))
     inspector = Inspector(world)
     layout, node = inspector.feature(UI).layout, inspector.graph.trees[True].find("S")
-    layout.set_gutter(node, 20, 0)
     for offset in (0, 3000, 3030, 0):
         layout.set_scroll(node, (0, offset))
         items = world.ui_draw_list()
         tops = [5 + 60 * row - offset for row in range(100)]
-        assert [each.rect for each in items] == [(5, top, 170, 50) for top in tops if -150 <= top <= 200]
+        assert [each.rect for each in items] == [(5, top, 190, 50) for top in tops if -150 <= top <= 200]
         assert {each.clip for each in items} == {(0, 0, 200, 100)}
-        assert layout.extent(node) == (180, 6010)
+        assert layout.extent(node) == (200, 6010)
     layout.set_scroll(node, None)
     assert len(world.ui_draw_list()) == 100
 

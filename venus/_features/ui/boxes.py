@@ -57,7 +57,6 @@ BOX = ComponentType(
         ("is_scrolled", 1),
         ("scroll", 2),
         ("is_in_scroll", 1),
-        ("gutter", 2),
         # Rows of the tree, in no order.
         ("parent", 1),
         ("first", 1),

@@ -38,7 +38,7 @@ end
 
 local function place_rect(box, parent)
   local left, top, width, height = box.position[0], box.position[1], box.size[0], box.size[1]
-  local wide, high = max(parent.room[0] - parent.gutter[0], 0), max(parent.room[1] - parent.gutter[1], 0)
+  local wide, high = parent.room[0], parent.room[1]
   local margin = box.margin
   if box.is_solved ~= 0 then
     width, height = box.solved[0], box.solved[1]

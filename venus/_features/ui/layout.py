@@ -184,13 +184,6 @@ class Layout(TreeObserver):
             if now[0] != before[0]:
                 self._solver.rearranged(node)
 
-    def set_gutter(self, node: Node, right: float, bottom: float) -> None:
-        """Room that its children's shares, anchors and alignment leave free."""
-        if (right, bottom) != pair(node, "gutter"):
-            put(node, "gutter", right, bottom)
-            self._mark(node)
-            self._solver.rearranged(node)
-
     def repaint(self, node: Node) -> None:
         """Its decoration may differ now."""
         self.boxes.stamp(node.keys, self._store.epoch)

@@ -17,7 +17,7 @@ def keep_in_place(node: Node, parent: Node, is_stacked: bool) -> None:
     if is_stacked or number(node, "follows"):
         return
     size, (left, top, right, bottom) = _vector(node, "room"), keys["margin"]
-    room = glm.max(_vector(parent, "room") - _vector(parent, "gutter"), 0.0)
+    room = _vector(parent, "room")
     spare = room - size - glm.dvec2(left + right, top + bottom)
     anchored = glm.dvec2(POINTS[keys["anchor"]]) * spare + glm.dvec2(left, top) - _vector(parent, "scroll")
     if number(node, "is_turned") or number(parent, "is_turned"):

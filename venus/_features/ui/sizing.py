@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 X, Y = 0, 1
 
-_SIZE, _LEAST, _MOST, _MARGIN, _GUTTER = map(AT.__getitem__, ("size", "min_size", "max_size", "margin", "gutter"))
+_SIZE, _LEAST, _MOST, _MARGIN = map(AT.__getitem__, ("size", "min_size", "max_size", "margin"))
 _ANCHOR, _IS_STACKED = AT["anchor"], AT["is_stacked"]
 _SHARES = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.0}
 
@@ -105,7 +105,7 @@ class Sizing:
         lines = [[self._outer(child, axis, None) for child in line] for line in self._lines(stack)]
         runs = lines if is_along(stack, axis) else [list(map(max, lines))]
         longest = max((sum(run) + fields["spacing"] * (len(run) - 1) for run in runs if run), default=0.0)
-        return float(max(longest, 0.0) + 2 * fields["padding"] + self._cells[stack.keys.start + _GUTTER + axis])
+        return float(max(longest, 0.0) + 2 * fields["padding"])
 
     def _along(self, stack: Node, axis: int, inner: float) -> dict[Node, tuple[float, float]]:
         fields, cells, places = stack[STACK], self._cells, dict[Node, tuple[float, float]]()

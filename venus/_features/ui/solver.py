@@ -16,7 +16,7 @@ Measurer = Callable[[Component, float | None], tuple[float, float]]
 # The units of `size`, and then `min_size`, `max_size` and `margin`.
 _FROM, _TO = AT["size"] + 2, AT["margin"] + 4
 _PLAIN = BOX.pack({}).cells[_FROM:_TO]
-_SOLVED, _IS_SOLVED, _CELL, _GUTTER = map(AT.__getitem__, ("solved", "is_solved", "cell", "gutter"))
+_SOLVED, _IS_SOLVED, _CELL = map(AT.__getitem__, ("solved", "is_solved", "cell"))
 
 
 class Solver:
@@ -135,8 +135,8 @@ class Solver:
 
     def _settle(self, parent: Node, axis: int, below: dict[Node, None]) -> None:
         """Gives its children their lengths, and adds to `below` those whose own children depend on that."""
-        cells, sizing, start = self._cells, self._sizing, parent.keys.start
-        room = max(self._length(parent, axis) - cells[start + _GUTTER + axis], 0.0)
+        cells, sizing = self._cells, self._sizing
+        room = self._length(parent, axis)
         if axis == X:
             self._classify(parent)
         if parent in self.stacks:

@@ -16,8 +16,7 @@ from venus._base.limits import Limits
 from venus._base.project import YAML_SUFFIXES, Missing, Project
 from venus._base.reader import Reader
 from venus._features.widgets.components import WIDGETS
-from venus._scene.fields import Asset, Color, FieldType, Number, Schema
-from venus._scene.fields.field import closed_map
+from venus._scene.fields import Asset, Color, FieldType, Number
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
 
@@ -144,8 +143,3 @@ def _entries(project: Project, reader: Reader, root: Node) -> Iterator[tuple[tup
                         reader.document.warn(node, f"{key} is left out: {refusal}")
                         continue
                 yield (kind, state, key), value
-
-
-def schema() -> Schema:
-    look = closed_map({key: kind.schema() for key, kind in _KEYS.items()})
-    return closed_map(dict.fromkeys(_TYPES, closed_map(dict.fromkeys(STATES, look))))

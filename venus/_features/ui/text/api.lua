@@ -10,7 +10,7 @@ local wire = require("venus.base.wire")
 local find, gsub, type, KEY = string.find, string.gsub, type, types.KEY
 local BRACKETS = { ["["] = "[lb]", ["]"] = "[rb]" }
 
----@class Text
+---@class Text : Component
 local Text, receiver, Statics = component.extend("text")
 local texts, set_text, set_rich = component.columns("text"), Text.SetText, Text.SetRich
 
