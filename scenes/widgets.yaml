@@ -6,10 +6,10 @@ ui:
     children:
       - name: Page
         anchor: center
-        size: ["94%", "90%"]
+        size: ["95%", "94%"]
         max_size: [1080, 560]
         modal: true
-        components: [{ type: stack, spacing: 16, align: stretch }]
+        components: [{ type: stack, spacing: 12, align: stretch }]
         children:
           - name: Heading
             size: [fill, auto]
@@ -23,7 +23,7 @@ ui:
                   size: [fill, fill]
                   components:
                     - { type: panel, color: "#212736", corner_radius: 14 }
-                    - { type: stack, padding: 18, spacing: 10 }
+                    - { type: stack, padding: 16, spacing: 8 }
                 children:
                   - name: Caption
                     size: &row [fill, auto]
@@ -67,11 +67,11 @@ ui:
                     children:
                       - name: Slot 1
                         <<: &slot
-                          size: [64, 64]
+                          size: [52, 52]
                           components: [{ type: panel, color: "#141822", corner_radius: 8 }, { type: drop_target }]
                         children:
                           - name: Ruby
-                            <<: &gem { anchor: center, size: [48, 48] }
+                            <<: &gem { anchor: center, size: [38, 38] }
                             components:
                               - { type: panel, color: "#e5646e", corner_radius: 8 }
                               - { type: draggable }

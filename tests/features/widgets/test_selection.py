@@ -253,3 +253,14 @@ def test_loading_a_save_that_was_made_in_mid_press_presses_nothing(project, tmp_
     player.world.restore(tmp_path / "a.save")
     player.world.step(frames=2)
     assert player.take() == []
+
+
+def test_the_arrows_do_not_reach_what_a_scroll_beside_them_hides(project):
+    rows = scene(*(widget(f"R{i}", "button", (0, 50 * i)) for i in range(9)))
+    view = widget("S", "scroll, value: 200", size=(200, 100), more=f"children: {rows}")
+    player = Player(project, scene(view, widget("B", "button", (300, 0))))
+    player.select("B")
+    player.tap("up")
+    assert player.selected == "B"
+    player.tap("left")
+    assert player.selected == "R4"

@@ -69,10 +69,7 @@ def extent(node: Node, store: Store, padding: float) -> Point:
     rows = (table[:, AT["parent"]] == node.keys.row).nonzero()[0]
     slots = table[rows, SLOT].astype(np.intp)
     rows = rows[(slots > 0) & (store.flags[slots] & (ACTIVE | DOOMED) == ACTIVE) & (table[rows, AT["follows"]] == 0)]
-    width, height = (
-        (table[rows, AT["corner"] + axis] + table[rows, AT["room"] + axis] + table[rows, AT["margin"] + 2 + axis])
-        .max(initial=padding)
-        .item()
-        for axis in (0, 1)
-    )
+    boxes, corner, room, margin = table[rows], AT["corner"], AT["room"], AT["margin"] + 2
+    ends = boxes[:, corner : corner + 2] + boxes[:, room : room + 2] + boxes[:, margin : margin + 2]
+    width, height = ends.max(axis=0, initial=padding).tolist()
     return width + padding, height + padding

@@ -189,7 +189,7 @@ class Layout(TreeObserver):
         self.boxes.stamp(node.keys, self._store.epoch)
 
     def content_changed(self, node: Node) -> None:
-        """What it measures may differ now. That is assumed whenever a field of a measured component is set."""
+        """What it measures may differ now. That is assumed when a field of a `direct` component is set."""
         self._solver.content_changed(node)
 
     def lay_out(self, interpolate: bool = False) -> None:

@@ -1,6 +1,7 @@
 """Keeps current the sizes that are more than a number of pixels, and the cells of the stacks that hold them."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from venus._features.ui.boxes import AT, BOX
 from venus._features.ui.components import STACK
@@ -43,6 +44,10 @@ class Solver:
         self._measured: tuple[dict[Node, float], ...] = ({}, {})
         self._rewritten: set[Node] = set()
         self._seen = graph.store.advance()
+
+    @cached_property
+    def _polled(self) -> list[Columns]:
+        return [self._graph.columns(kind) for kind in self.measurers if kind.direct]
 
     @property
     def is_measuring(self) -> bool:
@@ -195,7 +200,7 @@ class Solver:
 
     def _find_rewritten(self) -> None:
         """A script writes the fields of a `direct` type with no word, and most of them make no difference."""
-        stamped = [each for each in map(self._graph.columns, self.measurers) if each.is_stamped_since(self._seen)]
+        stamped = [each for each in self._polled if each.is_stamped_since(self._seen)]
         if stamped:
             for columns in stamped:
                 for row in columns.stamped_since(self._seen).tolist():

@@ -32,7 +32,8 @@ class Actions:
         width = layout.room(slider.node)[0]
         inset = min(TRACK_INSET, width / 4)
         share = (layout.to_local(slider.node, at)[0] - inset) / (width - 2 * inset or 1)
-        self._kit.change(slider, snapped(slider, least + (most - least) * min(max(share, 0), 1)))
+        # Far finer than a pixel, and short to show.
+        self._kit.change(slider, snapped(slider, least + (most - least) * round(min(max(share, 0), 1), 4)))
 
     def nudge(self, slider: Component, sign: int) -> None:
         least, most = span_of(slider)

@@ -31,8 +31,8 @@ from venus._scene.node import Node
 
 _RING, _PADDING, _LINE_ROOM, _USUAL_WIDTH = 2, 14, 23, 220
 _SWITCH, _KNOB, _TRACK, _BAR = (42, 24), 18, 6, 14
-# A label that is too long shrinks to this share of its size, and past that is cut off.
-_SMALLEST_LABEL = 0.65
+# A label that is too long shrinks to this share of its size, and past that wraps, if there is the height.
+_SMALLEST_LABEL = 0.75
 _ROUND = 1e6
 
 
@@ -42,7 +42,7 @@ def panel(rect: Rect, color: glm.dvec4, radius: float, clip: Rect | None = None)
 
 def text(rect: Rect, words: str, look: Look, align: str = "left", clip: Rect | None = None, wrap: bool = False) -> Part:
     fields = {"font": look.font, "font_size": look.font_size, "color": look.text_color, "align": align, "wrap": wrap}
-    return Part("text", rect, {"text": words, **fields}, clip)
+    return Part("text", rect, {"text": words, "valign": "center", **fields}, clip)
 
 
 def inset(rect: Rect, across: float, down: float) -> Rect:
@@ -83,9 +83,8 @@ class Looks:
             width, height = self._kit.measure(widget["label"], look)
             more = _SWITCH[0] + _PADDING * bool(widget["label"]) if kind is TOGGLE else _PADDING
             return round(width + 0.5) + 2 * _PADDING + more, max(look.font_size + _LINE_ROOM, height + _PADDING)
-        return round(
-            self._lists.widest(widget) + 0.5
-        ) if kind is DROPDOWN else _USUAL_WIDTH, look.font_size + _LINE_ROOM
+        width = round(self._lists.widest(widget) + 0.5) if kind is DROPDOWN else _USUAL_WIDTH
+        return width, look.font_size + _LINE_ROOM
 
     def decorate(self, node: Node) -> Decoration | None:
         kit = self._kit
@@ -101,7 +100,7 @@ class Looks:
                 look = kit.look(widget)
                 found.above.append(panel(thumb, look.accent_color if self._is_selected(widget) else look.color, _ROUND))
             elif widget.kind in (DRAGGABLE, DROP_TARGET) and widget["enabled"] and kit.state_of(widget) != NORMAL:
-                found.above.extend(self._highlight(widget, box))
+                self._highlight(widget, box, found)
         return found
 
     def label(self, rect: Rect, words: str, look: Look, align: str, clip: Rect | None = None) -> list[Part]:
@@ -111,7 +110,10 @@ class Looks:
         if share >= 1:
             return [text(rect, words, look, align, clip)]
         smaller = look._replace(font_size=max(look.font_size * max(share, _SMALLEST_LABEL), 1))
-        return [text(rect, words, smaller, align if share >= _SMALLEST_LABEL else "left", clip or rect)]
+        if share >= _SMALLEST_LABEL:
+            return [text(rect, words, smaller, align, clip or rect)]
+        wraps = self._kit.measure(words, smaller, rect[2])[1] <= rect[3]
+        return [text(rect, words, smaller, align if wraps else "left", clip or rect, wraps)]
 
     def _is_selected(self, widget: Component) -> bool:
         return self._kit.state.selected.widget == widget.node.id
@@ -124,12 +126,18 @@ class Looks:
         inner = panel(inset(box, _RING, _RING), look.color, max(look.corner_radius - _RING, 0))
         return [panel(box, look.accent_color, look.corner_radius), inner]
 
-    def _highlight(self, widget: Component, box: Rect) -> list[Part]:
-        look, state = self._kit.look(widget), self._kit.state_of(widget)
-        if widget.node.component(BUTTON) or widget.node.component(TOGGLE):
-            return []
-        glow = panel(box, faded(look.accent_color, 0.35 if widget.kind is DROP_TARGET else 0.15), look.corner_radius)
-        return [glow, *frame(box, look.accent_color)] if state in (SELECTED, PRESSED) else [glow]
+    def _highlight(self, widget: Component, box: Rect, found: Decoration) -> None:
+        look, node = self._kit.look(widget), widget.node
+        if node.component(BUTTON) or node.component(TOGGLE):
+            return
+        backing = next((each for each in node.components if each.kind.name == "panel" and each.kind.ui), None)
+        radius = backing["corner_radius"] if backing else look.corner_radius
+        found.above.append(panel(box, faded(look.accent_color, 0.35 if widget.kind is DROP_TARGET else 0.15), radius))
+        if self._kit.state_of(widget) in (SELECTED, PRESSED):
+            if backing and backing["color"].w == 1:
+                found.behind.append(panel(inset(box, -_RING, -_RING), look.accent_color, radius + _RING))
+            else:
+                found.above.extend(frame(box, look.accent_color))
 
     def _button(self, button: Component, look: Look, box: Rect) -> list[Part]:
         return self.label(inset(box, min(_PADDING, box[2] / 10), 0), button["label"], look, "center")

@@ -20,8 +20,10 @@ def nearest(kit: Kit, start: Node, direction: str, candidates: Iterable[Node]) -
         if node is start or not (distance := _distance(rect, other, *DIRECTIONS[direction])):
             continue
         scrolls = [each.node for each in kit.above(node.parent, (SCROLL,))]
-        is_hidden = any(each not in own and not _overlap(other, kit.layout.rect(each)) for each in scrolls)
-        rank = (sum(each not in scrolls for each in own), is_hidden, *distance)
+        hiding = [view for each in scrolls if each not in own and not _overlap(other, view := kit.layout.rect(each))]
+        if not all(_distance(rect, view, *DIRECTIONS[direction]) for view in hiding):
+            continue
+        rank = (sum(each not in scrolls for each in own), bool(hiding), *distance)
         if best is None or rank < best[0]:
             best = rank, node
     return best[1] if best else None

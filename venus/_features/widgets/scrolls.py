@@ -26,6 +26,7 @@ class Scrolls:
         self._reaches: dict[Component, float] = {}
         """How far each could move when it was last settled."""
         self._seen: object = None
+        self._last: object = None
 
     def attached(self, scroll: Component) -> None:
         self._reaches[scroll] = 0
@@ -44,8 +45,9 @@ class Scrolls:
 
     def settle(self, scroll: Component) -> float:
         """Brings its value within its reach, and gives that."""
-        axis, node = axis_of(scroll), scroll.node
-        reach = max(self._layout.extent(node)[axis] - self._layout.room(node)[axis], 0)
+        axis, node, reach = axis_of(scroll), scroll.node, self._reaches[scroll]
+        if self._last != (last := (scroll, axis, self._layout.version)):
+            self._last, reach = last, max(self._layout.extent(node)[axis] - self._layout.room(node)[axis], 0)
         if reach != self._reaches[scroll]:
             self._reaches[scroll] = reach
             self._layout.repaint(node)

@@ -74,7 +74,7 @@ def faded(color: glm.dvec4, share: float) -> glm.dvec4:
 def _derived(normal: Look, state: str) -> Look:
     """So that a theme that gives only `normal` still answers the player."""
     if state in (HOVERED, SELECTED):
-        return normal._replace(color=mix(normal.color, normal.text_color, 0.1))
+        return normal._replace(color=mix(normal.color, mix(normal.text_color, normal.accent_color, 0.5), 0.12))
     if state == PRESSED:
         return normal._replace(color=mix(normal.color, normal.accent_color, 0.35))
     grey = mix(normal.color, normal.text_color, 0.3)

@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from venus._features.ui.boxes import AT
 from venus._features.ui.layout import Layout
 from venus._features.ui.text import Typesetter
-from venus._scene.decoration import Copy, Decoration, Overlay, Part
+from venus._scene.decoration import Copy, Overlay, Part
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._world.drawing.data import UIItem
 from venus._world.drawing.ui_items import DRAWN, ItemMaker
 from venus._world.handles import HandleMaker
-
-_PLAIN = Decoration([], [], [])
 
 
 class DrawList:
@@ -91,11 +89,11 @@ class DrawList:
         for node in stale:
             if (before := drawn.get(node)) is not None:
                 drawn[node] = items = of_components(node, before)
-                if decorator:
-                    behind, front, last = decorator.decorate(node) or _PLAIN
-                    if behind or front:
-                        drawn[node] = [*self._parts(node, behind), *items, *self._parts(node, front)]
-                    drawn[node,] = list(self._parts(node, last)) if last else []
+                if decorator and (parts := decorator.decorate(node)):
+                    drawn[node] = [*self._parts(node, parts.behind), *items, *self._parts(node, parts.front)]
+                    drawn[node,] = list(self._parts(node, parts.above))
+                elif decorator:
+                    drawn[node,] = []
 
 
 def _with_ends(nodes: list[Node]) -> Iterator[Node | tuple[Node]]:

@@ -44,13 +44,13 @@ function meter.start(depth, script)
   local payer = script.account > 0 and script or spenders[depth - 1]
   if depth == 1 then meter.visitor = false else payer.mingles = true end
   cells[MOD], mods[depth], payers[depth], spenders[depth], visits[depth] = script.mod, script.mod, payer, payer, 0
-  turn_to(payer)
+  if depth == 1 or payer ~= spender then turn_to(payer) end
 end
 
 -- The callback at that depth goes on.
 function meter.resume(depth)
   cells[MOD] = mods[depth]
-  turn_to(spenders[depth])
+  if depth == 0 or spenders[depth] ~= spender then turn_to(spenders[depth]) end
 end
 
 function meter.enter(depth, script)

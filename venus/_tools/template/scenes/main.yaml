@@ -36,6 +36,6 @@ ui:
   - name: Hint
     anchor: bottom
     size: [600, 70]
-    components: [{ type: text, text: Press Space to turn them back, align: center }]
+    components: [{ type: text, align: center }]
 
   - { prefab: menu }

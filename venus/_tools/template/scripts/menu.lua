@@ -1,6 +1,10 @@
 -- The states of prefabs/menu.yaml. The widgets there write the settings that this reads.
 local Menu = { playing = {}, paused = {}, settings = {}, rebinding = {} }
 
+local function key_name()
+  return Input.GetBindings("reverse")[1] or "nothing"
+end
+
 local function label_key(self, words)
   Button.Get(self.object:Find("Options/Key")):SetLabel("Turn back: " .. words)
 end
@@ -20,7 +24,9 @@ function Menu.playing.enter()
   Time.SetPaused(false)
   Time.SetTimeScale(Prefs.Get("speed", 1))
   local hint = UIObject.Find("Hint")
-  if hint then hint:SetActive(Prefs.Get("hints", true)) end
+  if not hint then return end
+  hint:SetActive(Prefs.Get("hints", true))
+  Text.Get(hint):SetText(("Press %s to turn them back"):format(key_name()))
 end
 
 function Menu.playing.update(_, fsm)
@@ -32,7 +38,7 @@ function Menu.paused.enter()
 end
 
 function Menu.settings.enter(self)
-  label_key(self, Input.GetBindings("reverse")[1] or "none")
+  label_key(self, key_name())
 end
 
 Menu.paused.update, Menu.settings.update = go_back, go_back
