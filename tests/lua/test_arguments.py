@@ -28,7 +28,7 @@ def message_of(game, code):
         ("v:Lerp(v)", "Vector3.Lerp: argument 2 must be a number, got nil"),
         ("Vector3.Length(q)", "Vector3.Length: argument 1 must be a Vector3, got a Quaternion"),
         ("Quaternion.AngleAxis(v, 90)", "Quaternion.AngleAxis: argument 1 must be a number, got a Vector3"),
-        ("Color.Hex('red')", 'Color.Hex: argument 1 must be "#rrggbb" or "#rrggbbaa", got "red"'),
+        ("Color.Hex('red')", 'Color.Hex: argument 1 must be "#rgb", "#rrggbb" or "#rrggbbaa", got "red"'),
         ("o:SetPosition(1, 2, 3)", "SetPosition: argument 1 must be a Vector3, got a number"),
         ("o:SetRotation({ x = 1 })", "SetRotation: argument 1 must be a Quaternion, got a table"),
         ("o:SetActive(0)", "SetActive: argument 1 must be true or false, got a number"),

@@ -173,9 +173,9 @@ def test_sound(project, env, tmp_path):
                 heard.extend(data)
                 time.sleep(0.01)
 
-    def level():
-        """Each clip holds one value, so the output is the sum of those that play."""
-        return round(float(np.median(np.frombuffer(bytes(heard[-4096:]) or bytes(4), "f4"))), 4)
+    def level(ear=0):
+        """Each clip holds one value, so the output is the sum of those that play. Ear 1 is the right."""
+        return round(float(np.median(np.frombuffer(bytes(heard[-4096:]) or bytes(8), "f4")[ear::2])), 4)
 
     threading.Thread(target=listen, daemon=True).start()
     (project.root / "assets").mkdir()
@@ -188,6 +188,14 @@ def test_sound(project, env, tmp_path):
           if Input.WasPressed("v") then source:SetVolume(0.5) source:SetPitch(2) end
           if Input.WasPressed("s") then source:Stop() end
           if Input.WasPressed("o") then for _ = 1, 3 do Audio.PlayOneShot("shot") end end
+          if Input.WasPressed("p") then
+            for i = 1, 100 do
+              local torch = GameObject.Create("Torch")
+              torch:SetPosition(Vector3.new(100 * i - 95, 0, 0))
+              AudioSource.Attach(torch, {{clip = "hum", loop = true, autoplay = true, spatial = true, range = 10}})
+            end
+          end
+          if Input.WasPressed("c") then Camera.Attach(self.object) self.object:SetPosition(Vector3.new(110, 0, 0)) end
           if Input.WasPressed("q") then source:Play() Application.Quit() end
         end""",
     )
@@ -200,5 +208,8 @@ def test_sound(project, env, tmp_path):
         for key, share in (("v", 0.5), ("s", 0), ("o", 3), ("x", 0)):
             player.do(f"key {key}")
             player.until(lambda share=share: level() == pytest.approx(one * share, abs=0.005))
+        for key, near in (("p", 1), ("c", 0)):
+            player.do(f"key {key}")
+            player.until(lambda near=near: 0.25 * one < level(near) < 0.5 * one and level(1 - near) < 0.1 * one)
         player.do("key q")
         assert player.process.wait(20) == 0

@@ -14,7 +14,13 @@ from venus._base.wording import choose_from, did_you_mean, quote
 
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+(?:[eE][-+]?\d+)?")
 _COLOR_AS_COMMENT = re.compile(rf": +({scalars.HEX_COLOR.pattern})")
+_COLOR_KEY = re.compile(r"(?:colou?r|background|emissive|tint)\w*\W*$", re.IGNORECASE)
 BOOLEANS = scalars.SWITCHES | {"true": True, "false": False}
+
+
+def _is_meant(color: str, before: str) -> bool:
+    """A short one, such as "#add" or "#404", is more likely a comment, unless its key speaks of a color."""
+    return len(color) > len("#rgba") or bool(_COLOR_KEY.search(before))
 
 
 def describe(node: Node) -> str:
@@ -70,12 +76,14 @@ class Reader:
 
     def _check_for_color(self, empty: Node) -> None:
         ahead = self.document.text_at(empty.line, empty.column).lstrip()
-        if color := scalars.HEX_COLOR.match(ahead):
+        before = self.document.text_at(empty.line, 0, empty.column)
+        if (color := scalars.HEX_COLOR.match(ahead)) and _is_meant(color[0], before):
             self.problem(empty, unquoted_color(color[0]))
         # Inside { }, a missing value is placed at whatever follows it.
-        elif ahead.startswith(("}", ",")) and not self.document.text_at(empty.line, 0, empty.column).strip():
+        elif ahead.startswith(("}", ",")) and not before.strip():
             line = empty.line - 1
-            if color := _COLOR_AS_COMMENT.search(self.document.lines[line]):
+            color = _COLOR_AS_COMMENT.search(self.document.lines[line])
+            if color and _is_meant(color[1], color.string[: color.start(1)]):
                 self.problem(Scalar("", True, line, color.start(1)), unquoted_color(color[1]))
 
     def items(self, node: Node | None, subject: str) -> list[Node]:

@@ -18,7 +18,7 @@ _NUMBER = re.compile(
 _MOST_DIGITS = 200
 _HUGE = 10**_MOST_DIGITS
 
-HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?\b")
+HEX_COLOR = re.compile(r"#(?:(?:[0-9a-fA-F]{2}){3,4}|[0-9a-fA-F]{3,4})\b")
 # Booleans in YAML 1.1 only.
 SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 

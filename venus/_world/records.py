@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyglm import glm
+
 from venus._features.audio.backlog import Kind
+from venus._features.audio.components import RANGE
 from venus._world.handles import GameObject, UIObject
 
 
@@ -67,7 +70,12 @@ class AudioEvent:
     path: Path
     """The clip's file, as an absolute path."""
     volume: float
+    """With that of its bus and of the master, but not faded by distance."""
     pitch: float
     loop: bool
     object: GameObject | UIObject | None
     """The object of the audio source, which may no longer exist. None for a one-shot."""
+    position: glm.dvec3 | None = None
+    """Where it is heard from, or None if it is not placed."""
+    range: float = RANGE
+    """Metres from the camera at which a placed sound has faded out."""

@@ -11,6 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+from pyglm import glm
+
 from venus._base.accounts import Accounts
 from venus._base.assets import asset_on_disk, find_asset
 from venus._base.errors import Refusal, SaveError, ScriptError
@@ -230,11 +232,13 @@ class World:
         """The sounds that have started, stopped or changed since the last call."""
         engine, events = self._engine, []
         for sound, kind in () if engine.options.edit else self._feature(Audio).player.take_news().items():
-            (name, path), (volume, pitch, loop) = sound.clip, sound.playback
+            (name, path), (volume, pitch, loop, at, reach) = sound.clip, sound.playback
             source = engine.handles.of(sound.source) if sound.source else None
             with suppress(Refusal):  # A damaged clip is one that the host cannot open.
                 path = engine.options.project.files.on_disk(path)
-            events.append(AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source))
+            events.append(
+                AudioEvent(kind, sound.id, name, path, volume, pitch, loop, source, at and glm.dvec3(at), reach)
+            )
         return events
 
     def asset_path(self, name: str) -> Path:

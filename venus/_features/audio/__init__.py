@@ -7,6 +7,7 @@ from venus._base.assets import find_clip
 from venus._features.audio.components import AUDIO_SOURCE
 from venus._features.audio.player import Player
 from venus._features.audio.requests import AudioRequests
+from venus._features.audio.state import Mixed
 from venus._features.feature import Context, Feature, NameType
 from venus._scene.columns import Component
 
@@ -41,13 +42,16 @@ class Audio(Feature):
 
     @staticmethod
     def state_type() -> Any:
-        return list[int]
+        return list[int] | Mixed
 
-    def capture(self) -> list[int]:
-        return self.player.looping()
+    def capture(self) -> list[int] | Mixed:
+        looping, volumes = self.player.looping(), self.player.buses.volumes
+        return Mixed(looping, dict(sorted(volumes.items()))) if volumes else looping
 
-    def restore(self, state: list[int] | None, warn: Callable[[str], None]) -> None:
-        self.player.put_back(self.context.graph.saved_nodes(state or ()))
+    def restore(self, state: list[int] | Mixed | None, warn: Callable[[str], None]) -> None:
+        mixed = state if isinstance(state, Mixed) else Mixed(state or [], {})
+        self.player.buses.volumes = mixed.buses
+        self.player.put_back(self.context.graph.saved_nodes(mixed.looping))
 
     def succeed(self, before: Self, exact: bool) -> None:
         self.player.succeed(before.player)

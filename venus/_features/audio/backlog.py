@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from venus._features.audio.components import RANGE
 from venus._scene.node import Node
 
 MOST_ONE_SHOTS = 1024
@@ -24,6 +25,8 @@ class Playback(NamedTuple):
     volume: float
     pitch: float = 1.0
     loop: bool = False
+    position: tuple[float, float, float] | None = None
+    range: float = RANGE
 
 
 @dataclass(slots=True, eq=False)

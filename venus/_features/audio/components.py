@@ -5,7 +5,9 @@ from pathlib import Path
 from venus._base.assets import find_clip
 from venus._base.project import Project
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Field, Number
+from venus._scene.fields import Asset, Boolean, Field, Number, Text
+
+MASTER, RANGE, BUS = "master", 30.0, Text(1024)
 
 
 class ClipAsset(Asset):
@@ -25,5 +27,8 @@ AUDIO_SOURCE = ComponentType(
         Field("pitch", Number(0.01, 10), 1, "The speed of playback: 2 is an octave up"),
         Field("loop", Boolean(), False, "Whether the clip repeats until it is stopped"),
         Field("autoplay", Boolean(), False, "Whether it plays each time that its object becomes active"),
+        Field("spatial", Boolean(), False, "Whether it is heard from where its object is"),
+        Field("range", Number(0.01, 1e9), RANGE, "Metres from the camera at which a spatial one has faded out"),
+        Field("bus", BUS, MASTER, "The bus whose volume it follows"),
     ),
 )

@@ -10,11 +10,14 @@ from venus._base.assets import find_clip
 from venus._base.errors import Refusal
 from venus._base.project import Project, tidy_name
 from venus._features.audio.backlog import Backlog, Clip, Kind, Playback, Sound
-from venus._features.audio.components import AUDIO_SOURCE
+from venus._features.audio.buses import Buses
+from venus._features.audio.components import AUDIO_SOURCE, MASTER, RANGE
+from venus._scene import space
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _MOST_CLIPS = 4096
+_Point = tuple[float, float, float]
 
 
 class Player:
@@ -26,10 +29,16 @@ class Player:
         self._clip = lru_cache(_MOST_CLIPS)(partial(_find, project))
         self._backlog = Backlog()
         self._playing: dict[Node, Sound] = {}
+        self._placed: dict[Node, Sound] = {}
+        """Those of them that are spatial."""
         self._ids = count(1)
+        self.buses = Buses()
 
     def take_news(self) -> dict[Sound, Kind]:
         """What started, stopped or changed since the last call."""
+        for node, sound in self._placed.items():
+            if (position := self._position(node)) != sound.playback.position:
+                self._backlog.change(sound, sound.playback._replace(position=position))
         return self._backlog.take()
 
     def looping(self) -> list[int]:
@@ -38,7 +47,7 @@ class Player:
 
     def put_back(self, sounding: list[Node]) -> None:
         """Only those sources are playing, whatever began as the objects were made."""
-        self._playing, self._backlog = {}, Backlog()
+        self._playing, self._placed, self._backlog = {}, {}, Backlog()
         for node in sounding:
             with suppress(Refusal, KeyError):  # Its clip is gone, or it has no source.
                 self.play(node)
@@ -52,8 +61,17 @@ class Player:
             sound.id, sound.told = next(self._ids), None
             self._backlog.start(sound)
 
-    def play_one_shot(self, clip: str, volume: float) -> None:
-        playback = Playback(float(AUDIO_SOURCE.fields["volume"].type.clamp(volume)))
+    def set_bus_volume(self, bus: str, volume: float, mod: str) -> None:
+        if (volume := _share(volume)) != self.buses.volume(bus):
+            self.buses.set(bus, volume, mod)
+            for node, sound in self._playing.items():
+                if bus in (MASTER, node[AUDIO_SOURCE]["bus"]):
+                    self._update(node, sound)
+
+    def play_one_shot(
+        self, clip: str, volume: float, bus: str = MASTER, position: _Point | None = None, reach: float = RANGE
+    ) -> None:
+        playback = Playback(_share(volume) * self.buses.gain(bus), position=position, range=reach)
         self._backlog.start(Sound(next(self._ids), self._clip(clip), playback, None))
 
     def play(self, node: Node) -> None:
@@ -65,13 +83,16 @@ class Player:
             raise Refusal("its object is not active")
         if name is None:
             raise Refusal("it has no clip")
-        sound = Sound(next(self._ids), self._clip(name), _playback(node), node)
+        sound = Sound(next(self._ids), self._clip(name), self._playback(node), node)
         self.stop(node)
         self._playing[node] = sound
+        if sound.playback.position:
+            self._placed[node] = sound
         self._backlog.start(sound)
 
     def stop(self, node: Node) -> None:
         if sound := self._playing.pop(node, None):
+            self._placed.pop(node, None)
             self._backlog.stop(sound)
 
     def toggled(self, node: Node) -> None:
@@ -85,7 +106,23 @@ class Player:
         if name == "clip":
             self.stop(node)
         elif sound := self._playing.get(node):
-            self._backlog.change(sound, _playback(node))
+            self._update(node, sound)
+
+    def _update(self, node: Node, sound: Sound) -> None:
+        self._backlog.change(sound, self._playback(node))
+        if sound.playback.position:
+            self._placed[node] = sound
+        else:
+            self._placed.pop(node, None)
+
+    def _playback(self, node: Node) -> Playback:
+        fields = node[AUDIO_SOURCE]
+        volume, position = fields["volume"] * self.buses.gain(fields["bus"]), fields["spatial"] and self._position(node)
+        return Playback(volume, float(fields["pitch"]), fields["loop"], position or None, float(fields["range"]))
+
+    def _position(self, node: Node) -> _Point:
+        point = space.position(self._graph.store, node.slot)
+        return point.x, point.y, point.z
 
 
 def _find(project: Project, written: str) -> Clip:
@@ -93,6 +130,5 @@ def _find(project: Project, written: str) -> Clip:
     return Clip(name, find_clip(project, name))
 
 
-def _playback(node: Node) -> Playback:
-    fields = node[AUDIO_SOURCE]
-    return Playback(float(fields["volume"]), float(fields["pitch"]), fields["loop"])
+def _share(volume: float) -> float:
+    return float(min(max(volume, 0), 1))

@@ -135,7 +135,7 @@ class Color(Axes):
     range = "from 0 to 1"
 
     def schema(self) -> Schema:
-        text = {"type": "string", "pattern": "^#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?$", "format": "color-hex"}
+        text = {"type": "string", "pattern": f"^{HEX_COLOR.pattern}$", "format": "color-hex"}
         return {"anyOf": [text, *super().schema()["anyOf"]]}
 
     def parse(self, reader: Reader, node: Node, subject: str) -> object:
@@ -149,8 +149,9 @@ class Color(Axes):
     def check(self, value: object, subject: str) -> glm.dvec4:
         if isinstance(value, str):
             if not HEX_COLOR.fullmatch(value):
-                raise Refusal(f'{subject} must be "#rrggbb" or "#rrggbbaa", got {quote(value)}')
-            return glm.dvec4(*bytes.fromhex(value[1:].ljust(8, "f"))) / 255
+                raise Refusal(f'{subject} must be "#rgb", "#rrggbb" or "#rrggbbaa", got {quote(value)}')
+            digits = value[1:] if len(value) > 5 else "".join(digit * 2 for digit in value[1:])
+            return glm.dvec4(*bytes.fromhex(digits.ljust(8, "f"))) / 255
         if not isinstance(value, glm.dvec4):
             raise self._wrong(value, subject)
         if value - value != _NO_COLOR:

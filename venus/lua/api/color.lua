@@ -14,6 +14,7 @@ local istype, number = ffi.istype, expect.number
 ---@field g number Green
 ---@field b number Blue
 ---@field a number Alpha: 1 is opaque
+---@operator mul(Color|number): Color
 local Color = {}
 
 ---A color from its channels.
@@ -32,13 +33,13 @@ function Color.new(r, g, b, a)
 end
 
 ---A color from its hexadecimal form.
----@param text string "#rrggbb" or "#rrggbbaa"
+---@param text string "#rrggbb", "#rrggbbaa", "#rgb" or "#rgba"
 ---@return Color
 function Color.Hex(text)
   expect.string(1, text)
   local r, g, b, a = from_hex(text)
   if not r then
-    blame.raise(('argument 1 must be "#rrggbb" or "#rrggbbaa", got "%s"'):format(text:sub(1, 40)))
+    blame.raise(('argument 1 must be "#rgb", "#rrggbb" or "#rrggbbaa", got "%s"'):format(text:sub(1, 40)))
   end
   return (C(r, g, b, a))
 end
@@ -59,6 +60,13 @@ end
 
 local operators = {}
 
+function operators.__mul(a, b)
+  if type(b) == "number" then return (C(a.r * b, a.g * b, a.b * b, a.a)) end
+  if type(a) == "number" then return (C(a * b.r, a * b.g, a * b.b, b.a)) end
+  if not (istype(C, a) and istype(C, b)) then expect.operands("multiply", a, b) end
+  return (C(a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a))
+end
+
 function operators.__eq(a, b)
   return istype(C, a) and istype(C, b) and a.r == b.r and a.g == b.g and a.b == b.b and a.a == b.a
 end
@@ -73,4 +81,24 @@ classes.publish_value({
   fields = "r, g, b, a",
   statics = Color,
   operators = operators,
+  constants = {
+    ---(1, 1, 1, 1).
+    ---@type Color
+    white = function() return (C(1, 1, 1, 1)) end,
+    ---(0, 0, 0, 1).
+    ---@type Color
+    black = function() return (C(0, 0, 0, 1)) end,
+    ---(1, 0, 0, 1).
+    ---@type Color
+    red = function() return (C(1, 0, 0, 1)) end,
+    ---(0, 1, 0, 1).
+    ---@type Color
+    green = function() return (C(0, 1, 0, 1)) end,
+    ---(0, 0, 1, 1).
+    ---@type Color
+    blue = function() return (C(0, 0, 1, 1)) end,
+    ---(0, 0, 0, 0).
+    ---@type Color
+    clear = function() return (C(0, 0, 0, 0)) end,
+  },
 }, "Lerp")

@@ -179,5 +179,11 @@ classes.publish_value({
     ---(1, 0).
     ---@type Vector2
     right = function() return (V(1, 0)) end,
+    ---(0, -1).
+    ---@type Vector2
+    down = function() return (V(0, -1)) end,
+    ---(-1, 0).
+    ---@type Vector2
+    left = function() return (V(-1, 0)) end,
   },
 }, "Length LengthSquared Normalized Dot Distance Lerp MoveTowards Angle")

@@ -205,5 +205,14 @@ classes.publish_value({
     ---(0, 0, -1).
     ---@type Vector3
     forward = function() return (V(0, 0, -1)) end,
+    ---(0, -1, 0).
+    ---@type Vector3
+    down = function() return (V(0, -1, 0)) end,
+    ---(-1, 0, 0).
+    ---@type Vector3
+    left = function() return (V(-1, 0, 0)) end,
+    ---(0, 0, 1).
+    ---@type Vector3
+    back = function() return (V(0, 0, 1)) end,
   },
 }, "Length LengthSquared Normalized Dot Cross Distance Lerp MoveTowards Angle")
