@@ -71,8 +71,8 @@ def strip(*colors):
 
 def read(project, name, content):
     """The surfaces of a model, and what is wrong with it."""
+    from venus._models import read_model
     from venus._play.assets import Source
-    from venus._play.models import read_model
 
     project.write(f"assets/{name}", content)
     source = Source(project.world(), name)

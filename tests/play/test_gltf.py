@@ -61,8 +61,8 @@ def test_sparse_accessors(rows, based):
 
 
 def test_the_columns_of_small_matrices_are_padded():
-    from venus._play.models.gltf.accessors import Accessors
-    from venus._play.models.gltf.container import Container
+    from venus._models.gltf.accessors import Accessors
+    from venus._models.gltf.container import Container
 
     gltf = Gltf()
     index = gltf.accessor(np.array([[[1, 2, 0, 0], [3, 4, 0, 0]]], "u1"), type="MAT2")

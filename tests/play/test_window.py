@@ -64,8 +64,8 @@ def test_the_window_imports_only_public_names():
             elif isinstance(node, ast.Attribute) and node.attr.startswith("_") and not node.attr.endswith("__"):
                 assert ast.unparse(node.value) == "self", f"{file.name}:{node.lineno}"
     outside = {name for name in imported if name.startswith("venus") and not name.startswith("venus._play.")}
-    # Text has to be drawn as the UI measures it.
-    outside = {name for name in outside if not name.startswith("venus._features.ui.text")}
+    # Text has to be drawn as the UI measures it, and a model as the engine reads it.
+    outside = {name for name in outside if not name.startswith(("venus._features.ui.text", "venus._models"))}
     assert {"venus.World"} <= outside <= {f"venus.{name}" for name in venus.__all__}
 
 

@@ -1,7 +1,6 @@
 """Assets by name: loaded on first use, again when their files change, and freed when long unused or in the way."""
 
 import logging
-import posixpath
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -11,7 +10,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from venus import World
-from venus._play.budget import GAME, Budget, Charge, NoRoom
+from venus._models import source as models
+from venus._models.source import LARGEST_MB, NoRoom
+from venus._play.budget import GAME, Budget, Charge
 
 _T = TypeVar("_T")
 _Stamp = tuple[object, ...]
@@ -20,37 +21,28 @@ _log = logging.getLogger("venus")
 _CHECK_SECONDS = 0.4
 _IDLE_SECONDS = 60
 _MOST_IDLE = 256
-_LARGEST_MB = 256
 _LEAST_SIZE = 64 << 10
 _MOST_SPELLINGS = 1000
 _MOST_LOGGED = 100
 _MOST_PROBLEMS, _LONGEST_PROBLEM = 8, 300
 
 
-class Source:
+class Source(models.Source):
     """Reads one asset and the files that it refers to, and remembers how they were."""
 
     def __init__(self, world: World, name: str, budget: Budget | None = None) -> None:
-        self._world, self.name, self._budget = world, name, budget or Budget(world)
+        super().__init__(name)
+        self._world, self._budget = world, budget or Budget(world)
         self.charge = Charge()
         self.wanted = 0
         """The most memory that it has asked for at once."""
         self._stamps: dict[str, _Stamp] = {}
-        self.problems: list[str] = []
-        """What was wrong, though the asset may be of use."""
 
-    def read(self, reference: str | None = None) -> bytes:
-        """A reference starts at the asset's folder. The world looks it up, so it cannot leave `assets/` or its mod."""
-        name = self.name
-        if reference is not None:
-            mod, colon, own = name.rpartition(":")
-            if ":" in reference:
-                raise ValueError(f"{reference!r} leads outside its folder in the project")
-            name = mod + colon + posixpath.join(posixpath.dirname(own), reference.replace("\\", "/"))
+    def _read(self, name: str) -> bytes:
         self._stamps[name] = self._stamp(name)
         path = self._world.asset_path(name)
-        if (size := path.stat().st_size) > _LARGEST_MB << 20:
-            raise ValueError(f"the file is over the size limit of {_LARGEST_MB} MB")
+        if (size := path.stat().st_size) > LARGEST_MB << 20:
+            raise ValueError(f"the file is over the size limit of {LARGEST_MB} MB")
         if (owner := self._world.asset_owner(name)) not in (GAME, self.charge.owner):
             size += self.charge.size  # A mod that replaces one of a model's files pays for the model.
             self.settle(0)
@@ -61,7 +53,6 @@ class Source:
         return path.read_bytes()
 
     def claim(self, size: int, briefly: int = 0) -> None:
-        """Call it before taking that much more memory, and `briefly` beyond that for a moment. May raise NoRoom."""
         held = self.charge.size + size
         self.settle(held + briefly)
         self.settle(held)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from venus._models.surfaces import VERTEX
 from venus._play.gpu import Array, Buffer, Texture
-from venus._play.shapes import VERTEX
 
 
 @dataclass

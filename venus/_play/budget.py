@@ -7,16 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from venus import World
+from venus._models.source import NoRoom
 
 GAME, MB = "game", 1 << 20
 # The game's own files are no stranger's, so low limits for scripts do not cost it its pictures.
 _LEAST_FOR_GAME = 4096 * MB
 # A mod may decode twice what mods can hold, and then that much again in so many seconds.
 _REFILL_SECONDS = 60
-
-
-class NoRoom(Exception):
-    """No ValueError, which a reader would take for a fault of the file."""
 
 
 @dataclass(eq=False)

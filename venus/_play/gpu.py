@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import raylib as rl
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from raylib import defines
+
+from venus._models.surfaces import CLAMPED, Sampling
 
 Array = NDArray[Any]
 
@@ -111,17 +113,6 @@ class Painter:
         self.calls += 1
 
 
-class Sampling(NamedTuple):
-    """In OpenGL's numbers, which are also glTF's."""
-
-    magnify: int = defines.RL_TEXTURE_FILTER_LINEAR
-    minify: int = defines.RL_TEXTURE_FILTER_MIP_LINEAR
-    wrap_u: int = defines.RL_TEXTURE_WRAP_CLAMP
-    wrap_v: int = defines.RL_TEXTURE_WRAP_CLAMP
-
-
-CLAMPED = Sampling()
-REPEATED = Sampling(wrap_u=defines.RL_TEXTURE_WRAP_REPEAT, wrap_v=defines.RL_TEXTURE_WRAP_REPEAT)
 NO_MIPMAPS = Sampling(minify=defines.RL_TEXTURE_FILTER_LINEAR)
 
 

@@ -1,22 +1,14 @@
 """The built-in shapes, as rows of vertices, three to a triangle."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from venus._models.surfaces import vertices
 from venus._play.gpu import Array
 
-VERTEX = (3, 3, 2, 4)
-"""A position, a normal, texture coordinates and a linear color."""
 TRIANGLES = np.array([0, 1, 2, 0, 2, 3])
 """Of a quad's corners."""
 
 _SIDES, _RINGS = 24, 6
-
-
-def vertices(positions: Array, normals: ArrayLike, uvs: ArrayLike = 0, colors: ArrayLike = 1) -> Array:
-    rows = np.empty((*positions.shape[:-1], sum(VERTEX)), "f4")
-    rows[..., :3], rows[..., 3:6], rows[..., 6:8], rows[..., 8:] = positions, normals, uvs, colors
-    return rows.reshape(-1, sum(VERTEX))
 
 
 def with_backs(rows: Array) -> Array:

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from venus import GameObject, VoxelChunk
+from venus._models.surfaces import vertices
 from venus._play import shapes
 from venus._play.batch import Batch, Model, mirrored
 from venus._play.gpu import Array
@@ -84,7 +85,7 @@ def _mesh(chunk: VoxelChunk, solid: Array) -> Array:
         order = np.where(turned[:, None], _TURNED, shapes.TRIANGLES)
         colors = np.ones((len(cells), 6, 4))
         colors[..., :3] = np.take_along_axis(light, order, axis=1)[..., None]
-        faces.append(shapes.vertices(cells[:, None] + quad[order], normal, colors=colors))
+        faces.append(vertices(cells[:, None] + quad[order], normal, colors=colors))
     return np.vstack(faces)
 
 

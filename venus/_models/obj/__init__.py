@@ -4,24 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from venus._play import shapes
-from venus._play.assets import Source
-from venus._play.gpu import Array
-from venus._play.models.obj import polygons
-from venus._play.models.obj.geometry import Geometry
-from venus._play.models.obj.materials import GAMMA, Library
-from venus._play.models.surfaces import TRIANGLE_SIZE, Surface, face_normals, unit_normals, with_glow_uvs
+from venus._models.obj import polygons
+from venus._models.obj.geometry import Geometry
+from venus._models.source import Source
+from venus._models.surfaces import TRIANGLE_SIZE, Array, Surface, face_normals, unit_normals, vertices, with_glow_uvs
 
 _PARSED = 4
 """Bytes for each of the file's."""
 
 
-def read(data: bytes, source: Source) -> Iterator[Surface]:
-    source.claim(0, briefly=_PARSED * len(data))
-    geometry = Geometry(data, source.problems)
+def triangles(data: bytes, source: Source) -> Iterator[Array]:
+    """The positions of their corners."""
+    geometry = _geometry(data, source)
+    if len(geometry.sizes):
+        yield geometry.positions[polygons.triangulate(geometry.positions, geometry.sizes)[0]]
+
+
+def surfaces(data: bytes, source: Source) -> Iterator[Surface]:
+    from venus._models.obj.materials import GAMMA, Library
+
+    geometry = _geometry(data, source)
     if not len(geometry.sizes):
         return
-    source.claim(int((geometry.sizes - 2).clip(0).sum()) * TRIANGLE_SIZE)
     library = Library(geometry.libraries, source)
     corners, faces = polygons.triangulate(geometry.positions, geometry.sizes)
     positions = geometry.positions[corners]
@@ -33,10 +37,17 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
         look, own = library.get(geometry.material_names[used[chosen[0]]]), corners[chosen]
         colors = np.ones((len(own), 3, 4)) * look.color
         colors[..., :3] *= geometry.colors[geometry.vertices[own]] ** GAMMA
-        rows = shapes.vertices(positions[chosen], normals[chosen], look.color_options.place(geometry.uvs[own]), colors)
+        rows = vertices(positions[chosen], normals[chosen], look.color_options.place(geometry.uvs[own]), colors)
         if look.material.glow_map:
             rows = with_glow_uvs(rows, look.glow_options.place(geometry.uvs[own]))
         yield Surface(rows, look.material)
+
+
+def _geometry(data: bytes, source: Source) -> Geometry:
+    source.claim(0, briefly=_PARSED * len(data))
+    geometry = Geometry(data, source.problems)
+    source.claim(int((geometry.sizes - 2).clip(0).sum()) * TRIANGLE_SIZE)
+    return geometry
 
 
 def _smooth(normals: Array, positions: Array, vertices: Array, groups: Array) -> None:

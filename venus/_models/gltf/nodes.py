@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from pyglm import glm
 
-from venus._play.gpu import Array
-from venus._play.models.gltf.accessors import Accessors
-from venus._play.models.gltf.schema import Document, Node, Skin, item
+from venus._models.gltf.accessors import Accessors
+from venus._models.gltf.schema import Document, Node, Skin, item
+from venus._models.surfaces import Array
 
 _MOST_NODES = 100_000
 

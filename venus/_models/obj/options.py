@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from venus._play.gpu import Array
+from venus._models.surfaces import Array
 
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(

@@ -1,40 +1,14 @@
 """glTF's materials and textures."""
 
-import math
-from typing import NamedTuple
-
-import numpy as np
 from PIL import Image
 
-from venus._play import images
-from venus._play.gpu import Array, Sampling
-from venus._play.models.gltf import schema
-from venus._play.models.gltf.container import Container
-from venus._play.models.gltf.schema import item
-from venus._play.models.maps import Maps
-from venus._play.models.surfaces import Map, Material
-
-
-class Mapping(NamedTuple):
-    """Where a texture's coordinates come from."""
-
-    attribute: str
-    offset: tuple[float, float]
-    rotation: float
-    scale: tuple[float, float]
-
-    def apply(self, uvs: Array) -> Array:
-        # V points down, so this is anticlockwise in the picture.
-        cos, sin = math.cos(self.rotation), math.sin(self.rotation)
-        return np.asarray((uvs * self.scale) @ np.array([[cos, -sin], [sin, cos]]) + self.offset)
-
-
-class Look(NamedTuple):
-    material: Material
-    color: tuple[float, ...]
-    opaque: bool
-    color_mapping: Mapping | None
-    glow_mapping: Mapping | None
+from venus._models import images
+from venus._models.gltf import schema
+from venus._models.gltf.container import Container
+from venus._models.gltf.looks import Look, Mapping
+from venus._models.gltf.schema import item
+from venus._models.maps import Maps
+from venus._models.surfaces import Map, Material, Sampling
 
 
 class Materials:

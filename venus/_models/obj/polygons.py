@@ -3,7 +3,7 @@
 import mapbox_earcut
 import numpy as np
 
-from venus._play.gpu import Array
+from venus._models.surfaces import Array
 
 _MOST_CORNERS = 20_000
 """Of a concave face, since the time to cut one can grow with the square of that."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from venus._play import gpu, images
-from venus._play.assets import Source
-from venus._play.models.maps import Maps
-from venus._play.models.obj import options, text
-from venus._play.models.obj.options import Options
-from venus._play.models.surfaces import Map, Material
+from venus._models import images
+from venus._models.maps import Maps
+from venus._models.obj import options, text
+from venus._models.obj.options import Options
+from venus._models.source import Source
+from venus._models.surfaces import CLAMPED, REPEATED, Map, Material
 
 GAMMA = 2.2
 """An OBJ's colors are as on the screen."""
@@ -135,9 +135,7 @@ class Library:
             return picture
 
         name = " with ".join(f'"{text.readings(each.file)[0]}"' for each in (color, mask) if each)
-        return self._maps.get(
-            (folder, color, mask), f"image {name}", gpu.CLAMPED if first.clamp else gpu.REPEATED, make
-        )
+        return self._maps.get((folder, color, mask), f"image {name}", CLAMPED if first.clamp else REPEATED, make)
 
     def _image(self, folder: str, named: Options) -> Image.Image:
         picture = images.decode(self._source, text.read_named(self._source, named.file, folder)[1], upright=False)

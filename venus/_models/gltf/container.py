@@ -7,8 +7,8 @@ from urllib.parse import unquote, unquote_to_bytes
 
 import msgspec
 
-from venus._play.assets import Source
-from venus._play.models.gltf.schema import Document, Header, item
+from venus._models.gltf.schema import Document, Header, item
+from venus._models.source import Source
 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 _VALUE_SIZE = 100

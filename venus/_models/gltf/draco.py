@@ -3,7 +3,7 @@
 import DracoPy  # type: ignore[import-not-found]
 import numpy as np
 
-from venus._play.gpu import Array
+from venus._models.surfaces import Array
 
 
 def decode(data: bytes) -> tuple[Array, dict[int, Array]]:

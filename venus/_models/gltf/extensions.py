@@ -1,6 +1,6 @@
 """Which extensions are followed, and what becomes of a file that has others."""
 
-from venus._play.models.gltf.schema import Document
+from venus._models.gltf.schema import Document
 
 _FOLLOWED = (
     "EXT_texture_webp",

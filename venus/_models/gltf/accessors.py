@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from venus._play.gpu import Array
-from venus._play.models.gltf.container import Container
-from venus._play.models.gltf.schema import Accessor, item
+from venus._models.gltf.container import Container
+from venus._models.gltf.schema import Accessor, item
+from venus._models.surfaces import Array
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _SHAPES = {

@@ -2,23 +2,41 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from PIL import Image
+from numpy.typing import ArrayLike, NDArray
 
-from venus._play import shapes
-from venus._play.gpu import Array, Sampling
+if TYPE_CHECKING:
+    from PIL import Image
 
+Array = NDArray[Any]
+
+VERTEX = (3, 3, 2, 4)
+"""A position, a normal, texture coordinates and a linear color."""
 MOST_TRIANGLES = 1_000_000
 TRIANGLE_SIZE = 600
 """Bytes, while it is being read."""
 _GLOWING_VERTEX = (3, 3, 4, 4)
+_LINEAR, _MIP_LINEAR, _CLAMP, _REPEAT = 9729, 9987, 33071, 10497
+
+
+class Sampling(NamedTuple):
+    """In OpenGL's numbers, which are also glTF's."""
+
+    magnify: int = _LINEAR
+    minify: int = _MIP_LINEAR
+    wrap_u: int = _CLAMP
+    wrap_v: int = _CLAMP
+
+
+CLAMPED = Sampling()
+REPEATED = Sampling(wrap_u=_REPEAT, wrap_v=_REPEAT)
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    image: Image.Image
+    image: "Image.Image"
     sampling: Sampling
 
 
@@ -42,7 +60,13 @@ class Surface(NamedTuple):
     @property
     def widths(self) -> tuple[int, ...]:
         """Of the attributes in a row."""
-        return _GLOWING_VERTEX if self.material.glow_map else shapes.VERTEX
+        return _GLOWING_VERTEX if self.material.glow_map else VERTEX
+
+
+def vertices(positions: Array, normals: ArrayLike, uvs: ArrayLike = 0, colors: ArrayLike = 1) -> Array:
+    rows = np.empty((*positions.shape[:-1], sum(VERTEX)), "f4")
+    rows[..., :3], rows[..., 3:6], rows[..., 6:8], rows[..., 8:] = positions, normals, uvs, colors
+    return rows.reshape(-1, sum(VERTEX))
 
 
 def with_glow_uvs(rows: Array, uvs: Array) -> Array:
@@ -75,8 +99,13 @@ def merged(surfaces: Iterable[Surface]) -> list[Surface]:
         if len(rows):
             groups.setdefault(material, []).append(rows)
     whole = [Surface(np.vstack(group), material) for material, group in groups.items()]
-    if not all(np.isfinite(rows).all() for rows, _ in whole):
-        raise ValueError("it has numbers that are not finite")
-    if not any(face_normals(rows[:, :3].reshape(-1, 3, 3)).any() for rows, _ in whole):
-        raise ValueError("none of its triangles has any area" if whole else "it has no triangles")
+    require_area([rows for rows, _ in whole])
     return whole
+
+
+def require_area(parts: list[Array]) -> None:
+    """Each has a row for each corner, which begins with its position."""
+    if not all(np.isfinite(rows).all() for rows in parts):
+        raise ValueError("it has numbers that are not finite")
+    if not any(face_normals(rows[:, :3].reshape(-1, 3, 3)).any() for rows in parts):
+        raise ValueError("none of its triangles has any area" if any(map(len, parts)) else "it has no triangles")

@@ -5,13 +5,10 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from venus._play import shapes
-from venus._play.gpu import Array
-from venus._play.models.gltf import draco
-from venus._play.models.gltf.accessors import Accessors, scaled
-from venus._play.models.gltf.materials import Look, Mapping
-from venus._play.models.gltf.schema import Document, Primitive, item
-from venus._play.models.surfaces import Surface, limit_triangles, unit_normals, with_glow_uvs
+from venus._models.gltf.accessors import Accessors, scaled
+from venus._models.gltf.looks import Look, Mapping
+from venus._models.gltf.schema import Document, Primitive, item
+from venus._models.surfaces import Array, Surface, limit_triangles, unit_normals, vertices, with_glow_uvs
 
 _POINTS, _TRIANGLES, _STRIP = 0, 4, 5
 
@@ -40,14 +37,16 @@ class Corners:
         self._morphs = [(target, weight) for target, weight in zip(primitive.targets, weights, strict=False) if weight]
         self._unpacked: dict[str, Array] = {}
         if packed := primitive.extensions.draco:
+            from venus._models.gltf import draco
+
             self._faces, by_id = draco.decode(bytes(accessors.container.view(packed.buffer_view)))
             limit_triangles(len(self._faces))
             if missing := [name for name, number in packed.attributes.items() if number not in by_id]:
                 raise ValueError(f"its Draco data lacks {missing[0]}")
             self._unpacked = {name: by_id[number] for name, number in packed.attributes.items()}
         elif primitive.indices is None:
-            vertices = accessors.declared(primitive.attributes["POSITION"], "VEC3").count
-            self._faces = _assemble(np.arange(vertices), primitive.mode)
+            size = accessors.declared(primitive.attributes["POSITION"], "VEC3").count
+            self._faces = _assemble(np.arange(size), primitive.mode)
         elif (indices := accessors.read(primitive.indices, "SCALAR")).dtype.kind == "u":
             self._faces = _assemble(indices, primitive.mode)
         else:
@@ -69,13 +68,17 @@ class Corners:
         # This is the sum of the weights, which exporters round.
         return np.asarray(matrices / np.maximum(matrices[..., 3:, 3:], 1e-9))
 
+    def positions(self, placement: Array) -> Array:
+        """`placement` is one matrix, or one for each corner."""
+        linear = placement[..., :3, :3]
+        positions = _times(linear, self._values("POSITION", "VEC3")) + placement[..., :3, 3]
+        return np.asarray(positions[:, ::-1] if _cofactors(linear)[1].sum() < 0 else positions)
+
     def surface(self, placement: Array, look: Look, problems: list[str]) -> Surface:
         """`placement` is one matrix, or one for each corner."""
         has, linear, material = self._primitive.attributes, placement[..., :3, :3], look.material
         positions = _times(linear, self._values("POSITION", "VEC3")) + placement[..., :3, 3]
-        # Unlike an inverse, cofactors exist at a scale of zero.
-        cofactors = np.cross(linear[..., (1, 2, 0), :], linear[..., (2, 0, 1), :])
-        signs = np.where((linear[..., 0, :] * cofactors[..., 0, :]).sum(axis=-1, keepdims=True) < 0, -1, 1)
+        cofactors, signs = _cofactors(linear)
         normals = _times(cofactors, self._values("NORMAL", "VEC3")) * signs if "NORMAL" in has else None
 
         colors = np.ones((len(self), 3, 4))
@@ -94,7 +97,7 @@ class Corners:
         # A mirror turns triangles inside out.
         order = slice(None, None, -1 if signs.sum() < 0 else 1)
         positions, normals = positions[:, order], None if normals is None else normals[:, order]
-        rows = shapes.vertices(positions, unit_normals(positions, normals), uvs[:, order], colors[:, order])
+        rows = vertices(positions, unit_normals(positions, normals), uvs[:, order], colors[:, order])
         return Surface(rows if glow_uvs is None else with_glow_uvs(rows, glow_uvs[:, order]), material)
 
     def _uvs(self, mapping: Mapping | None, problems: list[str]) -> Array | None:
@@ -135,6 +138,12 @@ def _assemble(indices: Array, mode: int) -> Array:
     if mode == _STRIP:
         return np.asarray(indices[np.column_stack([first, first + 1 + first % 2, first + 2 - first % 2])])
     return np.asarray(indices[np.column_stack([first + 1, first + 2, 0 * first])])
+
+
+def _cofactors(linear: Array) -> tuple[Array, Array]:
+    """With the signs of the determinants. Unlike an inverse, cofactors exist at a scale of zero."""
+    cofactors = np.cross(linear[..., (1, 2, 0), :], linear[..., (2, 0, 1), :])
+    return cofactors, np.where((linear[..., 0, :] * cofactors[..., 0, :]).sum(axis=-1, keepdims=True) < 0, -1, 1)
 
 
 def _times(matrices: Array, vectors: Array) -> Array:

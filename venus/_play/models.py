@@ -1,28 +1,15 @@
-"""Model files. They are read here because raylib crashes on corrupt ones."""
+"""Puts a model on the GPU."""
 
-import posixpath
 from functools import cache
 
 import numpy as np
 
+from venus._models import read_model
+from venus._models.surfaces import Map
 from venus._play import shapes
 from venus._play.assets import Source
 from venus._play.batch import Model, Part, sphere_of
 from venus._play.gpu import Buffer, Texture
-from venus._play.models import gltf, obj
-from venus._play.models.surfaces import Map, Surface, merged
-
-_READERS = {".gltf": gltf.read, ".glb": gltf.read, ".obj": obj.read}
-
-
-def read_model(source: Source) -> list[Surface]:
-    """One surface for each material. Raises ValueError if it is of no use; lesser faults go to `source.problems`."""
-    data, reader = source.read(), _READERS.get(posixpath.splitext(source.name)[1].lower())
-    if not reader:
-        raise ValueError("a model is a .gltf, .glb or .obj file")
-    # Numbers that overflow are refused once they are in rows.
-    with np.errstate(all="ignore"):
-        return merged(reader(data, source))
 
 
 def load_model(source: Source) -> Model:

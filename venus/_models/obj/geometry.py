@@ -4,9 +4,8 @@ from array import array
 
 import numpy as np
 
-from venus._play.gpu import Array
-from venus._play.models.obj import text
-from venus._play.models.surfaces import MOST_TRIANGLES, limit_triangles
+from venus._models.obj import text
+from venus._models.surfaces import MOST_TRIANGLES, Array, limit_triangles
 
 _MOST_VERTICES = 3 * MOST_TRIANGLES
 _UNDRAWN = {b"p": "points", b"l": "lines", b"curv": "curves", b"surf": "free-form surfaces"}

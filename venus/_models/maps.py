@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable
 
 from PIL import Image
 
-from venus._play.budget import NoRoom
-from venus._play.gpu import Sampling
-from venus._play.models.surfaces import Map
+from venus._models.source import NoRoom
+from venus._models.surfaces import Map, Sampling
 
 _MOST_PIXELS = 16 * 4096 * 4096
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import chardet
 
-from venus._play.assets import Source
+from venus._models.source import Source
 
 _SAMPLE = 4096
 _LONGEST_NAME = 1024

@@ -2,23 +2,41 @@
 
 from collections.abc import Iterator
 
-from venus._play.assets import Source
-from venus._play.models.gltf import extensions, nodes, primitives
-from venus._play.models.gltf.accessors import Accessors
-from venus._play.models.gltf.container import Container, parsed_size
-from venus._play.models.gltf.materials import Materials
-from venus._play.models.gltf.schema import Primitive, item
-from venus._play.models.surfaces import TRIANGLE_SIZE, Surface, limit_triangles
+from venus._models.gltf import extensions, nodes, primitives
+from venus._models.gltf.accessors import Accessors
+from venus._models.gltf.container import Container, parsed_size
+from venus._models.gltf.schema import Primitive, item
+from venus._models.source import Source
+from venus._models.surfaces import TRIANGLE_SIZE, Array, Surface, limit_triangles
 
 _MOST_PRIMITIVES = 100_000
 
 
-def read(data: bytes, source: Source) -> Iterator[Surface]:
-    """The default scene, in the pose that its nodes and weights give it."""
+def triangles(data: bytes, source: Source) -> Iterator[Array]:
+    """The positions of their corners."""
+    for _, corners, placement in _placed(open_file(data, source)):
+        yield corners.positions(placement)
+
+
+def surfaces(data: bytes, source: Source) -> Iterator[Surface]:
+    from venus._models.gltf.materials import Materials
+
+    accessors = open_file(data, source)
+    materials = Materials(accessors.container, source.problems)
+    for primitive, corners, placement in _placed(accessors):
+        yield corners.surface(placement, materials.get(primitive.material), source.problems)
+
+
+def open_file(data: bytes, source: Source) -> Accessors:
     source.claim(0, briefly=parsed_size(data))
     container = Container(data, source)
-    document, accessors = container.document, Accessors(container)
-    extensions.check(document, source.problems)
+    extensions.check(container.document, source.problems)
+    return Accessors(container)
+
+
+def _placed(accessors: Accessors) -> Iterator[tuple[Primitive, primitives.Corners, Array]]:
+    """The default scene, in the pose that its nodes and weights give it."""
+    document, source = accessors.container.document, accessors.container.source
     matrices = nodes.world_matrices(document)
     placed: list[tuple[int, Primitive, list[float]]] = []
     for index in nodes.shown(document):
@@ -30,7 +48,7 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
     limit_triangles(declared := sum(primitives.triangle_count(document, each) for _, each, _ in placed))
     source.claim(declared * TRIANGLE_SIZE + accessors.size())
 
-    materials, triangles = Materials(container, source.problems), 0
+    triangles = 0
     for index, primitive, weights in placed:
         if lack := primitives.lack(primitive):
             source.problems.append(lack)
@@ -46,4 +64,4 @@ def read(data: bytes, source: Source) -> Iterator[Surface]:
             placement = corners.skinned(nodes.joint_matrices(accessors, item(document.skins, skin, "skin"), matrices))
         else:
             placement = matrices[index]
-        yield corners.surface(placement, materials.get(primitive.material), source.problems)
+        yield primitive, corners, placement
