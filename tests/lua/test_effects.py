@@ -16,7 +16,7 @@ return found
 # Beside those whose names say that they only read. Think before you add to this.
 READS = "Exists Axis List Raycast OverlapSphere ScreenPointToRay WorldToScreen TransformPoint"
 READS += " InverseTransformPoint Time DeltaTime FixedDeltaTime FrameCount RealTime RealDeltaTime Resolve"
-READS += " PointerPosition PointerDelta PointerTarget WaitUntil WaitForEvent"
+READS += " PointerPosition PointerDelta PointerTarget WaitUntil WaitForEvent Wait Measure Escape Text"
 
 
 def test_no_member_that_changes_the_game_counts_as_reading_it(project, monkeypatch):
@@ -25,6 +25,8 @@ def test_no_member_that_changes_the_game_counts_as_reading_it(project, monkeypat
     world = project.world()
     project.run_in(world, "")
     world.hash()
-    roles = {key.decode(): role for key, role in states[-1].execute(ROLES).items()}
+    # Others may have been made to compile the engine's files.
+    (state,) = (each for each in states if each.eval(b'package.loaded["venus.base.blame"]'))
+    roles = {key.decode(): role for key, role in state.execute(ROLES).items()}
     reading = {key for key, role in roles.items() if role == b"reads" and not re.match("Get|Is|Has|Was", key)}
     assert reading == set(READS.split()) and len(roles) > 200

@@ -146,6 +146,10 @@ class Project:
             path = path.relative_to(self.root)
         return name_text(path.as_posix())
 
+    def path_of(self, label: str) -> Path:
+        """The file that has that label."""
+        return self.root / os.fsdecode(label.encode())
+
     def mod_of(self, label: str) -> str:
         return self._owner(label) or GAME
 

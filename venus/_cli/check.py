@@ -73,13 +73,13 @@ class Check(Command):
         with terminal.log_filter(lambda _: False), redirect_stdout(None):
             checker = self._check(project, findings, paths)
         wanted = {*paths, *(real_path(each) for each in paths)}
-        wanted |= {project.root / file for each in wanted for file in checker.loaded_with(project.label(each))}
+        wanted |= {project.path_of(file) for each in wanted for file in checker.loaded_with(project.label(each))}
         if wanted and not checker.settings_known:  # Nothing loads until they are mended.
             wanted.update(project.root.glob(_SETTINGS_FILES))
         return [
             each
             for each in findings.in_order()
-            if not wanted or any(map((project.root / each.file).is_relative_to, wanted))
+            if not wanted or any(map(project.path_of(each.file).is_relative_to, wanted))
         ]
 
     def _check(self, project: Project, findings: Findings, paths: list[Path]) -> Checker:

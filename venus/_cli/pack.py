@@ -64,4 +64,4 @@ class Pack(Command):
         others = map(real_path, self._mod_folders() or installed(project))
         mods = (folder, *(each for each in others if read_manifest(project, each, limits).key != key))
         findings = Check(project.root, mods, self.host, (folder,), json=False).findings()
-        return [each for each in findings if (project.root / each.file).is_relative_to(folder)]
+        return [each for each in findings if project.path_of(each.file).is_relative_to(folder)]

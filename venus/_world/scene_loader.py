@@ -90,7 +90,7 @@ class SceneLoader:
         wanted_by_a_mod = stage.request
         self.clear(spare_kept=True)
         self._make_room(scene)
-        stage.path, stage.request = self._project.root / scene.file, wanted_by_a_mod
+        stage.path, stage.request = self._project.path_of(scene.file), wanted_by_a_mod
         self.is_blank = is_blank(scene.data)
         mod, file = self._project.within_mod(scene.file)
         stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")

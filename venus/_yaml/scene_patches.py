@@ -43,7 +43,7 @@ class ScenePatches:
     def apply(self, scene: Scene, found: Patches, kept: Size, script_file: Callable[[str], Path | str]) -> None:
         """`kept` is what the scene has to fit beside."""
         drafts = {}
-        for patch in found.of.get(real_path(self._project.root / scene.file), ()):
+        for patch in found.of.get(real_path(self._project.path_of(scene.file)), ()):
             with suppress(SceneError):
                 drafts[patch] = self._draft(patch)
         if not drafts:

@@ -16,7 +16,7 @@ from venus._features.locale.languages import DEFAULT, language_named, lineage, r
 from venus._features.locale.messages import LONGEST_MESSAGE
 from venus._features.locale.requests import LocaleRequests
 from venus._features.locale.translator import Translator
-from venus._scene.fields import MessageKey
+from venus._scene.fields import MessageGroup, MessageKey
 
 _CHANGED, _LANGUAGE = "venus:language_changed", "language"
 
@@ -76,6 +76,11 @@ class Locales(Feature):
                 "The key of a message in `locale/`.",
                 lambda key, _: checks.require_key(catalog, key),
                 keys,
+                needs_settings=True,
+            ),
+            MessageGroup.name_type: NameType(
+                "What the keys of some messages in `locale/` start with.",
+                lambda group, _: checks.require_group(catalog, group),
                 needs_settings=True,
             ),
             "LanguageName": NameType(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from venus._base.errors import GAME, Problem, Refusal
 from venus._base.project import Project
-from venus._base.wording import choose_from, count, quote
+from venus._base.wording import choose_from, count, did_you_mean, quote
 from venus._features.locale.catalog import Catalog
 from venus._features.locale.files import FOLDER
 from venus._features.locale.languages import A_LANGUAGE, language_named, lineage
@@ -18,6 +18,13 @@ def require_key(catalog: Catalog, key: str) -> None:
         other = next((each for each in catalog.files if catalog.has(key, each)), None)
         advice = f", though {other} has one" if other else catalog.suggest(key)
         raise Refusal(f"{FOLDER}/{catalog.default}.yaml has no message {quote(key)}{advice}")
+
+
+def require_group(catalog: Catalog, group: str) -> None:
+    groups = {key[:at] for key in catalog.keys(*lineage(catalog.default)) for at, each in enumerate(key) if each == "."}
+    if group and group not in groups:
+        advice = did_you_mean(group, groups)
+        raise Refusal(f"{FOLDER}/{catalog.default}.yaml has no messages under {quote(group)}{advice}")
 
 
 def require_language(catalog: Catalog, name: str) -> None:

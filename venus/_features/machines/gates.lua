@@ -1,16 +1,12 @@
 -- Hides the UI objects whose `shown_in` does not have their machine's state. `gates.py` is the other side.
 local ffi = require("ffi")
-local blame = require("venus.base.blame")
-local calls = require("venus.limits.calls")
 local config = require("venus.config")
-local expect = require("venus.base.expect")
 local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local objects = require("venus.base.objects")
 local python = require("venus.base.python")
 local states = require("venus.features.machines.states")
 local store = require("venus.base.store")
-local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
 local NONE = {}
@@ -155,26 +151,6 @@ function gates.follow(machine)
   end
   for _, changed in ipairs(tell(hidden, shown)) do slots[#slots + 1] = changed end
   lifecycle.refresh(slots)
-end
-
--- These are declared with the other UI keys.
-local UIObject = require("venus.api.ui_object").methods
-
-function UIObject:GetShownIn(...)
-  local slot = expect.receiver(types.UIObject, "a UIObject", self)
-  if slot == 0 then return nil end
-  return (wire.decode(python.ask("machines.shown_in", slot)))
-end
-
-function UIObject:SetShownIn(names)
-  local slot = expect.receiver(types.UIObject, "a UIObject", self)
-  local bytes = wire.try_encode(names) or expect.wrong(1, "a state's name or a list of them", names)
-  if not objects.exists(slot) then return end
-  calls.prepare(true)
-  local place = select(3, blame.call_site()) or NONE
-  python.ask("machines.set_shown_in", slot, bytes, place.file or "", place.line or 0)
-  lifecycle.refresh({})
-  calls.checkpoint()
 end
 
 return gates

@@ -1,5 +1,6 @@
 -- Plugs state machines into the engine.
 require("venus.features.machines.api")
+require("venus.features.machines.shown_in_api")
 local calls = require("venus.limits.calls")
 local first_states = require("venus.features.machines.first_states")
 local gates = require("venus.features.machines.gates")

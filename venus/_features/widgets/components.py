@@ -12,6 +12,7 @@ from venus._scene.fields import (
     Choice,
     Field,
     ListOf,
+    MessageGroup,
     MessageKey,
     Number,
     PrefKey,
@@ -89,7 +90,7 @@ DROPDOWN = _widget(
     "One of several options, picked from a list.",
     Field("options", ListOf(Caption(1024)), ListOf(_WORDS).check([], ""), "What can be picked"),
     Field("value", Caption(1024), "", "One of them; by default the first"),
-    Field("key", MessageKey(), "", "Each option is shown as the message `<key>.<option>`, if `locale/` has that"),
+    Field("key", MessageGroup(), "", "Each option is shown as the message `<key>.<option>`, if `locale/` has that"),
     _PREF,
     verify=_an_option,
 )

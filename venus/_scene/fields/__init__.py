@@ -5,7 +5,7 @@ from venus._scene.fields.lists import ListOf
 from venus._scene.fields.numbers import LARGEST_WHOLE, Boolean, Number, Whole
 from venus._scene.fields.references import Link, ObjectReference, Unresolved
 from venus._scene.fields.states import Placed, StateName, StateNames, placed
-from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, MessageKey, PrefKey, Text
+from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, MessageGroup, MessageKey, PrefKey, Text
 from venus._scene.fields.vectors import Color, Pair, Vector, shortened
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "FieldType",
     "Link",
     "ListOf",
+    "MessageGroup",
     "MessageKey",
     "Number",
     "ObjectReference",

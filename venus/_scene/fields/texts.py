@@ -113,6 +113,14 @@ class MessageKey(Text):
 
 
 @dataclass(frozen=True)
+class MessageGroup(Text):
+    """What the keys of some messages start with, up to a dot; or else empty."""
+
+    name_type: ClassVar[str] = "MessageGroup"
+    longest: int = 1024
+
+
+@dataclass(frozen=True)
 class Choice(FieldType):
     choices: tuple[str, ...]
     width = 1

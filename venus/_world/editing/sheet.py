@@ -40,7 +40,7 @@ class Sheet:
         options, library = context.options, context.library
         self._options, self._graph, self._library, self._scene = options, context.graph, library, scene
         project = options.project
-        self._on_disk = {real_path(project.root / scene.file): scene.data}
+        self._on_disk = {real_path(project.path_of(scene.file)): scene.data}
         self._scripts: dict[Node, _Scripts] = {}
         self._overrider = Overrider(project, project.mod_of(scene.file), options.types, library.script_file)
         self._origins = Origins(options, library, scene)

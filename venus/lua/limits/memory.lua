@@ -259,7 +259,7 @@ local function take_stock(scripts)
   local live = used() - exempt()
   local holder, room = shares.take_stock(memory.survey(scripts), scripts)
   collectgarbage()
-  stocktaking = holder and shares.FOR_MODS or live + math.max(room, MARGIN)
+  stocktaking = holder and shares.FOR_MODS or live + math.max(room, MARGIN / 4)
   return holder
 end
 
@@ -299,7 +299,8 @@ local function measure(scripts, act, ...)
   end
   if memory.unsettled or elsewhere then collectgarbage() end
   meter.read(true)
-  threshold = math.max(math.min(LIMIT, stocktaking) + exempt(), used() + MARGIN)
+  -- Whole margins would add up to the game's reserve.
+  threshold = math.max(math.min(LIMIT, stocktaking) + exempt(), used() + (stocktaking < LIMIT and MARGIN / 2 or MARGIN))
 end
 
 local excused_in = nil
