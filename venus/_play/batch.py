@@ -1,6 +1,7 @@
 """What the renderer draws: a model, and its instances."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,14 +45,32 @@ def sphere_of(points: Array) -> tuple[Array, float]:
     return centre, float(np.linalg.norm(points - centre, axis=1).max(initial=0))
 
 
+class Covering(NamedTuple):
+    """A mesh's own texture."""
+
+    texture: Texture
+    has_holes: bool
+
+
 class Batch:
     """Instances that one call for each part can draw."""
 
     def __init__(self, model: Model, mirrored: bool = False, translucent: bool = False) -> None:
         self.model, self.mirrored, self.translucent = model, mirrored, translucent
         self.placements, self.colors = Buffer((4, 4, 4, 4)), Buffer((4,))
+        self.finishes = Buffer((3, 2))
+        """Each one's emissive color and tiling."""
+        self.covering: Covering | None = None
         self.distance = 0.0
         """From the eye, if anything of it is blended."""
+
+    @property
+    def parts(self) -> list[Part]:
+        """The model's, with the covering in place of their base color textures."""
+        if not self.covering:
+            return self.model.parts
+        texture, cutoff = self.covering.texture, 0.5 * (self.covering.has_holes and not self.translucent)
+        return [replace(part, texture=texture, cutoff=0 if part.blended else cutoff) for part in self.model.parts]
 
     @property
     def blended(self) -> bool:
@@ -60,6 +79,7 @@ class Batch:
     def free(self) -> None:
         self.placements.free()
         self.colors.free()
+        self.finishes.free()
 
 
 def mirrored(matrices: Array) -> Array:

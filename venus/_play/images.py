@@ -6,7 +6,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from venus._models.images import decode
+from venus._models.surfaces import CLAMPED, REPEATED, Sampling
 from venus._play.assets import Source
+from venus._play.batch import Covering
 from venus._play.gpu import Texture
 
 
@@ -36,8 +38,15 @@ def load_image(source: Source) -> Picture:
     return Picture(texture, *image.info["whole_size"])
 
 
-def checkers() -> Texture:
+def load_covering(source: Source) -> Covering:
+    image = decode(source, source.read())
+    texture = Texture(image, REPEATED)
+    source.settle(texture.size)
+    return Covering(texture, any(image.getchannel("A").histogram()[:128]))
+
+
+def checkers(sampling: Sampling = CLAMPED) -> Texture:
     """What stands for a picture that cannot be loaded."""
     squares = Image.new("RGBA", (4, 4))
     squares.putdata([(255, 0, 255, 255) if (x + y) % 2 else (40, 0, 40, 255) for y in range(4) for x in range(4)])
-    return Texture(squares.resize((128, 128), Image.Resampling.NEAREST))
+    return Texture(squares.resize((128, 128), Image.Resampling.NEAREST), sampling)

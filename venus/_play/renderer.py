@@ -1,5 +1,7 @@
 """Draws the 3D world: shadows, what is opaque, the sky where that leaves room, and then what is transparent."""
 
+from functools import partial
+
 import numpy as np
 
 from venus import Query, VoxelChunk, World
@@ -16,6 +18,7 @@ class Renderer:
     def __init__(self, world: World, budget: Budget, painter: gpu.Painter) -> None:
         self._world, self._painter = world, painter
         self._lit, self._shadow, self._sky = map(gpu.Program, ("lit", "shadow", "sky"))
+        self._cutout_shadow = gpu.Program("cutout_shadow")
         self._shadow_map, self._square = targets.DepthMap(lighting.SHADOW_SIDE), gpu.square()
         self._target = targets.Multisampled()
         self._meshes, self._terrain = Meshes(world, budget), terrain.Terrain()
@@ -30,31 +33,28 @@ class Renderer:
         seen = (
             view.through(camera.interpolated) if camera else view.framing(*self._bounds(meshes, chunks), width / height)
         )
-        batches = self._terrain.batches(chunks, seen.eye) + self._meshes.batches(meshes, seen.eye)
-        parts = [(batch, part) for batch in batches for part in batch.model.parts]
+        batches = self._terrain.batches(chunks, seen.vantage) + self._meshes.batches(meshes, seen.vantage)
+        parts = [(batch, part) for batch in batches for part in batch.parts]
         opaque = [(batch, part) for batch, part in parts if not (batch.translucent or part.blended)]
         blended = [(batch, part) for batch, part in parts if batch.translucent or part.blended]
         sources = self._world.query("light", interpolate=True)
         if not (self._sources and self._sources.are_of(sources)):
             self._sources = lighting.Sources(sources)
-        lights = lighting.gather(self._sources, seen)
+        lights = lighting.gather(self._sources, seen, partial(_positions, meshes, chunks))
 
         if lights.shadow_matrix is not None and parts:
-            self._shadow_map.begin()
-            self._shadow.matrices(view_projection=lights.shadow_matrix)
-            for batch, part in opaque:
-                self._draw(batch, part)
+            self._cast_shadows(opaque, lights.shadow_matrix)
             self._lit.matrices(shadow_matrix=lights.shadow_matrix)
         self._target.begin(width, height)
 
         self._shadow_map.bind(_SHADOWS)
         self._lit.matrices(view_projection=seen.projection @ seen.view)
-        self._lit.use(eye=seen.eye, background=seen.background, far=float(seen.far), **lights.uniforms)
+        self._lit.use(**seen.atmosphere, **lights.uniforms)
         self._lit.use(picture=_PICTURE, shadows=_SHADOWS, glow_picture=_GLOW, blended=0)
         self._shade(opaque)
 
         gpu.state(depth_test=True)
-        self._sky.use(background=seen.background)
+        self._sky.use(**seen.atmosphere)
         self._sky.matrices(rays=seen.rays)
         self._painter.draw(self._square)
 
@@ -62,11 +62,24 @@ class Renderer:
         self._lit.use(blended=1)
         self._shade(sorted(blended, key=lambda each: -each[0].distance))
         self._meshes.models.end_frame()
+        self._meshes.textures.end_frame()
         return seen
 
     def resolve(self, frame: int) -> None:
         """Puts it in that framebuffer, with whatever has been drawn over it since."""
         self._target.resolve(frame)
+
+    def _cast_shadows(self, parts: list[tuple[Batch, Part]], matrix: gpu.Array) -> None:
+        self._shadow_map.begin()
+        self._cutout_shadow.matrices(view_projection=matrix)
+        self._shadow.matrices(view_projection=matrix)
+        for batch, part in parts:
+            if part.texture and part.cutoff:
+                self._cutout_shadow.use(picture=_PICTURE, cutoff=float(part.cutoff))
+                part.texture.bind(_PICTURE)
+            else:
+                self._shadow.use()
+            self._draw(batch, part)
 
     def _shade(self, parts: list[tuple[Batch, Part]]) -> None:
         last = None
@@ -82,7 +95,7 @@ class Renderer:
 
     def _draw(self, batch: Batch, part: Part) -> None:
         gpu.mirror(batch.mirrored)
-        self._painter.draw(part.vertices, batch.placements, batch.colors)
+        self._painter.draw(part.vertices, batch.placements, batch.colors, batch.finishes)
 
     def _bounds(self, meshes: Query, chunks: list[VoxelChunk]) -> tuple[gpu.Array, float]:
         """Of the scene as it first had something to show, so that the default camera holds still."""
@@ -97,3 +110,8 @@ class Renderer:
 
     def _frame_again(self, *_: object) -> None:
         self._framed = None
+
+
+def _positions(meshes: Query, chunks: list[VoxelChunk]) -> gpu.Array:
+    middle = np.array([*[terrain.SIDE / 2] * 3, 1])
+    return np.vstack([meshes.matrices[:, :3, 3], *(chunk.matrix[:3] @ middle for chunk in chunks)])

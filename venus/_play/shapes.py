@@ -1,5 +1,7 @@
 """The built-in shapes, as rows of vertices, three to a triangle."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from venus._models.surfaces import vertices
@@ -28,14 +30,25 @@ def cube_faces() -> list[tuple[Array, Array]]:
     return faces
 
 
-def _lathe(profile: list[tuple[float, float, float, float]]) -> Array:
+def _lathe(profile: Sequence[tuple[float, float, float, float]]) -> Array:
     """Turns points about Y. Each is a radius, a height and those parts of its normal, from the bottom up."""
-    angles = np.linspace(0, 2 * np.pi, _SIDES + 1)
+    angles = np.linspace(-np.pi, np.pi, _SIDES + 1)
     ring = np.stack([np.sin(angles), 0 * angles, np.cos(angles)], axis=1)
     up = np.array([0, 1, 0])
     grid = np.array([np.hstack([r * ring + y * up, out * ring + rise * up]) for r, y, out, rise in profile])
+    # A texture goes once round, with its middle at the front, and evenly down the profile.
+    along = np.cumsum(np.linalg.norm(np.diff(np.array(profile)[:, :2], axis=0, prepend=[profile[0][:2]]), axis=1))
+    grid = np.dstack([grid, *np.meshgrid(np.linspace(0, 1, _SIDES + 1), 1 - along / along[-1])])
     quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)[:, :, TRIANGLES]
-    return vertices(quads[..., :3], quads[..., 3:])
+    return vertices(quads[..., :3], quads[..., 3:6], quads[..., 6:])
+
+
+def _flat(rows: Array) -> Array:
+    """Lays a texture on a flat face: upright on a side, and with its top towards -Z on a top."""
+    normal = rows[0, 3:6]
+    right = np.array([1, 0, 0]) if normal[1] else np.cross((0, 1, 0), normal)
+    rows[:, 6:8] = rows[:, :3] @ np.column_stack([right, np.cross(right, normal)]) + 0.5
+    return rows
 
 
 def _capsule(half: float) -> Array:
@@ -45,7 +58,7 @@ def _capsule(half: float) -> Array:
 
 
 def built_in() -> dict[str, Array]:
-    faces = [vertices(corners[TRIANGLES] - 0.5, normal) for normal, corners in cube_faces()]
+    faces = [_flat(vertices(corners[TRIANGLES] - 0.5, normal)) for normal, corners in cube_faces()]
     plane = np.vstack(faces[2:4])
     plane[:, 1] = 0
     bottom, top = [(0, -0.5, 0, -1), (0.5, -0.5, 0, -1)], [(0.5, 0.5, 0, 1), (0, 0.5, 0, 1)]
@@ -53,6 +66,8 @@ def built_in() -> dict[str, Array]:
         "cube": np.vstack(faces),
         "sphere": _capsule(0),
         "plane": plane,
-        "cylinder": _lathe([*bottom, (0.5, -0.5, 1, 0), (0.5, 0.5, 1, 0), *top]),
+        "cylinder": np.vstack(
+            [_flat(_lathe(bottom)), _lathe([(0.5, -0.5, 1, 0), (0.5, 0.5, 1, 0)]), _flat(_lathe(top))]
+        ),
         "capsule": _capsule(0.5),
     }

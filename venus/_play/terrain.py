@@ -15,6 +15,7 @@ SIDE = 16
 _BRIGHTNESS = np.array([1, 0.72, 0.55, 0.4])
 """Of a corner, by how many voxels crowd it."""
 _VARIATION = 0.14
+_PLAIN_FINISH = np.array([[0, 0, 0, 1, 1]])
 _TURNED = np.roll(np.arange(4), -1)[shapes.TRIANGLES]
 # For a neighbour before, level with and after a chunk: the layers that it gives, and where they go.
 _GIVEN = {-1: slice(-1, None), 0: slice(None), 1: slice(0, 1)}
@@ -48,6 +49,7 @@ class Terrain:
             self._looks[chunk.version] = look
             batch.placements.write(chunk.matrix[None])
             batch.colors.write(np.array([color]))
+            batch.finishes.write(_PLAIN_FINISH)
             batch.mirrored, batch.translucent = bool(mirrored(chunk.matrix[None])[0]), color[3] < 1
         if batch.translucent:
             batch.distance = float(np.linalg.norm((chunk.matrix @ (*[SIDE / 2] * 3, 1))[:3] - eye))

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pyglm import glm
 
 from venus import CameraView
@@ -16,6 +17,7 @@ _ROOM = 1.5
 """The radius that is framed about something small, unless that would leave it under half the size of the view."""
 _SHADOW_DISTANCE, _USUAL_ZOOM = 70, 1 / math.tan(math.radians(30))
 """A longer lens than that looks at things farther off, so its shadows reach farther."""
+_FAR_BEHIND = 1e8
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,22 @@ class View:
     far: float
     background: Array
     shadow_distance: float
+    is_orthographic: bool = False
 
     @property
     def forward(self) -> Array:
         return np.asarray(-self.view[2, :3])
+
+    @property
+    def vantage(self) -> Array:
+        """What is farther from this point is drawn first."""
+        return self.eye - self.forward.astype("f8") * _FAR_BEHIND if self.is_orthographic else self.eye
+
+    @property
+    def atmosphere(self) -> dict[str, ArrayLike]:
+        """The uniforms of `atmosphere.glsl`."""
+        parallel = self.forward * self.is_orthographic
+        return {"eye": self.eye, "background": self.background, "far": float(self.far), "parallel": parallel}
 
     @property
     def rays(self) -> Array:
@@ -43,7 +57,8 @@ def through(camera: CameraView) -> View:
     eye, view, projection = map(np.array, (camera.position, camera.view, camera.projection))
     background = np.clip(np.array(camera.background)[:3], 0, 1)
     zoom = max(math.sqrt(projection[1, 1] / _USUAL_ZOOM), 1)
-    return View(eye, view, projection, camera.far, background, min(camera.far, _SHADOW_DISTANCE * zoom))
+    shadow_distance = min(camera.far, _SHADOW_DISTANCE * zoom)
+    return View(eye, view, projection, camera.far, background, shadow_distance, camera.orthographic > 0)
 
 
 def framing(centre: Array, radius: float, aspect: float) -> View:

@@ -10,10 +10,17 @@ local types = require("venus.base.types")
 
 local cameras = component.columns("camera")
 
--- The middle of the screen, and a camera's focal length, in pixels. A minimised window has no height.
+-- As in `cameras.py`.
+local LOWEST = 1e-6
+
+-- The middle of the screen; the pixels to a metre, one metre ahead; and whether depth leaves that as it is.
+-- A minimised window has no height.
 local function lens(row)
   local width, height = query_cache.ask("rendering.screen_width"), query_cache.ask("rendering.screen_height")
-  return width / 2, height / 2, math.max(height, 1) / 2 / math.tan(math.rad(cameras.rows[row].fov) / 2)
+  local camera = cameras.rows[row]
+  local is_orthographic = camera.orthographic > 0
+  local seen = is_orthographic and math.max(camera.orthographic, LOWEST) or 2 * math.tan(math.rad(camera.fov) / 2)
+  return width / 2, height / 2, math.max(height, 1) / seen, is_orthographic
 end
 
 ---@class Camera : Component
@@ -28,15 +35,21 @@ end
 
 ---The ray that the camera sees at a point of the screen.
 ---@param point Vector2 in pixels
----@return Vector3 origin the camera's position
+---@return Vector3 origin the camera's position or, if it is orthographic, the point level with it
 ---@return Vector3 direction of length 1
 function Camera:ScreenPointToRay(point, ...)
   local slot, row = slot_of(self)
   expect.finite_vector(1, types.Vector2, point)
   if slot == 0 then return nil end
-  local x, y, focal = lens(row)
+  local x, y, scale, is_orthographic = lens(row)
   local qx, qy, qz, qw = space.rotation(slot)
-  local dx, dy, dz = rotation.apply(qx, qy, qz, qw, lengths.unit(point.x - x, y - point.y, -focal))
+  if is_orthographic then
+    local px, py, pz = space.position(slot)
+    local ox, oy, oz = rotation.apply(qx, qy, qz, qw, (point.x - x) / scale, (y - point.y) / scale, 0)
+    local fx, fy, fz = rotation.apply(qx, qy, qz, qw, 0, 0, -1)
+    return types.Vector3(px + ox, py + oy, pz + oz), (types.Vector3(fx + 0, fy + 0, fz + 0))
+  end
+  local dx, dy, dz = rotation.apply(qx, qy, qz, qw, lengths.unit(point.x - x, y - point.y, -scale))
   return types.Vector3(space.position(slot)), (types.Vector3(dx + 0, dy + 0, dz + 0))
 end
 
@@ -51,7 +64,8 @@ function Camera:WorldToScreen(point, ...)
   local qx, qy, qz, qw = space.rotation(slot)
   local right, up, back = rotation.apply(-qx, -qy, -qz, qw, point.x - px, point.y - py, point.z - pz)
   if back >= 0 then return nil end
-  local x, y, focal = lens(row)
-  x, y = x + right * (focal / -back), y - up * (focal / -back)
+  local x, y, scale, is_orthographic = lens(row)
+  if not is_orthographic then scale = scale / -back end
+  x, y = x + right * scale, y - up * scale
   return x * 0 + y * 0 == 0 and types.Vector2(x, y) or nil
 end

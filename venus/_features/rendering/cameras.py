@@ -1,6 +1,7 @@
 """Between the world and the screen, as a camera sees it. `api.lua` does the same for scripts."""
 
 import math
+from typing import NamedTuple
 
 from pyglm import glm
 
@@ -13,6 +14,16 @@ from venus._scene.store import Store
 Pixels = tuple[float, float]
 
 _FORWARD = glm.dvec3(0, 0, -1)
+_LOWEST = 1e-6
+
+
+class Lens(NamedTuple):
+    scale: float
+    """Pixels to the metre, one metre ahead."""
+    is_orthographic: bool
+
+    def scale_at(self, depth: float) -> float:
+        return self.scale if self.is_orthographic else self.scale / depth
 
 
 def primary(graph: Graph) -> Node | None:
@@ -24,10 +35,13 @@ def primary(graph: Graph) -> Node | None:
 
 
 def ray(store: Store, camera: Node, point: Pixels, screen: Pixels) -> tuple[glm.dvec3, glm.dvec3]:
-    """The camera's position, and the direction, of length 1, in which it sees a point of the screen."""
-    aim = glm.dvec3(point[0] - screen[0] / 2, screen[1] / 2 - point[1], -focal_length(camera, screen))
-    aim = glm.normalize(aim / max(map(abs, aim)))
-    return space.position(store, camera.slot), space.rotation(store, camera.slot) * aim + 0.0
+    """Where it starts, and the direction, of length 1, in which the camera sees a point of the screen."""
+    eye, rotation = space.position(store, camera.slot), space.rotation(store, camera.slot)
+    (scale, is_orthographic), x, y = lens(camera, screen), point[0] - screen[0] / 2, screen[1] / 2 - point[1]
+    if is_orthographic:
+        return eye + rotation * glm.dvec3(x / scale, y / scale, 0), rotation * _FORWARD + 0.0
+    aim = glm.dvec3(x, y, -scale)
+    return eye, rotation * glm.normalize(aim / max(map(abs, aim))) + 0.0
 
 
 def reach(store: Store, camera: Node, direction: glm.dvec3) -> float:
@@ -41,11 +55,18 @@ def project(store: Store, camera: Node, point: glm.dvec3, screen: Pixels) -> glm
     seen = glm.conjugate(space.rotation(store, camera.slot)) * (point - space.position(store, camera.slot))
     if not seen.z < 0:
         return None
-    scale = focal_length(camera, screen) / -seen.z
+    scale = lens(camera, screen).scale_at(-seen.z)
     x, y = screen[0] / 2 + seen.x * scale, screen[1] / 2 - seen.y * scale
     return glm.dvec2(x, y) if math.isfinite(x) and math.isfinite(y) else None
 
 
-def focal_length(camera: Node, screen: Pixels) -> float:
-    """In pixels. A minimised window has no height, and rays must still have a direction."""
-    return max(screen[1], 1) / 2 / math.tan(math.radians(camera[CAMERA]["fov"]) / 2)
+def height_seen(camera: Node) -> float:
+    """By an orthographic camera, in metres. 0 for one with perspective."""
+    height: float = camera[CAMERA]["orthographic"]
+    return height and max(height, _LOWEST)
+
+
+def lens(camera: Node, screen: Pixels) -> Lens:
+    """A minimised window has no height, and rays must still have a direction."""
+    height = height_seen(camera)
+    return Lens(max(screen[1], 1) / (height or 2 * math.tan(math.radians(camera[CAMERA]["fov"]) / 2)), height > 0)

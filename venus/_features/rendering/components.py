@@ -3,11 +3,13 @@
 from pyglm import glm
 
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number
+from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number, Pair
 
-_WHITE = glm.dvec4(1)
+_WHITE, _BLACK = glm.dvec4(1), glm.dvec4(0, 0, 0, 1)
 _SKY = glm.dvec4(0.36, 0.58, 0.9, 1)
 _SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
+_LIGHTS = ("directional", "point", "spot")
+_TILING = Pair(Number(-10_000, 10_000), left_out=1)
 
 MESH = ComponentType(
     "mesh",
@@ -17,6 +19,9 @@ MESH = ComponentType(
         Field("shape", Choice(_SHAPES), "cube", "The shape, when there is no model"),
         Field("model", Asset(), None, "A glTF or OBJ file under `assets/`"),
         Field("color", Color(), _WHITE, "The color of the surface"),
+        Field("texture", Asset(), None, "An image file under `assets/`, which `color` multiplies"),
+        Field("tiling", _TILING, glm.dvec2(1), "How many times the texture repeats, across and down"),
+        Field("emissive", Color(), _BLACK, "The color that it glows with, even in the dark"),
     ),
     direct=True,
 )
@@ -30,6 +35,7 @@ CAMERA = ComponentType(
         Field("far", Number(0.001), 1000, "The farthest distance seen, in metres"),
         Field("primary", Boolean(), True, "The first active primary camera is the one used"),
         Field("background", Color(), _SKY, "The color of the sky, which also tints the fog and the ambient light"),
+        Field("orthographic", Number(0, 1e9), 0, "The height seen, in metres, with no perspective. 0 uses `fov`."),
     ),
 )
 LIGHT = ComponentType(
@@ -37,10 +43,11 @@ LIGHT = ComponentType(
     "Light",
     "A source of light.",
     (
-        Field("kind", Choice(("directional", "point")), "directional", "Along the forward axis, or all round"),
+        Field("kind", Choice(_LIGHTS), "directional", "Along the forward axis, all round, or in a forward cone"),
         Field("color", Color(), _WHITE, "The color of the light"),
         Field("intensity", Number(0), 1, "The brightness"),
-        Field("range", Number(0), 10, "How far a point light reaches, in metres"),
+        Field("range", Number(0), 10, "How far a point or spot light reaches, in metres"),
+        Field("angle", Number(1, 179), 45, "The width of a spot light's cone, from edge to edge, in degrees"),
     ),
     direct=True,
 )

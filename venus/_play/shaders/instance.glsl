@@ -1,4 +1,4 @@
-// A vertex, then the rows of its instance's matrix, of which the last is not needed, and that instance's color.
+// A vertex, then the rows of its instance's matrix, of which the last is not needed, and that instance's looks.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 uv; // The second pair is for a glow texture, and is there only with one.
@@ -7,6 +7,8 @@ layout(location = 4) in vec4 row_x;
 layout(location = 5) in vec4 row_y;
 layout(location = 6) in vec4 row_z;
 layout(location = 8) in vec4 tint;
+layout(location = 9) in vec3 emissive;
+layout(location = 10) in vec2 tiling;
 uniform mat4 view_projection;
 
 vec3 placed() { return vec4(position, 1.0) * mat3x4(row_x, row_y, row_z); }

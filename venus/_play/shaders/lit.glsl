@@ -6,13 +6,15 @@ out vec3 place;
 out vec3 facing;
 out vec4 texel;
 out vec4 paint;
+flat out vec3 own_glow;
 
 void main() {
     place = placed();
     // The cofactors keep a normal upright under any scale or shear, and the determinant's sign undoes a mirror.
     mat3 cofactors = mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
     facing = normalize(normal * cofactors) * (dot(row_x.xyz, cofactors[0]) < 0.0 ? -1.0 : 1.0);
-    texel = uv;
+    texel = uv * tiling.xyxy;
+    own_glow = to_linear(emissive);
     paint = vec4(color.rgb * to_linear(tint.rgb), color.a * min(tint.a, 1.0));
     gl_Position = view_projection * vec4(place, 1.0);
 }
@@ -21,6 +23,7 @@ in vec3 place;
 in vec3 facing;
 in vec4 texel;
 in vec4 paint;
+flat in vec3 own_glow;
 out vec4 result;
 
 uniform sampler2D picture;
@@ -31,7 +34,6 @@ uniform vec3 glow;
 uniform sampler2D glow_picture;
 uniform int glow_textured;
 uniform int unlit;
-uniform float far;
 uniform vec3 ambient;
 uniform int suns;
 uniform vec3 sun_directions[4];
@@ -39,6 +41,8 @@ uniform vec3 sun_colors[4];
 uniform int lamps;
 uniform vec4 lamp_places[16];
 uniform vec3 lamp_colors[16];
+// With the direction to a lamp, each gives 0 at the edge of its cone, and 1 or more where it is at full strength.
+uniform vec4 lamp_cones[16];
 uniform sampler2DShadow shadows;
 uniform mat4 shadow_matrix;
 uniform float shadow_texel;
@@ -74,9 +78,9 @@ void main() {
     if (glow_textured != 0) emitted *= to_linear(texture(glow_picture, texel.zw).rgb);
     if (surface.a < cutoff) discard;
 
-    float away = distance(eye, place);
-    vec3 n = normalize(facing), to_eye = (eye - place) / away;
-    vec3 light = emitted + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
+    vec4 seen = sight(place);
+    vec3 n = normalize(facing), to_eye = -seen.xyz;
+    vec3 light = emitted + own_glow + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
     float open = sunlit(n);
     for (int i = 0; i < suns; i++) {
         light += sun_colors[i] * shade(surface.rgb, n, to_eye, sun_directions[i]) * (i == 0 ? open : 1.0);
@@ -84,14 +88,14 @@ void main() {
     for (int i = 0; i < lamps; i++) {
         vec3 to_lamp = lamp_places[i].xyz - place;
         float reach = max(length(to_lamp), 1e-6), left = max(1.0 - reach / lamp_places[i].w, 0.0);
-        light += lamp_colors[i] * (left * left * max(dot(n, to_lamp), 0.0) / reach) * surface.rgb;
+        float cone = clamp(dot(lamp_cones[i], vec4(to_lamp / reach, 1.0)), 0.0, 1.0);
+        light += lamp_colors[i] * (cone * cone * left * left * max(dot(n, to_lamp), 0.0) / reach) * surface.rgb;
     }
 
     // Bright light rolls off instead of clipping.
     vec3 over = max(light - 0.8, 0.0);
     light = min(light, 0.8) + 0.2 * over / (over + 0.2);
-    if (unlit != 0) light = surface.rgb;
-    float depth = away / far, fog = 1.0 - exp(-5.0 * depth * depth);
-    result = vec4(mix(to_screen(light), sky(-to_eye), fog), 1.0) * (blended != 0 ? surface.a : 1.0);
+    if (unlit != 0) light = surface.rgb + own_glow;
+    result = vec4(mix(to_screen(light), sky(seen.xyz), seen.w), 1.0) * (blended != 0 ? surface.a : 1.0);
 }
 #endif

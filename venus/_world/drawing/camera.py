@@ -7,7 +7,7 @@ import numpy as np
 from pyglm import glm
 
 from venus._features.physics.trail import NO_POSES, Poses
-from venus._features.rendering.cameras import Pixels
+from venus._features.rendering.cameras import Pixels, height_seen
 from venus._features.rendering.components import CAMERA
 from venus._scene.node import Node
 from venus._scene.space import seen_from_outside
@@ -26,14 +26,17 @@ def view_of(store: Store, node: Node, handle: GameObject, screen: Pixels, blende
     fov, near = float(fields["fov"]), float(min(fields["near"], _FARTHEST))
     far = float(max(min(fields["far"], _FARTHEST), near * _THINNEST))
     aspect = max(screen[0], 1) / max(screen[1], 1)
+    height = float(height_seen(node))
+    if height:
+        lens = glm.ortho(-height * aspect / 2, height * aspect / 2, -height / 2, height / 2, near, far)
+    else:
+        lens = glm.perspective(math.radians(fov), aspect, near, far)
 
     def view(poses: Poses, other: CameraView | None) -> CameraView:
         position, rotation = pose_of(store, node, poses)
         matrix = glm.mat4(glm.mat4_cast(glm.conjugate(rotation)) * glm.translate(-position))
-        projection = glm.perspective(math.radians(fov), aspect, near, far)
-        return CameraView(
-            handle, matrix, projection, glm.vec3(position), fov, near, far, glm.dvec4(fields["background"]), other
-        )
+        sky = glm.dvec4(fields["background"])
+        return CameraView(handle, matrix, glm.mat4(lens), glm.vec3(position), fov, near, far, sky, height, other)
 
     return view(NO_POSES, view(blended, None) if len(blended.slots) else None)
 

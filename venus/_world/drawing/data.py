@@ -73,6 +73,8 @@ class CameraView:
     near: float
     far: float
     background: glm.dvec4
+    orthographic: float = 0.0
+    """The height seen, in metres, or 0 with perspective."""
     _blended: CameraView | None = field(default=None, repr=False, compare=False)
 
     @property

@@ -27,11 +27,11 @@ class Projector:
             return [None] * len(targets)
         poses = self._trail.blend(self._clock.step_share) if interpolate else NO_POSES
         eye, rotation = pose_of(store, camera, poses)
-        back, focal_length = glm.conjugate(rotation), cameras.focal_length(camera, screen)
+        back, lens = glm.conjugate(rotation), cameras.lens(camera, screen)
         places = world_matrices(store, np.array([each.slot for each in targets]), poses)[:, :3, 3].tolist()
         points: list[Point | None] = []
         for place, offset in zip(places, offsets, strict=True):
             x, y, z = (back * (offset + glm.dvec3(*place) - eye)).to_tuple()
-            x, y = (x * focal_length / -z, y * focal_length / -z) if z < 0 else (LARGEST, LARGEST)
+            x, y = (x * (scale := lens.scale_at(-z)), y * scale) if z < 0 else (LARGEST, LARGEST)
             points.append((screen[0] / 2 + x, screen[1] / 2 - y) if abs(x) < LARGEST and abs(y) < LARGEST else None)
         return points
