@@ -9,7 +9,7 @@ from venus._scene.budget import Budget, cost
 from venus._scene.columns import Columns, Component
 from venus._scene.component_type import ComponentType, Packed
 from venus._scene.node import Node
-from venus._scene.observers import ComponentObserver
+from venus._scene.observers import ComponentObserver, KeyObserver
 from venus._scene.store import Store
 
 
@@ -20,7 +20,7 @@ class ComponentStore:
         self.store, self.types = store, types
         self.budget = budget
         self.observers: dict[ComponentType, ComponentObserver] = defaultdict(ComponentObserver)
-        self.translator = ComponentObserver()
+        self.translator = KeyObserver()
         """After their own features, it hears of the `attached` and `changed` of types that have `message_keys`."""
         self.translated: dict[Component, dict[str, Any]] = {}
         """Those that have a key now. In edit mode, each has what the file says for the fields that are translated."""

@@ -51,6 +51,8 @@ class ComponentType:
     """Takes the fields that a file gives together, and gives warnings, each after the name of its field."""
     verify: Callable[[Mapping[str, Any], Mapping[str, Any]], None] | None = None
     """Raises a Refusal if the given fields do not go together, or with those that it has, as far as they are known."""
+    dependent: tuple[str, ...] = ()
+    """Fields that are kept within what the others allow, and so are set after them."""
 
     @cached_property
     def widths(self) -> dict[str, int]:

@@ -22,6 +22,14 @@ class ComponentObserver:
         """Bring one of its `fetched` fields up to date, with `Component.put`."""
 
 
+class KeyObserver(ComponentObserver):
+    """The feature that translates the fields that are message keys."""
+
+    def take_warning(self, key: str) -> str | None:
+        """Any that is due for a key, for a caller who has a better place to give it."""
+        return None
+
+
 class TreeObserver:
     """One that has added itself to the `observers` of the 3D tree or of the UI tree."""
 

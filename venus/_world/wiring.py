@@ -55,4 +55,5 @@ def _start_widgets(feature: FeatureLookup) -> "WidgetSystem":
     ui.layout.decorator = system
     devices.pointers.observer = system.pointing.point
     locales.observers.append(system.refresh)
+    ui.texts.font_observers.append(system.refresh)
     return system

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
-from venus._base.errors import Problem, SceneError
+from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.limits import Limits
 from venus._base.wording import quote
 from venus._scene.component_type import ComponentType
@@ -129,6 +129,7 @@ class Merger:
                 new.append((kind, values))
             else:
                 merged[index] = kind, entry.components[index][1] | values
+                self._check_together(kind, entry.components[index][1], values, over)
         # Only now, since a removal further down the list may make room.
         kept = _present(merged)
         for kind, values in new:
@@ -137,6 +138,18 @@ class Merger:
             else:
                 kept += ((kind, values),)
         entry.components = kept
+
+    def _check_together(self, kind: ComponentType, base: dict[str, Any], given: dict[str, Any], over: Entry) -> None:
+        """Each has been checked by itself, as its file was read."""
+        if kind.review:
+            told = {*kind.review(base), *kind.review(given)}
+            found = (each[1] for each in kind.review(base | given) if each not in told)
+            self.warnings += [Problem(*over.place, f"warning: with its prefab, it has {each}") for each in found]
+        if kind.verify:
+            try:
+                kind.verify(given, base)
+            except Refusal as refusal:
+                self.problems.append(Problem(*(over.group_place or over.place), f"with its prefab, {refusal}"))
 
     def _merge_scripts(self, entry: Entry, over: Entry) -> None:
         merged: list[ScriptEntry | None] = list(entry.scripts)

@@ -226,3 +226,16 @@ def test_a_replay_has_the_language_that_was_recorded(project):
     assert project.venus("run", scene, "--frames", 2, "--record", "a.replay").stdout.split() == ["Spielen", "Play"]
     replayed = project.venus("replay", "a.replay")
     assert (replayed.returncode, replayed.stdout.split()[:2]) == (0, ["Spielen", "Play"])
+
+
+def test_a_components_missing_key_is_named_at_the_line_that_gave_it(project, caplog):
+    project.write("prefabs/label.yaml", "name: L\ncomponents: [{type: text, key: one}]")
+    project.script("a", """
+        function M.OnCreate(self)
+          local button = Button.Attach(self.object, {key = "two"})
+          button:SetKey("three")
+        end
+    """)  # fmt: skip
+    project.load("ui: [{prefab: label}, {components: [{type: script, script: a}]}]")
+    places = [each.partition(": ")[0] for each in caplog.messages]
+    assert places == ["prefabs/label.yaml:2", "scripts/a.lua:2", "scripts/a.lua:3"]

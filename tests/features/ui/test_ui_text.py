@@ -301,3 +301,11 @@ with venus.World({str(project.root)!r}) as world:
     world.step()
     print(world.ui_draw_list()[0].text, *{{"uharfbuzz", "icu4py", "pymupdf_fonts"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True, timeout=60) == "a\n"
+
+
+@pytest.mark.parametrize("fields", [("rich: true", "text: '[b]x'"), ("text: '[b]x'", "rich: true")])
+def test_check_finds_markup_that_is_bad_only_with_its_prefab(project, fields):
+    project.write("prefabs/label.yaml", f"components: [{{type: text, {fields[0]}}}]")
+    project.write("scenes/main.yaml", f"ui:\n- {{prefab: label, components: [{{type: text, {fields[1]}}}]}}")
+    (line,) = (each for each in project.venus("check").stdout.splitlines() if "[/b]" in each)
+    assert line.startswith("scenes/main.yaml:2:")

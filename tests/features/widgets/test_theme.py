@@ -1,7 +1,10 @@
 """`theme.yaml`."""
 
+import pymupdf_fonts
 import pytest
 from widget_rig import Player, scene, widget
+
+from venus._features.ui.text import font_files
 
 BUTTON = scene(widget("B", "button, label: Go"))
 
@@ -86,3 +89,14 @@ def test_it_is_reloaded_without_restarting_the_scene(project, watch_clock):
         player.world.step()
         assert (player.items("panel")[0].fields["color"].r * 255, player.value("B")) == (pytest.approx(0x12), True)
     assert [each.script for each in player.world.errors] == ["theme.yaml"]
+
+
+def test_a_widget_is_measured_again_when_its_fonts_file_is_edited(project, monkeypatch):
+    monkeypatch.setattr(font_files, "_CHECK_SECONDS", 0)
+    project.write("theme.yaml", "button: {normal: {font: a.ttf}}")
+    project.write("assets/a.ttf", pymupdf_fonts.myfont("figo"))
+    player = Player(project, scene(widget("B", "button, label: iiiiiiii", size=("auto", "auto"))))
+    narrow = player.items("panel")[0].rect[2]
+    project.write("assets/a.ttf", pymupdf_fonts.myfont("spacemo"))
+    player.world.step()
+    assert player.items("panel")[0].rect[2] > narrow + 20

@@ -7,10 +7,11 @@ from venus._base.errors import Refusal
 from venus._features.feature import Context
 from venus._features.locale.files import FOLDER
 from venus._scene.columns import Component
-from venus._scene.observers import ComponentObserver
+from venus._scene.fields import Placed
+from venus._scene.observers import KeyObserver
 
 
-class Labels(ComponentObserver):
+class Labels(KeyObserver):
     def __init__(self, context: Context, translate: Callable[[str], tuple[str, str | None]]) -> None:
         """`translate` gives a key's text, and any warning."""
         self._context, self._graph, self._translate = context, context.graph, translate
@@ -33,6 +34,9 @@ class Labels(ComponentObserver):
                 else:  # Whoever sets a text wants to see it.
                     self._graph.set_field(component, key, "")
 
+    def take_warning(self, key: str) -> str | None:
+        return self._translate(key)[1]
+
     def refresh(self) -> None:
         for component in list(self._graph.translated):
             self.attached(component)
@@ -43,8 +47,8 @@ class Labels(ComponentObserver):
         if component[field]:
             if self._context.options.edit:
                 written.setdefault(target, component[target])
-            text, warning = self._translate(component[field])
-            self._warn(component, warning)
+            text, warning = self._translate(str(component[field]))
+            self._warn(component, warning, component[field])
             declared: Any = component.kind.fields[target].type
             self._write(component, target, text[: declared.longest])
         elif target in written:
@@ -62,10 +66,12 @@ class Labels(ComponentObserver):
         finally:
             self._writing = outer
 
-    def _warn(self, component: Component, warning: str | None) -> None:
+    def _warn(self, component: Component, warning: str | None, key: str = "") -> None:
         if warning:
             scene, project = self._context.stage.path, self._context.options.project
             place, topic = project.label(scene) if scene else FOLDER, f"about the key of {component.node.path}"
+            if isinstance(key, Placed):
+                place = f"{key.place[0]}:{key.place[1]}"
             self._context.journal.warning(
                 place, f"the {component.kind.name} of {component.node.path}: {warning}", topic
             )

@@ -25,15 +25,15 @@ class UI(Feature):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.typesetter = Typesetter(context)
-        self._texts = Texts(context, self.typesetter)
+        self.texts = Texts(context, self.typesetter)
         self.layout = Layout(context)
-        self.layout.measurers[TEXT] = self._texts.measure
+        self.layout.measurers[TEXT] = self.typesetter.measure_component
         self.layout.measurers[IMAGE] = Pictures(context.options.project).measure
 
     def requests(self) -> Sequence[object]:
         return (
             UIRequests(self.context.graph, self.layout, self.context.runtime.wire),
-            TextRequests(self.context, self.typesetter, self._texts),
+            TextRequests(self.context, self.typesetter, self.texts),
         )
 
     def lua_config(self) -> dict[str, Any]:
@@ -46,22 +46,22 @@ class UI(Feature):
 
     def steps(self) -> Steps:
         return {
-            Step.RESULTS: When(self.typesetter.fonts_named, lambda _: self._texts.follow_fonts()),
+            Step.RESULTS: When(self.typesetter.fonts_named, lambda _: self.texts.follow_fonts()),
             Step.LAYOUT: lambda _: self.layout.update(),
-            Step.END: When(self._texts.unchecked, lambda _: self._texts.check()),
+            Step.END: When(self.texts.unchecked, lambda _: self.texts.check()),
         }
 
     def attached(self, component: Component) -> None:
-        self._texts.changed(component)
+        self.texts.changed(component)
         self.layout.component_changed(component)
 
     def changed(self, component: Component, field: str) -> None:
-        self._texts.changed(component)
+        self.texts.changed(component)
         if component.kind is STACK:
             self.layout.stack_changed(component.node)
 
     def removed(self, component: Component) -> None:
-        self._texts.removed(component)
+        self.texts.removed(component)
         if not component.node.doomed:
             self.layout.component_changed(component)
 

@@ -43,7 +43,7 @@ class Layout(TreeObserver):
         self._store, self._runtime, self._cells = graph.store, context.runtime, self.boxes.cells
         self._journal, self._top = context.journal, graph.trees[True].top
         self._top.keys = Component(self.boxes, self._top, 0, [])
-        self._solver = Solver(graph, self.boxes, self._mark, lambda stack: self._flows.reset(stack))
+        self._solver = Solver(context, self.boxes, self._mark, lambda stack: self._flows.reset(stack))
         self._flows: Flows = Flows(self._top, self._mark, self._solver.stacks)
         self.measurers = self._solver.measurers
         """What a component needs for `auto`, given the width if that is known. None may call Lua."""

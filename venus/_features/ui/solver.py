@@ -1,15 +1,16 @@
 """Keeps current the sizes that are more than a number of pixels, and the cells of the stacks that hold them."""
 
+import time
 from collections.abc import Callable
 from functools import cached_property
 
+from venus._features.feature import Context
 from venus._features.ui.boxes import AT, BOX
 from venus._features.ui.components import STACK
 from venus._features.ui.sizing import Sizing, X, Y
 from venus._scene.columns import Columns, Component
 from venus._scene.component_type import ComponentType
 from venus._scene.fields.lengths import AUTO
-from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 Measurer = Callable[[Component, float | None], tuple[float, float]]
@@ -26,13 +27,14 @@ class Solver:
     It *watches* each object that has ever needed it, and all above that one. It never hears of the rest.
     """
 
-    def __init__(self, graph: Graph, boxes: Columns, moved: Callable[[Node], None], freed: Callable[[Node], None]):
+    def __init__(self, context: Context, boxes: Columns, moved: Callable[[Node], None], freed: Callable[[Node], None]):
         """`moved` hears of a new size or cell, and `freed` of a stack that no longer needs it."""
         self.measurers: dict[ComponentType, Measurer] = {}
         self.watched: dict[Node, dict[Node, None]] = {}
         """With its children that are."""
         self.stacks: set[Node] = set()
         """Those whose children it places."""
+        graph, self._accounts = context.graph, context.options.accounts
         self._graph, self._top, self._cells = graph, graph.trees[True].top, boxes.cells
         self._moved, self._freed = moved, freed
         self._sizing = Sizing(boxes.cells, self._measure)
@@ -193,9 +195,12 @@ class Solver:
 
     def _content(self, node: Node, axis: int) -> float:
         width, measurers, largest = self._length(node, X) if axis == Y else None, self.measurers, 0.0
+        began = node.owner and time.thread_time()
         for each in node.components:
             if each.kind in measurers:
                 largest = max(largest, measurers[each.kind](each, width)[axis])
+        if node.owner:  # This runs in no script's time, and a mod that slows frames has to be named.
+            self._accounts[self._accounts.mods[node.owner]].lately += time.thread_time() - began
         return largest
 
     def _find_rewritten(self) -> None:

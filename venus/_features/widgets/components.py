@@ -37,7 +37,8 @@ def _key(target: str) -> Field:
 
 def _widget(name: str, doc: str, *fields: Field, **more: Any) -> ComponentType:
     lua_class = name.title().replace("_", "")
-    return ComponentType(name, lua_class, doc, (*fields, _ENABLED), **{"ui": True, "group": "widget", **more})
+    usual: dict[str, Any] = {"ui": True, "group": "widget", "dependent": ("value",)}
+    return ComponentType(name, lua_class, doc, (*fields, _ENABLED), **{**usual, **more})
 
 
 def _one_action(given: Mapping[str, Any], current: Mapping[str, Any]) -> None:
@@ -46,9 +47,10 @@ def _one_action(given: Mapping[str, Any], current: Mapping[str, Any]) -> None:
         raise Refusal(f"a button takes one of request, push and pop, and this has {' and '.join(actions)}")
 
 
-def _a_range(given: Mapping[str, Any], _: Mapping[str, Any]) -> None:
-    if given.get("min") is not None and given.get("max") is not None and given["min"] > given["max"]:
-        raise Refusal(f"a slider's min of {given['min']:g} is over its max of {given['max']:g}")
+def _a_range(given: Mapping[str, Any], current: Mapping[str, Any]) -> None:
+    least, most = (given.get(name, current.get(name)) for name in ("min", "max"))
+    if ("min" in given or "max" in given) and least is not None and most is not None and least > most:
+        raise Refusal(f"a slider's min of {least:g} is over its max of {most:g}")
 
 
 def _an_option(given: Mapping[str, Any], current: Mapping[str, Any]) -> None:

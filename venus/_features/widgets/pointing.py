@@ -7,7 +7,7 @@ from venus._features.widgets.components import CONTROLS, DRAGGABLE, SCROLL, SLID
 from venus._features.widgets.dropdowns import Dropdowns
 from venus._features.widgets.kit import Kit
 from venus._features.widgets.scrolls import NOTCH, Scrolls, axis_of
-from venus._features.widgets.selection import Selection
+from venus._features.widgets.selection import Selection, is_within
 from venus._features.widgets.state import Grab, Hover, Tip
 from venus._features.widgets.surroundings import Point
 from venus._features.widgets.text_fields import TextFields
@@ -117,6 +117,9 @@ class Pointing:
 
     def _drag(self, grab: Grab, at: Point, target: Node | None, is_finger: bool) -> None:
         kit, before, grab.at = self._kit, grab.at, at
+        held = kit.find(grab.scroll if grab.mode in ("pan", "bar") else grab.control or grab.draggable)
+        if held and not is_within(held, kit.layout.modal()):  # A dialog has come over it.
+            grab.mode, grab.control = "spent", 0
         if grab.mode in ("press", "list") and math.dist(at, grab.start) > _SLOP:
             self._begin_drag(grab)
         if grab.mode == "press":

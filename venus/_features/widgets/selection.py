@@ -31,6 +31,8 @@ class Selection:
             return
         if (id := node.id if node else 0) != state.selected.widget:
             state.selected.widget, state.editor, state.open, state.pressed = id, None, None, 0
+            if state.tip and not state.tip.at:  # It came with the selection.
+                state.tip = None
             kit.restyle()
         if node and reveal and kit.graph.is_live(node):
             self._scrolls.reveal(node)

@@ -111,7 +111,7 @@ class WidgetSystem:
             self.values.flush()
 
     def refresh(self) -> None:
-        """For another theme or language."""
+        """For another theme, font or language."""
         for node in self.kit.nodes.values():
             self.kit.layout.content_changed(node)
             self.kit.layout.repaint(node)

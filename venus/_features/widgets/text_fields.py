@@ -1,5 +1,6 @@
 """The selected text field: its keys, its clicks and where its caret is."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 
 from venus._features.widgets import editing
@@ -32,10 +33,12 @@ class TextFields:
     def places(self, field: Component, editor: Editor) -> tuple[float, float]:
         """The x of its caret and of its anchor, from where its text starts. It scrolls to show the caret."""
         kit, now = self._kit, editor.now
-        carets = dict(kit.typesetter.carets(now.value, kit.style(kit.look(field))))
-        caret, room = carets.get(now.caret, 0), max(kit.layout.room(field.node)[0] - 2 * PADDING, 0)
-        editor.offset = max(min(max(editor.offset, caret - room), caret, max(carets.values()) - room), 0)
-        return caret, carets.get(now.anchor, 0)
+        carets = kit.typesetter.carets(now.value, kit.style(look := kit.look(field)))
+        caret, anchor = (carets[bisect_left(carets, (index,))][1] for index in (now.caret, now.anchor))
+        width = max(kit.measure(now.value, look)[0], carets[0][1], carets[-1][1])
+        room = max(kit.layout.room(field.node)[0] - 2 * PADDING, 0)
+        editor.offset = max(min(max(editor.offset, caret - room), caret, width - room), 0)
+        return caret, anchor
 
     def is_lit(self, editor: Editor) -> bool:
         return editor.idle % (2 * _BLINK) < _BLINK

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from venus._base.errors import GAME, Refusal
 from venus._features.widgets.components import DROPDOWN, SLIDER, TEXT_FIELD
@@ -13,6 +13,7 @@ from venus._scene.columns import Component
 from venus._scene.fields import PrefKey
 
 _OF_GAME = GAME + ":"
+_BOUNDS = ("options", "min", "max", "step", "max_length")
 
 
 def span_of(slider: Component) -> tuple[float, float]:
@@ -30,6 +31,13 @@ def snapped(slider: Component, value: float) -> float:
     return value
 
 
+class _Write(NamedTuple):
+    widget: Component
+    value: Any
+    replaces: Any
+    """What the setting was. If it is something else by now, that is the newer."""
+
+
 class Values:
     """Its methods may be called in a quick request, so a setting is written only by `flush`."""
 
@@ -38,24 +46,26 @@ class Values:
         self._bound: dict[str, dict[Component, None]] = defaultdict(dict)
         """By the setting's bare key."""
         self._keys: dict[Component, str] = {}
-        self._unwritten: dict[Component, None] = {}
+        self._unwritten: dict[str, _Write] = {}
+        """By `pref`."""
         self._is_following = False
         self._prefs.pref_observers.append(self._pref_changed)
 
     def attached(self, widget: Component) -> None:
-        self._is_following = True  # The setting is not written by a value that is only its default.
-        try:
-            self._mend(widget)
-        finally:
-            self._is_following = False
+        self._mend_quietly(widget)
         if "pref" in widget:
             self._bind(widget)
 
     def changed(self, widget: Component, field: str) -> None:
         if field == "pref":
             self._bind(widget)
-        elif not self._mend(widget) and field == "value" and widget in self._keys and not self._is_following:
-            self._unwritten[widget] = None
+        elif field in _BOUNDS:
+            # A script may give the options or the range late, and the player's setting has to outlast that.
+            self._mend_quietly(widget)
+            if widget in self._keys:
+                self._follow(widget)
+        elif field == "value" and not self._mend(widget) and widget in self._keys and not self._is_following:
+            self._unwritten[widget["pref"]] = _Write(widget, widget["value"], self._stored(widget["pref"]))
 
     def removed(self, widget: Component) -> None:
         if (key := self._keys.pop(widget, None)) is not None:
@@ -65,14 +75,22 @@ class Values:
 
     def flush(self) -> None:
         while self._unwritten:
-            del self._unwritten[widget := next(iter(self._unwritten))]
-            (mod, key), value = PrefKey.split(widget["pref"]), widget["value"]
+            widget, value, replaces = self._unwritten.pop(pref := next(iter(self._unwritten)))
+            mod, key = PrefKey.split(pref)
             place = self._kit.context.options.project.label(self._kit.context.options.save_dir), 0
             try:
-                if key:
+                if self._stored(pref) == replaces:
                     self._prefs.set_pref(mod, key, int(value) if _is_whole(value) else value, mod, place)
             except Refusal as refusal:
                 self._kit.context.journal.warning(widget.node.path, f"{key} is not written: {refusal}")
+
+    def _mend_quietly(self, widget: Component) -> None:
+        """The setting is not written by a value that no one chose."""
+        self._is_following = True
+        try:
+            self._mend(widget)
+        finally:
+            self._is_following = False
 
     def _mend(self, widget: Component) -> bool:
         """Gives whether its value had to change."""
@@ -97,14 +115,19 @@ class Values:
 
     def _pref_changed(self, key: str) -> None:
         for widget in list(self._bound.get(key.removeprefix(_OF_GAME), ())):
-            if widget not in self._unwritten:
-                self._follow(widget)
+            self._follow(widget)
 
-    def _follow(self, widget: Component) -> None:
-        mod, key = PrefKey.split(widget["pref"])
+    def _stored(self, pref: str) -> Any:
+        mod, key = PrefKey.split(pref)
         stored = self._prefs.get_pref(mod, key)
         if stored is None and key.startswith(_OF_GAME):
-            stored = self._prefs.get_pref(GAME, key.removeprefix(_OF_GAME))
+            return self._prefs.get_pref(GAME, key.removeprefix(_OF_GAME))
+        return stored
+
+    def _follow(self, widget: Component) -> None:
+        stored, write = self._stored(widget["pref"]), self._unwritten.get(widget["pref"])
+        if write and write.replaces == stored:
+            stored = write.value
         try:
             self._is_following = True
             value, _ = widget.kind.fields["value"].accept(stored, "value")

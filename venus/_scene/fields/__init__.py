@@ -4,8 +4,20 @@ from venus._scene.fields.field import Field, FieldType, Schema, noun_of
 from venus._scene.fields.lists import ListOf
 from venus._scene.fields.numbers import LARGEST_WHOLE, Boolean, Number, Whole
 from venus._scene.fields.references import Link, ObjectReference, Unresolved
-from venus._scene.fields.states import Placed, StateName, StateNames, placed
-from venus._scene.fields.texts import NAME, TAG, Asset, Caption, Choice, MessageGroup, MessageKey, PrefKey, Text
+from venus._scene.fields.states import StateName, StateNames
+from venus._scene.fields.texts import (
+    NAME,
+    TAG,
+    Asset,
+    Caption,
+    Choice,
+    MessageGroup,
+    MessageKey,
+    Placed,
+    PrefKey,
+    Text,
+    placed,
+)
 from venus._scene.fields.vectors import Color, Pair, Vector, shortened
 
 __all__ = [

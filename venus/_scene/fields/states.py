@@ -1,46 +1,20 @@
 """Names of a machine's states, which remember where a file wrote them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from venus._base.document import List, Node, Scalar
 from venus._base.errors import Refusal
 from venus._base.reader import Reader
-from venus._scene.budget import Measured, text_cost
 from venus._scene.fields.field import FieldType, Schema
 from venus._scene.fields.lists import Items, ListOf
-from venus._scene.fields.texts import Text
-
-
-class Placed(str, Measured):
-    """Text, with the file, line and column that it came from."""
-
-    place: tuple[str, int, int]
-
-    def bytes_held(self) -> int:
-        return text_cost(str(self))
-
-
-def placed(text: str, place: tuple[str, int, int]) -> Placed:
-    made = Placed(text)
-    made.place = place
-    return made
+from venus._scene.fields.texts import PlacedText
 
 
 @dataclass(frozen=True)
-class StateName(Text):
+class StateName(PlacedText):
     """A state of a machine on or above the object, or else empty. `venus check` looks it up."""
 
     longest: int = 256
-
-    def read(self, reader: Reader, node: Node, subject: str) -> Any:
-        name = super().read(reader, node, subject)
-        return name and placed(name, reader.document.place(node))
-
-    def export(self, value: str) -> str:
-        return str(value)
-
-    as_written = save = export
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from venus._base.errors import GAME, Refusal
 from venus._base.project import Project, tidy_name
 from venus._base.reader import Reader
 from venus._base.wording import choose_from, quote
+from venus._scene.budget import Measured, text_cost
 from venus._scene.fields.field import FieldType, Schema
 from venus._scene.fields.numbers import is_number
 
@@ -102,14 +103,45 @@ class PrefKey(Text):
         return {}
 
 
+class Placed(str, Measured):
+    """Text, with the file, line and column that it came from."""
+
+    place: tuple[str, int, int]
+
+    def bytes_held(self) -> int:
+        return text_cost(str(self))
+
+
+def placed(text: str, place: tuple[str, int, int]) -> Placed:
+    made = Placed(text)
+    made.place = place
+    return made
+
+
+class PlacedText(Text):
+    """A name that is looked up only when it is used, and so remembers where a file wrote it."""
+
+    def read(self, reader: Reader, node: Node, subject: str) -> Any:
+        name = super().read(reader, node, subject)
+        return name and placed(name, reader.document.place(node))
+
+    def export(self, value: str) -> str:
+        return str(value)
+
+    as_written = save = export
+
+
 @dataclass(frozen=True)
-class MessageKey(Text):
+class MessageKey(PlacedText):
     """The key of a message in `locale/`, or else empty."""
 
     name_type: ClassVar[str] = "MessageKey"
     longest: int = 1024
     target: str = ""
     """The field of the same component that is kept at the translation, if one is."""
+
+    def column_for_lua(self) -> dict[str, Any]:
+        return {}  # A quick request could not warn of a missing one at the script's line.
 
 
 @dataclass(frozen=True)

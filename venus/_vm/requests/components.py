@@ -42,8 +42,9 @@ class ComponentRequests:
         for key in kind.assets.keys() & values.keys():
             values[key] = self._qualified(kind, kind.fields[key], values[key], None, to_text(mod))
         kind.admit(values, kind.defaults, to_text(mod))
+        missing = self._missing_keys(kind, values)
         self._graph.add_component(self._graph.nodes[slot], kind, values)
-        return self._warning(kind, [warning for _, warning in accepted.values()])
+        return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 
     def detach_component(self, name: bytes, row: int) -> None:
         self._graph.remove_component(self._component(name, row))
@@ -68,7 +69,7 @@ class ComponentRequests:
         columns, name = self._fields[int(field)]
         component: Any = columns.components[int(row)]
         at, value, graph = columns.places[name][0], text.decode("utf-8", "replace"), self._graph
-        if component in graph.translated or name in columns.kind.message_keys:
+        if component in graph.translated:
             graph.set_field(component, name, value)
         elif value != (before := component.held[at]):
             if growth := value.__sizeof__() - before.__sizeof__():
@@ -87,8 +88,9 @@ class ComponentRequests:
         if declared.name in kind.assets:
             accepted = self._qualified(kind, declared, accepted, component[declared.name], to_text(mod))
         kind.admit(given := {declared.name: accepted}, component, to_text(mod))
+        missing = self._missing_keys(kind, given)
         self._graph.set_field(component, declared.name, given[declared.name])
-        return self._warning(kind, [warning]) if warning or kind.links else None
+        return self._warning(kind, [warning], missing) if warning or missing or kind.links else None
 
     def _type(self, name: bytes) -> ComponentType:
         return self._graph.types[name.decode()]
@@ -120,8 +122,14 @@ class ComponentRequests:
             self._find(kind.assets[field], qualified)
         return qualified
 
-    def _warning(self, kind: ComponentType, clamps: list[str | None]) -> bytes | None:
-        warnings = list(filter(None, clamps)) if kind.warns else []
+    def _missing_keys(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
+        if not kind.message_keys:
+            return []
+        keys = filter(None, map(given.get, kind.message_keys))
+        return list(filter(None, map(self._graph.translator.take_warning, keys)))
+
+    def _warning(self, kind: ComponentType, clamps: list[str | None], missing: list[str]) -> bytes | None:
+        warnings = [*filter(None, clamps if kind.warns else ()), *missing]
         if kind.links:
             warnings += [each.message.removeprefix("warning: ") for each in self._graph.resolve_links()]
         return to_bytes("; ".join(warnings)) if warnings else None

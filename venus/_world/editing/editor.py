@@ -96,8 +96,8 @@ class Editor:
             graph.remove_component(component)
         for kind, values, held in edits:
             if held:
-                for name, value in values.items():
-                    graph.set_field(held[0], name, value)
+                for name in sorted(values, key=kind.dependent.__contains__):
+                    graph.set_field(held[0], name, values[name])
             else:
                 graph.add_component(node, kind, values)
 

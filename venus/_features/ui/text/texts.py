@@ -1,6 +1,6 @@
 """Looks after the text components: warns of bad markup, and has them measured again when a font is edited."""
 
-import time
+from collections.abc import Callable
 
 from pyglm import glm
 
@@ -14,18 +14,11 @@ from venus._vm.wire import to_bytes
 class Texts:
     def __init__(self, context: Context, typesetter: Typesetter) -> None:
         self._graph, self._journal, self._typesetter = context.graph, context.journal, typesetter
-        self._accounts = context.options.accounts
+        self.font_observers: list[Callable[[], None]] = []
+        """Called when a font's file has been edited."""
         self.unchecked: dict[Component, None] = {}
         """Rich ones that have changed with no script's line to blame."""
         self._told: dict[Component, str] = {}
-
-    def measure(self, component: Component, width: float | None) -> tuple[float, float]:
-        """For layout, which runs in no script's time. A mod that slows frames with its texts is then named."""
-        if not component.node.owner:
-            return self._typesetter.measure_component(component, width)
-        began, size = time.thread_time(), self._typesetter.measure_component(component, width)
-        self._accounts[self._accounts.mods[component.node.owner]].lately += time.thread_time() - began
-        return size
 
     def changed(self, component: Component) -> None:
         if component.kind is TEXT and component["rich"]:
@@ -54,6 +47,8 @@ class Texts:
             for component in self._graph.columns(TEXT).components:
                 if component and component["font"]:
                     self._graph.touch_field(component, "font")
+            for observer in self.font_observers:
+                observer()
 
 
 class TextRequests:

@@ -32,6 +32,8 @@ class Typesetter:
         self._markups = Cache[Markup](2 * _MB)
         self._blocks: Cache[Block] = Cache(24 * _MB)
         self._sizes = Cache[tuple[float, float]](8 * _MB)
+        self._carets: dict[tuple[str, Style], list[tuple[int, float]]] = {}
+        """Of the last text, which is asked about in every frame while it is edited."""
 
     def measure(self, text: str, style: Style, width: float | None = None) -> tuple[float, float]:
         """`width` is where it wraps. Given the width that this returns, it has the same lines."""
@@ -48,9 +50,11 @@ class Typesetter:
         """For one line of plain text: each boundary of a grapheme, and how far that is from the line's left end."""
         from venus._features.ui.text.typeface import EM
 
-        one_line = text.translate(dict.fromkeys(map(ord, "\r\n\x85\u2028\u2029"), "\0"))
-        (paragraph,) = self.block(one_line, style._replace(rich=False)).paragraphs
-        return [(index, x * style.size / EM) for index, x in paragraph.carets()]
+        if (text, style) not in self._carets:
+            one_line = text.translate(dict.fromkeys(map(ord, "\r\n\x85\u2028\u2029"), "\0"))
+            (paragraph,) = self.block(one_line, style._replace(rich=False)).paragraphs
+            self._carets = {(text, style): [(index, x * style.size / EM) for index, x in paragraph.carets()]}
+        return self._carets[text, style]
 
     def graphemes(self, text: str) -> list[int]:
         """Their boundaries, from 0 to its length."""
@@ -105,6 +109,7 @@ class Typesetter:
     def _forget(self) -> None:
         self._blocks.clear()
         self._sizes.clear()
+        self._carets.clear()
 
     @cached_property
     def _fonts(self) -> FontFiles:
