@@ -24,6 +24,7 @@ NAMES = (
     "machines",
     "services",
     "tweens",
+    "particles",
     "prefabs",
     "reloading",
     "drawing",

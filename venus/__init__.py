@@ -17,6 +17,7 @@ __all__ = [
     "GameObject",
     "Limits",
     "Mod",
+    "ParticleBatch",
     "Problem",
     "ProfileRow",
     "Query",
@@ -33,6 +34,7 @@ __all__ = [
 
 if _TYPE_CHECKING:
     from venus._features.events.subscriptions import Subscription
+    from venus._features.particles.pool import ParticleBatch
     from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._world.handles import Behavior, GameObject, UIObject
     from venus._world.records import AudioEvent, Caller, ProfileRow, Usage

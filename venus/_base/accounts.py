@@ -31,6 +31,7 @@ class Account:
     """Of saves and of scenes."""
     pairs: int = 0
     """Of overlapping colliders, in the last physics step."""
+    particles: int = 0
     assets: int = 0
     """Bytes that the host's renderer holds for its files."""
     lately: float = 0

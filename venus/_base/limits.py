@@ -26,6 +26,7 @@ class Limits:
     hierarchy_depth: int = _limit(100, 1, 200, "Levels of objects inside one another")
     host_memory: float = _limit(256.0, 0.001, 1e6, "Megabytes that the host holds for names, tags and fields")
     pairs: int = _limit(4000, 1000, 10**9, "Pairs of colliders that overlap, past those of a stack or a pile")
+    particles: int = _limit(250_000, 0, 10**7, "Particles alive at once")
     scene_size: float = _limit(64.0, 1e-6, 1e6, "Megabytes in a scene file")
     scene_depth: int = _limit(256, 1, 256, "Levels of lists and maps in a scene file")
     scene_values: int = _limit(10_000_000, 1, 10**10, "Values in a scene file, once aliases are expanded")

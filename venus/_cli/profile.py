@@ -10,7 +10,7 @@ from venus._world.records import ProfileRow, Usage
 from venus._world.world import World
 
 _HEADER = ("ms", "share", "calls", "us/call", "callback")
-_ACCOUNT_HEADER = ("ms", "Lua MB", "host MB", "printed MB", "objects", "pairs", "saves", "loads", "mod")
+_ACCOUNT_HEADER = ("ms", "Lua MB", "host MB", "printed MB", "objects", "pairs", "particles", "saves", "loads", "mod")
 
 
 def show(world: World) -> None:
@@ -37,7 +37,7 @@ def _print(table: Sequence[tuple[str, ...]]) -> None:
 
 def _account_cells(mod: str, usage: Usage) -> tuple[str, ...]:
     sizes = [f"{size / MB:,.2f}" for size in (usage.memory, usage.host_memory, usage.output)]
-    counts = [f"{count:,}" for count in (usage.objects, usage.pairs, usage.saves, usage.loads)]
+    counts = [f"{count:,}" for count in (usage.objects, usage.pairs, usage.particles, usage.saves, usage.loads)]
     return f"{usage.seconds * 1e3:,.2f}", *sizes, *counts, mod
 
 

@@ -11,6 +11,7 @@ from venus._yaml import settings
 # Components and callbacks are listed in this order, and features that share a step of the frame run in it.
 FEATURES = (
     "rendering",
+    "particles",
     "input",
     "audio",
     "physics",

@@ -1,4 +1,4 @@
-"""Draws the 3D world: shadows, what is opaque, the sky where that leaves room, and then what is transparent."""
+"""Draws the 3D world: shadows, what is opaque, the sky where that leaves room, what is transparent, and particles."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from venus._play import gpu, lighting, targets, terrain, view
 from venus._play.batch import Batch, Part
 from venus._play.budget import Budget
 from venus._play.meshes import Meshes
+from venus._play.sprites import Sprites
 from venus._play.view import View
 
 _PICTURE, _SHADOWS, _GLOW = 0, 1, 2
@@ -22,6 +23,7 @@ class Renderer:
         self._shadow_map, self._square = targets.DepthMap(lighting.SHADOW_SIDE), gpu.square()
         self._target = targets.Multisampled()
         self._meshes, self._terrain = Meshes(world, budget), terrain.Terrain()
+        self._sprites = Sprites(world, budget, painter)
         self._framed: tuple[gpu.Array, float] | None = None
         self._sources: lighting.Sources | None = None
         world.subscribe("venus:scene_loaded", self._frame_again)
@@ -61,6 +63,7 @@ class Renderer:
         gpu.state(depth_test=True, blend=True, cull=True)
         self._lit.use(blended=1)
         self._shade(sorted(blended, key=lambda each: -each[0].distance))
+        self._sprites.draw(seen)
         self._meshes.models.end_frame()
         self._meshes.textures.end_frame()
         return seen
@@ -103,7 +106,8 @@ class Renderer:
             return self._framed
         colliders = self._world.query("collider").matrices[:, :3, 3]
         centres, radii = self._meshes.spheres(meshes)
-        points = np.vstack([centres, colliders, *map(terrain.corners, chunks)])
+        emitters = self._world.query("particles").matrices[:, :3, 3]
+        points = np.vstack([centres, colliders, emitters, *map(terrain.corners, chunks)])
         bounds = view.around(points, np.pad(radii, (0, len(points) - len(radii))))
         self._framed = bounds if len(points) else None
         return bounds

@@ -1,6 +1,7 @@
 """Which scene is running, and which is to come."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,3 +20,5 @@ class Stage:
     name: str | None = None
     path: Path | None = None
     request: Request | None = None
+    on_clear: list[Callable[[], None]] = field(default_factory=list)
+    """Each is called when a scene's objects have gone, before the next one's come."""

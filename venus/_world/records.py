@@ -56,6 +56,8 @@ class Usage:
     """Of overlapping colliders."""
     assets: int
     """Decoded, as the renderer has charged them."""
+    particles: int
+    """The living ones."""
 
 
 @dataclass(frozen=True, slots=True)

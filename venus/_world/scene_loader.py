@@ -90,6 +90,8 @@ class SceneLoader:
         wanted_by_a_mod = stage.request
         self.clear(spare_kept=True)
         self._make_room(scene)
+        for observer in stage.on_clear:
+            observer()
         stage.path, stage.request = self._project.path_of(scene.file), wanted_by_a_mod
         self.is_blank = is_blank(scene.data)
         mod, file = self._project.within_mod(scene.file)

@@ -29,6 +29,8 @@ from venus._features.feature import Feature
 from venus._features.hosting import Hosting
 from venus._features.input import Devices
 from venus._features.input.feed import Input
+from venus._features.particles import Particles
+from venus._features.particles.pool import ParticleBatch
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
 from venus._mods.overlays import find_overlays, ignored_overlays
@@ -199,6 +201,10 @@ class World:
     def voxel_chunks(self) -> list[VoxelChunk]:
         """The solid voxels of each active terrain."""
         return self._engine.game.scenery.voxel_chunks()
+
+    def particles(self) -> list[ParticleBatch]:
+        """The living particles, in a batch for each image and way of blending."""
+        return self._feature(Particles).batches()
 
     def register_component(self, name: str, fields: type, *, ui: bool = False, repeatable: bool = False) -> None:
         """Declare a component, from a dataclass whose fields all have defaults. With `repeatable`, several fit."""

@@ -35,7 +35,8 @@ def test_a_query_follows_activity_and_keeps_its_order(project):
     world = project.load(MESHES)
     first = world.query("mesh")
     assert (len(first), names(first)) == (2, ["A", "B"])
-    assert dict(first.fields[0]) == {"shape": "cube", "model": None, "color": glm.dvec4(1, 0, 0, 1)}
+    plain = {"texture": None, "tiling": glm.dvec2(1), "emissive": glm.dvec4(0, 0, 0, 1)}
+    assert dict(first.fields[0]) == {"shape": "cube", "model": None, "color": glm.dvec4(1, 0, 0, 1), **plain}
     world.find("A").active = False
     world.find("Hidden").active = True
     assert names(world.query("mesh")) == ["B", "C"]

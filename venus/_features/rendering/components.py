@@ -1,15 +1,34 @@
 """What a host draws in 3D, and from where."""
 
+from typing import Any
+
 from pyglm import glm
 
+from venus._base.document import Node, Scalar
+from venus._base.reader import Reader
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number, Pair
+from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number, Pair, Schema
 
 _WHITE, _BLACK = glm.dvec4(1), glm.dvec4(0, 0, 0, 1)
 _SKY = glm.dvec4(0.36, 0.58, 0.9, 1)
 _SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
 _LIGHTS = ("directional", "point", "spot")
-_TILING = Pair(Number(-10_000, 10_000), left_out=1)
+
+
+class Tiling(Pair):
+    """One number serves for both axes."""
+
+    lua_types = (*Pair.lua_types, "number")  # type: ignore[assignment]
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.axes.schema(), *super().schema()["anyOf"]]}
+
+    def parse(self, reader: Reader, node: Node, subject: str) -> object:
+        return reader.number(node, subject) if isinstance(node, Scalar) else super().parse(reader, node, subject)
+
+    def check(self, value: Any, subject: str) -> Any:
+        return super().check([value, value] if type(value) in (int, float) else value, subject)
+
 
 MESH = ComponentType(
     "mesh",
@@ -20,7 +39,12 @@ MESH = ComponentType(
         Field("model", Asset(), None, "A glTF or OBJ file under `assets/`"),
         Field("color", Color(), _WHITE, "The color of the surface"),
         Field("texture", Asset(), None, "An image file under `assets/`, which `color` multiplies"),
-        Field("tiling", _TILING, glm.dvec2(1), "How many times the texture repeats, across and down"),
+        Field(
+            "tiling",
+            Tiling(Number(-10_000, 10_000), left_out=1),
+            glm.dvec2(1),
+            "Repeats of the texture, across and down, or one number for both",
+        ),
         Field("emissive", Color(), _BLACK, "The color that it glows with, even in the dark"),
     ),
     direct=True,

@@ -3,6 +3,7 @@
 from venus._scene.fields.field import Field, FieldType, Schema, noun_of
 from venus._scene.fields.lists import ListOf
 from venus._scene.fields.numbers import LARGEST_WHOLE, Boolean, Number, Whole
+from venus._scene.fields.optional import OrNothing
 from venus._scene.fields.references import Link, ObjectReference, Unresolved
 from venus._scene.fields.states import StateName, StateNames
 from venus._scene.fields.texts import (
@@ -37,6 +38,7 @@ __all__ = [
     "MessageKey",
     "Number",
     "ObjectReference",
+    "OrNothing",
     "Pair",
     "Placed",
     "PrefKey",

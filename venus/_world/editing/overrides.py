@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 from venus._base.errors import GAME
@@ -76,6 +77,8 @@ class Overrider:
         lineup.tidy()
 
     def _field(self, kind: fields.FieldType, written: Value | None, value: Any, before: Any) -> Value:
+        if isinstance(kind, fields.OrNothing):
+            return word_for("", written) if value is None else self._field(kind.kind, written, value, before)
         if isinstance(kind, fields.Asset):
             return word_for(self._name(value) if value else "", written)
         if isinstance(kind, fields.ObjectReference):
@@ -173,7 +176,7 @@ def _vector(written: Value | None, value: Any, before: Any, axes: str) -> Value:
     """Any other value passes through. One that is written by its axes stays so."""
     if not (isinstance(written, Table) and isinstance(value, list)):
         return revised(written, value)
-    for axis, part, old in zip(axes, value, before, strict=False):
+    for axis, part, old in zip(axes, value, before or repeat(None), strict=False):
         if part != old:
             written = written.put(axis, word_for(part))
     return written

@@ -1,0 +1,6 @@
+-- Plugs particles into the engine.
+require("venus.features.particles.api")
+local emitters = require("venus.features.particles.emitters")
+local pool = require("venus.features.particles.pool")
+
+return { entries = { start = emitters.start, advance = emitters.advance, sweep = pool.sweep, write = pool.write } }
