@@ -213,3 +213,48 @@ def test_values_are_tweened_within_their_bounds_while_the_game_stands_still(proj
     player.world.create_ui("T").attach("t")
     player.world.step(frames=10)
     assert (player.take(), player.value("C"), player.lua("return Prefs.Get('k')")) == ([], 460, 0.75)
+
+
+def test_a_turned_scroll_keeps_the_selection_in_view_and_the_arrows_go_by_the_screen(project):
+    player = Player(
+        project, scene(widget("S", "scroll", (300, 300), (170, 120), f"rotation: 90, children: {scene(*ROWS)}"))
+    )
+    player.select("R4")
+    assert player.value("S") == pytest.approx(120)
+    player.tap("right")
+    assert player.selected == "R3"
+
+
+def test_a_list_and_a_tooltip_come_where_a_turned_widget_is_drawn(project):
+    dropdown = widget("D", "dropdown, options: [aa, bb]}, {type: tooltip, text: Tip, delay: 0")
+    children = scene(dropdown, widget("B", "button", (0, 100)))
+    player = Player(
+        project, scene(widget("P", "panel", (300, 100), (400, 400), f"rotation: 180, children: {children}"))
+    )
+    player.select("B")
+    player.tap("down")
+    tip = player.texts()["Tip"]
+    player.tap("enter")
+    assert all(x >= 500 and 500 <= y < 600 for x, y, *_ in (tip, player.texts()["bb"]))
+
+
+def test_the_space_that_presses_a_button_is_not_typed_into_the_field_that_it_selects(project):
+    project.script("a", """
+        function M.OnCreate(self)
+          self.behavior:Subscribe("venus:pressed", function() UI.Select(UIObject.Find("F")) end)
+        end
+    """)  # fmt: skip
+    player = Player(
+        project, scene(widget("B", "button}, {type: script, script: a"), widget("F", "text_field", (0, 50)))
+    )
+    player.select("B")
+    for typed in ("", " "):
+        player.world.input.key("space", True)
+        player.type(" ")
+        player.world.input.key("space", False)
+        assert (player.selected, player.value("F")) == ("F", typed)
+
+
+def test_an_editor_shows_the_option_that_a_dropdown_will_start_with(project):
+    world = project.load(f"ui: {scene(widget('D', 'dropdown, options: [aa, bb]'))}", mode="edit")
+    assert "aa" in [each.text for each in world.ui_draw_list()]

@@ -156,6 +156,10 @@ class Layout(TreeObserver):
     def rect(self, node: Node) -> Rect:
         return rectangle(self._placed(node))
 
+    def bounds(self, node: Node) -> Rect:
+        """The upright rectangle round where it is really drawn."""
+        return rectangle(node, "bounds" if geometry.number(self._placed(node), "is_turned") else "rect")
+
     def room(self, node: Node) -> Point:
         """Its size before any scale."""
         return pair(self._placed(node), "room")
@@ -167,6 +171,9 @@ class Layout(TreeObserver):
     def to_local(self, node: Node, point: Point) -> Point:
         """From the screen to its unscaled, unturned box."""
         return geometry.to_local(self._placed(node), point)
+
+    def to_screen(self, node: Node, point: Point) -> Point:
+        return geometry.to_screen(self._placed(node), point)
 
     def extent(self, node: Node) -> Point:
         """How far its children reach when it is not scrolled, with their margins and its stack's padding."""

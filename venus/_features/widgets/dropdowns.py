@@ -68,8 +68,8 @@ class Dropdowns:
     def box(self, dropdown: Component) -> Box:
         """Below it, or above it if there is more room there, and always on the screen."""
         layout, look = self._kit.layout, self._kit.theme.look(DROPDOWN.name, NORMAL)
-        (x, y, width, height), (across, down) = layout.rect(dropdown.node), layout.screen
-        scale = height / (layout.room(dropdown.node)[1] or 1) or 1
+        (x, y, width, height), (across, down) = layout.bounds(dropdown.node), layout.screen
+        scale = layout.rect(dropdown.node)[3] / (layout.room(dropdown.node)[1] or 1) or 1
         row, rim = (look.font_size + _ROW_PADDING) * scale, _RIM * scale
         wanted = min(len(dropdown["options"]), _MOST_ROWS) * row + 2 * rim
         below, above = down - y - height - 2 * _GAP, y - 2 * _GAP

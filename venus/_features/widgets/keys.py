@@ -41,11 +41,17 @@ class Keys:
         state, devices = self._kit.state, self._kit.around.devices
         if state.repeat:
             state.repeat.wait -= seconds
+        has_pressed = False
         for change in devices.changes():
             if isinstance(change, str):
-                if self._may_listen() and (field := self._kit.usable(state.selected.widget, (TEXT_FIELD,))):
+                # The Space that pressed a button is not typed into a field that the press has selected.
+                if change == " " and has_pressed:
+                    has_pressed = False
+                elif self._may_listen() and (field := self._kit.usable(state.selected.widget, (TEXT_FIELD,))):
                     self._fields.type(field, change)
             else:
+                if change[0] == "space" and change[1]:
+                    has_pressed = not self._kit.usable(state.selected.widget, (TEXT_FIELD,))
                 self._take(*change)
         if state.keys:  # A restore, or a scene with no widgets, may have hidden a release.
             held = devices.held()

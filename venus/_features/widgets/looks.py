@@ -168,7 +168,7 @@ class Looks:
 
     def _dropdown(self, dropdown: Component, look: Look, box: Rect) -> list[Part]:
         x, y, width, height = inset(box, dropdowns.PADDING, 0)
-        shown = self._lists.label(dropdown, dropdown["value"])
+        shown = self._lists.label(dropdown, dropdown["value"] or next(iter(dropdown["options"]), ""))
         return [
             *self.label((x, y, max(width - dropdowns.ARROW, 0), height), shown, look, "left"),
             text((x, y, width, height), "\u25be", look._replace(font=None), "right"),

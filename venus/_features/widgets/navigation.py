@@ -13,14 +13,14 @@ DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
 
 def nearest(kit: Kit, start: Node, direction: str, candidates: Iterable[Node]) -> Node | None:
     """The rest of a scroll comes before what lies outside it, and one is entered where it can be seen."""
-    own, rect = [each.node for each in kit.above(start.parent, (SCROLL,))], kit.layout.rect(start)
+    own, rect = [each.node for each in kit.above(start.parent, (SCROLL,))], kit.layout.bounds(start)
     best: tuple[tuple[float, ...], Node] | None = None
     for node in candidates:
-        other = kit.layout.rect(node)
+        other = kit.layout.bounds(node)
         if node is start or not (distance := _distance(rect, other, *DIRECTIONS[direction])):
             continue
         scrolls = [each.node for each in kit.above(node.parent, (SCROLL,))]
-        hiding = [view for each in scrolls if each not in own and not _overlap(other, view := kit.layout.rect(each))]
+        hiding = [view for each in scrolls if each not in own and not _overlap(other, view := kit.layout.bounds(each))]
         if not all(_distance(rect, view, *DIRECTIONS[direction]) for view in hiding):
             continue
         rank = (sum(each not in scrolls for each in own), bool(hiding), *distance)

@@ -69,7 +69,7 @@ class Overlays:
         look, (across, down) = kit.theme.look(TOOLTIP.name, NORMAL), kit.layout.screen
         width, height = kit.measure(tooltip["text"], look, max(min(_WIDEST_TIP, across - 2 * (pad_x + _MARGIN)), 1))
         wide, high = math.ceil(width) + 2 * pad_x, min(math.ceil(height) + 2 * pad_y, down)
-        x, y, _, tall = (*tip.at, 0, _CURSOR - _MARGIN) if tip.at else kit.layout.rect(tooltip.node)
+        x, y, _, tall = (*tip.at, 0, _CURSOR - _MARGIN) if tip.at else kit.layout.bounds(tooltip.node)
         top = y + tall + _MARGIN if y + tall + high + 2 * _MARGIN <= down else y - high - _MARGIN
         card = max(min(x, across - wide - _MARGIN), 0), max(min(top, down - high), 0), wide, high
         words = inset(card, pad_x, pad_y)

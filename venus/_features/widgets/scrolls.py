@@ -78,10 +78,9 @@ class Scrolls:
 
     def reveal(self, node: Node) -> None:
         for scroll in list(self._kit.above(node.parent, (SCROLL,))):
-            axis, reach, (x, y, width, height) = axis_of(scroll), self.settle(scroll), self._layout.rect(node)
-            first, last = sorted(
-                self._layout.to_local(scroll.node, at)[axis] for at in ((x, y), (x + width, y + height))
-            )
+            axis, reach, (width, height) = axis_of(scroll), self.settle(scroll), self._layout.room(node)
+            corners = [self._layout.to_screen(node, (x, y)) for x in (0, width) for y in (0, height)]
+            first, *_, last = sorted(self._layout.to_local(scroll.node, at)[axis] for at in corners)
             shift = min(max(last - self._layout.room(scroll.node)[axis], 0), first)
             if abs(shift) > 1e-6:
                 value = scroll["value"] + shift

@@ -42,8 +42,8 @@ class DrawList:
                 rows = columns.stamped_since(self._seen)
                 if columns is self._layout.boxes and self._layout.has_scrolled:
                     rows = self._in_sight(rows)
-                changed = map(columns.components.__getitem__, rows.tolist())
-                stale.update([each.node for each in changed if each is not None])
+                components = columns.components
+                stale.update([each.node for row in rows.tolist() if (each := components[row]) is not None])
             self._seen = self._graph.store.advance()
             self._redraw(stale)
             self._items = list(chain.from_iterable(filter(None, self._drawn.values())))
@@ -85,15 +85,13 @@ class DrawList:
         return rows.compress(~skipped)
 
     def _redraw(self, stale: set[Node]) -> None:
-        drawn, of_components, decorator = self._drawn, self._maker.of_components, self._layout.decorator
-        for node in stale:
-            if (before := drawn.get(node)) is not None:
-                drawn[node] = items = of_components(node, before)
-                if decorator and (parts := decorator.decorate(node)):
-                    drawn[node] = [*self._parts(node, parts.behind), *items, *self._parts(node, parts.front)]
-                    drawn[node,] = list(self._parts(node, parts.above))
-                elif decorator:
-                    drawn[node,] = []
+        drawn = self._drawn
+        self._maker.remake(drawn, stale)
+        if decorator := self._layout.decorator:
+            for node in filter(drawn.__contains__, stale):
+                if parts := decorator.decorate(node):
+                    drawn[node] = [*self._parts(node, parts.behind), *drawn[node], *self._parts(node, parts.front)]
+                drawn[node,] = list(self._parts(node, parts.above)) if parts else []
 
 
 def _with_ends(nodes: list[Node]) -> Iterator[Node | tuple[Node]]:

@@ -1,7 +1,7 @@
 """Makes a `UIItem`, in the window's pixels."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from struct import Struct
 from typing import Any
 
@@ -31,32 +31,34 @@ class ItemMaker:
     def __init__(self, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
         self._layout, self._cells, self._handles, self._typesetter = layout, layout.boxes.cells, handles, typesetter
 
-    def of_components(self, node: Node, before: list[UIItem]) -> list[UIItem]:
-        """Its panel, image and text. As `in_box` would make them, but spelt out, since this is most of the work."""
-        x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = _drawn(
-            self._cells, 8 * node.keys.start
-        )
-        items: list[UIItem] = []
-        if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
-            return items
-        rect, clip = (x, y, width, height), (left, top, wide, high) if is_clipped else None
-        if is_turned:
-            rect = _turned(node, (0, 0, width / scale, height / scale), scale)
-        if self._layout.zoom != 1:
-            rect, clip, scale = self._zoomed(rect, clip, scale)
-        handle = before[0][1] if before else self._handles.of(node)
-        for each in node.components:
-            kind, start = each.kind, each.start
-            if kind is TEXT:
-                fields: object = TextFields(self._typesetter, each.cells[start : start + _TEXT_ROW], each.held[:])
-            elif kind in DRAWN:
-                fields = Fields(each.columns.places, each.cells[start : start + each.columns.stride], each.held[:])
-            else:
+    def remake(self, drawn: dict[Any, list[UIItem]], nodes: Iterable[Node]) -> None:
+        """The panels, images and texts of those in `drawn`. It spells out `in_box`, since this is most of the work."""
+        cells, typesetter, is_zoomed = self._cells, self._typesetter, self._layout.zoom != 1
+        for node in nodes:
+            if (before := drawn.get(node)) is None:
                 continue
-            items.append(_new(UIItem, (kind.name, handle, rect, clip, opacity, scale, fields, angle)))
-        if len(items) > 1:
-            items.sort(key=_rank)
-        return items
+            row = _drawn(cells, 8 * node.keys.start)
+            x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = row
+            drawn[node] = items = []
+            if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
+                continue
+            rect, clip = (x, y, width, height), (left, top, wide, high) if is_clipped else None
+            if is_turned:
+                rect = _turned(node, (0, 0, width / scale, height / scale), scale)
+            if is_zoomed:
+                rect, clip, scale = self._zoomed(rect, clip, scale)
+            handle = before[0][1] if before else self._handles.of(node)
+            for each in node.components:
+                kind, start = each.kind, each.start
+                if kind is TEXT:
+                    fields: object = TextFields(typesetter, each.cells[start : start + _TEXT_ROW], each.held[:])
+                elif kind in DRAWN:
+                    fields = Fields(each.columns.places, each.cells[start : start + each.columns.stride], each.held[:])
+                else:
+                    continue
+                items.append(_new(UIItem, (kind.name, handle, rect, clip, opacity, scale, fields, angle)))
+            if len(items) > 1:
+                items.sort(key=_rank)
 
     def fields_for(self, part: Part) -> tuple[ComponentType, Mapping[str, Any]]:
         if part.kind == TEXT.name:
