@@ -13,7 +13,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from venus._features.ui.text import Style, Typesetter, font_files
+from venus._features.ui.text import Style, Typesetter, font_files, words
 
 PIECES = [*"[]/ \n\t\0\\-", "[b]", "[/b]", "[i]", "[/i]", "[color=#ff0000]", "[/color]", "[lb]", "b", "lb", "word"]
 SCRIPTS = [
@@ -309,3 +309,17 @@ def test_check_finds_markup_that_is_bad_only_with_its_prefab(project, fields):
     project.write("scenes/main.yaml", f"ui:\n- {{prefab: label, components: [{{type: text, {fields[1]}}}]}}")
     (line,) = (each for each in project.venus("check").stdout.splitlines() if "[/b]" in each)
     assert line.startswith("scenes/main.yaml:2:")
+
+
+@given(
+    text=st.lists(st.sampled_from([*map(chr, range(32, 127)), *" " * 30, "ffi", "AV", "To"]), max_size=200).map(
+        "".join
+    ),
+    tag=st.sampled_from(["{}", "[b]{}[/b]", "[i]{}[/i]"]),
+)
+def test_shaping_word_by_word_gives_what_shaping_it_whole_does(text, tag):
+    marked, style = tag.format(text.replace("[", "")), Style(rich=True)
+    by_word = [each.carets() for each in Typesetter().block(marked, style).paragraphs]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(words, "suits", lambda _: False)
+        assert by_word == [each.carets() for each in Typesetter().block(marked, style).paragraphs]

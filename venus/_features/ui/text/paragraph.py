@@ -12,7 +12,7 @@ from typing import NamedTuple
 import uharfbuzz as hb
 
 from venus._features.ui.markup import Span
-from venus._features.ui.text import boundaries
+from venus._features.ui.text import boundaries, words
 from venus._features.ui.text.runs import Run, split, visual_order
 from venus._features.ui.text.typeface import Typeface
 
@@ -47,13 +47,10 @@ class Paragraph:
         self.text, self.spans = text, spans
         self._letters = text if text.isprintable() else _UNPRINTABLE.sub(_WORD_JOINER, text).replace("\t", " ")
         self._runs = split(self._letters, spans, own) if text else []
-        advances = [0] * len(text)
-        for run in self._runs:
-            buffer, first = self._shape(run)
-            for cluster, advance in zip(
-                map(_CLUSTER, buffer.glyph_infos), map(_ADVANCE, buffer.glyph_positions or ()), strict=True
-            ):
-                advances[first + cluster] += advance
+        if own is None and len(self._runs) == 1 and words.suits(self._letters):
+            advances = words.advances(self._letters, self._runs[0].font)
+        else:
+            advances = self._advances()
         if "\t" in text:
             self._widen_tabs(advances)
         if advances and min(advances) < 0:
@@ -123,6 +120,16 @@ class Paragraph:
             if self.is_hyphenated(end):
                 glyphs.append(Glyph(*self._hyphen(end), left, 0, end - 1))
             yield glyphs
+
+    def _advances(self) -> list[int]:
+        advances = [0] * len(self.text)
+        for run in self._runs:
+            buffer, first = self._shape(run)
+            for cluster, advance in zip(
+                map(_CLUSTER, buffer.glyph_infos), map(_ADVANCE, buffer.glyph_positions or ()), strict=True
+            ):
+                advances[first + cluster] += advance
+        return advances
 
     def _glyphs_of(self, run: Run) -> list[Glyph]:
         """In the order of their letters, from the paragraph's start. Right to left, x falls from 0."""
