@@ -73,3 +73,17 @@ def do(game, world, code):
     """Runs Lua between frames, and gives what it returns. `find` and `body` look objects up by name."""
     prelude = "local find = GameObject.Find local function body(name) return FixedRigidBody.Get(find(name)) end"
     return game.run_in(world, f"{prelude} {code}")
+
+
+CUBE = "".join(f"v {x} {y} {z}\n" for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)) + (
+    "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
+)
+VEE = "v -2 2 -1\nv -2 2 1\nv 0 0 -1\nv 0 0 1\nv 2 2 -1\nv 2 2 1\nf 1 2 4 3\nf 3 4 6 5\n"
+
+
+def grid(cells, side, height=lambda x, z: 0):
+    """An OBJ of a square of ground, centred on the origin."""
+    steps, row = [(n - cells / 2) * side for n in range(cells + 1)], cells + 1
+    corners = [x * row + z + 1 for x in range(cells) for z in range(cells)]
+    faces = "".join(f"f {n} {n + 1} {n + row + 1} {n + row}\n" for n in corners)
+    return "".join(f"v {x} {height(x, z)} {z}\n" for x in steps for z in steps) + faces

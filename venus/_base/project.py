@@ -3,9 +3,10 @@
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from venus._base.errors import GAME, Refusal
 from venus._base.files import fold, name_text, real_path
@@ -101,6 +102,8 @@ class Project:
         self.files = Mounts()
         """For all that may lie in a zipped mod."""
         self.overlays = Overlays()
+        self.settings: Mapping[str, Any] = {}
+        """What its features have read of `venus.yaml`, by key."""
         self.mods_folder = subfolder(self.root, MODS)
         self.folders = {GAME: self.root}
         """By id: the project's, then each loaded mod's in starting order."""

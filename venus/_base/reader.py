@@ -6,7 +6,8 @@ pass finds every problem.
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from venus._base import scalars
 from venus._base.document import NULLS, UNSPACED_KEY, Document, List, Map, Node, Scalar, unquoted_color
@@ -33,6 +34,8 @@ class Reader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.problem = document.problem
+        self.settings: Mapping[str, Any] = {}
+        """The project's, for the names that they declare."""
 
     def wrong(self, node: Node, subject: str, expected: str, advice: str = "") -> None:
         if expected.startswith("a map") and isinstance(node, Scalar) and UNSPACED_KEY.match(node.text):

@@ -151,6 +151,10 @@ class Feature(ComponentObserver):
     def reload_files(self, saved: list[Path]) -> None:
         """Between frames, with the real paths of `own_files` that were saved or deleted. It may raise SceneError."""
 
+    def reload_assets(self) -> Iterable[str]:
+        """Before each frame of a world that watches its files. Gives the names of those that it has found changed."""
+        return ()
+
     def check_files(self) -> Iterable[Problem]:
         """What `venus check` is to say of its `own_files`, beside all that it logs meanwhile."""
         return ()

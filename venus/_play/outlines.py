@@ -27,11 +27,26 @@ def _capsule() -> Array:
     return np.vstack([np.stack([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 2, 4), np.array(sides)])
 
 
+def _cylinder() -> Array:
+    """Pairs of points, for a radius of 1 and a height of 2."""
+    angles = np.linspace(0, 2 * np.pi, 25)
+    rims = np.array([(np.cos(angles), 0 * angles + end, np.sin(angles)) for end in (1, -1)]).transpose(0, 2, 1)
+    return np.vstack([np.stack([rims[:, :-1], rims[:, 1:]], axis=2).reshape(-1, 2, 3), rims[:, :-1:6].swapaxes(0, 1)])
+
+
+def _edges(vertices: Array, triangles: Array) -> Array:
+    ends = np.sort(np.stack([triangles, np.roll(triangles, 1, axis=1)], axis=2).reshape(-1, 2)).astype(np.int64)
+    return np.asarray(vertices[np.stack(np.divmod(np.unique(ends @ (len(vertices), 1)), len(vertices)), axis=1)])
+
+
 class Outlines:
     def __init__(self, world: World, painter: gpu.Painter) -> None:
         self._world, self._painter, self._program = world, painter, gpu.Program("lines")
         self._square, self._segments = gpu.square(), gpu.Buffer((3, 3, 3))
         self._box, self._capsule = _box(), _capsule()
+        self._cylinder = _cylinder()
+        self._edges: dict[int, tuple[Array, Array]] = {}
+        """By the id of a model's triangles, which are kept with them."""
 
     def draw(self, view: View, size: tuple[int, int]) -> None:
         segments = self._colliders(self._world.query("collider", interpolate=True))
@@ -53,8 +68,24 @@ class Outlines:
         colors = np.where(found.column("trigger")[:, None], _TRIGGER, _SOLID)
         box = shape == "box"
         boxes = self._box @ (linear * found.column("size")[:, None])[box, None].swapaxes(2, 3)
-        rounds = self._round(found, shape == "sphere", linear / np.linalg.norm(linear, axis=1, keepdims=True), ~box)
-        return [_painted(boxes + centres[box], colors[box]), _painted(rounds + centres[~box], colors[~box])]
+        scales = np.linalg.norm(linear, axis=1)
+        turns, is_round, cylinder = linear / scales[:, None], np.isin(shape, ("sphere", "capsule")), shape == "cylinder"
+        rounds = self._round(found, shape == "sphere", turns, is_round)
+        radii, halves = found.column("radius") * scales[:, ::2].max(axis=1), found.column("height") * scales[:, 1] / 2
+        stretches = turns * np.stack([radii, halves, radii], axis=1)[:, None]
+        groups = [
+            (boxes, box),
+            (rounds, is_round),
+            (self._cylinder @ stretches[cylinder, None].swapaxes(2, 3), cylinder),
+        ]
+        segments = [_painted(ends + centres[rows], colors[rows]) for ends, rows in groups]
+        before, self._edges = self._edges, {}
+        for row in np.flatnonzero(~(box | is_round | cylinder)).tolist():
+            if model := self._world.collider_model(found.objects[row]):
+                key = id(model[1])
+                _, edges = self._edges[key] = self._edges.get(key) or before.get(key) or (model[1], _edges(*model))
+                segments.append(_painted((edges @ linear[row].T + centres[row])[None], colors[row, None]))
+        return segments
 
     def _round(self, found: Query, sphere: Array, turns: Array, rows: Array | slice = slice(None)) -> Array:
         scales = np.linalg.norm(found.matrices[:, :3, :3], axis=1)

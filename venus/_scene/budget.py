@@ -19,6 +19,15 @@ class Measured:
         raise NotImplementedError
 
 
+class Ballast(int, Measured):
+    """Stands among a component's values for the bytes that its feature holds for it."""
+
+    __slots__ = ()
+
+    def bytes_held(self) -> int:
+        return int(self)
+
+
 def text_cost(text: str) -> int:
     return sys.getsizeof(text) + _OVERHEAD
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from venus._base.errors import Refusal
-from venus._scene.budget import Budget, cost
+from venus._scene.budget import Ballast, Budget, cost
 from venus._scene.columns import Columns, Component
 from venus._scene.component_type import ComponentType, Packed
 from venus._scene.node import Node
@@ -109,6 +109,11 @@ class ComponentStore:
         if kind.links:
             self.unresolved[component] = None
         self.touch_field(component, name)
+
+    def set_ballast(self, component: Component, size: int) -> None:
+        """For a type that declares one. It may raise a Refusal."""
+        self.budget.spend(size - (component.held[-1] or 0), component.node.owner)
+        component.held[-1] = Ballast(size) or None
 
     def touch_field(self, component: Component, name: str) -> None:
         """For a value that has been edited in place."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
-from venus._scene.budget import cost
+from venus._scene.budget import Ballast, cost
 from venus._scene.fields import Asset, Field, FieldType, MessageKey, ObjectReference
 
 MOST_REPEATS = 64
@@ -18,6 +18,8 @@ MOST_REPEATS = 64
 
 Places = dict[str, tuple[int, FieldType]]
 """Where each field lies: in the row, or among the values that lie in no column."""
+Lineage = Iterable[Iterable[tuple["ComponentType", Mapping[str, Any]]]]
+"""The components of an object, and then of each ancestor. A file's fields lack those that it leaves out."""
 
 
 class Packed(NamedTuple):
@@ -53,6 +55,10 @@ class ComponentType:
     """Raises a Refusal if the given fields do not go together, or with those that it has, as far as they are known."""
     dependent: tuple[str, ...] = ()
     """Fields that are kept within what the others allow, and so are set after them."""
+    fits: "Callable[[Mapping[str, Any], Lineage], None] | None" = None
+    """Raises a Refusal if one with those fields does not go with what its object and its ancestors have."""
+    ballast: int | None = None
+    """The bytes of `host_memory` that its feature holds for each, until it calls `Graph.set_ballast`."""
 
     @cached_property
     def widths(self) -> dict[str, int]:
@@ -74,7 +80,7 @@ class ComponentType:
 
     @cached_property
     def _blank(self) -> Packed:
-        held = [None] * len(self.held_defaults)
+        held = [default for _, default in self.held_defaults]
         return self._packed(array("d", bytes(8 * sum(self.widths.values()))), held, self.defaults)
 
     def pack(self, values: Mapping[str, Any]) -> Packed:
@@ -101,8 +107,9 @@ class ComponentType:
 
     @cached_property
     def held_defaults(self) -> list[tuple[str, Any]]:
-        """Of the fields that lie in no column."""
-        return [(each.name, each.default) for each in self.declared if not each.type.width]
+        """Of the fields that lie in no column, and then of its ballast."""
+        ballast = [] if self.ballast is None else [("", Ballast(self.ballast) or None)]
+        return [(each.name, each.default) for each in self.declared if not each.type.width] + ballast
 
     @cached_property
     def assets(self) -> dict[str, Asset]:

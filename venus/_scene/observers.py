@@ -1,11 +1,18 @@
 """What the graph tells the features that follow it. Each method does nothing by default."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 
 
 class ComponentObserver:
     """The feature that declared a type of component."""
+
+    def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
+        """A script is about to attach one with those fields, or set a `vetted` one. It may raise a Refusal."""
 
     def attached(self, component: Component) -> None: ...
 

@@ -25,7 +25,8 @@ _LONGEST_BLANK = 1 << 16
 
 class Reloader:
     def __init__(self, context: Context, loader: SceneLoader, features: Iterable[Feature]) -> None:
-        self._features = [each for each in features if each.own_files]
+        self._all_features = list(features)
+        self._features = [each for each in self._all_features if each.own_files]
         self._context, self._loader = context, loader
         self._project, self._runtime, self._journal = context.options.project, context.runtime, context.journal
         self._watcher: Watcher | None = None
@@ -75,6 +76,10 @@ class Reloader:
             return
         self._follow_scene(self._watcher)
         self._follow_scripts(self._watcher)
+        for name in dict.fromkeys(name for feature in self._all_features for name in feature.reload_assets()):
+            mod, rest = split_name(name)
+            asset = self._project.folders.get(mod or GAME, self._project.root) / ASSETS / rest
+            self._runtime.announce("venus:reloaded", self._project.label(asset))
         scripts, data, documents = [], [], []
         if changed := self._watcher.take():
             self._tell_features(changed)

@@ -11,6 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._base.accounts import Accounts
@@ -31,6 +33,7 @@ from venus._features.input import Devices
 from venus._features.input.feed import Input
 from venus._features.particles import Particles
 from venus._features.particles.pool import ParticleBatch
+from venus._features.physics import Physics
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
 from venus._mods.overlays import find_overlays, ignored_overlays
@@ -81,6 +84,7 @@ class World:
         journal = Journal(project)
         journal.warnings(settings.warnings)
         found, settings = discover(project, mods, settings, limits or settings.limits, mod_setting_readers())
+        project.settings = settings.others
         for mod in found:
             if mod.loaded:
                 journal.warnings(mod.problems)
@@ -205,6 +209,11 @@ class World:
     def particles(self) -> list[ParticleBatch]:
         """The living particles, in a batch for each image and way of blending."""
         return self._feature(Particles).batches()
+
+    def collider_model(self, object: GameObject | UIObject) -> tuple[NDArray[np.float32], NDArray[np.uint32]] | None:
+        """A `convex` or `mesh` collider's vertices, unscaled, and three indices for each triangle. Else None."""
+        node = object._node
+        return self._feature(Physics).system.modelled.triangles(node) if node else None
 
     def register_component(self, name: str, fields: type, *, ui: bool = False, repeatable: bool = False) -> None:
         """Declare a component, from a dataclass whose fields all have defaults. With `repeatable`, several fit."""

@@ -95,7 +95,8 @@ class SceneCache:
         self._project, self._types = project, types
         label, declared = document.label, list(map(_describe, types.values()))
         mods = project.mod_of(label), list(project.folders)
-        given = sys.version, _sources(), declared, limits, label, mods, is_patch
+        names = {key: each for key, each in project.settings.items() if type(each) is tuple}
+        given = sys.version, _sources(), declared, limits, label, mods, is_patch, names
         self._key = hashlib.sha256(repr(given).encode(errors="backslashreplace") + document.data).digest()
         folder = platformdirs.user_cache_path("venus") / "scenes"
         # What lies in a project or a mod may have come with it.

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from venus._base.collector import uncollected
@@ -19,6 +19,7 @@ from venus._scene.component_type import ComponentType
 from venus._yaml.entry import Entry, Size, Tally
 from venus._yaml.files import open_document
 from venus._yaml.merge import Merger
+from venus._yaml.misfits import misfits
 from venus._yaml.names import Names
 from venus._yaml.parser import parse
 from venus._yaml.patcher import Patcher
@@ -289,6 +290,8 @@ class Shelf:
         if excess := tally.excess(subject) or beside:
             self.overflowed = True
             draft.problems.add(Problem(*draft.place, excess))
+        if not (draft.problems or merger.problems):
+            draft.problems.update(islice(misfits(trees[0] + trees[1]), MOST_PROBLEMS))
         if draft.problems or merger.problems:
             raise SceneError([*draft.problems, *merger.problems[:MOST_PROBLEMS]])
         draft.warnings += merger.warnings[:MOST_PROBLEMS]

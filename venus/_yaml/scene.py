@@ -88,7 +88,7 @@ class _SceneReader(Reader):
         super().__init__(document)
         self._types = {SCRIPT.name: SCRIPT, **types}
         self._keys = {name: ("type", *{**kind.fields, REMOVE: None}) for name, kind in self._types.items()}
-        self._limits = limits
+        self._limits, self.settings = limits, project.settings
         self._project, self._mod = project, project.mod_of(document.label)
         self._owner, self._is_patch = list(project.folders).index(self._mod), is_patch
         self._lacking: dict[tuple[str, type], str | None] = {}

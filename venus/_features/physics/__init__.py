@@ -1,40 +1,60 @@
-"""Physics: bodies, characters, voxels and queries. It is the only importer of Rapier."""
+"""Physics: bodies, characters, voxels and queries."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from venus._base.clock import Now
-from venus._features.feature import Context, Feature, Step, Steps
+from venus._features.feature import Context, Feature, NameType, Step, Steps
 from venus._features.physics.callbacks import CALLBACKS
 from venus._features.physics.components import FASTEST, PHYSICAL, PHYSICAL_MARK, STAYS_MARK
 from venus._features.physics.events import Kind
-from venus._features.physics.layers import LAYERS
+from venus._features.physics.fitting import vet_body
+from venus._features.physics.layers import LAYERS, SETTING, Layer, number_of, read_names
 from venus._features.physics.requests import PhysicsRequests
 from venus._features.physics.system import PhysicsSystem
 from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
+from venus._yaml.settings import SettingReader
 
 
 class Physics(Feature):
     components = PHYSICAL
     callbacks = CALLBACKS
+    settings: ClassVar[Mapping[str, SettingReader]] = {SETTING: read_names}
     marks = (PHYSICAL_MARK, STAYS_MARK)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         options, pause = context.options, context.runtime.watchdog.pause
-        self.system = PhysicsSystem(context.graph, self._warn, pause, options.limits.pairs, options.accounts)
+        self.system = PhysicsSystem(
+            context.graph, self._warn, pause, options.limits.pairs, options.accounts, options.project
+        )
 
     def requests(self) -> Sequence[object]:
-        return (PhysicsRequests(self.context.graph, self.system, self.context.runtime.wire),)
+        return (
+            PhysicsRequests(self.context.graph, self.system, self.context.runtime.wire, self.context.settings.others),
+        )
 
     def lua_config(self) -> dict[str, Any]:
         return {
             "events": {kind.name: kind.value for kind in Kind},
             "fastest": FASTEST,
             "layers": len(LAYERS),
+            "layer_names": list(self.context.settings.others.get(SETTING, ())),
             "extents": self.system.extents.address,
         }
+
+    def name_types(self) -> dict[str, NameType]:
+        settings = self.context.settings.others
+        doc, names = "A layer that `venus.yaml` names.", settings.get(SETTING, ())
+        return {Layer.name_type: NameType(doc, lambda name, _: number_of(name, settings), names, needs_settings=True)}
+
+    def reload_assets(self) -> Iterable[str]:
+        return self.system.modelled.reload()
+
+    def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
+        vet_body(node, kind, given)
 
     def steps(self) -> Steps:
         return {Step.PHYSICS: self._step}
@@ -73,7 +93,10 @@ class Physics(Feature):
 
     def restore(self, state: Any, warn: Callable[[str], None]) -> None:
         if state and not self.system.restore(state):
-            warn("its physics is from another version of Rapier or is damaged, so it is made anew from the components")
+            warn(
+                "its physics is from another version of Rapier or of a model, or is damaged, "
+                "so it is made anew from the components"
+            )
 
     def _step(self, now: Now) -> None:
         if self.system.simulation and (events := self.system.step()) is not None:

@@ -18,6 +18,8 @@ local wire = require("venus.base.wire")
 local ask, results, istype, Vector3, KEY = python.ask, python.results, ffi.istype, types.Vector3, types.KEY
 local FLAGS, FASTEST, LAYERS = config.flags, config.features.physics.fastest, config.features.physics.layers
 local STRONGEST_TORQUE = 1e12
+local NAMED_LAYERS = {}
+for place, name in ipairs(config.features.physics.layer_names) do NAMED_LAYERS[name] = place - 1 end
 
 local function vector(position, v)
   expect.finite_vector(position, Vector3, v)
@@ -179,7 +181,7 @@ end
 
 ---What a physics query looks at.
 ---@class QueryOptions
----@field mask integer[]? The layers to look at; all by default
+---@field mask (integer|LayerName)[]? The layers to look at; all by default
 ---@field ignore GameObject? An object whose colliders, and whose body's, are passed over
 ---@field triggers boolean? Whether triggers count; false by default
 
@@ -204,6 +206,7 @@ end
 local function bits_of(mask, count, bits, ...)
   local key, layer = next(mask, count > 0 and count or nil)
   if type(key) == "nil" then return bits % 2 ^ LAYERS end
+  if type(layer) == "string" then layer = NAMED_LAYERS[layer] end
   if key ~= count + 1 or count > LAYERS or type(layer) ~= "number" or layer ~= bit.band(layer, LAYERS - 1) then
     return nil
   end
@@ -229,12 +232,12 @@ local function length(position, metres)
   return metres
 end
 
----Where a ray met a collider.
+---Where a ray or a sphere met a collider.
 ---@class RaycastHit
 ---@field gameObject GameObject The object that was hit
 ---@field point Vector3 In the world
 ---@field normal Vector3 Of the surface there
----@field distance number From the ray's origin, in metres
+---@field distance number How far the ray or the sphere's centre went, in metres
 
 ---A contact, as `OnCollisionEnter` and `OnCollisionStay` get it. One that a host fires has what the host put in it.
 ---@class Collision
@@ -248,6 +251,8 @@ end
 ---@class Physics
 local Physics = {}
 local raycast, overlap_sphere = python.quick("physics.raycast"), python.quick("physics.overlap_sphere")
+local raycast_all, sphere_cast = python.quick("physics.raycast_all"), python.quick("physics.sphere_cast")
+local Doubles, HIT_WIDTH = ffi.typeof("const double *"), 5
 
 ---The first collider along a ray. One that the ray starts inside is hit at distance 0.
 ---@param origin Vector3
@@ -266,6 +271,75 @@ function Physics.Raycast(origin, direction, maxDistance, options, ...)
   local point = Vector3(x + dx * distance, y + dy * distance, z + dz * distance)
   local normal = Vector3(results[3], results[4], results[5])
   return { gameObject = objects.handle(slot), point = point, normal = normal, distance = distance }
+end
+
+local function turn(position, q)
+  if not istype(types.Quaternion, q) then expect.wrong(position, "a Quaternion", q) end
+  local squared = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w
+  if squared == 0 then blame.raise("a Quaternion of zeros is no rotation; use Quaternion.identity") end
+  if squared * 0 ~= 0 then blame.raise(("argument %d must be finite, got %s"):format(position, tostring(q))) end
+  return q.x, q.y, q.z, q.w
+end
+
+local function hits_in(bytes, hits, x, y, z, dx, dy, dz, ...)
+  local at = #hits * HIT_WIDTH
+  if at * 8 >= #bytes then return hits end
+  local row = ffi.cast(Doubles, bytes) + at
+  local slot, distance, normal = row[0], row[1], Vector3(row[2], row[3], row[4])
+  local point = Vector3(x + dx * distance, y + dy * distance, z + dz * distance)
+  hits[#hits + 1] = { gameObject = objects.handle(slot), point = point, normal = normal, distance = distance }
+  return hits_in(bytes, hits, x, y, z, dx, dy, dz)
+end
+
+---Where a ray first meets each object along it, nearest first.
+---@param origin Vector3
+---@param direction Vector3 of any length; zero hits nothing
+---@param maxDistance number? no limit by default
+---@param options QueryOptions?
+---@return RaycastHit[]
+function Physics.RaycastAll(origin, direction, maxDistance, options, ...)
+  local x, y, z = vector(1, origin)
+  local dx, dy, dz, aimed = lengths.direction(vector(2, direction))
+  local reach = maxDistance == nil and math.huge or length(3, maxDistance)
+  local mask, ignore, triggers = filter(4, options)
+  if not aimed then return {} end
+  return (hits_in(raycast_all(x, y, z, dx, dy, dz, reach, mask, ignore, triggers), {}, x, y, z, dx, dy, dz))
+end
+
+---The first collider that a moving sphere touches. One that it overlaps at the start is hit at distance 0.
+---@param origin Vector3 of its centre
+---@param radius number
+---@param direction Vector3 of any length; zero hits nothing
+---@param maxDistance number? no limit by default
+---@param options QueryOptions?
+---@return RaycastHit?
+function Physics.SphereCast(origin, radius, direction, maxDistance, options, ...)
+  local x, y, z = vector(1, origin)
+  radius = length(2, radius)
+  local dx, dy, dz, aimed = lengths.direction(vector(3, direction))
+  local reach = maxDistance == nil and math.huge or length(4, maxDistance)
+  local mask, ignore, triggers = filter(5, options)
+  if not (aimed and sphere_cast(x, y, z, radius, dx, dy, dz, reach, mask, ignore, triggers)) then return nil end
+  local slot, distance = results[1], results[2]
+  local normal, point = Vector3(results[3], results[4], results[5]), Vector3(results[6], results[7], results[8])
+  return { gameObject = objects.handle(slot), point = point, normal = normal, distance = distance }
+end
+
+---Each object that has a collider within a box, oldest first.
+---@param center Vector3
+---@param size Vector3 its full extents
+---@param rotation Quaternion?
+---@param options QueryOptions?
+---@return GameObject[]
+function Physics.OverlapBox(center, size, rotation, options, ...)
+  local x, y, z = vector(1, center)
+  local sx, sy, sz = vector(2, size)
+  local qx, qy, qz, qw = 0, 0, 0, 1
+  if type(rotation) ~= "nil" then qx, qy, qz, qw = turn(3, rotation) end
+  local mask, ignore, triggers = filter(4, options)
+  local far = are_moves_far(x, y, z, 0, 0, 0, 0, math.sqrt(sx * sx + sy * sy + sz * sz) / 2, ignore)
+  local found = ask("physics.overlap_box", x, y, z, sx, sy, sz, qw, qx, qy, qz, mask, ignore, triggers, far)
+  return (objects.handles(wire.slots(found)))
 end
 
 ---Each object that has a collider within a sphere, oldest first.

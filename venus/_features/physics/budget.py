@@ -64,7 +64,7 @@ class Budget:
         moved = list(islice(chain(parts.stirred, moving), self._few() + 1))
         is_over = bool(parts.unusual or self.waiting)
         if self.is_due or moved or (is_over and parts.any_changed):
-            ways = self._ways(awake) if parts.pieces.any_terrain else {}
+            ways = self._ways(awake) if parts.any_faces else {}
             if (is_near := is_over or bool(ways) or self._may_be_near(moved)) or self.is_due:
                 self._enforce(ways)
             parts.stirred.clear()
@@ -73,7 +73,7 @@ class Budget:
 
     def is_exceeded(self, awake: Collection[Body]) -> bool:
         """Whether any part would have to give way in the next step."""
-        return any(self._wanted(self._ways(awake) if self._parts.pieces.any_terrain else {}))
+        return any(self._wanted(self._ways(awake) if self._parts.any_faces else {}))
 
     def note_watched(self, contacts: int) -> None:
         """After a step, in which `Seams` was shown so many. Compounds that meet give no other sign."""
@@ -124,7 +124,7 @@ class Budget:
     def _may_be_near(self, moved: list[Part]) -> bool:
         parts = self._parts
         count = len(parts.by_handle)
-        if count * count * HEAVIEST <= 2 * self._pairs and not parts.pieces.any_terrain:
+        if count * count * HEAVIEST <= 2 * self._pairs and not parts.any_faces:
             return False
         if len(moved) <= self._few() and not self._any_is_crowded(moved):
             return False
@@ -136,11 +136,9 @@ class Budget:
     def _any_is_crowded(self, moved: list[Part]) -> bool:
         parts = self._parts
         # A new chunk and a new body would miss each other in the tree.
-        if any(part.terrain for part in parts.stirred) and any(part.body for part in parts.stirred):
+        if any(part.terrain or part.mesh for part in parts.stirred) and any(part.body for part in parts.stirred):
             return True
-        return any_is_crowded(
-            moved, self._tree, parts.by_handle, parts.footprints.rows, FRINGE * parts.pieces.any_terrain
-        )
+        return any_is_crowded(moved, self._tree, parts.by_handle, parts.footprints.rows, FRINGE * parts.any_faces)
 
     def _ways(self, awake: Collection[Body]) -> dict[Body, glm.dvec3]:
         """How far fast bodies are about to go, if Rapier may have to sweep them past too many faces of terrain."""

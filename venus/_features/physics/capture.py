@@ -5,7 +5,7 @@ from typing import Any
 import rapier3d as rapier
 from pyglm import glm
 
-from venus._features.physics import state
+from venus._features.physics import cuts, state
 from venus._features.physics.bodies import is_attached
 from venus._features.physics.character import Character
 from venus._features.physics.components import TERRAIN
@@ -18,12 +18,14 @@ from venus._features.physics.walker import Walker
 
 
 def whole(simulation: Simulation) -> state.SimulationState:
+    snapshot, left_out = cuts.cut(simulation.world.snapshot(), simulation.mirror.entities.values())
     return state.SimulationState(
         rapier.__version__,
-        simulation.world.snapshot(),
+        snapshot,
         _mirror(simulation),
         contacts(simulation.contacts),
         _characters(simulation),
+        left_out,
     )
 
 
@@ -95,6 +97,7 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         stirred=[part.handle.index if part in keys else None for part in parts.stirred],
         any_changed=parts.any_changed,
         were_awake=[indices[body] for body in simulation.were_awake if body in indices],
+        any_faces=parts.any_faces,
         census_is_due=budget.is_due,
     )
 

@@ -10,6 +10,7 @@ from venus._features.physics.clumps import Clumps
 from venus._features.physics.footprints import (
     COMPOUND,
     DYNAMIC,
+    MESH,
     MOVES,
     REPORTS,
     SKIN,
@@ -88,7 +89,8 @@ class Census:
         ours = (clumps.owner > 0) == mods
         # What stands still is the same to all but ghosts, so a mod may have the game's, while the game has no ghosts.
         still = (load > 0) & ~moves & (ours | skin | ~self._ghost[moves & ~ours].any())
-        movers = _ordered((load > 0) & moves & ours, turn, -load / clumps.count)
+        still &= clumps.role & MESH == 0  # It has no core, so what is on it would fall out of the world.
+        movers = _ordered((load > 0) & moves & ours & (clumps.role & MESH == 0), turn, -load / clumps.count)
         # A ghost that passes through a terrain's skin rests on its core, which has far fewer faces.
         ladder = np.concatenate(((still & skin).nonzero()[0], movers))
         if not fits(ladder) and fits(longer := np.concatenate((ladder, _ordered(still & ~skin, clumps.size)))):

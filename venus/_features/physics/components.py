@@ -1,14 +1,17 @@
 """The components that physics simulates. Their ranges keep every value within what Rapier's floats can take."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from pyglm import glm
 
+from venus._base.errors import Refusal
 from venus._features.physics.boxes import Boxes
-from venus._features.physics.layers import LAYERS, Layers
+from venus._features.physics.layers import LAYERS, Layer, Layers
 from venus._features.physics.voxels import Voxels
-from venus._scene.component_type import ComponentType
-from venus._scene.fields import Boolean, Choice, Color, Field, Number, Vector, Whole
+from venus._scene.component_type import ComponentType, Lineage
+from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number, Vector
 
 SMALLEST, LARGEST = 0.001, 100_000
 """The bounds of a size, in metres."""
@@ -16,16 +19,20 @@ FARTHEST = 1e7
 """From the origin. Rapier's floats are a metre apart there."""
 FASTEST = 1000
 """Metres a second."""
+BODY = "body"
+"""The group of the components that give an object one."""
+MODELLED = ("convex", "mesh")
+NO_DYNAMIC_MESH = "a mesh collider is hollow, so it cannot be on a dynamic body; make it convex, or the body kinematic"
 
 _SIZE = Number(SMALLEST, LARGEST)
 _MASS = Number(0.001, 1e9)
 _ZERO = glm.dvec3()
 _LAYERING = (
-    Field("layer", Whole(LAYERS[0], LAYERS[-1]), 0, "The layer that it is on"),
+    Field("layer", Layer(), 0, "The layer that it is on"),
     Field("mask", Layers(), tuple(LAYERS), "The layers that it meets; two things meet only if each has the other's"),
 )
-_RADIUS = Field("radius", _SIZE, 0.5, "The radius of a sphere or capsule")
-_HEIGHT = Field("height", _SIZE, 2, "The overall height of a capsule, which stands along Y")
+_RADIUS = Field("radius", _SIZE, 0.5, "The radius of a sphere, capsule or cylinder")
+_HEIGHT = Field("height", _SIZE, 2, "The overall height of a capsule or cylinder, which stands along Y")
 _CAPSULE = (replace(_RADIUS, doc="The capsule's radius"), replace(_HEIGHT, doc="The capsule's overall height"))
 _SURFACE = (
     Field("friction", Number(0, 100), 0.5, "Two surfaces use the geometric mean of theirs"),
@@ -35,12 +42,24 @@ _MAX_SLOPE = Field("max_slope", Number(0, 85), 50, "The steepest slope that is g
 # As `commands.py` describes them.
 _COMMANDS = (("move", 3), ("will_jump", 1), ("jump", 1), ("has_landed", 1), ("is_grounded", 1))
 
+
+def is_dynamic(kind: ComponentType, values: Mapping[str, Any]) -> bool:
+    return kind is CHARACTER or (kind is RIGID_BODY and values.get("kind", "dynamic") == "dynamic")
+
+
+def _collider_fits(values: Mapping[str, Any], lineage: Lineage) -> None:
+    if values.get("shape") == "mesh":
+        body = next((each for components in lineage for each in components if each[0].group == BODY), None)
+        if body and is_dynamic(*body):
+            raise Refusal(NO_DYNAMIC_MESH)
+
+
 COLLIDER = ComponentType(
     "collider",
     "Collider",
     "A solid shape or a trigger. It belongs to the nearest body on its object or above, and is static without one.",
     (
-        Field("shape", Choice(("box", "sphere", "capsule")), "box", "The shape"),
+        Field("shape", Choice(("box", "sphere", "capsule", "cylinder", *MODELLED)), "box", "The shape", vetted=True),
         Field("size", Vector(_SIZE), glm.dvec3(1), "The full extents of a box"),
         _RADIUS,
         _HEIGHT,
@@ -49,7 +68,10 @@ COLLIDER = ComponentType(
         *_LAYERING,
         Field("trigger", Boolean(), False, "Whether it only reports what is inside it"),
         Field("events", Boolean(), True, "Whether a trigger fires its callbacks"),
+        Field("model", Asset(), None, "What a `convex` or `mesh` is made from, if not the model of its object's mesh"),
     ),
+    fits=_collider_fits,
+    ballast=0,
     warns=True,
 )
 RIGID_BODY = ComponentType(
@@ -58,7 +80,11 @@ RIGID_BODY = ComponentType(
     "A body that is stepped at the fixed rate.",
     (
         Field(
-            "kind", Choice(("dynamic", "kinematic", "static")), "dynamic", "Moved by forces, by scripts, or not at all"
+            "kind",
+            Choice(("dynamic", "kinematic", "static")),
+            "dynamic",
+            "Moved by forces, by scripts, or not at all",
+            vetted=True,
         ),
         Field("mass", _MASS, 1, "Kilograms, shared among its solid colliders by volume"),
         Field("velocity", Vector(longest=FASTEST), _ZERO, "Metres a second, in world space", fetched=True),
@@ -72,7 +98,7 @@ RIGID_BODY = ComponentType(
         Field("ccd", Boolean(), False, "Whether it is kept from passing through other moving bodies at speed"),
         Field("collision_events", Boolean(), False, "Whether its object gets the collision callbacks"),
     ),
-    group="body",
+    group=BODY,
     warns=True,
     # A velocity that a script reads is fetched ahead after the next step, with all such. In row 0, `was_read` and
     # `is_pushed` say whether any row has that.
@@ -88,7 +114,7 @@ CONTROLLER = ComponentType(
         Field("step_height", Number(0, LARGEST), 0.3, "The highest step that it climbs"),
         *_LAYERING,
     ),
-    group="body",
+    group=BODY,
     warns=True,
     working=_COMMANDS,
 )
@@ -97,7 +123,7 @@ CHARACTER = ComponentType(
     "DynamicCharacter",
     "An upright capsule that walks at a set velocity. It falls, pushes and is pushed.",
     (*_CAPSULE, Field("mass", _MASS, 70, "Kilograms"), _MAX_SLOPE, *_LAYERING),
-    group="body",
+    group=BODY,
     warns=True,
     working=_COMMANDS,
 )

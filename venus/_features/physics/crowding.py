@@ -46,8 +46,10 @@ def any_is_crowded(
             if part.terrain and other.terrain and other.node is part.node:
                 continue
             load += 1
-            for chunk, mover in ((part, other), (other, part)) if part.terrain or other.terrain else ():
-                if chunk.hollow and (mover.body or chunk.body):
+            for chunk, mover in (
+                ((part, other), (other, part)) if part.terrain or other.terrain or part.mesh or other.mesh else ()
+            ):
+                if (chunk.hollow or chunk.mesh) and (mover.body or chunk.body):
                     at = chunk.handle.index
                     side = rows.item(mover.handle.index, SIZE) / rows.item(at, VOXEL) + 1
                     if side * side * rows.item(at, DENSITY) > 4 * FREE:

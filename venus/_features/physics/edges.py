@@ -4,7 +4,7 @@ from functools import partial
 
 from pyglm import glm
 
-from venus._features.physics.slabs import FLUSH, Grid, Slab, Solid
+from venus._features.physics.slabs import FLUSH, Convex, Grid, Slab, Solid
 
 # A point on the piece, and one on what touches it.
 Ends = list[tuple[glm.dvec3, glm.dvec3]]
@@ -26,9 +26,9 @@ def is_shadowed(
 
 
 def flattened(
-    solid: Solid, around: list[Solid], box: Slab, ends: Ends, normal: glm.dvec3
+    solid: Solid, around: list[Solid], box: Convex, ends: Ends, normal: glm.dvec3
 ) -> tuple[glm.dvec3, list[glm.dvec3 | None]] | None:
-    """For a box: the normal that the whole surface would give and each point on it, if they differ.
+    """For a shape with flat faces: the normal that the whole surface would give and each point on it, if they differ.
 
     A point is None if it lies over another piece.
     """
@@ -59,7 +59,7 @@ def flattened(
     return glm.normalize(rest) if glm.dot(face, normal) > _GLANCING else face, points
 
 
-def _is_stray(slabs: list[Slab], box: Slab, ends: Ends, face: glm.dvec3, normal: glm.dvec3) -> bool:
+def _is_stray(slabs: list[Slab], box: Convex, ends: Ends, face: glm.dvec3, normal: glm.dvec3) -> bool:
     """Whether a triangle that the box brushes has given a contact that its voxel could not: too deep, or inside."""
     depth = max([glm.dot(point - theirs, normal) for point, theirs in ends])
     if depth > max(slabs[0].depth_of(box, face), 0) + FLUSH:

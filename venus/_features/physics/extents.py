@@ -6,6 +6,8 @@ from array import array
 from collections.abc import Mapping
 from typing import Any
 
+from venus._features.physics.components import MODELLED
+
 
 class _Shared(ctypes.Structure):
     _fields_ = (("by_slot", ctypes.c_void_p), ("count", ctypes.c_int32))
@@ -29,8 +31,11 @@ class Extents:
 
 
 def extent_of(values: Mapping[str, Any]) -> float:
-    """Of a collider or a character."""
+    """Of a collider or a character; 0 for one that is made from a model."""
     shape = values.get("shape", "capsule")
+    if shape in MODELLED:
+        return 0
     own = math.hypot(*values["size"]) / 2 if shape == "box" else values["radius"]
     own = max(own, values["height"] / 2) if shape == "capsule" else own
+    own = math.hypot(own, values["height"] / 2) if shape == "cylinder" else own
     return float(own + math.hypot(*values.get("center", ())))

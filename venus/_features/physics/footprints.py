@@ -20,7 +20,7 @@ from venus._scene.store import Store
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-MOVES, SEEKS, REPORTS, TRIGGER, CHARACTER, DYNAMIC, SKIN, ROUND, COMPOUND = (1 << bit for bit in range(9))
+MOVES, SEEKS, REPORTS, TRIGGER, CHARACTER, DYNAMIC, SKIN, ROUND, COMPOUND, MESH = (1 << bit for bit in range(10))
 """The bits of a role. One that seeks is paired with whatever it overlaps; a round one is the same however it turns.
 
 A compound one is among many on a dynamic body.
@@ -55,7 +55,7 @@ def row_of(part: Part, voxel: float) -> Numbers:
     """It is the same for all that one recipe makes on one kind of body. A chunk's is yet to be `placed`."""
     shape, groups, body = part.collider.shape, part.collider.collision_groups, part.body
     kind = body.kind if body else "static"
-    is_character = kind in CAPSULES and not (part.trigger or part.terrain or shape.as_cuboid())
+    is_character = kind in CAPSULES and not (part.trigger or part.terrain or part.faceted or part.mesh)
     role = (
         MOVES * (kind != "static" or (part.reports and body is not None))
         | SEEKS * (body is not None and (body.simulated or part.reports or is_character))
@@ -64,10 +64,13 @@ def row_of(part: Part, voxel: float) -> Numbers:
         | CHARACTER * is_character
         | DYNAMIC * (body is not None and body.simulated)
         | SKIN * part.hollow
+        | MESH * part.mesh
         | ROUND * (shape.as_ball() is not None)
     )
     faces = density = 0.0
-    if mesh := shape.as_trimesh():
+    if part.mesh and part.form:
+        faces, voxel, density = part.form.grain
+    elif mesh := shape.as_trimesh():
         faces = mesh.num_triangles() / 2
         density = max(faces / _SMOOTH, 1)
     elif compound := shape.as_compound():

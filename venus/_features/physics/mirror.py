@@ -85,7 +85,7 @@ class Mirror:
     def push(self, component: Component, field: str) -> None:
         if (body := self.body_of(component.node)) and body.values is component:
             bodies.push(body, field)
-            if self._parts.pieces.any_terrain:
+            if self._parts.any_faces:
                 self._parts.stir(body.parts)
             if self._parts.pieces.any_seams and body in self._parts.paces.boxes:
                 self._parts.paces.check(body)

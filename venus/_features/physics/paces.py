@@ -15,13 +15,13 @@ _CREEP = 0.05
 class Paces:
     def __init__(self, pieces: Pieces) -> None:
         self.boxes: dict[Body, None] = {}
-        """The dynamic bodies that have a solid box."""
+        """The dynamic bodies that have a solid box, cylinder or hull."""
         self.marked: dict[Body, None] = {}
         self._pieces = pieces
 
     def enrol(self, body: Body) -> bool:
         """After a change of its parts. Gives whether it is one of `boxes`."""
-        if any(part.piece and not part.terrain for part in body.parts):
+        if any(part.faceted and not part.terrain for part in body.parts):
             self.boxes[body] = None
         else:
             self.forget(body)
@@ -55,6 +55,6 @@ class Paces:
         else:
             del self.marked[body]
         for part in body.parts:
-            if part.pace is not pace and part.piece and not part.terrain:
+            if part.pace is not pace and part.faceted and not part.terrain:
                 part.pace = pace
                 part.set_hooks()

@@ -7,10 +7,22 @@ from typing import Any, NamedTuple
 import rapier3d as rapier
 from pyglm import glm
 
+from venus._base.errors import Refusal
 from venus._features.physics import shapes, voxels
-from venus._features.physics.components import CAPSULES, CHARACTER, COLLIDER, FARTHEST, SMALLEST, TERRAIN
+from venus._features.physics.components import (
+    CAPSULES,
+    CHARACTER,
+    COLLIDER,
+    FARTHEST,
+    MODELLED,
+    NO_DYNAMIC_MESH,
+    SMALLEST,
+    TERRAIN,
+)
 from venus._features.physics.extents import extent_of
 from venus._features.physics.footprints import Footprints, Numbers, placed, row_of
+from venus._features.physics.modelled import Modelled
+from venus._features.physics.models import Form
 from venus._features.physics.paces import Paces
 from venus._features.physics.pieces import Pieces
 from venus._features.physics.records import IDENTITY, UP, WATCHED, Body, Entity, Part, Pose, Standing, xyz
@@ -30,6 +42,7 @@ _ANY_THAT_MOVE = _Types.all() - _Types.FIXED_FIXED
 _CORE, _SKIN = range(2)
 _ZERO, _UNTURNED = IDENTITY
 _MOST_RECIPES = 512
+_FACETED = ("cylinder", "convex")
 
 
 class _Recipe(NamedTuple):
@@ -45,6 +58,7 @@ class _Recipe(NamedTuple):
     watched: bool
     footprints: dict[str | None, Numbers]
     """By the kind of body."""
+    form: Form | None = None
 
 
 def _types(reports: bool, trigger: bool, body: Body | None, standing: Standing) -> rapier.ActiveCollisionTypes:
@@ -87,7 +101,17 @@ def _recipe(
 
 
 class Parts:
-    def __init__(self, world: rapier.PhysicsWorld, store: Store, on_remove: Callable[[Part], None]) -> None:
+    def __init__(
+        self,
+        world: rapier.PhysicsWorld,
+        store: Store,
+        on_remove: Callable[[Part], None],
+        modelled: Modelled,
+        warn: Callable[[Node, str], None],
+    ) -> None:
+        self.modelled, self._warn = modelled, warn
+        self.any_faces = False
+        """Whether there has been a terrain or a mesh, which make a contact for each face."""
         self.by_handle: dict[rapier.ColliderHandle, Part] = {}
         self.unweighed: dict[Body, None] = {}
         """Bodies whose mass has to be shared out again."""
@@ -129,8 +153,11 @@ class Parts:
                 continue
             recipe = self._recipe(present[name], entity) if name in present else None
             values = recipe.values if recipe else {}
-            entity.extent = max(entity.extent, recipe.extent if recipe else 0)
+            if recipe:
+                entity.extent = entity.extent and recipe.extent and max(entity.extent, recipe.extent)
             if built.get(name, {}) != values:
+                if (old := entity.parts.get(name)) and old.form and not (recipe and recipe.form):
+                    self.modelled.release(entity.node)
                 self._remove(entity, name)
                 built[name] = values
                 if recipe:
@@ -138,7 +165,7 @@ class Parts:
                     clamped |= recipe.clamped
         return clamped
 
-    def _recipe(self, component: Component, entity: Entity) -> _Recipe:
+    def _recipe(self, component: Component, entity: Entity) -> _Recipe | None:
         """Most colliders are like many others, as those of a prefab are."""
         start, kind, body = component.start, component.kind, entity.anchor
         cells = component.cells[start + 1 : start + kind.offsets.get("move", component.columns.stride)]
@@ -147,12 +174,28 @@ class Parts:
             if len(self._recipes) == _MOST_RECIPES:
                 self._recipes.clear()
             values, sizer, offset = component.snapshot(), shapes.Sizer(entity.scale), _ZERO
+            if kind is COLLIDER and values["shape"] in MODELLED:
+                return self._from_model(entity, values)
             if kind is COLLIDER:
                 shape, offset = sizer.collider(values), shortened(values["center"] * sizer.scale, FARTHEST)
             else:
                 shape = shapes.capsule(*sizer.capsule(values))
             recipe = self._recipes[key] = _recipe(kind, shape, offset, values, body, sizer.clamped)
         return recipe
+
+    def _from_model(self, entity: Entity, values: dict[str, Any]) -> _Recipe | None:
+        node, body, name = entity.node, entity.anchor, self.modelled.name_of(entity.node)
+        try:
+            if values["shape"] == "mesh" and body and body.simulated:
+                raise Refusal(NO_DYNAMIC_MESH)
+            form = self.modelled.form(node, name, values["shape"], entity.scale)
+        except Refusal as refusal:
+            self.modelled.release(node)
+            self._warn(node, f"its collider is left out: {refusal}")
+            return None
+        offset = shortened(values["center"] * glm.dvec3(*entity.scale) + form.middle, FARTHEST)
+        values |= {"model": name, "digest": form.digest}
+        return _recipe(COLLIDER, form.shape, offset, values, body, form.clamped)._replace(form=form)
 
     def place(self, entity: Entity) -> None:
         """On its body, after a change of its frame or, for a capsule, of its body's rotation."""
@@ -179,7 +222,9 @@ class Parts:
         if part.piece:
             self.pieces.stirred[part] = None
             if part.terrain:
-                self.pieces.any_terrain = self.pieces.any_seams = True
+                self.pieces.any_terrain = self.pieces.any_seams = self.any_faces = True
+        elif part.mesh:
+            self.pieces.any_seams = self.any_faces = True
         entity.parts[key] = self.by_handle[part.handle] = part
         if part.body:
             part.body.parts[part] = part.body.span = None
@@ -208,8 +253,10 @@ class Parts:
         self.weigh()
 
     def clear(self, entity: Entity) -> None:
-        for key in list(entity.parts):
+        for key, part in list(entity.parts.items()):
             self._remove(entity, key)
+            if part.form:
+                self.modelled.release(entity.node)
         entity.built_from.clear()
 
     def weigh(self) -> None:
@@ -218,7 +265,7 @@ class Parts:
             solid = [
                 (part, max(part.collider.volume, SMALLEST**3))
                 for part in body.parts
-                if not (part.trigger or part.hollow or part.standing is Standing.OUT)
+                if not (part.trigger or part.hollow or part.mesh or part.standing is Standing.OUT)
             ]
             if body.simulated and len(body.parts) > 1:
                 self.watch(body.parts)
@@ -275,7 +322,7 @@ class Parts:
         grid.edited.clear()
 
     def _add(self, entity: Entity, key: Hashable, recipe: _Recipe, hollow: bool = False) -> None:
-        builder, offset, values, trigger, reports, _, _, is_box, watched, footprints = recipe
+        builder, offset, values, trigger, reports, _, _, is_box, watched, footprints, form = recipe
         body, (place, turn) = entity.anchor, entity.frame
         if turn == _UNTURNED and key not in CAPSULES:  # Rapier takes this five times as fast.
             builder = builder.translation(xyz(place + offset))
@@ -286,6 +333,9 @@ class Parts:
         self.any_meet_nothing |= not values["mask"]
         part = Part(entity.node, body, handle, collider, offset, values["layer"], trigger, reports, type(key) is tuple)
         part.hollow, part.piece, part.alone = hollow, is_box or hollow, not watched
+        part.faceted = part.piece or (values.get("shape") in _FACETED and not trigger)
+        if form:
+            part.form, part.mesh = form, not form.is_hull
         if (footprint := footprints.get(kind := body.kind if body else None)) is None:
             footprint = footprints[kind] = row_of(part, shapes.least_voxel(values, entity.scale))
         self.enter(entity, key, part, placed(footprint, part))

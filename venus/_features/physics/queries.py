@@ -1,19 +1,21 @@
-"""Rays and overlaps, which see every change so far."""
+"""Rays, casts and overlaps, which see every change so far."""
 
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.bodies import put
-from venus._features.physics.hits import Filter, Hit, Xyz
+from venus._features.physics.hits import Filter, Hit, Touch, Xyz
 from venus._features.physics.layers import EVERY_LAYER
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
-from venus._features.physics.records import UPRIGHT, Body, Part, Pose, Standing, xyz
+from venus._features.physics.records import UPRIGHT, Body, Part, Pose, Standing, vec, xyz
 from venus._scene.graph import Graph
 from venus._scene.node import Node
+from venus._scene.space import xyzw
 
 _FLAGS = (rapier.QueryFilterFlags.EXCLUDE_SENSORS, None)
 _USUAL, _SOLIDS = (EVERY_LAYER, 0, False), rapier.QueryFilter(_FLAGS[False])
@@ -62,16 +64,81 @@ class Queries:
         return (part.body or part).node.slot, distance, x + 0.0, y + 0.0, z + 0.0
 
     def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter, far: bool) -> list[Node]:
+        return self._overlap(rapier.SharedShape.ball(radius), (xyz(centre), UPRIGHT), among, far)
+
+    def overlap_box(self, centre: glm.dvec3, half: Xyz, turn: glm.dquat, among: Filter, far: bool) -> list[Node]:
+        return self._overlap(rapier.SharedShape.cuboid(*half), (xyz(centre), xyzw(turn)), among, far)
+
+    def raycast_all(self, origin: Xyz, direction: Xyz, reach: float, among: Filter) -> list[Hit]:
+        """The first hit on each object, nearest first."""
+        self._catch_up()
+        ray, displaced = rapier.Ray(origin, direction), self._displaced
+        found: list[tuple[rapier.ColliderHandle, rapier.RayIntersection]] = []
+
+        def note(handle: rapier.ColliderHandle, hit: rapier.RayIntersection) -> bool:
+            found.append((handle, hit))
+            return True
+
+        self._tree.intersect_ray(ray, reach, True, note, self._native(among))
+        hits = [(self._parts[handle], hit) for handle, hit in found if self._is_wanted(among, handle, None)]
+        if displaced.parts:
+            found.clear()
+            displaced.pipeline().intersect_ray(ray, reach, True, note)
+            hits += [(displaced.originals[copy], hit) for copy, hit in found if self._is_wanted_copy(among, copy, None)]
+        hits.sort(key=lambda each: (each[1].time_of_impact, each[0].owner.id, each[0].handle.index))
+        first: dict[int, Hit] = {}
+        for part, hit in hits:
+            if (slot := part.owner.slot) not in first:
+                distance = hit.time_of_impact + 0.0
+                x, y, z = hit.normal.to_tuple() if distance > 0 else (-direction[0], -direction[1], -direction[2])
+                first[slot] = slot, distance, x + 0.0, y + 0.0, z + 0.0
+        return list(first.values())
+
+    def sphere_cast(self, origin: Xyz, radius: float, direction: Xyz, reach: float, among: Filter) -> Touch | None:
+        self._catch_up()
+        displaced, native = self._displaced, self._native(among)
+        cast = (
+            (origin, UPRIGHT),
+            direction,
+            rapier.SharedShape.ball(radius),
+            rapier.ShapeCastOptions(reach, 0, True, True),
+        )
+        found = self._tree.cast_shape(*cast, native)
+        if found and not self._is_wanted(among, found[0], None):
+            found = self._tree.cast_shape(*cast, native.predicate(partial(self._is_wanted, among)))
+        hits = [(self._parts[found[0]], found[1])] if found else []
+        if displaced.parts:
+            wanted = rapier.QueryFilter(predicate=partial(self._is_wanted_copy, among))
+            if found := displaced.pipeline().cast_shape(*cast, wanted):
+                hits.append((displaced.originals[found[0]], found[1]))
+        if not hits:
+            return None
+        part, hit = min(hits, key=lambda each: (each[1].time_of_impact, each[0].handle.index))
+        distance, normal, start = hit.time_of_impact + 0.0, vec(hit.normal1), glm.dvec3(*origin)
+        if distance > 0 and glm.length(normal) > 0.5:
+            # Rapier's own point is far less exact than its normal.
+            point = start + glm.dvec3(*direction) * distance - normal * radius
+        else:
+            normal, point = -glm.dvec3(*direction), self._nearest_on(part, start)
+        return part.owner.slot, distance, *xyz(normal + 0.0), *xyz(point)
+
+    def _nearest_on(self, part: Part, point: glm.dvec3) -> glm.dvec3:
+        copy = self._displaced.parts.get(part)
+        tree, handle = (self._displaced.pipeline(), copy) if copy else (self._tree, part.handle)
+        found = tree.project_point(xyz(point), True, rapier.QueryFilter(predicate=lambda each, _: each == handle))
+        return vec(found[1].point) if found else point
+
+    def _overlap(self, shape: rapier.SharedShape, pose: tuple[Xyz, Any], among: Filter, far: bool) -> list[Node]:
         """Oldest first."""
-        displaced, pose, ball = self._displaced, (xyz(centre), UPRIGHT), rapier.SharedShape.ball(radius)
+        displaced = self._displaced
         if not far or self._mirror.changed or displaced.are_many:
             self._catch_up()
         handles: list[rapier.ColliderHandle] = []
-        self._tree.intersect_shape(pose, ball, handles.append, self._native(among))
+        self._tree.intersect_shape(pose, shape, handles.append, self._native(among))
         parts = [part for part in map(self._parts.__getitem__, handles) if part not in displaced.parts]
         if displaced.parts:
             handles.clear()
-            displaced.pipeline().intersect_shape(pose, ball, handles.append)
+            displaced.pipeline().intersect_shape(pose, shape, handles.append)
             parts += filter(_is_enabled, map(displaced.originals.__getitem__, handles))
         found = {
             (part.body or part).node for part in parts if _accepts(among, part) and not self._has_moved(part.node.slot)
@@ -117,6 +184,10 @@ class Queries:
     def _is_wanted(self, among: Filter, handle: rapier.ColliderHandle, _: object) -> bool:
         part = self._parts[handle]
         return part not in self._displaced.parts and _accepts(among, part)
+
+    def _is_wanted_copy(self, among: Filter, handle: rapier.ColliderHandle, _: object) -> bool:
+        part = self._displaced.originals[handle]
+        return _accepts(among, part) and _is_enabled(part)
 
     def _cast_apart(self, ray: rapier.Ray, reach: float, among: Filter) -> tuple[Part, rapier.RayIntersection] | None:
         tree = self._displaced.pipeline()

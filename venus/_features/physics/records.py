@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._scene.columns import Component
 from venus._scene.node import Node
+
+if TYPE_CHECKING:
+    from venus._features.physics.models import Form
 
 UP = glm.dvec3(0, 1, 0)
 UPRIGHT = (0, 0, 0, 1)
@@ -126,6 +129,11 @@ class Part:
     """False while it is, or may be, flush with another piece, so that `Seams` sees its contacts."""
     pace: Pace = Pace.SLOW
     standing: Standing = Standing.IN
+    faceted: bool = False
+    """Whether it is a piece, or a solid cylinder or hull. Their flat faces and edges could catch on a seam."""
+    mesh: bool = False
+    form: Form | None = None
+    """If it is made from a model."""
 
     def set_hooks(self) -> None:
         hooks = _UNHOOKED if self.alone and not self.pace else WATCHED

@@ -1,10 +1,15 @@
 """What trusted Lua may ask of physics. Vectors come as three finite numbers; each setter returns a warning or None."""
 
+from array import array
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
 from pyglm import glm
 
 from venus._features.physics import voxels
 from venus._features.physics.components import FARTHEST, FASTEST, RIGID_BODY, SMALLEST, TERRAIN
-from venus._features.physics.hits import Hit
+from venus._features.physics.hits import Hit, Touch
 from venus._features.physics.layers import Layers, bits_of
 from venus._features.physics.system import PhysicsSystem
 from venus._scene.fields import shortened
@@ -20,8 +25,13 @@ def _limited(vector: glm.dvec3, longest: float, what: str) -> tuple[glm.dvec3, b
     return short, None if short == vector else to_bytes(f"{what} is clamped to {longest:g}")
 
 
+def _size(metres: float) -> float:
+    return min(max(metres, SMALLEST / 10), 10 * FARTHEST)
+
+
 class PhysicsRequests:
-    def __init__(self, graph: Graph, physics: PhysicsSystem, wire: Wire) -> None:
+    def __init__(self, graph: Graph, physics: PhysicsSystem, wire: Wire, settings: Mapping[str, Any]) -> None:
+        self._settings = settings
         self._graph, self._nodes, self._physics, self._wire = graph, graph.nodes, physics, wire
 
     @quick
@@ -81,10 +91,54 @@ class PhysicsRequests:
     def overlap_sphere(
         self, x: float, y: float, z: float, radius: float, mask: float, ignore: float, triggers: float, far: float
     ) -> bytes:
-        centre, radius = shortened(glm.dvec3(x, y, z), 100 * FARTHEST), min(max(radius, SMALLEST / 10), 10 * FARTHEST)
+        centre, radius = shortened(glm.dvec3(x, y, z), 100 * FARTHEST), _size(radius)
         found = self._physics.overlap_sphere(centre, radius, (int(mask), int(ignore), triggers > 0), far > 0)
+        return pack_slots([node.slot for node in found])
+
+    @quick
+    def raycast_all(
+        self,
+        x: float,
+        y: float,
+        z: float,
+        dx: float,
+        dy: float,
+        dz: float,
+        reach: float,
+        mask: float,
+        ignore: float,
+        triggers: float,
+    ) -> bytes:
+        """The numbers of each hit, as doubles."""
+        hits = self._physics.raycast_all((x, y, z), (dx, dy, dz), reach, (int(mask), int(ignore), triggers > 0))
+        return array("d", chain.from_iterable(hits)).tobytes()
+
+    @quick
+    def sphere_cast(
+        self,
+        x: float,
+        y: float,
+        z: float,
+        radius: float,
+        dx: float,
+        dy: float,
+        dz: float,
+        reach: float,
+        mask: float,
+        ignore: float,
+        triggers: float,
+    ) -> Touch | None:
+        among = int(mask), int(ignore), triggers > 0
+        return self._physics.sphere_cast((x, y, z), _size(radius), (dx, dy, dz), reach, among)
+
+    def overlap_box(self, *numbers: float) -> bytes:
+        """Takes the centre, the size, the rotation as w, x, y and z, the filter, and `far`."""
+        centre, turn = shortened(glm.dvec3(*numbers[:3]), 100 * FARTHEST), glm.normalize(glm.dquat(*numbers[6:10]))
+        x, y, z = (_size(abs(side) / 2) for side in numbers[3:6])
+        mask, ignore, triggers, far = numbers[10:]
+        found = self._physics.overlap_box(centre, (x, y, z), turn, (int(mask), int(ignore), triggers > 0), far > 0)
         return pack_slots([node.slot for node in found])
 
     def mask(self, layers: bytes) -> int:
         """For one that is long, or mistaken."""
-        return bits_of(Layers().check(self._wire.decode(layers), "mask"))
+        return bits_of(Layers().check(Layers().look_up(self._wire.decode(layers), self._settings), "mask"))

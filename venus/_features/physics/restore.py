@@ -7,12 +7,14 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._features.physics import bodies, shapes, state
+from venus._features.physics import bodies, cuts, shapes, state
 from venus._features.physics.character import Ground
-from venus._features.physics.components import CAPSULES, PHYSICAL, TERRAIN
+from venus._features.physics.components import CAPSULES, COLLIDER, PHYSICAL, TERRAIN
 from venus._features.physics.contacts import Pair
 from venus._features.physics.faults import is_fault
 from venus._features.physics.footprints import placed, row_of
+from venus._features.physics.modelled import Modelled
+from venus._features.physics.models import Form
 from venus._features.physics.parts import SHAPED, fields_of, shaping
 from venus._features.physics.records import IDENTITY, Body, Entity, Pace, Part, Pose, Standing
 from venus._features.physics.simulation import Simulation
@@ -30,17 +32,20 @@ class _Unusable(Exception):
 
 
 class Restorer:
-    def __init__(self, graph: Graph, start: Callable[[rapier.PhysicsWorld | None], Simulation]) -> None:
-        self._graph, self._start = graph, start
+    def __init__(
+        self, graph: Graph, start: Callable[[rapier.PhysicsWorld | None], Simulation], modelled: Modelled
+    ) -> None:
+        self._graph, self._start, self._modelled = graph, start, modelled
 
     def resumed(self, saved: state.SimulationState) -> Simulation | None:
         """One that goes on bit for bit, or None if the snapshot is of no use."""
         if saved.rapier != rapier.__version__:
             return None
         try:
-            trial = Trial(saved.snapshot)
-            simulation = self._start(rapier.PhysicsWorld.restore(saved.snapshot))
-            parts = self._mirror(simulation, saved.mirror)
+            snapshot, forms = cuts.mend(saved.snapshot, saved.cuts, self._form)
+            trial = Trial(snapshot)
+            simulation = self._start(rapier.PhysicsWorld.restore(snapshot))
+            parts = self._mirror(simulation, saved.mirror, forms)
             if not simulation.budget.is_exceeded(simulation.were_awake):  # Nothing would hold the copy to it.
                 trial.step()
         except BaseException as error:
@@ -62,6 +67,13 @@ class Restorer:
         self._characters(simulation, characters, None)
         return simulation
 
+    def _form(self, saved: state.CutState) -> Form:
+        node = self._node(saved.slot)
+        try:
+            return self._modelled.form(node, saved.model, saved.shape, saved.scale)
+        except Refusal:
+            raise _Unusable from None
+
     def _node(self, slot: int) -> Node:
         node = self._graph.nodes.get(slot)
         if node is None or node.ui:
@@ -75,7 +87,7 @@ class Restorer:
         remains.doomed = True
         return remains
 
-    def _mirror(self, simulation: Simulation, saved: state.MirrorState) -> dict[int, Part]:
+    def _mirror(self, simulation: Simulation, saved: state.MirrorState, forms: Mapping[int, Form]) -> dict[int, Part]:
         """Returns the parts, by index."""
         mirror, world = simulation.mirror, simulation.world
         known, rigids = mirror.bodies, world.rigid_bodies
@@ -90,7 +102,7 @@ class Restorer:
             if entity.body:
                 raise Refusal(f"its physics gives {body.node.path} two bodies")
             entity.body = body
-        parts = {each.index: _part(simulation, each, _named(entities, each.slot)) for each in saved.parts}
+        parts = {each.index: _part(simulation, each, _named(entities, each.slot), forms) for each in saved.parts}
         counts = len(saved.bodies), len(saved.parts)
         if not counts == (len(known), len(parts)) == (len(rigids), len(world.colliders)):
             raise _Unusable
@@ -118,6 +130,7 @@ class Restorer:
         for body in known.values():
             if body.simulated:
                 simulation.parts.paces.enrol(body)
+        simulation.parts.any_faces |= saved.any_faces or saved.any_terrain
         simulation.parts.pieces.any_terrain |= saved.any_terrain
         simulation.parts.pieces.any_seams |= bool(saved.any_seams)
         if saved.any_seams is None:
@@ -212,7 +225,7 @@ def _field(node: Node, name: str, field: str, value: state.FieldValue) -> object
     return fields_of(node, name).get(field) if field == "boxes" and value else value
 
 
-def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Part:
+def _part(simulation: Simulation, saved: state.PartState, entity: Entity, forms: Mapping[int, Form]) -> Part:
     body = None if saved.body is None else _named(simulation.mirror.bodies, saved.body)
     if body is not entity.anchor or saved.key in entity.parts:
         raise Refusal(f"its physics has a shape that does not belong to {entity.node.path}")
@@ -226,6 +239,9 @@ def _part(simulation: Simulation, saved: state.PartState, entity: Entity) -> Par
         entity.node, body, handle, collider, offset, saved.layer, saved.trigger, saved.reports, terrain, saved.hollow
     )
     part.piece = part.hollow or not (part.trigger or collider.shape.as_cuboid() is None)
+    part.form = forms.get(saved.slot) if saved.key == COLLIDER.name else None
+    part.mesh = bool(part.form and not part.form.is_hull)
+    part.faceted = part.piece or bool(not (part.trigger or part.mesh) and (part.form or collider.shape.as_cylinder()))
     part.alone = saved.alone or not (part.piece or terrain)
     if saved.pace and body and body.simulated:
         part.pace, simulation.parts.paces.marked[body] = Pace(saved.pace), None

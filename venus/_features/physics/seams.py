@@ -17,12 +17,13 @@ from venus._features.physics.pieces import Bounds, Face, Neighbours, is_clear
 from venus._features.physics.rations import Rations
 from venus._features.physics.rebounds import Rebounds
 from venus._features.physics.records import Body, Entity, Pace, Part, Pose, Standing, vec, xyz
-from venus._features.physics.slabs import Grid, Slab, Solid
+from venus._features.physics.slabs import Convex, Grid, Hull, Slab, Solid
 from venus._features.physics.spans import on_body
 from venus._features.physics.voxels import SIDE
 from venus._scene.node import Node
 
 _Context = rapier.ContactModificationContext
+_Shape, _WHOLE_WAY = rapier.SharedShape, rapier.ShapeCastOptions(1, 0, True, False)
 _BUSY = 1000
 # A box that lies flat leans by less than this from a face.
 _LEVEL = 1 - 2e-6
@@ -75,9 +76,9 @@ class Seams:
             self._check(context, first, second, True)
         if not second.alone or (second.hollow and first.pace):
             self._check(context, second, first, False)
-        if first.piece and second.piece and context.restitution and context.num_solver_contacts():
+        if first.faceted and second.faceted and context.restitution and context.num_solver_contacts():
             for piece, box in ((first, second), (second, first)):
-                if box.body and box.body.simulated and _stands_still(piece.body):
+                if piece.piece and box.body and box.body.simulated and _stands_still(piece.body):
                     self._rebounds.note(box.body, _normal(context, piece is first), context.restitution)
 
     def filter_contact_pair(self, context: rapier.PairFilterContext) -> rapier.SolverFlags | None:
@@ -85,7 +86,8 @@ class Seams:
         box, other = self._parts[context.collider1], self._parts[context.collider2]
         if box.standing is other.standing is Standing.GHOST:
             return None  # Rapier's sweep would not know, and so a chunk that is a ghost asks too.
-        if not (box.pace is Pace.SKIDDING and box.body and other.piece and (other.terrain or not other.alone)):
+        has_seams = other.mesh or (other.piece and (other.terrain or not other.alone))
+        if not (box.pace is Pace.SKIDDING and box.body and has_seams):
             return _SOLVE
         if box.standing is Standing.GHOST:
             return _SOLVE
@@ -93,8 +95,10 @@ class Seams:
         arrival = rigid.next_position
         if arrival.translation.to_tuple() == rigid.translation.to_tuple() or (other.body and other.body.simulated):
             return _SOLVE  # It has yet to be moved, so this is no sweep.
-        start = self._slab(box)
-        end = start.at(Pose.of(arrival).of_child(on_body(box)))
+        start, pose = self._convex(box), Pose.of(arrival).of_child(on_body(box))
+        if other.mesh:
+            return None if _skims_mesh(box, start.half, pose, other) else _SOLVE
+        end = start.at(pose)
         return None if self._solid(other).is_skimmed(start, end, min(start.half) * _SKIM) else _SOLVE
 
     def _check(self, context: _Context, piece: Part, other: Part, is_first: bool) -> None:
@@ -134,8 +138,8 @@ class Seams:
             for index in reversed(range(len(ends))):
                 if is_shadowed(solid, around, *ends[index], normal, round_shape.radius):
                     context.remove_solver_contact(index)
-        elif not other.terrain:
-            flat = flattened(solid, around + [solid] * piece.terrain, self._slab(other), ends, normal)
+        elif other.faceted and not other.terrain:
+            flat = flattened(solid, around + [solid] * piece.terrain, self._convex(other), ends, normal)
             if flat:
                 _rewrite(context, ends, *flat, is_first)
 
@@ -151,6 +155,9 @@ class Seams:
 
     def _solid(self, part: Part) -> Solid:
         return self._grid(part) if part.terrain else self._slab(part)
+
+    def _convex(self, part: Part) -> Convex:
+        return self._slab(part) if part.piece else Hull.of(part)
 
     def _slab(self, part: Part) -> Slab:
         return self._slabs.get(part) or self._slabs.setdefault(part, Slab.of(part.collider))
@@ -173,13 +180,27 @@ def _keep_thread_state() -> None:
     ctypes.pythonapi.PyGILState_Ensure()
 
 
+def _skims_mesh(box: Part, half: glm.dvec3, arrival: Pose, mesh: Part) -> bool:
+    """Whether it gets there with only its skin meeting the mesh."""
+    assert mesh.form
+    x, y, z = half - min(half) * _SKIM
+    inner = box.form.inner if box.form else _Shape.cuboid(x, y, z) if box.piece else _Shape.cylinder(y, x)
+    frame = Pose.of(mesh.collider.position)
+    start, end = Pose.of(box.collider.position).seen_from(frame), arrival.seen_from(frame)
+    way = end.position - start.position
+    return not any(
+        mesh.form.tree.cast_shape(pose.isometry, xyz(each), inner, _WHOLE_WAY)
+        for pose, each in ((start, way), (end, -way))
+    )
+
+
 def _meets_bare_face(context: _Context, covers: dict[Face, list[Bounds]], other: Part, is_first: bool) -> bool:
     face = x, y, z = (context.local_n1 if is_first else context.local_n2).to_tuple()
     if face not in covers:
-        if not (other.piece and max(abs(x), abs(y), abs(z)) > _LEVEL):
+        if not (other.faceted and max(abs(x), abs(y), abs(z)) > _LEVEL):
             return False
         face = round(x), round(y), round(z)
-    if not (other.piece and covers[face]):
+    if not (other.faceted and covers[face]):
         return True
     contacts = context.solver_contacts
     return not contacts or is_clear((contacts[0].point if is_first else contacts[0].point2).to_tuple(), covers[face])

@@ -27,7 +27,7 @@ class Sizer:
 
     def capsule(self, values: Values) -> tuple[float, float]:
         """Half the distance between its two centres, and its radius."""
-        radius = self.length(values["radius"] * max(abs(self.scale.x), abs(self.scale.z)))
+        radius = self._radius(values)
         return max(self.length(values["height"] * self.scale.y) / 2 - radius, 0), radius
 
     def collider(self, values: Values) -> rapier.SharedShape:
@@ -36,7 +36,12 @@ class Sizer:
             return rapier.SharedShape.cuboid(x, y, z)
         if values["shape"] == "sphere":
             return rapier.SharedShape.ball(self.length(values["radius"] * max(map(abs, self.scale))))
+        if values["shape"] == "cylinder":
+            return rapier.SharedShape.cylinder(self.length(values["height"] * self.scale.y) / 2, self._radius(values))
         return capsule(*self.capsule(values))
+
+    def _radius(self, values: Values) -> float:
+        return self.length(values["radius"] * max(abs(self.scale.x), abs(self.scale.z)))
 
     def voxel(self, values: Values) -> glm.dvec3:
         """A voxel's sides, each negative if the object is mirrored that way."""

@@ -22,6 +22,7 @@ from venus._features.physics.crossings import Crossings
 from venus._features.physics.events import Events
 from venus._features.physics.extents import Extents
 from venus._features.physics.mirror import Mirror
+from venus._features.physics.modelled import Modelled
 from venus._features.physics.parts import Parts
 from venus._features.physics.queries import Queries
 from venus._features.physics.rations import Rations
@@ -58,6 +59,7 @@ class Simulation:
         warn: Callable[[Node, str], None],
         pairs: int,
         accounts: Accounts,
+        modelled: Modelled,
         world: rapier.PhysicsWorld | None = None,
     ) -> None:
         self.world = rapier.PhysicsWorld() if world is None else world
@@ -65,7 +67,7 @@ class Simulation:
         configure(self.world)
         self.events = Events()
         self.contacts = Contacts(self.world, graph.store, self.events)
-        self.parts = Parts(self.world, graph.store, self._forget)
+        self.parts = Parts(self.world, graph.store, self._forget, modelled, warn)
         self.mirror = Mirror(graph, self.world, self.parts, extents, warn)
         self.budget = Budget(self.world, graph, self.parts, self.mirror, pairs, accounts, warn)
         self._mending, self._sweeping = (

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import copysign, floor, prod
+from math import copysign, floor, hypot, prod
 from typing import NamedTuple
 
+import numpy as np
 import rapier3d as rapier
+from numpy.typing import NDArray
 from pyglm import glm
 
-from venus._features.physics.records import Pose, vec
+from venus._features.physics.records import Part, Pose, vec
 from venus._features.physics.voxels import SIDE, Cell, Voxels
 
 FLUSH = 0.001
@@ -58,16 +60,43 @@ class Slab(NamedTuple):
             normal = glm.dvec3(self.axes[axis]) * sign
             yield normal, self.centre + normal * self.half[axis]
 
-    def depth_of(self, other: "Slab", normal: glm.dvec3) -> float:
+    def depth_of(self, other: "Convex", normal: glm.dvec3) -> float:
         """How far another box is sunk below the face that looks that way."""
         return self.reach(normal, self.centre) + other.reach(-normal, self.centre)
 
-    def is_skimmed(self, start: "Slab", end: "Slab", depth: float) -> bool:
+    def is_skimmed(self, start: "Convex", end: "Convex", depth: float) -> bool:
         """Whether a box that goes from one place to another sinks no deeper than that into it."""
         return any(max(self.depth_of(start, face), self.depth_of(end, face)) <= depth for face, _ in self.faces())
 
     def slabs_at(self, point: glm.dvec3) -> list["Slab"]:
         return [self] if self.distance(point) <= FLUSH else []
+
+
+class Hull(NamedTuple):
+    """A convex shape in world space that meets pieces as a box does."""
+
+    centre: glm.dvec3
+    axes: glm.dmat3x3
+    half: glm.dvec3
+    corners: NDArray[np.float32] | None
+    """None for a cylinder."""
+
+    @staticmethod
+    def of(part: Part) -> "Hull":
+        collider = part.collider
+        half = vec(collider.shape.compute_aabb(rapier.Isometry3()).half_extents)
+        return Hull(vec(collider.translation), _axes(collider), half, part.form.vertices if part.form else None)
+
+    def at(self, pose: Pose) -> "Hull":
+        return self._replace(centre=pose.position, axes=glm.mat3_cast(pose.rotation))
+
+    def reach(self, direction: glm.dvec3, origin: glm.dvec3) -> float:
+        x, y, z = direction * self.axes
+        if self.corners is None:
+            own = abs(y) * self.half.y + hypot(x, z) * self.half.x
+        else:
+            own = float((self.corners @ (x, y, z)).max())
+        return glm.dot(self.centre - origin, direction) + own
 
 
 class Grid:
@@ -97,7 +126,7 @@ class Grid:
         """One of each set of parallel planes."""
         return ((glm.dvec3(self._axes[axis]), self._origin) for axis in range(3))
 
-    def is_skimmed(self, start: Slab, end: Slab, depth: float) -> bool:
+    def is_skimmed(self, start: "Convex", end: "Convex", depth: float) -> bool:
         spans = []
         for axis in range(3):
             way = glm.dvec3(self._axes[axis]) * copysign(1, self._voxel[axis])
@@ -118,6 +147,7 @@ class Grid:
 
 
 Solid = Slab | Grid
+Convex = Slab | Hull
 
 
 def is_axis(direction: glm.dvec3) -> bool:

@@ -105,6 +105,7 @@ class MirrorState(Struct):
     any_changed: bool = False
     were_awake: list[Index] | None = None
     census_is_due: bool = True
+    any_faces: bool = False
 
 
 class PairState(Struct, array_like=True, gc=False):
@@ -139,6 +140,18 @@ class CharacterState(Struct, array_like=True, gc=False):
     """A dynamic character's."""
 
 
+class CutState(Struct, array_like=True, gc=False):
+    """A shape that is made from a model, and so is left out of the snapshot."""
+
+    slot: Slot
+    model: str
+    shape: Literal["convex", "mesh"]
+    scale: _Vector
+    after: Annotated[int, Meta(ge=0)]
+    """How many bytes of the snapshot lie between the last one and this."""
+    checksum: int
+
+
 class SimulationState(Struct):
     rapier: str
     """The version that wrote the snapshot. No other reads it."""
@@ -146,6 +159,7 @@ class SimulationState(Struct):
     mirror: MirrorState
     contacts: ContactsState
     characters: list[CharacterState]
+    cuts: list[CutState] = []
 
 
 class PhysicsState(Struct):

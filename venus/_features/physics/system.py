@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, TypeVar
 from pyglm import glm
 
 from venus._base.accounts import Accounts
+from venus._base.project import Project
 from venus._features.physics import commands
 from venus._features.physics.components import FARTHEST, PHYSICAL_MARK, RIGID_BODY
 from venus._features.physics.extents import Extents
 from venus._features.physics.faults import is_fault
-from venus._features.physics.hits import Filter, Hit, Xyz
+from venus._features.physics.hits import Filter, Hit, Touch, Xyz
+from venus._features.physics.modelled import Modelled
 from venus._features.physics.trail import Trail
 from venus._scene.columns import Component
 from venus._scene.graph import Graph
@@ -41,6 +43,7 @@ class PhysicsSystem(TreeObserver):
         loading: Callable[[], AbstractContextManager[object]],
         pairs: int,
         accounts: Accounts,
+        project: Project,
     ) -> None:
         self.simulation: Simulation | None = None
         self.extents = Extents()
@@ -49,6 +52,7 @@ class PhysicsSystem(TreeObserver):
         self.loading = loading
         """Wraps the one-time import, which is no script's doing."""
         self._graph, self._warn, self._pairs, self._accounts = graph, warn, pairs, accounts
+        self.modelled = Modelled(graph, project, loading, self.reshaped)
         self._inherited = False
         """Whether the simulation came from a file, and so may hold damage that has yet to show."""
 
@@ -84,6 +88,22 @@ class PhysicsSystem(TreeObserver):
         if self.simulation is None:
             return []
         return self._run(lambda simulation: simulation.queries.overlap_sphere(centre, radius, among, far))
+
+    def raycast_all(self, origin: Xyz, direction: Xyz, reach: float, among: Filter) -> list[Hit]:
+        if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
+            return []
+        return self._run(lambda each: each.queries.raycast_all(origin, direction, min(reach, 20 * FARTHEST), among))
+
+    def sphere_cast(self, origin: Xyz, radius: float, direction: Xyz, reach: float, among: Filter) -> Touch | None:
+        if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
+            return None
+        reach = min(reach, 20 * FARTHEST)
+        return self._run(lambda simulation: simulation.queries.sphere_cast(origin, radius, direction, reach, among))
+
+    def overlap_box(self, centre: glm.dvec3, half: Xyz, turn: glm.dquat, among: Filter, far: bool) -> list[Node]:
+        if self.simulation is None:
+            return []
+        return self._run(lambda simulation: simulation.queries.overlap_box(centre, half, turn, among, far))
 
     def ground_of(self, node: Node) -> Node | None:
         """What a character stood on in the last step."""
@@ -160,7 +180,7 @@ class PhysicsSystem(TreeObserver):
             with self.loading():
                 from venus._features.physics.restore import Restorer
 
-            restorer = Restorer(self._graph, self._start)
+            restorer = Restorer(self._graph, self._start, self.modelled)
             simulation = restorer.resumed(saved.simulation)
             exact = simulation is not None
             simulation = simulation or restorer.rebuilt(saved.simulation.contacts, saved.simulation.characters)
@@ -180,7 +200,15 @@ class PhysicsSystem(TreeObserver):
         if self not in observers:  # Until now, the hierarchy was no concern of physics.
             observers.append(self)
         return Simulation(
-            self._graph, self.gravity, self.trail, self.extents, self._warn, self._pairs, self._accounts, world
+            self._graph,
+            self.gravity,
+            self.trail,
+            self.extents,
+            self._warn,
+            self._pairs,
+            self._accounts,
+            self.modelled,
+            world,
         )
 
     def _run(self, work: Callable[[Simulation], _Result]) -> _Result:
@@ -202,6 +230,8 @@ class PhysicsSystem(TreeObserver):
             broken, self._inherited = self.simulation, False
             for node in self._graph.with_component(RIGID_BODY):
                 self._graph.get_fields(node[RIGID_BODY])
-            self.simulation = Restorer(self._graph, self._start).rebuilt(capture.contacts(broken.contacts), [])
+            self.simulation = Restorer(self._graph, self._start, self.modelled).rebuilt(
+                capture.contacts(broken.contacts), []
+            )
             self.simulation.events.resume(broken.events)
         self._warn(self._graph.trees[0].top, "the saved game's physics was damaged, so it was made anew from the scene")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, MutableSequence, Sequence
+from collections.abc import Callable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -59,6 +59,10 @@ class FieldType(ABC):
     def check(self, value: object, subject: str) -> Any:
         """The value to store, wherever it came from, or a Refusal that starts with `subject`."""
 
+    def look_up(self, value: object, settings: Mapping[str, Any]) -> object:
+        """Before `check`: the value with each name that `venus.yaml` declares replaced. It may raise a Refusal."""
+        return value
+
     def parse(self, reader: Reader, node: Node, subject: str) -> object:
         """What a file has, for `check`. None after a problem."""
         return reader.text(node, subject, self.noun)
@@ -69,7 +73,7 @@ class FieldType(ABC):
         if value is None:
             return None
         try:
-            value = self.check(value, subject)
+            value = self.check(self.look_up(value, reader.settings) if type(node) is Given else value, subject)
         except Refusal as refusal:
             reader.problem(node, str(refusal))
             return None
@@ -153,6 +157,8 @@ class Field:
     """For a field that Lua knows by another name."""
     fetched: bool = False
     """Whether its feature changes it out of sight, and has to `fetch` it before a read."""
+    vetted: bool = False
+    """Whether a script's new value has to pass its type's `fits`, and its feature's `vet`."""
 
     @property
     def accessor(self) -> str:

@@ -10,6 +10,7 @@ from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.fields import Field
 from venus._scene.graph import Graph
+from venus._scene.node import Node
 from venus._vm.quick import quick
 from venus._vm.wire import Wire, pack_slots, to_bytes, to_text
 
@@ -37,12 +38,13 @@ class ComponentRequests:
         kind, given = self._type(name), self._wire.decode(fields)
         if given and not isinstance(given, dict):
             raise Refusal(f"fields go by name, as in {{{next(iter(kind.fields), 'name')} = ...}}")
-        accepted = {key: kind.field(str(key)).accept(given[key], key) for key in given or ()}
+        accepted = {key: self._accept(kind.field(str(key)), given[key], key) for key in given or ()}
         values = {key: value for key, (value, _) in accepted.items()}
         for key in kind.assets.keys() & values.keys():
             values[key] = self._qualified(kind, kind.fields[key], values[key], None, to_text(mod))
         kind.admit(values, kind.defaults, to_text(mod))
         missing = self._missing_keys(kind, values)
+        self._vet(self._graph.nodes[slot], kind, values)
         self._graph.add_component(self._graph.nodes[slot], kind, values)
         return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 
@@ -84,13 +86,23 @@ class ComponentRequests:
         component = self._component(name, row)
         kind = component.kind
         declared = kind.fields[field.decode()]
-        accepted, warning = declared.accept(self._wire.decode(value), "argument 1")
+        accepted, warning = self._accept(declared, self._wire.decode(value), "argument 1")
         if declared.name in kind.assets:
             accepted = self._qualified(kind, declared, accepted, component[declared.name], to_text(mod))
         kind.admit(given := {declared.name: accepted}, component, to_text(mod))
         missing = self._missing_keys(kind, given)
+        if declared.vetted:
+            self._vet(component.node, kind, given)
         self._graph.set_field(component, declared.name, given[declared.name])
         return self._warning(kind, [warning], missing) if warning or missing or kind.links else None
+
+    def _accept(self, field: Field, value: object, subject: str) -> tuple[Any, str | None]:
+        return field.accept(field.type.look_up(value, self._project.settings), subject)
+
+    def _vet(self, node: Node, kind: ComponentType, given: dict[str, Any]) -> None:
+        if kind.fits:
+            kind.fits(given, ([(each.kind, each) for each in above.components] for above in node.lineage()))
+        self._graph.observers[kind].vet(node, kind, given)
 
     def _type(self, name: bytes) -> ComponentType:
         return self._graph.types[name.decode()]
