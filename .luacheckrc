@@ -10,8 +10,8 @@ files["venus"] = { ignore = { "212/%.%.%." } }
 local engine = {
   "Application", "Audio", "AudioSource", "Behavior", "Button", "Camera", "Collider", "Color", "Draggable", "DropTarget",
   "Dropdown", "DynamicCharacter", "Events", "FSM", "FixedRigidBody", "FixedUpdateFSM", "Follow", "GameObject", "Image",
-  "Input", "KinematicController", "Light", "Locale", "Mesh", "Mods", "Panel", "Particles", "Physics", "Prefab", "Prefs",
-  "Progress", "Quaternion", "Save", "Scene", "Screen", "Script", "Scroll", "Slider", "Stack", "Task", "Text",
+  "Input", "Joint", "KinematicController", "Light", "Locale", "Mesh", "Mods", "Panel", "Particles", "Physics", "Prefab",
+  "Prefs", "Progress", "Quaternion", "Save", "Scene", "Screen", "Script", "Scroll", "Slider", "Stack", "Task", "Text",
   "TextField", "Time", "Toggle", "Tooltip", "UI", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV",
   "rawlen", "utf8",
 }

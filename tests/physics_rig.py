@@ -87,3 +87,17 @@ def grid(cells, side, height=lambda x, z: 0):
     corners = [x * row + z + 1 for x in range(cells) for z in range(cells)]
     faces = "".join(f"f {n} {n + 1} {n + row + 1} {n + row}\n" for n in corners)
     return "".join(f"v {x} {height(x, z)} {z}\n" for x in steps for z in steps) + faces
+
+
+def joint(kind, **fields):
+    return part("joint", kind=kind, **fields)
+
+
+def bob(*joints, name="Bob", at=(0, 0, 0), script=None, **body):
+    shape = part("collider", shape="sphere", radius=0.1)
+    return thing(name, at, shape, part("rigid_body", **body), *joints, script=script)
+
+
+def value(game, world, name="Bob"):
+    """Of an object's first joint; None if it has none."""
+    return do(game, world, f"local joint = Joint.Get(find('{name}')) return joint and joint:GetValue()")

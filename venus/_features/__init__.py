@@ -15,6 +15,7 @@ FEATURES = (
     "input",
     "audio",
     "physics",
+    "joints",
     "ui",
     "widgets",
     "machines",

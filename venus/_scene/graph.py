@@ -15,7 +15,7 @@ from venus._scene import space
 from venus._scene.budget import Budget, cost, text_cost
 from venus._scene.component_store import ComponentStore
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import NAME, TAG, Link, Unresolved
+from venus._scene.fields import NAME, TAG, Field, Link, ObjectReference, Unresolved
 from venus._scene.index import Tree
 from venus._scene.node import Node
 from venus._scene.siblings import Siblings
@@ -128,18 +128,22 @@ class Graph(ComponentStore):
         """Gives each new reference its object. Gives a warning for each path that leads nowhere."""
         warnings: list[Problem] = []
 
-        def resolve(start: Node, name: str, link: Link) -> Link:
+        def resolve(start: Node, field: Field, link: Link) -> Link:
             if not isinstance(link, Unresolved):
                 return link
             if link.slot is not None:
                 return Link(link.path, self.nodes.get(link.slot))
-            if not (found := self.follow(start, link.path)):
-                warnings.append(link.warning(name))
-            return Link(link.path, found)
+            is_partner = isinstance(field.type.leaf, ObjectReference) and field.type.leaf.is_partner
+            near = self.trees[start.ui].find_around(start, link.path) if is_partner else None
+            found = Link(link.path, near or self.follow(start, link.path))
+            if (objection := found.objection(start) if is_partner else None) or not found.node:
+                warnings.append(link.warning(field.name, objection))
+                return Link(link.path, None)
+            return found
 
         for component in [each for each in self.unresolved if each.row]:
             for field in component.kind.links:
-                value = field.type.map(component[field.name], partial(resolve, component.node, field.name))
+                value = field.type.map(component[field.name], partial(resolve, component.node, field))
                 self.set_field(component, field.name, value)
         self.unresolved.clear()
         return warnings

@@ -66,6 +66,17 @@ class Tree:
     def find_below(self, node: Node, path: str) -> Node | None:
         return self._descend([self.top if path.startswith("/") else node], path)
 
+    def find_around(self, node: Node, path: str) -> Node | None:
+        """The nearest other object, so that one in a prefab's instance finds that of the same instance."""
+        first, _, rest = path.partition("/")
+        for each in node.lineage():
+            for found in (self.find_below(each, path), each.name == first and self.find_below(each, rest or ".")):
+                if found and found is not node:
+                    return found
+            if first in ("", ".", ".."):
+                break
+        return None
+
     def _descend(self, start: Collection[Node], path: str) -> Node | None:
         # Names repeat, so each step keeps every object that fits so far.
         if len(path) > _LONGEST_PATH:

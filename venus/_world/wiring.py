@@ -6,6 +6,7 @@ from venus._features.audio import Audio
 from venus._features.events import Events
 from venus._features.feature import Feature
 from venus._features.input import Devices
+from venus._features.joints import Joints
 from venus._features.locale import Locales
 from venus._features.physics import Physics
 from venus._features.rendering import Rendering
@@ -31,6 +32,7 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     layout = feature(UI).layout
     feature(Rendering).screen = lambda: layout.screen
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)
+    feature(Joints).mounts, feature(Joints).send = feature(Physics).system.mounts, feature(Events).send
     feature(Widgets).start = lambda: _start_widgets(feature)
 
 

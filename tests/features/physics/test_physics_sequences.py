@@ -5,9 +5,9 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from physics_rig import FLOOR, ball, block, build, part, terrain, thing
+from physics_rig import CUBE, FLOOR, VEE, ball, block, bob, build, grid, joint, part, terrain, thing
 
-NAMES = ["Floor", "Land", "Ball", "Box", "Leg", "Zone", "Hero", "Walker", "Cart"]
+NAMES = ["Floor", "Land", "Ball", "Box", "Leg", "Zone", "Hero", "Walker", "Cart", "Bob", "Arm", "Rock", "Bowl"]
 ACTIONS = [
     "o:SetPosition(v)",
     "o:Translate(v)",
@@ -49,6 +49,23 @@ ACTIONS = [
     "Physics.SetGravity(v)",
     "Physics.Raycast(v, o:GetPosition() - v, nil, {ignore = other, triggers = on})",
     "Physics.OverlapSphere(v, math.abs(v.x))",
+    "Physics.SphereCast(o:GetPosition(), math.abs(v.x), v, nil, {ignore = other, triggers = on})",
+    "Physics.RaycastAll(v, o:GetPosition() - v) Physics.OverlapBox(o:GetPosition(), v, other:GetRotation())",
+    "Collider.Get(o):SetShape('cylinder')",
+    "Collider.Get(o):SetModel(v.x > 0 and 'cube.obj' or 'vee.obj') Collider.Get(o):SetShape(on and 'convex' or 'mesh')",
+    "Collider.Get(o):SetModel(on and 'flat.obj' or 'missing.obj')",
+    *(
+        f"Joint.Attach(o, {{kind = '{kind}', to = on and other or nil, anchor = v}})"
+        for kind in ("fixed", "hinge", "ball", "slider", "spring", "rope")
+    ),
+    "Joint.Detach(o)",
+    "Joint.Get(o):SetTo(on and other or nil)",
+    "Joint.Get(o):SetAxis(v)",
+    "Joint.Get(o):SetKind(on and 'hinge' or 'slider')",
+    "Joint.Get(o):SetLimits({math.min(v.x, v.y), math.max(v.x, v.y)})",
+    "Joint.Get(o):SetMotorSpeed(v.x) Joint.Get(o):SetMotorForce(on and v.y or nil)",
+    "Joint.Get(o):SetLength(v.x) Joint.Get(o):SetStiffness(v.y) Joint.Get(o):SetDamping(v.z)",
+    "Joint.Get(o):SetBreakForce(v.x) Joint.Get(o):GetValue()",
 ]
 # Each runs its next action from whichever callback comes, and checks that its contacts pair up.
 ACTOR = """
@@ -105,6 +122,8 @@ step = st.fixed_dictionaries(
 def play(project, plan):
     project.write("scripts/plan.lua", "return {}")
     project.script("a", ACTOR % ", ".join(f"function(o, other, v, on) {action} end" for action in ACTIONS))
+    for name, text in {"cube": CUBE, "vee": VEE, "flat": grid(3, 1)}.items():
+        project.write(f"assets/{name}.obj", text)
     leg = block("Leg", (1, 0, 0), (1, 1, 1), script="a")
     with build(
         project,
@@ -116,12 +135,29 @@ def play(project, plan):
         thing("Hero", (0, 1, 2), part("kinematic_controller")),
         thing("Walker", (0, 1, -2), part("dynamic_character")),
         block("Cart", (0, 0.5, 4), (2, 1, 2), part("rigid_body", kind="kinematic", velocity=[0, 0, -3])),
+        bob(joint("hinge", to="Zone", anchor=[1, 0, 0], motor_speed=90, limits=[0, 400]), name="Arm", at=(0, 3, 0)),
+        bob(joint("spring", to="Arm", break_force=40), joint("rope", to="Hero"), at=(0, 2, 0)),
+        thing(
+            "Rock",
+            (-5, 2, 0),
+            part("collider", shape="convex", model="cube.obj"),
+            part("rigid_body"),
+            joint("ball", to="Box"),
+        ),
+        thing("Bowl", (-5, 0, 0), part("collider", shape="mesh", model="vee.obj")),
     ) as world:
         world.create("Director").attach("a", {"plan": plan})
-        world.step(frames=sum(each["wait"] for each in plan) + 10)
+        frames = sum(each["wait"] for each in plan) // 2 + 5
+        world.step(frames=frames)
+        world.save(project.root / "half.save")
+        world.step(frames=frames)
         assert not world.errors, str(world.errors[0])
         for found in filter(None, map(world.find, NAMES)):
             assert all(map(math.isfinite, (*found.local_position, *found.local_rotation)))
+        expected = world.hash()
+        world.restore(project.root / "half.save")
+        world.step(frames=frames)
+        assert world.hash() == expected
 
 
 @pytest.mark.slow

@@ -182,6 +182,10 @@ function events.questions.bubble(slots, name, ...)
   channels.unpin(channel, outer)
 end
 
+function events.questions.send(slot, name, ...)
+  if named[name] then events.send(slot, name, ...) end
+end
+
 function events.questions.subscribe(id, name)
   if host_listeners[id] then return end
   local listener = { kind = "host", id = id, event = name, within = false, at = false }

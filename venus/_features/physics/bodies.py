@@ -7,7 +7,7 @@ from pyglm import glm
 
 from venus._features.physics.components import CAPSULES, CHARACTER, CONTROLLER, RIGID_BODY
 from venus._features.physics.records import Body, Pose, vec, xyz
-from venus._scene.columns import Component
+from venus._scene.columns import Columns, Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 from venus._scene.space import xyzw
@@ -31,6 +31,13 @@ def declared(node: Node) -> tuple[str, Component | None]:
         if each.kind.group == RIGID_BODY.group:
             return each["kind"] if each.kind is RIGID_BODY else each.kind.name, each
     return "", None
+
+
+def stand_in(node: Node, body: Body | None) -> Component:
+    """The fields of the static body that an object gets for a joint's sake."""
+    if body and body.kind == "static" and not (is_attached(body) or body.reports):
+        return body.values
+    return Columns(RIGID_BODY).add(node, RIGID_BODY.pack({}))
 
 
 def component_of(kind: str) -> ComponentType:

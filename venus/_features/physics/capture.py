@@ -52,6 +52,7 @@ def contacts(source: Contacts) -> state.ContactsState:
 
 def _mirror(simulation: Simulation) -> state.MirrorState:
     mirror, parts, budget = simulation.mirror, simulation.parts, simulation.budget
+    ground = mirror.ground_handle
     keys: dict[object, Any] = {part: key for entity in mirror.entities.values() for key, part in entity.parts.items()}
     indices: dict[Body | None, int] = {body: index for index, body in mirror.bodies.items()}
     return state.MirrorState(
@@ -97,6 +98,7 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         stirred=[part.handle.index if part in keys else None for part in parts.stirred],
         any_changed=parts.any_changed,
         were_awake=[indices[body] for body in simulation.were_awake if body in indices],
+        ground=(ground.index, ground.generation) if ground else None,
         any_faces=parts.any_faces,
         census_is_due=budget.is_due,
     )

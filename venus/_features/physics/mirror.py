@@ -21,6 +21,7 @@ from venus._features.physics.components import (
 )
 from venus._features.physics.displaced import Displaced
 from venus._features.physics.extents import Extents
+from venus._features.physics.mounts import Mounts
 from venus._features.physics.parts import FEW_STIRRED, Parts, is_upright
 from venus._features.physics.pieces import Pieces
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose, vec, xyz
@@ -45,6 +46,7 @@ class Mirror:
         world: rapier.PhysicsWorld,
         parts: Parts,
         extents: Extents,
+        mounts: Mounts,
         warn: Callable[[Node, str], None],
     ) -> None:
         self.entities: dict[Node, Entity] = {}
@@ -65,6 +67,12 @@ class Mirror:
         self.displaced = Displaced(parts.by_handle)
         self._graph, self._world, self._parts, self._warn = graph, world, parts, warn
         self.changed: dict[Node, None] = {}
+        self.ground_handle: rapier.RigidBodyHandle | None = None
+        self._followed, self._pinned, self._disturbed = mounts.followed, mounts.pinned, mounts.disturbed
+
+    def ground(self) -> rapier.RigidBodyHandle:
+        self.ground_handle = self.ground_handle or self._world.add_body(rapier.RigidBody.fixed())
+        return self.ground_handle
 
     def mark(self, node: Node) -> None:
         self.changed[node] = None
@@ -112,6 +120,8 @@ class Mirror:
             return
         if len(nodes) > 1 and any(map(_PARENT_SLOT, nodes)):
             nodes.sort(key=lambda node: node.depth)  # An object's parts hang on a body above it.
+        if self._followed:
+            self._disturbed.update(dict.fromkeys(filter(self._followed.__contains__, nodes)))
         entities = self.entities
         for node in found:
             if len(self._parts.stirred) > FEW_STIRRED:
@@ -136,6 +146,8 @@ class Mirror:
                 self.displaced.add(entity.body.parts if entity.body else entity.parts.values())
 
     def remove(self, node: Node) -> None:
+        if node in self._followed:
+            self._disturbed[node] = None
         if entity := self.entities.pop(node, None):
             self._parts.clear(entity)
             self.extents[node.slot] = 0
@@ -155,7 +167,7 @@ class Mirror:
         visited = set()
         while pending:
             node = pending.pop()
-            if node in self.entities or _is_physical(node):
+            if node in self.entities or _is_physical(node) or node in self._pinned:
                 found[node] = None
             if node.children and node not in visited:
                 visited.add(node)
@@ -185,11 +197,17 @@ class Mirror:
         return map(tuple.__new__, repeat(Pose), pairs), zip(*scale.T.tolist(), strict=True)
 
     def _reconcile(self, node: Node, pose: Pose, scale: tuple[float, ...]) -> None:
-        if not self._graph.is_live(node) or not _is_physical(node):
+        if not self._graph.is_live(node) or not (_is_physical(node) or node in self._pinned):
             self.remove(node)
             return
         entity = self.entities.get(node) or self.entities.setdefault(node, Entity(node))
         kind, values = bodies.declared(node)
+        if (
+            not values
+            and node in self._pinned
+            and not any(self.body_of(each) for each in node.lineage() if each is not node)
+        ):
+            kind, values = "static", bodies.stand_in(node, entity.body)
         # A new collider on its own, as a shot is.
         if not (values or entity.scale or node.children or _PARENT_SLOT(node)):
             entity.scale, entity.frame = scale, pose

@@ -103,8 +103,11 @@ class Restorer:
                 raise Refusal(f"its physics gives {body.node.path} two bodies")
             entity.body = body
         parts = {each.index: _part(simulation, each, _named(entities, each.slot), forms) for each in saved.parts}
+        mirror.ground_handle = ground = saved.ground and rapier.RigidBodyHandle(*saved.ground)
+        if ground and (ground.index in known or not rigids[ground].is_fixed):
+            raise _Unusable
         counts = len(saved.bodies), len(saved.parts)
-        if not counts == (len(known), len(parts)) == (len(rigids), len(world.colliders)):
+        if not counts == (len(known), len(parts)) == (len(rigids) - bool(ground), len(world.colliders)):
             raise _Unusable
 
         for group, indices in (

@@ -23,6 +23,7 @@ from venus._features.physics.events import Events
 from venus._features.physics.extents import Extents
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.modelled import Modelled
+from venus._features.physics.mounts import Mounts
 from venus._features.physics.parts import Parts
 from venus._features.physics.queries import Queries
 from venus._features.physics.rations import Rations
@@ -60,6 +61,7 @@ class Simulation:
         pairs: int,
         accounts: Accounts,
         modelled: Modelled,
+        mounts: Mounts,
         world: rapier.PhysicsWorld | None = None,
     ) -> None:
         self.world = rapier.PhysicsWorld() if world is None else world
@@ -68,7 +70,8 @@ class Simulation:
         self.events = Events()
         self.contacts = Contacts(self.world, graph.store, self.events)
         self.parts = Parts(self.world, graph.store, self._forget, modelled, warn)
-        self.mirror = Mirror(graph, self.world, self.parts, extents, warn)
+        self.mirror = Mirror(graph, self.world, self.parts, extents, mounts, warn)
+        self._mounts = mounts
         self.budget = Budget(self.world, graph, self.parts, self.mirror, pairs, accounts, warn)
         self._mending, self._sweeping = (
             Rations(graph.store, _OWN_MENDS, pairs // 2),
@@ -97,7 +100,9 @@ class Simulation:
         return self.mirror.body_of(body.node) is body and bodies.is_attached(body)
 
     def step(self) -> None:
-        mirror = self.mirror
+        mirror, rider = self.mirror, self._mounts.rider
+        if rider:
+            rider.settle()
         self._drive()
         mirror.update()
         self.queries.take_back()
@@ -113,6 +118,8 @@ class Simulation:
         before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
         ways = paths.steered(mirror.sweeps, characters) if self.parts.triggers else {}
 
+        if rider:
+            rider.before_step()
         calls = self._seams.calls
         self._seams.step(self.world)
         self.budget.note_watched(self._seams.calls - calls)
@@ -127,6 +134,8 @@ class Simulation:
         self._release_quarantine()
         # One that has just fallen asleep has not moved in this step.
         awake = self.awake()
+        if rider:
+            rider.after_step(awake)
         if self.parts.paces.boxes:
             self.parts.paces.after_step(awake)
         simulated = [body for body in awake if body.simulated]

@@ -106,6 +106,8 @@ class MirrorState(Struct):
     were_awake: list[Index] | None = None
     census_is_due: bool = True
     any_faces: bool = False
+    ground: tuple[Index, Index] | None = None
+    """The handle of the body that stands for the world, once a joint has needed it."""
 
 
 class PairState(Struct, array_like=True, gc=False):

@@ -18,6 +18,7 @@ from venus._features.physics.extents import Extents
 from venus._features.physics.faults import is_fault
 from venus._features.physics.hits import Filter, Hit, Touch, Xyz
 from venus._features.physics.modelled import Modelled
+from venus._features.physics.mounts import Mounts
 from venus._features.physics.trail import Trail
 from venus._scene.columns import Component
 from venus._scene.graph import Graph
@@ -53,6 +54,7 @@ class PhysicsSystem(TreeObserver):
         """Wraps the one-time import, which is no script's doing."""
         self._graph, self._warn, self._pairs, self._accounts = graph, warn, pairs, accounts
         self.modelled = Modelled(graph, project, loading, self.reshaped)
+        self.mounts = Mounts(lambda: self.simulation, self.reshaped)
         self._inherited = False
         """Whether the simulation came from a file, and so may hold damage that has yet to show."""
 
@@ -182,7 +184,7 @@ class PhysicsSystem(TreeObserver):
 
             restorer = Restorer(self._graph, self._start, self.modelled)
             simulation = restorer.resumed(saved.simulation)
-            exact = simulation is not None
+            exact = self.mounts.is_resumed = simulation is not None
             simulation = simulation or restorer.rebuilt(saved.simulation.contacts, saved.simulation.characters)
         self.simulation, self._inherited = simulation, bool(simulation)
         return exact
@@ -208,6 +210,7 @@ class PhysicsSystem(TreeObserver):
             self._pairs,
             self._accounts,
             self.modelled,
+            self.mounts,
             world,
         )
 

@@ -11,8 +11,8 @@ class Trial:
     def __init__(self, snapshot: bytes) -> None:
         self._world = world = rapier.PhysicsWorld.restore(snapshot)
         configure(world)
-        if len(world.impulse_joints) or len(world.soft_bodies):
-            raise ValueError("no game has joints or soft bodies")
+        if len(world.soft_bodies):
+            raise ValueError("no game has soft bodies")
         world.update_query_pipeline()
 
     def step(self) -> None:

@@ -1,7 +1,7 @@
 """References from a component to another object."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from venus._base.document import Node as Written
 from venus._base.errors import Problem, Refusal
@@ -25,6 +25,12 @@ class Link(Measured):
     def target(self) -> Node | None:
         return None if self.node is None or self.node.doomed else self.node
 
+    def objection(self, start: Node) -> str | None:
+        """Why its object cannot be the partner of that one."""
+        if self.node is start:
+            return "its own object, and it needs another"
+        return f"{'a UI' if self.node.ui else 'a 3D'} object" if self.node and self.node.ui != start.ui else None
+
     def bytes_held(self) -> int:
         return cost([self.path])
 
@@ -37,8 +43,9 @@ class Unresolved(Link):
     slot: int | None = None
     """From a save, in place of the path. 0 is no object."""
 
-    def warning(self, field: str) -> Problem:
-        return Problem(*self.place, f"warning: {field} is nil, since there is no object {quote(self.path)}")
+    def warning(self, field: str, objection: str | None = None) -> Problem:
+        why = f"{quote(self.path)} is {objection}" if objection else f"there is no object {quote(self.path)}"
+        return Problem(*self.place, f"warning: {field} is nil, since {why}")
 
 
 class ObjectReference(FieldType):
@@ -46,6 +53,8 @@ class ObjectReference(FieldType):
 
     noun = "an object or its path"
     lua_types = ("AnyObject?", "Object", "string")
+    is_partner: ClassVar[bool] = False
+    """Whether it has to be another object of the same tree. Its path is then tried from each ancestor in turn."""
 
     def schema(self) -> Schema:
         return {"type": ["string", "number", "null"]}

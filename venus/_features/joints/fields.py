@@ -1,0 +1,88 @@
+"""The types of field that only joints have."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pyglm import glm
+
+from venus._base.document import Node
+from venus._base.errors import Refusal
+from venus._base.reader import Reader
+from venus._scene.fields import FieldType, Link, Number, ObjectReference, Schema, Vector
+from venus._scene.node import Handle
+
+
+class Partner(ObjectReference):
+    is_partner = True
+
+    def check(self, value: object, subject: str) -> Link | None:
+        if isinstance(value, Handle) and not value._node:
+            raise Refusal(f"{subject} is an object that has been destroyed")
+        return super().check(value, subject)
+
+
+class Direction(Vector):
+    def check(self, value: Any, subject: str) -> Any:
+        if (vector := super().check(value, subject)) == glm.dvec3():
+            raise Refusal(f"{subject} is zero, so it has no direction")
+        return vector
+
+
+@dataclass(frozen=True)
+class OptionalNumber(FieldType):
+    number: Number
+    noun = "a number"
+    lua_types = ("number?",)
+
+    @property
+    def range(self) -> str:
+        return self.number.range
+
+    def schema(self) -> Schema:
+        return self.number.schema() | {"type": ["number", "null"]}
+
+    def parse(self, reader: Reader, node: Node, subject: str) -> object:
+        return reader.number(node, subject)
+
+    def check(self, value: object, subject: str) -> float | None:
+        return None if value is None else float(self.number.check(value, subject))
+
+    def clamp(self, value: float | None) -> float | None:
+        return None if value is None else float(self.number.clamp(value))
+
+
+@dataclass(frozen=True)
+class Interval(FieldType):
+    """Two numbers in order, or nothing."""
+
+    each: Number
+    noun = "two numbers, the low and the high"
+    lua_types = ("number[]?", "Vector2")
+
+    @property
+    def range(self) -> str:
+        return self.each.range
+
+    def schema(self) -> Schema:
+        return {"type": ["array", "null"], "items": self.each.schema(), "minItems": 2, "maxItems": 2}
+
+    def parse(self, reader: Reader, node: Node, subject: str) -> object:
+        return reader.vector(node, subject, ("low", "high"), (0, 0))
+
+    def check(self, value: object, subject: str) -> tuple[float, float] | None:
+        if value is None or value == []:
+            return None
+        if not isinstance(value, list | tuple | glm.dvec2) or len(value) != 2:
+            raise self._wrong(value, subject)
+        low, high = (float(self.each.check(each, subject)) for each in value)
+        if low > high:
+            raise Refusal(f"{subject} must have the low one first, got {low:g} and {high:g}")
+        return low, high
+
+    def clamp(self, value: tuple[float, float] | None) -> tuple[float, ...] | None:
+        return value and tuple([float(self.each.clamp(each)) for each in value])
+
+    def export(self, value: tuple[float, float] | None) -> list[float] | None:
+        return list(value) if value else None
+
+    as_written = export
