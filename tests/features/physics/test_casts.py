@@ -87,7 +87,7 @@ def test_a_sphere_meets_the_ground_where_geometry_says(project, ground):
             f"{PRELUDE} return numbers(Physics.SphereCast(V(0, {height}, 0.3), {radius}, V({slant}, -1, 0)))",
         )
         drop = height - radius
-        assert found == approx([drop * (1 + slant**2) ** 0.5, drop * slant, 0, 0.3, 0, 1, 0], abs=2e-3)
+        assert found == approx([drop * (1 + slant**2) ** 0.5, drop * slant, 0, 0.3, 0, 1, 0], abs=1e-3)
 
     check()
 

@@ -44,7 +44,7 @@ def _push(tie: Tie, pivot: Frame) -> tuple[glm.dvec3, float]:
         is_upright = body.values.get("lock_rotation", True)
         ease = 0 if is_upright else glm.length2(principal * vec(mass.inv_principal_inertia_sqrt))
         tangent = glm.cross(axis, pivot.place - frame.place - frame.turn * vec(mass.local_com))
-        yielding += glm.dmat3x3(mass.inv_mass) + glm.outerProduct(tangent, tangent * ease)
+        yielding += glm.dmat3x3(mass.inv_mass) + glm.dmat3x3(glm.outerProduct(tangent, tangent * ease))
         pull, turning = pull + tangent * ease, turning + ease
     if not (turning > 0 and glm.determinant(yielding) > 0):
         return glm.dvec3(), 1

@@ -19,6 +19,7 @@ from venus._scene.space import xyzw
 
 _FLAGS = (rapier.QueryFilterFlags.EXCLUDE_SENSORS, None)
 _USUAL, _SOLIDS = (EVERY_LAYER, 0, False), rapier.QueryFilter(_FLAGS[False])
+_SLACK, _GLANCING = 0.01, 0.1
 _EVERY_GROUP = rapier.Group(EVERY_LAYER)
 
 
@@ -114,19 +115,28 @@ class Queries:
         if not hits:
             return None
         part, hit = min(hits, key=lambda each: (each[1].time_of_impact, each[0].handle.index))
-        distance, normal, start = hit.time_of_impact + 0.0, vec(hit.normal1), glm.dvec3(*origin)
-        if distance > 0 and glm.length(normal) > 0.5:
-            # Rapier's own point is far less exact than its normal.
-            point = start + glm.dvec3(*direction) * distance - normal * radius
+        distance, way = hit.time_of_impact + 0.0, glm.dvec3(*direction)
+        centre = glm.dvec3(*origin) + way * distance
+        point = self._nearest_on(part, centre, 2 * radius + _SLACK)
+        if point is None:
+            normal = vec(hit.normal1) if distance else -way
+            point = centre - normal * radius
+        elif distance and (gap := glm.distance(centre, point)):
+            # Rapier's cast may be millimetres out, and its nearest point is exact.
+            normal = (centre - point) / gap
+            if (approach := -glm.dot(normal, way)) > _GLANCING:
+                distance = min(max(distance + (gap - radius) / approach, 0), reach)
+                point = glm.dvec3(*origin) + way * distance - normal * radius
         else:
-            normal, point = -glm.dvec3(*direction), self._nearest_on(part, start)
+            normal = -way
         return part.owner.slot, distance, *xyz(normal + 0.0), *xyz(point)
 
-    def _nearest_on(self, part: Part, point: glm.dvec3) -> glm.dvec3:
+    def _nearest_on(self, part: Part, point: glm.dvec3, reach: float) -> glm.dvec3 | None:
         copy = self._displaced.parts.get(part)
         tree, handle = (self._displaced.pipeline(), copy) if copy else (self._tree, part.handle)
-        found = tree.project_point(xyz(point), True, rapier.QueryFilter(predicate=lambda each, _: each == handle))
-        return vec(found[1].point) if found else point
+        only = rapier.QueryFilter(predicate=lambda each, _: each == handle)
+        found = tree.project_point(xyz(point), True, only, reach)
+        return vec(found[1].point) if found else None
 
     def _overlap(self, shape: rapier.SharedShape, pose: tuple[Xyz, Any], among: Filter, far: bool) -> list[Node]:
         """Oldest first."""
