@@ -54,7 +54,7 @@ def test_only_edit_mode_saves(project):
 def test_get_gives_every_field(lamp, mode):
     found = lamp.load(LAMP, mode=mode).find("Lamp")
     data = found.get()
-    assert data["light"] == {"kind": "directional", "color": [1, 1, 1, 1], "intensity": 2, "range": 10}
+    assert data["light"] == {"kind": "directional", "color": [1, 1, 1, 1], "intensity": 2, "range": 10, "angle": 45}
     assert data["object"]["rotation"] == [0, 270, 0]
     assert data["script"] == [
         {"script": "lamp", "params": {"watts": 40, "modes": ["a", "b"]}, "enabled": True, "fsm": None}

@@ -21,12 +21,19 @@ Key = tuple[Any, ...]
 Rows = slice | NDArray[np.intp]
 
 ALL = slice(None)
+_SAMPLE = 32
 _IMMUTABLE = (str, int, float, tuple, type(None), Handle)
 
 
 def frozen(array: _Array) -> _Array:
     array.flags.writeable = False
     return array
+
+
+def are_equal(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    """Numpy does not stop at a difference, so a sample of the rows goes first."""
+    step = len(a) // _SAMPLE
+    return (step < 2 or np.array_equal(a[::step], b[::step])) and np.array_equal(a, b)
 
 
 def boxed(items: Collection[object]) -> NDArray[np.object_]:
@@ -150,7 +157,7 @@ class Table:
                 self._columns[name] = carried(column, [name], partial(self._gather, name))
             elif order is None:
                 part = suspects, self._span(name)
-                if np.array_equal(self.cells[part], old.cells[part]):
+                if are_equal(self.cells[part], old.cells[part]):
                     self._columns[name] = column
         for names, known in old._groupings.items():
             # One that is mostly combinations of the past is dropped, and made anew if it is asked for.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from venus._scene.columns import Component
 from venus._scene.component_type import MOST_REPEATS, ComponentType
 from venus._scene.graph import Graph
-from venus._world.drawing.table import ALL, Members, Rows, Table, boxed, frozen
+from venus._world.drawing.table import ALL, Members, Rows, Table, are_equal, boxed, frozen
 from venus._world.handles import HandleMaker
 
 _NONE = np.empty(0, np.intp)
@@ -44,7 +44,7 @@ class TableUpdater:
             members, order, rewritten = self._members() if self._touched else (old.members, None, _NONE)
             cells = self._columns.table().take(members.rows, 0)[:, : self._width]
             is_same = order is None and all(members.held[row] == old.members.held[row] for row in rewritten.tolist())
-            if is_same and np.array_equal(cells[suspects], old.cells[suspects]):
+            if is_same and are_equal(cells[suspects], old.cells[suspects]):
                 old.members = members
             else:
                 self._table = Table(self._kind, old.places, self._next_version(), members, cells)
