@@ -192,7 +192,7 @@ def test_the_profile_shows_the_accounts(project):
     mod(project, "function M.Update() end")
     project.write("scenes/main.yaml", "objects: []")
     said = project.venus("run", "scenes/main.yaml", "--frames", 2, "--profile").stderr
-    assert re.search(r"objects .* mod\n(.*\n)?.* 1 +0 +0 +0  extra\n", said), said
+    assert re.search(r"objects .* mod\n(.*\n)?.* 1 +0 +0 +0 +0  extra\n", said), said
 
 
 def test_a_mod_that_keeps_frames_slow_is_named_once(project, caplog):
