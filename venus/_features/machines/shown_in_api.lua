@@ -11,13 +11,13 @@ local wire = require("venus.base.wire")
 
 local NONE = {}
 
-function UIObject:GetShownIn(...)
+UIObject["GetShownIn"] = function(self, ...)
   local slot = expect.receiver(types.UIObject, "a UIObject", self)
   if slot == 0 then return nil end
   return (wire.decode(python.ask("machines.shown_in", slot)))
 end
 
-function UIObject:SetShownIn(names)
+UIObject["SetShownIn"] = function(self, names)
   local slot = expect.receiver(types.UIObject, "a UIObject", self)
   local bytes = wire.try_encode(names) or expect.wrong(1, "a state's name or a list of them", names)
   if not objects.exists(slot) then return end
