@@ -25,6 +25,7 @@ NAMES = (
     "services",
     "tweens",
     "particles",
+    "animation",
     "prefabs",
     "reloading",
     "drawing",

@@ -22,7 +22,7 @@ def measure() -> Iterator[Row]:
         (root / "prefabs").mkdir()
         (root / "prefabs/spinner.yaml").write_text(PREFABS["spinner"])
         headless, world = crowd(root, stack, spinner=COUNT), crowd(root, stack, spinner=COUNT)
-        shown = stack.enter_context(window.opened(world, "Benchmark", (640, 360), synced=False))
+        shown = stack.enter_context(window.opened(world, "Benchmark", (640, 360), live=False))
         for name in RASTERISING:
             stack.enter_context(patch(f"raylib.{name}", lambda *_: None))
 

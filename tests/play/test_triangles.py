@@ -30,10 +30,11 @@ def test_vertices_are_shared_and_a_mirror_keeps_the_front(project):
         ("a.obj", "f 1 2 3", "line 1 refers to vertex 1"),
         ("a.glb", Gltf(CORNERS * np.float32("nan")).binary(), "it has numbers that are not finite"),
         ("a.gltf", "{", "it is not valid glTF"),
+        ("a.glb", "version https://git-lfs.github.com/spec/v1", "it is only a Git LFS pointer"),
         ("a.fbx", "", "a model is a .gltf"),
         ("b.obj", "", "there is no file"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_model_is_refused_with_the_cause(project, name, content, cause):
     project.write(f"assets/a{name[1:]}", content)

@@ -20,6 +20,7 @@ FEATURES = (
     "widgets",
     "machines",
     "tweens",
+    "animation",
     "timers",
     "events",
     "storage",

@@ -17,6 +17,7 @@ from venus._scene.observers import ComponentObserver
 from venus._scene.stage import Stage
 from venus._vm.options import Options
 from venus._vm.runtime import Runtime
+from venus._yaml.entry import Entry
 from venus._yaml.library import Library
 from venus._yaml.settings import ModSettingReader, SettingReader, Settings
 
@@ -157,6 +158,10 @@ class Feature(ComponentObserver):
 
     def check_files(self) -> Iterable[Problem]:
         """What `venus check` is to say of its `own_files`, beside all that it logs meanwhile."""
+        return ()
+
+    def check_entry(self, entry: Entry) -> Iterable[Problem]:
+        """What `venus check` is to say of an object in a scene or a prefab, with its prefab and patches merged in."""
         return ()
 
     @staticmethod

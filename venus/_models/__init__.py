@@ -6,6 +6,8 @@ Only materials need Pillow, and so the `play` extra. They are imported when they
 import numpy as np
 
 from venus._base.project import Project
+from venus._models.deformable import Deformable
+from venus._models.rig import Rig
 from venus._models.source import ProjectSource, Source, is_gltf
 from venus._models.surfaces import Array, Surface, merged, require_area
 
@@ -20,6 +22,14 @@ def read_model(source: Source) -> list[Surface]:
     # Numbers that overflow are refused once they are in rows.
     with np.errstate(all="ignore"):
         return merged(read(data, source))
+
+
+def read_deformable(source: Source) -> Deformable:
+    """As `read_model`, for a glTF file that is to be posed."""
+    from venus._models.gltf import deformable
+
+    with np.errstate(all="ignore"):
+        return deformable(source.read(), source)
 
 
 def read_triangles(project: Project, name: str) -> tuple[Array, Array]:
@@ -47,3 +57,14 @@ def triangles_of(source: Source) -> tuple[Array, Array]:
     indices = np.empty(len(order), np.int64)
     indices[order] = np.cumsum(is_new) - 1
     return corners[is_new], indices.reshape(-1, 3)
+
+
+def read_rig(source: Source, most_bytes: float) -> Rig:
+    """It reads no vertices and no images. Raises ValueError if it is of no use; a broken clip is only left out."""
+    from venus._models.gltf import open_file
+    from venus._models.gltf.animations import RigReader
+
+    if not is_gltf(source.name):
+        raise ValueError("an OBJ file has no clips or bones; export it as glTF")
+    with np.errstate(all="ignore"):
+        return RigReader(open_file(source.read(), source), most_bytes).read()

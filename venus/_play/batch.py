@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from venus._models.surfaces import VERTEX
-from venus._play.gpu import Array, Buffer, Texture
+from venus._play.gpu import Array, Buffer, Table, Texture
 
 
 @dataclass
@@ -60,6 +60,8 @@ class Batch:
         self.placements, self.colors = Buffer((4, 4, 4, 4)), Buffer((4,))
         self.finishes = Buffer((3, 2))
         """Each one's emissive color and tiling."""
+        self.poses = Table()
+        """Only of an animated model."""
         self.covering: Covering | None = None
         self.distance = 0.0
         """From the eye, if anything of it is blended."""
@@ -80,6 +82,7 @@ class Batch:
         self.placements.free()
         self.colors.free()
         self.finishes.free()
+        self.poses.free()
 
 
 def mirrored(matrices: Array) -> Array:

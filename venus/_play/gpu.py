@@ -28,8 +28,9 @@ def _pointer(array: Array, kind: str = "void *") -> Any:
 class Program:
     """A file of `shaders/`, which has both stages."""
 
-    def __init__(self, name: str) -> None:
-        stages = (f"#version 330\n#define {stage}\n{_source(name)}".encode() for stage in ("VERTEX", "FRAGMENT"))
+    def __init__(self, name: str, variant: str = "PLAIN") -> None:
+        text = f"#define {variant}\n{_source(name)}"
+        stages = (f"#version 330\n#define {stage}\n{text}".encode() for stage in ("VERTEX", "FRAGMENT"))
         self._id = rl.rlLoadShaderProgram(*stages)
         if self._id in (0, rl.rlGetShaderIdDefault()):
             raise OSError(f"the graphics driver cannot compile {name}.glsl")
@@ -138,6 +139,33 @@ class Texture:
 
     def free(self) -> None:
         rl.rlUnloadTexture(self._id)
+
+
+class Table:
+    """Rows of four floats, for a shader to fetch by number. They run through a texture as words through a page."""
+
+    _WIDEST, _FORMAT = 4096, rl.PIXELFORMAT_UNCOMPRESSED_R32G32B32A32
+
+    def __init__(self) -> None:
+        self._id = self._width = self._height = 0
+
+    def write(self, rows: Array) -> None:
+        if len(rows) > self._width * self._height:
+            self.free()
+            self._width = min(len(rows), self._WIDEST)
+            self._height = -(-len(rows) // self._width)
+            self._id = rl.rlLoadTexture(rl.ffi.NULL, self._width, self._height, self._FORMAT, 1)
+        lines = np.zeros((-(-len(rows) // self._width), self._width, 4), "f4")
+        lines.reshape(-1, 4)[: len(rows)] = rows
+        rl.rlUpdateTexture(self._id, 0, 0, self._width, len(lines), self._FORMAT, _pointer(lines))
+
+    def bind(self, slot: int) -> None:
+        bind_texture(self._id, slot)
+
+    def free(self) -> None:
+        if self._id:
+            rl.rlUnloadTexture(self._id)
+        self._id = self._width = self._height = 0
 
 
 def bind_texture(texture: int, slot: int) -> None:

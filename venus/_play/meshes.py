@@ -13,6 +13,7 @@ from venus._play.batch import Batch, Covering, Model, mirrored
 from venus._play.budget import Budget
 from venus._play.gpu import Array
 from venus._play.models import load_model
+from venus._play.skinning import PosedModel, Poses
 
 _MAGENTA = (1, 0, 1, 1)
 
@@ -24,6 +25,8 @@ class Meshes:
         built_in["cube"][:, -4:] = _MAGENTA
         self._placeholder = Model.plain(built_in["cube"])
         self.models = Assets(world, budget, "model", load_model, Model.free)
+        self._posed = Assets(world, budget, "animated model", PosedModel, PosedModel.free)
+        self._poses = Poses(world)
         self.textures = Assets(world, budget, "texture", images.load_covering, lambda each: each.texture.free())
         self._checkers = Covering(images.checkers(REPEATED), False)
         self._batches: dict[tuple[int, Covering | None, bool, bool], Batch] = {}
@@ -42,6 +45,8 @@ class Meshes:
                 rows, batch.distance = rows[np.argsort(-distances, kind="stable")], float(distances.mean())
             whole = len(rows) == len(matrices) and not batch.blended
             batch.placements.write(matrices if whole else matrices.take(rows, axis=0))
+            if isinstance(model, PosedModel):
+                batch.poses.write(model.texels(*self._poses.of(rows)))
             old_colors, old_emissive, old_tiling, old_rows = painted.get(batch, (None,) * 4)
             if old_colors is not colors or old_rows is not rows:
                 batch.colors.write(np.ones((len(rows), 4)) if model is self._placeholder else colors.take(rows, axis=0))
@@ -52,26 +57,43 @@ class Meshes:
             batch.free()
         return list(self._batches.values())
 
+    def end_frame(self) -> None:
+        for assets in (self.models, self._posed, self.textures):
+            assets.end_frame()
+
     def spheres(self, query: Query) -> tuple[Array, Array]:
         """The centre and the radius of one that holds each object's mesh."""
         centres, linear = query.matrices[:, :3, 3].copy(), query.matrices[:, :3, :3]
         radii = np.linalg.norm(linear, axis=1).max(axis=1, initial=0)
         for model, _, rows in self._kinds(query):
-            centres[rows] += linear[rows] @ model.centre
-            radii[rows] *= model.radius
+            centre, radius = model.centre, np.array(model.radius)
+            if isinstance(model, PosedModel):
+                centre, radius = model.spheres(*self._poses.of(rows))
+            centres[rows] += (linear[rows] @ centre[..., None])[..., 0]
+            radii[rows] *= radius
         return centres, radii
 
     def _kinds(self, query: Query) -> Iterator[tuple[Model, Covering | None, Array]]:
         models: dict[int, Model] = {}
         groups: dict[tuple[int, Covering | None], list[Array]] = {}
-        for (shape, name, texture), rows in query.groups("shape", "model", "texture").items():
-            model = (self.models.get(name) or self._placeholder) if name else self._shapes[shape]
+        for model, texture, rows in self._models(query):
             models[id(model)] = model
             is_covered = texture and model is not self._placeholder
             covering = (self.textures.get(texture) or self._checkers) if is_covered else None
             groups.setdefault((id(model), covering), []).append(rows)
         for (key, covering), found in groups.items():
             yield models[key], covering, found[0] if len(found) == 1 else np.sort(np.concatenate(found))
+
+    def _models(self, query: Query) -> Iterator[tuple[Model, str, Array]]:
+        has_pose = self._poses.update(query)
+        for (shape, name, texture), alike in query.groups("shape", "model", "texture").items():
+            if not name:
+                yield self._shapes[shape], texture, alike
+                continue
+            for is_posed, rows in [(False, alike)] if has_pose is None else _split(has_pose, alike):
+                posed = self._posed.get(name) if is_posed else None
+                is_at_rest = not is_posed or (posed is not None and not self._poses.suit(posed, rows))
+                yield (self.models.get(name) if is_at_rest else posed) or self._placeholder, texture, rows
 
     def _sorted(
         self, query: Query, matrices: Array, colors: Array

@@ -9,6 +9,7 @@ from venus._play import gpu, lighting, targets, terrain, view
 from venus._play.batch import Batch, Part
 from venus._play.budget import Budget
 from venus._play.meshes import Meshes
+from venus._play.skinning import Programs
 from venus._play.sprites import Sprites
 from venus._play.view import View
 
@@ -18,8 +19,8 @@ _PICTURE, _SHADOWS, _GLOW = 0, 1, 2
 class Renderer:
     def __init__(self, world: World, budget: Budget, painter: gpu.Painter) -> None:
         self._world, self._painter = world, painter
-        self._lit, self._shadow, self._sky = map(gpu.Program, ("lit", "shadow", "sky"))
-        self._cutout_shadow = gpu.Program("cutout_shadow")
+        self._lit, self._shadow, self._cutout_shadow = map(Programs, ("lit", "shadow", "cutout_shadow"))
+        self._sky = gpu.Program("sky")
         self._shadow_map, self._square = targets.DepthMap(lighting.SHADOW_SIDE), gpu.square()
         self._target = targets.Multisampled()
         self._meshes, self._terrain = Meshes(world, budget), terrain.Terrain()
@@ -64,8 +65,7 @@ class Renderer:
         self._lit.use(blended=1)
         self._shade(sorted(blended, key=lambda each: -each[0].distance))
         self._sprites.draw(seen)
-        self._meshes.models.end_frame()
-        self._meshes.textures.end_frame()
+        self._meshes.end_frame()
         return seen
 
     def resolve(self, frame: int) -> None:
@@ -80,9 +80,10 @@ class Renderer:
             if part.texture and part.cutoff:
                 self._cutout_shadow.use(picture=_PICTURE, cutoff=float(part.cutoff))
                 part.texture.bind(_PICTURE)
+                self._draw(self._cutout_shadow, batch, part)
             else:
                 self._shadow.use()
-            self._draw(batch, part)
+                self._draw(self._shadow, batch, part)
 
     def _shade(self, parts: list[tuple[Batch, Part]]) -> None:
         last = None
@@ -94,9 +95,10 @@ class Renderer:
                 for texture, slot in ((part.texture, _PICTURE), (part.glow_texture, _GLOW)):
                     if texture:
                         texture.bind(slot)
-            self._draw(batch, part)
+            self._draw(self._lit, batch, part)
 
-    def _draw(self, batch: Batch, part: Part) -> None:
+    def _draw(self, program: Programs, batch: Batch, part: Part) -> None:
+        program.prepare(batch, part)
         gpu.mirror(batch.mirrored)
         self._painter.draw(part.vertices, batch.placements, batch.colors, batch.finishes)
 

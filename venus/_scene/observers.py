@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from numpy.typing import NDArray
+
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
@@ -27,6 +29,10 @@ class ComponentObserver:
 
     def fetch(self, component: Component, field: str) -> None:
         """Bring one of its `fetched` fields up to date, with `Component.put`."""
+
+    def derived_columns(self, kind: ComponentType, slots: NDArray[Any]) -> Mapping[str, NDArray[Any]] | None:
+        """What a query of those objects has beyond their fields. It is the same mapping while they do not change."""
+        return None
 
 
 class KeyObserver(ComponentObserver):

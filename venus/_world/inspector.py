@@ -11,7 +11,7 @@ from venus._scene.graph import Graph
 from venus._vm.requests.prefabs import encoded_attachment
 from venus._world.engine import Passenger
 from venus._world.world import World
-from venus._yaml.entry import ScriptEntry
+from venus._yaml.entry import Entry, ScriptEntry
 from venus._yaml.library import Library
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -48,6 +48,10 @@ class Inspector:
 
     def check_files(self) -> list[Problem]:
         return [problem for each in self._engine.game.features.values() for problem in each.check_files()]
+
+    def check_entry(self, entry: Entry) -> list[Problem]:
+        features = self._engine.game.features.values() if entry.components else ()
+        return [problem for each in features for problem in each.check_entry(entry)]
 
     def route_outside(self, outside: Outside) -> None:
         """From now on, all input, job results and uses of the save folder pass through it."""

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from venus._features.animation import Animation
 from venus._features.audio import Audio
 from venus._features.events import Events
 from venus._features.feature import Feature
@@ -10,6 +11,7 @@ from venus._features.joints import Joints
 from venus._features.locale import Locales
 from venus._features.physics import Physics
 from venus._features.rendering import Rendering
+from venus._features.rendering.components import MESH
 from venus._features.storage import SaveFolder
 from venus._features.ui import UI
 from venus._features.ui.text import Style
@@ -33,6 +35,7 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     feature(Rendering).screen = lambda: layout.screen
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)
     feature(Joints).mounts, feature(Joints).send = feature(Physics).system.mounts, feature(Events).send
+    feature(Animation).mesh, feature(Animation).send = MESH, feature(Events).send
     feature(Widgets).start = lambda: _start_widgets(feature)
 
 

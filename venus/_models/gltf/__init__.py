@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from venus._models.deformable import Deformable
 from venus._models.gltf import extensions, nodes, primitives
 from venus._models.gltf.accessors import Accessors
 from venus._models.gltf.container import Container, parsed_size
+from venus._models.gltf.deformers import Deformers
 from venus._models.gltf.schema import Primitive, item
 from venus._models.source import Source
 from venus._models.surfaces import TRIANGLE_SIZE, Array, Surface, limit_triangles
@@ -23,8 +27,20 @@ def surfaces(data: bytes, source: Source) -> Iterator[Surface]:
 
     accessors = open_file(data, source)
     materials = Materials(accessors.container, source.problems)
-    for primitive, corners, placement in _placed(accessors):
-        yield corners.surface(placement, materials.get(primitive.material), source.problems)
+    for _, corners, placement in _placed(accessors):
+        yield corners.surface(placement, materials.get(corners.primitive.material), source.problems)
+
+
+def deformable(data: bytes, source: Source) -> Deformable:
+    from venus._models.gltf.materials import Materials
+
+    accessors = open_file(data, source)
+    materials, deformers = Materials(accessors.container, source.problems), Deformers(accessors)
+    for node, corners, placement in _placed(accessors):
+        if len(corners):
+            surface = corners.surface(np.eye(4), materials.get(corners.primitive.material), source.problems)
+            deformers.add(node, corners, surface, primitives.mirrors(placement))
+    return deformers.finish()
 
 
 def open_file(data: bytes, source: Source) -> Accessors:
@@ -34,8 +50,8 @@ def open_file(data: bytes, source: Source) -> Accessors:
     return Accessors(container)
 
 
-def _placed(accessors: Accessors) -> Iterator[tuple[Primitive, primitives.Corners, Array]]:
-    """The default scene, in the pose that its nodes and weights give it."""
+def _placed(accessors: Accessors) -> Iterator[tuple[int, primitives.Corners, Array]]:
+    """Each primitive of the default scene, after its node, in the pose that the nodes and weights give it."""
     document, source = accessors.container.document, accessors.container.source
     matrices = nodes.world_matrices(document)
     placed: list[tuple[int, Primitive, list[float]]] = []
@@ -64,4 +80,4 @@ def _placed(accessors: Accessors) -> Iterator[tuple[Primitive, primitives.Corner
             placement = corners.skinned(nodes.joint_matrices(accessors, item(document.skins, skin, "skin"), matrices))
         else:
             placement = matrices[index]
-        yield primitive, corners, placement
+        yield index, corners, placement

@@ -77,6 +77,8 @@ def _chunks(data: memoryview) -> tuple[bytes, memoryview | None]:
 
 
 def _document(text: bytes) -> Document:
+    if text.startswith(b"version https://git-lfs"):
+        raise ValueError("it is only a Git LFS pointer; run `git lfs pull`")
     try:
         tree = msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
         asset = msgspec.convert(tree, Header, strict=False).asset

@@ -1,5 +1,6 @@
 """A primitive as triangles: assembled, morphed, skinned and placed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, takewhile
 
@@ -11,6 +12,7 @@ from venus._models.gltf.schema import Document, Primitive, item
 from venus._models.surfaces import Array, Surface, limit_triangles, unit_normals, vertices, with_glow_uvs
 
 _POINTS, _TRIANGLES, _STRIP = 0, 4, 5
+_MOST_SETS = 64
 
 
 def lack(primitive: Primitive) -> str | None:
@@ -33,36 +35,43 @@ class Corners:
     """The values at the three corners of each triangle."""
 
     def __init__(self, accessors: Accessors, primitive: Primitive, weights: list[float]) -> None:
-        self._accessors, self._primitive = accessors, primitive
+        self._accessors, self.primitive = accessors, primitive
         self._morphs = [(target, weight) for target, weight in zip(primitive.targets, weights, strict=False) if weight]
         self._unpacked: dict[str, Array] = {}
         if packed := primitive.extensions.draco:
             from venus._models.gltf import draco
 
-            self._faces, by_id = draco.decode(bytes(accessors.container.view(packed.buffer_view)))
-            limit_triangles(len(self._faces))
+            self.faces, by_id = draco.decode(bytes(accessors.container.view(packed.buffer_view)))
+            limit_triangles(len(self.faces))
             if missing := [name for name, number in packed.attributes.items() if number not in by_id]:
                 raise ValueError(f"its Draco data lacks {missing[0]}")
             self._unpacked = {name: by_id[number] for name, number in packed.attributes.items()}
         elif primitive.indices is None:
             size = accessors.declared(primitive.attributes["POSITION"], "VEC3").count
-            self._faces = _assemble(np.arange(size), primitive.mode)
+            self.faces = _assemble(np.arange(size), primitive.mode)
         elif (indices := accessors.read(primitive.indices, "SCALAR")).dtype.kind == "u":
-            self._faces = _assemble(indices, primitive.mode)
+            self.faces = _assemble(indices, primitive.mode)
         else:
             raise ValueError(f"accessor {primitive.indices} has indices that are not unsigned integers")
 
     def __len__(self) -> int:
-        return len(self._faces)
+        return len(self.faces)
+
+    def influences(self, joints: int) -> Iterator[tuple[Array, Array]]:
+        """Sets of four joints with their weights, of a skin that has so many."""
+        for number in takewhile(lambda each: f"JOINTS_{each}" in self.primitive.attributes, count()):
+            if number == _MOST_SETS:
+                raise ValueError(f"a vertex has more than {4 * _MOST_SETS} joints")
+            weights = self._values(f"WEIGHTS_{number}", "VEC4")
+            chosen = np.where(weights, self._values(f"JOINTS_{number}", "VEC4"), 0).astype(int)
+            if ((chosen < 0) | (chosen >= joints)).any():
+                raise ValueError("a vertex has a joint that its skin lacks")
+            yield chosen, weights
 
     def skinned(self, joints: Array) -> Array:
         """The matrix of each corner."""
         matrices = np.zeros((len(self), 3, 4, 4), "f4")
-        for number in takewhile(lambda each: f"JOINTS_{each}" in self._primitive.attributes, count()):
-            weights = self._values(f"WEIGHTS_{number}", "VEC4")
-            chosen = np.where(weights, self._values(f"JOINTS_{number}", "VEC4"), 0).astype(int)
-            if ((chosen < 0) | (chosen >= len(joints))).any():
-                raise ValueError("a vertex has a joint that its skin lacks")
+        for chosen, weights in self.influences(len(joints)):
             for slot in range(4):
                 matrices += joints.astype("f4")[chosen[..., slot]] * weights[..., slot, None, None].astype("f4")
         # This is the sum of the weights, which exporters round.
@@ -70,13 +79,12 @@ class Corners:
 
     def positions(self, placement: Array) -> Array:
         """`placement` is one matrix, or one for each corner."""
-        linear = placement[..., :3, :3]
-        positions = _times(linear, self._values("POSITION", "VEC3")) + placement[..., :3, 3]
-        return np.asarray(positions[:, ::-1] if _cofactors(linear)[1].sum() < 0 else positions)
+        positions = _times(placement[..., :3, :3], self._values("POSITION", "VEC3")) + placement[..., :3, 3]
+        return np.asarray(positions[:, ::-1] if mirrors(placement) else positions)
 
     def surface(self, placement: Array, look: Look, problems: list[str]) -> Surface:
         """`placement` is one matrix, or one for each corner."""
-        has, linear, material = self._primitive.attributes, placement[..., :3, :3], look.material
+        has, linear, material = self.primitive.attributes, placement[..., :3, :3], look.material
         positions = _times(linear, self._values("POSITION", "VEC3")) + placement[..., :3, 3]
         cofactors, signs = _cofactors(linear)
         normals = _times(cofactors, self._values("NORMAL", "VEC3")) * signs if "NORMAL" in has else None
@@ -101,14 +109,14 @@ class Corners:
         return Surface(rows if glow_uvs is None else with_glow_uvs(rows, glow_uvs[:, order]), material)
 
     def _uvs(self, mapping: Mapping | None, problems: list[str]) -> Array | None:
-        if mapping and mapping.attribute in self._primitive.attributes:
+        if mapping and mapping.attribute in self.primitive.attributes:
             return mapping.apply(self._values(mapping.attribute, "VEC2"))
         if mapping:
             problems.append(f"a texture needs {mapping.attribute}, which its primitive lacks")
         return None
 
     def _values(self, name: str, *types: str) -> Array:
-        if (index := self._primitive.attributes.get(name)) is None:
+        if (index := self.primitive.attributes.get(name)) is None:
             raise ValueError(f"a primitive has no {name}")
         if name in self._unpacked:
             accessor = self._accessors.declared(index, *types)
@@ -126,9 +134,13 @@ class Corners:
 
     def _gather(self, values: Array, name: str) -> Array:
         try:
-            return np.asarray(values[self._faces], "f8")
+            return np.asarray(values[self.faces], "f8")
         except IndexError:
             raise ValueError(f"an index is past the end of {name}") from None
+
+
+def mirrors(placement: Array) -> bool:
+    return bool(_cofactors(placement[..., :3, :3])[1].sum() < 0)
 
 
 def _assemble(indices: Array, mode: int) -> Array:

@@ -1,7 +1,7 @@
 """The parts of a glTF document that are read, with the defaults of the specification."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
@@ -85,6 +85,7 @@ class Mesh(_Object, frozen=True):
 
 
 class Node(_Object, frozen=True):
+    name: Any = None
     children: list[_Whole] = []
     mesh: _Whole | None = None
     skin: _Whole | None = None
@@ -98,6 +99,27 @@ class Node(_Object, frozen=True):
 class Skin(_Object, frozen=True):
     joints: list[_Whole]
     inverse_bind_matrices: _Whole | None = None
+
+
+class Target(_Object, frozen=True):
+    path: str
+    node: _Whole | None = None
+
+
+class Channel(_Object, frozen=True):
+    sampler: _Whole
+    target: Target
+
+
+class Keyframes(_Object, frozen=True):
+    input: _Whole
+    output: _Whole
+    interpolation: Literal["STEP", "LINEAR", "CUBICSPLINE"] = "LINEAR"
+
+
+class Animation(_Object, frozen=True):
+    channels: list[Channel]
+    samplers: list[Keyframes]
 
 
 class Scene(_Object, frozen=True):
@@ -200,6 +222,8 @@ class Document(_Object, frozen=True):
     nodes: list[Node] = []
     meshes: list[Mesh] = []
     skins: list[Skin] = []
+    animations: Any = None
+    """Each is checked apart, so that a broken one costs neither the others nor the model."""
     materials: list[Material] = []
     textures: list[Texture] = []
     samplers: list[Sampler] = []

@@ -11,4 +11,18 @@ layout(location = 9) in vec3 emissive;
 layout(location = 10) in vec2 tiling;
 uniform mat4 view_projection;
 
-vec3 placed() { return vec4(position, 1.0) * mat3x4(row_x, row_y, row_z); }
+#ifdef POSED
+#include "pose.glsl"
+#endif
+
+// In the model's space, once the vertex is placed.
+vec3 posed_normal;
+
+vec3 placed() {
+    vec3 point = position;
+    posed_normal = normal;
+#ifdef POSED
+    pose(point, posed_normal);
+#endif
+    return vec4(point, 1.0) * mat3x4(row_x, row_y, row_z);
+}

@@ -12,7 +12,10 @@ void main() {
     place = placed();
     // The cofactors keep a normal upright under any scale or shear, and the determinant's sign undoes a mirror.
     mat3 cofactors = mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
-    facing = normalize(normal * cofactors) * (dot(row_x.xyz, cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    facing = normalize(posed_normal * cofactors) * (dot(row_x.xyz, cofactors[0]) < 0.0 ? -1.0 : 1.0);
+#ifdef POSED
+    if (normal == vec3(0.0)) facing = normal;
+#endif
     texel = uv * tiling.xyxy;
     own_glow = to_linear(emissive);
     paint = vec4(color.rgb * to_linear(tint.rgb), color.a * min(tint.a, 1.0));
@@ -69,6 +72,12 @@ vec3 shade(vec3 albedo, vec3 n, vec3 to_eye, vec3 to_light) {
 }
 
 void main() {
+    vec3 outward = facing;
+#ifdef POSED
+    // A model with no normals has flat faces, however they have moved.
+    vec3 across = cross(normalize(dFdx(place)), normalize(dFdy(place)));
+    if (facing == vec3(0.0)) outward = across;
+#endif
     vec4 surface = paint;
     if (textured != 0) {
         vec4 sampled = texture(picture, texel.xy);
@@ -79,7 +88,7 @@ void main() {
     if (surface.a < cutoff) discard;
 
     vec4 seen = sight(place);
-    vec3 n = normalize(facing), to_eye = -seen.xyz;
+    vec3 n = normalize(outward), to_eye = -seen.xyz;
     vec3 light = emitted + own_glow + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
     float open = sunlit(n);
     for (int i = 0; i < suns; i++) {

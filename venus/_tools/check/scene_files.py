@@ -135,6 +135,8 @@ class SceneFiles:
         uses = self.uses[self._project.label(path)]
         for entry in _distinct(entries):
             scripts += entry.scripts
+            for problem in self._inspector.check_entry(entry):
+                self._findings.add(problem, not problem.is_warning)
             events = {bool((kind.defaults | own)[_EVENTS]) for kind, own in entry.components if _EVENTS in kind.fields}
             labels = [self._label(script) for script in entry.scripts]
             uses.update(filter(None, [entry.place[0], *labels, *(each.file for each in entry.scripts)]))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
+from venus._base.wording import choose_from, quote
 from venus._features.physics.voxels import unpack
 from venus._features.ui.text import TextFields
 from venus._world.drawing.table import Table, frozen
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
 class Query:
     """The active objects that have a component, oldest first. Each sequence and array has a row for each."""
 
-    __slots__ = ("_matrices", "_table")
+    __slots__ = ("_derived", "_matrices", "_table")
 
-    def __init__(self, table: Table, matrices: NDArray[np.float64]) -> None:
+    def __init__(self, table: Table, matrices: NDArray[np.float64], derived: Mapping[str, NDArray[Any]] | None) -> None:
         """Queries come from `World.query`; do not make them yourself."""
-        self._table, self._matrices = table, matrices
+        self._table, self._matrices, self._derived = table, matrices, derived
 
     def __len__(self) -> int:
         return len(self._matrices)
@@ -53,6 +54,12 @@ class Query:
 
     def column(self, field: str) -> NDArray[Any]:
         """One field of every object. It is the same array for as long as the objects and that field are."""
+        if self._derived and isinstance(field, str):
+            if field in self._derived:
+                return self._derived[field]
+            if field not in (fields := self._table.kind.fields):
+                choices = choose_from(field, [*fields, *self._derived])
+                raise ValueError(f"{self._table.kind.name} has no column {quote(field)}{choices}")
         return self._table.column(field)
 
     def groups(self, *fields: str) -> Mapping[tuple[Any, ...], NDArray[np.intp]]:

@@ -71,8 +71,9 @@ class Scenery:
         if key not in self._placers:
             self._placers[key] = self._placer(table.kind.ui, interpolate)
         matrices, last = self._placers[key].matrices(table), self._queries.get(key)
-        if last is None or last._table is not table or last.matrices is not matrices:
-            last = self._queries[key] = Query(table, matrices)
+        derived = self._graph.observers[table.kind].derived_columns(table.kind, table.members.slots)
+        if last is None or last._table is not table or last.matrices is not matrices or last._derived is not derived:
+            last = self._queries[key] = Query(table, matrices, derived)
         return last
 
     def camera(self) -> CameraView | None:

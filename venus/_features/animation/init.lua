@@ -1,0 +1,4 @@
+-- Plugs animation into the engine.
+require("venus.features.animation.api")
+
+return {}
