@@ -13,7 +13,6 @@ from venus._features.joints.constraints import (
     drive,
     frame_of,
     has_motor,
-    isometry,
     notch,
     turn_of,
     turning_speed,
@@ -50,9 +49,8 @@ class Ties:
             tie = None
         own_end, far_end = ends(store, joint, joint.making)
         joint.angle = angle_near(joint.angle, own_end.turn, far_end.turn) if joint.values["kind"] == "hinge" else 0
-        # Rounded as Rapier has them, which is how a restore finds them.
-        own_end = frame_of(isometry(own_end.seen_from(pose(store, own.node)[0])))
-        far_end = frame_of(isometry(far_end.seen_from(pose(store, other.node if other else None)[0])))
+        own_end = own_end.seen_from(pose(store, own.node)[0])
+        far_end = far_end.seen_from(pose(store, other.node if other else None)[0])
         first = other.handle if other else self._mounts.ground()
         if tie:
             tie.own_end, tie.far_end = own_end, far_end
@@ -67,7 +65,9 @@ class Ties:
         elif tie.lever:
             self._set.remove(tie.lever, True)
             tie.lever = None
-        self._set[tie.handle].data = describe(joint, tie)
+        self._set[tie.handle].data = data = describe(joint, tie)
+        # Rounded as Rapier has them, which is how a restore finds them.
+        tie.own_end, tie.far_end = frame_of(data.local_frame2), frame_of(data.local_frame1)
         self._enrol(joint, tie)
         for body in tie.moving:
             body.rigid.wake_up()
