@@ -114,6 +114,52 @@ def heaps(root: Path) -> Iterator[Row]:
     yield heaped(root, "Of a 3 m box on 1 cm voxels", [{"components": [land]}, large])
 
 
+def jointed(root: Path, work: str, goal: float, fields: dict) -> Row:
+    """Arms that swing or are driven about Z, a metre from their pivots."""
+    joint = {"type": "joint", "anchor": [-1, 0, 0], "axis": [0, 0, 1], **fields}
+    parts = [{"type": "collider", "shape": "sphere", "radius": 0.2}, {"type": "rigid_body"}, joint]
+    places = [(n % 20 * 3.0, 0.0, n // 20 * 1.0) for n in range(200)]
+
+    bare = rapier.PhysicsWorld(gravity=(0, -9.81, 0))
+    bare.set_num_threads(1)
+    ground = bare.add_body(rapier.RigidBody.fixed())
+    for x, y, z in places:
+        body = bare.add_body(rapier.RigidBody.dynamic(translation=(x, y, z)), [rapier.Collider.ball(0.2)])
+        hinge = rapier.RevoluteJointBuilder((0, 0, 1)).local_anchor1((x - 1, y, z)).local_anchor2((-1, 0, 0))
+        bare.impulse_joints.insert(ground, body, hinge.build(), True)
+
+    def step_and_read() -> None:
+        for _ in range(20):
+            bare.step()
+            awake = map(bare.rigid_bodies.__getitem__, bare.active_bodies())
+            assert [(body.translation.to_tuple(), body.rotation.quaternion) for body in awake]
+
+    with load(root, [{"position": each, "components": parts} for each in places]) as world:
+        ours, floor = best_seconds(lambda: world.step(frames=20), step_and_read, rounds=ROUNDS)
+    return Row(work, ours / floor, goal, "x", f"{ours * 50:.2f} ms against {floor * 50:.2f} ms")
+
+
+def casts(root: Path) -> Iterator[Row]:
+    calls = {
+        "Raycast": "at, Vector3.down",
+        "RaycastAll": "at, Vector3.down",
+        "SphereCast": "at, 0.2, Vector3.down",
+        "OverlapBox": "at + Vector3.down * 4, Vector3.one",
+    }
+    boxes, worlds = [{"position": place(n, 0.5), "components": [{"type": "collider"}]} for n in range(COUNT)], []
+    for name, arguments in calls.items():
+        loop = f"for n = 1, 500 do local at = Vector3.new(n % 100 * 2, 5, 4) assert(Physics.{name}({arguments})) end"
+        (root / "scripts" / f"{name}.lua").write_text(f"return {{ Update = function() {loop} end }}")
+        worlds.append(load(root, [FLOOR, *boxes, {"components": [{"type": "script", "script": name}]}]))
+    ray, *others = best_seconds(*(lambda world=world: world.step(frames=4) for world in worlds), rounds=ROUNDS)
+    for world in worlds:
+        assert not world.errors
+        world.close()
+    for name, ours in zip(list(calls)[1:], others, strict=True):
+        detail = f"{ours * 500:.1f} µs against {ray * 500:.1f} µs"
+        yield Row(f"`{name}` among 1,000 boxes, against `Raycast`", ours / ray, 8, "x", detail)
+
+
 def measure() -> Iterator[Row]:
     with project() as root:
         yield bouncing(root, "1,000 moving bodies", 2.5, listen=False)
@@ -128,3 +174,8 @@ def measure() -> Iterator[Row]:
         land = {"type": "voxel_terrain", "boxes": [{"from": [0, 0, 0], "to": [63, 0, 23]}]}
         yield sliding(root, "The same on terrain", [{"position": [0, -1, 0], "components": [land]}])
         yield from heaps(root)
+        yield jointed(root, "200 swinging ball joints", 2.5, {"kind": "ball"})
+        yield jointed(root, "200 swinging hinges", 2.5, {"kind": "hinge"})
+        yield jointed(root, "The same, breakable", math.inf, {"kind": "hinge", "break_force": 1e6})
+        yield jointed(root, "The same, driven by motors", math.inf, {"kind": "hinge", "motor_speed": 90})
+        yield from casts(root)

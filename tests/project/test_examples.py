@@ -60,6 +60,13 @@ def test_the_door_lets_its_guest_through(world, capsys):
     assert (world.find("Guest").position.z, world.find("Leaf").position.y) == pytest.approx((-9, 1.5), abs=0.1)
 
 
+def test_the_wrecking_ball_breaks_the_sign_off(world, capsys):
+    world.load_scene("scenes/joints.yaml")
+    world.step(frames=300)
+    assert capsys.readouterr().out == "Sign breaks loose\n"
+    assert world.find("Lift").position.y == pytest.approx(3.2, abs=0.01)
+
+
 def test_the_platform_takes_its_rider_along_at_any_frame_rate(world):
     world.load_scene("scenes/platform.yaml")
     world.step(dt=1 / 24, frames=120)

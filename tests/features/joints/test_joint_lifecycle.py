@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from physics_rig import ball, block, bob, build, do, joint, part, run, state, thing, value
+from physics_rig import FLOOR, ball, block, bob, build, do, joint, part, run, state, thing, value
 from pytest import approx
 
 import venus
@@ -88,6 +88,23 @@ def test_a_joint_to_a_bodys_child_holds_that_body(project):
     world = hung(project, hook=thing("Crane", (0, 1, 0), part("rigid_body", kind="kinematic"), children=[hook]))
     do(project, world, "body('Crane'):SetVelocity(Vector3.up)")
     assert height(run(world, 60)) == approx(0, abs=0.03)
+
+
+@pytest.mark.parametrize("kind", ["kinematic_controller", "dynamic_character"])
+def test_a_character_is_not_in_the_way_of_what_is_joined_to_it(project, kind):
+    project.script(
+        "walk",
+        """
+        function M.FixedUpdate(self)
+          local controller = KinematicController.Get(self.object)
+          if controller then return controller:Move(Vector3.new(0.05, -0.02, 0)) end
+          DynamicCharacter.Get(self.object):SetMoveVelocity(Vector3.new(3, 0, 0))
+        end
+    """,
+    )
+    shield = block("Shield", (0.5, 1, 0), (0.2, 1, 1), part("rigid_body"), joint("fixed", to="Hero"))
+    world = run(build(project, FLOOR, thing("Hero", (0, 1.01, 0), part(kind), script="walk"), shield), 60)
+    assert [world.find(name).position[0] for name in ("Hero", "Shield")] == approx([3, 3.5], abs=0.15)
 
 
 def test_a_new_kind_makes_it_anew_and_new_limits_do_not(project):

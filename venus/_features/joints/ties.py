@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 import rapier3d as rapier
 
@@ -28,6 +29,7 @@ from venus._scene.store import Store
 _ARRIVED = 1e-3
 # Radians a step, and metres a second.
 _STILL, _CREEP = 1e-6, 0.002
+_INDEX = attrgetter("tie.handle.index")
 
 
 class Ties:
@@ -107,7 +109,8 @@ class Ties:
     def after_step(self, awake: Sequence[Body]) -> list[Joint]:
         """Gives those that have broken."""
         moved = {joint: None for joints in map(self._by_body.get, awake) if joints for joint in joints}
-        broken = sorted(self._watch([joint for joint in moved if joint.is_watched]), key=lambda each: each[0].order)
+        # Rapier's state holds the order in which it was changed, and a restore does not keep that of `_by_body`.
+        broken = list(self._watch(sorted([joint for joint in moved if joint.is_watched], key=_INDEX)))
         for joint, tie, strain in broken:
             give_back(tie, strain, joint.values["break_force"])
             self.untie(joint)

@@ -53,6 +53,7 @@ class Surroundings:
     dt: float
     swept_boxes: list[tuple[float, ...]] | None = None
     """The corners of each part that sweeps in this step, unless there are too many to go through."""
+    has_joints: bool = False
 
     def look_at_sweeps(self) -> None:
         parts = list(islice((part for body in self.sweeps for part in body.parts), _FEW_SWEEPS + 1))
@@ -102,6 +103,8 @@ class Character:
         assert self.capsule
         self.filter = self._solids
         if self.capsule.standing is not Standing.GHOST:
+            if self.around.has_joints:
+                self._pass_joined()
             return
         rigid, handles = self.body.rigid, list[rapier.ColliderHandle]()
         way = math.hypot(*self.commands.move) + rigid.linvel.norm() * self.around.dt
@@ -122,6 +125,12 @@ class Character:
         self.filter = rapier.QueryFilter(flags, self._solids.interaction_groups, None, self.body.handle)
         if ghosts & others:
             self.filter = self.filter.predicate(partial(_is_no_ghost, self.around.parts))
+
+    def _pass_joined(self) -> None:
+        joints = self.around.world.impulse_joints
+        ends = map(joints.bodies_connected_by_joint, joints.attached_joints(self.body.handle))
+        if joined := {body for pair in ends for body in pair}:
+            self.filter = self.filter.predicate(lambda _, collider: collider.parent not in joined)
 
     def before_step(self) -> None:
         raise NotImplementedError
