@@ -18,6 +18,7 @@ NAMES = (
     "patterns",
     "library",
     "physics",
+    "navigation",
     "ui",
     "layout",
     "widgets",

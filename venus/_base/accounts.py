@@ -36,9 +36,18 @@ class Account:
     """Bytes that the host's renderer holds for its files."""
     lately: float = 0
     """Its seconds in the present run of slow frames. Add to it what the engine does for a mod outside any script."""
+    served: float = 0
+    """Its seconds of `spend` since profiling began."""
+    cached: int = 0
+    """Bytes that the engine keeps because it asked, and can drop at any time."""
+
+    def spend(self, seconds: float) -> None:
+        """For work that the engine does for it outside any script."""
+        self.lately += seconds
+        self.served += seconds
 
     def counts(self) -> dict[str, int]:
-        return {name: value for name, value in vars(self).items() if name != "lately"}
+        return {name: value for name, value in vars(self).items() if name not in ("lately", "served", "cached")}
 
 
 @dataclass

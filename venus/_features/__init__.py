@@ -16,6 +16,7 @@ FEATURES = (
     "audio",
     "physics",
     "joints",
+    "navigation",
     "ui",
     "widgets",
     "machines",

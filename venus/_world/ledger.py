@@ -47,6 +47,8 @@ class Ledger:
 
     def start_a_profile(self) -> None:
         self._visits.clear()
+        for mod in self._accounts.mods:
+            self._accounts[mod].served = 0
 
     def usage(self, game: Game) -> dict[str, Usage]:
         graph, memory, seconds = game.graph, game.runtime.memory_held(), self._visits.copy()
@@ -58,8 +60,8 @@ class Ledger:
             mod: Usage(
                 objects=graph.population.used_by(number),
                 memory=memory[number],
-                host_memory=graph.budget.used_by(number),
-                seconds=max(seconds[mod], 0),
+                host_memory=graph.budget.used_by(number) + self._accounts[mod].cached,
+                seconds=max(seconds[mod], 0) + self._accounts[mod].served * self._is_profiling,
                 **self._accounts[mod].counts(),
             )
             for number, mod in enumerate(self._accounts.mods)

@@ -1,5 +1,6 @@
 """Hands each feature what it needs of another, since none imports another."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from venus._features.animation import Animation
@@ -9,6 +10,7 @@ from venus._features.feature import Feature
 from venus._features.input import Devices
 from venus._features.joints import Joints
 from venus._features.locale import Locales
+from venus._features.navigation import Navigation
 from venus._features.physics import Physics
 from venus._features.rendering import Rendering
 from venus._features.rendering.components import MESH
@@ -17,9 +19,11 @@ from venus._features.ui import UI
 from venus._features.ui.text import Style
 from venus._features.widgets import Widgets
 from venus._scene.graph import Graph
+from venus._scene.node import Node
 from venus._world.picking import ScenePicker
 
 if TYPE_CHECKING:
+    from venus._features.physics.scenery import Scenery
     from venus._features.widgets.system import WidgetSystem
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -36,7 +40,15 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)
     feature(Joints).mounts, feature(Joints).send = feature(Physics).system.mounts, feature(Events).send
     feature(Animation).mesh, feature(Animation).send = MESH, feature(Events).send
+    feature(Navigation).survey = lambda walks: _scenery(graph, feature, walks)
+    feature(Navigation).send = feature(Events).send
     feature(Widgets).start = lambda: _start_widgets(feature)
+
+
+def _scenery(graph: Graph, feature: FeatureLookup, walks: Callable[[Node], bool]) -> "Scenery":
+    from venus._features.physics.scenery import Scenery
+
+    return Scenery(graph, feature(Physics).system, walks)
 
 
 def _start_widgets(feature: FeatureLookup) -> "WidgetSystem":

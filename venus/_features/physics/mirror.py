@@ -67,6 +67,8 @@ class Mirror:
         self.displaced = Displaced(parts.by_handle)
         self._graph, self._world, self._parts, self._warn = graph, world, parts, warn
         self.changed: dict[Node, None] = {}
+        self.witness: Callable[[Iterable[Node]], None] | None = None
+        """It is told of the objects that are brought in line."""
         self.ground_handle: rapier.RigidBodyHandle | None = None
         self._followed, self._pinned, self._disturbed = mounts.followed, mounts.pinned, mounts.disturbed
 
@@ -108,6 +110,10 @@ class Mirror:
         """The slots of the objects that have moved since the last `update`."""
         return list(filter(self._graph.store.marks[PHYSICAL_MARK].item, self._graph.store.listed_moves()))
 
+    def pending(self) -> Iterable[Node]:
+        """What the next `update` will visit."""
+        return self._below([*map(self._graph.nodes.__getitem__, self.moved()), *self.changed])
+
     def update(self) -> None:
         store = self._graph.store
         if not (store.moves.value or self.changed):
@@ -118,6 +124,8 @@ class Mirror:
         nodes = list(found | changed)
         if not nodes:
             return
+        if self.witness:
+            self.witness(nodes)
         if len(nodes) > 1 and any(map(_PARENT_SLOT, nodes)):
             nodes.sort(key=lambda node: node.depth)  # An object's parts hang on a body above it.
         if self._followed:
@@ -148,6 +156,8 @@ class Mirror:
     def remove(self, node: Node) -> None:
         if node in self._followed:
             self._disturbed[node] = None
+        if self.witness:
+            self.witness((node,))
         if entity := self.entities.pop(node, None):
             self._parts.clear(entity)
             self.extents[node.slot] = 0

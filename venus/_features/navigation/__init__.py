@@ -1,0 +1,132 @@
+"""Navigation: paths over the static colliders, and agents that walk them. It is the only importer of shapely."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from venus._base.clock import Now
+from venus._base.files import MB
+from venus._features.feature import Context, Feature, Step, Steps, When
+from venus._features.navigation.components import NAV_AGENT
+from venus._features.navigation.measures import USUAL
+from venus._features.navigation.requests import NavigationRequests
+from venus._scene.columns import Component
+from venus._scene.node import Node
+
+if TYPE_CHECKING:
+    from venus._features.navigation.crowd import Crowd
+    from venus._features.navigation.navmesh import NavMesh
+    from venus._features.navigation.surroundings import Scenery
+
+# The part of the `host_memory` limit that the map may keep, beside what that limit counts.
+_CACHE_SHARE = 0.25
+# Seconds of mapping that are not held against the time limit, for each account.
+_GRACE, _GRACE_PER_FRAME = 5.0, 0.005
+
+
+class Navigation(Feature):
+    components = (NAV_AGENT,)
+    survey: Callable[[Callable[[Node], bool]], "Scenery"]
+    """Takes a test of whether an object walks, so that its colliders are no scenery."""
+    send: Callable[[Node, str], None]
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._agents: set[Component] = set()
+        self._started: tuple[Scenery, NavMesh, Crowd] | None = None
+
+    def requests(self) -> Sequence[object]:
+        return (NavigationRequests(self.context.graph, lambda: self._start()[1], lambda: self._start()[2]),)
+
+    def lua_config(self) -> dict[str, Any]:
+        return {"radius": USUAL.radius, "height": USUAL.height}
+
+    def steps(self) -> Steps:
+        return {Step.FIXED: When(self._agents, self._step)}
+
+    def attached(self, component: Component) -> None:
+        self._agents.add(component)
+        if self._started:
+            self._started[0].note(component.node.subtree())
+        self.toggled(component)
+
+    def toggled(self, component: Component) -> None:
+        if self._started:
+            self._started[2].is_stale = True
+
+    def removed(self, component: Component) -> None:
+        self._agents.discard(component)
+        if self._started:
+            scenery, _, crowd = self._started
+            crowd.forget(component)
+            if not component.node.doomed:
+                scenery.note(component.node.subtree())
+
+    def take_stock(self) -> None:
+        accounts, held = self.context.options.accounts, self._started[1].held if self._started else {}
+        for number, mod in enumerate(accounts.mods):
+            accounts[mod].cached = held.get(number, 0)
+
+    @staticmethod
+    def state_type() -> Any:
+        from venus._features.navigation.state import NavigationState
+
+        return NavigationState
+
+    def capture(self) -> Any:
+        if not (self._agents or self._started):
+            return None
+        planner = self._start()[2].planner
+        from venus._features.navigation import saving
+
+        return saving.capture(self.context.graph, planner)
+
+    def restore(self, state: Any, warn: Callable[[str], None]) -> None:
+        if state:
+            planner = self._start()[2].planner
+            from venus._features.navigation import saving
+
+            saving.restore(self.context.graph, planner, state)
+
+    def _start(self) -> tuple["Scenery", "NavMesh", "Crowd"]:
+        if self._started is None:
+            graph, options = self.context.graph, self.context.options
+            with self.context.runtime.watchdog.pause():  # The imports are no script's doing.
+                from venus._features.navigation.crowd import Crowd
+                from venus._features.navigation.navmesh import NavMesh
+
+                scenery = self.survey(lambda node: node.component(NAV_AGENT) is not None)
+            mesh = NavMesh(scenery, options.limits.host_memory * MB * _CACHE_SHARE, self._grace)
+            self._started = scenery, mesh, Crowd(graph, scenery, mesh, options.accounts, self._warn)
+        return self._started
+
+    @contextmanager
+    def _grace(self, account: int) -> Iterator[None]:
+        """What is cached must not decide whether a script is halted, so its clock stops, while its allowance lasts."""
+        accounts, watchdog = self.context.options.accounts, self.context.runtime.watchdog
+        mod, allowance = accounts.mods[account], accounts.allowance("mapping", _GRACE, _GRACE_PER_FRAME)
+        began, was_paused = time.thread_time(), watchdog.paused
+        watchdog.paused = is_excused = was_paused or allowance.left(mod) > 0
+        try:
+            yield
+        finally:
+            watchdog.paused, seconds = was_paused, time.thread_time() - began
+            if is_excused:
+                allowance.spend(mod, seconds)
+                if watchdog.asker():
+                    accounts[mod].lately += seconds
+
+    def _step(self, now: Now) -> None:
+        events = self._start()[2].step()
+        if events:
+            self.context.runtime.publish(now)
+        for node, event in events:
+            if not node.doomed:
+                self.send(node, event)
+
+    def _warn(self, node: Node, message: str) -> None:
+        self.context.journal.warning(node.path, message, "from navigation")
+
+
+FEATURE = Navigation

@@ -1,0 +1,134 @@
+"""Faces as seen from above, and where among them there is room to stand."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from venus._features.navigation.measures import Profile, Rect, TooLarge
+from venus._features.navigation.solids import Faces, Floats, Ints
+
+SLACK = 0.004
+"""What a step may be over its limit, or a gap under it, through rounding."""
+_MOST_OVERLAPS = 400_000
+_NEXT = [1, 2, 3, 0]
+
+
+class Floors(NamedTuple):
+    """In the order of their points."""
+
+    point: Ints
+    face: Ints
+    ceiling: Ints
+    """A face, or -1."""
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def heights(planes: Floats, points: Floats) -> Floats:
+    return planes[..., 0] * points[..., 0] + planes[..., 1] * points[..., 1] + planes[..., 2]
+
+
+def too_detailed(rect: Rect) -> TooLarge:
+    x, z = (rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2
+    return TooLarge(f"the level is too detailed to map near x = {x:.0f}, z = {z:.0f}; use fewer or simpler colliders")
+
+
+class Plan:
+    """The faces that show from above or below within a rectangle."""
+
+    def __init__(self, faces: Faces, rect: Rect, profile: Profile) -> None:
+        corners, self._rect, self._profile = faces.corners, rect, profile
+        normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+        low, high = corners.min(axis=1), corners.max(axis=1)
+        keep = np.abs(normals[:, 1]) > 1e-6 * np.abs(normals).max(axis=1) + 1e-12
+        keep &= (low[:, ::2] <= rect[2:]).all(axis=1) & (high[:, ::2] >= rect[:2]).all(axis=1)
+        corners, normals, self._low, self._high = corners[keep], normals[keep], low[keep], high[keep]
+        self._corners = np.where(normals[:, 1, None, None] > 0, corners[:, ::-1], corners)
+        self._outlines, self._parts = self._corners[:, :, ::2], faces.parts[keep]
+        slopes = -normals[:, ::2] / normals[:, 1:2]
+        self.planes = np.column_stack([slopes, corners[:, 0, 1] - (slopes * corners[:, 0, ::2]).sum(axis=1)])
+        """The height is `a * x + b * z + c`."""
+        steepness = np.hypot(*slopes.T)
+        self._is_flat, self._is_gentle = steepness < 1e-9, steepness <= math.tan(math.radians(profile.slope + 0.1))
+        self._rings = shapely.linestrings(self._outlines[:, [0, 1, 2, 3, 0]])
+        self._tree = shapely.STRtree(self._rings)
+
+    def lines(self) -> Floats:
+        """Between these, every column has the same floors."""
+        x0, z0, x1, z1 = self._rect
+        lines = np.concatenate([self._rings, shapely.linestrings(self._crossings())])
+        return np.asarray(shapely.clip_by_rect(lines, x0 - 0.01, z0 - 0.01, x1 + 0.01, z1 + 0.01))
+
+    def floors(self, points: Floats) -> Floors:
+        point, face = self._overlaps(shapely.points(points))
+        outlines = self._outlines[face]
+        sides = outlines[:, _NEXT] - outlines
+        inside = (cross(sides, points[point, None] - outlines) >= -1e-7 * np.abs(sides).sum(axis=2)).all(axis=1)
+        point, face = point[inside], face[inside]
+        if not len(point):
+            return Floors(point, face, face)
+        height = heights(self.planes[face], points[point]).clip(self._low[face, 1], self._high[face, 1])
+
+        # Each convex part fills one span of a column. The spans are put in the order of their tops.
+        order = np.lexsort((height, self._parts[face], point))
+        point, face, height = point[order], face[order], height[order]
+        last = np.flatnonzero(np.append((np.diff(point) != 0) | (np.diff(self._parts[face]) != 0), True))
+        first = np.append(0, last[:-1] + 1)
+        order = np.lexsort((height[last], point[last]))
+        first, last = first[order], last[order]
+
+        # What is steep but no higher than a step, such as a pebble, is walked through.
+        is_gentle = self._is_gentle[face[last]]
+        under = last[np.maximum.accumulate(np.where(is_gentle, np.arange(len(last)), 0))]
+        is_low = (point[under] == point[last]) & (height[last] - height[under] <= self._profile.step)
+        keep = is_gentle | ~(is_low & self._is_gentle[face[under]])
+        first, last = first[keep], last[keep]
+
+        order = np.lexsort((height[first], point[first]))
+        top, above = last[np.maximum.accumulate(order)], np.roll(first[order], -1)
+        is_open = np.append(np.diff(point[top]) != 0, True)
+        has_room = is_open | (height[above] - height[top] >= self._profile.height - SLACK)
+        keep = has_room & self._is_gentle[face[top]]
+        return Floors(point[top][keep], face[top][keep], np.where(is_open, -1, face[above])[keep])
+
+    def _overlaps(self, shapes: Floats) -> tuple[Ints, Ints]:
+        found, count = [np.empty((2, 0), np.intp)], 0
+        for start in range(0, len(shapes), 512):  # In batches, so that a heap is refused before it fills the memory.
+            found.append(self._tree.query(shapes[start : start + 512]) + np.array([[start], [0]]))
+            count += found[-1].shape[1]
+            if count > _MOST_OVERLAPS:
+                raise too_detailed(self._rect)
+        shape, face = np.concatenate(found, axis=1)
+        return shape, face
+
+    def _crossings(self) -> Floats:
+        """Where one face comes out of a floor, gets too high to step on, or gets high enough to pass under."""
+        if self._is_flat.all():
+            return np.empty((0, 2, 2))
+        floor, other = self._overlaps(shapely.box(*(self._low[:, ::2] - 0.01).T, *(self._high[:, ::2] + 0.01).T))
+        keep = self._is_gentle[floor] & ~(self._is_flat[floor] & self._is_flat[other])
+        keep &= self._parts[floor] != self._parts[other]
+        floor, other = floor[keep], other[keep]
+        are_joined = (self._corners[floor, :, None] == self._corners[other, None]).all(axis=3).any(axis=(1, 2))
+        floor, other = floor[~are_joined], other[~are_joined]
+        outlines = self._outlines[np.where(self._is_flat[other], floor, other)]
+        gaps = heights((self.planes[other] - self.planes[floor])[:, None], outlines)
+        gaps = gaps - np.array([0, self._profile.step, self._profile.height])[:, None, None]
+        level, pair = np.nonzero((gaps.min(axis=2) < -1e-4) & (gaps.max(axis=2) > 1e-4))
+        gaps, outlines, floor, other = gaps[level, pair], outlines[pair], floor[pair], other[pair]
+        rows, is_over, ends = np.arange(len(pair)), gaps > 0, []
+        for side in (is_over & ~is_over[:, _NEXT]).argmax(axis=1), (~is_over & is_over[:, _NEXT]).argmax(axis=1):
+            after = (side + 1) % 4
+            share = gaps[rows, side] / (gaps[rows, side] - gaps[rows, after])
+            ends.append(outlines[rows, side] + (outlines[rows, after] - outlines[rows, side]) * share[:, None])
+        start, way = ends[0], ends[1] - ends[0]
+        way[way == 0] = 1e-30
+        low = (np.maximum(self._low[floor], self._low[other])[:, ::2] - 0.01 - start) / way
+        high = (np.minimum(self._high[floor], self._high[other])[:, ::2] + 0.01 - start) / way
+        shares = np.column_stack([np.minimum(low, high).max(axis=1), np.maximum(low, high).min(axis=1)]).clip(0, 1)
+        segments: Floats = (start[:, None] + way[:, None] * shares[:, :, None])[shares[:, 0] < shares[:, 1]]
+        return segments

@@ -1,0 +1,4 @@
+-- Plugs navigation into the engine.
+require("venus.features.navigation.api")
+
+return {}

@@ -1,0 +1,112 @@
+"""Where each agent is going, and when its path is found again."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from venus._base.accounts import Accounts
+from venus._features.navigation.measures import USUAL, Meter, Profile, TooLarge, Xyz
+from venus._features.navigation.navmesh import NavMesh
+from venus._features.navigation.search import find_path
+from venus._features.navigation.solids import Solid
+from venus._scene.node import Node
+
+# How many polygons each account's agents may search in a step, and what a search counts as beside those.
+_RATION, _SEARCH = 1500, 60
+
+
+@dataclass(slots=True)
+class Route:
+    destination: Xyz
+    """For a target, where that was when the path was found."""
+    target: Node | None = None
+    profile: Profile = USUAL
+    corners: list[Xyz] = field(default_factory=list)
+    corner: int = 0
+    """The one that it is heading for."""
+    digest: int = 0
+    """Of the solids along the path, as they were when it was found."""
+    told: str = ""
+    """The event that this attempt has had."""
+    rest: int = 0
+    """For how many steps a target has been out of reach."""
+    _bounds: tuple[list[Xyz], tuple[float, ...]] | None = None
+
+    def bounds(self) -> tuple[float, ...]:
+        """The least and the greatest X and Z at which a solid matters."""
+        if not self._bounds or self._bounds[0] is not self.corners:
+            (xs, _, zs), margin = zip(*self.corners, strict=True), self.profile.margin
+            self._bounds = self.corners, (min(xs) - margin, min(zs) - margin, max(xs) + margin, max(zs) + margin)
+        return self._bounds[1]
+
+    def digest_of(self, solids: Iterable[Solid]) -> int:
+        """Of those that the path comes near, as seen from above. It is 0 for none."""
+        x0, z0, x1, z1 = self.bounds()
+        near = [s for s in solids if s.x0 <= x1 and s.x1 >= x0 and s.z0 <= z1 and s.z1 >= z0]
+        found = [(s.x0, s.z0, s.x1, s.z1, s.digest) for s in near]
+        if not found:
+            return 0
+        boxes, corners = np.array(found), np.array(self.corners)[:, None, ::2]
+        middle, half = (boxes[:, 2:4] + boxes[:, :2]) / 2, (boxes[:, 2:4] - boxes[:, :2]) / 2 + self.profile.margin
+        way = np.diff(corners, axis=0) / 2
+        apart = corners[:-1] + way - middle
+        aside = np.abs(way[..., 0] * apart[..., 1] - way[..., 1] * apart[..., 0])
+        meets = (np.abs(apart) <= half + np.abs(way)).all(axis=2)
+        meets &= aside <= (half * np.abs(way[..., ::-1])).sum(axis=2)
+        return int((boxes[meets.any(axis=0), 4] + 1).sum())
+
+    def further(self) -> float:
+        return sum(math.hypot(b[0] - a[0], b[2] - a[2]) for a, b in pairwise(self.corners[self.corner :]))
+
+
+class Planner:
+    """Serves each account's agents in the order that they asked, by counted work, so that a replay is the same."""
+
+    def __init__(self, mesh: NavMesh, accounts: Accounts) -> None:
+        self.routes: dict[Node, Route] = {}
+        self.waiting: dict[Node, None] = {}
+        self.debts: dict[str, int] = {}
+        self._mesh, self._accounts = mesh, accounts
+
+    def review(self) -> None:
+        """Has each path found again if the solids along it are not what they were."""
+        mesh = self._mesh
+        mesh.payer = 0
+        mesh.update()
+        changes, mesh.changes = mesh.changes, []
+        for node, route in sorted(self.routes.items(), key=lambda each: each[0].id) if changes != [] else ():
+            if not route.corners or node in self.waiting or not (changes is None or route.digest_of(changes)):
+                continue
+            if route.digest_of(mesh.root.near(*route.bounds())) != route.digest:
+                self.waiting[node] = None
+
+    def serve(self, start_of: Callable[[Node], tuple[Xyz, Profile] | None]) -> list[tuple[Node, TooLarge | None]]:
+        """Gives the agents that have been served. One that has no way has no corners."""
+        served, debts = list[tuple[Node, TooLarge | None]](), self.debts
+        for node in list(self.waiting):
+            mod = self._accounts.mods[node.owner]
+            if debts.get(mod, 0) < _RATION and (start := start_of(node)):
+                del self.waiting[node]
+                began, meter, self._mesh.payer = time.thread_time(), Meter(), node.owner
+                served.append((node, self._plan(self.routes[node], *start, meter)))
+                self._mesh.trim()
+                debts[mod] = debts.get(mod, 0) + _SEARCH + meter.steps
+                self._accounts[mod].spend(time.thread_time() - began)
+        self.debts = {mod: debt - _RATION for mod, debt in debts.items() if debt > _RATION}
+        return served
+
+    def _plan(self, route: Route, start: Xyz, profile: Profile, meter: Meter) -> TooLarge | None:
+        route.profile, route.corners, route.corner, route.digest = profile, [], 0, 0
+        try:
+            path = find_path(self._mesh, start, route.destination, profile, meter)
+        except TooLarge as refusal:
+            meter.steps += 20 * _RATION
+            return refusal.with_traceback(None)
+        if not isinstance(path, str):
+            route.corners = path.corners()
+            route.digest = route.digest_of(self._mesh.root.near(*route.bounds()))
+        return None

@@ -1,0 +1,156 @@
+"""Finds the ground of one tile: where a walker's middle can be, as triangles.
+
+The outlines of all faces cut the tile into cells, each with the same floors throughout. A side of a floor that leads to
+none within a step is a wall, whether it rises or drops. What is within the radius of a wall is then taken away.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from venus._features.navigation.columns import SLACK, Floors, Plan, heights, too_detailed
+from venus._features.navigation.measures import Profile, Rect
+from venus._features.navigation.solids import Faces, Floats, Ints, Solid
+
+GRID = 1 / 1024
+"""Corners are rounded to this, in metres."""
+_CRACK = 0.12
+"""A gap up to this wide is walked over."""
+_MOST_CROSSINGS = 20_000
+
+
+class Ground(NamedTuple):
+    triangles: Floats
+    """X and Z of each corner."""
+    planes: Floats
+    sheets: Ints
+    """Triangles of one sheet lie in one plane, and meet corner to corner."""
+
+
+class _Walls(NamedTuple):
+    ends: Floats
+    """The floor is to the left."""
+    planes: Floats
+    edges: Ints
+    """Equal for those that are the same from above."""
+
+
+def survey(solids: list[Solid], rect: Rect, profile: Profile) -> Ground:
+    outer = (rect[0] - profile.margin, rect[1] - profile.margin, rect[2] + profile.margin, rect[3] + profile.margin)
+    faces = [solid.faces() for solid in solids]
+    for may_fill in (True, False):
+        plan = Plan(_joined(faces), outer, profile)
+        cells = _cells(plan.lines(), rect, outer)
+        points = shapely.get_coordinates(shapely.point_on_surface(cells))
+        floors = plan.floors(points)
+        walls = _walls(cells, floors, plan.planes, profile)
+        if not (may_fill and len(fillers := _fillers(plan, walls, outer, profile))):
+            break
+        faces.append(Faces(fillers, np.arange(len(fillers))))
+    within = ((points > rect[:2]) & (points < rect[2:])).all(axis=1)[floors.point]
+    planes = plan.planes[floors.face[within]]
+    _, first, sheet = np.unique(planes.round(7) + 0.0, axis=0, return_index=True, return_inverse=True)
+    planes, sheet, cells = planes[first], sheet.ravel(), cells[floors.point[within]]
+    sheets = cells[first]
+    for each in np.flatnonzero(np.bincount(sheet) > 1):
+        sheets[each] = shapely.coverage_union_all(cells[sheet == each])
+    _keep_clear(sheets, planes, walls, profile)
+    pieces, sheet = shapely.get_parts(shapely.simplify(sheets, GRID), return_index=True)
+    is_real = shapely.area(pieces) > 1e-7
+    triangles, piece = shapely.get_parts(shapely.constrained_delaunay_triangles(pieces[is_real]), return_index=True)
+    sheet = sheet[is_real][piece]
+    return Ground(shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3], planes[sheet], sheet)
+
+
+def twins(start: Ints, end: Ints) -> Ints:
+    """For each edge between numbered corners, the one that runs the other way, or -1."""
+    count = start.max(initial=0) + 1
+    keys, wanted = start * count + end, end * count + start
+    order = np.argsort(keys, kind="stable")
+    found = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def numbered(points: Floats) -> Ints:
+    """The same number for equal points."""
+    return np.unique(points[..., 0] + 1j * points[..., 1], return_inverse=True)[1].reshape(points.shape[:-1])
+
+
+def _joined(faces: list[Faces]) -> Faces:
+    counts = [len(each.parts) for each in faces]
+    parts = np.concatenate([each.parts for each in faces]) + (np.arange(len(faces)) << 32).repeat(counts)
+    return Faces(np.concatenate([each.corners for each in faces]), parts)
+
+
+def _cells(lines: Any, rect: Rect, outer: Rect) -> Any:
+    if len(lines) ** 2 > _MOST_CROSSINGS:
+        tree, crossings = shapely.STRtree(lines), 0
+        if len(lines) > 512 or tree.query(lines).shape[1] > _MOST_CROSSINGS:
+            for start in range(0, len(lines), 32):
+                crossings += tree.query(lines[start : start + 32], "crosses").shape[1]
+                if crossings > _MOST_CROSSINGS:
+                    raise too_detailed(rect)
+    frames = shapely.boundary([shapely.box(*rect), shapely.box(*outer)])
+    noded = shapely.union_all(np.concatenate([lines, frames]), grid_size=GRID)
+    return shapely.orient_polygons(shapely.get_parts(shapely.polygonize([noded])))
+
+
+def _matches(wanted: Ints, among: Ints) -> tuple[Ints, Ints]:
+    """Each pair of places at which the two are equal. `among` is sorted."""
+    first = np.searchsorted(among, wanted)
+    counts = np.searchsorted(among, wanted, "right") - first
+    return np.arange(len(wanted)).repeat(counts), np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(
+        counts
+    )
+
+
+def _walls(cells: Any, floors: Floors, planes: Floats, profile: Profile) -> _Walls:
+    rings, cell_of = shapely.get_rings(cells, return_index=True)
+    points, ring = shapely.get_coordinates(rings, return_index=True)
+    at, corner = np.flatnonzero(np.diff(ring) == 0), numbered(points)
+    ends, cell, twin = points[at[:, None] + (0, 1)], cell_of[ring[at]], twins(corner[at], corner[at + 1])
+    edge, floor = _matches(cell, floors.point)
+    side, beyond = _matches(np.where(twin < 0, -1, cell[twin])[edge], floors.point)
+    middle, both = ends[edge[side]].mean(axis=1), np.array([floor[side], beyond])
+    levels, ceilings = heights(planes[floors.face[both]], middle), floors.ceiling[both]
+    room = np.where(ceilings < 0, np.inf, heights(planes[ceilings], middle)).min(axis=0) - levels.max(axis=0)
+    rise = np.abs(levels[0] - levels[1])
+    is_wall = np.ones(len(edge), np.bool_)
+    is_wall[side[(rise <= profile.step + SLACK) & ((rise < 0.02) | (room > profile.height - 0.02))]] = False
+    edge, floor = edge[is_wall], floor[is_wall]
+    return _Walls(ends[edge], planes[floors.face[floor]], np.maximum(edge, twin[edge]))
+
+
+def _fillers(plan: Plan, walls: _Walls, outer: Rect, profile: Profile) -> Floats:
+    """A ledge for each wall that has a floor just beyond it."""
+    way, middle = walls.ends[:, 1] - walls.ends[:, 0], walls.ends.mean(axis=1)
+    out = way[:, ::-1] * (1, -1) * (_CRACK / np.hypot(*way.T))[:, None]
+    found = plan.floors(probes := middle + out)
+    wall = found.point
+    rise = heights(plan.planes[found.face], middle[wall]) - heights(walls.planes[wall], middle[wall])
+    is_inside = ((probes[wall] > outer[:2]) & (probes[wall] < outer[2:])).all(axis=1)
+    wall = np.unique(wall[is_inside & (np.abs(rise) <= profile.step - SLACK)])
+    ends, out = walls.ends[wall], out[wall, None]
+    outline = np.concatenate([ends - out / 32, ends[:, ::-1] + out], axis=1)
+    return np.stack([outline[..., 0], heights(walls.planes[wall, None], outline), outline[..., 1]], axis=2)
+
+
+def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile) -> None:
+    lines, radius = shapely.linestrings(walls.ends), profile.radius + GRID
+    sheet, wall = shapely.STRtree(lines).query(sheets, "dwithin", radius)
+    # Only a wall at about its own height counts: the edge of a bridge is nothing to the road below.
+    nearest, gaps = walls.ends[wall, 0], planes[sheet] - walls.planes[wall]
+    tilted = np.flatnonzero(gaps[:, :2].any(axis=1))
+    ways = shapely.shortest_line(lines[wall[tilted]], sheets[sheet[tilted]])
+    nearest[tilted] = shapely.get_coordinates(ways)[::2]
+    is_near = np.abs(heights(gaps, nearest)) <= min(profile.step + 1.2 * radius, 0.9 * profile.height)
+    sheet, wall = sheet[is_near], wall[is_near]
+    first = np.unique((sheet << 32) + walls.edges[wall], return_index=True)[1]
+    if len(first):
+        cut, number = np.unique(sheet[first], return_inverse=True)
+        chains = shapely.line_merge(shapely.multilinestrings(lines[wall[first]], indices=number))
+        chains = shapely.simplify(chains, GRID, preserve_topology=False)
+        # A corner is cut off square to the circle round it, which takes fewer triangles than an arc.
+        near = shapely.buffer(chains, radius, quad_segs=3, join_style="mitre", mitre_limit=1.03)
+        sheets[cut] = shapely.difference(sheets[cut], near)
