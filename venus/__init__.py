@@ -14,6 +14,8 @@ __all__ = [
     "Behavior",
     "Caller",
     "CameraView",
+    "Console",
+    "DebugShapes",
     "GameObject",
     "Limits",
     "Mod",
@@ -33,8 +35,10 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
+    from venus._features.debug.shapes import DebugShapes
     from venus._features.events.subscriptions import Subscription
     from venus._features.particles.pool import ParticleBatch
+    from venus._world.console import Console
     from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._world.handles import Behavior, GameObject, UIObject
     from venus._world.records import AudioEvent, Caller, ProfileRow, Usage

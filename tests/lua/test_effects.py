@@ -17,6 +17,7 @@ return found
 READS = "Exists Axis List Raycast OverlapSphere ScreenPointToRay WorldToScreen TransformPoint"
 READS += " InverseTransformPoint Time DeltaTime FixedDeltaTime FrameCount RealTime RealDeltaTime Resolve"
 READS += " PointerPosition PointerDelta PointerTarget WaitUntil WaitForEvent Wait Measure Escape Text"
+READS += " Inspect Traceback"
 
 
 def test_no_member_that_changes_the_game_counts_as_reading_it(project, monkeypatch):

@@ -26,6 +26,7 @@ FEATURES = (
     "events",
     "storage",
     "locale",
+    "debug",
     "hosting",
 )
 

@@ -25,6 +25,8 @@ from venus._base.project import Project
 from venus._base.save_file import sealed
 from venus._features import all_callbacks, built_in_components, mod_setting_readers, read_settings
 from venus._features.audio import Audio
+from venus._features.debug import Debug
+from venus._features.debug.shapes import DebugShapes
 from venus._features.events import Events
 from venus._features.events.subscriptions import Subscription
 from venus._features.feature import Feature
@@ -39,6 +41,7 @@ from venus._mods.mod import Mod
 from venus._mods.overlays import find_overlays, ignored_overlays
 from venus._vm.data_chunk import data_chunk
 from venus._vm.options import Options
+from venus._world.console import Console
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.engine import Engine
 from venus._world.handles import GameObject, UIObject, parent_node
@@ -140,6 +143,11 @@ class World:
         return self._input
 
     @property
+    def console(self) -> Console:
+        """What a prompt needs beside `eval`."""
+        return Console(self._debug)
+
+    @property
     def frame(self) -> int:
         return self._engine.game.clock.frame
 
@@ -210,6 +218,10 @@ class World:
         """The living particles, in a batch for each image and way of blending."""
         return self._feature(Particles).batches()
 
+    def debug_shapes(self) -> DebugShapes:
+        """What scripts have drawn with `Debug`, and is still to be seen."""
+        return self._feature(Debug).drawing.shapes()
+
     def collider_model(self, object: GameObject | UIObject) -> tuple[NDArray[np.float32], NDArray[np.uint32]] | None:
         """A `convex` or `mesh` collider's vertices, unscaled, and three indices for each triangle. Else None."""
         node = object._node
@@ -236,6 +248,13 @@ class World:
         """Run every listener of an event, with copies of the arguments."""
         self._require_open()
         self._feature(Events).emit(name, arguments)
+
+    def eval(self, code: str) -> Any:
+        """Run Lua as "game", in a sandbox that keeps its globals. Gives an expression's value, or what is returned.
+
+        Several values come as a tuple. Raises ValueError if the code fails or runs past a limit.
+        """
+        return self._debug().prompt.evaluate(code)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
         """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
@@ -366,6 +385,12 @@ class World:
 
     def _feature(self, kind: type[_Feature]) -> _Feature:
         return self._engine.game.feature(kind)
+
+    def _debug(self) -> Debug:
+        self._require_open()
+        if self._engine.options.edit:
+            raise RuntimeError("a world in edit mode runs no Lua")
+        return self._feature(Debug)
 
     def _require_game(self, action: str) -> None:
         self._require_idle(action)

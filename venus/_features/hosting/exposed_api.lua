@@ -84,7 +84,7 @@ end
 function exposed.add(name, quick)
   local call = quick and caller_of(name, quick) or refuser_of(name)
   local owner, key = name:match("(.*)%.(.*)")
-  classes.effects[call], sandbox.personal[call] = "outside", true
+  classes.effects[call], sandbox.personal[call], sandbox.additions = "outside", true, sandbox.additions + 1
   if not owner then
     sandbox.functions[name], blame.members[call] = call, { name = name, key = name, class = {}, static = true }
     return

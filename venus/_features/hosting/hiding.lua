@@ -11,6 +11,7 @@ local hiding = {}
 function hiding.hide(name)
   local other = "venus." .. name
   classes.all[name], sandbox.bound[name], sandbox.functions[name] = nil, nil, nil
+  sandbox.additions = sandbox.additions + 1
   for _, class in pairs(expect.classes) do
     if class.name == name then class.name = other end
   end

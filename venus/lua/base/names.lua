@@ -3,7 +3,8 @@ local match = string.match -- LuaJIT's own, which never polls.
 
 local GAME = "game"
 
-local names = { GAME = GAME }
+-- `TYPED` is the file that typed code is said to be in.
+local names = { GAME = GAME, TYPED = "(eval)" }
 
 -- Gives the id, or nil for a bare name, and the rest. `split_name` in _base/project.py has the same rule.
 ---@return string?, string

@@ -130,7 +130,12 @@ end
 local function punish(holder, elsewhere, asker)
   local culprit = holder or asker
   if not culprit then return end
-  if elsewhere then
+  local running = stack.top() and stack.top().script
+  if running and running.is_typed then
+    -- It goes first, whoever holds the most. Its caller frees what has to go, once it has unwound.
+    calls.halt(running, memory.reason)
+    running.freed, memory.unsettled = true, true
+  elseif elsewhere then
     calls.halt(culprit, memory.reason_elsewhere)
   elseif not culprit.path then
     if holder then memory.evict(holder) end

@@ -87,6 +87,8 @@ local function is_over()
   return used() > allowed()
 end
 
+memory.is_over = is_over
+
 -- Gives up all that can be had again. LuaJIT's string buffer shrinks only by half in each collection.
 local function is_over_without_caches()
   query_cache.drop()

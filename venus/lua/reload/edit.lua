@@ -17,6 +17,7 @@ local LOSSES = {
   upvalue = 'this function now uses "%s", which it was made without, so it is nil, '
     .. 'and any timer or listener of it ends',
   generated = "this file no longer gives `load` the text of a function that the game held, so that is nil",
+  typed = "a save holds no code, so a function that was typed is nil, and any timer, task or listener of it ends",
   wait = "this wait is not found in the edited script, so its task or coroutine ends; "
     .. "a function given to Script.OnMigrate can start it anew",
 }
@@ -69,6 +70,7 @@ local function relink_for(given)
   local loaded, told = {}, {}
   local function lose(name, line, what, upvalue)
     if names.generator(name) then name, line, what = names.generator(name), 1, "generated" end
+    if name == names.TYPED then what = "typed" end
     local script = name and scripts.find(name)
     local place = ("%s:%d:%s"):format(name, line, what)
     local message = LOSSES[what]:format(upvalue)

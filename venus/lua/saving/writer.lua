@@ -15,6 +15,7 @@ local python = require("venus.base.python")
 local sites = require("venus.code.sites")
 local sort_keys = require("venus.saving.ranking")
 local threads = require("venus.code.threads")
+local TYPED = require("venus.base.names").TYPED
 local types = require("venus.base.types")
 
 local rawget, type, KEY = rawget, type, types.KEY
@@ -23,6 +24,7 @@ local ghosts, SCALARS = closures.ghosts, key_order.SCALARS
 -- Once so many bytes of long strings are written, each further one is a thing, so that one in many places costs no more
 -- in a save than in the game.
 local LONG, MOST_INLINE = 32, 2 ^ 24
+local LEFT_OUT = "a save holds no code, so it leaves out the functions, timers, tasks and listeners of typed code"
 
 local function power_below(n)
   return 2 ^ (select(2, math.frexp(n)) - 1)
@@ -159,12 +161,14 @@ local function is_writable(writer, fn)
   return writer:locate(fn) or ghosts[fn] and ghosts[fn].number and not writer.scripts[ghosts[fn].script]
 end
 
--- For old code that a reload left running.
+-- For old code that a reload left running, and for typed code.
 local function put_lost(writer, fn, line, is_thread)
   local origin, ghost = fn and closures.origin(fn), ghosts[fn] or {}
   local file = fn and blame.script_file(debug.getinfo(fn, "S"))
+  line = line or ghost.line or file and blame.start_of(fn).line or 1
+  if file == TYPED and writer.originals then python.ask("warn", file, line, LEFT_OUT) end
   writer:put(origin and origin.listing.script or ghost.script or file or "?")
-  writer:put(line or ghost.line or file and blame.start_of(fn).line or 1)
+  writer:put(line)
   writer:put(is_thread)
   return "L"
 end

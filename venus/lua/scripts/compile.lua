@@ -100,14 +100,14 @@ function compile.guarded(script, known)
 end
 
 -- For `load`. Its chunk gives the function of that text, and it is halted with the file that it came from.
----@param owner Code
+---@param owner Code? none for typed code
 ---@return Code?, string?
 function compile.text(text, name, owner)
   local valid, why = loadstring(text, name, "t")
   if not valid then return nil, why end
-  local code = inline("return function(...) " .. text .. "\nend", name, owner.marked)
+  local code = inline("return function(...) " .. text .. "\nend", name, owner and owner.marked)
   if not code then return nil, "the text is too near LuaJIT's limits for the time limit's checks; split it up" end
-  for index = 1, debug.getinfo(code.chunk, "u").nups do
+  for index = 1, owner and debug.getinfo(code.chunk, "u").nups or 0 do
     local is_alarm = debug.getupvalue(code.chunk, index):sub(-1) == "a"
     if is_alarm then debug.upvaluejoin(code.chunk, index, owner.set_alarm, 1) end
   end

@@ -21,6 +21,8 @@ local sandbox = {
   bound = {},
   -- The host's functions that belong to no class.
   functions = {},
+  -- How many functions and components the host has added.
+  additions = 0,
   -- Those of which each of a mod's scripts gets a copy of its own, so that they can tell whose it is.
   ---@type table<function, true>
   personal = {},

@@ -26,6 +26,7 @@ local types = require("venus.base.types")
 ---@field account integer that mod's number
 ---@field name string as a scene of the project writes it: with the id, if it is a mod's
 ---@field is_data boolean whether its file is YAML or JSON
+---@field is_typed true? it has no file, and stands for all that `tools/typed.lua` runs
 ---@field order number
 ---@field version number as `Script.Version` gives it
 ---@field code Code?
