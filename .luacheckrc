@@ -16,6 +16,7 @@ local engine = {
   "UI", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
 }
 -- end
+engine.math = { fields = { "clamp", "lerp", "round", "sign" } }
 for _, folder in ipairs({ "scripts", "examples", "benchmarks", "tests", "venus/_tools/template" }) do
   files[folder] = { read_globals = engine, self = false, ignore = { "212/self" } }
 end

@@ -1,8 +1,4 @@
-"""Keyframes as curves, which are sampled for many channels and many times at once.
-
-Arrays here have their instances last. All arithmetic is element by element, so that an instance's result does not
-depend, in any bit, on which others are sampled with it.
-"""
+"""Keyframes as curves, packed into the two arrays that `_features/animation/pose.lua` samples."""
 
 from typing import NamedTuple
 
@@ -12,95 +8,94 @@ from venus._models.surfaces import Array
 
 SLACK = 1e-6
 """Seconds by which a sum of frames may miss a key that it is meant to reach."""
-_QUATERNION = 4
 
 
 class Channel(NamedTuple):
-    rows: Array
-    """(width, count): its rows of a state. Only morph weights come more than one to a channel."""
+    place: int
+    """Of its first number in a state."""
     times: Array
     keys: Array
-    """(keys, 1 or 3, width, count). A cubic key is its tangent in, its value and its tangent out."""
+    """(keys, 1 or 3, numbers). A cubic key is its tangent in, its value and its tangent out."""
+    path: str
     interpolation: str
 
+    @property
+    def values(self) -> Array:
+        return self.keys[:, self.keys.shape[1] // 2]
 
-class Curves:
-    """Channels of one width and one interpolation. Each key has the terms of the span that it begins."""
+    @property
+    def is_still(self) -> bool:
+        """As many are that exporters write."""
+        has_tangents = self.keys.shape[1] > 1 and len(self.keys) > 1 and self.keys[:, ::2].any()
+        return bool((self.values == self.values[0]).all() and not has_tangents)
 
-    def __init__(self, channels: list[Channel]) -> None:
-        self.rows = np.hstack([each.rows for each in channels])
-        self._is_rotation, interpolation = len(self.rows) == _QUATERNION, channels[0].interpolation
-        self._is_arc = self._is_rotation and interpolation == "LINEAR"
-        distinct = {each.times.tobytes(): each.times for each in channels}
-        numbers = {key: number for number, key in enumerate(distinct)}
-        lengths = np.array([len(each) for each in distinct.values()])
-        self._times = np.concatenate(list(distinct.values()))
-        self._last = (lengths.cumsum() - 1)[:, None]
-        self._first = self._last - lengths[:, None] + 1
-        spans = np.append(np.diff(self._times), 0)
-        spans[self._last] = 0
-        self._rates = np.divide(1, spans, out=np.zeros_like(spans), where=spans > 0)
-        # The lists of times lie end to end on one line, so that one search serves them all.
-        self._shifts = (np.arange(len(lengths)) * (np.ptp(self._times) + 1))[:, None]
-        self._line = self._times + np.repeat(self._shifts, lengths)
 
-        counts = [each.rows.shape[1] for each in channels]
-        self._inputs = np.repeat([numbers[each.times.tobytes()] for each in channels], counts)
-        sizes = lengths[self._inputs]
-        self._offsets = (sizes.cumsum() - sizes)[:, None] - self._first[self._inputs]
-        keys = np.concatenate(
-            [each.keys.transpose(1, 2, 3, 0).reshape(*each.keys.shape[1:3], -1) for each in channels], 2
-        )
-        spans = spans[np.arange(keys.shape[2]) - np.repeat(self._offsets, sizes)]
-        self._terms = np.ascontiguousarray(self._terms_of(keys, spans, interpolation))
+class Clip:
+    """`numbers` has a state, then the lists of times, then for each key of each curve the terms of the span after it.
 
-    def sample(self, times: Array) -> Array:
-        """(width, channels, times). Before its first key and after its last, a channel holds still."""
-        found = self._line.searchsorted(times + self._shifts + SLACK, "right") - 1
-        found = np.minimum(np.maximum(found, self._first), self._last)
-        shares = np.minimum(np.maximum((times - self._times.take(found)) * self._rates.take(found), 0), 1)
-        terms, shares = self._terms.take(found.take(self._inputs, 0) + self._offsets, -1), shares.take(self._inputs, 0)
-        if self._is_arc:
-            return _along(terms[:4], terms[4:8], terms[8] * shares)
-        values = terms[-1]
-        for term in terms[-2::-1]:
-            values = values * shares + term
-        return unit(values) if self._is_rotation else np.asarray(values)
+    `indices` has the counts of five tables, and then the tables. That of the lists of times has each one's first and
+    last place. Those of the arcs, the lines and the cubics have each curve's list, its place in a state and that of
+    its terms. The last has the places of the rotations that cubics make, which are not of length 1.
+    """
 
-    def _terms_of(self, keys: Array, spans: Array, interpolation: str) -> Array:
-        if interpolation == "STEP":
-            return keys
-        here = keys[len(keys) // 2]
-        following = np.where(spans > 0, np.roll(here, -1, 1), here)
-        if self._is_arc:
-            return np.vstack([unit(here), *_arc(unit(here), unit(following))])
-        rise = following - here
-        if interpolation == "LINEAR":
-            return np.array([here, rise])
-        leaving, arriving = keys[2] * spans, np.roll(keys[0], -1, 1) * spans
-        return np.array([here, leaving, 3 * rise - 2 * leaving - arriving, leaving + arriving - 2 * rise])
+    def __init__(self, seconds: float, rest: Array, channels: list[Channel]) -> None:
+        self.seconds, self._parts, self._size = seconds, [rest.copy()], len(rest)
+        lists: dict[bytes, int] = {}
+        ends, arcs, lines, cubics, loose = tables = [list[tuple[int, ...]]() for _ in range(5)]
+        for channel in channels:
+            place, times, _, path, interpolation = channel
+            values = unit(channel.values) if path == "rotation" else channel.values
+            if channel.is_still:
+                self._parts[0][place : place + values.shape[1]] = values[0]
+                continue
+            if (number := lists.setdefault(times.tobytes(), len(lists))) == len(ends):
+                ends.append((first := self._append(times), first + len(times) - 1))
+            following = values if interpolation == "STEP" else _next(values)
+            if interpolation == "CUBICSPLINE" or path == "weights":
+                terms = _cubics(channel) if interpolation == "CUBICSPLINE" else _straight(values, following)
+                cubics += [(number, place + offset, self._append(each)) for offset, each in enumerate(terms)]
+                loose += [(place,)] * (path == "rotation")
+            elif path == "rotation":
+                arcs.append((number, place, self._append(_arcs(values, following))))
+            else:
+                lines.append((number, place, self._append(np.hstack([values, following - values]))))
+        self.lists, self.numbers = len(lists), np.concatenate(self._parts, dtype=np.float64)
+        self.indices = np.array([*map(len, tables), *(n for table in tables for row in table for n in row)], np.int64)
+        self.addresses = self.numbers.ctypes.data, self.indices.ctypes.data
+        self._parts.clear()
+
+    def _append(self, numbers: Array) -> int:
+        self._parts.append(numbers.ravel())
+        self._size += numbers.size
+        return self._size - numbers.size
 
 
 def unit(quaternions: Array) -> Array:
-    """One of no length stays so, and makes the matrix of no turn."""
-    return np.asarray(quaternions / np.maximum(np.sqrt(_dot(quaternions, quaternions)), 1e-150))
+    """One of no length stays so."""
+    return np.asarray(quaternions / np.maximum(_lengths(quaternions), 1e-150))
 
 
-def slerp(start: Array, end: Array, shares: Array) -> Array:
-    across, angle = _arc(start, end)
-    return _along(start, across, angle * shares)
+def _next(keys: Array) -> Array:
+    return np.concatenate([keys[1:], keys[-1:]])
 
 
-def _arc(start: Array, end: Array) -> tuple[Array, Array]:
-    """Of the shorter way: the quaternion at right angles to `start` that it heads for, and its angle."""
-    cosine = _dot(start, end)
+def _arcs(start: Array, end: Array) -> Array:
+    """Each start, the quaternion at right angles to it that the shorter way heads for, and the angle of that way."""
+    cosine = (start * end).sum(axis=1, keepdims=True)
     across = (end - start * cosine) * np.where(cosine < 0, -1, 1)
-    return unit(across), np.arctan2(np.sqrt(_dot(across, across)), np.abs(cosine))
+    return np.hstack([start, unit(across), np.arctan2(_lengths(across), np.abs(cosine))])
 
 
-def _along(start: Array, across: Array, angle: Array) -> Array:
-    return np.asarray(start * np.cos(angle) + across * np.sin(angle))
+def _cubics(channel: Channel) -> Array:
+    """For each number and each key, the four coefficients in the share of the span."""
+    spans, rise = (_next(channel.times) - channel.times)[:, None], _next(channel.values) - channel.values
+    leaving, arriving = channel.keys[:, 2] * spans, _next(channel.keys[:, 0]) * spans
+    return np.array([channel.values, leaving, 3 * rise - 2 * leaving - arriving, leaving + arriving - 2 * rise]).T
 
 
-def _dot(a: Array, b: Array) -> Array:
-    return np.asarray(a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3])
+def _straight(values: Array, following: Array) -> Array:
+    return np.array([values, following - values, 0 * values, 0 * values]).T
+
+
+def _lengths(rows: Array) -> Array:
+    return np.asarray(np.sqrt((rows * rows).sum(axis=1, keepdims=True)))

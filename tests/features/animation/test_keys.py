@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from pyglm import glm
 from pytest import approx
 
+from venus._features.animation.playback import Playback, Track
+from venus._features.animation.poser import Poser
 from venus._models import read_deformable, read_rig
 from venus._models.source import Source
 
@@ -20,6 +22,10 @@ class Given(Source):
     def __init__(self, model):
         super().__init__("a.glb")
         self._read = lambda _: model.binary()
+
+
+def posed(rig, clip, times):
+    return Poser().pose(rig, [Playback(Track(clip, time)) for time in times])
 
 
 def expected(times, keys, path, interpolation, time):
@@ -50,8 +56,7 @@ def test_any_channels_give_the_pose_that_the_format_defines(seed):
         model.clip("Any", times, written, path, node, interpolation)
         channels[node, path] = times, keys, path, interpolation
     rig, times = read_rig(Given(model), 1e9), np.append(random.uniform(0, 2.2, 4), [0, 0.5, 1])
-    states = rig.sample("Any", times)
-    for time, pose, weights in zip(times, rig.matrices(states), rig.weights(states), strict=True):
+    for time, pose, weights in zip(times, *posed(rig, "Any", times), strict=True):
         at, matrix = {key: expected(*channel, time) for key, channel in channels.items()}, glm.dmat4()
         for node in (ARM, HAND):
             turn = glm.mat4_cast(glm.normalize(glm.dquat(*np.roll(at[node, "rotation"], 1))))
@@ -60,7 +65,19 @@ def test_any_channels_give_the_pose_that_the_format_defines(seed):
             )
             assert pose[node] == approx(np.array(matrix), abs=1e-5)
         assert weights == approx(at[SKIN, "weights"], abs=1e-5)
-        assert (rig.matrices(rig.sample("Any", np.array([time])))[0] == pose).all(), "no bit depends on the batch"
+        assert (posed(rig, "Any", [time])[0][0] == pose).all(), "no bit depends on the batch"
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(0, 1 << 30), st.sampled_from([0, 1e-9, 1e-4, 1, 100]), st.sampled_from([1, -1]), st.floats(0, 1))
+def test_a_fade_turns_evenly_the_shorter_way(seed, apart, sign, share):
+    start, step = np.random.default_rng(seed).normal(size=(2, 4))
+    model, turns = Arm(), [np.float32(each / np.linalg.norm(each)) for each in (start, sign * (start + apart * step))]
+    for name, turn in zip("AB", turns, strict=True):
+        model.clip(name, [0], [turn], "rotation")
+    poses, _ = Poser().pose(read_rig(Given(model), 1e9), [Playback(Track("B"), [(Track("A"), 1)], 1, share)])
+    wanted = glm.slerp(*(glm.dquat(*np.roll(each, 1).tolist()) for each in turns), share)
+    assert poses[0, ARM, :3, :3] == approx(np.array(glm.mat3_cast(wanted)), abs=1e-5)
 
 
 JUNK = st.sampled_from([None, -1, 0, 1, 2, 7, 1 << 70, 0.5, "", "scale", "weights", "STEP", "CUBICSPLINE", [], [9], {}])
@@ -84,7 +101,7 @@ def test_a_damaged_document_is_read_or_refused(random, junk):
             assert str(error).startswith(("it", "a", "no")), "the cause is in our words"
         else:
             for name in getattr(found, "clips", ()):
-                assert np.isfinite(found.matrices(found.sample(name, np.array([0.3])))).all()
+                assert np.isfinite(posed(found, name, [0.3])[0]).all()
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from venus._models.curves import SLACK
-from venus._models.rig import Clip
+from venus._models.curves import SLACK, Clip
 
 _MOST_FADING = 7
 _Seconds = Annotated[float, Meta(ge=0, le=1e300)]

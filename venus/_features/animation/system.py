@@ -18,8 +18,8 @@ from venus._features.animation.player import (
     missing_bone,
     require_bone,
     require_clip,
-    work_out_poses,
 )
+from venus._features.animation.poser import Poser
 from venus._features.animation.rigs import Rigs
 from venus._features.feature import Context
 from venus._models.rig import Rig
@@ -39,7 +39,7 @@ class AnimationSystem:
     def __init__(self, context: Context, mesh: ComponentType, send: Callable[..., None]) -> None:
         self._context, self._graph, self._mesh, self._send = context, context.graph, mesh, send
         self._accounts, self._model_at = context.options.accounts, mesh.places["model"][0]
-        self.rigs = Rigs(context)
+        self.rigs, self._poser = Rigs(context), Poser()
         self.players: dict[Node, Player] = {}
         self._live: dict[Player, None] = {}
         self._riders: dict[Component, None] = {}
@@ -170,9 +170,11 @@ class AnimationSystem:
     def columns(self, slots: list[int]) -> Mapping[str, Array]:
         """The same for as long as the poses are."""
         players = [self.players[self._graph.nodes[slot]] for slot in slots]
-        self._pose(players)
+        batch = self._pose(players)
         poses, (last, columns) = [_NO_POSE if each.pose is None else each.pose for each in players], self._columns
-        if not columns or len(poses) != len(last) or not all(map(operator.is_, poses, last)):
+        if batch and len(batch[0]) == len(players):
+            self._columns = poses, {"pose": batch[0], "weights": batch[1]}
+        elif not columns or len(poses) != len(last) or not all(map(operator.is_, poses, last)):
             weights = [each.weights if each.rig else _NO_WEIGHTS for each in players]
             self._columns = poses, {"pose": _column(poses, _NO_POSE), "weights": _column(weights, _NO_WEIGHTS)}
         return self._columns[1]
@@ -216,15 +218,21 @@ class AnimationSystem:
             self.rigs.give_back(player.key)
         player.rig, player.pose, player.failure, player.charge = None, None, "", (0, 0)
 
-    def _pose(self, players: Iterable[Player]) -> None:
+    def _pose(self, players: Iterable[Player]) -> tuple[Array, Array] | None:
+        """Brings their poses up to date. Gives the last batch of poses and weights that this took."""
         stale: dict[Rig, list[Player]] = defaultdict(list)
         for player in players:
             if (rig := self.rig_of(player)) and player.pose is None:
                 stale[rig].append(player)
+        batch = None
         for rig, alike in stale.items():
-            began = time.thread_time()
-            work_out_poses(rig, alike)
+            began, batch = time.thread_time(), self._poser.pose(rig, [each.playback for each in alike])
+            for player, pose, weights in zip(alike, *batch, strict=True):
+                player.pose, player.weights = pose, weights
+                if not player.live:
+                    detach_pose(player)
             self._charge(began, alike)
+        return batch
 
     def _charge(self, began: float, players: Iterable[Player]) -> None:
         if len(self._accounts.mods) > 1:

@@ -7,17 +7,17 @@ import numpy as np
 from pyglm import glm
 
 from venus._base.wording import quote
-from venus._models.curves import Channel, Curves, unit
+from venus._models.curves import Channel, Clip, unit
 from venus._models.gltf import nodes, schema
 from venus._models.gltf.accessors import Accessors
 from venus._models.gltf.schema import item
-from venus._models.rig import NUMBERS, PARTS, Clip, Rig
+from venus._models.rig import NUMBERS, PARTS, Rig
 from venus._models.surfaces import Array
 
-_MOST_LEVELS, _MOST_CLIPS, _MOST_CHANNELS = 1000, 10_000, 200_000
+_MOST_CLIPS, _MOST_CHANNELS = 10_000, 200_000
 _LONGEST_NAME = 1024
 # In bytes: for a node, a clip, and each number of a key that is kept.
-_NODE_SIZE, _CLIP_SIZE, _NUMBER_SIZE = 400, 2000, 24
+_NODE_SIZE, _CLIP_SIZE, _NUMBER_SIZE = 400, 2000, 40
 
 
 class RigReader:
@@ -28,6 +28,7 @@ class RigReader:
         """Numbers that have been looked at. Channels may share their keys, so the file's size does not bound it."""
         self._times: dict[int, Array] = {}
         self._problems: list[str] = []
+        self._rest: Array = np.empty(0)
         self._moved: set[int] = set()
         self._weights: dict[int, range] = {}
 
@@ -36,7 +37,7 @@ class RigReader:
         matrices = nodes.world_matrices(document)
         if not np.isfinite(matrices).all():
             raise ValueError("it has numbers that are not finite")
-        levels, self._weights = _levels(document), nodes.weight_places(document)
+        self._weights = nodes.weight_places(document)
         self._claim(_NODE_SIZE * len(matrices))
         for number, skin in enumerate(document.skins):
             try:
@@ -44,18 +45,19 @@ class RigReader:
                 nodes.joint_matrices(self._accessors, skin, matrices)
             except ValueError as error:
                 self._problems.append(f"skin {number} is broken: {error}")
+        rest = np.array([_transform(node) for node in document.nodes], np.float64).reshape(-1, NUMBERS)
+        rest[:, PARTS["rotation"]] = unit(rest[:, PARTS["rotation"]])
+        self._rest = np.append(rest, nodes.rest_weights(document, self._weights))
         clips, broken = self._clips()
-        rest = np.array([_transform(node) for node in document.nodes]).reshape(-1, NUMBERS).T.copy()
-        rest[PARTS["rotation"]] = unit(rest[PARTS["rotation"]])
         fixed = [index for index, node in enumerate(document.nodes) if node.matrix and index not in self._moved]
         names = {name: index for index, node in reversed(list(enumerate(document.nodes))) if (name := _name(node.name))}
         return Rig(
             dict(reversed(names.items())),
-            levels,
             len(matrices),
-            np.append(rest, nodes.rest_weights(document, self._weights)),
-            np.array(fixed, np.intp),
-            np.array([document.nodes[index].matrix for index in fixed]).reshape(-1, 4, 4).transpose(0, 2, 1),
+            len(self._rest) - rest.size,
+            np.array(nodes.links(document), np.int64).reshape(-1, 2),
+            np.array([[index, *nodes.local(document.nodes[index]).ravel()] for index in fixed], np.float64),
+            Clip(0.0, self._rest, []),
             clips,
             broken,
             list(dict.fromkeys([*broken.values(), *self._problems])),
@@ -74,7 +76,7 @@ class RigReader:
             while name in clips or name in broken:
                 name += f"_{number}"
             try:
-                self._claim(_CLIP_SIZE)
+                self._claim(_CLIP_SIZE + self._rest.nbytes)
                 clips[name] = self._clip(name, msgspec.convert(tree, schema.Animation, strict=False))
             except (ValueError, msgspec.ValidationError) as error:
                 broken[name] = f"the clip {quote(name)} is broken: {error}"
@@ -83,20 +85,11 @@ class RigReader:
 
     def _clip(self, name: str, animation: schema.Animation) -> Clip:
         seconds = max((self._input(each.input)[-1] for each in animation.samplers), default=0)
-        groups: dict[tuple[int, str], list[Channel]] = {}
-        rows, values = [np.empty(0, np.intp)], [np.empty(0)]
+        channels = []
         for channel in self._read_channels(name, animation):
-            keys, is_cubic = channel.keys, channel.interpolation == "CUBICSPLINE"
-            value = keys[0, int(is_cubic)]
-            if len(keys) == 1 or ((keys[:, int(is_cubic)] == value).all() and not (is_cubic and keys[:, ::2].any())):
-                self._claim(_NUMBER_SIZE * value.size)
-                rows.append(channel.rows.ravel())
-                values.append((unit(value) if len(value) == 4 else value).ravel())
-            else:
-                self._claim(_NUMBER_SIZE * keys.size)
-                groups.setdefault((len(value), channel.interpolation), []).append(channel)
-        curves = [Curves(each) for each in groups.values()]
-        return Clip(max(float(seconds), 0.0), curves, np.concatenate(rows), np.concatenate(values))
+            self._claim(0 if channel.is_still else _NUMBER_SIZE * channel.values.size)
+            channels.append(channel)
+        return Clip(max(float(seconds), 0.0), self._rest, channels)
 
     def _read_channels(self, name: str, animation: schema.Animation) -> Iterator[Channel]:
         count = len(self._document.nodes)
@@ -109,24 +102,24 @@ class RigReader:
                 continue
             sampler, _ = item(animation.samplers, index, "sampler"), item(self._document.nodes, target.node, "node")
             if target.path in PARTS:
-                rows = np.arange(NUMBERS)[PARTS[target.path], None] * count + target.node
+                place, width = NUMBERS * target.node + PARTS[target.path].start, len(PARTS[target.path])
                 self._moved.add(target.node)
-            elif target.node in self._weights:
-                rows = NUMBERS * count + np.array([self._weights[target.node]])
+            elif weights := self._weights.get(target.node):
+                place, width = NUMBERS * count + weights.start, len(weights)
             else:
                 self._problems.append(f"the clip {quote(name)} has weights for node {target.node}, which has no morphs")
                 continue
             times, parts = self._input(sampler.input), 3 if sampler.interpolation == "CUBICSPLINE" else 1
-            keys = self._accessors.read(sampler.output, f"VEC{len(rows)}" if len(rows) > 1 else "SCALAR")
+            keys = self._accessors.read(sampler.output, f"VEC{width}" if target.path in PARTS else "SCALAR")
             self._look_at(keys.size)
-            if len(keys) != (needed := len(times) * parts * rows.shape[1]):
+            if len(keys) != (needed := len(times) * parts * (1 if target.path in PARTS else width)):
                 raise ValueError(f"sampler {index} has {len(keys):,} values, where its times need {needed:,}")
             if not np.isfinite(keys).all():
                 raise ValueError(f"sampler {index} has values that are not finite")
-            keys = keys.astype("f8").reshape(len(times), parts, *rows.shape)
+            keys = keys.astype("f8").reshape(len(times), parts, width)
             if target.path == "rotation" and not keys[:, parts // 2].any(axis=1).all():
                 raise ValueError(f"sampler {index} has a rotation that is all zeros")
-            yield Channel(rows, times, keys, sampler.interpolation)
+            yield Channel(place, times, keys, target.path, sampler.interpolation)
 
     def _input(self, index: int) -> Array:
         if index not in self._times:
@@ -158,18 +151,6 @@ class RigReader:
 
 def _name(written: object) -> str:
     return written[:_LONGEST_NAME] if isinstance(written, str) else ""
-
-
-def _levels(document: schema.Document) -> list[tuple[Array, Array]]:
-    levels: list[tuple[Array, Array]] = []
-    above = nodes.roots(document)
-    while pairs := [(child, parent) for parent in above for child in document.nodes[parent].children]:
-        if len(levels) == _MOST_LEVELS:
-            raise ValueError(f"its nodes nest more than {_MOST_LEVELS:,} deep")
-        children, parents = np.array(pairs).T.copy()
-        levels.append((children, parents))
-        above = children.tolist()
-    return levels
 
 
 def _transform(node: schema.Node) -> tuple[float, ...]:

@@ -24,10 +24,15 @@ def world_matrices(document: Document) -> list[Array]:
         raise ValueError(f"it has more than {_MOST_NODES:,} nodes")
     matrices: dict[int | None, Array] = {None: np.eye(4)}
     for index, parent in _descend(document, roots(document)):
-        matrices[index] = matrices[parent] @ _local(document.nodes[index])
+        matrices[index] = matrices[parent] @ local(document.nodes[index])
     if len(matrices) <= len(document.nodes):
         raise ValueError("its nodes form a loop")
     return [matrices[index] for index in range(len(document.nodes))]
+
+
+def links(document: Document) -> list[tuple[int, int]]:
+    """Each node that has a parent, with that parent. Parents come first."""
+    return [(index, parent) for index, parent in _descend(document, roots(document)) if parent is not None]
 
 
 def joint_matrices(accessors: Accessors, skin: Skin, matrices: list[Array]) -> Array:
@@ -86,7 +91,7 @@ def _descend(document: Document, tops: list[int]) -> Iterator[tuple[int, int | N
         yield index, parent
 
 
-def _local(node: Node) -> Array:
+def local(node: Node) -> Array:
     if node.matrix:
         return np.array(node.matrix).reshape(4, 4).T
     x, y, z, w = node.rotation
