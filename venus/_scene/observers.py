@@ -30,6 +30,10 @@ class ComponentObserver:
     def fetch(self, component: Component, field: str) -> None:
         """Bring one of its `fetched` fields up to date, with `Component.put`."""
 
+    def bytes_held(self, component: Component) -> int:
+        """What it has spent of `host_memory` for that one, beyond its fields, and gives back when that goes."""
+        return 0
+
     def derived_columns(self, kind: ComponentType, slots: NDArray[Any]) -> Mapping[str, NDArray[Any]] | None:
         """What a query of those objects has beyond their fields. It is the same mapping while they do not change."""
         return None

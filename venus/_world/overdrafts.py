@@ -1,9 +1,11 @@
 """Takes objects from a mod that has more than its share of a limit which others have needed."""
 
 from collections.abc import Callable
+from functools import partial
 
 from venus._features.feature import Context
 from venus._scene.budget import Budget, cost
+from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 
@@ -12,7 +14,11 @@ def settle_overdrafts(context: Context) -> None:
     if graph.population.overdrawn:
         _settle(context, graph.population, "objects", lambda _: 1)
     if graph.budget.overdrawn:
-        _settle(context, graph.budget, "host_memory", lambda node: cost(node.holdings()))
+        _settle(context, graph.budget, "host_memory", partial(_bytes_of, graph))
+
+
+def _bytes_of(graph: Graph, node: Node) -> int:
+    return cost(node.holdings()) + sum(graph.observers[each.kind].bytes_held(each) for each in node.components)
 
 
 def _settle(context: Context, budget: Budget, limit: str, size_of: Callable[[Node], int]) -> None:

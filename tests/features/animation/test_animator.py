@@ -230,9 +230,9 @@ def test_a_mod_pays_for_its_animators_and_cannot_stop_the_games(project, caplog)
     end}""")  # fmt: skip
     world = load(project, hero("autoplay: High"), model=model, limits=venus.Limits(host_memory=1))
     world.step()
-    assert world.errors == [] and "host_memory limit" in caplog.text and "[mod crowd]" in caplog.text
-    assert 400_000 < world.usage()["crowd"].host_memory < 0.75 * 2**20
-    assert run(project, world, 'return a:GetBonePosition("Arm").y') == 3
+    assert "Extra cannot play" in caplog.text and "Hero cannot play" not in caplog.text
+    assert 300_000 < world.usage()["crowd"].host_memory < 0.75 * 2**20
+    assert height(world, world.query("animator").objects.index(world.find("Hero"))) == 3
     for each in world.query("animator").objects:
         each.destroy()
     world.step()

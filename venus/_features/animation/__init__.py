@@ -56,6 +56,9 @@ class Animation(Feature):
         self._attached.discard(component)
         self._system.removed(component)
 
+    def bytes_held(self, component: Component) -> int:
+        return self._system.players[component.node].charge[1] if component.kind is ANIMATOR else 0
+
     def derived_columns(self, kind: ComponentType, slots: NDArray[Any]) -> Mapping[str, NDArray[Any]] | None:
         return self._system.columns(slots.tolist()) if kind is ANIMATOR else None
 

@@ -226,7 +226,8 @@ class AnimationSystem:
                 stale[rig].append(player)
         batch = None
         for rig, alike in stale.items():
-            began, batch = time.thread_time(), self._poser.pose(rig, [each.playback for each in alike])
+            began = time.thread_time()
+            batch = self._poser.pose(rig, [each.playback for each in alike])
             for player, pose, weights in zip(alike, *batch, strict=True):
                 player.pose, player.weights = pose, weights
                 if not player.live:
