@@ -1,11 +1,13 @@
 """Poses animated models on the GPU. `shaders/pose.glsl` reads the tables that are written here."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from venus import Query, World
 from venus._models import read_deformable
-from venus._models.deformable import HEADER, MOST_TEXELS, Deformable
+from venus._models.deformable import HEADER, MOST_TEXELS
 from venus._models.surfaces import Surface
 from venus._play import gpu
 from venus._play.assets import Source
@@ -31,7 +33,7 @@ class PosedModel(Model):
         """Where the headers of each part's vertices begin."""
         self.table = gpu.Table()
         self.table.write(np.vstack([read.table, *headers]))
-        self._read: Deformable = read._replace(surfaces=[], table=np.empty(0))
+        self._read = replace(read, surfaces=[], table=np.empty(0))
         self.joints = len(read.joints)
         self.stride = 3 * self.joints + -(-len(read.rest_weights) // 4)
         """Texels for each instance."""
