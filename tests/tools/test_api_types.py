@@ -144,6 +144,7 @@ def test_getters_give_their_types(project, world):
     }
     makers = {name: f"{name}.Attach({owner}.Create('O'))" for name, owner in kinds.items()}
     makers |= {"GameObject": "self.object", "UIObject": "UIObject.Create('U')", "Behavior": "self.behavior"}
+    makers["Joint"] = "Joint.Attach(FixedRigidBody.Attach(self.object) and self.object)"
     expected = {}
     for each in catalogue(world).classes:
         for owner, functions in ((f"{each.name}.", each.statics), (f"{makers.get(each.name)}:", each.methods)):
@@ -152,7 +153,12 @@ def test_getters_give_their_types(project, world):
                 expected |= {f"{owner}{fn.name}()": fn.results[0].type for fn in getters}
     show = "local function kind(v) return type(v) == 'userdata' and tostring(v):match('%w+') or type(v) end\n"
     found = probe(project, world, show + "\n".join(f'print("{call}", kind({call}))' for call in expected))
-    plain = {r"integer": "number", r".*\[\]": "table", r'".*"(\|string)?': "string", "AnyObject": "GameObject"}
+    plain = {
+        r"integer": "number",
+        r".*\[\]|table<.*>": "table",
+        r'".*"(\|string)?': "string",
+        "AnyObject": "GameObject",
+    }
     assert len(found) > 100
     for call, actual in found:
         declared = next((lua for text, lua in plain.items() if re.fullmatch(text, expected[call])), expected[call])
