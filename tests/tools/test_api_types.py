@@ -144,7 +144,7 @@ def test_getters_give_their_types(project, world):
     }
     makers = {name: f"{name}.Attach({owner}.Create('O'))" for name, owner in kinds.items()}
     makers |= {"GameObject": "self.object", "UIObject": "UIObject.Create('U')", "Behavior": "self.behavior"}
-    makers["Joint"] = "Joint.Attach(FixedRigidBody.Attach(self.object) and self.object)"
+    makers["Joint"] = "(function(o) FixedRigidBody.Attach(o); return Joint.Attach(o) end)(GameObject.Create('O'))"
     expected = {}
     for each in catalogue(world).classes:
         for owner, functions in ((f"{each.name}.", each.statics), (f"{makers.get(each.name)}:", each.methods)):
