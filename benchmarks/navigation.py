@@ -157,7 +157,7 @@ def cold() -> Iterator[Row]:
     ):
         work = finder(objects, [trip])
         work.lua = work.lua.replace("self.length = 0", "self.length = 0 if Time.FrameCount() < 3 then return end")
-        yield Row(f"The first path {title}", max(frames(work, 2, 2)), 500, " ms", "The time limit is 1,000 ms")
+        yield Row(f"The first path {title}", max(frames(work, 2, 2)), 500, " ms", "With no tile at hand")
 
 
 def measure() -> Iterator[Row]:

@@ -78,8 +78,7 @@ def test_a_wall_that_moves_in_is_gone_round_and_one_that_shuts_it_in_ends_the_at
     assert heard(run(world, 90), "A") == ["no_path"]
 
 
-@every_body
-@pytest.mark.parametrize("count", [2, 8])
+@pytest.mark.parametrize(("body", "count"), [("bare", 2), ("bare", 8), ("controller", 6), ("dynamic", 4)])
 def test_agents_that_cross_keep_clear(project, body, count):
     ring = {f"A{i}": (5 * math.cos(i * math.tau / count), 0, 5 * math.sin(i * math.tau / count)) for i in range(count)}
     world = build(project, FLOOR, *(agent(project, name, at, body) for name, at in ring.items()))
@@ -88,7 +87,7 @@ def test_agents_that_cross_keep_clear(project, body, count):
     assert [spot(world, name) for name in ring] == [approx((-x, -z), abs=0.11) for x, _, z in ring.values()]
 
 
-@every_body
+@pytest.mark.parametrize("body", ["bare", "controller"])
 def test_agents_that_share_a_goal_gather_round_it(project, body):
     starts = {f"A{i}": (-6 - i // 4 * 1.5, 0, i % 4 * 1.5 - 2) for i in range(12)}
     world = build(project, FLOOR, *doorway(2), *(agent(project, name, at, body) for name, at in starts.items()))

@@ -259,3 +259,8 @@ def test_a_script_that_does_nothing_but_map_is_halted(project, monkeypatch):
     project.script("churn", f"function M.OnCreate() while true do {ask} end end")
     world.create("A").attach("churn")
     assert "ran past the time limit" in world.errors[0].message
+
+
+def test_many_wide_storeys_are_no_burden(project):
+    world = build(project, *(block(f"S{i}", (0, 3 * i - 0.5, 0), (1000, 1, 1000)) for i in range(60)))
+    assert path(project, world, (-400, 30, 0), (400, 30, 0)) == [approx((-400, 30, 0)), approx((400, 30, 0))]

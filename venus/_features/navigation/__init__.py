@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # The part of the `host_memory` limit that the map may keep, beside what that limit counts.
 _CACHE_SHARE = 0.25
 # Seconds of mapping that are not held against the time limit, for each account.
-_GRACE, _GRACE_PER_FRAME = 5.0, 0.005
+_GRACE, _GRACE_PER_FRAME = 8.0, 0.005
 
 
 class Navigation(Feature):

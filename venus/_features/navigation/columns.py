@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from venus._features.navigation.measures import Profile, Rect, TooLarge
 from venus._features.navigation.solids import Faces, Floats, Ints
@@ -54,6 +55,11 @@ class Plan:
         """The height is `a * x + b * z + c`."""
         steepness = np.hypot(*slopes.T)
         self._is_flat, self._is_gentle = steepness < 1e-9, steepness <= math.tan(math.radians(profile.slope + 0.1))
+        # A top's plane passes over the middle of its part. A lone face is both a top and a bottom.
+        _, part, counts = np.unique(self._parts, return_inverse=True, return_counts=True)
+        middles = np.column_stack([np.bincount(part, each) / counts for each in corners.mean(axis=1).T])[part]
+        over = heights(self.planes, middles[:, ::2]) - middles[:, 1]
+        self._is_top, self._is_bottom = over > -1e-6, over < 1e-6
         self._rings = shapely.linestrings(self._outlines[:, [0, 1, 2, 3, 0]])
         self._tree = shapely.STRtree(self._rings)
 
@@ -63,15 +69,18 @@ class Plan:
         lines = np.concatenate([self._rings, shapely.linestrings(self._crossings())])
         return np.asarray(shapely.clip_by_rect(lines, x0 - 0.01, z0 - 0.01, x1 + 0.01, z1 + 0.01))
 
+    def is_blocked(self, points: Floats, levels: Floats) -> NDArray[np.bool_]:
+        """Whether a face is in the way of a walker whose feet are there."""
+        point, _, height = self._hits(points)
+        over = height - levels[point]
+        return np.isin(
+            np.arange(len(points)), point[(over > self._profile.step) & (over < self._profile.height + 0.05)]
+        )
+
     def floors(self, points: Floats) -> Floors:
-        point, face = self._overlaps(shapely.points(points))
-        outlines = self._outlines[face]
-        sides = outlines[:, _NEXT] - outlines
-        inside = (cross(sides, points[point, None] - outlines) >= -1e-7 * np.abs(sides).sum(axis=2)).all(axis=1)
-        point, face = point[inside], face[inside]
+        point, face, height = self._hits(points)
         if not len(point):
             return Floors(point, face, face)
-        height = heights(self.planes[face], points[point]).clip(self._low[face, 1], self._high[face, 1])
 
         # Each convex part fills one span of a column. The spans are put in the order of their tops.
         order = np.lexsort((height, self._parts[face], point))
@@ -95,6 +104,16 @@ class Plan:
         keep = has_room & self._is_gentle[face[top]]
         return Floors(point[top][keep], face[top][keep], np.where(is_open, -1, face[above])[keep])
 
+    def _hits(self, points: Floats) -> tuple[Ints, Ints, Floats]:
+        """Each point with each face over or under it, and that face's height there."""
+        point, face = self._overlaps(shapely.points(points))
+        for corner in range(4):
+            start = self._outlines[face, corner]
+            side = self._outlines[face, _NEXT[corner]] - start
+            inside = cross(side, points[point] - start) >= -1e-7 * (np.abs(side[:, 0]) + np.abs(side[:, 1]))
+            point, face = point[inside], face[inside]
+        return point, face, heights(self.planes[face], points[point]).clip(self._low[face, 1], self._high[face, 1])
+
     def _overlaps(self, shapes: Floats) -> tuple[Ints, Ints]:
         found, count = [np.empty((2, 0), np.intp)], 0
         for start in range(0, len(shapes), 512):  # In batches, so that a heap is refused before it fills the memory.
@@ -110,7 +129,7 @@ class Plan:
         if self._is_flat.all():
             return np.empty((0, 2, 2))
         floor, other = self._overlaps(shapely.box(*(self._low[:, ::2] - 0.01).T, *(self._high[:, ::2] + 0.01).T))
-        keep = self._is_gentle[floor] & ~(self._is_flat[floor] & self._is_flat[other])
+        keep = self._is_gentle[floor] & self._is_top[floor] & ~(self._is_flat[floor] & self._is_flat[other])
         keep &= self._parts[floor] != self._parts[other]
         floor, other = floor[keep], other[keep]
         are_joined = (self._corners[floor, :, None] == self._corners[other, None]).all(axis=3).any(axis=(1, 2))
@@ -118,7 +137,8 @@ class Plan:
         outlines = self._outlines[np.where(self._is_flat[other], floor, other)]
         gaps = heights((self.planes[other] - self.planes[floor])[:, None], outlines)
         gaps = gaps - np.array([0, self._profile.step, self._profile.height])[:, None, None]
-        level, pair = np.nonzero((gaps.min(axis=2) < -1e-4) & (gaps.max(axis=2) > 1e-4))
+        matters = np.array([self._is_top[other], self._is_top[other], self._is_bottom[other]])
+        level, pair = np.nonzero(matters & (gaps.min(axis=2) < -1e-4) & (gaps.max(axis=2) > 1e-4))
         gaps, outlines, floor, other = gaps[level, pair], outlines[pair], floor[pair], other[pair]
         rows, is_over, ends = np.arange(len(pair)), gaps > 0, []
         for side in (is_over & ~is_over[:, _NEXT]).argmax(axis=1), (~is_over & is_over[:, _NEXT]).argmax(axis=1):

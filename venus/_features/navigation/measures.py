@@ -8,7 +8,7 @@ STEEPEST, HIGHEST_STEP = 50.0, 0.3
 """In degrees and metres."""
 SMALLEST, LARGEST = 0.01, 50.0
 """The bounds of a walker's radius and height."""
-MOST_FACES = 24_000
+MOST_FACES = 40_000
 """In all the tiles that one query looks at."""
 TILE_FACES = 60
 """What a tile counts as before it has any."""

@@ -19,7 +19,7 @@ class Square:
     def __init__(self, x: float = ORIGIN, z: float = ORIGIN, side: float = SIDE, solids: Iterable[Solid] = ()) -> None:
         self.rect: Rect = (x, z, x + side, z + side)
         self.solids = set(solids)
-        self.weight = sum([solid.weight for solid in self.solids])
+        self.weight = sum(map(self._weight_of, self.solids))
         self._quarters: list[Square] = []
 
     def quarters(self) -> list[Square]:
@@ -77,13 +77,18 @@ class Square:
                 continue
             if gap <= 0:
                 (square.solids.add if is_there else square.solids.remove)(solid)
-                square.weight += solid.weight if is_there else -solid.weight
+                square.weight += square._weight_of(solid) * (1 if is_there else -1)
             if square._quarters and square.weight <= _MOST_WEIGHT:
                 square._collapse(spoil)
             if square._quarters:
                 pending += square._quarters
             else:
                 spoil(square.rect)
+
+    def _weight_of(self, solid: Solid) -> int:
+        """Nothing if it spans the square, as a storey does, since each quarter would have it too."""
+        left, back, right, front = self.rect
+        return 0 if solid.x0 < left and solid.x1 > right and solid.z0 < back and solid.z1 > front else solid.weight
 
     def _collapse(self, spoil: Callable[[Rect], None]) -> None:
         for quarter in self._quarters:

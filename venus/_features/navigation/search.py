@@ -12,7 +12,7 @@ from venus._features.navigation.navmesh import NavMesh
 from venus._features.navigation.tile import Polygon, Portal
 
 # The way still to go counts for a little more than the way gone. That spares most of the search.
-_EAGERNESS = 1.05
+_EAGERNESS = 1.08
 # After so many polygons it also floods from the goal, a quarter as fast, in case that is shut in.
 _PATIENCE = 400
 _ON_THE_LINE = 1e-6

@@ -37,6 +37,13 @@ class _Walls(NamedTuple):
 
 
 def survey(solids: list[Solid], rect: Rect, profile: Profile) -> Ground:
+    try:
+        return _survey(solids, rect, profile)
+    except shapely.errors.GEOSException:  # No arrangement of colliders may end the game.
+        raise too_detailed(rect) from None
+
+
+def _survey(solids: list[Solid], rect: Rect, profile: Profile) -> Ground:
     outer = (rect[0] - profile.margin, rect[1] - profile.margin, rect[2] + profile.margin, rect[3] + profile.margin)
     faces = [solid.faces() for solid in solids]
     for may_fill in (True, False):
@@ -131,6 +138,7 @@ def _fillers(plan: Plan, walls: _Walls, outer: Rect, profile: Profile) -> Floats
     rise = heights(plan.planes[found.face], middle[wall]) - heights(walls.planes[wall], middle[wall])
     is_inside = ((probes[wall] > outer[:2]) & (probes[wall] < outer[2:])).all(axis=1)
     wall = np.unique(wall[is_inside & (np.abs(rise) <= profile.step - SLACK)])
+    wall = wall[~plan.is_blocked(middle[wall] + out[wall] / 32, heights(walls.planes[wall], middle[wall]))]
     ends, out = walls.ends[wall], out[wall, None]
     outline = np.concatenate([ends - out / 32, ends[:, ::-1] + out], axis=1)
     return np.stack([outline[..., 0], heights(walls.planes[wall, None], outline), outline[..., 1]], axis=2)
