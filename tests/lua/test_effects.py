@@ -17,7 +17,7 @@ return found
 READS = "Exists Axis List Raycast OverlapSphere ScreenPointToRay WorldToScreen TransformPoint"
 READS += " InverseTransformPoint Time DeltaTime FixedDeltaTime FrameCount RealTime RealDeltaTime Resolve"
 READS += " PointerPosition PointerDelta PointerTarget WaitUntil WaitForEvent Wait Measure Escape Text"
-READS += " Inspect Traceback"
+READS += " Inspect Traceback SphereCast RaycastAll OverlapBox FindPath Nearest"
 
 
 def test_no_member_that_changes_the_game_counts_as_reading_it(project, monkeypatch):
