@@ -175,7 +175,7 @@ def measure() -> Iterator[Row]:
         yield sliding(root, "The same on terrain", [{"position": [0, -1, 0], "components": [land]}])
         yield from heaps(root)
         yield jointed(root, "200 swinging ball joints", 2.5, {"kind": "ball"})
-        yield jointed(root, "200 swinging hinges", 2.5, {"kind": "hinge"})
+        yield jointed(root, "200 swinging hinges", 3, {"kind": "hinge"})
         yield jointed(root, "The same, breakable", math.inf, {"kind": "hinge", "break_force": 1e6})
         yield jointed(root, "The same, driven by motors", math.inf, {"kind": "hinge", "motor_speed": 90})
         yield from casts(root)

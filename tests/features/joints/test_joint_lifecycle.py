@@ -205,3 +205,15 @@ def test_joints_count_as_host_memory(project):
     project.write("venus.yaml", "limits: {host_memory: 1}")
     with pytest.raises(venus.SceneError, match="host_memory"):
         build(project, *[bob(*[joint("ball")] * 60)] * 10)
+
+
+@pytest.mark.slow
+def test_joined_bodies_may_wait_for_room_in_the_budget(project, caplog):
+    project.write("venus.yaml", "limits: {pairs: 1000}")
+    heap = [bob(joint("hinge", to=f"B{n + 1}", motor_speed=9, break_force=50), name=f"B{n}") for n in range(600)]
+    world = run(build(project, *heap, bob(name="B600")), 5)
+    do(project, world, "for n = 0, 299, 7 do find('B' .. n):Destroy() Joint.Attach(find('B' .. n + 1)) end")
+    run(world, 5).save(project.root / "a.save")
+    expected = run(world, 10).hash()
+    world.restore(project.root / "a.save")
+    assert run(world, 10).hash() == expected and "left out of physics" in caplog.text

@@ -8,7 +8,16 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.clock import FIXED_RATE
-from venus._features.joints.constraints import Axis, drive, frame_of_body, isometry, turn_of, turning_speed, vec
+from venus._features.joints.constraints import (
+    Axis,
+    drive,
+    frame_of,
+    frame_of_body,
+    isometry,
+    turn_of,
+    turning_speed,
+    vec,
+)
 from venus._features.joints.records import Frame, Joint, Tie, X, turn_to
 
 # Of a motor's strength. One that would keep more needs no lever.
@@ -31,8 +40,20 @@ def aim(data: rapier.GenericJoint, joint: Joint, tie: Tie) -> None:
     midway = glm.angleAxis(glm.dot(spin, axis) / FIXED_RATE / 2, axis)
     line = Frame(pivot.place + glm.cross(push, axis) / strength**2, midway * turn_to(push))
     data.local_frame1 = isometry(line.seen_from(frame_of_body(tie.other)))
-    data.local_frame2 = isometry(line.seen_from(own))
+    data.local_frame2, tie.line = isometry(line.seen_from(own)), None
     drive(data, Axis.LIN_X, turning_speed(joint), values["motor_force"], arm=1 / strength)
+
+
+def carry_on(data: rapier.GenericJoint, joint: Joint, tie: Tie, turned: float) -> None:
+    """As `aim`, after a step in which it turned so far. If only its own body moves, the line just turns with that."""
+    if tie.other and tie.other.simulated:
+        aim(data, joint, tie)
+        return
+    line = tie.line = tie.line or frame_of(data.local_frame2).seen_from(tie.own_end)
+    turn = tie.far_end.turn * glm.angleAxis(joint.angle + turned / 2, X)
+    data.local_frame1 = isometry(Frame(tie.far_end.place + turn * line.place, turn * line.turn))
+    if joint.limits:
+        drive(data, Axis.LIN_X, turning_speed(joint), joint.values["motor_force"], max(glm.length(line.place), 1e-6))
 
 
 def _push(tie: Tie, pivot: Frame) -> tuple[glm.dvec3, float]:

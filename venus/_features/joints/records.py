@@ -58,6 +58,8 @@ class Tie:
     far_end: Frame
     """Each on its body."""
     lever: rapier.ImpulseJointHandle | None = None
+    line: Frame | None = None
+    """The lever's, as seen from its own end, once that has been read."""
 
     @property
     def moving(self) -> list[Body]:
@@ -77,6 +79,10 @@ class Joint:
     angle: float = 0
     """A hinge's as of the last step, in radians, with its whole turns."""
     tie: Tie | None = None
+    kind: str = ""
+    limits: tuple[float, float] | None = None
+    speed: float = 0
+    """Its motor's. These three are copies for each step, as of when it was last tied."""
     is_watched: bool = False
     """Whether it has work after a step in which it moved."""
 

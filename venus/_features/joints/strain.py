@@ -42,7 +42,7 @@ class Gauge:
 
     def measure(self, world: rapier.PhysicsWorld, joint: Joint, tie: Tie) -> Strain:
         told = _told(world.impulse_joints[tie.handle])
-        if joint.values["kind"] in TETHERS and not _is_taut_rope(joint, tie):
+        if joint.kind in TETHERS and not _is_taut_rope(joint, tie):
             return Strain(told, glm.dvec3())
         for body in tie.moving:
             joints = self._ties[body]
@@ -79,15 +79,16 @@ def give_back(tie: Tie, strain: Strain, strength: float) -> None:
 
 def _told(joint: rapier.ImpulseJoint) -> float:
     x, y, z, *_ = joint.impulses
-    along = (each.impulse for each in (joint.data.limits(Axis.LIN_X), joint.data.motor(Axis.LIN_X)) if each)
+    data = joint.data
+    along = [each.impulse for each in (data.limits(Axis.LIN_X), data.motor(Axis.LIN_X)) if each]
     return math.hypot(x + sum(along), y, z) * SUBSTEPS_A_SECOND
 
 
 def _holds_one(joint: Joint) -> bool:
     """Whether it holds one body firmly to something that does not give."""
-    return bool(joint.tie and len(joint.tie.moving) == 1 and joint.values["kind"] in ("fixed", "hinge", "ball"))
+    return bool(joint.tie and len(joint.tie.moving) == 1 and joint.kind in ("fixed", "hinge", "ball"))
 
 
 def _is_taut_rope(joint: Joint, tie: Tie) -> bool:
     own, far = frame_of_body(tie.own).of_child(tie.own_end), frame_of_body(tie.other).of_child(tie.far_end)
-    return joint.values["kind"] == "rope" and glm.distance(own.place, far.place) >= _TAUT * length_of(joint)
+    return joint.kind == "rope" and glm.distance(own.place, far.place) >= _TAUT * length_of(joint)

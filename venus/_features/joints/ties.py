@@ -124,45 +124,45 @@ class Ties:
             self._breakable[joint] = None
         else:
             self._breakable.pop(joint, None)
-        joint.is_watched = values["kind"] in ("hinge", "spring") or has_motor(values) or joint in self._breakable
+        joint.kind, joint.limits, is_driven = values["kind"], values["limits"], has_motor(values)
+        joint.speed = values["motor_speed"] if is_driven else 0
+        joint.is_watched = joint.kind in ("hinge", "spring") or is_driven or joint in self._breakable
 
     def _watch(self, joints: list[Joint]) -> Iterator[tuple[Joint, Tie, Strain]]:
         for joint in joints:
-            values, tie = joint.values, joint.tie
+            tie = joint.tie
             assert tie
             if joint in self._breakable:
                 strain = self._gauge.measure(self.world, joint, tie)
-                if values["break_force"] < strain.force < math.inf:
+                if joint.values["break_force"] < strain.force < math.inf:
                     yield joint, tie, strain
-            if (kind := values["kind"]) == "hinge":
+            if joint.kind == "hinge":
                 self._follow_angle(joint, tie)
-            if _is_settling(tie) if kind == "spring" else self._is_driving(joint):
+            if _is_settling(tie) if joint.kind == "spring" else joint.speed and self._is_driving(joint):
                 for body in tie.moving:  # So slow a move would count as rest.
                     body.rigid.wake_up()
 
     def _follow_angle(self, joint: Joint, tie: Tie) -> None:
         far = turn_of(tie.other.rigid.rotation) * tie.far_end.turn if tie.other else tie.far_end.turn
-        before = joint.angle
+        before, limits = joint.angle, joint.limits
         joint.angle = angle_near(before, turn_of(tie.own.rigid.rotation) * tie.own_end.turn, far)
-        if (limits := joint.values["limits"]) and notch(joint.angle) != notch(before):
+        if limits and notch(joint.angle) != notch(before):
             self._set[tie.handle].data.set_limits(Axis.ANG_X, *window(limits, joint.angle))
-        if not (tie.lever or (limits and joint.values["motor_speed"] and has_motor(joint.values))):
+        if not (tie.lever or (limits and joint.speed)):
             return
-        if abs(joint.angle - before) < _STILL and not self._is_driving(joint):
+        if abs(joint.angle - before) < _STILL and not (joint.speed and self._is_driving(joint)):
             return  # Any change to a joint wakes its bodies.
         if tie.lever:
-            levers.aim(self._set[tie.lever].data, joint, tie)
+            levers.carry_on(self._set[tie.lever].data, joint, tie, joint.angle - before)
         else:
             drive(self._set[tie.handle].data, Axis.ANG_X, turning_speed(joint), joint.values["motor_force"])
 
     def _is_driving(self, joint: Joint) -> bool:
-        values = joint.values
-        if not (values["motor_speed"] and has_motor(values)):
-            return False
-        if not (limits := values["limits"]):
+        """For one whose motor has a speed."""
+        if not (limits := joint.limits):
             return True
-        value = math.degrees(joint.angle) if values["kind"] == "hinge" else value_of(self._store, joint)
-        return bool(value < limits[1] - _ARRIVED if values["motor_speed"] > 0 else value > limits[0] + _ARRIVED)
+        value = math.degrees(joint.angle) if joint.kind == "hinge" else value_of(self._store, joint)
+        return value < limits[1] - _ARRIVED if joint.speed > 0 else value > limits[0] + _ARRIVED
 
 
 def _is_settling(tie: Tie) -> bool:
