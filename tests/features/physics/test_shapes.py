@@ -197,3 +197,10 @@ def test_a_hull_weighs_and_rests_as_the_box_that_it_is(project):
         build(project, FLOOR, thing("A", (0, 2, 0), SOLIDS["convex"], part("rigid_body"), scale=[-2, 1, 3])), 90
     )
     assert tuple(world.find("A").position) == approx((0, 0.5, 0), abs=0.01)
+
+
+def test_a_crowd_on_a_fine_mesh_is_within_the_budget(project, caplog):
+    project.write("assets/hills.obj", grid(80, 0.25, lambda x, z: math.sin(x / 3) * 2))
+    crowd = [thing("A", (n % 8 * 2 - 8, 1, n // 8 * 2 - 8), part("kinematic_controller")) for n in range(64)]
+    run(build(project, thing("Ground", (0, 0, 0), shaped("mesh", "hills")), *crowd), 3)
+    assert not caplog.text

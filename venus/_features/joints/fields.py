@@ -5,11 +5,16 @@ from typing import Any
 
 from pyglm import glm
 
-from venus._base.document import Node
+from venus._base.document import Node, Scalar
 from venus._base.errors import Refusal
 from venus._base.reader import Reader
 from venus._scene.fields import FieldType, Link, Number, ObjectReference, Schema, Vector
 from venus._scene.node import Handle
+
+
+def _is_blank(node: Node) -> bool:
+    """That is how a patch or an override takes a value away."""
+    return isinstance(node, Scalar) and not node.text
 
 
 class Partner(ObjectReference):
@@ -42,7 +47,7 @@ class OptionalNumber(FieldType):
         return self.number.schema() | {"type": ["number", "null"]}
 
     def parse(self, reader: Reader, node: Node, subject: str) -> object:
-        return reader.number(node, subject)
+        return None if _is_blank(node) else reader.number(node, subject)
 
     def check(self, value: object, subject: str) -> float | None:
         return None if value is None else float(self.number.check(value, subject))
@@ -67,7 +72,7 @@ class Interval(FieldType):
         return {"type": ["array", "null"], "items": self.each.schema(), "minItems": 2, "maxItems": 2}
 
     def parse(self, reader: Reader, node: Node, subject: str) -> object:
-        return reader.vector(node, subject, ("low", "high"), (0, 0))
+        return None if _is_blank(node) else reader.vector(node, subject, ("low", "high"), (0, 0))
 
     def check(self, value: object, subject: str) -> tuple[float, float] | None:
         if value is None or value == []:

@@ -76,8 +76,11 @@ class JointSystem:
             for joint in sorted(due, key=_ORDER):
                 self._settle(joint, self._ties)
 
-    def before_step(self) -> None:
+    def before_step(self, any_switched: bool) -> None:
         assert self._ties
+        for joint in sorted(self.joints.values(), key=_ORDER) if any_switched else ():
+            if joint.making and not (joint.tie and _are_enabled(joint.tie.own, joint.tie.other)):
+                self._settle(joint, self._ties)
         self._ties.before_step()
 
     def after_step(self, awake: Sequence[Body]) -> None:
@@ -140,7 +143,7 @@ class JointSystem:
             self._warn(node, "its joint is to a part of its own body, so it does nothing")
         else:
             joint.had_body, joint.making = has_body, joint.making or make(self._graph.store, joint)
-            if own.simulated or (other and other.simulated):
+            if (own.simulated or (other and other.simulated)) and _are_enabled(own, other):
                 ties.tie(joint, own, other)
                 return
         ties.untie(joint)
@@ -175,6 +178,11 @@ def _count(counter: Counter[Any], key: object, change: int) -> None:
     counter[key] += change
     if not counter[key]:
         del counter[key]
+
+
+def _are_enabled(own: Body, other: Body | None) -> bool:
+    """Rapier can panic over a joint to a body that is not."""
+    return own.rigid.is_enabled and (other is None or other.rigid.is_enabled)
 
 
 def _has_lost_object(joint: Joint) -> bool:

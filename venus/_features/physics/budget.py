@@ -48,6 +48,8 @@ class Budget:
     ) -> None:
         self.waiting: dict[Body, None] = {}
         """Bodies that are stopped, because all their parts are out."""
+        self.any_switched = False
+        """Whether the last `hold` stopped or started any."""
         self.is_due = False
         """Whether the next step takes a census even if nothing has moved."""
         self._tree, self._store, self._parts, self._mirror = world.query_pipeline, graph.store, parts, mirror
@@ -59,7 +61,7 @@ class Budget:
 
     def hold(self, awake: Collection[Body]) -> None:
         """Before a step."""
-        parts, is_near = self._parts, False
+        parts, is_near, self.any_switched = self._parts, False, False
         moving = chain.from_iterable(body.parts for body in awake)
         moved = list(islice(chain(parts.stirred, moving), self._few() + 1))
         is_over = bool(parts.unusual or self.waiting)
@@ -209,6 +211,7 @@ class Budget:
         present = self._mirror.bodies.get(body.handle.index) is body
         waits = present and bool(body.parts) and (body.simulated or body.kind in CAPSULES)
         waits = waits and all(part.standing is Standing.OUT for part in body.parts)
+        self.any_switched |= waits != (body in self.waiting)
         if waits and body not in self.waiting:
             self.waiting[body], body.rigid.is_enabled = None, False
             if body.kind in CAPSULES:

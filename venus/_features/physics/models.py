@@ -81,9 +81,12 @@ class Form:
     def grain(self) -> tuple[float, float, float]:
         """As if it were a terrain: its faces of two triangles, the side of one, and how many lie over each other."""
         a, b, c = self.vertices.astype(float)[self.triangles.T]
-        area, faces = np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2, len(self.triangles) / 2
+        areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
         x, y, z = np.ptp(self.vertices, axis=0).astype(float) + SMALLEST
-        return faces, max(float(np.sqrt(area / faces)), SMALLEST), max(float(area / (x * y + y * z + z * x) / 4), 1)
+        # Weighted by area, since a body is likelier to be on a level's wide floors than on its fine details.
+        area = float(areas.sum())
+        side = float(np.sqrt(2 * (areas @ areas) / area)) if area else 0
+        return len(areas) / 2, max(side, SMALLEST), max(area / float(x * y + y * z + z * x) / 4, 1)
 
     @property
     def size(self) -> int:

@@ -35,8 +35,8 @@ class Rider(Protocol):
     def settle(self) -> None:
         """First in a step, when nothing has moved."""
 
-    def before_step(self) -> None:
-        """Once the forces are on."""
+    def before_step(self, any_switched: bool) -> None:
+        """Once the forces are on. It is told whether the budget has just stopped or started any body."""
 
     def after_step(self, awake: Sequence[Body]) -> None: ...
 

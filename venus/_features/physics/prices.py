@@ -7,6 +7,7 @@ from venus._features.physics.footprints import (
     CHARACTER,
     COMPOUND,
     FRINGE,
+    MESH,
     MOVES,
     REPORTS,
     SEEKS,
@@ -48,6 +49,7 @@ def prices(clumps: Clumps, a: Slots, b: Slots) -> tuple[Numbers, Numbers, Number
         touch = (common[:, :3] + common[:, 3:]).max(axis=1) <= 0
         faces += _faces(clumps, b, a, clumps.reach) * SWEPT
     faces[touch] += sum(_faces(clumps, x[touch], y[touch], clumps.bounds) for x, y in ((a, b), (b, a)))
+    faces[characters & (either & MESH > 0)] /= HEAVIEST  # Python's share of that does not grow with the triangles.
     units: Numbers = np.where(senses, touch, np.maximum(faces, touch)) * meet.astype(np.float64)
     solid = np.where(characters, HEAVIEST, 1 + _REPORT * reports) * np.where(either & COMPOUND, _MENDED, 1)
     weight = np.where(senses, _SENSING * (1 + reports), solid)

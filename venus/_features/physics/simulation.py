@@ -119,7 +119,7 @@ class Simulation:
         ways = paths.steered(mirror.sweeps, characters) if self.parts.triggers else {}
 
         if rider:
-            rider.before_step()
+            rider.before_step(self.budget.any_switched)
         calls = self._seams.calls
         self._seams.step(self.world)
         self.budget.note_watched(self._seams.calls - calls)
