@@ -14,8 +14,11 @@ __all__ = [
     "Behavior",
     "Caller",
     "CameraView",
+    "ComponentInfo",
     "Console",
     "DebugShapes",
+    "Editing",
+    "FieldInfo",
     "GameObject",
     "Limits",
     "Mod",
@@ -26,7 +29,9 @@ __all__ = [
     "SaveError",
     "SceneError",
     "ScriptError",
+    "ScriptInfo",
     "Subscription",
+    "UIBox",
     "UIItem",
     "UIObject",
     "Usage",
@@ -40,8 +45,10 @@ if _TYPE_CHECKING:
     from venus._features.particles.pool import ParticleBatch
     from venus._world.console import Console
     from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
+    from venus._world.field_tables import ComponentInfo, FieldInfo, ScriptInfo
     from venus._world.handles import Behavior, GameObject, UIObject
     from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
+    from venus._world.workbench import Editing, UIBox
     from venus._world.world import World
 
     CALLBACKS_3D: tuple[str, ...]
@@ -49,13 +56,14 @@ if _TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        # On first use, so that `venus --help` loads neither lupa nor numpy. The World's methods name them all.
+        # On first use, so that `venus --help` loads neither lupa nor numpy.
         if name not in __all__:
             raise AttributeError(f"module 'venus' has no attribute {name!r}")
         if name.startswith("CALLBACKS_"):
             callbacks = _import_module("venus._features").all_callbacks().values()
             return tuple(each.name for each in callbacks if each.family.ui or name == "CALLBACKS_3D")
-        return getattr(_import_module("venus._world.handles" if name == "Behavior" else "venus._world.world"), name)
+        modules = (_import_module(f"venus._world.{each}") for each in ("world", "handles", "workbench", "field_tables"))
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -73,6 +73,17 @@ class Graph(ComponentStore):
             self.doom(node)
         return node
 
+    def revive(self, node: Node, parent: Node) -> None:
+        """For an undo: one that has been released is made again, blank but for its id, its name and its owner."""
+        self.population.spend(1, owner := node.owner)
+        self.budget.spend(text_cost(node.name), owner)
+        Node.__init__(node, node.id, self.store.claim(), node.name, parent, node.ui, True)
+        self.nodes[node.slot] = node
+        node.owner = self.store.owner[node.slot] = owner
+        self._link(node, parent)
+        self.store.flags[node.slot] = self._flags(node)
+        self.trees[node.ui].names.add(node.name, node)
+
     def set_owner(self, node: Node, owner: int) -> None:
         self.population.move(1, node.owner, owner)
         self.budget.move(cost(node.holdings()), node.owner, owner)

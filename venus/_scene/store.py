@@ -89,6 +89,11 @@ class Store:
             self._grow(1 << len(slots).bit_length())
         self.free, self._used = slots, len(slots) + 1
 
+    def offer_next(self, slots: list[int]) -> None:
+        """Have these, which are free, claimed next and in order."""
+        wanted = set(slots)
+        self.free[:] = [slot for slot in self.free if slot not in wanted] + slots[::-1]
+
     def release(self, slots: list[int]) -> None:
         rows = slots[0] if len(slots) == 1 else np.array(slots, dtype=np.intp)
         for name, blank in _CLEARED.items():

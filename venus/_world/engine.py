@@ -37,7 +37,7 @@ class Engine:
         self.outside = Outside()
         self.ledger, self._has_mods = Ledger(options, journal), len(options.accounts.mods) > 1
         self.passenger: Passenger | None = None
-        self.home = Home()
+        self.home = Home(options.edit)
         self.handles = HandleMaker(self.home)
         limits = options.limits
         self.largest_save = 2 * (limits.memory + limits.host_memory) + limits.objects / 1000

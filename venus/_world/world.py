@@ -39,6 +39,7 @@ from venus._features.physics import Physics
 from venus._mods.discovery import discover
 from venus._mods.mod import Mod
 from venus._mods.overlays import find_overlays, ignored_overlays
+from venus._scene.node import Node
 from venus._vm.data_chunk import data_chunk
 from venus._vm.options import Options
 from venus._world.console import Console
@@ -46,6 +47,7 @@ from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.engine import Engine
 from venus._world.handles import GameObject, UIObject, parent_node
 from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
+from venus._world.workbench import Editing
 from venus._yaml.data import DataModules
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -309,6 +311,22 @@ class World:
         self._require_idle("save a scene")
         self._engine.game.editor.save(Path(path))
 
+    @property
+    def editing(self) -> Editing:
+        """In edit mode, the rest of what a scene editor needs."""
+        self._require_edit("editing")
+        return Editing(self._engine)
+
+    def undo(self) -> bool:
+        """In edit mode, take back the last edit, even one that has been saved. False if there is none."""
+        self._require_edit("undo")
+        return self._engine.game.editor.history.undo()
+
+    def redo(self) -> bool:
+        """In edit mode, make the last edit that was undone again. False if there is none."""
+        self._require_edit("redo")
+        return self._engine.game.editor.history.redo()
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole game to a file. If that raises SaveError, any file that was there is as it was."""
         self._require_game("save a game")
@@ -345,14 +363,15 @@ class World:
         self._engine.game.reloader.watch()
 
     def create(self, name: str, parent: GameObject | None = None) -> GameObject:
-        self._require_open()
-        home = self._engine.home
-        return GameObject(home, home.graph.create(name, parent_node(home, parent, ui=False)))
+        return GameObject(self._engine.home, self._create(name, parent, ui=False))
 
     def create_ui(self, name: str, parent: UIObject | None = None) -> UIObject:
-        self._require_open()
-        home = self._engine.home
-        return UIObject(home, home.graph.create(name, parent_node(home, parent, ui=True)))
+        return UIObject(self._engine.home, self._create(name, parent, ui=True))
+
+    def roots(self, *, ui: bool = False) -> list[GameObject | UIObject]:
+        """The 3D objects that have no parent, or the UI objects, in order."""
+        roots = self._engine.game.graph.trees[bool(ui)].top.children or ()
+        return [self._engine.handles.of(node) for node in roots if not node.doomed]
 
     def find(self, query: str) -> GameObject | UIObject | None:
         """An object by name or by "/path", active or not. 3D objects come before UI objects."""
@@ -382,6 +401,19 @@ class World:
         if not self._engine.home.closed:
             self._require_idle("close")
             self._engine.close()
+
+    def _create(self, name: str, parent: GameObject | UIObject | None, ui: bool) -> Node:
+        self._require_open()
+        home = self._engine.home
+        node = home.graph.create(name, parent_node(home, parent, ui))
+        if home.edit:
+            home.editor().created(node)
+        return node
+
+    def _require_edit(self, name: str) -> None:
+        self._require_open()
+        if not self._engine.options.edit:
+            raise RuntimeError(f'{name} needs World(mode="edit")')
 
     def _feature(self, kind: type[_Feature]) -> _Feature:
         return self._engine.game.feature(kind)

@@ -36,6 +36,7 @@ class Library:
         self._project, self._types, self._limits = project, types, limits
         self._shelf = Shelf(project, types, limits)
         self._scene_patches = ScenePatches(project, limits, self._scene_patch)
+        self._stand_in: tuple[Path, bytes | None, bytes] | None = None
         # Files whose last edit was turned down. Mending another file may be all that they lack.
         self._behind: set[Path] = set()
         # The prefabs that failed with every patch applied, and what came of leaving some out.
@@ -46,6 +47,8 @@ class Library:
 
         `kept` tells what patches have to leave room for.
         """
+        if self._stand_in and self.is_prefab(path):
+            return self.read(self._open(path), is_prefab=True)
         scene = self._apply_patches(
             path, self._scene_patches.find(), kept() if len(self._project.folders) > 1 else Size()
         )
@@ -54,7 +57,17 @@ class Library:
 
     def editable(self, path: Path) -> Scene:
         """As `scene`, but without the file's own patches, and a prefab's file gives its one object."""
-        return self.read(open_document(self._project, path, self._limits), self.is_prefab(path))
+        before = self._shelf
+        self.forget()  # A prefab may have been mended since.
+        try:
+            return self.read(open_document(self._project, path, self._limits), self.is_prefab(path))
+        except SceneError:
+            self._shelf = before  # The scene that stays open was made from these.
+            raise
+
+    def stand_in(self, path: Path, data: bytes) -> None:
+        """Has that scene or prefab load as a scene with this content, until its file changes."""
+        self._stand_in = real_path(path), _held(path), data
 
     def read(self, document: Document, is_prefab: bool) -> Scene:
         scene = self._lone_prefab(document) if is_prefab else self._unpatched(document, Size())
@@ -167,10 +180,17 @@ class Library:
             raise SceneError([Problem(document.label, 1, 1, "the file is empty, so the scene goes on")])
 
     def _apply_patches(self, path: Path, found: Patches, kept: Size) -> Scene:
-        scene = self._unpatched(open_document(self._project, path, self._limits), kept)
+        scene = self._unpatched(self._open(path), kept)
         with uncollected():
             self._scene_patches.apply(scene, found, kept, self.script_file)
         return scene
+
+    def _open(self, path: Path) -> Document:
+        if self._stand_in:
+            file, held, data = self._stand_in
+            if real_path(self._project.root / path) == file and _held(file) == held:
+                return Document(self._project.label(file), data)
+        return open_document(self._project, path, self._limits)
 
     def _unpatched(self, document: Document, kept: Size) -> Scene:
         """With the patches of its prefabs, but not its own."""
@@ -245,3 +265,7 @@ class Library:
         for patch, problem in salvage.dropped.items():
             self._shelf.warnings.append(ignored(problem, self._project.label(patch), f" in {file}"))
         return result
+
+
+def _held(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

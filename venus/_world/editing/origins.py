@@ -1,15 +1,16 @@
 """Which entry of the file each object came from, and what its prefabs give it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from venus._scene.node import Node
 from venus._vm.options import Options
 from venus._world.editing.removals import is_removal
-from venus._world.editing.values import Table, Value, Word
-from venus._yaml.entry import Entry, Use
+from venus._world.editing.values import Table, Value, Word, copied
+from venus._yaml.entry import Entry, Place, Use
 from venus._yaml.library import Library
 from venus._yaml.merge import Merger, positions
+from venus._yaml.prefabs import Prefab
 from venus._yaml.scene import Scene
 
 
@@ -47,6 +48,25 @@ class Origins(dict[Node, Origin]):
         self._mod = options.project.mod_of(scene.file)
         self._merger = Merger(options.limits, library.script_file)
 
+    def instance(self, name: str, prefab: Prefab, place: Place, base: Entry | None = None) -> Entry:
+        """What an entry that only names a prefab comes to."""
+        return self._merger.merge(base, Entry(place, prefab=Use(name, place, prefab.root)).measure())
+
+    def duplicate(self, copies: dict[Node, Node]) -> None:
+        """Parents first. A prefab's child that is copied without its instance owes the prefab nothing."""
+        for node, copy in copies.items():
+            if not (origin := self.get(node)) or (origin.inherited and copies.get(node.parent or node) not in self):
+                continue
+            among = copies.get(origin.among) if origin.among else None
+            written = origin.written and copied(origin.written, apart=among is None)
+            self[copy] = replace(origin, written=written, among=among)
+            # One that has been destroyed has no copy, and stays as absent from this instance as from that.
+            given = self.given.get(node, ())
+            self.given[copy] = [
+                (name, copies.get(each, each) if isinstance(each, Node) else each) for name, each in given
+            ]
+            self.idle[copy] = self.idle.get(node, [])
+
     def trace(self, parent: Node, entries: Sequence[Entry], written: Sequence[Value], given: Sequence[Entry]) -> None:
         """For children that have just been built. `given` are those that a prefab brings."""
         unmatched = positions(each.name for each in given)
@@ -72,8 +92,6 @@ class Origins(dict[Node, Origin]):
                 self.given.setdefault(parent, []).append((base.name, node))
             if table and isinstance(name := table.get("prefab"), Word):
                 prefab = self._library.prefab(self._project.qualify(name.text, self._mod), node.ui)
-                base = self._merger.merge(
-                    base, Entry(entry.place, prefab=Use(name.text, entry.place, prefab.root)).measure()
-                )
+                base = self.instance(name.text, prefab, entry.place, base)
             self[node] = Origin(entry, table, base, order < len(given), parent, place or 0)
             self.trace(node, entry.children, table.rows("children") if table else (), base.children if base else ())

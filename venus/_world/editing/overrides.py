@@ -38,7 +38,7 @@ class Overrider:
                 written = written.put(key, revised(written.get(key), value[0]))
             else:
                 written = written.put(key, _vector(written.get(key), value, old[OBJECT][key], "xyz"))
-        items = _items_of(written)
+        items = items_of(written)
         for name in filter(self.types.__contains__, old | new):
             if not same(old.get(name), new.get(name)):
                 self._components(items, self.types[name], old, new, base)
@@ -48,13 +48,15 @@ class Overrider:
 
     def beneath_scripts(self, written: Table, given: list[Data]) -> list[Data | None]:
         """For each script that the entry loads with, the one of `given` that it overrides."""
-        return [each.given for each in self._script_lineup(_items_of(written), given).present()]
+        return [each.given for each in self.script_lineup(items_of(written), given).present()]
+
+    def component_lineup(self, items: Items, kind: ComponentType, base: Data) -> Lineup:
+        written = [(index, kind) for index, item in enumerate(items) if item and _type_of(item) == kind.name]
+        given = [(kind, each, _blank(kind)) for each in components_in(base, kind)]
+        return Lineup(items, given, written, removable=REMOVE not in kind.fields)
 
     def _components(self, items: Items, kind: ComponentType, old: Data, new: Data, base: Data) -> None:
-        blank = Table(block=True).put("type", word_for(kind.name))
-        written = [(index, kind) for index, item in enumerate(items) if item and _type_of(item) == kind.name]
-        given = [(kind, each, blank) for each in components_in(base, kind)]
-        lineup = Lineup(items, given, written, removable=REMOVE not in kind.fields)
+        lineup = self.component_lineup(items, kind, base)
         spare, after = deque(zip(lineup.present(), components_in(old, kind), strict=True)), components_in(new, kind)
         seat = None
         for number, values in enumerate(after):
@@ -67,7 +69,7 @@ class Overrider:
             elif revived := next(iter(lineup.removed_after(seat)), None):
                 seat, was = revived, lineup.revive(revived, "type")
             else:
-                seat, was = lineup.add(kind, blank), _defaults(kind)
+                seat, was = lineup.add(kind, _blank(kind)), _defaults(kind)
             for key, value in values.items():
                 if not same(value, was[key]):
                     item = lineup.item(seat)
@@ -80,15 +82,17 @@ class Overrider:
         if isinstance(kind, fields.OrNothing):
             return word_for("", written) if value is None else self._field(kind.kind, written, value, before)
         if isinstance(kind, fields.Asset):
-            return word_for(self._name(value) if value else "", written)
+            return word_for(self.name(value) if value else "", written)
         if isinstance(kind, fields.ObjectReference):
             return word_for(value or "", written)
         if isinstance(kind.leaf, fields.Asset):
-            value = list(map(self._name, value))
+            value = list(map(self.name, value))
         if not isinstance(kind, fields.Color):
             return _vector(written, value, before, "xyz")
         channels = [round(each * 255) for each in value]
-        if _is_single(written) and [each / 255 for each in channels] == value:
+        # In a list, a color that was picked as "#rrggbb" would take 16 digits for each channel.
+        is_long = isinstance(written, Row) and not written.block and any(round(each, 6) != each for each in value)
+        if (_is_single(written) or is_long) and [each / 255 for each in channels] == value:
             return word_for("#" + bytes(channels[:3] if value[3] == 1 else channels).hex(), written)
         if value[3] == 1 and not isinstance(written, Table) and not (isinstance(written, Row) and written.items[3:]):
             value = value[:3]
@@ -96,7 +100,7 @@ class Overrider:
 
     def _scripts(self, items: Items, old: Data, new: Data, base: Data, kept: list[int | None]) -> None:
         before, after, given = (each.get(SCRIPT.name, []) for each in (old, new, base))
-        lineup = self._script_lineup(items, given)
+        lineup = self.script_lineup(items, given)
         loaded, seat = lineup.present(), None
         for index, each in enumerate(loaded):
             if index not in kept:
@@ -114,7 +118,7 @@ class Overrider:
                 lineup.put(seat, _script(lineup.item(seat), was, script, seat.given or _BARE_SCRIPT))
         lineup.tidy()
 
-    def _script_lineup(self, items: Items, given: list[Data]) -> Lineup:
+    def script_lineup(self, items: Items, given: list[Data]) -> Lineup:
         written = [
             (index, self.script_file(self.project.qualify(name.text, self.mod)))
             for index, item in enumerate(items)
@@ -125,18 +129,20 @@ class Overrider:
         )
 
     def _script_item(self, script: Data) -> Table:
-        return (
-            Table(block=True).put("type", word_for(SCRIPT.name)).put("script", word_for(self._name(script["script"])))
-        )
+        return _blank(SCRIPT).put("script", word_for(self.name(script["script"])))
 
-    def _name(self, qualified: str) -> str:
+    def name(self, qualified: str) -> str:
         """As this file has to write it."""
         mod, rest = split_name(qualified)
         return rest if (mod or GAME) == self.mod else f"{mod or GAME}:{rest}"
 
 
-def _items_of(written: Table) -> Items:
+def items_of(written: Table) -> Items:
     return [each for each in written.rows("components") if isinstance(each, Table)]
+
+
+def _blank(kind: ComponentType) -> Table:
+    return Table(block=True).put("type", word_for(kind.name))
 
 
 def _can_become(given: Data | None, script: Data) -> bool:

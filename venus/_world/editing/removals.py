@@ -100,8 +100,14 @@ class Lineup:
         self._revived.append(seat)
         return seat.given or {}
 
+    def trim(self, seat: Seat, item: Table) -> None:
+        """For one that has lost an override, and may be left saying nothing."""
+        self.put(seat, item)
+        seat.blank = _only(item, *seat.blank.pairs)
+        self._revived.append(seat)
+
     def tidy(self) -> None:
-        """Deletes the items of revived seats that say nothing, unless a later namesake needs them."""
+        """Deletes the items of revived or trimmed seats that say nothing, unless a later namesake needs them."""
         needed: set[Hashable] = set()
         revived = {seat.key for seat in self._revived}
         for seat in reversed(self._seats):

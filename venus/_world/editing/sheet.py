@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from venus._base.collector import uncollected
 from venus._base.document import Document
@@ -12,17 +13,19 @@ from venus._base.files import MB, real_path, write_whole
 from venus._base.wording import quote
 from venus._features.feature import Context
 from venus._scene.node import Node
-from venus._world.editing import data
+from venus._world.editing import data, reverts
 from venus._world.editing.change import Change
 from venus._world.editing.comments import keep_comments
 from venus._world.editing.data import Data
-from venus._world.editing.origins import Absence, Origins
+from venus._world.editing.origins import Absence, Origin, Origins
 from venus._world.editing.overrides import Overrider
 from venus._world.editing.removals import as_removal
+from venus._world.editing.reverts import Key
 from venus._world.editing.spans import Text
 from venus._world.editing.splicer import splice
 from venus._world.editing.values import Table, Value, Word, same, word_for
-from venus._yaml.entry import Entry, ScriptEntry
+from venus._yaml.entry import Entry, Layers, ScriptEntry
+from venus._yaml.prefabs import misfit
 from venus._yaml.scene import REMOVE, Scene
 
 _LISTS = ("objects", "ui")
@@ -30,6 +33,13 @@ _NOTHING = Entry(("", 0, 0))
 _Child = Node | Absence
 _Scripts = list[tuple[int | None, ScriptEntry]]
 """Each with its index among those that the object was loaded with."""
+
+
+class Notes(NamedTuple):
+    """What the sheet holds of one object, and an edit can change."""
+
+    scripts: _Scripts
+    reverted: frozenset[Key]
 
 
 class Sheet:
@@ -41,7 +51,9 @@ class Sheet:
         self._options, self._graph, self._library, self._scene = options, context.graph, library, scene
         project = options.project
         self._on_disk = {real_path(project.path_of(scene.file)): scene.data}
+        self.is_prefab = scene.is_prefab
         self._scripts: dict[Node, _Scripts] = {}
+        self._reverted: dict[Node, frozenset[Key]] = {}
         self._overrider = Overrider(project, project.mod_of(scene.file), options.types, library.script_file)
         self._origins = Origins(options, library, scene)
         with uncollected():
@@ -54,8 +66,60 @@ class Sheet:
     def scripts(self, node: Node) -> list[Data]:
         return data.of_scripts(entry for _, entry in self._scripts_of(node))
 
+    def notes_of(self, node: Node) -> Notes:
+        return Notes(self._scripts_of(node), self._reverted.get(node, frozenset()))
+
+    def put_notes(self, node: Node, notes: Notes) -> None:
+        self._scripts[node], self._reverted[node] = notes
+
+    def is_inherited(self, node: Node) -> bool:
+        return bool((origin := self._origins.get(node)) and origin.inherited)
+
+    def inherited_below(self, parent: Node) -> int:
+        """How many of its children a prefab brings. They come first."""
+        return sum(map(self.is_inherited, parent.children or ())) if self._origins.given.get(parent) else 0
+
+    def prefab_of(self, node: Node) -> str | None:
+        origin, project = self._origins.get(node), self._options.project
+        name = origin.written.get("prefab") if origin and origin.written else None
+        return project.qualify(name.text, self._overrider.mod) if isinstance(name, Word) else None
+
+    def overrides(self, node: Node) -> dict[Key, Any]:
+        if not ((origin := self._origins.get(node)) and origin.base):
+            return {}
+        now = self._data(node)
+        return reverts.overrides(self._overrider, self._own_keys(node, now), now, data.of_entry(origin.base, node.ui))
+
+    def reverted(self, node: Node, key: Key) -> None:
+        self._reverted[node] = self.notes_of(node).reverted | {key}
+
+    def instance_of(self, name: str, ui: bool | None) -> tuple[bool, Entry]:
+        """Whether a prefab is of the UI, and its object."""
+        try:
+            prefab = self._library.prefab(self._options.project.qualify(name), ui)
+        except SceneError as error:
+            raise Refusal(str(error)) from None
+        if ui not in (None, prefab.ui):
+            raise Refusal(misfit(prefab, "its parent"))
+        if _draws_on(prefab.root, self._scene.file):
+            raise Refusal(f"{prefab.file} cannot go into {self._scene.file}, which would then contain itself")
+        return prefab.ui, self._origins.instance(name, prefab, (self._scene.file, 1, 1))
+
+    def placed(self, node: Node, entry: Entry, prefab: str) -> None:
+        """For an `instance_of` that has just been built."""
+        name = self._overrider.name(self._options.project.qualify(prefab))
+        self._origins[node] = Origin(entry, Table(block=True).put("prefab", word_for(name)), entry, False, None, 0)
+        self._origins.trace(node, entry.children, (), entry.children)
+
+    def copied(self, copies: dict[Node, Node]) -> None:
+        """The copies have their originals' notes already."""
+        self._origins.duplicate(copies)
+        for copy in copies.values():
+            if copy not in self._origins:
+                self.put_notes(copy, Notes([(None, each) for _, each in self._scripts_of(copy)], frozenset()))
+
     def require_own(self, node: Node, done: str) -> None:
-        if (origin := self._origins.get(node)) and origin.inherited:
+        if self.is_inherited(node):
             raise Refusal(f"{node.path} comes from a prefab, so it cannot be {done} here; change the prefab instead")
 
     def check(self, node: Node, change: Change) -> None:
@@ -99,10 +163,10 @@ class Sheet:
         origin = self._origins.get(node)
         return tuple(dict.fromkeys((*origin.base.tags, *tags))) if origin and origin.base else tags
 
-    def save(self, path: Path) -> None:
-        project = self._options.project
-        real, label = real_path(project.root / path), project.label(project.root / path)
+    def content(self, label: str | None = None) -> bytes:
+        label = label or self._scene.file
         with uncollected():
+            self._order_namesakes()
             self._check_links(label)
             now = {node: self._data(node) for node in self._graph.nodes.values()}
             root = self._file(now)
@@ -110,6 +174,16 @@ class Sheet:
             self._verify(Document(label, spliced), now)
             if (content := keep_comments(self._text, root, spliced)) != spliced:
                 self._verify(Document(label, content), now)
+        return content
+
+    def changed_on_disk(self, path: Path) -> bool:
+        real = real_path(self._options.project.root / path)
+        return real in self._on_disk and real.is_file() and real.read_bytes() != self._on_disk[real]
+
+    def save(self, path: Path) -> None:
+        project = self._options.project
+        real, label = real_path(project.root / path), project.label(project.root / path)
+        content = self.content(label)
         held = real.read_bytes() if real.is_file() else None
         if held == content:
             self._on_disk[real] = content
@@ -120,6 +194,12 @@ class Sheet:
         self._on_disk[real] = content
         if self._scene.is_prefab:  # The next scene may use it.
             self._library.forget()
+
+    def _order_namesakes(self) -> None:
+        """As a load would, so that a name leads to the same object here as in the file."""
+        for tree in self._graph.trees:
+            for node in list(tree.top.subtree())[1:]:
+                tree.names.put_last(node.name, node)
 
     def _check_links(self, label: str) -> None:
         """A file names an object by its path, which a namesake may share."""
@@ -154,15 +234,20 @@ class Sheet:
         return root
 
     def _entry(self, node: Node, now: dict[Node, Data]) -> Table:
+        return self._own_keys(node, now[node]).put_rows("children", self._children(node, now))
+
+    def _own_keys(self, node: Node, now: Data) -> Table:
         origin = self._origins.get(node)
         written = origin and origin.written
         written = written or Table(block=True).put("name", word_for(node.name))
         old = data.of_entry(origin.entry if origin else replace(_NOTHING, name=node.name), node.ui)
-        if not same(old, now[node]):
+        reverted = self._reverted.get(node)
+        if reverted or not same(old, now):
             base = data.of_entry((origin and origin.base) or _NOTHING, node.ui)
             kept = [source for source, _ in self._scripts_of(node)]
-            written = self._overrider.entry(written, old, now[node], base, kept)
-        return written.put_rows("children", self._children(node, now))
+            written = self._overrider.entry(written, old, now, base, kept)
+            written = reverts.without(self._overrider, written, now, base, reverted) if reverted else written
+        return written
 
     def _children(self, parent: Node, now: dict[Node, Data]) -> list[Value]:
         entries: dict[_Child, Table] = {child: self._entry(child, now) for child in parent.children or ()}
@@ -212,6 +297,13 @@ class Sheet:
         for tree, entries in zip(self._graph.trees, (scene.objects, scene.ui), strict=True):
             if node := _first_difference(tree.top, entries, now):
                 raise Refusal(f"{document.label} is not saved, since {node.path} would not load as it is now")
+
+
+def _draws_on(entry: Entry, file: str) -> bool:
+    """Whether that file wrote any of it."""
+    layers = Layers.of(entry)
+    parts = [*entry.children, *([layers.prefab] if layers.prefab else ())]
+    return any(each.place[0] == file for each in layers.entries()) or any(_draws_on(each, file) for each in parts)
 
 
 def _first_difference(parent: Node, entries: Sequence[Entry], now: dict[Node, Data]) -> Node | None:

@@ -5,6 +5,7 @@ A YAML library's own dump would respace braces, refold long lines and unify inde
 
 import re
 import sys
+from bisect import bisect_left
 
 from venus._world.editing import spelling
 from venus._world.editing.spans import MERGE, Text, merged_pairs
@@ -90,6 +91,9 @@ class _Splicer:
         parts = []
         for index, text in self._pieces(span, want, column):
             gap = self._gap(span, index) if index else self._newline + " " * column
+            if index == 0 and len(members) > 1:  # If it is no longer the first, it is set off as the second was.
+                space = self._gap(span, 1)
+                gap = self._newline * (space.removesuffix(space.lstrip()).count(self._newline) - 1) + gap
             parts.append(gap + text if text else gap.rstrip())
         return self._text[span.start : members[0].start] + "".join(parts).lstrip()
 
@@ -124,18 +128,27 @@ class _Splicer:
         following = 0
         owned = {item.span for item in want.items}
         inline = not members[-1].span.block
-        for item in want.items:
-            index = places.get(item.span, -1) if item.span else -1
+        indexes = [places.get(item.span, -1) if item.span else -1 for item in want.items]
+        staying = _longest_rise(indexes)
+        # In a block list, an item that has moved takes along the comments above it.
+        moved = set() if column is None else set(indexes) - staying - {-1}
+        taken = set(moved)
+        for item, index in zip(want.items, indexes, strict=True):
+            if index in moved:
+                moved.remove(index)
+                pieces.append((index, self._member(members[index], item)))
+                continue
+            index = index if index in staying else -1
             # A new scalar takes the place, and the comment, of one that has gone.
             if isinstance(item, Word) and index < 0 and following < len(members):
                 index = -1 if members[following].span in owned else following
             if index >= following:
-                pieces += [(gone, "") for gone in range(following, index)]
+                pieces += [(gone, "") for gone in range(following, index) if gone not in taken]
                 pieces.append((index, self._member(members[index], item)))
                 following = index + 1
             else:
                 pieces.append((None, self._flow(item) if column is None else self._item(item, column, inline)))
-        return pieces + [(gone, "") for gone in range(following, len(members))]
+        return pieces + [(gone, "") for gone in range(following, len(members)) if gone not in taken]
 
     def _pairs(self, span: Span, want: Table, column: int | None) -> list[_Piece]:
         pieces: list[_Piece] = []
@@ -208,6 +221,21 @@ class _Splicer:
 
     def _flow(self, value: Value) -> str:
         return spelling.flow(value, self._source.padding)
+
+
+def _longest_rise(indexes: list[int]) -> set[int]:
+    """The most of them that are in order, leaving out -1: the items that need not move."""
+    ends: list[int] = []
+    before: dict[int, int] = {}
+    for index in dict.fromkeys(indexes):
+        if index >= 0:
+            at = bisect_left(ends, index)
+            ends[at : at + 1], before[index] = [index], ends[at - 1] if at else -1
+    found, last = set(), ends[-1] if ends else -1
+    while last >= 0:
+        found.add(last)
+        last = before[last]
+    return found
 
 
 def _is_filled(value: Value) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -90,6 +91,26 @@ class Span:
     """Whether it or a part of it may need new text for the same value, as an anchor or an alias may."""
     item: Member | None = None
     """If it is in a block list."""
+
+
+def copied(value: Table, apart: bool) -> Table:
+    """For a second entry. It takes the text of the first, but for anchors, to which later aliases would then lead.
+
+    One that is `apart` stands beside the first, and so must not pass for it.
+    """
+    loose = _unlinked(value)
+    assert isinstance(loose, Table)
+    return replace(loose, span=copy(loose.span)) if apart else loose
+
+
+def _unlinked(value: Value) -> Value:
+    if value.span and not value.span.linked:
+        return value
+    if isinstance(value, Word):
+        return replace(value, span=None)
+    if isinstance(value, Row):
+        return Row(tuple(map(_unlinked, value.items)), None, value.block)
+    return Table({name: (key, _unlinked(item)) for name, (key, item) in value.pairs.items()}, None, value.block)
 
 
 def is_null(value: Value) -> bool:

@@ -1,13 +1,17 @@
 """What the handles of one world share."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from venus._scene.graph import Graph
+from venus._scene.node import Node
 from venus._vm.runtime import Runtime
 
 if TYPE_CHECKING:
     from venus._world.editing.editor import Editor
+
+_UNRECORDED = nullcontext()
 
 
 class Home:
@@ -17,10 +21,14 @@ class Home:
     runtime: Runtime
     editor: Callable[[], "Editor"]
 
-    def __init__(self) -> None:
-        self.closed = False
+    def __init__(self, edit: bool) -> None:
+        self.edit, self.closed = edit, False
         self.cuts: list[tuple[int, int]] = []
         """For each restored save, the first object id and the first behavior serial that it does not account for."""
+
+    def revising(self, node: Node) -> AbstractContextManager[None]:
+        """Surrounds an assignment, which in edit mode is one undo."""
+        return self.editor().revising(node) if self.edit else _UNRECORDED
 
     def survives(self, era: int, number: int, behavior: bool) -> bool:
         """Whether a handle that was made after `era` restores still means the same, though numbers are given again."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping, MutableMapping
 from typing import Any, ClassVar, Self
 
@@ -62,7 +63,8 @@ class Object(Handle):
         if node := self._node:
             if name != node.name:
                 self._home.editor().require_own(node, "renamed")
-            self._home.graph.rename(node, name)
+            with self._home.revising(node):
+                self._home.graph.rename(node, name)
             self._home.runtime.ask("inspect.renamed", node.slot)
 
     @property
@@ -73,7 +75,8 @@ class Object(Handle):
     @active.setter
     def active(self, active: bool) -> None:
         if node := self._node:
-            self._home.runtime.refresh(self._home.graph.set_active(node, bool(active)))
+            with self._home.revising(node):
+                self._home.runtime.refresh(self._home.graph.set_active(node, bool(active)))
 
     @property
     def parent(self) -> Self | None:
@@ -84,11 +87,19 @@ class Object(Handle):
     @parent.setter
     def parent(self, parent: Self | None) -> None:
         if node := self._node:
-            home = self._home
-            above = parent_node(home, parent, self._ui)
-            if above is not node.parent:
-                home.editor().require_own(node, "given another parent")
-            home.runtime.refresh(home.graph.set_parent(node, above, True))
+            self._home.editor().set_parent(node, parent_node(self._home, parent, self._ui))
+
+    @property
+    def sibling_index(self) -> int | None:
+        """Its place among its parent's children, or among the roots, from 0. What is assigned is clamped."""
+        if not ((node := self._node) and node.parent) or node.doomed:
+            return None
+        return [each for each in node.parent.children or () if not each.doomed].index(node)
+
+    @sibling_index.setter
+    def sibling_index(self, index: int) -> None:
+        if node := self._node:
+            self._home.editor().set_sibling_index(node, operator.index(index))
 
     @property
     def children(self) -> list[Self]:
@@ -144,7 +155,9 @@ class Object(Handle):
             self._home.runtime.fire(node, callback, arguments)
 
     def destroy(self) -> None:
-        if node := self._node:
+        if (node := self._node) and self._home.edit:
+            self._home.editor().destroy(node)
+        elif node:
             self._home.runtime.refresh(self._home.graph.doom(node))
 
 

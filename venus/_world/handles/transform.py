@@ -50,7 +50,8 @@ class Transform(Generic[_Value]):
             if self._local:
                 value = self._local(store, store.parent.item(node.slot), value)
             row = space.xyzw(value) if isinstance(value, glm.dquat) else _finite(value, 3)
-            getattr(store, self._column)[node.slot] = row
+            with handle._home.revising(node):
+                getattr(store, self._column)[node.slot] = row
             store.touch(node.slot)
 
 

@@ -103,6 +103,10 @@ function questions.states(path)
   return script and keys(script.states or NONE)
 end
 
+function questions.params(path)
+  return scripts.at(path).params or NONE
+end
+
 function questions.asset_params(path)
   local found = {}
   for _, param in ipairs(scripts.at(path).params or NONE) do

@@ -1,0 +1,148 @@
+"""What an undo is made of. Each holds the other side of one change, so the same `swap` undoes it and redoes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from venus._scene.component_type import ComponentType
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+from venus._vm.runtime import Runtime
+from venus._world.editing.sheet import Notes, Sheet
+
+_COLUMNS = ("position", "rotation", "scale")
+
+
+class State(NamedTuple):
+    """All of one object but its place in the tree. Values are as they are stored, so nothing is rounded on the way."""
+
+    name: str
+    active: bool
+    tags: tuple[str, ...]
+    angles: tuple[float, ...] | None
+    keys: dict[str, Any]
+    components: list[tuple[ComponentType, dict[str, Any]]]
+    notes: Notes
+
+
+@dataclass
+class Bench:
+    """Reads and sets the objects of an edit world."""
+
+    graph: Graph
+    runtime: Runtime
+    sheet: Sheet
+
+    def state_of(self, node: Node) -> State:
+        store = self.graph.store
+        keys = node.keys.snapshot() if node.ui else {key: getattr(store, key)[node.slot].tolist() for key in _COLUMNS}
+        return State(node.name, node.active, node.tags, node.angles, keys, self._parts(node), self.sheet.notes_of(node))
+
+    def put(self, node: Node, state: State) -> None:
+        graph = self.graph
+        if state.name != node.name:
+            graph.rename(node, state.name)
+            self.line_up(node)
+        retag(graph, node, state.tags)
+        node.angles = state.angles
+        for key, value in state.keys.items():
+            if node.ui:
+                graph.set_key(node, key, value)
+            else:
+                getattr(graph.store, key)[node.slot] = value
+        if not node.ui:
+            graph.store.touch(node.slot)
+        pairs = zip(self._parts(node), state.components, strict=False)
+        alike = next((at for at, (now, wanted) in enumerate(pairs) if now != wanted), len(state.components))
+        for component in reversed(node.components[alike:]):
+            graph.remove_component(component)
+        for kind, values in state.components[len(node.components) :]:
+            graph.add_component(node, kind, values)
+        graph.resolve_links()
+        if state.active != node.active:
+            self.runtime.refresh(graph.set_active(node, state.active))
+        self.sheet.put_notes(node, state.notes)
+
+    def line_up(self, node: Node) -> None:
+        """Puts an object that has its name back among its namesakes, of which `find` gives the oldest."""
+        names = self.graph.trees[node.ui].names
+        for each in [each for each in names[node.name] if each.id > node.id]:
+            names.put_last(node.name, each)
+
+    def _parts(self, node: Node) -> list[tuple[ComponentType, dict[str, Any]]]:
+        graph = self.graph
+        return [(each.kind, graph.get_fields(each) | graph.translated.get(each, {})) for each in node.components]
+
+
+@dataclass
+class Revision:
+    """Of one object's own values."""
+
+    node: Node
+    other: State
+
+    def swap(self, bench: Bench) -> None:
+        wanted, self.other = self.other, bench.state_of(self.node)
+        bench.put(self.node, wanted)
+
+
+@dataclass
+class Move:
+    """To another place in the tree."""
+
+    node: Node
+    other: tuple[Node, int]
+
+    def swap(self, bench: Bench) -> None:
+        (parent, index), self.other = self.other, place_of(self.node)
+        bench.runtime.refresh(bench.graph.set_parent(self.node, parent, False))
+        bench.graph.set_sibling_index(self.node, index)
+
+
+class _Gone(NamedTuple):
+    node: Node
+    slot: int
+    parent: Node
+    state: State
+
+
+@dataclass
+class Presence:
+    """Of a subtree. Its objects come back as the same nodes in the same slots, so handles and references hold."""
+
+    node: Node
+    _gone: tuple[int, list[_Gone]] | None = None
+
+    def swap(self, bench: Bench) -> None:
+        graph, root = bench.graph, self.node
+        if not self._gone:
+            nodes = [_Gone(each, each.slot, each.parent or each, bench.state_of(each)) for each in root.subtree()]
+            self._gone = place_of(root)[1], nodes
+            bench.runtime.refresh(graph.doom(root))
+            return
+        (index, nodes), self._gone = self._gone, None
+        graph.store.offer_next([each.slot for each in nodes])
+        for node, _, parent, state in nodes:
+            graph.revive(node, parent)
+            bench.put(node, state)
+        for node in {each.node.name: each.node for each in reversed(nodes)}.values():
+            bench.line_up(node)
+        graph.set_sibling_index(root, index)
+        graph.built(root.ui)
+
+
+Edit = Revision | Move | Presence
+
+
+def place_of(node: Node) -> tuple[Node, int]:
+    assert node.parent and node.parent.children
+    return node.parent, list(node.parent.children).index(node)
+
+
+def retag(graph: Graph, node: Node, tags: Sequence[str]) -> None:
+    for tag in node.tags:
+        if tag not in tags:
+            graph.remove_tag(node, tag)
+    for tag in tags:
+        graph.add_tag(node, tag)
+    node.tags = tuple(tags)
