@@ -28,11 +28,12 @@ from venus._base.project import (
     root_for,
     subfolder,
 )
-from venus._cli import terminal
+from venus._cli import host, terminal
 from venus._cli.command import CLEAN, SCRIPT_FAILED, Command
 from venus._features import own_files, read_settings
 from venus._tools.check.checker import Checker
 from venus._tools.check.findings import Finding, Findings
+from venus._tools.check.host_texts import host_texts
 from venus._world.inspector import Inspector
 
 _FOLDERS = (SCRIPTS, SCENES, PREFABS, PATCHES, ASSETS, MODS, TESTS)
@@ -98,7 +99,7 @@ class Check(Command):
             scenes = [path for path, file in zip(paths, owners, strict=True) if _is_scene(path, file)]
             scripts = [real_path(each) for each in paths if each.suffix.lower() == LUA and each.is_file()]
             checker = Checker(world, findings, settings_known=True)
-            checker.run(scenes, scripts)
+            checker.run(scenes, scripts, host_texts(project.root, host.file_of(self.host)))
         return checker
 
     def _check_without_settings(self, project: Project, findings: Findings) -> Checker:
@@ -111,7 +112,7 @@ class Check(Command):
                     shutil.copytree(folder, Path(copy, folder.name), symlinks=True, copy_function=carry)
             with replace(self, root=Path(copy), mod=tuple(self._mod_folders() or ()))._world() as world:  # noqa: SLF001
                 checker = Checker(world, findings, settings_known=False)
-                checker.run((), ())
+                checker.run((), (), host_texts(project.root, host.file_of(self.host)))
         return checker
 
 

@@ -5,7 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,19 @@ from venus._world.inspector import Inspector
 from venus._world.world import World
 
 CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+
+
+@dataclass
+class Traced:
+    """For a command with `--trace` and `--trace-only`."""
+
+    trace: bool
+    trace_only: str | None = field(default=None, kw_only=True)
+
+    @property
+    def tracing(self) -> bool | str:
+        """As `World` takes it."""
+        return self.trace_only or self.trace or self.trace_only is not None
 
 
 @dataclass

@@ -24,3 +24,9 @@ def prepare(world: World, host: str | None) -> None:
     except Exception as error:
         cause = str(error) if isinstance(error, Refusal) else describe(error)
         raise Refusal(": ".join(filter(None, (f"--host {host}", host_line(error), cause)))) from None
+
+
+def file_of(host: str | None) -> Path | None:
+    """Of its module, once `prepare` has imported that."""
+    file = getattr(sys.modules.get((host or "").partition(":")[0]), "__file__", None)
+    return Path(file) if file else None

@@ -35,7 +35,8 @@ _host_option = click.option(
 )
 _INPUT = click.Path(readable=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
-_trace_option = click.option("--trace", is_flag=True, help="List each callback on stderr as it fires.")
+_trace_option = click.option("--trace", is_flag=True, help="List each callback and event on stderr as it fires.")
+_trace_only_option = click.option("--trace-only", metavar="TEXT", help="Trace only the lines that hold this text.")
 _no_jit_option = click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
 _hash_option = click.option("--hash", is_flag=True, help="End stdout with a digest of the game after its last frame.")
 
@@ -55,6 +56,7 @@ def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         _host_option,
         _trace_option,
+        _trace_only_option,
         _no_jit_option,
         click.option("--time-limit", type=Finite(), metavar="S", help="Seconds that one callback may take."),
         click.option("--memory-limit", type=Finite(), metavar="MB", help="Megabytes that scripts may keep."),
@@ -92,7 +94,7 @@ def main() -> None:
 )
 @click.option("--dump", type=_OUTPUT, help="Write each 3D object's final transform to this file, as JSON.")
 @click.option("--watch", is_flag=True, help="Run in real time, and reload each file that is saved.")
-@click.option("--profile", is_flag=True, help="Show on stderr what each script and callback cost.")
+@click.option("--profile", is_flag=True, help="Show on stderr what each callback and part of the engine cost.")
 @_scene_options
 def run(**options: Any) -> None:
     """Run SCENE headless, as fast as possible. SCENE is a file, or ID:NAME for a mod's scene.
@@ -114,7 +116,7 @@ def run(**options: Any) -> None:
 @click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
 @_scene_options
 def play(**options: Any) -> None:
-    """Play SCENE in a window, and reload each file that is saved. F1 shows timings, and F2 colliders.
+    """Play SCENE in a window, and reload each file that is saved. F1 shows timings, F2 colliders and F3 a console.
 
     Exits as `venus run` does, and with 2 if there can be no window.
     """
@@ -127,6 +129,7 @@ def play(**options: Any) -> None:
 @click.argument("file", type=_INPUT)
 @_hash_option
 @_trace_option
+@_trace_only_option
 @_no_jit_option
 @_project_options("the recording, or the current folder")
 def replay(**options: Any) -> None:
@@ -158,6 +161,16 @@ def check(**options: Any) -> None:
     from venus._cli.check import Check
 
     sys.exit(Check(**options).execute())
+
+
+@main.command()
+@click.argument("script")
+@_project_options("the script, or the current folder")
+def graph(**options: Any) -> None:
+    """Print the state machine of SCRIPT, a name or a file, as a Mermaid diagram."""
+    from venus._cli.graph import Graph
+
+    sys.exit(Graph(**options).execute())
 
 
 @main.command()

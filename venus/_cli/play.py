@@ -40,15 +40,12 @@ class Play(SceneCommand):
         with self._session(_CHEAP_HASH) as session:
             title = f"{Path(self.scene or self.restore or '').stem} - Venus"
             width, height = self.size or (min(max(round(side), 1), LONGEST_SIDE) for side in session.world.screen_size)
-            with opened(session.world, title, (width, height), self.frames is None) as window:
+            with opened(session.world, title, (width, height), self.frames is None, bool(self.record)) as window:
                 session.start(watch=True, exact_input=bool(self.input))
                 for dt, drawn in _free_frames() if self.frames is None else _fixed_frames():
                     if not (session.goes_on(math.inf if self.frames is None else self.frames) and window.listen()):
                         break
-                    for kind, subject, options in session.due():
-                        if kind == "key" and options.get("down", True):
-                            window.press(subject)
-                    session.step(dt)
+                    session.step(dt, window.intercept)
                     sys.stdout.flush()
                     if drawn:
                         window.draw()

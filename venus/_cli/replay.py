@@ -13,7 +13,7 @@ from venus._base.limits import Limits
 from venus._base.project import project_at
 from venus._base.wording import count, printable
 from venus._cli import terminal
-from venus._cli.command import CLEAN, Command
+from venus._cli.command import CLEAN, Command, Traced
 from venus._tools.replay import container, sources
 from venus._tools.replay.container import Recording, Stretch
 from venus._tools.replay.player import Player
@@ -28,10 +28,9 @@ _NO_ORDER = "this goes through keys that are tables, functions or vectors, whose
 
 
 @dataclass
-class Replay(Command):
+class Replay(Command, Traced):
     file: Path
     hash: bool
-    trace: bool
     no_jit: bool
     _recorded_mods: list[Path] | None = field(default=None, init=False)
 
@@ -47,7 +46,7 @@ class Replay(Command):
         for note in self._notes(recording):
             _say(f"{self.file}: {note}")
 
-        options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.trace}
+        options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.tracing}
         with self._world(root, deterministic=True, **options) as world:
             changes = sources.changes(header.files, sources.survey(Inspector(world), header.start))
             player = Player(world, header)
@@ -110,7 +109,7 @@ class Replay(Command):
         """Gives the first difference."""
         compared = recording.header.hash_version == HASH_VERSION
         unchecked = world.frame
-        with terminal.progress(len(recording.frames), not self.trace) as advance:
+        with terminal.progress(len(recording.frames), not self.tracing) as advance:
             for number, (frame, stretch) in enumerate([(None, recording.load), *recording.frames], world.frame):
                 if frame:
                     if compared and world.quit_requested:

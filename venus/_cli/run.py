@@ -27,7 +27,7 @@ class Run(SceneCommand):
         with self._session(_CHEAP_HASH) as session:
             session.world.profiling = self.profile
             session.start(self.watch, exact_input=True)
-            with terminal.pace(self.dt) if self.watch else terminal.progress(frames, not self.trace) as advance:
+            with terminal.pace(self.dt) if self.watch else terminal.progress(frames, not self.tracing) as advance:
                 try:
                     while session.goes_on(frames):
                         session.step(self.dt)

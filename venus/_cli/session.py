@@ -6,7 +6,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from venus._base.files import read_bytes
 from venus._base.project import Project, project_at, root_for
 from venus._base.wording import count, printable, printable_lines
 from venus._cli import output
-from venus._cli.command import CLEAN, SCRIPT_FAILED, UNUSABLE, Command
+from venus._cli.command import CLEAN, SCRIPT_FAILED, UNUSABLE, Command, Traced
 from venus._features import read_settings
 from venus._features.input.file import InputFile, read_input_file
 from venus._world.inspector import Inspector
@@ -53,13 +53,11 @@ class Session:
     def goes_on(self, frames: float) -> bool:
         return self._ran < frames and not self.world.quit_requested
 
-    def due(self) -> Sequence[tuple[str, str, Mapping[str, Any]]]:
-        """What the input file has for the next frame."""
-        return self._played.frames.get(self._first + self._ran + 1, ())
-
-    def step(self, dt: float) -> None:
-        for kind, subject, options in self.due():
-            getattr(self.world.input, kind)(subject, **options)
+    def step(self, dt: float, intercept: Callable[[str, str, Mapping[str, Any]], bool] | None = None) -> None:
+        """`intercept` sees what the input file has for this frame, and says whether to keep that from the game."""
+        for kind, subject, options in self._played.frames.get(self._first + self._ran + 1, ()):
+            if not (intercept and intercept(kind, subject, options)):
+                getattr(self.world.input, kind)(subject, **options)
         (self.recorder or self.world).step(dt)
         self._ran += 1
 
@@ -96,12 +94,11 @@ class Session:
 
 
 @dataclass
-class SceneCommand(Command):
+class SceneCommand(Command, Traced):
     scene: Path | None
     frames: int | None
     seed: int
     input: Path | None
-    trace: bool
     no_jit: bool
     time_limit: float | None
     memory_limit: float | None
@@ -138,7 +135,7 @@ class SceneCommand(Command):
             "seed": self.seed,
             "limits": replace(settings.limits, **given),
             "jit": not self.no_jit,
-            "trace": self.trace,
+            "trace": self.tracing,
             "deterministic": self.deterministic or bool(self.record),
             "save_dir": self.save_dir and self.save_dir.absolute(),
         }

@@ -56,6 +56,10 @@ def mod_setting_readers() -> dict[str, settings.ModSettingReader]:
     return {key: read for feature in feature_classes().values() for key, read in feature.mod_settings.items()}
 
 
+def engine_events() -> list[str]:
+    return [each for feature in feature_classes().values() for each in feature.events]
+
+
 def own_files() -> list[str]:
     return [each for feature in feature_classes().values() for each in feature.own_files]
 

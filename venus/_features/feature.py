@@ -118,6 +118,10 @@ class Feature(ComponentObserver):
     Each game has an instance, so a restore makes a new one. Lua is not running yet when that is made.
     """
 
+    title: ClassVar[str | None] = None
+    """What a profile calls its steps, if not by its name."""
+    events: ClassVar[tuple[str, ...]] = ()
+    """Those that it emits, for `venus check`."""
     components: ClassVar[tuple[ComponentType, ...]] = ()
     """The graph tells it what happens to them, by the methods of `ComponentObserver`."""
     callbacks: ClassVar[tuple[Callback, ...]] = ()

@@ -25,6 +25,7 @@ class Canvas:
         self._painter, self._program = painter, gpu.Program("canvas")
         self._square, self._instances = gpu.square(), gpu.Buffer(_QUAD)
         self._typesetter, self._lettering = Typesetter(), Lettering(self._flush)
+        self._monospace = Typesetter(monospaced=True)
         self._images = Assets(world, budget, "image", images.load_image, lambda picture: picture.texture.free())
         self._picture = self._checkers = images.checkers()
         self._quads: list[gpu.Array] = []
@@ -68,6 +69,13 @@ class Canvas:
         """The window's own, in the built-in font."""
         fields = self._typesetter.fields(text=text, color=glm.dvec4(*color), font_size=size, align=align, wrap=wrap)
         self._text(rect, fields, clip, 1, 1, 0)
+
+    def code(self, rect: Rect, color: Sequence[float], text: str, size: float) -> None:
+        """One line in the monospaced font, cut off at the rectangle."""
+        self._text(rect, self._monospace.fields(text=text, color=glm.dvec4(*color), font_size=size), rect, 1, 1, 0)
+
+    def code_width(self, text: str, size: float) -> float:
+        return self._monospace.measure(text, Style(size=size))[0]
 
     def height_of(self, text: str, size: float, width: float) -> float:
         """When it wraps, in the built-in font."""

@@ -7,6 +7,7 @@ from typing import Any
 import raylib as rl
 
 from venus import World
+from venus._play.console import Console
 from venus._play.gamepads import Gamepads
 from venus._play.keys import KEYS, MOUSE_BUTTONS
 
@@ -18,7 +19,10 @@ _MOUSE, _NOWHERE = "mouse", (-1, -1)
 
 
 class Controls:
-    def __init__(self, world: World, on_press: Callable[[str], None]) -> None:
+    def __init__(self, world: World, on_press: Callable[[str], None], console: Console | None = None) -> None:
+        self._console = console
+        self._taken: set[str] = set()
+        """Keys that went down for the console. They repeat for no one else."""
         self._input, self._on_press, self._gamepads = world.input, on_press, Gamepads(world)
         self._window = rl.glfwGetCurrentContext()
         self._events: list[Callable[[], None]] = []
@@ -51,7 +55,7 @@ class Controls:
         for event in events:
             event()
         self._gamepads.poll(self._focused)
-        if self._locked != self._input.cursor_locked:
+        if self._locked != (self._input.cursor_locked and not self._open_console()):
             self._locked = not self._locked
             rl.glfwSetInputMode(self._window, _CURSOR, _CURSOR_DISABLED if self._locked else _CURSOR_NORMAL)
             if rl.glfwRawMouseMotionSupported():
@@ -76,30 +80,69 @@ class Controls:
 
     def _key(self, code: int, _scancode: int, action: int, modifiers: int) -> None:
         if name := KEYS.get(code):
-            if action != _RELEASE and _is_paste(name, modifiers):
-                self._paste()
-            self._set(name, action != _RELEASE)
+            if action == _RELEASE:
+                self._taken.discard(name)
+                self._set(name, down=False)
+            elif not self._offer(name, action == _PRESS, modifiers) and name not in self._taken:
+                if _is_paste(name, modifiers):
+                    self._input.paste(self._clipboard())
+                self._set(name, down=True)
             if action == _PRESS:
                 self._on_press(name)
 
-    def _paste(self) -> None:
+    def _open_console(self) -> Console | None:
+        return self._console if self._console and self._console.shown else None
+
+    def _offer(self, name: str, is_new: bool, modifiers: int) -> bool:
+        """Says whether the console has taken the key. The game is then left with none held."""
+        if not (console := self._console):
+            return False
+        if console.shown and _is_paste(name, modifiers):
+            console.type(self._clipboard())
+        else:
+            control, alt = bool(modifiers & (_CONTROL | _COMMAND)), bool(modifiers & _ALT)
+            # Windows reports AltGr as Ctrl and Alt.
+            held = "ctrl+" * (control and not alt) or "alt+" * (alt and not control) or "shift+" * (modifiers & _SHIFT)
+            if not console.key(name, held, is_new):
+                return False
+        self._taken.add(name)
+        for each in sorted(self._held):
+            self._set(each, down=False)
+        return True
+
+    def _clipboard(self) -> str:
         text = rl.glfwGetClipboardString(self._window)
         # The cut may fall inside a character.
-        self._input.paste(rl.ffi.string(text, _LONGEST_PASTE).decode(errors="ignore") if text else "")
+        return rl.ffi.string(text, _LONGEST_PASTE).decode(errors="ignore") if text else ""
 
     def _letter(self, code: int) -> None:
-        if code < 0xD800 or 0xE000 <= code <= 0x10FFFF:
+        if (code < 0xD800 or 0xE000 <= code <= 0x10FFFF) and not (self._console and self._console.type(chr(code))):
             self._input.text(chr(code))
+
+    def _on_console(self) -> tuple[Console, float, float] | None:
+        """Where the mouse is, if it is the console's. A game that wants it locked gets none of it."""
+        if console := self._open_console():
+            x, y = self._cursor or self._position()
+            at = x * self.scale[0], y * self.scale[1]
+            if console.covers(at[1]) or self._input.cursor_locked:
+                return console, *at
+        return None
 
     def _button(self, code: int, action: int, _modifiers: int) -> None:
         if self._cursor is None:
             self._move(*self._position())
-        if name := MOUSE_BUTTONS.get(code):
+        if action == _PRESS and (place := self._on_console()):
+            place[0].click(*place[1:])
+        elif name := MOUSE_BUTTONS.get(code):
             self._set(name, action == _PRESS)
             self._leave()
 
     def _move(self, x: float, y: float) -> None:
         last, self._cursor = self._cursor or (x, y), (x, y)
+        if self._on_console() and not self._held:
+            if not self._input.cursor_locked:
+                self._input.pointer(_MOUSE, at=_NOWHERE, delta=(0, 0))
+            return
         across, down = (1, 1) if self._locked else self.scale
         at = None if self._locked else (x * across, y * down)
         self._input.pointer(_MOUSE, at=at, delta=((x - last[0]) * across, (y - last[1]) * down))
@@ -115,12 +158,16 @@ class Controls:
             self._cursor = None
 
     def _scroll(self, x: float, y: float) -> None:
+        if place := self._on_console():
+            place[0].scroll(*place[1:], y)
+            return
         for name, notches in (("wheel_x", -x), ("wheel", y)):
             if notches:
                 self._input.axis(name, notches)
 
     def _focus(self, focused: int) -> None:
         self._focused = bool(focused)
+        self._taken.clear()
         for name in () if focused else sorted(self._held):
             self._set(name, down=False)
 

@@ -1,8 +1,9 @@
 """A world in a window. Whoever opens it steps the world, between `listen` and `draw`."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import raylib as rl
@@ -11,7 +12,9 @@ from venus import World
 from venus._play import display, gpu, speakers, targets
 from venus._play.budget import Budget
 from venus._play.canvas import Canvas
+from venus._play.console import Console, Log, captured
 from venus._play.controls import Controls
+from venus._play.debug_shapes import DebugShapes
 from venus._play.error_board import ErrorBoard
 from venus._play.outlines import Outlines
 from venus._play.renderer import Renderer
@@ -22,7 +25,7 @@ _Size = tuple[int, int]
 
 class Window:
     def __init__(
-        self, world: World, budget: Budget, sound: speakers.Speakers, asked: _Size, given: _Size, fixed: bool
+        self, world: World, budget: Budget, sound: speakers.Speakers, console: Console, asked: _Size, given: _Size, fixed: bool
     ) -> None:
         """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`."""
         self._world, self._speakers = world, sound
@@ -32,7 +35,8 @@ class Window:
         self._renderer, self._canvas = Renderer(world, budget, self.painter), Canvas(world, budget, self.painter)
         self._outlines, self._outlined = Outlines(world, self.painter), False
         self._errors, self._timings = ErrorBoard(world), Timings(world)
-        self._controls = Controls(world, self.press)
+        self._console, self._shapes = console, DebugShapes(world, self.painter)
+        self._controls = Controls(world, self.press, console)
         self._measure()
         world.screen_size = self._size
 
@@ -49,11 +53,18 @@ class Window:
         return not rl.glfwWindowShouldClose(rl.glfwGetCurrentContext())
 
     def press(self, key: str) -> None:
-        """The window's own keys. The game gets them too."""
+        """The window's own keys. The game gets them too, unless the console is open."""
         if key == "f1":
             self._timings.toggle()
         elif key == "f2":
             self._outlined = not self._outlined
+
+    def intercept(self, kind: str, subject: str, options: Mapping[str, Any]) -> bool:
+        """For a line of an input file. Says whether the console has taken it."""
+        if kind == "key" and options.get("down", True):
+            self.press(subject)
+            return self._console.key(subject)
+        return kind == "text" and self._console.type(subject)
 
     def draw(self) -> None:
         if self._pixels == self._shown_pixels:
@@ -75,12 +86,16 @@ class Window:
             view = self._renderer.draw(*pixels)
             if self._outlined:
                 self._outlines.draw(view, size)
+            self._shapes.draw_lines(view, size)
             self._renderer.resolve(frame)
             canvas.begin(pixels, pixels[0] / size[0])
             canvas.items(self._world.ui_draw_list(interpolate=True))
+            self._shapes.draw_texts(canvas, view, size)
             if self._timings.shown:
                 self._timings.draw(canvas, size[0], self.painter.calls)
             self._errors.draw(canvas, *size)
+            if self._console.shown:
+                self._console.draw(canvas, *size)
             canvas.end()
 
     def show(self) -> None:
@@ -101,8 +116,8 @@ class Window:
 
 
 @contextmanager
-def opened(world: World, title: str, size: _Size, live: bool) -> Iterator[Window]:
+def opened(world: World, title: str, size: _Size, live: bool, recording: bool = False) -> Iterator[Window]:
     """Raises OSError if there can be none. If `live`, `show` waits for the screen and the size follows the window."""
-    budget = Budget(world)
-    with display.opened(title, size, synced=live) as given, speakers.opened(world, budget) as sound:
-        yield Window(world, budget, sound, size, given, fixed=not live)
+    budget, log = Budget(world), Log()
+    with captured(log), display.opened(title, size, synced=live) as given, speakers.opened(world, budget) as sound:
+        yield Window(world, budget, sound, Console(world, log, recording), size, given, fixed=not live)

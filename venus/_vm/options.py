@@ -23,7 +23,8 @@ class Options:
     save_dir: Path
     seed: int
     jit: bool
-    trace: bool
+    trace: bool | str
+    """A text keeps the trace to the lines that hold it."""
     edit: bool
     """Whether the world only holds objects, and runs no script."""
     deterministic: bool

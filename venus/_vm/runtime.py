@@ -2,7 +2,6 @@
 
 import ctypes
 import secrets
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import asdict
@@ -30,6 +29,7 @@ from venus._vm.requests.prefabs import PrefabRequests, attachment_of
 from venus._vm.requests.saves import SaveRequests
 from venus._vm.requests.scripts import ScriptFiles, ScriptRequests
 from venus._vm.requests.stage import StageRequests
+from venus._vm.stopwatch import Stopwatch
 from venus._vm.watchdog import STATUS, Watchdog
 from venus._vm.wire import Handles, Tag, Wire, pack_slots, to_bytes
 from venus._yaml.entry import ScriptEntry
@@ -49,7 +49,7 @@ class Runtime:
         self, options: Options, graph: Graph, library: Library, stage: Stage, journal: Journal, handles: Handles
     ) -> None:
         self.quit_requests = 0
-        self.profiling = False
+        self.profiling, self.stopwatch = False, Stopwatch()
         self.wire = Wire(handles)
         self.watchdog = Watchdog(options.limits)
         self.scripts = ScriptFiles(options.project)
@@ -80,7 +80,7 @@ class Runtime:
             "quit": self._quit,
             "listen": self._listen,
             "is_restoring": lambda: self._restoring,
-            "stopwatch": time.perf_counter,
+            "stopwatch": self.stopwatch.read,
         }
         config = _config(self._options, self.watchdog) | {
             # Those of the features. A host adds its own later, and again after a restore.
@@ -141,6 +141,8 @@ class Runtime:
         if on != self.profiling:
             self.ask("set_profiling", on)
             self.profiling = on
+            if on:
+                self.stopwatch.reset()
 
     def refresh(self, slots: list[int]) -> None:
         """Run the callbacks that a change of these objects' activity or existence calls for."""
@@ -256,5 +258,5 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "secret": "_" + secrets.token_hex(12),
         "jit": options.jit,
         "deterministic": options.deterministic,
-        "trace": options.trace,
+        "trace": bool(options.trace),
     }

@@ -21,7 +21,12 @@ class Console:
         """Where the name that `text` ends in begins, and the names that it may be. No script's code runs."""
         return self._debug().prompt.complete(text)
 
-    def behaviors(self, object: GameObject | UIObject) -> list[BehaviorText]:
+    def select(self, object: GameObject | UIObject) -> None:
+        """Set the global `selected` to the object, and `self` to that of its first behavior."""
+        if node := object._node:
+            self._debug().prompt.select(node.slot)
+
+    def behaviors(self, object: GameObject | UIObject, *, fields: bool = True) -> list[BehaviorText]:
         """An object's behaviors as text. No script's code runs."""
         node = object._node
-        return self._debug().prompt.behaviors(node.slot) if node else []
+        return self._debug().prompt.behaviors(node.slot, bool(fields)) if node else []

@@ -46,6 +46,12 @@ class Engine:
         self.game.start()
 
     def step(self, dt: float) -> None:
+        if self.game.runtime.profiling:
+            self.game.runtime.stopwatch.time("all else", self._step, dt)
+        else:
+            self._step(dt)
+
+    def _step(self, dt: float) -> None:
         game = self.game
         self.options.accounts.frames += 1
         began = self.ledger.begin_frame(game) if self._has_mods else None

@@ -44,7 +44,7 @@ class Game:
         for feature in self.features.values():
             self.graph.observers.update(dict.fromkeys(feature.components, feature))
         connect(self.graph, self.feature)
-        self.frame = Frame(self.context, self.features.values())
+        self.frame = Frame(self.context, self.features)
         self.scenery = Scenery(self.context, self.feature, handles)
         self.loader = SceneLoader(self.context)
         self.reloader = Reloader(self.context, self.loader, self.features.values())
@@ -69,6 +69,10 @@ class Game:
         self.loader.serve_request()
         settle_overdrafts(self.context)
 
+    def set_profiling(self, on: bool) -> None:
+        self.runtime.set_profiling(on)
+        self.frame.arrange()
+
     def inherit(self, before: "Game") -> None:
         """Before a save goes in."""
         for name, feature in self.features.items():
@@ -79,7 +83,7 @@ class Game:
         for name, feature in self.features.items():
             feature.succeed(before.features[name], exact)
         self.runtime.quit_requests += before.runtime.quit_requests
-        self.runtime.set_profiling(before.runtime.profiling)
+        self.set_profiling(before.runtime.profiling)
         self.reloader.take_watcher(before.reloader)
         self.scenery.follow(before.scenery)
 

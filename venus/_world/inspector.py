@@ -9,6 +9,7 @@ from venus._features.feature import Feature, NameType
 from venus._features.storage import SaveFolder
 from venus._scene.graph import Graph
 from venus._vm.requests.prefabs import encoded_attachment
+from venus._vm.stopwatch import Stopwatch
 from venus._world.engine import Passenger
 from venus._world.world import World
 from venus._yaml.entry import Entry, ScriptEntry
@@ -39,6 +40,10 @@ class Inspector:
     @property
     def scene_path(self) -> Path | None:
         return self._engine.game.context.stage.path
+
+    @property
+    def stopwatch(self) -> Stopwatch:
+        return self._engine.game.runtime.stopwatch
 
     def feature(self, kind: type[_Feature]) -> _Feature:
         return self._engine.game.feature(kind)
@@ -80,6 +85,9 @@ class Inspector:
     def script_label(self, path: Path) -> str:
         """What Lua is to know a file by."""
         return self._engine.game.runtime.scripts.enrol(path)
+
+    def is_script(self, label: str) -> bool:
+        return label in self._engine.game.runtime.scripts
 
     def ask(self, question: str, *arguments: object) -> Any:
         """Runs a function of a file under `lua/tools/`, named as in "checking.examine". Values cross as copies."""

@@ -68,7 +68,7 @@ class World:
         save_dir: str | os.PathLike[str] | None = None,
         deterministic: bool = False,
         jit: bool = True,
-        trace: bool = False,
+        trace: bool | str = False,
     ) -> None:
         """`limits` replaces those of `venus.yaml`, and `mods` what is in `mods/`. Edit mode runs no script.
 
@@ -104,7 +104,7 @@ class World:
             project.root / "saves" if save_dir is None else Path(save_dir).absolute(),
             operator.index(seed),
             bool(jit),
-            bool(trace),
+            trace if isinstance(trace, str) else bool(trace),
             mode == "edit",
             bool(deterministic),
             DataModules(project, limits or settings.limits, data_chunk, journal.warnings),
@@ -191,7 +191,7 @@ class World:
         self._require_idle("start or stop profiling")
         if on and not self.profiling:
             self._engine.ledger.start_a_profile()
-        self._engine.game.runtime.set_profiling(bool(on))
+        self._engine.game.set_profiling(bool(on))
 
     def profile(self) -> list[ProfileRow]:
         """What was timed since `profiling` was last turned on, costliest first."""

@@ -32,8 +32,11 @@ class Prompt:
         names, begun = self._runtime.ask("console.complete", _checked(text))
         return len(text) - len(begun), list(names)
 
-    def behaviors(self, slot: int) -> list[BehaviorText]:
-        found = self._runtime.ask("console.behaviors", slot)
+    def select(self, slot: int) -> None:
+        self._runtime.ask("console.select", slot)
+
+    def behaviors(self, slot: int, fields: bool) -> list[BehaviorText]:
+        found = self._runtime.ask("console.behaviors", slot, fields)
         return [BehaviorText(each["script"], each.get("status"), each.get("state"), each["fields"]) for each in found]
 
     def succeed(self, before: "Prompt") -> None:

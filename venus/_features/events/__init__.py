@@ -10,6 +10,9 @@ from venus._scene.node import Node
 
 
 class Events(Feature):
+    events = ("venus:scene_loaded", "venus:reloaded", "venus:save_loaded")
+    """Those that the world itself announces."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._listeners = Listeners()
@@ -39,6 +42,9 @@ class Events(Feature):
         self._listeners[number] = name, listener
         self.context.runtime.ask("events.subscribe", number, name)
         return number
+
+    def subscribed(self) -> set[str]:
+        return {name for name, _ in self._listeners.values()}
 
     def cancel(self, number: int) -> None:
         if number in self._listeners:

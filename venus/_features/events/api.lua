@@ -8,7 +8,7 @@ local events = require("venus.features.events.events")
 local expect = require("venus.base.expect")
 local services = require("venus.behaviors.services")
 
-local named, select = channels.named, select
+local named, select, trace = channels.named, select, events.trace
 
 local function check(position, name, count)
   expect.string(position, name)
@@ -44,6 +44,7 @@ local Events = {}
 ---@param ... any passed as they are
 function Events.Emit(name, ...)
   check(1, name, select("#", ...))
+  if trace then trace.emit(name) end
   if not named[name] then return end
   calls.prepare(true)
   events.emit(name, ...)
@@ -57,6 +58,7 @@ end
 function Events.Send(object, name, ...)
   local slot = expect.object(1, object)
   check(2, name, select("#", ...))
+  if trace then trace.send(slot, name) end
   if not named[name] then return end
   calls.prepare(true)
   events.send(slot, name, ...)

@@ -31,7 +31,8 @@ local LOOP = python.ask("module", "features.events.loop")
 ---@field within Channel|false
 ---@field at integer|false
 
-local events = { questions = {} }
+local trace = config.trace and require("venus.features.events.trace")
+local events = { questions = {}, trace = trace }
 
 local shared_loop = loadstring(LOOP)(alarm, stack.assign)
 ---@type table<integer, HostListener>
@@ -155,6 +156,7 @@ end
 
 -- For the engine. A first argument that is a table has what each mod is to hear, and under "" what the rest are.
 function events.announce(name, ...)
+  if trace then trace.announce(name) end
   local by_mod, channel = ..., named[name]
   if type(by_mod) ~= "table" or not channel then return events.emit_from_outside(name, ...) end
   local last, outer = channels.pin(channel)
@@ -165,11 +167,14 @@ function events.announce(name, ...)
 end
 
 function events.questions.emit(name, arguments, count)
-  return events.objection(name, count) or events.emit_from_outside(name, unpack(arguments, 1, count))
+  local why = events.objection(name, count)
+  if trace and not why then trace.emit(name) end
+  return why or events.emit_from_outside(name, unpack(arguments, 1, count))
 end
 
 -- For the engine: to the listeners on each of those objects in turn, and then to the host's.
 function events.questions.bubble(slots, name, ...)
+  if trace then trace.announce(name, slots) end
   for _, slot in ipairs(named[name] and slots or NONE) do
     if named[name] then events.send(slot, name, ...) end
   end

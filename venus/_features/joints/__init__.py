@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 class Joints(Feature):
+    events = ("venus:joint_broke",)
     components = (JOINT,)
     mounts: Mounts
     send: Callable[[Node, str], None]

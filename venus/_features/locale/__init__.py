@@ -22,6 +22,7 @@ _CHANGED, _LANGUAGE = "venus:language_changed", "language"
 
 
 class Locales(Feature):
+    events = (_CHANGED,)
     settings = MappingProxyType({_LANGUAGE: read_language})
     own_files = (f"{FOLDER}/",)
     preferences: Preferences

@@ -13,6 +13,7 @@ from venus._vm.wire import to_bytes
 
 
 class SaveFolder(Feature):
+    events = ("venus:save_written", "venus:save_failed")
     settings: ClassVar = {"trust": read_trust}
 
     def __init__(self, context: Context) -> None:

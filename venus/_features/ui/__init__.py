@@ -18,6 +18,7 @@ from venus._scene.ui_keys import POINTS
 
 
 class UI(Feature):
+    title = "UI"
     components = (PANEL, TEXT, IMAGE, STACK, FOLLOW)
     settings = MappingProxyType({"screen": read_screen, "ui_scale": read_ui_scale})
     save_key = "screen"

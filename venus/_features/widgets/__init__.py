@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Widgets(Feature):
     """Nothing of it is loaded until a game has a widget."""
 
+    events = ("venus:pressed", "venus:changed", "venus:submitted", "venus:dropped")
     components = WIDGETS
     own_files = ("theme",)
     start: Callable[[], "WidgetSystem"]

@@ -3,10 +3,10 @@
 layout(location = 0) in vec2 corner;
 layout(location = 1) in vec3 start;
 layout(location = 2) in vec3 end;
-layout(location = 3) in vec3 color;
+layout(location = 3) in vec4 color;
 uniform mat4 view_projection;
 uniform vec2 screen;
-flat out vec3 paint;
+flat out vec4 paint;
 
 void main() {
     vec4 a = view_projection * vec4(start, 1.0), b = view_projection * vec4(end, 1.0);
@@ -21,10 +21,10 @@ void main() {
     paint = color;
 }
 #else
-flat in vec3 paint;
+flat in vec4 paint;
 out vec4 result;
 
 void main() {
-    result = vec4(paint, 1.0);
+    result = paint;
 }
 #endif

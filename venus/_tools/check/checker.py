@@ -9,11 +9,14 @@ from pathlib import Path
 from venus._base.collector import uncollected
 from venus._base.errors import GAME, Problem, Refusal, SceneError
 from venus._base.project import DATA_SUFFIXES, PATCHES, PREFABS, SCENES, YAML_SUFFIXES, split_name
+from venus._features import engine_events
+from venus._features.events import Events
 from venus._mods.overlays import ignored_overlays
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
 from venus._tools.check.dropped import boolean_axes, extra_arguments
 from venus._tools.check.dry_run import Chunk, DryRun, Field
+from venus._tools.check.event_names import misspelt_events
 from venus._tools.check.facts import Facts, Function
 from venus._tools.check.field_names import FieldNames
 from venus._tools.check.findings import Findings
@@ -25,6 +28,7 @@ from venus._tools.check.scopes import read_facts
 from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
 from venus._world.world import World
+from venus._yaml.files import open_document
 from venus._yaml.patches import kind_of_patch
 
 
@@ -46,8 +50,8 @@ class Checker:
         self._requires: dict[str, set[str]] = {}
         self._users: dict[str, list[Facts]] = defaultdict(list)
 
-    def run(self, more_scenes: Iterable[Path], more_scripts: Iterable[Path]) -> None:
-        """Those are the ones that lie outside `scenes/` and `scripts/`."""
+    def run(self, more_scenes: Iterable[Path], more_scripts: Iterable[Path], host_texts: set[str]) -> None:
+        """The first two are those that lie outside `scenes/` and `scripts/`."""
         self._manifests()
         self._data_modules()
         for problem in self._inspector.check_files():
@@ -70,6 +74,7 @@ class Checker:
         attached = {*self._scene_files.placements, *self._references.attached, *self._inits()}
         self._run_chunks(scripts, attached)
         self._scripts(attached)
+        self._events([*scenes, *(each.path for each in prefabs)], host_texts)
         for facts in map(self._facts.__getitem__, tests):
             if not self._findings.is_excluded(facts.label) and self._dry_run.compiles(facts.label) and facts.whole:
                 self._add(unknown_globals(facts, self._dry_run.api, ()), error=True)
@@ -113,6 +118,15 @@ class Checker:
         patches = (each.path for each in files_in(self._project, PATCHES, YAML_SUFFIXES, Findings()))
         for path in (*paths, *(each for each in patches if kind_of_patch(self._project, each) in (SCENES, PREFABS))):
             self._add(names.problems(path), error=True)
+
+    def _events(self, paths: list[Path], host_texts: set[str]) -> None:
+        others = (files_in(self._project, folder, DATA_SUFFIXES, Findings()) for folder in ("scripts", PATCHES))
+        texts = []
+        for path in (*paths, *(each.path for files in others for each in files)):
+            with suppress(SceneError):
+                texts.append(open_document(self._project, path, self._inspector.options.limits).text)
+        hosts = host_texts | self._inspector.feature(Events).subscribed()
+        self._add(misspelt_events(self._facts.values(), engine_events(), hosts, "\n".join(texts)), error=False)
 
     def _read(self, files: list[File]) -> dict[str, str]:
         """Gives each file's name by its label."""

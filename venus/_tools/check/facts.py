@@ -120,6 +120,10 @@ class Facts:
     calls: list[Call] = field(default_factory=list)
     member_calls: list[tuple[Call, bool]] = field(default_factory=list)
     """Of any member of a class or of its values, each with whether it has a colon."""
+    calls_by_name: dict[str, list[tuple[Call, bool]]] = field(default_factory=lambda: defaultdict(list))
+    """Of any table's or value's member, by the member's name, each with whether it has a colon."""
+    literals: dict[int, str] = field(default_factory=dict)
+    """Each of `texts`, by its place."""
     booleans_set: list[Use] = field(default_factory=list)
     """The fields that it sets to what is plainly true or false."""
     functions: list[Function] = field(default_factory=list)

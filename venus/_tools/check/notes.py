@@ -174,6 +174,8 @@ class Notes:
     def _call_by_leaf(self, site: Site, first: Ref | None) -> None:
         """These count whatever they are called on."""
         facts = self._facts
+        callee = site.callee if site.callee and site.callee.kind is Kind.MEMBER else Ref(Kind.MEMBER, "", site.leaf)
+        facts.calls_by_name[callee.member].append((Call(callee, site.arguments, self.guards > 0), site.colon))
         if site.leaf == "Spawn" and first and first.kind is Kind.TEXT:
             facts.spawns.add(first.name)
         facts.finds_early |= not self.depth and site.leaf.startswith("Find")

@@ -111,6 +111,7 @@ class _Walker:
     def _string(self, node: Node) -> Ref | None:
         if ref := self._literal(node):
             self._facts.texts.add(ref.name)
+            self._facts.literals[node.start_byte] = ref.name
         return ref
 
     def _name_in_brackets(self, node: Node | None) -> str | None:

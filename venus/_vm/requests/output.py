@@ -32,6 +32,7 @@ class OutputRequests:
     ) -> None:
         self._accounts, self._mod_of, self._asker = options.accounts, options.project.mod_of, asker
         self._allowance = options.accounts.allowance("output", _MOST_OUTPUT, _OUTPUT_PER_FRAME)
+        self._trace_only = options.trace if isinstance(options.trace, str) else ""
         self._graph = graph
         self._journal = journal
         self._wire = wire
@@ -52,8 +53,12 @@ class OutputRequests:
             out.write(text.encode(encoding, "replace").decode(encoding) + "\n")
 
     def trace(self, frame: int, callback: bytes, slot: int, script: bytes) -> None:
-        line = f"frame {frame}: {to_text(callback)} of {self._graph.nodes[slot].path} ({to_text(script)})"
-        print(printable(line), file=sys.stderr)
+        self._trace(f"frame {frame}: {to_text(callback)} of {self._graph.nodes[slot].path} ({to_text(script)})")
+
+    def trace_event(self, frame: int, name: bytes, heard: int, slot: int | None) -> None:
+        node = self._graph.nodes.get(slot) if slot else None
+        target = "" if slot is None else f" to {node.path if node else 'a destroyed object'}"
+        self._trace(f'frame {frame}: event "{shorten(to_text(name), _LONGEST_MESSAGE)}"{target}, heard by {heard}')
 
     def suggest(self, word: bytes, known: bytes) -> bytes:
         return to_bytes(did_you_mean(to_text(word), to_text(known).split()))
@@ -104,6 +109,10 @@ class OutputRequests:
 
     def parked(self, script: bytes, slot: int, faults: int, frames: int) -> None:
         self._journal.parked(to_text(script), self._graph.nodes[slot].path, faults, frames)
+
+    def _trace(self, line: str) -> None:
+        if self._trace_only in line:
+            print(printable(line), file=sys.stderr)
 
     def _script(self, shown: str, likely: str) -> str | None:
         """The script that LuaJIT means. It keeps only the end of a long path."""

@@ -1,10 +1,11 @@
 -- Times callbacks. It takes the place of `calls.protect` while it is on, so it costs nothing while it is off.
 local aborts = require("venus.limits.aborts")
 local calls = require("venus.limits.calls")
+local collector = require("venus.limits.collector")
 local python = require("venus.base.python")
 local stack = require("venus.base.stack")
 
-local protect = calls.protect
+local protect, keep_pace = calls.protect, collector.keep_pace
 -- A script can make up any number of event names.
 local MOST_PER_SCRIPT = 100
 
@@ -37,14 +38,21 @@ local function timed(script, callback, fn, instance, ...)
   inner[depth] = 0
   local began = python.ask("stopwatch")
   local fault, result = protect(script, callback, fn, instance, ...)
-  local seconds = python.ask("stopwatch") - began
+  local seconds = python.ask("stopwatch", depth == 1 and began) - began
   row.seconds, inner[depth - 1] = row.seconds + seconds - inner[depth], (inner[depth - 1] or 0) + seconds
   return fault, result
+end
+
+local function timed_collection()
+  local began = python.ask("stopwatch")
+  keep_pace()
+  python.ask("stopwatch", began, "garbage")
 end
 
 function profile.switch(on)
   if on then rows, by_path = {}, {} end
   profile.on, calls.protect = on, on and timed or protect
+  collector.keep_pace = on and timed_collection or keep_pace
   aborts.watch(on and row_of or nil)
   jit.flush() -- Each trace that has the other one built in would now fail its guard.
 end

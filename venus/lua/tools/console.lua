@@ -5,6 +5,7 @@ local format = require("venus.features.debug.format")
 local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")
 local GAME = require("venus.base.names").GAME
+local objects = require("venus.base.objects")
 local sandbox = require("venus.scripts.sandbox")
 local typed = require("venus.tools.typed")
 local types = require("venus.base.types")
@@ -74,16 +75,24 @@ function console.complete(text)
   return { completion.names(text, { script_with_additions().env }) }
 end
 
+local SELECTION = { selected = true, self = true }
+
+function console.select(slot)
+  local env, first = typed.script().env, (instances.on[slot] or NONE)[1]
+  rawset(env, "selected", objects.handle(slot))
+  rawset(env, "self", first and first.self)
+end
+
 local function status_of(instance)
   return instance.group.script.halted and "halted" or instance.parked and "parked"
     or not instance.enabled and "disabled" or nil
 end
 
-function console.behaviors(slot)
+function console.behaviors(slot, with_fields)
   local list = {}
   for _, instance in ipairs(instances.on[slot] or NONE) do
     local machine, fields, room = instance.machine, {}, SELF_BYTES
-    for key, value in key_order.entries(instance.self) do
+    for key, value in key_order.entries(with_fields and instance.self or NONE) do
       if room > 0 and key ~= "object" and key ~= "behavior" then
         local label = format.is_name(key) and key or "[" .. format.text(key, 0, 0) .. "]"
         fields[#fields + 1] = label .. " = " .. format.text(value, SELF_DEPTH, SELF_BYTES / 4)
@@ -105,7 +114,7 @@ function console.take_globals()
   for name, value in key_order.entries(script.env) do
     if format.is_name(name) and not rawequal(value, script.engine[name]) then
       local is_plain = (key_order.SCALARS[type(value)] or types.FIELDS[types.name_of(value)]) and wire.try_encode(value)
-      if is_plain then kept[#kept + 1] = { name, value } else lost[#lost + 1] = name end
+      if is_plain then kept[#kept + 1] = { name, value } elseif not SELECTION[name] then lost[#lost + 1] = name end
     end
   end
   return { kept, lost }

@@ -53,6 +53,10 @@ def fallbacks(own: Typeface | None, bold: bool, italic: bool) -> Iterator[hb.Fon
         yield _built_in(name).font(bold, italic)
 
 
+def monospace() -> Typeface:
+    return _built_in("fimo")
+
+
 @cache
 def _built_in(name: str) -> Typeface:
     return Typeface(pymupdf_fonts.myfont(name))

@@ -24,9 +24,9 @@ _ENTRY, _LETTER, _PARAGRAPH, _SPAN = 400, 32, 1000, 200
 
 
 class Typesetter:
-    def __init__(self, context: Context | None = None) -> None:
-        """Without a game, it has only the built-in font."""
-        self._context = context
+    def __init__(self, context: Context | None = None, monospaced: bool = False) -> None:
+        """Without a game, it has only the built-in fonts."""
+        self._context, self._monospaced = context, monospaced
         self.fonts_named: dict[str, Path | None] = {}
         """Those that have been asked for."""
         self._markups = Cache[Markup](2 * _MB)
@@ -121,6 +121,7 @@ class Typesetter:
     def _shape(self, markup: Markup, style: Style) -> Block:
         from venus._features.ui.text.block import Block
         from venus._features.ui.text.paragraph import Overgrown
+        from venus._features.ui.text.typeface import monospace
 
         if style.font and self._context and (own := self._fonts.get(style.font)):
             try:
@@ -128,4 +129,4 @@ class Typesetter:
             except Overgrown:
                 self._fonts.reject(style.font, "it makes too many glyphs of a letter")
                 self._forget()
-        return Block(markup, None, style.bold)
+        return Block(markup, monospace() if self._monospaced else None, style.bold)

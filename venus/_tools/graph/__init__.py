@@ -1,0 +1,1 @@
+"""`venus graph`: a script's state machine as a diagram."""
