@@ -15,7 +15,7 @@ _SIZE, _ROW, _MARGIN = 14, 18, 3
 
 def _circles() -> Array:
     """Pairs of points, round each axis of a sphere of radius 1."""
-    angles = np.linspace(0, 2 * np.pi, 33)
+    angles = np.linspace(0, 2 * np.pi, 49)
     ring = np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1)
     return np.vstack([np.roll(np.stack([ring[:-1], ring[1:]], axis=1), axis, axis=2) for axis in range(3)])
 

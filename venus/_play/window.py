@@ -25,7 +25,14 @@ _Size = tuple[int, int]
 
 class Window:
     def __init__(
-        self, world: World, budget: Budget, sound: speakers.Speakers, console: Console, asked: _Size, given: _Size, fixed: bool
+        self,
+        world: World,
+        budget: Budget,
+        sound: speakers.Speakers,
+        console: Console,
+        asked: _Size,
+        given: _Size,
+        fixed: bool,
     ) -> None:
         """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`."""
         self._world, self._speakers = world, sound

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 class Animation(Feature):
+    events = ("venus:animation_ended",)
     components = (ANIMATOR, BONE)
     mesh: ComponentType
     send: Callable[..., None]

@@ -26,6 +26,7 @@ _GRACE, _GRACE_PER_FRAME = 8.0, 0.005
 
 
 class Navigation(Feature):
+    events = ("venus:arrived", "venus:no_path")
     components = (NAV_AGENT,)
     survey: Callable[[Callable[[Node], bool]], "Scenery"]
     """Takes a test of whether an object walks, so that its colliders are no scenery."""

@@ -65,7 +65,7 @@ class Line:
             self.begun, self.offered = self._complete(self.text[: self.caret])
         if not (names := self.offered):
             return
-        shared, chosen = os.path.commonprefix(names), None
+        shared, chosen = os.path.commonprefix(names), None  # noqa: RUF071
         if self.chosen is not None:
             chosen = (self.chosen + step) % len(names)
         elif len(names) > 1 and len(shared) <= self.caret - self.begun:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import textwrap
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -55,14 +56,17 @@ class Log:
         rows: list[tuple[Color, str]] = []
         for index in range(len(self._lines) - 1 - self._back, -1, -1):
             color, line = self._lines[index]
-            line = line.removesuffix("\r").expandtabs(4)
-            rows += [(color, line[at : at + columns]) for at in reversed(range(0, len(line) or 1, columns))]
+            rows += [(color, row) for row in reversed(_wrapped(line.removesuffix("\r").expandtabs(4), columns))]
             if len(rows) >= count:
                 break
         for number, row in enumerate(rows[:count], 1):
             looks.write(canvas, x + PADDING, y + height - number * ROW, x + width, row)
         first = max(len(self._lines) - count - self._back, 0)
         looks.scrollbar(canvas, x + width, y + height - count * ROW, count, first, len(self._lines))
+
+
+def _wrapped(line: str, columns: int) -> list[str]:
+    return [line] if len(line) <= columns else textwrap.wrap(line, columns, break_on_hyphens=False) or [""]
 
 
 class _Tee:

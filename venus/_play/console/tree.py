@@ -84,7 +84,7 @@ class Tree:
         x, y, width, height = rect
         if self.selected and not self.selected.exists:
             self.selected, self._due = None, 0
-        split = y + (height * 0.45 // ROW * ROW + PADDING if self.selected else height)
+        split = y + (min(height * 0.45 // ROW, len(self._objects)) * ROW + PADDING if self.selected else height)
         upper = x, y + PADDING / 2, width, split - y - PADDING
         if upper != self._upper.rect or time.perf_counter() >= self._due:
             self._upper.rect, self._lower.rect = upper, (x, split + PADDING / 2, width, y + height - split - PADDING)
@@ -135,7 +135,9 @@ class Tree:
         for script, status, state, fields in self._world.console.behaviors(object):
             notes = (looks.VALUE, f" in {state}" if state else ""), (looks.WARNING, f" {status}" if status else "")
             rows.append(((looks.ACCENT, script), *notes))
-            for line in (line for field in fields for line in field.split("\n")):
-                name, equals, value = line.partition(" = ")
+            for field in fields:
+                first, *rest = field.split("\n")
+                name, equals, value = first.partition(" = ")
                 rows.append(((looks.PLAIN, f"  {name}"), (looks.FAINT, equals), (looks.VALUE, value)))
+                rows += [((looks.VALUE, f"  {line}"),) for line in rest]
         return rows

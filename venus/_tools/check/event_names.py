@@ -60,17 +60,19 @@ def misspelt_events(
     for side, other, verb in ((emitters, listeners, "hears"), (listeners, emitters, "emits")):
         folded = {name: _fold(name) for name in sorted(other.names) if _fold(name)}
         for name, facts, at in side.written:
-            if name in other.names or name in hosts or not (near := _slip_for(name, folded)) or not facts.whole:
+            is_known = name in other.names or name in hosts or not facts.whole
+            if is_known or not (near := _slip_for(name, folded, side.names)):
                 continue
             if not (other.is_open and (name in elsewhere or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", in_data))):
                 yield facts.problem(at, f"nothing {verb} the event {quote(name)}; did you mean {quote(near)}?")
 
 
-def _slip_for(name: str, folded: dict[str, str]) -> str | None:
+def _slip_for(name: str, folded: dict[str, str], likeliest: set[str]) -> str | None:
     """One letter at most, since events come in pairs such as "door_locked" and "door_unlocked"."""
     near = process.extract(_fold(name), folded, scorer=OSA.distance, score_cutoff=1)
     stem = _ORDINALS.sub("", name)
-    return meant(name, [other for _, distance, other in near if not distance or _ORDINALS.sub("", other) != stem])
+    others = {other for _, distance, other in near if not distance or _ORDINALS.sub("", other) != stem}
+    return meant(name, others & likeliest) or meant(name, others)
 
 
 def _fold(name: str) -> str:
