@@ -43,7 +43,7 @@ def test_real_keys_go_to_the_console_and_none_to_the_game(project, env):
     project.script("a", SPY)
     with playing(project, env, SCRIPTED, size="640x400") as player:
         player.do("keydown Shift_L key F3 keyup Shift_L")
-        player.until(lambda: player.pixel(200, 20)[2] < 60)
+        player.until(lambda: player.pixel(400, 220) == (33, 38, 51))
         player.do("mousemove 500 12 click 1 type print(self.go")
         player.do("key Tab parenright Return Up Left plus 1 Return Escape b")
         player.sees("7", "8", "text b")

@@ -1,6 +1,7 @@
 """The live objects, and below them the behaviors of the one that is selected."""
 
 import time
+from collections.abc import Sequence
 
 from venus import GameObject, UIObject, World
 from venus._play.canvas import Canvas
@@ -110,7 +111,8 @@ class Tree:
         while pending:
             self._objects.append(row := pending.pop())
             if row[0] in self._opened:
-                pending += [(child, row[1] + 1) for child in reversed(row[0].children)]
+                children: Sequence[_Object] = row[0].children
+                pending += [(child, row[1] + 1) for child in reversed(children)]
 
     def _read(self) -> None:
         began = time.perf_counter()
