@@ -373,11 +373,6 @@ class World:
         roots = self._engine.game.graph.trees[bool(ui)].top.children or ()
         return [self._engine.handles.of(node) for node in roots if not node.doomed]
 
-    def roots(self, *, ui: bool = False) -> list[GameObject | UIObject]:
-        """The 3D objects that have no parent, or the UI objects, in order."""
-        roots = self._engine.game.graph.trees[bool(ui)].top.children or ()
-        return [self._engine.handles.of(node) for node in roots if not node.doomed]
-
     def find(self, query: str) -> GameObject | UIObject | None:
         """An object by name or by "/path", active or not. 3D objects come before UI objects."""
         if not isinstance(query, str):

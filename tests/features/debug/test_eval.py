@@ -162,6 +162,12 @@ def test_a_save_and_a_restore_say_what_they_leave_out(project, world, caplog):
     assert (world.eval("hero.gold, hero.hook"), world.errors) == ((gold, None), [])
 
 
+def test_an_error_in_a_typed_timer_is_logged_at_its_line(world):
+    world.eval("hero.behavior:After(0, function()\nerror('late') end)")
+    world.step()
+    assert [(each.script, each.line, each.message) for each in world.errors] == [("(eval)", 2, "late")]
+
+
 def test_reading_changes_neither_the_hash_nor_a_save(project):
     project.script("a", "function M.Update(self) self.n = math.random() end")
     worlds = [project.start({"A": "a"}, deterministic=True) for _ in range(2)]

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from venus._base.wording import shorten
 from venus._features.feature import Context
+from venus._vm.requests.output import TYPED
 
 
 class BehaviorText(NamedTuple):
@@ -47,7 +48,7 @@ class Prompt:
         self._runtime.ask("console.put_globals", kept)
         if lost:
             names = shorten(", ".join(lost), 200)
-            self._journal.warning("(eval)", f"these globals were of the game before the restore, and are nil: {names}")
+            self._journal.warning(TYPED, f"these globals were of the game before the restore, and are nil: {names}")
 
     def _run(self, question: str, code: str) -> Any:
         self._has_globals = True

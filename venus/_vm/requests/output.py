@@ -12,6 +12,8 @@ from venus._scene.graph import Graph
 from venus._vm.options import Options
 from venus._vm.wire import Wire, to_bytes, to_text
 
+TYPED = "(eval)"
+"""The file that typed code is said to be in, as `lua/base/names.lua` has it."""
 _LONGEST_MESSAGE = 2000
 # In bytes, for each mod. A terminal takes as long over a short line as over this many.
 _MOST_OUTPUT, _OUTPUT_PER_FRAME, _LEAST_PER_LINE = 8 * MB, 8 << 10, 80
@@ -117,6 +119,6 @@ class OutputRequests:
     def _script(self, shown: str, likely: str) -> str | None:
         """The script that LuaJIT means. It keeps only the end of a long path."""
         if not shown.startswith("..."):
-            return shown if shown in self._scripts else None
+            return shown if shown in self._scripts or shown == TYPED else None
         tail = shown[3:].lstrip("\ufffd")
         return next((label for label in (likely, *self._scripts) if label.endswith(tail)), None)
