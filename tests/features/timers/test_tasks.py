@@ -143,4 +143,4 @@ def test_the_trace_names_each_service(project, capsys):
     after = "self.behavior:After(0, function() Events.Emit('e') end) self.behavior:Subscribe('e', type)"
     start(project, "function() Task.Wait() end", after, trace=True).step()
     fired = [line.split(": ")[1].split(" of ")[0] for line in capsys.readouterr().err.splitlines()]
-    assert fired == ["OnCreate", "a task", "a task", "an After timer", 'the "e" listener']
+    assert fired == ["OnCreate", "a task", "a task", "an After timer", 'event "e", heard by 1', 'the "e" listener']
