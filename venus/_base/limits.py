@@ -25,7 +25,7 @@ class Limits:
     objects: int = _limit(1_000_000, 1, 10**8, "Objects in the world, 3D and UI together")
     hierarchy_depth: int = _limit(100, 1, 200, "Levels of objects inside one another")
     host_memory: float = _limit(
-        256.0, 0.001, 1e6, "Megabytes that the host holds for names, tags, fields and what components need"
+        256.0, 0.001, 1e6, "Megabytes that the host holds for names, tags and components"
     )
     pairs: int = _limit(4000, 1000, 10**9, "Pairs of colliders that overlap, past those of a stack or a pile")
     particles: int = _limit(250_000, 0, 10**7, "Particles alive at once")
