@@ -1,7 +1,7 @@
 """Order, rotation, modals, fitting the window, and following 3D objects."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -128,3 +128,27 @@ def test_an_interpolated_follower_goes_with_its_interpolated_body(project):
     for interpolate in (True, False):
         y = world.query("rigid_body", interpolate=interpolate).matrices[0, 1, 3]
         assert world.ui_draw_list(interpolate=interpolate)[0].rect[1] == approx(360 - 360 * y)
+
+
+STACK_EDITS = {
+    "add": "Panel.Attach(UIObject.Create('C', stack))",
+    "adopt": "local new = UIObject.Create('C') Panel.Attach(new) new:SetParent(stack, false)",
+    "destroy": "if child then child:Destroy() end",
+    "switch": "if child then child:SetActive(not child:IsActive()) end",
+    "resize": "if child then child:SetSize(Vector2.new(10, 10 + n)) end",
+    "reorder": "if child then child:SetSiblingIndex(1) end",
+}
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.sampled_from(list(STACK_EDITS)), st.integers(0, 5)), max_size=12))
+@example([("add", 0), ("add", 0)])
+def test_a_stack_is_drawn_right_after_any_edits_with_no_rectangle_read(project, edits):
+    with project.load("ui: [{name: S, components: [{type: stack, padding: 7, spacing: 3}]}]") as world:
+        for edit, n in edits:
+            found = f"local n, stack = {n}, UIObject.Find('S') local all = stack:GetChildren()"
+            project.run_in(world, f"{found} local child = all[n % math.max(#all, 1) + 1] {STACK_EDITS[edit]}")
+            top = 7
+            for item in world.ui_draw_list():
+                assert item.rect[:2] == (7, top)
+                top += item.rect[3] + 3

@@ -41,6 +41,7 @@ class Flow:
     def append(self, child: Node) -> None:
         if self._listed:
             self._index[child] = len(self._order)
+            self._shifted_from = min(self._shifted_from, len(self._order))
             self._order.append(child)
 
     def remove(self, child: Node) -> None:
