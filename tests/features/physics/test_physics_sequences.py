@@ -99,7 +99,7 @@ ACTOR = """
           local count = open[other] or 0
           -- Every terrain is the one null object, and a behavior that is off misses its Exit.
           assert(change == 1 and (count == 0 or self.rested or not other:GetName()) or change < 1 and count > 0)
-          open[other] = count + change > 0 and count + change or nil
+          open[other] = count + change
           act(true)
         end
       end

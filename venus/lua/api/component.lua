@@ -8,6 +8,7 @@ local classes = require("venus.base.classes")
 local columns = require("venus.base.columns")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
+local key_order = require("venus.base.key_order")
 local objects = require("venus.base.objects")
 local python = require("venus.base.python")
 local query_cache = require("venus.base.query_cache")
@@ -46,6 +47,7 @@ local function define(declaration)
     if not known[key] then
       local handle = ctype(row)
       objects.rank(handle, slot)
+      key_order.take_turn(handle)
       handles[slot], known[key] = known, handle
     end
     return known[key]
@@ -68,7 +70,8 @@ local function define(declaration)
     local row = handle[KEY]
     local slot = slot_at(row)
     ask("detach_component", kind, row)
-    handle[KEY], handles[slot][key_of(row)] = 0, nil
+    handles[slot][key_of(row)] = nil
+    objects.retire(handle)
   end
 
   ---@class Component
@@ -180,9 +183,13 @@ end
 
 -- Makes stale the handles of those that Python has removed from an object.
 function component.forget_removed(slot)
+  local removed = {}
   for key, handle in pairs(handles[slot] or {}) do
-    if by_class[types.name_of(handle)].slot_at(handle[KEY]) ~= slot then handle[KEY], handles[slot][key] = 0, nil end
+    if by_class[types.name_of(handle)].slot_at(handle[KEY]) ~= slot then
+      removed[#removed + 1], handles[slot][key] = handle, nil
+    end
   end
+  objects.retire_all(removed)
 end
 
 -- The number that a save has for a handle, if it is a component's.

@@ -2,7 +2,7 @@
 local config = require("venus.config")
 local types = require("venus.base.types")
 
-local next, sort, type, KEY = next, table.sort, type, types.KEY
+local istype, next, sort, type, KEY = require("ffi").istype, next, table.sort, type, types.KEY
 
 local key_order = {
   -- The types that are nothing but their value, each with its rank.
@@ -10,9 +10,13 @@ local key_order = {
   -- What ranks a handle among those of its class. It is kept only in deterministic mode, and outlives the object.
   ---@type table<ffi.cdata*, number>
   ordinals = setmetatable({}, { __mode = "k" }),
+  -- What ranks those with one ordinal, such as an object's colliders. Only their order means anything.
+  ---@type table<ffi.cdata*, number>
+  turns = setmetatable({}, { __mode = "k" }),
 }
 
-local ordinals, RANKS = key_order.ordinals, key_order.SCALARS
+local ordinals, turns, RANKS = key_order.ordinals, key_order.turns, key_order.SCALARS
+local last_turn = 0
 local HANDLE, OTHER = 4, 5
 
 local function rank_of(key)
@@ -24,9 +28,23 @@ function key_order.note(handle, ordinal)
   if config.deterministic then ordinals[handle] = ordinal end
 end
 
+-- Call it as a component's handle is made, and again as it goes stale. A restore gives the turn.
+function key_order.take_turn(handle, turn)
+  if not config.deterministic then return end
+  turns[handle] = turn or last_turn + 1
+  last_turn = math.max(last_turn, turns[handle])
+end
+
 -- Whether it is a number, a string, a boolean or a handle. Any other key comes last, by its address.
 function key_order.covers(key)
   return rank_of(key) ~= OTHER
+end
+
+-- Whether its place outlasts a restore. Without ordinals, the only handles for which it does are living objects'.
+function key_order.is_lasting(key)
+  local rank = rank_of(key)
+  if rank ~= HANDLE or ordinals[key] then return rank ~= OTHER end
+  return key[KEY] ~= 0 and (istype(types.GameObject, key) or istype(types.UIObject, key))
 end
 
 function key_order.before(a, b)
@@ -38,6 +56,7 @@ function key_order.before(a, b)
   local class, other_class = types.name_of(a), types.name_of(b)
   if class ~= other_class then return class < other_class end
   if ordinals[a] ~= ordinals[b] then return (ordinals[a] or 0) < (ordinals[b] or 0) end
+  if turns[a] ~= turns[b] and (a[KEY] == 0) == (b[KEY] == 0) then return (turns[a] or 0) < (turns[b] or 0) end
   return a[KEY] < b[KEY]
 end
 

@@ -58,11 +58,26 @@ function objects.handles(list)
   return list
 end
 
+-- Makes a component's handle stale for good.
+function objects.retire(handle)
+  handle[KEY] = 0
+  key_order.take_turn(handle)
+end
+
+function objects.retire_all(components)
+  local list = {}
+  for _, handle in pairs(components) do list[#list + 1] = handle end
+  table.sort(list, key_order.before)
+  for _, handle in ipairs(list) do objects.retire(handle) end
+end
+
 -- Makes the slot's handles stale for good.
 function objects.forget(slot)
   if handles[slot] then handles[slot][KEY], objects.count = 0, objects.count - 1 end
   local components = objects.components[slot]
-  if components then
+  if components and config.deterministic then
+    objects.retire_all(components)
+  elseif components then
     for _, handle in pairs(components) do handle[KEY] = 0 end
   end
   handles[slot], objects.names[slot], objects.tags[slot], objects.components[slot] = nil, nil, nil, nil

@@ -54,7 +54,7 @@ local function outline(writer, digests, key, held)
       end
     elseif kind == "table" and #queue < MOST_OUTLINED then
       for _, field in ipairs(key_order.keys(value, 0)) do
-        if key_order.covers(field) then
+        if key_order.is_lasting(field) then
           add(field)
           add(rawget(value, field))
         end

@@ -173,6 +173,8 @@ end
 function makers.H(reader, head)
   local class, slot = reader:literal(head, 1, "string"), reader:literal(head, 2, "number")
   local ctype = need(not types.FIELDS[class] and types.named[class], "a handle is of an unknown class, " .. class)
+  local turn = slot < 0 and -slot or head -- If the save has none, its own order serves.
+  if slot < 0 then slot = 0 end
   if #reader.heap[head] > 4 then -- It is from another save, and its slot may be another object's here.
     local own = component.slot_in(slot)
     local is_there = python.ask("is_object", own) and python.ask("object_id", own) == reader:literal(head, 4, "number")
@@ -186,6 +188,7 @@ function makers.H(reader, head)
   need(slot == 0 or python.ask("is_object", slot), "a handle has no object")
   local handle = objects.handle(slot) or ctype(0)
   need(types.name_of(handle) == class, "a handle has no object")
+  if slot == 0 then key_order.take_turn(handle, turn) end
   if slot == 0 and byte(reader.heap[head], 4) == LITERAL then
     key_order.note(handle, reader:literal(head, 3, "number"))
   end

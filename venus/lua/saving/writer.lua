@@ -134,7 +134,7 @@ function Writer:put_entries(t, skipped, wanted)
   local waiting = nil
   for _, key in ipairs(key_order.keys(t, skipped)) do
     local value = rawget(t, key)
-    if not key_order.covers(key) then
+    if not key_order.is_lasting(key) then
       waiting = waiting or { table = t }
       waiting[#waiting + 1] = key
     elseif not wanted or wanted(key, value) then
@@ -277,7 +277,8 @@ local function open_cdata(writer, value)
   end
   -- The others get their places from the records that they are in.
   local place = types.INDEXED[class] and 0 or component.place_of(class, value) or value[KEY]
-  writer:put(place)
+  local turn = value[KEY] == 0 and writer.originals and key_order.turns[value]
+  writer:put(turn and -turn or place)
   writer:put(key_order.ordinals[value])
   if writer.with_ids and place ~= 0 then writer:put(python.ask("object_id", component.slot_in(place))) end
   return "H"
