@@ -101,6 +101,21 @@ def test_it_names_the_first_frame_that_differs_and_the_files(project, root):
     ]
 
 
+def test_it_names_the_models_that_have_changed(project, root):
+    project.write("mods/m/mod.yaml", "{id: m, version: 1.0.0}")
+    models = ("assets/a.glb", "assets/deep/b.bin", "mods/m/assets/c.OBJ")
+    for name in (*models, "assets/d.png"):
+        project.write(name, b"a\nb")
+    record(root)
+    project.script("a", COUNTER.replace("late = 1", "late = 2"))
+    for name in (*models, "assets/d.png"):
+        project.write(name, b"a\rb" if name in models[:2] else b"c")
+    assert replay(root).stderr.splitlines()[-5:] == [
+        "since it was recorded:",
+        *(f"  changed {name}" for name in (*models, "scripts/a.lua")),
+    ]
+
+
 @pytest.mark.parametrize(
     ("file", "text", "status", "said"),
     [

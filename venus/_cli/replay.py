@@ -48,7 +48,7 @@ class Replay(Command, Traced):
 
         options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.tracing}
         with self._world(root, deterministic=True, **options) as world:
-            changes = sources.changes(header.files, sources.survey(Inspector(world), header.start))
+            changes = sources.changes(header.files, sources.survey(Inspector(world), header.start, header.has_models))
             player = Player(world, header)
             with self._blaming_the_file():
                 difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)

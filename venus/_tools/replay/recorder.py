@@ -68,6 +68,7 @@ class Recorder(Outside):
                 screen=self._world.screen_size,
                 start=start,
                 files=sources.survey(self._inspector, start),
+                has_models=True,
                 shared_slots=False,
             )
         )

@@ -39,6 +39,8 @@ class Header(Struct, kw_only=True):
     start: Place | Restored
     """The scene, or the save that the run went on from."""
     files: dict[Place, bytes]
+    has_models: bool = False
+    """Whether `files` covers them."""
     shared_slots: bool = True
     """Whether every mod used the game's save slots, as a trusted one does."""
 

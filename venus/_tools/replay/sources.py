@@ -1,5 +1,6 @@
 """The files that decide how a run goes, and which of them have changed since."""
 
+import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,6 +10,7 @@ from venus._base.errors import Refusal
 from venus._base.files import name_text, text_digest
 from venus._base.mounts import Mounts
 from venus._base.project import (
+    ASSETS,
     DATA_SUFFIXES,
     LUA,
     MANIFEST,
@@ -21,10 +23,20 @@ from venus._base.project import (
     is_among,
 )
 from venus._features import own_files
+from venus._models.source import LARGEST_MB
 from venus._tools.replay.records import HASH_BYTES, Restored
 from venus._world.inspector import Inspector
 
-_FOLDERS = {SCRIPTS: (LUA, *DATA_SUFFIXES), SCENES: YAML_SUFFIXES, PREFABS: YAML_SUFFIXES, PATCHES: DATA_SUFFIXES}
+# Colliders and clips come from models.
+_BINARY = (".glb", ".bin")
+_MODELS = (".gltf", ".obj", *_BINARY)
+_FOLDERS = {
+    SCRIPTS: (LUA, *DATA_SUFFIXES),
+    SCENES: YAML_SUFFIXES,
+    PREFABS: YAML_SUFFIXES,
+    PATCHES: (*DATA_SUFFIXES, *_MODELS),
+    ASSETS: _MODELS,
+}
 
 
 def relative(path: Path, start: Path) -> str:
@@ -34,7 +46,7 @@ def relative(path: Path, start: Path) -> str:
     return name_text(path.as_posix())
 
 
-def survey(inspector: Inspector, start: str | Restored) -> dict[str, bytes]:
+def survey(inspector: Inspector, start: str | Restored, with_models: bool = True) -> dict[str, bytes]:
     """A digest of each. `start` is the first scene, which may lie anywhere, or a save."""
     root, mounts, limits = inspector.project.root, inspector.project.files, inspector.options.limits
     files = {relative(path, root): path for path in _sources(mounts, root, SETTINGS)}
@@ -47,8 +59,11 @@ def survey(inspector: Inspector, start: str | Restored) -> dict[str, bytes]:
         files[start] = root / start
     digests = {}
     for name, path in sorted(files.items()):
-        with suppress(Refusal):  # What cannot be read is as good as absent.
-            digests[name] = text_digest(mounts.read(path, max(limits.scene_size, limits.script_size)))[:HASH_BYTES]
+        is_model, is_binary = name.lower().endswith(_MODELS), name.lower().endswith(_BINARY)
+        if with_models or not is_model:
+            with suppress(Refusal):  # What cannot be read is as good as absent.
+                data = mounts.read(path, LARGEST_MB if is_model else max(limits.scene_size, limits.script_size))
+                digests[name] = (hashlib.sha256(data).digest() if is_binary else text_digest(data))[:HASH_BYTES]
     return digests
 
 
