@@ -261,3 +261,13 @@ def test_a_hosts_component_keeps_the_name(project):
     world.step(frames=30)
     assert project.run_in(world, "return Particles.Get(GameObject.Find('A')):GetCount()") == 4
     assert world.particles() == []
+
+
+@pytest.mark.parametrize("deed", ["Burst(1e9)", "SetRate(1e9)"])
+def test_a_mod_pays_for_what_it_has_the_games_emitter_give_off(project, deed):
+    project.write("mods/greedy/mod.yaml", "{id: greedy, version: 1}")
+    code = f"if Time.FrameCount() == 2 then Particles.Get(GameObject.Find('A')):{deed} end"
+    project.write("mods/greedy/scripts/init.lua", f"return {{Update = function() {code} end}}")
+    world = project.load(scene(emitter("rate: 0, max: 1e9")), limits=venus.Limits(particles=1200))
+    world.step(frames=5)
+    assert [each.particles for each in world.usage().values()] == [0, 900]

@@ -246,3 +246,24 @@ def test_check_finds_a_wrong_ease_and_a_wrong_option(project):
     project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}]}]")
     found = project.venus("check").stdout
     assert 'did you mean "in_quad"?' in found and 'did you mean "loops"?' in found
+
+
+@pytest.mark.parametrize(
+    ("attach", "goal", "show", "expected"),
+    [
+        ("Particles.Attach(o, {size = 1})", "end_size = 3", "GetEndSize()", [2, 3]),
+        ("Particles.Attach(o, {end_size = 2})", "end_size = -4", "GetEndSize()", [0, 0]),
+        ("Particles.Attach(o)", "end_color = Color.clear", "GetEndColor().a", [0.5, 0]),
+        ("Joint.Attach(o, {kind = 'rope', length = 4})", "length = 2", "GetLength()", [3, 2]),
+        ("Joint.Attach(o, {kind = 'hinge', motor_force = 0})", "motor_force = 2", "GetMotorForce()", [1, 2]),
+    ],
+)
+def test_a_field_that_may_be_left_out_moves_too(project, attach, goal, show, expected):
+    start = f"local o = self.object; FixedRigidBody.Attach(o); self.c = {attach}"
+    lines = play(project, f"{start}; self.behavior:Tween(self.c, {{{goal}}}, 0.5)", f"self.c:{show}", 2)
+    assert numbers(lines) == approx(expected)
+
+
+def test_a_field_with_no_value_has_none_to_start_from(project):
+    code = "FixedRigidBody.Attach(self.object); self.behavior:Tween(Joint.Attach(self.object), {length = 2}, 1)"
+    assert '"length" has no value to start from' in project.lua_error(code).message

@@ -6,9 +6,9 @@ from typing import Any
 from pyglm import glm
 
 from venus._base.errors import Refusal
-from venus._features.joints.fields import Direction, Interval, OptionalNumber, Partner
+from venus._features.joints.fields import Direction, Interval, Partner
 from venus._scene.component_type import ComponentType, Lineage
-from venus._scene.fields import Choice, Field, Number, Vector
+from venus._scene.fields import Choice, Field, Number, OrNothing, Vector
 
 STRONGEST = 1e12
 RIGID_BODY = "rigid_body"
@@ -54,13 +54,13 @@ JOINT = ComponentType(
         Field("motor_speed", Number(-10_000, 10_000), 0, "Degrees or metres a second"),
         Field(
             "motor_force",
-            OptionalNumber(Number(0, STRONGEST)),
+            OrNothing(Number(0, STRONGEST)),
             None,
             "The most that the motor exerts, in N·m or N; none is no limit. With no speed, it is a brake.",
         ),
         Field(
             "length",
-            OptionalNumber(Number(0, _LONGEST)),
+            OrNothing(Number(0, _LONGEST)),
             None,
             "Of a rope, or a spring at rest; none is the distance at which it was made",
         ),

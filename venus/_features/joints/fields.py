@@ -34,29 +34,6 @@ class Direction(Vector):
 
 
 @dataclass(frozen=True)
-class OptionalNumber(FieldType):
-    number: Number
-    noun = "a number"
-    lua_types = ("number?",)
-
-    @property
-    def range(self) -> str:
-        return self.number.range
-
-    def schema(self) -> Schema:
-        return self.number.schema() | {"type": ["number", "null"]}
-
-    def parse(self, reader: Reader, node: Node, subject: str) -> object:
-        return None if _is_blank(node) else reader.number(node, subject)
-
-    def check(self, value: object, subject: str) -> float | None:
-        return None if value is None else float(self.number.check(value, subject))
-
-    def clamp(self, value: float | None) -> float | None:
-        return None if value is None else float(self.number.clamp(value))
-
-
-@dataclass(frozen=True)
 class Interval(FieldType):
     """Two numbers in order, or nothing."""
 

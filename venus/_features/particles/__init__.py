@@ -48,6 +48,8 @@ class Particles(Feature):
         self._unplaced.add(True)
 
     def changed(self, component: Component, field: str) -> None:
+        if field in ("rate", "lifetime", "max"):
+            self._emitters.drive(component)
         if field == "rate":
             self._unplaced.add(True)
         else:

@@ -19,9 +19,14 @@ PARTICLES = ComponentType(
         Field("spread", Number(0, 180), 30, "The most degrees off the axis: 90 is a dome, and 180 all round"),
         Field("gravity", Vector(_SPEED), glm.dvec3(0), "Their acceleration in the world, in metres a second squared"),
         Field("size", _SIZE, 0.2, "The width of each at first, in metres"),
-        Field("end_size", OrNothing(_SIZE), None, "Its width at last, if that differs"),
+        Field("end_size", OrNothing(_SIZE, "size"), None, "Its width at last, if that differs"),
         Field("color", Color(), glm.dvec4(1), "The color of each at first"),
-        Field("end_color", OrNothing(Color()), None, "Its color at last, if that differs. An alpha of 0 fades it out."),
+        Field(
+            "end_color",
+            OrNothing(Color(), "color"),
+            None,
+            "Its color at last, if that differs. An alpha of 0 fades it out.",
+        ),
         Field("image", Asset(), None, "An image file under `assets/`, in place of a soft dot"),
         Field("additive", Boolean(), False, "Whether they add light to what is behind them, as fire does"),
         Field("max", Whole(0), 1000, "The most of its particles that may be alive at once"),
@@ -33,7 +38,9 @@ PARTICLES = ComponentType(
         ("last_size", 1),
         ("last_color", 4),
         ("serial", 1),
+        # The accounts that attached it, and that last set how many it keeps alive.
         ("payer", 1),
+        ("driver", 1),
         # Where it is and which way is up. Python writes them, and sets `is_placed`, for one that rides on a body.
         ("pose", 6),
         ("is_placed", 1),

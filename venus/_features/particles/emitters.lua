@@ -84,7 +84,7 @@ local function stream(emitter, row, now, dt)
   local first = max(floor(total - (lifetime - ROUNDING) * rate), 0) + 1
   if last < first or lifetime <= ROUNDING then return end
   local wanted = last - first + 1
-  local count = pool.reserve(row, account_of(emitter), wanted)
+  local count = pool.reserve(row, emitter.driver ~= 0 and emitter.driver or account_of(emitter), wanted)
   for i = count - 1, 0, -1 do
     local number = last - floor(i * wanted / count)
     local age = max(total - number, 0) / rate
@@ -92,13 +92,14 @@ local function stream(emitter, row, now, dt)
   end
 end
 
-function emitters.burst(row, wanted)
+-- `patron` is the account of the mod that asks, if one does.
+function emitters.burst(row, wanted, patron)
   local emitter, now = columns.rows[row], clock.time
   if band(store.flags[emitter.slot_], ACTIVE_IN_HIERARCHY) == 0 or emitter.lifetime <= ROUNDING then return end
   place(emitter)
   if not is_sane(emitter.pose) then return end
   pool.sweep(now)
-  local count = pool.reserve(row, account_of(emitter), wanted)
+  local count = pool.reserve(row, patron or account_of(emitter), wanted)
   for i = 0, count - 1 do
     launch(add(emitter.style, now + emitter.lifetime), emitter, -1 - emitter.burst - i, 1)
   end

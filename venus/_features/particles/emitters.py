@@ -50,6 +50,10 @@ class Emitters:
         cells[at], cells[at + 1], cells[at + 2], cells[at + 3] = last
         cells[start + _AT["style"]] = 0
 
+    def drive(self, emitter: Component) -> None:
+        """A mod that turns up another's emitter pays for what comes of it."""
+        emitter.cells[emitter.start + _AT["driver"]] = self._context.graph.asker()
+
     def interrupt(self, emitter: Component) -> None:
         """So that it leaves no trail from where it last was."""
         emitter.cells[emitter.start + _AT["is_running"]] = 0
@@ -68,7 +72,7 @@ class Emitters:
     def _number(self, image: str, emitter: Component) -> int:
         if image in self._numbers:
             return self._numbers[image]
-        account = int(emitter.cells[emitter.start + _AT["payer"]]) or emitter.node.owner
+        account = self._context.graph.asker() or int(emitter.cells[emitter.start + _AT["payer"]]) or emitter.node.owner
         free = self._free.get(account) or self._collect(account)
         if not free:
             message = f"its particles have over {MOST_IMAGES:,} images at once, so the rest are drawn as dots"

@@ -85,7 +85,11 @@ local function find_in_handle(target, key)
   local fields = sinks.of(target)
   if fields[key] == nil then refuse_key(types.describe(target), key, fields, function(sink) return sink end) end
   local sink = fields[key] or blame.raise(("%s cannot be tweened, since it is not %s"):format(quoted(key), MOVABLE))
-  return sink, sink.read(target, key)
+  local value = sink.read(target, key)
+  if type(value) == "nil" and sinks.exists(target) then
+    blame.raise(("%s has no value to start from; set it first"):format(quoted(key)))
+  end
+  return sink, value
 end
 
 -- It has no `from` if the target is stale.

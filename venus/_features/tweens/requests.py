@@ -3,7 +3,7 @@
 import struct
 from typing import Any
 
-from venus._scene.fields import FieldType
+from venus._scene.fields import FieldType, OrNothing
 from venus._scene.graph import Graph
 from venus._scene.ui_keys import UI_KEYS
 
@@ -30,4 +30,5 @@ class TweenRequests:
 
 
 def _value(kind: FieldType, cells: list[float]) -> Any:
+    kind = kind.kind if isinstance(kind, OrNothing) else kind
     return kind.clamp(kind.unpack(cells, 0))

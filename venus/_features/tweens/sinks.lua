@@ -101,12 +101,16 @@ local function field_writer(declaration, field, number, form)
   end
 end
 
+local function or_else(read, others, name)
+  return function(target) return read(target) or others[name] and others[name].read(target) or nil end
+end
+
 local function of_fields(defined)
   local declaration, found = defined.declaration, {}
   for i, field in ipairs(declaration.fields) do
-    local form = forms[field.cell]
+    local form, read = forms[field.optional or field.cell], getter(defined.methods, "Get" .. field.accessor)
     found[field.name] = form and {
-      form = form, read = getter(defined.methods, "Get" .. field.accessor),
+      form = form, read = field.optional and or_else(read, found, field.fallback) or read,
       write = field_writer(declaration, field, declaration.first_field + i - 1, form),
     } or false
   end

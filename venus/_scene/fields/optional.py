@@ -13,6 +13,8 @@ class OrNothing(FieldType):
     """A file says nothing with "", as for an asset. It lies in no column, which would have no way to say that."""
 
     kind: FieldType
+    fallback: str = ""
+    """The field whose value serves while this one has none."""
 
     @property
     def noun(self) -> str:
@@ -26,6 +28,9 @@ class OrNothing(FieldType):
     @property
     def range(self) -> str:
         return self.kind.range
+
+    def column_for_lua(self) -> dict[str, Any]:
+        return {**super().column_for_lua(), "optional": self.kind.column_for_lua()["cell"], "fallback": self.fallback}
 
     def schema(self) -> Schema:
         return {"anyOf": [self.kind.schema(), {"enum": [None, ""]}]}
