@@ -4,7 +4,7 @@ import math
 
 import pytest
 from nav_rig import BODIES, agent, doorway, heard, ramp, send, spot, stairs, walk
-from physics_rig import FLOOR, block, build, do, run, thing
+from physics_rig import FLOOR, block, build, do, grid, joint, part, run, thing
 from pytest import approx
 
 WALL = block("Wall", (0, 1.5, 0), (1, 3, 10))
@@ -178,3 +178,53 @@ def test_a_target_that_is_shut_away_is_reached_once_the_door_opens(project):
     assert heard(run(world, 100), "A") == ["no_path"]
     world.find("Door").destroy()
     assert heard(run(world, 120), "A") == ["no_path", "arrived"]
+
+
+GATE = block(
+    "Gate", (0, 1.05, 0), (0.1, 2, 1.2), part("rigid_body"), joint("hinge", anchor=[0, 0, 0.6], limits=[-1, 1])
+)
+
+
+@pytest.mark.parametrize(("body", "is_gate", "goal"), [("bare", False, (5, 0, 0)), ("controller", True, "Prey")])
+def test_those_whose_way_is_shut_by_what_is_not_on_the_map_say_so_once(project, body, is_gate, goal):
+    walkers = [agent(project, name, (x, 0, 0), body) for name, x in (("A", -2), ("B", -4))]
+    plug = GATE if is_gate else agent(project, "Guard", (0, 0, 0))
+    world = build(project, FLOOR, *doorway(1.3), plug, thing("Prey", (5, 0, 0)), *walkers)
+    send(project, world, A=goal, B=goal)
+    assert heard(run(world, 280), "A") == []
+    run(world, 420)
+    assert [heard(world, name) for name in "AB"] == [["no_path"]] * 2
+    if goal == "Prey":
+        world.find(plug["name"]).destroy()
+        assert heard(run(world, 240), "A") == ["no_path", "arrived"]
+
+
+def test_a_long_queue_that_moves_is_not_given_up(project):
+    starts = {f"A{i}": (-2 - i // 6 * 1.2, 0, i % 6 * 1.2 - 3) for i in range(24)}
+    world = build(project, FLOOR, *doorway(1.3), *(agent(project, name, at) for name, at in starts.items()))
+    send(project, world, **dict.fromkeys(starts, (15, 0, 0)))
+    walk(world, starts, 4000)
+    assert [heard(world, name) for name in starts] == [["arrived"]] * 24
+
+
+def test_a_mod_pays_for_taking_in_its_colliders_as_they_move(project):
+    project.write("assets/hill.obj", grid(60, 0.2))
+    project.write("mods/hill/mod.yaml", "{id: hill, version: 1}")
+    project.write(
+        "mods/hill/scripts/init.lua",
+        """
+        return {
+          Update = function(self)
+            if self.hill then return self.hill:Translate(Vector3.right) end
+            self.hill = GameObject.Create("Hill")
+            self.hill:SetPosition(Vector3.new(0, 0, 90))
+            Collider.Attach(self.hill, {shape = "mesh", model = "game:hill.obj"})
+          end,
+        }
+        """,
+    )
+    world = run(build(project, FLOOR, agent(project, "A", (-5, 0, 0))), 3)
+    world.profiling = True
+    idle = run(world, 5).usage()["hill"].seconds
+    send(project, world, A=(5, 0, 0))
+    assert run(world, 5).usage()["hill"].seconds > idle + 0.01

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import time
 from itertools import pairwise
 
 import pytest
@@ -264,3 +265,19 @@ def test_a_script_that_does_nothing_but_map_is_halted(project, monkeypatch):
 def test_many_wide_storeys_are_no_burden(project):
     world = build(project, *(block(f"S{i}", (0, 3 * i - 0.5, 0), (1000, 1, 1000)) for i in range(60)))
     assert path(project, world, (-400, 30, 0), (400, 30, 0)) == [approx((-400, 30, 0)), approx((400, 30, 0))]
+
+
+def test_a_mod_gets_no_grace_for_mapping_the_level_over_and_over(project, work_clock):
+    ask = "Nav.FindPath(Vector3.new(-25, 0, -25), Vector3.new(25, 0, 25), {radius = 0.3 + n / 1e4})"
+    bodies = {"careless": f"for n = 1, 1e4 do {ask}; self.asked = n end", "honest": f"local n = 0; print({ask} ~= nil)"}
+    for mod, body in bodies.items():
+        project.write(f"mods/{mod}/mod.yaml", f"{{id: {mod}, version: 1}}")
+        project.write(f"mods/{mod}/scripts/init.lua", f"return {{Update = function(self) {body} end}}")
+    posts = [block(f"Post{i}", (i % 10 * 4 - 18, 1, i // 10 * 4 - 18), (1, 2, 1)) for i in range(100)]
+    project.write("venus.yaml", "limits: {time: 0.1}")
+    world = build(project, FLOOR, *posts)
+    began = time.thread_time()
+    world.step()
+    assert time.thread_time() - began < 4  # Of work, which a busy machine does not add to.
+    assert [(error.mod, "time limit" in error.message) for error in world.errors] == [("careless", True)]
+    assert project.printed() == ["true"]

@@ -9,7 +9,7 @@ from venus._base.clock import Now
 from venus._base.files import MB
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.navigation.components import NAV_AGENT
-from venus._features.navigation.measures import USUAL
+from venus._features.navigation.measures import USUAL, Rect
 from venus._features.navigation.requests import NavigationRequests
 from venus._scene.columns import Component
 from venus._scene.node import Node
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 # The part of the `host_memory` limit that the map may keep, beside what that limit counts.
 _CACHE_SHARE = 0.25
-# Seconds of mapping that are not held against the time limit, for each account.
-_GRACE, _GRACE_PER_FRAME = 8.0, 0.005
+# Seconds of mapping that are not held against the time limit: the game's, each mod's, and what comes back in a frame.
+_GRACE, _GRACE_OF_A_MOD, _GRACE_PER_FRAME = 8.0, 1.5, 0.005
 
 
 class Navigation(Feature):
@@ -36,6 +36,9 @@ class Navigation(Feature):
         super().__init__(context)
         self._agents: set[Component] = set()
         self._started: tuple[Scenery, NavMesh, Crowd] | None = None
+        self._mapped: set[tuple[int, Rect | None]] = set()
+        """The parts of the map that mods have had made in `_frame`."""
+        self._frame = 0
 
     def requests(self) -> Sequence[object]:
         return (NavigationRequests(self.context.graph, lambda: self._start()[1], lambda: self._start()[2]),)
@@ -103,12 +106,21 @@ class Navigation(Feature):
         return self._started
 
     @contextmanager
-    def _grace(self, account: int) -> Iterator[None]:
-        """What is cached must not decide whether a script is halted, so its clock stops, while its allowance lasts."""
+    def _grace(self, account: int, part: Rect | None) -> Iterator[None]:
+        """What is cached must not decide whether a script is halted, so its clock stops, while its allowance lasts.
+
+        A mod that has the same part made twice in a frame has brought that on itself, and gets no grace for it.
+        """
         accounts, watchdog = self.context.options.accounts, self.context.runtime.watchdog
-        mod, allowance = accounts.mods[account], accounts.allowance("mapping", _GRACE, _GRACE_PER_FRAME)
+        name, most = ("mods' mapping", _GRACE_OF_A_MOD) if account else ("mapping", _GRACE)
+        mod, allowance = accounts.mods[account], accounts.allowance(name, most, _GRACE_PER_FRAME)
+        if self._frame != accounts.frames:
+            self._frame, self._mapped = accounts.frames, set()
+        is_again = (account, part) in self._mapped
+        if account:
+            self._mapped.add((account, part))
         began, was_paused = time.thread_time(), watchdog.paused
-        watchdog.paused = is_excused = was_paused or allowance.left(mod) > 0
+        watchdog.paused = is_excused = was_paused or (not is_again and allowance.left(mod) > 0)
         try:
             yield
         finally:

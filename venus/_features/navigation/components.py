@@ -25,6 +25,7 @@ NAV_AGENT = ComponentType(
         ("reach", 1),
         ("least", 1),
         ("stalled", 1),
+        ("wasted", 1),
         ("feet", 3),
     ),
 )

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from venus._base.accounts import Accounts
 from venus._base.clock import FIXED_RATE
@@ -29,6 +30,7 @@ from venus._features.navigation.steering import (
     STALLED,
     STOP_DISTANCE,
     VELOCITY,
+    WASTED,
     Neighbours,
     Stage,
     dot,
@@ -47,6 +49,8 @@ _NEAR = 0.025
 _ESCAPE = 1.0
 _STUCK, _RETRY = 4, FIXED_RATE // 2
 """Steps without progress, and between tries for a target that is out of reach."""
+# One that is held up gives up once it could have walked so many metres, at no more than this speed.
+_MOST_WASTED, _BRISK = 10.0, 2.0
 
 
 class Crowd:
@@ -71,7 +75,7 @@ class Crowd:
         agent = node[NAV_AGENT]
         self.forget(agent)
         row = agent.columns.table()[agent.row]
-        row[STAGE] = row[STALLED] = row[VELOCITY] = 0
+        row[STAGE] = row[STALLED] = row[WASTED] = row[VELOCITY] = 0
 
     def forget(self, agent: Component) -> None:
         self.planner.routes.pop(agent.node, None)
@@ -90,7 +94,8 @@ class Crowd:
         sizes = np.tile(USUAL, (len(rows), 1))
         self._feet = self._walkers.measure(sizes)
         self._sizes = sizes.round(2).clip(*_LIMITS)
-        self.planner.review()
+        if self.planner.routes:  # Until one has somewhere to go, the colliders may change for nothing.
+            self.planner.review()
         self._follow()
         self._notice_jolts()
         for node, refusal in self.planner.serve(self._start_of):
@@ -166,9 +171,10 @@ class Crowd:
             row[REACH] = 0
         length = route.further()
         if not (row[STALLED] > _STUCK and math.dist(row[GOAL], route.corners[-1]) < 0.1 and length < row[LEAST] + 3):
-            row[LEAST] = length  # But to find much the same way again is no progress.
+            row[LEAST], row[WASTED] = length, 0  # But to find much the same way again is no progress.
         row[GOAL] = route.corners[-1]
-        if route.told == NO_PATH or length > row[STOP_DISTANCE] + row[REACH] + _ESCAPE:
+        is_open = route.told == NO_PATH or length > row[STOP_DISTANCE] + row[REACH] + _ESCAPE
+        if is_open and row[WASTED] < _MOST_WASTED:
             route.told = ""
         row[AHEAD], row[STAGE] = feet, Stage.JOINING
         self._head_for(index, route, int(math.dist(feet[::2], route.corners[0][::2]) < 0.1))
@@ -181,13 +187,29 @@ class Crowd:
     def _end(self, index: int, stage: Stage, event: str) -> None:
         node = self._nodes[index]
         route = self.planner.routes[node]
-        self._rows[index, [STAGE, STALLED, LEAST]], route.corners = (stage, 0, 0), []
+        self._rows[index, [STAGE, STALLED, LEAST, WASTED]], route.corners = (stage, 0, 0, 0), []
         self.planner.waiting.pop(node, None)
+        self._tell(node, route, event)
+        if not route.target:
+            del self.planner.routes[node]
+
+    def _tell(self, node: Node, route: Route, event: str) -> None:
         if route.told != event:
             route.told = event
             self._events.append((node, event))
-        if not route.target:
-            del self.planner.routes[node]
+
+    def _give_up_if_blocked(self, near: Neighbours, gains: NDArray[np.bool_]) -> None:
+        """By what is not on the map, such as a body or an agent that stands. One that follows goes on trying."""
+        rows = self._rows
+        rows[:, WASTED] += np.minimum(rows[:, SPEED], _BRISK) * DT
+        rows[gains | (rows[:, STAGE] < Stage.JOINING), WASTED] = 0
+        near.share_progress(rows)
+        for index in np.flatnonzero(rows[:, WASTED] >= _MOST_WASTED).tolist():
+            node = self._nodes[index]
+            if (route := self.planner.routes[node]).target:
+                self._tell(node, route, NO_PATH)
+            else:
+                self._end(index, Stage.IDLE, NO_PATH)
 
     def _walk(self) -> None:
         rows, feet = self._rows, self._feet
@@ -223,6 +245,7 @@ class Crowd:
         for index in walking[is_there[walking]].tolist():
             if self._nodes[index] not in self.planner.waiting:
                 self._end(index, Stage.ARRIVED, ARRIVED)
+        self._give_up_if_blocked(near, gains)
         speed = np.minimum(rows[:, SPEED], distance / DT) * (~is_there & (rows[:, STAGE] >= Stage.JOINING))
         wanted = way * (speed / np.maximum(distance, 1e-12))[:, None]
         return near.avoid(rows, wanted, left) if len(near.one) else wanted

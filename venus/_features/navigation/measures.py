@@ -43,14 +43,14 @@ class Meter:
     def __init__(self) -> None:
         self.steps = 0
         """Polygons searched."""
-        self._faces = 0
+        self.faces = 0
         self._seen: set[Rect] = set()
 
     def enter(self, tile: Rect, faces: int) -> None:
         if tile not in self._seen:
             self._seen.add(tile)
-            self._faces += faces + TILE_FACES
-            if self._faces > MOST_FACES:
+            self.faces += faces + TILE_FACES
+            if self.faces > MOST_FACES:
                 raise TooLarge(
                     f"the level is too large to map: the search took in over {MOST_FACES:,} faces of colliders; "
                     "go by nearer points, or use simpler colliders"

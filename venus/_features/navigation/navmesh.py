@@ -1,6 +1,7 @@
 """The map of a level. Tiles are made when a query reaches them, and dropped when a solid near them changes."""
 
 import math
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
@@ -22,8 +23,10 @@ _MOST_CELLS, _MOST_CHANGES = 20_000, 256
 
 
 class NavMesh:
-    def __init__(self, scenery: Scenery, room: float, grace: Callable[[int], AbstractContextManager[object]]) -> None:
-        """`grace` takes an account, and wraps the work of mapping for it."""
+    def __init__(
+        self, scenery: Scenery, room: float, grace: Callable[[int, Rect | None], AbstractContextManager[object]]
+    ) -> None:
+        """`grace` wraps the work of mapping. It takes an account and a tile, or None for taking in changes."""
         self._grace = grace
         self.payer = 0
         """The account that new tiles go on."""
@@ -39,12 +42,16 @@ class NavMesh:
         self._cells: dict[_Cell, list[Polygon]] = {}
         self._cells_of: dict[Tile, set[_Cell]] = defaultdict(set)
 
-    def update(self) -> None:
-        """Between queries, since it may drop tiles."""
-        with self._grace(self.payer):
+    def update(self) -> dict[int, float]:
+        """Between queries, since it may drop tiles. Gives the seconds that each account's colliders took."""
+        seconds = defaultdict[int, float](float)
+        with self._grace(self.payer, None):
             for key, static in self._scenery.changes():
+                began = time.thread_time()
                 self._replace(key, solids_of(static, self._scenery.boxes) if static else [])
+                seconds[static.owner if static else 0] += time.thread_time() - began
         self.trim()
+        return seconds
 
     def trim(self) -> None:
         """Past the room that it has, the account that holds the most loses its oldest tiles."""
@@ -139,7 +146,7 @@ class NavMesh:
         if weight > _MOST_IN_A_TILE:
             raise too_detailed(rect)
         meter.enter(rect, weight)
-        with self._grace(self.payer):
+        with self._grace(self.payer, rect):
             tile = Tile(sorted(near, key=_KEY), rect, profile)
         self._tiles.setdefault(rect, {})[profile] = tile, self.payer
         self._by_payer[self.payer][tile] = None

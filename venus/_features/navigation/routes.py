@@ -76,7 +76,8 @@ class Planner:
         """Has each path found again if the solids along it are not what they were."""
         mesh = self._mesh
         mesh.payer = 0
-        mesh.update()
+        for account, seconds in mesh.update().items():
+            self._accounts[self._accounts.mods[account]].spend(seconds)
         changes, mesh.changes = mesh.changes, []
         for node, route in sorted(self.routes.items(), key=lambda each: each[0].id) if changes != [] else ():
             if not route.corners or node in self.waiting or not (changes is None or route.digest_of(changes)):
@@ -87,6 +88,7 @@ class Planner:
     def serve(self, start_of: Callable[[Node], tuple[Xyz, Profile] | None]) -> list[tuple[Node, TooLarge | None]]:
         """Gives the agents that have been served. One that has no way has no corners."""
         served, debts = list[tuple[Node, TooLarge | None]](), self.debts
+        sizes = dict[str, Profile]()
         for node in list(self.waiting):
             mod = self._accounts.mods[node.owner]
             if debts.get(mod, 0) < _RATION and (start := start_of(node)):
@@ -95,6 +97,9 @@ class Planner:
                 served.append((node, self._plan(self.routes[node], *start, meter)))
                 self._mesh.trim()
                 debts[mod] = debts.get(mod, 0) + _SEARCH + meter.steps
+                # Each size has a map of its own, so a crowd of many sizes could have the level mapped for each at once.
+                if node.owner and sizes.setdefault(mod, start[1]) != start[1]:
+                    debts[mod] += meter.faces
                 self._accounts[mod].spend(time.thread_time() - began)
         self.debts = {mod: debt - _RATION for mod, debt in debts.items() if debt > _RATION}
         return served

@@ -25,6 +25,8 @@ FURTHER, REACH = NAV_AGENT.offsets["further"], NAV_AGENT.offsets["reach"]
 """The length of the legs after this one; how near it can get to the character that it follows."""
 LEAST, STALLED = NAV_AGENT.offsets["least"], NAV_AGENT.offsets["stalled"]
 """The shortest that the way still to go has been, and for how many steps that has not fallen."""
+WASTED = NAV_AGENT.offsets["wasted"]
+"""How far it would have walked since it, or one in the same queue, last got any nearer."""
 WORKING = slice(VELOCITY.start, FEET.stop)
 
 # Agents look this far past each other's sides, in metres, and this far ahead, in seconds.
@@ -90,6 +92,11 @@ class Neighbours:
             is_there |= shares & (left[one] < touching * (0.7 + 0.55 * np.sqrt(count)) + rows[one, STALLED] / _PATIENCE)
         found: Ints = one[is_there]
         return found
+
+    def share_progress(self, rows: Floats) -> None:
+        """One that waits in a queue is not blocked while any part of that moves."""
+        near = (self.gap < _LOOKOUT / 2) & (rows[self.other, STAGE] >= Stage.JOINING) & (rows[self.other, SPEED] > 0)
+        np.minimum.at(rows[:, WASTED], self.one[near], rows[self.other[near], WASTED])
 
     def avoid(self, rows: Floats, wanted: Floats, left: Floats) -> Floats:
         """Bends the wanted velocities, and then takes out of them whatever would lead into another agent."""

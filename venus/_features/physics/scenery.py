@@ -57,6 +57,7 @@ class Static(NamedTuple):
     """Three rows of four, to the world from a cube of side 2, a round shape, a model or a chunk."""
     data: Any
     """A round shape's radius and half the height of its straight part; a model's geometry; a chunk's bits."""
+    owner: int = 0
 
 
 class Scenery:
@@ -97,6 +98,7 @@ class Scenery:
         if pose and not (glm.length(pose[0]) <= FARTHEST and math.isfinite(glm.length(pose[2]))):
             pose = None
         static = self._collider(node, *pose) if pose else None
+        static = static._replace(owner=node.owner) if static and node.owner else static
         if static != self._colliders.pop(node, None):
             yield node, static
         if static:
@@ -110,7 +112,8 @@ class Scenery:
             self._terrains[node] = matrix, new
         changed = {cell for cell, _ in old.items() ^ new.items()} if matrix == before else old.keys() | new.keys()
         for cell in changed:
-            yield (node, cell), Static("voxels", _of_chunk(matrix, cell), new[cell]) if cell in new else None
+            chunk = Static("voxels", _of_chunk(matrix, cell), new[cell], node.owner) if cell in new else None
+            yield (node, cell), chunk
 
     def _is_static(self, node: Node) -> bool:
         if not self._graph.is_live(node):
