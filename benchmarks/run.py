@@ -35,6 +35,7 @@ NAMES = (
     "accounts",
     "patches",
     "window",
+    "editor",
     "checking",
     "saving",
     "determinism",

@@ -114,15 +114,33 @@ def run(**options: Any) -> None:
 )
 @click.option("--size", type=size, metavar="WxH", help="The window's size in pixels, as in 1280x720.")
 @click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
+@click.option("--unsaved", type=_INPUT, hidden=True)
 @_scene_options
-def play(**options: Any) -> None:
+def play(unsaved: Path | None, **options: Any) -> None:
     """Play SCENE in a window, and reload each file that is saved. F1 shows timings, F2 colliders and F3 a console.
 
     Exits as `venus run` does, and with 2 if there can be no window.
     """
+    from venus._cli.edit import PlayUnsaved
     from venus._cli.play import Play
 
-    sys.exit(Play(**options).execute())
+    sys.exit((PlayUnsaved(unsaved=unsaved, **options) if unsaved else Play(**options)).execute())
+
+
+@main.command()
+@click.argument("scene", type=_INPUT, required=False)
+@click.option("--frames", type=click.IntRange(0), metavar="N", help="Stop after this many frames, without asking.")
+@click.option("--size", type=size, metavar="WxH", help="The window's size in pixels, as in 1280x720.")
+@click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
+@_project_options("the scene, or the current folder")
+def edit(**options: Any) -> None:
+    """Edit SCENE, a scene or a prefab, in a window. Without it, the project's main scene opens.
+
+    Exits with 2 if the file has mistakes, or there can be no window.
+    """
+    from venus._cli.edit import Edit
+
+    sys.exit(Edit(**options).execute())
 
 
 @main.command()

@@ -20,7 +20,7 @@ _SHORTEST_DT = 1 / 250
 _LONGEST_DT = 0.1
 """After a stall the game goes on from where it was, and does not leap."""
 _CHEAP_HASH = 0.002
-_PICTURES = {".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
+PICTURES = {".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Play(SceneCommand):
                         window.draw()
                         window.show()
                 if self.screenshot:
-                    picture = window.screenshot(_PICTURES.get(self.screenshot.suffix.lower(), "PNG"))
+                    picture = window.screenshot(PICTURES.get(self.screenshot.suffix.lower(), "PNG"))
                     output.write("--screenshot", self.screenshot, picture)
         return session.report()
 

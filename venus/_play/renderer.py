@@ -30,10 +30,11 @@ class Renderer:
         world.subscribe("venus:scene_loaded", self._frame_again)
         world.subscribe("venus:save_loaded", self._frame_again)
 
-    def draw(self, width: int, height: int) -> View:
+    def draw(self, width: int, height: int, seen: View | None = None) -> View:
+        """Through the scene's camera, unless `seen` is given."""
         meshes, chunks = self._world.query("mesh", interpolate=True), self._world.voxel_chunks()
         camera = self._world.camera
-        seen = (
+        seen = seen or (
             view.through(camera.interpolated) if camera else view.framing(*self._bounds(meshes, chunks), width / height)
         )
         batches = self._terrain.batches(chunks, seen.vantage) + self._meshes.batches(meshes, seen.vantage)

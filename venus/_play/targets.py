@@ -67,11 +67,11 @@ class _Offscreen:
                 _opengl("glRenderbufferStorageMultisample", _RENDERBUFFER, samples, kind, width, height)
                 _opengl("glFramebufferRenderbuffer", _FRAMEBUFFER, attachment, _RENDERBUFFER, buffer)
 
-    def _copy(self, frame: int, size: tuple[int, int]) -> None:
+    def _copy(self, frame: int, size: tuple[int, int], x: int = 0, y: int = 0) -> None:
         rl.rlBindFramebuffer(defines.RL_READ_FRAMEBUFFER, self.frame)
         rl.rlBindFramebuffer(defines.RL_DRAW_FRAMEBUFFER, frame)
         smoothing = defines.RL_TEXTURE_FILTER_NEAREST if size == self._size else defines.RL_TEXTURE_FILTER_LINEAR
-        _opengl("glBlitFramebuffer", 0, 0, *self._size, 0, 0, *size, _COLOR_BIT, smoothing)
+        _opengl("glBlitFramebuffer", 0, 0, *self._size, x, y, x + size[0], y + size[1], _COLOR_BIT, smoothing)
         rl.rlEnableFramebuffer(frame)
 
 
@@ -99,6 +99,16 @@ class Picture(_Offscreen):
     def show(self, pixels: tuple[int, int]) -> None:
         """Scales it to a screen of that size."""
         self._copy(SCREEN, pixels)
+
+    def clear(self, width: int, height: int, color: tuple[float, float, float]) -> None:
+        """It is then what is drawn into."""
+        red, green, blue = (round(each * 255) for each in color)
+        rl.rlClearColor(red, green, blue, 255)  # type: ignore[arg-type]
+        _begin(self.frame, width, height)
+
+    def paste(self, frame: int, x: int, y: int) -> None:
+        """Into that framebuffer, which is then what is drawn into. `y` counts from its bottom."""
+        self._copy(frame, self._size, max(x, 0), max(y, 0))
 
     def read(self) -> Image.Image:
         rl.rlEnableFramebuffer(self.frame)

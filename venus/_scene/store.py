@@ -91,8 +91,13 @@ class Store:
 
     def offer_next(self, slots: list[int]) -> None:
         """Have these, which are free, claimed next and in order."""
-        wanted = set(slots)
-        self.free[:] = [slot for slot in self.free if slot not in wanted] + slots[::-1]
+        wanted, others = set(slots), []
+        while wanted:  # They are at or near the end, having been released last.
+            if (slot := self.free.pop()) in wanted:
+                wanted.remove(slot)
+            else:
+                others.append(slot)
+        self.free += others[::-1] + slots[::-1]
 
     def release(self, slots: list[int]) -> None:
         rows = slots[0] if len(slots) == 1 else np.array(slots, dtype=np.intp)

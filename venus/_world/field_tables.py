@@ -11,7 +11,7 @@ from venus._scene.component_type import ComponentType
 from venus._scene.fields.lengths import Sides, Size
 from venus._scene.ui_keys import UI_KEYS
 
-# The first that fits counts. A type that is none of these is "data".
+# The first that fits counts.
 _KINDS: tuple[tuple[type, str], ...] = (
     (fields.Boolean, "boolean"),
     (fields.Whole, "whole"),
@@ -101,7 +101,8 @@ def _of_field(field: fields.Field) -> FieldInfo:
 def _of_type(name: str, declared: fields.FieldType) -> FieldInfo:
     if isinstance(declared, fields.OrNothing):
         return _of_type(name, declared.kind)
-    kind = next((word for each, word in _KINDS if isinstance(declared, each)), "data")
+    other = "number" if declared.lua_types[0] == "number?" else "data"
+    kind = next((word for each, word in _KINDS if isinstance(declared, each)), other)
     parts = (declared, *getattr(declared, "__dict__", {}).values())
     number = next((each for each in parts if isinstance(each, fields.Number)), fields.Number())
     choices = declared.choices if isinstance(declared, fields.Choice) else ()

@@ -85,7 +85,8 @@ class Editing:
         """That name, with a number if a child of `parent` has it."""
         from venus._world.editing.copies import free_name
 
-        return free_name(name, self._node(parent) if parent else parent_node(self._engine.home, None, ui))
+        home = self._engine.home
+        return free_name(home.graph, name, self._node(parent) if parent else parent_node(home, None, ui))
 
     def prefab_of(self, object: GameObject | UIObject) -> str | None:
         """The prefab that its own entry names."""

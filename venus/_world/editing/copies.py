@@ -1,10 +1,12 @@
 """New objects that are not blank: a copy of another, and an instance of a prefab."""
 
 import re
+from bisect import bisect_left
 from functools import partial
 from itertools import count
 
 from venus._scene.fields import NAME, Link
+from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._world.editing.edits import Presence, place_of
 from venus._world.editing.history import History
@@ -14,7 +16,7 @@ from venus._yaml.builder import build_whole
 def duplicate(history: History, original: Node) -> Node:
     """It follows the original, and what referred to a part of that refers to the same part of the copy."""
     bench, (parent, index) = history.bench, place_of(original)
-    graph, name = bench.graph, free_name(original.name, parent)
+    graph, name = bench.graph, free_name(bench.graph, original.name, parent)
     with history.transaction():
         copies = {original: graph.create(name, parent)}
         history.created(root := copies[original])
@@ -37,7 +39,7 @@ def place(history: History, prefab: str, parent: Node | None) -> Node:
     graph, sheet = history.bench.graph, history.bench.sheet
     ui, entry = sheet.instance_of(prefab, parent.ui if parent else None)
     parent = parent or graph.trees[ui].top
-    name = free_name(entry.name, parent)
+    name = free_name(graph, entry.name, parent)
     with history.transaction() as edits:
         root, _ = build_whole(graph, entry, parent, None)
         edits.append(Presence(root))
@@ -48,13 +50,19 @@ def place(history: History, prefab: str, parent: Node | None) -> Node:
     return root
 
 
-def free_name(name: str, parent: Node) -> str:
+def free_name(graph: Graph, name: str, parent: Node) -> str:
     """One that no child has, since a file refers to objects by their paths."""
-    taken = {child.name for child in parent.children or ()}
-    if name not in taken:
+
+    def is_free(name: str) -> bool:
+        return all(each.parent is not parent for each in graph.trees[parent.ui].names[name])
+
+    if is_free(name):
         return name
     stem = re.sub(r" [0-9]{1,6}$", "", name)[: NAME.longest - 8]
-    return next(each for number in count(2) if (each := f"{stem} {number}") not in taken)
+    # By doubling and halving, so that a thousand copies do not each try a thousand numbers.
+    free = next(1 << power for power in count(1) if is_free(f"{stem} {1 << power}"))
+    number = bisect_left(range(free), True, free // 2 + 1, key=lambda each: is_free(f"{stem} {each}"))
+    return f"{stem} {number}"
 
 
 def _relinked(copies: dict[Node, Node], link: Link) -> Link:

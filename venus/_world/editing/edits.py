@@ -1,7 +1,8 @@
 """What an undo is made of. Each holds the other side of one change, so the same `swap` undoes it and redoes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import indexOf
 from typing import Any, NamedTuple
 
 from venus._scene.component_type import ComponentType
@@ -32,6 +33,8 @@ class Bench:
     graph: Graph
     runtime: Runtime
     sheet: Sheet
+    returned: set[tuple[bool, str]] = field(default_factory=set)
+    """The trees and names that `line_up` has yet to see to."""
 
     def state_of(self, node: Node) -> State:
         store = self.graph.store
@@ -42,7 +45,7 @@ class Bench:
         graph = self.graph
         if state.name != node.name:
             graph.rename(node, state.name)
-            self.line_up(node)
+            self.returned.add((node.ui, node.name))
         retag(graph, node, state.tags)
         node.angles = state.angles
         for key, value in state.keys.items():
@@ -63,11 +66,13 @@ class Bench:
             self.runtime.refresh(graph.set_active(node, state.active))
         self.sheet.put_notes(node, state.notes)
 
-    def line_up(self, node: Node) -> None:
-        """Puts an object that has its name back among its namesakes, of which `find` gives the oldest."""
-        names = self.graph.trees[node.ui].names
-        for each in [each for each in names[node.name] if each.id > node.id]:
-            names.put_last(node.name, each)
+    def line_up(self) -> None:
+        """Puts the objects that have their names back among their namesakes, of which `find` gives the oldest."""
+        while self.returned:
+            ui, name = self.returned.pop()
+            names = self.graph.trees[ui].names
+            for each in sorted(names[name], key=lambda each: each.id):
+                names.put_last(name, each)
 
     def _parts(self, node: Node) -> list[tuple[ComponentType, dict[str, Any]]]:
         graph = self.graph
@@ -125,8 +130,7 @@ class Presence:
         for node, _, parent, state in nodes:
             graph.revive(node, parent)
             bench.put(node, state)
-        for node in {each.node.name: each.node for each in reversed(nodes)}.values():
-            bench.line_up(node)
+            bench.returned.add((node.ui, node.name))
         graph.set_sibling_index(root, index)
         graph.built(root.ui)
 
@@ -136,7 +140,7 @@ Edit = Revision | Move | Presence
 
 def place_of(node: Node) -> tuple[Node, int]:
     assert node.parent and node.parent.children
-    return node.parent, list(node.parent.children).index(node)
+    return node.parent, indexOf(node.parent.children, node)
 
 
 def retag(graph: Graph, node: Node, tags: Sequence[str]) -> None:

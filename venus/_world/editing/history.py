@@ -96,6 +96,7 @@ class History:
     def _swap(self, edits: list[Edit]) -> None:
         for edit in edits:
             edit.swap(self.bench)
+        self.bench.line_up()
         self._announce(edits)
 
     def _announce(self, edits: list[Edit]) -> None:

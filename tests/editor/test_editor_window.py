@@ -1,0 +1,179 @@
+"""`venus edit`, on a real X server. It takes input in order however slow it is, so each test waits only for results."""
+
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from window_rig import Player, displayless, x_server
+
+pytestmark = pytest.mark.slow
+
+SCENE = """\
+# The yard
+objects:
+  - name: Box # to climb on
+    position: [0.7, 0, 0] # by the gate
+    components:
+      - { type: mesh, color: "#ff0000" }
+      - { type: script, script: spin }
+  - name: Shelf
+ui:
+  - name: Sign
+    anchor: center
+    size: [400, 200] # wide
+    components: [{ type: panel }]
+"""
+HOST = """
+from dataclasses import dataclass
+
+@dataclass
+class Health:
+    points: int = 10
+
+def setup(world):
+    world.register_component("health", Health)
+"""
+BAR = (0x1B, 0x1D, 0x23)
+MIDDLE, FIRST_ROW, SECOND_ROW, UI_ROW, POSITION_Z = (583, 376), (80, 92), (80, 115), (80, 161), (1240, 150)
+
+
+class Modder(Player):
+    def click(self, at):
+        self.do("mousemove {} {} click 1".format(*at))
+
+    def drag(self, start, end):
+        self.do("mousemove {} {} mousedown 1 mousemove {} {} mouseup 1".format(*start, *end))
+
+    def fill(self, at, text):
+        self.click(at)
+        self.do(f"type --delay 0 -- {text}")
+        self.do("key Return")
+
+    def has_edits(self):
+        return "*" in self.do("getwindowfocus getwindowname")
+
+    def saves(self, file):
+        """The new text."""
+        before = file.read_text()
+        self.do("key ctrl+s")
+        self.until(lambda: file.read_text() != before)
+        return file.read_text()
+
+
+@pytest.fixture(scope="module")
+def env():
+    with x_server("-screen", "0", "1280x720x24") as environment:
+        yield environment
+
+
+@contextmanager
+def editing(project, env, *flags):
+    project.script("spin", 'Script.Param("speed", 5, {max = 50}) function M.OnCreate(self) print("ran") end')
+    command = [sys.executable, "-m", "venus", "edit", "--size", "1280x720", *flags]
+    with (
+        (project.root / "out").open("w") as out,
+        (project.root / "err").open("w") as err,
+        subprocess.Popen(command, env=env, cwd=project.root, stdout=out, stderr=err) as process,
+    ):
+        try:
+            modder = Modder(project, env, process)
+            modder.do("search --sync --name Venus.editor windowmove 0 0 windowfocus --sync")
+            modder.until(lambda: modder.pixel(400, 10) == BAR)
+            yield modder
+        finally:
+            process.terminate()
+
+
+def test_each_drag_and_each_value_is_one_undo_and_changes_one_line(project, env):
+    file = project.write("scenes/main.yaml", SCENE)
+    with editing(project, env) as modder:
+        modder.click(MIDDLE)
+        modder.do("mousemove 583 330 mousedown 1 keydown ctrl mousemove 583 310 key a mousemove 583 282")
+        modder.do("mouseup 1 keyup ctrl")
+        raised = modder.saves(file)
+        assert raised == SCENE.replace("[0.7, 0, 0]", "[0.7, 0.5, 0]")
+        modder.fill(POSITION_Z, "2,5")
+        modder.fill((1200, 483), "700")
+        assert modder.saves(file) == raised.replace("spin }", "spin, params: { speed: 50 } }")
+        modder.do("key ctrl+z ctrl+z")
+        assert modder.saves(file) == SCENE
+        modder.do("key ctrl+y")
+        assert modder.saves(file) == raised
+
+        modder.click(UI_ROW)
+        modder.drag((688, 376), (730, 376))
+        resized = modder.saves(file)
+        assert "    size: [480, 200] # wide\n" in resized and "    position: [40, 0]\n" in resized
+
+        modder.drag(FIRST_ROW, SECOND_ROW)
+        modder.click(SECOND_ROW)
+        modder.do("key ctrl+d")
+        assert "    children:\n      - name: Box # to climb on\n" in (text := modder.saves(file))
+        assert text.count("# by the gate") == 2
+        modder.do("key Delete")
+        assert modder.saves(file).count("# by the gate") == 1
+        assert modder.printed() == []
+
+
+def test_no_edit_is_lost_to_a_changed_file_a_close_or_a_kill(project, env):
+    file = project.write("scenes/main.yaml", SCENE)
+    with editing(project, env) as modder:
+        modder.click(FIRST_ROW)
+        modder.fill(POSITION_Z, "0.1")
+        modder.until(modder.has_edits)
+        file.write_text(theirs := SCENE.replace("Shelf", "Rack"))
+        # Closing asks, the save is refused, and the edits go to the other file that is offered.
+        modder.do("key ctrl+q Escape ctrl+s Return")
+        copy = project.root / "scenes/main-copy.yaml"
+        modder.until(copy.exists)
+        assert (file.read_text(), copy.read_text()) == (theirs, SCENE.replace("[0.7, 0, 0]", "[0.7, 0, 0.1]"))
+        modder.until(lambda: not modder.has_edits())
+        modder.do("key Delete")
+        modder.until(modder.has_edits)
+        modder.process.send_signal(signal.SIGTERM)
+        assert modder.process.wait(60) == 130 and "main-copy.yaml.unsaved-1" in modder.logged()
+    assert "Box" not in (rescued := (project.root / "scenes/main-copy.yaml.unsaved-1").read_text())
+    assert "Shelf" in rescued
+
+
+def test_a_mended_scene_opens_and_plays_as_it_is_edited(project, env):
+    broken = "objects:\n  - name: Orc\n    components: [{ type: health, pionts: 3 }, { type: script, script: orc }]\n"
+    file = project.write("scenes/main.yaml", broken)
+    project.write("studio.py", HOST + '    world.expose("Studio.Note")(lambda text: open(text, "w").close())\n')
+    project.script("orc", 'function M.OnCreate(self) Studio.Note("has " .. Health.Get(self.object):GetPoints()) end')
+    with editing(project, env, "--host", "studio:setup") as modder:
+        assert 'scenes/main.yaml:3:34: health has no field "pionts"' in modder.logged()
+        file.write_text(mended := broken.replace("pionts", "points"))
+        modder.until(lambda: modder.pixel(*MIDDLE) != modder.pixel(1100, 600))
+        modder.click(FIRST_ROW)
+        modder.fill((1200, 265), "42")
+        modder.do("key F5")
+        modder.until((project.root / "has 42").exists)
+        modder.do("search --name Venus.editor windowraise windowfocus --sync key F5 ctrl+q")
+        assert file.read_text() == mended
+        modder.do("key Return")
+        assert modder.process.wait(60) == 0
+    assert file.read_text() == mended.replace("3", "42")
+
+
+def test_a_screenshot_shows_the_mistakes_of_a_scene(project, env):
+    from PIL import Image
+
+    file = project.write("scenes/main.yaml", "objects: [{name: A, scael: 2}]")
+    done = project.venus("edit", file, "--frames", 1, "--size", "900x500", "--screenshot", "shot.png", env=env)
+    assert done.returncode == 2 and "scenes/main.yaml:1:21" in done.stderr
+    with Image.open(project.root / "shot.png") as shot:
+        assert shot.size == (900, 500)
+        assert sum(count for count, (r, g, b) in shot.getcolors(1 << 20) if r > 150 and r > 1.7 * max(g, b)) > 100
+
+
+def test_without_the_extra_or_the_file_it_says_so(project):
+    assert "there is no file" in project.venus("edit", "scenes/none.yaml", env=displayless()).stderr
+    project.program = [
+        "-c",
+        "import sys; sys.modules['imgui_bundle'] = None; import venus._cli.main as cli; cli.main()",
+    ]
+    done = project.venus("edit")
+    assert done.returncode == 2 and 'pip install ".[edit]"' in done.stderr
