@@ -173,7 +173,7 @@ def test_without_the_extra_or_the_file_it_says_so(project):
     assert "there is no file" in project.venus("edit", "scenes/none.yaml", env=displayless()).stderr
     project.program = [
         "-c",
-        "import sys; sys.modules['imgui_bundle'] = None; import venus._cli.main as cli; cli.main()",
+        "import sys, venus._cli.main as m; sys.modules['imgui_bundle'] = None; m.main()",
     ]
     done = project.venus("edit")
     assert done.returncode == 2 and 'pip install ".[edit]"' in done.stderr

@@ -64,7 +64,11 @@ def test_the_window_and_the_editor_import_only_public_names(package):
                 imported |= {module + alias.name for alias in node.names}
             elif isinstance(node, ast.Attribute) and node.attr.startswith("_") and not node.attr.endswith("__"):
                 assert ast.unparse(node.value) == "self", f"{file.name}:{node.lineno}"
-    outside = {name for name in imported if name.startswith("venus") and not name.startswith(("venus._play", f"venus.{package}."))}
+    outside = {
+        name
+        for name in imported
+        if name.startswith("venus") and not name.startswith(("venus._play", f"venus.{package}."))
+    }
     # Text has to be drawn as the UI measures it, and a model as the engine reads it.
     outside = {name for name in outside if not name.startswith(("venus._features.ui.text", "venus._models"))}
     assert {"venus.World"} <= outside <= {f"venus.{name}" for name in venus.__all__}

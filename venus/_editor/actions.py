@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from venus import GameObject, UIObject
+from venus._editor import references
 from venus._editor.document import Document, Object, ancestors
 
 Spot = Callable[[GameObject], Iterable[float]] | None
@@ -13,6 +14,7 @@ _DIGITS = 6
 _ROW, _CARD = {"size": [200, 40]}, {"size": [320, 240]}
 _STARTS: dict[str, dict[str, Any]] = {
     "light": {"object": {"rotation": [-50, 30, 0]}},
+    "joint": {"rigid_body": {}},
     "panel": {"object": _CARD, "panel": {"color": "#1c2230f0", "corner_radius": 8}},
     "stack": {"object": _CARD, "stack": {"spacing": 8}},
     "text": {"object": _ROW, "text": {"text": "Text"}},
@@ -20,7 +22,7 @@ _STARTS: dict[str, dict[str, Any]] = {
     "toggle": {"object": _ROW, "toggle": {"label": "Toggle"}},
     **{name: {"object": _ROW} for name in ("slider", "dropdown", "text_field", "progress")},
 }
-"""What makes a new object with that component one that can be seen. Any other starts with its defaults."""
+"""What makes a new object with that component of use at once. Any other starts with its defaults."""
 _CONTAINERS = {"object", "script", "panel", "stack", "scroll"}
 
 
@@ -78,7 +80,8 @@ def move(document: Document, objects: Sequence[Any], parent: Any, before: Object
                 raise ValueError("3D objects and UI objects are in separate trees")
             if each.parent != parent:
                 was = each.get()["object"]
-                each.parent = parent
+                with references.kept(document, each):
+                    each.parent = parent
                 tidy(each, was, _DIGITS)
             index = before.sibling_index if before else None
             each.sibling_index = 1 << 30 if index is None else index - (each.sibling_index < index)

@@ -33,13 +33,14 @@ class Backend:
         self._events: deque[tuple[Callable[[], None], int]] = deque()
         """Each with the frames to leave after it, so that a burst of input does what it would if it were slow."""
         self._pause, self._due = 0, _LINGER
+        self._mouse: look.Point | None = None
         self._interruption: BaseException | None = None
         io = self._io
         self._callbacks = [
             self._hook(rl.glfwSetKeyCallback, "int, int, int, int", self._key, _PAUSE),
             self._hook(rl.glfwSetCharCallback, "unsigned", io.add_input_character),
             self._hook(rl.glfwSetMouseButtonCallback, "int, int, int", self._button, _PAUSE),
-            self._hook(rl.glfwSetCursorPosCallback, "double, double", io.add_mouse_pos_event),
+            self._hook(rl.glfwSetCursorPosCallback, "double, double", self._move),
             self._hook(rl.glfwSetScrollCallback, "double, double", io.add_mouse_wheel_event),
             self._hook(rl.glfwSetWindowFocusCallback, "int", lambda focused: io.add_focus_event(bool(focused))),
         ]
@@ -118,7 +119,13 @@ class Backend:
         if key := imgui.Key.__members__.get(_NAMES.get(name, name)):
             self._io.add_key_event(key, down)
 
+    def _move(self, x: float, y: float) -> None:
+        self._mouse = x, y
+        self._io.add_mouse_pos_event(x, y)
+
     def _button(self, code: int, action: int, _modifiers: int) -> None:
+        if self._mouse:  # ImGui forgets where it is when the window loses the focus.
+            self._move(*self._mouse)
         if code < imgui.MouseButton_.count:
             self._io.add_mouse_button_event(code, action != _RELEASE)
 

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -132,13 +133,23 @@ class Document:
     def rescue(self) -> Path | None:
         """For an end that no one was asked about: puts unsaved edits in a new file, which no game would load."""
         stem = self.path or self.root / "untitled.yaml"
-        for folder in (stem.parent, self.root) if self.modified else ():
-            for number in range(1, 100):
-                with suppress(OSError, ValueError):
-                    content, path = self.editing.content(), folder / f"{stem.name}.unsaved-{number}"
+        content = self._latest_content()
+        for folder, number in product((stem.parent, self.root), range(1, 100)):
+            path = folder / f"{stem.name}.unsaved-{number}"
+            with suppress(OSError):
+                if content is not None:
                     with path.open("xb") as file:
                         file.write(content)
                     return path
+        return None
+
+    def _latest_content(self) -> bytes | None:
+        """Of the last step that can be saved, unless that has been."""
+        while self.modified:
+            with suppress(ValueError):
+                return self.editing.content()
+            if not self.world.undo():
+                break
         return None
 
     def poll(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from imgui_bundle import imgui
 
 from venus import FieldInfo, UIObject
-from venus._editor import dragging, look
+from venus._editor import dragging, look, references
 from venus._editor.document import Document, Object
 from venus._editor.dragging import Dragging
 from venus._editor.fields import Fields
@@ -162,13 +163,13 @@ class Properties:
         holders = self._holders(part)
         is_name = (part.type, info.name) == (_OBJECT, "name")
         for each, data, values in holders[-1:] if is_name else holders:
-            if param is not None:
-                new = {"params": {param: change(values["params"].get(param, info.default))}}
-            else:
-                new = {info.name: change(values[info.name])}
-            if is_name and not str(new["name"]).strip():
+            value = change(values[info.name] if param is None else values["params"].get(param, info.default))
+            if (info.item or info).kind == "object":
+                value = references.from_holder(self._document, each, value)
+            if is_name and not value.strip():
                 raise ValueError("an object needs a name")
-            each.patch(part.patch(data, new))
+            with references.kept(self._document, each) if is_name else nullcontext():
+                each.patch(part.patch(data, {info.name: value} if param is None else {"params": {param: value}}))
 
     def _holders(self, part: _Part) -> list[tuple[Object, dict[str, Any], dict[str, Any]]]:
         return [(each, data, values) for each in self._alike() if (values := part.values(data := each.get() or {}))]

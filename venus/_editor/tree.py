@@ -6,7 +6,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from venus import UIObject
-from venus._editor import actions, dragging, look, menus
+from venus._editor import actions, dragging, look, menus, references
 from venus._editor.document import Document, Object, ancestors, walk
 from venus._editor.dragging import Dragging
 from venus._editor.look import Icon, em
@@ -91,10 +91,9 @@ class Tree:
         left, doubled = at.x + em(0.9) * row.depth, False
         if one and one == self._renaming:
             imgui.set_cursor_screen_pos((left + em(2.1), at.y))
+            imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
             self._name_box(one)
-            imgui.set_cursor_screen_pos((at.x, at.y + height))
-            imgui.dummy((0, 0))
-            imgui.set_cursor_screen_pos((at.x, at.y + height))
+            imgui.pop_style_var()
             imgui.pop_id()
             return False
         inner = height - imgui.get_style().item_spacing.y
@@ -143,7 +142,7 @@ class Tree:
         changed, self._name = imgui.input_text("##name", self._name, imgui.InputTextFlags_.auto_select_all.value)
         gesture = "rename", one, self._document.tree_version
         if changed and self._name.strip():
-            with self._document.edit(gesture):
+            with self._document.edit(gesture), references.kept(self._document, one):
                 one.name = self._name
         if imgui.is_item_deactivated():
             if not self._name.strip():

@@ -104,6 +104,16 @@ class Editing:
         """Give those of its `overrides` back to the prefab, so that the file no longer mentions them."""
         self._editor.revert(self._node(object), keys)
 
+    def follow(self, start: GameObject | UIObject, path: str) -> GameObject | UIObject | None:
+        """The object that a param of `start` with that path would be given."""
+        found = self._engine.game.graph.follow(self._node(start), path)
+        return self._engine.handles.of(found) if found else None
+
+    def params_around(self, object: GameObject | UIObject) -> list[tuple[GameObject | UIObject, int, str]]:
+        """The text params that, if they are paths, may lead elsewhere once it is renamed or moved."""
+        found = self._history.bench.sheet.params_around(self._node(object))
+        return [(self._engine.handles.of(node), index, name) for node, index, name in found]
+
     def components(self, *, ui: bool = False) -> dict[str, ComponentInfo]:
         """The field table of "object", and of each type that fits a 3D object, or a UI object."""
         return of_types(self._engine.options.types.values(), ui)

@@ -63,6 +63,7 @@ PATCHES = [
     {"text": {"text": "Bye"}, "panel": None},
     {"object": {"remove": True}},
     {"light": {"wrong": 1}},
+    {"joint": [{"to": "/Roof"}, {}]},
 ]
 
 
@@ -135,7 +136,7 @@ ACTIONS = ["patch", "create", "destroy", "duplicate", "place", "revert", "parent
 
 
 @settings(max_examples=50)
-@given(st.lists(st.tuples(st.sampled_from(ACTIONS), *[st.integers(0, 30)] * 2, st.integers(0, 10)), max_size=9))
+@given(st.lists(st.tuples(st.sampled_from(ACTIONS), *[st.integers(0, 30)] * 2, st.integers(0, 11)), max_size=9))
 def test_undo_and_redo_give_back_the_same_text_objects_and_handles(world, steps):
     world.load_scene("scenes/main.yaml")
     pictures = [picture(world)]
@@ -182,6 +183,24 @@ def test_a_drag_is_one_undo_and_a_transaction_that_raises_is_none(world):
         floor.patch({"mesh": {"wrong": 1}})
     assert world.find("Roof") and world.undo() and floor.position.x == 2
     assert world.undo() and text(world) == SCENE and not editing.can_undo
+
+
+def test_an_edit_that_no_file_could_hold_is_refused_at_once(world):
+    with pytest.raises(ValueError, match="/Guard: a joint needs a rigid_body"):
+        world.find("Guard").patch({"joint": {}})
+    assert text(world) == SCENE and not world.editing.can_undo
+    with world.editing.transaction():
+        world.find("Guard").patch({"joint": {}})
+        world.find("Guard").patch({"rigid_body": {}})
+    with pytest.raises(ValueError, match="needs a rigid_body"):
+        world.find("Guard").patch({"rigid_body": None})
+    assert "type: rigid_body" in text(world).partition("Guard")[2]
+
+
+def test_a_picked_color_is_not_written_in_sixteen_digits(world, project):
+    world.load_scene(project.write("scenes/main.yaml", "objects: [{components: [{type: mesh, color: [1, 0, 0]}]}]"))
+    world.roots()[0].patch({"mesh": {"color": "#9a7235"}})
+    assert text(world) == 'objects: [{components: [{type: mesh, color: "#9a7235"}]}]'
 
 
 def test_modified_follows_saves_and_undos_and_a_load_starts_afresh(world, project):

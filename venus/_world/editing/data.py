@@ -3,6 +3,7 @@
 import math
 import numbers
 import os
+import posixpath
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -44,7 +45,7 @@ def of_entry(entry: Entry, ui: bool) -> Data:
     return _whole(own, components, of_scripts(entry.scripts))
 
 
-def of_node(graph: Graph, node: Node, scripts: list[Data]) -> Data:
+def of_node(graph: Graph, node: Node, scripts: list[Data], in_prefab: bool) -> Data:
     store, keys = graph.store, node.keys.snapshot() if node.ui else {}
     if not node.ui:
         keys = {
@@ -52,7 +53,7 @@ def of_node(graph: Graph, node: Node, scripts: list[Data]) -> Data:
             "rotation": space.angles(space.local_rotation(store, node.slot), node.angles),
             "scale": store.scale[node.slot],
         }
-    components = [(each.kind, _of_component(graph, each)) for each in node.components]
+    components = [(each.kind, _of_component(graph, each, in_prefab)) for each in node.components]
     return _whole({"name": node.name, "active": node.active, "tags": node.tags, **keys}, components, scripts)
 
 
@@ -73,11 +74,12 @@ def components_in(data: Data, kind: ComponentType) -> list[Data]:
     return found if isinstance(found, list) else [found]
 
 
-def links_of(graph: Graph, component: Component) -> list[Link]:
+def links_of(graph: Graph, component: Component, in_prefab: bool) -> list[Link]:
     """As `of_node` writes them."""
     found: list[Link | None] = []
+    current = partial(_current, graph, component.node, in_prefab)
     for field in component.kind.links:
-        field.type.map(component[field.name], lambda link: found.append(_current(graph, component.node, link)))
+        field.type.map(component[field.name], lambda link: found.append(current(link)))
     return [link for link in found if link]
 
 
@@ -112,18 +114,21 @@ def _simpler(value: Any) -> Any:
     raise Refusal(f"a Python {type(value).__name__} is not plain data; give numbers, text, booleans, lists and maps")
 
 
-def _of_component(graph: Graph, component: Component) -> Data:
+def _of_component(graph: Graph, component: Component, in_prefab: bool) -> Data:
     kind, values = component.kind, graph.get_fields(component) | graph.translated.get(component, {})
     for field in kind.links:
-        values[field.name] = field.type.map(values[field.name], partial(_current, graph, component.node))
+        values[field.name] = field.type.map(values[field.name], partial(_current, graph, component.node, in_prefab))
     return {name: kind.fields[name].type.as_written(value) for name, value in values.items()}
 
 
-def _current(graph: Graph, start: Node, link: Link) -> Link | None:
+def _current(graph: Graph, start: Node, in_prefab: bool, link: Link) -> Link | None:
     """With a path that leads to its object now: the one that was written, if that still does."""
     if link.node is None or (link.path and graph.follow(start, link.path) is link.node):
         return link
-    return Link(link.target.path, link.target) if link.target else None
+    if not (target := link.target):
+        return None
+    # A prefab's instance may be anywhere, so its paths start at the object.
+    return Link(posixpath.relpath(target.path, start.path) if in_prefab else target.path, target)
 
 
 def _whole(own: Data, components: list[tuple[ComponentType, Data]], scripts: list[Data]) -> Data:

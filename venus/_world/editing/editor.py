@@ -102,7 +102,7 @@ class Editor:
 
     def get(self, node: Node) -> Data:
         scripts = self._sheet.scripts(node) if self._sheet else behaviors.describe(self._runtime, node)
-        return data.of_node(self._graph, node, scripts)
+        return data.of_node(self._graph, node, scripts, bool(self._sheet and self._sheet.is_prefab))
 
     def attach(self, node: Node, script: str, params: Mapping[str, Any] | None) -> None:
         """In edit mode. It comes after any that the object has of that file."""

@@ -39,7 +39,9 @@ class Bench:
     def state_of(self, node: Node) -> State:
         store = self.graph.store
         keys = node.keys.snapshot() if node.ui else {key: getattr(store, key)[node.slot].tolist() for key in _COLUMNS}
-        return State(node.name, node.active, node.tags, node.angles, keys, self._parts(node), self.sheet.notes_of(node))
+        return State(
+            node.name, node.active, node.tags, node.angles, keys, self.parts_of(node), self.sheet.notes_of(node)
+        )
 
     def put(self, node: Node, state: State) -> None:
         graph = self.graph
@@ -55,7 +57,7 @@ class Bench:
                 getattr(graph.store, key)[node.slot] = value
         if not node.ui:
             graph.store.touch(node.slot)
-        pairs = zip(self._parts(node), state.components, strict=False)
+        pairs = zip(self.parts_of(node), state.components, strict=False)
         alike = next((at for at, (now, wanted) in enumerate(pairs) if now != wanted), len(state.components))
         for component in reversed(node.components[alike:]):
             graph.remove_component(component)
@@ -74,7 +76,7 @@ class Bench:
             for each in sorted(names[name], key=lambda each: each.id):
                 names.put_last(name, each)
 
-    def _parts(self, node: Node) -> list[tuple[ComponentType, dict[str, Any]]]:
+    def parts_of(self, node: Node) -> list[tuple[ComponentType, dict[str, Any]]]:
         graph = self.graph
         return [(each.kind, graph.get_fields(each) | graph.translated.get(each, {})) for each in node.components]
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
+from venus._base.errors import Refusal
 from venus._scene.node import Node
 from venus._world.editing.edits import Bench, Edit, Move, Presence, Revision, place_of
 
@@ -42,6 +43,8 @@ class History:
         start = len(edits)
         try:
             yield edits
+            for edit in edits if outer is None else ():
+                self._require_fit(edit)
         except BaseException:
             self._swap(edits[start:][::-1])
             del edits[start:]
@@ -114,6 +117,19 @@ class History:
         revised = {edit.node for edit in last.edits if isinstance(edit, Revision)}
         last.edits += [edit for edit in edits if not (isinstance(edit, Revision) and edit.node in revised)]
         last.mark = mark
+
+    def _require_fit(self, edit: Edit) -> None:
+        """A step must not leave what a file could not hold, such as a joint with no body."""
+        bench, root = self.bench, edit.node
+        if not root.slot or (isinstance(edit, Revision) and edit.other.components == bench.parts_of(root)):
+            return
+        for node in root.subtree():
+            for component in node.components:
+                if fits := component.kind.fits:
+                    try:
+                        fits(component, ([(each.kind, each) for each in above.components] for above in node.lineage()))
+                    except Refusal as refusal:
+                        raise Refusal(f"{node.path}: {refusal}") from None
 
     def _is_idle(self, edit: Edit) -> bool:
         if isinstance(edit, Presence) or not edit.node.slot:

@@ -1,7 +1,7 @@
 """The file that an edit world has open, and all that the file alone holds: scripts, prefabs and comments."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -71,6 +71,16 @@ class Sheet:
 
     def put_notes(self, node: Node, notes: Notes) -> None:
         self._scripts[node], self._reverted[node] = notes
+
+    def params_around(self, root: Node) -> Iterator[tuple[Node, int, str]]:
+        """The text params that, as paths, may start in that subtree or pass through it, by script index and name."""
+        inside = set(root.subtree())
+        names = {node.name for node in inside}
+        for node in self._graph.nodes.values():
+            for index, (_, script) in enumerate(self._scripts_of(node)):
+                for name, (text, *_) in script.params.items():
+                    if isinstance(text, str) and (node in inside or not names.isdisjoint(text.split("/"))):
+                        yield node, index, name
 
     def is_inherited(self, node: Node) -> bool:
         return bool((origin := self._origins.get(node)) and origin.inherited)
@@ -206,7 +216,7 @@ class Sheet:
         graph = self._graph
         for kind in (each for each in self._options.types.values() if each.links):
             for node in graph.with_component(kind):
-                for link in (link for each in node.all_of(kind) for link in data.links_of(graph, each)):
+                for link in (link for each in node.all_of(kind) for link in data.links_of(graph, each, self.is_prefab)):
                     if link.node and graph.follow(node, link.path) is not link.node:
                         why = f"{node.path} refers to {link.path}, and that path does not lead to just that object"
                         raise Refusal(f"{label} is not saved, since {why}; rename it")
@@ -217,7 +227,7 @@ class Sheet:
         return list(enumerate(origin.entry.scripts)) if (origin := self._origins.get(node)) else []
 
     def _data(self, node: Node) -> Data:
-        return data.of_node(self._graph, node, self.scripts(node))
+        return data.of_node(self._graph, node, self.scripts(node), self.is_prefab)
 
     def _file(self, now: dict[Node, Data]) -> Table:
         root = self._root
