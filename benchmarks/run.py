@@ -39,6 +39,7 @@ NAMES = (
     "checking",
     "saving",
     "determinism",
+    "debugging",
 )
 
 if __name__ == "__main__":

@@ -62,6 +62,15 @@ class Accounts:
     def __getitem__(self, mod: str) -> Account:
         return self._accounts.get(mod) or self._accounts.setdefault(mod, Account())
 
+    def memento(self) -> tuple[int, dict[str, dict[str, tuple[float, int]]]]:
+        """All that decides what a mod may do next."""
+        return self.frames, {name: dict(each._spent) for name, each in self._allowances.items()}
+
+    def rewind(self, memento: tuple[int, dict[str, dict[str, tuple[float, int]]]]) -> None:
+        self.frames, spent = memento
+        for name, each in self._allowances.items():
+            each._spent = dict(spent.get(name, {}))
+
     def allowance(self, name: str, most: float, per_frame: float) -> Allowance:
         """The one of that name, which the first call makes."""
         return self._allowances.setdefault(name, Allowance(self, most, per_frame))

@@ -24,9 +24,7 @@ class Limits:
     faults: int = _limit(3, 1, 10**9, "Faults within 60 frames that park an instance")
     objects: int = _limit(1_000_000, 1, 10**8, "Objects in the world, 3D and UI together")
     hierarchy_depth: int = _limit(100, 1, 200, "Levels of objects inside one another")
-    host_memory: float = _limit(
-        256.0, 0.001, 1e6, "Megabytes that the host holds for names, tags and components"
-    )
+    host_memory: float = _limit(256.0, 0.001, 1e6, "Megabytes that the host holds for names, tags and components")
     pairs: int = _limit(4000, 1000, 10**9, "Pairs of colliders that overlap, past those of a stack or a pile")
     particles: int = _limit(250_000, 0, 10**7, "Particles alive at once")
     scene_size: float = _limit(64.0, 1e-6, 1e6, "Megabytes in a scene file")

@@ -39,6 +39,8 @@ class Mounts:
         self._failures: dict[Path, str] = {}
         self._folders: dict[Archive, Path] = {}
         self._closed = False
+        self.intercept: Callable[[Path, Callable[[], bytes]], bytes] = lambda _, read: read()
+        """Gives the content of each file that is read. The debugger has it give what a past frame found."""
 
     def mount(self, path: Path, limits: Limits) -> None:
         """`path` is a real one. Raises a Refusal if the zip is unfit."""
@@ -84,6 +86,9 @@ class Mounts:
                 yield from self.walk(top / each)
 
     def read(self, path: Path, megabytes: float) -> bytes:
+        return self.intercept(path, lambda: self._read(path, megabytes))
+
+    def _read(self, path: Path, megabytes: float) -> bytes:
         if not (found := self._inside(path)):
             return read_bytes(path, megabytes)
         found[0].copy(found[1], data := io.BytesIO(), megabytes)

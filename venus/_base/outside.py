@@ -1,7 +1,7 @@
 """Outside input: the one interface for all that reaches a game and that its own files and seed do not decide."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Answer = TypeVar("Answer", bound=bytes | bool | None)
 
@@ -19,3 +19,7 @@ class Outside:
     def arrivals(self, live: dict[int, bytes]) -> dict[int, bytes]:
         """Once a frame, for background work: each finished job's result and error, encoded for Lua, by its number."""
         return live
+
+    def hosted(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """What the game is to call for a function or a listener that the host gives it."""
+        return function

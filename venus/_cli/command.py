@@ -71,8 +71,11 @@ class Command(ABC):
             raise Refusal(f"there is no folder {root}")
         world = World(root, mods=self._mod_folders(), **options)
         with world, terminal.interruptible(Inspector(world).interrupt):
-            host.prepare(world, self.host)
+            self._prepare(world)
             yield world
+
+    def _prepare(self, world: World) -> None:
+        host.prepare(world, self.host)
 
     def _mod_folders(self) -> list[Path] | None:
         folders = list(map(self._locate, self.mod))

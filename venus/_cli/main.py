@@ -161,6 +161,14 @@ def replay(**options: Any) -> None:
 
 
 @main.command()
+def debug() -> None:
+    """Be a debugger for an editor, speaking the Debug Adapter Protocol on stdin and stdout."""
+    from venus._cli.debug import serve
+
+    sys.exit(serve())
+
+
+@main.command()
 @click.argument("folder", type=_INPUT)
 @_host_option
 def new(**options: Any) -> None:

@@ -15,6 +15,7 @@ from venus._tools.schema import prefab_schema, scene_schema
 from venus._world.inspector import Inspector
 
 _TEMPLATE = Path(__file__).parent.parent / "_tools" / "template"
+_LAUNCH = ".vscode/launch.json"
 
 
 @dataclass
@@ -51,6 +52,10 @@ class New(Command):
                 "types/scene.schema.json": _json(scene_schema(types)),
                 "types/prefab.schema.json": _json(prefab_schema(types)),
             }
+        if self.host:
+            launch = json.loads(files[Path(_LAUNCH)])
+            launch["configurations"] = [each | {"host": self.host} for each in launch["configurations"]]
+            generated[_LAUNCH] = _json(launch)
         return files | {Path(name): text.encode() for name, text in generated.items()}
 
 

@@ -5,15 +5,22 @@ import math
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from venus._base.errors import Refusal
 from venus._cli import output
 from venus._cli.session import SceneCommand
 from venus._cli.values import LONGEST_SIDE
+from venus._world.world import World
 
-_FIXED_DT = 1 / 60
+if TYPE_CHECKING:
+    from venus._play.window import Window
+
+FIXED_DT = 1 / 60
 _MOST_SKIPPED = 30
 _SHORTEST_DT = 1 / 250
 """For a driver that ignores vertical sync."""
@@ -30,19 +37,12 @@ class Play(SceneCommand):
 
     def _run(self) -> int:
         self._check({"--screenshot": self.screenshot})
-        try:
-            from venus._play.window import opened
-        except (ImportError, OSError) as error:
-            raise Refusal(
-                f'venus play needs the extra "play" ({error}); in its folder, run: pip install ".[play]"'
-            ) from None
-
+        _import_window()
         with self._session(_CHEAP_HASH) as session:
-            title = f"{Path(self.scene or self.restore or '').stem} - Venus"
-            width, height = self.size or (min(max(round(side), 1), LONGEST_SIDE) for side in session.world.screen_size)
-            with opened(session.world, title, (width, height), self.frames is None, bool(self.record)) as window:
+            name = Path(self.scene or self.restore or "").stem
+            with open_window(session.world, name, self.size, self.frames is None, bool(self.record)) as window:
                 session.start(watch=True, exact_input=bool(self.input))
-                for dt, drawn in _free_frames() if self.frames is None else _fixed_frames():
+                for dt, drawn in free_frames() if self.frames is None else _fixed_frames():
                     if not (session.goes_on(math.inf if self.frames is None else self.frames) and window.listen()):
                         break
                     session.step(dt, window.intercept)
@@ -56,9 +56,28 @@ class Play(SceneCommand):
         return session.report()
 
 
-def _free_frames() -> Iterator[tuple[float, bool]]:
+def _import_window() -> None:
+    try:
+        import_module("venus._play.window")
+    except (ImportError, OSError) as error:
+        raise Refusal(
+            f'venus play needs the extra "play" ({error}); in its folder, run: pip install ".[play]"'
+        ) from None
+
+
+def open_window(
+    world: World, name: str, size: tuple[int, int] | None, live: bool, recording: bool
+) -> "AbstractContextManager[Window]":
+    _import_window()
+    from venus._play.window import opened
+
+    width, height = size or (min(max(round(side), 1), LONGEST_SIDE) for side in world.screen_size)
+    return opened(world, f"{name} - Venus", (width, height), live, recording)
+
+
+def free_frames() -> Iterator[tuple[float, bool]]:
     """Each frame's dt, and whether to draw it."""
-    last = time.perf_counter() - _FIXED_DT
+    last = time.perf_counter() - FIXED_DT
     while True:
         time.sleep(max(last + _SHORTEST_DT - time.perf_counter(), 0))
         before, last = last, time.perf_counter()
@@ -70,7 +89,7 @@ def _fixed_frames() -> Iterator[tuple[float, bool]]:
     due = time.perf_counter()
     for frame in itertools.count():
         now = time.perf_counter()
-        due = max(due, now - _MOST_SKIPPED * _FIXED_DT)
+        due = max(due, now - _MOST_SKIPPED * FIXED_DT)
         time.sleep(max(due - now, 0))
-        due += _FIXED_DT
-        yield _FIXED_DT, now < due or frame % _MOST_SKIPPED == 0
+        due += FIXED_DT
+        yield FIXED_DT, now < due or frame % _MOST_SKIPPED == 0

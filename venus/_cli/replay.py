@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -35,19 +35,9 @@ class Replay(Command, Traced):
     _recorded_mods: list[Path] | None = field(default=None, init=False)
 
     def _run(self) -> int:
-        path = self._locate(self.file)
-        with self._blaming_the_file():
-            recording = container.read(read_bytes(path, _MOST_MEGABYTES))
-            header = recording.header
-            known = header.limits.keys() & {each.name for each in fields(Limits)}
-            limits = Limits(**{name: header.limits[name] for name in known})  # type: ignore[arg-type]
-        root = real_path(self.root or _find_root(path, header))
-        self._recorded_mods = None if header.mods is None else [root / each for each in header.mods]
-        for note in self._notes(recording):
-            _say(f"{self.file}: {note}")
-
-        options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.tracing}
-        with self._world(root, deterministic=True, **options) as world:
+        recording = self._read()
+        header = recording.header
+        with self._recorded_world(recording) as world:
             changes = sources.changes(header.files, sources.survey(Inspector(world), header.start, header.has_models))
             player = Player(world, header)
             with self._blaming_the_file():
@@ -73,6 +63,29 @@ class Replay(Command, Traced):
             _say("no file has changed since it was recorded; look to the host's functions, or to a time limit")
         return _DIFFERS if difference else CLEAN
 
+    def _read(self) -> Recording:
+        with self._blaming_the_file():
+            return container.read(read_bytes(self._locate(self.file), _MOST_MEGABYTES))
+
+    def _recorded_world(self, recording: Recording) -> AbstractContextManager[World]:
+        header = recording.header
+        with self._blaming_the_file():
+            known = header.limits.keys() & {each.name for each in fields(Limits)}
+            limits = Limits(**{name: header.limits[name] for name in known})  # type: ignore[arg-type]
+        root = real_path(self.root or _find_root(self._locate(self.file), header))
+        self._recorded_mods = None if header.mods is None else [root / each for each in header.mods]
+        for note in self._notes(recording):
+            _say(f"{self.file}: {note}")
+        options = {"seed": int(header.seed), "limits": limits, "jit": not self.no_jit, "trace": self.tracing}
+        return self._world(root, deterministic=True, **options)
+
+    @staticmethod
+    def _start(world: World, header: Header) -> None:
+        if isinstance(header.start, Restored):
+            Inspector(world).load_save(header.start.save, header.start.exact_input)
+        else:
+            world.load_scene(header.start)
+
     def _mod_folders(self) -> list[Path] | None:
         return super()._mod_folders() or self._recorded_mods
 
@@ -94,10 +107,7 @@ class Replay(Command, Traced):
         world.screen_size = header.screen
         player.cue(recording.load)
         try:
-            if isinstance(header.start, Restored):
-                Inspector(world).load_save(header.start.save, header.start.exact_input)
-            else:
-                world.load_scene(header.start)
+            self._start(world, header)
         except (SceneError, Refusal) as error:
             if not edited:
                 raise Refusal(str(error)) from None

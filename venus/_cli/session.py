@@ -26,6 +26,8 @@ from venus._world.world import World
 if TYPE_CHECKING:
     from venus._tools.replay.recorder import Recorder
 
+Intercept = Callable[[str, str, Mapping[str, Any]], bool]
+
 
 class Session:
     """One run of a scene, or of a saved game."""
@@ -53,11 +55,14 @@ class Session:
     def goes_on(self, frames: float) -> bool:
         return self._ran < frames and not self.world.quit_requested
 
-    def step(self, dt: float, intercept: Callable[[str, str, Mapping[str, Any]], bool] | None = None) -> None:
-        """`intercept` sees what the input file has for this frame, and says whether to keep that from the game."""
-        for kind, subject, options in self._played.frames.get(self._first + self._ran + 1, ()):
+    def feed(self, ran: int, intercept: Intercept | None = None) -> None:
+        """What the input file has for the frame after that many. `intercept` says what to keep from the game."""
+        for kind, subject, options in self._played.frames.get(self._first + ran + 1, ()):
             if not (intercept and intercept(kind, subject, options)):
                 getattr(self.world.input, kind)(subject, **options)
+
+    def step(self, dt: float, intercept: Intercept | None = None) -> None:
+        self.feed(self._ran, intercept)
         (self.recorder or self.world).step(dt)
         self._ran += 1
 

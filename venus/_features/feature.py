@@ -190,6 +190,16 @@ class Feature(ComponentObserver):
     def succeed(self, before: Self, exact: bool) -> None:
         """Once the restore has worked. With `exact` it goes on just as it was saved, whatever the player holds now."""
 
+    def is_at_rest(self) -> bool:
+        """Whether a save that is made now would go on just as the game does."""
+        return True
+
+    def memento(self) -> Any:
+        """For the debugger, which goes back in time: a copy of what scripts can change and no restore turns back."""
+
+    def rewind(self, memento: Any, before: Self) -> None:
+        """After `inherit`, when the debugger goes back."""
+
     def take_stock(self) -> None:
         """The mods' accounts are about to be read. Brings up to date what it keeps in them."""
 

@@ -13,6 +13,7 @@ from venus._play.keys import KEYS, MOUSE_BUTTONS
 
 _RELEASE, _PRESS = 0, 1
 _CURSOR, _RAW_MOTION, _CURSOR_NORMAL, _CURSOR_DISABLED = 0x33001, 0x33005, 0x34001, 0x34003
+_FOCUSED = 0x20001
 _SHIFT, _CONTROL, _ALT, _COMMAND = 1, 2, 4, 8
 _LONGEST_PASTE = 64 << 10
 _MOUSE, _NOWHERE = "mouse", (-1, -1)
@@ -61,6 +62,17 @@ class Controls:
             if rl.glfwRawMouseMotionSupported():
                 rl.glfwSetInputMode(self._window, _RAW_MOTION, self._locked)
             self._cursor = self._position() if self._locked else None
+
+    def ignore(self) -> None:
+        """Frees the cursor, and drops what happens. The next `feed` lets go of all that was held."""
+        if self._locked:
+            self._locked, self._cursor = False, None
+            rl.glfwSetInputMode(self._window, _CURSOR, _CURSOR_NORMAL)
+        rl.glfwPollEvents()
+        if self._interruption:
+            raise self._interruption
+        is_focused = rl.glfwGetWindowAttrib(self._window, _FOCUSED)
+        self._events = [partial(self._focus, False), partial(self._focus, is_focused)]
 
     def _hook(self, install: Callable[..., Any], parameters: str, handle: Callable[..., None]) -> Any:
         def queue(_: object, *arguments: float) -> None:

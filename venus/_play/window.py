@@ -37,7 +37,7 @@ class Window:
         """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`."""
         self._world, self._speakers = world, sound
         self._asked, self._given, self._fixed = asked, given, fixed
-        self._picture = targets.Picture()
+        self._picture, self._keeps_pictures, self._has_picture = targets.Picture(), False, False
         self.painter = gpu.Painter()
         self._renderer, self._canvas = Renderer(world, budget, self.painter), Canvas(world, budget, self.painter)
         self._outlines, self._outlined = Outlines(world, self.painter), False
@@ -73,8 +73,24 @@ class Window:
             return self._console.key(subject)
         return kind == "text" and self._console.type(subject)
 
+    def keep_pictures(self) -> None:
+        """From now on each frame is drawn off the screen first, for `idle`."""
+        self._keeps_pictures = True
+
+    def idle(self) -> bool:
+        """In place of `listen` and `draw`: shows the last frame, ignores the player, and leaves the world alone."""
+        self._controls.ignore()
+        if self._has_picture:
+            self._picture.show(display.pixels())
+            self.show()
+        return not rl.glfwWindowShouldClose(rl.glfwGetCurrentContext())
+
+    def keep_sounding(self) -> None:
+        """For a frame that has no `listen`."""
+        self._speakers.update()
+
     def draw(self) -> None:
-        if self._pixels == self._shown_pixels:
+        if self._pixels == self._shown_pixels and not self._keeps_pictures:
             self._draw_into(targets.SCREEN)
         else:
             self._draw_picture()
@@ -83,6 +99,7 @@ class Window:
     def _draw_picture(self) -> None:
         self._picture.resize(*self._pixels)
         self._draw_into(self._picture.frame)
+        self._has_picture = True
 
     def _draw_into(self, frame: int) -> None:
         size, pixels, canvas = self._size, self._pixels, self._canvas

@@ -17,7 +17,7 @@ from venus._vm.timesheet import Call, Payer, Timesheet, Verdict
 ALARM_CELLS = 4
 _RAISED = struct.pack("=d", 1.0) * ALARM_CELLS
 # The cells of `status`, which lua/base/stack.lua writes. Then comes a `Call` for each level.
-STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "in_host": 3, "asker": 4, "levels": 5}
+STATUS = {"depth": 0, "phase": 1, "sponsor": 2, "in_host": 3, "asker": 4, "slowdown": 5, "levels": 6}
 _DEPTH, _ASKER, _WIDTH = STATUS["depth"], STATUS["asker"], len(Call._fields)
 
 _SHORTEST_TICK, _LONGEST_TICK = 0.0005, 0.02
@@ -157,6 +157,7 @@ class Watchdog:
 
     def _note(self, seconds: float, status: list[int], is_timed: bool) -> None:
         levels = status[STATUS["levels"] :]
+        seconds /= status[STATUS["slowdown"]] or 1  # What the debugger adds is no script's time.
         stack = [Call(*levels[at : at + _WIDTH]) for at in range(0, _WIDTH * status[_DEPTH], _WIDTH)]
         sample, samples = _Sample(seconds, stack, status[STATUS["sponsor"]], is_timed), self._samples
         # One long call to C may go on for any number of ticks. Its first sample only starts the clock.

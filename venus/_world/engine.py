@@ -1,7 +1,8 @@
 """The inside of a `World`: what outlasts a restored save, and the game that is running now."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from venus._base.errors import Refusal
 from venus._base.journal import Journal
 from venus._base.outside import Outside
 from venus._base.save_file import seal
@@ -29,6 +30,25 @@ class Passenger(Protocol):
         """Now they are."""
 
 
+class Follower(Protocol):
+    """A tool that sets itself up again in the game that a restore brings."""
+
+    def leave(self) -> object:
+        """The old game is still the running one. Gives what `enter` is to get."""
+
+    def enter(self, carried: object) -> None:
+        """The new game is the running one, and its scripts are not back yet."""
+
+
+class Checkpoint(NamedTuple):
+    """A save, and what the game needs beside it to go on exactly as it did."""
+
+    save: bytes
+    features: dict[str, Any]
+    accounts: Any
+    screen_size: tuple[float, float]
+
+
 class Engine:
     """A restore replaces `game`, so read that afresh after each frame. A world that saves nothing loads no saving."""
 
@@ -37,6 +57,7 @@ class Engine:
         self.outside = Outside()
         self.ledger, self._has_mods = Ledger(options, journal), len(options.accounts.mods) > 1
         self.passenger: Passenger | None = None
+        self.follower: Follower | None = None
         self.home = Home(options.edit)
         self.handles = HandleMaker(self.home)
         limits = options.limits
@@ -99,17 +120,44 @@ class Engine:
         game.loader.start_mods()
         self.announce("venus:save_loaded")
 
-    def _try_to_restore(self, state: "SaveState", left_out: list[bytes]) -> int | None:
+    def checkpoint(self) -> Checkpoint | None:
+        """None while something is under way that a save would cancel."""
+        game = self.game
+        if not all(each.is_at_rest() for each in game.features.values()):
+            return None
+        mementos = {name: each.memento() for name, each in game.features.items()}
+        return Checkpoint(self.dump(), mementos, self.options.accounts.memento(), game.scenery.screen_size)
+
+    def rewind(self, checkpoint: Checkpoint) -> None:
+        """Unlike after `load`, no script can tell, and a handle of what is yet to be made again stays good."""
+        from venus._world.saving import container
+
+        before = self.game
+        before.scenery.resize(checkpoint.screen_size)
+        # As in a second attempt, the files run again without printing or calling the host.
+        if self._try_to_restore(container.unpack(checkpoint.save, self.largest_save), [b""], checkpoint) is None:
+            raise Refusal("a script no longer loads as it did")
+        self.options.accounts.rewind(checkpoint.accounts)
+        before.runtime.quit_requests = 0
+        self.game.succeed(before, exact=True)
+        before.close()
+
+    def _try_to_restore(self, state: "SaveState", left_out: list[bytes], past: Checkpoint | None = None) -> int | None:
         """Gives its behaviors' last serial number, or else adds to the scripts that have to be left out."""
         from venus._world.saving import snapshot
 
         before, game = self.game, self._new_game()
         has_other_mods = state.mods != snapshot.versions_of(self.mods)
         game.start()
+        carried = self.follower.leave() if self.follower and not past else None
         try:
             # From here on, since a chunk or a migration may call an exposed function that uses the world.
             self._adopt(game)
             game.inherit(before)
+            for name, memento in past.features.items() if past else ():
+                game.features[name].rewind(memento, before.features[name])
+            if self.follower:
+                self.follower.enter(carried)
             lists, carrier = snapshot.restore(game, state, self._warn_of_save), None
             if self.passenger:
                 self.passenger.board()

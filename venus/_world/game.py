@@ -64,7 +64,8 @@ class Game:
         return cast(_Feature, self._by_class[kind])
 
     def step(self, dt: float) -> None:
-        self.reloader.poll()
+        if not self.reloader.is_manual:
+            self.reloader.poll()
         self.frame.run(dt)
         self.loader.serve_request()
         settle_overdrafts(self.context)

@@ -10,10 +10,12 @@ from venus._features.storage import SaveFolder
 from venus._scene.graph import Graph
 from venus._vm.requests.prefabs import encoded_attachment
 from venus._vm.stopwatch import Stopwatch
-from venus._world.engine import Passenger
+from venus._world.engine import Checkpoint, Follower, Passenger
 from venus._world.world import World
 from venus._yaml.entry import Entry, ScriptEntry
 from venus._yaml.library import Library
+
+__all__ = ["Checkpoint", "Inspector"]
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
@@ -44,6 +46,10 @@ class Inspector:
     @property
     def stopwatch(self) -> Stopwatch:
         return self._engine.game.runtime.stopwatch
+
+    @property
+    def host_changes(self) -> int:
+        return self._engine.home.changes
 
     def feature(self, kind: type[_Feature]) -> _Feature:
         return self._engine.game.feature(kind)
@@ -81,6 +87,31 @@ class Inspector:
     def carry(self, passenger: Passenger) -> None:
         """Through every restore from now on."""
         self._engine.passenger = passenger
+
+    def follow(self, follower: Follower) -> None:
+        """Into the game of every restore from now on."""
+        self._engine.follower = follower
+
+    def checkpoint(self) -> Checkpoint | None:
+        return self._engine.checkpoint()
+
+    def rewind(self, checkpoint: Checkpoint) -> None:
+        self._engine.rewind(checkpoint)
+
+    def take_edits(self) -> None:
+        """Reloads the files that have been saved. From the first call on, no frame does."""
+        reloader = self._engine.game.reloader
+        reloader.is_manual = True
+        reloader.watch()
+        reloader.poll()
+
+    def encode(self, value: object) -> bytes:
+        """For the answer to a request."""
+        return self._engine.game.runtime.wire.encode(value)
+
+    def decode(self, data: bytes) -> Any:
+        """For the argument of a request."""
+        return self._engine.game.runtime.wire.decode(data)
 
     def script_label(self, path: Path) -> str:
         """What Lua is to know a file by."""

@@ -32,6 +32,8 @@ class Reloader:
         self._watcher: Watcher | None = None
         self._scene: Path | None = None
         self._followed = 0
+        self.is_manual = False
+        """Whether a tool calls `poll`, in place of each frame."""
 
     def reload(self, name: str) -> bool:
         """`name` is a script's as a scene, `require` or an error writes it."""
@@ -105,6 +107,7 @@ class Reloader:
 
     def take_watcher(self, other: Reloader) -> None:
         self._watcher, other._watcher = other._watcher, None
+        self.is_manual = other.is_manual
 
     def close(self) -> None:
         if self._watcher:

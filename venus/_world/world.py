@@ -248,6 +248,7 @@ class World:
 
     def emit(self, name: str, *arguments: object) -> None:
         """Run every listener of an event, with copies of the arguments."""
+        self._engine.home.changes += 1
         self._require_open()
         self._feature(Events).emit(name, arguments)
 
@@ -256,10 +257,12 @@ class World:
 
         Several values come as a tuple. Raises ValueError if the code fails or runs past a limit.
         """
+        self._engine.home.changes += 1
         return self._debug().prompt.evaluate(code)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
         """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
+        self._engine.home.changes += 1
         self._require_open()
         number = self._feature(Events).subscribe(name, listener)
         return Subscription(lambda: self._feature(Events).cancel(number))
@@ -403,6 +406,7 @@ class World:
             self._engine.close()
 
     def _create(self, name: str, parent: GameObject | UIObject | None, ui: bool) -> Node:
+        self._engine.home.changes += 1
         self._require_open()
         home = self._engine.home
         node = home.graph.create(name, parent_node(home, parent, ui))

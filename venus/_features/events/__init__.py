@@ -39,7 +39,7 @@ class Events(Feature):
         if not callable(listener):
             raise TypeError(f"a listener must be a function, got {listener!r}")
         number = next(self._listeners.numbers)
-        self._listeners[number] = name, listener
+        self._listeners[number] = name, self.context.engine.outside.hosted(listener)
         self.context.runtime.ask("events.subscribe", number, name)
         return number
 

@@ -55,6 +55,8 @@ class Hosting(Feature):
             if other in (name, owner) or other.startswith(name + "."):
                 raise Refusal(f"{name} cannot be exposed: {other} already is")
         exposed = Exposed(function, self._runtime.wire)
+        if not job:
+            exposed.function = self.context.engine.outside.hosted(function)
         self._add(name, Job(exposed, timeout) if job else exposed)
 
     def register(self, name: str, fields: type, ui: bool, repeatable: bool) -> None:
@@ -84,6 +86,15 @@ class Hosting(Feature):
             self._add_component(kind)
         for name, function in before.functions.items():
             self._add(name, function)
+
+    def is_at_rest(self) -> bool:
+        return not self._jobs.unanswered
+
+    def memento(self) -> int:
+        return self._jobs.count
+
+    def rewind(self, memento: int, before: Self) -> None:
+        self._jobs.take_over(before._jobs, memento)
 
     def close(self) -> None:
         self._jobs.drop_all()

@@ -40,7 +40,7 @@ class Jobs:
         self._running: dict[int, _Running] = {}
         self._outcomes: dict[int, bytes] = {}
         self._busy: dict[str, list[Future[Any]]] = {}
-        self._count = 0
+        self.count = 0
         self._worker = threading.local()
 
     @property
@@ -50,7 +50,7 @@ class Jobs:
 
     def start(self, job: Job, arguments: bytes, script: str, caller: Whose | None) -> int:
         values = job.exposed.signature.check(self._wire.decode(arguments))
-        self._engine.outside.ask(LAUNCH, self._launch, script, self._count + 1, job, values, caller)
+        self._engine.outside.ask(LAUNCH, self._launch, script, self.count + 1, job, values, caller)
         return self._next_number()
 
     def cancelled(self) -> int:
@@ -60,9 +60,9 @@ class Jobs:
         return number
 
     def _next_number(self) -> int:
-        self._count += 1
-        self.unanswered.add(self._count)
-        return self._count
+        self.count += 1
+        self.unanswered.add(self.count)
+        return self.count
 
     def _launch(self, script: str, number: int, job: Job, values: Sequence[Any], caller: Whose | None) -> None:
         busy = self._busy[script] = [each for each in self._busy.get(script, ()) if not each.done()]
@@ -112,6 +112,11 @@ class Jobs:
         self.unanswered.discard(number)
         self._outcomes.pop(number, None)
         self._running.pop(number, None)
+
+    def take_over(self, other: "Jobs", count: int) -> None:
+        """For a game that will ask again for those after the first `count`, some of which are still running."""
+        self.count, self._worker = count, other._worker
+        self._running, self._busy = dict(other._running), dict(other._busy)
 
     def drop_all(self) -> None:
         for held in (self.unanswered, self._running, self._outcomes, self._busy):

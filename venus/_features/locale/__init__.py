@@ -120,6 +120,12 @@ class Locales(Feature):
         self.catalog.inherit(before.catalog)
         self._language, self._warned = before._language, before._warned
 
+    def memento(self) -> str | None:
+        return self._language
+
+    def rewind(self, memento: str | None, before: Self) -> None:
+        self._language = memento
+
     def restore(self, state: str | None, warn: Callable[[str], None]) -> None:
         if state and state != self.language:
             self._restored.append(state)

@@ -50,6 +50,15 @@ class SaveFolder(Feature):
         self.owners.trusted = before.owners.trusted
         self._prefs.copy_from(before._prefs)
 
+    def is_at_rest(self) -> bool:
+        return not self.slots.queue
+
+    def memento(self) -> object:
+        return self._prefs.memento()
+
+    def rewind(self, memento: Any, before: Self) -> None:
+        self._prefs.rewind(memento)
+
     def finish(self) -> None:
         self._prefs.flush(closing=True)
 

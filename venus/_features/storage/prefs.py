@@ -33,6 +33,10 @@ class _Sheet:
     """The mods that have had it changed since the last attempt to write it."""
 
 
+def _copied(sheets: dict[bytes, _Sheet]) -> dict[bytes, _Sheet]:
+    return {mod: replace(each, values=dict(each.values), changed=set(each.changed)) for mod, each in sheets.items()}
+
+
 class Prefs:
     def __init__(self, storage: Storage, owners: Owners, pacing: Pacing, context: Context) -> None:
         self.due = False
@@ -44,11 +48,13 @@ class Prefs:
 
     def copy_from(self, other: "Prefs") -> None:
         """For a restore, which changes nothing if it fails."""
-        self._sheets = {
-            mod: replace(sheet, values=dict(sheet.values), changed=set(sheet.changed))
-            for mod, sheet in other._sheets.items()
-        }
-        self.due = other.due
+        self._sheets, self.due = other.memento()
+
+    def memento(self) -> tuple[dict[bytes, _Sheet], bool]:
+        return _copied(self._sheets), self.due
+
+    def rewind(self, memento: tuple[dict[bytes, _Sheet], bool]) -> None:
+        self._sheets, self.due = _copied(memento[0]), memento[1]
 
     def flush(self, closing: bool = False) -> None:
         """A file that cannot be written is tried again after its next change, and at the close."""

@@ -7,6 +7,7 @@ local channels = require("venus.behaviors.channels")
 local clock = require("venus.base.clock")
 local config = require("venus.config")
 local HAS_MODS = require("venus.base.meter").IS_ON
+local hooks = require("venus.base.hooks")
 local lifecycle = require("venus.behaviors.lifecycle")
 local origin = require("venus.base.origin")
 local savable = require("venus.base.savable")
@@ -27,6 +28,7 @@ local tasks = {}
 local function advance(task, ...)
   local frame, floor, thread = stack.top(), stack.floor, task.thread
   frame.task, stack.floor = task, frame.nesting
+  hooks.resume(thread)
   local resumer, depth = false, 0
   if HAS_MODS then resumer, depth = origin.resume(thread) end
   local resumed, ok, caught = resume(thread, ...)

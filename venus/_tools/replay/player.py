@@ -18,6 +18,13 @@ from venus._world.inspector import Inspector
 from venus._world.world import World
 
 
+def feed(world: World, frame: Frame) -> None:
+    if frame.screen:
+        world.screen_size = frame.screen
+    for fed in frame.input:
+        getattr(world.input, str(fed.__struct_config__.tag))(*astuple(fed))
+
+
 class Player(Outside):
     """A game that has strayed from the recording finds no files, and its jobs may never end."""
 
@@ -39,10 +46,7 @@ class Player(Outside):
                 self._stored[each.topic, each.name].append(each)
 
     def step(self, frame: Frame) -> None:
-        if frame.screen:
-            self._world.screen_size = frame.screen
-        for fed in frame.input:
-            getattr(self._world.input, str(fed.__struct_config__.tag))(*astuple(fed))
+        feed(self._world, frame)
         self._world.step(frame.dt)
 
     def matches(self, digest: bytes) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import BinaryIO, get_args
+from typing import BinaryIO
 
 from venus._base.errors import Refusal
 from venus._base.outside import Answer, Outside
@@ -21,7 +21,6 @@ from venus._vm.wire import to_bytes
 from venus._world.inspector import Inspector
 from venus._world.world import World
 
-_FED = {kind.__struct_config__.tag: kind for kind in get_args(records.Fed)}
 # A hash is judged by the best of so many, since any one may pay for a collection or for compiling.
 _SAMPLES = 3
 # A costly hash is a hitch, so on average it gets only this part of what a cheap one may take.
@@ -128,7 +127,7 @@ class Recorder(Outside):
     def fed(self, call: str, *arguments: object) -> None:
         # What an exposed function or a listener feeds, it feeds again in a replay.
         if not self._inside:
-            self._fed.append(_FED[call](*arguments))
+            self._fed.append(records.FED[call](*arguments))
 
     @contextmanager
     def _running(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """What a recording holds. A field that is added needs a default, and any other change a new format version."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from msgspec import Meta, Struct
 
@@ -76,6 +76,7 @@ class Pointer(_Row, tag="pointer"):
 
 Fed = Key | Text | Paste | Axis | Pointer
 """A call of the method of `world.input` that its tag names."""
+FED = {kind.__struct_config__.tag: kind for kind in get_args(Fed)}
 
 
 class Frame(_Row, tag="frame"):

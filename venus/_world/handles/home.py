@@ -23,6 +23,8 @@ class Home:
 
     def __init__(self, edit: bool) -> None:
         self.edit, self.closed = edit, False
+        self.changes = 0
+        """How often the host has changed the game. The debugger cannot go back past a function that does."""
         self.cuts: list[tuple[int, int]] = []
         """For each restored save, the first object id and the first behavior serial that it does not account for."""
 

@@ -32,6 +32,9 @@ class Object(Handle):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Object) and other._home is self._home and other._id == self._id
 
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
     def __hash__(self) -> int:
         return self._id
 
@@ -60,6 +63,7 @@ class Object(Handle):
 
     @name.setter
     def name(self, name: str) -> None:
+        self._home.changes += 1
         if node := self._node:
             if name != node.name:
                 self._home.editor().require_own(node, "renamed")
@@ -74,6 +78,7 @@ class Object(Handle):
 
     @active.setter
     def active(self, active: bool) -> None:
+        self._home.changes += 1
         if node := self._node:
             with self._home.revising(node):
                 self._home.runtime.refresh(self._home.graph.set_active(node, bool(active)))
@@ -86,6 +91,7 @@ class Object(Handle):
 
     @parent.setter
     def parent(self, parent: Self | None) -> None:
+        self._home.changes += 1
         if node := self._node:
             self._home.editor().set_parent(node, parent_node(self._home, parent, self._ui))
 
@@ -98,6 +104,7 @@ class Object(Handle):
 
     @sibling_index.setter
     def sibling_index(self, index: int) -> None:
+        self._home.changes += 1
         if node := self._node:
             self._home.editor().set_sibling_index(node, operator.index(index))
 
@@ -112,6 +119,7 @@ class Object(Handle):
 
     def patch(self, changes: Mapping[str, Any]) -> None:
         """Change the named fields, add a missing component, and remove one set to None. A ValueError changes none."""
+        self._home.changes += 1
         if (node := self._node) and not node.doomed:
             self._home.editor().patch(node, changes)
 
@@ -120,6 +128,7 @@ class Object(Handle):
 
         In edit mode it only adds the script's entry, and gives None.
         """
+        self._home.changes += 1
         if not isinstance(script, str):
             raise TypeError(f"attach takes a script's name, got {script!r}")
         if not isinstance(params, Mapping | None):
@@ -141,6 +150,7 @@ class Object(Handle):
 
     def fire(self, callback: str, *arguments: object) -> None:
         """Deliver a pointer, character, trigger or collision callback to the object's running behaviors."""
+        self._home.changes += 1
         events = self._home.runtime.event_callbacks
         if not isinstance(callback, str) or callback not in events:
             raise ValueError(f"{callback!r} is not an event callback{did_you_mean(str(callback), events)}")
@@ -155,6 +165,7 @@ class Object(Handle):
             self._home.runtime.fire(node, callback, arguments)
 
     def destroy(self) -> None:
+        self._home.changes += 1
         if (node := self._node) and self._home.edit:
             self._home.editor().destroy(node)
         elif node:
@@ -195,6 +206,9 @@ class Behavior:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Behavior) and other._home is self._home and hash(other) == hash(self)
 
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
     def __hash__(self) -> int:
         return self._reference.serial
 
@@ -202,6 +216,7 @@ class Behavior:
         return f"<Behavior {self.script or '(destroyed)'}>"
 
     def _ask(self, entry: str, *arguments: Any) -> Any:
+        self._home.changes += entry == "set"
         return None if self._home.closed else self._home.runtime.ask("inspect.on_behavior", self, entry, *arguments)
 
     @property
@@ -226,6 +241,7 @@ class Behavior:
 
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
+        self._home.changes += 1
         self._ask("set_enabled", bool(enabled))
 
     @property
@@ -234,6 +250,7 @@ class Behavior:
         return State(self._ask)
 
     def destroy(self) -> None:
+        self._home.changes += 1
         self._ask("destroy")
 
 

@@ -45,6 +45,7 @@ class Transform(Generic[_Value]):
 
     def __set__(self, handle: _Handle, given: Iterable[float]) -> None:
         value: Any = self._parse(given)
+        handle._home.changes += 1
         if node := handle._node:
             store = handle._home.graph.store
             if self._local:

@@ -79,6 +79,17 @@ local hooks = {
   ---@type fun(slot: integer, seconds: number)
   destroy_later = nothing,
 
+  -- For the debugger. A script has been given code, which is new if its chunk is about to run; a coroutine is about to
+  -- be resumed; an error is being raised that the engine will catch; a guard has found the alarm raised.
+  ---@type fun(script: Script, is_new: boolean?)
+  install = nothing,
+  ---@type fun(thread: thread)
+  resume = nothing,
+  ---@type fun(value: any)
+  fault = nothing,
+  ---@type fun()
+  poll = nothing,
+
   -- One of the engine's own events, such as "venus:scene_loaded".
   ---@type fun(name: string, ...)
   announce = nothing,

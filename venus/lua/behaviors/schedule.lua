@@ -171,7 +171,7 @@ end
 -- Drops what has been compiled for a group, and what LuaJIT has given up on. Its loops get variants of its callbacks.
 local function compile_anew(group)
   local script = group.script
-  for name, run in pairs(config.jit and not script.halted and group.runs or {}) do
+  for name, run in pairs(config.jit and not (script.halted or script.is_watched) and group.runs or {}) do
     local fn, pin = group.callbacks[name], script.ease ~= nil
     jit.flush(run.loop)
     run.loop = new_loop()

@@ -3,6 +3,7 @@ local alarms = require("venus.base.alarm")
 local blame = require("venus.base.blame")
 local config = require("venus.config")
 local gauges = require("venus.base.gauges")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local meter = require("venus.base.meter")
 local memory = require("venus.limits.memory")
@@ -181,6 +182,7 @@ function calls.settle()
     python.ask("carried_out")
   end
   if memory.is_high() then reclaim() end
+  hooks.poll()
 end
 
 -- Raises if the running callback is to stop. The alarm then stays up, so that nothing can swallow the error.
@@ -274,6 +276,7 @@ end
 
 -- Runs at the point of an error, while its stack still stands.
 function calls.capture(value)
+  hooks.fault(value)
   local frame = meter.visitor and stack.top()
   if frame and frame.callback and frame.script.account == 0 and is_one_too_many(value) then
     return { value = messages.tidy(value), frames = {}, is_surplus = true }

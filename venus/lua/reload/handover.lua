@@ -40,6 +40,7 @@ function handover.rebind(formers, has_new_code)
       script.halted, script.halt_reported = false, nil
       script.code.set_alarm(alarm)
     end
+    hooks.install(script)
     -- Its file may have been only a module until a chunk attached it, during the trial.
     if next(script.groups) and not script.callbacks and scripts.admit(script) then script.callbacks = {} end
     if has_new_code and script.callbacks and script.value then hooks.admit(script) end

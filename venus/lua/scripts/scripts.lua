@@ -50,6 +50,7 @@ local types = require("venus.base.types")
 ---@field rejection string? why it cannot be attached
 ---@field groups table<boolean, Group>
 ---@field halted string|false the limit that it ran past
+---@field is_watched boolean? by the debugger, which needs its callbacks as they are written
 ---@field freed true? its state was dropped for the memory limit
 ---@field last_fn function[] weakly holds the last of its functions to run inside another callback
 
@@ -144,6 +145,7 @@ local function load(script, run, level)
     script.failure = { label = "Load error", fault = fault }
     return
   end
+  if not trial then hooks.install(script, true) end
   local chunk, depth = setfenv(trial and trial:enter(script) or script.code.chunk, script.env), #chain + 1
   local birth, outer, outer_level = births.begin(script, first, level)
   chain[depth], script.loading, script.birth = script, level, birth

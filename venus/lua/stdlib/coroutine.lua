@@ -2,6 +2,7 @@
 local calls = require("venus.limits.calls")
 local HAS_MODS = require("venus.base.meter").IS_ON
 local heap_owners = require("venus.limits.heap_owners")
+local hooks = require("venus.base.hooks")
 local messages = require("venus.base.messages")
 local origin = require("venus.base.origin")
 local savable = require("venus.base.savable")
@@ -32,6 +33,7 @@ function library.resume(...)
   local thread = ...
   if type(thread) ~= "thread" then return resume(...) end
   calls.require_depth()
+  hooks.resume(thread)
   local nesting, floor, resumer, depth = stack.nesting, stack.floor, false, 0
   if HAS_MODS then resumer, depth = origin.resume(thread) end
   stack.nesting, stack.floor = nesting + 1, nesting + 1
