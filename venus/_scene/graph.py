@@ -4,7 +4,8 @@ A method that activates, deactivates or dooms objects returns their slots, paren
 their callbacks is the caller's job.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -47,6 +48,15 @@ class Graph(ComponentStore):
         self.next_id = 1
         self._limits = limits
         self._doomed: list[Node] = []
+
+    @contextmanager
+    def on_account(self, account: int) -> Iterator[None]:
+        """For memory that is an account's, whoever happens to be the first to need it."""
+        asker, self.asker = self.asker, lambda: account
+        try:
+            yield
+        finally:
+            self.asker = asker
 
     def create(self, name: str, parent: Node, active: bool = True) -> Node:
         """A new last child of `parent`. Under a doomed parent it is doomed too."""

@@ -204,3 +204,62 @@ def test_a_crowd_on_a_fine_mesh_is_within_the_budget(project, caplog):
     crowd = [thing("A", (n % 8 * 2 - 8, 1, n // 8 * 2 - 8), part("kinematic_controller")) for n in range(64)]
     run(build(project, thing("Ground", (0, 0, 0), shaped("mesh", "hills")), *crowd), 3)
     assert not caplog.text
+
+
+@pytest.mark.parametrize("target", ["find('Hill')", "hill()"], ids=["the game's", "new ones"])
+def test_a_mod_that_has_meshes_made_over_and_over_is_halted(project, work_clock, target):
+    project.write("assets/hill.obj", grid(100, 0.5))
+    project.write("venus.yaml", "limits: {time: 0.2}")
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    project.write(
+        "mods/m/scripts/init.lua",
+        f"""
+        local find, last = GameObject.Find, nil
+        local function hill()
+          if last then Collider.Detach(last) end
+          last = GameObject.Create("Mine")
+          Collider.Attach(last, {{shape = "mesh", model = "game:hill.obj"}})
+          return last
+        end
+        return {{Update = function()
+          for i = 1, 400 do
+            {target}:SetLocalScale(Vector3.one * (1 + i / 99))
+            Physics.Raycast(Vector3.up, Vector3.down)
+          end
+        end}}
+        """,
+    )
+    world = build(project, thing("Hill", (0, 0, 0), part("collider", shape="mesh", model="hill.obj")))
+    world.step()
+    assert [(error.mod, "time limit" in error.message) for error in world.errors] == [("m", True)]
+
+
+def test_a_check_finds_a_model_that_makes_no_collider(project):
+    project.write("assets/bad.obj", "f 1 2 3")
+    project.write("assets/flat.obj", grid(1, 1))
+    project.write(
+        "scenes/main.yaml",
+        """
+        objects:
+          - components: [{type: collider, shape: mesh, model: bad.obj}]
+          - components: [{type: mesh, model: flat.obj}, {type: collider, shape: convex}]
+          - components: [{type: mesh, model: flat.obj}, {type: collider, shape: mesh}]
+        """,
+    )
+    done = project.venus("check")
+    broken, flat = done.stdout.splitlines()
+    assert done.returncode == 1
+    assert broken.startswith("scenes/main.yaml:2:") and 'cannot load the model "bad.obj"' in broken
+    assert flat.startswith("scenes/main.yaml:3:") and "is flat" in flat
+
+
+def test_a_mods_meshes_past_its_share_are_left_out_unmade(project, caplog):
+    project.write("assets/hill.obj", grid(20, 0.5))
+    project.write("venus.yaml", "limits: {host_memory: 1}")
+    project.write("mods/m/mod.yaml", "{id: m, version: 1}")
+    attach = "Collider.Attach(GameObject.Create('Hill'), {shape = 'mesh', model = 'game:hill.obj'})"
+    code = f"for _ = 1, Time.FrameCount() == 1 and 30 or 0 do {attach} end"
+    project.write("mods/m/scripts/init.lua", f"return {{Update = function() {code} end}}")
+    world = run(build(project, FLOOR), 3)
+    assert "its collider is left out" in caplog.text and "destroyed" not in caplog.text
+    assert world.usage()["m"].objects >= 30

@@ -73,13 +73,8 @@ class Rigs:
             self._set_aside(model)
 
     def spend(self, account: int, size: int) -> None:
-        """As that account would, whoever happens to be the first to need the memory."""
-        graph = self._graph
-        asker, graph.asker = graph.asker, lambda: account
-        try:
-            graph.budget.spend(size, account)
-        finally:
-            graph.asker = asker
+        with self._graph.on_account(account):
+            self._graph.budget.spend(size, account)
 
     def edited(self) -> dict[str, Loaded]:
         """The models whose files have changed, read again."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from venus._base.clock import Now
+from venus._base.errors import Problem
 from venus._features.feature import Context, Feature, NameType, Step, Steps
 from venus._features.physics.callbacks import CALLBACKS
 from venus._features.physics.components import FASTEST, PHYSICAL, PHYSICAL_MARK, STAYS_MARK
@@ -15,6 +16,7 @@ from venus._features.physics.system import PhysicsSystem
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
+from venus._yaml.entry import Entry
 from venus._yaml.settings import SettingReader
 
 
@@ -52,6 +54,9 @@ class Physics(Feature):
 
     def reload_assets(self) -> Iterable[str]:
         return self.system.modelled.reload()
+
+    def check_entry(self, entry: Entry) -> Iterable[Problem]:
+        return self.system.modelled.problems(entry)
 
     def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
         vet_body(node, kind, given)

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from venus._base.errors import Refusal
+from venus._base.accounts import Accounts
+from venus._base.assets import find_asset
+from venus._base.errors import Problem, Refusal
 from venus._base.project import Project
 from venus._features.physics.components import COLLIDER, MODELLED
 from venus._scene.columns import Component
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.observers import ComponentObserver
+from venus._yaml.entry import Entry
 
 if TYPE_CHECKING:
     from venus._features.physics.models import Array, Form, Models
 
 _MESH = "mesh"
 _FEW_MODELS = 32
+# Seconds of making its own colliders that are not held against a mod's time limit, and what comes back in a frame.
+_GRACE, _GRACE_PER_FRAME = 0.5, 0.005
 
 
 class Modelled:
@@ -27,13 +33,17 @@ class Modelled:
         self,
         graph: Graph,
         project: Project,
+        accounts: Accounts,
         loading: Callable[[], AbstractContextManager[object]],
         remake: Callable[[Node], None],
     ) -> None:
         self._graph, self._project, self._loading, self._remake = graph, project, loading, remake
         self._names: set[str] = set()
         """Of the models that have been asked for, since those that no collider has were last forgotten."""
-        self._sweep_at = _FEW_MODELS
+        self._sweep_at, self._accounts = _FEW_MODELS, accounts
+        self._made: set[int] = set()
+        """The ids of the objects that have had a form in `_frame`."""
+        self._frame = 0
 
     def name_of(self, node: Node) -> str | None:
         """The model of an object's collider, if that has such a shape."""
@@ -56,10 +66,11 @@ class Modelled:
         models = self._models_for(name)
         if not name:
             raise Refusal(f"a {shape} collider needs a model, of its own or of its object's mesh")
-        with self._loading():
+        with self._making(node):
             form = models.form(name, shape == "convex", scale)
             if collider := node.component(COLLIDER):
-                self._graph.set_ballast(collider, form.size)
+                with self._graph.on_account(node.owner):
+                    self._graph.set_ballast(collider, form.size)
             form.shape  # noqa: B018
         return form
 
@@ -74,6 +85,37 @@ class Modelled:
             if self.name_of(node) in edited and not node.doomed:
                 self._remake(node)
         return sorted(edited)
+
+    def problems(self, entry: Entry) -> Iterator[Problem]:
+        """For `venus check`. With no model it has none, since a script or a scene may yet give it one."""
+        values = dict(entry.components)
+        collider, mesh = values.get(COLLIDER, {}), values.get(self._graph.types[_MESH], {})
+        if collider.get("shape") not in MODELLED or not (name := collider.get("model") or mesh.get("model")):
+            return
+        with suppress(Refusal):
+            find_asset(self._project, name)  # Reading the scene has said if it is missing.
+            try:
+                self._models.triangles(name, collider["shape"] == "convex")
+            except Refusal as refusal:
+                yield Problem(*entry.place, str(refusal))
+
+    @contextmanager
+    def _making(self, node: Node) -> Iterator[None]:
+        """A script that only happens to need a collider first is not timed. One that keeps having it made again is."""
+        accounts, asker, began = self._accounts, self._graph.asker(), time.thread_time()
+        if self._frame != accounts.frames:
+            self._frame, self._made = accounts.frames, set()
+        mod, allowance = accounts.mods[node.owner], accounts.allowance("colliders", _GRACE, _GRACE_PER_FRAME)
+        is_own = asker != 0 and asker == node.owner
+        is_excused = node.id not in self._made and not (is_own and allowance.left(mod) <= 0)
+        self._made.add(node.id)
+        try:
+            with self._loading() if is_excused else nullcontext():
+                yield
+        finally:
+            if is_excused:
+                accounts[mod].spend(seconds := time.thread_time() - began)
+                allowance.spend(mod, seconds * is_own)
 
     def _models_for(self, name: str | None) -> Models:
         models = self._models

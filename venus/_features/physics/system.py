@@ -53,7 +53,7 @@ class PhysicsSystem(TreeObserver):
         self.loading = loading
         """Wraps the one-time import, which is no script's doing."""
         self._graph, self._warn, self._pairs, self._accounts = graph, warn, pairs, accounts
-        self.modelled = Modelled(graph, project, loading, self.reshaped)
+        self.modelled = Modelled(graph, project, accounts, loading, self.reshaped)
         self.mounts = Mounts(lambda: self.simulation, self.reshaped)
         self._inherited = False
         """Whether the simulation came from a file, and so may hold damage that has yet to show."""
