@@ -108,10 +108,11 @@ class Dialogs:
             if self._why:
                 look.wrapped(self._why, look.ERROR)
             if self._buttons("Save" if title == "Save as" else "Create") and (typed := self._name.strip()):
+                self._body = None  # What follows may ask a question of its own.
                 try:
                     use(self._document.root / (typed if typed.lower().endswith((".yaml", ".yml")) else f"{typed}.yaml"))
-                    self._body = None
                 except (ValueError, OSError) as error:
+                    self._body = body
                     self._why = f"{typed}: {error.strerror}" if isinstance(error, OSError) else str(error)
 
         self._ask(title, body)
