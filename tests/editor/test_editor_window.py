@@ -79,8 +79,8 @@ def editing(project, env, *flags):
     ):
         try:
             modder = Modder(project, env, process)
-            modder.do("search --sync --name Venus.editor windowmove 0 0 windowfocus --sync")
             modder.until(lambda: modder.pixel(400, 10) == BAR)
+            modder.do("search --name Venus.editor windowmove 0 0 windowfocus --sync")
             yield modder
         finally:
             process.terminate()

@@ -81,8 +81,9 @@ class PlayUnsaved(Play):
     @contextmanager
     def _world(self, root: Path | None = None, **options: Any) -> Iterator[World]:
         with super()._world(root, **options) as world:
-            assert self.scene
-            Inspector(world).library.stand_in(self.scene, self.unsaved.read_bytes())
+            if not self.scene:
+                raise Refusal("--unsaved needs the SCENE that it stands for")
+            Inspector(world).library.stand_in(self._locate(self.scene), self.unsaved.read_bytes())
             yield world
 
 

@@ -114,7 +114,9 @@ def run(**options: Any) -> None:
 )
 @click.option("--size", type=size, metavar="WxH", help="The window's size in pixels, as in 1280x720.")
 @click.option("--screenshot", type=_OUTPUT, help="Save the last frame to this file.")
-@click.option("--unsaved", type=_INPUT, hidden=True)
+@click.option(
+    "--unsaved", type=_INPUT, metavar="FILE", help="Play this file's text in place of SCENE's, for an editor."
+)
 @_scene_options
 def play(unsaved: Path | None, **options: Any) -> None:
     """Play SCENE in a window, and reload each file that is saved. F1 shows timings, F2 colliders and F3 a console.

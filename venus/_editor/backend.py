@@ -34,6 +34,7 @@ class Backend:
         """Each with the frames to leave after it, so that a burst of input does what it would if it were slow."""
         self._pause, self._due = 0, _LINGER
         self._mouse: look.Point | None = None
+        self._is_closing = False
         self._interruption: BaseException | None = None
         io = self._io
         self._callbacks = [
@@ -62,8 +63,11 @@ class Backend:
         self._due = max(self._due - 1, 0)
         if self._interruption:
             raise self._interruption
-        closing = bool(rl.glfwWindowShouldClose(self._window))
-        rl.glfwSetWindowShouldClose(self._window, False)
+        if rl.glfwWindowShouldClose(self._window):
+            rl.glfwSetWindowShouldClose(self._window, False)
+            # It takes its turn, since the input before it may hold an edit that has to be asked about.
+            self._events.append((partial(setattr, self, "_is_closing", True), _PAUSE))
+        closing, self._is_closing = self._is_closing, False
         return closing
 
     def begin(self, size: tuple[int, int], pixels: tuple[int, int], dt: float) -> None:
