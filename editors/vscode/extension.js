@@ -1,6 +1,8 @@
 // Tells VS Code how to start `venus debug`.
+const { execFile } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { promisify } = require("node:util");
 const vscode = require("vscode");
 
 // The setting, or else the command in the project's own .venv, or else the one on the PATH.
@@ -12,6 +14,16 @@ function command(folder) {
   return own && fs.existsSync(own) ? own : "venus";
 }
 
+// VS Code ends the session without a word if the command is missing.
+async function adapter({ workspaceFolder: folder }) {
+  const program = command(folder);
+  const options = { cwd: folder?.uri.fsPath };
+  await promisify(execFile)(program, ["--version"], options).catch(() => {
+    throw new Error(`Cannot run "${program}". Install Venus in the project's .venv, or set venus.command to its path.`);
+  });
+  return new vscode.DebugAdapterExecutable(program, ["debug"], options);
+}
+
 // F5 with no launch.json plays the main scene.
 function complete(folder, given) {
   const [first] = require("./package.json").contributes.debuggers[0].initialConfigurations;
@@ -21,9 +33,6 @@ function complete(folder, given) {
 exports.activate = (context) => {
   context.subscriptions.push(
     vscode.debug.registerDebugConfigurationProvider("venus", { resolveDebugConfiguration: complete }),
-    vscode.debug.registerDebugAdapterDescriptorFactory("venus", {
-      createDebugAdapterDescriptor: ({ workspaceFolder: folder }) =>
-        new vscode.DebugAdapterExecutable(command(folder), ["debug"], { cwd: folder?.uri.fsPath }),
-    }),
+    vscode.debug.registerDebugAdapterDescriptorFactory("venus", { createDebugAdapterDescriptor: adapter }),
   );
 };

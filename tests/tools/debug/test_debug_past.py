@@ -181,11 +181,11 @@ def test_snapshots_thin_out_under_their_cap_and_keep_the_first_and_the_latest(ga
     world = game.start({"A": "a"}, deterministic=True)
     kept = snapshots.Snapshots(Inspector(world))
     kept.take(0, {})
-    monkeypatch.setattr(snapshots, "MOST_BYTES", 2 * 6.5 * kept.size)
+    monkeypatch.setattr(snapshots, "MOST_SNAPSHOTS", 6.5 * kept.size)
     for turn in range(1, 40):
         world.step()
         kept.take(turn, {})
         kept.make_room(turn, tape=0)
-        assert kept.size <= snapshots.MOST_BYTES / 2
+        assert kept.size <= snapshots.MOST_SNAPSHOTS
     assert (kept.first_turn, kept.before(39).turn) == (0, 39)
     assert kept.before(38).turn > 30

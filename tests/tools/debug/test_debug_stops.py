@@ -2,7 +2,7 @@
 
 from hypothesis import given
 from hypothesis import strategies as st
-from mod_rig import zip_mod
+from mod_rig import folder_mod, zip_mod
 
 from venus._tools.debug.breakpoints import parts_of
 from venus._tools.debug.statements import Statements
@@ -219,7 +219,7 @@ def test_values_open_up_and_can_be_set(project, editor):
     assert local["long"]["indexedVariables"] == 500
     assert list(editor.variables(long, filter="indexed", start=400, count=2)) == ["[401]", "[402]"]
     thing = editor.variables(local["self"]["variablesReference"])["object"]["variablesReference"]
-    assert editor.variables(thing)["name"]["value"] == '"A"'
+    assert (editor.variables(thing)["name"]["value"], "script a" in editor.variables(thing)) == ('"A"', True)
     up, globals_ = editor.scope("Upvalues"), editor.scope("Globals")
     changes = (
         (at, "y", "at.z * 2"),
@@ -266,3 +266,35 @@ def test_a_breakpoint_moves_to_a_statement_however_the_file_was_saved(ending, ma
     lines = [b"-- caf\xe9", b"function f()", b"", b"  g(1,", b"    2, function()", b"", b"    h()", b"  end)", b"end"]
     statements = Statements(mark + ending.join(lines))
     assert [statements.place(line) for line in range(1, 10)] == [4, 4, 4, 4, 7, 7, 7, 4, None]
+
+
+def test_a_restored_crowd_and_a_mod_from_elsewhere_stop_as_they_are_written(project, editor):
+    project.write("scenes/main.yaml", "objects:\n" + "  - components: [{type: script, script: a}]\n" * 100)
+    project.script(
+        "a",
+        """
+        local function sink(n) return 1 + sink(n + 1) end
+        function M.Update(self)
+          local function more(n)
+            return n + 1
+          end
+          self.n = more(self.n or 0)
+          if self.n == 40 and not SUNK then SUNK = true sink(1) end
+        end
+        """,
+    )
+    source = "return {LateUpdate = function(self)\n  self.frame = Time.FrameCount()\nend,"
+    source += "OnDestroy = function()\n  print(1)\nend}"
+    mod = folder_mod(project, "far", {"scripts/init.lua": source}, under="../elsewhere")
+    project.venus("run", "scenes/main.yaml", "--frames", 10, "--save", "ten.sav")
+    late = {"line": 2, "condition": "Time.FrameCount() == 30"}
+    editor.launch(late, 4, file=mod / "scripts/init.lua", restore="ten.sav", mods=[str(mod)], frames=40, errors=True)
+    assert editor.stopped() == "init:2"
+    editor.set_breakpoints({"line": 4, "hitCondition": "150"})
+    assert (editor.go("continue"), editor.value("self.n", frame=1)) == ("a:4 a:6", "31")
+    assert sorted(editor.variables(editor.scope("Locals"))) == ["n"]
+    assert [editor.go("stepBack") for _ in range(2)] == ["a:6", "a:7"]
+    editor.set_breakpoints()
+    assert editor.go("continue") == "init:4"
+    assert editor.finish() == ["1"]
+    assert "stack overflow" in editor.output["stderr"]

@@ -96,7 +96,9 @@ class Adapter:
 
     def wait(self, stop: Stop, reason: str, breakpoints: list[int]) -> str:
         self._stop = stop
-        more: dict[str, object] = {"hitBreakpointIds": breakpoints} if breakpoints else {}
+        more: dict[str, object] = {"description": stop.title}
+        if breakpoints:
+            more["hitBreakpointIds"] = breakpoints
         if stop.error is not None:
             more["text"] = stop.error
         self._connection.announce("stopped", reason=reason, threadId=_THREAD, allThreadsStopped=True, **more)

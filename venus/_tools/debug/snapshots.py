@@ -8,8 +8,8 @@ from venus._base.errors import Refusal
 from venus._base.files import MB
 from venus._world.inspector import Checkpoint, Inspector
 
-MOST_BYTES = 256 * MB
-"""Of the snapshots and the tape together."""
+# In bytes.
+MOST_SNAPSHOTS, MOST_TAPE = 128 * MB, 128 * MB
 # Frames run for this many times as long as a snapshot takes before the next, which bounds both what snapshots cost
 # and how much a step back has to play again.
 _SPACING, _SHORTEST_GAP = 3, 0.02
@@ -69,9 +69,9 @@ class Snapshots:
 
     def make_room(self, turn: int, tape: int) -> None:
         """They thin out with their distance from `turn`. If the tape takes most of the room, the oldest goes."""
-        if tape > MOST_BYTES / 2 and len(self._all) > 1:
+        if tape > 0.75 * MOST_TAPE and len(self._all) > 1:
             del self._all[0]
-        while len(self._all) > 1 and self.size > MOST_BYTES / 2:
+        while len(self._all) > 1 and self.size > MOST_SNAPSHOTS:
             gaps = [
                 ((after.turn - before.turn) / (abs(turn - own.turn) + 1), at)
                 for at, (before, own, after) in enumerate(zip(self._all, self._all[1:], self._all[2:], strict=False), 1)

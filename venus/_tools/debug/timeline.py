@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from venus._tools.debug.breakpoints import Breakpoints
-from venus._tools.debug.snapshots import Snapshots
+from venus._tools.debug.snapshots import MOST_TAPE, Snapshots
 from venus._tools.debug.sources import Sources
 from venus._tools.debug.tape import Detour, Position, Tape
 from venus._tools.replay.player import feed
@@ -118,7 +118,8 @@ class Timeline:
             self.frontier = None
             if self.turn:
                 self._take_edits()
-            if self.tape.is_spoilt:
+            # No snapshot is taken while jobs are running, so the tape may have had no chance to shrink.
+            if self.tape.is_spoilt or self.tape.size > MOST_TAPE:
                 self._forget_the_past()
         snapshots = self.snapshots
         if self._wants_snapshot or (snapshots.is_due() if spacing is None else snapshots.is_due(spacing)):

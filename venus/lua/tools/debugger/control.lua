@@ -157,11 +157,13 @@ control.forget_breakpoints = frames.forget_outlines
 -- Where a step back leads: to the statement before in the same call, else to the call's own, else to whatever ran last.
 -- If that was not seen, it gives the next best and what a replay would have to watch: the "stack" or "all".
 local function before(visits)
-  local own, caller, is_error = visits[1] or { earlier = false }, visits[2], here ~= latest
-  local last = positions.is_whole() and (is_error and latest or not is_error and second) or nil
+  local own, caller = visits[1] or { earlier = false }, visits[2]
+  -- Else it is at an error, in a statement that has run others. Its own start then shows something new.
+  local is_at_start = own.position == latest
+  local last = positions.is_whole() and (is_at_start and second or not is_at_start and latest) or nil
   if own.earlier then return own.earlier end
   if own.earlier == nil then return last, "stack" end
-  if is_error and own.position then return own.position end
+  if own.position and not is_at_start then return own.position end
   if caller then return caller.position or last, not caller.position and "stack" or nil end
   return last, not last and "all" or nil
 end

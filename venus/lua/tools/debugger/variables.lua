@@ -1,9 +1,13 @@
 -- What the editor asks while a script is stopped. Each question gives a table, with `failure` if it has no answer.
+local ffi = require("ffi")
+local classes = require("venus.base.classes")
+local component = require("venus.api.component")
 local completion = require("venus.tools.completion")
 local evaluation = require("venus.tools.debugger.evaluation")
 local expect = require("venus.base.expect")
 local format = require("venus.features.debug.format")
 local frames = require("venus.tools.debugger.frames")
+local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")
 local typed = require("venus.tools.typed")
 local types = require("venus.base.types")
@@ -99,7 +103,18 @@ local function methods_of(handle)
   return {}
 end
 
--- A handle shows what its getters give, where they need no argument.
+local function add_parts(object, rows)
+  for name, class in key_order.entries(classes.all) do
+    local ok, found = false, nil
+    if component.of_class(name) then ok, found = pcall(class.statics.Get, object) end
+    if ok and found then rows[#rows + 1] = { name = name, value = found } end
+  end
+  for _, instance in ipairs(instances.on[object[types.KEY]] or {}) do
+    rows[#rows + 1] = { name = "script " .. instance.group.script.name, value = instance.self }
+  end
+end
+
+-- A handle shows what its getters give, where they need no argument. An object adds its components and each `self`.
 local function properties(container)
   local handle, rows = container.value, {}
   local methods = methods_of(handle)
@@ -113,6 +128,7 @@ local function properties(container)
       rows[#rows + 1] = { name = name, value = value, set = setter and function(new) setter(handle, new) end }
     end
   end
+  if ffi.istype(types.GameObject, handle) or ffi.istype(types.UIObject, handle) then add_parts(handle, rows) end
   return rows
 end
 
