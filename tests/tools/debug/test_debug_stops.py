@@ -298,3 +298,14 @@ def test_a_restored_crowd_and_a_mod_from_elsewhere_stop_as_they_are_written(proj
     assert editor.go("continue") == "init:4"
     assert editor.finish() == ["1"]
     assert "stack overflow" in editor.output["stderr"]
+
+
+def test_a_function_of_one_statement_is_hit_in_every_call_and_after_an_edit_that_is_refused(project, editor):
+    project.script("a", "function M.Update(self)\n  print(1)\nend")
+    editor.launch({"line": 2, "hitCondition": ">= 3"}, frames=None)
+    assert (editor.stopped(), editor.value("Time.FrameCount()")) == ("a:2", "3")
+    project.write("scripts/a.lua", "oops (")
+    while "Load error" not in editor.output["stderr"]:
+        editor.go("continue")
+    frame = int(editor.value("Time.FrameCount()"))
+    assert (editor.go("reverseContinue"), editor.value("Time.FrameCount()")) == ("a:2", str(frame - 1))

@@ -103,7 +103,11 @@ end
 
 local function answer_guard()
   if alarm[0] or stack.aborting then calls.poll() end
-  if not (is_armed or watch.is_busy) then arm(running() or MAIN, frames.height() - 2) end
+  if is_armed or watch.is_busy then return end
+  -- The hook has missed this call's first line, and no other watched call is under way on the thread.
+  local thread = running() or MAIN
+  visits[thread] = nil
+  arm(thread, frames.height() - 2)
 end
 
 -- On one line, since the hook runs for each.
