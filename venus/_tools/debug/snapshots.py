@@ -12,7 +12,7 @@ from venus._world.inspector import Checkpoint, Inspector
 MOST_SNAPSHOTS, MOST_TAPE = 128 * MB, 128 * MB
 # Frames run for this many times as long as a snapshot takes before the next, which bounds both what snapshots cost
 # and how much a step back has to play again.
-_SPACING, _SHORTEST_GAP = 3, 0.02
+_SPACING, _SHORTEST_GAP = 2.5, 0.02
 
 
 class Snapshot(NamedTuple):

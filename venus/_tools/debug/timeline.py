@@ -18,6 +18,8 @@ from venus._world.inspector import Inspector
 from venus._world.world import World
 
 _EPOCH, _TURN = 0, 1
+_BETWEEN_POLLS = 0.01
+"""In seconds. A headless frame may take no longer than looking for edits does."""
 
 
 class Timeline:
@@ -46,7 +48,7 @@ class Timeline:
         # What Lua was last told, unless a stop has had it watch more since.
         self._followed: tuple[object, ...] | None = None
         self._version = -1
-        self._wants_snapshot, self._pace = True, 0.0
+        self._wants_snapshot, self._pace, self._next_poll = True, 0.0, 0.0
         self._thread = threading.get_ident()
         world.subscribe("venus:reloaded", self._reloaded)
         inspector.project.files.intercept = self.sources.read
@@ -109,14 +111,14 @@ class Timeline:
         self.ask("control.follow", plan)
 
     def has_stopped(self) -> None:
-        self._followed = None
+        self._followed, self._next_poll = None, 0.0
 
     def prepare(self, spacing: float | None = None) -> None:
         """Before a turn's input is fed."""
         if not self.is_recorded:
             self._set_past(False)
             self.frontier = None
-            if self.turn:
+            if self.turn and time.monotonic() >= self._next_poll:
                 self._take_edits()
             # No snapshot is taken while jobs are running, so the tape may have had no chance to shrink.
             if self.tape.is_spoilt or self.tape.size > MOST_TAPE:
@@ -222,7 +224,7 @@ class Timeline:
 
     def _take_edits(self) -> None:
         self.follow(marks=[])
-        self.is_reloading = True
+        self.is_reloading, self._next_poll = True, time.monotonic() + _BETWEEN_POLLS
         try:
             self._open_epoch()
             self.inspector.take_edits()
