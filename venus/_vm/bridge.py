@@ -163,8 +163,8 @@ class Bridge:
         if self._escaping:
             raise self._escaping
 
-    def _poll(self, payer: int) -> bytes | None:
-        verdict = self._watchdog.collect(payer)
+    def _poll(self, payer: int, typed: int) -> bytes | None:
+        verdict = self._watchdog.collect(payer, typed)
         if self._escaping:
             raise self._escaping
         return to_bytes(f"{verdict.script} {verdict.reason}") if verdict else None

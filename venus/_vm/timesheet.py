@@ -21,11 +21,13 @@ class Call(NamedTuple):
 
 
 class Payer(NamedTuple):
-    """As `lua/base/origin.lua` finds it. Both are 0 for the game."""
+    """As `lua/base/origin.lua` finds it. The first two are 0 for the game."""
 
     account: int
     script: int
     """Its id. For a game's script on one of the mod's objects, the negative of that one's."""
+    typed: int
+    """The id of typed code, if that is running and has been reached from the payer's. Else 0."""
 
 
 class Verdict(NamedTuple):
@@ -95,7 +97,9 @@ class Timesheet:
             culprit = self._clocks.pop(payer.account).culprit(self.time)
             return Verdict(culprit, f"ran past the time limit of {self.time:g} s")
 
-        script = own[-1].script if own else 0 if stack else sponsor
+        # Typed code is never halted for good, so a script that keeps running it has to answer for the sum.
+        callers = [call for call in own if call.script != payer.typed] if payer.typed else own
+        script = (callers or own)[-1].script if own else 0 if stack else sponsor
         self._in_phase[script] += elapsed
         if script and self._in_phase[script] > self._phase_time:
             del self._in_phase[script]
@@ -112,4 +116,5 @@ def _share_of(payer: Payer, stack: list[Call]) -> list[Call]:
         return own if len(own) == len(stack) else []  # Else the sample is of a mod's call, which has ended since.
     if all(call.script != payer.script for call in own):
         own.append(Call(0, 0, payer.script, payer.account))
+    own += [call for call in stack if payer.typed and call.script == payer.typed]
     return own if own[0] is stack[0] else [Call(0, 0, 0, payer.account), *own]

@@ -108,13 +108,13 @@ class Watchdog:
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED
 
-    def collect(self, script: int) -> Verdict | None:
+    def collect(self, script: int, typed: int) -> Verdict | None:
         """Charges the samples to whoever pays now. Gives the verdict; without one, the alarm is lowered.
 
         A verdict stands until Lua says that it is carried out, since a script may have left it no stack to do that on.
         """
         with self._lock:
-            payer, samples, self._samples = Payer(self.asker(), script), self._samples, []
+            payer, samples, self._samples = Payer(self.asker(), script, typed), self._samples, []
             for seconds, stack, sponsor, is_timed in samples:
                 if self.observe and stack:
                     self.observe(seconds, payer.account, stack[-1].account)

@@ -5,6 +5,7 @@ import sys
 from textwrap import dedent
 
 import pytest
+from mod_rig import folder_mod
 from pyglm import glm
 
 import venus
@@ -125,6 +126,23 @@ def test_an_exposed_function_can_call_it(project, work_clock):
     world.create("A").attach("a")
     assert (project.printed(), world.errors) == (["2\tthe code ran past the time limit of 0.2 s"], [])
     assert "depth limit" in world.eval("again = 'Host.Eval(again)' return Host.Eval(again)")
+
+
+@pytest.mark.parametrize("mod", [False, True])
+def test_a_runaway_spares_the_script_that_reached_it_until_that_keeps_on(project, work_clock, mod):
+    script = """return {
+      OnCreate = function() print((pcall(Host.Eval, "while true do end"))) end,
+      Update = function() while true do pcall(Host.Eval, "while true do end") end end,
+    }"""
+    project.write("scripts/a.lua", script)
+    mods = [folder_mod(project, "m", {"scripts/a.lua": script})] * mod
+    world = project.world(limits=venus.Limits(time=0.1, phase_time=0.4), mods=mods)
+    world.expose("Host.Eval")(lambda code: world.eval(code))
+    world.create("A").attach("m:a" if mod else "a")
+    assert (project.printed(), world.errors) == (["false"], [])
+    world.step()
+    (error,) = world.errors
+    assert "a.lua is halted" in error.message and world.eval("1 + 1") == 2
 
 
 LEFT = """

@@ -166,11 +166,19 @@ function calls.audit_memory()
   return memory.unsettled
 end
 
+-- The id of typed code, if it runs inside the callback at that depth, and else 0.
+local function typed_above(depth)
+  for level = depth + 1, stack.depth do
+    if stack.frames[level].script.is_typed then return stack.frames[level].script.id end
+  end
+  return 0
+end
+
 -- Lowers the alarm, and carries out the watchdog's verdict if it has one.
 function calls.settle()
   local payer, depth = origin.payer()
   local id = payer and (payer.path and payer.id or -stack.frames[depth].script.id)
-  local verdict = python.ask("poll", id or 0)
+  local verdict = python.ask("poll", id or 0, typed_above(depth))
   if verdict then
     local number, reason = match(verdict, "(%S+) (.*)")
     local script = calls.scripts[tonumber(number)]
