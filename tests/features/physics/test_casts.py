@@ -7,6 +7,7 @@ from physics_rig import FLOOR, ball, block, build, do, part, run, terrain, thing
 from pytest import approx
 
 import venus
+from venus._cli.check import Check
 
 PRELUDE = """
     local V = Vector3.new
@@ -129,3 +130,22 @@ def test_a_bad_list_of_names_is_refused(project, layers, message):
     project.write("venus.yaml", f"layers: {layers}")
     with pytest.raises(venus.SceneError, match=message):
         project.world()
+
+
+def test_check_looks_up_the_layers_of_a_mask(project):
+    project.write("venus.yaml", "layers: [default, enemy]")
+    project.script(
+        "a",
+        """
+        function M.Update(self)
+          Physics.Raycast(Vector3.zero, Vector3.up, 9, {mask = {"enemy", 3, self.layer}})
+          Physics.OverlapSphere(Vector3.zero, 1, {mask = {"default", "enmy"}})
+          Collider.Get(self.object):SetMask({0, "enmy"})
+          Collider.Attach(self.object, {mask = {"enmy"}})
+          pcall(function() Collider.Get(self.object):SetMask({"ghost"}) end)
+        end
+        """,
+    )
+    found = Check(root=project.root, mod=(), host=None, paths=(), json=False).findings()
+    assert [each.line for each in found if 'did you mean "enemy"' in each.message] == [3, 4, 5]
+    assert not any("ghost" in each.message for each in found)

@@ -81,6 +81,7 @@ class Layer(Whole):
 
 class Layers(FieldType):
     noun = "a list of layers"
+    name_type: ClassVar[str] = f"{Layer.name_type}[]"
     lua_types = ("integer[]", f"(integer|{Layer.name_type})[]")
 
     def schema(self) -> Schema:

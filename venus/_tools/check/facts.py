@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -92,6 +92,8 @@ class Argument(NamedTuple):
     at: int
     fields: Mapping[str, Argument] = {}
     """Of a table that is written there. Each is at its key."""
+    items: Sequence[Argument] = ()
+    """Those of that table that have no key."""
 
 
 class Call(NamedTuple):

@@ -65,7 +65,7 @@ def unknown_options(facts: Facts, api: Api) -> Iterator[Problem]:
         if not options or call.guarded or call.callee.name in facts.opened:
             continue
         index, known = options
-        for name, (ref, at, _) in call.argument(index).fields.items():
+        for name, (ref, at, *_) in call.argument(index).fields.items():
             if name not in known and not (ref and ref.kind is Kind.NIL):
                 noun = "field" if call.callee.member == "Attach" else "option"
                 yield facts.problem(at, f"{call.title} has no {noun} {quote(name)}{choose_from(name, known)}")

@@ -41,7 +41,7 @@ class References:
                 self.attached.add(self.script(self._project.qualify(name, mod)))
         for call in facts.engine_calls():
             title = call.title
-            for (ref, at, _), find in self._wants(call, title, facts.label, mod):
+            for (ref, at, *_), find in self._wants(call, title, facts.label, mod):
                 if ref and ref.kind is Kind.TEXT and ref.certain:
                     try:
                         find(ref.name)
@@ -59,25 +59,32 @@ class References:
         if title == "require":
             yield call.argument(0), partial(self._require, label=label, mod=mod)
         for index, type_name in self._dry_run.api.parameters.get((callee.name, callee.member), ()):
-            if type_name in self._name_types:
-                yield call.argument(index), partial(self._look_up, title, type_name, mod)
+            yield from self._names(call.argument(index), type_name, title, mod)
         index, keys = self._dry_run.api.options.get((callee.name, callee.member), (0, {}))
         for key, argument in call.argument(index).fields.items() if callee.member != "Attach" else ():
-            if keys.get(key) in self._name_types:
-                yield argument, partial(self._look_up, title, keys[key], mod)
+            yield from self._names(argument, keys.get(key, ""), title, mod)
         if kind := self._components.get(callee.name):
             given = call.argument(1).fields if callee.member == "Attach" else {}
-            for field in (each for each in kind.declared if each.type.name_type in self._name_types):
-                look_up = partial(self._look_up, title, field.type.name_type, mod)
+            for field in (each for each in kind.declared if each.type.name_type):
                 if field.name in given:
-                    yield given[field.name], look_up
+                    yield from self._names(given[field.name], field.type.name_type, title, mod)
                 elif callee.member == "Set" + field.accessor:
-                    yield call.argument(0), look_up
+                    yield from self._names(call.argument(0), field.type.name_type, title, mod)
             for name, asset in kind.assets.items():
                 if name in given:
                     yield given[name], partial(self._asset, asset, mod)
                 elif callee.member == "Set" + kind.fields[name].accessor:
                     yield call.argument(0), partial(self._asset_for_setter, asset, label, mod)
+
+    def _names(
+        self, argument: Argument, annotation: str, title: str, mod: str
+    ) -> Iterator[tuple[Argument, Callable[[str], object]]]:
+        """The argument if it is annotated as a name, or the items of a list of names."""
+        is_list = annotation.endswith("[]")
+        type_name = annotation.removesuffix("[]").strip("()").removeprefix("integer|")
+        if type_name in self._name_types:
+            for each in argument.items if is_list else [argument]:
+                yield each, partial(self._look_up, title, type_name, mod)
 
     def _look_up(self, title: str, type_name: str, mod: str, name: str) -> None:
         if title == "Behavior.Get" and self._of_absent_mod(name):  # That is how to ask whether a mod is installed.

@@ -214,37 +214,40 @@ class _Walker:
         site = Site(callee, leaf, colon, [], bool(nodes) and nodes[-1].type == "false")
         self._notes.guards += plain in PROTECTORS
         for each in nodes:
-            ref, fields = None, {}
+            argument = Argument(None, each.start_byte)
             if each.type == "table_constructor":
-                fields = self._fields(each, leaf == "Instantiate")
+                argument = self._fields(each, leaf == "Instantiate")
             elif each.type == "function_definition":
                 self._function(each, given=given)
             elif each.type != "string" or plain != "print":
-                ref = self._visit(each)
-            site.arguments.append(Argument(ref, each.start_byte, fields))
+                argument = Argument(self._visit(each), each.start_byte)
+            site.arguments.append(argument)
         self._notes.guards -= plain in PROTECTORS
         return self._notes.call(site)
 
     def _table(self, node: Node) -> None:
         self._fields(node, injected=False)
 
-    def _fields(self, node: Node, injected: bool) -> dict[str, Argument]:
+    def _fields(self, node: Node, injected: bool) -> Argument:
         """Those of an `injected` table may end up as params on a `self`."""
-        fields = {}
+        fields, items = {}, []
         for field in parts_of(node):
             key, value = field.child_by_field_name("name"), field.child_by_field_name("value")
             name = self._text(key) if key and field.children[0].type != "[" else self._name_in_brackets(key) or ""
-            ref = None
-            if value and injected and value.type == "table_constructor":
-                self._fields(value, injected)
-            elif value:
-                ref = self._value(value, name)
-            if key and name:
+            if not value:
+                continue
+            if value.type == "table_constructor":
+                held = self._fields(value, injected)
+            else:
+                held = Argument(self._value(value, name), value.start_byte)
+            if not key:
+                items.append(held)
+            elif name:
                 self._facts.defined[name].append(key.start_byte)
                 if injected:
                     self._facts.set_on_others.add(name)
-                fields[name] = Argument(ref, key.start_byte)
-        return fields
+                fields[name] = held._replace(at=key.start_byte)
+        return Argument(None, node.start_byte, fields, items)
 
     def _binary(self, node: Node) -> Ref | None:
         # A long sum is as deep as it is long, so its left side is walked without recursion.
