@@ -52,3 +52,26 @@ def test_a_command_that_is_refused_in_part_does_nothing_and_says_why(document):
 def test_save_as_never_takes_the_place_of_another_file(document, project):
     other = project.write("prefabs/other.yaml", "name: Other")
     assert not document.save(other) and other.read_text() == "name: Other"
+
+
+def test_a_param_is_never_handed_to_a_namesake(document):
+    wheel = document.world.find("Wheel")
+    with document.edit(), references.kept(document, wheel):
+        wheel.name = "Axle"
+    assert document.notice == ("the param wheel of /Cart could not tell /Cart/Axle from its namesake", True)
+    assert document.editing.content().decode() == CART
+
+
+def test_an_abandoned_gesture_leaves_undo_and_redo_as_they_were(document):
+    wheel = document.world.find("Wheel")
+    wheel.name = "Tyre"
+    renamed = document.editing.content()
+    document.undo()
+    for x in (1, 12):
+        with document.edit("typing"):
+            wheel.position = (x, 0, 0)
+    assert not document.editing.abandon("another")
+    document.abandon("typing")
+    assert (document.editing.content().decode(), document.modified, document.editing.can_undo) == (CART, False, False)
+    document.redo()
+    assert (document.editing.content(), document.editing.can_redo) == (renamed, False)

@@ -94,10 +94,11 @@ def test_each_drag_and_each_value_is_one_undo_and_changes_one_line(project, env)
         modder.do("mouseup 1 keyup ctrl")
         raised = modder.saves(file)
         assert raised == SCENE.replace("[0.7, 0, 0]", "[0.7, 0.5, 0]")
-        modder.fill(POSITION_Z, "2,5")
         modder.fill((1200, 483), "700")
+        modder.click(POSITION_Z)
+        modder.do("key 2 comma 5")
         assert modder.saves(file) == raised.replace("spin }", "spin, params: { speed: 50 } }")
-        modder.do("key ctrl+z ctrl+z")
+        modder.do("key BackSpace BackSpace Escape ctrl+z ctrl+z")
         assert modder.saves(file) == SCENE
         modder.do("key ctrl+y")
         assert modder.saves(file) == raised

@@ -32,7 +32,6 @@ class Document:
         self._notice = "", False, 0.0
         self._stamp: object = None
         self._data: dict[Object, dict[str, Any]] = {}
-        self._gesture: Hashable = None
 
     @property
     def modified(self) -> bool:
@@ -86,17 +85,15 @@ class Document:
         except ValueError as refusal:
             self.say(str(refusal), is_error=True)
         else:
-            self._gesture = gesture
             self.say("")
         self._changed(tree)
 
     def abandon(self, gesture: Hashable) -> None:
         """Takes back what a gesture has done so far."""
-        if gesture is not None and gesture == self._gesture:
-            self.undo()
+        if self.editing.abandon(gesture):
+            self._changed(tree=False)
 
     def undo(self) -> None:
-        self._gesture = None
         self._changed(self.world.undo())
 
     def redo(self) -> None:

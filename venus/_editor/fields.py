@@ -32,9 +32,6 @@ class Fields:
         self._start = 0.0
         self._search = ""
         self._paths: tuple[int, list[str]] = -1, []
-        self._is_refused = False
-        self._spoilt: tuple[int, object] = 0, None
-        """The text box whose latest text was refused, and its gesture."""
 
     def draw(self, info: FieldInfo, value: Any, put: Setter) -> None:
         """Across what is left of the line."""
@@ -98,15 +95,10 @@ class Fields:
 
     def _change(self, put: Setter, change: Callable[[Any], Any], gesture: object = None) -> None:
         with self._document.edit(gesture):
-            self._is_refused = True
             put(change)
-            self._is_refused = False
 
     def _follow(self) -> None:
-        """After an item. Each use of one is one undo, and if it ends in a refused value, it has changed nothing."""
-        if imgui.is_item_deactivated() and self._spoilt[0] == imgui.get_item_id():
-            self._document.abandon(self._spoilt[1])
-            self._spoilt = 0, None
+        """After an item. Each use of one is one undo."""
         if imgui.is_item_activated():
             self._gesture = object()
 
@@ -116,10 +108,13 @@ class Fields:
             changed, typed = imgui.input_text_multiline("##lines", text, (-1, em(lines + 0.6)))
         else:
             changed, typed = imgui.input_text_with_hint("##text", hint, text, imgui.InputTextFlags_.auto_select_all)
-        if changed:
-            self._change(put, lambda _: parse(typed), self._gesture)
-            self._spoilt = imgui.get_item_id() * self._is_refused, self._gesture
         self._follow()
+        is_cancelled = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.escape)
+        # Each text starts from the scene as it was, so what was typed on the way to it leaves nothing behind.
+        if changed or is_cancelled:
+            self._document.abandon(self._gesture)
+        if changed and not is_cancelled:
+            self._change(put, lambda _: parse(typed), self._gesture)
 
     def _number(self, info: FieldInfo, value: Any, put: Setter, grip: str, color: ImVec4, width: float) -> None:
         at, is_number = imgui.get_cursor_screen_pos(), _has_numbers([value], 1)

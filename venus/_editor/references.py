@@ -32,3 +32,5 @@ def kept(document: Document, moved: Object) -> Iterator[None]:
         if target and editing.follow(holder, scripts[index]["params"][name]) != target:
             scripts[index]["params"][name] = from_holder(document, holder, target.path)
             holder.patch({"script": scripts})
+            if editing.follow(holder, scripts[index]["params"][name]) != target:
+                raise ValueError(f"the param {name} of {holder.path} could not tell {target.path} from its namesake")

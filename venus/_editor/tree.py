@@ -141,11 +141,13 @@ class Tree:
         imgui.set_next_item_width(-1)
         changed, self._name = imgui.input_text("##name", self._name, imgui.InputTextFlags_.auto_select_all.value)
         gesture = "rename", one, self._document.tree_version
+        if changed:
+            self._document.abandon(gesture)
         if changed and self._name.strip():
             with self._document.edit(gesture), references.kept(self._document, one):
                 one.name = self._name
         if imgui.is_item_deactivated():
-            if not self._name.strip():
+            if imgui.is_key_pressed(imgui.Key.escape):
                 self._document.abandon(gesture)
             self._renaming = None
             self._document.tree_version += 1

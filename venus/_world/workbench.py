@@ -73,6 +73,10 @@ class Editing:
         with self._history.transaction(merge):
             yield
 
+    def abandon(self, merge: Hashable) -> bool:
+        """Takes back the latest step if it has that `merge` key, and leaves what could be redone before it."""
+        return self._history.abandon(merge)
+
     def duplicate(self, object: _Object) -> _Object:
         """A copy with its children, next to the original, and with a name of its own."""
         return type(object)(self._engine.home, self._editor.duplicate(self._node(object)))

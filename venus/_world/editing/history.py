@@ -27,6 +27,8 @@ class History:
         self._open: list[Edit] | None = None
         self._marks = count(1)
         self._saved = 0
+        self._dropped: list[_Step] = []
+        """What could be redone before the latest step."""
 
     @property
     def modified(self) -> bool:
@@ -81,6 +83,13 @@ class History:
     def redo(self) -> bool:
         return self._turn(self.undone, self.done, 1)
 
+    def abandon(self, merge: Hashable) -> bool:
+        if merge is None or not self.done or self.done[-1].merge != merge:
+            return False
+        self.undo()
+        self.undone, self._dropped = self._dropped, []
+        return True
+
     @property
     def _mark(self) -> int:
         return self.done[-1].mark if self.done else 0
@@ -109,9 +118,9 @@ class History:
     def _commit(self, edits: list[Edit], merge: Hashable) -> None:
         self._announce(edits)
         mark = self._mark if all(map(self._is_idle, edits)) else next(self._marks)
-        self.undone.clear()
         if merge is None or not self.done or (last := self.done[-1]).merge != merge:
             self.done.append(_Step(edits, mark, merge))
+            self._dropped, self.undone = [] if merge is None else self.undone, []
             return
         # An object's first revision has all that an undo needs, so a long drag takes no more room than a short one.
         revised = {edit.node for edit in last.edits if isinstance(edit, Revision)}
