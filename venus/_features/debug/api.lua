@@ -13,7 +13,7 @@ local WHITE, LONGEST_TEXT = Color(1, 1, 1, 1), 200
 local add_line, add_sphere = python.quick("debug.line"), python.quick("debug.sphere")
 
 local function not_negative(position, number)
-  if type(number) ~= "number" or number ~= number then expect.wrong(position, "a number", number) end
+  if type(number) ~= "number" or number ~= number then expect.finite(position, number) end
   if number < 0 then blame.raise(("argument %d cannot be negative, got %s"):format(position, number)) end
 end
 
