@@ -156,6 +156,21 @@ def test_wrong_values_and_states_fall_back_on_the_scenes(project, caplog):
     assert (project.printed(), world.errors, len(caplog.messages)) == (["2"], [], 2)
 
 
+def test_edit_mode_keeps_a_prefabs_patches_out_of_the_files_before_them(project):
+    project.write("prefabs/lamp.yaml", "name: Lamp")
+    for mod in "ab":
+        patch(project, mod, "lamp", f"{{position: [0, 5, 0], children: [{{name: {mod}}}]}}")
+    world = project.world(mode="edit")
+    assert not world.editing.place("lamp").children
+    world.load_scene(project.write("scenes/main.yaml", "objects: [{prefab: lamp}]"))
+    with pytest.raises(venus.SceneError):
+        world.load_scene(project.write("mods/b/scenes/broken.yaml", "objects: 3"))
+    world.find("Lamp").patch({"object": {"position": {"x": 1}}})
+    assert (paths(world), world.editing.content()) == (["/Lamp"], b"objects: [{prefab: lamp, position: [1, 0, 0]}]")
+    world.load_scene(project.write("mods/a/scenes/cave.yaml", "objects: [{prefab: 'game:lamp'}]"))
+    assert paths(world) == ["/Lamp", "/Lamp/a"]
+
+
 def test_edit_mode_applies_no_scene_patch_and_can_open_one(project):
     text = "objects:\n  - {name: A, remove: true}\n  - {name: B, components: [{type: mesh, remove: true}]}\n"
     file = patch(project, "a", SCENE, text)

@@ -34,7 +34,8 @@ class Game:
     ) -> None:
         """It can be read, and has no Lua until `start`."""
         classes = feature_classes()
-        self.clock, stage, library = Clock(), Stage(), Library(options.project, options.types, options.limits)
+        self.clock, stage = Clock(), Stage()
+        library = Library(options.project, options.types, options.limits, options.edit)
         marks = [mark for each in classes.values() for mark in each.marks]
         self.graph = Graph(options.limits, options.types, marks, len(options.accounts.mods))
         self.runtime = Runtime(options, self.graph, library, stage, journal, handles)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from venus._base.collector import uncollected
 from venus._base.document import Document
-from venus._base.errors import Problem, SceneError
+from venus._base.errors import GAME, Problem, SceneError
 from venus._base.files import is_blank, real_path
 from venus._base.limits import Limits
 from venus._base.project import PREFABS, SCENES, YAML_SUFFIXES, Project
@@ -30,11 +30,15 @@ _LEAST_CACHED = 32 << 10
 
 
 class Library:
-    def __init__(self, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> None:
+    def __init__(
+        self, project: Project, types: Mapping[str, ComponentType], limits: Limits, edit: bool = False
+    ) -> None:
         self.loading: Callable[[], AbstractContextManager[object]] = nullcontext
         """Surrounds the first reading of a prefab, which is no script's doing."""
         self._project, self._types, self._limits = project, types, limits
-        self._shelf = Shelf(project, types, limits)
+        # In edit mode, whose file is open. Later mods' patches are left out, or edits could save their values into it.
+        self._last_mod = GAME if edit else None
+        self._shelf = Shelf(project, types, limits, self._last_mod)
         self._scene_patches = ScenePatches(project, limits, self._scene_patch)
         self._stand_in: tuple[Path, bytes | None, bytes] | None = None
         # Files whose last edit was turned down. Mending another file may be all that they lack.
@@ -57,12 +61,13 @@ class Library:
 
     def editable(self, path: Path) -> Scene:
         """As `scene`, but without the file's own patches, and a prefab's file gives its one object."""
-        before = self._shelf
+        before, document = (self._shelf, self._last_mod), open_document(self._project, path, self._limits)
+        self._last_mod = self._project.mod_of(document.label)
         self.forget()  # A prefab may have been mended since.
         try:
-            return self.read(open_document(self._project, path, self._limits), self.is_prefab(path))
+            return self.read(document, self.is_prefab(path))
         except SceneError:
-            self._shelf = before  # The scene that stays open was made from these.
+            self._shelf, self._last_mod = before  # The scene that stays open was made from these.
             raise
 
     def stand_in(self, path: Path, data: bytes) -> None:
@@ -95,7 +100,7 @@ class Library:
 
     def forget(self) -> None:
         """For when there is a new type of component, which what was read may have lacked."""
-        self._shelf = Shelf(self._project, self._types, self._limits)
+        self._shelf = Shelf(self._project, self._types, self._limits, self._last_mod)
         self._salvaged.clear()
         self._scene_patches.ignored.clear()
 

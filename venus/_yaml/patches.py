@@ -14,8 +14,8 @@ IGNORED = "the patch is ignored"
 class Patches:
     """As the folders were when it was made. Every path is a real one."""
 
-    def __init__(self, project: Project, kind: str) -> None:
-        """`kind` is `PREFABS` or `SCENES`."""
+    def __init__(self, project: Project, kind: str, last_mod: str | None = None) -> None:
+        """`kind` is `PREFABS` or `SCENES`. The mods that load after `last_mod` are left out."""
         self.of: dict[Path, list[Path]] = {}
         """Each file's patches, in mod order."""
         self.strays: dict[Path, Problem] = {}
@@ -27,6 +27,8 @@ class Patches:
                 if mod != GAME and (folder := project.files.subfolder(top, PATCHES)):
                     for file in _files(project, mod, folder, kind):
                         self._add(mod, file, project.label(file.relative_to(folder)))
+                if mod == last_mod:
+                    break
 
     def targets(self, patches: set[Path]) -> set[Path]:
         return {target for target, own in self.of.items() if patches.intersection(own)}

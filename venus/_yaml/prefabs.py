@@ -49,9 +49,11 @@ def misfit(prefab: Prefab, user: str) -> str:
 
 
 class Shelf:
-    def __init__(self, project: Project, types: Mapping[str, ComponentType], limits: Limits) -> None:
+    def __init__(
+        self, project: Project, types: Mapping[str, ComponentType], limits: Limits, last_mod: str | None
+    ) -> None:
         self.names = Names(project)
-        self.patches = Patches(project, PREFABS)
+        self.patches = Patches(project, PREFABS, last_mod)
         self.warnings: list[Problem] = list(self.patches.strays.values())
         self.ignored: dict[Path, _Problems] = {}
         """Why each patch that did not fit its prefab was left out."""
