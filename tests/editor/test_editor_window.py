@@ -6,7 +6,8 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from window_rig import Player, displayless, x_server
+from cli_rig import invoke
+from window_rig import Player, x_server
 
 pytestmark = pytest.mark.slow
 
@@ -119,24 +120,30 @@ def test_each_drag_and_each_value_is_one_undo_and_changes_one_line(project, env)
 
 
 def test_no_edit_is_lost_to_a_changed_file_a_close_or_a_kill(project, env):
-    file = project.write("scenes/main.yaml", SCENE)
+    project.script("aim", 'Script.Param("at", nil, {type = "object"})')
+    aimed = SCENE.replace("panel }", 'panel }, { type: script, script: aim, params: { at: "/Shelf" } }')
+    file = project.write("scenes/main.yaml", aimed)
     with editing(project, env) as modder:
+        modder.click(SECOND_ROW)
+        modder.do("key --delay 0 F2 B o x y Return F2 z Escape")  # On the way it has its sibling's name.
+        renamed = modder.saves(file)
+        assert renamed == aimed.replace("Shelf", "Boxy")
         modder.click(FIRST_ROW)
         modder.fill(POSITION_Z, "0.1")
         modder.until(modder.has_edits)
-        file.write_text(theirs := SCENE.replace("Shelf", "Rack"))
+        file.write_text(theirs := renamed.replace("Boxy", "Rack"))
         # Closing asks, the save is refused, and the edits go to the other file that is offered.
         modder.do("key ctrl+q Escape ctrl+s Return")
         copy = project.root / "scenes/main-copy.yaml"
         modder.until(copy.exists)
-        assert (file.read_text(), copy.read_text()) == (theirs, SCENE.replace("[0.7, 0, 0]", "[0.7, 0, 0.1]"))
+        assert (file.read_text(), copy.read_text()) == (theirs, renamed.replace("[0.7, 0, 0]", "[0.7, 0, 0.1]"))
         modder.until(lambda: not modder.has_edits())
         modder.do("key Delete")
         modder.until(modder.has_edits)
         modder.process.send_signal(signal.SIGTERM)
         assert modder.process.wait(60) == 130 and "main-copy.yaml.unsaved-1" in modder.logged()
-    assert "Box" not in (rescued := (project.root / "scenes/main-copy.yaml.unsaved-1").read_text())
-    assert "Shelf" in rescued
+    assert "Box #" not in (rescued := (project.root / "scenes/main-copy.yaml.unsaved-1").read_text())
+    assert "Boxy" in rescued
 
 
 def test_a_mended_scene_opens_and_plays_as_it_is_edited(project, env):
@@ -170,11 +177,9 @@ def test_a_screenshot_shows_the_mistakes_of_a_scene(project, env):
         assert sum(count for count, (r, g, b) in shot.getcolors(1 << 20) if r > 150 and r > 1.7 * max(g, b)) > 100
 
 
-def test_without_the_extra_or_the_file_it_says_so(project):
-    assert "there is no file" in project.venus("edit", "scenes/none.yaml", env=displayless()).stderr
-    project.program = [
-        "-c",
-        "import sys, venus._cli.main as m; sys.modules['imgui_bundle'] = None; m.main()",
-    ]
-    done = project.venus("edit")
-    assert done.returncode == 2 and 'pip install ".[edit]"' in done.stderr
+def test_without_the_extra_or_the_file_it_says_so(project, monkeypatch, caplog):
+    assert invoke(project.root, "edit", "scenes/none.yaml").exit_code == 2 and "there is no file" in caplog.text
+    monkeypatch.delattr("venus._editor.window")
+    monkeypatch.setitem(sys.modules, "venus._editor.window", None)
+    done = invoke(project.root, "edit")
+    assert done.exit_code == 2 and 'pip install ".[edit]"' in done.stderr
