@@ -365,3 +365,10 @@ def test_garbage_is_collected_as_the_frames_go_by(project):
     state = world.create("A").attach("a").state
     world.step(frames=200)
     assert (world.errors, state["alive"] < 30) == ([], True)
+
+
+def test_the_engines_own_code_takes_nothing_of_the_memory_limit(game):
+    game.script("a", "function M.OnCreate(self) for i = 1, 32 do self[i] = ('x'):rep(1e5) .. i end end")
+    world = game.start({"A": "a"}, limits=Limits(memory=4))
+    world.step(frames=3)
+    assert world.errors == []

@@ -19,7 +19,7 @@ class Limits:
 
     time: float = _limit(1.0, 0.001, 1e9, "Seconds for one callback or chunk, with all it calls")
     phase_time: float = _limit(10.0, 0.001, 1e9, "Seconds for all of one script's instances in one phase")
-    memory: float = _limit(512.0, 4, 1e6, "Megabytes of live Lua heap, garbage aside")
+    memory: float = _limit(512.0, 4, 1e6, "Megabytes of live Lua heap, without garbage or the engine's code")
     depth: int = _limit(64, 2, 200, "Callbacks, modules, `gsub` replacements and coroutine resumes inside one another")
     faults: int = _limit(3, 1, 10**9, "Faults within 60 frames that park an instance")
     objects: int = _limit(1_000_000, 1, 10**8, "Objects in the world, 3D and UI together")

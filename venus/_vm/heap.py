@@ -31,7 +31,7 @@ class Heap:
         return self._cap - self.used()
 
     def set_threshold(self, threshold: float, exempt: float) -> None:
-        """`exempt` is what the engine itself holds for objects, which the limit leaves out."""
+        """`exempt` is what the engine itself holds, which the limit leaves out."""
         self._threshold, self._cap = threshold, int(_CAP * self._limit + exempt)
         self._near = min(threshold, 0.6 * self._cap)
         self.arm()

@@ -117,6 +117,7 @@ end
 classes.publish_declared()
 
 local engine_globals = sandbox.names()
+memory.exempt_engine()
 
 function questions.engine_globals()
   return engine_globals

@@ -42,7 +42,7 @@ def test_it_takes_under_three_times_the_memory_limit(project, shape):
 
 def test_saves_do_not_keep_their_copies_of_file_scope(project, tmp_path):
     project.script("a", "local t = {} for i = 1, 6e4 do t[i] = { i } end function M.Update(self) self.t = { t } end")
-    world = project.start({"A": "a"}, limits=venus.Limits(memory=10, time=60))
+    world = project.start({"A": "a"}, limits=venus.Limits(memory=8, time=60))
     for _ in range(5):
         world.save(tmp_path / "game.save")
         world.step()

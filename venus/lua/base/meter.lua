@@ -40,25 +40,42 @@ local function turn_to(script)
   meter.last[0], spender = used, script
 end
 
+-- While only the game's code has run in the outermost callback, those inside it are not written down.
+local only_game = false
+
+local function catch_up(depth, ...)
+  only_game = false
+  if depth < 2 then return end
+  mods[depth], payers[depth], spenders[depth], visits[depth] = GAME, meter.game, meter.game, 0
+  return catch_up(depth - 1)
+end
+
 function meter.start(depth, script)
+  if only_game and depth > 1 then
+    if script.mod == GAME then return end
+    catch_up(depth - 1)
+  end
   local payer = script.account > 0 and script or spenders[depth - 1]
-  if depth == 1 then meter.visitor = false else payer.mingles = true end
+  if depth == 1 then meter.visitor, only_game = false, script.mod == GAME else payer.mingles = true end
   cells[MOD], mods[depth], payers[depth], spenders[depth], visits[depth] = script.mod, script.mod, payer, payer, 0
   if depth == 1 or payer ~= spender then turn_to(payer) end
 end
 
 -- The callback at that depth goes on.
 function meter.resume(depth)
+  if only_game and depth > 0 then return end
   cells[MOD] = mods[depth]
   if depth == 0 or spenders[depth] ~= spender then turn_to(spenders[depth]) end
 end
 
 function meter.enter(depth, script)
+  if only_game then catch_up(depth) end
   meter.visitor, script.mingles, spenders[depth], visits[depth] = script, true, script, visits[depth] + 1
   turn_to(script)
 end
 
 function meter.leave(depth)
+  if only_game then catch_up(depth) end
   visits[depth] = visits[depth] - 1
   if visits[depth] <= 0 then spenders[depth], visits[depth] = payers[depth], 0 end
   turn_to(spenders[depth])

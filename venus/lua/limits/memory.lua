@@ -41,8 +41,15 @@ local written_off = 0
 
 if meter.IS_ON then python.ask("end_audit", threshold, 0) end
 
+local engine_bytes = 0
+
+-- Once the engine has loaded, so that its growth from one release to the next takes nothing from scripts.
+function memory.exempt_engine()
+  engine_bytes = used()
+end
+
 local function exempt()
-  return lent + written_off + objects.count * PER_OBJECT
+  return engine_bytes + lent + written_off + objects.count * PER_OBJECT
 end
 
 local function allowed()
@@ -226,7 +233,7 @@ end
 
 local function find_holder(scripts)
   local top, unreached, stripped = stack.top(), heap_owners.out_of_reach(), false
-  local half = (used() - objects.count * PER_OBJECT) / 2
+  local half = (used() - engine_bytes - objects.count * PER_OBJECT) / 2
   -- With mods, the one that holds half is not always the one to pay.
   local options = { enough = meter.IS_ON and math.huge or half }
   function options.on_function(owner, fn)
