@@ -369,6 +369,6 @@ def test_garbage_is_collected_as_the_frames_go_by(project):
 
 def test_the_engines_own_code_takes_nothing_of_the_memory_limit(game):
     game.script("a", "function M.OnCreate(self) for i = 1, 32 do self[i] = ('x'):rep(1e5) .. i end end")
-    world = game.start({"A": "a"}, limits=Limits(memory=4))
+    world = game.start({"A": "a"}, limits=venus.Limits(memory=4))
     world.step(frames=3)
     assert world.errors == []
