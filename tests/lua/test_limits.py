@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+import venus
+
 # It keeps state at file scope and on self, makes garbage, and says at teardown that all of it is intact.
 WITNESS = """
     local kept = {}
