@@ -7,7 +7,6 @@ from venus._base.assets import find_clip
 from venus._features.audio.components import AUDIO_SOURCE
 from venus._features.audio.player import Player
 from venus._features.audio.requests import AudioRequests
-from venus._features.audio.state import Mixed
 from venus._features.feature import Context, Feature, NameType
 from venus._scene.columns import Component
 
@@ -42,16 +41,20 @@ class Audio(Feature):
 
     @staticmethod
     def state_type() -> Any:
+        from venus._features.audio.state import Mixed
+
         return list[int] | Mixed
 
-    def capture(self) -> list[int] | Mixed:
+    def capture(self) -> Any:
+        from venus._features.audio.state import Mixed
+
         looping, volumes = self.player.looping(), self.player.buses.volumes
         return Mixed(looping, dict(sorted(volumes.items()))) if volumes else looping
 
-    def restore(self, state: list[int] | Mixed | None, warn: Callable[[str], None]) -> None:
-        mixed = state if isinstance(state, Mixed) else Mixed(state or [], {})
-        self.player.buses.volumes = mixed.buses
-        self.player.put_back(self.context.graph.saved_nodes(mixed.looping))
+    def restore(self, state: Any, warn: Callable[[str], None]) -> None:
+        if state and not isinstance(state, list):
+            self.player.buses.volumes, state = state.buses, state.looping
+        self.player.put_back(self.context.graph.saved_nodes(state or ()))
 
     def succeed(self, before: Self, exact: bool) -> None:
         self.player.succeed(before.player)

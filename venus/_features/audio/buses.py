@@ -1,21 +1,15 @@
 """The volume of each bus."""
 
-from typing import Annotated
-
-from msgspec import Meta
-
 from venus._base.errors import Refusal
 from venus._features.audio.components import MASTER
 
 _MOST_EACH = 256
 
-Volumes = dict[str, tuple[Annotated[float, Meta(ge=0, le=1)], str]]
-"""Of the buses that are turned down, each with the mod that first did that."""
-
 
 class Buses:
     def __init__(self) -> None:
-        self.volumes: Volumes = {}
+        self.volumes: dict[str, tuple[float, str]] = {}
+        """Of the buses that are turned down, each with the mod that first did that."""
 
     def volume(self, bus: str) -> float:
         return self.volumes[bus][0] if bus in self.volumes else 1.0

@@ -1,12 +1,12 @@
 """What a save has of audio."""
 
-from msgspec import Struct
+from typing import Annotated
 
-from venus._features.audio.buses import Volumes
+from msgspec import Meta, Struct
 
 
 class Mixed(Struct):
     """While no bus is turned down, a save has only the list."""
 
     looping: list[int]
-    buses: Volumes
+    buses: dict[str, tuple[Annotated[float, Meta(ge=0, le=1)], str]]
