@@ -25,7 +25,10 @@ def test_bad_requests_are_refused_and_the_session_goes_on(project, editor):
     editor.stopped()
     assert "already" in editor.refusal("launch", scene="scenes/main.yaml")
     assert "frameId" in editor.refusal("scopes", frameId="top")
-    assert "path" in editor.refusal("setBreakpoints", source={"path": "a\0.lua"})
+    for path in ("a\0.lua", "file://[a.lua", "file:///a%00.lua"):
+        assert "path" in editor.refusal("setBreakpoints", source={"path": path})
+    assert "malformed" in editor.refusal("evaluate", expression="'\ud83d")
+    assert "malformed" in editor.refusal(None)
     for command, arguments in (("scopes", {"frameId": 99}), ("variables", {"variablesReference": 99})):
         assert "gone" in editor.refusal(command, **arguments)
     assert editor.finish() == ["ran"]

@@ -273,13 +273,13 @@ def test_a_restored_crowd_and_a_mod_from_elsewhere_stop_as_they_are_written(proj
     project.script(
         "a",
         """
-        local function sink(n) return 1 + sink(n + 1) end
+        -- There are so many that they are run as a crowd.
         function M.Update(self)
           local function more(n)
             return n + 1
           end
           self.n = more(self.n or 0)
-          if self.n == 40 and not SUNK then SUNK = true sink(1) end
+          self.is_even = self.n % 2 == 0
         end
         """,
     )
@@ -297,7 +297,6 @@ def test_a_restored_crowd_and_a_mod_from_elsewhere_stop_as_they_are_written(proj
     editor.set_breakpoints()
     assert editor.go("continue") == "init:4"
     assert editor.finish() == ["1"]
-    assert "stack overflow" in editor.output["stderr"]
 
 
 def test_a_function_of_one_statement_is_hit_in_every_call_and_after_an_edit_that_is_refused(project, editor):
@@ -309,3 +308,37 @@ def test_a_function_of_one_statement_is_hit_in_every_call_and_after_an_edit_that
         editor.go("continue")
     frame = int(editor.value("Time.FrameCount()"))
     assert (editor.go("reverseContinue"), editor.value("Time.FrameCount()")) == ("a:2", str(frame - 1))
+
+
+def test_an_error_stops_inside_a_wrapped_coroutine_and_at_a_stack_overflow(project, editor):
+    project.script(
+        "a",
+        """
+        local function sink(n)
+          return math.max(MANY sink(n + 1))
+        end
+        local inner = coroutine.wrap(function(key)
+          local door = {}
+          return door[key].level
+        end)
+        function M.OnCreate(self)
+          pcall(coroutine.wrap(function() error("caught") end)) pcall(sink, 1)
+          self.behavior:StartTask(function() Task.Wait(0) inner() end)
+          coroutine.wrap(function() inner("lock") end)()
+        end
+        function M.Update(self)
+          if Time.FrameCount() == 3 then DEPTH = 1 sink(1) end
+        end
+        """.replace("MANY", "n, " * 100),  # Large calls fill the stack sooner.
+    )
+    editor.launch(errors=True)
+    assert (editor.stopped(), editor.value("key, door")) == ("a:6 a:11 a:11", '"lock", {}')
+    assert (editor.go("continue"), "dead coroutine" in editor.event["text"]) == ("a:10", True)
+    assert editor.go("continue").split()[0] in ("a:1", "a:2", "a:13")
+    assert ("stack overflow" in editor.event["text"], editor.value("DEPTH")) == (True, "1")
+    assert editor.variables(editor.scope("Locals")) == {}
+    assert editor.go("stepBack").startswith("a:2 a:2")
+    assert int(editor.value("n")) > 2
+    editor.go("continue")
+    editor.finish()
+    assert editor.output["stderr"].count("stack overflow") == 1

@@ -237,7 +237,10 @@ class Adapter:
         if not source.path:
             raise Refusal("the source has no path")
         is_uri = source.path.startswith("file:")
-        file = real_path(Path(os.path.abspath(url2pathname(urlparse(source.path).path) if is_uri else source.path)))
+        try:
+            file = real_path(Path(os.path.abspath(url2pathname(urlparse(source.path).path) if is_uri else source.path)))
+        except (OSError, ValueError) as error:
+            raise Refusal(f"the source's path is wrong: {error}") from None
         self._spellings[file] = source.path
         return file
 

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import os
 import queue
 import sys
@@ -95,7 +96,7 @@ class Connection:
                 try:
                     request = msgspec.json.decode(body, type=Request)
                 except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
-                    self.say(f"a message that is no request is ignored: {error}")
+                    self._reject(body, str(error))
                     continue
                 self._inbox.put(request)
                 if request.command == "disconnect":
@@ -108,6 +109,17 @@ class Connection:
         self._inbox.put(None)
         time.sleep(_GRACE)
         os._exit(0)
+
+    def _reject(self, body: bytes, why: str) -> None:
+        """An editor waits for an answer to whatever has a number."""
+        with suppress(ValueError, RecursionError):
+            match json.loads(body.decode(errors="replace")):
+                case {"seq": int(seq), **rest} if rest.get("type", "request") == "request":
+                    command = rest.get("command")
+                    name = command if isinstance(command, str) and command.isascii() else ""
+                    self.refuse(Request(seq, name), f"the request is malformed: {why}")
+                    return
+        self.say(f"a message that is no request is ignored: {why}")
 
     def _next_body(self) -> bytes | None:
         length = None

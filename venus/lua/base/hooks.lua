@@ -89,6 +89,9 @@ local hooks = {
   fault = nothing,
   ---@type fun()
   poll = nothing,
+  -- The engine has caught an error, whose stack is gone.
+  ---@type fun(value: any, places: Place[], script: Script)
+  unwound = nothing,
 
   -- One of the engine's own events, such as "venus:scene_loaded".
   ---@type fun(name: string, ...)

@@ -321,6 +321,7 @@ function calls.fault_of(caught, fn, script)
   end
   local message, visitor = describe(caught.value):sub(1, LONGEST_MESSAGE), meter.visitor
   local fault = { message = message, frames = or_start(caught.frames, fn, script) }
+  hooks.unwound(caught.value, fault.frames, script)
   -- With no frames left to tell, it is taken to be the visitor's.
   local chooser = caught.chooser or not (caught.frames and caught.frames[1]) and visitor
   if script.account == 0 then

@@ -40,15 +40,15 @@ function library.resume(...)
   return resumed(thread, nesting, floor, resumer, depth, resume(...))
 end
 
--- Reached by a tail call, so level 2 is whatever called the wrapped function.
-local function unwrap(ok, ...)
+-- Reached by a tail call, so level 2 is whatever called the wrapped function. The debugger looks for `thread` here.
+local function unwrap(thread, ok, ...) -- luacheck: ignore 212
   if ok then return ... end
   local value = ...
   error(value, type(value) == "string" and 2 or 0)
 end
 
 local function wrapper_of(thread)
-  return function(...) return unwrap(library.resume(thread, ...)) end
+  return function(...) return unwrap(thread, library.resume(thread, ...)) end
 end
 
 savable.closure("wrap", wrapper_of(), "thread:thread", wrapper_of)

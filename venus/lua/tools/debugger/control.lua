@@ -14,6 +14,8 @@ local watch = require("venus.tools.debugger.watch")
 local wire = require("venus.base.wire")
 
 local find, LOGGED_BYTES = string.find, 2 ^ 12
+-- A step back from a stack overflow leads to no deeper a call than this, where there is room to look around.
+local SHALLOW = 50
 
 ---@class Breakpoint
 ---@field id integer
@@ -28,6 +30,8 @@ local stops_at_errors, stopped = false, {}
 -- The latest visit's position, and the one before it; and where the game is, which may be at an error.
 local latest, second, here = nil, nil, nil
 local innermost, last_error = nil, nil
+-- The position of the latest shallow visit; and, while it is at a stack overflow, what is known of the calls.
+local shallow, overflowed = nil, nil
 
 local function tell(news)
   innermost = coroutine.running()
@@ -83,6 +87,7 @@ function watch.on_visit(visit, outline, thread, depth)
   if not positions.refresh() then return end
   local position, marks = positions.next(outline.path)
   visit.position, latest, second, here = position, position, latest, position
+  if depth <= SHALLOW then shallow = position end
   local breakpoints = outline.breakpoints[visit.line]
   local is_step = stepping.chain and stepping.ends_at(visit, thread, depth)
   if breakpoints or marks or is_step then
@@ -100,10 +105,13 @@ local function is_caught_further_out()
   end
 end
 
-local function fault(value)
+local function is_overflow(value)
+  return type(value) == "string" and find(value, "stack overflow$")
+end
+
+local function reach_error(value)
   local is_text = type(value) == "string"
-  -- After an overflow there is no stack to stop on.
-  if watch.is_busy or stack.aborting or is_text and find(value, "stack overflow$") then return end
+  if watch.is_busy or stack.aborting then return end
   if not positions.refresh() or stack.top().script.trial or is_caught_further_out() then return end
   -- `require` passes a module's error on, which is no news.
   local was = last_error
@@ -120,13 +128,25 @@ local function fault(value)
   end)
 end
 
+-- A full stack has no room for a stop, so that waits until it has unwound.
+local function fault(value)
+  if not is_overflow(value) then reach_error(value) end
+end
+
+local function unwound(value, places, script)
+  if watch.is_busy or not is_overflow(value) then return end
+  overflowed = frames.ended(places, script)
+  reach_error(value)
+  overflowed = nil
+end
+
 local function poll()
   if watch.is_busy or not positions.refresh() then return end
   innermost = coroutine.running()
   watch.aside(python.ask, "debug_poll")
 end
 
-hooks.add({ fault = fault, poll = poll })
+hooks.add({ fault = fault, unwound = unwound, poll = poll })
 
 control.connect, control.carried = positions.connect, positions.carried
 
@@ -144,7 +164,7 @@ function control.follow(plan)
     local waits_in = stepping.chain and stepping.waits_in()
     for _, path in ipairs(waits_in or {}) do paths[path] = true end
     is_total = is_total or plan.marks[1] ~= nil or stepping.chain and not waits_in
-    if not (is_total and watch.is_total) then latest = nil end
+    if not (is_total and watch.is_total) then latest, shallow = nil, nil end
   end
   positions.refresh()
   stops_at_errors = plan.errors
@@ -157,6 +177,7 @@ control.forget_breakpoints = frames.forget_outlines
 -- Where a step back leads: to the statement before in the same call, else to the call's own, else to whatever ran last.
 -- If that was not seen, it gives the next best and what a replay would have to watch: the "stack" or "all".
 local function before(visits)
+  if overflowed then return positions.is_whole() and shallow or nil, not positions.is_whole() and "all" or nil end
   local own, caller = visits[1] or { earlier = false }, visits[2]
   -- Else it is at an error, in a statement that has run others. Its own start then shows something new.
   local is_at_start = own.position == latest
@@ -171,7 +192,7 @@ end
 -- The rest of the turn is watched in full, so that any step can be taken and found again.
 function control.stop(is_in_script)
   stepping.finish()
-  stopped = is_in_script and frames.all(innermost) or {}
+  stopped = is_in_script and (overflowed or frames.all(innermost, here ~= latest)) or {}
   variables.reset(stopped)
   if not is_in_script then return { frames = {} } end
   positions.anchor_at(here)
@@ -181,7 +202,7 @@ function control.stop(is_in_script)
     local outline = frames.outline(frame.fn, watch.scripts)
     visits[i] = watch.resume_frame(frame) or { earlier = false }
     local line = i == 1 and here == latest and visits[i].line or frame.line
-    listed[i] = { name = outline and outline.name or "function", file = frame.file, line = line }
+    listed[i] = { name = frame.name or outline and outline.name or "function", file = frame.file, line = line }
   end
   local instance, position, unseen = stack.instance_of(top), before(visits)
   return {
@@ -197,7 +218,7 @@ end
 ---@param kind "in"|"over"|"out"?
 function control.resume(kind)
   local visit = stopped[1] and watch.resume_frame(stopped[1])
-  if kind then stepping.begin(kind, stopped, visit and visit.line) end
+  if kind then stepping.begin(kind, overflowed and {} or stopped, visit and visit.line) end
   stopped = {}
   variables.reset(stopped)
 end

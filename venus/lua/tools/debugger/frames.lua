@@ -1,5 +1,7 @@
 -- The scripts' calls that are under way, and their variables.
 local blame = require("venus.base.blame")
+local funcinfo = require("jit.util").funcinfo
+local internals = require("venus.code.internals")
 local python = require("venus.base.python")
 local wire = require("venus.base.wire")
 
@@ -11,6 +13,8 @@ local find, getinfo, running = string.find, debug.getinfo, coroutine.running -- 
 ---@field fn function
 ---@field file string
 ---@field line integer
+---@field name string? set if the call has ended, and only its place and its globals are left
+---@field names string[]? of its locals, where LuaJIT cannot tell them
 
 -- What `_tools/debug/statements.py` knows of a function.
 ---@class Outline
@@ -97,21 +101,74 @@ function frames.of_thread(thread)
   return list
 end
 
+-- The coroutine whose error a thread is passing on, as `coroutine.wrap` does. One that has failed keeps its stack.
+---@return thread?, any
+local function failed_inside(thread)
+  local height = frames.height(not is_running(thread) and thread or nil)
+  for depth = height + (is_running(thread) and 0 or 1), 1, -1 do
+    local info = at_depth(getinfo, thread, depth, "Sf")
+    if blame.script_file(info) or info.func == blame.boundary then return end
+    if info.source == "=[venus] stdlib.coroutine" then
+      local _, inner = at_depth(debug.getlocal, thread, depth, 1)
+      local _, value = at_depth(debug.getlocal, thread, depth, -1)
+      local has_failed = type(inner) == "thread" and coroutine.status(inner) == "dead" and getinfo(inner, 0, "")
+      return has_failed and value ~= "cannot resume dead coroutine" and inner or nil, value
+    end
+  end
+end
+
+-- A failed coroutine forgets the instruction that failed. The message has its line, which tells what was in scope.
+---@param frame CallFrame
+local function recall(frame, message)
+  local line = type(message) == "string" and tonumber((select(3, find(message, ":(%d+):"))))
+  local proto, first, last = funcinfo(frame.fn).proto, nil, nil
+  for pc = 1, funcinfo(proto).bytecodes - 1 do
+    if funcinfo(proto, pc).currentline == line then first, last = first or pc, pc end
+  end
+  if not first then return end
+  frame.line, frame.names = line, {}
+  for _, each in ipairs(internals.variables(proto)) do
+    if each.first <= first and last < each.after then frame.names[#frame.names + 1] = each.name end
+  end
+end
+
 -- Those of every thread that is under way, innermost first. Call it on the main one, as Python's questions are.
 ---@param innermost thread? it seems dead while it handles an error
+---@param is_error boolean?
 ---@return CallFrame[]
-function frames.all(innermost)
+function frames.all(innermost, is_error)
   local all, threads, resumed = {}, {}, frames.resumed
   for thread in pairs(resumed) do
     if thread == innermost or coroutine.status(thread) == "normal" then threads[#threads + 1] = thread end
   end
   table.sort(threads, function(a, b) return resumed[a] > resumed[b] end)
   threads[#threads + 1] = running() or frames.MAIN
+  local message = nil
+  while is_error do
+    local failed, value = failed_inside(threads[1])
+    if not failed then break end
+    table.insert(threads, 1, failed)
+    message = value
+  end
   for _, thread in ipairs(threads) do
     local list = frames.of_thread(thread)
     table.move(list, 1, #list, #all + 1, all)
   end
+  local top = message and getinfo(threads[1], 0, "Sl")
+  if top and blame.script_file(top) and top.currentline <= 0 then recall(all[1], message) end
   return all
+end
+
+-- Stand-ins for the calls that a stack overflow has ended.
+---@param places Place[]
+---@return CallFrame[]
+function frames.ended(places, script)
+  local list, thread, fn = {}, coroutine.create(type), setfenv(loadstring(""), script.env)
+  for i, place in ipairs(places) do
+    list[i] = { thread = thread, depth = 0, fn = fn, file = place.file, line = place.line or 1 }
+    list[i].name = place.name or "function"
+  end
+  return list
 end
 
 local function is_the_scripts(name)
@@ -133,7 +190,12 @@ end
 
 ---@param frame CallFrame
 function frames.locals(frame)
-  return (variables(function(index) return at_depth(debug.getlocal, frame.thread, frame.depth, index) end))
+  if frame.name then return {} end
+  return (variables(function(index)
+    local name, value = at_depth(debug.getlocal, frame.thread, frame.depth, index)
+    if frame.names then name = frame.names[index] end
+    return name, value
+  end))
 end
 
 ---@param frame CallFrame
@@ -144,12 +206,13 @@ end
 ---@param frame CallFrame
 function frames.varargs(frame)
   local values = { n = 0 }
-  while true do
+  while not frame.name do
     local name, value = at_depth(debug.getlocal, frame.thread, frame.depth, -values.n - 1)
-    if not name then return values end
+    if not name then break end
     values.n = values.n + 1
     values[values.n] = value
   end
+  return values
 end
 
 ---@param frame CallFrame
