@@ -245,13 +245,18 @@ def test_values_open_up_and_can_be_set(project, editor):
     assert (editor.finish(), editor.output["stderr"]) == (["6 0 9 4 B 2"], "")
 
 
-def test_a_condition_that_fails_or_loops_stops_and_says_why(project, editor):
+def test_each_form_of_hit_count_and_a_condition_that_loops(project, editor):
     project.write("venus.yaml", "limits: {time: 0.2}")
     project.script("a", "function M.Update(self)\n  for i = 1, 30000 do\n    self.i = i\n  end\n  print('done')\nend")
-    endless = {"line": 5, "condition": "(function() while true do end end)()"}
-    editor.launch(endless, frames=1)
+    forms = ("<2", "<=2", "=4", "0", "%0", "%14000", ">29999", ">=29999")
+    counted = [{"line": 3, "hitCondition": form, "logMessage": form + ":{i}"} for form in forms]
+    editor.launch(*counted, {"line": 5, "condition": "(function() while true do end end)()"}, frames=1)
     assert editor.stopped() == "a:5"
-    assert "time limit" in editor.output["console"]
+    *logged, failure = editor.output["console"].splitlines()
+    assert " ".join(logged) == (
+        "<2:1 <=2:1 <=2:2 =4:4 %14000:14000 %14000:28000 >=29999:29999 >29999:30000 >=29999:30000"
+    )
+    assert "time limit" in failure
     assert (editor.finish(), editor.output["stderr"]) == (["done"], "")
 
 

@@ -1,9 +1,10 @@
-"""The editor's breakpoints. Lua tries their conditions, and the hits are counted here."""
+"""The editor's breakpoints. Lua tries their conditions and counts their hits, since a hot loop has very many."""
 
+import ctypes
 import itertools
-import operator
 import re
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,7 @@ from venus._tools.debug.arguments import SourceBreakpoint
 from venus._tools.debug.statements import Statements
 
 _HITS = re.compile(r"\s*(==?|>=?|<=?|%|)\s*0*([1-9]\d{0,17}|0)\s*", re.ASCII)
-_TESTS: dict[str, Callable[[int, int], bool]] = {
-    **dict.fromkeys(("", "=", "=="), operator.eq),
-    ">": operator.gt,
-    ">=": operator.ge,
-    "<": operator.lt,
-    "<=": operator.le,
-    "%": lambda hits, every: every > 0 and hits % every == 0,
-}
+_MOST_HITS = 2**50
 
 
 @dataclass
@@ -37,16 +31,22 @@ class Breakpoint:
             f'a hit count is such as "5", ">= 5" or "% 5", not "{text}"' if text and not _HITS.fullmatch(text) else None
         )
 
-    def is_due(self, hits: int) -> bool:
+    @property
+    def due(self) -> dict[str, int]:
+        """The hits that it is for: from the `first` to the `last`, those that are a multiple of `every`."""
         found = _HITS.fullmatch(self.asked.hit_condition or "")
-        return not found or _TESTS[found[1]](hits, int(found[2]))
+        test, number = (found[1], min(int(found[2]), _MOST_HITS)) if found else (">", 0)
+        first = {">": number + 1, "<": 0, "<=": 0}.get(test, number)
+        last = {"<": number - 1, ">": _MOST_HITS, ">=": _MOST_HITS, "%": number and _MOST_HITS}.get(test, number)
+        return {"first": first, "last": last, "every": max(number, 1) if test == "%" else 1}
 
 
 class Breakpoints:
     def __init__(self) -> None:
         self.by_file: dict[Path, list[Breakpoint]] = {}
         self.by_id: dict[int, Breakpoint] = {}
-        self.hits: dict[int, int] = {}
+        # By id. None is ever freed, since Lua has its address.
+        self._counters: defaultdict[int, ctypes.c_double] = defaultdict(ctypes.c_double)
         self.stops_at_errors = False
         self.version = 0
         self._ids = itertools.count(1)
@@ -64,11 +64,14 @@ class Breakpoints:
     def clear(self) -> None:
         self.by_file, self.by_id, self.stops_at_errors = {}, {}, False
 
-    def count(self, number: int) -> Breakpoint | None:
-        """Counts a hit, and gives the breakpoint if that is one that it is for."""
-        hits = self.hits[number] = self.hits.get(number, 0) + 1
-        found = self.by_id.get(number)
-        return found if found and found.is_due(hits) else None
+    @property
+    def hits(self) -> dict[int, int]:
+        return {number: int(counter.value) for number, counter in self._counters.items()}
+
+    @hits.setter
+    def hits(self, hits: dict[int, int]) -> None:
+        for number, counter in self._counters.items():
+            counter.value = hits.get(number, 0)
 
     def for_lua(self, file: Path, statements: Statements) -> dict[int, list[dict[str, Any]]]:
         by_line: dict[int, list[dict[str, Any]]] = {}
@@ -76,7 +79,9 @@ class Breakpoints:
             if not each.problem and (line := statements.place(each.asked.line)):
                 condition, message = (each.asked.condition or "").strip(), each.asked.log_message
                 entry = {"id": each.id, "condition": condition or None, "parts": parts_of(message) if message else None}
-                by_line.setdefault(line, []).append(entry)
+                by_line.setdefault(line, []).append(
+                    entry | each.due | {"counter": ctypes.addressof(self._counters[each.id])}
+                )
         return by_line
 
 

@@ -140,7 +140,7 @@ class Runner:
 
     def _reach(self, news: dict[str, Any]) -> None:
         timeline, search, position = self._timeline, self._search, position_of(news["position"])
-        hit = self._count(news.get("hits", ()))
+        hit = self._sort_out(news.get("hits", ()))
         error = news.get("error") if self._breakpoints.stops_at_errors else None
         reason = "breakpoint" if hit else None if error is None else "exception"
         reached = timeline.pass_marks(news["marks"], position) if "marks" in news else []
@@ -161,7 +161,7 @@ class Runner:
         elif reason or news.get("is_step"):
             self._stop(position, reason or self._reason, hit, error)
 
-    def _count(self, hits: list[dict[str, Any]]) -> list[int]:
+    def _sort_out(self, hits: list[dict[str, Any]]) -> list[int]:
         """Gives the ids of those that stop the game, and writes the others' messages."""
         stopping, is_seen = [], not (self._search or self._goal)
         for hit in hits:
@@ -169,7 +169,7 @@ class Runner:
                 if is_seen:
                     self._editor.say(f"the breakpoint's condition failed: {hit['failure']}")
                 stopping.append(hit["id"])
-            elif found := self._breakpoints.count(hit["id"]):
+            elif found := self._breakpoints.by_id.get(hit["id"]):
                 if not found.asked.log_message:
                     stopping.append(found.id)
                 elif is_seen and (found.is_fresh or not self._timeline.tape.is_past):

@@ -1,4 +1,5 @@
 -- Tells Python of each place where the game may have to stop, and takes its orders.
+local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local evaluation = require("venus.tools.debugger.evaluation")
 local format = require("venus.features.debug.format")
@@ -13,12 +14,16 @@ local variables = require("venus.tools.debugger.variables")
 local watch = require("venus.tools.debugger.watch")
 local wire = require("venus.base.wire")
 
-local find, LOGGED_BYTES = string.find, 2 ^ 12
+local find, COUNTER, LOGGED_BYTES = string.find, ffi.typeof("double *"), 2 ^ 12
 -- A step back from a stack overflow leads to no deeper a call than this, where there is room to look around.
 local SHALLOW = 50
 
 ---@class Breakpoint
 ---@field id integer
+---@field counter integer the address of its count of hits, which Python turns back
+---@field first integer it is for the hits from this one to `last` that are a multiple of `every`
+---@field last integer
+---@field every integer
 ---@field condition string?
 ---@field parts string[]? of its log message: text and expressions in turn
 ---@field compiled table<string, function>?
@@ -55,7 +60,7 @@ local function evaluate(breakpoint, text, frame, use)
   return ok, result
 end
 
--- Gives nil unless its condition holds, or fails.
+-- Gives nil unless its condition fails, or holds and the hit is one that it is for.
 ---@param breakpoint Breakpoint
 local function hit(breakpoint, frame)
   if breakpoint.condition then
@@ -63,6 +68,10 @@ local function hit(breakpoint, frame)
     if not ok then return { id = breakpoint.id, failure = result } end
     if not result then return nil end
   end
+  local counter = ffi.cast(COUNTER, breakpoint.counter)
+  local hits = counter[0] + 1
+  counter[0] = hits
+  if hits < breakpoint.first or hits > breakpoint.last or hits % breakpoint.every ~= 0 then return nil end
   local texts = {}
   for i, part in ipairs(breakpoint.parts or {}) do
     local ok, text = true, part
