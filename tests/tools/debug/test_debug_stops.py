@@ -174,7 +174,7 @@ def test_pause_stops_a_running_game_a_long_loop_and_a_game_with_no_script_runnin
         "a",
         """
         function M.Update(self)
-          print("running")
+          print("running") SPIN = SPIN or Time.FrameCount() == SPIN_AT
           while SPIN do self.turns = 1 end
         end
         """,
@@ -187,14 +187,18 @@ def test_pause_stops_a_running_game_a_long_loop_and_a_game_with_no_script_runnin
     editor.launch(frames=None)
     editor.take(lambda message: message.get("event") == "output")
     assert pause() == ("a:2", "pause")
-    editor.value("SPIN = true")
+    editor.value("SPIN_AT = Time.FrameCount() + 2")
+    printed = editor.output["stdout"].count("running")
     editor.ask("continue", threadId=1)
+    editor.take(lambda _: editor.output["stdout"].count("running") == printed + 3)
     assert pause() == ("a:3", "pause")
+    assert (editor.go("stepBack"), "until the next frame" in editor.output["console"]) == ("a:3", True)
     editor.value("SPIN = false self.behavior:SetEnabled(false)")
     editor.ask("continue", threadId=1)
     assert pause() == ("", "pause")
     assert editor.ask("evaluate", expression="GameObject.Find('A'):GetName()")["result"] == '"A"'
-    assert editor.go("stepBack") == "a:3"
+    editor.go("stepBack")
+    assert (editor.frames, editor.event["reason"]) == ([], "step")  # No statement has run since the change.
 
 
 def test_values_open_up_and_can_be_set(project, editor):

@@ -17,6 +17,7 @@ BACKWARD = ("stepBack", "reverseContinue")
 # In seconds. Requests wait for the end of a turn unless it takes longer, since a stop inside it may not be found again.
 _PATIENCE = 0.25
 _NO_PAST = "there is no going back from here: it stops at the start, the last reload or the last changed variable"
+_NO_PLACE = "there is no going back until the next frame: this one was paused in code that was not being watched"
 
 
 class Program(Protocol):
@@ -70,6 +71,7 @@ class Runner:
         self._timeline, self._breakpoints, self._program, self._editor = timeline, breakpoints, program, editor
         self._reason = "step"
         """For the stop at the end of a step or at the goal."""
+        self._is_pausing = False
         self._goal: Position | None = None
         self._search: _Search | None = None
         self._steps: list[Position] = []
@@ -77,8 +79,8 @@ class Runner:
         timeline.attach(_Requests(self._plan, self._reach, self._poll, timeline))
 
     def pause(self, reason: str = "pause") -> None:
-        """At the next statement."""
-        self._timeline.is_step, self._reason = True, reason
+        """At the next statement, or else after a whole turn that has none."""
+        self._timeline.is_step, self._reason, self._is_pausing = True, reason, True
 
     def run(self) -> None:
         while True:
@@ -99,7 +101,7 @@ class Runner:
                 return False
             timeline.record(work)
         work_done = timeline.tape.turns[timeline.turn].work
-        was_pausing = timeline.is_step and self._reason == "pause"
+        was_pausing = self._is_pausing
         if goal and goal.turn == timeline.turn:
             self._program.show(None)
         timeline.play(goal)
@@ -111,8 +113,8 @@ class Runner:
             self._program.idle()
         else:
             self._program.show(work_done.dt if is_repeat and isinstance(work_done, Frame) else None)
-        if was_pausing and timeline.is_step and self._reason == "pause":  # No script has run in a whole turn.
-            self._stop(None, "pause", is_in_script=False)
+        if was_pausing and self._is_pausing:
+            self._stop(None, self._reason, is_in_script=False)
         return True
 
     def _plan(self, file: str, digest: bytes) -> object:
@@ -132,9 +134,7 @@ class Runner:
             return
         was = self._breakpoints.version, self._breakpoints.stops_at_errors, timeline.is_step
         self._editor.serve()
-        if was != (self._breakpoints.version, self._breakpoints.stops_at_errors, timeline.is_step) or (
-            timeline.is_step and self._reason == "pause"
-        ):
+        if was != (self._breakpoints.version, self._breakpoints.stops_at_errors, timeline.is_step) or self._is_pausing:
             timeline.follow()
             timeline.ask("control.catch_up")
 
@@ -185,17 +185,19 @@ class Runner:
         is_in_script: bool = True,
     ) -> None:
         timeline = self._timeline
-        stop, timeline.is_step = Stop(timeline, position, is_in_script, error), False
+        stop, timeline.is_step, self._is_pausing = Stop(timeline, position, is_in_script, error), False, False
         while True:
             command = self._editor.wait(stop, reason, hit or [])
             if stop.has_changed or command in ("continue", "reverseContinue"):
                 self._steps.clear()
             if command not in BACKWARD:
                 break
-            if self._has_a_past(stop):
+            # No replay could tell where the present begins again, so the rest of the turn would stay silent.
+            is_lost = is_in_script and not (stop.position or timeline.tape.is_past or timeline.is_reloading)
+            if not is_lost and self._has_a_past(stop):
                 timeline.leave_present(stop.position)
                 raise _GoBack(command, stop, timeline.turn)
-            self._editor.say(_NO_PAST)
+            self._editor.say(_NO_PLACE if is_lost else _NO_PAST)
             reason, hit = "step", None
         timeline.also_watched = set()
         if command in STEPS:
