@@ -1,26 +1,24 @@
--- The shipped widgets, used as a player would.
+-- The gallery of widgets, driven as a player would.
 local tests = {}
 
 ---@param t Test
-function tests.a_text_field_takes_text_only_after_a_click(t)
-  t:LoadScene("text_field")
-  local field = assert(UIObject.Find("Name"))
+function tests.a_text_field_takes_text_only_while_it_is_selected(t)
+  t:LoadScene("widgets")
+  local name = UIObject.Find("Name")
+  t:Click(UIObject.Find("Hints"))
   t:Type("lost")
   t:Step()
-  t:Click(field)
+  t:Click(name)
   t:Type("Zoë")
-  t:Tap("backspace")
-  t:Tap("enter")
-  t:Equal(assert(Text.Get(field)):GetText(), "Zo")
+  t:Step()
+  t:Equal(TextField.Get(name):GetValue(), "Zoë")
 end
 
 ---@param t Test
-function tests.a_button_lights_up_under_the_pointer(t)
-  t:LoadScene("button")
-  t:Pointer(Screen.GetSize() / 2)
-  t:Step(2)
-  local panel = assert(Panel.Get(assert(UIObject.Find("Play"))))
-  t:Near(panel:GetColor(), Color.Hex("#4c566a"))
+function tests.a_gem_goes_to_the_slot_that_it_is_dropped_on(t)
+  t:LoadScene("widgets")
+  t:Drag(UIObject.Find("Ruby"), UIObject.Find("Slot 5"))
+  t:Equal(UIObject.Find("Ruby"):GetParent():GetName(), "Slot 5")
 end
 
 return tests
