@@ -184,12 +184,13 @@ class Speakers:
             if (heard := _hear(voice.event, self._view)) != voice.heard:
                 voice.heard = heard
                 voice.change(voice.event)
-        playing = [voice.event for voice in self._voices.values() if _can_wait(voice.event)]
-        loudness = {each.id: each.volume * _hear(each, self._view).gain for each in (*playing, *self._waiting.values())}
+        playing = [voice for voice in self._voices.values() if _can_wait(voice.event)]
+        loudness = {voice.event.id: voice.event.volume * voice.heard.gain for voice in playing}
+        loudness |= {each.id: each.volume * _hear(each, self._view).gain for each in self._waiting.values()}
         chosen = set(nlargest(_MOST_PLACED_LOOPS, filter(loudness.get, loudness), key=loudness.__getitem__))
-        for event in playing:
-            if event.id not in chosen:
-                self._silence(event)
+        for voice in playing:
+            if voice.event.id not in chosen:
+                self._silence(voice.event)
         for number in chosen & self._waiting.keys():
             if not self._payer(self._clips.owner(clip := self._waiting[number].clip)):
                 self._voice(self._waiting.pop(number), self._clips.get(clip))

@@ -131,4 +131,4 @@ def _find(project: Project, written: str) -> Clip:
 
 
 def _share(volume: float) -> float:
-    return float(min(max(volume, 0), 1))
+    return float(AUDIO_SOURCE.fields["volume"].type.clamp(volume))
