@@ -101,3 +101,13 @@ def bob(*joints, name="Bob", at=(0, 0, 0), script=None, **body):
 def value(game, world, name="Bob"):
     """Of an object's first joint; None if it has none."""
     return do(game, world, f"local joint = Joint.Get(find('{name}')) return joint and joint:GetValue()")
+
+
+# At 3 m/s, with either kind of character.
+WALK_ALONG_X = """
+    function M.FixedUpdate(self)
+      local controller = KinematicController.Get(self.object)
+      if controller then return controller:Move(Vector3.new(0.05, -0.02, 0)) end
+      DynamicCharacter.Get(self.object):SetMoveVelocity(Vector3.new(3, 0, 0))
+    end
+"""

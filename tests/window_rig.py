@@ -80,14 +80,21 @@ class Player:
 
 
 @contextmanager
-def playing(project, env, scene, size="400x300"):
-    """Its window has the focus and is in the corner of the screen. A script has to print "ready"."""
-    command = [sys.executable, "-m", "venus", "play", project.write("scenes/main.yaml", scene), "--size", size]
+def started(project, env, *arguments):
+    """A `venus` process whose output goes where a `Player` reads it. The caller has to end it."""
+    command = [sys.executable, "-m", "venus", *arguments]
     with (
         (project.root / "out").open("w") as out,
         (project.root / "err").open("w") as err,
         subprocess.Popen(command, env=env, cwd=project.root, stdout=out, stderr=err) as process,
     ):
+        yield process
+
+
+@contextmanager
+def playing(project, env, scene, size="400x300"):
+    """Its window has the focus and is in the corner of the screen. A script has to print "ready"."""
+    with started(project, env, "play", project.write("scenes/main.yaml", scene), "--size", size) as process:
         try:
             player = Player(project, env, process)
             player.sees("ready")

@@ -1,13 +1,12 @@
 """`venus edit`, on a real X server. It takes input in order however slow it is, so each test waits only for results."""
 
 import signal
-import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
 from cli_rig import invoke
-from window_rig import Player, x_server
+from window_rig import Player, started, x_server
 
 pytestmark = pytest.mark.slow
 
@@ -72,12 +71,7 @@ def env():
 @contextmanager
 def editing(project, env, *flags):
     project.script("spin", 'Script.Param("speed", 5, {max = 50}) function M.OnCreate(self) print("ran") end')
-    command = [sys.executable, "-m", "venus", "edit", "--size", "1280x720", *flags]
-    with (
-        (project.root / "out").open("w") as out,
-        (project.root / "err").open("w") as err,
-        subprocess.Popen(command, env=env, cwd=project.root, stdout=out, stderr=err) as process,
-    ):
+    with started(project, env, "edit", "--size", "1280x720", *flags) as process:
         try:
             modder = Modder(project, env, process)
             modder.until(lambda: modder.pixel(400, 10) == BAR)

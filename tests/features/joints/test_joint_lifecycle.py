@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from physics_rig import FLOOR, ball, block, bob, build, do, joint, part, run, state, thing, value
+from physics_rig import FLOOR, WALK_ALONG_X, ball, block, bob, build, do, joint, part, run, state, thing, value
 from pytest import approx
 
 import venus
@@ -92,16 +92,7 @@ def test_a_joint_to_a_bodys_child_holds_that_body(project):
 
 @pytest.mark.parametrize("kind", ["kinematic_controller", "dynamic_character"])
 def test_a_character_is_not_in_the_way_of_what_is_joined_to_it(project, kind):
-    project.script(
-        "walk",
-        """
-        function M.FixedUpdate(self)
-          local controller = KinematicController.Get(self.object)
-          if controller then return controller:Move(Vector3.new(0.05, -0.02, 0)) end
-          DynamicCharacter.Get(self.object):SetMoveVelocity(Vector3.new(3, 0, 0))
-        end
-    """,
-    )
+    project.script("walk", WALK_ALONG_X)
     shield = block("Shield", (0.5, 1, 0), (0.2, 1, 1), part("rigid_body"), joint("fixed", to="Hero"))
     world = run(build(project, FLOOR, thing("Hero", (0, 1.01, 0), part(kind), script="walk"), shield), 60)
     assert [world.find(name).position[0] for name in ("Hero", "Shield")] == approx([3, 3.5], abs=0.15)

@@ -5,7 +5,23 @@ import os
 from itertools import product
 
 import pytest
-from physics_rig import CUBE, FLOOR, VEE, ball, block, build, do, grid, log, noter, part, run, terrain, thing
+from physics_rig import (
+    CUBE,
+    FLOOR,
+    VEE,
+    WALK_ALONG_X,
+    ball,
+    block,
+    build,
+    do,
+    grid,
+    log,
+    noter,
+    part,
+    run,
+    terrain,
+    thing,
+)
 from pytest import approx
 
 import venus
@@ -74,16 +90,7 @@ def test_a_flat_surface_acts_flat(project, solid, ground, speed):
 
 @pytest.mark.parametrize("kind", ["kinematic_controller", "dynamic_character"])
 def test_a_character_walks_over_a_mesh_until_a_hull_stops_it(project, kind):
-    project.script(
-        "walk",
-        """
-        function M.FixedUpdate(self)
-          local controller = KinematicController.Get(self.object)
-          if controller then return controller:Move(Vector3.new(0.05, -0.02, 0)) end
-          DynamicCharacter.Get(self.object):SetMoveVelocity(Vector3.new(3, 0, 0))
-        end
-    """,
-    )
+    project.script("walk", WALK_ALONG_X)
     wall = thing("Wall", (5, 1, 0), SOLIDS["convex"], scale=[1, 2, 4])
     world = build(project, *GROUNDS["mesh"], wall, thing("Hero", (0, 1.02, 0.3), part(kind), script="walk"))
     assert tuple(run(world, 60).find("Hero").position) == approx((3, 1, 0.3), abs=0.12)
