@@ -26,6 +26,7 @@ FEATURES = (
     "events",
     "storage",
     "locale",
+    "network",
     "debug",
     "hosting",
 )

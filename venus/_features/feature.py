@@ -160,6 +160,9 @@ class Feature(ComponentObserver):
         """Before each frame of a world that watches its files. Gives the names of those that it has found changed."""
         return ()
 
+    def files_edited(self) -> None:
+        """A hot reload is taking in files that have been saved, whoever's they are."""
+
     def check_files(self) -> Iterable[Problem]:
         """What `venus check` is to say of its `own_files`, beside all that it logs meanwhile."""
         return ()
@@ -202,6 +205,9 @@ class Feature(ComponentObserver):
 
     def take_stock(self) -> None:
         """The mods' accounts are about to be read. Brings up to date what it keeps in them."""
+
+    def wind_down(self) -> None:
+        """The world is closing, and its objects are still there."""
 
     def finish(self) -> None:
         """The world is closing, and its objects have been torn down."""

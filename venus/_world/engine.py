@@ -184,7 +184,11 @@ class Engine:
         game = self.game
         try:
             try:
-                game.loader.clear(spare_kept=False)
+                try:
+                    for feature in game.features.values():
+                        feature.wind_down()
+                finally:
+                    game.loader.clear(spare_kept=False)
             finally:
                 for feature in game.features.values():
                     feature.finish()

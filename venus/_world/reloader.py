@@ -50,6 +50,7 @@ class Reloader:
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
+                self._note_edit()
                 return self._reload_scripts(self._edited_data([path]) if _is_data(path) else [path])
         file = self._project.expected_script(f"{mod}:{rest}")
         self._journal.error(ScriptError(file, None, None, None, f"Load error: {refusals[0]}"))
@@ -84,6 +85,7 @@ class Reloader:
             self._runtime.announce("venus:reloaded", self._project.label(asset))
         scripts, data, documents = [], [], []
         if changed := self._watcher.take():
+            self._note_edit()
             self._tell_features(changed)
         for path in filter(os.path.isfile, changed):
             label, real = self._project.label(path), real_path(path)
@@ -149,6 +151,10 @@ class Reloader:
                 self._journal.refused(error)
                 refused.add(module)
         return [each for each in modules if each not in refused]
+
+    def _note_edit(self) -> None:
+        for feature in self._all_features:
+            feature.files_edited()
 
     def _tell_features(self, changed: list[Path]) -> None:
         labels = {path: self._project.label(path) for path in changed}

@@ -1,0 +1,2 @@
+-- Plugs multiplayer into the engine.
+return {}

@@ -1,0 +1,1 @@
+"""Who is playing: invites, the handshake, reconnects and leaving."""

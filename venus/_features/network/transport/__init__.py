@@ -1,0 +1,1 @@
+"""Packets: QUIC connections, over UDP or a simulated network."""
