@@ -15,9 +15,9 @@ Pair = tuple[float, float]
 
 
 class Pace(ctypes.Structure):
-    """Scripts set it through the FFI, as `lua/base/clock.lua` maps it."""
+    """Scripts set it through the FFI, as `lua/base/clock.lua` maps it, unless it `is_led` by another machine."""
 
-    _fields_ = (("scale", ctypes.c_double), ("paused", ctypes.c_bool))
+    _fields_ = (("scale", ctypes.c_double), ("paused", ctypes.c_bool), ("is_led", ctypes.c_bool))
 
     def reset(self) -> None:
         self.scale, self.paused = 1.0, False

@@ -45,6 +45,12 @@ class Graph(ComponentStore):
         self.moves_reported = self.store.advance()
         """The stamp from which a move is still due its `OnTransformChanged`."""
         self.undecided = Undecided()
+        self.remote: set[Node] = set()
+        """Those that another machine simulates. Change it with `set_remote`."""
+        self.foreign: set[Node] = set()
+        """Those that are another player's."""
+        self.spares: Callable[[Node], bool] | None = None
+        """Gives whether an object is to outlive a call of `destroy`."""
         self.next_id = 1
         self._limits = limits
         self._doomed: list[Node] = []
@@ -117,14 +123,14 @@ class Graph(ComponentStore):
             self.budget.exchange((), (tag,), node.owner)
             node.tags += (tag,)
             self.trees[node.ui].tags.add(tag, node)
-            self.store.revise()
+            self.store.revise(node.slot)
 
     def remove_tag(self, node: Node, tag: str) -> None:
         if tag in node.tags and not node.doomed:
             self.budget.exchange((tag,), (), node.owner)
             node.tags = tuple(other for other in node.tags if other != tag)
             self.trees[node.ui].tags.remove(tag, node)
-            self.store.revise()
+            self.store.revise(node.slot)
 
     def set_key(self, node: Node, key: str, value: Any) -> None:
         """Of a UI object. `value` is already checked."""
@@ -227,6 +233,16 @@ class Graph(ComponentStore):
             self.store.revise(node.slot)
             for observer in self.trees[node.ui].observers:
                 observer.reordered(node.parent)
+
+    def set_remote(self, node: Node, remote: bool) -> None:
+        if remote != (node in self.remote):
+            (self.remote.add if remote else self.remote.remove)(node)
+            for component in node.components:
+                self.observers[component.kind].handed_over(component)
+
+    def destroy(self, root: Node) -> list[int]:
+        """As `doom`, for a script or the host."""
+        return [] if self.spares and self.spares(root) else self.doom(root)
 
     def doom(self, root: Node) -> list[int]:
         """Take a subtree out of the game. It stays readable until `release`."""

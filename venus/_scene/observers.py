@@ -27,6 +27,16 @@ class ComponentObserver:
     def removed(self, component: Component) -> None:
         """It was detached, or its doomed object has ended."""
 
+    def handed_over(self, component: Component) -> None:
+        """Its object has joined `Graph.remote`, or left it."""
+
+    def doing(self, component: Component) -> list[Any] | None:
+        """What it is doing beyond its fields, as plain data, for a copy on another machine. A change stamps its row."""
+        return None
+
+    def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
+        """Has a copy do what began so many seconds ago. `doing` may be forged, and so may raise a Refusal."""
+
     def fetch(self, component: Component, field: str) -> None:
         """Bring one of its `fetched` fields up to date, with `Component.put`."""
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from venus._scene.node import Node
 
 
 class Request(NamedTuple):
@@ -15,6 +17,18 @@ class Request(NamedTuple):
     mod: str
 
 
+class LayoutObserver:
+    """One that has added itself to the stage's `observers`. It hears of new objects before their scripts attach."""
+
+    def prefab_built(self, name: str, root: Node) -> None: ...
+
+    def scene_built(self, first_id: int, count: int, scripts: list[tuple[Node, Any]]) -> None:
+        """Its 3D objects have so many ids in a row, in file order. It may add to the scripts that are to attach."""
+
+    def scene_started(self) -> None:
+        """Its last `OnCreate` has run."""
+
+
 @dataclass
 class Stage:
     name: str | None = None
@@ -22,3 +36,8 @@ class Stage:
     request: Request | None = None
     on_clear: list[Callable[[], None]] = field(default_factory=list)
     """Each is called when a scene's objects have gone, before the next one's come."""
+    observers: list[LayoutObserver] = field(default_factory=list)
+    loads: int = 0
+    """How many scenes this game has built."""
+    is_led: bool = False
+    """Whether another machine chooses the scene, so that no request counts."""

@@ -66,7 +66,7 @@ class Runtime:
             ObjectRequests(graph),
             ComponentRequests(graph, options.project, self.wire),
             OutputRequests(graph, journal, self.wire, self.scripts, options, self.watchdog.asker),
-            PrefabRequests(graph, library, journal, self.wire),
+            PrefabRequests(graph, library, stage, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
             DataRequests(options, self.scripts, self.watchdog, self.wire),
             StageRequests(graph, stage),

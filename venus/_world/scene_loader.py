@@ -97,16 +97,23 @@ class SceneLoader:
         mod, file = self._project.within_mod(scene.file)
         stage.name = self._project.qualify(f"{mod}:{_name_of(file)}")
         context.clock.pace.reset()
+        first_id = graph.next_id
         try:
             scripts = build(graph, scene.objects, graph.trees[False].top)
+            count = graph.next_id - first_id
             scripts += build(graph, scene.ui, graph.trees[True].top)
         except Refusal as refusal:  # Kept objects have grown in the teardown.
             self.clear(spare_kept=True)
             raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
+        stage.loads += 1
         self._journal.warnings(graph.resolve_links())
         built(scene)
         if not self._edit:
+            for follower in stage.observers:
+                follower.scene_built(first_id, count, scripts)
             self._runtime.install(scripts)
+            for follower in stage.observers:
+                follower.scene_started()
 
     def try_to_load(self, path: Path) -> bool:
         """For a running game, which an invalid scene must not stop."""

@@ -154,6 +154,11 @@ function events.emit_from_outside(name, ...)
   events.emit(name, ...)
 end
 
+function events.emit_relayed(name, ...)
+  if trace then trace.emit(name) end
+  events.emit(name, ...)
+end
+
 -- For the engine. A first argument that is a table has what each mod is to hear, and under "" what the rest are.
 function events.announce(name, ...)
   if trace then trace.announce(name) end

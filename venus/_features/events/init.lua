@@ -2,4 +2,4 @@
 require("venus.features.events.api")
 local events = require("venus.features.events.events")
 
-return { questions = events.questions, hooks = { announce = events.announce } }
+return { questions = events.questions, hooks = { announce = events.announce, emit = events.emit_relayed } }

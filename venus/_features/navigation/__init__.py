@@ -59,6 +59,8 @@ class Navigation(Feature):
         if self._started:
             self._started[2].is_stale = True
 
+    handed_over = toggled
+
     def removed(self, component: Component) -> None:
         self._agents.discard(component)
         if self._started:

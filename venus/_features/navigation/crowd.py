@@ -114,7 +114,8 @@ class Crowd:
         graph = self._graph
         if self.is_stale or self._revision != graph.store.revision[0]:
             self.is_stale, self._revision = False, graph.store.revision[0]
-            self._nodes = sorted(filter(graph.is_live, graph.with_component(NAV_AGENT)), key=lambda node: node.id)
+            own = (node for node in graph.with_component(NAV_AGENT) if node not in graph.remote)
+            self._nodes = sorted(filter(graph.is_live, own), key=lambda node: node.id)
             self._index = {node: index for index, node in enumerate(self._nodes)}
             self._row_numbers = np.array([node[NAV_AGENT].row for node in self._nodes], np.intp)
             self._slots = np.array([node.slot for node in self._nodes], np.intp)

@@ -67,6 +67,9 @@ class Physics(Feature):
     def attached(self, component: Component) -> None:
         self.system.reshaped(component.node)
 
+    def handed_over(self, component: Component) -> None:
+        self.system.reshaped(component.node)
+
     def changed(self, component: Component, field: str) -> None:
         self.system.field_changed(component, field)
 

@@ -40,6 +40,14 @@ def stand_in(node: Node, body: Body | None) -> Component:
     return Columns(RIGID_BODY).add(node, RIGID_BODY.pack({}))
 
 
+def puppet(values: Component, body: Body | None) -> Component:
+    """The fields of the kinematic body that takes the place of one that another machine simulates."""
+    reports = values.get("collision_events", False)
+    if body and body.kind == "kinematic" and not is_attached(body) and body.reports == reports:
+        return body.values
+    return Columns(RIGID_BODY).add(values.node, RIGID_BODY.pack({"kind": "kinematic", "collision_events": reports}))
+
+
 def component_of(kind: str) -> ComponentType:
     return CAPSULES.get(kind, RIGID_BODY)
 

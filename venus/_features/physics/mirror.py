@@ -212,6 +212,8 @@ class Mirror:
             return
         entity = self.entities.get(node) or self.entities.setdefault(node, Entity(node))
         kind, values = bodies.declared(node)
+        if values and kind != "static" and node in self._graph.remote:
+            kind, values = "kinematic", bodies.puppet(values, entity.body)
         if (
             not values
             and node in self._pinned

@@ -29,7 +29,7 @@ class Lens(NamedTuple):
 def primary(graph: Graph) -> Node | None:
     """The active primary camera that was attached first."""
     for node in graph.with_component(CAMERA):
-        if graph.is_live(node) and node[CAMERA]["primary"]:
+        if graph.is_live(node) and node[CAMERA]["primary"] and node not in graph.foreign:
             return node
     return None
 

@@ -16,7 +16,7 @@ class ObjectRequests:
 
     @quick
     def doom(self, slot: float) -> bytes:
-        return pack_slots(self._graph.doom(self._nodes[int(slot)]))
+        return pack_slots(self._graph.destroy(self._nodes[int(slot)]))
 
     def doomed(self) -> bytes:
         return pack_slots(self._graph.doomed())

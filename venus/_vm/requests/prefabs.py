@@ -5,6 +5,7 @@ from contextlib import suppress
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.journal import Journal
 from venus._scene.graph import Graph
+from venus._scene.stage import Stage
 from venus._vm.quick import quick
 from venus._vm.wire import Encoded, Wire, pack_slots, to_bytes, to_text
 from venus._yaml.builder import build_whole, scripts_in
@@ -48,7 +49,8 @@ def encoded_attachment(entry: ScriptEntry, wire: Wire) -> list[object]:
 class PrefabRequests:
     """A prefab is known by its qualified name, and by whether it is UI, if that is settled."""
 
-    def __init__(self, graph: Graph, library: Library, journal: Journal, wire: Wire) -> None:
+    def __init__(self, graph: Graph, library: Library, stage: Stage, journal: Journal, wire: Wire) -> None:
+        self._observers = stage.observers
         self._graph, self._library, self._journal, self._wire = graph, library, journal, wire
 
     @quick
@@ -79,6 +81,8 @@ class PrefabRequests:
             raise Refusal(str(Problem(*prefab.root.place, str(refusal)))) from None
         if graph.unresolved and (lost := graph.resolve_links()):
             self._journal.warnings(lost)
+        for observer in self._observers:
+            observer.prefab_built(to_text(name), root)
         return pack_slots([root.slot, *[node.slot for node, _ in scripts]])
 
     def place_ui(self) -> None:

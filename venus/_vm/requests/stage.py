@@ -13,6 +13,8 @@ class StageRequests:
     def request_scene(self, name: bytes, file: bytes, line: int, mod: bytes) -> None:
         """The last request wins, but a mod's never takes the place of the game's."""
         earlier, request = self._stage.request, Request(to_text(name), to_text(file), line, to_text(mod))
+        if self._stage.is_led:
+            return
         if request.mod == GAME or not (earlier and earlier.mod == GAME):
             self._stage.request = request
 

@@ -169,7 +169,7 @@ class Object(Handle):
         if (node := self._node) and self._home.edit:
             self._home.editor().destroy(node)
         elif node:
-            self._home.runtime.refresh(self._home.graph.doom(node))
+            self._home.runtime.refresh(self._home.graph.destroy(node))
 
 
 class GameObject(Object):

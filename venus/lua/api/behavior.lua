@@ -102,12 +102,12 @@ function Behavior:GetScriptName()
   return instance and instance.group.script.name
 end
 
----Its `self` table itself, not a copy. It is nil until `OnCreate`.
+---Its `self` table itself, not a copy. It is nil until `OnCreate`, unless it runs only on another machine.
 ---@return table?
 function Behavior:GetSelf()
   local instance = instance_of(self)
   if meter.IS_ON then meter.mingle() end
-  return instance and instance.state ~= "new" and instance.self or nil
+  return instance and instances.shows_self(instance) and instance.self or nil
 end
 
 ---Stops it at once. It is torn down when the running phase ends, and its object stays.

@@ -3,6 +3,7 @@ local blame = require("venus.base.blame")
 local declarations = require("venus.scripts.declarations")
 local expect = require("venus.base.expect")
 local names = require("venus.base.names")
+local options = require("venus.base.options")
 local sandbox = require("venus.scripts.sandbox")
 
 ---What `Script.Param` may say about a param.
@@ -31,6 +32,17 @@ local function statics_of(script)
     expect.finite(1, order)
     require_file_scope()
     script.order = order
+  end
+
+  ---Says where this script runs in a [multiplayer](multiplayer.md) game; offline, all do. Call it at file scope.
+  ---@param where "server"|"client"|"both"
+  function Script.RunOn(where)
+    expect.string(1, where)
+    if where ~= "server" and where ~= "client" and where ~= "both" then
+      blame.raise("there is no end " .. options.not_among(where, { "server", "client", "both" }))
+    end
+    require_file_scope()
+    script.run_on = where
   end
 
   ---Declares a param. In a scene or a prefab it then gets its default, or what is written is converted and checked.

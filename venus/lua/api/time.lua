@@ -56,7 +56,7 @@ function Time.SetTimeScale(scale)
   if scale < 0 or scale > FASTEST then
     blame.raise(("argument 1 must be from 0 to %d, got %s"):format(FASTEST, scale))
   end
-  pace.scale = scale
+  if not pace.is_led then pace.scale = scale end
 end
 
 ---How fast game time runs; 1 at first.
@@ -69,7 +69,7 @@ end
 ---@param paused boolean
 function Time.SetPaused(paused)
   expect.boolean(1, paused)
-  pace.paused = paused
+  if not pace.is_led then pace.paused = paused end
 end
 
 ---Whether the 3D world is paused.

@@ -4,5 +4,5 @@ local config = require("venus.config")
 
 return {
   frame = 0, time = 0, delta = 0, real_time = 0, real_delta = 0,
-  pace = ffi.cast("struct { double scale; bool paused; } *", config.pace),
+  pace = ffi.cast("struct { double scale; bool paused, is_led; } *", config.pace),
 }

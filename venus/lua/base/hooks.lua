@@ -26,6 +26,9 @@ local hooks = {
   -- `venus check` wants all that `attach` would log.
   ---@type fun(script: Script, attachment: Attachment)
   check = nothing,
+  -- Its `OnCreate` has run.
+  ---@type fun(instance: Instance)
+  create = nothing,
   -- It starts to take part in phases, just before its `OnEnable`; or it ceases to.
   ---@type fun(instance: Instance)
   join = nothing,
@@ -96,6 +99,9 @@ local hooks = {
   -- One of the engine's own events, such as "venus:scene_loaded".
   ---@type fun(name: string, ...)
   announce = nothing,
+  -- A script's event, which has come by way of a feature.
+  ---@type fun(name: string, ...)
+  emit = nothing,
 }
 
 -- Each feature's `saving`.

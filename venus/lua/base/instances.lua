@@ -43,6 +43,9 @@ local instances = {
   -- By serial number, those from a save. A handle that the host has kept may hold another index.
   moved = setmetatable({}, { __mode = "v" }),
   serial = 0, -- The last one given.
+  -- Set while some behaviors run only on other machines.
+  ---@type (fun(instance: Instance): boolean)|false
+  runs_elsewhere = false,
 }
 
 local free, used = {}, 0
@@ -134,6 +137,12 @@ end
 
 function instances.should_run(instance)
   return instances.is_enabled(instance) and band(store.flags[instance.slot], ACTIVE_IN_HIERARCHY) ~= 0
+    and not (instances.runs_elsewhere and instances.runs_elsewhere(instance))
+end
+
+-- Whether `GetSelf` gives its `self`.
+function instances.shows_self(instance)
+  return instance.state ~= "new" or instances.runs_elsewhere and instances.runs_elsewhere(instance)
 end
 
 -- Makes the handles of ended instances stale, and drops their records.

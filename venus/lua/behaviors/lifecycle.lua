@@ -90,6 +90,7 @@ function lifecycle.sync(instance)
     services.sync(instance)
     lifecycle.call(instance, "OnCreate")
     instance.state = "off"
+    hooks.create(instance)
     lifecycle.sync(instance)
   elseif state == "off" and wanted then
     schedule.join(instance)

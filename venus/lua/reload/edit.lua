@@ -35,7 +35,7 @@ local edit = {}
 
 local DECLARED = {
   "order", "version", "params", "param_named", "on_reload", "on_migrate", "value", "callbacks", "rejection", "lacks",
-  "module",
+  "module", "run_on",
 }
 
 -- Makes a stand-in's version of its file the one that runs.

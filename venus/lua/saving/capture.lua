@@ -39,7 +39,7 @@ end
 ---@param script Script
 local function script_record(script, whole)
   local record = {
-    version = script.version, order = script.order, random = { unpack(script.random) },
+    version = script.version, order = script.order, run_on = script.run_on, random = { unpack(script.random) },
     halted = script.halted or nil,
     freed = script.freed, params = {}, requires = {}, running = {},
   }

@@ -72,6 +72,7 @@ records.SCOPE = with_features("script", {
   ["on_migrate?"] = "function",
 })
 records.SCRIPT = {
+  ["run_on?"] = "string",
   version = "number", order = "number", random = { "number" }, ["halted?"] = "string", ["freed?"] = "boolean",
   ["carried?"] = "boolean", params = { "string" }, requires = { "string" }, running = { "Behavior" },
   ["birth?"] = { clock = { "number" }, random = { "number" }, ["answers?"] = { ["*"] = { "any" } } },

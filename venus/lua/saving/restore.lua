@@ -45,7 +45,7 @@ end
 local function put_script_back(saved)
   local script, record = saved.script, saved.record
   local scope, birth = records.check(saved.scope, records.SCOPE, "a script's scope"), record.birth
-  script.order, script.version = record.order, record.version
+  script.order, script.version, script.run_on = record.order, record.version, record.run_on
   script.value, script.on_reload, script.on_migrate = scope.value, scope.on_reload, scope.on_migrate
   script.callbacks = scope.callbacks
   script.birth = { clock = {}, random = {}, answers = birth and birth.answers }

@@ -28,6 +28,7 @@ local types = require("venus.base.types")
 ---@field is_data boolean whether its file is YAML or JSON
 ---@field is_typed true? it has no file, and stands for all that `tools/typed.lua` runs
 ---@field order number
+---@field run_on string? as `Script.RunOn` gives it
 ---@field version number as `Script.Version` gives it
 ---@field code Code?
 ---@field birth Birth?

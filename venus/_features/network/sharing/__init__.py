@@ -1,0 +1,1 @@
+"""Shared objects: which they are, whose they are, and keeping their copies on the clients."""

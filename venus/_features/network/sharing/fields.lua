@@ -1,0 +1,128 @@
+-- The fields of `self` that `sync` and `sync_owner` name. One name, across an object's behaviors, travels as a unit:
+-- a list of pairs, each a behavior's key and its value.
+local hooks = require("venus.base.hooks")
+local instances = require("venus.base.instances")
+local objects = require("venus.base.objects")
+local python = require("venus.base.python")
+local types = require("venus.base.types")
+local values = require("venus.features.network.sharing.values")
+
+local LARGEST, NONE, WEAK_KEYS = 65536, {}, { __mode = "k" }
+
+local fields = {}
+
+local synced_names = python.quick("network.synced_names")
+local lists = setmetatable({}, { __mode = "v" })
+
+---@return string[]
+function fields.names(slot)
+  local joined = synced_names(slot)
+  local names = lists[joined]
+  if not names then
+    names = {}
+    for name in joined:gmatch("%Z+") do names[#names + 1] = name end
+    lists[joined] = names
+  end
+  return names
+end
+
+-- The name of its script, with a number if an earlier behavior has that too.
+local function key_of(attached, index)
+  local name, repeats = attached[index].group.script.name, 0
+  for i = 1, index - 1 do
+    if attached[i].group.script.name == name then repeats = repeats + 1 end
+  end
+  return repeats == 0 and name or name .. "\0" .. repeats
+end
+
+-- Gives the bytes, or nil and the reason.
+---@return string?, string?
+function fields.encode(slot, name)
+  local list, count, attached = {}, 0, instances.on[slot] or NONE
+  for i, instance in ipairs(attached) do
+    local value = rawget(instance.self, name)
+    if type(value) ~= "nil" then list[count + 1], list[count + 2], count = key_of(attached, i), value, count + 2 end
+  end
+  return values.encode_list(list, count, false, LARGEST)
+end
+
+-- A behavior that only this end has, or runs, keeps a field of its own that has the same name.
+local function is_local(instance)
+  return instance.group.script.run_on == "client" or not instances.sources[instance.handle[types.KEY]]
+end
+
+-- On the object's behaviors, or `only` one of them. Gives whether the bytes were good.
+local function set(slot, name, bytes, only)
+  local ok, list, count = values.decode_all(bytes)
+  if not ok then return false end
+  local attached = instances.on[slot] or NONE
+  for i, instance in ipairs(attached) do
+    if instance == (only or instance) then
+      local key, found = key_of(attached, i), nil
+      for at = 1, count, 2 do
+        if rawequal(list[at], key) then found = at end
+      end
+      if found then
+        rawset(instance.self, name, list[found + 1])
+      elseif not is_local(instance) then
+        rawset(instance.self, name, nil)
+      end
+    end
+  end
+  return true
+end
+
+-- All of an object's, as one string. One that cannot be sent is marked as such.
+function fields.pack(slot)
+  local names, parts = fields.names(slot), {}
+  for i, name in ipairs(names) do parts[i] = fields.encode(slot, name) or false end
+  return (values.encode_list(parts, #names, false, math.huge))
+end
+
+-- Gives whether the bytes were good.
+function fields.unpack(slot, bytes)
+  local ok, parts = values.decode_all(bytes)
+  for i, name in ipairs(ok and fields.names(slot) or NONE) do
+    if type(parts[i]) == "string" then ok = set(slot, name, parts[i]) and ok end
+  end
+  return ok
+end
+
+-- On a client, by each object's handle: the latest bytes for each name; and the names that refer to a missing object.
+local latest, lacking = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
+
+local function note(registry, object, name, value)
+  registry[object] = registry[object] or value and {}
+  if registry[object] then registry[object][name] = value end
+end
+
+-- From the server. Unless `at_once`, they are only kept for behaviors that have yet to start.
+function fields.receive(slot, name, bytes, at_once)
+  local object = objects.handle(slot)
+  if not (at_once and set(slot, name, bytes) or values.decode_all(bytes)) then return false end
+  note(latest, object, name, bytes)
+  note(lacking, object, name, values.lacked or nil)
+  return true
+end
+
+-- After new copies have been made.
+function fields.find_lacking()
+  for object, names in pairs(lacking) do
+    for name in pairs(objects.exists(object[types.KEY]) and names or NONE) do
+      fields.receive(object[types.KEY], name, latest[object][name], true)
+    end
+    if not next(names) then lacking[object] = nil end
+  end
+end
+
+---@param instance Instance
+local function catch_up(instance)
+  for name, bytes in pairs(latest[objects.handle(instance.slot)] or NONE) do set(instance.slot, name, bytes, instance) end
+end
+
+-- Once, on a client.
+function fields.follow()
+  hooks.add({ attach = catch_up, create = catch_up })
+end
+
+return fields

@@ -1,0 +1,58 @@
+"""What trusted Lua may ask of shared objects and players."""
+
+from venus._features.network.sharing.components import NETWORKED, synced
+from venus._features.network.sharing.system import Sharing
+from venus._scene.node import Node
+from venus._vm.quick import quick
+from venus._vm.wire import pack_slots, to_bytes, to_text
+
+
+class SharingRequests:
+    def __init__(self, sharing: Sharing) -> None:
+        self._sharing, self._nodes = sharing, sharing.context.graph.nodes
+        self._characters: tuple[int, dict[int, Node]] = -1, {}
+
+    @quick
+    def is_simulated(self, slot: float) -> tuple[float]:
+        return (self._sharing.is_simulated(self._nodes[int(slot)]),)
+
+    @quick
+    def is_mine(self, slot: float) -> tuple[float]:
+        return (self._sharing.is_mine(self._nodes[int(slot)]),)
+
+    @quick
+    def own_player(self) -> tuple[float]:
+        return (self._sharing.player,)
+
+    @quick
+    def players(self) -> bytes:
+        return pack_slots(self._sharing.players)
+
+    @quick
+    def character(self, player: float) -> tuple[float]:
+        if self._characters[0] != self._sharing.revision:
+            self._characters = self._sharing.revision, self._sharing.characters()
+        node = self._characters[1].get(player)  # type: ignore[call-overload]
+        return (node.slot if node else 0,)
+
+    @quick
+    def id_of(self, slot: float) -> tuple[float]:
+        share = self._sharing.shares.get(self._nodes[int(slot)])
+        return (share.id if share else 0,)
+
+    @quick
+    def slot_of(self, number: float) -> tuple[float]:
+        share = self._sharing.by_id.get(int(number))
+        return (share.node.slot if share else 0,)
+
+    @quick
+    def synced_names(self, slot: float) -> bytes:
+        component = self._nodes[int(slot)].component(NETWORKED)
+        return to_bytes("\0".join(synced(component))) if component else b""
+
+    def send_event(self, player: int, event: bytes) -> None:
+        """Player 0 is everyone."""
+        self._sharing.send_event(player, event)
+
+    def kick(self, player: int, reason: bytes) -> None:
+        self._sharing.kick(player, to_text(reason))

@@ -1,0 +1,46 @@
+"""What a save has of shared objects, so that it can be served as a room."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from venus._base.errors import Refusal
+from venus._base.saved_numbers import Count
+from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.shares import Share, Source
+from venus._features.network.sharing.system import Sharing
+from venus._scene.columns import Columns, Component
+
+Name = Annotated[str, Meta(max_length=4096)]
+
+
+class SharedState(Struct):
+    sources: list[tuple[bool, Name]]
+    shares: list[tuple[Count, Count, Count, Count]]
+    """Its slot, that of its head or else 0, its source's place in `sources`, and its index there."""
+    scene: tuple[Name, Count, Count] | None
+
+
+def capture(sharing: Sharing) -> SharedState:
+    shares = sorted(sharing.shares.values(), key=lambda share: share.node.id)
+    sources = {source: number for number, source in enumerate(dict.fromkeys(share.source for share in shares))}
+    rows = [
+        (each.node.slot, 0 if each.head.node.doomed else each.head.node.slot, sources[each.source], each.index)
+        for each in shares
+    ]
+    scene = sharing.scene and (sharing.scene[0].name, *sharing.scene[1:])
+    return SharedState([(each.is_scene, each.name) for each in sources], rows, scene)
+
+
+def restore(sharing: Sharing, state: SharedState) -> list[Share]:
+    graph, shares = sharing.context.graph, dict[int, Share]()
+    sharing.scene = state.scene and (Source(True, state.scene[0]), *state.scene[1:])
+    for slot, head_slot, source, index in state.shares:
+        node, above = graph.saved_nodes((slot, head_slot or slot))
+        head: Component | None = above.component(NETWORKED)
+        if not head_slot:
+            head = Columns(NETWORKED).add(graph.trees[False].top, NETWORKED.pack({}))
+        if not head or node.ui or source >= len(state.sources):
+            raise Refusal("it is damaged: a shared object is of no file")
+        shares[slot] = Share(node.id, node, head, Source(*state.sources[source]), index)
+    return list(shares.values())

@@ -1,0 +1,41 @@
+"""What is known of each shared object, and where in the project's files it came from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from venus._features.network.sharing.components import NETWORKED
+from venus._scene.columns import Component
+from venus._scene.node import Node
+
+
+class Source(NamedTuple):
+    """A scene's file, as "mod:path", or a prefab's name."""
+
+    is_scene: bool
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Share:
+    id: int
+    """The server's `Node.id`. One build gives ids in a row, so `id - index` tells which build it was part of."""
+    node: Node
+    head: Component
+    """The nearest `networked` at or above it in its file. It can be read even after its own object has gone."""
+    source: Source
+    index: int
+    """Its place among the objects of that file, parents first."""
+
+    @property
+    def is_head(self) -> bool:
+        return self.head.node is self.node
+
+
+def shares_of(nodes: list[Node], first_id: int, source: Source, first_index: int = 0) -> Iterator[Share]:
+    """`nodes` have just been built, and are in file order."""
+    heads: dict[Node | None, Component] = {}
+    for offset, node in enumerate(nodes):
+        if head := node.component(NETWORKED) or heads.get(node.parent):
+            heads[node] = head
+            yield Share(first_id + offset, node, head, source, first_index + offset)

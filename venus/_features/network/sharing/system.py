@@ -1,0 +1,203 @@
+"""Which objects are shared, and whose they are. Every end has one of these, and so has a world that is offline."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
+from venus._features.feature import Context
+from venus._features.network.settings import NetworkSettings
+from venus._features.network.sharing.components import NETWORKED, dynamic_body
+from venus._features.network.sharing.shares import Share, Source, shares_of
+from venus._scene.columns import Component
+from venus._scene.node import Node
+from venus._scene.observers import TreeObserver
+from venus._scene.stage import LayoutObserver
+from venus._yaml.builder import build_whole
+from venus._yaml.entry import Entry, ScriptEntry
+
+Scripts = list[tuple[Node, ScriptEntry]]
+
+
+class Sharing(LayoutObserver, TreeObserver):
+    def __init__(self, context: Context, settings: NetworkSettings) -> None:
+        self.context, self.settings, self._graph = context, settings, context.graph
+        self.role: Literal["offline", "server", "client"] = "offline"
+        self.player = 1
+        """This end's own. A server's is 0."""
+        self.players = [1]
+        self.shares: dict[Node, Share] = {}
+        self.by_id: dict[int, Share] = {}
+        self.revision = 0
+        """It changes with the shares, and with any field of a `networked`."""
+        self.scene: tuple[Source, int, int] | None = None
+        """The running one, with the id of its first 3D object and how many it had."""
+        self.on_change: Callable[[Share, bool], None] = lambda share, exists: None
+        """Told of each share that comes or goes."""
+        self.on_scene: Callable[[int, int, Scripts], None] | None = None
+        """A client's, in place of sharing the scene's objects."""
+        self.is_building = False
+        """Whether a client is making copies. At any other time, what it makes of a shared prefab is a stand-in."""
+        self.send_event: Callable[[int, bytes], None] = lambda player, event: None
+        self.kick: Callable[[int, str], None] = lambda player, reason: None
+        self.stand_ins: list[int] = []
+        self._is_fresh = False
+        """Whether a `networked` has been attached in the build that is under way."""
+        self._is_following = False
+        self._has_begun = False
+        context.stage.observers.append(self)
+
+    @property
+    def is_client(self) -> bool:
+        return self.role == "client"
+
+    def become(self, role: Literal["server", "client"], player: int = 0) -> None:
+        if role != self.role:
+            self.players = []
+            self.context.runtime.call(b"network.become", role.encode(), phase=False)
+        self.role, self.player = role, player
+        self.context.stage.is_led = self.context.clock.pace.is_led = self.is_client
+
+    def heads(self) -> list[Share]:
+        """Those that have a `networked` of their own."""
+        return list(filter(None, map(self.shares.get, self._graph.with_component(NETWORKED))))
+
+    def owner_of(self, node: Node) -> int:
+        return share.head["owner"] if (share := self.shares.get(node)) else 0
+
+    def is_simulated(self, node: Node) -> bool:
+        return node not in self._graph.remote
+
+    def is_mine(self, node: Node) -> bool:
+        return self.role == "offline" or node not in self.shares or self.owner_of(node) == self.player
+
+    def is_predicted(self, share: Share) -> bool:
+        """By its owner, whoever that is."""
+        head = share.head
+        return bool(head["predict"] and head["owner"]) and not dynamic_body(each.kind for each in head.node.components)
+
+    def characters(self) -> dict[int, Node]:
+        """Each player's oldest object."""
+        youngest_first = sorted(self.heads(), key=lambda share: -share.id)
+        return {share.head["owner"]: share.node for share in youngest_first if share.head["owner"]}
+
+    def is_valid(self, values: bytes, finite: bool) -> bool:
+        """Whether `values.decode_all` takes them."""
+        return bool(self.context.runtime.call(b"network.is_valid", values, finite, phase=False))
+
+    def add(self, share: Share) -> None:
+        if not self._is_following:
+            self._is_following = True
+            self._graph.trees[False].observers.append(self)
+        self.shares[share.node] = self.by_id[share.id] = share
+        self.revision += 1
+        self.on_change(share, True)
+
+    def add_player(self, player: int) -> None:
+        self.players = sorted({*self.players, player})
+        if scripts := self._build_character(player):
+            self.context.runtime.install(scripts)
+        self._announce_joining(player)
+
+    def remove_player(self, player: int) -> None:
+        """Its objects are still there for those who hear that it has left."""
+        self.players = [each for each in self.players if each != player]
+        self.context.runtime.announce("venus:player_left", player)
+        owned = [share.node for share in self.heads() if share.head["owner"] == player]
+        self.context.runtime.refresh([slot for node in owned for slot in self._graph.doom(node)])
+
+    def player_prefab(self) -> Entry | None:
+        """Raises SceneError."""
+        name, place = self.settings.player, self.settings.player_at
+        if not name:
+            return None
+        try:
+            prefab = self.context.library.prefab(self.context.options.project.qualify(name), False)
+        except Refusal as refusal:
+            raise SceneError([Problem(*place, f"player: {refusal}")]) from None
+        if not any(kind is NETWORKED for kind, _ in prefab.root.components):
+            raise SceneError([Problem(*place, f"player: {prefab.file} needs a networked component on its root")])
+        return prefab.root
+
+    def attached(self, component: Component) -> None:
+        if not self.is_client:
+            self._is_fresh = True
+        elif not self.is_building:
+            self.stand_ins += self._graph.doom(component.node)
+
+    def prefab_built(self, name: str, root: Node) -> None:
+        if self._is_fresh:
+            self._share(list(root.subtree()), Source(False, name))
+
+    def scene_built(self, first_id: int, count: int, scripts: list[tuple[Node, Any]]) -> None:
+        stage, project = self.context.stage, self.context.options.project
+        if self.on_scene:
+            self.on_scene(first_id, count, scripts)
+            return
+        assert stage.path
+        source = Source(True, ":".join(project.within_mod(project.label(stage.path))))
+        self.scene = source, first_id, count
+        if self._is_fresh:
+            self._share(self.built_since(first_id), source)
+        if self.role == "offline" and not self._has_begun:
+            scripts += self._build_character(1)
+
+    def scene_started(self) -> None:
+        has_begun, self._has_begun = self._has_begun, True
+        if self.role == "offline" and not has_begun:
+            self._announce_joining(1)
+
+    def built_since(self, first_id: int) -> list[Node]:
+        """The 3D objects of a scene that has only just been built, in file order."""
+        roots = (root for root in self._graph.trees[False].top.children or () if root.id >= first_id)
+        return [node for root in roots for node in root.subtree()]
+
+    def doomed(self, nodes: list[Node]) -> None:
+        for node in nodes:
+            if share := self.shares.pop(node, None):
+                del self.by_id[share.id]
+                self.revision += 1
+                self.on_change(share, False)
+
+    def released(self, node: Node) -> None:
+        self._graph.remote.discard(node)
+        self._graph.foreign.discard(node)
+
+    def put_back(self, shares: Iterable[Share]) -> None:
+        self._is_fresh, self._has_begun = False, self.context.stage.name is not None
+        for share in shares:
+            self.add(share)
+
+    def _share(self, nodes: list[Node], source: Source) -> None:
+        self._is_fresh = False
+        for share in shares_of(nodes, nodes[0].id, source) if nodes else ():
+            if not share.node.doomed:
+                self.add(share)
+
+    def _build_character(self, player: int) -> Scripts:
+        graph, journal, name = self._graph, self.context.journal, f"Player{player}"
+        try:
+            if not (entry := self.player_prefab()):
+                return []
+            root, scripts = build_whole(graph, entry, graph.trees[False].top, None)
+        except SceneError as error:
+            journal.refused(error)
+            return []
+        except Refusal as refusal:
+            file, line, _ = self.settings.player_at
+            journal.error(ScriptError(file, line, None, None, f"{name} cannot be built: {refusal}"))
+            return []
+        graph.rename(root, name)
+        root.kept = GAME
+        for node in root.subtree():
+            if component := node.component(NETWORKED):
+                graph.set_field(component, "owner", player)
+        journal.warnings([*self.context.library.take_warnings(), *graph.resolve_links()])
+        self.prefab_built(self.context.options.project.qualify(str(self.settings.player)), root)
+        return scripts
+
+    def _announce_joining(self, player: int) -> None:
+        character = self.characters().get(player)
+        if self.role == "offline" and not character:  # A game that has no use for it gets no line in its trace.
+            self.context.runtime.call(b"network.join_alone")
+        else:
+            self.context.runtime.announce("venus:player_joined", player, character)
