@@ -1,12 +1,19 @@
 """Multiplayer. Offline, a world is its own server and player 1, and nothing of sessions is imported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from venus._base.clock import Now
+from venus._base.errors import Problem, Refusal, SceneError
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.network.settings import NetworkSettings, read_network
+from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.requests import SharingRequests
+from venus._features.network.sharing.system import Sharing
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
+from venus._scene.node import Node
 
 if TYPE_CHECKING:
     from venus._features.network.sessions.session import Session
@@ -16,6 +23,7 @@ Role = Literal["offline", "server", "client"]
 
 class Network(Feature):
     events = ("venus:net_status", "venus:player_joined", "venus:player_left")
+    components = (NETWORKED,)
     settings: ClassVar = {"network": read_network}
 
     def __init__(self, context: Context) -> None:
@@ -23,11 +31,50 @@ class Network(Feature):
         self.config: NetworkSettings = context.settings.others.get("network") or NetworkSettings()
         self.role: Role = "offline"
         """It is set before a server's scene is loaded or its room restored, and a client stays one once closed."""
+        self.sharing = Sharing(context, self.config)
         self.session: Session | None = None
         self.authorize: Callable[..., Any] | None = None
         """The host's."""
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}
         """What runs at each place in the frame. Change the lists in place."""
+
+    def requests(self) -> Sequence[object]:
+        return (SharingRequests(self.sharing),)
+
+    def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
+        if not node.component(NETWORKED):
+            raise Refusal("networked is added only in a scene or a prefab, from which each client builds its copy")
+
+    def attached(self, component: Component) -> None:
+        self.sharing.attached(component)
+
+    def changed(self, component: Component, field: str) -> None:
+        self.sharing.changed(component)
+
+    def check_files(self) -> Iterable[Problem]:
+        try:
+            self.sharing.player_prefab()
+        except SceneError as error:
+            return error.problems
+        return ()
+
+    @staticmethod
+    def state_type() -> Any:
+        from venus._features.network.sharing.saving import SharedState
+
+        return SharedState
+
+    def capture(self) -> Any:
+        from venus._features.network.sharing import saving
+
+        return saving.capture(self.sharing) if self.sharing.shares or self.role == "server" else None
+
+    def restore(self, state: Any, warn: Callable[[str], None]) -> None:
+        from venus._features.network.sharing import saving
+
+        if self.role == "server":
+            self.sharing.become("server")
+        self.sharing.put_back(saving.restore(self.sharing, state) if state else ())
 
     def steps(self) -> Steps:
         return {step: When(work, partial(_perform, work)) for step, work in self.work.items()}

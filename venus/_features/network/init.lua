@@ -1,2 +1,4 @@
 -- Plugs multiplayer into the engine.
-return {}
+require("venus.features.network.sharing.api")
+
+return { entries = require("venus.features.network.sharing.entries") }

@@ -27,6 +27,7 @@ class Sharing(LayoutObserver, TreeObserver):
         self.players = [1]
         self.shares: dict[Node, Share] = {}
         self.by_id: dict[int, Share] = {}
+        self._members: dict[Component, dict[Share, None]] = {}
         self.revision = 0
         """It changes with the shares, and with any field of a `networked`."""
         self.scene: tuple[Source, int, int] | None = None
@@ -51,6 +52,9 @@ class Sharing(LayoutObserver, TreeObserver):
         return self.role == "client"
 
     def become(self, role: Literal["server", "client"], player: int = 0) -> None:
+        """What is left of an earlier game, alone or online, goes."""
+        if stale := [share.node for share in self.shares.values() if role == "client" or share.head["owner"]]:
+            self.context.runtime.refresh([slot for node in stale for slot in self._graph.doom(node)])
         if role != self.role:
             self.players = []
             self.context.runtime.call(b"network.become", role.encode(), phase=False)
@@ -89,6 +93,8 @@ class Sharing(LayoutObserver, TreeObserver):
             self._is_following = True
             self._graph.trees[False].observers.append(self)
         self.shares[share.node] = self.by_id[share.id] = share
+        self._members.setdefault(share.head, {})[share] = None
+        self._mark_owner(share)
         self.revision += 1
         self.on_change(share, True)
 
@@ -124,6 +130,16 @@ class Sharing(LayoutObserver, TreeObserver):
         elif not self.is_building:
             self.stand_ins += self._graph.doom(component.node)
 
+    def changed(self, component: Component) -> None:
+        self.revision += 1
+        if head := self.shares.get(component.node):
+            for share in self.members(head):
+                self._mark_owner(share)
+
+    def members(self, head: Share) -> list[Share]:
+        """Those that it governs, itself first."""
+        return list(self._members.get(head.head, ()))
+
     def prefab_built(self, name: str, root: Node) -> None:
         if self._is_fresh:
             self._share(list(root.subtree()), Source(False, name))
@@ -154,7 +170,9 @@ class Sharing(LayoutObserver, TreeObserver):
     def doomed(self, nodes: list[Node]) -> None:
         for node in nodes:
             if share := self.shares.pop(node, None):
-                del self.by_id[share.id]
+                del self.by_id[share.id], self._members[share.head][share]
+                if not self._members[share.head]:
+                    del self._members[share.head]
                 self.revision += 1
                 self.on_change(share, False)
 
@@ -166,6 +184,9 @@ class Sharing(LayoutObserver, TreeObserver):
         self._is_fresh, self._has_begun = False, self.context.stage.name is not None
         for share in shares:
             self.add(share)
+
+    def _mark_owner(self, share: Share) -> None:
+        self._graph.store.player[share.node.slot] = share.head["owner"]
 
     def _share(self, nodes: list[Node], source: Source) -> None:
         self._is_fresh = False
