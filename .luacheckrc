@@ -11,9 +11,9 @@ local engine = {
   "Animator", "Application", "Audio", "AudioSource", "Behavior", "Bone", "Button", "Camera", "Collider", "Color",
   "Debug", "Draggable", "DropTarget", "Dropdown", "DynamicCharacter", "Events", "FSM", "FixedRigidBody",
   "FixedUpdateFSM", "Follow", "GameObject", "Image", "Input", "Joint", "KinematicController", "Light", "Locale", "Mesh",
-  "Mods", "Nav", "NavAgent", "Panel", "Particles", "Physics", "Prefab", "Prefs", "Progress", "Quaternion", "Save",
-  "Scene", "Screen", "Script", "Scroll", "Slider", "Stack", "Task", "Text", "TextField", "Time", "Toggle", "Tooltip",
-  "UI", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
+  "Mods", "Nav", "NavAgent", "Net", "Networked", "Panel", "Particles", "Physics", "Prefab", "Prefs", "Progress",
+  "Quaternion", "Save", "Scene", "Screen", "Script", "Scroll", "Slider", "Stack", "Task", "Text", "TextField", "Time",
+  "Toggle", "Tooltip", "UI", "UIFsm", "UIObject", "Vector2", "Vector3", "VoxelTerrain", "_ENV", "rawlen", "utf8",
 }
 -- end
 engine.math = { fields = { "clamp", "lerp", "round", "sign" } }

@@ -24,6 +24,7 @@ _COLUMNS: dict[str, tuple[type[np.generic], Any]] = {
     "pointable": (np.int32, 0),
     "box": (np.int32, 0),
     "owner": (np.int32, 0),
+    "player": (np.int32, 0),
     "watched": (np.uint8, 0),
     "moved": (np.int32, 0),
 }
@@ -54,6 +55,8 @@ class Store:
     """A UI object's row in the columns of its `keys`."""
     owner: NDArray[np.int32]
     """The number of the account that it is on: 0 for the game's."""
+    player: NDArray[np.int32]
+    """The one whose input its behaviors read: 0 for this machine's own devices."""
     watched: NDArray[np.uint8]
     moved: NDArray[np.int32]
     """Not by slot: the first `moves.value` rows list the watched objects that have moved, each once."""

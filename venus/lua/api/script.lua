@@ -3,7 +3,7 @@ local blame = require("venus.base.blame")
 local declarations = require("venus.scripts.declarations")
 local expect = require("venus.base.expect")
 local names = require("venus.base.names")
-local options = require("venus.base.options")
+local not_among = require("venus.base.options").not_among
 local sandbox = require("venus.scripts.sandbox")
 
 ---What `Script.Param` may say about a param.
@@ -39,7 +39,7 @@ local function statics_of(script)
   function Script.RunOn(where)
     expect.string(1, where)
     if where ~= "server" and where ~= "client" and where ~= "both" then
-      blame.raise("there is no end " .. options.not_among(where, { "server", "client", "both" }))
+      blame.raise("there is no end " .. not_among(where, { "server", "client", "both" }))
     end
     require_file_scope()
     script.run_on = where

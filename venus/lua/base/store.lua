@@ -15,6 +15,7 @@ local ROWS = {
   flags = "const uint8_t",
   box = "const int32_t",
   owner = "const int32_t",
+  player = "const int32_t",
   watched = "uint8_t",
   moved = "int32_t",
 }

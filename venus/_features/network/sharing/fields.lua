@@ -117,7 +117,9 @@ end
 
 ---@param instance Instance
 local function catch_up(instance)
-  for name, bytes in pairs(latest[objects.handle(instance.slot)] or NONE) do set(instance.slot, name, bytes, instance) end
+  for name, bytes in pairs(latest[objects.handle(instance.slot)] or NONE) do
+    set(instance.slot, name, bytes, instance)
+  end
 end
 
 -- Once, on a client.

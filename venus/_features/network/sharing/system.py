@@ -53,6 +53,8 @@ class Sharing(LayoutObserver, TreeObserver):
 
     def become(self, role: Literal["server", "client"], player: int = 0) -> None:
         """What is left of an earlier game, alone or online, goes."""
+        if role == self.role == "server":
+            return
         if stale := [share.node for share in self.shares.values() if role == "client" or share.head["owner"]]:
             self.context.runtime.refresh([slot for node in stale for slot in self._graph.doom(node)])
         if role != self.role:
