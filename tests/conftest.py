@@ -57,9 +57,9 @@ class Game:
         code = dedent(body).lstrip("\n")
         return self.write(f"scripts/{name}.lua", f"local M = {{}}; {code}\nreturn M\n")
 
-    def world(self, **options):
+    def world(self, root=None, **options):
         """A world that is closed when the test ends."""
-        return self._worlds.enter_context(venus.World(self.root, **{"jit": self.jit, **options}))
+        return self._worlds.enter_context(venus.World(root or self.root, **{"jit": self.jit, **options}))
 
     def load(self, scene, **options):
         world = self.world(**options)

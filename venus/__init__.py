@@ -30,6 +30,7 @@ __all__ = [
     "SceneError",
     "ScriptError",
     "ScriptInfo",
+    "SimulatedNetwork",
     "Subscription",
     "UIBox",
     "UIItem",
@@ -48,6 +49,7 @@ if _TYPE_CHECKING:
     from venus._world.field_tables import ComponentInfo, FieldInfo, ScriptInfo
     from venus._world.handles import Behavior, GameObject, UIObject
     from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
+    from venus._world.simulated_network import SimulatedNetwork
     from venus._world.workbench import Editing, UIBox
     from venus._world.world import World
 
@@ -62,7 +64,8 @@ else:
         if name.startswith("CALLBACKS_"):
             callbacks = _import_module("venus._features").all_callbacks().values()
             return tuple(each.name for each in callbacks if each.family.ui or name == "CALLBACKS_3D")
-        modules = (_import_module(f"venus._world.{each}") for each in ("world", "handles", "workbench", "field_tables"))
+        homes = ("world", "handles", "workbench", "field_tables", "simulated_network")
+        modules = (_import_module(f"venus._world.{each}") for each in homes)
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__() -> list[str]:

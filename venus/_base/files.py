@@ -8,6 +8,7 @@ import shutil
 import time
 import unicodedata
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,8 +58,17 @@ def text_digest(text: bytes) -> bytes:
     return hashlib.sha256(b"\n".join(text.removeprefix(BOM_UTF8).splitlines())).digest()
 
 
-def write_whole(path: Path, data: Bytes) -> None:
-    """Replace the file at `path` in one step, so that a failure leaves the old one."""
+def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
+    """Between two sets of files' digests."""
+    return [
+        f"{'added' if name not in then else 'removed' if name not in now else 'changed'} {name}"
+        for name in sorted({*then, *now})
+        if then.get(name) != now.get(name)
+    ]
+
+
+def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
+    """Replace the file at `path` in one step, so that a failure leaves the old one. Only its owner reads a `private`."""
     if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
         path.write_bytes(data)
         return
@@ -68,11 +78,11 @@ def write_whole(path: Path, data: Bytes) -> None:
     path = path.resolve()
     draft = path.with_name(f".venus-{secrets.token_hex(8)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        if path.exists() and not private:
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:

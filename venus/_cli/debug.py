@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from venus._base.errors import Refusal, SceneError
+from venus._base.files import changes
 from venus._cli import terminal
 from venus._cli.command import CLEAN, INTERRUPTED, SCRIPT_FAILED, UNUSABLE
 from venus._cli.play import FIXED_DT, free_frames, open_window
@@ -123,7 +124,7 @@ class _Recording(_Debugged, Replay):
         with self._recorded_world(recording) as world:
             timeline = program.timeline
             files = sources.survey(timeline.inspector, header.start, header.has_models)
-            for change in sources.changes(header.files, files):
+            for change in changes(header.files, files):
                 print(f"since it was recorded: {change}", file=sys.stderr)
             player = timeline.tape.source = Player(world, header)
             world.screen_size = header.screen

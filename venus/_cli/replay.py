@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from venus._base.errors import Refusal, SceneError
-from venus._base.files import read_bytes, real_path
+from venus._base.files import changes, read_bytes, real_path
 from venus._base.limits import Limits
 from venus._base.project import project_at
 from venus._base.wording import count, printable
@@ -38,10 +38,10 @@ class Replay(Command, Traced):
         recording = self._read()
         header = recording.header
         with self._recorded_world(recording) as world:
-            changes = sources.changes(header.files, sources.survey(Inspector(world), header.start, header.has_models))
+            changed = changes(header.files, sources.survey(Inspector(world), header.start, header.has_models))
             player = Player(world, header)
             with self._blaming_the_file():
-                difference = self._load(world, player, recording, bool(changes)) or self._play(world, player, recording)
+                difference = self._load(world, player, recording, bool(changed)) or self._play(world, player, recording)
             digest = world.hash() if self.hash else None
             doubts = Inspector(world).ask("replaying.doubts") if difference else ()
             player.cue(Stretch() if difference else recording.teardown or Stretch())
@@ -55,8 +55,8 @@ class Replay(Command, Traced):
             if difference
             else f"replayed {count(len(recording.frames), 'frame')}: {verdict}"
         )
-        if changes:
-            _say("since it was recorded:", *(f"  {change}" for change in changes))
+        if changed:
+            _say("since it was recorded:", *(f"  {change}" for change in changed))
         elif doubts:
             _say("no file has changed since it was recorded", *(f"{place}: {_NO_ORDER}" for place in doubts))
         elif difference:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,9 +46,13 @@ from venus._world.console import Console
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.engine import Engine
 from venus._world.handles import GameObject, UIObject, parent_node
+from venus._world.net import Net
 from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
 from venus._world.workbench import Editing
 from venus._yaml.data import DataModules
+
+if TYPE_CHECKING:
+    from venus._world.simulated_network import SimulatedNetwork
 
 _Feature = TypeVar("_Feature", bound=Feature)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -114,6 +118,7 @@ class World:
         options.data.check_patches()
         engine = self._engine = Engine(options, settings, found, journal)
         self._input = Input(lambda: engine.game.feature(Devices))
+        self._net = Net(engine)
 
     def __enter__(self) -> Self:
         return self
@@ -143,6 +148,10 @@ class World:
     @property
     def input(self) -> Input:
         return self._input
+
+    @property
+    def net(self) -> Net:
+        return self._net
 
     @property
     def console(self) -> Console:
@@ -309,6 +318,32 @@ class World:
         game = self._engine.game
         game.loader.load(Path(path), game.editor.open if game.context.options.edit else lambda _: None)
 
+    def serve(
+        self,
+        scene: str | os.PathLike[str],
+        *,
+        room: str | os.PathLike[str] | None = None,
+        network: SimulatedNetwork | None = None,
+        bind: str = "127.0.0.1",
+        port: int | None = None,
+    ) -> str:
+        """Load a scene, or restore `room`, as a server. Gives the invite. The port is the room's, or else 7777."""
+        from venus._world import online
+
+        self._require_game("serve")
+        server = online.serve(self._engine, Path(scene), None if room is None else Path(room), network, bind, port)
+        self._go_online(server, network)
+        return server.invite
+
+    def join(
+        self, invite: str | os.PathLike[str], *, name: str | None = None, network: SimulatedNetwork | None = None
+    ) -> None:
+        """Begin to join a server, by its invite or a file that holds it. `step` goes on, and `net` says how far."""
+        from venus._world import online
+
+        self._require_game("join")
+        self._go_online(online.join(self._engine, invite, name, network), network)
+
     def save_scene(self, path: str | os.PathLike[str]) -> None:
         """In edit mode, write the objects to a file: the text that was loaded, with only the changes made to it."""
         self._require_idle("save a scene")
@@ -404,6 +439,12 @@ class World:
         if not self._engine.home.closed:
             self._require_idle("close")
             self._engine.close()
+
+    def _go_online(self, session: Any, network: SimulatedNetwork | None) -> None:
+        self._engine.home.changes += 1
+        self._net._session = session
+        if network:
+            network._add(self)
 
     def _create(self, name: str, parent: GameObject | UIObject | None, ui: bool) -> Node:
         self._engine.home.changes += 1

@@ -32,7 +32,7 @@ class Network(Feature):
         self.role: Role = "offline"
         """It is set before a server's scene is loaded or its room restored, and a client stays one once closed."""
         self.sharing = Sharing(context, self.config)
-        self.session: Session | None = None
+        self.session: Session[Any] | None = None
         self.authorize: Callable[..., Any] | None = None
         """The host's."""
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}

@@ -1,0 +1,105 @@
+"""Takes a world online, as a server or as a client. Only they import this, and with it QUIC."""
+
+import operator
+import os
+import unicodedata
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+
+from venus._base.errors import GAME, Refusal
+from venus._base.files import is_litter, name_text, real_path
+from venus._base.project import MANIFEST, SETTINGS
+from venus._features.network import Network
+from venus._world.engine import Engine
+from venus._world.simulated_network import SimulatedNetwork
+from venus._world.sources import digests, sources_under
+
+try:
+    import cryptography  # noqa: F401
+    import qh3  # noqa: F401
+except ImportError as error:
+    raise ImportError(f'multiplayer needs {error.name}: pip install "venus[net]"', name=error.name) from None
+
+from venus._features.network.assembly import client_parts, server_parts
+from venus._features.network.sessions.client import Client
+from venus._features.network.sessions.invite import read_invite
+from venus._features.network.sessions.keyring import Keyring
+from venus._features.network.sessions.records import Edition
+from venus._features.network.sessions.server import Server, new_state
+from venus._features.network.transport.medium import Medium
+from venus._features.network.transport.udp import Sockets
+
+_PORT, _DIGEST = 7777, 12
+
+
+def serve(
+    engine: Engine, scene: Path, room: Path | None, simulated: SimulatedNetwork | None, bind: str, port: int | None
+) -> Server:
+    """If it raises, the world is still offline."""
+    network, carrier = engine.game.feature(Network), _carrier(engine, simulated)
+    if port is not None and not 0 <= operator.index(port) < 1 << 16:
+        raise ValueError(f"port must be from 0 to 65535, got {port!r}")
+    state = new_state()
+    link = carrier.listen(bind, port or state.port or (_PORT if port is None and not simulated else 0))
+    role, network.role, server = network.role, "server", None
+    try:
+        server = network.session = Server(network.context, network.config, link, partial(_survey, engine), state)
+        server.begin(server_parts(network, server), network.work)
+        engine.game.loader.load(scene)
+        server.scene = _label_of_scene(engine)
+        server.read_edition()
+    except BaseException:
+        if server:
+            server.abandon()
+        link.close()
+        network = engine.game.feature(Network)
+        network.role, network.session = role, None
+        raise
+    return server
+
+
+def join(engine: Engine, given: str | os.PathLike[str], name: str | None, simulated: SimulatedNetwork | None) -> Client:
+    network, carrier = engine.game.feature(Network), _carrier(engine, simulated)
+    if not isinstance(name, str | None):
+        raise TypeError(f"name must be a str, got {name!r}")
+    invite = read_invite(given)
+    keyring = Keyring(engine.options.save_dir, name, invite.fingerprint)
+    dialled = carrier.dial(invite.host, invite.port)
+    client = Client(network.context, network.config, dialled, partial(_survey, engine), invite, keyring)
+    network.role, network.session = "client", client
+    client.begin(client_parts(network, client), network.work)
+    return client
+
+
+def _carrier(engine: Engine, simulated: SimulatedNetwork | None) -> Medium | Sockets:
+    if not isinstance(simulated, SimulatedNetwork | None):
+        raise TypeError(f"network must be a venus.SimulatedNetwork, got {simulated!r}")
+    if (session := engine.game.feature(Network).session) and session.status != "closed":
+        raise RuntimeError(f"the world is already {session.status}")
+    return simulated._medium if simulated else Sockets()
+
+
+def _label_of_scene(engine: Engine) -> str | None:
+    project, path = engine.options.project, engine.game.context.stage.path
+    if not path or project.mod_of(label := project.label(path)) != GAME:
+        return None
+    if Path(label).is_absolute() or label.startswith("../"):
+        raise Refusal(f"{label}: a scene must be inside the project for players to load it")
+    return label
+
+
+def _survey(engine: Engine, scene: str | None) -> Edition:
+    """A mod's files go by its id, so that it may be a folder at one end and a zip at the other."""
+    project, mods = engine.options.project, [mod for mod in engine.mods if mod.loaded]
+    files = {}
+    for prefix, top, manifest in [("", project.root, SETTINGS), *((f"{m.id}:", m.path, MANIFEST) for m in mods)]:
+        for path in sources_under(project.files, top, manifest):
+            if not any(map(is_litter, (below := path.relative_to(top)).parts)):
+                files[prefix + unicodedata.normalize("NFC", name_text(below.as_posix()))] = path
+    # On a client, the server has named it.
+    if scene and "\0" not in scene and not Path(scene).anchor and ".." not in Path(scene).parts:
+        if real_path(project.root / scene).is_relative_to(real_path(project.root)):
+            files.setdefault(unicodedata.normalize("NFC", scene), project.root / scene)
+    found = digests(engine.options, files, _DIGEST)
+    return Edition(metadata.version("venus"), [f"{mod.id} {mod.version}" for mod in mods], found)
