@@ -68,7 +68,7 @@ def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
 
 
 def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
-    """Replace the file at `path` in one step, so that a failure leaves the old one. Only its owner reads a `private`."""
+    """Replace the file at `path` in one step, so that a failure leaves the old one. `private` is for a secret."""
     if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
         path.write_bytes(data)
         return

@@ -38,6 +38,10 @@ _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
 _trace_option = click.option("--trace", is_flag=True, help="List each callback and event on stderr as it fires.")
 _trace_only_option = click.option("--trace-only", metavar="TEXT", help="Trace only the lines that hold this text.")
 _no_jit_option = click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
+_seed_option = click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random.")
+_save_dir_option = click.option(
+    "--save-dir", type=_INPUT, metavar="DIR", help="Where scripts keep saves.  [default: saves/]"
+)
 _hash_option = click.option("--hash", is_flag=True, help="End stdout with a digest of the game after its last frame.")
 
 
@@ -45,7 +49,7 @@ def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
     """The fields of a `SceneCommand`, but for `frames`."""
     options = (
         click.argument("scene", type=_INPUT, required=False),
-        click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds math.random."),
+        _seed_option,
         _root_option("the scene"),
         _mod_option,
         click.option(
@@ -64,8 +68,10 @@ def _scene_options(command: Callable[..., None]) -> Callable[..., None]:
         _hash_option,
         click.option("--save", type=_OUTPUT, help="Save the game to this file after the last frame."),
         click.option("--restore", type=_INPUT, metavar="FILE", help="Go on from this saved game, in place of SCENE."),
-        click.option("--save-dir", type=_INPUT, metavar="DIR", help="Where scripts keep saves.  [default: saves/]"),
+        _save_dir_option,
         click.option("--record", type=_OUTPUT, help="Record the run for venus replay. Implies --deterministic."),
+        click.option("--join", metavar="INVITE", help="Join a server, by its invite or its file, in place of SCENE."),
+        click.option("--name", metavar="NAME", help="With --join, keep a key by which to return as the same player."),
     )
     for option in reversed(options):
         command = option(command)
@@ -127,6 +133,33 @@ def play(unsaved: Path | None, **options: Any) -> None:
     from venus._cli.play import Play
 
     sys.exit((PlayUnsaved(unsaved=unsaved, **options) if unsaved else Play(**options)).execute())
+
+
+@main.command()
+@click.argument("scene", type=_INPUT)
+@click.option("--bind", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes a free one.  [default: the room's, or 7777]"
+)
+@click.option("--invite", type=_OUTPUT, help="Also write the invite to this file.")
+@click.option("--room", type=_OUTPUT, help="Keep the game in this file, and go on from it if it is there.")
+@click.option("--watch", is_flag=True, help="Reload each file that is saved.")
+@_seed_option
+@_save_dir_option
+@_trace_option
+@_trace_only_option
+@_no_jit_option
+@_project_options("the scene")
+def serve(**options: Any) -> None:
+    """Serve SCENE to players until stopped. The invite that it prints on stderr is the only way in.
+
+    Exits with 0 on SIGTERM, 130 on Ctrl-C, and 2 if it cannot start.
+    """
+    with uncollected():
+        from venus._cli.serve import Serve
+    gc.freeze()
+
+    sys.exit(Serve(**options).execute())
 
 
 @main.command()

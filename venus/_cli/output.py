@@ -31,13 +31,14 @@ def check_all(outputs: Mapping[str, Path | None], inputs: Mapping[str, Path]) ->
                 raise Refusal(f"{flag}: {path} is also the file of {other}")
 
 
-def write(flag: str, path: Path, data: bytes) -> None:
+def write(flag: str, path: Path, data: bytes, private: bool = False) -> None:
     # Replacing the file behind /dev/stdout would throw away what scripts have printed.
     if stream := terminal.stream_at(path):
         stream.flush()
         stream.buffer.write(data)
+        stream.buffer.flush()
         return
     try:
-        write_whole(path, data)
+        write_whole(path, data, private)
     except OSError as error:
         raise Refusal(f"{flag}: cannot write {path}: {error.strerror}") from None

@@ -15,6 +15,7 @@ from venus._base.errors import Refusal
 from venus._cli import output
 from venus._cli.session import SceneCommand
 from venus._cli.values import LONGEST_SIDE
+from venus._world.inspector import Inspector
 from venus._world.world import World
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Play(SceneCommand):
         self._check({"--screenshot": self.screenshot})
         _import_window()
         with self._session(_CHEAP_HASH) as session:
-            name = Path(self.scene or self.restore or "").stem
+            name = Path(self.scene or self.restore or Inspector(session.world).project.root).stem
             with open_window(session.world, name, self.size, self.frames is None, bool(self.record)) as window:
                 session.start(watch=True, exact_input=bool(self.input))
                 for dt, drawn in free_frames() if self.frames is None else _fixed_frames():

@@ -27,7 +27,8 @@ class Run(SceneCommand):
         with self._session(_CHEAP_HASH) as session:
             session.world.profiling = self.profile
             session.start(self.watch, exact_input=True)
-            with terminal.pace(self.dt) if self.watch else terminal.progress(frames, not self.tracing) as advance:
+            is_live = self.watch or self.join is not None
+            with terminal.pace(self.dt) if is_live else terminal.progress(frames, not self.tracing) as advance:
                 try:
                     while session.goes_on(frames):
                         session.step(self.dt)

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,8 +29,13 @@ if TYPE_CHECKING:
 Intercept = Callable[[str, str, Mapping[str, Any]], bool]
 
 
+def watch_aloud(world: World) -> None:
+    world.subscribe("venus:reloaded", lambda file: print(printable(f"reloaded {file}"), file=sys.stderr))
+    world.watch()
+
+
 class Session:
-    """One run of a scene, or of a saved game."""
+    """One run of a scene, of a saved game, or as a server's client."""
 
     def __init__(self, command: SceneCommand, world: World, source: Path, played: InputFile) -> None:
         self.world, self._command, self._source, self._played = world, command, source, played
@@ -43,9 +48,11 @@ class Session:
     def start(self, watch: bool, exact_input: bool) -> None:
         """With `exact_input`, the keys that were held in a restored save stay down."""
         if watch and not self.recorder:
-            self.world.subscribe("venus:reloaded", lambda file: print(printable(f"reloaded {file}"), file=sys.stderr))
-            self.world.watch()
-        if self._command.restore:
+            watch_aloud(self.world)
+        if self._command.join is not None:
+            self.world.subscribe("venus:net_status", self._tell_status)
+            self.world.join(self._command.invite(), name=self._command.name)
+        elif self._command.restore:
             self._restore(exact_input)
         else:
             with self.recorder.load(self._source) if self.recorder else nullcontext():
@@ -53,7 +60,13 @@ class Session:
         self._first, self._started = self.world.frame, time.perf_counter()
 
     def goes_on(self, frames: float) -> bool:
-        return self._ran < frames and not self.world.quit_requested
+        """Raises a Refusal once a client has been refused or lost."""
+        net = self.world.net
+        if self.world.quit_requested:
+            return False
+        if net.status == "closed":
+            raise Refusal(f"{'disconnected' if net.player else 'cannot join'}: {net.reason}")
+        return self._ran < frames or net.status == "joining"
 
     def feed(self, ran: int, intercept: Intercept | None = None) -> None:
         """What the input file has for the frame after that many. `intercept` says what to keep from the game."""
@@ -62,6 +75,10 @@ class Session:
                 getattr(self.world.input, kind)(subject, **options)
 
     def step(self, dt: float, intercept: Intercept | None = None) -> None:
+        if self.world.net.status == "joining":
+            self.world.step(dt)
+            self._started = time.perf_counter()
+            return
         self.feed(self._ran, intercept)
         (self.recorder or self.world).step(dt)
         self._ran += 1
@@ -83,6 +100,11 @@ class Session:
         totals = f"{count(self._objects, 'object')}, {count(errors, 'error')}"
         print(f"ran {count(self._ran, 'frame')} in {self._seconds:.2f} s: {totals}", file=sys.stderr)
         return UNUSABLE if self.recorder and self.recorder.failed else SCRIPT_FAILED if errors else CLEAN
+
+    def _tell_status(self, status: str, reason: str | None = None) -> None:
+        if status in ("joined", "reconnecting"):
+            line = f"joined as player {self.world.net.player}" if status == "joined" else f"reconnecting: {reason}"
+            print(line, file=sys.stderr)
 
     def _restore(self, exact_input: bool) -> None:
         with ExitStack() as recording:
@@ -113,11 +135,24 @@ class SceneCommand(Command, Traced):
     restore: Path | None
     save_dir: Path | None
     record: Path | None
+    join: str | None = field(default=None, kw_only=True)
+    name: str | None = field(default=None, kw_only=True)
+
+    def invite(self) -> str | Path:
+        """The file that `--join` names, or else its text."""
+        assert self.join is not None
+        return path if os.path.isfile(path := self._locate(Path(self.join))) else self.join
 
     def _check(self, outputs: Mapping[str, Path | None]) -> None:
         """`outputs` are the command's own, by flag."""
-        if not (self.scene or self.restore):
-            raise Refusal("Missing argument SCENE: give a scene to run, or a saved game with --restore")
+        if self.join is not None:
+            for flag, given in {"SCENE": self.scene, "--restore": self.restore, "--record": self.record}.items():
+                if given:
+                    raise Refusal(f"{flag} cannot go with --join, since the server decides what happens online")
+        elif self.name is not None:
+            raise Refusal("--name needs --join")
+        elif not (self.scene or self.restore):
+            raise Refusal("Missing argument SCENE: give a scene to run, a saved game with --restore, or --join")
         if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):
             raise Refusal(f"--save-dir: {self.save_dir} is not a folder")
         inputs = {"SCENE": self.scene, "--input": self.input, "--restore": self.restore}
@@ -163,6 +198,8 @@ class SceneCommand(Command, Traced):
 
     def _source_and_root(self) -> tuple[Path, Path]:
         """The scene or the save to start from, and its project."""
+        if self.join is not None:
+            return Path(), self.root or root_for(Path())
         if not self.scene:
             assert self.restore
             save = self._locate(self.restore)

@@ -9,7 +9,7 @@ import numpy as np
 import raylib as rl
 
 from venus import World
-from venus._play import display, gpu, speakers, targets
+from venus._play import connection_notice, display, gpu, speakers, targets
 from venus._play.budget import Budget
 from venus._play.canvas import Canvas
 from venus._play.console import Console, Log, captured
@@ -115,6 +115,7 @@ class Window:
             canvas.begin(pixels, pixels[0] / size[0])
             canvas.items(self._world.ui_draw_list(interpolate=True))
             self._shapes.draw_texts(canvas, view, size)
+            connection_notice.draw(self._world, canvas, size[0])
             if self._timings.shown:
                 self._timings.draw(canvas, size[0], self.painter.calls)
             self._errors.draw(canvas, *size)

@@ -97,9 +97,13 @@ def _survey(engine: Engine, scene: str | None) -> Edition:
         for path in sources_under(project.files, top, manifest):
             if not any(map(is_litter, (below := path.relative_to(top)).parts)):
                 files[prefix + unicodedata.normalize("NFC", name_text(below.as_posix()))] = path
-    # On a client, the server has named it.
-    if scene and "\0" not in scene and not Path(scene).anchor and ".." not in Path(scene).parts:
-        if real_path(project.root / scene).is_relative_to(real_path(project.root)):
-            files.setdefault(unicodedata.normalize("NFC", scene), project.root / scene)
+    if scene and _is_inside(project.root, scene):
+        files.setdefault(unicodedata.normalize("NFC", scene), project.root / scene)
     found = digests(engine.options, files, _DIGEST)
     return Edition(metadata.version("venus"), [f"{mod.id} {mod.version}" for mod in mods], found)
+
+
+def _is_inside(root: Path, name: str) -> bool:
+    """On a client, the server has chosen the name. On Windows, even a look at another machine's path connects to it."""
+    is_plain = name.isprintable() and not Path(name).anchor and ".." not in Path(name).parts
+    return is_plain and real_path(root / name).is_relative_to(real_path(root))

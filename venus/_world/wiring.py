@@ -11,6 +11,7 @@ from venus._features.input import Devices
 from venus._features.joints import Joints
 from venus._features.locale import Locales
 from venus._features.navigation import Navigation
+from venus._features.network import Network
 from venus._features.physics import Physics
 from venus._features.rendering import Rendering
 from venus._features.rendering.components import MESH
@@ -42,6 +43,7 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     feature(Animation).mesh, feature(Animation).send = MESH, feature(Events).send
     feature(Navigation).survey = lambda walks: _scenery(graph, feature, walks)
     feature(Navigation).send = feature(Events).send
+    feature(SaveFolder).slots.require_loadable = feature(Network).require_offline
     feature(Widgets).start = lambda: _start_widgets(feature)
 
 

@@ -33,6 +33,7 @@ from venus._features.feature import Feature
 from venus._features.hosting import Hosting
 from venus._features.input import Devices
 from venus._features.input.feed import Input
+from venus._features.network import Network
 from venus._features.particles import Particles
 from venus._features.particles.pool import ParticleBatch
 from venus._features.physics import Physics
@@ -379,6 +380,7 @@ class World:
         self._require_game("restore a game")
         engine = self._engine
         try:
+            self._feature(Network).require_offline()
             engine.load(read_bytes(Path(path), engine.largest_save), exact=engine.options.deterministic)
         except Refusal as refusal:
             raise SaveError(f"{Path(path)}: cannot restore: {refusal}") from None

@@ -82,6 +82,10 @@ class Network(Feature):
     def inherit(self, before: Self) -> None:
         self.role, self.authorize = before.role, before.authorize
 
+    def require_offline(self) -> None:
+        if self.role != "offline":
+            raise Refusal("the game is online, where no save can replace it")
+
     def files_edited(self) -> None:
         if self.session:
             self.session.files_edited()

@@ -1,7 +1,7 @@
 """Save slots: what scripts ask for during a frame, and carrying that out after it."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -93,6 +93,8 @@ class Slots:
         self._storage, self._owners, self._pacing = storage, owners, pacing
         self._engine, self._journal, self._accounts = context.engine, context.journal, context.options.accounts
         self._game_has_loaded = False
+        self.require_loadable: Callable[[], None] = lambda: None
+        """Raises a Refusal while the game may not be replaced."""
 
     def serve(self) -> None:
         """Between frames, since a load replaces the game. What a listener asks for meanwhile waits for the next."""
@@ -137,6 +139,7 @@ class Slots:
         for each in transfers:
             party = self._party(each)
             try:
+                self.require_loadable()
                 # A load would undo the game's own, and drop what its listeners have just asked for.
                 if party != GAME and (self._game_has_loaded or GAME in map(self._party, self.queue)):
                     raise Refusal("the game is saving or loading for itself")

@@ -1,15 +1,19 @@
 """Python's half of a running test. `lua/tools/testing.lua` and `lua/tools/test_api.lua` are the other."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from venus._base.errors import Refusal, SceneError
 from venus._base.limits import LONGEST_FRAME
 from venus._base.project import SCENES, YAML_SUFFIXES, Missing
 from venus._features.input.pointers import MOUSE, Point
+from venus._features.network import Network
 from venus._features.rendering import cameras
 from venus._features.ui import UI
 from venus._scene import space
 from venus._scene.node import Node
+from venus._tools.testing.clients import ClientRequests, Clients
 from venus._vm.bridge import Request
 from venus._vm.wire import to_text
 from venus._world.inspector import Inspector
@@ -24,12 +28,25 @@ class Endless(Refusal):
     """The test is stopped, whatever it would make of an error."""
 
 
-class Requests:
-    """What a test may ask in the middle of a phase."""
-
+class _InputQuota:
     def __init__(self, world: World) -> None:
         self._world = world
         self._frame = self._queued = 0
+
+    def admit(self, text: bytes) -> str:
+        if self._frame != self._world.frame:
+            self._frame, self._queued = self._world.frame, 0
+        self._queued += _ENTRY_BYTES + len(text)
+        if self._queued > _MOST_QUEUED:
+            raise Refusal("too much input is waiting for one frame; call t:Step() in between")
+        return to_text(text)
+
+
+class Requests:
+    """What a test may ask in the middle of a phase."""
+
+    def __init__(self, world: World, admit: Callable[[bytes], str]) -> None:
+        self._world, self._admit = world, admit
 
     def feed_key(self, name: bytes, down: bool) -> None:
         self._world.input.key(self._admit(name), down)
@@ -47,27 +64,20 @@ class Requests:
     def has_quit(self) -> bool:
         return self._world.quit_requested
 
-    def _admit(self, text: bytes) -> str:
-        if self._frame != self._world.frame:
-            self._frame, self._queued = self._world.frame, 0
-        self._queued += _ENTRY_BYTES + len(text)
-        if self._queued > _MOST_QUEUED:
-            raise Refusal("too much input is waiting for one frame; call t:Step() in between")
-        return to_text(text)
-
 
 class Driver:
     """Runs one test, in a world that serves no other."""
 
-    def __init__(self, world: World, save_every: int | None) -> None:
+    def __init__(self, world: World, clients: Clients, save_every: int | None) -> None:
         self._world, self._inspector, self._save_every = world, Inspector(world), save_every
         self._waits = self._loads = self._frames = 0
-        self._requests = Requests(world)
+        self._clients, admit = clients, _InputQuota(world).admit
+        self._requests = Requests(world, admit), ClientRequests(world, clients.worlds, admit)
         self._path: Path
-        self._inspector.serve(self._requests)
+        self._offer_requests()
 
     def board(self) -> None:
-        self._inspector.serve(self._requests)
+        self._offer_requests()
         self._inspector.ask("testing.board", self._inspector.script_label(self._path))
 
     def alight(self) -> None:
@@ -89,6 +99,9 @@ class Driver:
             "click": self._click,
             "drag": self._drag,
             "save_and_load": self._save_and_load,
+            "serve": self._serve,
+            "join": self._join,
+            "leave": lambda client: self._clients.worlds[client - 1].close(),
         }
         self._inspector.carry(self)
         wanted = self._inspector.ask("testing.start", index + 1)
@@ -106,7 +119,11 @@ class Driver:
 
     @property
     def _failed(self) -> bool:
-        return self._inspector.journal.error_count > 0
+        return self._inspector.journal.error_count > 0 or any(each.errors for each in self._clients.worlds)
+
+    def _offer_requests(self) -> None:
+        for each in self._requests:
+            self._inspector.serve(each)
 
     def _step(self, frames: float, dt: float) -> None:
         if frames < 0 or frames != int(frames):
@@ -114,15 +131,17 @@ class Driver:
         if not 0 <= dt <= LONGEST_FRAME:
             raise Refusal(f"argument 2 must be from 0 to {LONGEST_FRAME:g} seconds, got {dt:g}")
         _limit(self._frames + frames, MOST_FRAMES, "frames")
+        network = self._clients.network
         for _ in range(int(frames)):
             if not self._failed:
-                self._world.step(dt)
+                (network or self._world).step(dt)
                 self._frames += 1
-                if self._save_every and self._frames % self._save_every == 0 and not self._failed:
+                if self._save_every and self._frames % self._save_every == 0 and not (self._failed or network):
                     self._inspector.save_and_load(exact=True)
 
     def _save_and_load(self) -> None:
         self._count_load()
+        self._inspector.feature(Network).require_offline()
         self._inspector.save_and_load(exact=False)
 
     def _count_load(self) -> None:
@@ -130,15 +149,28 @@ class Driver:
         _limit(self._loads, MOST_LOADS, "loads of scenes and saves")
 
     def _load_scene(self, name: str) -> None:
+        self._world.load_scene(self._scene(name))
+
+    def _serve(self, name: str, options: dict[str, Any]) -> None:
+        self._clients.serve(self._scene(name), options or {})
+
+    def _join(self, dt: float) -> None:
+        self._count_load()
+        net = self._clients.add().net
+        while net.status == "joining" and not self._failed:
+            self._step(1, dt)
+        if net.status == "closed":
+            raise Refusal(f"cannot join: {net.reason}")
+
+    def _scene(self, name: str) -> Path:
         self._count_load()
         project = self._inspector.project
         try:
-            path = project.scene(name)
+            return project.scene(name)
         except Missing:
             if not name.startswith(f"{SCENES}/"):
                 raise
-            path = project.find("", name, YAML_SUFFIXES)  # As the command line names it.
-        self._world.load_scene(path)
+            return project.find("", name, YAML_SUFFIXES)  # As the command line names it.
 
     def _tap(self, key: str, dt: float) -> None:
         for down in (True, False):

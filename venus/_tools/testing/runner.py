@@ -2,23 +2,21 @@
 
 import io
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO, cast
 
 from venus._base.errors import GAME, ScriptError, mod_note, place_of
 from venus._base.wording import printable, printable_lines
+from venus._tools.testing.clients import Clients, Worlds
 from venus._tools.testing.driver import Driver
 from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
-from venus._world.world import World
 
 _WHOLE_FILE = "(the file)"
 _MOST_PRINTED, _MOST_ERRORS = 20_000, 10
-
-Worlds = Callable[[], AbstractContextManager[World]]
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,11 @@ def _run(worlds: Worlds, path: Path, index: int, save_every: int | None) -> tupl
     started, printed = time.perf_counter(), _Tail()
     cases: list[tuple[str, int]] = []
     failures: list[str] = []
-    with redirect_stdout(cast(TextIO, printed)), worlds() as world:
+    with redirect_stdout(cast(TextIO, printed)), worlds() as world, ExitStack() as closing:
         inspector = Inspector(world)
         inspector.route_outside(Scratch())
-        project, driver = inspector.project, Driver(world, save_every)
+        clients = Clients(world, worlds, closing)
+        project, driver = inspector.project, Driver(world, clients, save_every)
         file = project.label(path)
         if project.mod_of(file) == GAME and project.mods_folder and path.is_relative_to(project.mods_folder):
             failures.append(f"{printable(file)}: its mod is not loaded; `venus mods` says why")
@@ -75,6 +74,7 @@ def _run(worlds: Worlds, path: Path, index: int, save_every: int | None) -> tupl
         elif index:
             failures.append(f"{printable(file)}: it returns fewer tests than it did the first time")
     failures += _describe(world.errors)  # Only now, since an `OnDestroy` may fail too.
+    failures += [f"player {each.net.player}: {text}" for each in clients.worlds for text in _describe(each.errors)]
     name, line = cases[index] if index < len(cases) else (_WHOLE_FILE, 1)
     seconds = time.perf_counter() - started
     return Result(printable(file), printable(name), line, seconds, failures, str(printed)), len(cases)

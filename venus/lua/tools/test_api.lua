@@ -8,6 +8,7 @@ local python = require("venus.base.python")
 local installer = require("venus.behaviors.installer")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
+local new_client = require("venus.tools.test_client_api")
 local objects = require("venus.base.objects")
 local recordings = require("venus.tools.recordings")
 local savable = require("venus.base.savable")
@@ -135,6 +136,31 @@ function Test:LoadScene(name)
   receive(self)
   expect.string(1, name)
   test_thread.wait("load_scene", names.qualify(test_thread.script.mod, name))
+end
+
+---As `LoadScene`, as a server on a simulated network. From then on each frame is also one of every client.
+---@param name string
+---@param options {latency: number?, jitter: number?, loss: number?, duplicate: number?, seed: integer?}?
+function Test:Serve(name, options)
+  receive(self)
+  expect.string(1, name)
+  if type(options) ~= "table" and type(options) ~= "nil" then expect.wrong(2, "a table of options", options) end
+  local numbers = {}
+  for key, value in next, options or NONE do
+    if type(key) ~= "string" or type(value) ~= "number" then
+      blame.raise("argument 2 must hold numbers by name, as in {latency = 0.05}")
+    end
+    numbers[key] = value
+  end
+  test_thread.wait("serve", names.qualify(test_thread.script.mod, name), numbers)
+end
+
+---Starts a client of the test's server, and runs frames until it has joined.
+---@return TestClient
+function Test:Join()
+  receive(self)
+  test_thread.wait("join", FRAME)
+  return (new_client(python.ask("count_clients")))
 end
 
 ---Runs frames.
