@@ -5,10 +5,10 @@ import re
 from venus._vm import luajit
 
 ROLES = b"""
-local effects, found = require("venus.reload.effects"), {}
+local roles, found = require("venus.base.roles"), {}
 for fn, member in pairs(require("venus.base.blame").members) do
   if not require("venus.base.types").FIELDS[member.class.name] and found[member.key] ~= "reads" then
-    found[member.key] = effects.role_of(fn)
+    found[member.key] = roles.of(fn)
   end
 end
 return found

@@ -7,6 +7,7 @@ local classes = require("venus.base.classes")
 local events = require("venus.features.events.events")
 local expect = require("venus.base.expect")
 local services = require("venus.behaviors.services")
+local transaction = require("venus.base.transaction")
 
 local named, select, trace = channels.named, select, events.trace
 
@@ -44,6 +45,10 @@ local Events = {}
 ---@param ... any passed as they are
 function Events.Emit(name, ...)
   check(1, name, select("#", ...))
+  if transaction.open then
+    transaction.open.defer(Events.Emit, name, ...)
+    return
+  end
   if trace then trace.emit(name) end
   if not named[name] then return end
   calls.prepare(true)
@@ -58,11 +63,17 @@ end
 function Events.Send(object, name, ...)
   local slot = expect.object(1, object)
   check(2, name, select("#", ...))
+  if transaction.open then
+    transaction.open.defer(Events.Send, object, name, ...)
+    return
+  end
   if trace then trace.send(slot, name) end
   if not named[name] then return end
   calls.prepare(true)
   events.send(slot, name, ...)
   calls.checkpoint()
 end
+
+transaction.aware[Events.Emit], transaction.aware[Events.Send] = true, true
 
 classes.publish({ name = "Events", statics = Events })

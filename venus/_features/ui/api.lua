@@ -8,6 +8,7 @@ local layout = require("venus.features.ui.layout")
 local python = require("venus.base.python")
 local query_cache = require("venus.base.query_cache")
 local store = require("venus.base.store")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 local ui_object = require("venus.api.ui_object")
 local wire = require("venus.base.wire")
@@ -58,8 +59,9 @@ local function setter(key)
   local at, is_anchor = key.at, key.name == "anchor"
   local mark = key.name == "opacity" and layout.fade or layout.mark
   if ASKS[key.name] then return function(self, value, ...) ask_to_set(slot_of(self), key, value) end end
-  return function(self, value, ...)
+  local function set(self, value, ...)
     local slot = slot_of(self)
+    if transaction.open then transaction.open.keep_value(self, UIObject["Get" .. key.accessor], set) end
     local row = store.box[slot]
     local change = slot ~= 0 and columns.write(shared.cells, row * STRIDE + at, value, key)
     if not change then
@@ -69,6 +71,8 @@ local function setter(key)
       if is_anchor and layout.shared.rows[row].is_watched ~= 0 then resized(slot) end
     end
   end
+  transaction.aware[set] = true
+  return set
 end
 
 local function read_sides(cells, at)

@@ -5,6 +5,7 @@ local component = require("venus.api.component")
 local expect = require("venus.base.expect")
 local objects = require("venus.base.objects")
 local python = require("venus.base.python")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 
 ---The widget that keys and gamepads work.
@@ -46,3 +47,5 @@ scroll["SetValue"] = function(self, value, ...)
   set_value(self, value)
   settle(self)
 end
+
+transaction.aware[scroll.SetValue] = true

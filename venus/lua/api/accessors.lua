@@ -7,6 +7,7 @@ local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
@@ -50,11 +51,13 @@ local function of(declaration, field, number, ctype, noun)
     local row = expect.receiver(ctype, noun, self)
     local bytes = wire.try_encode(value) or expect.wrong(1, field.noun, value)
     if row == 0 then return end
+    if transaction.open then transaction.open.keep_component(declaration.type, row) end
     calls.warn(python.ask("set_field", declaration.type, row, field.name, bytes, stack.top().script.mod))
   end
 
   local function set_in_column(self, value, ...)
     local row = istype(ctype, self) and self[KEY] or 0
+    if transaction.open then transaction.open.keep_component(declaration.type, row) end
     if fetched and row ~= 0 then fetch_field(number, row) end
     local change = row ~= 0 and write(shared.cells, row * stride + at, value, field)
     if not change then
@@ -68,6 +71,7 @@ local function of(declaration, field, number, ctype, noun)
 
   local function set_as_text(self, value, ...)
     local row = istype(ctype, self) and self[KEY] or 0
+    if transaction.open then transaction.open.keep_component(declaration.type, row) end
     if type(value) == "number" and field.takes_numbers then value = tostring(value) end
     if row ~= 0 and type(value) == "string" and #value <= longest then
       set_text(number, row, python.text(value))
@@ -88,6 +92,7 @@ function accessors.methods(declaration, ctype, noun)
   for i, field in ipairs(declaration.fields) do
     local name = field.accessor
     methods["Get" .. name], methods["Set" .. name] = of(declaration, field, first + i - 1, ctype, noun)
+    transaction.aware[methods["Set" .. name]] = true
   end
   return methods
 end

@@ -11,6 +11,7 @@ local names = require("venus.base.names")
 local objects = require("venus.base.objects")
 local origin = require("venus.base.origin")
 local services = require("venus.behaviors.services")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 
 ---@return Instance?
@@ -104,9 +105,10 @@ end
 
 ---Its `self` table itself, not a copy. It is nil until `OnCreate`, unless it runs only on another machine.
 ---@return table?
-function Behavior:GetSelf()
+function Behavior:GetSelf(...)
   local instance = instance_of(self)
   if meter.IS_ON then meter.mingle() end
+  if transaction.open and instance then transaction.open.keep_table(instance.self) end
   return instance and instances.shows_self(instance) and instance.self or nil
 end
 

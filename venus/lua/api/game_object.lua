@@ -6,6 +6,7 @@ local expect = require("venus.base.expect")
 local rotation = require("venus.math.rotation")
 local space = require("venus.math.space")
 local store = require("venus.base.store")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 
 local G, Q, V, KEY = types.GameObject, types.Quaternion, types.Vector3, types.KEY
@@ -77,6 +78,7 @@ class.touch = touch
 
 local function put_vector(column, slot, x, y, z)
   if slot == 0 then return end
+  if transaction.open then transaction.open.keep_transform(slot) end
   local row = column[slot]
   row.x, row.y, row.z = x, y, z
   touch(slot)
@@ -84,6 +86,7 @@ end
 
 local function put_rotation(slot, x, y, z, w)
   if slot == 0 then return end
+  if transaction.open then transaction.open.keep_transform(slot) end
   local row = store.rotation[slot]
   row.x, row.y, row.z, row.w = x, y, z, w
   touch(slot)
@@ -269,6 +272,12 @@ function GameObject:InverseTransformPoint(point)
   local slot, x, y, z = slot_of(self), vector(point)
   if slot == 0 then return nil end
   return (V(to_local(slot, x, y, z)))
+end
+
+for key in ([[
+  SetLocalPosition SetLocalScale SetLocalRotation SetLocalEulerAngles SetPosition SetRotation Translate Rotate LookAt
+]]):gmatch("%S+") do
+  transaction.aware[GameObject[key]] = true
 end
 
 return classes.declare(class)

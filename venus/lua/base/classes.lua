@@ -3,6 +3,8 @@ local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local expect = require("venus.base.expect")
 local GAME = require("venus.base.names").GAME
+local roles = require("venus.base.roles")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 
 ---@class Class
@@ -23,9 +25,7 @@ local types = require("venus.base.types")
 local classes = {
   ---@type table<string, Class>
   all = {},
-  -- What a member does beside giving a result, where its name does not tell. See `reload/effects.lua`.
-  ---@type table<function, "acts"|"recalls"|"outside"|"exposes">
-  effects = setmetatable({}, { __mode = "k" }),
+  effects = roles.declared,
   -- The last lookup that found nothing, from which an error about a nil gets its "did you mean".
   missed_class = nil,
   missed_key = nil,
@@ -82,6 +82,20 @@ function classes.register(class, role, key, fn)
   member[role] = true
   member.name = member.static and class.name .. "." .. key or key
   blame.members[fn] = member
+  return member
+end
+
+-- Registers each function, and puts a guard in the place of any whose change a transaction could not undo.
+---@param class Class
+---@param role "static"|"method"
+function classes.register_all(class, role, functions)
+  for key, fn in pairs(functions) do
+    local member, effect = classes.register(class, role, key, fn), roles.of(fn)
+    if roles.CHANGING[effect] and not transaction.aware[fn] and not types.FIELDS[class.name] then
+      local guard = transaction.guards[fn] or transaction.guard(fn)
+      functions[key], blame.members[guard], roles.declared[guard] = guard, member, effect
+    end
+  end
 end
 
 -- Each mod has its own, since a tail call leaves no trace of the caller.
@@ -89,7 +103,7 @@ end
 local function statics_for(class, mod)
   if not class.by_mod[mod] then
     local statics = class.statics_for(mod)
-    for key, fn in pairs(statics) do classes.register(class, "static", key, fn) end
+    classes.register_all(class, "static", statics)
     class.by_mod[mod] = statics
   end
   return class.by_mod[mod]
@@ -98,8 +112,8 @@ end
 ---@param class Class
 function classes.publish(class)
   class.statics, class.methods, class.constants = class.statics or {}, class.methods or {}, class.constants or {}
-  for key, fn in pairs(class.statics) do classes.register(class, "static", key, fn) end
-  for key, fn in pairs(class.methods) do classes.register(class, "method", key, fn) end
+  classes.register_all(class, "static", class.statics)
+  classes.register_all(class, "method", class.methods)
   if class.statics_for then
     class.by_mod = {}
     for key, fn in pairs(statics_for(class, GAME)) do class.statics[key] = fn end

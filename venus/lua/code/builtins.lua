@@ -6,6 +6,7 @@ local objects = require("venus.base.objects")
 local sandbox = require("venus.scripts.sandbox")
 local savable = require("venus.base.savable")
 local services = require("venus.behaviors.services")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 
 local builtins = {}
@@ -21,7 +22,7 @@ function builtins.shared()
   }
   for fn, member in pairs(blame.members) do
     local class = member.class.name
-    if class and member.method then all[class .. ":" .. member.key] = fn end
+    if class and member.method then all[class .. ":" .. member.key] = transaction.guards[fn] or fn end
   end
   for _, group in ipairs({ base, sandbox.functions, savable.named }) do
     for name, value in pairs(group) do all[name] = value end

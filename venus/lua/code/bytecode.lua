@@ -64,14 +64,6 @@ function bytecode.leaves(op)
   return op == "CALLT" or op == "CALLMT" or op:sub(1, 3) == "RET"
 end
 
--- Whether a function can give its caller a value.
-function bytecode.gives_results(fn)
-  for _, each in ipairs(bytecode.read_all(bytecode.clean(fn))) do
-    if bytecode.leaves(each.op) and each.op ~= "RET0" then return true end
-  end
-  return false
-end
-
 local function short(n)
   return char(n % 256, rshift(n, 8))
 end

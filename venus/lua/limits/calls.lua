@@ -43,7 +43,27 @@ local DEEP_LEVEL, LARGE_STACK, SPARE_SLOTS = 100, 50000, 7000
 local calls = {
   ---@type Script[] by id
   scripts = {},
+  -- For the rest of a phase, set while what runs is an outsider's doing. Its faults then park nothing, and if it
+  -- `spares`, running past a limit stops the callbacks and halts no script.
+  ---@type { phase: integer, spares: boolean, overran: string? }|false
+  pardon = false,
 }
+
+local function is_pardoned()
+  return calls.pardon and calls.pardon.phase == stack.phase() and stack.depth > 0
+end
+
+-- Has every running callback unwind, whatever catches its error.
+function calls.cut_all(message)
+  for level = 1, stack.depth do stack.frames[level].cut = stack.frames[level].cut or { message = message } end
+end
+
+local function spare(reason)
+  if not (is_pardoned() and calls.pardon.spares) then return false end
+  calls.pardon.overran = reason
+  calls.cut_all(reason .. ", so it is stopped")
+  return true
+end
 
 -- Logs a fault. `label` is the reason for a rejection; `callback` and `instance` say what was running.
 ---@param fault Fault
@@ -132,7 +152,9 @@ local function punish(holder, elsewhere, asker)
   local culprit = holder or asker
   if not culprit then return end
   local running = stack.top() and stack.top().script
-  if running and running.is_typed then
+  if spare(memory.reason) then
+    memory.unsettled = true
+  elseif running and running.is_typed then
     -- It goes first, whoever holds the most. Its caller frees what has to go, once it has unwound.
     calls.halt(running, memory.reason)
     running.freed, memory.unsettled = true, true
@@ -183,9 +205,9 @@ function calls.settle()
     local number, reason = match(verdict, "(%S+) (.*)")
     local script = calls.scripts[tonumber(number)]
     if script and not script.halted then
-      calls.halt(script, reason)
+      if not spare(reason) then calls.halt(script, reason) end
     elseif payer and (script or tonumber(number) == id) then
-      cut(payer, reason)
+      if not spare(reason) then cut(payer, reason) end
     end
     python.ask("carried_out")
   end
@@ -365,6 +387,7 @@ function calls.protect(script, callback, fn, instance, body, ...)
   if not ok or alarm[0] or frame.script.halted or frame.cut then
     stack.restore(depth + 1, nesting + 1, floor)
     fault = diagnose(frame, ok, result)
+    if fault and is_pardoned() then fault.excused = true end
   end
   stack.restore(depth, nesting, floor)
   -- It may yet prove to have used up the time of the callback that set it off.

@@ -4,19 +4,16 @@
 -- that exists. What is new waits until the edit is known to be good, unless it makes or concerns a new object.
 local births = require("venus.base.births")
 local blame = require("venus.base.blame")
-local bytecode = require("venus.code.bytecode")
 local classes = require("venus.base.classes")
 local component = require("venus.api.component")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
 local key_order = require("venus.base.key_order")
+local roles = require("venus.base.roles")
 local stack = require("venus.base.stack")
 local statements = require("venus.code.statements")
 local types = require("venus.base.types")
 
-local BY_KEY = {
-  Create = "makes", Instantiate = "makes", Find = "finds", FindAllWithTag = "recalls", Attach = "attaches",
-}
 local BLANKS = {
   GetName = "", GetPath = "", GetChildren = {}, GetScale = types.Vector3(1, 1, 1),
   GetRotation = types.Quaternion(0, 0, 0, 1),
@@ -24,15 +21,6 @@ local BLANKS = {
 local DEEPEST, MOST_KEYS, MOST_WAITING = 3, 50, 10000
 
 local effects = {}
-
-local roles = setmetatable({}, { __mode = "k" })
-
----@return "reads"|"recalls"|"finds"|"makes"|"attaches"|"acts"|"outside"|"exposes"
-function effects.role_of(fn)
-  roles[fn] = roles[fn] or classes.effects[fn] or BY_KEY[blame.members[fn].key]
-    or bytecode.gives_results(fn) and "reads" or "acts"
-  return roles[fn]
-end
 
 local function text_of(value, depth)
   local class = types.name_of(value)
@@ -206,7 +194,7 @@ local function wrap(fn, call)
 end
 
 local function call_member(trial, run, fn, ...)
-  local role, receiver = effects.role_of(fn), ...
+  local role, receiver = roles.of(fn), ...
   if trial.new_objects[receiver] and role ~= "exposes" then
     if role == "acts" then return fn(...) end
     return pass_on(trial.new_objects, fn(...))

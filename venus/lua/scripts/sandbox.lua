@@ -51,7 +51,7 @@ function sandbox.publish_bound(name, statics_of)
   classes.publish(class)
   sandbox.bound[name] = function(script)
     local statics = statics_of(script)
-    for key, fn in pairs(statics) do classes.register(class, "static", key, fn) end
+    classes.register_all(class, "static", statics)
     return setmetatable(statics, class.metatable)
   end
 end

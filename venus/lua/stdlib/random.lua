@@ -1,6 +1,7 @@
 -- Each script's own stream of random numbers: xoshiro128++, whose state is four plain numbers.
 local coerce = require("venus.stdlib.coerce")
 local python = require("venus.base.python")
+local transaction = require("venus.base.transaction")
 
 local bxor, lshift, rol, rshift, tobit, floor = bit.bxor, bit.lshift, bit.rol, bit.rshift, bit.tobit, math.floor
 local number, select = coerce.number, select
@@ -28,6 +29,7 @@ return function(key)
   seed(state, key)
 
   local function random(...)
+    if transaction.open then transaction.open.keep_table(state) end
     local unit = (rshift(step(state), 5) * 2 ^ 26 + rshift(step(state), 6)) * 2 ^ -53
     local count, low, high = select("#", ...), ...
     if count == 0 then return unit end
@@ -38,6 +40,7 @@ return function(key)
   end
 
   local function randomseed(...)
+    if transaction.open then transaction.open.keep_table(state) end
     -- With no argument LuaJIT asks the system for a seed. The stream gives it here, so that a run can be repeated.
     local value = select("#", ...) == 0 and step(state) or number((...))
     if not value then return math.randomseed(...) end
