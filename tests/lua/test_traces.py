@@ -10,6 +10,8 @@ local traces = require("venus.base.traces")
 return { chunks = function()
   local functions, found = { [expect.wrong] = true }, {}
   for fn in pairs(blame.members) do functions[fn] = true end
+  -- No trace begins in one, since it takes `...`.
+  for _, guard in pairs(require("venus.base.transaction").guards) do functions[guard] = nil end
   for fn in pairs(functions) do
     local chunk = debug.getinfo(fn, "S").source
     found[chunk] = traces.is_shared(chunk) and true or false

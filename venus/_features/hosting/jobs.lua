@@ -2,12 +2,13 @@
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
+local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local lifecycle = require("venus.behaviors.lifecycle")
 local services = require("venus.behaviors.services")
 local wire = require("venus.base.wire")
 
-local MOST_PER_SCRIPT, MOST_ARGUMENTS, LONGEST_NAME = 32, 200, 200
+local MOST_PER_SCRIPT, LONGEST_NAME = 32, 200
 
 ---@class Script
 ---@field jobs table<integer, Service>? by number: its requests, some of which may have been cancelled since
@@ -34,28 +35,15 @@ local function count_live(script)
   return count
 end
 
--- The last of a list that may hold nils.
-local function last_index(arguments)
-  local last = 0
-  for key in next, arguments do
-    if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > MOST_ARGUMENTS then
-      blame.raise(("argument 2 must be a list of up to %d arguments; to pass one table, wrap it: { { ... } }")
-        :format(MOST_ARGUMENTS))
-    end
-    last = math.max(last, key)
-  end
-  return last
-end
-
 ---@param instance Instance
 ---@return Service
 function jobs.request(instance, name, arguments, fn)
   local script = instance.group.script
-  name, arguments, script.jobs = name:sub(1, LONGEST_NAME), arguments or {}, script.jobs or {}
+  name, script.jobs = name:sub(1, LONGEST_NAME), script.jobs or {}
   if count_live(script) >= MOST_PER_SCRIPT then
     blame.raise(("%s has %d requests outstanding, which is the limit"):format(script.path, MOST_PER_SCRIPT))
   end
-  local encoded = wire.encode_all(unpack(arguments, 1, last_index(arguments)))
+  local encoded = wire.encode_all(expect.arguments(2, arguments))
   local number = python.ask("hosting.start_job", name, encoded, script.path)
   local service = services.start(instance, "request", fn)
   service.label, waiting[number], script.jobs[number] = ('the answer of "%s"'):format(name), service, service

@@ -4,6 +4,7 @@ local blame = require("venus.base.blame")
 local types = require("venus.base.types")
 
 local istype, type, huge, KEY = ffi.istype, type, math.huge, types.KEY
+local MOST_ARGUMENTS = 200
 
 local expect = {
   -- The class behind each class table's metatable.
@@ -93,6 +94,19 @@ end
 
 function expect.boolean(position, value)
   if type(value) ~= "boolean" then wrong(position, "true or false", value) end
+end
+
+-- Unpacks a list of arguments, which may be nil or hold nils.
+function expect.arguments(position, list)
+  local last = 0
+  for key in next, list or {} do
+    if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > MOST_ARGUMENTS then
+      blame.raise(("argument %d must be a list of up to %d arguments; to pass one table, wrap it: { { ... } }")
+        :format(position, MOST_ARGUMENTS))
+    end
+    last = math.max(last, key)
+  end
+  return unpack(list or {}, 1, last)
 end
 
 function expect.operands(verb, a, b, advice)
