@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from venus._base.clock import Now
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._features.feature import Context, Feature, Step, Steps, When
+from venus._features.network.requests.asks import AskRequests, Asks
 from venus._features.network.settings import NetworkSettings, read_network
 from venus._features.network.sharing.components import NETWORKED
 from venus._features.network.sharing.requests import SharingRequests
@@ -37,9 +38,10 @@ class Network(Feature):
         """The host's."""
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}
         """What runs at each place in the frame. Change the lists in place."""
+        self.asks = Asks(self)
 
     def requests(self) -> Sequence[object]:
-        return (SharingRequests(self.sharing),)
+        return (SharingRequests(self.sharing), AskRequests(self))
 
     def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
         if not node.component(NETWORKED):

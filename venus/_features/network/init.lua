@@ -1,4 +1,8 @@
 -- Plugs multiplayer into the engine.
 require("venus.features.network.sharing.api")
+local requests = require("venus.features.network.requests.init")
 
-return { entries = require("venus.features.network.sharing.entries") }
+local entries = require("venus.features.network.sharing.entries")
+for name, entry in pairs(requests.entries) do entries[name] = entry end
+
+return { entries = entries, questions = requests.questions, saving = function() return { game = requests.saver } end }

@@ -29,3 +29,5 @@ class Kind(IntEnum):
     # Prediction
 
     # Requests
+    ASK = auto()
+    ANSWER = auto()

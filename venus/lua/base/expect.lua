@@ -10,6 +10,7 @@ local expect = {
   -- The class behind each class table's metatable.
   ---@type table<table, Class>
   classes = {},
+  MOST_ARGUMENTS = MOST_ARGUMENTS,
 }
 
 ---@return Class?

@@ -11,6 +11,8 @@ local types = require("venus.base.types")
 local values = require("venus.features.network.sharing.values")
 
 local KEY, MOST_PER_SCRIPT, RECORD_BYTES = types.KEY, 32, 400
+-- A client's message, less its kind and the rest of its head.
+local LARGEST = 16384 - 14
 
 ---@class Ask
 ---@field handle ffi.cdata* its service's
@@ -47,8 +49,8 @@ function asks.start(instance, target, name, arguments, fn)
   end
   local bytes, why = values.encode_all(true, expect.arguments(3, arguments))
   if not bytes then blame.raise(why) end
+  if #name + #bytes > LARGEST then blame.raise("it is over the limit of 16 KB that can be sent") end
   local number = python.ask("network.ask", target[KEY], name, bytes)
-  if number == false then return nil end
   local handle = services.start(instance, "ask", fn).handle
   add({ handle = handle, script = script.name, target = target, name = name, arguments = bytes, number = number })
   if number then by_number[number] = pending[#pending] end

@@ -4,6 +4,7 @@ local calls = require("venus.limits.calls")
 local config = require("venus.config")
 local handlers = require("venus.features.network.requests.handlers")
 local lifecycle = require("venus.behaviors.lifecycle")
+local objects = require("venus.base.objects")
 local origin = require("venus.base.origin")
 local outcomes = require("venus.features.network.requests.outcomes")
 local python = require("venus.base.python")
@@ -13,11 +14,13 @@ local undo = require("venus.features.network.requests.undo")
 local values = require("venus.features.network.sharing.values")
 local wire = require("venus.base.wire")
 
-local function is_allowed(player, slot, name, bytes)
-  if not python.ask("network.has_authorize") then return true end
+-- Gives the outcome, unless the request may go on.
+local function objection(player, slot, name, bytes)
+  if not python.ask("network.has_authorize") then return nil end
   local ok, arguments, count = values.decode_all(bytes, true)
-  local copy = ok and wire.try_encode_all(unpack(arguments, 1, count))
-  return copy and python.ask("network.authorize", player, slot, name, copy)
+  local copy = ok and wire.try_encode_all(objects.handle(slot), unpack(arguments, 1, count))
+  local is_allowed = copy and python.ask("network.authorize", player, name, copy)
+  if not is_allowed then return copy and is_allowed == false and outcomes.FORBIDDEN or outcomes.FAILED end
 end
 
 -- All of it is the script's callback, since any part may run into a limit.
@@ -63,7 +66,8 @@ end
 ---@param asker string? its script's name, unless a client has asked
 return function(player, slot, name, bytes, asker)
   if not handlers.find(slot, name) then return outcomes.UNKNOWN, false end
-  if not is_allowed(player, slot, name, bytes) then return outcomes.FORBIDDEN, false end
+  local refusal = objection(player, slot, name, bytes)
+  if refusal then return refusal, false end
   local handler = handlers.find(slot, name) -- The host may have changed anything.
   if not handler then return outcomes.UNKNOWN, false end
   local is_a_mods = handler.instance.group.script.account > 0 or origin.patron(handler.fn) ~= nil

@@ -7,6 +7,7 @@ local expect = require("venus.base.expect")
 local objects = require("venus.base.objects")
 local python = require("venus.base.python")
 local role = require("venus.features.network.sharing.role")
+local transaction = require("venus.base.transaction")
 local wire = require("venus.base.wire")
 
 local LONGEST_REASON, results = 200, python.results
@@ -102,6 +103,8 @@ function Net.EmitTo(player, name, ...)
   emit(player, name, ...)
   calls.checkpoint()
 end
+
+transaction.aware[Net.Emit], transaction.aware[Net.EmitTo] = true, true
 
 classes.declare({ name = "Net", statics = Net })
 

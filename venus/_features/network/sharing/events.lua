@@ -4,6 +4,7 @@ local calls = require("venus.limits.calls")
 local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local role = require("venus.features.network.sharing.role")
+local transaction = require("venus.base.transaction")
 local values = require("venus.features.network.sharing.values")
 
 local MOST_ARGUMENTS = 200
@@ -44,7 +45,9 @@ function events.send(player, bytes)
 end
 
 function events.emit(player, name, ...)
-  if role.name ~= "client" then events.send(player, events.encode(name, ...)) end
+  if role.name == "client" then return end
+  local bytes = events.encode(name, ...)
+  if transaction.open then transaction.open.defer(events.send, player, bytes) else events.send(player, bytes) end
 end
 
 return events

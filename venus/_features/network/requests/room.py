@@ -1,0 +1,59 @@
+"""Decides when a server's room is written, and so when its durable answers may go."""
+
+from collections.abc import Callable, Mapping
+
+from venus._base.clock import Now
+from venus._base.errors import Refusal, ScriptError
+from venus._base.save_file import seal
+from venus._features.feature import Context, Step
+from venus._features.network.parts import ServerPart
+from venus._features.network.requests.inbox import Inbox
+from venus._features.network.requests.room_file import RoomFile, RoomState
+from venus._features.network.sessions.server import Server
+
+# In seconds from one write to the next: when nothing waits for it, when something does, and after a failure.
+_PERIOD, _GROUPING, _RETRY = 30, 0.5, 1
+
+
+class Room(ServerPart):
+    def __init__(self, context: Context, server: Server, inbox: Inbox, file: RoomFile) -> None:
+        self._context, self._server, self._inbox, self._file = context, server, inbox, file
+        self._tried, self._gap = server.now, _GROUPING
+        self._is_due = False
+        server.keeps_room = True
+
+    def steps(self) -> Mapping[Step, Callable[[Now], object]]:
+        return {Step.SAVES: self._write_if_due}
+
+    def admitted(self, player: int) -> None:
+        self._is_due = True  # Or a crash would give its number to another.
+
+    def left(self, player: int) -> None:
+        self._is_due = True
+
+    def closed(self) -> None:
+        try:
+            self._try_to_write()
+        finally:
+            self._file.close()
+
+    def write(self) -> None:
+        context, inbox = self._context, self._inbox
+        save = seal(bytes(context.engine.capture()[0]))
+        scripts = context.runtime.ask("network.own_scripts")
+        self._file.write(RoomState(self._server.state(), inbox.receipts, list(scripts), save))
+        inbox.unwritten.clear()
+        self._is_due = False
+
+    def _write_if_due(self, now: Now) -> None:
+        if self._server.now - self._tried >= (self._gap if self._is_due or self._inbox.unwritten else _PERIOD):
+            self._try_to_write()
+
+    def _try_to_write(self) -> None:
+        self._tried, self._gap = self._server.now, _GROUPING
+        try:
+            self.write()
+        except Refusal as refusal:
+            self._is_due, self._gap = True, _RETRY
+            message = f"the room is not written, and durable answers wait: {refusal}"
+            self._context.journal.error(ScriptError(self._file.path.name, None, None, None, message))
