@@ -127,6 +127,18 @@ def test_events_and_other_changes_follow_the_commit_in_order(project):
     assert {(error.message, error.line) for error in shop.world.errors} == {("late", 4)}
 
 
+def test_every_field_of_every_component_can_be_undone(project):
+    pairs = [
+        (kind.lua_class, name.title().replace("_", ""))
+        for kind in project.world()._engine.game.graph.observers
+        for name in kind.fields
+    ]
+    calls = "".join(f"print(select(2, pcall({kind}.Set{name}))) " for kind, name in pairs)
+    assert Shop(project, calls + "return 1").ask() == 1
+    said = project.printed()
+    assert len(said) == len(pairs) > 100 and [each for each in said if "OnCommit" in each] == []
+
+
 CHANGES = """
     GameObject.Create("x") | create("x") | destroy(self.object) | self.object:SetActive(false) | self.object:AddTag("x")
     self.behavior:After(1, print) | self.behavior:CancelAll() | self.handler:Cancel() | Light.Detach(self.object)
@@ -151,7 +163,11 @@ def test_any_other_change_raises_however_it_is_reached(game):
 
 @pytest.mark.parametrize(
     "swallow",
-    ["pcall(Net.Reject, 'no')", "xpcall(Net.Reject, Net.Reject, 'no')", "coroutine.resume(coroutine.create(Net.Reject), 'no')"],
+    [
+        "pcall(Net.Reject, 'no')",
+        "xpcall(Net.Reject, Net.Reject, 'no')",
+        "coroutine.resume(coroutine.create(Net.Reject), 'no')",
+    ],
 )
 def test_nothing_catches_a_rejection(project, swallow):
     shop = Shop(project, f"self.count = 1 {swallow} print('on') return 1")

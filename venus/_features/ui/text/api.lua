@@ -4,6 +4,7 @@ local calls = require("venus.limits.calls")
 local component = require("venus.api.component")
 local expect = require("venus.base.expect")
 local python = require("venus.base.python")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
@@ -30,6 +31,8 @@ Text["SetRich"] = function(self, value, ...)
   set_rich(self, value)
   if not was_rich and texts.rows[row].rich ~= 0 then check_markup(self) end
 end
+
+transaction.aware[Text.SetText], transaction.aware[Text.SetRich] = true, true
 
 ---The width and height that its words need, in pixels and before any `scale`.
 ---@param width number? where lines break, if `wrap` is on; without it, they break only at line endings
