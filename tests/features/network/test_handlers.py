@@ -19,7 +19,9 @@ SCENE = """
     objects:
       - {name: Asker, components: [{type: script, script: asker}]}
       - name: Shop
-        components: [{type: script, script: shop}, {type: light}, {type: mesh}, {type: collider}, {type: rigid_body, gravity_scale: 0}]
+        components:
+          [{type: script, script: shop}, {type: light}, {type: mesh}, {type: collider},
+           {type: rigid_body, gravity_scale: 0}]
       - {name: Bank, components: [{type: script, script: bank}]}
     ui:
       - {name: Sign, components: [{type: text, text: open}, {type: slider, min: 0, max: 10, value: 8}]}
@@ -67,14 +69,15 @@ def test_the_answer_comes_in_a_later_frame_with_a_copy(project):
 def test_all_that_it_may_change_is_undone(game, ending):
     shop = Shop(game, f"""
         local sign, light = UIObject.Find("Sign"), Light.Get(self.object)
+        local bank = Behavior.Get(GameObject.Find("Bank"), "bank")
         if a then
           return {{self.stock == self.same, getmetatable(self.stock) == self.meta, self.stock.at.x, self.added == nil,
-            self.stock.swords[1], next(self.keyed).n, Behavior.Get(GameObject.Find("Bank"), "bank"):GetSelf().vault.gold,
+            self.stock.swords[1], next(self.keyed).n, bank:GetSelf().vault.gold,
             Text.Get(sign):GetText(), Slider.Get(sign):GetValue(), sign:GetLocalPosition().x, light:GetIntensity(),
-            self.object:GetPosition(), self.object:GetLocalScale(), self.object:GetForward(), Mesh.Get(self.object):GetShape(),
-            FixedRigidBody.Get(self.object):GetVelocity()}}
+            self.object:GetPosition(), self.object:GetLocalScale(), self.object:GetForward(),
+            Mesh.Get(self.object):GetShape(), FixedRigidBody.Get(self.object):GetVelocity()}}
         elseif b then
-          self.meta, self.same, self.keyed, self.stock.loop = {{__metatable = nil}}, self.stock, {{[{{n = 1}}] = true}}, self
+          self.meta, self.same, self.keyed, self.stock.loop = {{}}, self.stock, {{[{{n = 1}}] = true}}, self
           setmetatable(self.stock, self.meta)
           return 0
         end
@@ -82,7 +85,7 @@ def test_all_that_it_may_change_is_undone(game, ending):
         self.stock.at.x, self.stock.swords[1], self.added, next(self.keyed).n = 9, nil, 1, 2
         setmetatable(self.stock, {{__metatable = false}})
         self.stock = {{}}
-        Behavior.Get(GameObject.Find("Bank"), "bank"):GetSelf().vault.gold = 0
+        bank:GetSelf().vault.gold = 0
         Text.Get(sign):SetText("shut") Slider.Get(sign):SetMax(2) sign:SetLocalPosition(Vector2.new(5, 5))
         light:SetIntensity(7) light:SetIntensity(8) Mesh.Get(self.object):SetShape("sphere")
         FixedRigidBody.Get(self.object):SetVelocity(Vector3.up)
@@ -98,7 +101,7 @@ def test_all_that_it_may_change_is_undone(game, ending):
     assert shop.ask(True) == before and before[:4] == [True, True, 1, True] and not sold
     counts, draws = zip(*map(str.split, game.printed()), strict=True)
     assert counts == ("1", "2", "3", "4") and len(set(draws)) == 1
-    assert [error.line for error in shop.world.errors] == ([] if "Reject" in ending else 4 * [25])
+    assert [error.line for error in shop.world.errors] == ([] if "Reject" in ending else 4 * [27])
 
 
 def test_an_undone_move_is_no_move_and_physics_forgets_it(project):
@@ -143,7 +146,8 @@ CHANGES = """
     GameObject.Create("x") | create("x") | destroy(self.object) | self.object:SetActive(false) | self.object:AddTag("x")
     self.behavior:After(1, print) | self.behavior:CancelAll() | self.handler:Cancel() | Light.Detach(self.object)
     Camera.Attach(self.object) | Prefs.Set("x", 1) | Time.SetPaused(true) | Scene.Load("main") | Application.Quit()
-    FixedRigidBody.Get(self.object):AddForce(Vector3.up) | Task.Wait(1) | self.behavior:Ask(self.object, "go", {}, print)
+    FixedRigidBody.Get(self.object):AddForce(Vector3.up) | Task.Wait(1)
+    self.behavior:Ask(self.object, "go", {}, print)
     UIObject.Find("Sign"):SetZ(3) | Net.Kick(1) | Audio.PlayOneShot("x") | Prefab.Instantiate("x") | Save.Write("x")
 """
 

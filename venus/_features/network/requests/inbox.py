@@ -42,9 +42,9 @@ class _Line:
 class Inbox(ServerPart):
     rates: ClassVar = {Kind.ASK: 60}
 
-    def __init__(self, network: Network, server: Server, sight: Sight) -> None:
+    def __init__(self, network: Network, server: Server, sight: Sight, receipts: dict[int, Receipts]) -> None:
         self._runtime, self._server, self._sight = network.context.runtime, server, sight
-        self.receipts: dict[int, Receipts] = {}
+        self.receipts = receipts
         """By player."""
         self.unwritten: dict[int, int] = {}
         """By player, its first durable commit since the room was written. That answer and all after it are held."""

@@ -10,8 +10,9 @@ from filelock import FileLock, Timeout
 from venus._base.errors import Refusal
 from venus._base.files import read_bytes, real_path, write_whole
 from venus._base.formats import OPENING, Format
+from venus._base.project import Project
 from venus._features.network.requests.receipts import Receipts
-from venus._features.network.sessions.records import ServerState
+from venus._features.network.sessions.records import ServerState, as_text
 
 FORMAT = Format("room", b"VenusRom", version=1)
 _BODY = OPENING.size + hashlib.sha256().digest_size
@@ -42,7 +43,7 @@ class RoomFile:
         except OSError as error:
             raise Refusal(f"it cannot be locked: {error.strerror}") from None
 
-    def read(self, megabytes: float) -> RoomState | None:
+    def read(self, megabytes: float, project: Project) -> RoomState | None:
         """None if there is none yet."""
         if not self.path.exists():
             return None
@@ -51,9 +52,14 @@ class RoomFile:
         if data[OPENING.size : _BODY] != _checksum(data[: OPENING.size], data[_BODY:]):
             raise Refusal("it is truncated or damaged: its checksum is wrong")
         try:
-            return msgspec.msgpack.decode(data[_BODY:], type=RoomState)
+            state = msgspec.msgpack.decode(data[_BODY:], type=RoomState)
         except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
             raise Refusal(f"it is damaged: {error}") from None
+        if state.scripts and not any(_has_script(project, name) for name in state.scripts):
+            raise Refusal(
+                f"it is another game's: this one has none of its scripts, such as {as_text(state.scripts[0])}"
+            )
+        return state
 
     def write(self, state: RoomState) -> None:
         """When this returns, it would outlast a power cut."""
@@ -71,6 +77,13 @@ class RoomFile:
 
     def close(self) -> None:
         self._lock.release()
+
+
+def _has_script(project: Project, name: str) -> bool:
+    try:
+        return bool(project.module(name))
+    except Refusal:
+        return False
 
 
 def _checksum(opening: bytes, body: bytes) -> bytes:

@@ -39,7 +39,8 @@ local function transact(handler, player, bytes)
   local script = instance.group.script
   if config.trace then lifecycle.announce(instance, label) end
   local changes = undo.begin(instance)
-  local ran, fault, outcome = pcall(calls.protect, script, label, fn, instance, handle, fn, instance.self, player, bytes)
+  local ran, fault, outcome = pcall(calls.protect, script, label, fn, instance,
+    handle, fn, instance.self, player, bytes)
   local commits = ran and outcome and not (fault or script.halted or changes.rejection) or false
   undo.finish(commits)
   if not ran then error(fault, 0) end
