@@ -64,6 +64,9 @@ class Services(Protocol):
 
     def load(self, data: bytes, exact: bool) -> None: ...
 
+    def load_scene(self, path: Path) -> None:
+        """At once, from outside any script. It may raise SceneError."""
+
     def announce(self, event: str, *arguments: object) -> None:
         """A first argument that is a dict has what each mod is to hear, and under "" what the rest are."""
 

@@ -37,7 +37,5 @@ class Stage:
     on_clear: list[Callable[[], None]] = field(default_factory=list)
     """Each is called when a scene's objects have gone, before the next one's come."""
     observers: list[LayoutObserver] = field(default_factory=list)
-    loads: int = 0
-    """How many scenes this game has built."""
     is_led: bool = False
     """Whether another machine chooses the scene, so that no request counts."""

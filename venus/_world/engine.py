@@ -1,5 +1,6 @@
 """The inside of a `World`: what outlasts a restored save, and the game that is running now."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from venus._base.errors import Refusal
@@ -85,6 +86,9 @@ class Engine:
 
     def announce(self, event: str, *arguments: object) -> None:
         self.game.runtime.announce(event, *arguments)
+
+    def load_scene(self, path: Path) -> None:
+        self.game.loader.load(path)
 
     def dump(self) -> bytes:
         return seal(bytes(self.capture()[0]))

@@ -105,7 +105,6 @@ class SceneLoader:
         except Refusal as refusal:  # Kept objects have grown in the teardown.
             self.clear(spare_kept=True)
             raise SceneError([Problem(scene.file, 1, 1, str(refusal))]) from None
-        stage.loads += 1
         self._journal.warnings(graph.resolve_links())
         built(scene)
         if not self._edit:

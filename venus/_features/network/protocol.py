@@ -25,6 +25,10 @@ class Kind(IntEnum):
     DIFFERENT = auto()
 
     # Sharing
+    UPDATE = auto()
+    POSES = auto()
+    EVENT = auto()
+    RECEIPT = auto()
 
     # Prediction
 

@@ -8,7 +8,7 @@ from venus._vm.wire import to_bytes, to_text
 
 class StageRequests:
     def __init__(self, graph: Graph, stage: Stage) -> None:
-        self._nodes, self._stage = graph.nodes, stage
+        self._nodes, self._store, self._stage = graph.nodes, graph.store, stage
 
     def request_scene(self, name: bytes, file: bytes, line: int, mod: bytes) -> None:
         """The last request wins, but a mod's never takes the place of the game's."""
@@ -26,3 +26,4 @@ class StageRequests:
         if node.depth > 1:
             raise Refusal(f"{node.path} is not a root object; keep its root, or call SetParent(nil) first")
         node.kept = node.kept or to_text(mod)
+        self._store.revise(slot)

@@ -1,6 +1,7 @@
 -- What Python calls. All but the role is loaded on first use.
 local channels = require("venus.behaviors.channels")
 local hooks = require("venus.base.hooks")
+local objects = require("venus.base.objects")
 local role = require("venus.features.network.sharing.role")
 
 local entries = {}
@@ -36,6 +37,10 @@ end
 
 function entries.hear(bytes)
   return require("venus.features.network.sharing.events").hear(bytes)
+end
+
+function entries.forget_names(slot)
+  objects.names[slot], objects.tags[slot] = nil, nil
 end
 
 function entries.forget_components(slot)

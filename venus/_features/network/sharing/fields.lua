@@ -98,8 +98,9 @@ end
 
 -- From the server. Unless `at_once`, they are only kept for behaviors that have yet to start.
 function fields.receive(slot, name, bytes, at_once)
-  local object = objects.handle(slot)
-  if not (at_once and set(slot, name, bytes) or values.decode_all(bytes)) then return false end
+  local object, is_listed = objects.handle(slot), false
+  for _, each in ipairs(fields.names(slot)) do is_listed = is_listed or each == name end
+  if not (is_listed and (at_once and set(slot, name, bytes) or values.decode_all(bytes))) then return false end
   note(latest, object, name, bytes)
   note(lacking, object, name, values.lacked or nil)
   return true

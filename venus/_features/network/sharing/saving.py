@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from venus._base.errors import Refusal
 from venus._base.saved_numbers import Count
 from venus._features.network.sharing.components import NETWORKED
-from venus._features.network.sharing.shares import Share, Source
+from venus._features.network.sharing.shares import Share, Source, stray_head
 from venus._features.network.sharing.system import Sharing
 from venus._scene.columns import Columns, Component
 
@@ -39,7 +39,7 @@ def restore(sharing: Sharing, state: SharedState) -> list[Share]:
         node, above = graph.saved_nodes((slot, head_slot or slot))
         head: Component | None = above.component(NETWORKED)
         if not head_slot:
-            head = Columns(NETWORKED).add(graph.trees[False].top, NETWORKED.pack({}))
+            head = stray_head(graph)
         if not head or node.ui or source >= len(state.sources):
             raise Refusal("it is damaged: a shared object is of no file")
         shares[slot] = Share(node.id, node, head, Source(*state.sources[source]), index)

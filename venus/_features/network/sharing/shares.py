@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from venus._features.network.sharing.components import NETWORKED
-from venus._scene.columns import Component
+from venus._scene.columns import Columns, Component
+from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 
@@ -32,10 +33,15 @@ class Share:
         return self.head.node is self.node
 
 
-def shares_of(nodes: list[Node], first_id: int, source: Source, first_index: int = 0) -> Iterator[Share]:
-    """`nodes` have just been built, and are in file order."""
+def shares_of(nodes: list[Node], first_id: int, source: Source, first_index: int = 0, above: Component | None = None) -> Iterator[Share]:
+    """`nodes` have just been built, and are in file order. `above` is the head of those that have no other."""
     heads: dict[Node | None, Component] = {}
     for offset, node in enumerate(nodes):
-        if head := node.component(NETWORKED) or heads.get(node.parent):
+        if head := node.component(NETWORKED) or heads.get(node.parent) or above:
             heads[node] = head
             yield Share(first_id + offset, node, head, source, first_index + offset)
+
+
+def stray_head(graph: Graph) -> Component:
+    """For a child that has been taken from its head, and has outlived it."""
+    return Columns(NETWORKED).add(graph.trees[False].top, NETWORKED.pack({}))

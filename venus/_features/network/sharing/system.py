@@ -40,7 +40,7 @@ class Sharing(LayoutObserver, TreeObserver):
         """Whether a client is making copies. At any other time, what it makes of a shared prefab is a stand-in."""
         self.send_event: Callable[[int, bytes], None] = lambda player, event: None
         self.kick: Callable[[int, str], None] = lambda player, reason: None
-        self.stand_ins: list[int] = []
+        self.has_stand_ins = False
         self._is_fresh = False
         """Whether a `networked` has been attached in the build that is under way."""
         self._is_following = False
@@ -130,7 +130,8 @@ class Sharing(LayoutObserver, TreeObserver):
         if not self.is_client:
             self._is_fresh = True
         elif not self.is_building:
-            self.stand_ins += self._graph.doom(component.node)
+            self.has_stand_ins = True
+            self._graph.doom(component.node)
 
     def changed(self, component: Component) -> None:
         self.revision += 1

@@ -1,0 +1,240 @@
+"""The server's account of every shared object, and of when each detail of it last changed.
+
+It is brought up to date once on a send tick, with Python for only the objects that have changed.
+"""
+
+import struct
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from msgspec import Raw
+
+from venus._features.network.sharing import field_values, poses
+from venus._features.network.sharing.components import NETWORKED, synced
+from venus._features.network.sharing.messages import Detail, Doing, Fields, Origin, Own, Record, Synced, encode
+from venus._features.network.sharing.poses import SCALE, Ints, Movers
+from venus._features.network.sharing.shares import Share
+from venus._features.network.sharing.system import Sharing
+from venus._scene import bulk
+from venus._scene.columns import SLOT, Component
+from venus._scene.node import Node
+
+REPEATS = 3
+"""A pose is posted on so many ticks after its last change, in case of loss. Then it is sent whole, reliably."""
+_CHANGE = struct.Struct("=3i")
+_OWN = ("own",)
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    share: Share
+    row: int
+    details: dict[tuple[Any, ...], tuple[int, Raw]] = field(default_factory=dict)
+    """Each with the tick on which it changed."""
+    doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
+
+
+class Catalog:
+    # By row. Row 0, and any that is free, has slot 0.
+    ids: Ints
+    slots: Ints
+    parents: Ints
+    """The row of its parent, if that is shared."""
+    heads: Ints
+    """The slot whose place counts for its range."""
+    owners: Ints
+    changed: Ints
+    posed: Ints
+    """The last ticks on which a detail changed, and on which its pose had to be sent whole."""
+    moved: Ints
+    scaled: Ints
+    """The last on which its pose changed, and on which its scale did."""
+
+    def __init__(self, sharing: Sharing) -> None:
+        self._sharing, self._graph, self._runtime = sharing, sharing.context.graph, sharing.context.runtime
+        self.tick, self.time = REPEATS + 1, 0.0
+        self.items: list[Item | None] = [None]
+        self.by_node: dict[Node, Item] = {}
+        self.ended: list[tuple[int, int]] = []
+        """The row and the id of each that has gone on this tick. Another may have the row already."""
+        self.movers: Movers | None = None
+        self._free: list[int] = []
+        self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Item]()
+        self._records: dict[tuple[int, int, bool], Record] = {}
+        self._scene, self._epoch, self._is_watching = sharing.scene, 0.0, False
+        self.ids, self.slots, self.parents, self.heads, self.owners = np.zeros((5, 1), np.int64)
+        self.changed, self.posed, self.moved, self.scaled = np.zeros((4, 1), np.int64)
+        self.ranges, self._revisions, self._flags, self.poses = np.zeros(1), np.zeros(1), np.zeros(1), np.zeros((1, 10))
+        self._adrift, self._riding = np.zeros((2, 1), np.bool_)
+        """Whether its parent is one that clients do not have, so that it travels as a root."""
+        sharing.on_change = self._note
+
+    def update(self, time: float) -> None:
+        self.tick, self.time = self.tick + 1, time
+        self._records.clear()
+        new, store = self._enrol(), self._graph.store
+        revisions, flags = store.revision[self.slots], store.flags[self.slots]
+        stale = (revisions != self._revisions) | (flags != self._flags) | (self._scene != self._sharing.scene)
+        stale[new] = True
+        self._revisions, self._flags, self._scene = revisions, flags, self._sharing.scene
+        for row in (stale & (self.slots > 0)).nonzero()[0].tolist():
+            self._describe(self._item(row))
+        self._find_set_fields()
+        if self._is_watching:
+            self._find_synced_fields()
+        self._find_moves(new)
+
+    def record(self, row: int, since: int, player: int) -> Record:
+        """What has changed after a tick. Since 0, that is all."""
+        key = row, since, self.owners.item(row) == player
+        if key not in self._records:
+            item = self._item(row)
+            share, origin = item.share, None
+            secrets = () if key[2] else [("synced", name) for name in share.head["sync_owner"]]
+            details = [raw for name, (tick, raw) in item.details.items() if tick > since and name not in secrets]
+            if not since:
+                origin = Origin(*share.source, share.index, share.head.node.id)
+            self._records[key] = Record(share.id, origin, Raw(encode(details)))
+        return self._records[key]
+
+    def id_of(self, node: Node | None) -> int:
+        """0 for one that clients do not have."""
+        _, first, count = self._sharing.scene or (None, 0, 0)
+        return node.id if node and (node in self._sharing.shares or first <= node.id < first + count) else 0
+
+    def _item(self, row: int) -> Item:
+        item = self.items[row]
+        assert item
+        return item
+
+    def _note(self, share: Share, exists: bool) -> None:
+        if exists:
+            self._new[share] = None
+        elif item := self.by_node.pop(share.node, None):
+            self._old.append(item)
+        else:
+            self._new.pop(share, None)
+            self._never_sent(share)
+
+    def _never_sent(self, share: Share) -> None:
+        """A client may have built it all the same, with its scene."""
+        if self.is_of_scene(share.id):
+            self._old.append(Item(share, 0))
+
+    def is_of_scene(self, ids: Any) -> Any:
+        _, first, count = self._sharing.scene or (None, 0, 0)
+        return (ids >= first) & (ids < first + count)
+
+    def _enrol(self) -> list[int]:
+        """Gives the new rows."""
+        self.ended = [(item.row, item.share.id) for item in self._old]
+        for item in self._old:
+            if row := item.row:
+                self.items[row] = None
+                self.slots[row] = self.heads[row] = self.parents[row] = self.owners[row] = self.ids[row] = 0
+                self.ranges[row] = self.moved[row] = self.scaled[row] = self._adrift[row] = 0
+                self._free.append(row)
+                for orphan in self._sharing.members(item.share) if item.share.is_head else ():
+                    if other := self.by_node.get(orphan.node):
+                        self.heads[other.row] = orphan.node.slot
+        if (lack := len(self._new) - len(self._free)) > 0:
+            self._grow(max(lack, len(self.items) // 4))
+        rows = []
+        for share in self._new:
+            rows.append(row := self._free.pop())
+            self.items[row] = self.by_node[share.node] = Item(share, row)
+            self.ids[row], self.slots[row] = share.id, share.node.slot
+        self._new, self._old = {}, []
+        return rows
+
+    def _grow(self, more: int) -> None:
+        self._free[:0] = reversed(range(len(self.items), len(self.items) + more))
+        self.items += [None] * more
+        for name, column in list(vars(self).items()):
+            if isinstance(column, np.ndarray):
+                setattr(self, name, np.concatenate([column, np.zeros((more, *column.shape[1:]), column.dtype)]))
+
+    def _put(self, item: Item, key: tuple[Any, ...], detail: Detail, anew: bool = False) -> bool:
+        """Gives whether it is news."""
+        raw, before = Raw(encode(detail)), item.details.get(key)
+        if before and before[1] == raw and not anew:
+            return False
+        item.details[key], self.changed[item.row] = (self.tick, raw), self.tick
+        return True
+
+    def _describe(self, item: Item) -> None:
+        node, row = item.share.node, item.row
+        parent, above = self.id_of(node.parent), self.by_node.get(node.parent)  # type: ignore[arg-type]
+        is_adrift = self._adrift[row] = node.depth > 1 and not parent
+        self.parents[row], self._riding[row] = above.row if above else 0, field_values.rides(node)
+        active, kinds = self._graph.is_live(node) if is_adrift else node.active, [c.kind.name for c in node.components]
+        if self._put(item, _OWN, Own(node.name, parent, active, node.tags, bool(node.kept), kinds)):
+            self.posed[row] = self.tick
+        components = dict(field_values.numbered(node))
+        for key in [key for key in item.details if key[0] in ("fields", "doing") and key[1:] not in components]:
+            del item.details[key]
+            item.doings.pop(key[1:], None)
+        self._govern(item)
+        for (_, ordinal), component in components.items():
+            self._describe_component(item, component, ordinal)
+
+    def _govern(self, item: Item) -> None:
+        head, row = item.share.head, item.row
+        self.heads[row] = (head.node if head.node in self._sharing.shares else item.share.node).slot
+        self.owners[row], self.ranges[row] = head["owner"], head["range"]
+
+    def _describe_component(self, item: Item, component: Component, ordinal: int) -> None:
+        kind = component.kind
+        key = kind.name, ordinal
+        is_news = self._put(item, ("fields", *key), Fields(*key, field_values.export(component, self.id_of)))
+        doing = self._graph.observers[kind].doing(component)
+        if doing is not None and doing != item.doings.get(key):
+            item.doings[key] = doing
+            self._put(item, ("doing", *key), Doing(*key, doing, self.time))
+        if kind is NETWORKED and is_news:
+            self._hand_over(item, synced(component))
+
+    def _hand_over(self, head: Item, names: list[str]) -> None:
+        """A new owner is due what was secret, and the old one what it had predicted."""
+        for key in [key for key in head.details if key[0] == "synced"]:
+            del head.details[key]
+        if names or self._is_watching:
+            self._is_watching = True
+            self._runtime.call(b"network.watch_fields", head.share.node.slot, phase=False)
+        for member in self._sharing.members(head.share):
+            self._govern(item := self.by_node[member.node])
+            self.posed[item.row] = self.tick
+
+    def _find_set_fields(self) -> None:
+        graph, since = self._graph, self._epoch
+        self._epoch = graph.store.advance()
+        for kind in list(graph.types.values()) if since else ():
+            columns = graph.columns(kind)
+            if not kind.ui and columns.is_stamped_since(since):
+                rows = columns.stamped_since(since)
+                for row in rows[np.isin(columns.table()[rows, SLOT], self.slots)].tolist():
+                    if (component := columns.components[row]) and (item := self.by_node.get(component.node)):
+                        self._describe_component(item, component, component.node.all_of(kind).index(component))
+
+    def _find_synced_fields(self) -> None:
+        changes, at = self._runtime.call(b"network.changed_fields", phase=False), 0
+        while at < len(changes):
+            slot, name_size, size = _CHANGE.unpack_from(changes, at)
+            middle = at + _CHANGE.size + name_size
+            name, at = changes[at + _CHANGE.size : middle].decode(), middle + size
+            self._put(self.by_node[self._graph.nodes[slot]], ("synced", name), Synced(name, changes[middle:at]))
+
+    def _find_moves(self, new: list[int]) -> None:
+        store, tick = self._graph.store, self.tick
+        now = poses.read(store, self.slots)
+        if len(adrift := self._adrift.nonzero()[0]):
+            world = np.nan_to_num(np.hstack(bulk.world_poses(store, self.slots[adrift])))
+            now[adrift] = np.where(world[:, poses.ROTATION].any(axis=1, keepdims=True), world, now[adrift])
+        differs = now != self.poses
+        differs[new] = differs[self._riding | (self.slots == 0)] = False
+        self.poses = now
+        self.moved[differs.any(axis=1)] = self.scaled[differs[:, SCALE].any(axis=1)] = tick
+        self.posed[(self.moved == tick - REPEATS) | (self.scaled == tick - REPEATS)] = tick
+        rows = (self.moved > tick - REPEATS).nonzero()[0]
+        self.movers = Movers(rows, self.ids[rows], now[rows], self.scaled[rows] > tick - REPEATS) if len(rows) else None

@@ -1,0 +1,193 @@
+"""A client's copies of the shared objects: it builds them from its own files, and changes them as the server says."""
+
+import numpy as np
+
+from venus._base.errors import GAME, Refusal
+from venus._features.network.sharing import field_values, messages, poses
+from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.dressing import Copy, Dresser
+from venus._features.network.sharing.interpolation import Interpolation, Mode
+from venus._features.network.sharing.layouts import Layouts
+from venus._features.network.sharing.messages import Doing, Fields, Origin, Own, Synced, Update
+from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head
+from venus._features.network.sharing.system import Scripts, Sharing
+from venus._scene.node import Node
+from venus._yaml.builder import build_whole
+from venus._yaml.entry import Entry
+
+
+class Copies:
+    def __init__(self, sharing: Sharing, layouts: Layouts, interpolation: Interpolation) -> None:
+        self._sharing, self._layouts, self._interpolation = sharing, layouts, interpolation
+        self._graph, self._runtime = sharing.context.graph, sharing.context.runtime
+        self._dresser = Dresser(sharing.context, self._node_of)
+        self._copies: dict[int, Copy] = {}
+        self._lacking: dict[Copy, None] = {}
+        self._scene: dict[int, Node] = {}
+        """All the scene's 3D objects, by the ids that the server's have."""
+        self.toggled: list[int] = []
+        """The slots whose callbacks are due."""
+        self.has_doomed = False
+        self._unclaimed: list[int] = []
+        sharing.on_change = self._note
+
+    def adopt_scene(self, nodes: list[Node], scene: messages.Scene) -> None:
+        """Takes its shared objects for copies. If the file is not as the server's was, it can be no guide."""
+        self._scene = dict(enumerate(nodes, scene.first_id)) if len(nodes) == scene.count else {}
+        for share in list(shares_of(nodes, scene.first_id, Source(True, scene.source))):
+            if self._scene:
+                self._discard(share.id)
+                self._sharing.add(share)
+            else:
+                self._doom(share.node)
+
+    def apply(self, update: Update) -> Scripts:
+        """It runs no script, and gives those that are to attach. It may raise a Refusal."""
+        scripts: Scripts = []
+        born = [record for record in update.records if record.origin]
+        for record in sorted(born, key=lambda record: record.id):
+            assert record.origin
+            scripts += self._provide(record.id, record.origin)
+        changed = [(copy, record) for record in update.records if (copy := self._copies.get(record.id))]
+        owns, rest = {}, []
+        for copy, record in changed:
+            for detail in messages.details_of(record):
+                if isinstance(detail, Own):
+                    owns[copy] = detail
+                    self._dresser.set_own(copy, detail)
+                elif isinstance(detail, Fields):
+                    self._set_fields(copy, detail)
+                else:
+                    rest.append((copy, detail))
+        for copy in list(self._lacking) if born else ():
+            for fields in list(copy.lacking.values()):
+                self._set_fields(copy, fields)
+        self._graph.resolve_links()
+        for copy, _ in changed:
+            self._govern(copy.share)
+        jumped = {record.id for record in born} | self._hang(owns)
+        self._end(update, {record.id for record in born})
+        self._pose(update, jumped)
+        for copy, detail in rest:
+            self._animate(copy, detail, update.time)
+        if born:
+            self._runtime.call(b"network.find_lacking", phase=False)
+        return scripts
+
+    def spares(self, root: Node) -> bool:
+        """Only the server ends a shared object, even one that lies below a local one."""
+        if root in self._sharing.shares:
+            return True
+        for node in [node for node in root.subtree() if node in self._sharing.shares]:
+            if node.parent not in self._sharing.shares:
+                self.toggled += self._graph.set_parent(node, self._graph.trees[False].top, keep_world=True)
+        return False
+
+    def _note(self, share: Share, exists: bool) -> None:
+        if exists:
+            self._copies[share.id] = Copy(share, dict(field_values.numbered(share.node)), share.node.tags)
+            self._interpolation.add(share.id, share.node.slot)
+            self._graph.set_remote(share.node, True)
+        elif copy := self._copies.pop(share.id, None):
+            self._lacking.pop(copy, None)
+            self._interpolation.remove(share.id)
+
+    def _node_of(self, number: int) -> Node | None:
+        node = share.node if (share := self._sharing.by_id.get(number)) else self._scene.get(number)
+        return None if node is None or node.doomed else node
+
+    def _doom(self, node: Node) -> None:
+        self.has_doomed = True
+        self._graph.doom(node)
+
+    def _discard(self, number: int) -> None:
+        if copy := self._copies.get(number):
+            self._doom(copy.share.node)
+
+    def _provide(self, number: int, origin: Origin) -> Scripts:
+        source, graph = Source(origin.is_scene, origin.source), self._graph
+        if (copy := self._copies.get(number)) and (copy.share.source, copy.share.index) == (source, origin.index):
+            return []
+        if copy:  # A room has gone back to before it was made, and its id is now another's.
+            for child in [each for each in copy.share.node.children or () if each in self._sharing.shares]:
+                self.toggled += graph.set_parent(child, graph.trees[False].top, keep_world=False)
+            self._discard(number)
+        entry = self._layouts.entry(source, origin.index)
+        if not entry or (source.is_scene and not self._scene and self._sharing.scene[0] == source):  # type: ignore[index]
+            entry = Entry(("", 0, 0), components=((NETWORKED, {}),) if origin.head == number else ())
+        root, scripts = build_whole(graph, entry, graph.trees[False].top, None)
+        above = self._sharing.by_id.get(origin.head)
+        head = above.head if above else stray_head(graph)
+        for share in list(shares_of(list(root.subtree()), number, source, origin.index, head)):
+            if share.id in self._copies:
+                self._doom(share.node)
+            elif not share.node.doomed:
+                self._sharing.add(share)
+                self._unclaimed.append(share.id)
+        return scripts
+
+    def _set_fields(self, copy: Copy, fields: Fields) -> None:
+        self._dresser.set_fields(copy, fields)
+        self._lacking.pop(copy, None)
+        if copy.lacking:
+            self._lacking[copy] = None
+
+    def _govern(self, changed: Share) -> None:
+        """Settles who simulates it, and all that it is the head of."""
+        sharing, graph, owner = self._sharing, self._graph, changed.head["owner"]
+        is_simulated = owner == sharing.player and sharing.is_predicted(changed)
+        for share in sharing.members(changed) if changed.is_head else (changed,):
+            node = share.node
+            if is_simulated != sharing.is_simulated(node):
+                graph.set_remote(node, not is_simulated)
+                self.toggled.append(node.slot)
+            if (owner not in (0, sharing.player)) != (node in graph.foreign):
+                graph.foreign ^= {node}
+                graph.store.revise()
+            is_free = field_values.rides(node) or (is_simulated and share.is_head)
+            self._interpolation.set_mode(share.id, Mode.FREE if is_free else Mode(is_simulated))
+
+    def _hang(self, owns: dict[Copy, Own]) -> set[int]:
+        """Gives the ids of those that have another parent now. All leave the old one first, as two may swap places."""
+        graph, top = self._graph, self._graph.trees[False].top
+        moving = {copy: self._node_of(own.parent) or top for copy, own in owns.items()}
+        moving = {copy: parent for copy, parent in moving.items() if parent is not copy.share.node.parent}
+        for copy in moving:
+            self.toggled += graph.set_parent(copy.share.node, top, keep_world=False)
+        for copy, parent in moving.items():
+            if copy.share.node not in parent.lineage():  # The client may have put the one below the other.
+                self.toggled += graph.set_parent(copy.share.node, parent, keep_world=False)
+        for copy, own in owns.items():
+            node = copy.share.node
+            node.kept = GAME if own.kept else None
+            if own.active != node.active:
+                self.toggled += graph.set_active(node, own.active)
+        return {copy.share.id for copy in moving}
+
+    def _end(self, update: Update, born: set[int]) -> None:
+        hidden = set(update.hidden)
+        unclaimed, self._unclaimed = list(self._copies) if update.scene else self._unclaimed, []
+        for number in [*update.gone, *(each for each in unclaimed if each not in born and each not in hidden)]:
+            self._discard(number)
+        for number in update.hidden:
+            if copy := self._copies.get(number):
+                self.toggled += self._graph.set_active(copy.share.node, False)
+
+    def _pose(self, update: Update, jumped: set[int]) -> None:
+        ids, rests, given = poses.from_exact(update.poses)
+        if (jumps := np.isin(ids, list(jumped))).any():
+            self._interpolation.place(ids[jumps], update.time, given[jumps], rests[jumps])
+        if not jumps.all():
+            self._interpolation.insert(ids[~jumps], update.time, given[~jumps], rests[~jumps])
+
+    def _animate(self, copy: Copy, detail: Doing | Synced, time: float) -> None:
+        node = copy.share.node
+        if node.doomed:
+            return
+        is_simulated = self._sharing.is_simulated(node)
+        if isinstance(detail, Doing):
+            self._dresser.imitate(copy, detail, time, is_simulated)
+            return
+        arguments = node.slot, detail.name.encode(), detail.value, not is_simulated
+        if not self._runtime.call(b"network.receive_field", *arguments, phase=False):
+            raise Refusal("a synced field is damaged")

@@ -1,0 +1,123 @@
+"""What the server says of shared objects on the reliable stream."""
+
+import zlib
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from venus._features.network.protocol import Malformed
+
+_T = TypeVar("_T")
+# In bytes. A shorter message gains little by compression.
+_SHORT, _LARGEST_UPDATE, _LARGEST_RECORD = 200, 32 << 20, 8 << 20
+_MOST = Meta(max_length=1 << 19)
+
+Id = Annotated[int, Meta(ge=0, lt=1 << 48)]
+Name = Annotated[str, Meta(max_length=4096)]
+Seconds = Annotated[float, Meta(ge=0, le=1e12)]
+Ordinal = Annotated[int, Meta(ge=0, lt=64)]
+
+
+class Own(Struct, array_like=True, tag=0):
+    name: Name
+    parent: Id
+    """A shared object, one of the scene's, or 0."""
+    active: bool
+    tags: Annotated[tuple[Name, ...], Meta(max_length=64)]
+    kept: bool
+    components: Annotated[list[Name], Meta(max_length=512)]
+
+
+class Fields(Struct, array_like=True, tag=1):
+    kind: Name
+    ordinal: Ordinal
+    values: Annotated[dict[str, Any], Meta(max_length=1024)]
+    """Those that are not at their defaults, as a save has them."""
+
+
+class Doing(Struct, array_like=True, tag=2):
+    kind: Name
+    ordinal: Ordinal
+    doing: Annotated[list[Any], Meta(max_length=16)]
+    since: Seconds
+
+
+class Synced(Struct, array_like=True, tag=3):
+    name: Name
+    value: Annotated[bytes, Meta(max_length=1 << 16)]
+
+
+Detail = Own | Fields | Doing | Synced
+
+
+class Origin(Struct, array_like=True):
+    is_scene: bool
+    source: Name
+    index: Id
+    head: Id
+
+
+class Record(Struct, array_like=True):
+    """What has changed of one object. With an `origin` it is all there is, and the client may have to build it."""
+
+    id: Id
+    origin: Origin | None
+    details: Raw
+
+
+class Scene(Struct, array_like=True):
+    source: Name
+    first_id: Id
+    count: Id
+
+
+class Update(Struct, array_like=True):
+    time: Seconds
+    scene: Scene | None
+    """With one, the update is whole: a copy that is neither in `records` nor `hidden` is gone."""
+    players: Annotated[list[Id], Meta(max_length=1000)] | None
+    scale: Annotated[float, Meta(ge=0, le=100)]
+    paused: bool
+    gone: Annotated[list[Id], _MOST]
+    hidden: Annotated[list[Id], _MOST]
+    """They are out of range."""
+    records: Annotated[list[Record], _MOST]
+    poses: bytes
+    """Rows of `poses.EXACT`."""
+
+
+encode = msgspec.msgpack.encode
+_UPDATES = msgspec.msgpack.Decoder(Update)
+_DETAILS = msgspec.msgpack.Decoder(Annotated[list[Detail], Meta(max_length=1200)])
+
+
+def pack(update: Update) -> bytes:
+    body = encode(update)
+    return b"\0" + body if len(body) < _SHORT else b"\1" + zlib.compress(body, 1)
+
+
+def unpack(message: bytes) -> Update:
+    body = message[1:]
+    if message[:1] == b"\1":
+        inflater = zlib.decompressobj()
+        try:
+            body = inflater.decompress(body, _LARGEST_UPDATE)
+        except zlib.error as error:
+            raise Malformed(f"an update is damaged: {error}") from None
+        if not inflater.eof:
+            raise Malformed("an update is cut short, or too large")
+    return _decode(_UPDATES, body)
+
+
+def details_of(record: Record) -> list[Detail]:
+    if len(record.details) > _LARGEST_RECORD:
+        raise Malformed("an object is too large")
+    return list(_decode(_DETAILS, record.details))
+
+
+def _decode(decoder: "msgspec.msgpack.Decoder[_T]", body: bytes | Raw) -> _T:
+    try:
+        return decoder.decode(body)
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError, TypeError) as error:
+        raise Malformed(f"an update is damaged: {error}") from None

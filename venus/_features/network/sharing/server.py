@@ -1,0 +1,91 @@
+"""The server's part: it builds each player's character, and keeps every client's copies up to date."""
+
+from collections.abc import Callable, Mapping
+
+from venus._base.errors import Refusal
+from venus._features.network.parts import Handler, Peer, ServerPart
+from venus._features.network.protocol import BACKLOG, Kind
+from venus._features.network.sharing.catalog import Catalog
+from venus._features.network.sharing.sight import Sight
+from venus._features.network.sharing.system import Sharing
+from venus._features.network.sharing.viewer import Viewer
+from venus._scene.node import Node
+
+# In bytes, from one send to the next. Far more would fill every client's backlog at once.
+_MOST_EMITTED = BACKLOG // 4
+
+
+class SharingServer(ServerPart):
+    def __init__(self, sharing: Sharing, players: list[int], kick: Callable[[int, str], None]) -> None:
+        """`players` are those of a room."""
+        sharing.become("server")
+        sharing.players, sharing.kick, sharing.send_event = sorted(players), kick, self._send_event
+        self._sharing, self._catalog = sharing, Catalog(sharing)
+        self._viewers: dict[int, Viewer] = {}
+        self._arriving: dict[int, list[bytes]] = {}
+        """The events for each player who has been admitted and is about to be connected."""
+        self._sight: Sight | None = None
+        self._emitted = 0
+
+    def sees(self, player: int, number: int) -> Node | None:
+        """The object with that id, unless it is out of the player's range."""
+        share, viewer = self._sharing.by_id.get(number), self._viewers.get(player)
+        item = share and self._catalog.by_node.get(share.node)
+        return item.share.node if item and viewer and viewer.has(item.row) else None
+
+    def caught_up(self, peer: Peer) -> bool:
+        """In a `flush`: whether every change and event so far is on its stream."""
+        return self._viewers[peer.player].told == self._catalog.tick
+
+    def handlers(self) -> Mapping[Kind, Handler]:
+        return {Kind.RECEIPT: lambda peer, body: self._viewers[peer.player].allowance.take_receipt(body)}
+
+    def admitted(self, player: int) -> None:
+        self._arriving[player] = []
+        self._sharing.add_player(player)
+
+    def connected(self, peer: Peer) -> None:
+        viewer = self._viewers[peer.player] = Viewer(peer, self._sharing, self._catalog)
+        for event in self._arriving.pop(peer.player, ()):
+            _queue(viewer, event)
+
+    def disconnected(self, peer: Peer) -> None:
+        del self._viewers[peer.player]
+
+    def left(self, player: int) -> None:
+        self._arriving.pop(player, None)
+        self._sharing.remove_player(player)
+
+    def tick(self) -> None:
+        self._emitted = 0
+        self._catalog.update(self._sharing.context.clock.now[3])
+        self._sight = Sight(self._catalog, self._sharing.context.graph.store)
+        for viewer in self._viewers.values():
+            viewer.follow()
+
+    def flush(self, peer: Peer, budget: int) -> None:
+        assert self._sight
+        self._viewers[peer.player].flush(self._sight, budget)
+
+    def closed(self) -> None:
+        self._sharing.on_change = self._sharing.send_event = self._sharing.kick = lambda *_: None
+
+    def _send_event(self, player: int, event: bytes) -> None:
+        if self._emitted + len(event) > _MOST_EMITTED:
+            raise Refusal(f"events are over the limit of {_MOST_EMITTED >> 20} MB from one send to the next")
+        self._emitted += len(event)
+        for number, viewer in self._viewers.items():
+            if player in (0, number):
+                _queue(viewer, event)
+        for number, events in self._arriving.items():
+            if player in (0, number):
+                events.append(event)
+
+
+def _queue(viewer: Viewer, event: bytes) -> None:
+    if viewer.event_bytes > BACKLOG:
+        return
+    viewer.events.append(event)
+    viewer.event_bytes += len(event)
+    if viewer.event_bytes > BACKLOG:
+        viewer.peer.throw_out(f"its backlog is over the limit of {BACKLOG >> 20} MB")
