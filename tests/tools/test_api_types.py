@@ -145,6 +145,8 @@ def test_getters_give_their_types(project, world):
     makers = {name: f"{name}.Attach({owner}.Create('O'))" for name, owner in kinds.items()}
     makers |= {"GameObject": "self.object", "UIObject": "UIObject.Create('U')", "Behavior": "self.behavior"}
     makers["Joint"] = "(function(o) FixedRigidBody.Attach(o); return Joint.Attach(o) end)(GameObject.Create('O'))"
+    project.write("prefabs/shared.yaml", "components: [{type: networked}]")
+    makers["Networked"] = "Networked.Get(Prefab.Instantiate('shared'))"
     expected = {}
     for each in catalogue(world).classes:
         for owner, functions in ((f"{each.name}.", each.statics), (f"{makers.get(each.name)}:", each.methods)):

@@ -55,6 +55,7 @@ def serve(
         link.close()
         network = engine.game.feature(Network)
         network.role, network.session = role, None
+        network.sharing.become(role)
         raise
     return server
 

@@ -28,7 +28,6 @@ class Kind(IntEnum):
     UPDATE = auto()
     POSES = auto()
     EVENT = auto()
-    RECEIPT = auto()
 
     # Prediction
 

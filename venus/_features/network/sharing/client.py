@@ -7,8 +7,8 @@ from venus._base.errors import Refusal, SceneError
 from venus._features.feature import Step
 from venus._features.network.parts import ClientPart, Handler, Peer
 from venus._features.network.protocol import Kind, Malformed
+from venus._features.network.sessions.client import Client
 from venus._features.network.sharing import messages, poses
-from venus._features.network.sharing.allowance import RECEIPT
 from venus._features.network.sharing.copies import Copies
 from venus._features.network.sharing.interpolation import Interpolation
 from venus._features.network.sharing.layouts import Layouts
@@ -16,23 +16,18 @@ from venus._features.network.sharing.shares import Source
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._features.network.sharing.timeline import Timeline
 
-# After so many datagrams, the server is told how many have come.
-_RECEIPT_EVERY = 10
-
 
 class SharingClient(ClientPart):
-    def __init__(self, sharing: Sharing, on_update: Callable[[list[int], bool], None]) -> None:
-        """`on_update` is told who the players are, and whether the server's state has only now come to be in place."""
+    def __init__(self, sharing: Sharing, client: Client) -> None:
         sharing.become("client")
         sharing.scene = None
-        self._sharing, self._context, self._on_update = sharing, sharing.context, on_update
+        self._sharing, self._context, self._client = sharing, sharing.context, client
         self._timeline = Timeline(1 / sharing.settings.send_rate)
         self._layouts = Layouts(self._context)
         self._interpolation = Interpolation(self._context.graph.store, self._timeline)
         self._copies = Copies(sharing, self._layouts, self._interpolation)
         self._context.graph.spares = self._copies.spares
         self._is_in_place = False
-        self._latest = self._received = self._reported = 0
 
     def handlers(self) -> Mapping[Kind, Handler]:
         return {Kind.UPDATE: self._take_update, Kind.POSES: self._take_poses, Kind.EVENT: self._take_event}
@@ -42,13 +37,7 @@ class SharingClient(ClientPart):
 
     def connected(self, peer: Peer) -> None:
         self._sharing.player, self._is_in_place = peer.player, False
-        self._latest = self._received = self._reported = 0
         self._timeline.reset()
-
-    def flush(self, peer: Peer, budget: int) -> None:
-        if self._received - self._reported >= _RECEIPT_EVERY:
-            self._reported = self._received
-            peer.post(Kind.RECEIPT, RECEIPT.pack(self._latest, self._received & 0xFFFF))
 
     def closed(self) -> None:
         """The game may now go to a scene of its own, such as its menu, and leave the copies behind."""
@@ -64,9 +53,6 @@ class SharingClient(ClientPart):
 
     def _take_poses(self, peer: Peer, body: bytes) -> None:
         datagram = poses.unpack(body)
-        self._received += 1
-        if (datagram.number - self._latest) & 0xFFFF < 0x8000:
-            self._latest = datagram.number
         self._timeline.hear(datagram.time, self._context.clock.now[3])
         if self._is_in_place and len(datagram.ids):
             self._interpolation.insert(datagram.ids, datagram.time, datagram.poses)
@@ -83,7 +69,7 @@ class SharingClient(ClientPart):
         self._context.runtime.publish(self._context.clock.now)
         self._timeline.hear(update.time, self._context.clock.now[3])
         if update.players is not None:
-            sharing.players = update.players
+            sharing.players = self._client.players = update.players
         scene = update.scene and (Source(True, update.scene.source), update.scene.first_id, update.scene.count)
         try:
             if scene and scene != sharing.scene:
@@ -96,7 +82,8 @@ class SharingClient(ClientPart):
         except SceneError as error:
             raise Malformed(f"its scene cannot be loaded: {error.problems[0]}") from None
         was_in_place, self._is_in_place = self._is_in_place, True
-        self._on_update(sharing.players, not was_in_place)
+        if not was_in_place:
+            self._client.mark_joined()
 
     def _load_scene(self, update: messages.Update) -> None:
         """The state goes in between the building of the objects and the start of their scripts."""

@@ -83,7 +83,9 @@ class Dresser:
     def _set_components(self, copy: Copy, names: list[str]) -> None:
         graph, node = self._graph, copy.share.node
         wanted = [(name, names[:at].count(name)) for at, name in enumerate(names)]
-        if unwanted := [key for key, each in copy.components.items() if key not in wanted and each.kind is not NETWORKED]:
+        if unwanted := [
+            key for key, each in copy.components.items() if key not in wanted and each.kind is not NETWORKED
+        ]:
             for key in unwanted:
                 copy.doings.pop(key, None)
                 copy.lacking.pop(key, None)

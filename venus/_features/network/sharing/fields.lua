@@ -123,9 +123,12 @@ local function catch_up(instance)
   end
 end
 
--- Once, on a client.
+local is_following = false
+
+-- On a client.
 function fields.follow()
-  hooks.add({ attach = catch_up, create = catch_up })
+  if not is_following then hooks.add({ attach = catch_up, create = catch_up }) end
+  is_following = true
 end
 
 return fields

@@ -18,8 +18,8 @@ Floats, Ints, Flags = NDArray[np.float64], NDArray[np.int64], NDArray[np.bool_]
 
 POSITION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 EXACT = np.dtype([("id", "<i8"), ("rests", "u1"), ("pose", "<f8", 10)])
-HEAD = struct.Struct("<Hd")
-"""Of a datagram: its number, and the server's time."""
+HEAD = struct.Struct("<d")
+"""Of a datagram: the server's time."""
 
 # The high part of the ids, the cell, whether scales follow, and how many objects.
 _RUN = struct.Struct("<IiiiBB")
@@ -100,7 +100,6 @@ class Movers:
 
 
 class Datagram(NamedTuple):
-    number: int
     time: float
     ids: Ints
     poses: Floats
@@ -109,7 +108,7 @@ class Datagram(NamedTuple):
 
 def unpack(data: bytes) -> Datagram:
     try:
-        (number, time), at, runs = HEAD.unpack_from(data), HEAD.size, []
+        (time,), at, runs = HEAD.unpack_from(data), HEAD.size, []
         while at < len(data) <= LARGEST_POST:
             high, *cell, scaled, count = _RUN.unpack_from(data, at)
             rows = np.frombuffer(data, _SCALED if scaled else _PLAIN, count, at + _RUN.size)
@@ -120,7 +119,7 @@ def unpack(data: bytes) -> Datagram:
     if not 0 <= time <= 1e12 or at != len(data):
         raise Malformed("a datagram of transforms is damaged")
     ids, poses = map(np.concatenate, zip(*runs, strict=True)) if runs else (np.empty(0, np.int64), np.empty((0, 10)))
-    return Datagram(number, time, ids, poses)
+    return Datagram(time, ids, poses)
 
 
 def _unpack_run(high: int, cell: list[int], rows: NDArray[Any]) -> tuple[Ints, Floats]:

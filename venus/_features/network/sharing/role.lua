@@ -23,7 +23,7 @@ local function runs_elsewhere(instance)
 end
 
 function role.become(name)
-  role.name, instances.runs_elsewhere = name, runs_elsewhere
+  role.name, instances.runs_elsewhere = name, name ~= "offline" and runs_elsewhere
 end
 
 return role

@@ -9,7 +9,7 @@ from venus._base.saved_numbers import Count
 from venus._features.network.sharing.components import NETWORKED
 from venus._features.network.sharing.shares import Share, Source, stray_head
 from venus._features.network.sharing.system import Sharing
-from venus._scene.columns import Columns, Component
+from venus._scene.columns import Component
 
 Name = Annotated[str, Meta(max_length=4096)]
 

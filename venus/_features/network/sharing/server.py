@@ -1,10 +1,10 @@
 """The server's part: it builds each player's character, and keeps every client's copies up to date."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from venus._base.errors import Refusal
-from venus._features.network.parts import Handler, Peer, ServerPart
-from venus._features.network.protocol import BACKLOG, Kind
+from venus._features.network.parts import Peer, ServerPart
+from venus._features.network.protocol import BACKLOG
 from venus._features.network.sharing.catalog import Catalog
 from venus._features.network.sharing.sight import Sight
 from venus._features.network.sharing.system import Sharing
@@ -36,9 +36,6 @@ class SharingServer(ServerPart):
     def caught_up(self, peer: Peer) -> bool:
         """In a `flush`: whether every change and event so far is on its stream."""
         return self._viewers[peer.player].told == self._catalog.tick
-
-    def handlers(self) -> Mapping[Kind, Handler]:
-        return {Kind.RECEIPT: lambda peer, body: self._viewers[peer.player].allowance.take_receipt(body)}
 
     def admitted(self, player: int) -> None:
         self._arriving[player] = []

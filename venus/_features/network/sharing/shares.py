@@ -33,7 +33,9 @@ class Share:
         return self.head.node is self.node
 
 
-def shares_of(nodes: list[Node], first_id: int, source: Source, first_index: int = 0, above: Component | None = None) -> Iterator[Share]:
+def shares_of(
+    nodes: list[Node], first_id: int, source: Source, first_index: int = 0, above: Component | None = None
+) -> Iterator[Share]:
     """`nodes` have just been built, and are in file order. `above` is the head of those that have no other."""
     heads: dict[Node | None, Component] = {}
     for offset, node in enumerate(nodes):

@@ -15,13 +15,14 @@ from venus._scene.stage import LayoutObserver
 from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry, ScriptEntry
 
+Role = Literal["offline", "server", "client"]
 Scripts = list[tuple[Node, ScriptEntry]]
 
 
 class Sharing(LayoutObserver, TreeObserver):
     def __init__(self, context: Context, settings: NetworkSettings) -> None:
         self.context, self.settings, self._graph = context, settings, context.graph
-        self.role: Literal["offline", "server", "client"] = "offline"
+        self.role: Role = "offline"
         self.player = 1
         """This end's own. A server's is 0."""
         self.players = [1]
@@ -51,16 +52,14 @@ class Sharing(LayoutObserver, TreeObserver):
     def is_client(self) -> bool:
         return self.role == "client"
 
-    def become(self, role: Literal["server", "client"], player: int = 0) -> None:
+    def become(self, role: Role) -> None:
         """What is left of an earlier game, alone or online, goes."""
         if role == self.role == "server":
             return
         if stale := [share.node for share in self.shares.values() if role == "client" or share.head["owner"]]:
             self.context.runtime.refresh([slot for node in stale for slot in self._graph.doom(node)])
-        if role != self.role:
-            self.players = []
-            self.context.runtime.call(b"network.become", role.encode(), phase=False)
-        self.role, self.player = role, player
+        self.context.runtime.call(b"network.become", role.encode(), phase=False)
+        self.role, self.player, self.players = (role, 1, [1]) if role == "offline" else (role, 0, [])
         self.context.stage.is_led = self.context.clock.pace.is_led = self.is_client
 
     def heads(self) -> list[Share]:

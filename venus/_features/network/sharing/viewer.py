@@ -5,7 +5,6 @@ import numpy as np
 from venus._features.network.parts import Peer
 from venus._features.network.protocol import Kind
 from venus._features.network.sharing import messages, poses
-from venus._features.network.sharing.allowance import Allowance
 from venus._features.network.sharing.catalog import REPEATS, Catalog
 from venus._features.network.sharing.poses import Flags, Ints
 from venus._features.network.sharing.sight import Sight
@@ -13,6 +12,10 @@ from venus._features.network.sharing.system import Sharing
 
 # In bytes. While more than this waits on the stream, changes pile up in the catalog, where each replaces the last.
 _CLOGGED = 16 << 10
+# In seconds. A burst, such as joining, holds the next update back for no longer.
+_LONGEST_DEBT = 0.2
+# Of the budget. Neither poses nor updates can starve the other.
+_LEAST_FOR_POSES, _MOST_FOR_POSES = 0.4, 0.9
 # In bytes, of a packet beyond its datagram.
 _OVERHEAD = 45
 # In seconds. A datagram goes at least so often, for the client to set its clock by.
@@ -24,7 +27,8 @@ _FAR = 20.0
 class Viewer:
     def __init__(self, peer: Peer, sharing: Sharing, catalog: Catalog) -> None:
         self.peer, self._sharing, self._catalog = peer, sharing, catalog
-        self.allowance = Allowance(1 / sharing.settings.send_rate)
+        self._credit = 0.0
+        """In bytes. Updates wait while it is spent, so that many changes slow each other down and clog nothing."""
         self.events: list[bytes] = []
         self.event_bytes = 0
         self.told = 0
@@ -36,7 +40,7 @@ class Viewer:
         self._scene: object = None
         self._players: list[int] | None = None
         self._pace = 1.0, False
-        self._datagrams, self._posted_at, self._bytes_each = 0, -np.inf, 13.0
+        self._posted_at, self._bytes_each = -np.inf, 13.0
 
     def follow(self) -> None:
         """On each tick, as soon as the catalog is up to date."""
@@ -51,14 +55,15 @@ class Viewer:
 
     def flush(self, sight: Sight, budget: int) -> None:
         seen = sight.seen_by(self.peer.player)
-        self.allowance.begin_tick()
-        if self._sharing.scene and self.allowance.allows_update and self.peer.backlog <= _CLOGGED:
+        most_owed = _LONGEST_DEBT * self._sharing.settings.send_rate * budget
+        self._credit = min(max(self._credit, -most_owed), 0) + budget
+        if self._sharing.scene and self._credit > 0 and self.peer.backlog <= _CLOGGED:
             self._send_update(seen)
             for event in self.events:
                 self.peer.send(Kind.EVENT, event)
-            self.allowance.spend(self.event_bytes)
+            self._credit -= self.event_bytes
             self.events, self.event_bytes, self.told = [], 0, self._catalog.tick
-        self._post_poses(sight, seen, min(budget, self.allowance.for_poses))
+        self._post_poses(sight, seen, max(_LEAST_FOR_POSES * budget, _MOST_FOR_POSES * self._credit))
 
     def _send_update(self, seen: Flags) -> None:
         catalog, sharing, scene = self._catalog, self._sharing, None
@@ -71,20 +76,22 @@ class Viewer:
         news = (seen & (is_new | (np.maximum(catalog.changed, catalog.posed) > self.told))).nonzero()[0]
         hidden = ((self._has_copy if scene else shown) > seen).nonzero()[0]
         players = None if sharing.players == self._players else sharing.players
-        if not (len(news) or len(hidden) or scene or self._gone or players is not None):
-            if self._pace == (pace.scale, pace.paused):
-                return
+        is_news = len(news) or len(hidden) or scene or self._gone or players is not None
+        if not is_news and self._pace == (pace.scale, pace.paused):
+            return
         fresh = is_new[news]
         described, posed = fresh | (catalog.changed[news] > self.told), news[fresh | (catalog.posed[news] > self.told)]
         since = np.where(fresh, 0, self.told)[described].tolist()
-        records = [catalog.record(*each, self.peer.player) for each in zip(news[described].tolist(), since, strict=True)]
+        records = [
+            catalog.record(*each, self.peer.player) for each in zip(news[described].tolist(), since, strict=True)
+        ]
         exact = poses.exact(catalog.ids[posed], catalog.moved[posed] <= catalog.tick - REPEATS, catalog.poses[posed])
         self._pace, self._players = (pace.scale, pace.paused), list(sharing.players)
         update = messages.Update(
             catalog.time, scene, players, *self._pace, self._gone, catalog.ids[hidden].tolist(), records, exact
         )
         self.peer.send(Kind.UPDATE, message := messages.pack(update))
-        self.allowance.spend(len(message))
+        self._credit -= len(message)
         self._shown, self._has_copy, self._gone = seen.copy(), self._has_copy | seen, []
 
     def _post_poses(self, sight: Sight, seen: Flags, room: float) -> None:
@@ -99,12 +106,12 @@ class Viewer:
             bodies = list(movers.datagrams(chosen))
             size = sum(map(len, bodies)) + len(bodies) * (_OVERHEAD + poses.HEAD.size)
             self._bytes_each = min(size / len(chosen), 45)
-            self.allowance.spend(size)
+            self._credit -= size
         elif catalog.time - self._posted_at >= _HEARTBEAT:
             bodies = [b""]
         for body in bodies:
-            self._datagrams, self._posted_at = (self._datagrams + 1) & 0xFFFF, catalog.time
-            self.peer.post(Kind.POSES, poses.HEAD.pack(self._datagrams, catalog.time) + body)
+            self._posted_at = catalog.time
+            self.peer.post(Kind.POSES, poses.HEAD.pack(catalog.time) + body)
 
     def has(self, row: int) -> bool:
         return row < len(self._shown) and bool(self._shown[row])
