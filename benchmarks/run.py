@@ -40,6 +40,7 @@ NAMES = (
     "saving",
     "determinism",
     "debugging",
+    "network_requests",
 )
 
 if __name__ == "__main__":

@@ -3,25 +3,30 @@
 import operator
 import os
 import unicodedata
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from venus._base.errors import GAME, Refusal
+from venus._base.errors import GAME, Refusal, SaveError
 from venus._base.files import is_litter, name_text, real_path
 from venus._base.project import MANIFEST, SETTINGS
-from venus._features.network import Network
+from venus._features.network import Network, Role
 from venus._world.engine import Engine
 from venus._world.simulated_network import SimulatedNetwork
 from venus._world.sources import digests, sources_under
 
 try:
     import cryptography  # noqa: F401
+    import filelock  # noqa: F401
     import qh3  # noqa: F401
 except ImportError as error:
     raise ImportError(f'multiplayer needs {error.name}: pip install "venus[net]"', name=error.name) from None
 
 from venus._features.network.assembly import client_parts, server_parts
+from venus._features.network.requests.room import Room
+from venus._features.network.requests.room_file import RoomFile
 from venus._features.network.sessions.client import Client
 from venus._features.network.sessions.invite import read_invite
 from venus._features.network.sessions.keyring import Keyring
@@ -40,24 +45,48 @@ def serve(
     network, carrier = engine.game.feature(Network), _carrier(engine, simulated)
     if port is not None and not 0 <= operator.index(port) < 1 << 16:
         raise ValueError(f"port must be from 0 to 65535, got {port!r}")
-    state = new_state()
-    link = carrier.listen(bind, port or state.port or (_PORT if port is None and not simulated else 0))
-    role, network.role, server = network.role, "server", None
-    try:
+    with ExitStack() as undo:
+        file = saved = None
+        if room:
+            with _refusing(room):
+                file = RoomFile(room)
+                undo.callback(file.close)
+                saved = file.read(engine.largest_save, engine.options.project)
+        state = saved.server if saved else new_state()
+        link = carrier.listen(bind, port or state.port or (_PORT if port is None and not simulated else 0))
+        undo.callback(link.close)
+        undo.callback(_stand_down, engine, network.role)
+        network.role = "server"
+        if room and saved:
+            with _refusing(room):
+                engine.load(saved.save, exact=False)
+            network = engine.game.feature(Network)
         server = network.session = Server(network.context, network.config, link, partial(_survey, engine), state)
-        server.begin(server_parts(network, server), network.work)
-        engine.game.loader.load(scene)
+        undo.callback(server.abandon)
+        server.begin(server_parts(network, server, file, saved.receipts if saved else {}), network.work)
+        if not saved:
+            engine.game.loader.load(scene)
         server.scene = _label_of_scene(engine)
         server.read_edition()
-    except BaseException:
-        if server:
-            server.abandon()
-        link.close()
-        network = engine.game.feature(Network)
-        network.role, network.session = role, None
-        network.sharing.become(role)
-        raise
+        if room and (not saved or server.state().port != state.port):  # The invite must outlast a crash.
+            with _refusing(room):
+                server.part(Room).write()
+        undo.pop_all()
     return server
+
+
+def _stand_down(engine: Engine, role: Role) -> None:
+    network = engine.game.feature(Network)
+    network.role, network.session = role, None
+    network.sharing.become(role)
+
+
+@contextmanager
+def _refusing(room: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise SaveError(f"{room}: cannot open the room: {refusal}") from None
 
 
 def join(engine: Engine, given: str | os.PathLike[str], name: str | None, simulated: SimulatedNetwork | None) -> Client:
