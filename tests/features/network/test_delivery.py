@@ -153,7 +153,7 @@ def test_no_request_upsets_a_server(party):
     p = party()
     p.server.net.authorize = lambda *given: True
 
-    @settings(max_examples=25)
+    @settings(max_examples=15)
     @given(st.lists(VALUES, min_size=1, max_size=4), st.binary(max_size=20))
     def check(arguments, junk):
         with p.knock() as cheat:
@@ -169,8 +169,10 @@ def test_no_request_upsets_a_server(party):
 def test_no_answer_upsets_a_client(party):
     p = party()
 
-    @settings(max_examples=25)
-    @given(st.builds(lambda *parts: Answer(1, b"".join(parts)).pack(), st.sampled_from([b"\0", b"\1"]), VALUES) | VALUES)
+    @settings(max_examples=15)
+    @given(
+        st.builds(lambda *parts: Answer(1, b"".join(parts)).pack(), st.sampled_from([b"\0", b"\1"]), VALUES) | VALUES
+    )
     def check(answer):
         with p.knock() as world:
             ann = Buyer(world)

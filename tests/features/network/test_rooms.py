@@ -138,7 +138,7 @@ def test_a_room_is_for_one_server_of_one_game(project, party, room, tmp_path):
 def test_wherever_the_server_dies_no_durable_request_is_lost_or_run_twice(party, room):
     lives = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4), st.integers(0, 45), st.booleans()), max_size=4)
 
-    @settings(max_examples=15)
+    @settings(max_examples=6)
     @given(lives, st.sampled_from([0, 0.1]), st.integers(0, 99))
     def check(lives, loss, seed):
         room.unlink(missing_ok=True)

@@ -8,6 +8,7 @@ from venus._base.clock import Now
 from venus._base.errors import ScriptError
 from venus._features.feature import Step
 from venus._scene.columns import Component
+from venus._scene.node import Node
 from venus._vm.wire import to_text
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class Asks:
         self._network, self._work = network, network.work[Step.RESULTS]
         self.send: Callable[[int, int, bytes, bytes], None] | None = None
         """A client's, while it has a session. It takes a number for `answer`, a shared id, a name and arguments."""
+        self.sees: Callable[[int, int], Node | None] = lambda player, number: None
+        """A server's. It gives the object with that shared id, if the player's client has it."""
         self._last = 0
         self._answers: list[tuple[int, bytes]] = []
 
@@ -75,6 +78,10 @@ class AskRequests:
 
     def rest_asks(self) -> None:
         self._network.asks.rest()
+
+    def slot_in_sight(self, player: int, number: int) -> int:
+        node = self._network.asks.sees(player, number)
+        return node.slot if node else 0
 
     def has_authorize(self) -> bool:
         return self._network.authorize is not None

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 from venus._base.clock import Now
 from venus._base.errors import Refusal
@@ -16,18 +16,10 @@ from venus._features.network.requests.asks import FAILED, UNKNOWN
 from venus._features.network.requests.messages import WINDOW, Answer, Request
 from venus._features.network.requests.receipts import Receipts
 from venus._features.network.sessions.server import Server
-from venus._scene.node import Node
+from venus._features.network.sharing.server import SharingServer
 
 # A player whose requests take longer than this in one frame then waits, for so many times as long as they took.
 _SLOW, _REST = 0.05, 10
-
-
-class Sight(Protocol):
-    """What sharing knows of each client."""
-
-    def sees(self, player: int, number: int, /) -> Node | None: ...
-
-    def caught_up(self, peer: Peer, /) -> bool: ...
 
 
 @dataclass
@@ -42,7 +34,7 @@ class _Line:
 class Inbox(ServerPart):
     rates: ClassVar = {Kind.ASK: 60}
 
-    def __init__(self, network: Network, server: Server, sight: Sight, receipts: dict[int, Receipts]) -> None:
+    def __init__(self, network: Network, server: Server, sight: SharingServer, receipts: dict[int, Receipts]) -> None:
         self._runtime, self._server, self._sight = network.context.runtime, server, sight
         self.receipts = receipts
         """By player."""
@@ -51,6 +43,7 @@ class Inbox(ServerPart):
         self._lines: dict[int, _Line] = {}
         self._busy: dict[int, _Line] = {}
         self._resting_until: dict[int, float] = {}
+        network.asks.sees = sight.sees
 
     def handlers(self) -> Mapping[Kind, Handler]:
         return {Kind.ASK: self._take}

@@ -161,7 +161,12 @@ function values.encode(value, finite, largest)
   return values.encode_list({ value }, 1, finite, largest)
 end
 
-local text, at = "", 1
+local function find_slot(id)
+  slot_of(id)
+  return python.results[1]
+end
+
+local text, at, find = "", 1, find_slot
 
 local function take_byte()
   at = at + 1
@@ -204,8 +209,7 @@ local function take(depth)
   if tag == STRING then return take_text(take_whole()) end
   if tag == OBJECT then
     local id = take_whole()
-    slot_of(id)
-    local slot = python.results[1]
+    local slot = find(id)
     values.lacked = values.lacked or slot == 0 and id ~= 0
     return objects.handle(slot)
   elseif tag == TABLE then
@@ -238,9 +242,10 @@ local function take_list()
 end
 
 -- Gives true, the values and their number; or false and the reason.
+---@param slot_for (fun(id: integer): integer)? for a sender who may not name every object
 ---@return boolean, any, integer?
-function values.decode_all(bytes, finite)
-  text, at, only_finite, values.lacked = bytes, 1, finite, false
+function values.decode_all(bytes, finite, slot_for)
+  text, at, only_finite, values.lacked, find = bytes, 1, finite, false, slot_for or find_slot
   local ok, result, count = attempt(take_list)
   text = ""
   return ok, result, count
