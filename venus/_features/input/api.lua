@@ -7,6 +7,7 @@ local expect = require("venus.base.expect")
 local focus = require("venus.features.input.focus")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
+local seats = require("venus.features.input.seats")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
 local types = require("venus.base.types")
@@ -16,19 +17,9 @@ local shared = config.features.input
 local band, KEY, ROWS, FLAGS = bit.band, types.KEY, shared.rows, shared.flags
 local DOWN, PRESSED, RELEASED, REPEATED = FLAGS.DOWN, FLAGS.PRESSED, FLAGS.RELEASED, FLAGS.REPEATED
 local SHOWN, DOOMED = config.flags.ACTIVE_IN_HIERARCHY, config.flags.DOOMED
-local TEXT = ffi.typeof("const struct { const char *bytes; int32_t length; } *")
 local KEYS, LONGEST_QUOTE = shared.keys, 1024
 
-local switches = ffi.cast("struct { bool stepping, cursor_locked; } *", shared.switches)
-
-local function view(addresses)
-  return {
-    flags = ffi.cast("const uint8_t *", addresses.flags),
-    values = ffi.cast("const double *", addresses.values),
-    text = ffi.cast(TEXT, addresses.text),
-    pressed = ffi.cast("const int32_t *", addresses.pressed),
-  }
-end
+local switches, view = seats.switches, seats.view
 
 local FRAME = { whole = view(shared.frame.whole), unfocused = view(shared.frame.unfocused) }
 local STEP = { whole = view(shared.step.whole), unfocused = view(shared.step.unfocused) }
@@ -46,6 +37,8 @@ end
 
 -- What the caller gets to see.
 local function readings()
+  local seated = switches.seated and seats.readings()
+  if seated then return seated end
   local period, slot = switches.stepping and STEP or FRAME, focused_slot()
   if slot == 0 then return period.whole end
   local instance = stack.running_instance()

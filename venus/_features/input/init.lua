@@ -11,5 +11,9 @@ local game = {
 }
 
 local entries = { focus = focused_slot, set_focus = function(slot) focus.object = objects.handle(slot) end }
+local questions = { seat = require("venus.features.input.seats").set }
 
-return { tick = pointer_events.deliver, entries = entries, saving = function() return { game = game } end }
+return {
+  tick = pointer_events.deliver, entries = entries, questions = questions,
+  saving = function() return { game = game } end,
+}

@@ -4,6 +4,8 @@ local game_object = require("venus.api.game_object")
 local pointer_events = require("venus.features.input.pointer_events")
 local python = require("venus.base.python")
 local objects = require("venus.base.objects")
+local seats = require("venus.features.input.seats")
+local types = require("venus.base.types")
 local ui_object = require("venus.api.ui_object")
 local wire = require("venus.base.wire")
 
@@ -27,6 +29,8 @@ end
 ---@param source string? "mouse" by default
 ---@return Vector2
 function Input.PointerDelta(source)
+  local seated = seats.switches.seated and (source == nil or source == "mouse") and seats.readings()
+  if seated then return (types.Vector2(seated.moved[0], seated.moved[1])) end
   return (wire.decode(ask("input.pointer_delta", source)))
 end
 

@@ -11,7 +11,7 @@ DOWN, PRESSED, RELEASED, REPEATED = FLAGS.values()
 
 # How far a stick or a trigger goes before it counts as down.
 _THRESHOLD = 0.5
-_MOVEMENTS = frozenset(name for name, axis in AXES.items() if not axis.holds)
+MOVEMENTS = frozenset(name for name, axis in AXES.items() if not axis.holds)
 _KEY_NUMBERS = {key: number for number, key in enumerate(KEYS, 1)}
 
 
@@ -46,12 +46,25 @@ class Readings:
 
     @property
     def held(self) -> dict[str, float]:
-        return {source: level for source, level in self._levels.items() if level and source not in _MOVEMENTS}
+        return {source: level for source, level in self._levels.items() if level and source not in MOVEMENTS}
 
     def addresses(self) -> dict[str, Any]:
         shared: dict[str, Any] = {"flags": self._flags, "values": self._values, "text": self._text}
         shared["pressed"] = self._pressed
         return {name: ctypes.addressof(memory) for name, memory in shared.items()}
+
+    def copy(self) -> tuple[bytes, bytes, int]:
+        return bytes(self._flags), bytes(self._values), self._pressed.value
+
+    def show(self, copy: tuple[bytes, bytes, int]) -> None:
+        """Has scripts read an earlier `copy`. The present one has to be shown again before any other change."""
+        flags, values, self._pressed.value = copy
+        ctypes.memmove(self._flags, flags, len(flags))
+        ctypes.memmove(self._values, values, len(values))
+
+    def cap(self, row: int) -> None:
+        """To what a key or a stick could give."""
+        self._values[row] = min(max(self._values[row], -1), 1)
 
     def begin(self) -> None:
         """Forget what happened in the last period, and keep what is held."""
@@ -61,7 +74,7 @@ class Readings:
         for row in self._touched:
             self._flags[row] |= RELEASED
         self.show_text(b"")
-        for source in _MOVEMENTS:
+        for source in MOVEMENTS:
             if self._levels.get(source):
                 self._set(source, 0)
 
@@ -72,7 +85,7 @@ class Readings:
         if source not in self._levels:
             return
         before = self._levels[source]
-        self._set(source, before + value if source in _MOVEMENTS else value)
+        self._set(source, before + value if source in MOVEMENTS else value)
         if value and not before and not self._pressed.value:
             self._pressed.value = _KEY_NUMBERS.get(source, 0)
         if before and value and source not in AXES:
@@ -81,7 +94,7 @@ class Readings:
 
     def catch_up(self, levels: Mapping[str, float]) -> None:
         """Show keys and sticks where they now are, with no press for those that went down."""
-        for source in levels.keys() & self._levels.keys() - _MOVEMENTS:
+        for source in levels.keys() & self._levels.keys() - MOVEMENTS:
             before = {row: self._flags[row] for row in self._rows[source]}
             self._set(source, levels[source])
             for row, flags in before.items():
@@ -128,7 +141,7 @@ class Readings:
         # The strongest push each way counts, so two keys are no faster than one, and opposite ones cancel.
         amounts = [0, *(amount for _, amount in pushes)]
         self._values[row] = max(amounts) + min(amounts)
-        down = any(source in _MOVEMENTS or abs(amount) >= _THRESHOLD for source, amount in pushes)
+        down = any(source in MOVEMENTS or abs(amount) >= _THRESHOLD for source, amount in pushes)
         flags = self._flags[row]
         if down != bool(flags & DOWN):
             self._flags[row] = flags ^ DOWN | (PRESSED | REPEATED if down else RELEASED)
