@@ -22,9 +22,9 @@ function seats.view(addresses)
   }
 end
 
--- With no `step`, the seat goes. With no `frame`, a frame sees this machine's own input.
-function seats.set(player, step, frame)
-  all[player] = step and { step = seats.view(step), frame = frame and seats.view(frame) or false }
+-- With no `step`, the seat goes.
+function seats.set(player, step, frame, is_here)
+  all[player] = step and { step = seats.view(step), frame = seats.view(frame), is_here = is_here }
 end
 
 -- What the running behavior gets to see, unless that is this machine's own input.
@@ -33,6 +33,7 @@ function seats.readings()
   local player = instance and store.player[instance.slot] or 0
   if player == 0 then return false end
   local seat = all[player] or all[0]
+  if seat.is_here and instance.group.script.run_on == "client" then return false end
   return switches.stepping and seat.step or seat.frame
 end
 

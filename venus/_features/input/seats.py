@@ -40,11 +40,11 @@ class _Period:
 
 
 class Seat:
-    def __init__(self, declared: Mapping[str, Binding], has_frames: bool) -> None:
+    def __init__(self, declared: Mapping[str, Binding]) -> None:
         self._declared = declared
         self._step = _Period(declared, is_step=True)
-        self._frame = _Period(declared, is_step=False) if has_frames else None
-        self._periods = (self._step, self._frame) if self._frame else (self._step,)
+        self._frame = _Period(declared, is_step=False)
+        self._periods = (self._step, self._frame)
         self._rebound: set[str] = set()
         self._capped: set[int] = set()
         """The actions that only the player has put on a wheel, whose notches would outrun any key."""
@@ -75,15 +75,13 @@ class Seat:
 
     def skip(self, changes: list[Change], moved: Point) -> None:
         """While game time stands still: a frame sees all, and the next step only what is left held."""
-        if self._frame:
-            self._frame.add(changes, moved)
+        self._frame.add(changes, moved)
         for change in changes:
             self._step.timeline.add_paused(list(change.items()) if isinstance(change, dict) else [change])
 
     def frame(self) -> None:
         """After the frame's steps."""
-        if self._frame:
-            self._frame.advance(self._capped)
+        self._frame.advance(self._capped)
 
     def release(self) -> None:
         for period in self._periods:
@@ -112,13 +110,13 @@ class Seats:
         self.actions = devices.actions.keys()
         self.lowest = tuple(AXES[name].values.clamp(-1) for name in self.levels)
         self.rebound: Mapping[str, tuple[tuple[str, ...], tuple[str, ...]]] = self._controls.rebound
-        self.add(0, has_frames=True)
+        self.add(0)
         self._controls.switches.seated = True
 
-    def add(self, player: int, has_frames: bool) -> Seat:
-        """Unless it `has_frames`, it is read only in fixed steps, and frames see this machine's input."""
-        seat = Seat(self._controls.declared, has_frames)
-        self._ask("input.seat", player, *seat.addresses())
+    def add(self, player: int, is_here: bool = False) -> Seat:
+        """If the player `is_here`, a script that runs only on clients reads the devices themselves."""
+        seat = Seat(self._controls.declared)
+        self._ask("input.seat", player, *seat.addresses(), is_here)
         self._seats[player] = seat
         return seat
 

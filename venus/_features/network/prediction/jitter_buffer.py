@@ -1,0 +1,100 @@
+"""Holds one player's samples on the server until their steps come.
+
+Each step of the server takes the client's next, whether or not that has arrived. A late sample goes in with the next
+step, so only a change that is late is mispredicted. The buffer is kept at its depth by shifting which of the client's
+steps is next, never by stepping more or less, so no clock gains anything.
+"""
+
+from collections import deque
+from statistics import median_low
+
+from venus._features.network.prediction.samples import MOST_STROKES, Channels, Sample
+
+_WINDOW = 8
+"""The arrivals that the depth is judged by."""
+_MOST_SPARE, _CALM_ARRIVALS = 9, 400
+# In steps. A shift costs a moving player a correction, so it waits for a rest unless the depth is this far out.
+_SHALLOW, _DEEP, _REST = 3, 6, 30
+_FAR_TOO_DEEP, _LARGEST_BATCH = 30, 24
+
+
+class JitterBuffer:
+    def __init__(self, batch: int, levels: int) -> None:
+        """`batch` is how many steps a datagram is expected to add. The first `levels` channels are no totals."""
+        self.heard = 0
+        """The newest step that has arrived."""
+        self.step: int | None = None
+        """The client's step that the server has last taken."""
+        self.quiet = 0
+        """For how many steps nothing has been held or has moved."""
+        self._queue: deque[Sample] = deque()
+        self._strokes, self._applied, self._levels = 0, 0, levels
+        self._down: set[int] = set()
+        self._channels: Channels = ()
+        self._batches = deque([batch] * 3, _WINDOW)
+        self._depths: list[int] = []
+        self._spare, self._on_time = 1, 0
+
+    @property
+    def is_in_step(self) -> bool:
+        """Whether the server has applied no input from after `step`, as it has for a while after shifting back."""
+        return self.step is not None and self._applied <= max(self.step, 0)
+
+    def add(self, samples: list[Sample], is_running: bool) -> None:
+        """They are newer than any before. What finds the buffer full is not `heard`, and so is sent again."""
+        if not samples or self._strokes > MOST_STROKES or len(self._queue) > MOST_STROKES:
+            return
+        before, self.heard = self.heard, samples[-1].step
+        self._queue += samples
+        self._strokes += sum(len(sample.strokes) for sample in samples)
+        if self.step is None:
+            self.step = self.heard - self._aim()
+        elif is_running:
+            self._batches.append(min(self.heard - before, _LARGEST_BATCH))
+            self._note_lateness(before < self.step)
+            self._keep_depth(self.step)
+
+    def take(self) -> list[Sample]:
+        if self.step is None:
+            return []
+        self.step += 1
+        self.quiet += 1
+        taken, queue = [], self._queue
+        while queue and queue[0].step <= self.step:
+            sample = queue.popleft()
+            self._applied = sample.step
+            if sample.strokes or sample.channels != self._channels:
+                taken.append(sample)
+                self._note(sample)
+        if taken or self._down or any(self._channels[: self._levels]):
+            self.quiet = 0
+        return taken
+
+    def _note(self, sample: Sample) -> None:
+        self._strokes -= len(sample.strokes)
+        self._channels = sample.channels or self._channels
+        for key, kind in sample.strokes:
+            (self._down.add if kind else self._down.discard)(key)
+
+    def _aim(self) -> int:
+        """The depth as a datagram arrives. It lasts through the loss of the next."""
+        return 2 * median_low(self._batches) + self._spare
+
+    def _note_lateness(self, is_late: bool) -> None:
+        self._on_time = 0 if is_late else self._on_time + 1
+        if is_late:
+            self._spare = min(self._spare + 1, _MOST_SPARE)
+        elif self._on_time % _CALM_ARRIVALS == 0:
+            self._spare = max(self._spare - 1, 1)
+
+    def _keep_depth(self, step: int) -> None:
+        """By the deepest of several arrivals, which neither loss nor a slow datagram lowers."""
+        self._depths.append(self.heard - step)
+        del self._depths[:-_WINDOW]
+        excess = max(self._depths) - self._aim()
+        if excess < _FAR_TOO_DEEP and len(self._depths) < _WINDOW:
+            return
+        is_resting = self.quiet >= _REST and not self._strokes
+        if not -_SHALLOW < excess < _DEEP or (is_resting and not 0 <= excess <= 1):
+            self.step = step + excess
+            self._depths.clear()

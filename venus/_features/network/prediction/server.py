@@ -1,0 +1,160 @@
+"""The server's part: gives each player's input to its objects, and tells it what became of those that it predicts."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+from zlib import crc32
+
+from pyglm import glm
+
+from venus._base.clock import FIXED_RATE, Now
+from venus._features.feature import Step
+from venus._features.network import Network
+from venus._features.network.parts import Handler, Peer, ServerPart
+from venus._features.network.prediction import messages, samples
+from venus._features.network.prediction.jitter_buffer import JitterBuffer
+from venus._features.network.prediction.messages import MOST_SURFACES, FieldValue, Heard, Outcome, Rebound, Riding
+from venus._features.network.prediction.samples import Feeder, Standstill
+from venus._features.network.prediction.states import State, States
+from venus._features.network.protocol import LARGEST_POST, Kind, Malformed
+from venus._features.network.sharing.shares import Share
+from venus._scene import space
+
+# An object that has been at rest for so many sends is told of only in every so many.
+_SETTLED, _SELDOM = 10, 5
+# In bytes: a field that goes in a datagram as it changes, all such of one object, and a stream that takes no more.
+_SMALL, _ALL_SMALL, _CONGESTED = 128, 512, 64 << 10
+_FARTHEST_RIDE = 1e6
+
+
+@dataclass
+class _Told:
+    """What one connection has been told of one object."""
+
+    state: State | None = None
+    unchanged: int = 0
+    sent: dict[int, bytes] = field(default_factory=dict)
+    """The last `FieldValue` of each field."""
+
+
+@dataclass
+class _Connection:
+    buffer: JitterBuffer
+    told: dict[int, _Told] = field(default_factory=dict)
+    serial: int = 0
+
+
+class ServerPrediction(ServerPart):
+    rates: ClassVar = {Kind.REBOUND: 200}
+
+    def __init__(self, network: Network) -> None:
+        context, (self._seats, characters) = network.context, network.surroundings
+        self._clock, self._standstill = context.clock, Standstill(context.clock)
+        self._states = States(context, network.sharing, characters)
+        self._batch = math.ceil(FIXED_RATE / network.config.send_rate)
+        self._sources = {*self._seats.keys, *self._seats.levels, *self._seats.wheels}
+        self._feeders: dict[int, Feeder] = {}
+        self._connections: dict[int, _Connection] = {}
+
+    def handlers(self) -> Mapping[Kind, Handler]:
+        return {Kind.INPUT: self._take_input, Kind.REBOUND: self._rebind}
+
+    def steps(self) -> Mapping[Step, Callable[[Now], object]]:
+        return {Step.FIXED_BEGIN: lambda _: self._feed(is_step=True), Step.FIXED_END: self._end_steps}
+
+    def connected(self, peer: Peer) -> None:
+        if peer.player not in self._feeders:
+            self._feeders[peer.player] = Feeder(self._seats, self._seats.add(peer.player))
+        self._feeders[peer.player].seat.reset_bindings()
+        self._connections[peer.player] = _Connection(JitterBuffer(self._batch, len(self._seats.levels)))
+
+    def disconnected(self, peer: Peer) -> None:
+        del self._connections[peer.player]
+        self._feeders[peer.player].reset()
+
+    def left(self, player: int) -> None:
+        if self._feeders.pop(player, None):
+            self._seats.remove(player)
+
+    def closed(self) -> None:
+        for player in tuple(self._feeders):
+            self.left(player)
+
+    def flush(self, peer: Peer, budget: int) -> None:
+        """An owner's first object is told of whatever the budget. Its others take turns at what is left."""
+        connection = self._connections[peer.player]
+        buffer, shares = connection.buffer, self._states.predicted(peer.player)
+        peer.post(Kind.HEARD, messages.encode(Heard(buffer.heard)))
+        if not (shares and buffer.is_in_step):
+            return
+        connection.serial += 1
+        connection.told = {share.id: connection.told.get(share.id) or _Told() for share in shares}
+        turn = 1 + connection.serial % len(shares)
+        for share in (shares[0], *shares[turn:], *shares[1:turn]):
+            budget -= self._tell(peer, connection, share)
+            if budget <= 0:
+                break
+
+    def _take_input(self, peer: Peer, body: bytes) -> None:
+        buffer = self._connections[peer.player].buffer
+        buffer.add(samples.decode(body, self._seats, buffer.heard), self._clock.running)
+
+    def _rebind(self, peer: Peer, body: bytes) -> None:
+        rebound = messages.decode(body, Rebound)
+        if rebound.action not in self._seats.actions or not self._sources >= {*rebound.positive, *rebound.negative}:
+            raise Malformed("a binding with an action or a key that there is not")
+        self._feeders[peer.player].seat.bind(rebound.action, rebound.positive, rebound.negative)
+
+    def _feed(self, is_step: bool) -> None:
+        for player, feeder in self._feeders.items():
+            connection = self._connections.get(player)
+            feeder.feed(connection.buffer.take() if connection else (), is_step)
+
+    def _end_steps(self, frame: Now) -> None:
+        for _ in range(self._standstill.steps(frame)):
+            self._feed(is_step=False)
+        for feeder in self._feeders.values():
+            feeder.seat.frame()
+
+    def _tell(self, peer: Peer, connection: _Connection, share: Share) -> int:
+        """Gives how many bytes that took."""
+        told, step = connection.told[share.id], connection.buffer.step
+        assert step is not None
+        state = self._states.read(share.node, told.state)
+        before, told.state = told.state, state
+        told.unchanged = told.unchanged + 1 if state == before and connection.buffer.quiet else 0
+        if told.unchanged > _SETTLED and told.unchanged % _SELDOM:
+            return 0
+        position, rotation, scale = state.transform
+        if not all(map(math.isfinite, (*position, *rotation, *scale))):
+            return 0
+        fields = self._fields(peer, share.id, told, state.fields, before.fields if before else ())
+        outcome = Outcome(
+            connection.serial, step, share.id, position.to_tuple(), space.xyzw(rotation), state.grounded, fields
+        )
+        if scale != glm.dvec3(1):
+            outcome.scale = scale.to_tuple()
+        if state.surfaces:
+            outcome.surfaces = tuple(normal.to_tuple() for normal in state.surfaces[:MOST_SURFACES])
+        if state.platform and glm.length(within := state.platform.inward(position)) < _FARTHEST_RIDE:
+            outcome.riding = Riding(state.platform.checksum, within.to_tuple())
+        body = messages.encode(outcome)
+        (peer.post if len(body) <= LARGEST_POST else peer.send)(Kind.OUTCOME, body)
+        return len(body)
+
+    def _fields(
+        self, peer: Peer, share_id: int, told: _Told, values: tuple[bytes | None, ...], before: tuple[bytes | None, ...]
+    ) -> list[bytes | int | None]:
+        """One that is large, or has ceased to change, goes once by the stream."""
+        fields, room = list[bytes | int | None](), _ALL_SMALL
+        for index, value in enumerate(values):
+            if value is None or (len(value) <= min(_SMALL, room) and before[index : index + 1] != (value,)):
+                room -= len(value or b"")
+                fields.append(value)
+                continue
+            if told.sent.get(index) != value and peer.backlog < _CONGESTED:
+                told.sent[index] = value
+                peer.send(Kind.FIELD_VALUE, messages.encode(FieldValue(share_id, index, value)))
+            fields.append(crc32(value))
+        return fields

@@ -1,0 +1,96 @@
+"""All of a predicted object that is compared and rewound, as either end reads it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+from pyglm import glm
+
+from venus._features.feature import Context
+from venus._features.network.prediction.surroundings import Characters
+from venus._features.network.sharing.shares import Share
+from venus._features.network.sharing.system import Sharing
+from venus._scene import space
+from venus._scene.node import Node
+from venus._vm.wire import to_bytes
+
+
+class Transform(NamedTuple):
+    """A local one."""
+
+    position: glm.dvec3
+    rotation: glm.dquat
+    scale: glm.dvec3
+
+
+class Platform(NamedTuple):
+    """The body that a character last stood on, with its world pose at some step."""
+
+    node: Node
+    position: glm.dvec3
+    rotation: glm.dquat
+
+    @property
+    def checksum(self) -> int:
+        return crc32(to_bytes(self.node.path))
+
+    def inward(self, point: glm.dvec3) -> glm.dvec3:
+        return glm.conjugate(self.rotation) * (point - self.position)
+
+    def outward(self, point: glm.dvec3) -> glm.dvec3:
+        return self.position + self.rotation * point
+
+
+class State(NamedTuple):
+    transform: Transform
+    grounded: bool
+    surfaces: Sequence[glm.dvec3]
+    platform: Platform | None
+    fields: tuple[bytes | None, ...]
+
+
+class States:
+    def __init__(self, context: Context, sharing: Sharing, characters: Characters) -> None:
+        self._store, self._runtime = context.graph.store, context.runtime
+        self._sharing, self._characters = sharing, characters
+        self._revision = -1
+        self._by_owner: dict[int, list[Share]] = {}
+
+    def predicted(self, player: int) -> list[Share]:
+        sharing = self._sharing
+        if self._revision != sharing.revision:
+            self._revision, self._by_owner = sharing.revision, {}
+            for share in filter(sharing.is_predicted, sharing.heads()):
+                self._by_owner.setdefault(share.head["owner"], []).append(share)
+        return self._by_owner.get(player, [])
+
+    def read(self, node: Node, before: State | None) -> State:
+        """In the air, it keeps the platform that it had `before`."""
+        grounded, surfaces, floor = self._characters.footing(node)
+        if not grounded and before and before.platform:
+            floor = before.platform.node
+        platform = self.platform(floor) if floor and not (floor.doomed or self._store.parent.item(node.slot)) else None
+        return State(self.transform(node), grounded, surfaces, platform, self.fields(node))
+
+    def platform(self, node: Node) -> Platform:
+        return Platform(node, *space.pose(self._store, node.slot)[:2])
+
+    def fields(self, node: Node) -> tuple[bytes | None, ...]:
+        joined, found, at = self._runtime.call(b"network.predicted_fields", node.slot, phase=False), [], 0
+        while at < len(joined):
+            size = int.from_bytes(joined[at : at + 3])
+            found.append(joined[at + 3 : at + 2 + size] if size else None)
+            at += 3 + max(size - 1, 0)
+        return tuple(found)
+
+    def transform(self, node: Node) -> Transform:
+        store, slot = self._store, node.slot
+        return Transform(
+            space.local_position(store, slot), space.local_rotation(store, slot), space.local_scale(store, slot)
+        )
+
+    def put_transform(self, node: Node, transform: Transform) -> None:
+        store, slot = self._store, node.slot
+        store.position[slot], store.scale[slot] = transform.position.to_tuple(), transform.scale.to_tuple()
+        store.rotation[slot] = space.xyzw(transform.rotation)
+        store.touch(slot)
