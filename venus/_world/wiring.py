@@ -24,6 +24,7 @@ from venus._scene.node import Node
 from venus._world.picking import ScenePicker
 
 if TYPE_CHECKING:
+    from venus._features.network.prediction.surroundings import Surroundings
     from venus._features.physics.scenery import Scenery
     from venus._features.widgets.system import WidgetSystem
 
@@ -44,6 +45,7 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     feature(Navigation).survey = lambda walks: _scenery(graph, feature, walks)
     feature(Navigation).send = feature(Events).send
     feature(SaveFolder).slots.require_loadable = feature(Network).require_offline
+    feature(Network).borrow = lambda: _lend_to_prediction(graph, feature)
     feature(Widgets).start = lambda: _start_widgets(feature)
 
 
@@ -51,6 +53,14 @@ def _scenery(graph: Graph, feature: FeatureLookup, walks: Callable[[Node], bool]
     from venus._features.physics.scenery import Scenery
 
     return Scenery(graph, feature(Physics).system, walks)
+
+
+def _lend_to_prediction(graph: Graph, feature: FeatureLookup) -> "Surroundings":
+    from venus._features.input.seats import Seats
+    from venus._features.network.prediction.surroundings import Surroundings
+    from venus._features.physics.rerun import Rerun
+
+    return Surroundings(Seats(feature(Devices)), Rerun(graph, feature(Physics).system))
 
 
 def _start_widgets(feature: FeatureLookup) -> "WidgetSystem":

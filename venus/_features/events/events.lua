@@ -136,6 +136,17 @@ function events.send(slot, name, ...)
   channels.unpin(channel, outer)
 end
 
+function events.send_to_listeners(slot, name, ...)
+  local channel, rows = named[name], gather({}, name, instances.on[slot] or NONE, 1, nil)
+  if not rows[1] then return end
+  table.sort(rows)
+  local _, outer = channels.pin(channel)
+  for _, row in ipairs(rows) do
+    if channel.selves[row] and channel.members[row].kind == "listener" then deliver_from(channel, row, row, ...) end
+  end
+  channels.unpin(channel, outer)
+end
+
 -- The mod that wrote the listener, or else the one whose behavior has it. The host hears what the game does.
 local function mod_of(member)
   if not (member and member.instance) then return GAME end

@@ -12,7 +12,7 @@ local tick = require("venus.features.machines.tick")
 local transitions = require("venus.features.machines.transitions")
 local types = require("venus.base.types")
 
-local NONE, REQUEST_BYTES = {}, 170
+local NONE, REQUEST_BYTES, FIXED_DELTA = {}, 170, require("venus.config").fixed_dt
 
 ---@class Instance
 ---@field machine Machine?
@@ -47,6 +47,14 @@ end
 
 function hooks.check(script, attachment)
   if attachment.state then first_states.choose(script, attachment) end
+end
+
+-- Only its present state is known, and the steps from before that began count as its first.
+function hooks.rerun(instance, steps_ago, run)
+  local machine = instance.machine
+  if not (machine and machine.row and machine.stage == "in" and machine.state.update) then return end
+  local state, steps = machine.state, math.max(instance.group.legs.machines.elapsed[machine.row] - steps_ago, 1)
+  run(instance, state.labels.update, state.update, machine.handle, machine.data, steps * FIXED_DELTA, FIXED_DELTA)
 end
 
 function hooks.remove(instance)

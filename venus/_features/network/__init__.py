@@ -1,7 +1,7 @@
 """Multiplayer. Offline, a world is its own server and player 1, and nothing of sessions is imported."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from venus._base.clock import Now
@@ -17,6 +17,7 @@ from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 
 if TYPE_CHECKING:
+    from venus._features.network.prediction.surroundings import Surroundings
     from venus._features.network.sessions.session import Session
 
 Role = Literal["offline", "server", "client"]
@@ -26,6 +27,9 @@ class Network(Feature):
     events = ("venus:net_status", "venus:player_joined", "venus:player_left")
     components = (NETWORKED,)
     settings: ClassVar = {"network": read_network}
+
+    borrow: "Callable[[], Surroundings]"
+    """The world supplies it."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -39,6 +43,10 @@ class Network(Feature):
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}
         """What runs at each place in the frame. Change the lists in place."""
         self.asks = Asks(self)
+
+    @cached_property
+    def surroundings(self) -> "Surroundings":
+        return self.borrow()
 
     def requests(self) -> Sequence[object]:
         return (SharingRequests(self.sharing), AskRequests(self))

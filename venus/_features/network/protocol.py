@@ -30,6 +30,11 @@ class Kind(IntEnum):
     EVENT = auto()
 
     # Prediction
+    INPUT = auto()
+    HEARD = auto()
+    REBOUND = auto()
+    OUTCOME = auto()
+    FIELD_VALUE = auto()
 
     # Requests
     ASK = auto()

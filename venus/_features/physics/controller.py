@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import rapier3d as rapier
 from pyglm import glm
@@ -9,6 +10,7 @@ from pyglm import glm
 from venus._features.physics import shapes
 from venus._features.physics.character import THINNER, Character, Ground, Touch
 from venus._features.physics.components import FARTHEST
+from venus._features.physics.events import Events
 from venus._features.physics.records import UP, UPRIGHT, Body, Part, Standing, vec, xyz
 
 _SKIN = 0.01
@@ -66,6 +68,22 @@ class Controller(Character):
 
     def after_step(self) -> None:
         pass
+
+    def put_back(self, surfaces: list[glm.dvec3]) -> None:
+        """Takes up the contacts of an earlier step, whose place and `landed` it has been given."""
+        self.commands.take_move()
+        self.surfaces = surfaces
+        self.ground = self.feel_ground(vec(self.body.rigid.translation), _NEAR) if self.commands.landed else None
+
+    def step_alone(self, events: Events) -> glm.dvec3 | None:
+        """A step in which all else stands still. Gives where it leads, unless that is nowhere else."""
+        around = self.around
+        self.around = replace(around, sweeps={}, swept_boxes=[], dt=0, events=events)
+        try:
+            self.before_step()
+        finally:
+            self.around = around
+        return vec(self.body.rigid.next_position.translation) if self.moved else None
 
     def _glide(self, dx: float, dz: float) -> bool:
         """The usual step, in one cast and one ray: along a plane that is at rest, with nothing in the way."""

@@ -37,6 +37,11 @@ class Events:
     ) -> None:
         self._rows.extend((kind, slot, pair, other, impulse, *normal, *point, *velocity))
 
+    def callbacks(self) -> list[tuple[str, tuple[float, ...]]]:
+        """With their arguments, if it holds only those of characters."""
+        rows = [(Kind(int(self._rows[at])), self._rows[at + 5 : at + 8]) for at in range(0, len(self._rows), 14)]
+        return [(kind.name, () if kind is Kind.OnLeftGround else tuple(normal)) for kind, normal in rows]
+
     def resume(self, other: "Events") -> None:
         """Take over what a step that failed had already reported."""
         self._rows.frombytes(other.take())

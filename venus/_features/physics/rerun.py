@@ -1,13 +1,12 @@
 """Steps one kinematic controller by itself, with all else standing still, so that its past steps can be run again."""
 
-from array import array
 from collections.abc import Sequence
 
 from pyglm import glm
 
 from venus._features.physics.commands import Commands
 from venus._features.physics.components import CONTROLLER
-from venus._features.physics.events import Kind
+from venus._features.physics.events import Events
 from venus._features.physics.system import PhysicsSystem
 from venus._scene import space
 from venus._scene.graph import Graph
@@ -26,21 +25,25 @@ class Rerun:
         body = character.ground.part.body if character.ground else None
         return character.commands.landed, character.surfaces, body.node if body and body.kind != "static" else None
 
+    def pose(self, node: Node) -> tuple[glm.dvec3, glm.dquat]:
+        """Where the last step left a body. Its riders have yet to follow any move since."""
+        simulation = self._system.simulation
+        if simulation and (body := simulation.mirror.body_of(node)) and body.kind == "kinematic":
+            return simulation.mirror.sweeps.get(body, body.pose)
+        return space.pose(self._store, node.slot)[:2]
+
     def put_footing(self, node: Node, grounded: bool, surfaces: Sequence[glm.dvec3]) -> None:
-        """Once it is in its place. Any move that it has been given is dropped."""
-        if component := node.component(CONTROLLER):
-            Commands(component).stand(grounded)
-        if self._system.simulation and (controller := self._system.simulation.controller_alone(node)):
-            controller.put_back(grounded, list(surfaces))
+        """Once it is in its place, and before any `step`. A move that it has been given is dropped."""
+        if (simulation := self._system.simulation) and (controller := simulation.controller_between_steps(node, True)):
+            controller.commands.stand(grounded)
+            controller.put_back(list(surfaces))
 
     def step(self, node: Node) -> list[tuple[str, tuple[float, ...]]]:
         """Gives the character callbacks that are due, with their arguments. Triggers hear nothing."""
-        simulation = self._system.simulation
-        if not (simulation and (controller := simulation.controller_alone(node))):
-            return []
-        if target := controller.step_alone():
-            store = self._store
+        simulation, store, events = self._system.simulation, self._store, Events()
+        # It does not meet itself, so Rapier's tree need not follow it.
+        controller = simulation.controller_between_steps(node, False) if simulation else None
+        if controller and (target := controller.step_alone(events)) is not None:
             store.position[node.slot] = space.to_local(store, store.parent.item(node.slot), target).to_tuple()
             store.touch(node.slot)
-        rows = array("d", controller.around.events.take())
-        return []
+        return events.callbacks()

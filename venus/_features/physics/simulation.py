@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
+from typing import cast
 
 import numpy as np
 import rapier3d as rapier
@@ -190,18 +191,34 @@ class Simulation:
         for body in self.mirror.characters:
             if not body.rigid.is_enabled:
                 continue
-            character = known.get(body.node)
-            if character is None or character.body is not body:
-                character = self.character_for(body)
-            self.characters[body.node] = character
-            entity = self.mirror.entities[body.node]
-            if character.capsule is not entity.parts[body.kind]:
-                character.fit(entity.parts[body.kind], entity.scale)
-            if character.ground and character.ground.part.handle not in self.parts.by_handle:
-                character.ground = character.ground._replace(part=replace(character.ground.part, body=None))
-            character.fit_filter()
-            character.before_step()
+            self._prepare(body, known.get(body.node)).before_step()
         return list(self.characters.values())
+
+    def _prepare(self, body: Body, character: Character | None) -> Character:
+        if character is None or character.body is not body:
+            character = self.character_for(body)
+        self.characters[body.node] = character
+        entity = self.mirror.entities[body.node]
+        if character.capsule is not entity.parts[body.kind]:
+            character.fit(entity.parts[body.kind], entity.scale)
+        if character.ground and character.ground.part.handle not in self.parts.by_handle:
+            character.ground = character.ground._replace(part=replace(character.ground.part, body=None))
+        character.fit_filter()
+        return character
+
+    def controller_between_steps(self, node: Node, refreshes: bool) -> Controller | None:
+        """It is where its object is, and what moves is where the last step left it."""
+        self.mirror.update()
+        body = self.mirror.body_of(node)
+        if not (body and body.kind == CONTROLLER.name and body.rigid.is_enabled):
+            return None
+        if ahead := [each for each in self.queries.shown_ahead if each in self.mirror.sweeps]:
+            self.queries.take_back()
+            self.mirror.unshown.update(dict.fromkeys(ahead))
+        if refreshes or ahead:
+            self.queries.refresh()
+            self.mirror.displaced.are_many |= bool(self.mirror.unshown)
+        return cast(Controller, self._prepare(body, self.characters.get(node)))
 
     def _apply_forces(self) -> tuple[list[rapier.RigidBody], list[rapier.RigidBody]]:
         """Gives the bodies that have a force, and those that have a torque."""

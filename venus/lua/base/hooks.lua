@@ -78,6 +78,13 @@ local hooks = {
   ---@type fun(slot: integer, verb: "request"|"push"|"pop", state: string?, result: { problem: string? })
   request_state = nothing,
 
+  -- A behavior's past fixed step is being run again, that many steps ago, and its `FixedUpdate` has been.
+  ---@type fun(instance: Instance, steps_ago: integer, run: fun(instance: Instance, label: string, fn: function, ...))
+  rerun = nothing,
+  -- An event is emitted in such a step. It is for the listeners on that object, and wakes no task.
+  ---@type fun(slot: integer, name: string, ...)
+  rerun_event = nothing,
+
   -- A script has given `Destroy` a delay.
   ---@type fun(slot: integer, seconds: number)
   destroy_later = nothing,

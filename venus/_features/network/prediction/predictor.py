@@ -159,11 +159,13 @@ class Predictor:
         self._put(node, state)
         present = self._seat.shown()
         try:
+            self._runtime.call(b"network.begin_rerun", node.slot, phase=False)
             with self._seats.stepping():
                 for later, step in enumerate(islice(self._steps, len(self._steps) + index + 1, None), index + 1):
                     state = step.states[node] = self._rerun(node, step, state, -later - 1)
         finally:
             self._seat.show(present)
+            self._runtime.call(b"network.end_rerun")
 
     def _put(self, node: Node, state: State) -> None:
         """A platform is not rewound, so its rider is rerun where that now is."""
@@ -178,9 +180,9 @@ class Predictor:
         runtime, states = self._runtime, self._states
         if step.now and step.shown and self._graph.is_live(node):
             self._seat.show(step.shown)
-            runtime.call(b"network.rerun_step", node.slot, *step.now, steps_ago)
+            runtime.call(b"network.rerun_step", *step.now, steps_ago)
             for callback, normal in self._characters.step(node):
-                runtime.call(b"network.rerun_callback", node.slot, *step.now, callback.encode(), *normal)
+                runtime.call(b"network.rerun_callback", callback.encode(), *normal)
         if nudge := step.nudges.get(node):
             position, rotation, scale = states.transform(node)
             states.put_transform(node, Transform(position + nudge[0], glm.normalize(nudge[1] * rotation), scale))

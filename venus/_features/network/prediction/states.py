@@ -73,7 +73,7 @@ class States:
         return State(self.transform(node), grounded, surfaces, platform, self.fields(node))
 
     def platform(self, node: Node) -> Platform:
-        return Platform(node, *space.pose(self._store, node.slot)[:2])
+        return Platform(node, *self._characters.pose(node))
 
     def fields(self, node: Node) -> tuple[bytes | None, ...]:
         joined, found, at = self._runtime.call(b"network.predicted_fields", node.slot, phase=False), [], 0
