@@ -1,0 +1,178 @@
+-- Runs a predicted object's past steps again. They have had their effects, so only what was rewound may change: its
+-- transform, its move and the `self` of its behaviors. That is a transaction which always ends undone.
+local blame = require("venus.base.blame")
+local calls = require("venus.limits.calls")
+local clock = require("venus.base.clock")
+local component = require("venus.api.component")
+local fields = require("venus.features.network.sharing.fields")
+local hooks = require("venus.base.hooks")
+local instances = require("venus.base.instances")
+local lifecycle = require("venus.behaviors.lifecycle")
+local objects = require("venus.base.objects")
+local python = require("venus.base.python")
+local roles = require("venus.base.roles")
+local services = require("venus.behaviors.services")
+local transaction = require("venus.base.transaction")
+local types = require("venus.base.types")
+local undo = require("venus.features.network.requests.undo")
+local wire = require("venus.base.wire")
+
+local KEY, NONE = types.KEY, {}
+local doom = python.quick("doom")
+
+---@class Rerun
+---@field root integer the slot of the object that was rewound
+---@field slots integer[] that and those of its layout's children
+---@field running Instance[] in the order of a phase
+---@field selves table<table, true>
+---@field clock number[] as it was
+---@field undoing Transaction
+---@field is_noticed boolean whether the running callback has asked `Net.IsReplaying`
+
+---@type Rerun?
+local current = nil
+local rerun, open = {}, {}
+
+-- Each has three bytes for its length plus 1, which is 0 if it cannot be sent.
+function rerun.predicted_fields(slot)
+  local parts = {}
+  for i, name in ipairs(fields.names(slot)) do
+    local bytes = fields.encode(slot, name)
+    local size = bytes and #bytes + 1 or 0
+    parts[i] = string.char(bit.rshift(size, 16), bit.rshift(size, 8) % 256, size % 256) .. (bytes or "")
+  end
+  return table.concat(parts)
+end
+
+function rerun.put_field(slot, index, bytes)
+  fields.receive(slot, fields.names(slot)[index], bytes, true)
+end
+
+local function slot_of(handle)
+  local class = component.of_class(types.name_of(handle) or "")
+  return class and class.slot_at(handle[KEY]) or types.is_handle(handle) and handle[KEY] or 0
+end
+
+local function stand_in(object)
+  lifecycle.refresh(wire.slots(doom(object[KEY])))
+  return object
+end
+
+function open.intercept(fn, ...)
+  local member, role = blame.members[fn], roles.of(fn)
+  if member.key == "Move" and slot_of((...)) == current.root then
+    return fn(...)
+  elseif role == "makes" then
+    return (stand_in(fn(...)))
+  elseif role == "attaches" and member.class.statics.Get then
+    if not objects.exists(slot_of((...))) then return fn(...) end
+    return member.class.statics.Get(...)
+  elseif member.class.name == "Behavior" then
+    return services.STALE
+  end
+end
+
+-- The object's own listeners may be how it moves. All others have heard the event, unless the script knows better.
+function open.defer(fn, ...)
+  local member = blame.members[fn]
+  if not (member and member.class.name == "Events") then return end
+  if current.is_noticed then
+    transaction.open = false
+    local ok, why = pcall(fn, ...)
+    transaction.open = open
+    if not ok then error(why, 0) end
+    return
+  end
+  local target = member.key == "Send" and slot_of((...))
+  for _, slot in ipairs(current.slots) do
+    if not target then hooks.rerun_event(slot, ...) elseif target == slot then hooks.rerun_event(slot, select(2, ...)) end
+  end
+end
+
+function open.notice_rerun()
+  current.is_noticed = true
+  return true
+end
+
+function open.mutes_print()
+  return not current.is_noticed
+end
+
+function open.keep_table(t)
+  if not current.selves[t] then current.undoing.keep_table(t) end
+end
+
+function open.keep_transform(slot)
+  if slot ~= current.root then current.undoing.keep_transform(slot) end
+end
+
+function open.keep_component(kind, row)
+  current.undoing.keep_component(kind, row)
+end
+
+function open.keep_value(handle, get, set)
+  current.undoing.keep_value(handle, get, set)
+end
+
+local function runs_before(a, b)
+  local first, second = a.group.script, b.group.script
+  if first.order ~= second.order then return first.order < second.order end
+  if first ~= second then return first.rank < second.rank end
+  return a.position < b.position
+end
+
+function rerun.begin_rerun(packed)
+  local slots, running, selves = wire.slots(packed), {}, {}
+  for _, slot in ipairs(slots) do
+    for _, instance in ipairs(instances.on[slot] or NONE) do
+      -- One that runs only on clients has no part in the server's result.
+      if lifecycle.is_running(instance) and not instance.group.ui and instance.group.script.run_on ~= "client" then
+        running[#running + 1], selves[instance.self] = instance, true
+      end
+    end
+  end
+  if not running[1] then return end
+  table.sort(running, runs_before)
+  undo.begin(running[1])
+  current = {
+    root = slots[1], slots = slots, running = running, selves = selves, undoing = transaction.open, is_noticed = false,
+    clock = { clock.frame, clock.time, clock.delta, clock.real_time, clock.real_delta },
+  }
+  transaction.open = open
+end
+
+-- A fault has counted towards parking once already.
+local function run(instance, label, fn, ...)
+  if not fn or instance.group.script.halted or not lifecycle.is_running(instance) then return end
+  current.is_noticed = false
+  local fault = calls.protect(instance.group.script, label, fn, instance, fn, instance.self, ...)
+  if not fault then return end
+  fault.excused = true
+  lifecycle.fault(instance, label, fault)
+end
+
+local function set_clock(...)
+  clock.frame, clock.time, clock.delta, clock.real_time, clock.real_delta = ...
+end
+
+function rerun.rerun_step(steps_ago, ...)
+  if not current then return end
+  set_clock(...)
+  for _, instance in ipairs(current.running) do run(instance, "FixedUpdate", instance.group.callbacks.FixedUpdate) end
+  for _, instance in ipairs(current.running) do hooks.rerun(instance, steps_ago, run) end
+end
+
+function rerun.rerun_callback(name, ...)
+  for _, instance in ipairs(current and current.running or NONE) do
+    if instance.slot == current.root then run(instance, name, instance.group.callbacks[name], ...) end
+  end
+end
+
+function rerun.end_rerun()
+  if not current then return end
+  set_clock(unpack(current.clock))
+  current = nil
+  undo.finish(false)
+end
+
+return rerun
