@@ -41,6 +41,7 @@ NAMES = (
     "determinism",
     "debugging",
     "network_requests",
+    "network_prediction",
 )
 
 if __name__ == "__main__":

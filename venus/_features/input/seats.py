@@ -101,6 +101,7 @@ class Seats:
 
     keys = KEYS
     levels = tuple(name for name in AXES if name not in MOVEMENTS)
+    lowest = tuple(AXES[name].values.clamp(-1) for name in levels)
     wheels = tuple(name for name in AXES if name in MOVEMENTS)
 
     def __init__(self, devices: Devices) -> None:
@@ -108,7 +109,6 @@ class Seats:
         self._ask = devices.context.runtime.ask
         self._seats: dict[int, Seat] = {}
         self.actions = devices.actions.keys()
-        self.lowest = tuple(AXES[name].values.clamp(-1) for name in self.levels)
         self.rebound: Mapping[str, tuple[tuple[str, ...], tuple[str, ...]]] = self._controls.rebound
         self.add(0)
         self._controls.switches.seated = True

@@ -15,6 +15,7 @@ from venus._features.network.prediction.states import State, States, Transform
 from venus._features.network.prediction.surroundings import Seat
 from venus._features.network.protocol import Malformed
 from venus._scene.node import Node
+from venus._vm.wire import pack_slots
 
 _REMEMBERED = 240
 # In metres, and as the distance between two quaternions. A platform's copy is only so near its own pose.
@@ -134,18 +135,18 @@ class Predictor:
             position = platform.outward(glm.dvec3(*riding.position))
         else:
             platform = None
-        fields = [_value(known, place, *each) for place, each in enumerate(zip(outcome.fields, mine.fields, strict=False))]
+        pairs = enumerate(zip(outcome.fields, mine.fields, strict=False))
+        fields = tuple(_value(known, place, given, own) for place, (given, own) in pairs)
         if (
             glm.distance(position, mine.transform.position) <= (_SAME_RIDE if platform else _SAME_PLACE)
             and (platform or 1 - abs(glm.dot(rotation, mine.transform.rotation)) <= _SAME_TURN**2 / 2)
             and scale == mine.transform.scale
             and outcome.grounded == mine.grounded
-            and all(theirs in (None, own) or known.readings.get(place) == (theirs, own) for place, (theirs, own) in enumerate(zip(fields, mine.fields, strict=False)))
+            and all(each == mine.fields[at] or known.readings.get(at) == (each, mine.fields[at]) for at, each in enumerate(fields))
         ):
             return False
         surfaces = [glm.dvec3(*normal) for normal in outcome.surfaces]
-        values = tuple(theirs or own for theirs, own in zip(fields, mine.fields, strict=False))
-        state = State(Transform(position, rotation, scale), outcome.grounded, surfaces, platform, values)
+        state = State(Transform(position, rotation, scale), outcome.grounded, surfaces, platform, fields)
         self._rewind(node, known, state, index)
         return True
 
@@ -158,8 +159,9 @@ class Predictor:
         self._steps[index].states[node] = state = state._replace(fields=fields)
         self._put(node, state)
         present = self._seat.shown()
+        slots = [share.node.slot for share in self._sharing.members(self._sharing.shares[node])]
         try:
-            self._runtime.call(b"network.begin_rerun", node.slot, phase=False)
+            self._runtime.call(b"network.begin_rerun", pack_slots(slots), phase=False)
             with self._seats.stepping():
                 for later, step in enumerate(islice(self._steps, len(self._steps) + index + 1, None), index + 1):
                     state = step.states[node] = self._rerun(node, step, state, -later - 1)
@@ -180,7 +182,7 @@ class Predictor:
         runtime, states = self._runtime, self._states
         if step.now and step.shown and self._graph.is_live(node):
             self._seat.show(step.shown)
-            runtime.call(b"network.rerun_step", *step.now, steps_ago)
+            runtime.call(b"network.rerun_step", steps_ago, *step.now)
             for callback, normal in self._characters.step(node):
                 runtime.call(b"network.rerun_callback", callback.encode(), *normal)
         if nudge := step.nudges.get(node):
@@ -198,7 +200,7 @@ class Predictor:
 
 
 def _value(known: _Known, place: int, given: bytes | int | None, own: bytes | None) -> bytes | None:
-    """The server's bytes for a field, unless those cannot be had, or have yet to come."""
+    """The server's bytes for a field, or the client's `own` if those cannot be sent or have yet to come."""
     if not isinstance(given, int):
-        return given
-    return next((each for each in (own, *known.values.get(place, ())) if each and crc32(each) == given), None)
+        return given or own
+    return next((each for each in (own, *known.values.get(place, ())) if each and crc32(each) == given), own)

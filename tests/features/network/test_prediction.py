@@ -1,0 +1,264 @@
+"""The owner's own simulation of its objects, and its corrections."""
+
+import random
+import shutil
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from network_rig import heard
+from paths import ROOT
+
+from venus._features.network import Network
+from venus._features.network.protocol import Kind, Malformed
+
+HERO = """
+    function M.OnCreate(self)
+      self.body, self.fall, self.landings, self.reruns = KinematicController.Get(self.object), 0, 0, 0
+    end
+    function M.FixedUpdate(self)
+      local dt = Time.DeltaTime()
+      if Net.IsReplaying() then self.reruns = self.reruns + 1 end
+      if self.body:IsGrounded() then self.fall = Input.WasPressed("space") and 5 or 0
+      else self.fall = self.fall - 9.81 * dt end
+      self.body:Move(Vector3.new(Input.IsDown("d") and 3 or 0, self.fall, 0) * dt)
+    end
+    function M.OnLanded(self) self.landings = self.landings + 1 end
+"""
+FLOOR = "{name: Floor, position: [0, -0.5, 0], components: [{type: collider, size: [400, 1, 400]}]}"
+
+
+def write(project, *entries, scripts=("hero",)):
+    project.write("venus.yaml", "network: {player: hero}")
+    project.script("hero", HERO)
+    attached = "".join(f", {{type: script, script: {name}}}" for name in scripts)
+    shared = "{type: networked, predict: true, sync_owner: [fall, landings, bag]}, {type: kinematic_controller}"
+    project.write("prefabs/hero.yaml", f"{{position: [0, 1.015, 0], components: [{shared}{attached}]}}")
+    project.write("scenes/main.yaml", f"objects: [{', '.join((FLOOR, *entries))}]")
+
+
+def at(world, path="/Player1"):
+    return tuple(world.find(path).position)
+
+
+def state(world, script="hero"):
+    return world.find("/Player1").behavior(script).state
+
+
+def shove(p):
+    x, y, z = at(p.server)
+    p.server.find("/Player1").position = (x, y, z + 1)
+
+
+def agree(p, client):
+    p.step(90)
+    assert at(client) == pytest.approx(at(p.server), abs=0.002)
+    assert (client.net.status, client.errors, p.server.errors) == ("joined", [], [])
+
+
+def test_the_owner_moves_at_once_and_a_bad_link_seldom_corrects_it(project, party):
+    write(project, "{position: [9, 1, 0], components: [{type: collider, size: [1, 9, 9]}]}")
+    p = party(latency=0.075, loss=0.05, seed=2)
+    ann, chance = p.join(settle=90), random.Random(0)
+    before = ann.net.corrections
+    ann.input.key("d")
+    p.step()
+    assert (at(ann)[0], at(p.server)[0]) == (pytest.approx(0.05), 0)
+    for _ in range(60):
+        ann.input.key(chance.choice(("d", "space")), down=chance.random() < 0.6)
+        p.step(10)
+    ann.input.key("d", down=False)
+    agree(p, ann)
+    assert ann.net.corrections - before <= 1
+
+
+@pytest.mark.parametrize("delay", [0, 6, 56])
+def test_a_correction_across_a_jump_keeps_it(project, party, delay):
+    write(project)
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+
+    def jump(shoved_at):
+        ann.input.key("space")
+        ann.input.key("space", down=False)
+        heights = []
+        for frame in range(90):
+            if frame == shoved_at:
+                shove(p)
+            p.step()
+            heights.append(at(ann)[1])
+        return heights
+
+    before = ann.net.corrections
+    assert jump(None) == pytest.approx(jump(delay), abs=1e-4)
+    assert (ann.net.corrections - before, at(ann)[2]) == (1, 1)
+    assert state(ann)["landings"] == state(p.server)["landings"]
+    assert (state(ann)["reruns"] > 9, state(p.server)["reruns"]) == (True, 0)
+
+
+def test_a_rerun_doubles_no_effect(project, party):
+    project.write("prefabs/puff.yaml", "{name: Puff, components: [{type: mesh}, {type: script, script: puff}]}")
+    project.script("puff", "function M.OnCreate() Events.Emit('puffed') end")
+    project.script("tally", "function M.OnCreate(self) self.count = 0 end")
+    project.script(
+        "noisy",
+        """
+        function M.OnCreate(self)
+          self.behavior:Subscribe("own", function() self.heard = (self.heard or 0) + 1 end)
+        end
+        function M.FixedUpdate(self)
+          if not Input.WasPressed("f") or Net.IsServer() then return end
+          local lamp = GameObject.Find("/Lamp")
+          local light, tally = Light.Get(lamp), Behavior.Get(lamp, "tally"):GetSelf()
+          self.runs, tally.count = (self.runs or 0) + 1, tally.count + 1
+          print("fired", math.random())
+          Events.Emit("fired")
+          Events.Send(self.object, "own")
+          self.behavior:After(0, function() Events.Emit("later") end):Cancel()
+          self.behavior:After(0, function() Events.Emit("later") end)
+          Mesh.Get(Prefab.Instantiate("puff")):SetColor(Color.red)
+          Mesh.Attach(GameObject.Create("Mark"))
+          light:SetIntensity(light:GetIntensity() + 1)
+          lamp:Translate(Vector3.up)
+          lamp:SetActive(not lamp:IsActive())
+        end
+        """,
+    )
+    write(project, "{name: Lamp, components: [{type: light}, {type: script, script: tally}]}", scripts=("hero", "noisy"))
+    results = []
+    for is_shoved in (False, True):
+        p = party(latency=0.075)
+        ann = p.join(settle=60)
+        logs = [heard(ann, name) for name in ("fired", "later", "puffed")]
+        for turn in range(2):
+            if is_shoved and not turn:
+                shove(p)
+            ann.input.key("f")
+            ann.input.key("f", down=False)
+            p.step(40)
+        lamp = ann.find("/Lamp")
+        assert (state(ann, "noisy")["runs"], state(ann, "noisy")["heard"], ann.errors) == (2 + is_shoved,) * 2 + ([],)
+        tally, meshes = lamp.behavior("tally").state["count"], len(ann.query("mesh").objects)
+        results.append((project.output(), logs, lamp.get(), tally, meshes))
+    assert results[0] == results[1]
+
+
+def test_a_field_of_any_size_reaches_its_owner_and_then_costs_nothing(project, party):
+    write(project)
+    p = party(latency=0.05, loss=0.05)
+    ann = p.join(settle=60)
+    before = ann.net.corrections
+    state(p.server)["bag"] = bag = [f"item {number}" for number in range(900)]
+    p.step(90)
+    assert (state(ann)["bag"], ann.net.corrections - before) == (bag, 1)
+    received = ann.net.bytes_received
+    ann.input.key("space")
+    p.step(60)
+    assert ann.net.bytes_received - received < 6000
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_riding_a_platform_is_not_corrected(project, party, shared):
+    project.script("lift", "function M.FixedUpdate(self) self.object:Translate(Vector3.new(2, 1, 0) / 60) end")
+    parts = "{type: rigid_body, kind: kinematic}, {type: collider, size: [30, 1, 30]}, {type: script, script: lift}"
+    write(project, f"{{name: Lift, position: [0, 2, 0], components: [{'{type: networked}, ' * shared}{parts}]}}")
+    p = party(latency=0.075)
+    ann = p.join()
+    x, y, _ = at(p.server, "/Lift")
+    p.server.find("/Player1").position = (x, y + 1.6, 0)
+    if not shared:
+        ann.find("/Lift").position = at(p.server, "/Lift")
+    p.step(120)
+    before = ann.net.corrections
+    ann.input.key("d")
+    p.step(30)
+    ann.input.key("d", down=False)
+    p.step(60)
+    assert ann.net.corrections == before
+    shove(p)
+    p.step(60)
+    hers, real = ([a - b for a, b in zip(at(end), at(end, "/Lift"), strict=True)] for end in (ann, p.server))
+    assert hers == pytest.approx(real, abs=0.06)
+    assert (hers[2], ann.net.corrections) == (pytest.approx(1), before + 1)
+
+
+def test_what_update_did_outlasts_a_correction(project, party):
+    project.script("slide", "function M.Update(self) self.object:Translate(Vector3.right * Input.Axis('e') / 60) end")
+    write(project, scripts=("hero", "slide"))
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+    before = ann.net.corrections
+    ann.input.key("e")
+    p.step(30)
+    shove(p)
+    p.step(30)
+    assert (at(ann), ann.net.corrections - before) == (pytest.approx((1, 1.015, 1), abs=0.002), 1)
+
+
+@pytest.mark.parametrize("rate", [25, 144])
+def test_a_client_at_another_frame_rate_is_not_corrected(project, party, rate):
+    project.script("look", "function M.FixedUpdate(self) self.object:Rotate(Quaternion.Euler(0, Input.PointerDelta().x, 0)) end")
+    write(project, scripts=("hero", "look"))
+    p = party(latency=0.05)
+    ann, step, frames = p.join(), None, 0.0
+    step = ann.step
+
+    def paced(*_, **__):
+        nonlocal frames
+        frames += rate / 60
+        for _ in range(int(frames)):
+            ann.input.pointer("mouse", delta=(0.37, 0))
+            step(dt=1 / rate)
+        frames %= 1
+
+    ann.step = paced
+    p.step(120)
+    before = ann.net.corrections
+    for turn in range(12):
+        ann.input.key("d", down=turn % 2 == 0)
+        p.step(13)
+    agree(p, ann)
+    assert (ann.net.corrections, at(ann)[0] > 3) == (before, True)
+
+
+def test_prediction_goes_on_through_a_pause_slow_motion_a_new_scene_and_a_reconnect(project, party):
+    write(project)
+    project.write("scenes/low.yaml", f"objects: [{FLOOR.replace('-0.5', '-3.5')}]")
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+    before = ann.net.corrections
+    ann.input.key("d")
+    for name, values in (("paused", (True, False)), ("time_scale", (0.25, 1))):
+        for value in values:
+            p.step(40)
+            setattr(p.server, name, value)
+    p.step(40)
+    assert ann.net.corrections - before <= 3
+    p.server.load_scene("scenes/low.yaml")
+    p.step(90)
+    p.network.loss = 1
+    p.until(lambda: ann.net.status == "reconnecting")
+    p.step(60)
+    p.network.loss = 0
+    p.until(lambda: ann.net.status == "joined")
+    ann.input.key("d", down=False)
+    agree(p, ann)
+    assert at(ann)[1] == pytest.approx(-1.985, abs=0.01)
+    p.server.paused = True
+    p.step(30)
+    shove(p)
+    agree(p, ann)
+
+
+def test_a_machine_is_rerun(project, party):
+    project.script("walker", "M.walk = {update = function(self, _, _, _, dt) self.object:Translate(Vector3.right * Input.Axis('e') * dt) end}")
+    write(project, scripts=("walker, fsm: walk",))
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+    before = ann.net.corrections
+    ann.input.key("e")
+    p.step(30)
+    shove(p)
+    p.step(30)
+    assert (at(ann)[0], at(ann)[2], ann.net.corrections - before) == (pytest.approx(1, abs=0.002), 1, 1)
