@@ -33,7 +33,10 @@ end
 return M
 """,
     "scenes/main.yaml": "objects:\n  - {position: [0, -0.5, 0], components: [{type: collider, size: [900, 1, 900]}]}\n"
-    + "".join(f"  - {{position: [{i % 40 * 2}, 0.5, {9 + i // 40 * 2}], components: [{{type: collider}}]}}\n" for i in range(1000)),
+    + "".join(
+        f"  - {{position: [{i % 40 * 2}, 0.5, {9 + i // 40 * 2}], components: [{{type: collider}}]}}\n"
+        for i in range(1000)
+    ),
 }
 SECONDS = 120
 

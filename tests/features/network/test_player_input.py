@@ -146,16 +146,16 @@ def test_a_fast_clock_gains_no_steps_and_builds_no_delay(party, extra):
 def test_update_still_reads_the_owner_at_a_time_scale_of_zero_and_a_pause_hides_presses(party):
     p = party(latency=0.05)
     ann = p.join()
-    p.server.time_scale = 0
+    p.server.eval("Time.SetTimeScale(0)")
     p.step(20)
     tap(ann)
     p.step(30)
     assert (seen(p, place="frame")["presses"], seen(p)["presses"]) == (1, 0)
-    p.server.time_scale, p.server.paused = 1, True
+    p.server.eval("Time.SetTimeScale(1); Time.SetPaused(true)")
     p.step(20)
     ann.input.key("space")
     p.step(20)
-    p.server.paused = False
+    p.server.eval("Time.SetPaused(false)")
     p.step(40)
     assert (seen(p)["presses"], seen(p)["down"]) == (0, True)
 

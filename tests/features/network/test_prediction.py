@@ -1,7 +1,10 @@
 """The owner's own simulation of its objects, and its corrections."""
 
+import itertools
+import math
 import random
 import shutil
+from contextlib import suppress
 
 import msgspec
 import pytest
@@ -125,7 +128,9 @@ def test_a_rerun_doubles_no_effect(project, party):
         end
         """,
     )
-    write(project, "{name: Lamp, components: [{type: light}, {type: script, script: tally}]}", scripts=("hero", "noisy"))
+    write(
+        project, "{name: Lamp, components: [{type: light}, {type: script, script: tally}]}", scripts=("hero", "noisy")
+    )
     results = []
     for is_shoved in (False, True):
         p = party(latency=0.075)
@@ -140,7 +145,7 @@ def test_a_rerun_doubles_no_effect(project, party):
         lamp = ann.find("/Lamp")
         assert (state(ann, "noisy")["runs"], state(ann, "noisy")["heard"], ann.errors) == (2 + is_shoved,) * 2 + ([],)
         tally, meshes = lamp.behavior("tally").state["count"], len(ann.query("mesh").objects)
-        results.append((project.output(), logs, lamp.get(), tally, meshes))
+        results.append((project.printed(), logs, lamp.get(), tally, meshes))
     assert results[0] == results[1]
 
 
@@ -198,10 +203,12 @@ def test_what_update_did_outlasts_a_correction(project, party):
 
 @pytest.mark.parametrize("rate", [25, 144])
 def test_a_client_at_another_frame_rate_is_not_corrected(project, party, rate):
-    project.script("look", "function M.FixedUpdate(self) self.object:Rotate(Quaternion.Euler(0, Input.PointerDelta().x, 0)) end")
+    project.script(
+        "look", "function M.FixedUpdate(self) self.object:Rotate(Quaternion.Euler(0, Input.PointerDelta().x, 0)) end"
+    )
     write(project, scripts=("hero", "look"))
     p = party(latency=0.05)
-    ann, step, frames = p.join(), None, 0.0
+    ann, frames = p.join(), 0.0
     step = ann.step
 
     def paced(*_, **__):
@@ -229,10 +236,9 @@ def test_prediction_goes_on_through_a_pause_slow_motion_a_new_scene_and_a_reconn
     ann = p.join(settle=60)
     before = ann.net.corrections
     ann.input.key("d")
-    for name, values in (("paused", (True, False)), ("time_scale", (0.25, 1))):
-        for value in values:
-            p.step(40)
-            setattr(p.server, name, value)
+    for change in ("SetPaused(true)", "SetPaused(false)", "SetTimeScale(0.25)", "SetTimeScale(1)"):
+        p.step(40)
+        p.server.eval(f"Time.{change}")
     p.step(40)
     assert ann.net.corrections - before <= 3
     p.server.load_scene("scenes/low.yaml")
@@ -245,14 +251,17 @@ def test_prediction_goes_on_through_a_pause_slow_motion_a_new_scene_and_a_reconn
     ann.input.key("d", down=False)
     agree(p, ann)
     assert at(ann)[1] == pytest.approx(-1.985, abs=0.01)
-    p.server.paused = True
+    p.server.eval("Time.SetPaused(true)")
     p.step(30)
     shove(p)
     agree(p, ann)
 
 
 def test_a_machine_is_rerun(project, party):
-    project.script("walker", "M.walk = {update = function(self, _, _, _, dt) self.object:Translate(Vector3.right * Input.Axis('e') * dt) end}")
+    project.script(
+        "walker",
+        "M.walk = {update = function(self, _, _, _, dt) self.object:Translate(Vector3.right * Input.Axis('e') * dt) end}",
+    )
     write(project, scripts=("walker, fsm: walk",))
     p = party(latency=0.075)
     ann = p.join(settle=60)
@@ -262,3 +271,80 @@ def test_a_machine_is_rerun(project, party):
     shove(p)
     p.step(30)
     assert (at(ann)[0], at(ann)[2], ann.net.corrections - before) == (pytest.approx(1, abs=0.002), 1, 1)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_an_event_finds_the_owners_fields_already_changed(project, party, paused):
+    write(project)
+    p = party(latency=0.05, loss=0.2)
+    p.server.eval(f"Time.SetPaused({str(paused).lower()})")
+    ann, found = p.join(settle=90), []
+    ann.subscribe("paid", lambda amount: found.append((amount, state(ann)["bag"])))
+    for amount in range(12):
+        state(p.server)["bag"] = amount
+        p.server.eval(f"Net.Emit('paid', {amount})")
+        p.until(lambda amount=amount: len(found) > amount)
+        p.step(6)
+    assert found == [(amount, amount) for amount in range(12)]
+
+
+def test_a_client_that_changes_itself_is_put_right(project, party):
+    write(project)
+    p = party(latency=0.05)
+    ann = p.join()
+    state(p.server)["bag"] = 300
+    p.step(60)
+    ann.find("/Player1").position, state(ann)["bag"] = (50, 9, 0), 9999
+    agree(p, ann)
+    assert (state(ann)["bag"], at(ann)[0]) == (300, 0)
+
+
+def test_the_demos_player_obeys_its_owner(project, party):
+    for folder in ("scripts/game", "prefabs/game", "assets/game"):
+        shutil.copytree(ROOT / folder, project.root / folder)
+    project.write("venus.yaml", (ROOT / "venus.yaml").read_text() + "network: {player: game/player}\n")
+    prefab = (ROOT / "prefabs/game/player.yaml").read_text().replace("fsm: waiting", "fsm: playing")
+    prefab = prefab.replace("components:\n", "position: [0, 3, 0]\ncomponents:\n  - { type: networked }\n", 1)
+    project.write("prefabs/game/player.yaml", prefab)
+    project.write("scenes/main.yaml", f"objects: [{FLOOR.replace('-0.5', '0.5')}, {{name: Beacon}}]")
+    p = party(latency=0.05)
+    ann = p.join(settle=60)
+    ann.input.key("d")
+    p.step(60)
+    ann.input.key("d", down=False)
+    agree(p, ann)
+    assert at(ann)[0] == pytest.approx(7, abs=0.2)
+
+
+NUMBERS = st.floats() | st.sampled_from([0.0, 1.0, -1.0, 1e30, 1e308])
+TRIPLES = st.tuples(NUMBERS, NUMBERS, NUMBERS)
+OUTCOMES = st.tuples(
+    st.integers(-5, 400),
+    TRIPLES,
+    st.just((0.0, 1.0, 0.0, 0.0)) | st.tuples(*[NUMBERS] * 4),
+    st.booleans(),
+    st.lists(st.binary(max_size=9) | st.integers(0, 9) | st.none(), max_size=4) | st.just([]),
+    TRIPLES,
+    st.lists(st.just((1.0, 0.0, 0.0)) | TRIPLES, max_size=2),
+    st.none() | st.tuples(st.integers(-2, 4), TRIPLES),
+)
+
+
+def test_nothing_that_a_server_says_of_a_prediction_raises_in_the_client(project, party):
+    write(project)
+    p = party()
+    ann, serials = p.join(), itertools.count(10**6)
+    session = ann.net._session
+    (share,) = ann._feature(Network).sharing.heads()
+
+    @given(OUTCOMES, st.sampled_from([Kind.OUTCOME, Kind.HEARD, Kind.FIELD_VALUE]), st.binary(max_size=20))
+    def fuzz(outcome, kind, junk):
+        step, *rest = outcome
+        for message in ((Kind.OUTCOME, msgspec.msgpack.encode((next(serials), step, share.id, *rest))), (kind, junk)):
+            with suppress(Malformed):
+                session._handle(session.peer, *message)
+            p.step()
+        assert all(map(math.isfinite, at(ann)))
+
+    fuzz()
+    assert ann.net.corrections > 3

@@ -2,4 +2,6 @@
 require("venus.features.events.api")
 local events = require("venus.features.events.events")
 
-return { questions = events.questions, hooks = { announce = events.announce, emit = events.emit_relayed } }
+local hooks = { announce = events.announce, emit = events.emit_relayed, rerun_event = events.send_to_listeners }
+
+return { questions = events.questions, hooks = hooks }

@@ -2,6 +2,8 @@
 
 from venus._features.network import Network
 from venus._features.network.parts import ClientPart, ServerPart
+from venus._features.network.prediction.client import ClientPrediction
+from venus._features.network.prediction.server import ServerPrediction
 from venus._features.network.requests.inbox import Inbox
 from venus._features.network.requests.outbox import Outbox
 from venus._features.network.requests.receipts import Receipts
@@ -21,6 +23,7 @@ def server_parts(
     inbox = Inbox(network, server, sharing, receipts)
     parts: list[ServerPart] = [
         sharing,
+        ServerPrediction(network),
         inbox,
     ]
     return [*parts, Room(network.context, server, inbox, room)] if room else parts
@@ -30,6 +33,7 @@ def client_parts(network: Network, client: Client) -> list[ClientPart]:
     sharing = SharingClient(network.sharing, client)
     parts: list[ClientPart] = [
         sharing,
+        ClientPrediction(network, client),
         Outbox(network, client),
     ]
     return parts

@@ -15,6 +15,7 @@ local rotation = require("venus.math.rotation")
 local sandbox = require("venus.scripts.sandbox")
 local scripts = require("venus.scripts.scripts")
 local store = require("venus.base.store")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
@@ -188,6 +189,7 @@ local function statics_of(script)
 
     local slots = wire.slots(python.ask("build_prefab", name, plan.ui, parent, keys))
     if not plan.ui then place(slots[1], position, turn) end
+    if transaction.open then return (objects.handle(slots[1])) end -- It is a stand-in, and is about to be doomed.
     local ok, made = pcall(install, plan, slots, passed)
     if not ok then -- The caller has met its time or memory limit.
       lifecycle.refresh(wire.slots(python.ask("doom", slots[1])))

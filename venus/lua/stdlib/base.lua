@@ -11,6 +11,7 @@ local levels = require("venus.stdlib.levels")
 local messages = require("venus.base.messages")
 local savable = require("venus.base.savable")
 local stack = require("venus.base.stack")
+local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 
 local getmetatable, pcall, select, tostring, type, xpcall = getmetatable, pcall, select, tostring, type, xpcall
@@ -115,6 +116,7 @@ local function show(value)
 end
 
 function base.print(...)
+  if transaction.open and transaction.open.mutes_print and transaction.open.mutes_print() then return end
   local parts, bytes = { ... }, 0
   for i = 1, select("#", ...) do
     interrupt.check()

@@ -30,8 +30,8 @@ class Heard(Struct, array_like=True):
 class Riding(Struct, array_like=True):
     """A pose as seen from a platform, which is not where the server has it when its rider's client shows it."""
 
-    platform: _Id
-    """A checksum of its path."""
+    platform: int
+    """As `States.name_of` gives it."""
     position: tuple[_Near, _Near, _Near]
 
 

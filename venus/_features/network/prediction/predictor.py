@@ -130,19 +130,21 @@ class Predictor:
         mine = self._steps[index].states[node]
         x, y, z, w = outcome.rotation
         position, rotation, scale = glm.dvec3(*outcome.position), glm.dquat(w, x, y, z), glm.dvec3(*outcome.scale)
-        riding, platform = outcome.riding, mine.platform
-        if riding and platform and not platform.node.doomed and riding.platform == platform.checksum:
+        riding = outcome.riding
+        platform = self._states.platform_named(riding.platform, mine.platform) if riding else None
+        if riding and platform:
             position = platform.outward(glm.dvec3(*riding.position))
-        else:
-            platform = None
         pairs = enumerate(zip(outcome.fields, mine.fields, strict=False))
         fields = tuple(_value(known, place, given, own) for place, (given, own) in pairs)
         if (
             glm.distance(position, mine.transform.position) <= (_SAME_RIDE if platform else _SAME_PLACE)
-            and (platform or 1 - abs(glm.dot(rotation, mine.transform.rotation)) <= _SAME_TURN**2 / 2)
+            and 1 - abs(glm.dot(rotation, mine.transform.rotation)) <= _SAME_TURN**2 / 2
             and scale == mine.transform.scale
             and outcome.grounded == mine.grounded
-            and all(each == mine.fields[at] or known.readings.get(at) == (each, mine.fields[at]) for at, each in enumerate(fields))
+            and all(
+                each == mine.fields[at] or known.readings.get(at) == (each, mine.fields[at])
+                for at, each in enumerate(fields)
+            )
         ):
             return False
         surfaces = [glm.dvec3(*normal) for normal in outcome.surfaces]

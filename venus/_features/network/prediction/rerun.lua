@@ -94,6 +94,10 @@ function open.notice_rerun()
   return true
 end
 
+-- No handler is running.
+open.reject = function() blame.raise("it is only for a handler; see behavior:Handle") end
+open.on_commit = open.reject
+
 function open.mutes_print()
   return not current.is_noticed
 end

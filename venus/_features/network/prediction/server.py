@@ -138,7 +138,7 @@ class ServerPrediction(ServerPart):
         if state.surfaces:
             outcome.surfaces = tuple(normal.to_tuple() for normal in state.surfaces[:MOST_SURFACES])
         if state.platform and glm.length(within := state.platform.inward(position)) < _FARTHEST_RIDE:
-            outcome.riding = Riding(state.platform.checksum, within.to_tuple())
+            outcome.riding = Riding(self._states.name_of(state.platform), within.to_tuple())
         body = messages.encode(outcome)
         (peer.post if len(body) <= LARGEST_POST else peer.send)(Kind.OUTCOME, body)
         return len(body)

@@ -30,10 +30,6 @@ class Platform(NamedTuple):
     position: glm.dvec3
     rotation: glm.dquat
 
-    @property
-    def checksum(self) -> int:
-        return crc32(to_bytes(self.node.path))
-
     def inward(self, point: glm.dvec3) -> glm.dvec3:
         return glm.conjugate(self.rotation) * (point - self.position)
 
@@ -74,6 +70,18 @@ class States:
 
     def platform(self, node: Node) -> Platform:
         return Platform(node, *self._characters.pose(node))
+
+    def name_of(self, platform: Platform) -> int:
+        """The id of one that is shared. A local one has a negative checksum of its path."""
+        share = self._sharing.shares.get(platform.node)
+        return share.id if share else ~crc32(to_bytes(platform.node.path))
+
+    def platform_named(self, name: int, likely: Platform | None) -> Platform | None:
+        """Any but the `likely` one is as it is now."""
+        if likely and not likely.node.doomed and self.name_of(likely) == name:
+            return likely
+        share = self._sharing.by_id.get(name)
+        return self.platform(share.node) if share else None
 
     def fields(self, node: Node) -> tuple[bytes | None, ...]:
         joined, found, at = self._runtime.call(b"network.predicted_fields", node.slot, phase=False), [], 0

@@ -26,7 +26,7 @@ local changes = nil
 ---@type Transaction
 local open = {}
 
-function open.refuse(...)
+function open.intercept(...)
   blame.raise("a handler cannot do this, since it could not be undone; do it in Net.OnCommit(function() ... end)")
 end
 
