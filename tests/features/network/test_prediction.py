@@ -29,6 +29,7 @@ HERO = """
     end
     function M.OnLanded(self) self.landings = self.landings + 1 end
 """
+SLIDE = "self.object:Translate(Vector3.right * Input.Axis('e') / 60)"
 FLOOR = "{name: Floor, position: [0, -0.5, 0], components: [{type: collider, size: [400, 1, 400]}]}"
 
 
@@ -189,7 +190,7 @@ def test_riding_a_platform_is_not_corrected(project, party, shared):
 
 
 def test_what_update_did_outlasts_a_correction(project, party):
-    project.script("slide", "function M.Update(self) self.object:Translate(Vector3.right * Input.Axis('e') / 60) end")
+    project.script("slide", f"function M.Update(self) {SLIDE} end")
     write(project, scripts=("hero", "slide"))
     p = party(latency=0.075)
     ann = p.join(settle=60)
@@ -258,10 +259,7 @@ def test_prediction_goes_on_through_a_pause_slow_motion_a_new_scene_and_a_reconn
 
 
 def test_a_machine_is_rerun(project, party):
-    project.script(
-        "walker",
-        "M.walk = {update = function(self, _, _, _, dt) self.object:Translate(Vector3.right * Input.Axis('e') * dt) end}",
-    )
+    project.script("walker", f"M.walk = {{update = function(self) {SLIDE} end}}")
     write(project, scripts=("walker, fsm: walk",))
     p = party(latency=0.075)
     ann = p.join(settle=60)

@@ -1,7 +1,7 @@
 """The input of players as something other than this machine's devices feeds it. `seats.lua` picks one for a script."""
 
 import ctypes
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -32,7 +32,7 @@ class _Period:
         self.unseen = self.unseen[0] + moved[0], self.unseen[1] + moved[1]
 
     def advance(self, capped: set[int]) -> None:
-        self.moved[:], self.unseen = self.unseen, _STILL
+        (self.moved[0], self.moved[1]), self.unseen = self.unseen, _STILL
         if not self.timeline.idle:
             self.timeline.advance()
             for row in capped:
@@ -93,7 +93,7 @@ class Seat:
 
     def show(self, shown: Shown) -> None:
         self._step.timeline.whole.show(shown[0])
-        self._step.moved[:] = shown[1]
+        self._step.moved[0], self._step.moved[1] = shown[1]
 
 
 class Seats:
@@ -108,7 +108,7 @@ class Seats:
         self._devices, self._controls = devices, devices.controls
         self._ask = devices.context.runtime.ask
         self._seats: dict[int, Seat] = {}
-        self.actions = devices.actions.keys()
+        self.actions: Collection[str] = devices.actions.keys()
         self.rebound: Mapping[str, tuple[tuple[str, ...], tuple[str, ...]]] = self._controls.rebound
         self.add(0)
         self._controls.switches.seated = True

@@ -23,7 +23,7 @@ def server_parts(
     inbox = Inbox(network, server, sharing, receipts)
     parts: list[ServerPart] = [
         sharing,
-        ServerPrediction(network),
+        ServerPrediction(network, sharing.sees),
         inbox,
     ]
     return [*parts, Room(network.context, server, inbox, room)] if room else parts

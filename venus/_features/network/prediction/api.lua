@@ -13,7 +13,7 @@ end
 
 local entries = {}
 
-for _, name in ipairs({ "predicted_fields", "put_field", "begin_rerun", "rerun_step", "rerun_callback", "end_rerun" }) do
+for name in ("predicted_fields put_field begin_rerun rerun_step rerun_callback end_rerun"):gmatch("%S+") do
   entries[name] = function(...) return require("venus.features.network.prediction.rerun")[name](...) end
 end
 

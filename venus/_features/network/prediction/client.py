@@ -16,6 +16,9 @@ from venus._features.network.prediction.surroundings import Sides
 from venus._features.network.protocol import Kind
 from venus._features.network.sessions.client import Client
 
+_MOST_HURRIED = 8
+"""Comparisons in one frame that do not wait for its last message."""
+
 
 class ClientPrediction(ClientPart):
     """All its steps wait for the first connection, which says who the player is. They go on through a lost one."""
@@ -28,7 +31,7 @@ class ClientPrediction(ClientPart):
         self._sampler = Sampler(self._seats)
         self._predictor: Predictor | None = None
         self._unheard: deque[Sample] = deque(maxlen=MOST_UNHEARD)
-        self._step = 0
+        self._step = self._hurried = 0
         self._bindings: dict[str, Sides] = {}
         """As the server has been told."""
 
@@ -69,13 +72,17 @@ class ClientPrediction(ClientPart):
 
     def _take_outcome(self, peer: Peer, body: bytes) -> None:
         assert self._predictor
-        self._predictor.receive(messages.decode(body, Outcome))
+        self._predictor.receive(outcome := messages.decode(body, Outcome))
+        if outcome.is_ordered and self._hurried < _MOST_HURRIED:
+            self._hurried += 1
+            self._client.corrections += self._predictor.correct()
 
     def _take_field(self, peer: Peer, body: bytes) -> None:
         assert self._predictor
         self._predictor.receive_field(messages.decode(body, FieldValue))
 
     def _correct(self, _: Now) -> None:
+        self._hurried = 0
         if self._predictor:
             self._client.corrections += self._predictor.correct()
 

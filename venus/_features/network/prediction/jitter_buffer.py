@@ -38,7 +38,7 @@ class JitterBuffer:
     @property
     def is_in_step(self) -> bool:
         """Whether the server has applied no input from after `step`, as it has for a while after shifting back."""
-        return self.step is not None and self._applied <= max(self.step, 0)
+        return self._applied <= max(self.step or 0, 0)
 
     def add(self, samples: list[Sample], is_running: bool) -> None:
         """They are newer than any before. What finds the buffer full is not `heard`, and so is sent again."""

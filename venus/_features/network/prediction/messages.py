@@ -49,6 +49,8 @@ class Outcome(Struct, array_like=True, omit_defaults=True):
     scale: tuple[_Any, _Any, _Any] = (1.0, 1.0, 1.0)
     surfaces: Annotated[tuple[tuple[_Unit, _Unit, _Unit], ...], Meta(max_length=MOST_SURFACES)] = ()
     riding: Riding | None = None
+    is_ordered: bool = False
+    """It comes by the stream, and is to take effect before the events and answers that follow it."""
 
 
 class FieldValue(Struct, array_like=True):

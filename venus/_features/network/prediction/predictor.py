@@ -47,6 +47,9 @@ class _Known:
     readings: dict[int, tuple[bytes, bytes | None]] = field(default_factory=dict)
     """A field's last value, and how it then read here: not the same if it refers to an object that has no copy."""
 
+    def agrees(self, place: int, theirs: bytes | None, own: bytes | None) -> bool:
+        return theirs == own or self.readings.get(place) == (theirs, own)
+
 
 class Predictor:
     def __init__(self, network: Network, seat: Seat, player: int) -> None:
@@ -58,7 +61,7 @@ class Predictor:
         self._newest = 0
         self._known: dict[int, _Known] = {}
         self._before_updates: dict[Node, Transform] = {}
-        self._sharing = network.sharing
+        self._sharing, self._clock = network.sharing, network.context.clock
 
     def receive(self, outcome: Outcome) -> None:
         if abs(sum(each * each for each in outcome.rotation) - 1) > 1e-3:
@@ -66,7 +69,7 @@ class Predictor:
         if any(abs(glm.length(glm.dvec3(*normal)) - 1) > 1e-2 for normal in outcome.surfaces):
             raise Malformed("a surface that faces no way")
         known = self._known_of(outcome.id)
-        if known and outcome.serial > known.serial and outcome.step <= self._newest:
+        if known and outcome.serial > known.serial and (outcome.step <= self._newest or not self._clock.running):
             for value in outcome.fields:
                 if isinstance(value, bytes):
                     self._require_valid(value)
@@ -124,7 +127,7 @@ class Predictor:
     def _compare(self, node: Node, known: _Known, outcome: Outcome) -> bool:
         """A step from before the object was here, or that is forgotten, goes by the earliest that has it."""
         self._record(node, -1)
-        index = max(outcome.step - self._newest - 1, -len(self._steps))
+        index = max(min(outcome.step - self._newest, 0) - 1, -len(self._steps))
         while node not in self._steps[index].states:
             index += 1
         mine = self._steps[index].states[node]
@@ -141,10 +144,7 @@ class Predictor:
             and 1 - abs(glm.dot(rotation, mine.transform.rotation)) <= _SAME_TURN**2 / 2
             and scale == mine.transform.scale
             and outcome.grounded == mine.grounded
-            and all(
-                each == mine.fields[at] or known.readings.get(at) == (each, mine.fields[at])
-                for at, each in enumerate(fields)
-            )
+            and all(map(known.agrees, range(len(fields)), fields, mine.fields))
         ):
             return False
         surfaces = [glm.dvec3(*normal) for normal in outcome.surfaces]

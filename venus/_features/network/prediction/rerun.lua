@@ -85,7 +85,7 @@ function open.defer(fn, ...)
   end
   local target = member.key == "Send" and slot_of((...))
   for _, slot in ipairs(current.slots) do
-    if not target then hooks.rerun_event(slot, ...) elseif target == slot then hooks.rerun_event(slot, select(2, ...)) end
+    if slot == (target or slot) then hooks.rerun_event(slot, select(target and 2 or 1, ...)) end
   end
 end
 

@@ -62,9 +62,8 @@ class Sampler:
             units = min(max(round(unsent), -FARTHEST), FARTHEST)
             self._unsent[index], self._totals[index] = unsent - units, wrapped(self._totals[index] + units)
         held = self._seats.held()
-        return Sample(
-            step, strokes, (*(round(held.get(name, 0) * LEVEL) for name in self._seats.levels), *self._totals)
-        )
+        levels = (round(held.get(name, 0) * LEVEL) for name in self._seats.levels)
+        return Sample(step, strokes, (*levels, *self._totals))
 
     def _gather_movements(self, given: list[tuple[str, float]]) -> None:
         turns = [NOTCH * sum(value for name, value in given if name == wheel) for wheel in self._seats.wheels]

@@ -138,9 +138,7 @@ class Feeder:
     def _move(self, channels: Channels, changes: list[Any]) -> Point:
         before, self._channels, levels = self._channels, channels, self._seats.levels
         changes += [(name, new / LEVEL) for name, old, new in zip(levels, before, channels, strict=False) if new != old]
-        *turns, x, y = (
-            wrapped(new - old) for old, new in zip(before[len(levels) :], channels[len(levels) :], strict=True)
-        )
+        *turns, x, y = (wrapped(channels[at] - before[at]) for at in range(len(levels), len(channels)))
         changes += [(name, turn / NOTCH) for name, turn in zip(self._seats.wheels, turns, strict=True) if turn]
         return x / PIXEL, y / PIXEL
 

@@ -25,6 +25,9 @@ from venus._scene import space
 _SETTLED, _SELDOM = 10, 5
 # In bytes: a field that goes in a datagram as it changes, all such of one object, and a stream that takes no more.
 _SMALL, _ALL_SMALL, _CONGESTED = 128, 512, 64 << 10
+_BUDGET = 1000
+# A field that has changed in more sends than this in a row is not worth the stream's guarantee of order.
+_RESTLESS = 4
 _FARTHEST_RIDE = 1e6
 
 
@@ -36,10 +39,13 @@ class _Told:
     unchanged: int = 0
     sent: dict[int, bytes] = field(default_factory=dict)
     """The last `FieldValue` of each field."""
+    streaks: dict[int, int] = field(default_factory=dict)
+    """In how many sends in a row a field has changed."""
 
 
 @dataclass
 class _Connection:
+    peer: Peer
     buffer: JitterBuffer
     told: dict[int, _Told] = field(default_factory=dict)
     serial: int = 0
@@ -48,7 +54,9 @@ class _Connection:
 class ServerPrediction(ServerPart):
     rates: ClassVar = {Kind.REBOUND: 200}
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, sees: Callable[[int, int], object]) -> None:
+        """`sees` says whether a player has been sent the object of that id."""
+        self._sees = sees
         context, (self._seats, characters) = network.context, network.surroundings
         self._clock, self._standstill = context.clock, Standstill(context.clock)
         self._states = States(context, network.sharing, characters)
@@ -67,7 +75,7 @@ class ServerPrediction(ServerPart):
         if peer.player not in self._feeders:
             self._feeders[peer.player] = Feeder(self._seats, self._seats.add(peer.player))
         self._feeders[peer.player].seat.reset_bindings()
-        self._connections[peer.player] = _Connection(JitterBuffer(self._batch, len(self._seats.levels)))
+        self._connections[peer.player] = _Connection(peer, JitterBuffer(self._batch, len(self._seats.levels)))
 
     def disconnected(self, peer: Peer) -> None:
         del self._connections[peer.player]
@@ -81,18 +89,21 @@ class ServerPrediction(ServerPart):
         for player in tuple(self._feeders):
             self.left(player)
 
-    def flush(self, peer: Peer, budget: int) -> None:
-        """An owner's first object is told of whatever the budget. Its others take turns at what is left."""
-        connection = self._connections[peer.player]
-        buffer, shares = connection.buffer, self._states.predicted(peer.player)
-        peer.post(Kind.HEARD, messages.encode(Heard(buffer.heard)))
-        if not (shares and buffer.is_in_step):
-            return
+    def tick(self) -> None:
+        """Before the other parts flush, so that their events and answers find the fields already changed."""
+        for player, connection in self._connections.items():
+            connection.peer.post(Kind.HEARD, messages.encode(Heard(connection.buffer.heard)))
+            shares = [share for share in self._states.predicted(player) if self._sees(player, share.id)]
+            if shares and (connection.buffer.is_in_step or not self._clock.running):
+                self._tell_all(connection, shares)
+
+    def _tell_all(self, connection: _Connection, shares: list[Share]) -> None:
+        """An owner's first object is always told of. Its others take turns."""
         connection.serial += 1
         connection.told = {share.id: connection.told.get(share.id) or _Told() for share in shares}
-        turn = 1 + connection.serial % len(shares)
+        turn, budget = 1 + connection.serial % len(shares), _BUDGET
         for share in (shares[0], *shares[turn:], *shares[1:turn]):
-            budget -= self._tell(peer, connection, share)
+            budget -= self._tell(connection.peer, connection, share)
             if budget <= 0:
                 break
 
@@ -119,8 +130,7 @@ class ServerPrediction(ServerPart):
 
     def _tell(self, peer: Peer, connection: _Connection, share: Share) -> int:
         """Gives how many bytes that took."""
-        told, step = connection.told[share.id], connection.buffer.step
-        assert step is not None
+        told, step = connection.told[share.id], connection.buffer.step or 0
         state = self._states.read(share.node, told.state)
         before, told.state = told.state, state
         told.unchanged = told.unchanged + 1 if state == before and connection.buffer.quiet else 0
@@ -139,8 +149,11 @@ class ServerPrediction(ServerPart):
             outcome.surfaces = tuple(normal.to_tuple() for normal in state.surfaces[:MOST_SURFACES])
         if state.platform and glm.length(within := state.platform.inward(position)) < _FARTHEST_RIDE:
             outcome.riding = Riding(self._states.name_of(state.platform), within.to_tuple())
+        pairs = enumerate(zip(state.fields, before.fields if before else (), strict=False))
+        told.streaks = {index: told.streaks.get(index, 0) + 1 for index, (new, old) in pairs if new != old}
+        outcome.is_ordered = any(streak <= _RESTLESS for streak in told.streaks.values())
         body = messages.encode(outcome)
-        (peer.post if len(body) <= LARGEST_POST else peer.send)(Kind.OUTCOME, body)
+        (peer.send if outcome.is_ordered or len(body) > LARGEST_POST else peer.post)(Kind.OUTCOME, body)
         return len(body)
 
     def _fields(
