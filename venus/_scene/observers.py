@@ -9,6 +9,9 @@ from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
 
+RECENT = 1.0
+"""In seconds. A copy leaves out something brief, such as a sound, that began longer ago."""
+
 
 class ComponentObserver:
     """The feature that declared a type of component."""

@@ -57,6 +57,13 @@ class Animation(Feature):
         self._attached.discard(component)
         self._system.removed(component)
 
+    def doing(self, component: Component) -> list[Any] | None:
+        return self._system.doing(self._system.players[component.node]) if component.kind is ANIMATOR else None
+
+    def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
+        if component.kind is ANIMATOR:
+            self._system.imitate(self._system.players[component.node], doing, before is None, age)
+
     def bytes_held(self, component: Component) -> int:
         return self._system.players[component.node].charge[1] if component.kind is ANIMATOR else 0
 

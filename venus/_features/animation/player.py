@@ -13,10 +13,12 @@ _MOST_LISTED = 12
 
 
 class Player:
-    __slots__ = ("charge", "component", "failure", "key", "live", "mesh", "model", "playback", "pose", "rig", "weights")
+    __slots__ = ("charge", "component", "fade", "failure", "key", "live", "mesh", "model", "playback", "plays", "pose", "rig", "weights")
 
     def __init__(self, component: Component) -> None:
         self.component, self.playback, self.live = component, Playback(Track()), False
+        self.plays, self.fade = 0, 0.0
+        """How many clips a script has begun, and the fade of the last."""
         self.mesh: Component | None = None
         self.model: str | None = None
         self.key = ""

@@ -23,7 +23,7 @@ class AnimatorRequests:
         self._system().play(self._player(slot), to_text(text), fade, bool(loop))
 
     def stop(self, slot: int) -> None:
-        self._player(slot).playback.stop()
+        self._system().stop(self._player(slot))
 
     @quick
     def clip(self, slot: float) -> bytes | None:

@@ -4,7 +4,7 @@ import operator
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from venus._scene.node import Node
 _T = TypeVar("_T")
 _SPEED = ANIMATOR.offsets["speed"]
 _NO_POSE, _NO_WEIGHTS = np.empty((0, 4, 4)), np.empty(0)
-_MOST_LOGGED = 10
+_MOST_LOGGED, _LONGEST_NAME, _LONGEST_FADE = 10, 4096, 1e300
 
 
 class AnimationSystem:
@@ -112,6 +112,37 @@ class AnimationSystem:
         if playback.track.clip != clip or not playback.track.running:
             playback.play(clip, length if player.component["speed"] < 0 and not loop else 0.0, fade, loop)
             player.pose, self.restarted = None, True
+            player.plays, player.fade = player.plays + 1, min(fade, _LONGEST_FADE)
+            player.component.columns.stamp(player.component, self._graph.store.epoch)
+
+    def stop(self, player: Player) -> None:
+        player.playback.stop()
+        player.component.columns.stamp(player.component, self._graph.store.epoch)
+
+    def doing(self, player: Player) -> list[Any]:
+        playback = player.playback
+        stopped_at = playback.track.time if playback.stopped else None
+        return [playback.track.clip, playback.track.loop, player.plays, float(player.fade), stopped_at]
+
+    def imitate(self, player: Player, doing: list[Any], is_first: bool, age: float) -> None:
+        match doing:
+            case [None, *_]:
+                return
+            case [str(clip), bool(loop), int(), float(fade), None | float() as stopped_at] if (
+                len(clip) <= _LONGEST_NAME and 0 <= fade <= _LONGEST_FADE and 0 <= (stopped_at or 0) < 1e300
+            ):
+                rig, playback, speed = self.rig_of(player), player.playback, player.component["speed"]
+            case _:
+                raise Refusal("a clip is damaged")
+        length = rig.clips[clip].seconds if rig and clip in rig.clips else 0.0
+        is_stopped = stopped_at is not None
+        playback.play(clip, length if speed < 0 and not loop else 0.0, 0 if is_first or is_stopped else fade - age, loop)
+        if stopped_at is not None:
+            playback.track.time = min(stopped_at, length)
+            playback.stop()
+        elif age and speed:
+            playback.track.advance(age * speed, length)
+        player.pose, self.restarted = None, True
 
     def bone(self, player: Player, name: str) -> Array:
         index = require_bone(*self.require_rig(player), name)

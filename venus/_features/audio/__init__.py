@@ -1,14 +1,17 @@
 """Audio: what is sounding, for a host to play."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 from venus._base.assets import find_clip
+from venus._base.errors import Refusal
 from venus._features.audio.components import AUDIO_SOURCE
 from venus._features.audio.player import Player
 from venus._features.audio.requests import AudioRequests
 from venus._features.feature import Context, Feature, NameType
 from venus._scene.columns import Component
+from venus._scene.observers import RECENT
 
 
 class Audio(Feature):
@@ -38,6 +41,16 @@ class Audio(Feature):
 
     def removed(self, component: Component) -> None:
         self.player.stop(component.node)
+
+    def doing(self, component: Component) -> list[Any]:
+        return [self.player.sound_of(component.node)]
+
+    def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
+        """No clip has a known length, so one that began long ago and does not loop is taken to have ended."""
+        self.player.stop(component.node)
+        if any(doing) and (component["loop"] or age < RECENT):
+            with suppress(Refusal):
+                self.player.play(component.node)
 
     @staticmethod
     def state_type() -> Any:

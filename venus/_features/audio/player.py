@@ -89,11 +89,17 @@ class Player:
         if sound.playback.position:
             self._placed[node] = sound
         self._backlog.start(sound)
+        self._stamp(node)
 
     def stop(self, node: Node) -> None:
         if sound := self._playing.pop(node, None):
             self._placed.pop(node, None)
             self._backlog.stop(sound)
+            self._stamp(node)
+
+    def sound_of(self, node: Node) -> int:
+        """The number of what a source is playing, or 0."""
+        return sound.id if (sound := self._playing.get(node)) else 0
 
     def toggled(self, node: Node) -> None:
         if not self._graph.is_live(node):
@@ -107,6 +113,10 @@ class Player:
             self.stop(node)
         elif sound := self._playing.get(node):
             self._update(node, sound)
+
+    def _stamp(self, node: Node) -> None:
+        if source := node.component(AUDIO_SOURCE):
+            source.columns.stamp(source, self._graph.store.epoch)
 
     def _update(self, node: Node, sound: Sound) -> None:
         self._backlog.change(sound, self._playback(node))

@@ -7,12 +7,16 @@ from functools import cached_property
 from typing import Any
 
 from venus._base.clock import Now
+from venus._base.errors import Refusal
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.particles.components import PARTICLES
 from venus._features.particles.emitters import Emitters, Riders
 from venus._features.particles.pool import ParticleBatch, Pool
 from venus._features.particles.requests import ParticleRequests
 from venus._scene.columns import Component
+from venus._scene.observers import RECENT
+
+_MOST_ASKED = 1 << 20
 
 
 class Particles(Feature):
@@ -58,6 +62,17 @@ class Particles(Feature):
     def toggled(self, component: Component) -> None:
         self._emitters.interrupt(component)
         self._unplaced.add(True)
+
+    def doing(self, component: Component) -> list[Any]:
+        return [int(component.cells[component.start + PARTICLES.offsets[name]]) for name in ("asked", "last_asked")]
+
+    def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
+        if len(doing) != 2 or not all(type(each) is int and 0 <= each < 2**53 for each in doing):
+            raise Refusal("a burst is damaged")
+        # Of those that came while it was out of range, only the last can be recent.
+        count = doing[0] - before[0] if before and not age else doing[1]
+        if count > 0 and age < RECENT:
+            self.context.runtime.call(b"particles.burst", component.row, min(count, _MOST_ASKED), phase=False)
 
     def batches(self) -> list[ParticleBatch]:
         return self._pool.batches() if self._busy else []

@@ -54,5 +54,8 @@ PARTICLES = ComponentType(
         ("owed", 1),
         ("streamed", 1),
         ("burst", 1),
+        # How many all its bursts have asked for, and the last.
+        ("asked", 1),
+        ("last_asked", 1),
     ),
 )

@@ -96,6 +96,9 @@ end
 function emitters.burst(row, wanted, patron)
   local emitter, now = columns.rows[row], clock.time
   if band(store.flags[emitter.slot_], ACTIVE_IN_HIERARCHY) == 0 or emitter.lifetime <= ROUNDING then return end
+  emitter.last_asked = min(wanted, PERIOD)
+  emitter.asked = (emitter.asked + emitter.last_asked) % 2 ^ 52
+  columns.stamps[row], columns.latest = store.epoch, store.epoch
   place(emitter)
   if not is_sane(emitter.pose) then return end
   pool.sweep(now)
