@@ -26,6 +26,7 @@ NAMES = (
     "services",
     "tweens",
     "particles",
+    "network_sharing",
     "animation",
     "prefabs",
     "reloading",

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from pyglm import glm
+
 from venus._base.errors import Problem, Refusal
 from venus._base.files import MB
 from venus._base.limits import Limits
@@ -47,6 +49,8 @@ class Graph(ComponentStore):
         self.undecided = Undecided()
         self.remote: set[Node] = set()
         """Those that another machine simulates. Change it with `set_remote`."""
+        self.motion_of: Callable[[Node], tuple[glm.dvec3, glm.dvec3]] | None = None
+        """Gives how one of those seems to move: in metres a second, and in degrees a second about each axis."""
         self.foreign: set[Node] = set()
         """Those that are another player's."""
         self.spares: Callable[[Node], bool] | None = None

@@ -13,7 +13,21 @@ _MOST_LISTED = 12
 
 
 class Player:
-    __slots__ = ("charge", "component", "fade", "failure", "key", "live", "mesh", "model", "playback", "plays", "pose", "rig", "weights")
+    __slots__ = (
+        "charge",
+        "component",
+        "fade",
+        "failure",
+        "key",
+        "live",
+        "mesh",
+        "model",
+        "playback",
+        "plays",
+        "pose",
+        "rig",
+        "weights",
+    )
 
     def __init__(self, component: Component) -> None:
         self.component, self.playback, self.live = component, Playback(Track()), False

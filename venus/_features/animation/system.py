@@ -136,7 +136,9 @@ class AnimationSystem:
                 raise Refusal("a clip is damaged")
         length = rig.clips[clip].seconds if rig and clip in rig.clips else 0.0
         is_stopped = stopped_at is not None
-        playback.play(clip, length if speed < 0 and not loop else 0.0, 0 if is_first or is_stopped else fade - age, loop)
+        playback.play(
+            clip, length if speed < 0 and not loop else 0.0, 0 if is_first or is_stopped else fade - age, loop
+        )
         if stopped_at is not None:
             playback.track.time = min(stopped_at, length)
             playback.stop()

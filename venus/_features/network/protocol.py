@@ -28,6 +28,7 @@ class Kind(IntEnum):
     UPDATE = auto()
     POSES = auto()
     EVENT = auto()
+    GONE = auto()
 
     # Prediction
     INPUT = auto()

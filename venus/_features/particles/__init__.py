@@ -69,8 +69,7 @@ class Particles(Feature):
     def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
         if len(doing) != 2 or not all(type(each) is int and 0 <= each < 2**53 for each in doing):
             raise Refusal("a burst is damaged")
-        # Of those that came while it was out of range, only the last can be recent.
-        count = doing[0] - before[0] if before and not age else doing[1]
+        count = doing[0] - before[0] if before else doing[1]
         if count > 0 and age < RECENT:
             self.context.runtime.call(b"particles.burst", component.row, min(count, _MOST_ASKED), phase=False)
 

@@ -78,7 +78,11 @@ class Physics(Feature):
             self.system.reshaped(component.node)
 
     def fetch(self, component: Component, field: str) -> None:
-        if simulation := self.system.simulation:
+        graph = self.context.graph
+        if graph.motion_of and component.node in graph.remote:
+            motion = graph.motion_of(component.node)[field != "velocity"]
+            component.put(field, component.kind.fields[field].type.clamp(motion))
+        elif simulation := self.system.simulation:
             simulation.mirror.fetch(component, field)
 
     def take_stock(self) -> None:

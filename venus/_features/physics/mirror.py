@@ -79,6 +79,12 @@ class Mirror:
     def mark(self, node: Node) -> None:
         self.changed[node] = None
 
+    def free_puppets(self) -> None:
+        """After a restore: the machine that saved it may not have been the one to simulate them."""
+        for body in self.bodies.values():
+            if body.kind == "kinematic" != bodies.declared(body.node)[0]:
+                self.mark(body.node)
+
     def body_of(self, node: Node) -> Body | None:
         entity = self.entities.get(node)
         return entity.body if entity else None

@@ -186,6 +186,7 @@ class PhysicsSystem(TreeObserver):
             simulation = restorer.resumed(saved.simulation)
             exact = self.mounts.is_resumed = simulation is not None
             simulation = simulation or restorer.rebuilt(saved.simulation.contacts, saved.simulation.characters)
+            simulation.mirror.free_puppets()
         self.simulation, self._inherited = simulation, bool(simulation)
         return exact
 

@@ -26,6 +26,9 @@ local hooks = {
   -- `venus check` wants all that `attach` would log.
   ---@type fun(script: Script, attachment: Attachment)
   check = nothing,
+  -- Its own switch has been set, and its callbacks have yet to run.
+  ---@type fun(instance: Instance)
+  switch = nothing,
   -- Its `OnCreate` has run.
   ---@type fun(instance: Instance)
   create = nothing,

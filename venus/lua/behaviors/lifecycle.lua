@@ -123,6 +123,7 @@ end
 
 function lifecycle.set_enabled(instance, enabled)
   instance.enabled = enabled
+  hooks.switch(instance)
   lifecycle.sync(instance)
 end
 

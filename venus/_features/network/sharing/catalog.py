@@ -5,7 +5,7 @@ It is brought up to date once on a send tick, with Python for only the objects t
 
 import struct
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Raw
@@ -35,6 +35,14 @@ class Item:
     doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
 
 
+class Ending(NamedTuple):
+    row: int
+    """Another may have it already. It is 0 for one of the scene's that was never sent."""
+    id: int
+    after: int
+    """How many events had been emitted."""
+
+
 class Catalog:
     # By row. Row 0, and any that is free, has slot 0.
     ids: Ints
@@ -56,11 +64,13 @@ class Catalog:
         self.tick, self.time = REPEATS + 1, 0.0
         self.items: list[Item | None] = [None]
         self.by_node: dict[Node, Item] = {}
-        self.ended: list[tuple[int, int]] = []
-        """The row and the id of each that has gone on this tick. Another may have the row already."""
+        self.ended: list[Ending] = []
+        """Those that have gone on this tick."""
+        self.events = 0
+        """How many have been emitted. The server's part counts them."""
         self.movers: Movers | None = None
         self._free: list[int] = []
-        self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Item]()
+        self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Ending]()
         self._records: dict[tuple[int, int, bool], Record] = {}
         self._scene, self._epoch, self._is_watching = sharing.scene, 0.0, False
         self.ids, self.slots, self.parents, self.heads, self.owners = np.zeros((5, 1), np.int64)
@@ -112,15 +122,11 @@ class Catalog:
         if exists:
             self._new[share] = None
         elif item := self.by_node.pop(share.node, None):
-            self._old.append(item)
+            self._old.append(Ending(item.row, share.id, self.events))
         else:
-            self._new.pop(share, None)
-            self._never_sent(share)
-
-    def _never_sent(self, share: Share) -> None:
-        """A client may have built it all the same, with its scene."""
-        if self.is_of_scene(share.id):
-            self._old.append(Item(share, 0))
+            del self._new[share]
+            if self.is_of_scene(share.id):
+                self._old.append(Ending(0, share.id, self.events))
 
     def is_of_scene(self, ids: Any) -> Any:
         _, first, count = self._sharing.scene or (None, 0, 0)
@@ -128,16 +134,13 @@ class Catalog:
 
     def _enrol(self) -> list[int]:
         """Gives the new rows."""
-        self.ended = [(item.row, item.share.id) for item in self._old]
-        for item in self._old:
-            if row := item.row:
+        self.ended = self._old
+        for row, _, _ in self._old:
+            if item := self.items[row]:
                 self.items[row] = None
                 self.slots[row] = self.heads[row] = self.parents[row] = self.owners[row] = self.ids[row] = 0
                 self.ranges[row] = self.moved[row] = self.scaled[row] = self._adrift[row] = 0
                 self._free.append(row)
-                for orphan in self._sharing.members(item.share) if item.share.is_head else ():
-                    if other := self.by_node.get(orphan.node):
-                        self.heads[other.row] = orphan.node.slot
         if (lack := len(self._new) - len(self._free)) > 0:
             self._grow(max(lack, len(self.items) // 4))
         rows = []
@@ -155,10 +158,10 @@ class Catalog:
             if isinstance(column, np.ndarray):
                 setattr(self, name, np.concatenate([column, np.zeros((more, *column.shape[1:]), column.dtype)]))
 
-    def _put(self, item: Item, key: tuple[Any, ...], detail: Detail, anew: bool = False) -> bool:
+    def _put(self, item: Item, key: tuple[Any, ...], detail: Detail) -> bool:
         """Gives whether it is news."""
         raw, before = Raw(encode(detail)), item.details.get(key)
-        if before and before[1] == raw and not anew:
+        if before and before[1] == raw:
             return False
         item.details[key], self.changed[item.row] = (self.tick, raw), self.tick
         return True
@@ -175,6 +178,8 @@ class Catalog:
         for key in [key for key in item.details if key[0] in ("fields", "doing") and key[1:] not in components]:
             del item.details[key]
             item.doings.pop(key[1:], None)
+        if switches := self._runtime.call(b"network.switches", node.slot, phase=False):
+            self._put(item, ("switches",), Synced("", switches))
         self._govern(item)
         for (_, ordinal), component in components.items():
             self._describe_component(item, component, ordinal)

@@ -26,11 +26,16 @@ class SharingClient(ClientPart):
         self._layouts = Layouts(self._context)
         self._interpolation = Interpolation(self._context.graph.store, self._timeline)
         self._copies = Copies(sharing, self._layouts, self._interpolation)
-        self._context.graph.spares = self._copies.spares
+        self._context.graph.spares, self._context.graph.motion_of = self._copies.spares, self._copies.motion_of
         self._is_in_place = False
 
     def handlers(self) -> Mapping[Kind, Handler]:
-        return {Kind.UPDATE: self._take_update, Kind.POSES: self._take_poses, Kind.EVENT: self._take_event}
+        return {
+            Kind.UPDATE: self._take_update,
+            Kind.POSES: self._take_poses,
+            Kind.EVENT: self._take_event,
+            Kind.GONE: self._take_gone,
+        }
 
     def steps(self) -> Mapping[Step, Callable[[Now], object]]:
         return {Step.INPUT: self._step}
@@ -61,6 +66,10 @@ class SharingClient(ClientPart):
         self._context.runtime.publish(self._context.clock.now)
         if not self._context.runtime.call(b"network.hear", body):
             raise Malformed("an event is damaged")
+
+    def _take_gone(self, peer: Peer, body: bytes) -> None:
+        self._copies.end(messages.unpack_ids(body))
+        self._settle([])
 
     def _take_update(self, peer: Peer, body: bytes) -> None:
         update, sharing = messages.unpack(body), self._sharing

@@ -1,6 +1,9 @@
 """A client's copies of the shared objects: it builds them from its own files, and changes them as the server says."""
 
+from collections.abc import Iterable
+
 import numpy as np
+from pyglm import glm
 
 from venus._base.errors import GAME, Refusal
 from venus._features.network.sharing import field_values, messages, poses
@@ -11,6 +14,7 @@ from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Doing, Fields, Origin, Own, Synced, Update
 from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head
 from venus._features.network.sharing.system import Scripts, Sharing
+from venus._scene import space
 from venus._scene.node import Node
 from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry
@@ -29,7 +33,7 @@ class Copies:
         """The slots whose callbacks are due."""
         self.has_doomed = False
         self._unclaimed: list[int] = []
-        sharing.on_change = self._note
+        sharing.on_change, sharing.on_orphan = self._note, self._govern
 
     def adopt_scene(self, nodes: list[Node], scene: messages.Scene) -> None:
         """Takes its shared objects for copies. If the file is not as the server's was, it can be no guide."""
@@ -82,6 +86,18 @@ class Copies:
             if node.parent not in self._sharing.shares:
                 self.toggled += self._graph.set_parent(node, self._graph.trees[False].top, keep_world=True)
         return False
+
+    def motion_of(self, node: Node) -> tuple[glm.dvec3, glm.dvec3]:
+        share, scale = self._sharing.shares.get(node), self._sharing.context.clock.pace.scale
+        if not (share and node.parent and scale):
+            return glm.dvec3(), glm.dvec3()
+        velocity, spin = self._interpolation.motion(share.id)
+        turn = space.rotation(self._graph.store, node.parent.slot)
+        return turn * velocity / max(scale, 1e-6), turn * spin / max(scale, 1e-6)
+
+    def end(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self._discard(number)
 
     def _note(self, share: Share, exists: bool) -> None:
         if exists:
@@ -167,10 +183,10 @@ class Copies:
     def _end(self, update: Update, born: set[int]) -> None:
         hidden = set(update.hidden)
         unclaimed, self._unclaimed = list(self._copies) if update.scene else self._unclaimed, []
-        for number in [*update.gone, *(each for each in unclaimed if each not in born and each not in hidden)]:
-            self._discard(number)
+        self.end([*update.gone, *(each for each in unclaimed if each not in born and each not in hidden)])
         for number in update.hidden:
             if copy := self._copies.get(number):
+                copy.doings.clear()
                 self.toggled += self._graph.set_active(copy.share.node, False)
 
     def _pose(self, update: Update, jumped: set[int]) -> None:
@@ -188,6 +204,8 @@ class Copies:
         if isinstance(detail, Doing):
             self._dresser.imitate(copy, detail, time, is_simulated)
             return
+        if not detail.name:
+            self.toggled.append(node.slot)
         arguments = node.slot, detail.name.encode(), detail.value, not is_simulated
         if not self._runtime.call(b"network.receive_field", *arguments, phase=False):
             raise Refusal("a synced field is damaged")

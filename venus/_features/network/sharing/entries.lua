@@ -23,6 +23,10 @@ function entries.watch_fields(slot)
   require("venus.features.network.sharing.changes").watch(slot)
 end
 
+function entries.switches(slot)
+  return require("venus.features.network.sharing.fields").switches(slot)
+end
+
 function entries.changed_fields()
   return require("venus.features.network.sharing.changes").take()
 end

@@ -9,6 +9,9 @@ local values = require("venus.features.network.sharing.values")
 
 local LARGEST, NONE, WEAK_KEYS = 65536, {}, { __mode = "k" }
 
+-- Stands for a name, where the values are whether each behavior is enabled.
+local SWITCHES = ""
+
 local fields = {}
 
 local synced_names = python.quick("network.synced_names")
@@ -62,7 +65,9 @@ local function set(slot, name, bytes, only)
       for at = 1, count, 2 do
         if rawequal(list[at], key) then found = at end
       end
-      if found then
+      if name == SWITCHES then
+        if found and not is_local(instance) then instance.enabled = list[found + 1] == true end
+      elseif found then
         rawset(instance.self, name, list[found + 1])
       elseif not is_local(instance) then
         rawset(instance.self, name, nil)
@@ -70,6 +75,12 @@ local function set(slot, name, bytes, only)
     end
   end
   return true
+end
+
+function fields.switches(slot)
+  local list, attached = {}, instances.on[slot] or NONE
+  for i, instance in ipairs(attached) do list[2 * i - 1], list[2 * i] = key_of(attached, i), instance.enabled end
+  return values.encode_list(list, #list, false, LARGEST) or ""
 end
 
 -- All of an object's, as one string. One that cannot be sent is marked as such.
@@ -98,7 +109,8 @@ end
 
 -- From the server. Unless `at_once`, they are only kept for behaviors that have yet to start.
 function fields.receive(slot, name, bytes, at_once)
-  local object, is_listed = objects.handle(slot), false
+  local object, is_listed = objects.handle(slot), name == SWITCHES
+  at_once = at_once or name == SWITCHES
   for _, each in ipairs(fields.names(slot)) do is_listed = is_listed or each == name end
   if not (is_listed and (at_once and set(slot, name, bytes) or values.decode_all(bytes))) then return false end
   note(latest, object, name, bytes)
@@ -119,7 +131,7 @@ end
 ---@param instance Instance
 local function catch_up(instance)
   for name, bytes in pairs(latest[objects.handle(instance.slot)] or NONE) do
-    set(instance.slot, name, bytes, instance)
+    if name ~= SWITCHES or instance.state == "new" then set(instance.slot, name, bytes, instance) end
   end
 end
 

@@ -1,15 +1,17 @@
 """Moves a client's copies along the poses that it has been sent."""
 
+import math
 from enum import IntEnum
 
 import numpy as np
+from pyglm import glm
 
 from venus._features.network.sharing import poses
 from venus._features.network.sharing.poses import POSITION, ROTATION, SCALE, Flags, Floats, Ints
 from venus._features.network.sharing.timeline import Timeline
 from venus._scene.store import Store
 
-_SAMPLES, _SNAP = 8, 10.0
+_SAMPLES, _SNAP, _INSTANT = 8, 10.0, 1 / 60
 # In seconds. What the client itself has moved is put back once it has let go for so long.
 _QUIET, _QUIET_IF_PREDICTED = 0.25, 1.0
 
@@ -98,6 +100,19 @@ class Interpolation:
             self._write(rows, self._poses_at(rows, self._timeline.time))
             self._due[rows], self._astray[rows] = self._times[rows].max(axis=1) > self._timeline.time, False
         self._epoch = self._store.advance()
+
+    def motion(self, number: int) -> tuple[glm.dvec3, glm.dvec3]:
+        """Its velocity and its spin in degrees, in its parent's space, by the real second."""
+        rows, time = np.array([self._rows[number]]), self._timeline.time
+        (before,), (after,) = self._poses_at(rows, time - _INSTANT), self._poses_at(rows, time)
+        if not math.dist(before[POSITION], after[POSITION]) <= _SNAP:
+            return glm.dvec3(), glm.dvec3()
+        start, end = (glm.dquat(pose[6], *pose[3:6]) for pose in (before, after))
+        turn = end * glm.conjugate(start)
+        spin = (
+            glm.degrees(glm.dvec3(turn.x, turn.y, turn.z) * math.copysign(2, turn.w)) if start != end else glm.dvec3()
+        )
+        return glm.dvec3(*(after - before)[POSITION]) / _INSTANT, spin / _INSTANT
 
     def _notice_touches(self, now: float) -> None:
         touched = (self._store.stamp[self._slots] >= self._epoch) & (self._slots > 0) & (self._floors < np.inf)

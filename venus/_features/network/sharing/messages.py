@@ -45,6 +45,7 @@ class Doing(Struct, array_like=True, tag=2):
 
 class Synced(Struct, array_like=True, tag=3):
     name: Name
+    """Of a field of `self`. With none, it has the behaviors' own switches."""
     value: Annotated[bytes, Meta(max_length=1 << 16)]
 
 
@@ -89,7 +90,12 @@ class Update(Struct, array_like=True):
 
 encode = msgspec.msgpack.encode
 _UPDATES = msgspec.msgpack.Decoder(Update)
+_IDS = msgspec.msgpack.Decoder(Annotated[list[Id], _MOST])
 _DETAILS = msgspec.msgpack.Decoder(Annotated[list[Detail], Meta(max_length=1200)])
+
+
+def unpack_ids(message: bytes) -> list[int]:
+    return list(_decode(_IDS, message))
 
 
 def pack(update: Update) -> bytes:

@@ -50,6 +50,10 @@ class SharingRequests:
         component = self._nodes[int(slot)].component(NETWORKED)
         return to_bytes("\0".join(synced(component))) if component else b""
 
+    def switched(self, slot: int) -> None:
+        if self._nodes[slot] in self._sharing.shares:
+            self._sharing.context.graph.store.revise(slot)
+
     def send_event(self, player: int, event: bytes) -> None:
         """Player 0 is everyone."""
         self._sharing.send_event(player, event)

@@ -1,4 +1,5 @@
 -- Which end this is, and so which behaviors run here.
+local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
 local python = require("venus.base.python")
 
@@ -8,6 +9,7 @@ local role = {
 }
 
 local is_simulated = python.quick("network.is_simulated")
+local has_served = false
 
 function role.simulates(slot, ...)
   if role.name ~= "client" then return true end
@@ -22,7 +24,15 @@ local function runs_elsewhere(instance)
   return not role.simulates(instance.slot)
 end
 
+local function report_switch(instance)
+  if role.name == "server" then python.ask("network.switched", instance.slot) end
+end
+
 function role.become(name)
+  if name == "server" and not has_served then
+    has_served = true
+    hooks.add({ switch = report_switch })
+  end
   role.name, instances.runs_elsewhere = name, name ~= "offline" and runs_elsewhere
 end
 

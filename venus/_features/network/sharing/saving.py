@@ -24,10 +24,7 @@ class SharedState(Struct):
 def capture(sharing: Sharing) -> SharedState:
     shares = sorted(sharing.shares.values(), key=lambda share: share.node.id)
     sources = {source: number for number, source in enumerate(dict.fromkeys(share.source for share in shares))}
-    rows = [
-        (each.node.slot, 0 if each.head.node.doomed else each.head.node.slot, sources[each.source], each.index)
-        for each in shares
-    ]
+    rows = [(each.node.slot, each.head.node.slot, sources[each.source], each.index) for each in shares]
     scene = sharing.scene and (sharing.scene[0].name, *sharing.scene[1:])
     return SharedState([(each.is_scene, each.name) for each in sources], rows, scene)
 

@@ -22,10 +22,11 @@ class SharingServer(ServerPart):
         sharing.players, sharing.kick, sharing.send_event = sorted(players), kick, self._send_event
         self._sharing, self._catalog = sharing, Catalog(sharing)
         self._viewers: dict[int, Viewer] = {}
-        self._arriving: dict[int, list[bytes]] = {}
+        self._arriving: dict[int, list[tuple[int, bytes]]] = {}
         """The events for each player who has been admitted and is about to be connected."""
         self._sight: Sight | None = None
         self._emitted = 0
+        sharing.context.stage.on_clear.append(self._leave_scene)
 
     def sees(self, player: int, number: int) -> Node | None:
         """The object with that id, unless it is out of the player's range."""
@@ -67,22 +68,28 @@ class SharingServer(ServerPart):
     def closed(self) -> None:
         self._sharing.on_change = self._sharing.send_event = self._sharing.kick = lambda *_: None
 
+    def _leave_scene(self) -> None:
+        for viewer in self._viewers.values():
+            viewer.early = len(viewer.events)
+
     def _send_event(self, player: int, event: bytes) -> None:
         if self._emitted + len(event) > _MOST_EMITTED:
             raise Refusal(f"events are over the limit of {_MOST_EMITTED >> 20} MB from one send to the next")
         self._emitted += len(event)
+        numbered = self._catalog.events, event
+        self._catalog.events += 1
         for number, viewer in self._viewers.items():
             if player in (0, number):
-                _queue(viewer, event)
+                _queue(viewer, numbered)
         for number, events in self._arriving.items():
             if player in (0, number):
-                events.append(event)
+                events.append(numbered)
 
 
-def _queue(viewer: Viewer, event: bytes) -> None:
+def _queue(viewer: Viewer, event: tuple[int, bytes]) -> None:
     if viewer.event_bytes > BACKLOG:
         return
     viewer.events.append(event)
-    viewer.event_bytes += len(event)
+    viewer.event_bytes += len(event[1])
     if viewer.event_bytes > BACKLOG:
         viewer.peer.throw_out(f"its backlog is over the limit of {BACKLOG >> 20} MB")

@@ -23,7 +23,7 @@ class Share:
     """The server's `Node.id`. One build gives ids in a row, so `id - index` tells which build it was part of."""
     node: Node
     head: Component
-    """The nearest `networked` at or above it in its file. It can be read even after its own object has gone."""
+    """The nearest `networked` at or above it in its file."""
     source: Source
     index: int
     """Its place among the objects of that file, parents first."""

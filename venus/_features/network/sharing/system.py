@@ -7,7 +7,7 @@ from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._features.feature import Context
 from venus._features.network.settings import NetworkSettings
 from venus._features.network.sharing.components import NETWORKED, dynamic_body
-from venus._features.network.sharing.shares import Share, Source, shares_of
+from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head
 from venus._scene.columns import Component
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
@@ -35,6 +35,8 @@ class Sharing(LayoutObserver, TreeObserver):
         """The running one, with the id of its first 3D object and how many it had."""
         self.on_change: Callable[[Share, bool], None] = lambda share, exists: None
         """Told of each share that comes or goes."""
+        self.on_orphan: Callable[[Share], None] = lambda share: None
+        """Told of one that has outlived its head, and so has no owner and no range any more."""
         self.on_scene: Callable[[int, int, Scripts], None] | None = None
         """A client's, in place of sharing the scene's objects."""
         self.is_building = False
@@ -170,13 +172,19 @@ class Sharing(LayoutObserver, TreeObserver):
         return [node for root in roots for node in root.subtree()]
 
     def doomed(self, nodes: list[Node]) -> None:
-        for node in nodes:
-            if share := self.shares.pop(node, None):
-                del self.by_id[share.id], self._members[share.head][share]
-                if not self._members[share.head]:
-                    del self._members[share.head]
-                self.revision += 1
-                self.on_change(share, False)
+        ended = [self.shares.pop(node) for node in nodes if node in self.shares]
+        for share in ended:
+            del self.by_id[share.id], self._members[share.head][share]
+            self.revision += 1
+            self.on_change(share, False)
+        for share in ended:
+            if share.is_head or not self._members.get(share.head):
+                for orphan in self._members.pop(share.head, ()):
+                    orphan.head = stray_head(self._graph)
+                    self._members[orphan.head] = {orphan: None}
+                    self._mark_owner(orphan)
+                    self._graph.store.revise(orphan.node.slot)
+                    self.on_orphan(orphan)
 
     def released(self, node: Node) -> None:
         self._graph.remote.discard(node)

@@ -1,11 +1,13 @@
 """What one client has been told, and what it is told next."""
 
+from collections import deque
+
 import numpy as np
 
 from venus._features.network.parts import Peer
 from venus._features.network.protocol import Kind
 from venus._features.network.sharing import messages, poses
-from venus._features.network.sharing.catalog import REPEATS, Catalog
+from venus._features.network.sharing.catalog import REPEATS, Catalog, Ending
 from venus._features.network.sharing.poses import Flags, Ints
 from venus._features.network.sharing.sight import Sight
 from venus._features.network.sharing.system import Sharing
@@ -29,14 +31,17 @@ class Viewer:
         self.peer, self._sharing, self._catalog = peer, sharing, catalog
         self._credit = 0.0
         """In bytes. Updates wait while it is spent, so that many changes slow each other down and clog nothing."""
-        self.events: list[bytes] = []
+        self.events: deque[tuple[int, bytes]] = deque()
+        """Each with how many had been emitted before it."""
+        self.early = 0
+        """How many of those are from before the running scene."""
         self.event_bytes = 0
         self.told = 0
         """The catalog's tick when it was last brought up to date."""
         self._shown: Flags = np.zeros(0, np.bool_)
         self._has_copy: Flags = np.zeros(0, np.bool_)
         self._posted: Ints = np.zeros(0, np.int64)
-        self._gone: list[int] = []
+        self._gone: deque[Ending] = deque()
         self._scene: object = None
         self._players: list[int] | None = None
         self._pace = 1.0, False
@@ -48,9 +53,9 @@ class Viewer:
         if more := len(catalog.slots) - len(self._shown):
             self._shown, self._has_copy = np.pad(self._shown, (0, more)), np.pad(self._has_copy, (0, more))
             self._posted = np.pad(self._posted, (0, more))
-        for row, number in catalog.ended:
-            if self._has_copy[row] or not row:
-                self._gone.append(number)
+        for ending in catalog.ended:
+            if self._has_copy[row := ending.row] or not row:
+                self._gone.append(ending)
             self._shown[row] = self._has_copy[row] = False
 
     def flush(self, sight: Sight, budget: int) -> None:
@@ -58,25 +63,42 @@ class Viewer:
         most_owed = _LONGEST_DEBT * self._sharing.settings.send_rate * budget
         self._credit = min(max(self._credit, -most_owed), 0) + budget
         if self._sharing.scene and self._credit > 0 and self.peer.backlog <= _CLOGGED:
+            self._send_events(self.early if self._scene else 0)
+            self.early = 0
             self._send_update(seen)
-            for event in self.events:
-                self.peer.send(Kind.EVENT, event)
+            self._send_events(len(self.events))
             self._credit -= self.event_bytes
-            self.events, self.event_bytes, self.told = [], 0, self._catalog.tick
+            self.event_bytes, self.told = 0, self._catalog.tick
         self._post_poses(sight, seen, max(_LEAST_FOR_POSES * budget, _MOST_FOR_POSES * self._credit))
+
+    def _send_events(self, count: int) -> None:
+        """An object that was destroyed after an event is still there for it."""
+        for _ in range(count):
+            self.peer.send(Kind.EVENT, self.events.popleft()[1])
+            if not self.early and (gone := self._take_gone()):
+                self.peer.send(Kind.GONE, messages.encode(gone))
+            self.early = max(self.early - 1, 0)
+
+    def _take_gone(self) -> list[int]:
+        """Those that went before the next event."""
+        gone = []
+        while self._gone and not (self.events and self._gone[0].after > self.events[0][0]):
+            gone.append(self._gone.popleft().id)
+        return gone
 
     def _send_update(self, seen: Flags) -> None:
         catalog, sharing, scene = self._catalog, self._sharing, None
         if sharing.scene and sharing.scene != self._scene:
             source, first_id, count = self._scene = sharing.scene
-            scene, self._gone = messages.Scene(source.name, first_id, count), []
+            scene, self._gone = messages.Scene(source.name, first_id, count), deque()
             self._has_copy, self._shown = catalog.is_of_scene(catalog.ids), np.zeros_like(seen)
         shown, pace = self._shown, sharing.context.clock.pace
         is_new = seen > shown
         news = (seen & (is_new | (np.maximum(catalog.changed, catalog.posed) > self.told))).nonzero()[0]
         hidden = ((self._has_copy if scene else shown) > seen).nonzero()[0]
         players = None if sharing.players == self._players else sharing.players
-        is_news = len(news) or len(hidden) or scene or self._gone or players is not None
+        gone = self._take_gone()
+        is_news = len(news) or len(hidden) or scene or gone or players is not None
         if not is_news and self._pace == (pace.scale, pace.paused):
             return
         fresh = is_new[news]
@@ -88,11 +110,11 @@ class Viewer:
         exact = poses.exact(catalog.ids[posed], catalog.moved[posed] <= catalog.tick - REPEATS, catalog.poses[posed])
         self._pace, self._players = (pace.scale, pace.paused), list(sharing.players)
         update = messages.Update(
-            catalog.time, scene, players, *self._pace, self._gone, catalog.ids[hidden].tolist(), records, exact
+            catalog.time, scene, players, *self._pace, gone, catalog.ids[hidden].tolist(), records, exact
         )
         self.peer.send(Kind.UPDATE, message := messages.pack(update))
         self._credit -= len(message)
-        self._shown, self._has_copy, self._gone = seen.copy(), self._has_copy | seen, []
+        self._shown, self._has_copy = seen.copy(), self._has_copy | seen
 
     def _post_poses(self, sight: Sight, seen: Flags, room: float) -> None:
         catalog, movers, bodies = self._catalog, self._catalog.movers, []

@@ -1,0 +1,261 @@
+"""What a client has of the server's objects."""
+
+from itertools import pairwise
+
+import pytest
+from animation_rig import Arm
+from network_rig import heard
+from sharing_rig import game, paths, script, shared, state
+
+SAYS = """
+    Script.RunOn(%s)
+    function M.OnCreate(self) print(Net.GetPlayer(), self.behavior:GetScriptName()) end
+"""
+MOVER = "function M.FixedUpdate(self) self.object:Translate(Vector3.right * 3 * Time.DeltaTime()) end"
+
+
+def run(p, code, frames=12):
+    p.server.eval("local function at(path) return GameObject.Find(path) end; " + code)
+    p.step(frames)
+    assert not p.server.errors
+
+
+def test_scripts_run_where_they_should(project, party):
+    for where in ("server", "client", "both"):
+        project.script(where, SAYS % f'"{where}"')
+    project.script("plain", SAYS.replace("Script.RunOn(%s)", ""))
+    everything = ", ".join(map(script, ("server", "client", "both", "plain")))
+    game(project, shared("Crate", everything), f"{{name: Local, components: [{everything}]}}")
+    p = party()
+    assert project.printed() == ["0\tserver", "0\tboth", "0\tplain"] * 2
+    p.join()
+    assert project.printed() == ["1\tclient", "1\tboth", "1\tclient", "1\tboth", "1\tplain"]
+
+
+def test_synced_fields_follow_at_any_depth_and_no_others_leave(project, party):
+    game(project, shared("Crate"))
+    p = party()
+    ann, bob = p.join(), p.join()
+    hero = "Behavior.Get(at('Player1'), 'hero'):GetSelf()"
+    run(p, f"{hero}.gold = {{bag = {{{{v = Vector3.zero}}}}, crate = at('Crate')}}")
+    run(p, f"{hero}.gold.bag[1].v.x = 4; {hero}.hand[2] = 'king'")
+    for world in (ann, bob):
+        gold = world.eval("Behavior.Get(Net.GetCharacter(1), 'hero'):GetSelf().gold")
+        assert (gold["bag"][0]["v"].x, gold["crate"]) == (4, world.find("/Crate"))
+        assert "plan" not in state(world, "/Player1", "hero")
+    assert (state(ann, "/Player1", "hero")["hand"], "hand" in state(bob, "/Player1", "hero")) == (
+        ["ace", "king"],
+        False,
+    )
+    run(p, f"{hero}.gold = nil; Networked.Get(at('Player1')):SetOwner(2)")
+    assert ("gold" in state(bob, "/Player1", "hero"), state(bob, "/Player1", "hero")["hand"]) == (
+        False,
+        ["ace", "king"],
+    )
+
+
+def test_synced_fields_are_set_before_on_create_and_again_after(project, party):
+    project.script(
+        "door",
+        """Script.RunOn("both")
+        function M.OnCreate(self) print(self.hp); self.hp = 9 end
+        function M.OnEnable(self) print(self.hp) end""",
+    )
+    game(project, shared("Door", script("door"), fields="sync: [hp]"))
+    p = party()
+    p.server.find("/Door").behavior("door").state["hp"] = 3
+    p.join()
+    assert project.printed() == ["nil", "9", "3", "3"]
+
+
+def test_a_field_that_cannot_be_sent_warns_once_and_the_rest_go_on(project, party, caplog):
+    game(project)
+    p = party()
+    ann = p.join()
+    run(p, "local s = Behavior.Get(at('Player1'), 'hero'):GetSelf(); s.gold, s.hand = print, 5")
+    assert caplog.text.count("self.gold of /Player1 is not synced: a function") == 1
+    assert [state(ann, "/Player1", "hero")[name] for name in ("gold", "hand")] == [1, 5]
+
+
+def test_range_hides_a_copy_and_brings_it_back_with_what_refers_to_it(project, party):
+    project.write("prefabs/coin.yaml", shared("Coin", fields="range: 10", keys="position: [50, 0, 0]"))
+    game(project, shared("Far", "{type: light}", "position: [50, 0, 0], children: [{name: Bit}]", "range: 10"))
+    p = party()
+    ann = p.join()
+    run(p, "Behavior.Get(at('Player1'), 'hero'):GetSelf().gold = Prefab.Instantiate('coin')")
+    run(p, "Light.Get(at('Far')):SetIntensity(7)")
+    far = ann.find("/Far")
+    assert (far.active, far.get()["light"]["intensity"], ann.find("/Coin")) == (False, 1, None)
+    run(p, "at('Player1'):SetPosition(Vector3.new(45, 0, 0))")
+    assert (far.active, far.children[0].active, far.get()["light"]["intensity"]) == (True, True, 7)
+    assert state(ann, "/Player1", "hero")["gold"] == ann.find("/Coin") is not None
+    run(p, "at('Player1'):SetPosition(Vector3.zero)")
+    assert (far.active, ann.find("/Coin").active) == (False, False)
+
+
+def test_a_client_changes_nothing(project, party):
+    project.write("prefabs/coin.yaml", shared("Coin", f"{script('coin')}, {{type: rigid_body}}, {{type: collider}}"))
+    project.script("coin", "Script.RunOn('both'); function M.OnCreate() print('started') end")
+    project.write("scenes/other.yaml", "objects: []")
+    game(project, f"{{name: Shelf, children: [{shared('Crate')}]}}")
+    p = party()
+    ann = p.join()
+    ann.eval("""
+        local crate = GameObject.Find("Crate")
+        crate:Destroy(); crate:Destroy(0.01); crate:SetPosition(Vector3.up); GameObject.Find("Shelf"):Destroy()
+        FixedRigidBody.Get(Prefab.Instantiate("coin")):SetVelocity(Vector3.up)
+        Time.SetPaused(true); Time.SetTimeScale(3); Scene.Load("other"); Net.Emit("x"); Net.Kick(1)
+    """)
+    ann.find("/Player1").destroy()
+    p.step(30)
+    assert (paths(ann), project.printed(), ann.errors) == (["/Crate", "/Player1"], [], [])
+    assert tuple(ann.find("/Crate").position) == tuple(p.server.find("Crate").position) == (0, 0, 0)
+    assert ann.eval("{Time.IsPaused(), Time.GetTimeScale(), Scene.GetName()}") == [False, 1, "main"]
+
+
+def test_clients_follow_the_scene_and_the_pace(project, party):
+    project.write("scenes/cave.yaml", f"objects: [{shared('Bat')}]")
+    game(project, shared("Torch", script("hero"), "children: [{name: Flame}]"), shared("Rock"))
+    p = party()
+    ann = p.join()
+    me, order = ann.find("/Player1"), []
+    ann.subscribe("bye", lambda rock: order.append(rock.name))
+    run(p, "Scene.Keep(at('Torch')); Net.Emit('bye', at('Rock')); Scene.Load('cave')")
+    run(p, "Time.SetTimeScale(2); Time.SetPaused(true)")
+    for world in (ann, p.join()):
+        p.step(6)
+        assert paths(world) == paths(p.server)
+        assert world.find("/Torch").behavior("hero")
+        assert world.eval("{Time.IsPaused(), Time.GetTimeScale(), Scene.GetName()}") == [True, 2, "cave"]
+    assert (me.exists, order) == (True, ["Rock"])
+
+
+def test_an_event_comes_after_the_changes_before_it_and_before_the_endings_after_it(project, party):
+    game(project, shared("A"), shared("B"))
+    p = party(latency=0.05, loss=0.1, seed=2)
+    ann, bob = p.join(), p.join()
+    seen, private = [], heard(bob, "hit")
+    ann.subscribe("hit", lambda target: seen.append((target.name, paths(ann)[:2])))
+    run(p, "at('A'):Destroy(); at('Player1'):SetName('C'); Net.EmitTo(1, 'hit', at('B')); at('B'):Destroy()", 90)
+    assert (seen, private, paths(ann)) == ([("B", ["/B", "/C"])], [], ["/C", "/Player2"])
+
+
+def test_players_come_and_go(project, party):
+    project.write("prefabs/pet.yaml", shared("Pet"))
+    game(project, hero="{components: [{type: networked}], children: [{name: Eye, components: [{type: camera}]}]}")
+    p = party()
+    joined, left = heard(p.server, "venus:player_joined"), []
+    p.server.subscribe("venus:player_left", lambda player: left.append(p.server.find(f"/Player{player}").exists))
+    ann, bob = p.join(), p.join()
+    run(p, "Networked.Get(Prefab.Instantiate('pet')):SetOwner(1); at('Player2'):SetPosition(Vector3.up)", 40)
+    assert [(player, hero.name) for player, hero in joined] == [(1, "Player1"), (2, "Player2")]
+    assert [world.camera.position[1] for world in (ann, bob)] == [0, 1]
+    asked = "{Net.IsMine(GameObject.Find('Pet')), Net.GetCharacter(1):GetName(), Net.GetPlayers()}"
+    assert [world.eval(asked) for world in (ann, bob)] == [[True, "Player1", [1, 2]], [False, "Player1", [1, 2]]]
+    run(p, "Net.Kick(1, 'rude')")
+    assert (ann.net.reason, left, paths(bob), list(bob.net.players)) == ("rude", [True], paths(p.server), [2])
+    assert paths(bob) == ["/Player2", "/Player2/Eye"]
+
+
+def test_a_reconnect_keeps_the_copies_and_catches_up(project, party):
+    game(project, shared("A"), shared("B"))
+    p = party()
+    ann = p.join()
+    kept, p.network.loss = ann.find("/A"), 1
+    run(p, "at('A'):SetPosition(Vector3.up); at('B'):Destroy()")
+    p.until(lambda: ann.net.status == "reconnecting")
+    p.network.loss = 0
+    p.until(lambda: ann.net.status == "joined")
+    assert (tuple(kept.position), paths(ann)) == ((0, 1, 0), ["/A", "/Player1"])
+
+
+def test_a_short_jump_glides_and_a_long_one_snaps(project, party):
+    game(project, shared("Near"), shared("Far"))
+    p = party(latency=0.05)
+    ann = p.join()
+    run(p, "at('Near'):SetPosition(Vector3.right * 9); at('Near'):SetLocalScale(Vector3.one * 2)", 0)
+    run(p, "at('Far'):SetPosition(Vector3.right * 11)", 0)
+    seen = [(p.step(), ann.find("/Near").position[0], ann.find("/Far").position[0]) for _ in range(40)]
+    assert {far for *_, far in seen} == {0, 11}
+    assert any(1 < near < 8 for _, near, _ in seen)
+    assert (seen[-1][1], tuple(ann.find("/Near").local_scale)) == (9, (2, 2, 2))
+
+
+def test_bodies_are_kinematic_copies(project, party):
+    body = "{type: collider}, {type: rigid_body, gravity_scale: 0, velocity: [2, 0, 0], angular_velocity: [0, 90, 0]}"
+    hinged = "{type: collider}, {type: rigid_body}, {type: joint, kind: hinge, to: Post, motor_speed: 45}"
+    game(
+        project,
+        "{name: Floor, position: [0, -9, 0], components: [{type: collider, size: [99, 1, 99]}]}",
+        "{name: Post, position: [9, 0, 9]}",
+        shared("Puck", body),
+        shared("Gate", hinged, "position: [9, 0, 9]"),
+        shared("Walker", "{type: dynamic_character}, {type: nav_agent}", "position: [0, 0, 20]"),
+    )
+    p = party(latency=0.05)
+    ann = p.join(settle=120)
+    puck = ann.find("/Puck").get()["rigid_body"]
+    assert [*puck["velocity"], *puck["angular_velocity"]] == pytest.approx([2, 0, 0, 0, 90, 0], rel=0.1, abs=0.1)
+    assert ann.eval("Joint.Get(GameObject.Find('Gate')):GetTo()") == ann.find("/Post")
+    assert tuple(ann.find("/Walker").position) == pytest.approx(tuple(p.server.find("/Walker").position), abs=0.002)
+    assert ann.eval("Physics.Raycast(Vector3.new(0, 5, 20), Vector3.down, 99).gameObject") == ann.find("/Walker")
+    p.network.loss = 1
+    p.step(20)
+    before = [tuple(each.position) + tuple(each.rotation) for each in ann.roots()]
+    p.step(20)
+    assert [tuple(each.position) + tuple(each.rotation) for each in ann.roots()] == before
+
+
+def test_clips_sounds_and_bursts_play_on_copies(project, party):
+    project.write("assets/arm.glb", Arm().binary())
+    project.write("assets/hum.wav", b"")
+    parts = "{type: mesh, model: arm.glb}, {type: animator}, {type: audio_source, clip: hum}"
+    hand = "children: [{name: Sword, components: [{type: bone, bone: Hand}]}]"
+    game(project, shared("Orc", parts + ", {type: particles, rate: 0, lifetime: 9}", hand))
+    p = party()
+    ann = p.join()
+    run(
+        p, "local o = at('Orc'); Animator.Get(o):Play('Lift'); AudioSource.Get(o):Play(); Particles.Get(o):Burst(7)", 70
+    )
+    bob = p.join(settle=5)
+    for world in (ann, bob):
+        assert world.find("Sword").position[1] == pytest.approx(p.server.find("Sword").position[1], abs=0.1)
+    assert [(len(world.audio_events()), sum(map(len, world.particles()))) for world in (ann, bob)] == [(1, 7), (0, 0)]
+    run(p, "Animator.Get(at('Orc')):Stop()")
+    assert ann.find("Sword").position == p.server.find("Sword").position
+
+
+def test_a_behavior_is_switched_off_with_its_original(project, party):
+    project.script("lamp", "Script.RunOn('both'); function M.OnDisable() print(Net.GetPlayer()) end")
+    game(project, shared("Lamp", script("lamp")))
+    p = party()
+    p.join()
+    run(p, "Behavior.Get(at('Lamp'), 'lamp'):SetEnabled(false)")
+    assert (p.join().find("/Lamp").behavior("lamp").enabled, project.printed()) == (False, ["0", "1"])
+
+
+def test_past_its_budget_a_client_gets_the_nearest_most_often_and_still_gets_events(project, party):
+    project.script("mover", MOVER)
+    game(project, *(shared(f"M{z}", script("mover"), f"position: [0, 0, {z}]") for z in range(600)))
+    p = party(latency=0.05)
+    ann = p.join()
+    events, before, trails = heard(ann, "ping"), ann.net.bytes_received, {0: [], 599: []}
+    p.server.eval("Net.Emit('ping')")
+    for _ in range(120):
+        p.step()
+        for z, trail in trails.items():
+            trail.append(p.server.find(f"/M{z}").position[0] - ann.find(f"/M{z}").position[0])
+    assert 30_000 < (ann.net.bytes_received - before) / 2 < 56_000
+    assert (events, max(trails[0]) < max(trails[599]) < 3) == ([()], True)
+    assert all(b - a <= 0.051 for a, b in pairwise(trails[599]))
+
+
+def test_a_save_from_a_client_plays_on_alone(project, party):
+    game(project, shared("Ball", "{type: collider}, {type: rigid_body}"))
+    ann = party().join()
+    ann.save(project.root / "a.save")
+    alone = project.world()
+    alone.restore(project.root / "a.save")
+    height = alone.find("/Ball").position[1]
+    alone.step(frames=30)
+    assert alone.find("/Ball").position[1] < height - 1

@@ -1,0 +1,35 @@
+"""A small multiplayer project, and what a world shows of its objects."""
+
+HERO = "components: [{type: networked, sync: [gold], sync_owner: [hand]}, {type: script, script: hero}]"
+
+
+def shared(name, more="", keys="", fields=""):
+    return f"{{name: {name}, components: [{{type: networked, {fields}}}, {more}], {keys}}}"
+
+
+def script(name):
+    return f"{{type: script, script: {name}}}"
+
+
+def game(project, *entries, hero=HERO, settings=""):
+    project.write("venus.yaml", f"network: {{player: hero, {settings}}}")
+    project.write("prefabs/hero.yaml", hero)
+    if not (project.root / "scripts/hero.lua").exists():
+        project.script("hero", "function M.OnCreate(self) self.gold, self.hand, self.plan = 1, {'ace'}, 'bluff' end")
+    return project.write("scenes/main.yaml", f"objects: [{', '.join(entries)}]")
+
+
+def state(world, path, name):
+    return dict(world.find(path).behavior(name).state)
+
+
+def objects(world):
+    pending, found = world.roots(), []
+    while pending:
+        found.append(pending.pop())
+        pending += found[-1].children
+    return found
+
+
+def paths(world):
+    return sorted(each.path for each in objects(world))
