@@ -136,7 +136,7 @@ class Catalog:
         """Gives the new rows."""
         self.ended = self._old
         for row, _, _ in self._old:
-            if item := self.items[row]:
+            if row:
                 self.items[row] = None
                 self.slots[row] = self.heads[row] = self.parents[row] = self.owners[row] = self.ids[row] = 0
                 self.ranges[row] = self.moved[row] = self.scaled[row] = self._adrift[row] = 0
