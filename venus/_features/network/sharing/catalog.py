@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Raw
+from numpy.typing import NDArray
 
 from venus._features.network.sharing import field_values, poses
 from venus._features.network.sharing.components import NETWORKED, synced
@@ -75,7 +76,8 @@ class Catalog:
         self._scene, self._epoch, self._is_watching = sharing.scene, 0.0, False
         self.ids, self.slots, self.parents, self.heads, self.owners = np.zeros((5, 1), np.int64)
         self.changed, self.posed, self.moved, self.scaled = np.zeros((4, 1), np.int64)
-        self.ranges, self._revisions, self._flags, self.poses = np.zeros(1), np.zeros(1), np.zeros(1), np.zeros((1, 10))
+        self.ranges, self._revisions, self.poses = np.zeros(1), np.zeros(1), np.zeros((1, 10))
+        self._flags: NDArray[np.uint8] = np.zeros(1, np.uint8)
         self._adrift, self._riding = np.zeros((2, 1), np.bool_)
         """Whether its parent is one that clients do not have, so that it travels as a root."""
         sharing.on_change = self._note

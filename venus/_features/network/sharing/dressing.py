@@ -63,16 +63,18 @@ class Dresser:
                 if not _is_same(values[name], component[name]):
                     self._graph.set_field(component, name, values[name])
         copy.lacking.pop(key, None)
-        if missing:
-            copy.lacking[key] = fields
+        if component and missing:
+            known = {each.name for each in field_values.shared_fields(component)} & fields.values.keys()
+            copy.lacking[key] = Fields(*key, {name: fields.values[name] for name in known})
 
     def imitate(self, copy: Copy, doing: Doing, time: float, is_simulated: bool) -> None:
         """One that is simulated here does these things by itself."""
         key = doing.kind, doing.ordinal
-        before, copy.doings[key] = copy.doings.get(key), doing
+        before = copy.doings.get(key)
         if (component := self._component(copy, key)) and not is_simulated and doing != before:
             observer = self._graph.observers[component.kind]
-            observer.imitate(component, doing.doing, before and before.doing, max(time - doing.since, 0))
+            observer.imitate(component, doing.doing, before.doing if before else None, max(time - doing.since, 0))
+            copy.doings[key] = doing
 
     def _component(self, copy: Copy, key: Key) -> Component | None:
         """None if the client has detached it."""

@@ -10,7 +10,7 @@ from venus._features.network.protocol import Malformed
 
 _T = TypeVar("_T")
 # In bytes. A shorter message gains little by compression.
-_SHORT, _LARGEST_UPDATE, _LARGEST_RECORD = 200, 32 << 20, 8 << 20
+_SHORT, _LARGEST_UPDATE, _LARGEST_RECORD = 200, 24 << 20, 4 << 20
 _MOST = Meta(max_length=1 << 19)
 
 Id = Annotated[int, Meta(ge=0, lt=1 << 48)]
@@ -39,7 +39,7 @@ class Fields(Struct, array_like=True, tag=1):
 class Doing(Struct, array_like=True, tag=2):
     kind: Name
     ordinal: Ordinal
-    doing: Annotated[list[Any], Meta(max_length=16)]
+    doing: Annotated[list[Name | int | float | bool | None], Meta(max_length=8)]
     since: Seconds
 
 

@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from venus._features.network.protocol import LARGEST_POST, Malformed
 from venus._scene.store import Store
 
-Floats, Ints, Flags = NDArray[np.float64], NDArray[np.int64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 POSITION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 EXACT = np.dtype([("id", "<i8"), ("rests", "u1"), ("pose", "<f8", 10)])
@@ -77,7 +79,7 @@ class Movers:
         keys = keys[order]
         begins = np.concatenate([[True], (keys[1:] != keys[:-1]).any(axis=1)])
         self.rows = rows[order]
-        self._bytes = packed[order].view(np.uint8).reshape(-1, _SCALED.itemsize)
+        self._bytes: NDArray[np.uint8] = packed[order].view(np.uint8).reshape(-1, _SCALED.itemsize)
         self._run, self._keys = begins.cumsum() - 1, keys[begins].tolist()
 
     def datagrams(self, chosen: Ints) -> Iterator[bytes]:

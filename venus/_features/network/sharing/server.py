@@ -66,7 +66,8 @@ class SharingServer(ServerPart):
         self._viewers[peer.player].flush(self._sight, budget)
 
     def closed(self) -> None:
-        self._sharing.on_change = self._sharing.send_event = self._sharing.kick = lambda *_: None
+        sharing = self._sharing
+        sharing.on_change, sharing.send_event, sharing.kick = _ignore, _ignore, _ignore
 
     def _leave_scene(self) -> None:
         for viewer in self._viewers.values():
@@ -84,6 +85,10 @@ class SharingServer(ServerPart):
         for number, events in self._arriving.items():
             if player in (0, number):
                 events.append(numbered)
+
+
+def _ignore(*_: object) -> None:
+    pass
 
 
 def _queue(viewer: Viewer, event: tuple[int, bytes]) -> None:
