@@ -22,6 +22,8 @@ class ComponentStore:
         self.observers: dict[ComponentType, ComponentObserver] = defaultdict(ComponentObserver)
         self.translator = KeyObserver()
         """After their own features, it hears of the `attached` and `changed` of types that have `message_keys`."""
+        self.untold: dict[Component, dict[str, None]] = {}
+        """Those whose feature is not to hear of changes just yet, each with the fields that have changed."""
         self.translated: dict[Component, dict[str, Any]] = {}
         """Those that have a key now. In edit mode, each has what the file says for the fields that are translated."""
         self.watchers: dict[ComponentType, set[int]] = {}
@@ -121,6 +123,9 @@ class ComponentStore:
         component.columns.stamp(component, self.store.epoch)
         if kind in self.watchers and name not in kind.offsets:
             self.watchers[kind].add(component.node.slot)
+        if component in self.untold:
+            self.untold[component][name] = None
+            return
         self.observers[kind].changed(component, name)
         if name in kind.message_keys or component in self.translated:
             self.translator.changed(component, name)

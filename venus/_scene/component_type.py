@@ -45,6 +45,8 @@ class ComponentType:
     """An object may have only one of the types that share a group."""
     direct: bool = False
     """Whether its feature can do without being told of what a script writes to its columns, which is far faster."""
+    restarts: bool = False
+    """Whether a change may stop or start something, which no change back undoes. A transaction tells it on commit."""
     warns: bool = False
     """Whether a script is warned of a value that is clamped. A fade may well overshoot, but a mass should not."""
     working: tuple[tuple[str, int], ...] = ()

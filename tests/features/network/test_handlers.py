@@ -104,6 +104,34 @@ def test_all_that_it_may_change_is_undone(game, ending):
     assert [error.line for error in shop.world.errors] == ([] if "Reject" in ending else 4 * [27])
 
 
+def test_a_field_that_restarts_something_does_so_only_on_commit(project):
+    top = "function M.OnEnable(self) Joint.Attach(self.object, {kind = 'hinge'}) end"
+    body = """
+        if a then Joint.Get(self.object):SetKind("fixed") end
+        if b then Net.Reject("no") end
+        return 1"""
+    shops = [Shop(project, body, top=top, deterministic=True) for _ in range(2)]
+    for shop, changes in zip(shops, (True, False), strict=True):
+        shop.world.step(frames=5)
+        shop.world.find("/Shop").patch({"rigid_body": {"angular_velocity": (0, 2, 0)}})
+        shop.world.step(frames=5)
+        assert shop.ask(changes, True) == "no"
+    assert shops[0].world.hash() == shops[1].world.hash()
+    assert shops[0].ask(True) == 1
+    shops[0].world.step(frames=30)
+    spin = shops[0].world.find("/Shop").get()["rigid_body"]["angular_velocity"]
+    assert tuple(spin) == pytest.approx((0, 0, 0), abs=0.01)
+
+
+def test_a_self_that_was_got_earlier_is_undone_too(project):
+    top = """local bank
+        local function pay() bank.vault.gold = bank.vault.gold - 1 return bank.vault.gold end
+        function M.Update() bank = Behavior.Get(GameObject.Find("Bank"), "bank"):GetSelf() end"""
+    shop = Shop(project, "local left = pay() if a then Net.Reject('no') end return left", top=top)
+    shop.world.step()
+    assert [shop.ask(), shop.ask(True), shop.ask()] == [4, "no", 3]
+
+
 def test_an_undone_move_is_no_move_and_physics_forgets_it(project):
     shop = Shop(project, """
         if a then return Physics.Raycast(Vector3.new(0, 0, 5), Vector3.forward) ~= nil end
@@ -206,6 +234,29 @@ def test_a_mod_answers_for_the_time_that_its_requests_take(project):
     shop.world.step(frames=10)
     assert shop.ask() == 1
     assert len(shop.world.errors) == 2 and "init.lua is halted" in shop.world.errors[1].message
+
+
+def test_a_mods_handler_on_the_games_behavior_is_on_its_own_account(project):
+    project.write("mods/slow/mod.yaml", "{id: slow, version: 1.0}")
+    project.write("mods/slow/scripts/init.lua", """
+        return {Update = function()
+          Behavior.Get(GameObject.Find("/Shop"), "game:shop"):Handle("extra", function() while true do end end)
+        end}
+    """)  # fmt: skip
+    shop = Shop(project, "return 1", limits=venus.Limits(time=0.05))
+    shop.world.step()
+    assert [shop.ask(name="extra"), shop.ask(name="extra"), shop.ask()] == ["failed", "unknown", 1]
+    assert {error.mod for error in shop.world.errors} == {"slow"}
+
+
+def test_check_finds_a_slip_in_a_requests_name(project):
+    project.script("a", """function M.OnCreate(self)
+      self.behavior:Handle("purchase", print)
+      self.behavior:Ask(self.object, "purchse", {}, print)
+    end""")  # fmt: skip
+    project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}]}]")
+    done = project.venus("check")
+    assert 'nothing handles the request "purchse"; did you mean "purchase"?' in done.stdout + done.stderr
 
 
 def test_the_host_is_asked_first(project):

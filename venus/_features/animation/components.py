@@ -14,6 +14,7 @@ ANIMATOR = ComponentType(
         Field("speed", Number(-1000, 1000), 1, "1 plays clips as they were made, and less than 0 plays them backward"),
     ),
     direct=True,
+    restarts=True,
 )
 BONE = ComponentType(
     "bone",

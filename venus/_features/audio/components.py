@@ -31,4 +31,5 @@ AUDIO_SOURCE = ComponentType(
         Field("range", Number(0.01, 1e9), RANGE, "Metres from the camera at which a spatial one has faded out"),
         Field("bus", BUS, MASTER, "The bus whose volume it follows"),
     ),
+    restarts=True,
 )

@@ -73,4 +73,5 @@ JOINT = ComponentType(
     review=_review,
     fits=_fits,
     ballast=2048,
+    restarts=True,
 )

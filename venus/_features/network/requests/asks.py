@@ -103,6 +103,8 @@ class AskRequests:
         component = self._graph.columns(self._graph.types[kind.decode()]).components[row]
         assert component
         self._kept.append((component, self._graph.get_fields(component)))
+        if component.kind.restarts:
+            self._graph.untold[component] = {}
 
     def release_components(self, commits: bool) -> None:
         kept, self._kept = self._kept, []
@@ -111,3 +113,7 @@ class AskRequests:
             for name in 2 * sorted(fields, key=component.kind.message_keys.__contains__):
                 if component.row and component[name] != fields[name]:
                     self._graph.set_field(component, name, fields[name])
+        untold, self._graph.untold = self._graph.untold, {}
+        for component, names in untold.items() if commits else ():
+            for name in names if component.row else ():
+                self._graph.touch_field(component, name)

@@ -1,5 +1,6 @@
 -- The services that answer requests.
 local instances = require("venus.base.instances")
+local origin = require("venus.base.origin")
 local services = require("venus.behaviors.services")
 
 ---@class Service
@@ -30,7 +31,9 @@ end
 function handlers.find(slot, name)
   for _, instance in ipairs(instances.on[slot] or NONE) do
     local service = own(instance, name)
-    if service and instance.services.awake and not instance.group.script.halted then return service end
+    local patron = service and origin.patron(service.fn)
+    local is_halted = instance.group.script.halted or patron and patron.halted
+    if service and instance.services.awake and not is_halted then return service end
   end
 end
 

@@ -26,8 +26,9 @@ local changes = nil
 ---@type Transaction
 local open = {}
 
-function open.intercept(...)
-  blame.raise("a handler cannot do this, since it could not be undone; do it in Net.OnCommit(function() ... end)")
+function open.intercept(fn, ...)
+  blame.raise_plain(blame.members[fn].name
+    .. ": a handler cannot do this, since it could not be undone; do it in Net.OnCommit(function() ... end)")
 end
 
 function open.defer(fn, ...)
