@@ -3,8 +3,10 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 from harness import Row, project
 
 import venus
@@ -48,6 +50,7 @@ def place(hero: venus.GameObject, index: int, players: int) -> None:
 def party(root: Path, stack: ExitStack, players: int) -> tuple[venus.SimulatedNetwork, venus.World, list[venus.World]]:
     network, server = venus.SimulatedNetwork(latency=0.05), stack.enter_context(venus.World(root))
     invite, clients = server.serve(SCENE, network=network), []
+    server.subscribe("venus:player_joined", lambda player, hero: place(hero, player - 1, players))
     for _ in range(players):
         clients.append(stack.enter_context(venus.World(root)))
         clients[-1].join(invite, network=network)
@@ -80,38 +83,30 @@ def frame_of(world: venus.World) -> float:
     return best / FRAMES
 
 
-def served(root: Path, players: int) -> float:
-    """The server's processor time for a frame."""
+def served(root: Path, players: int) -> tuple[float, float]:
+    """Processor time for a frame of the server, and of the same game alone. Each comes after all the clients' frames."""
     with ExitStack() as stack:
         network, server, clients = party(root, stack, players)
-        for index, client in enumerate(clients):
-            place(server.find(f"/Player{index + 1}"), index, players)
-            client.input.key("d")
-        network.step(frames=FRAMES)
-        step, spent = server.step, [0.0]
-
-        def timed(*arguments: float, **options: float) -> None:
-            began = time.thread_time()
-            step(*arguments, **options)
-            spent[-1] += time.thread_time() - began
-
-        server.step = timed
-        for _ in range(ROUNDS):
-            network.step(frames=FRAMES)
-            spent.append(0.0)
-        assert len(server.net.players) == players
-        assert not server.errors
-        return min(spent[:-1]) / FRAMES
-
-
-def alone(root: Path, players: int) -> float:
-    with venus.World(root) as world:
-        world.load_scene(SCENE)
+        alone = stack.enter_context(venus.World(root))
+        alone.load_scene(SCENE)
         for index in range(players):
-            place(world.eval("Prefab.Instantiate('hero')") if index else world.find("/Player1"), index, players)
-        world.input.key("d")
-        world.step(frames=FRAMES)
-        return frame_of(world)
+            place(alone.eval("Prefab.Instantiate('hero')") if index else alone.find("/Player1"), index, players)
+        for world in (alone, *clients):
+            world.input.key("d")
+        spent = {server: [], alone: []}
+
+        def timed(world: venus.World, *arguments: float, **options: float) -> None:
+            began = time.thread_time()
+            venus.World.step(world, *arguments, **options)
+            spent[world].append(time.thread_time() - began)
+
+        server.step = partial(timed, server)
+        for _ in range(FRAMES * (ROUNDS + 1)):
+            network.step()
+            timed(alone)
+        assert (len(server.net.players), server.errors) == (players, [])
+        online, offline = (np.reshape(each, (-1, FRAMES))[1:].mean(axis=1).min() for each in spent.values())
+        return online, offline
 
 
 def offline_cost(root: Path) -> Row:
@@ -134,7 +129,7 @@ def measure() -> Iterator[Row]:
         yield joining(root)
         yield offline_cost(root)
         write(root, 1000, networked="{type: networked, range: 20}, ")
-        online, offline = served(root, 32), alone(root, 32)
+        online, offline = served(root, 32)
         detail = f"{online * 1e3:.2f} ms against {offline * 1e3:.2f} ms"
         yield Row("Server frame: 32 players, 1,000 movers, 100 seen by each", online / offline, 2.5, "x", detail)
-        yield Row("The same with 100 players", served(root, 100) * 1e3, 16.67, " ms", "One core")
+        yield Row("The same with 100 players", served(root, 100)[0] * 1e3, 16.67, " ms", "One core")

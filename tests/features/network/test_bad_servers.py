@@ -17,7 +17,27 @@ from venus._features.network.protocol import Kind, Malformed
 from venus._features.network.sharing import messages, poses
 from venus._features.network.sharing.client import SharingClient
 
-ODD = [None, True, -1, 0, 1, 2, 3, 2**40, 2**63, 0.5, 1e308, float("nan"), "", "joint", "../x", b"\x07", [], [1] * 3, {}]
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    3,
+    2**40,
+    2**63,
+    0.5,
+    1e308,
+    float("nan"),
+    "",
+    "joint",
+    "../x",
+    b"\x07",
+    [],
+    [1] * 3,
+    {},
+]
 
 
 def update(records=(), scene=None, exact=b""):
@@ -119,7 +139,9 @@ def test_real_messages_with_damage_are_taken_or_refused(project, party, monkeypa
     for turn in range(1500):
         kind = chance.choice([Kind.UPDATE, *real])
         is_whole = kind == Kind.UPDATE and turn % 4
-        body = b"\0" + messages.encode(mutate(whole, chance)) if is_whole else scramble(chance.choice(real[kind]), chance)
+        body = (
+            b"\0" + messages.encode(mutate(whole, chance)) if is_whole else scramble(chance.choice(real[kind]), chance)
+        )
         try:
             take[kind](None, body)
         except Malformed:
@@ -135,7 +157,9 @@ def test_real_messages_with_damage_are_taken_or_refused(project, party, monkeypa
 KEYS = st.sampled_from(["", "a", "é", 0, 2.5, -7])
 scalars = st.booleans() | st.floats(allow_nan=False) | st.integers(-(2**53), 2**53) | KEYS
 plain = st.recursive(
-    scalars, lambda inner: st.lists(inner, min_size=1, max_size=3) | st.dictionaries(KEYS, inner, min_size=1), max_leaves=8
+    scalars,
+    lambda inner: st.lists(inner, min_size=1, max_size=3) | st.dictionaries(KEYS, inner, min_size=1),
+    max_leaves=8,
 )
 
 
@@ -143,7 +167,9 @@ def test_a_value_arrives_as_it_left(project):
     world = project.load("objects: []")
     got = []
     world.subscribe("back", got.append)
-    project.script("relay", "function M.OnCreate(self) self.behavior:Subscribe('go', function(_, v) Net.Emit('back', v) end) end")
+    project.script(
+        "relay", "function M.OnCreate(self) self.behavior:Subscribe('go', function(_, v) Net.Emit('back', v) end) end"
+    )
     world.create("A").attach("relay")
 
     @given(plain)

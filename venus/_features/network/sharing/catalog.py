@@ -69,6 +69,8 @@ class Catalog:
         """Those that have gone on this tick."""
         self.events = 0
         """How many have been emitted. The server's part counts them."""
+        self.touched: list[int] = []
+        """The rows that have news for the stream on this tick."""
         self.movers: Movers | None = None
         self._free: list[int] = []
         self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Ending]()
@@ -96,6 +98,7 @@ class Catalog:
         if self._is_watching:
             self._find_synced_fields()
         self._find_moves(new)
+        self.touched = ((self.changed == self.tick) | (self.posed == self.tick)).nonzero()[0].tolist()
 
     def record(self, row: int, since: int, player: int) -> Record:
         """What has changed after a tick. Since 0, that is all."""
@@ -238,10 +241,12 @@ class Catalog:
         if len(adrift := self._adrift.nonzero()[0]):
             world = np.nan_to_num(np.hstack(bulk.world_poses(store, self.slots[adrift])))
             now[adrift] = np.where(world[:, poses.ROTATION].any(axis=1, keepdims=True), world, now[adrift])
-        differs = now != self.poses
-        differs[new] = differs[self._riding | (self.slots == 0)] = False
-        self.poses = now
-        self.moved[differs.any(axis=1)] = self.scaled[differs[:, SCALE].any(axis=1)] = tick
+        differs, self.poses = np.ascontiguousarray((now != self.poses).T), now
+        counts = (self.slots > 0) & ~self._riding
+        counts[new] = False
+        self.moved[differs.any(axis=0) & counts] = self.scaled[differs[SCALE].any(axis=0) & counts] = tick
         self.posed[(self.moved == tick - REPEATS) | (self.scaled == tick - REPEATS)] = tick
         rows = (self.moved > tick - REPEATS).nonzero()[0]
-        self.movers = Movers(rows, self.ids[rows], now[rows], self.scaled[rows] > tick - REPEATS) if len(rows) else None
+        self.movers = (
+            Movers(rows, self.ids[rows], now.take(rows, 0), self.scaled[rows] > tick - REPEATS) if len(rows) else None
+        )

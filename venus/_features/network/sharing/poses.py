@@ -26,11 +26,11 @@ HEAD = struct.Struct("<d")
 # The high part of the ids, the cell, whether scales follow, and how many objects.
 _RUN = struct.Struct("<IiiiBB")
 _PLAIN = np.dtype([("id", "<u2"), ("position", "<u2", 3), ("rotation", "<u4")])
-_SCALED = np.dtype([*_PLAIN.descr, ("scale", "<f4", 3)])
+_SCALE = np.dtype(("<f4", 3))
 _STEPS_PER_METRE, _CELL = 512, 1 << 16
 # So that the world's origin is in the middle of a cell.
 _SHIFT = _CELL // 2
-_FARTHEST, _LARGEST_SCALE = 2.0**46, 1e38
+_FARTHEST, _LARGEST_SCALE = 2.0**37, 1e38
 _OTHERS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
 _SHIFTS = np.array([0, 10, 20])
 # No part of a quaternion but its largest is over the root of a half. 511 stands for 0.
@@ -68,35 +68,31 @@ class Movers:
     """All that move on one send tick, packed once for every client."""
 
     def __init__(self, rows: Ints, ids: Ints, poses: Floats, scaled: Flags) -> None:
-        steps = np.rint(poses[:, POSITION].clip(-_FARTHEST / 512, _FARTHEST / 512) * _STEPS_PER_METRE)
-        steps = steps.astype(np.int64) + _SHIFT
-        keys = np.column_stack([ids >> 16, steps >> 16, scaled])
-        order = np.lexsort(keys.T)
-        packed = np.empty(len(ids), _SCALED)
-        packed["id"], packed["position"] = ids & 0xFFFF, steps & 0xFFFF
-        packed["rotation"] = _pack_rotations(poses[:, ROTATION])
-        packed["scale"] = poses[:, SCALE].clip(-_LARGEST_SCALE, _LARGEST_SCALE)
-        keys = keys[order]
-        begins = np.concatenate([[True], (keys[1:] != keys[:-1]).any(axis=1)])
-        self.rows = rows[order]
-        self._bytes: NDArray[np.uint8] = packed[order].view(np.uint8).reshape(-1, _SCALED.itemsize)
-        self._run, self._keys = begins.cumsum() - 1, keys[begins].tolist()
+        axes = np.ascontiguousarray(poses.T)  # numpy is several times as fast along the long side.
+        steps = np.rint(axes[POSITION].clip(-_FARTHEST, _FARTHEST) * _STEPS_PER_METRE).astype(np.int64) + _SHIFT
+        keys = np.vstack([ids >> 16, steps >> 16, scaled])
+        order = np.lexsort(keys[keys.min(axis=1) != keys.max(axis=1)] if (keys != keys[:, :1]).any() else keys[:1])
+        keys, self.rows = keys.take(order, 1), rows.take(order)
+        packed = np.empty(len(ids), _PLAIN)
+        packed["id"], packed["position"], packed["rotation"] = ids, steps.T, _pack_rotations(axes[ROTATION])
+        self._packed = packed.view(f"V{_PLAIN.itemsize}").take(order)
+        self._scales = poses[order, SCALE].clip(-_LARGEST_SCALE, _LARGEST_SCALE).astype("<f4") if scaled.any() else None
+        self._starts = np.concatenate([[0], (keys[:, 1:] != keys[:, :-1]).any(axis=0).nonzero()[0] + 1, [len(ids)]])
+        self._keys = keys[:, self._starts[:-1]].T.tolist()
 
     def datagrams(self, chosen: Ints) -> Iterator[bytes]:
         """Each lacks its `HEAD`. `chosen` are places in `rows`, rising."""
-        runs, packed, body = self._run[chosen], self._bytes.take(chosen, 0), b""
-        cuts = ((runs[1:] != runs[:-1]).nonzero()[0] + 1).tolist() if runs[0] != runs[-1] else ()
-        for start, end in pairwise([0, *cuts, len(runs)]):
-            key = self._keys[runs[start]]
-            width = _SCALED.itemsize if key[-1] else _PLAIN.itemsize
-            at = start
+        packed, body = self._packed.take(chosen).tobytes(), b""
+        for key, (at, end) in zip(self._keys, pairwise(chosen.searchsorted(self._starts).tolist()), strict=True):
             while at < end:
-                count = min((LARGEST_POST - HEAD.size - _RUN.size - len(body)) // width, end - at)
-                if count <= 0:
+                room = LARGEST_POST - HEAD.size - _RUN.size - len(body)
+                if (count := min(room // (_PLAIN.itemsize + _SCALE.itemsize * key[-1]), end - at)) <= 0:
                     yield body
                     body = b""
                     continue
-                body += _RUN.pack(*key, count) + packed[at : at + count, :width].tobytes()
+                body += _RUN.pack(*key, count) + packed[at * _PLAIN.itemsize : (at + count) * _PLAIN.itemsize]
+                if key[-1] and self._scales is not None:
+                    body += self._scales[chosen[at : at + count]].tobytes()
                 at += count
         yield body
 
@@ -113,9 +109,10 @@ def unpack(data: bytes) -> Datagram:
         (time,), at, runs = HEAD.unpack_from(data), HEAD.size, []
         while at < len(data) <= LARGEST_POST:
             high, *cell, scaled, count = _RUN.unpack_from(data, at)
-            rows = np.frombuffer(data, _SCALED if scaled else _PLAIN, count, at + _RUN.size)
-            runs.append(_unpack_run(high, cell, rows))
-            at += _RUN.size + rows.nbytes
+            rows = np.frombuffer(data, _PLAIN, count, at + _RUN.size)
+            scales = np.frombuffer(data, _SCALE, count if scaled else 0, at + _RUN.size + rows.nbytes)
+            runs.append(_unpack_run(high, cell, rows, scales))
+            at += _RUN.size + rows.nbytes + scales.nbytes
     except (struct.error, ValueError):
         raise Malformed("a transform is cut short") from None
     if not 0 <= time <= 1e12 or at != len(data):
@@ -124,23 +121,24 @@ def unpack(data: bytes) -> Datagram:
     return Datagram(time, ids, poses)
 
 
-def _unpack_run(high: int, cell: list[int], rows: NDArray[Any]) -> tuple[Ints, Floats]:
+def _unpack_run(high: int, cell: list[int], rows: NDArray[Any], scales: NDArray[Any]) -> tuple[Ints, Floats]:
     poses = np.full((len(rows), 10), np.nan)
     poses[:, POSITION] = (np.array(cell, np.int64) * _CELL - _SHIFT + rows["position"]) / _STEPS_PER_METRE
     poses[:, ROTATION] = _unpack_rotations(rows["rotation"].astype(np.int64))
-    if rows.dtype == _SCALED:
-        if not np.isfinite(rows["scale"]).all():
+    if len(scales):
+        if not np.isfinite(scales).all():
             raise Malformed("a scale is not finite")
-        poses[:, SCALE] = rows["scale"]
+        poses[:, SCALE] = scales
     return rows["id"].astype(np.int64) + (high << 16), poses
 
 
-def _pack_rotations(rotations: Floats) -> Ints:
-    """The place of the largest part, which follows from the other three, and those."""
-    largest, each = abs(rotations).argmax(axis=1), np.arange(len(rotations))
-    others = rotations[each[:, None], _OTHERS[largest]] * np.sign(rotations[each, largest])[:, None]
-    steps = (np.rint(others * _PER_UNIT) + 511).clip(0, 1022).astype(np.int64)
-    packed: Ints = (steps << _SHIFTS).sum(axis=1) | largest << 30
+def _pack_rotations(parts: Floats) -> Ints:
+    """The place of the largest part, which follows from the other three, and those. It takes a row for each part."""
+    largest = abs(parts).argmax(axis=0)
+    signs = np.sign(np.take_along_axis(parts, largest[None], 0))
+    steps = (np.rint(parts * (signs * _PER_UNIT)) + 511).clip(0, 1022).astype(np.int64)
+    a, b, c = (np.where(largest > place, steps[place], steps[place + 1]) for place in range(3))
+    packed: Ints = a | b << 10 | c << 20 | largest << 30
     return packed
 
 

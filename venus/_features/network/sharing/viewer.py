@@ -65,7 +65,8 @@ class Viewer:
         if self._sharing.scene and self._credit > 0 and self.peer.backlog <= _CLOGGED:
             self._send_events(self.early if self._scene else 0)
             self.early = 0
-            self._send_update(seen)
+            if self._may_have_news(seen):
+                self._send_update(seen)
             self._send_events(len(self.events))
             self._credit -= self.event_bytes
             self.event_bytes, self.told = 0, self._catalog.tick
@@ -85,6 +86,17 @@ class Viewer:
         while self._gone and not (self.events and self._gone[0].after > self.events[0][0]):
             gone.append(self._gone.popleft().id)
         return gone
+
+    def _may_have_news(self, seen: Flags) -> bool:
+        """Quickly, since on most ticks there is none."""
+        catalog, sharing, pace = self._catalog, self._sharing, self._sharing.context.clock.pace
+        return (
+            self.told != catalog.tick - 1
+            or bool(self._gone)
+            or seen.tobytes() != self._shown.tobytes()
+            or any(map(seen.item, catalog.touched))
+            or (self._scene, self._players, self._pace) != (sharing.scene, sharing.players, (pace.scale, pace.paused))
+        )
 
     def _send_update(self, seen: Flags) -> None:
         catalog, sharing, scene = self._catalog, self._sharing, None
@@ -118,13 +130,13 @@ class Viewer:
 
     def _post_poses(self, sight: Sight, seen: Flags, room: float) -> None:
         catalog, movers, bodies = self._catalog, self._catalog.movers, []
-        if movers and len(chosen := (seen & self._shown)[movers.rows].nonzero()[0]):
+        if movers and len(chosen := (seen & self._shown).take(movers.rows).nonzero()[0]):
             if len(chosen) > (most := max(int(room / self._bytes_each), 1)):
                 rows = movers.rows[chosen]
-                distances = np.sqrt(np.minimum(sight.squared_distances(self.peer.player)[rows], (10 * _FAR) ** 2))
+                distances = np.sqrt(sight.squared_distances(self.peer.player)[rows].clip(0, (10 * _FAR) ** 2))
                 urgency = (catalog.tick - self._posted[rows]) / (_FAR + distances)
                 chosen = np.sort(chosen[np.argpartition(-urgency, most)[:most]])
-            self._posted[movers.rows[chosen]] = catalog.tick
+                self._posted[movers.rows[chosen]] = catalog.tick
             bodies = list(movers.datagrams(chosen))
             size = sum(map(len, bodies)) + len(bodies) * (_OVERHEAD + poses.HEAD.size)
             self._bytes_each = min(size / len(chosen), 45)
