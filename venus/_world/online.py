@@ -22,7 +22,9 @@ try:
     import filelock  # noqa: F401
     import qh3  # noqa: F401
 except ImportError as error:
-    raise ImportError(f'multiplayer needs {error.name}: pip install "venus[net]"', name=error.name) from None
+    raise ImportError(
+        f'multiplayer needs the extra "net" ({error}); in its folder, run: pip install ".[net]"'
+    ) from None
 
 from venus._features.network.assembly import client_parts, server_parts
 from venus._features.network.requests.room import Room
