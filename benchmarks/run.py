@@ -43,6 +43,7 @@ NAMES = (
     "debugging",
     "network_requests",
     "network_prediction",
+    "network_sessions",
 )
 
 if __name__ == "__main__":
