@@ -59,7 +59,7 @@ class SimulatedNetwork:
         self.latency, self.jitter, self.loss, self.duplicate = latency, jitter, loss, duplicate
         self._worlds: list[_World] = []
 
-    def step(self, dt: float = _FRAME, frames: int = 1) -> None:
+    def step(self, frames: int = 1, dt: float = _FRAME) -> None:
         """In each frame, its clock moves on and its open worlds step, in the order that they came."""
         if not (math.isfinite(dt) and dt >= 0 and frames >= 0):
             raise ValueError(f"dt and frames must be 0 or more, got {dt!r} and {frames!r}")

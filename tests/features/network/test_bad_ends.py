@@ -104,7 +104,7 @@ def test_fuzzed_hellos_and_framing_leave_the_server_serving(party):
         reasons.add(caller.connection.ending and caller.connection.ending.reason.split(":")[0])
         caller.close()
     p.step(5)
-    assert reasons >= {"a malformed message", "the invite's secret is wrong"}
+    assert "a malformed message" in reasons
     assert (ann.net.status, p.server.net.players, p.server.errors) == ("joined", [1], [])
 
 

@@ -57,6 +57,17 @@ def test_a_silent_client_keeps_its_place_until_the_grace_is_over(project, party)
     assert "no answer" in statuses[-1][1]
 
 
+def test_a_client_whose_address_changes_plays_on(party):
+    p = party()
+    ann = p.join()
+    link, links, statuses = ann.net._session.link, p.network._medium.links, heard(ann, "venus:net_status")
+    del links[link.address]
+    link.address = ("10.9.9.9", 2)
+    links[link.address] = link
+    p.step(400)
+    assert (ann.net.status, statuses) == ("joined", [])
+
+
 def test_a_client_that_missed_its_kick_learns_why(party):
     p = party()
     ann, bob = p.join(), p.join()
@@ -173,6 +184,9 @@ def test_a_hot_reload_disconnects_nobody_and_newcomers_need_the_edit(project, pa
     p.until(lambda: ann.net.status == "joined")
     assert "scripts/idle.lua" in p.knock(old).net.reason
     assert p.knock().net.status == "joined"
+    settings(project, "{grace: 9}")
+    p.server.reload("idle")
+    assert "venus.yaml" in p.knock().net.reason
 
 
 def test_no_save_replaces_a_game_that_is_online(project, party):

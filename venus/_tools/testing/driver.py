@@ -134,7 +134,7 @@ class Driver:
         network = self._clients.network
         for _ in range(int(frames)):
             if not self._failed:
-                (network or self._world).step(dt)
+                (network or self._world).step(dt=dt)
                 self._frames += 1
                 if self._save_every and self._frames % self._save_every == 0 and not (self._failed or network):
                     self._inspector.save_and_load(exact=True)

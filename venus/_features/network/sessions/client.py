@@ -83,7 +83,8 @@ class Client(Session[ClientPart]):
         if is_tick and self.peer:
             self._flush(self.peer)
         # A long message from the server goes only as fast as it is acknowledged.
-        if is_tick or connection.is_due or connection.is_behind or connection.unread or self.status != "joined":
+        is_receiving = connection.unread or self.status != "joined"
+        if is_tick or is_receiving or connection.is_due or self.now >= connection.next_turn:
             connection.transmit(self.now)
 
     def _shake_hands(self) -> None:

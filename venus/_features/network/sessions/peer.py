@@ -13,6 +13,11 @@ _LONGEST_REASON = 200
 OVERRUN = f"a backlog of over {BACKLOG >> 20} MB"
 
 
+def as_reason(text: str) -> str:
+    """It has to fit one packet, as UTF-8."""
+    return text[:_LONGEST_REASON].encode(errors="replace").decode()
+
+
 class ConnectedPeer:
     def __init__(self, connection: Connection, player: int, visit: bytes) -> None:
         self.connection, self.player, self.visit = connection, player, visit
@@ -49,8 +54,7 @@ class ConnectedPeer:
 
     def throw_out(self, reason: str) -> None:
         if self.dismissal is None:
-            # It has to fit one packet.
-            self.dismissal = reason[:_LONGEST_REASON].encode(errors="replace").decode()
+            self.dismissal = as_reason(reason)
 
     def budget(self, interval: float) -> int:
         """For a new send tick."""

@@ -16,7 +16,8 @@ class Seat:
     player: int
     key: bytes
     visit: bytes
-    away_since: float | None = None
+    away_since: float = 0
+    """It counts only while the player is not connected."""
     is_compared: bool = False
     """Whether this visit's files have matched. They are not compared again, so a hot reload locks nobody out."""
 

@@ -13,7 +13,7 @@ from venus._features.feature import Context
 from venus._features.network.parts import ServerPart
 from venus._features.network.protocol import Kind, Malformed
 from venus._features.network.sessions.invite import Invite
-from venus._features.network.sessions.peer import ConnectedPeer
+from venus._features.network.sessions.peer import ConnectedPeer, as_reason
 from venus._features.network.sessions.records import TOKEN, Hello, ServerState, decode, encode
 from venus._features.network.sessions.roster import ELSEWHERE, GAVE_UP, Roster, Seat
 from venus._features.network.sessions.session import Session, Survey
@@ -66,7 +66,7 @@ class Server(Session[ServerPart]):
         if peer := self.peers.get(player):
             peer.throw_out(reason)
         elif player in self._roster.seats:
-            self._kicked.setdefault(player, reason[:200].encode(errors="replace").decode())
+            self._kicked.setdefault(player, as_reason(reason))
 
     def close(self) -> None:
         if self.status == "closed":
@@ -96,9 +96,8 @@ class Server(Session[ServerPart]):
     def _send(self, frame: Now) -> None:
         now = self.now
         if not self._is_tick(frame):
-            # QUIC paces a long message, which would crawl at one burst a tick.
             for peer in self.peers.values():
-                if peer.connection.is_behind:
+                if now >= peer.connection.next_turn:
                     peer.connection.transmit(now)
             return
         for part in self.parts:
@@ -112,7 +111,7 @@ class Server(Session[ServerPart]):
     def _settle(self, now: float) -> None:
         for seat in list(self._roster.seats.values()):
             if not (peer := self.peers.get(seat.player)):
-                if seat.player in self._kicked or now - (seat.away_since or 0) >= self.config.grace:
+                if seat.player in self._kicked or now - seat.away_since >= self.config.grace:
                     self._see_off(seat, self._kicked.get(seat.player, GAVE_UP))
             elif peer.dismissal is not None:
                 self._see_off(seat, peer.dismissal)
@@ -149,7 +148,7 @@ class Server(Session[ServerPart]):
             roster.end_visit(seat, ELSEWHERE)
             self._disconnect(seat, Parting.FOR_GOOD, ELSEWHERE)
         self._disconnect(seat, Parting.FOR_NOW)
-        seat.visit, seat.is_compared, seat.away_since = hello.visit, True, None
+        seat.visit, seat.is_compared, seat.away_since = hello.visit, True, self.now
         self._listener.admit(connection)
         peer = ConnectedPeer(connection, seat.player, hello.visit)
         peer.send(Kind.WELCOME, encode(roster.ticket(seat.player, seat.key)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, Literal, TypeVar
 
 from venus._base.clock import Now
+from venus._base.project import MANIFEST, SETTINGS, is_among, split_name
 from venus._features.feature import Context, Step
 from venus._features.network.parts import Handler, Part
 from venus._features.network.protocol import BACKLOG, SILENCE, Malformed
@@ -38,6 +39,7 @@ class Session(ABC, Generic[_Part]):
         """The file of the server's first scene."""
         self._survey = survey
         self._edition: Edition | None = None
+        self._settings: dict[str, bytes] | None = None
         self._handlers: dict[int, Handler] = {}
         self._rates: dict[int, int] = {}
         self._work: list[tuple[list[Callable[[Now], object]], Callable[[Now], object]]] = []
@@ -52,8 +54,12 @@ class Session(ABC, Generic[_Part]):
         return self._edition or self.read_edition()
 
     def read_edition(self) -> Edition:
-        self._edition = self._survey(self.scene)
-        return self._edition
+        """No reload takes in settings or manifests, so theirs stay as they first were."""
+        edition = self._edition = self._survey(self.scene)
+        settings = {name: edition.files.pop(name) for name in list(edition.files) if _is_settings(name)}
+        self._settings = settings if self._settings is None else self._settings
+        edition.files |= self._settings
+        return edition
 
     def files_edited(self) -> None:
         self._edition = None
@@ -141,3 +147,8 @@ class Session(ABC, Generic[_Part]):
                 return False
             times.append(now)
         return True
+
+
+def _is_settings(name: str) -> bool:
+    mod, file = split_name(name)
+    return is_among(file, [MANIFEST if mod else SETTINGS])

@@ -14,7 +14,7 @@ from venus._features.network.protocol import BACKLOG, Malformed
 from venus._features.network.transport.link import Address, Link
 
 _STREAM, _PREFIX = 0, 4
-_HEARTBEAT = 0.25
+_HEARTBEAT, _LONGEST_PAUSE = 0.25, 0.1
 _MOST_POSTS = 256
 # Nothing acknowledges the packet that closes a connection, so it is sent several times.
 _FAREWELLS = 3
@@ -61,8 +61,8 @@ class Connection:
         """Those that the other end may address it by."""
         self.is_due = True
         """Whether anything has been queued since `transmit`."""
-        self.is_behind = False
-        """Whether `transmit` has had to leave some of the stream for later."""
+        self.next_turn = 0.0
+        """When to `transmit` at the latest, however rare the send ticks are."""
         self.packets_sent = 0
         self._unread = bytearray()
         self._fault: str | None = None
@@ -140,7 +140,8 @@ class Connection:
         if self.is_secure and now - self._posted >= _HEARTBEAT:
             self.post(b"")
         self._call(self._transmit, now, 1)
-        self.is_due, self.is_behind = False, self.unsent > 0
+        # QUIC paces a long message, which would crawl at one burst a tick.
+        self.is_due, self.next_turn = False, now + (0 if self.unsent else _LONGEST_PAUSE)
 
     def close(self, parting: Parting, reason: str = "") -> None:
         """What has been sent gets one chance to arrive first."""
