@@ -117,7 +117,7 @@ def test_a_lua_test_has_players(project):
             t:Raises(function() t:Serve("main", {loss = 5}) end, "loss must be from 0 to 1")
             t:Serve("main", {latency = 0.02})
             local ann, bob = t:Join(), t:Join()
-            t:Step(30); ann:Key("d"); ann:Axis("left_x", 1); t:Step(60)
+            t:Step(30); ann:Key("d"); ann:Axis("left_stick_x", 1); t:Step(60)
             t:Near(bob:GetPosition("/Player1"), Vector3.right, 0.002)
             t:Equal(bob:GetState("/Player1", "hero").steps, 1)
             t:Equal(bob:GetState("/Player1", "hero").me, GameObject.Find("/Player1"))
