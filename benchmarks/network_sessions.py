@@ -6,7 +6,8 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
@@ -37,23 +38,32 @@ def write_game(root: Path) -> None:
         (root / name).write_text(text)
 
 
-def growth() -> int:
-    """Of a server and its one client together. Every visit is a new connection and a new player."""
-    with project() as root:
-        write_game(root)
-        with venus.World(root) as server, venus.World(root) as client:
-            network = venus.SimulatedNetwork(latency=0)
-            invite = server.serve("scenes/empty.yaml", network=network)
-            for visit in range(WARM_UP + VISITS):
-                if visit == WARM_UP:
-                    before = resident()
-                client.join(invite, network=network)
-                while client.net.status == "joining":
-                    network.step()
-                assert client.net.status == "joined", client.net.reason
-                server.eval("Net.Kick(Net.GetPlayers()[1], 'next')")
-                network.step(frames=2)
-            return resident() - before
+def growth(root: Path) -> int:
+    """Serves, and throws everyone out five times in a second of the game."""
+    with venus.World(root) as server:
+        left = Counter()
+        server.subscribe("venus:player_left", lambda _: left.update(["players"]))
+        (root / "draft").write_text(server.serve("scenes/empty.yaml", port=0))
+        (root / "draft").rename(root / "invite")
+        for visits in (WARM_UP, WARM_UP + VISITS):
+            before = resident()
+            while left["players"] < visits:
+                for _ in range(12):
+                    server.step()
+                    time.sleep(0.002)
+                server.eval("for _, player in ipairs(Net.GetPlayers()) do Net.Kick(player, 'next') end")
+        return resident() - before
+
+
+def keep_joining(root: Path, is_over: Callable[[], bool]) -> None:
+    with ExitStack() as stack:
+        clients = [stack.enter_context(venus.World(root)) for _ in range(PLAYERS)]
+        while not is_over():
+            for client in clients:
+                if client.net.status in ("offline", "closed") and (root / "invite").exists():
+                    client.join(root / "invite")
+                client.step()
+            time.sleep(0.002)
 
 
 def cpu_seconds(pids: list[int]) -> float:
@@ -94,9 +104,12 @@ def cost_of_rooms(root: Path, pids: list[int]) -> tuple[float, float]:
 
 
 def measure() -> Iterator[Row]:
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        grown = pool.submit(growth).result()
-    yield Row(f"Memory gained over {VISITS:,} joins and leaves", grown / 1e6, 1, " MB", "resident, with the client's")
+    with project() as root, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        write_game(root)
+        grown = pool.submit(growth, root)
+        keep_joining(root, grown.done)
+    work = f"A server's memory, gained over {VISITS:,} joins and leaves"
+    yield Row(work, grown.result() / 1e6, 1, " MB", f"resident, after the first {WARM_UP}")
 
     with project() as root, ExitStack() as stack:
         write_game(root)

@@ -35,7 +35,7 @@ class Invite(NamedTuple):
 def read_invite(given: str | os.PathLike[str]) -> Invite:
     """From text that has one in it, or from such a file. A Refusal never repeats what may be a secret."""
     text = os.fspath(given)
-    if "venus:/" in text.lower() or (re.search("[0-9a-fA-F]{32}", text) and not os.path.exists(text)):
+    if not text or "venus:/" in text.lower() or (re.search("[0-9a-fA-F]{32}", text) and not os.path.exists(text)):
         return _parse(text, "this is")
     try:
         return _parse(decode(read_bytes(Path(text), _LARGEST_MB))[0], "what it holds is")

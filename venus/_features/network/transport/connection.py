@@ -150,6 +150,8 @@ class Connection:
         self._call(self.quic.close, parting, None, reason)
         self._call(self._transmit, now, _FAREWELLS)
         self.ending = self.ending or Ending(parting, reason)
+        # qh3's objects form a cycle, and the collector cannot see how much native memory that holds.
+        self.quic._core = self.quic._tls = None
 
     def _transmit(self, now: float, times: int) -> None:
         quic = self.quic
