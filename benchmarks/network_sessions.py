@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from harness import Row, project
 from memory import resident
@@ -76,11 +77,11 @@ def proportional_kb(pid: int) -> int:
 
 
 def play(clients: list[venus.World], seconds: float) -> None:
-    began = time.monotonic()
-    for frame in range(int(seconds * 60)):
+    end = time.monotonic() + seconds
+    while (began := time.monotonic()) < end:
         for client in clients:
             client.step()
-        time.sleep(max(began + (frame + 1) / 60 - time.monotonic(), 0))
+        time.sleep(max(began + 1 / 60 - time.monotonic(), 0))
 
 
 def cost_of_rooms(root: Path, pids: list[int]) -> tuple[float, float]:
@@ -104,8 +105,8 @@ def cost_of_rooms(root: Path, pids: list[int]) -> tuple[float, float]:
 
 
 def measure() -> Iterator[Row]:
-    with project() as root, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        write_game(root)
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        write_game(root := Path(folder))
         grown = pool.submit(growth, root)
         keep_joining(root, grown.done)
     work = f"A server's memory, gained over {VISITS:,} joins and leaves"
