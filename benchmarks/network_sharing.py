@@ -84,7 +84,7 @@ def frame_of(world: venus.World) -> float:
 
 
 def served(root: Path, players: int) -> tuple[float, float]:
-    """Processor time for a frame of the server, and of the same game alone. Each comes after all the clients' frames."""
+    """Processor time for a frame of the server, and of the same game alone. Both follow the clients' frames."""
     with ExitStack() as stack:
         network, server, clients = party(root, stack, players)
         alone = stack.enter_context(venus.World(root))

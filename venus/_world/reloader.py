@@ -197,6 +197,8 @@ class Reloader:
         return True
 
     def _load_again(self, scene: Path) -> bool:
+        if self._context.stage.is_led:
+            return True
         # That is a valid scene, but more likely the first half of a save.
         if not self._loader.is_blank and _is_empty(scene):
             problem = Problem(self._project.label(scene), 1, 1, "the file is empty, so the scene goes on")

@@ -317,6 +317,8 @@ class World:
         """
         self._require_idle("load a scene")
         game = self._engine.game
+        if game.context.stage.is_led:
+            raise RuntimeError("a client cannot load a scene, since it follows the server's")
         game.loader.load(Path(path), game.editor.open if game.context.options.edit else lambda _: None)
 
     def serve(

@@ -1,11 +1,14 @@
 """What a client has of the server's objects."""
 
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import pytest
 from animation_rig import Arm
 from network_rig import heard
 from sharing_rig import game, paths, script, shared, state
+
+import venus
 
 SAYS = """
     Script.RunOn(%s)
@@ -259,3 +262,77 @@ def test_a_save_from_a_client_plays_on_alone(project, party):
     height = alone.find("/Ball").position[1]
     alone.step(frames=30)
     assert alone.find("/Ball").position[1] < height - 1
+
+
+def test_an_edit_restarts_a_client_s_scene_only_with_the_server_s(project, party, watch_clock):
+    project.write("prefabs/crate.yaml", shared("Crate"))
+    game(project, "{prefab: crate}")
+    p = party()
+    ann, bob = p.join(), p.join()
+    ann.watch()
+    p.server.watch()
+    project.write("prefabs/crate.yaml", shared("Crate", keys=f"children: [{shared('Lid', script('hero'))}]"))
+    p.until(lambda: p.server.step() or p.server.find("Lid"))
+    p.step(30)
+    for world in (ann, bob):
+        assert (paths(world), world.find("Lid").behavior("hero").exists) == (paths(p.server), True)
+    with pytest.raises(RuntimeError, match="follows the server"):
+        ann.load_scene("scenes/main.yaml")
+
+
+def test_a_closed_client_may_go_to_its_menu_and_join_again(project, party):
+    project.write("scenes/menu.yaml", "objects: [{name: Menu}]")
+    game(project, shared("Crate"))
+    p, ann = party(), project.world()
+    ann.load_scene("scenes/menu.yaml")
+    for player in (1, 2):
+        ann.join(p.invite, network=p.network)
+        p.until(lambda: ann.net.status == "joined")
+        assert paths(ann) == ["/Crate", f"/Player{player}"]
+        run(p, f"Net.Kick({player})")
+        ann.eval("Scene.Load('menu')")
+        ann.step()
+        assert paths(ann) == ["/Menu"]
+
+
+@dataclass
+class Aura:
+    word: str = ""
+    allies: list[venus.GameObject | None] = field(default_factory=list)
+
+
+def test_a_host_s_components_and_a_mod_s_prefabs_are_shared(project):
+    project.write("mods/pets/mod.yaml", "{id: pets, version: 1}")
+    project.write("mods/pets/prefabs/pack.yaml", f"{{position: [5, 0, 0], children: [{shared('Pup', script('pup'))}]}}")
+    project.write("mods/pets/scripts/pup.lua", "return {}")
+    game(project, shared("Priest", "{type: aura, word: a}"), "{name: Altar}")
+    network, server, ann = venus.SimulatedNetwork(), project.world(), project.world()
+    for world in (server, ann):
+        world.register_component("aura", Aura, repeatable=True)
+    ann.join(server.serve("scenes/main.yaml", network=network), network=network)
+    network.step(frames=30)
+    server.eval("Prefab.Instantiate('pets:pack')")
+    allies = [server.find("Pup"), server.find("Altar")]
+    server.find("Priest").patch({"aura": [{"word": "b"}, {"allies": allies}]})
+    network.step(frames=30)
+    assert ann.find("Priest").get()["aura"] == [{"word": "b", "allies": []}, {"word": "", "allies": ["/Pup", "/Altar"]}]
+    assert (ann.find("/Pup").position.x, ann.find("/Pup").behavior("pets:pup").exists) == (5, True)
+
+
+def test_a_room_that_goes_back_takes_its_clients_with_it(project, party):
+    project.write("prefabs/coin.yaml", shared("Coin", "{type: mesh}"))
+    project.write("prefabs/gem.yaml", shared("Gem", script("hero")))
+    game(project, shared("Crate"))
+    p = party(room=project.root / "a.room")
+    ann = p.join()
+    p.server.close()
+    earlier = p.room.read_bytes()
+    p.serve()
+    run(p, "at('Crate'):Destroy(); Prefab.Instantiate('coin')")
+    p.until(lambda: ann.find("/Coin"))
+    p.server.close()
+    p.room.write_bytes(earlier)
+    p.serve()
+    run(p, "Prefab.Instantiate('gem')")
+    p.until(lambda: ann.find("/Gem"))
+    assert (paths(ann), ann.find("/Gem").behavior("hero").exists) == (["/Crate", "/Gem", "/Player1"], True)

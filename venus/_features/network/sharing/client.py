@@ -82,6 +82,8 @@ class SharingClient(ClientPart):
         scene = update.scene and (Source(True, update.scene.source), update.scene.first_id, update.scene.count)
         try:
             if scene and scene != sharing.scene:
+                if sharing.scene and sharing.scene[0] == scene[0]:  # The server may have restarted it for an edit.
+                    self._context.library.forget()
                 sharing.scene = scene
                 self._load_scene(update)
             else:
