@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from statistics import median_low
 
 from harness import Row, project
 
@@ -75,20 +76,22 @@ def own_character(with_axes: bool) -> Iterator[Row]:
 
 
 def correction() -> Row:
-    with playing(latency=0.035) as (network, server, client):
-        state, costs = client.find("/Player1").behavior("hero").state, []
+    with playing(latency=0.05) as (network, server, client):
+        state, hero = client.find("/Player1").behavior("hero").state, server.find("/Player1")
+        plain, corrected = [], []
         client.input.key("d")
         for attempt in range(40):
-            hero = server.find("/Player1")
             hero.position = (hero.position[0], hero.position[1], attempt % 2)
             client.input.key("space", down=attempt % 2 == 0)
-            for _ in range(20):
+            for _ in range(21):
                 reruns, start = state["reruns"], time.process_time()
                 network.step()
-                if steps := state["reruns"] - reruns:
-                    costs.append(((time.process_time() - start) * 1000, steps))
-        cost, steps = sorted(costs)[len(costs) // 2]
-        return Row("A correction", cost, 4, " ms", f"{steps} steps among 1,000 colliders, with the frame of both ends")
+                cost, steps = (time.process_time() - start) * 1000, state["reruns"] - reruns
+                (corrected if steps else plain).append((cost, steps))
+        (cost, steps), (usual, _) = median_low(corrected), median_low(plain)
+        return Row(
+            "A 12-step correction", (cost - usual) * 12 / steps, 4, " ms", f"scaled from {steps} steps; 1,000 colliders"
+        )
 
 
 def measure() -> Iterator[Row]:

@@ -102,6 +102,7 @@ def test_a_correction_across_a_jump_keeps_it(project, party, delay):
 
 
 def test_a_rerun_doubles_no_effect(project, party):
+    project.write("assets/bang.wav", (ROOT / "assets/game/jump.wav").read_bytes())
     project.write("prefabs/puff.yaml", "{name: Puff, components: [{type: mesh}, {type: script, script: puff}]}")
     project.script("puff", "function M.OnCreate() Events.Emit('puffed') end")
     project.script("tally", "function M.OnCreate(self) self.count = 0 end")
@@ -118,6 +119,7 @@ def test_a_rerun_doubles_no_effect(project, party):
           self.runs, tally.count = (self.runs or 0) + 1, tally.count + 1
           print("fired", math.random())
           Events.Emit("fired")
+          Audio.PlayOneShot("bang.wav")
           Events.Send(self.object, "own")
           self.behavior:After(0, function() Events.Emit("later") end):Cancel()
           self.behavior:After(0, function() Events.Emit("later") end)
@@ -146,8 +148,9 @@ def test_a_rerun_doubles_no_effect(project, party):
         lamp = ann.find("/Lamp")
         assert (state(ann, "noisy")["runs"], state(ann, "noisy")["heard"], ann.errors) == (2 + is_shoved,) * 2 + ([],)
         tally, meshes = lamp.behavior("tally").state["count"], len(ann.query("mesh").objects)
-        results.append((project.printed(), logs, lamp.get(), tally, meshes))
+        results.append((project.printed(), logs, lamp.get(), tally, meshes, len(ann.audio_events())))
     assert results[0] == results[1]
+    assert results[0][-3:] == (2, 4, 2)
 
 
 def test_a_field_of_any_size_reaches_its_owner_and_then_costs_nothing(project, party):
@@ -277,7 +280,7 @@ def test_an_event_finds_the_owners_fields_already_changed(project, party, paused
     p = party(latency=0.05, loss=0.2)
     p.server.eval(f"Time.SetPaused({str(paused).lower()})")
     ann, found = p.join(settle=90), []
-    ann.subscribe("paid", lambda amount: found.append((amount, state(ann)["bag"])))
+    ann.subscribe("paid", lambda amount: found.append((amount, state(ann).get("bag"))))
     for amount in range(12):
         state(p.server)["bag"] = amount
         p.server.eval(f"Net.Emit('paid', {amount})")
@@ -346,3 +349,23 @@ def test_nothing_that_a_server_says_of_a_prediction_raises_in_the_client(project
 
     fuzz()
     assert ann.net.corrections > 3
+
+
+def test_a_small_correction_is_drawn_as_a_glide_and_a_teleport_is_not(project, party):
+    write(project)
+    p = party(latency=0.05)
+    ann = p.join(settle=60)
+
+    def drawn():
+        depths = []
+        for _ in range(60):
+            p.step()
+            depths.append(float(ann.query("kinematic_controller", interpolate=True).matrices[0][2, 3]))
+        return depths
+
+    shove(p)
+    glide = drawn()
+    assert all(0 <= after - before < 0.25 for before, after in itertools.pairwise(glide))
+    assert glide[-1] == 1
+    p.server.find("/Player1").position = (0, 1.015, 30)
+    assert set(drawn()) == {1, 30}

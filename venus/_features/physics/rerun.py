@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from pyglm import glm
 
 from venus._features.physics.commands import Commands
@@ -37,6 +38,11 @@ class Rerun:
         if (simulation := self._system.simulation) and (controller := simulation.controller_between_steps(node, True)):
             controller.commands.stand(grounded)
             controller.put_back(list(surfaces))
+
+    def ease(self, node: Node, jump: glm.dvec3) -> None:
+        """Once its steps have been run again, and have left it that far from where it was."""
+        if (simulation := self._system.simulation) and node in simulation.characters:
+            self._system.trail.ease(node.slot, np.array(jump.to_tuple()))
 
     def step(self, node: Node) -> list[tuple[str, tuple[float, ...]]]:
         """Gives the character callbacks that are due, with their arguments. Triggers hear nothing."""

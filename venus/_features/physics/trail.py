@@ -1,5 +1,6 @@
 """Where the last fixed step took each body from and to, so that it can be drawn between the two."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from venus._scene.store import Store
 
 # A kinematic body that goes further than this in a step has jumped.
 _LONGEST_SWEEP = FASTEST / FIXED_RATE
+# A body that is put right is drawn off by this share of what it was in the step before, between these many metres.
+_EASE, _LEAST_EASED, _MOST_EASED = 0.8, 1e-3, 2.0
 
 
 class Poses(NamedTuple):
@@ -39,6 +42,7 @@ class Trail:
         self._pending: list[Poses] = []
         self._starts: list[Poses] = []
         self._ends: list[Poses] = []
+        self._offsets: dict[int, Rows] = {}
         self._mixed: tuple[float, Poses, Poses] | None = None
         self._early, self._early_parents = NO_POSES, np.empty(0, np.int32)
 
@@ -46,6 +50,7 @@ class Trail:
         """Its slots are to go to other objects."""
         self._pending, self._starts, self._ends, self._mixed = [], [], [], None
         self._early, self._early_parents = NO_POSES, np.empty(0, np.int32)
+        self._offsets.clear()
         self.steps += 1
 
     def before_scripts(self) -> None:
@@ -69,7 +74,22 @@ class Trail:
         self._pending.append(self._now(slots))
         bulk.set_world_poses(self._store, slots, position, rotation)
 
+    def ease(self, slot: int, jump: Rows) -> None:
+        """Has a body that was moved by `jump` between steps be drawn as if it went there over the next few."""
+        offset = self._offsets.pop(slot, 0) - jump
+        if math.hypot(*offset) <= _MOST_EASED:
+            now = self._now(np.array([slot]))
+            self._starts, self._ends, self._mixed = [now, *self._starts], [now, *self._ends], None
+            self._offsets[slot] = offset
+            self.steps += 1
+
     def end_step(self) -> None:
+        if self._offsets:
+            physical, offsets = self._store.marks[PHYSICAL_MARK], self._offsets.items()
+            self._offsets = {
+                slot: each * _EASE for slot, each in offsets if physical[slot] and math.hypot(*each) > _LEAST_EASED
+            }
+            self._pending.append(self._now(np.fromiter(self._offsets, np.intp)))
         if self._pending or self._starts:
             self._starts, self._pending = self._pending, []
             self._ends = [self._now(each.slots) for each in self._starts]
@@ -100,6 +120,8 @@ class Trail:
         _, earliest = np.unique(start.slots, return_index=True)
         start, end = start.only(earliest), end.only(earliest)
         position = start.position + (end.position - start.position) * share
+        for slot, offset in self._offsets.items():
+            position[end.slots == slot] += offset
         return end, Poses(end.slots, position, _slerp(start.rotation, end.rotation, share))
 
     def _now(self, slots: Slots) -> Poses:

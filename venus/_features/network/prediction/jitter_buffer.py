@@ -6,16 +6,17 @@ steps is next, never by stepping more or less, so no clock gains anything.
 """
 
 from collections import deque
-from statistics import median_low
 
-from venus._features.network.prediction.samples import MOST_STROKES, Channels, Sample
+from venus._features.network.prediction.samples import Channels, Sample
 
 _WINDOW = 8
 """The arrivals that the depth is judged by."""
-_MOST_SPARE, _CALM_ARRIVALS = 9, 400
+_MOST_SPARE, _CALM_ARRIVALS = 10, 400
 # In steps. A shift costs a moving player a correction, so it waits for a rest unless the depth is this far out.
 _SHALLOW, _DEEP, _REST = 3, 6, 30
 _FAR_TOO_DEEP, _LARGEST_BATCH = 30, 24
+# The work that one client may cause, in strokes. It bounds the queue too.
+_STEP_ALLOWANCE, _MOST_ALLOWANCE, _SAMPLE_COST = 16, 512, 2
 
 
 class JitterBuffer:
@@ -32,8 +33,9 @@ class JitterBuffer:
         self._down: set[int] = set()
         self._channels: Channels = ()
         self._batches = deque([batch] * 3, _WINDOW)
+        self._batch = batch
         self._depths: list[int] = []
-        self._spare, self._on_time = 1, 0
+        self._spare, self._on_time, self._allowance = 1, 0, _MOST_ALLOWANCE
 
     @property
     def is_in_step(self) -> bool:
@@ -41,17 +43,20 @@ class JitterBuffer:
         return self._applied <= max(self.step or 0, 0)
 
     def add(self, samples: list[Sample], is_running: bool) -> None:
-        """They are newer than any before. What finds the buffer full is not `heard`, and so is sent again."""
-        if not samples or self._strokes > MOST_STROKES or len(self._queue) > MOST_STROKES:
+        """They are newer than any before. What is past the allowance is not `heard`, and so is sent again."""
+        if not samples or self._allowance < 0:
             return
+        strokes = sum(len(sample.strokes) for sample in samples)
+        self._allowance -= strokes + _SAMPLE_COST * len(samples)
         before, self.heard = self.heard, samples[-1].step
         self._queue += samples
-        self._strokes += sum(len(sample.strokes) for sample in samples)
+        self._strokes += strokes
         if self.step is None:
             self.step = self.heard - self._aim()
         elif is_running:
             self._batches.append(min(self.heard - before, _LARGEST_BATCH))
-            self._note_lateness(before < self.step)
+            self._batch = sorted(self._batches)[(len(self._batches) - 1) // 2]
+            self._note_lateness(self.step - before)
             self._keep_depth(self.step)
 
     def take(self) -> list[Sample]:
@@ -59,6 +64,7 @@ class JitterBuffer:
             return []
         self.step += 1
         self.quiet += 1
+        self._allowance = min(self._allowance + _STEP_ALLOWANCE, _MOST_ALLOWANCE)
         taken, queue = [], self._queue
         while queue and queue[0].step <= self.step:
             sample = queue.popleft()
@@ -78,12 +84,14 @@ class JitterBuffer:
 
     def _aim(self) -> int:
         """The depth as a datagram arrives. It lasts through the loss of the next."""
-        return 2 * median_low(self._batches) + self._spare
+        return 2 * self._batch + self._spare
 
-    def _note_lateness(self, is_late: bool) -> None:
+    def _note_lateness(self, steps: int) -> None:
+        """No depth would have covered an outage, so that adds none."""
+        is_late = 0 < steps <= 2 * self._batch
         self._on_time = 0 if is_late else self._on_time + 1
         if is_late:
-            self._spare = min(self._spare + 1, _MOST_SPARE)
+            self._spare = min(self._spare + self._batch, _MOST_SPARE)
         elif self._on_time % _CALM_ARRIVALS == 0:
             self._spare = max(self._spare - 1, 1)
 

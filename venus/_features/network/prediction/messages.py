@@ -1,6 +1,7 @@
 """Prediction's messages, apart from the input itself."""
 
-from typing import Annotated, TypeVar
+from collections.abc import Iterable
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -15,6 +16,7 @@ _Unit = Annotated[float, Meta(ge=-1.001, le=1.001)]
 _Near = Annotated[float, Meta(ge=-1e9, le=1e9)]
 _Sources = Annotated[tuple[str, ...], Meta(max_length=64)]
 MOST_SURFACES = 8
+_WHOLE = frozenset((-1.0, 0.0, 1.0))
 
 
 class Rebound(Struct, array_like=True):
@@ -35,7 +37,7 @@ class Riding(Struct, array_like=True):
     position: tuple[_Near, _Near, _Near]
 
 
-class Outcome(Struct, array_like=True, omit_defaults=True):
+class Outcome(Struct, array_like=True):
     """What one of the client's steps has left a predicted object as, on the server."""
 
     serial: _Id
@@ -46,7 +48,7 @@ class Outcome(Struct, array_like=True, omit_defaults=True):
     grounded: bool
     fields: list[bytes | int | None]
     """Each is its bytes, or the checksum of those of a `FieldValue`, or None if it cannot be sent."""
-    scale: tuple[_Any, _Any, _Any] = (1.0, 1.0, 1.0)
+    scale: tuple[_Any, _Any, _Any] = (1, 1, 1)
     surfaces: Annotated[tuple[tuple[_Unit, _Unit, _Unit], ...], Meta(max_length=MOST_SURFACES)] = ()
     riding: Riding | None = None
     is_ordered: bool = False
@@ -61,6 +63,11 @@ class FieldValue(Struct, array_like=True):
 
 _Message = TypeVar("_Message", bound=Struct)
 encode = msgspec.msgpack.encode
+
+
+def lean(numbers: Iterable[float]) -> Any:
+    """A small whole number takes one byte, where a float takes nine."""
+    return [int(each) if each in _WHOLE else each for each in numbers]
 
 
 def decode(body: bytes, kind: type[_Message]) -> _Message:

@@ -40,6 +40,8 @@ class _Known:
     """What the server has said of one object."""
 
     serial: int = 0
+    whole: int = 0
+    """The serial of the last outcome whose fields were all to be had."""
     outcome: Outcome | None = None
     """One that is yet to be compared."""
     values: dict[int, deque[bytes]] = field(default_factory=dict)
@@ -69,11 +71,12 @@ class Predictor:
         if any(abs(glm.length(glm.dvec3(*normal)) - 1) > 1e-2 for normal in outcome.surfaces):
             raise Malformed("a surface that faces no way")
         known = self._known_of(outcome.id)
-        if known and outcome.serial > known.serial and (outcome.step <= self._newest or not self._clock.running):
+        is_comparable = outcome.step <= self._newest or not self._clock.running
+        if known and is_comparable and outcome.serial > (known.whole if outcome.is_ordered else known.serial):
             for value in outcome.fields:
                 if isinstance(value, bytes):
                     self._require_valid(value)
-            known.serial, known.outcome = outcome.serial, outcome
+            known.serial, known.outcome = max(known.serial, outcome.serial), outcome
 
     def receive_field(self, message: FieldValue) -> None:
         self._require_valid(message.value)
@@ -139,6 +142,12 @@ class Predictor:
             position = platform.outward(glm.dvec3(*riding.position))
         pairs = enumerate(zip(outcome.fields, mine.fields, strict=False))
         fields = tuple(_value(known, place, given, own) for place, (given, own) in pairs)
+        if all(
+            crc32(each or b"") == given
+            for each, given in zip(fields, outcome.fields, strict=False)
+            if type(given) is int
+        ):
+            known.whole = outcome.serial
         if (
             glm.distance(position, mine.transform.position) <= (_SAME_RIDE if platform else _SAME_PLACE)
             and 1 - abs(glm.dot(rotation, mine.transform.rotation)) <= _SAME_TURN**2 / 2
@@ -149,7 +158,9 @@ class Predictor:
             return False
         surfaces = [glm.dvec3(*normal) for normal in outcome.surfaces]
         state = State(Transform(position, rotation, scale), outcome.grounded, surfaces, platform, fields)
+        before = self._states.transform(node).position
         self._rewind(node, known, state, index)
+        self._characters.ease(node, self._states.transform(node).position - before)
         return True
 
     def _rewind(self, node: Node, known: _Known, state: State, index: int) -> None:

@@ -28,7 +28,7 @@ _HEAD = struct.Struct("<IBHH")
 # How many steps before the newest, with the kind in the low bits; and the key.
 _STROKE = struct.Struct("<HB")
 # Twenty of these a second, in their packets, stay within 4 kB.
-_AIM = 120
+_AIM = 144
 _FEWEST_STEPS, _MOST_STEPS = 3, 24
 
 

@@ -14,7 +14,7 @@ from venus._features.network import Network
 from venus._features.network.parts import Handler, Peer, ServerPart
 from venus._features.network.prediction import messages, samples
 from venus._features.network.prediction.jitter_buffer import JitterBuffer
-from venus._features.network.prediction.messages import MOST_SURFACES, FieldValue, Heard, Outcome, Rebound, Riding
+from venus._features.network.prediction.messages import MOST_SURFACES, FieldValue, Heard, Outcome, Rebound, Riding, lean
 from venus._features.network.prediction.samples import Feeder, Standstill
 from venus._features.network.prediction.states import State, States
 from venus._features.network.protocol import LARGEST_POST, Kind, Malformed
@@ -52,7 +52,7 @@ class _Connection:
 
 
 class ServerPrediction(ServerPart):
-    rates: ClassVar = {Kind.REBOUND: 200}
+    rates: ClassVar = {Kind.INPUT: 150, Kind.REBOUND: 200}
 
     def __init__(self, network: Network, sees: Callable[[int, int], object]) -> None:
         """`sees` says whether a player has been sent the object of that id."""
@@ -137,16 +137,22 @@ class ServerPrediction(ServerPart):
         if told.unchanged > _SETTLED and told.unchanged % _SELDOM:
             return 0
         position, rotation, scale = state.transform
-        if not all(map(math.isfinite, (*position, *rotation, *scale))):
+        if not all(map(math.isfinite, (*position.to_tuple(), *space.xyzw(rotation), *scale.to_tuple()))):
             return 0
         fields = self._fields(peer, share.id, told, state.fields, before.fields if before else ())
         outcome = Outcome(
-            connection.serial, step, share.id, position.to_tuple(), space.xyzw(rotation), state.grounded, fields
+            connection.serial,
+            step,
+            share.id,
+            lean(position.to_tuple()),
+            lean(space.xyzw(rotation)),
+            state.grounded,
+            fields,
         )
         if scale != glm.dvec3(1):
             outcome.scale = scale.to_tuple()
         if state.surfaces:
-            outcome.surfaces = tuple(normal.to_tuple() for normal in state.surfaces[:MOST_SURFACES])
+            outcome.surfaces = tuple(lean(normal.to_tuple()) for normal in state.surfaces[:MOST_SURFACES])
         if state.platform and glm.length(within := state.platform.inward(position)) < _FARTHEST_RIDE:
             outcome.riding = Riding(self._states.name_of(state.platform), within.to_tuple())
         pairs = enumerate(zip(state.fields, before.fields if before else (), strict=False))
