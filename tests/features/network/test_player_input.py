@@ -173,6 +173,14 @@ def test_every_device_at_once_stays_within_four_kilobytes_a_second(party):
     assert (ann.net.bytes_sent - before) / 2 <= 4000
 
 
+def test_input_arrives_soon_however_seldom_the_server_sends(project, party):
+    project.write("venus.yaml", "{network: {player: hero, send_rate: 2}, actions: {jump: space, move: d}}")
+    p = party(latency=0.05)
+    ann = p.join(settle=65)
+    tap(ann)
+    assert p.until(lambda: seen(p)["presses"]) < 0.3
+
+
 @pytest.mark.parametrize(
     ("kind", "body"),
     [

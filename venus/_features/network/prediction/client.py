@@ -16,6 +16,8 @@ from venus._features.network.prediction.surroundings import Sides
 from venus._features.network.protocol import Kind
 from venus._features.network.sessions.client import Client
 
+_EARLIEST = 0.7
+"""As a share of the time between two datagrams. Frames make send ticks uneven."""
 _MOST_HURRIED = 8
 """Comparisons in one frame that do not wait for its last message."""
 
@@ -32,6 +34,7 @@ class ClientPrediction(ClientPart):
         self._predictor: Predictor | None = None
         self._unheard: deque[Sample] = deque(maxlen=MOST_UNHEARD)
         self._step = self._hurried = 0
+        self._since_post = 0.0
         self._bindings: dict[str, Sides] = {}
         """As the server has been told."""
 
@@ -62,7 +65,9 @@ class ClientPrediction(ClientPart):
             self._predictor = None
 
     def flush(self, peer: Peer, budget: int) -> None:
-        if self._unheard:
+        """Input goes with a send tick where it can, and shares its packet."""
+        if self._unheard and self._since_post >= _EARLIEST / samples.RATE:
+            self._since_post = 0
             peer.post(Kind.INPUT, samples.encode(list(self._unheard)))
 
     def _take_heard(self, peer: Peer, body: bytes) -> None:
@@ -116,6 +121,10 @@ class ClientPrediction(ClientPart):
             self._feeder.seat.frame()
             self._predictor.begin_updates()
 
-    def _end_updates(self, _: Now) -> None:
+    def _end_updates(self, frame: Now) -> None:
+        self._since_post += frame[4]
+        is_overdue = self._client.config.send_rate < samples.RATE and self._since_post * samples.RATE > 0.99
+        if is_overdue and self._client.peer:
+            self.flush(self._client.peer, 0)
         if self._predictor:
             self._predictor.end_updates()

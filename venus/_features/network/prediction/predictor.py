@@ -142,11 +142,8 @@ class Predictor:
             position = platform.outward(glm.dvec3(*riding.position))
         pairs = enumerate(zip(outcome.fields, mine.fields, strict=False))
         fields = tuple(_value(known, place, given, own) for place, (given, own) in pairs)
-        if all(
-            crc32(each or b"") == given
-            for each, given in zip(fields, outcome.fields, strict=False)
-            if type(given) is int
-        ):
+        checksums = zip(outcome.fields, fields, strict=False)
+        if all(crc32(each or b"") == given for given, each in checksums if isinstance(given, int)):
             known.whole = outcome.serial
         if (
             glm.distance(position, mine.transform.position) <= (_SAME_RIDE if platform else _SAME_PLACE)

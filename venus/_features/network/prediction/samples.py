@@ -20,6 +20,8 @@ FARTHEST = 2**15 - 1
 """In units, for one step."""
 MOST_STROKES = 256
 """In one datagram."""
+RATE = 20
+"""Datagrams a second, whatever the server's `send_rate`."""
 MOST_UNHEARD = 4096
 """In steps."""
 
@@ -27,7 +29,7 @@ MOST_UNHEARD = 4096
 _HEAD = struct.Struct("<IBHH")
 # How many steps before the newest, with the kind in the low bits; and the key.
 _STROKE = struct.Struct("<HB")
-# Twenty of these a second, in their packets, stay within 4 kB.
+# So many bytes at that rate, in their packets, stay within 4 kB.
 _AIM = 144
 _FEWEST_STEPS, _MOST_STEPS = 3, 24
 

@@ -52,7 +52,7 @@ class _Connection:
 
 
 class ServerPrediction(ServerPart):
-    rates: ClassVar = {Kind.INPUT: 150, Kind.REBOUND: 200}
+    rates: ClassVar = {Kind.INPUT: 100, Kind.REBOUND: 200}
 
     def __init__(self, network: Network, sees: Callable[[int, int], object]) -> None:
         """`sees` says whether a player has been sent the object of that id."""
@@ -60,7 +60,6 @@ class ServerPrediction(ServerPart):
         context, (self._seats, characters) = network.context, network.surroundings
         self._clock, self._standstill = context.clock, Standstill(context.clock)
         self._states = States(context, network.sharing, characters)
-        self._batch = math.ceil(FIXED_RATE / network.config.send_rate)
         self._sources = {*self._seats.keys, *self._seats.levels, *self._seats.wheels}
         self._feeders: dict[int, Feeder] = {}
         self._connections: dict[int, _Connection] = {}
@@ -75,7 +74,9 @@ class ServerPrediction(ServerPart):
         if peer.player not in self._feeders:
             self._feeders[peer.player] = Feeder(self._seats, self._seats.add(peer.player))
         self._feeders[peer.player].seat.reset_bindings()
-        self._connections[peer.player] = _Connection(peer, JitterBuffer(self._batch, len(self._seats.levels)))
+        self._connections[peer.player] = _Connection(
+            peer, JitterBuffer(FIXED_RATE // samples.RATE, len(self._seats.levels))
+        )
 
     def disconnected(self, peer: Peer) -> None:
         del self._connections[peer.player]
