@@ -52,6 +52,22 @@ def test_an_answer_comes_after_the_fields_and_events_of_its_commit(party):
     assert seen == 20 * [True]
 
 
+def test_an_answer_comes_after_the_fields_of_a_predicted_character(project, party):
+    project.write("prefabs/hero.yaml", """
+        components: [{type: networked, predict: true, sync: [sales]}, {type: script, script: shop}]
+    """)  # fmt: skip
+    p = party(latency=0.05, jitter=0.03, seed=1)
+    ann, seen = Buyer(p.join()), []
+    p.network.loss = 0.25
+    hero = ann.world.find("/Player1").behavior("shop")
+    ann.world.subscribe("answer", lambda count: seen.append(len(hero.state["sales"]) >= count))
+    for ticket in range(40):
+        ann.ask("/Player1", "buy", ticket)
+        p.step(7)
+    p.until(ann.is_answered)
+    assert seen == 40 * [True]
+
+
 def test_what_is_out_of_sight_is_unknown_even_to_a_cheat(party):
     p = party()
     ann = Buyer(p.join())
