@@ -10,7 +10,7 @@ from venus._features.network.protocol import Malformed
 
 _T = TypeVar("_T")
 # In bytes. A shorter message gains little by compression.
-_SHORT, _LARGEST_UPDATE, _LARGEST_RECORD = 200, 24 << 20, 4 << 20
+_SHORT, _LARGEST_UPDATE, _LARGEST_RECORD = 600, 24 << 20, 4 << 20
 _MOST = Meta(max_length=1 << 19)
 
 Id = Annotated[int, Meta(ge=0, lt=1 << 48)]
