@@ -336,3 +336,18 @@ def test_a_room_that_goes_back_takes_its_clients_with_it(project, party):
     run(p, "Prefab.Instantiate('gem')")
     p.until(lambda: ann.find("/Gem"))
     assert (paths(ann), ann.find("/Gem").behavior("hero").exists) == (["/Crate", "/Gem", "/Player1"], True)
+
+
+def test_a_navigating_copy_sets_off_a_client_s_own_trigger(project, party):
+    project.script("walk", "function M.OnCreate(self) NavAgent.Get(self.object):SetDestination(Vector3.right * 6) end")
+    project.script("zone", "function M.OnTriggerEnter(self, other) print(Net.GetPlayer(), other:GetName()) end")
+    game(
+        project,
+        "{name: Floor, position: [0, -0.5, 0], components: [{type: collider, size: [20, 1, 20]}]}",
+        shared("Orc", "{type: kinematic_controller}, {type: nav_agent}, " + script("walk"), "position: [0, 1.02, 0]"),
+        f"{{position: [5, 1, 0], components: [{{type: collider, trigger: true}}, {script('zone')}]}}",
+    )
+    p = party(latency=0.05)
+    ann = p.join(settle=180)
+    assert project.printed() == ["0\tOrc", "1\tOrc"]
+    assert ann.find("Orc").position == p.server.find("Orc").position
