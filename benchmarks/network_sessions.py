@@ -19,14 +19,21 @@ from memory import resident
 
 import venus
 
-VISITS, WARM_UP = 1000, 300
+# The allocator takes about that long to reach its high-water mark.
+VISITS, WARM_UP = 1000, 1500
 ROOMS, PLAYERS, MOVERS, SECONDS = 4, 4, 50, 5
 FILES = {
     "venus.yaml": "network: {player: pawn}",
     "prefabs/pawn.yaml": "position: [0, 1.1, 0]\ncomponents: [{type: networked, predict: true}, "
     "{type: kinematic_controller}, {type: script, script: pawn}]",
-    "scripts/pawn.lua": "return {FixedUpdate = function(self) KinematicController.Get(self.object):Move("
-    'Vector3.new(Input.IsDown("d") and 0.05 or 0, -0.01, 0)) end}',
+    "scripts/pawn.lua": """return {
+        OnCreate = function(self)
+          self.object:Translate(Vector3.new(0, 0, 3 * (Networked.Get(self.object):GetOwner() % 100)))
+        end,
+        FixedUpdate = function(self)
+          KinematicController.Get(self.object):Move(Vector3.new(Input.IsDown("d") and 0.05 or 0, -0.01, 0))
+        end,
+    }""",
     "scenes/empty.yaml": "objects: []",
     "scenes/arena.yaml": "objects:\n- {position: [0, -0.5, 0], components: [{type: collider, size: [900, 1, 900]}]}\n"
     + "- {components: [{type: networked}, {type: script, script: spin}]}\n" * MOVERS,
@@ -110,7 +117,7 @@ def measure() -> Iterator[Row]:
         grown = pool.submit(growth, root)
         keep_joining(root, grown.done)
     work = f"A server's memory, gained over {VISITS:,} joins and leaves"
-    yield Row(work, grown.result() / 1e6, 1, " MB", f"resident, after the first {WARM_UP}")
+    yield Row(work, grown.result() / 1e6, 1, " MB", f"resident, after the first {WARM_UP:,}")
 
     with project() as root, ExitStack() as stack:
         write_game(root)
