@@ -23,7 +23,7 @@ CALLS = (
     "o:LookAt(v)",
     "deep:SetPosition(deep:GetPosition())",
     "r = o:GetLocalEulerAngles().x",
-    "r = v:Normalized():Cross(w):Lerp(w, s):MoveTowards(v, s).x",
+    "r = v:Normalized():Cross(w):Lerp(w, s):MoveTowards(v, s):ClampLength(1).x",
     "r = Quaternion.Slerp(q, Quaternion.Euler(v), s).x",
     "r = Quaternion.LookRotation(v, w).x",
     "r = Color.Hex('#ff8800').r",

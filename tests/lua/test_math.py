@@ -74,6 +74,7 @@ def test_vectors(evaluate, kind, a, b, t):
         f"{name}.Dot(a, b)": glm.dot(a, b),
         f"{name}.Distance(a, b)": gap,
         "a:Lerp(b, t)": glm.mix(a, b, glm.clamp(t, 0, 1)),
+        "a:ClampLength(3)": unit(a) * min(3, glm.length(a)),
         "a:MoveTowards(b, 9 * t)": a + unit(b - a) * min(9 * t, gap),
         "a:Angle(b)": math.degrees(math.acos(max(-1, min(1, glm.dot(unit(a), unit(b))))))
         if glm.length(a) * glm.length(b)

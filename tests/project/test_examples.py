@@ -79,3 +79,10 @@ def test_the_guard_plays_from_its_input_file(project):
     assert done.returncode == 0, done.stderr
     printed = [line.rpartition(" s: ")[2] for line in done.stdout.splitlines()]
     assert printed == ["Guard patrols", "Guard gives chase", "Guard goes back", "Guard patrols"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["check", "test"])
+def test_the_co_operative_example_is_clean_and_can_be_won(project, command):
+    done = project.venus(command, cwd=ROOT / "examples/coop")
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -67,6 +67,17 @@ function Vector2.Normalized(v)
   return (V(x, y))
 end
 
+---The same direction, no longer than `longest`. It keeps a diagonal push of two keys from being faster.
+---@param v Vector2
+---@param longest number
+---@return Vector2
+function Vector2.ClampLength(v, longest)
+  if not istype(V, v) then wrong(1, A_VECTOR, v) end
+  if type(longest) ~= "number" or longest < 0 then wrong(2, "a number from 0", longest) end
+  local t = progress(longest, sqrt(v.x * v.x + v.y * v.y))
+  return (V(v.x * t, v.y * t))
+end
+
 ---The dot product.
 ---@param a Vector2
 ---@param b Vector2
@@ -186,4 +197,4 @@ classes.publish_value({
     ---@type Vector2
     left = function() return (V(-1, 0)) end,
   },
-}, "Length LengthSquared Normalized Dot Distance Lerp MoveTowards Angle")
+}, "Length LengthSquared Normalized ClampLength Dot Distance Lerp MoveTowards Angle")

@@ -75,6 +75,17 @@ function Vector3.Normalized(v)
   return (V(x, y, z))
 end
 
+---The same direction, no longer than `longest`. It keeps a diagonal push of two keys from being faster.
+---@param v Vector3
+---@param longest number
+---@return Vector3
+function Vector3.ClampLength(v, longest)
+  if not istype(V, v) then wrong(1, A_VECTOR, v) end
+  if type(longest) ~= "number" or longest < 0 then wrong(2, "a number from 0", longest) end
+  local t = progress(longest, sqrt(v.x * v.x + v.y * v.y + v.z * v.z))
+  return (V(v.x * t, v.y * t, v.z * t))
+end
+
 ---The dot product.
 ---@param a Vector3
 ---@param b Vector3
@@ -215,4 +226,4 @@ classes.publish_value({
     ---@type Vector3
     back = function() return (V(0, 0, 1)) end,
   },
-}, "Length LengthSquared Normalized Dot Cross Distance Lerp MoveTowards Angle")
+}, "Length LengthSquared Normalized ClampLength Dot Cross Distance Lerp MoveTowards Angle")

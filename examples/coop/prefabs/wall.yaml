@@ -1,0 +1,1 @@
+components: [{ type: mesh, color: "#8a8f9c" }, { type: collider }]
