@@ -1,7 +1,7 @@
 """The components of a graph's objects, and the one way to change them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from venus._base.errors import Refusal
@@ -24,6 +24,8 @@ class ComponentStore:
         """After their own features, it hears of the `attached` and `changed` of types that have `message_keys`."""
         self.untold: dict[Component, dict[str, None]] = {}
         """Those whose feature is not to hear of changes just yet, each with the fields that have changed."""
+        self.reversals: list[Callable[[], object]] | None = None
+        """While changes to fields may yet be undone: features add what takes back their own answers to them."""
         self.translated: dict[Component, dict[str, Any]] = {}
         """Those that have a key now. In edit mode, each has what the file says for the fields that are translated."""
         self.watchers: dict[ComponentType, set[int]] = {}

@@ -79,7 +79,7 @@ def serve(
 
 def _stand_down(engine: Engine, role: Role) -> None:
     network = engine.game.feature(Network)
-    network.role, network.session = role, None
+    network.role, network.session, network.asks.keeps_room = role, None, False
     network.sharing.become(role)
 
 

@@ -123,13 +123,45 @@ def test_a_field_that_restarts_something_does_so_only_on_commit(project):
     assert tuple(spin) == pytest.approx((0, 0, 0), abs=0.01)
 
 
-def test_a_self_that_was_got_earlier_is_undone_too(project):
-    top = """local bank
-        local function pay() bank.vault.gold = bank.vault.gold - 1 return bank.vault.gold end
-        function M.Update() bank = Behavior.Get(GameObject.Find("Bank"), "bank"):GetSelf() end"""
-    shop = Shop(project, "local left = pay() if a then Net.Reject('no') end return left", top=top)
+@pytest.mark.parametrize(
+    ("keep", "vault"),
+    [
+        ("held = bank", "held.vault"),
+        ("held = bank.vault", "held"),
+        ("cache[1] = {bank}", "cache[1][1].vault"),
+        ("Purses = {bank.vault}", "Purses[1]"),
+        ("setmetatable(self.stock, {__index = function() return bank end})", "self.stock.bank.vault"),
+    ],
+)
+def test_a_self_that_was_got_earlier_is_undone_too(project, keep, vault):
+    top = f"""local held, cache = nil, {{calls = 0}}
+        local function pay(self)
+          local vault = {vault}
+          vault.gold, vault.at.x, cache.calls = vault.gold - 1, vault.at.x + 1, cache.calls + 1
+          return {{vault.gold, vault.at.x, cache.calls}}
+        end
+        function M.Update(self)
+          local bank = Behavior.Get(GameObject.Find("Bank"), "bank"):GetSelf()
+          bank.vault.at = bank.vault.at or Vector3.new(0, 0, 0)
+          {keep}
+        end"""
+    shop = Shop(project, "local left = pay(self) if a then Net.Reject('no') end return left", top=top)
     shop.world.step()
-    assert [shop.ask(), shop.ask(True), shop.ask()] == [4, "no", 3]
+    assert [shop.ask(), shop.ask(True), shop.ask()] == [[4, 1, 1], "no", [3, 2, 3]]
+
+
+def test_only_a_commit_writes_a_widgets_setting(project):
+    body = """local slider = Slider.Get(UIObject.Find("Sign"))
+        if a then slider:SetValue(a) end
+        if b then Net.Reject("no") end
+        return {slider:GetValue(), Prefs.Get("volume") or "unset"}"""
+    shop = Shop(project, body)
+    shop.world.find("Sign").patch({"slider": {"pref": "volume"}})
+    assert shop.ask(3, True) == "no"
+    shop.world.step()
+    assert [shop.ask(), shop.ask(99)[0]] == [[8, "unset"], 10]
+    shop.world.step()
+    assert shop.ask() == [10, 10]
 
 
 def test_an_undone_move_is_no_move_and_physics_forgets_it(project):

@@ -30,6 +30,17 @@ def kill(p):
     p.network.loss = loss
 
 
+def test_the_servers_own_durable_answer_waits_for_the_disk(party, room):
+    p = party(room=room)
+    host = Buyer(p.server)
+    host.buy()
+    host.buy(name="browse")
+    assert p.until(host.is_answered) < 1 and host.answers == [1, 2]
+    kill(p)
+    p.serve()
+    assert sales(p.server) == [1, 2]
+
+
 def test_a_room_goes_on_with_its_invite_players_and_edited_scripts(project, party, room):
     p = party(room=room, latency=0.05)
     ann, invite = Buyer(p.join()), p.invite

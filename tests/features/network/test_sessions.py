@@ -1,5 +1,6 @@
 """Joining, leaving and coming back."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -249,6 +250,15 @@ def test_a_wrong_setting_has_its_place(project, text):
     settings(project, text)
     with pytest.raises(venus.SceneError, match=rf"venus.yaml:1:\d+: .*{text[1:5]}"):
         project.world()
+
+
+def test_only_our_own_connections_are_kept_out_of_quics_log(project, party, caplog):
+    project.write("scenes/main.yaml", "objects: []")
+    p = party()
+    p.join(settle=0).close()
+    p.until(lambda: not p.server.net.players)
+    logging.getLogger("quic").warning("Native peer close: the host's own")
+    assert [each.message for each in caplog.records if each.name == "quic"] == ["Native peer close: the host's own"]
 
 
 def test_quic_is_imported_only_online_and_its_absence_is_explained(project):

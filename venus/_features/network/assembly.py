@@ -21,19 +21,9 @@ def server_parts(
     """Before the scene is loaded, or after the room has been restored."""
     sharing = SharingServer(network.sharing, server.players, server.kick)
     inbox = Inbox(network, server, sharing, receipts)
-    parts: list[ServerPart] = [
-        sharing,
-        ServerPrediction(network, sharing.sees),
-        inbox,
-    ]
-    return [*parts, Room(network.context, server, inbox, room)] if room else parts
+    parts: list[ServerPart] = [sharing, ServerPrediction(network, sharing.sees), inbox]
+    return [*parts, Room(network, server, inbox, room)] if room else parts
 
 
 def client_parts(network: Network, client: Client) -> list[ClientPart]:
-    sharing = SharingClient(network.sharing, client)
-    parts: list[ClientPart] = [
-        sharing,
-        ClientPrediction(network, client),
-        Outbox(network, client),
-    ]
-    return parts
+    return [SharingClient(network.sharing, client), ClientPrediction(network, client), Outbox(network, client)]

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple
 
 from venus._base.errors import GAME, Refusal
@@ -65,6 +66,8 @@ class Values:
             if widget in self._keys:
                 self._follow(widget)
         elif field == "value" and not self._mend(widget) and widget in self._keys and not self._is_following:
+            if self._graph.reversals is not None:
+                self._graph.reversals.append(partial(setattr, self, "_unwritten", dict(self._unwritten)))
             self._unwritten[widget["pref"]] = _Write(widget, widget["value"], self._stored(widget["pref"]))
 
     def removed(self, widget: Component) -> None:
@@ -74,7 +77,7 @@ class Values:
                 del self._bound[key]
 
     def flush(self) -> None:
-        while self._unwritten:
+        while self._unwritten and self._graph.reversals is None:
             widget, value, replaces = self._unwritten.pop(pref := next(iter(self._unwritten)))
             mod, key = PrefKey.split(pref)
             place = self._kit.context.options.project.label(self._kit.context.options.save_dir), 0

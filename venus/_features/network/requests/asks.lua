@@ -22,6 +22,7 @@ local LARGEST = 16384 - 14
 ---@field arguments string
 ---@field number integer? once it is on its way to a server
 ---@field outcome string?
+---@field awaits_room boolean? a server's own, if it is durable
 
 ---@class Service
 ---@field ask Ask?
@@ -84,15 +85,19 @@ local function deliver(ask)
 end
 
 -- Serves those that this end is to answer, as `player`, and delivers what has been answered.
-function asks.settle(player)
+function asks.settle(player, is_unwritten)
+  local is_held = false
   for i = 1, #pending do
     local ask = pending[i]
+    if not is_unwritten then ask.awaits_room = nil end
     if not (ask.outcome or ask.number) then
+      local serve = require("venus.features.network.requests.serving")
       ask.outcome = outcomes.FAILED -- Ctrl-C must not have it run again.
-      ask.outcome = require("venus.features.network.requests.serving")(player, ask.target[KEY], ask.name, ask.arguments,
-        ask.script)
+      local outcome, is_durable = serve(player, ask.target[KEY], ask.name, ask.arguments, ask.script)
+      ask.outcome, ask.awaits_room = outcome, is_durable and python.ask("network.await_room")
     end
-    if ask.outcome and not ask.is_over then deliver(ask) end
+    is_held = is_held or ask.awaits_room
+    if ask.outcome and not (ask.is_over or is_held) then deliver(ask) end
   end
   local left, is_due = {}, false
   for _, ask in ipairs(pending) do

@@ -28,6 +28,8 @@ class Asks:
         """A client's, while it has a session. It takes a number for `answer`, a shared id, a name and arguments."""
         self.sees: Callable[[int, int], Node | None] = lambda player, number: None
         """A server's. It gives the object with that shared id, if the player's client has it."""
+        self.keeps_room = self.is_unwritten = False
+        """The second: whether one of a server's own durable requests has committed since its room was written."""
         self._last = 0
         self._answers: list[tuple[int, bytes]] = []
 
@@ -62,7 +64,7 @@ class Asks:
         while self._answers:
             runtime.call(b"network.answered", *self._answers.pop(0), phase=False)
         runtime.publish(now)
-        runtime.call(b"network.settle_asks", self._network.sharing.player)
+        runtime.call(b"network.settle_asks", self._network.sharing.player, self.is_unwritten)
 
 
 class AskRequests:
@@ -78,6 +80,12 @@ class AskRequests:
 
     def rest_asks(self) -> None:
         self._network.asks.rest()
+
+    def await_room(self) -> bool:
+        """Gives whether there is one."""
+        asks = self._network.asks
+        asks.is_unwritten = asks.keeps_room
+        return asks.keeps_room
 
     def slot_in_sight(self, player: int, number: int) -> int:
         node = self._network.asks.sees(player, number)
@@ -102,6 +110,8 @@ class AskRequests:
     def keep_component(self, kind: bytes, row: int) -> None:
         component = self._graph.columns(self._graph.types[kind.decode()]).components[row]
         assert component
+        if not self._kept:
+            self._graph.reversals = []
         self._kept.append((component, self._graph.get_fields(component)))
         if component.kind.restarts:
             self._graph.untold[component] = {}
@@ -113,6 +123,9 @@ class AskRequests:
             for name in 2 * sorted(fields, key=component.kind.message_keys.__contains__):
                 if component.row and component[name] != fields[name]:
                     self._graph.set_field(component, name, fields[name])
+        reversals, self._graph.reversals = self._graph.reversals or [], None
+        for reverse in () if commits else reversed(reversals):
+            reverse()
         untold, self._graph.untold = self._graph.untold, {}
         for component, names in untold.items() if commits else ():
             for name in names if component.row else ():

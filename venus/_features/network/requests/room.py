@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from venus._base.clock import Now
 from venus._base.errors import Refusal, ScriptError
 from venus._base.save_file import seal
-from venus._features.feature import Context, Step
+from venus._features.feature import Step
+from venus._features.network import Network
 from venus._features.network.parts import ServerPart
 from venus._features.network.requests.inbox import Inbox
 from venus._features.network.requests.room_file import RoomFile, RoomState
@@ -16,11 +17,12 @@ _PERIOD, _GROUPING, _RETRY = 30, 0.5, 1
 
 
 class Room(ServerPart):
-    def __init__(self, context: Context, server: Server, inbox: Inbox, file: RoomFile) -> None:
-        self._context, self._server, self._inbox, self._file = context, server, inbox, file
+    def __init__(self, network: Network, server: Server, inbox: Inbox, file: RoomFile) -> None:
+        self._context, self._asks = network.context, network.asks
+        self._server, self._inbox, self._file = server, inbox, file
         self._tried, self._gap = server.now, _GROUPING
         self._is_due = False
-        server.keeps_room = True
+        server.keeps_room = self._asks.keeps_room = True
 
     def steps(self) -> Mapping[Step, Callable[[Now], object]]:
         return {Step.SAVES: self._write_if_due}
@@ -43,10 +45,11 @@ class Room(ServerPart):
         scripts = context.runtime.ask("network.own_scripts")
         self._file.write(RoomState(self._server.state(), inbox.receipts, list(scripts), save))
         inbox.unwritten.clear()
-        self._is_due = False
+        self._is_due = self._asks.is_unwritten = False
 
     def _write_if_due(self, now: Now) -> None:
-        if self._server.now - self._tried >= (self._gap if self._is_due or self._inbox.unwritten else _PERIOD):
+        is_awaited = self._is_due or self._inbox.unwritten or self._asks.is_unwritten
+        if self._server.now - self._tried >= (self._gap if is_awaited else _PERIOD):
             self._try_to_write()
 
     def _try_to_write(self) -> None:

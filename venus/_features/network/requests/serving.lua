@@ -1,18 +1,14 @@
 -- Runs one request: finds its handler, asks the host's leave, and commits or undoes what the handler does.
-local ffi = require("ffi")
 local blame = require("venus.base.blame")
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
 local handlers = require("venus.features.network.requests.handlers")
-local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local objects = require("venus.base.objects")
 local origin = require("venus.base.origin")
 local outcomes = require("venus.features.network.requests.outcomes")
 local python = require("venus.base.python")
 local stack = require("venus.base.stack")
-local transaction = require("venus.base.transaction")
-local types = require("venus.base.types")
 local undo = require("venus.features.network.requests.undo")
 local values = require("venus.features.network.sharing.values")
 local wire = require("venus.base.wire")
@@ -37,33 +33,9 @@ local function objection(request, slot, name)
   if not is_allowed then return copy and is_allowed == false and outcomes.FORBIDDEN or outcomes.FAILED end
 end
 
-local function is_a_self(value)
-  local handle = type(value) == "table" and rawget(value, "behavior")
-  local instance = ffi.istype(types.Behavior, handle) and instances.all[handle[types.KEY]]
-  return instance and rawequal(instance.self, value)
-end
-
--- A function may hold what `GetSelf` gave before the handler began, or lead to another that does.
-local function keep_selves_of(fn, seen)
-  local _, deputed = origin.patron(fn)
-  fn = deputed and deputed[1] or fn
-  if seen[fn] then return end
-  seen[fn] = true
-  local info = debug.getinfo(fn, "Su")
-  for index = 1, blame.script_file(info) and info.nups or 0 do
-    local _, value = debug.getupvalue(fn, index)
-    if type(value) == "function" then
-      keep_selves_of(value, seen)
-    elseif is_a_self(value) then
-      transaction.open.keep_table(value)
-    end
-  end
-end
-
 -- All of it is the script's callback, since any part may run into a limit.
 local function handle(fn, self, request)
-  transaction.open.keep_table(self)
-  keep_selves_of(fn, {})
+  undo.keep_reach(fn, self)
   local ok, arguments, count = arguments_of(request)
   if not ok then blame.raise_plain("the request is damaged: " .. arguments) end
   local outcome, why = outcomes.of_result((fn(self, request.player, unpack(arguments, 1, count))))

@@ -14,6 +14,7 @@ local MOST_DEFERRED, LONGEST_REASON = 10000, 1024
 ---@class Changes
 ---@field instance Instance the handler's
 ---@field tables Snapshot
+---@field surroundings Snapshot? the file-scope tables that it can reach, which may be parts of a `self`
 ---@field transforms table<integer, number[]> by slot
 ---@field components table<string, table<integer, true>>? the rows that Python has copied, by type
 ---@field values table<function, table> by setter and then by handle
@@ -51,6 +52,7 @@ end
 
 function open.keep_table(t, ...)
   changes.tables:add(t)
+  if changes.surroundings then changes.surroundings:follow() end
 end
 
 function open.keep_transform(slot, ...)
@@ -82,6 +84,13 @@ function undo.begin(instance)
   return changes
 end
 
+-- What `GetSelf` gave before the handler began may be anywhere in its reach.
+function undo.keep_reach(fn, self)
+  changes.surroundings = Snapshot.new(changes.tables)
+  changes.tables:add(fn)
+  open.keep_table(self)
+end
+
 local function put_transform(slot, old)
   local p, q, s = store.position[slot], store.rotation[slot], store.scale[slot]
   p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z = unpack(old, 1, 10)
@@ -95,13 +104,16 @@ function undo.finish(commits)
   changes, transaction.open = nil, false
   if not commits then
     -- One that was freed for its memory would get that back.
-    if not made.instance.group.script.freed then made.tables:restore() end
+    if not made.instance.group.script.freed then
+      made.tables:restore()
+      if made.surroundings then made.surroundings:restore_selves() end
+    end
     for slot, old in pairs(made.transforms) do put_transform(slot, old) end
     for set, values in pairs(made.values) do
       for handle, value in pairs(values) do set(handle, value) end
     end
   end
-  made.tables = nil
+  made.tables, made.surroundings = nil, nil
   if made.components then python.ask("network.release_components", commits) end
 end
 

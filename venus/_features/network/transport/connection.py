@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from enum import IntEnum
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from qh3.quic import events
@@ -19,9 +20,6 @@ _MOST_POSTS = 256
 # Nothing acknowledges the packet that closes a connection, so it is sent several times.
 _FAREWELLS = 3
 
-# qh3 logs a warning whenever the other end closes a connection, in that end's own words.
-logging.getLogger("quic").addFilter(lambda record: not str(record.msg).startswith("Native p"))
-
 
 class Parting(IntEnum):
     """QUIC's application error code."""
@@ -36,6 +34,13 @@ class Ending(NamedTuple):
 
 
 class Quic(QuicConnection):
+    # qh3 logs a warning, in the other end's words, whenever that closes a connection. This is the same method with a
+    # logger that stays silent, so the host's other uses of qh3 keep theirs.
+    _drain_core = FunctionType(
+        QuicConnection._drain_core.__code__,
+        {**QuicConnection._drain_core.__globals__, "logger": logging.Logger("quic", logging.CRITICAL)},
+    )
+
     def _create_tls(self, remote_source_cid: bytes | None) -> QuicTlsBridge:
         bridge = super()._create_tls(remote_source_cid)
         # It is random, and with it the size of a packet, which would keep a simulated network from repeating.
