@@ -252,6 +252,21 @@ def test_a_wrong_setting_has_its_place(project, text):
         project.world()
 
 
+@pytest.mark.parametrize(("apart", "warnings"), [(0, 1), (2, 0)])
+def test_characters_left_on_one_spot_are_warned_of_once(project, party, caplog, apart, warnings):
+    project.write("venus.yaml", "network: {player: hero}")
+    project.write("prefabs/hero.yaml", "components: [{type: networked}, {type: kinematic_controller}]")
+    project.write("scenes/main.yaml", "objects: [{name: Lobby, components: [{type: script, script: lobby}]}]")
+    project.script("lobby", f"""
+        local function place(self, player, hero) hero:SetPosition(Vector3.right * player * {apart}) end
+        function M.OnCreate(self) self.behavior:Subscribe("venus:player_joined", place) end""")  # fmt: skip
+    p = party()
+    for _ in range(3):
+        p.join(settle=0)
+    assert caplog.text.count("venus.yaml:1: warning: /Player2 starts where /Player1 is") == warnings
+    assert caplog.text.count("starts where") == warnings
+
+
 def test_only_our_own_connections_are_kept_out_of_quics_log(project, party, caplog):
     project.write("scenes/main.yaml", "objects: []")
     p = party()

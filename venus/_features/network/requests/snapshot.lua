@@ -5,6 +5,7 @@ local origin = require("venus.base.origin")
 local types = require("venus.base.types")
 
 local metatable_of, next, rawequal, type = debug.getmetatable, next, rawequal, type
+local PLAIN = { number = true, string = true, boolean = true }
 
 -- The contents lie in one list, so that a copy takes less memory than its original.
 ---@class Snapshot
@@ -50,8 +51,8 @@ function Snapshot:add(root)
     if type(t) == "table" then
       for key, value in next, t do
         contents[at + 1], contents[at + 2], at = key, value, at + 2
-        meet(self, key)
-        meet(self, value)
+        if not PLAIN[type(key)] then meet(self, key) end
+        if not PLAIN[type(value)] then meet(self, value) end
       end
     else
       for _, field in ipairs(fields_of(t)) do contents[at + 1], contents[at + 2], at = field, t[field], at + 2 end

@@ -1,5 +1,6 @@
 """Which objects are shared, and whose they are. Every end has one of these, and so has a world that is offline."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -17,6 +18,7 @@ from venus._yaml.entry import Entry, ScriptEntry
 
 Role = Literal["offline", "server", "client"]
 Scripts = list[tuple[Node, ScriptEntry]]
+_ONE_SPOT = 0.01
 
 
 class Sharing(LayoutObserver, TreeObserver):
@@ -47,7 +49,7 @@ class Sharing(LayoutObserver, TreeObserver):
         self._is_fresh = False
         """Whether a `networked` has been attached in the build that is under way."""
         self._is_following = False
-        self._has_begun = False
+        self._has_begun = self._is_crowded = False
         context.stage.observers.append(self)
 
     @property
@@ -106,6 +108,7 @@ class Sharing(LayoutObserver, TreeObserver):
         if scripts := self._build_character(player):
             self.context.runtime.install(scripts)
         self._announce_joining(player)
+        self._warn_of_crowding(player)
 
     def remove_player(self, player: int) -> None:
         """Its objects are still there for those who hear that it has left."""
@@ -225,6 +228,19 @@ class Sharing(LayoutObserver, TreeObserver):
         journal.warnings([*self.context.library.take_warnings(), *graph.resolve_links()])
         self.prefab_built(self.context.options.project.qualify(str(self.settings.player)), root)
         return scripts
+
+    def _warn_of_crowding(self, player: int) -> None:
+        """Nothing pushes controllers apart, and only the game knows where there is room."""
+        others, places = self.characters(), self._graph.store.position
+        node = others.pop(player, None)
+        if self._is_crowded or not (node and node.component(self._graph.types["kinematic_controller"])):
+            return
+        for other in others.values():
+            if other.parent is node.parent and math.dist(places[other.slot, ::2], places[node.slot, ::2]) < _ONE_SPOT:
+                self._is_crowded, (file, line, _) = True, self.settings.player_at
+                advice = "give each a place of its own in a listener of venus:player_joined"
+                self.context.journal.warning(f"{file}:{line}", f"{node.path} starts where {other.path} is; {advice}")
+                return
 
     def _announce_joining(self, player: int) -> None:
         character = self.characters().get(player)
