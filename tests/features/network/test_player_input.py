@@ -216,7 +216,10 @@ def test_a_datagram_has_every_stroke_and_the_latest_axes_and_damage_is_only_malf
     got = samples.decode(body, Seats, 6)
     assert len(body) <= LARGEST_POST
     assert [each[:2] for each in got if each.strokes] == [each[:2] for each in sent if each.strokes]
-    assert [tuple(map(samples.wrapped, each.channels)) for each in got[-3:]] == [each.channels for each in sent[-3:]]
+    for sample in sent[-3:]:
+        latest = [each.channels for each in got if each.channels and each.step <= sample.step][-1]
+        assert tuple(map(samples.wrapped, latest)) == sample.channels
+    assert got[-1].step == sent[-1].step
 
     at = data.draw(st.integers(0, len(body)))
     try:

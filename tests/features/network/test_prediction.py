@@ -329,6 +329,8 @@ OUTCOMES = st.tuples(
     st.lists(st.just((1.0, 0.0, 0.0)) | TRIPLES, max_size=2),
     st.none() | st.tuples(st.integers(-2, 4), TRIPLES),
 )
+# Few of those are well formed enough to be acted on.
+PLAUSIBLE = st.integers(1, 99).map(lambda x: (0, (x, 5, 0), (0, 0, 0, 1), False, [], (1, 1, 1), [], None))
 
 
 def test_nothing_that_a_server_says_of_a_prediction_raises_in_the_client(project, party):
@@ -338,7 +340,7 @@ def test_nothing_that_a_server_says_of_a_prediction_raises_in_the_client(project
     session = ann.net._session
     (share,) = ann._feature(Network).sharing.heads()
 
-    @given(OUTCOMES, st.sampled_from([Kind.OUTCOME, Kind.HEARD, Kind.FIELD_VALUE]), st.binary(max_size=20))
+    @given(OUTCOMES | PLAUSIBLE, st.sampled_from([Kind.OUTCOME, Kind.HEARD, Kind.FIELD_VALUE]), st.binary(max_size=20))
     def fuzz(outcome, kind, junk):
         step, *rest = outcome
         for message in ((Kind.OUTCOME, msgspec.msgpack.encode((next(serials), step, share.id, *rest))), (kind, junk)):

@@ -31,6 +31,10 @@ class _Period:
             self.timeline.add(changes)
         self.unseen = self.unseen[0] + moved[0], self.unseen[1] + moved[1]
 
+    @property
+    def is_settled(self) -> bool:
+        return self.timeline.idle and self.unseen == _STILL and not any(self.moved)
+
     def advance(self, capped: set[int]) -> None:
         (self.moved[0], self.moved[1]), self.unseen = self.unseen, _STILL
         if not self.timeline.idle:
@@ -45,6 +49,8 @@ class Seat:
         self._step = _Period(declared, is_step=True)
         self._frame = _Period(declared, is_step=False)
         self._periods = (self._step, self._frame)
+        self.is_settled = False
+        """Whether a step with no changes would change nothing, and so may be left out."""
         self._rebound: set[str] = set()
         self._capped: set[int] = set()
         """The actions that only the player has put on a wheel, whose notches would outrun any key."""
@@ -54,6 +60,7 @@ class Seat:
 
     def bind(self, action: str, positive: tuple[str, ...], negative: tuple[str, ...]) -> None:
         row, declared = list(self._declared).index(action), self._declared[action]
+        self.is_settled = False
         self._rebound.add(action)
         self._capped.discard(row)
         if MOVEMENTS.isdisjoint(sum(declared, ())) and not MOVEMENTS.isdisjoint(positive + negative):
@@ -69,12 +76,14 @@ class Seat:
     def step(self, changes: list[Change], moved: Point) -> None:
         """Begins a fixed step. The frame that it is in sees the same changes."""
         if changes or moved != _STILL:
+            self.is_settled = False
             for period in self._periods:
                 period.add(changes, moved)
         self._step.advance(self._capped)
 
     def skip(self, changes: list[Change], moved: Point) -> None:
         """While game time stands still: a frame sees all, and the next step only what is left held."""
+        self.is_settled = False
         self._frame.add(changes, moved)
         for change in changes:
             self._step.timeline.add_paused(list(change.items()) if isinstance(change, dict) else [change])
@@ -82,8 +91,10 @@ class Seat:
     def frame(self) -> None:
         """After the frame's steps."""
         self._frame.advance(self._capped)
+        self.is_settled = self._frame.is_settled and self._step.is_settled
 
     def release(self) -> None:
+        self.is_settled = False
         for period in self._periods:
             period.timeline.add([dict.fromkeys((*KEYS, *AXES), 0.0)])
 
@@ -92,6 +103,7 @@ class Seat:
         return self._step.timeline.whole.copy(), (self._step.moved[0], self._step.moved[1])
 
     def show(self, shown: Shown) -> None:
+        self.is_settled = False
         self._step.timeline.whole.show(shown[0])
         self._step.moved[0], self._step.moved[1] = shown[1]
 

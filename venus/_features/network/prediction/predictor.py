@@ -164,7 +164,7 @@ class Predictor:
         for place, value in enumerate(state.fields):
             if value is not None:
                 self._runtime.call(b"network.put_field", node.slot, place + 1, value, phase=False)
-        fields = self._states.fields(node)
+        (fields,) = self._states.fields(node)
         known.readings = {place: (each, fields[place]) for place, each in enumerate(state.fields) if each}
         self._steps[index].states[node] = state = state._replace(fields=fields)
         self._put(node, state)

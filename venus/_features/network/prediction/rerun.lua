@@ -1,6 +1,7 @@
 -- Runs a predicted object's past steps again. They have had their effects, so only what was rewound may change: its
 -- transform, its move and the `self` of its behaviors. That is a transaction which always ends undone.
 local blame = require("venus.base.blame")
+local buffer = require("string.buffer")
 local calls = require("venus.limits.calls")
 local clock = require("venus.base.clock")
 local component = require("venus.api.component")
@@ -18,6 +19,7 @@ local undo = require("venus.features.network.requests.undo")
 local wire = require("venus.base.wire")
 
 local KEY, NONE = types.KEY, {}
+local ARRAY, BINARY, NIL = 0xdd, 0xc6, "\xc0"
 local doom = python.quick("doom")
 
 ---@class Rerun
@@ -33,15 +35,24 @@ local doom = python.quick("doom")
 local current = nil
 local rerun, open = {}, {}
 
--- Each has three bytes for its length plus 1, which is 0 if it cannot be sent.
-function rerun.predicted_fields(slot)
-  local parts = {}
-  for i, name in ipairs(fields.names(slot)) do
-    local bytes = fields.encode(slot, name)
-    local size = bytes and #bytes + 1 or 0
-    parts[i] = string.char(bit.rshift(size, 16), bit.rshift(size, 8) % 256, size % 256) .. (bytes or "")
+local function put_head(out, tag, size)
+  out:put(string.char(tag, bit.rshift(size, 24), bit.rshift(size, 16) % 256, bit.rshift(size, 8) % 256, size % 256))
+end
+
+-- As MessagePack: a list for each object, with nil for a field that cannot be sent.
+function rerun.predicted_fields(packed)
+  local slots, out = wire.slots(packed), buffer.new()
+  put_head(out, ARRAY, #slots)
+  for _, slot in ipairs(slots) do
+    local names = fields.names(slot)
+    put_head(out, ARRAY, #names)
+    for _, name in ipairs(names) do
+      local bytes = fields.encode(slot, name)
+      if bytes then put_head(out, BINARY, #bytes) end
+      out:put(bytes or NIL)
+    end
   end
-  return table.concat(parts)
+  return out:tostring()
 end
 
 function rerun.put_field(slot, index, bytes)

@@ -50,7 +50,7 @@ class Sample(NamedTuple):
     strokes: Sequence[tuple[int, int]]
     """Each is a key's place among all keys, and a `Stroke`."""
     channels: Channels | None
-    """None if they were lost."""
+    """None if they were lost, or are as in the step before."""
 
 
 def at_rest(seats: Seats) -> Channels:
@@ -87,7 +87,8 @@ def decode(body: bytes, seats: Seats, heard: int) -> list[Sample]:
     """Those after the step `heard`, oldest first. A step that has nothing to say may be left out."""
     try:
         newest, steps, present, varying = _HEAD.unpack_from(body)
-        width, at = len(at_rest(seats)), _HEAD.size
+        rest, at = at_rest(seats), _HEAD.size
+        width = len(rest)
         if not 1 <= steps <= _MOST_STEPS or present >> width or varying & ~present:
             raise Malformed("input with axes that there are not")
         columns: list[Sequence[int]] = [(0,) * steps] * width
@@ -110,9 +111,13 @@ def decode(body: bytes, seats: Seats, heard: int) -> list[Sample]:
         if key >= len(seats.keys) or packed & 3 > Stroke.HOLD:
             raise Malformed("input with a key that there is not")
         by_step.setdefault(newest - (packed >> 2), []).append((key, packed & 3))
-    channels = dict(enumerate(zip(*columns, strict=True), newest - steps + 1))
-    news = sorted(step for step in by_step.keys() | channels.keys() if step > heard)
-    return [Sample(step, by_step.get(step, ()), channels.get(step)) for step in news]
+    first = max(newest - steps, heard) + 1
+    if varying:
+        channels = dict(enumerate(zip(*columns, strict=True), newest - steps + 1))
+    else:
+        channels = dict.fromkeys((min(first, newest), newest), next(zip(*columns, strict=True)) if present else rest)
+    news = sorted({*by_step, *channels})
+    return [Sample(step, by_step.get(step, ()), channels.get(step)) for step in news if step > heard]
 
 
 class Feeder:
@@ -128,7 +133,8 @@ class Feeder:
         self.seat.release()
 
     def feed(self, samples: Sequence[Sample], is_step: bool) -> None:
-        keys, changes, x, y = self._seats.keys, list[Any](), 0.0, 0.0
+        keys, x, y = self._seats.keys, 0.0, 0.0
+        changes: list[Any] = []
         for _, strokes, channels in samples:
             for key, kind in strokes:
                 changes.append({keys[key]: 1.0} if kind == Stroke.HOLD else (keys[key], float(kind)))

@@ -16,19 +16,22 @@ from venus._features.network.prediction import messages, samples
 from venus._features.network.prediction.jitter_buffer import JitterBuffer
 from venus._features.network.prediction.messages import MOST_SURFACES, FieldValue, Heard, Outcome, Rebound, Riding, lean
 from venus._features.network.prediction.samples import Feeder, Standstill
-from venus._features.network.prediction.states import State, States
+from venus._features.network.prediction.states import Fields, State, States
 from venus._features.network.protocol import LARGEST_POST, Kind, Malformed
 from venus._features.network.sharing.shares import Share
 from venus._scene import space
 
 # An object that has been at rest for so many sends is told of only in every so many.
 _SETTLED, _SELDOM = 10, 5
+# In steps. What only confirms is told no more often: that input has come, and a move that changes no field.
+_STRIDE = 6
 # In bytes: a field that goes in a datagram as it changes, all such of one object, and a stream that takes no more.
 _SMALL, _ALL_SMALL, _CONGESTED = 128, 512, 64 << 10
 _BUDGET = 1000
 # A field that has changed in more sends than this in a row is not worth the stream's guarantee of order.
 _RESTLESS = 4
 _FARTHEST_RIDE = 1e6
+_UNSCALED = glm.dvec3(1)
 
 
 @dataclass
@@ -36,6 +39,7 @@ class _Told:
     """What one connection has been told of one object."""
 
     state: State | None = None
+    step: int = 0
     unchanged: int = 0
     sent: dict[int, bytes] = field(default_factory=dict)
     """The last `FieldValue` of each field."""
@@ -49,6 +53,7 @@ class _Connection:
     buffer: JitterBuffer
     told: dict[int, _Told] = field(default_factory=dict)
     serial: int = 0
+    acknowledged: int = 0
 
 
 class ServerPrediction(ServerPart):
@@ -92,21 +97,27 @@ class ServerPrediction(ServerPart):
 
     def tick(self) -> None:
         """Before the other parts flush, so that their events and answers find the fields already changed."""
+        due = []
         for player, connection in self._connections.items():
-            connection.peer.post(Kind.HEARD, messages.encode(Heard(connection.buffer.heard)))
+            if not 0 < (heard := connection.buffer.heard) - connection.acknowledged < _STRIDE:
+                connection.acknowledged = heard
+                connection.peer.post(Kind.HEARD, messages.encode(Heard(heard)))
             shares = [share for share in self._states.predicted(player) if self._sees(player, share.id)]
             if shares and (connection.buffer.is_in_step or not self._clock.running):
-                self._tell_all(connection, shares)
+                due.append((connection, shares))
+        firsts = self._states.fields(*(shares[0].node for _, shares in due)) if due else ()
+        for (connection, shares), fields in zip(due, firsts, strict=True):
+            self._tell_all(connection, shares, fields)
 
-    def _tell_all(self, connection: _Connection, shares: list[Share]) -> None:
-        """An owner's first object is always told of. Its others take turns."""
+    def _tell_all(self, connection: _Connection, shares: list[Share], fields: Fields) -> None:
+        """An owner's first object, which has those `fields`, always has a turn. Its others take turns."""
         connection.serial += 1
         connection.told = {share.id: connection.told.get(share.id) or _Told() for share in shares}
-        turn, budget = 1 + connection.serial % len(shares), _BUDGET
-        for share in (shares[0], *shares[turn:], *shares[1:turn]):
-            budget -= self._tell(connection.peer, connection, share)
+        turn, budget = 1 + connection.serial % len(shares), _BUDGET - self._tell(connection, shares[0], fields)
+        for share in shares[turn:] + shares[1:turn]:
             if budget <= 0:
                 break
+            budget -= self._tell(connection, share)
 
     def _take_input(self, peer: Peer, body: bytes) -> None:
         buffer = self._connections[peer.player].buffer
@@ -121,19 +132,24 @@ class ServerPrediction(ServerPart):
     def _feed(self, is_step: bool) -> None:
         for player, feeder in self._feeders.items():
             connection = self._connections.get(player)
-            feeder.feed(connection.buffer.take() if connection else (), is_step)
+            if (taken := connection.buffer.take() if connection else ()) or not feeder.seat.is_settled:
+                feeder.feed(taken, is_step)
 
     def _end_steps(self, frame: Now) -> None:
         for _ in range(self._standstill.steps(frame)):
             self._feed(is_step=False)
         for feeder in self._feeders.values():
-            feeder.seat.frame()
+            if not feeder.seat.is_settled:
+                feeder.seat.frame()
 
-    def _tell(self, peer: Peer, connection: _Connection, share: Share) -> int:
+    def _tell(self, connection: _Connection, share: Share, values: Fields | None = None) -> int:
         """Gives how many bytes that took."""
-        told, step = connection.told[share.id], connection.buffer.step or 0
-        state = self._states.read(share.node, told.state)
-        before, told.state = told.state, state
+        peer, told, step = connection.peer, connection.told[share.id], connection.buffer.step or 0
+        is_steady = told.state and told.state.fields == values and not (told.streaks or connection.buffer.quiet)
+        if is_steady and 0 < step - told.step < _STRIDE:
+            return 0
+        state = self._states.read(share.node, told.state, values)
+        before, told.state, told.step = told.state, state, step
         told.unchanged = told.unchanged + 1 if state == before and connection.buffer.quiet else 0
         if told.unchanged > _SETTLED and told.unchanged % _SELDOM:
             return 0
@@ -150,7 +166,7 @@ class ServerPrediction(ServerPart):
             state.grounded,
             fields,
         )
-        if scale != glm.dvec3(1):
+        if scale != _UNSCALED:
             outcome.scale = scale.to_tuple()
         if state.surfaces:
             outcome.surfaces = tuple(lean(normal.to_tuple()) for normal in state.surfaces[:MOST_SURFACES])
@@ -167,7 +183,8 @@ class ServerPrediction(ServerPart):
         self, peer: Peer, share_id: int, told: _Told, values: tuple[bytes | None, ...], before: tuple[bytes | None, ...]
     ) -> list[bytes | int | None]:
         """One that is large, or has ceased to change, goes once by the stream."""
-        fields, room = list[bytes | int | None](), _ALL_SMALL
+        fields: list[bytes | int | None] = []
+        room = _ALL_SMALL
         for index, value in enumerate(values):
             if value is None or (len(value) <= min(_SMALL, room) and before[index : index + 1] != (value,)):
                 room -= len(value or b"")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
 
+import msgspec
 from pyglm import glm
 
 from venus._features.feature import Context
@@ -12,7 +13,10 @@ from venus._features.network.sharing.shares import Share
 from venus._features.network.sharing.system import Sharing
 from venus._scene import space
 from venus._scene.node import Node
-from venus._vm.wire import to_bytes
+from venus._vm.wire import pack_slots, to_bytes
+
+Fields = tuple[bytes | None, ...]
+_FIELDS = msgspec.msgpack.Decoder(list[Fields])
 
 
 class Transform(NamedTuple):
@@ -42,7 +46,7 @@ class State(NamedTuple):
     grounded: bool
     surfaces: Sequence[glm.dvec3]
     platform: Platform | None
-    fields: tuple[bytes | None, ...]
+    fields: Fields
 
 
 class States:
@@ -60,13 +64,14 @@ class States:
                 self._by_owner.setdefault(share.head["owner"], []).append(share)
         return self._by_owner.get(player, [])
 
-    def read(self, node: Node, before: State | None) -> State:
+    def read(self, node: Node, before: State | None, fields: Fields | None = None) -> State:
         """In the air, it keeps the platform that it had `before`."""
         grounded, surfaces, floor = self._characters.footing(node)
         if not grounded and before and before.platform:
             floor = before.platform.node
         platform = self.platform(floor) if floor and not (floor.doomed or self._store.parent.item(node.slot)) else None
-        return State(self.transform(node), grounded, surfaces, platform, self.fields(node))
+        fields = self.fields(node)[0] if fields is None else fields
+        return State(self.transform(node), grounded, surfaces, platform, fields)
 
     def platform(self, node: Node) -> Platform:
         return Platform(node, *self._characters.pose(node))
@@ -83,13 +88,10 @@ class States:
         share = self._sharing.by_id.get(name)
         return self.platform(share.node) if share else None
 
-    def fields(self, node: Node) -> tuple[bytes | None, ...]:
-        joined, found, at = self._runtime.call(b"network.predicted_fields", node.slot, phase=False), [], 0
-        while at < len(joined):
-            size = int.from_bytes(joined[at : at + 3])
-            found.append(joined[at + 3 : at + 2 + size] if size else None)
-            at += 3 + max(size - 1, 0)
-        return tuple(found)
+    def fields(self, *nodes: Node) -> list[Fields]:
+        """Entering Lua costs more than reading an object's, so it takes many."""
+        slots = pack_slots([node.slot for node in nodes])
+        return _FIELDS.decode(self._runtime.call(b"network.predicted_fields", slots, phase=False))
 
     def transform(self, node: Node) -> Transform:
         store, slot = self._store, node.slot

@@ -14,6 +14,8 @@ Sides = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 class Seat(Protocol):
+    is_settled: bool
+
     """One player's input. A change is a key or an axis with its value, or a dict of those that make no press."""
 
     def bind(self, action: str, positive: tuple[str, ...], negative: tuple[str, ...]) -> None: ...

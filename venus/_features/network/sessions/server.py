@@ -102,8 +102,9 @@ class Server(Session[ServerPart]):
             return
         for part in self.parts:
             part.tick()
-        for peer in list(self.peers.values()):
+        for peer in (peers := list(self.peers.values())):
             self._flush(peer)
+        for peer in peers:  # A loop of its own keeps QUIC's code in the processor's cache.
             peer.connection.transmit(now)
         self._listener.tend_strangers(now)
         self._settle(now)

@@ -142,7 +142,7 @@ class Session(ABC, Generic[_Part]):
 
     def _may_handle(self, peer: ConnectedPeer, kind: int, now: float) -> bool:
         if rate := self._rates.get(kind):
-            times = peer.handled.setdefault(kind, deque(maxlen=rate))
+            times = peer.handled.get(kind) or peer.handled.setdefault(kind, deque(maxlen=rate))
             if len(times) == rate and now - times[0] < 1 - _SLACK:
                 return False
             times.append(now)

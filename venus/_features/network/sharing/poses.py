@@ -4,8 +4,6 @@ One that moves is posted in 12 bytes, good to 2 mm and 0.3 degrees, in runs that
 """
 
 import struct
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,12 +25,14 @@ HEAD = struct.Struct("<d")
 _RUN = struct.Struct("<IiiiBB")
 _PLAIN = np.dtype([("id", "<u2"), ("position", "<u2", 3), ("rotation", "<u4")])
 _SCALE = np.dtype(("<f4", 3))
+_SIZE, _SCALED_SIZE = _PLAIN.itemsize, _PLAIN.itemsize + _SCALE.itemsize
+_ROOM = LARGEST_POST - HEAD.size - _RUN.size
 _STEPS_PER_METRE, _CELL = 512, 1 << 16
 # So that the world's origin is in the middle of a cell.
 _SHIFT = _CELL // 2
 _FARTHEST, _LARGEST_SCALE = 2.0**37, 1e38
 _OTHERS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
-_SHIFTS = np.array([0, 10, 20])
+_SHIFTS, _PLACES = np.array([0, 10, 20]), np.array([[0], [1], [2]])
 # No part of a quaternion but its largest is over the root of a half. 511 stands for 0.
 _PER_UNIT = 511 * 2**0.5
 
@@ -71,30 +71,33 @@ class Movers:
         axes = np.ascontiguousarray(poses.T)  # numpy is several times as fast along the long side.
         steps = np.rint(axes[POSITION].clip(-_FARTHEST, _FARTHEST) * _STEPS_PER_METRE).astype(np.int64) + _SHIFT
         keys = np.vstack([ids >> 16, steps >> 16, scaled])
-        order = np.lexsort(keys[keys.min(axis=1) != keys.max(axis=1)] if (keys != keys[:, :1]).any() else keys[:1])
-        keys, self.rows = keys.take(order, 1), rows.take(order)
+        varied = keys[(keys != keys[:, :1]).any(axis=1)]
+        # A sort of 16-bit keys is a radix sort. Two cells that it cannot tell apart only take more runs.
+        order = np.lexsort(varied.astype(np.int16)) if len(varied) else np.arange(len(ids))
+        varied, self.rows = varied.take(order, 1), rows.take(order)
         packed = np.empty(len(ids), _PLAIN)
-        packed["id"], packed["position"], packed["rotation"] = ids, steps.T, _pack_rotations(axes[ROTATION])
+        packed["id"], packed["rotation"] = ids, _pack_rotations(axes[ROTATION])
+        np.copyto(packed["position"].T, steps, casting="unsafe")
         self._packed = packed.view(f"V{_PLAIN.itemsize}").take(order)
         self._scales = poses[order, SCALE].clip(-_LARGEST_SCALE, _LARGEST_SCALE).astype("<f4") if scaled.any() else None
-        self._starts = np.concatenate([[0], (keys[:, 1:] != keys[:, :-1]).any(axis=0).nonzero()[0] + 1, [len(ids)]])
-        self._keys = keys[:, self._starts[:-1]].T.tolist()
+        starts = np.concatenate([[0], (varied[:, 1:] != varied[:, :-1]).any(axis=0).nonzero()[0] + 1])
+        self._ends = np.append(starts[1:], len(ids))
+        self._runs = [(_RUN.pack(*key, 0)[:-1], key[-1]) for key in keys[:, order[starts]].T.tolist()]
 
-    def datagrams(self, chosen: Ints) -> Iterator[bytes]:
+    def datagrams(self, chosen: Ints) -> list[bytes]:
         """Each lacks its `HEAD`. `chosen` are places in `rows`, rising."""
-        packed, body = self._packed.take(chosen).tobytes(), b""
-        for key, (at, end) in zip(self._keys, pairwise(chosen.searchsorted(self._starts).tolist()), strict=True):
+        packed, bodies, at = self._packed.take(chosen).tobytes(), [b""], 0
+        for (head, is_scaled), end in zip(self._runs, chosen.searchsorted(self._ends).tolist(), strict=True):
             while at < end:
-                room = LARGEST_POST - HEAD.size - _RUN.size - len(body)
-                if (count := min(room // (_PLAIN.itemsize + _SCALE.itemsize * key[-1]), end - at)) <= 0:
-                    yield body
-                    body = b""
+                if (count := (_ROOM - len(bodies[-1])) // (_SCALED_SIZE if is_scaled else _SIZE)) <= 0:
+                    bodies.append(b"")
                     continue
-                body += _RUN.pack(*key, count) + packed[at * _PLAIN.itemsize : (at + count) * _PLAIN.itemsize]
-                if key[-1] and self._scales is not None:
-                    body += self._scales[chosen[at : at + count]].tobytes()
-                at += count
-        yield body
+                stop = min(at + count, end)
+                bodies[-1] += head + (stop - at).to_bytes() + packed[at * _SIZE : stop * _SIZE]
+                if is_scaled and self._scales is not None:
+                    bodies[-1] += self._scales[chosen[at:stop]].tobytes()
+                at = stop
+        return bodies
 
 
 class Datagram(NamedTuple):
@@ -135,9 +138,9 @@ def _unpack_run(high: int, cell: list[int], rows: NDArray[Any], scales: NDArray[
 def _pack_rotations(parts: Floats) -> Ints:
     """The place of the largest part, which follows from the other three, and those. It takes a row for each part."""
     largest = abs(parts).argmax(axis=0)
-    signs = np.sign(np.take_along_axis(parts, largest[None], 0))
-    steps = (np.rint(parts * (signs * _PER_UNIT)) + 511).clip(0, 1022).astype(np.int64)
-    a, b, c = (np.where(largest > place, steps[place], steps[place + 1]) for place in range(3))
+    factors = np.copysign(_PER_UNIT, parts.take(largest * len(largest) + np.arange(len(largest))))
+    others = np.where(largest > _PLACES, parts[:3], parts[1:])
+    a, b, c = (others * factors + 511.5).clip(0, 1022).astype(np.int64)
     packed: Ints = a | b << 10 | c << 20 | largest << 30
     return packed
 

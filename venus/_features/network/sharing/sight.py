@@ -5,11 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from venus._features.network.sharing.catalog import Catalog
-from venus._features.network.sharing.poses import Flags, Floats
+from venus._features.network.sharing.poses import Flags, Floats, Ints
 from venus._scene import bulk
 from venus._scene.store import Store
 
-_FARTHEST, _BATCH, _SLACK = 1e8, 32, 1e-6
+_FARTHEST, _SLACK = 1e8, 1e-6
+# In distances. For more, BLAS would wake its threads.
+_LARGEST_PRODUCT = 50_000
 
 
 class Sight:
@@ -25,7 +27,9 @@ class Sight:
     def seen_by(self, player: int) -> Flags:
         if not self._is_ranged:
             return self._exists
-        seen: Flags = self.squared_distances(player) <= self._limits
+        if player not in self._in_range:
+            self._in_range[player] = self._limits == np.inf
+        seen = self._in_range[player]
         if len(nested := self._nested):
             parents = self._catalog.parents
             above = (self._catalog.owners == player).nonzero()[0]
@@ -37,22 +41,36 @@ class Sight:
 
     def squared_distances(self, player: int) -> Floats:
         """To the nearest of what it owns."""
-        return self._nearest[player] if player in self._nearest else np.full(len(self._limits), np.inf)
+        (left, right), nearest = self._factors, np.full(len(self._limits), np.inf)
+        for batch in self._batches(self._owned[self._catalog.owners[self._owned] == player]):
+            nearest = np.minimum(nearest, (left[batch] @ right).min(axis=0))
+        return nearest
+
+    def _batches(self, rows: Ints) -> list[Ints]:
+        size = max(_LARGEST_PRODUCT // len(self._limits), 1)
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     @cached_property
-    def _nearest(self) -> dict[int, Floats]:
-        catalog, nearest = self._catalog, dict[int, Floats]()
-        rows = ((catalog.owners > 0) & (catalog.heads == catalog.slots)).nonzero()[0]
-        places, nested = self._store.position.take(catalog.heads, 0), self._store.parent[catalog.heads].nonzero()[0]
+    def _owned(self) -> Ints:
+        return np.flatnonzero((self._catalog.owners > 0) & (self._catalog.heads == self._catalog.slots))
+
+    @cached_property
+    def _in_range(self) -> dict[int, Flags]:
+        (left, right), found = self._factors, dict[int, Flags]()
+        for batch in self._batches(self._owned):
+            owners = self._catalog.owners[batch].tolist()
+            for owner, each in zip(owners, left[batch] @ right <= self._limits, strict=True):
+                found[owner] = found[owner] | each if owner in found else each
+        return found
+
+    @cached_property
+    def _factors(self) -> tuple[Floats, Floats]:
+        """|a - b|² is the product of a's row of the first and b's column of the second."""
+        heads = self._catalog.heads
+        places, nested = self._store.position.take(heads, 0), self._store.parent.take(heads).nonzero()[0]
         if len(nested):
-            places[nested] = np.nan_to_num(bulk.world_poses(self._store, catalog.heads[nested])[0])
-        places = np.ascontiguousarray(places.T).clip(-_FARTHEST, _FARTHEST)
-        # |a - b|² as one product, for many players at once.
-        ones, squares = np.ones(places.shape[1]), np.einsum("ij,ij->j", places, places)
-        left, right = np.vstack([-2 * places, ones, squares]).T, np.vstack([places, squares, ones])
-        for start in range(0, len(rows), _BATCH):
-            batch = rows[start : start + _BATCH]
-            distances = np.einsum("ik,kj->ij", left[batch], right)
-            for owner, each in zip(catalog.owners[batch].tolist(), distances, strict=True):
-                nearest[owner] = np.minimum(nearest[owner], each) if owner in nearest else each
-        return nearest
+            places[nested] = np.nan_to_num(bulk.world_poses(self._store, heads[nested])[0])
+        left, right = np.ones((2, 5, len(heads)))
+        places = places.T.clip(-_FARTHEST, _FARTHEST, out=right[:3])
+        left[:3], left[4] = -2 * places, np.einsum("ij,ij->j", places, places, out=right[3])
+        return left.T, right

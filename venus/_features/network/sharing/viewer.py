@@ -63,11 +63,13 @@ class Viewer:
         most_owed = _LONGEST_DEBT * self._sharing.settings.send_rate * budget
         self._credit = min(max(self._credit, -most_owed), 0) + budget
         if self._sharing.scene and self._credit > 0 and self.peer.backlog <= _CLOGGED:
-            self._send_events(self.early if self._scene else 0)
+            if self.early and self._scene:
+                self._send_events(self.early)
             self.early = 0
             if self._may_have_news(seen):
                 self._send_update(seen)
-            self._send_events(len(self.events))
+            if self.events:
+                self._send_events(len(self.events))
             self._credit -= self.event_bytes
             self.event_bytes, self.told = 0, self._catalog.tick
         self._post_poses(sight, seen, max(_LEAST_FOR_POSES * budget, _MOST_FOR_POSES * self._credit))
@@ -137,7 +139,8 @@ class Viewer:
                 urgency = (catalog.tick - self._posted[rows]) / (_FAR + distances)
                 chosen = np.sort(chosen[np.argpartition(-urgency, most)[:most]])
                 self._posted[movers.rows[chosen]] = catalog.tick
-            bodies = list(movers.datagrams(chosen))
+            # The last is the shortest. Sent first, it shares a packet with what has been posted before.
+            bodies = movers.datagrams(chosen)[::-1]
             size = sum(map(len, bodies)) + len(bodies) * (_OVERHEAD + poses.HEAD.size)
             self._bytes_each = min(size / len(chosen), 45)
             self._credit -= size

@@ -69,6 +69,7 @@ class Connection:
         self.next_turn = 0.0
         """When to `transmit` at the latest, however rare the send ticks are."""
         self.packets_sent = 0
+        self._has_unsent = False
         self._unread = bytearray()
         self._fault: str | None = None
 
@@ -87,7 +88,10 @@ class Connection:
 
     @property
     def unsent(self) -> int:
-        return self._call(self.quic.get_send_buffer_size) or 0
+        """It is asked for several times a tick, and only `send` can raise it from 0."""
+        size = self._has_unsent and self._call(self.quic.get_send_buffer_size)
+        self._has_unsent = bool(size)
+        return size or 0
 
     @property
     def unread(self) -> int:
@@ -134,7 +138,7 @@ class Connection:
         return body
 
     def send(self, message: bytes) -> None:
-        self.is_due = True
+        self.is_due = self._has_unsent = True
         self._call(self.quic.send_stream_data, _STREAM, len(message).to_bytes(_PREFIX) + message)
 
     def post(self, message: bytes) -> None:
