@@ -351,3 +351,70 @@ def test_a_navigating_copy_sets_off_a_client_s_own_trigger(project, party):
     ann = p.join(settle=180)
     assert project.printed() == ["0\tOrc", "1\tOrc"]
     assert ann.find("Orc").position == p.server.find("Orc").position
+
+
+@pytest.mark.parametrize("ending", ["Destroy()", "SetActive(false)"])
+@pytest.mark.parametrize("found", ["at('Bomb')", "Prefab.Instantiate('bomb')"])
+def test_a_burst_in_an_object_s_last_moment_reaches_those_in_range(project, party, found, ending):
+    bomb = shared("Bomb", "{type: particles, rate: 0, lifetime: 9}", "position: [3, 0, 0]", "range: 10")
+    project.write("prefabs/bomb.yaml", bomb)
+    game(project, bomb)
+    p = party()
+    ann, bob = p.join(settle=0), p.join(settle=0)
+    run(p, "at('Player2'):SetPosition(Vector3.up * 50)")
+    run(p, f"local bomb = {found}; Particles.Get(bomb):Burst(7); bomb:{ending}")
+    assert [sum(map(len, world.particles())) for world in (ann, bob)] == [7, 0]
+    assert paths(ann) == paths(p.server)
+
+
+def test_a_late_joiner_s_hinge_has_the_server_s_angle(project, party):
+    hinged = "{type: collider}, {type: rigid_body}, {type: joint, kind: hinge, motor_speed: 400}"
+    game(project, shared("Wheel", hinged))
+    p = party()
+    p.step(40)
+    ann = p.join()
+    run(
+        p,
+        "Joint.Get(at('Wheel')):SetMotorSpeed(0); FixedRigidBody.Get(at('Wheel')):SetAngularVelocity(Vector3.zero)",
+        30,
+    )
+    real, seen = (world.eval("Joint.Get(GameObject.Find('Wheel')):GetValue()") for world in (p.server, ann))
+    assert real > 360
+    assert seen == pytest.approx(real, abs=0.5)
+
+
+def test_a_machine_s_state_is_shared_and_its_owner_is_put_right(project, party):
+    project.script(
+        "orc",
+        """function M.OnCreate(self) FixedUpdateFSM.Attach(self.behavior, "idle") end
+        M.idle = {enter = function() end}
+        M.hurt = {enter = function() print(Net.GetPlayer()) end}""",
+    )
+    game(project, shared("Orc", script("orc"), fields="predict: true"))
+    p = party(latency=0.05)
+    ann, bob = p.join(), p.join()
+
+    def states():
+        return {world.eval("FixedUpdateFSM.Get(GameObject.Find('Orc')):GetState()") for world in (ann, bob)}
+
+    assert states() == {"idle"}
+    run(p, "Networked.Get(at('Orc')):SetOwner(1)", 40)
+    run(p, "FixedUpdateFSM.Get(at('Orc')):Request('hurt')", 40)
+    assert (states(), project.printed(), ann.errors, ann.net.corrections) == ({"hurt"}, ["0", "1"], [], 1)
+
+
+@pytest.mark.parametrize("body", ["FixedRigidBody", "DynamicCharacter"])
+def test_a_predicted_object_is_given_no_dynamic_body(project, body):
+    world = project.world()
+    world.load_scene(game(project, shared("Orc", fields="predict: true")))
+    assert "predict cannot go with" in world.eval(f"select(2, pcall({body}.Attach, GameObject.Find('Orc')))")
+
+
+def test_children_keep_their_order(project, party):
+    game(project, shared("D"), shared("Hand", keys="children: [{name: A}, {name: B}, {name: C}]"))
+    p = party()
+    ann = p.join()
+    run(p, "at('D'):SetParent(at('Hand')); at('C'):SetSiblingIndex(1)")
+    run(p, "at('A'):SetParent(nil); at('A'):SetParent(at('Hand'))")
+    for world in (p.server, ann, p.join()):
+        assert [each.name for each in world.find("Hand").children] == list("CBDA")

@@ -371,3 +371,25 @@ def test_a_small_correction_is_drawn_as_a_glide_and_a_teleport_is_not(project, p
     assert glide[-1] == 1
     p.server.find("/Player1").position = (0, 1.015, 30)
     assert set(drawn()) == {1, 30}
+
+
+def test_a_correction_across_a_machine_s_transition_takes_no_second_one(project, party):
+    write(project, scripts=("dash, fsm: idle",))
+    project.script(
+        "dash",
+        """M.idle = {update = function(self, fsm) if Input.WasPressed("d") then fsm:Request("dash") end end}
+        M.dash = {enter = function(self) self.fall = 1 end}
+        function M.dash.update(self, fsm, data, seconds)
+          self.object:Translate(Vector3.right * self.fall * seconds)
+          if seconds > 0.09 then fsm:Request("idle") end
+        end
+        function M.dash.exit(self) self.fall = nil end""",
+    )
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+    before = ann.net.corrections
+    ann.input.key("d")
+    p.step(5)
+    shove(p)
+    agree(p, ann)
+    assert (at(ann)[0], ann.net.corrections - before) == (pytest.approx(0.35), 1)

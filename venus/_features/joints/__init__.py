@@ -56,6 +56,14 @@ class Joints(Feature):
         assert self.system
         self.system.remove(component)
 
+    def doing(self, component: Component) -> list[Any] | None:
+        assert self.system
+        return self.system.origin_of(component)
+
+    def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
+        assert self.system
+        self.system.put_origin(component, doing)
+
     @staticmethod
     def state_type() -> Any:
         from venus._features.joints.state import JointState

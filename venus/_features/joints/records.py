@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 X = glm.dvec3(1, 0, 0)
 TETHERS = ("spring", "rope")
 FARTHEST = 1e7
+QUARTER = math.tau / 4
+"""A copy on another machine is told a hinge's angle to the nearest of these, which settles its whole turns."""
 
 
 class Frame(NamedTuple):

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.errors import Refusal
 from venus._features.joints.components import JOINT, NEEDS_BODY, REMAKING, RIGID_BODY
-from venus._features.joints.records import Frame, Joint, Making, make
+from venus._features.joints.records import QUARTER, Frame, Joint, Making, make
 from venus._features.joints.state import JointState, MakingState
 from venus._features.joints.surroundings import Body, Mounts
 from venus._features.joints.ties import Ties
@@ -40,7 +40,7 @@ class JointSystem:
     def change(self, values: Component, field: str) -> None:
         joint = self.joints[values]
         self._due[joint] = None
-        if field in REMAKING:
+        if field in REMAKING and not (joint.making and values.node in self._graph.remote):
             self._untie(joint)
             joint.making, joint.angle = None, 0
         if field == "to":
@@ -55,6 +55,21 @@ class JointSystem:
         self._due.pop(joint, None)
         if not self.joints:
             self._mounts.rider = None
+
+    def origin_of(self, values: Component) -> list[float] | None:
+        """What its value is measured from. A copy cannot tell that from where it finds its objects."""
+        if not (making := (joint := self.joints[values]).making):
+            return None
+        saved = _saved(making)
+        return [*saved.turn, *saved.far_place, *saved.far_turn, saved.distance, round(joint.angle / QUARTER)]
+
+    def put_origin(self, values: Component, origin: list[Any]) -> None:
+        if len(origin) != 13 or not all(type(each) in (int, float) and abs(each) <= 1e15 for each in origin):
+            raise Refusal("a joint is damaged")
+        turn, place, far = (cast(Any, tuple(origin[at:end])) for at, end in ((0, 4), (4, 7), (7, 11)))
+        joint = self.joints[values]
+        self._due[joint] = None
+        joint.making, joint.angle = _loaded(MakingState(turn, place, far, abs(origin[11]))), origin[12] * QUARTER
 
     def settle(self) -> None:
         mounts = self._mounts
@@ -142,7 +157,10 @@ class JointSystem:
         elif own is other:
             self._warn(node, "its joint is to a part of its own body, so it does nothing")
         else:
-            joint.had_body, joint.making = has_body, joint.making or make(self._graph.store, joint)
+            joint.had_body = has_body
+            if not joint.making:
+                joint.making = make(self._graph.store, joint)
+                joint.values.columns.stamp(joint.values, self._graph.store.epoch)
             if (own.simulated or (other and other.simulated)) and _are_enabled(own, other):
                 ties.tie(joint, own, other)
                 return

@@ -20,7 +20,7 @@ from venus._features.joints.constraints import (
     unjoined,
     window,
 )
-from venus._features.joints.records import Joint, Tie, angle_near, ends, pose, value_of
+from venus._features.joints.records import QUARTER, Joint, Tie, angle_near, ends, pose, value_of
 from venus._features.joints.strain import Gauge, Strain, give_back
 from venus._features.joints.surroundings import Body, Mounts
 from venus._scene.store import Store
@@ -146,6 +146,8 @@ class Ties:
         far = turn_of(tie.other.rigid.rotation) * tie.far_end.turn if tie.other else tie.far_end.turn
         before, limits = joint.angle, joint.limits
         joint.angle = angle_near(before, turn_of(tie.own.rigid.rotation) * tie.own_end.turn, far)
+        if round(joint.angle / QUARTER) != round(before / QUARTER):
+            joint.values.columns.stamp(joint.values, self._store.epoch)
         if limits and notch(joint.angle) != notch(before):
             self._set[tie.handle].data.set_limits(Axis.ANG_X, *window(limits, joint.angle))
         if not (tie.lever or (limits and joint.speed)):

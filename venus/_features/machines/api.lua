@@ -68,7 +68,7 @@ local function publish(ui)
     local group = instance.group
     if group.ui ~= ui then
       blame.raise(("the behavior is on %s, so use %s.Attach"):format(NOUN[group.ui], CLASS[group.ui]))
-    elseif instance.machine then
+    elseif instance.machine and not instance.machine.is_borrowed then
       blame.raise("the behavior already has a state machine, and can have only one")
     elseif group.script.halted then
       blame.raise(calls.why_halted(group.script))

@@ -6,13 +6,14 @@ local first_states = require("venus.features.machines.first_states")
 local gates = require("venus.features.machines.gates")
 local instances = require("venus.base.instances")
 local nearest = require("venus.features.machines.nearest")
+local rerun = require("venus.features.machines.rerun")
 local rows = require("venus.features.machines.rows")
 local states = require("venus.features.machines.states")
 local tick = require("venus.features.machines.tick")
 local transitions = require("venus.features.machines.transitions")
 local types = require("venus.base.types")
 
-local NONE, REQUEST_BYTES, FIXED_DELTA = {}, 170, require("venus.config").fixed_dt
+local NONE, REQUEST_BYTES = {}, 170
 
 ---@class Instance
 ---@field machine Machine?
@@ -35,7 +36,15 @@ local hooks = {
   retry = first_states.retry,
   reveal = gates.reveal,
   request_state = nearest.request,
+  put_state = transitions.impose,
+  rerun = rerun,
 }
+
+function hooks.get_state(instance, may_be_rerun)
+  local machine = instance.machine
+  if machine and may_be_rerun and not machine.visits then machine.visits = {} end
+  return machine and machine.state.name
+end
 
 function hooks.admit(script)
   script.states = states.capture(script.value)
@@ -47,14 +56,6 @@ end
 
 function hooks.check(script, attachment)
   if attachment.state then first_states.choose(script, attachment) end
-end
-
--- Only its present state is known, and the steps from before that began count as its first.
-function hooks.rerun(instance, steps_ago, run)
-  local machine = instance.machine
-  if not (machine and machine.row and machine.stage == "in" and machine.state.update) then return end
-  local state, steps = machine.state, math.max(instance.group.legs.machines.elapsed[machine.row] - steps_ago, 1)
-  run(instance, state.labels.update, state.update, machine.handle, machine.data, steps * FIXED_DELTA, FIXED_DELTA)
 end
 
 function hooks.remove(instance)
@@ -79,6 +80,7 @@ function hooks.roots(claim)
     local machine, script = instance.machine, instance.group.script
     if machine then
       claim(script, nil, 0, machine.data)
+      for _, visit in pairs(machine.visits or NONE) do claim(script, nil, REQUEST_BYTES, visit.data) end
       for _, request in ipairs(machine.queue or NONE) do claim(script, nil, REQUEST_BYTES, request.data) end
       for _, left in ipairs(machine.history or NONE) do claim(script, nil, REQUEST_BYTES, left.data) end
     end

@@ -109,6 +109,7 @@ end
 function rows.release(machine)
   rows.leave(machine)
   machine.data, machine.queue, machine.history = false, false, nil
+  if machine.visits then machine.visits = nil end
 end
 
 ---@param leg Rows

@@ -4,6 +4,7 @@ local blame = require("venus.base.blame")
 local config = require("venus.config")
 local gates = require("venus.features.machines.gates")
 local handles = require("venus.features.machines.handles")
+local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
@@ -31,6 +32,8 @@ local MOST_REQUESTS, MOST_REMEMBERED, NONE = 1000, 1000, {}
 ---@field elapsed number the leg's count, while it has no row
 ---@field from string? the state before, while this one is due
 ---@field history { state: State, data: any }[]? what `Push` has left, oldest first
+---@field visits table<string, { state: State, data: any, elapsed: number }>? the last to each state, for reruns
+---@field is_borrowed true? it only shows another computer's state, and gives way to one that a script attaches
 
 local transitions = {}
 
@@ -122,8 +125,13 @@ local function apply_next(machine)
   if machine.instance.group.script.halted then return end
   table.remove(queue, 1)
   update_history(machine, verb)
+  if machine.visits then
+    local elapsed = machine.row and machine.instance.group.legs.machines.elapsed[machine.row] or machine.elapsed
+    machine.visits[machine.state.name] = { state = machine.state, data = machine.data, elapsed = elapsed }
+  end
   machine.from, machine.state, machine.data, machine.stage = machine.state.name, goal.state, goal.data, "due"
   rows.rewind(machine)
+  hooks.transit(machine.instance)
   gates.follow(machine)
   enter(machine)
 end
@@ -180,22 +188,45 @@ function transitions.request(machine, verb, state, data)
   if problem then blame.raise(problem) end
 end
 
----@param instance Instance one with no machine
+---@param instance Instance one with no machine of its own
 ---@param state State
 ---@param by_script true? if not, more is being attached, and whoever does that starts it all
 ---@return Machine
 function transitions.attach(instance, state, data, by_script)
   local ctype = handles[instance.group.ui]
+  if instance.machine then
+    rows.release(instance.machine)
+    instance.extra_bytes = instance.extra_bytes - rows.MACHINE_BYTES
+  end
   local machine = {
     instance = instance, handle = ctype(instance.handle[types.KEY]), state = state, stage = "due",
     data = or_fresh(data), queue = false, row = false, elapsed = 0,
   }
   key_order.note(machine.handle, instance.serial)
   rows.add(machine)
+  hooks.transit(instance)
   gates.unsettle(instance)
   if by_script then gates.follow(machine) end
   enter(machine)
   return machine
+end
+
+-- See `hooks.put_state`.
+---@param instance Instance
+function transitions.impose(instance, name)
+  local machine, state = instance.machine, (instance.group.script.states or NONE)[name]
+  if not state or machine and machine.state == state then return end
+  if not machine then
+    transitions.attach(instance, state).is_borrowed = true
+  elseif is_running(machine) then
+    machine.queue = false
+    transitions.offer(machine, "reset", state)
+    transitions.apply(machine)
+  else
+    machine.state, machine.data, machine.stage, machine.queue = state, {}, "due", false
+    rows.rewind(machine)
+    rows.refresh(machine)
+  end
 end
 
 -- For a reload or a restore: gives a machine its script's states of the same names, with no exit or enter.
@@ -215,6 +246,7 @@ function transitions.rebind(machine)
     if left.state then history[#history + 1] = left end
   end
   if machine.history then machine.history = history end
+  if machine.visits then machine.visits = {} end
   gates.unsettle(machine.instance)
   local state = states and states[name]
   machine.state, machine.queue = state or { name = name, labels = {} }, queue[1] and queue or false

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from venus._base.clock import Now
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.network.requests.asks import AskRequests, Asks
 from venus._features.network.settings import NetworkSettings, read_network
-from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.components import NETWORKED, require_predictable
 from venus._features.network.sharing.requests import SharingRequests
-from venus._features.network.sharing.system import Sharing
+from venus._features.network.sharing.system import Role, Sharing
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
@@ -19,8 +19,6 @@ from venus._scene.node import Node
 if TYPE_CHECKING:
     from venus._features.network.prediction.surroundings import Surroundings
     from venus._features.network.sessions.session import Session
-
-Role = Literal["offline", "server", "client"]
 
 
 class Network(Feature):
@@ -54,6 +52,9 @@ class Network(Feature):
     def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
         if not node.component(NETWORKED):
             raise Refusal("networked is added only in a scene or a prefab, from which each client builds its copy")
+
+    def vet_beside(self, component: Component, kind: ComponentType) -> None:
+        require_predictable(component, [kind])
 
     def attached(self, component: Component) -> None:
         self.sharing.attached(component)

@@ -45,6 +45,8 @@ class ComponentRequests:
         kind.admit(values, kind.defaults, to_text(mod))
         missing = self._missing_keys(kind, values)
         self._vet(self._graph.nodes[slot], kind, values)
+        for other in self._graph.nodes[slot].components:
+            self._graph.observers[other.kind].vet_beside(other, kind)
         self._graph.add_component(self._graph.nodes[slot], kind, values)
         return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 

@@ -81,8 +81,19 @@ local hooks = {
   ---@type fun(slot: integer, verb: "request"|"push"|"pop", state: string?, result: { problem: string? })
   request_state = nothing,
 
-  -- A behavior's past fixed step is being run again, that many steps ago, and its `FixedUpdate` has been.
-  ---@type fun(instance: Instance, steps_ago: integer, run: fun(instance: Instance, label: string, fn: function, ...))
+  -- A behavior has got a machine, or that has another state.
+  ---@type fun(instance: Instance)
+  transit = nothing,
+  -- The state of its machine, if it has one. Only one feature may add this, since it gives a result.
+  ---@type fun(instance: Instance, may_be_rerun: boolean?): string?
+  get_state = nothing,
+  -- Puts it in the state that it has on another computer. That exits and enters only if the behavior is running.
+  ---@type fun(instance: Instance, state: string)
+  put_state = nothing,
+
+  -- A behavior's past fixed step is being run again, and its `FixedUpdate` has been. Its machine began the step in one
+  -- state and ended it in another or the same, where it stayed for so many more. Without them it is as it is now.
+  ---@type fun(instance: Instance, from: string?, state: string?, later_steps: integer, run: function)
   rerun = nothing,
   -- An event is emitted in such a step. It is for the listeners on that object, and wakes no task.
   ---@type fun(slot: integer, name: string, ...)

@@ -13,7 +13,8 @@ end
 
 local entries = {}
 
-for name in ("predicted_fields put_field begin_rerun rerun_step rerun_callback end_rerun"):gmatch("%S+") do
+local NAMES = "predicted_fields put_field put_states begin_rerun rerun_step rerun_callback end_rerun"
+for name in NAMES:gmatch("%S+") do
   entries[name] = function(...) return require("venus.features.network.prediction.rerun")[name](...) end
 end
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 from zlib import crc32
 
@@ -82,7 +82,7 @@ class Predictor:
         self._require_valid(message.value)
         if known := self._known_of(message.id):
             head = self._sharing.by_id[message.id].head
-            if message.index < len(head["sync"]) + len(head["sync_owner"]):
+            if message.index <= len(head["sync"]) + len(head["sync_owner"]):
                 known.values.setdefault(message.index, deque(maxlen=_KEPT_VALUES)).append(message.value)
 
     def begin_step(self, now: Now | None) -> None:
@@ -156,25 +156,37 @@ class Predictor:
         surfaces = [glm.dvec3(*normal) for normal in outcome.surfaces]
         state = State(Transform(position, rotation, scale), outcome.grounded, surfaces, platform, fields)
         before = self._states.transform(node).position
-        self._rewind(node, known, state, index)
+        last = len(mine.fields) - 1
+        if is_astray := len(fields) > last and not known.agrees(last, fields[last], mine.fields[last]):
+            self._runtime.call(b"network.put_states", node.slot, fields[last])
+            if node.doomed:
+                return True
+        self._rewind(node, known, state, index, is_astray)
         self._characters.ease(node, self._states.transform(node).position - before)
         return True
 
-    def _rewind(self, node: Node, known: _Known, state: State, index: int) -> None:
+    def _rewind(self, node: Node, known: _Known, state: State, index: int, is_astray: bool) -> None:
+        """Unless its machines were astray, each step is rerun in the states that it had."""
+        steps = list(islice(self._steps, len(self._steps) + index, None))
+        now = self._states.fields(node)[0][-1]
+        machines = [now if is_astray or node not in step.states else step.states[node].fields[-1] for step in steps]
         for place, value in enumerate(state.fields):
             if value is not None:
                 self._runtime.call(b"network.put_field", node.slot, place + 1, value, phase=False)
-        (fields,) = self._states.fields(node)
-        known.readings = {place: (each, fields[place]) for place, each in enumerate(state.fields) if each}
-        self._steps[index].states[node] = state = state._replace(fields=fields)
+        given = state.fields
+        steps[0].states[node] = state = state._replace(fields=(*self._states.fields(node)[0][:-1], machines[0]))
+        pairs = enumerate(zip(given, state.fields, strict=False))
+        known.readings = {place: (theirs, own) for place, (theirs, own) in pairs if theirs}
         self._put(node, state)
         present = self._seat.shown()
         slots = [share.node.slot for share in self._sharing.members(self._sharing.shares[node])]
         try:
             self._runtime.call(b"network.begin_rerun", pack_slots(slots), phase=False)
             with self._seats.stepping():
-                for later, step in enumerate(islice(self._steps, len(self._steps) + index + 1, None), index + 1):
-                    state = step.states[node] = self._rerun(node, step, state, -later - 1)
+                stays = [left for _, run in groupby(machines) for left in reversed(range(len(list(run))))]
+                for step, states, stay in islice(zip(steps, machines, stays, strict=True), 1, None):
+                    state = self._rerun(node, step, state, states, stay)
+                    step.states[node] = state = state._replace(fields=(*state.fields[:-1], states))
         finally:
             self._seat.show(present)
             self._runtime.call(b"network.end_rerun")
@@ -188,11 +200,12 @@ class Predictor:
         self._states.put_transform(node, transform)
         self._characters.put_footing(node, state.grounded, state.surfaces)
 
-    def _rerun(self, node: Node, step: _Step, before: State, steps_ago: int) -> State:
+    def _rerun(self, node: Node, step: _Step, before: State, machines: bytes | None, stay: int) -> State:
+        """Its `machines` then kept those states for `stay` more steps."""
         runtime, states = self._runtime, self._states
         if step.now and step.shown and self._graph.is_live(node):
             self._seat.show(step.shown)
-            runtime.call(b"network.rerun_step", steps_ago, *step.now)
+            runtime.call(b"network.rerun_step", before.fields[-1], machines, stay, *step.now)
             for callback, normal in self._characters.step(node):
                 runtime.call(b"network.rerun_callback", callback.encode(), *normal)
         if nudge := step.nudges.get(node):

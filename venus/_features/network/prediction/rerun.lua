@@ -39,24 +39,35 @@ local function put_head(out, tag, size)
   out:put(string.char(tag, bit.rshift(size, 24), bit.rshift(size, 16) % 256, bit.rshift(size, 8) % 256, size % 256))
 end
 
--- As MessagePack: a list for each object, with nil for a field that cannot be sent.
+local function put_value(out, bytes)
+  if bytes then put_head(out, BINARY, #bytes) end
+  out:put(bytes or NIL)
+end
+
+-- As MessagePack: a list for each object, with nil for a field that cannot be sent. Its machines' states come last.
 function rerun.predicted_fields(packed)
   local slots, out = wire.slots(packed), buffer.new()
   put_head(out, ARRAY, #slots)
   for _, slot in ipairs(slots) do
     local names = fields.names(slot)
-    put_head(out, ARRAY, #names)
-    for _, name in ipairs(names) do
-      local bytes = fields.encode(slot, name)
-      if bytes then put_head(out, BINARY, #bytes) end
-      out:put(bytes or NIL)
-    end
+    put_head(out, ARRAY, #names + 1)
+    for _, name in ipairs(names) do put_value(out, (fields.encode(slot, name))) end
+    put_value(out, fields.states(slot))
   end
   return out:tostring()
 end
 
 function rerun.put_field(slot, index, bytes)
-  fields.receive(slot, fields.names(slot)[index], bytes, true)
+  local name = fields.names(slot)[index]
+  if name then fields.receive(slot, name, bytes, true) end
+end
+
+-- It runs scripts, which may add behaviors or end them.
+function rerun.put_states(slot, bytes)
+  local states = fields.read_states(slot, bytes)
+  for _, instance in ipairs({ unpack(instances.on[slot] or NONE) }) do
+    if instances.exists(instance) and hooks.get_state(instance) then hooks.put_state(instance, states[instance]) end
+  end
 end
 
 local function slot_of(handle)
@@ -170,11 +181,14 @@ local function set_clock(...)
   clock.frame, clock.time, clock.delta, clock.real_time, clock.real_delta = ...
 end
 
-function rerun.rerun_step(steps_ago, ...)
+function rerun.rerun_step(states_before, states_after, later_steps, ...)
   if not current then return end
   set_clock(...)
   for _, instance in ipairs(current.running) do run(instance, "FixedUpdate", instance.group.callbacks.FixedUpdate) end
-  for _, instance in ipairs(current.running) do hooks.rerun(instance, steps_ago, run) end
+  local from, to = fields.read_states(current.root, states_before), fields.read_states(current.root, states_after)
+  for _, instance in ipairs(current.running) do
+    hooks.rerun(instance, from[instance], to[instance], later_steps, run)
+  end
 end
 
 function rerun.rerun_callback(name, ...)

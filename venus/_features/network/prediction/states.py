@@ -16,6 +16,7 @@ from venus._scene.node import Node
 from venus._vm.wire import pack_slots, to_bytes
 
 Fields = tuple[bytes | None, ...]
+"""An object's synced fields, and last the states of its machines."""
 _FIELDS = msgspec.msgpack.Decoder(list[Fields])
 
 

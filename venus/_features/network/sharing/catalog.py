@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from venus._features.network.sharing import field_values, poses
 from venus._features.network.sharing.components import NETWORKED, synced
+from venus._features.network.sharing.farewells import Farewell, farewell
 from venus._features.network.sharing.messages import Detail, Doing, Fields, Origin, Own, Record, Synced, encode
 from venus._features.network.sharing.poses import SCALE, Ints, Movers
 from venus._features.network.sharing.shares import Share
@@ -31,6 +32,7 @@ _OWN = ("own",)
 class Item:
     share: Share
     row: int
+    rank: int = 0
     details: dict[tuple[Any, ...], tuple[int, Raw]] = field(default_factory=dict)
     """Each with the tick on which it changed."""
     doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
@@ -38,10 +40,11 @@ class Item:
 
 class Ending(NamedTuple):
     row: int
-    """Another may have it already. It is 0 for one of the scene's that was never sent."""
+    """Another may have it already. It is 0 for one that was never sent."""
     id: int
     after: int
     """How many events had been emitted."""
+    farewell: Farewell | None
 
 
 class Catalog:
@@ -92,8 +95,9 @@ class Catalog:
         stale = (revisions != self._revisions) | (flags != self._flags) | (self._scene != self._sharing.scene)
         stale[new] = True
         self._revisions, self._flags, self._scene = revisions, flags, self._sharing.scene
-        for row in (stale & (self.slots > 0)).nonzero()[0].tolist():
-            self._describe(self._item(row))
+        items = [self._item(row) for row in (stale & (self.slots > 0)).nonzero()[0].tolist()]
+        for item in dict.fromkeys(items + self._rank(items)):
+            self._describe(item)
         self._find_set_fields()
         if self._is_watching:
             self._find_synced_fields()
@@ -126,12 +130,12 @@ class Catalog:
     def _note(self, share: Share, exists: bool) -> None:
         if exists:
             self._new[share] = None
-        elif item := self.by_node.pop(share.node, None):
-            self._old.append(Ending(item.row, share.id, self.events))
-        else:
-            del self._new[share]
-            if self.is_of_scene(share.id):
-                self._old.append(Ending(0, share.id, self.events))
+            return
+        item, time = self.by_node.pop(share.node, None), self._sharing.context.clock.now[3]
+        self._new.pop(share, None)
+        last = farewell(self._graph, share, item.doings if item else None, time, self.id_of)
+        if item or last or self.is_of_scene(share.id):
+            self._old.append(Ending(item.row if item else 0, share.id, self.events, last))
 
     def is_of_scene(self, ids: Any) -> Any:
         _, first, count = self._sharing.scene or (None, 0, 0)
@@ -140,7 +144,7 @@ class Catalog:
     def _enrol(self) -> list[int]:
         """Gives the new rows."""
         self.ended = self._old
-        for row, _, _ in self._old:
+        for row, *_ in self._old:
             if row:
                 self.items[row] = None
                 self.slots[row] = self.heads[row] = self.parents[row] = self.owners[row] = self.ids[row] = 0
@@ -171,13 +175,25 @@ class Catalog:
         item.details[key], self.changed[item.row] = (self.tick, raw), self.tick
         return True
 
+    def _rank(self, items: list[Item]) -> list[Item]:
+        """Gives those of them and their siblings that have needed a new rank."""
+        ranked = []
+        for above in dict.fromkeys(self.by_node.get(item.share.node.parent) for item in items):  # type: ignore[arg-type]
+            last = 0
+            for item in filter(None, map(self.by_node.get, (above and above.share.node.children) or ())):
+                if item.rank <= last:
+                    item.rank = last + 1
+                    ranked.append(item)
+                last = item.rank
+        return ranked
+
     def _describe(self, item: Item) -> None:
         node, row = item.share.node, item.row
         parent, above = self.id_of(node.parent), self.by_node.get(node.parent)  # type: ignore[arg-type]
         is_adrift = self._adrift[row] = node.depth > 1 and not parent
         self.parents[row], self._riding[row] = above.row if above else 0, field_values.rides(node)
         active, kinds = self._graph.is_live(node) if is_adrift else node.active, [c.kind.name for c in node.components]
-        if self._put(item, _OWN, Own(node.name, parent, active, node.tags, bool(node.kept), kinds)):
+        if self._put(item, _OWN, Own(node.name, parent, active, node.tags, bool(node.kept), kinds, item.rank)):
             self.posed[row] = self.tick
         components = dict(field_values.numbered(node))
         for key in [key for key in item.details if key[0] in ("fields", "doing") and key[1:] not in components]:

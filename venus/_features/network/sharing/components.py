@@ -32,7 +32,11 @@ def dynamic_body(kinds: Iterable[ComponentType]) -> str | None:
 
 
 def _fits(given: Mapping[str, Any], lineage: Lineage) -> None:
-    if given.get("predict") and (body := dynamic_body(kind for kind, _ in next(iter(lineage)))):
+    require_predictable(given, (kind for kind, _ in next(iter(lineage))))
+
+
+def require_predictable(given: Mapping[str, Any], kinds: Iterable[ComponentType]) -> None:
+    if given.get("predict") and (body := dynamic_body(kinds)):
         raise Refusal(f"predict cannot go with a {body}, whose steps cannot be run again; use a kinematic_controller")
 
 

@@ -70,10 +70,16 @@ class Copies:
         for copy, _ in changed:
             self._govern(copy.share)
         jumped = {record.id for record in born} | self._hang(owns)
-        self._end(update, {record.id for record in born})
+        for parent in dict.fromkeys(copy.share.node.parent for copy in owns):
+            if parent and parent in self._sharing.shares:
+                self._sort(parent)
+        self._switch(owns, True)
         self._pose(update, jumped)
         for copy, detail in rest:
             self._animate(copy, detail, update.time)
+        # Last, since only an active object gives off a burst.
+        self._switch(owns, False)
+        self._end(update, {record.id for record in born})
         if born:
             self._runtime.call(b"network.find_lacking", phase=False)
         return scripts
@@ -174,11 +180,21 @@ class Copies:
             if copy.share.node not in parent.lineage():  # The client may have put the one below the other.
                 self.toggled += graph.set_parent(copy.share.node, parent, keep_world=False)
         for copy, own in owns.items():
-            node = copy.share.node
-            node.kept = GAME if own.kept else None
-            if own.active != node.active:
-                self.toggled += graph.set_active(node, own.active)
+            copy.share.node.kept = GAME if own.kept else None
         return {copy.share.id for copy in moving}
+
+    def _sort(self, parent: Node) -> None:
+        """The client's own children keep their places."""
+        shares, children = self._sharing.shares, [each for each in parent.children or () if not each.doomed]
+        ranked = iter(sorted(filter(shares.get, children), key=lambda node: self._copies[shares[node].id].rank))
+        if (wanted := [next(ranked) if node in shares else node for node in children]) != children:
+            for index, node in enumerate(wanted):
+                self._graph.set_sibling_index(node, index)
+
+    def _switch(self, owns: dict[Copy, Own], active: bool) -> None:
+        for copy, own in owns.items():
+            if own.active == active != copy.share.node.active:
+                self.toggled += self._graph.set_active(copy.share.node, active)
 
     def _end(self, update: Update, born: set[int]) -> None:
         hidden = set(update.hidden)

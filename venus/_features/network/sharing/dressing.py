@@ -23,6 +23,7 @@ class Copy:
     components: dict[Key, Component]
     """Those that the server's object has too. The client may attach others."""
     tags: tuple[str, ...]
+    rank: int = 0
     doings: dict[Key, Doing] = field(default_factory=dict)
     lacking: dict[Key, Fields] = field(default_factory=dict)
     """Those that refer to an object which has yet to come."""
@@ -34,6 +35,7 @@ class Dresser:
 
     def set_own(self, copy: Copy, own: Own) -> None:
         graph, node = self._graph, copy.share.node
+        copy.rank = own.rank
         if own.name != node.name:
             graph.rename(node, own.name)
             self._runtime.call(b"network.forget_names", node.slot, phase=False)

@@ -9,7 +9,7 @@ local values = require("venus.features.network.sharing.values")
 
 local LARGEST, NONE, WEAK_KEYS = 65536, {}, { __mode = "k" }
 
--- Stands for a name, where the values are whether each behavior is enabled.
+-- Stands for a name, where the values are whether each behavior is enabled, and its machine's state.
 local SWITCHES = ""
 
 local fields = {}
@@ -54,6 +54,13 @@ local function is_local(instance)
   return instance.group.script.run_on == "client" or not instances.sources[instance.handle[types.KEY]]
 end
 
+-- A behavior that runs here has a machine of its own.
+local function set_switches(instance, given)
+  if type(given) ~= "table" or is_local(instance) then return end
+  instance.enabled = given[1] == true
+  if instances.runs_elsewhere and instances.runs_elsewhere(instance) then hooks.put_state(instance, given[2]) end
+end
+
 -- On the object's behaviors, or `only` one of them. Gives whether the bytes were good.
 local function set(slot, name, bytes, only)
   local ok, list, count = values.decode_all(bytes)
@@ -66,7 +73,7 @@ local function set(slot, name, bytes, only)
         if rawequal(list[at], key) then found = at end
       end
       if name == SWITCHES then
-        if found and not is_local(instance) then instance.enabled = list[found + 1] == true end
+        set_switches(instance, found and list[found + 1])
       elseif found then
         rawset(instance.self, name, list[found + 1])
       elseif not is_local(instance) then
@@ -79,24 +86,37 @@ end
 
 function fields.switches(slot)
   local list, attached = {}, instances.on[slot] or NONE
-  for i, instance in ipairs(attached) do list[2 * i - 1], list[2 * i] = key_of(attached, i), instance.enabled end
+  for i, instance in ipairs(attached) do
+    list[2 * i - 1], list[2 * i] = key_of(attached, i), { instance.enabled, (hooks.get_state(instance)) }
+  end
   return values.encode_list(list, #list, false, LARGEST) or ""
 end
 
--- All of an object's, as one string. One that cannot be sent is marked as such.
-function fields.pack(slot)
-  local names, parts = fields.names(slot), {}
-  for i, name in ipairs(names) do parts[i] = fields.encode(slot, name) or false end
-  return (values.encode_list(parts, #names, false, math.huge))
+-- The states of the machines that an owner predicts, or nil if there are none.
+---@return string?
+function fields.states(slot)
+  local list, attached = {}, instances.on[slot] or NONE
+  for i, instance in ipairs(attached) do
+    local state = hooks.get_state(instance, true)
+    if state and not is_local(instance) and instance.group.script.run_on ~= "server" then
+      list[#list + 1], list[#list + 2] = key_of(attached, i), state
+    end
+  end
+  return list[1] and (values.encode_list(list, #list, false, LARGEST))
 end
 
--- Gives whether the bytes were good.
-function fields.unpack(slot, bytes)
-  local ok, parts = values.decode_all(bytes)
-  for i, name in ipairs(ok and fields.names(slot) or NONE) do
-    if type(parts[i]) == "string" then ok = set(slot, name, parts[i]) and ok end
+---@param bytes string? as `fields.states` gave them
+---@return table<Instance, string>
+function fields.read_states(slot, bytes)
+  if not bytes then return NONE end
+  local ok, list, count = values.decode_all(bytes)
+  local attached, found = instances.on[slot] or NONE, {}
+  for i, instance in ipairs(attached) do
+    for at = 1, ok and count or 0, 2 do
+      if rawequal(list[at], key_of(attached, i)) then found[instance] = list[at + 1] end
+    end
   end
-  return ok
+  return found
 end
 
 -- On a client, by each object's handle: the latest bytes for each name; and the names that refer to a missing object.

@@ -27,6 +27,8 @@ class Own(Struct, array_like=True, tag=0):
     tags: Annotated[tuple[Name, ...], Meta(max_length=64)]
     kept: bool
     components: Annotated[list[Name], Meta(max_length=512)]
+    rank: Id = 0
+    """It rises from each child of a shared parent to the next."""
 
 
 class Fields(Struct, array_like=True, tag=1):
@@ -39,13 +41,13 @@ class Fields(Struct, array_like=True, tag=1):
 class Doing(Struct, array_like=True, tag=2):
     kind: Name
     ordinal: Ordinal
-    doing: Annotated[list[Name | int | float | bool | None], Meta(max_length=8)]
+    doing: Annotated[list[Name | int | float | bool | None], Meta(max_length=16)]
     since: Seconds
 
 
 class Synced(Struct, array_like=True, tag=3):
     name: Name
-    """Of a field of `self`. With none, it has the behaviors' own switches."""
+    """Of a field of `self`. With none, it has the behaviors' own switches and their machines' states."""
     value: Annotated[bytes, Meta(max_length=1 << 16)]
 
 

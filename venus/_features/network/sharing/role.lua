@@ -31,7 +31,7 @@ end
 function role.become(name)
   if name == "server" and not has_served then
     has_served = true
-    hooks.add({ switch = report_switch })
+    hooks.add({ switch = report_switch, transit = report_switch })
   end
   role.name, instances.runs_elsewhere = name, name ~= "offline" and runs_elsewhere
 end

@@ -59,7 +59,7 @@ class SharingServer(ServerPart):
         self._catalog.update(self._sharing.context.clock.now[3])
         self._sight = Sight(self._catalog, self._sharing.context.graph.store)
         for viewer in self._viewers.values():
-            viewer.follow()
+            viewer.follow(self._sight)
 
     def flush(self, peer: Peer, budget: int) -> None:
         assert self._sight

@@ -3,10 +3,11 @@
 from functools import cached_property
 
 import numpy as np
+from pyglm import glm
 
 from venus._features.network.sharing.catalog import Catalog
 from venus._features.network.sharing.poses import Flags, Floats, Ints
-from venus._scene import bulk
+from venus._scene import bulk, space
 from venus._scene.store import Store
 
 _FARTHEST, _SLACK = 1e8, 1e-6
@@ -38,6 +39,10 @@ class Sight:
             while len(orphans := nested[seen[nested] & ~seen[parents[nested]]]):
                 seen[orphans] = False
         return seen
+
+    def is_near(self, player: int, place: glm.dvec3, distance: float) -> bool:
+        slots = self._catalog.slots[self._owned[self._catalog.owners[self._owned] == player]]
+        return any(glm.distance(space.pose(self._store, slot)[0], place) <= distance for slot in slots.tolist())
 
     def squared_distances(self, player: int) -> Floats:
         """To the nearest of what it owns."""

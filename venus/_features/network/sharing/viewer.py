@@ -8,6 +8,7 @@ from venus._features.network.parts import Peer
 from venus._features.network.protocol import Kind
 from venus._features.network.sharing import messages, poses
 from venus._features.network.sharing.catalog import REPEATS, Catalog, Ending
+from venus._features.network.sharing.farewells import Farewell
 from venus._features.network.sharing.poses import Flags, Ints
 from venus._features.network.sharing.sight import Sight
 from venus._features.network.sharing.system import Sharing
@@ -24,6 +25,7 @@ _OVERHEAD = 45
 _HEARTBEAT = 0.5
 # In metres. An object so far away waits twice as long for its turn.
 _FAR = 20.0
+_MOST_FAREWELLS = 256
 
 
 class Viewer:
@@ -42,19 +44,25 @@ class Viewer:
         self._has_copy: Flags = np.zeros(0, np.bool_)
         self._posted: Ints = np.zeros(0, np.int64)
         self._gone: deque[Ending] = deque()
+        self._farewells: deque[Farewell] = deque(maxlen=_MOST_FAREWELLS)
         self._scene: object = None
         self._players: list[int] | None = None
         self._pace = 1.0, False
         self._posted_at, self._bytes_each = -np.inf, 13.0
 
-    def follow(self) -> None:
+    def follow(self, sight: Sight) -> None:
         """On each tick, as soon as the catalog is up to date."""
         catalog = self._catalog
         if more := len(catalog.slots) - len(self._shown):
             self._shown, self._has_copy = np.pad(self._shown, (0, more)), np.pad(self._has_copy, (0, more))
             self._posted = np.pad(self._posted, (0, more))
         for ending in catalog.ended:
-            if self._has_copy[row := ending.row] or not row:
+            row, last = ending.row, ending.farewell
+            is_due = self._has_copy[row] if row else catalog.is_of_scene(ending.id)
+            if last and (self._shown[row] if row else all(sight.is_near(self.peer.player, *e) for e in last.ranges)):
+                self._farewells.append(last)
+                is_due = True
+            if is_due:
                 self._gone.append(ending)
             self._shown[row] = self._has_copy[row] = False
 
@@ -94,7 +102,7 @@ class Viewer:
         catalog, sharing, pace = self._catalog, self._sharing, self._sharing.context.clock.pace
         return (
             self.told != catalog.tick - 1
-            or bool(self._gone)
+            or bool(self._gone or self._farewells)
             or seen.tobytes() != self._shown.tobytes()
             or any(map(seen.item, catalog.touched))
             or (self._scene, self._players, self._pace) != (sharing.scene, sharing.players, (pace.scale, pace.paused))
@@ -105,6 +113,7 @@ class Viewer:
         if sharing.scene and sharing.scene != self._scene:
             source, first_id, count = self._scene = sharing.scene
             scene, self._gone = messages.Scene(source.name, first_id, count), deque()
+            self._farewells.clear()
             self._has_copy, self._shown = catalog.is_of_scene(catalog.ids), np.zeros_like(seen)
         shown, pace = self._shown, sharing.context.clock.pace
         is_new = seen > shown
@@ -112,7 +121,7 @@ class Viewer:
         hidden = ((self._has_copy if scene else shown) > seen).nonzero()[0]
         players = None if sharing.players == self._players else sharing.players
         gone = self._take_gone()
-        is_news = len(news) or len(hidden) or scene or gone or players is not None
+        is_news = len(news) or len(hidden) or scene or gone or self._farewells or players is not None
         if not is_news and self._pace == (pace.scale, pace.paused):
             return
         fresh = is_new[news]
@@ -122,6 +131,9 @@ class Viewer:
             catalog.record(*each, self.peer.player) for each in zip(news[described].tolist(), since, strict=True)
         ]
         exact = poses.exact(catalog.ids[posed], catalog.moved[posed] <= catalog.tick - REPEATS, catalog.poses[posed])
+        records += [each.record for each in self._farewells]
+        exact += b"".join(each.pose for each in self._farewells)
+        self._farewells.clear()
         self._pace, self._players = (pace.scale, pace.paused), list(sharing.players)
         update = messages.Update(
             catalog.time, scene, players, *self._pace, gone, catalog.ids[hidden].tolist(), records, exact
