@@ -12,7 +12,8 @@ from pathlib import Path
 from venus._base.errors import GAME, Refusal, SaveError
 from venus._base.files import is_litter, name_text, real_path
 from venus._base.project import MANIFEST, SETTINGS
-from venus._features.network import Network, Role
+from venus._features.network import Network
+from venus._features.network.sharing.system import Role
 from venus._world.engine import Engine
 from venus._world.simulated_network import SimulatedNetwork
 from venus._world.sources import digests, sources_under
