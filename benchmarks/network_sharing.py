@@ -59,9 +59,10 @@ def party(root: Path, stack: ExitStack, players: int) -> tuple[venus.SimulatedNe
     return network, server, clients
 
 
-def download(root: Path, work: str, goal: float) -> Row:
+def download(root: Path, work: str, goal: float, walks: bool = False) -> Row:
     with ExitStack() as stack:
         network, _, (client,) = party(root, stack, 1)
+        client.input.key("d", down=walks)
         network.step(frames=60)
         before = client.net.bytes_received
         network.step(frames=120)
@@ -123,7 +124,7 @@ def offline_cost(root: Path) -> Row:
 def measure() -> Iterator[Row]:
     with project() as root:
         write(root, 100)
-        yield download(root, "Download, seeing 100 objects move and turn", 30)
+        yield download(root, "Download, walking and seeing 100 objects move and turn", 30, walks=True)
         write(root, 0, 1000, "{type: networked}, {type: mesh}, {type: collider}")
         yield download(root, "Download, seeing 1,000 at rest", 4)
         yield joining(root)
