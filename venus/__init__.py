@@ -3,9 +3,12 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from venus._base.distribution import VERSION as _VERSION
 from venus._base.errors import Problem, SaveError, SceneError, ScriptError
 from venus._base.limits import Limits
 from venus._mods.mod import Mod
+
+__version__ = _VERSION
 
 __all__ = [
     "CALLBACKS_3D",

@@ -261,7 +261,7 @@ def test_help_imports_neither_lupa_nor_numpy(project, arguments):
 
 
 def test_version(project):
-    assert project.venus("--version").stdout == f"venus, version {version('venus')}\n"
+    assert project.venus("--version").stdout == f"venus, version {version('venus-lua')}\n"
 
 
 def test_the_hash_is_of_the_last_frame_and_comes_after_the_teardown(project):

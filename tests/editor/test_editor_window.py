@@ -176,4 +176,4 @@ def test_without_the_extra_or_the_file_it_says_so(project, monkeypatch, caplog):
     monkeypatch.delattr("venus._editor.window")
     monkeypatch.setitem(sys.modules, "venus._editor.window", None)
     done = invoke(project.root, "edit")
-    assert done.exit_code == 2 and 'pip install ".[edit]"' in done.stderr
+    assert done.exit_code == 2 and '"imgui-bundle' in done.stderr and '"raylib' in done.stderr

@@ -346,7 +346,7 @@ def test_without_a_display_or_the_extra(project):
     assert "no display" in done.stderr
     project.write("raylib.py", "raise ModuleNotFoundError('raylib')")
     done = project.venus("play", "a.yaml", env=displayless())
-    assert (done.returncode, 'pip install ".[play]"' in done.stderr) == (2, True)
+    assert (done.returncode, '"raylib' in done.stderr) == (2, True)
 
 
 @pytest.mark.slow

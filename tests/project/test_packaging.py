@@ -11,6 +11,7 @@ from hatchling.builders.wheel import WheelBuilder
 from paths import ROOT
 
 import venus
+from venus._base.distribution import missing_extra, requirements
 
 
 @pytest.mark.slow
@@ -25,6 +26,17 @@ def test_the_wheel_runs_the_shipped_scene(tmp_path):
     origin, first, *_ = done.stdout.splitlines()
     assert Path(origin).is_relative_to(tmp_path)
     assert "/Cube/Moon" in first
+    assert Path(wheel).name.startswith(f"venus_lua-{venus.__version__}-")
+
+    code = "from venus._base.distribution import requirements; print(*requirements('edit'))"
+    from_the_wheel = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
+    assert sorted(from_the_wheel) == sorted(requirements("edit"))
+
+
+@pytest.mark.parametrize(("extra", "library"), [("play", "raylib"), ("edit", "raylib"), ("export", "pyinstaller")])
+def test_advice_to_install_an_extra_asks_no_index_for_venus(extra, library):
+    libraries = missing_extra("it", extra, ImportError()).partition(" run: ")[2].split('" "')
+    assert any(library in each for each in libraries) and not any(each.startswith("venus") for each in libraries)
 
 
 def test_every_public_name_and_member_is_documented():

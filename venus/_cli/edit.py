@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from venus._base.distribution import missing_extra
 from venus._base.errors import Refusal
 from venus._base.files import real_path
 from venus._base.project import root_for
@@ -42,9 +43,7 @@ class Edit(Command):
             from venus._editor import window
             from venus._editor.document import Document
         except (ImportError, OSError) as error:
-            raise Refusal(
-                f'venus edit needs the extra "edit" ({error}); in its folder, run: pip install ".[edit]"'
-            ) from None
+            raise Refusal(missing_extra("venus edit", "edit", error)) from None
 
         def launcher(scene: Path, content: Path, saves: Path) -> list[str]:
             flags = [f"--root={root}", f"--unsaved={content}", f"--save-dir={saves}"]

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from venus._base.collector import uncollected
+from venus._base.distribution import VERSION
 from venus._base.limits import LONGEST_FRAME
 from venus._cli.values import Finite, size
 
@@ -84,7 +85,7 @@ def _project_options(start: str) -> Callable[[Callable[..., None]], Callable[...
 
 
 @click.group()
-@click.version_option(package_name="venus", prog_name="venus")
+@click.version_option(VERSION, prog_name="venus")
 def main() -> None:
     """Venus runs scenes of sandboxed Lua behaviors."""
     # Numpy would start a thread for each core, which burn more time than all the rest of starting, and get no work.

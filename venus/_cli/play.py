@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from venus._base.distribution import missing_extra
 from venus._base.errors import Refusal
 from venus._cli import output
 from venus._cli.session import SceneCommand
@@ -61,9 +62,7 @@ def _import_window() -> None:
     try:
         import_module("venus._play.window")
     except (ImportError, OSError) as error:
-        raise Refusal(
-            f'venus play needs the extra "play" ({error}); in its folder, run: pip install ".[play]"'
-        ) from None
+        raise Refusal(missing_extra("venus play", "play", error)) from None
 
 
 def open_window(

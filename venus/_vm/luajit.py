@@ -6,7 +6,7 @@ from typing import Any
 _HOW_TO_GET = (
     "Venus needs lupa with LuaJIT 2.1, and this lupa has none (its macOS wheels leave it out). "
     "Install LuaJIT and pkg-config, then build lupa against them: "
-    "LUPA_NO_BUNDLE=true pip install --force-reinstall --no-binary lupa lupa"
+    "LUPA_NO_BUNDLE=true pip install --force-reinstall --no-binary lupa lupa==2.8"
 )
 
 

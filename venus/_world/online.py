@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from importlib import metadata
 from pathlib import Path
 
+from venus._base.distribution import VERSION, missing_extra
 from venus._base.errors import GAME, Refusal, SaveError
 from venus._base.files import is_litter, name_text, real_path
 from venus._base.project import MANIFEST, SETTINGS
@@ -23,9 +23,7 @@ try:
     import filelock  # noqa: F401
     import qh3  # noqa: F401
 except ImportError as error:
-    raise ImportError(
-        f'multiplayer needs the extra "net" ({error}); in its folder, run: pip install ".[net]"'
-    ) from None
+    raise ImportError(missing_extra("multiplayer", "net", error)) from None
 
 from venus._features.network.assembly import client_parts, server_parts
 from venus._features.network.requests.room import Room
@@ -133,7 +131,7 @@ def _survey(engine: Engine, scene: str | None) -> Edition:
     if scene and _is_inside(project.root, scene):
         files.setdefault(unicodedata.normalize("NFC", scene), project.root / scene)
     found = digests(engine.options, files, _DIGEST)
-    return Edition(metadata.version("venus"), [f"{mod.id} {mod.version}" for mod in mods], found)
+    return Edition(VERSION, [f"{mod.id} {mod.version}" for mod in mods], found)
 
 
 def _is_inside(root: Path, name: str) -> bool:

@@ -149,7 +149,7 @@ def test_a_refusal_names_what_differs(project, party, file, text, words):
 
 def test_the_version_must_match(party, monkeypatch):
     p = party()
-    monkeypatch.setattr("importlib.metadata.version", lambda _: "9.9")
+    monkeypatch.setattr("venus._world.online.VERSION", "9.9")
     assert "this is Venus 9.9" in p.knock().net.reason
 
 
