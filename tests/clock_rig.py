@@ -5,11 +5,11 @@ Run as a program, it is the `venus` command with a `WorkClock`.
 
 import itertools
 import threading
-import time
 from pathlib import Path
 
 from venus._base import watcher
 from venus._vm import watchdog
+from venus._vm.cpu_clock import thread_clock
 
 _PATIENCE, _STEP = 20, 0.01
 
@@ -17,19 +17,17 @@ _PATIENCE, _STEP = 20, 0.01
 class WorkClock:
     """The watchdog's `time`, in which only the work of the thread that made it counts, and what that asks for."""
 
-    process_time = staticmethod(time.process_time)
-
     def __init__(self):
-        self._work = time.pthread_getcpuclockid(threading.get_ident())
+        self._work = thread_clock()
         self._rested = self._due = 0
         self._is_rested = threading.Event()
 
-    def monotonic(self):
+    def perf_counter(self):
         if self._rested < self._due:
             self._rested += 1
             if self._rested == self._due:
                 self._is_rested.set()
-        return time.clock_gettime(self._work) + self._rested * _STEP
+        return self._work() + self._rested * _STEP
 
     def sleep(self, seconds):
         """Waits until the watchdog has seen that much pass, a step at each of its samples."""

@@ -28,7 +28,8 @@ settings.load_profile("venus")
 @pytest.fixture(autouse=True, scope="session")
 def scene_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
         yield
 
 

@@ -1,6 +1,7 @@
 """A project's folder, and the files that names stand for."""
 
 import pytest
+from system_rig import symlink
 
 import venus
 
@@ -40,7 +41,7 @@ def test_a_scene_in_no_project_is_its_own(project, tmp_path):
 
 def test_every_spelling_of_a_file_is_one_script(project):
     project.script("enemies/bat", 'print("loaded")')
-    (project.root / "scripts/alias.lua").symlink_to("enemies/bat.lua")
+    symlink(project.root / "scripts/alias.lua", "enemies/bat.lua")
     names = ["enemies/bat", "enemies/bat.lua", "./enemies//bat", "enemies\\bat", "Enemies/BAT.Lua", "alias"]
     cube = project.world().create("A")
     behaviors = [cube.attach(name) for name in [*names, "enemies/../enemies/bat"]]
@@ -59,8 +60,8 @@ def test_ordinary_file_names_work(project, name):
 @pytest.mark.parametrize("name", ["../../out", "..\\..\\out", "a/../../../out", "{}/out", "C:/out", "file", "dir/out"])
 def test_no_name_leaves_the_project(project, tmp_path, name):
     (tmp_path / "out.lua").write_text('print("escaped") return {}')
-    (project.root / "scripts/file.lua").symlink_to(tmp_path / "out.lua")
-    (project.root / "scripts/dir").symlink_to(tmp_path)
+    symlink(project.root / "scripts/file.lua", tmp_path / "out.lua")
+    symlink(project.root / "scripts/dir", tmp_path)
     assert "leads outside" in rejection(project, name.format(tmp_path))
     assert project.printed() == []
 
@@ -90,7 +91,7 @@ def test_a_missing_script_gives_the_path_and_a_useful_hint(project, present, nam
 
 def test_a_project_may_be_reached_through_a_link(project, tmp_path):
     project.script("a", HELLO)
-    (tmp_path / "link").symlink_to(project.root)
+    symlink(tmp_path / "link", project.root)
     with venus.World(tmp_path / "link") as world:
         assert world.create("A").attach("a").script == "a"
 

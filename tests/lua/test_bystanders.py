@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from system_rig import posix
 from test_limits import halted, run
 
 from venus._vm.timesheet import Verdict
@@ -140,6 +141,7 @@ def start(project, *options, **scripts):
     ],
     ids=["in the last teardown", "in a long file"],
 )
+@posix("signals between processes")
 def test_every_script_is_torn_down_after_ctrl_c(project, first):
     project.write("scripts/long.lua", b"local x\n" + b"x = x\n" * 500_000)
     with start(project, "--time-limit", "1000", a=first, b="function M.OnDestroy() print('torn down') end") as child:
@@ -154,6 +156,7 @@ def test_every_script_is_torn_down_after_ctrl_c(project, first):
 
 
 @pytest.mark.slow
+@posix("signals between processes")
 def test_time_in_which_the_process_is_suspended_is_no_script_s(project):
     project.script("a", "function M.OnCreate() Suspend() end")
     host = """if True:

@@ -1,13 +1,13 @@
-"""Scripts that run away, each in a child process that is capped in time and memory."""
+"""Scripts that run away, each in a child process that is capped in time and, on POSIX, in memory."""
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
 
 import pytest
+from system_rig import posix
 
 import venus
 
@@ -22,6 +22,8 @@ SPIN = "local function spin() while true do end end "
 
 
 def cap():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
@@ -34,7 +36,8 @@ def run(project, limits, frames=5, extra=(), **scripts):
     objects = [{"name": name, "components": [{"type": "script", "script": name}]} for name in names]
     scene = project.write("scenes/main.yaml", json.dumps({"objects": objects}))
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    done = project.venus("run", scene, "--frames", frames, timeout=40, preexec_fn=cap, env=environment)
+    capped = cap if os.name == "posix" else None
+    done = project.venus("run", scene, "--frames", frames, timeout=40, preexec_fn=capped, env=environment)
     assert done.stdout.splitlines().count("witness\ttrue\t5000") == 2, done.stderr
     assert "before.lua" not in done.stderr and "after.lua" not in done.stderr
     return done
@@ -311,6 +314,7 @@ def test_the_host_memory_limit_counts_only_what_is_held(project):
 @pytest.mark.parametrize(
     "body", ["while true do end", "while true do pcall(spin) end", "while true do GameObject.Find('A') end", ""]
 )
+@posix("signals between processes")
 def test_ctrl_c_ends_a_run_with_teardown(project, body):
     project.script(
         "a",
@@ -332,6 +336,7 @@ def test_ctrl_c_ends_a_run_with_teardown(project, body):
 
 
 @pytest.mark.slow
+@posix("signals between processes")
 def test_ctrl_c_reaches_a_host_whose_world_goes_on(project):
     project.script("a", "function M.Update(self) self.n = Frame() while self.n == 1 do pcall(next) end end")
     host = """if True:

@@ -2,6 +2,7 @@
 
 import pytest
 from cli_rig import clean
+from system_rig import symlink
 from waiting_rig import step_until
 
 import venus
@@ -125,8 +126,8 @@ def test_assets_stay_in_their_mod(project, caplog):
         "a",
         {"assets/Ship.obj": "", "scenes/s.yaml": "objects: [{components: [{type: mesh, model: shp.obj}]}]"},
     )
-    (folder / "assets/out.png").symlink_to(secret)
-    (project.root / "assets/in.obj").symlink_to(folder / "assets/Ship.obj")
+    symlink(folder / "assets/out.png", secret)
+    symlink(project.root / "assets/in.obj", folder / "assets/Ship.obj")
     world = project.world()
     world.load_scene("a:s")
     assert "mods/a/scenes/s.yaml:1:" in caplog.text
@@ -169,7 +170,7 @@ def test_what_is_no_sound_mod_costs_nothing_else(project, caplog):
     mod(project, "d", {"scripts/init.lua": "return {", "patches/game/none.yaml": ""})
     for litter in ("mods/readme.txt", "mods/.git/config", "mods/e/notes.txt"):
         project.write(litter, "")
-    (project.root / "mods/f").symlink_to(mod(project, "f", init("print('f')"), folder="../elsewhere"))
+    symlink(project.root / "mods/f", mod(project, "f", init("print('f')"), folder="../elsewhere"))
     world = project.load("")
     assert project.printed() == ["a", "f"]
     assert [(each.id, each.loaded, len(each.problems)) for each in world.mods] == [
@@ -238,7 +239,7 @@ def test_a_mods_scene_by_its_path_is_in_the_project_and_stays_in_the_mod(project
     project.write("mods/a/scripts/unused.lua", "")
     scene = project.write("mods/a/scenes/s.yaml", "objects: [{prefab: 'game:t'}]")
     assert project.venus("run", scene, "--frames", 0).returncode == 0
-    scene.with_name("link.yaml").symlink_to(project.write("private.yaml", ""))
+    symlink(scene.with_name("link.yaml"), project.write("private.yaml", ""))
     with pytest.raises(venus.SceneError, match="outside its mod"):
         project.world().load_scene("mods/a/scenes/link.yaml")
 

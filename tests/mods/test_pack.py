@@ -6,12 +6,13 @@ from zipfile import ZipFile
 import pytest
 from cli_rig import clean, invoke
 from mod_rig import folder_mod, init, zip_mod
+from system_rig import symlink
 
 
 def test_it_writes_the_same_zip_each_time_without_litter(project):
     litter = dict.fromkeys((".git/HEAD", "assets/Thumbs.db", "scripts/init.lua~", ".DS_Store"), "")
     folder = folder_mod(project, "frost", {**init("print('cold')"), "assets/a.png": "a", **litter}, under="work")
-    (folder / "assets/b.png").symlink_to("a.png")
+    symlink(folder / "assets/b.png", "a.png")
     assert clean(project.root, "pack", "work/frost") == ["wrote frost.zip: 4 files"]
     os.utime(folder / "mod.yaml", (1e9, 1e9))
     for _ in range(2):  # From inside, where the second finds the first.
@@ -59,5 +60,5 @@ def test_a_mistake_leaves_the_old_zip(project, files, said):
 
 
 def test_a_link_that_leads_out_is_not_packed(project):
-    (folder_mod(project, "frost", under="work") / "notes.txt").symlink_to(project.write("secret.txt", "x"))
+    symlink(folder_mod(project, "frost", under="work") / "notes.txt", project.write("secret.txt", "x"))
     assert "notes.txt: it is a link that leads outside" in invoke(project.root, "pack", "work/frost").stderr

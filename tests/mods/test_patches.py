@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from cli_rig import clean, invoke
+from system_rig import CAP
 
 import venus
 from venus._world.inspector import Inspector
@@ -233,9 +234,7 @@ def test_a_bomb_of_aliases_is_left_out(project, leaf):
     project.write("scenes/main.yaml", "objects: [{name: A}]")
     levels = [f"- &a{n + 1} {{children: [{', '.join([f'*a{n}'] * 11)}]}}" for n in range(6)]
     patch(project, "a", SCENE, "\n".join(["objects:", f"- &a0 {leaf}", *levels]))
-    program = """import resource, sys, venus
-resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+    program = f"""{CAP}import sys, venus
 with venus.World(sys.argv[1]) as world:
     world.load_scene("scenes/main.yaml")
     print(len(world.mods[0].problems))"""

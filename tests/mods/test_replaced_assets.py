@@ -3,6 +3,7 @@
 import pytest
 from cli_rig import clean
 from mod_rig import folder_mod, problems, zip_mod
+from system_rig import symlink
 from waiting_rig import step_until
 
 
@@ -39,7 +40,7 @@ def test_a_replacement_for_nothing_warns_unless_its_model_uses_it(project, caplo
 def test_a_link_out_of_the_mod_replaces_nothing(project):
     project.write("assets/a.png", "game")
     link = folder_mod(project, "frost", {"patches/game/assets/.keep": ""}) / "patches/game/assets/a.png"
-    link.symlink_to(project.write("secret.txt", "secret"))
+    symlink(link, project.write("secret.txt", "secret"))
     world = project.world()
     assert world.asset_path("a.png").read_text() == "game" and "leads outside" in problems(world, "frost")[0]
 

@@ -12,6 +12,7 @@ from cli_rig import clean, invoke
 from hypothesis import given
 from hypothesis import strategies as st
 from mod_rig import folder_mod, init, manifest, problems, write_zip, zip_mod
+from system_rig import CAP
 
 import venus
 
@@ -240,10 +241,8 @@ def test_bombs_are_refused_in_little_time_and_memory(project):
         table, tail = data[start:end] * copies, bytearray(data[end:])
         struct.pack_into("<I", tail, 12, len(table))
         project.write(f"mods/{name}.zip", data[:start] + table + tail)
-    program = """if True:
-        import resource, tracemalloc, venus
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-        resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+    program = f"""{CAP}if True:
+        import tracemalloc, venus
         venus.World(mods=[]).close()
         tracemalloc.start()
         print(*(mod.problems[0] for mod in venus.World().mods), tracemalloc.get_traced_memory()[1] >> 20, sep="\\n")

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from model_rig import CORNERS, Gltf, strip
+from system_rig import symlink
 from window_rig import displayless, hue, shoot, x_server
 
 import venus
@@ -218,7 +219,7 @@ def test_models_keep_to_their_own_mod(project, env):
     project.write("mods/m/mod.yaml", "{id: m, version: 1}")
     write_models(project, "mods/m/assets/in")
     secret = project.write("assets/secret.png", png("lime", "lime"))
-    (project.root / "mods/m/assets/in/link.png").symlink_to(secret)
+    symlink(project.root / "mods/m/assets/in/link.png", secret)
     ways = ("../../../../assets/secret.png", str(secret), "game:secret.png", "link.png")
     for number, way in enumerate(ways):
         project.write(f"mods/m/assets/in/{number}.gltf", gltf(way))

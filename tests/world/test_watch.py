@@ -8,6 +8,7 @@ import threading
 import time
 
 import pytest
+from system_rig import posix, symlink
 from waiting_rig import step_until
 
 SCENE = "objects: [{name: %s, components: [{type: script, script: a}]}]"
@@ -91,6 +92,7 @@ def test_closing_ends_the_watching_threads(project):
 
 
 @pytest.mark.slow
+@posix("signals between processes")
 def test_the_command_runs_in_real_time_until_it_is_stopped(project):
     project.script("a", "function M.OnCreate() print('started') end")
     project.write("scenes/main.yaml", SCENE % "A")
@@ -118,7 +120,7 @@ def test_a_script_and_its_module_saved_together_go_in_together(project, world):
 
 def test_a_linked_script_is_watched_where_it_lies(project, world):
     real = project.write("shared/b.lua", "return {}")
-    (project.root / "scripts/b.lua").symlink_to(real)
+    symlink(project.root / "scripts/b.lua", real)
     state = world.create("B").attach("b").state
     world.step()
     real.write_text("return { Update = function(self) self.word = 'new' end }")

@@ -7,10 +7,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import sleep
 from typing import NamedTuple
 
 from venus._base.limits import Limits
-from venus._vm.cpu_clock import CpuClock
+from venus._vm.cpu_clock import GRAIN, CpuClock
 from venus._vm.heap import Heap
 from venus._vm.timesheet import Call, Payer, Timesheet, Verdict
 
@@ -128,18 +129,22 @@ class Watchdog:
             self._verdict = None
             self._alarm.raw = self._lowered
 
-    def _next_tick(self) -> float:
-        """Soon enough that garbage cannot reach the heap's cap unseen."""
-        return min(self._tick, max(_SHORTEST_TICK, self._heap.room() / _FASTEST_ALLOCATION))
+    def _rest(self) -> bool:
+        """Too briefly for garbage to reach the heap's cap unseen. False once the world is closed."""
+        tick = min(self._tick, max(_SHORTEST_TICK, self._heap.room() / _FASTEST_ALLOCATION))
+        if tick >= GRAIN:
+            return not self._closed.wait(tick)
+        sleep(tick)  # Windows rounds a wait up to the same grain, but a sleep has a timer of its own.
+        return not self._closed.is_set()
 
     def _watch(self) -> None:
-        last = active = time.monotonic()
+        last = active = time.perf_counter()
         phase = None
-        while not self._closed.wait(self._next_tick()):
-            now = time.monotonic()
+        while self._rest():
+            now = time.perf_counter()
             elapsed, last = now - last, now
             with self._lock:
-                status, worked = self.status[:], min(self._clock.lap(), elapsed)
+                status, worked = self.status[:], self._clock.lap(elapsed)
                 if not (is_timed := status[STATUS["phase"]] == phase):
                     phase, active = status[STATUS["phase"]], now
                     self._timesheet.begin_phase()

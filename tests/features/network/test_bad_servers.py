@@ -11,6 +11,7 @@ from animation_rig import Arm
 from hypothesis import given
 from hypothesis import strategies as st
 from sharing_rig import game, paths, script, shared
+from system_rig import symlink
 
 import venus
 from venus._features.network.protocol import Kind, Malformed
@@ -82,7 +83,7 @@ def test_it_reaches_no_file_and_passes_no_limit(project, party, message):
     p = party()
     ann = p.join(settle=0, limits=venus.Limits(objects=200))
     with suppress(OSError):
-        (project.root / "scenes/link.yaml").symlink_to(outside)
+        symlink(project.root / "scenes/link.yaml", outside)
     tell(p, ann, message)
     assert (ann.net.status, "malformed" in ann.net.reason, "Error" in ann.net.reason) == ("closed", True, False)
     assert "/Secret" not in paths(ann)

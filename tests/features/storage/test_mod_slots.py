@@ -5,6 +5,7 @@ import json
 import pytest
 from cli_rig import clean, invoke
 from paths import ROOT
+from system_rig import symlink
 
 import venus
 from venus._tools.testing.scratch import Scratch
@@ -128,7 +129,7 @@ def test_each_has_its_own_quota_and_a_linked_folder_is_not_followed(project, tmp
     session = Session(project)
     for number in range(200):
         project.write(f"saves/mod.frost.slots/{number}.save", b"")
-    (project.root / "saves/mod.amber.slots").symlink_to(project.write("elsewhere/x.save", b"").parent)
+    symlink(project.root / "saves/mod.amber.slots", project.write("elsewhere/x.save", b"").parent)
     session.frame("frost Write more", "game Write q", "amber Write q")
     (_, full), (_, linked) = session.failures
     assert "200 slots" in full and "is a link" in linked

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
+from system_rig import symlink
 
 from venus._base.errors import Refusal
 from venus._tools.testing.scratch import Scratch
@@ -144,6 +145,6 @@ def test_a_damaged_file_gives_defaults_and_is_kept(project, caplog, data):
 def test_a_file_that_cannot_be_read_is_never_written(project, caplog):
     outside = project.write("outside.json", '{"a": 1}')
     (project.root / "saves").mkdir()
-    (project.root / FILE).symlink_to(outside)
+    symlink(project.root / FILE, outside)
     assert run(project, "print(Prefs.Get('a')); Prefs.Set('a', 2); print(Prefs.Get('a'))") == ["nil", "2"]
     assert (outside.read_text(), "only for this run" in caplog.text) == ('{"a": 1}', True)

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from cli_rig import invoke
 from paths import ROOT
+from system_rig import symlink
 
 from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
@@ -127,7 +128,7 @@ def test_a_link_is_not_followed(project):
     session.world.save(outside := project.root / "outside")
     before = outside.read_bytes()
     (project.root / "saves").mkdir()
-    (project.root / "saves/a.save").symlink_to(outside)
+    symlink(project.root / "saves/a.save", outside)
     assert [event[0] for event in session.frame("Write a", "Load a")] == ["failed", "failed"]
     assert (session.exists("a"), outside.read_bytes()) == (False, before)
 

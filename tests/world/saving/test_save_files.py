@@ -1,7 +1,6 @@
 """Save files that are damaged, forged or old, and saving that fails."""
 
 import hashlib
-import resource
 import shutil
 import signal
 import struct
@@ -13,6 +12,7 @@ import msgspec
 import pytest
 from fuzz import saves
 from paths import ROOT
+from system_rig import posix
 
 import venus
 
@@ -169,7 +169,10 @@ def test_a_component_that_the_host_lacks_is_named(project):
         project.world().restore(project.root / "a.save")
 
 
+@posix("limit on the size of a process's files")
 def test_a_full_disk_leaves_the_old_file(project):
+    import resource
+
     world, path = project.world(), project.write("a.save", b"old")
     limit, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     world.save(project.root / "warm.save")
@@ -186,6 +189,6 @@ def test_a_full_disk_leaves_the_old_file(project):
 @pytest.mark.slow
 def test_a_process_that_dies_in_a_save_leaves_the_old_file(project):
     path = project.write("a.save", b"old")
-    program = "import os, venus; os.fsync = lambda _: os.kill(os.getpid(), 9); venus.World().save('a.save')"
-    assert subprocess.run([sys.executable, "-c", program], cwd=project.root, timeout=60).returncode == -9
+    program = "import os, venus; os.fsync = lambda _: os._exit(9); venus.World().save('a.save')"
+    assert subprocess.run([sys.executable, "-c", program], cwd=project.root, timeout=60).returncode == 9
     assert path.read_bytes() == b"old"
