@@ -2,14 +2,12 @@
 
 import functools
 import io
-import itertools
 import os
 import re
 import shutil
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import msgspec
@@ -143,7 +141,7 @@ def test_errors_that_happen_again_are_no_difference(project, root):
 
 
 def test_costly_hashes_are_spaced_out_and_the_range_is_named(project, root, monkeypatch):
-    monkeypatch.setattr(time, "thread_time", itertools.count(step=1 / 64).__next__)
+    monkeypatch.setattr("venus._tools.replay.recorder.start_timing", lambda: lambda: 1 / 64)
     record(root, frames=13)
     recording = container.read((root / "a.replay").read_bytes())
     assert [number for number, (_, each) in enumerate(recording.frames, 1) if each.digest] == [1, 2, 10, 13]

@@ -8,17 +8,19 @@ import shutil
 import time
 import unicodedata
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from venus._base.errors import Refusal
+from venus._base.private_files import create_private
 
 Bytes = bytes | bytearray
 
 MB = 1 << 20
 _LONGEST_WRITE = 600
 """In seconds."""
+_PAUSES = (0.01, 0.02, 0.04, 0.08, *[0.15] * 6) if os.name == "nt" else ()
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r")
 
 
@@ -67,6 +69,18 @@ def changes(then: Mapping[str, bytes], now: Mapping[str, bytes]) -> list[str]:
     ]
 
 
+def patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to replace or delete a file that is open, as it is for a moment in a virus scan or a backup."""
+    for pause in _PAUSES:
+        try:
+            change()
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    change()
+
+
 def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
     """Replace the file at `path` in one step, so that a failure leaves the old one. `private` is for a secret."""
     if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
@@ -78,13 +92,13 @@ def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
     path = path.resolve()
     draft = path.with_name(f".venus-{secrets.token_hex(8)}.tmp")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+        with open(draft, "xb", opener=create_private if private else None) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if path.exists() and not private:
             shutil.copymode(path, draft)
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
     _clear_old_drafts(path.parent)

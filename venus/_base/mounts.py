@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from venus._base.errors import Refusal
-from venus._base.files import fold, name_text, read_bytes
+from venus._base.files import fold, name_text, patiently, read_bytes
 from venus._base.limits import Limits
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ class Mounts:
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 with (draft := folder / ".draft").open("wb") as file:
                     archive.copy(place, file, float("inf"))
-                draft.replace(copy)
+                patiently(lambda: draft.replace(copy))
         except OSError as error:
             raise Refusal(f"cannot unpack {name_text(place[-1])}: {error.strerror}") from None
         return copy

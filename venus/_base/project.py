@@ -77,6 +77,11 @@ def split_name(name: str) -> tuple[str | None, str]:
     return (found[1], found[2]) if found else (None, name)
 
 
+def has_id(path: Path) -> bool:
+    """Whether it reads as `id:name`. The drive of a whole path is no id."""
+    return not path.is_absolute() and bool(split_name(str(path))[0])
+
+
 def tidy_name(name: str) -> str:
     """As `relative_name`, for a name that may have an id."""
     mod, rest = split_name(name)

@@ -5,7 +5,6 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-from venus._base.errors import Refusal
 from venus._base.wording import printable
 from venus._cli import output
 from venus._cli.command import CLEAN, Command
@@ -25,16 +24,8 @@ class Api(Command):
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
         elif self.output:
-            _write("--output", self.output, data)
+            output.write_with_folders("--output", self.output, data)
         else:
-            _write("venus api", root / FILE, data)
+            output.write_with_folders("venus api", root / FILE, data)
             print(printable(f"wrote {root / FILE}"), file=sys.stderr)
         return CLEAN
-
-
-def _write(subject: str, path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"{subject}: cannot make the folder {path.parent}: {error.strerror}") from None
-    output.write(subject, path, data)

@@ -12,7 +12,7 @@ from typing import Any
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
 from venus._base.mounts import is_zip, zip_around
-from venus._base.project import root_for, root_of, split_name
+from venus._base.project import has_id, root_for, root_of
 from venus._base.wording import printable, printable_lines
 from venus._cli import host, terminal
 from venus._world.inspector import Inspector
@@ -52,11 +52,11 @@ class Command(ABC):
         except KeyboardInterrupt:
             print("interrupted", file=sys.stderr)
             return INTERRUPTED
-        except BrokenPipeError:
-            terminal.abandon_stdout()
-            return PIPE_CLOSED
         except OSError as error:
+            is_closed = terminal.is_closed_pipe(error)
             terminal.abandon_stdout()
+            if is_closed:
+                return PIPE_CLOSED
             print(printable(f"venus: {error}"), file=sys.stderr)
             return UNUSABLE
 
@@ -87,7 +87,7 @@ class Command(ABC):
     def _locate_scene(self, given: Path) -> tuple[Path, Path]:
         """A file or an `id:name`, as `load_scene` takes it, and its project."""
         scene = self._locate(given)
-        if split_name(str(given))[0] and not os.path.lexists(scene):
+        if has_id(given) and not os.path.lexists(scene):
             return given, self.root or root_for(Path())
         return scene, self.root or root_of(scene)
 

@@ -133,9 +133,9 @@ class _Recording(_Debugged, Replay):
             def compare(number: int) -> None:
                 nonlocal next_check
                 digest = (played[number - 1][1] if number else recording.load).digest
-                if digest and (began := time.monotonic()) >= next_check and not timeline.floor:
+                if digest and (began := time.perf_counter()) >= next_check and not timeline.floor:
                     if player.matches(digest):
-                        next_check = began + (time.monotonic() - began) / _HASH_SHARE
+                        next_check = began + (time.perf_counter() - began) / _HASH_SHARE
                     else:
                         print(f"the game differs from its recording by frame {world.frame}", file=sys.stderr)
                         next_check = float("inf")
@@ -223,13 +223,13 @@ class _Program:
     def idle(self) -> None:
         if self._connection.is_ending and self.timeline.tape.is_past:
             raise Ended
-        if self.window and (now := time.monotonic()) - self._idled > FIXED_DT:
+        if self.window and (now := time.perf_counter()) - self._idled > FIXED_DT:
             self._idled = now
             if not self.window.idle():
                 raise Ended
 
     def _pace(self, seconds: float) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         self._due = max(self._due + seconds, now)
         time.sleep(self._due - now)
 

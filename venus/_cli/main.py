@@ -12,13 +12,13 @@ import click
 from venus._base.collector import uncollected
 from venus._base.distribution import VERSION
 from venus._base.limits import LONGEST_FRAME
-from venus._cli.values import Finite, size
+from venus._cli.values import Finite, ShellPath, size, with_wildcards
 
 
 def _root_option(start: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(
         "--root",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        type=ShellPath(exists=True, file_okay=False, path_type=Path),
         metavar="DIR",
         help=f"The project's folder. By default it is found from {start}.",
     )
@@ -26,7 +26,7 @@ def _root_option(start: str) -> Callable[[Callable[..., None]], Callable[..., No
 
 _mod_option = click.option(
     "--mod",
-    type=click.Path(readable=False, path_type=Path),
+    type=ShellPath(readable=False, path_type=Path),
     multiple=True,
     metavar="DIR",
     help="Load the mod in this folder or zip, and none from the project's mods/. Repeat it for more.",
@@ -34,8 +34,8 @@ _mod_option = click.option(
 _host_option = click.option(
     "--host", metavar="MODULE:FUNCTION", help="Call this Python function with the world before anything loads."
 )
-_INPUT = click.Path(readable=False, path_type=Path)
-_OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
+_INPUT = ShellPath(readable=False, path_type=Path)
+_OUTPUT = ShellPath(dir_okay=False, readable=False, path_type=Path)
 _trace_option = click.option("--trace", is_flag=True, help="List each callback and event on stderr as it fires.")
 _trace_only_option = click.option("--trace-only", metavar="TEXT", help="Trace only the lines that hold this text.")
 _no_jit_option = click.option("--no-jit", is_flag=True, help="Run scripts in LuaJIT's interpreter.")
@@ -84,7 +84,13 @@ def _project_options(start: str) -> Callable[[Callable[..., None]], Callable[...
     return lambda command: _root_option(start)(_mod_option(_host_option(command)))
 
 
-@click.group()
+class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows click would expand `$name` and `*` in every argument, a patch's JSON included.
+        return super().main(*arguments, **{"windows_expand_args": False, **options})
+
+
+@click.group(cls=_Commands)
 @click.version_option(VERSION, prog_name="venus")
 def main() -> None:
     """Venus runs scenes of sandboxed Lua behaviors."""
@@ -215,7 +221,7 @@ def new(**options: Any) -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, type=_INPUT)
+@click.argument("paths", nargs=-1, type=_INPUT, callback=with_wildcards)
 @click.option("--json", is_flag=True, help="Print the findings as JSON.")
 @_project_options("the first path, or the current folder")
 def check(**options: Any) -> None:
@@ -236,7 +242,7 @@ def graph(**options: Any) -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, type=_INPUT)
+@click.argument("paths", nargs=-1, type=_INPUT, callback=with_wildcards)
 @click.option("--junit", type=_OUTPUT, help="Write a JUnit XML report to this file.")
 @click.option(
     "--save-every", type=click.IntRange(min=1), metavar="N", help="Save and restore after every Nth frame of each test."
@@ -263,6 +269,7 @@ def api(**options: Any) -> None:
 @main.command()
 @click.argument("type", required=False)
 @click.option("--prefab", is_flag=True, help="Print that of prefab files instead.")
+@click.option("--output", type=_OUTPUT, help="Write it to this file.")
 @_project_options("the current folder")
 def schema(**options: Any) -> None:
     """Print the JSON Schema of scene files, or of the component TYPE."""
@@ -288,7 +295,7 @@ def get(**options: Any) -> None:
 @click.argument("json")
 @_project_options("the scene")
 def patch(**options: Any) -> None:
-    """Change the object at PATH in the file SCENE, as JSON says. All else in the file stays as it is."""
+    """Change the object at PATH in the file SCENE, as JSON says, or stdin if that is "-". All else stays as it is."""
     from venus._cli.patch import Patch
 
     sys.exit(Patch(**options).execute())

@@ -1,7 +1,6 @@
 """`venus new`."""
 
 import json
-import shlex
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from venus._base.errors import Refusal
 from venus._base.files import real_path
 from venus._base.wording import printable
 from venus._cli.command import CLEAN, Command
+from venus._cli.terminal import shell_word
 from venus._tools.api import definitions, editor_settings
 from venus._tools.schema import prefab_schema, scene_schema
 from venus._world.inspector import Inspector
@@ -37,7 +37,9 @@ class New(Command):
         host = f" --host {self.host}" if self.host else ""
         print(printable(f"Made a project in {self.folder}. Next:"))
         if folder != Path.cwd():
-            print(printable(f"  cd {shlex.quote('./' * str(self.folder).startswith('-') + str(self.folder))}"))
+            # In cmd.exe, `cd` stays on its drive.
+            go = "cd" if folder.drive.lower() == Path.cwd().drive.lower() else "pushd"
+            print(printable(f"  {go} {shell_word('./' * str(self.folder).startswith('-') + str(self.folder))}"))
         for command in ("play scenes/main.yaml", "check", "test"):
             print(f"  venus {command}{host}")
         return CLEAN

@@ -42,3 +42,11 @@ def write(flag: str, path: Path, data: bytes, private: bool = False) -> None:
         write_whole(path, data, private)
     except OSError as error:
         raise Refusal(f"{flag}: cannot write {path}: {error.strerror}") from None
+
+
+def write_with_folders(flag: str, path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"{flag}: cannot make the folder {path.parent}: {error.strerror}") from None
+    write(flag, path, data)

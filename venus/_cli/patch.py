@@ -1,6 +1,7 @@
 """`venus patch`."""
 
 import json
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from venus._cli.get import ObjectCommand
 from venus._world.inspector import Inspector
 
 _EXAMPLE = """'{"light": {"intensity": 5}}'"""
+_STRIPPED = "if your shell takes the double quotes out, as Windows PowerShell does, pipe it in and give - in its place"
 
 
 @dataclass
@@ -18,10 +20,12 @@ class Patch(ObjectCommand):
     json: str
 
     def _run(self) -> int:
+        text = sys.stdin.buffer.read() if self.json == "-" and sys.stdin else self.json.removeprefix("\ufeff")
         try:
-            changes = json.loads(self.json.removeprefix("\ufeff"), object_pairs_hook=_without_repeats)
+            changes = json.loads(text, object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
-            raise Refusal(f"the patch is not valid JSON: {error}; write it as in {_EXAMPLE}") from None
+            hint = f"; {_STRIPPED}" * (":" in self.json and '"' not in self.json)
+            raise Refusal(f"the patch is not valid JSON: {error}; write it as in {_EXAMPLE}{hint}") from None
         if not isinstance(changes, dict):
             raise Refusal(f"the patch must be a JSON object, as in {_EXAMPLE}")
         with self._object() as (world, found):

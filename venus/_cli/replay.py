@@ -59,6 +59,8 @@ class Replay(Command, Traced):
             _say("since it was recorded:", *(f"  {change}" for change in changed))
         elif doubts:
             _say("no file has changed since it was recorded", *(f"{place}: {_NO_ORDER}" for place in doubts))
+        elif difference and header.platform != this_platform():
+            _say(f"no file has changed since it was recorded; only on {header.platform} is it sure to replay exactly")
         elif difference:
             _say("no file has changed since it was recorded; look to the host's functions, or to a time limit")
         return _DIFFERS if difference else CLEAN

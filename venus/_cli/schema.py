@@ -4,9 +4,11 @@ import json
 import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from pathlib import Path
 
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
+from venus._cli import output
 from venus._cli.command import CLEAN, Command
 from venus._scene.script_component import SCRIPT
 from venus._tools.schema import component_schema, prefab_schema, scene_schema
@@ -17,6 +19,7 @@ from venus._world.inspector import Inspector
 class Schema(Command):
     type: str | None
     prefab: bool
+    output: Path | None
 
     def _run(self) -> int:
         # What a host prints as it sets up must not end up in the JSON.
@@ -31,5 +34,9 @@ class Schema(Command):
             schema = component_schema(known[self.type.lower()])
         else:
             raise Refusal(f"there is no component type {quote(self.type)}{choose_from(self.type, known)}")
-        print(json.dumps(schema, indent=2))
+        text = json.dumps(schema, indent=2)
+        if self.output and str(self.output) != "-":
+            output.write_with_folders("--output", self.output, f"{text}\n".encode())
+        else:
+            print(text)
         return CLEAN

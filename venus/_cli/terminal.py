@@ -1,9 +1,13 @@
 """The process's streams and Ctrl-C, as a command needs them."""
 
+import errno
 import io
 import logging
 import os
+import re
+import shlex
 import signal
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -31,9 +35,24 @@ def stream_at(path: Path) -> TextIO | None:
     """Stdout or stderr, if `path` is where one of them goes."""
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
-            if os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+            # Windows gives every pipe and device the number 0.
+            if (status := path.stat()).st_ino and os.path.samestat(status, os.fstat(stream.fileno())):
                 return stream
     return None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of stdout has gone, which Windows calls an invalid argument."""
+    if os.name == "nt" and error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
+
+
+def shell_word(text: str) -> str:
+    """Quoted, if need be, for the system's shell. cmd.exe and PowerShell share only the double quote."""
+    if os.name != "nt":
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w.-]+", text) else f'"{text}"'
 
 
 def abandon_stdout() -> None:
@@ -91,12 +110,12 @@ def progress(frames: float, wanted: bool) -> Iterator[Callable[[], object]]:
 @contextmanager
 def pace(dt: float) -> Iterator[Callable[[], object]]:
     """In place of `progress`, for a run that someone is following: the function waits until the next frame is due."""
-    due = time.monotonic()
+    due = time.perf_counter()
 
     def wait() -> None:
         nonlocal due
         sys.stdout.flush()
-        now = time.monotonic()
+        now = time.perf_counter()
         due = max(due + dt, now - _LONGEST_CATCH_UP)
         time.sleep(max(due - now, 0))
 

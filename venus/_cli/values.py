@@ -1,7 +1,10 @@
 """The values of flags that click has no type for."""
 
+import glob
 import math
+import os
 import re
+from pathlib import Path
 from typing import Any
 
 import click
@@ -24,6 +27,21 @@ class Finite(click.FloatRange):
         if math.isnan(number):
             self.fail(f"{value!r} is not a number such as 0.5 or 1/60.", param, ctx)
         return super().convert(number, param, ctx)
+
+
+class ShellPath(click.Path):
+    """Windows' shells leave `~` to the program."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value) if os.name == "nt" else value, param, ctx)  # noqa: PTH111
+
+
+def with_wildcards(_context: click.Context, _param: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """They leave `*` and `?` to it too. No name has those there, but it may have `[`."""
+    if os.name != "nt":
+        return paths
+    found = (sorted(glob.glob(str(path).replace("[", "[[]"), recursive=True)) or [str(path)] for path in paths)  # noqa: PTH207
+    return tuple(Path(name) for names in found for name in names)
 
 
 def size(text: str) -> tuple[int, int]:

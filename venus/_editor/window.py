@@ -33,7 +33,7 @@ class Window:
         budget = Budget(document.world)
         self.stage = Stage(document.world, budget)
         self._workspace = Workspace(document, Solids(document.world, budget), output, trial)
-        self._last = self._polled = time.monotonic()
+        self._last = self._polled = time.perf_counter()
         self._title = ""
 
     def frame(self) -> bool:
@@ -42,7 +42,7 @@ class Window:
             if self._size:
                 return False
             self._workspace.close()
-        before, self._last = self._last, time.monotonic()
+        before, self._last = self._last, time.perf_counter()
         if self._last - self._polled > _POLL_SECONDS:
             self._polled = self._last
             document.poll()

@@ -57,3 +57,9 @@ class CpuClock:
         worked = min(max(now - self._counted, 0), elapsed)
         self._counted = max(self._counted + worked, now - GRAIN)
         return worked
+
+
+def start_timing() -> Callable[[], float]:
+    """Gives the function that tells this thread's seconds of work since. Real time refines a coarse count."""
+    work, real = time.thread_time(), time.perf_counter()
+    return lambda: min(time.thread_time() - work + GRAIN, time.perf_counter() - real)

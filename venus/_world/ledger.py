@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from venus._base.errors import GAME
 from venus._base.journal import Journal
+from venus._vm.cpu_clock import GRAIN
 from venus._vm.options import Options
 from venus._world.game import Game
 from venus._world.records import Usage
@@ -34,7 +35,7 @@ class Ledger:
 
     def end_frame(self, began: tuple[float, float]) -> None:
         # Rapier steps on a thread of its own. Real time keeps other threads from counting for much.
-        seconds = min(time.process_time() - began[0], time.perf_counter() - began[1])
+        seconds = min(time.process_time() - began[0] + GRAIN, time.perf_counter() - began[1])
         if seconds <= _SLOW_FRAME:
             self._frames = 0
         elif not self._frames:  # This one was not sampled.

@@ -9,7 +9,7 @@ from pathlib import Path
 from venus._base.collector import uncollected
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import MB, is_blank, real_path
-from venus._base.project import SCENES, Missing, split_name
+from venus._base.project import SCENES, Missing, has_id
 from venus._features.feature import Context
 from venus._scene.budget import cost
 from venus._scene.node import Node
@@ -156,7 +156,7 @@ class SceneLoader:
 
     def _locate(self, path: Path) -> Path:
         project = self._project
-        if not split_name(str(path))[0] or os.path.lexists(project.root / path):
+        if not has_id(path) or os.path.lexists(project.root / path):
             label = project.label(Path(os.path.normpath(project.root / path)))
             mod = project.mod_of(label)
             if mod != GAME and not project.holds(mod, real_path(project.root / path)):

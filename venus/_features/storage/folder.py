@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from venus._base.errors import GAME, Refusal
-from venus._base.files import MB, Bytes, fold, name_text, read_bytes, write_whole
+from venus._base.files import MB, Bytes, fold, name_text, patiently, read_bytes, write_whole
 from venus._base.save_file import LONGEST_HEAD, info_in
 from venus._base.wording import printable, quote
 from venus._features.feature import Services
@@ -97,7 +97,7 @@ class Folder:
     def delete(self, name: str) -> None:
         try:
             if path := self._find(name):
-                path.unlink(missing_ok=True)
+                patiently(lambda: path.unlink(missing_ok=True))
         except OSError as error:
             raise Refusal(f"cannot delete from the save folder: {error.strerror}") from None
 

@@ -1,11 +1,11 @@
 """The states that a step back starts from."""
 
-import time
 from bisect import bisect_right
 from typing import NamedTuple
 
 from venus._base.errors import Refusal
 from venus._base.files import MB
+from venus._vm.cpu_clock import start_timing
 from venus._world.inspector import Checkpoint, Inspector
 
 # In bytes.
@@ -47,7 +47,7 @@ class Snapshots:
 
     def take(self, turn: int, hits: dict[int, int]) -> bool:
         """False if the game is in no state for one."""
-        at, began = self._count_up_to(turn), time.thread_time()
+        at, worked = self._count_up_to(turn), start_timing()
         if not (at and self._all[at - 1].turn == turn):
             try:
                 checkpoint = self._inspector.checkpoint()
@@ -57,7 +57,7 @@ class Snapshots:
             if not checkpoint:
                 return False
             self._all.insert(at, Snapshot(turn, checkpoint, dict(hits)))
-            self._cost = time.thread_time() - began
+            self._cost = worked()
         self.played = 0
         return True
 

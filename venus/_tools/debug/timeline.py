@@ -14,6 +14,7 @@ from venus._tools.debug.sources import Sources
 from venus._tools.debug.tape import Detour, Position, Tape
 from venus._tools.replay.player import feed
 from venus._tools.replay.records import Frame
+from venus._vm.cpu_clock import start_timing
 from venus._world.inspector import Inspector
 from venus._world.world import World
 
@@ -143,7 +144,7 @@ class Timeline:
             others = [each for each in (goal, self.frontier) if each and each.turn == self.turn]
             self._marks = [*(each.position for each in turn.detours), *others]
         self.follow(is_total, self._marks)
-        began = time.thread_time()
+        worked = start_timing()
         tape.begin(self.turn)
         try:
             self._open_epoch()
@@ -158,7 +159,7 @@ class Timeline:
             tape.end()
         # A turn that was watched in full is no guide to how long a replay of it takes.
         if self._followed and not self._followed[-1]:
-            self._pace = time.thread_time() - began
+            self._pace = worked()
         self.snapshots.played += self._pace
         self.turn += 1
 

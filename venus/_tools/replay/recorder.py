@@ -3,7 +3,6 @@
 import math
 import platform
 import sys
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -17,6 +16,7 @@ from venus._base.wording import printable
 from venus._features.hosting.jobs import LAUNCH
 from venus._tools.replay import records, sources, values
 from venus._tools.replay.container import Writer
+from venus._vm.cpu_clock import start_timing
 from venus._vm.wire import to_bytes
 from venus._world.inspector import Inspector
 from venus._world.world import World
@@ -138,9 +138,9 @@ class Recorder(Outside):
     def _hash(self) -> None:
         if self.failed:
             return
-        began = time.thread_time()
+        worked = start_timing()
         digest = records.short_hash(self._world.hash())
-        self._costs.append(time.thread_time() - began)
+        self._costs.append(worked())
         self._unhashed = 0
         self._write(records.Hash(digest))
 

@@ -1,6 +1,5 @@
 """The server's end of requests: runs each once and in order, and answers when it may."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from venus._features.network.requests.messages import WINDOW, Answer, Request
 from venus._features.network.requests.receipts import Receipts
 from venus._features.network.sessions.server import Server
 from venus._features.network.sharing.server import SharingServer
+from venus._vm.cpu_clock import start_timing
 
 # A player whose requests take longer than this in one frame then waits, for so many times as long as they took.
 _SLOW, _REST = 0.05, 10
@@ -92,11 +92,11 @@ class Inbox(ServerPart):
             if self._server.now < self._resting_until.get(player, 0):
                 continue
             self._runtime.publish(now)
-            began, spent = time.thread_time(), 0.0
+            worked, spent = start_timing(), 0.0
             while line.waiting and spent < _SLOW:
                 request = line.waiting.popleft()
                 line.answers.append(Answer(request.number, self._outcome_of(player, request)))
-                spent = time.thread_time() - began
+                spent = worked()
             if spent >= _SLOW:
                 self._resting_until[player] = self._server.now + _REST * spent
             if not line.waiting:

@@ -1,6 +1,7 @@
 """Links over real sockets."""
 
 import socket
+import sys
 import time
 from contextlib import suppress
 
@@ -21,17 +22,19 @@ class UdpLink(Link):
         try:
             if address[0] == "::":  # Systems differ on whether that takes in IPv4.
                 self._socket.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+            if sys.platform == "win32":  # Or another program could bind the port too, and take its packets.
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
             self._socket.setblocking(False)
             self._socket.bind(address)
         except OSError:
             self._socket.close()
             raise
         super().__init__(self._socket.getsockname())
-        self._opened = time.monotonic()
+        self._opened = time.perf_counter()
 
     @property
     def now(self) -> float:
-        return time.monotonic() - self._opened
+        return time.perf_counter() - self._opened
 
     def send(self, packet: bytes, to: Address) -> None:
         with suppress(OSError):
