@@ -66,7 +66,7 @@ def test_the_seed_decides_the_random_numbers_and_is_0_by_default(project):
 @pytest.mark.slow
 def test_root_names_the_project_and_is_a_second_place_for_the_scene(project):
     project.write("mod/scripts/a.lua", 'print("mod") return {}')
-    project.write("mod/only.yaml", (project.root / SCENE).read_text())
+    project.write("mod/only.yaml", (project.root / SCENE).read_text("utf-8"))
     assert [project.venus("run", name, "--root", "mod").stdout for name in (SCENE, "only.yaml")] == ["mod\n"] * 2
 
 
@@ -101,7 +101,7 @@ def test_dump_is_in_world_space_and_written_before_closing(project):
         """,
     )
     project.venus("run", SCENE, "--frames", 2, "--dt", 0.25, "--dump", project.write("out.json", "old"))
-    dump = json.loads((project.root / "out.json").read_text())
+    dump = json.loads((project.root / "out.json").read_text("utf-8"))
     a, _, child = dump.pop("objects")
     assert dump == {"frame": 2, "time": 0.5}
     assert a == {"path": "/A", "active": True, "position": [1, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
@@ -113,7 +113,7 @@ def test_dump_is_in_world_space_and_written_before_closing(project):
 @posix
 def test_a_dump_to_stdout_follows_what_was_printed(project):
     shell(project, "--frames 1 --dump /dev/stdout > log")
-    printed, dump = (project.root / "log").read_text().split("\n", 1)
+    printed, dump = (project.root / "log").read_text("utf-8").split("\n", 1)
     assert (printed, json.loads(dump)["frame"]) == ("tick", 1)
 
 
@@ -131,7 +131,7 @@ def test_a_failed_script_exits_with_1_and_leaves_stdout_alone(project, body, mes
     done = project.venus("run", SCENE, "--dump", "out.json")
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith(message)
-    assert json.loads((project.root / "out.json").read_text())["frame"] == 300
+    assert json.loads((project.root / "out.json").read_text("utf-8"))["frame"] == 300
 
 
 @pytest.mark.slow
@@ -191,12 +191,13 @@ def test_a_closed_stream_is_no_error(project, closed, stdout):
 
 
 @pytest.mark.slow
-@posix
-@pytest.mark.parametrize(("end", "status", "stderr"), [("pipe", 141, b""), ("ctrl-c", 130, b"interrupted\n")])
+@pytest.mark.parametrize(
+    ("end", "status", "stderr"), [("pipe", 141, b""), pytest.param("ctrl-c", 130, b"interrupted\n", marks=posix)]
+)
 def test_a_run_that_is_cut_short_ends_quietly(project, end, status, stderr):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "--frames", "10000000"], cwd=project.root, env=BUFFERED, **pipes) as process:
-        assert process.stdout.readline() == b"tick\n"
+        assert process.stdout.readline().rstrip() == b"tick"
         if end == "pipe":
             process.stdout.close()
         else:

@@ -31,7 +31,7 @@ def test_references_in_a_prefab_follow_an_object_that_is_moved_and_renamed(docum
     with document.edit(), references.kept(document, wheel):
         wheel.name = "Tyre"
     assert document.save()
-    text = document.path.read_text()
+    text = document.path.read_text("utf-8")
     assert "to: Axle/Tyre }" in text and "{ wheel: Axle/Tyre, word: Wheel }" in text
     assert "{ name: Tyre, position: [0, 0.7, 0.2], rotation: [0, -90, 0] }" in text
     document.undo()
@@ -51,7 +51,7 @@ def test_a_command_that_is_refused_in_part_does_nothing_and_says_why(document):
 
 def test_save_as_never_takes_the_place_of_another_file(document, project):
     other = project.write("prefabs/other.yaml", "name: Other")
-    assert not document.save(other) and other.read_text() == "name: Other"
+    assert not document.save(other) and other.read_text("utf-8") == "name: Other"
 
 
 def test_a_param_is_never_handed_to_a_namesake(document):

@@ -56,10 +56,10 @@ class Modder(Player):
 
     def saves(self, file):
         """The new text."""
-        before = file.read_text()
+        before = file.read_text("utf-8")
         self.do("key ctrl+s")
-        self.until(lambda: file.read_text() != before)
-        return file.read_text()
+        self.until(lambda: file.read_text("utf-8") != before)
+        return file.read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -130,13 +130,16 @@ def test_no_edit_is_lost_to_a_changed_file_a_close_or_a_kill(project, env):
         modder.do("key ctrl+q Escape ctrl+s Return")
         copy = project.root / "scenes/main-copy.yaml"
         modder.until(copy.exists)
-        assert (file.read_text(), copy.read_text()) == (theirs, renamed.replace("[0.7, 0, 0]", "[0.7, 0, 0.1]"))
+        assert (file.read_text("utf-8"), copy.read_text("utf-8")) == (
+            theirs,
+            renamed.replace("[0.7, 0, 0]", "[0.7, 0, 0.1]"),
+        )
         modder.until(lambda: not modder.has_edits())
         modder.do("key Delete")
         modder.until(modder.has_edits)
         modder.process.send_signal(signal.SIGTERM)
         assert modder.process.wait(60) == 130 and "main-copy.yaml.unsaved-1" in modder.logged()
-    assert "Box #" not in (rescued := (project.root / "scenes/main-copy.yaml.unsaved-1").read_text())
+    assert "Box #" not in (rescued := (project.root / "scenes/main-copy.yaml.unsaved-1").read_text("utf-8"))
     assert "Boxy" in rescued
 
 
@@ -154,10 +157,10 @@ def test_a_mended_scene_opens_and_plays_as_it_is_edited(project, env):
         modder.do("key F5")
         modder.until((project.root / "has 42").exists)
         modder.do("search --name Venus.editor windowraise windowfocus --sync key F5 ctrl+q")
-        assert file.read_text() == mended
+        assert file.read_text("utf-8") == mended
         modder.do("key Return")
         assert modder.process.wait(60) == 0
-    assert file.read_text() == mended.replace("3", "42")
+    assert file.read_text("utf-8") == mended.replace("3", "42")
 
 
 def test_a_screenshot_shows_the_mistakes_of_a_scene(project, env):

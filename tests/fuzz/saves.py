@@ -75,7 +75,7 @@ def check(folder, seed, count):
     sample, pick, outcomes = SAMPLES[-1 if seed % 4 else 0], random.Random(seed), Counter()
     root = shutil.copytree(sample, folder / "game")
     for path in root.glob("scripts/*.lua") if seed % 2 else ():
-        path.write_text(path.read_text().replace("print(ticks", "print(0) print(ticks") + "-- Edited.\n")
+        path.write_text(path.read_text("utf-8").replace("print(ticks", "print(0) print(ticks") + "-- Edited.\n")
     body = unseal((sample / "sample.save").read_bytes()).body
     with redirect_stdout(io.StringIO()), venus.World(root, limits=venus.Limits(time=0.2)) as world:
         for _ in range(count):

@@ -194,7 +194,7 @@ def play(root, count, interruption, **options):
             if interruption and "restore" in interruption:
                 world.save(root / "a.save")
             for path in root.glob("scripts/*.lua") if interruption and interruption != "restore" else ():
-                path.write_text(path.read_text() + "-- An edit.\n")
+                path.write_text(path.read_text("utf-8") + "-- An edit.\n")
             if interruption == "reload":
                 for index in range(count):
                     assert world.reload(f"p{index}"), world.errors

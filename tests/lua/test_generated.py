@@ -40,7 +40,7 @@ def restore_edited(world, project):
     world.save(project.root / "a.save")
     for name in ("lib", "a"):
         path = project.root / f"scripts/{name}.lua"
-        path.write_text("-- a note\n" + path.read_text())
+        path.write_text("-- a note\n" + path.read_text("utf-8"))
     world.restore(project.root / "a.save")
 
 

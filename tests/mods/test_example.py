@@ -24,7 +24,7 @@ def test_frost(project, caplog, packed, lanterns):
     card = world.find("/Screen/Canvas/title/Card")
     assert [each.name for each in card.children] == ["Heading", "Buttons"]
     assert card.children[0].get()["text"]["text"] == "Frost Isle"
-    assert "shard of ice" in world.asset_path("game/rock.obj").read_text()
+    assert "shard of ice" in world.asset_path("game/rock.obj").read_text("utf-8")
     assert [each.get()["object"]["scale"][0] for each in world.find("/Snowmen").children] == [1, 0.7]
     assert project.printed() == ["lanterns:flicker burns blue"] * 2 * lanterns
     if lanterns:

@@ -177,7 +177,7 @@ def test_edit_mode_applies_no_scene_patch_and_can_open_one(project):
     file = patch(project, "a", SCENE, text)
     assert paths(project.load("objects: [{name: A}]", mode="edit")) == ["/A"]
     clean(project.root, "patch", file, "B", '{"light": {}}')
-    assert file.read_text() == text.replace("true}]", "true}, {type: light}]")
+    assert file.read_text("utf-8") == text.replace("true}]", "true}, {type: light}]")
 
 
 def test_objects_are_on_the_account_of_the_mod_that_first_wrote_them(project):

@@ -16,10 +16,10 @@ def test_the_last_mod_wins_and_the_clash_is_listed(project, install):
     files = dict.fromkeys(("patches/game/assets/icons/sword.png", "patches/game/assets/hit.wav"), "basalt")
     install(project, "basalt", {**files, "assets/own.png": "basalt"})
     world = project.world()
-    found = [world.asset_path(name).read_text() for name in ("icons/sword.png", "basalt:own.png", "hit")]
+    found = [world.asset_path(name).read_text("utf-8") for name in ("icons/sword.png", "basalt:own.png", "hit")]
     assert found == ["amber", "amber", "basalt"]
     project.run_in(world, "Audio.PlayOneShot('hit')")
-    assert world.audio_events()[0].path.read_text() == "basalt"
+    assert world.audio_events()[0].path.read_text("utf-8") == "basalt"
     assert clean(project.root, "mods")[2:] == [
         "clash: assets/icons/sword.png is replaced by basalt and amber; amber wins"
     ]
@@ -32,7 +32,7 @@ def test_a_replacement_for_nothing_warns_unless_its_model_uses_it(project, caplo
     world = project.world()
     (problem,) = problems(world, "frost")
     assert "assets/rok.obj:1:1: the patch is ignored" in problem and 'did you mean "rock.obj"' in caplog.text
-    assert world.asset_path("maps/ice.png").read_text() == "ice"
+    assert world.asset_path("maps/ice.png").read_text("utf-8") == "ice"
     with pytest.raises(ValueError, match="there is no file"):
         world.asset_path("rok.obj")
 
@@ -42,7 +42,7 @@ def test_a_link_out_of_the_mod_replaces_nothing(project):
     link = folder_mod(project, "frost", {"patches/game/assets/.keep": ""}) / "patches/game/assets/a.png"
     symlink(link, project.write("secret.txt", "secret"))
     world = project.world()
-    assert world.asset_path("a.png").read_text() == "game" and "leads outside" in problems(world, "frost")[0]
+    assert world.asset_path("a.png").read_text("utf-8") == "game" and "leads outside" in problems(world, "frost")[0]
 
 
 def test_one_may_come_and_go_in_a_watched_game(project):
@@ -53,4 +53,4 @@ def test_one_may_come_and_go_in_a_watched_game(project):
     replacement = project.write("mods/frost/patches/game/assets/a.png", "frost")
     step_until(world, lambda: world.asset_path("a.png") == replacement)
     replacement.unlink()
-    assert world.asset_path("a.png").read_text() == "game"
+    assert world.asset_path("a.png").read_text("utf-8") == "game"

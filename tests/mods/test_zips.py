@@ -63,7 +63,7 @@ def test_a_name_that_is_not_marked_as_utf8(project, encoding):
         info.extra = struct.pack("<HHBI", 0x7075, 5 + len(name.encode()), 1, zlib.crc32(raw)) + name.encode()
     path = write_zip(project, "mods/frost.zip", [*FROST.items(), (info, "picture")])
     path.write_bytes(path.read_bytes().replace(info.filename.encode(), raw))
-    assert project.world().asset_path(f"frost:{name.removeprefix('assets/')}").read_text() == "picture"
+    assert project.world().asset_path(f"frost:{name.removeprefix('assets/')}").read_text("utf-8") == "picture"
 
 
 def test_scenes_patches_and_messages(project):
@@ -143,9 +143,9 @@ def test_assets_are_unpacked_on_demand_with_their_side_files_until_the_world_clo
     world = project.world()
     top = world.asset_path("frost:m/ship.gltf").parent.parent
     assert {each.name for each in top.rglob("*.*")} == {"ship.gltf", "ship hull.bin", "é.png"}
-    assert (world.asset_path("frost:m/rock.obj").parent / "maps/moss.png").read_text() == "x"
+    assert (world.asset_path("frost:m/rock.obj").parent / "maps/moss.png").read_text("utf-8") == "x"
     world.step()
-    assert world.audio_events()[0].path.read_text() == "sound"
+    assert world.audio_events()[0].path.read_text("utf-8") == "sound"
     assert not top.is_relative_to(project.root) and not (top / "other.png").exists()
     world.close()
     assert not top.exists()

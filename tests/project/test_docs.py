@@ -20,6 +20,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,7 @@ import venus
 from venus._cli.main import main
 
 GENERATE = runpy.run_path(str(ROOT / "docs/generate.py"))
+SHELLS = ("sh", "powershell")
 each_page = pytest.mark.parametrize("page", GENERATE["PAGES"], ids=lambda page: page.name)
 
 
@@ -48,10 +50,12 @@ def assert_shows(actual, expected):
 
 
 def run_console(folder, session):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    path = os.pathsep.join([str(Path(sys.executable).parent), sysconfig.get_path("scripts"), os.environ["PATH"]])
     before, *commands = re.split(r"^\$ ", session, flags=re.MULTILINE)
     assert not before
     for command, _, expected in (each.partition("\n") for each in commands):
+        if os.name == "nt" and re.search(r"['|]|/dev/", command):
+            pytest.skip(f"the rest of the page needs a POSIX shell: {command}")
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         done = subprocess.run(command, shell=True, cwd=folder, env={**os.environ, "PATH": path}, timeout=60, **streams)
         assert_shows(done.stdout, expected)
@@ -138,6 +142,11 @@ def test_the_readmes_commands(project):
     (_, install), (_, shown), (_, test) = blocks("README.md")[2:5]
     run_console(ROOT, f"$ {install.split('.venv/bin/')[-1]}{shown}")
     assert read(".ci/run").endswith(f"\n{test}")
+
+
+def test_the_readme_has_each_command_for_powershell_too():
+    posix, windows = ("".join(body for words, body in blocks("README.md") if words[0] == each) for each in SHELLS)
+    assert windows == posix.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\").replace(" && ", "; ")
 
 
 def test_the_readme_lists_every_page():

@@ -122,12 +122,14 @@ def test_each_instance_of_a_prefab_refers_to_its_own_child(game):
 def test_edit_mode_keeps_a_path_as_written_until_it_no_longer_holds(project):
     world = load(project, FOLLOWER, mode="edit")
     scene = project.root / "scenes/main.yaml"
-    written = scene.read_text()
+    written = scene.read_text("utf-8")
     world.save_scene(scene)
-    assert scene.read_text() == written
+    assert scene.read_text("utf-8") == written
     world.find("Cat").name = "Tom"
     world.save_scene(scene)
-    assert scene.read_text() == written.replace("target: Cat", 'target: "/Tom"').replace("name: Cat", "name: Tom", 1)
+    assert scene.read_text("utf-8") == written.replace("target: Cat", 'target: "/Tom"').replace(
+        "name: Cat", "name: Tom", 1
+    )
 
 
 def test_edit_mode_refuses_to_write_a_path_that_would_lead_to_a_namesake(project):

@@ -261,7 +261,7 @@ def test_what_the_host_prints_stays_out_of_stdout(project):
 def test_a_file_in_the_folders_place_is_left_alone(project):
     obstacle = project.write("types", "mine")
     done = api("--root", project.root)
-    assert (done.exit_code, obstacle.read_text()) == (2, "mine")
+    assert (done.exit_code, obstacle.read_text("utf-8")) == (2, "mine")
     assert "cannot make the folder" in done.stderr
 
 
@@ -324,7 +324,7 @@ def test_the_language_server_finds_the_planted_mistakes_and_nothing_else(project
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
     project.write("types/venus.lua", definitions(world))
     project.write(".luarc.json", json.dumps(editor_settings()))
-    lines = project.write("scripts/planted.lua", PLANTED).read_text().splitlines()
+    lines = project.write("scripts/planted.lua", PLANTED).read_text("utf-8").splitlines()
     report = tmp_path / "report.json"
     options = {"check": project.root, "checklevel": "Warning", "check_format": "json", "check_out_path": report}
     options |= {"logpath": tmp_path / "log", "metapath": tmp_path / "meta"}

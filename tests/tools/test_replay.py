@@ -149,6 +149,14 @@ def test_costly_hashes_are_spaced_out_and_the_range_is_named(project, root, monk
     assert "frame 10 is the first whose hash differs; the cause is in frames 3 to 10" in replay(root).stderr
 
 
+def test_a_difference_on_another_system_is_not_laid_to_the_host(root, monkeypatch):
+    record(root)
+    monkeypatch.setattr("venus._cli.replay.this_platform", lambda: "other system")
+    monkeypatch.setattr("venus._tools.replay.player.Player.matches", lambda *_: False)
+    done = replay(root)
+    assert done.exit_code == 1 and "sure to replay exactly" in done.stderr and "host" not in done.stderr
+
+
 def test_it_replays_elsewhere_with_its_limits_and_mods(project, root, tmp_path):
     for name in ("used", "unused"):
         project.write(f"mods/{name}/mod.yaml", f"{{id: {name}, version: 1.0.0}}")
@@ -351,7 +359,7 @@ def test_recording_turns_hot_reload_off(root, monkeypatch):
 def test_a_scene_that_is_refused_leaves_an_earlier_recording(project, root):
     project.write("a.replay", "earlier")
     assert invoke(root, "run", "scenes/none.yaml", "--record", "a.replay").exit_code == 2
-    assert (root / "a.replay").read_text() == "earlier"
+    assert (root / "a.replay").read_text("utf-8") == "earlier"
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

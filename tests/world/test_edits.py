@@ -28,7 +28,7 @@ class Play:
         path, save = self.project.root / f"scripts/{script}.lua", self.project.root / "a.save"
         if self.how == "restore":
             self.world.save(save)
-        source = path.read_text() + "-- Edited.\n"
+        source = path.read_text("utf-8") + "-- Edited.\n"
         for old, new in zip(texts[::2], texts[1::2], strict=True):
             assert old in source
             source = source.replace(old, new)

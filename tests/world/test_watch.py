@@ -180,7 +180,7 @@ def test_a_notice_with_no_change_reloads_nothing(project, watch_clock):
     world.subscribe("venus:reloaded", reloaded.append)
     first = world.find("A")
     for name in ("scenes/main.yaml", "scripts/a.lua", "prefabs/p.yaml"):
-        save_by_rename(project.root / name, (project.root / name).read_text())
+        save_by_rename(project.root / name, (project.root / name).read_text("utf-8"))
     project.script("b", "M.n = 1")
     step_until(world, lambda: reloaded)
     assert (reloaded, first.exists, project.printed()) == (["scripts/b.lua"], True, ["loaded"])

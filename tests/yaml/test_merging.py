@@ -187,7 +187,7 @@ def test_edit_mode_writes_a_removal_and_takes_it_out(project, before, edit, afte
         top = world.find("Top")
         top.children[edit].destroy() if isinstance(edit, int) else top.patch(edit)
         world.save_scene(file)
-    assert file.read_text() == f"objects: [{{prefab: p, {after}}}]"
+    assert file.read_text("utf-8") == f"objects: [{{prefab: p, {after}}}]"
 
 
 def test_a_hosts_field_called_remove_keeps_its_meaning(project):

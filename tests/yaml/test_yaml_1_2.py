@@ -94,7 +94,7 @@ def test_a_map_without_braces_can_grow(project, written):
     world = project.load(scene, mode="edit")
     world.find("A").patch({"script": [{"params": {"v": [{"a": 1, "n": 2}]}}]})
     world.save_scene("scenes/main.yaml")
-    assert "v: [{a: 1, n: 2}" in (project.root / "scenes/main.yaml").read_text()
+    assert "v: [{a: 1, n: 2}" in (project.root / "scenes/main.yaml").read_text("utf-8")
 
 
 def test_a_list_item_that_ends_with_a_colon_is_a_map_with_a_warning():

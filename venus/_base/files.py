@@ -11,6 +11,7 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from time import sleep
 
 from venus._base.errors import Refusal
 from venus._base.private_files import create_private
@@ -75,7 +76,7 @@ def patiently(change: Callable[[], object]) -> None:
         try:
             change()
         except PermissionError:
-            time.sleep(pause)
+            sleep(pause)
         else:
             return
     change()

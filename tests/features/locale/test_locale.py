@@ -158,10 +158,13 @@ def test_edit_mode_shows_a_translation_and_never_writes_it(project):
     world = project.load(LABEL, mode="edit")
     path, label = project.root / "scenes/main.yaml", world.find("L")
     world.save_scene(path)
-    assert (shown(world), path.read_text()) == (["Play"], LABEL)
+    assert (shown(world), path.read_text("utf-8")) == (["Play"], LABEL)
     label.patch({"text": {"key": "menu.quit", "text": "Play"}})
     world.save_scene(path)
-    assert (shown(world), path.read_text()) == (["Quit"], LABEL.replace("draft", "Play").replace("u.play", "u.quit"))
+    assert (shown(world), path.read_text("utf-8")) == (
+        ["Quit"],
+        LABEL.replace("draft", "Play").replace("u.play", "u.quit"),
+    )
     label.patch({"text": {"key": ""}})
     assert shown(world) == ["Play"]
 

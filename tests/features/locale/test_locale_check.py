@@ -93,7 +93,7 @@ def test_the_players_settings_have_no_say_in_a_check_or_a_test(project, tool):
     project.write("tests/a_test.lua", f"return {{test_it = function() {ask} {change} end}}")
     assert tool("check") == (0, [])
     assert tool("test")[0] == 0
-    assert kept.read_text() == text
+    assert kept.read_text("utf-8") == text
 
 
 def test_a_mod_with_a_broken_message_is_not_packed(project, tool):

@@ -303,8 +303,8 @@ def test_a_client_that_changes_itself_is_put_right(project, party):
 def test_the_demos_player_obeys_its_owner(project, party):
     for folder in ("scripts/game", "prefabs/game", "assets/game"):
         shutil.copytree(ROOT / folder, project.root / folder)
-    project.write("venus.yaml", (ROOT / "venus.yaml").read_text() + "network: {player: game/player}\n")
-    prefab = (ROOT / "prefabs/game/player.yaml").read_text().replace("fsm: waiting", "fsm: playing")
+    project.write("venus.yaml", (ROOT / "venus.yaml").read_text("utf-8") + "network: {player: game/player}\n")
+    prefab = (ROOT / "prefabs/game/player.yaml").read_text("utf-8").replace("fsm: waiting", "fsm: playing")
     prefab = prefab.replace("components:\n", "position: [0, 3, 0]\ncomponents:\n  - { type: networked }\n", 1)
     project.write("prefabs/game/player.yaml", prefab)
     project.write("scenes/main.yaml", f"objects: [{FLOOR.replace('-0.5', '0.5')}, {{name: Beacon}}]")

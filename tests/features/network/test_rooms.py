@@ -187,7 +187,7 @@ def test_a_killed_process_keeps_what_it_answered(project, room):
         arguments = ["serve", "scenes/main.yaml", "--port", "0", "--invite", invite.name, "--room", room.name]
         servers.append(subprocess.Popen([sys.executable, "-m", "venus", *arguments], cwd=project.root))
         wait(invite.exists, lambda: None)
-        return invite.read_text()
+        return invite.read_text("utf-8")
 
     def wait(done, step):
         deadline = time.monotonic() + 60

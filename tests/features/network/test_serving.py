@@ -84,7 +84,7 @@ def test_serve_runs_until_it_is_stopped(project):
             done = project.venus("run", "--join", invite.name, "--name", "Ann", "--frames", 5, "--input", "keys.yaml")
             assert (done.returncode, done.stdout) == (1, "x\n")
             assert "ran 5 frames" in done.stderr
-            done = project.venus("run", "--join", invite.read_text().strip()[:-32] + "0" * 32)
+            done = project.venus("run", "--join", invite.read_text("utf-8").strip()[:-32] + "0" * 32)
             assert (done.returncode, done.stderr) == (2, "cannot join: the invite's secret is wrong\n")
             client = project.world()
             client.join(invite)
@@ -95,7 +95,7 @@ def test_serve_runs_until_it_is_stopped(project):
         finally:
             server.kill()
     assert (server.returncode, out, client.net.reason) == (0, "", "the server has closed")
-    assert err.startswith(invite.read_text())
+    assert err.startswith(invite.read_text("utf-8"))
     assert "player 2 has left" in err
 
 

@@ -172,10 +172,10 @@ def test_settings_that_a_mod_has_changed_in_every_frame_are_written_seldom_and_n
     world, written = project.world(), set()
     for _ in range(100):
         world.step()
-        written.add(json.loads((project.root / "saves/prefs.game.json").read_text())["n"])
+        written.add(json.loads((project.root / "saves/prefs.game.json").read_text("utf-8"))["n"])
     world.close()
     assert set(range(1, 20)) < written and len(written) < 45
-    assert json.loads((project.root / "saves/prefs.game.json").read_text()) == {"n": 100}
+    assert json.loads((project.root / "saves/prefs.game.json").read_text("utf-8")) == {"n": 100}
 
 
 def test_a_mod_reads_the_games_settings_unless_it_has_that_key(game):
@@ -187,7 +187,7 @@ def test_a_mod_reads_the_games_settings_unless_it_has_that_key(game):
     """)  # fmt: skip
     game.world().step()
     assert game.printed() == ["1\tfalse\tnil\tnil\t4"]
-    assert json.loads((game.root / "saves/prefs.game.json").read_text()) == {"a": [1], "b": 2}
+    assert json.loads((game.root / "saves/prefs.game.json").read_text("utf-8")) == {"a": [1], "b": 2}
 
 
 def test_a_run_in_which_a_mod_is_refused_replays(project, caplog):

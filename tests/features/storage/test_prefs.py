@@ -33,7 +33,7 @@ def test_values_are_copied_both_ways_and_outlast_the_world(game):
     show = """print(Prefs.Get("t")[1], Prefs.Get("off", true), Prefs.Get("gone", "default"), Prefs.Get("v").x,
       Prefs.Get("q") == Quaternion.identity)"""
     assert run(game, body + show) == run(game, show) == ["1\tfalse\tdefault\t1\ttrue"]
-    written = json.loads((game.root / FILE).read_text())
+    written = json.loads((game.root / FILE).read_text("utf-8"))
     assert (written["t"], written["v"], "gone" in written) == ([1, {"on": False}], {"$Vector3": [1, 2, 3]}, False)
 
 
@@ -82,7 +82,7 @@ def test_each_mod_has_its_own(project):
     project.write("mods/hats/mod.yaml", "id: hats\nversion: 1.0.0\n")
     project.write("mods/hats/scripts/lib.lua", "return function(v) return Prefs.Set('k', v) end")
     assert run(project, "require('hats:lib')(2); print(Prefs.Get('k'))") == ["nil"]
-    assert json.loads((project.root / "saves/prefs.hats.json").read_text()) == {"k": 2}
+    assert json.loads((project.root / "saves/prefs.hats.json").read_text("utf-8")) == {"k": 2}
 
 
 def test_a_restore_leaves_them_as_they_are(project, tmp_path):
@@ -121,7 +121,7 @@ def test_two_worlds_keep_each_others_settings(project):
     project.run_in(one, "Prefs.Set('a', 1) Prefs.Set('gone', nil)")
     project.run_in(two, "Prefs.Set('b', 2)")
     one.step(), two.step()
-    assert json.loads((project.root / FILE).read_text()) == {"old": 1, "a": 1, "b": 2}
+    assert json.loads((project.root / FILE).read_text("utf-8")) == {"old": 1, "a": 1, "b": 2}
 
 
 def test_a_file_that_was_edited_by_hand_is_read(project):
@@ -139,7 +139,7 @@ def test_a_damaged_file_gives_defaults_and_is_kept(project, caplog, data):
     assert run(project, "print(Prefs.Get('a', 7)); Prefs.Set('b', 1)") == ["7"]
     assert "prefs.game.json: warning: these settings are damaged" in caplog.text
     assert (earlier.read_bytes(), (project.root / f"{FILE}.damaged-2").read_bytes()) == (b"earlier", data)
-    assert json.loads((project.root / FILE).read_text()) == {"b": 1}
+    assert json.loads((project.root / FILE).read_text("utf-8")) == {"b": 1}
 
 
 def test_a_file_that_cannot_be_read_is_never_written(project, caplog):
@@ -147,4 +147,4 @@ def test_a_file_that_cannot_be_read_is_never_written(project, caplog):
     (project.root / "saves").mkdir()
     symlink(project.root / FILE, outside)
     assert run(project, "print(Prefs.Get('a')); Prefs.Set('a', 2); print(Prefs.Get('a'))") == ["nil", "2"]
-    assert (outside.read_text(), "only for this run" in caplog.text) == ('{"a": 1}', True)
+    assert (outside.read_text("utf-8"), "only for this run" in caplog.text) == ('{"a": 1}', True)

@@ -85,7 +85,7 @@ def test_a_reload_keeps_it_going_with_the_new_done(project):
     world, behavior = start(project, body, "local shared = {x = 0}; local function done() print('old', shared.x) end")
     after(world, behavior, 2)
     script = project.root / "scripts/a.lua"
-    script.write_text(script.read_text().replace("'old'", "'new'"))
+    script.write_text(script.read_text("utf-8").replace("'old'", "'new'"))
     assert world.reload("a")
     after(world, behavior, 2)
     assert project.printed() == ["new\t8"]

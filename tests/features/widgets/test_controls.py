@@ -180,12 +180,12 @@ def test_a_setter_is_held_to_the_other_fields(project):
 def test_a_widget_starts_from_its_setting_follows_it_and_writes_it(project, fields, stored, start, later):
     file = project.write("saves/prefs.game.json", json.dumps({"k": stored}))
     player = Player(project, scene(widget("W", fields + ", pref: k")))
-    assert (player.value("W"), json.loads(file.read_text())) == (start, {"k": stored})
+    assert (player.value("W"), json.loads(file.read_text("utf-8"))) == (start, {"k": stored})
     player.lua(f"Prefs.Set('k', {json.dumps(later, ensure_ascii=False)})")
     assert player.value("W") == later
     player.world.find("W").patch({fields.split(",")[0]: {"value": start}})
     player.world.close()
-    assert (json.loads(file.read_text()), player.heard) == ({"k": start}, [])
+    assert (json.loads(file.read_text("utf-8")), player.heard) == ({"k": start}, [])
 
 
 def test_a_setting_is_that_of_the_mod_whose_file_has_the_widget(project, tmp_path):
@@ -205,7 +205,7 @@ def test_edit_mode_keeps_what_the_file_has(project):
     world = project.load(text, mode="edit")
     assert world.ui_draw_list()
     world.save_scene(project.root / "copy.yaml")
-    assert (project.root / "copy.yaml").read_text() == text
+    assert (project.root / "copy.yaml").read_text("utf-8") == text
 
 
 def test_a_widget_with_an_auto_size_follows_its_label(project):

@@ -61,13 +61,13 @@ def test_going_back_repeats_nothing_outside_the_game(project, editor):
     seen = [(editor.stopped(), editor.value(state))]
     seen += [(editor.go("continue"), editor.value(state)) for _ in range(3)]
     assert [each.split(", ")[1:3] for _, each in seen] == [["3", "1"], ["106", "2"], ["210", "3"], ["210", "3"]]
-    calls, printed = (project.root / "calls.txt").read_text(), dict(editor.output)
+    calls, printed = (project.root / "calls.txt").read_text("utf-8"), dict(editor.output)
     for file in (saves := project.root / "saves").rglob("*.*"):
         file.unlink()
     assert [(editor.go("reverseContinue"), editor.value(state)) for _ in range(3)] == seen[2::-1]
     assert (editor.go("reverseContinue"), editor.event["reason"]) == ("a:1", "entry")
     assert [(editor.go("continue"), editor.value(state)) for _ in range(4)] == seen
-    assert ((project.root / "calls.txt").read_text(), editor.output) == (calls, printed)
+    assert ((project.root / "calls.txt").read_text("utf-8"), editor.output) == (calls, printed)
     assert not list(saves.rglob("*.*"))
     assert printed["stdout"].count("a host's print") == 4
 

@@ -106,10 +106,10 @@ def test_the_extension_packs_and_offers_what_launch_takes(tmp_path):
     from venus._tools.debug.arguments import Launch
 
     extension = ROOT / "editors/vscode"
-    (debugger,) = json.loads((extension / "package.json").read_text())["contributes"]["debuggers"]
+    (debugger,) = json.loads((extension / "package.json").read_text("utf-8"))["contributes"]["debuggers"]
     offered = debugger["configurationAttributes"]["launch"]["properties"]
     assert {*offered, "noDebug"} == {each.encode_name for each in fields(Launch)}
-    for each in json.loads((ROOT / "venus/_tools/template/.vscode/launch.json").read_text())["configurations"]:
+    for each in json.loads((ROOT / "venus/_tools/template/.vscode/launch.json").read_text("utf-8"))["configurations"]:
         assert each["type"] == debugger["type"] and each.keys() <= {*offered, "type", "request", "name"}
     flags = "--allow-missing-repository", "--skip-license", "--no-dependencies", "--out", tmp_path / "venus.vsix"
     node(MODULES / "@vscode/vsce/vsce", "package", *flags, cwd=extension)

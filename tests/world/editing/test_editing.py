@@ -164,12 +164,12 @@ def test_the_commands(project):
         return invoke(".", *arguments)
 
     scene, prefab = project.write("scenes/main.yaml", LAMP), project.write("prefabs/box.yaml", "size: [1, 2]  # wide\n")
-    before = scene.read_text()
+    before = scene.read_text("utf-8")
     for path, patch in [("/Lamp", "{"), ("/Lamp", "[]"), ("/Lamp", '{"light": {"kind": 1}}'), ("/Lmap", "{}")]:
         assert run("patch", scene, path, patch).exit_code == 2
-        assert scene.read_text() == before
+        assert scene.read_text("utf-8") == before
     assert run("patch", scene, "/Lamp", '{"light": {"intensity": 5}}').exit_code == 0
-    assert scene.read_text() == before.replace("intensity: 2", "intensity: 5")
+    assert scene.read_text("utf-8") == before.replace("intensity: 2", "intensity: 5")
     assert json.loads(run("get", scene, "Lamp").stdout)["light"]["intensity"] == 5
     assert run("patch", prefab, "/box", '{"object": {"size": [3, 2]}}').exit_code == 0
-    assert prefab.read_text() == "size: [3, 2]  # wide\n"
+    assert prefab.read_text("utf-8") == "size: [3, 2]  # wide\n"

@@ -289,7 +289,7 @@ def test_a_mods_scene_keeps_its_names(project):
     assert world.find("A").get()["mesh"]["model"] == "extra:a.obj"
     world.find("A").patch({"mesh": {"model": "extra:b.obj"}, "script": {"script": "spin"}})
     world.save_scene(path)
-    assert '{type: mesh, model: b.obj}, {type: script, script: "game:spin"}' in path.read_text()
+    assert '{type: mesh, model: b.obj}, {type: script, script: "game:spin"}' in path.read_text("utf-8")
 
 
 def test_a_file_that_changed_on_disk_is_kept(project):
@@ -301,8 +301,8 @@ def test_a_file_that_changed_on_disk_is_kept(project):
     with pytest.raises(ValueError, match="changed on disk"):
         world.save_scene(theirs)
     world.save_scene("copy.yaml")
-    assert theirs.read_text() == "# theirs"
-    assert (project.root / "copy.yaml").read_text() == "objects: [{name: A}, {name: B}, {name: C}]"
+    assert theirs.read_text("utf-8") == "# theirs"
+    assert (project.root / "copy.yaml").read_text("utf-8") == "objects: [{name: A}, {name: B}, {name: C}]"
 
 
 texts = st.sampled_from(["yes", "007", "#x", "a: b", "a\nb\n", "\x1b\0", "", " ", "null", "<<", "Bulb"]) | st.text(

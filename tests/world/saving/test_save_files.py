@@ -54,7 +54,7 @@ def write_state(path, state):
 def edited_copy(folder, tmp_path, *texts):
     root = shutil.copytree(folder, tmp_path / "copy")
     for path in root.glob("scripts/*.lua"):
-        source = path.read_text() + "-- Edited.\n"
+        source = path.read_text("utf-8") + "-- Edited.\n"
         for old, new in zip(texts[::2], texts[1::2], strict=True):
             source = source.replace(old, new)
         path.write_text(source)
@@ -192,3 +192,12 @@ def test_a_process_that_dies_in_a_save_leaves_the_old_file(project):
     program = "import os, venus; os.fsync = lambda _: os._exit(9); venus.World().save('a.save')"
     assert subprocess.run([sys.executable, "-c", program], cwd=project.root, timeout=60).returncode == 9
     assert path.read_bytes() == b"old"
+
+
+def test_a_save_waits_for_a_brief_reader(project, monkeypatch):
+    world, path = project.world(), project.write("a.save", b"old")
+    with path.open("rb") as reader:
+        monkeypatch.setattr("venus._base.files.sleep", lambda _: reader.close())
+        world.save(path)
+    project.world().restore(path)
+    assert list(project.root.glob(".*")) == []
