@@ -5,6 +5,7 @@ import os
 import subprocess
 
 import pytest
+import yaml
 from cli_rig import clean, invoke
 from click.testing import CliRunner
 
@@ -19,9 +20,7 @@ def scene(project):
 
 
 def name_of(project):
-    world = project.world()
-    world.load_scene(SCENE)
-    return world.roots[0].name
+    return yaml.safe_load((project.root / SCENE).read_bytes())["objects"][0]["name"]
 
 
 @pytest.mark.parametrize("flags", [(), ("--prefab",), ("light",)])
