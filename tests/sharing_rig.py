@@ -1,5 +1,7 @@
 """A small multiplayer project, and what a world shows of its objects."""
 
+from venus import GameObject
+
 HERO = "components: [{type: networked, sync: [gold], sync_owner: [hand]}, {type: script, script: hero}]"
 
 
@@ -24,7 +26,7 @@ def state(world, path, name):
 
 
 def objects(world):
-    pending, found = world.roots(), []
+    pending, found = [root for root in world.roots if isinstance(root, GameObject)], []
     while pending:
         found.append(pending.pop())
         pending += found[-1].children

@@ -17,6 +17,7 @@ __all__ = [
     "Behavior",
     "Caller",
     "CameraView",
+    "Component",
     "ComponentInfo",
     "Console",
     "DebugShapes",
@@ -29,6 +30,7 @@ __all__ = [
     "Problem",
     "ProfileRow",
     "Query",
+    "RaycastHit",
     "SaveError",
     "SceneError",
     "ScriptError",
@@ -50,8 +52,8 @@ if _TYPE_CHECKING:
     from venus._world.console import Console
     from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._world.field_tables import ComponentInfo, FieldInfo, ScriptInfo
-    from venus._world.handles import Behavior, GameObject, UIObject
-    from venus._world.records import AudioEvent, Caller, ProfileRow, Usage
+    from venus._world.handles import Behavior, Component, GameObject, UIObject
+    from venus._world.records import AudioEvent, Caller, ProfileRow, RaycastHit, Usage
     from venus._world.simulated_network import SimulatedNetwork
     from venus._world.workbench import Editing, UIBox
     from venus._world.world import World
@@ -67,7 +69,8 @@ else:
         if name.startswith("CALLBACKS_"):
             callbacks = _import_module("venus._features").all_callbacks().values()
             return tuple(each.name for each in callbacks if each.family.ui or name == "CALLBACKS_3D")
-        homes = ("world", "handles", "workbench", "field_tables", "simulated_network")
+        homes = ["world", "handles", "records", "drawing.data", "members.presenting", "members.scripting"]
+        homes += ["workbench", "field_tables", "simulated_network"]
         modules = (_import_module(f"venus._world.{each}") for each in homes)
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 

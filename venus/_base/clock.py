@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 
 FIXED_RATE = 60
 MOST_FIXED_STEPS = 8
+FASTEST = 100
+"""The greatest time scale."""
 # Absorbs the rounding of a `dt` such as 1/60, which would otherwise put a step off by a frame.
 _SLACK = 1e-6
 

@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import os
 import secrets
 import shutil
@@ -12,6 +13,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from time import sleep
+from typing import BinaryIO
 
 from venus._base.errors import Refusal
 from venus._base.private_files import create_private
@@ -54,6 +56,29 @@ def read_bytes(path: Path, megabytes: float) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Refusal(f"cannot read the file: {error.strerror}") from None
+
+
+def read_stream(stream: BinaryIO, megabytes: float) -> bytes:
+    """To its end, which a pipe or a socket may reach in many reads."""
+    data = bytearray()
+    try:
+        while piece := stream.read(MB):
+            data += piece
+            if len(data) > megabytes * MB:
+                raise Refusal(f"the file is over the size limit of {megabytes:g} MB")
+    except OSError as error:
+        raise Refusal(f"cannot read the file: {error.strerror or error}") from None
+    return bytes(data)
+
+
+def write_stream(stream: BinaryIO, data: Bytes) -> None:
+    """An unbuffered one may take only a part of what it is given."""
+    done = 0
+    while done < len(data):
+        taken = stream.write(piece := bytes(data[done : done + MB]))
+        if taken == 0 or (taken is None and isinstance(stream, io.RawIOBase)):
+            raise BlockingIOError(errno.EAGAIN, "the stream takes no more")
+        done += len(piece) if taken is None else taken
 
 
 def text_digest(text: bytes) -> bytes:

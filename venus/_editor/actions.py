@@ -102,7 +102,7 @@ def tidy(one: Object, was: Mapping[str, Any], digits: int) -> None:
 def _bring(document: Document, make: Callable[[Object | None], Object], parent: Object | None, at: Spot) -> None:
     world = document.world
     if document.editing.is_prefab and not parent:
-        parent = (world.roots() + world.roots(ui=True))[0]
+        parent = world.roots[0]
     with document.edit(tree=True):
         try:
             made = make(parent)

@@ -176,7 +176,7 @@ class Fields:
     def _all_paths(self) -> list[str]:
         document, world = self._document, self._document.world
         if self._paths[0] != document.version:
-            self._paths = document.version, [str(each.path) for each in walk(world.roots() + world.roots(ui=True))]
+            self._paths = document.version, [str(each.path) for each in walk(world.roots)]
         return self._paths[1]
 
     def _list(self, item: FieldInfo, values: list[Any], put: Setter) -> None:

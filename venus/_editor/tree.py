@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from venus import UIObject
+from venus import GameObject, UIObject, World
 from venus._editor import actions, dragging, look, menus, references
 from venus._editor.document import Document, Object, ancestors, walk
 from venus._editor.dragging import Dragging
@@ -69,7 +69,7 @@ class Tree:
         rows, wanted = [], self._search.casefold().strip()
         for ui in (False, True):
             rows.append(_Row(None, ui))
-            roots = self._document.world.roots(ui=ui)
+            roots = _roots(self._document.world, ui)
             if wanted:
                 rows += [_Row(each, ui) for each in walk(roots) if wanted in str(each.name).casefold()]
                 continue
@@ -198,9 +198,13 @@ class Tree:
         if any(isinstance(each, UIObject) != row.ui for each in objects):
             document.say("3D objects and UI objects are in separate trees", is_error=True)
         elif one and side:
-            siblings = one.parent.children if one.parent else document.world.roots(ui=row.ui)
+            siblings = one.parent.children if one.parent else _roots(document.world, row.ui)
             later = siblings[(one.sibling_index or 0) + (side > 0) :]
             actions.move(document, objects, one.parent, next((each for each in later if each not in objects), None))
         else:
             actions.move(document, objects, one, None)
             self._open.update([one] if one else ())
+
+
+def _roots(world: World, ui: bool) -> list[GameObject | UIObject]:
+    return [each for each in world.roots if isinstance(each, UIObject) == ui]

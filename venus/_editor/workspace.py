@@ -100,7 +100,7 @@ class Workspace:
         document, world = self._document, self._document.world
         if not document.problems and self._seen_file != document.editing.path:
             self._seen_file = document.editing.path
-            self._shows_ui = bool(world.roots(ui=True)) and not world.roots()
+            self._shows_ui = bool(world.roots) and isinstance(world.roots[0], UIObject)
             self._scene.focus()
         if document.primary and document.primary != self._seen_object:
             self._shows_ui = isinstance(document.primary, UIObject)

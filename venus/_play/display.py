@@ -6,11 +6,14 @@ from contextlib import contextmanager
 
 import raylib as rl
 
+_COCOA_CHDIR_RESOURCES = 0x00051001
+
 
 @contextmanager
 def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[tuple[int, int]]:
     """Gives the size of the window, which is less than `size` if the display is."""
     rl.SetTraceLogLevel(rl.LOG_NONE)
+    rl.glfwInitHint(_COCOA_CHDIR_RESOURCES, 0)  # Or on macOS the current folder becomes the bundle's.
     with hushed():
         found = rl.glfwInit()
     if not found:

@@ -38,6 +38,42 @@ def set_world_poses(store: Store, slots: Slots, position: Rows, rotation: Rows) 
     store.stamp[slots] = store.epoch
 
 
+def to_local(store: Store, parents: Slots, parent_of: Slots, points: Rows) -> Rows:
+    """As `space.to_local`, for points of which each has one of `parents`. One may come out infinite or NaN."""
+    axes, origins = np.tile(np.eye(3), (len(parents), 1, 1)), np.zeros((len(parents), 3))
+    with np.errstate(all="ignore"):
+        for above in reversed(_lineages(store, parents)):
+            back, scale = store.rotation[above] * _INVERSE, store.scale[above]
+            shrink = np.where(scale == 0, 0, 1 / scale)
+            origins = _turn(back, origins - store.position[above]) * shrink
+            axes = _turn(back.repeat(3, 0), axes.reshape(-1, 3)).reshape(-1, 3, 3) * shrink[:, None]
+        local = _apply(axes, parent_of, points)
+        local += origins.take(parent_of, 0)
+    return local
+
+
+def to_local_rotations(
+    store: Store, parents: Slots, parent_of: Slots, rotations: Rows
+) -> tuple[Rows, NDArray[np.bool_]]:
+    """As `space.to_local_rotation`. Also gives the parents for which it is wrong, since they mirror or stretch."""
+    products, is_skewed = np.tile(np.eye(4), (len(parents), 1)), np.zeros(len(parents), np.bool_)
+    for above in reversed(_lineages(store, parents)):
+        products = _multiply((store.rotation[above] * _INVERSE).repeat(4, 0), products)
+        is_skewed |= (store.scale[above] != np.abs(store.scale[above, :1])).any(axis=1)
+    return _apply(products.reshape(-1, 4, 4), parent_of, rotations), is_skewed
+
+
+def ancestors(store: Store, slots: Slots) -> list[Slots]:
+    """Their parents, then their grandparents and so on, with 0 past a root."""
+    return _lineages(store, store.parent[slots])
+
+
+def _apply(matrices: Rows, matrix_of: Slots, rows: Rows) -> Rows:
+    if len(matrices) == 1:
+        return np.asarray(rows @ matrices[0])
+    return np.asarray(np.einsum("ij,ijk->ik", rows, matrices.take(matrix_of, 0)))
+
+
 def inside(rotation: Rows, scale: Rows) -> tuple[Rows, Rows]:
     """Rotations as their parents' scales mirror them, and those scales along the rotations' own axes."""
     if (scale == np.abs(scale[:, :1])).all():

@@ -126,6 +126,13 @@ class Store:
         self.stamp[slot] = self.epoch
         self.list_move(slot)
 
+    def touch_all(self, slots: NDArray[np.intp]) -> None:
+        """No slot may come twice."""
+        self.stamp[slots] = self.epoch
+        unlisted, count = slots[self.watched.take(slots) == _WATCHED], self.moves.value
+        self.watched[unlisted], self.moved[count : count + len(unlisted)] = _LISTED, unlisted
+        self.moves.value += len(unlisted)
+
     def watch(self, slot: int) -> None:
         """For the one system that must hear of a move at once, and so cannot scan the stamps."""
         self._watched[slot] = _LISTED if self._watched[slot] > _WATCHED else _WATCHED

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from venus._base.accounts import Accounts
 from venus._base.callbacks import Callback
@@ -29,3 +30,5 @@ class Options:
     """Whether the world only holds objects, and runs no script."""
     deterministic: bool
     data: DataModules
+    output: TextIO | None
+    """Where scripts print. None is whatever `sys.stdout` is at the time."""

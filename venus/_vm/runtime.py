@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from venus._base.accounts import RESERVE
-from venus._base.clock import FIXED_RATE, Clock, Now
+from venus._base.clock import FASTEST, FIXED_RATE, Clock, Now
 from venus._base.files import MB
 from venus._base.journal import Journal
 from venus._base.spool import Spool
 from venus._scene import store
+from venus._scene.field_writer import FieldWriter
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.stage import Stage
@@ -53,6 +54,7 @@ class Runtime:
         self.wire = Wire(handles)
         self.watchdog = Watchdog(options.limits)
         self.scripts = ScriptFiles(options.project)
+        self.fields = FieldWriter(graph, options.project)
         self.event_callbacks = {name: each for name, each in options.callbacks.items() if each.family.event}
         self._options, self._graph = options, graph
         self._listening = defaultdict[tuple[bytes, int], set[int]](set)
@@ -64,7 +66,7 @@ class Runtime:
         self._saves = SaveRequests(graph, options.project, journal)
         self._providers = (
             ObjectRequests(graph),
-            ComponentRequests(graph, options.project, self.wire),
+            ComponentRequests(graph, self.fields, self.wire),
             OutputRequests(graph, journal, self.wire, self.scripts, options, self.watchdog.asker),
             PrefabRequests(graph, library, stage, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
@@ -254,6 +256,7 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "limits": asdict(options.limits),
         "accounts": options.accounts.mods,
         "reserve": RESERVE,
+        "fastest": FASTEST,
         "fixed_dt": 1 / FIXED_RATE,
         "secret": "_" + secrets.token_hex(12),
         "jit": options.jit,

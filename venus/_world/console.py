@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from venus._base.closed import Closed
 from venus._features.debug import Debug
 from venus._features.debug.prompt import BehaviorText
 from venus._world.handles import GameObject, UIObject
 
 
-class Console:
+class Console(Closed):
     """It shares the sandbox of `World.eval`."""
 
     def __init__(self, debug: Callable[[], Debug]) -> None:

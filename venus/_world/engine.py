@@ -59,8 +59,9 @@ class Engine:
         self.ledger, self._has_mods = Ledger(options, journal), len(options.accounts.mods) > 1
         self.passenger: Passenger | None = None
         self.follower: Follower | None = None
-        self.home = Home(options.edit)
+        self.home = Home(options.edit, journal)
         self.handles = HandleMaker(self.home)
+        self.home.handle_of = self.handles.of
         limits = options.limits
         self.largest_save = 2 * (limits.memory + limits.host_memory) + limits.objects / 1000
         """In megabytes. No save of a game within the limits is larger."""

@@ -84,7 +84,7 @@ def of_types(types: Iterable[ComponentType], ui: bool) -> dict[str, ComponentInf
 
 
 def of_param(param: Mapping[str, Any]) -> FieldInfo:
-    from venus._world.editing.data import plain
+    from venus._world.plain import plain
 
     kind = _PARAM_KINDS.get(param["type"], param["type"].lower())
     default, choices = plain(param.get("default")), tuple(plain(param.get("choices", ())))
@@ -93,7 +93,7 @@ def of_param(param: Mapping[str, Any]) -> FieldInfo:
 
 
 def _of_field(field: fields.Field) -> FieldInfo:
-    from venus._world.editing.data import plain
+    from venus._world.plain import plain
 
     return replace(_of_type(field.name, field.type), doc=field.doc, default=plain(field.type.as_written(field.default)))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from venus._base.closed import Closed
 from venus._features.network import Network
 from venus._world.engine import Engine
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from venus._features.network.sessions.server import Server
 
 
-class Net:
+class Net(Closed):
     """It can still be read once the world is closed."""
 
     def __init__(self, engine: Engine) -> None:

@@ -23,6 +23,16 @@ class Caller:
 
 
 @dataclass(frozen=True)
+class RaycastHit:
+    """Where a ray met a collider, in the world's space."""
+
+    object: GameObject
+    point: glm.dvec3
+    normal: glm.dvec3
+    distance: float
+
+
+@dataclass(frozen=True)
 class ProfileRow:
     """What one callback of one script has cost."""
 

@@ -1,7 +1,6 @@
 """Learns what a script declares, as `venus check` does: its file scope runs, and no behavior starts."""
 
 import io
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,10 +25,11 @@ def probe(engine: Engine, script: str) -> ScriptInfo:
     problems: list[Problem] = []
     journal = Journal(project)
     journal.divert = lambda problem, is_error: problems.append(problem) if is_error else None
-    with TemporaryDirectory() as saves, redirect_stdout(io.StringIO()):
+    with TemporaryDirectory() as saves:
         limits = replace(options.limits, time=min(options.limits.time, _LONGEST_SECONDS))
         options = replace(options, accounts=Accounts(list(project.folders)), limits=limits, save_dir=Path(saves))
-        game = Engine(replace(options, edit=False, trace=False), engine.settings, engine.mods, journal).game
+        options = replace(options, edit=False, trace=False, output=io.StringIO())
+        game = Engine(options, engine.settings, engine.mods, journal).game
         try:
             game.feature(Hosting).inherit(engine.game.feature(Hosting))
             ask, label = game.runtime.ask, game.runtime.scripts.enrol(path)

@@ -5,6 +5,7 @@ import operator
 from numbers import Real
 from typing import TYPE_CHECKING, Protocol
 
+from venus._base.closed import Closed
 from venus._features.network.transport.medium import Medium
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class _Condition:
         setattr(network._medium, self._name, float(value))
 
 
-class SimulatedNetwork:
+class SimulatedNetwork(Closed):
     """Give it to `World.serve` and `World.join`. A packet's fate is drawn when it is sent.
 
     `latency` is one way, and `jitter` is the most that it varies by. `loss` and `duplicate` are chances.

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
+from venus._base.closed import Closed
 from venus._base.errors import Refusal
 from venus._base.files import name_text
 from venus._base.project import ASSETS, LUA, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES
@@ -32,7 +33,7 @@ class UIBox(NamedTuple):
     rotation: float
 
 
-class Editing:
+class Editing(Closed):
     def __init__(self, engine: Engine) -> None:
         """It comes from `World.editing`; do not make one yourself."""
         self._engine = engine

@@ -150,7 +150,7 @@ def test_real_messages_with_damage_are_taken_or_refused(project, party, monkeypa
         if turn % 5 == 0:
             ann.step(dt=1 / 60 if turn % 100 else 1e-3)
             ann.query("mesh"), ann.camera, ann.particles()
-            assert np.isfinite([each.position for each in ann.roots()]).all()
+            assert np.isfinite([each.position for each in ann.roots]).all()
     assert 300 < refused < 1300
     assert not ann.errors
 

@@ -204,9 +204,9 @@ def test_bodies_are_kinematic_copies(project, party):
     assert ann.eval("Physics.Raycast(Vector3.new(0, 5, 20), Vector3.down, 99).gameObject") == ann.find("/Walker")
     p.network.loss = 1
     p.step(20)
-    before = [tuple(each.position) + tuple(each.rotation) for each in ann.roots()]
+    before = [tuple(each.position) + tuple(each.rotation) for each in ann.roots]
     p.step(20)
-    assert [tuple(each.position) + tuple(each.rotation) for each in ann.roots()] == before
+    assert [tuple(each.position) + tuple(each.rotation) for each in ann.roots] == before
 
 
 def test_clips_sounds_and_bursts_play_on_copies(project, party):

@@ -90,7 +90,7 @@ def everything(world):
     def walk(objects):
         return [found for each in objects for found in (each, *walk(each.children))]
 
-    return walk(world.roots() + world.roots(ui=True))
+    return walk(world.roots)
 
 
 def picture(world):
@@ -199,7 +199,7 @@ def test_an_edit_that_no_file_could_hold_is_refused_at_once(world):
 
 def test_a_picked_color_is_not_written_in_sixteen_digits(world, project):
     world.load_scene(project.write("scenes/main.yaml", "objects: [{components: [{type: mesh, color: [1, 0, 0]}]}]"))
-    world.roots()[0].patch({"mesh": {"color": "#9a7235"}})
+    world.roots[0].patch({"mesh": {"color": "#9a7235"}})
     assert text(world) == 'objects: [{components: [{type: mesh, color: "#9a7235"}]}]'
 
 
@@ -234,7 +234,7 @@ def test_an_entry_that_is_reordered_takes_its_comments_along(world):
 def test_a_copy_of_an_instance_is_an_instance_and_no_other_line_changes(world):
     copy = world.editing.duplicate(world.find("/Lamp"))
     world.editing.duplicate(world.find("Floor"))
-    assert [each.name for each in world.roots()] == ["Floor", "Floor 2", "Lamp", "Lamp 2", "Guard", "Roof"]
+    assert [each.name for each in world.roots] == ["Floor", "Floor 2", "Lamp", "Lamp 2", "Guard", "Roof"]
     assert (world.editing.prefab_of(copy), text(world).count("prefab: lamp")) == ("lamp", 2)
     assert [world.editing.is_inherited(each) for each in copy.children] == [True, True, False]
     lines = iter(text(world).splitlines())
@@ -253,7 +253,7 @@ def test_a_prefab_is_placed_by_its_name_and_never_inside_itself(world, project):
     world.load_scene("prefabs/lamp.yaml")
     for name, why in (("lamp", "contain itself"), ("hall", "contain itself"), ("lump", "did you mean")):
         with pytest.raises(ValueError, match=why):
-            world.editing.place(name, world.roots()[0])
+            world.editing.place(name, world.roots[0])
     assert world.editing.is_prefab and not world.editing.can_undo
 
 

@@ -1,5 +1,6 @@
 """Events between scripts, and to and from the host."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Self
 
@@ -25,6 +26,12 @@ class Events(Feature):
         if why := self.context.runtime.ask("events.emit", name, list(arguments), len(arguments)):
             raise Refusal(why)
 
+    def send_from_host(self, node: Node | None, name: str, arguments: Sequence[object]) -> None:
+        _require_name(name)
+        slot = node.slot if node else 0
+        if why := self.context.runtime.ask("events.send_from_host", slot, name, list(arguments), len(arguments)):
+            raise Refusal(why)
+
     def send(self, node: Node, name: str, *arguments: object) -> None:
         """One of the engine's own, to an object's behaviors."""
         self.context.runtime.ask("events.send", node.slot, name, *arguments)
@@ -38,6 +45,8 @@ class Events(Feature):
         _require_name(name)
         if not callable(listener):
             raise TypeError(f"a listener must be a function, got {listener!r}")
+        if inspect.iscoroutinefunction(listener):
+            raise TypeError("a listener runs inside the frame, so it cannot be an async def")
         number = next(self._listeners.numbers)
         self._listeners[number] = name, self.context.engine.outside.hosted(listener)
         self.context.runtime.ask("events.subscribe", number, name)

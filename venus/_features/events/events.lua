@@ -157,11 +157,16 @@ local function mod_of(member)
   return mod ~= GAME and mod or member.instance.group.script.mod
 end
 
--- For the host or the engine. Gives the reason for a refusal.
-function events.emit_from_outside(name, ...)
+local function too_deep()
   if stack.nesting >= config.limits.depth then
     return ("events nest past the depth limit of %d; do they set each other off?"):format(config.limits.depth)
   end
+end
+
+-- For the host or the engine. Gives the reason for a refusal.
+function events.emit_from_outside(name, ...)
+  local why = too_deep()
+  if why then return why end
   events.emit(name, ...)
 end
 
@@ -186,6 +191,13 @@ function events.questions.emit(name, arguments, count)
   local why = events.objection(name, count)
   if trace and not why then trace.emit(name) end
   return why or events.emit_from_outside(name, unpack(arguments, 1, count))
+end
+
+function events.questions.send_from_host(slot, name, arguments, count)
+  local why = events.objection(name, count) or too_deep()
+  if why then return why end
+  if trace then trace.send(slot, name) end
+  if named[name] then events.send(slot, name, unpack(arguments, 1, count)) end
 end
 
 -- For the engine: to the listeners on each of those objects in turn, and then to the host's.

@@ -1,5 +1,6 @@
 """Hosting: the functions, jobs and components that a host adds for its scripts."""
 
+import inspect
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, Self
@@ -42,6 +43,8 @@ class Hosting(Feature):
         self._require_early(f"{name} must be exposed")
         if not callable(function):
             raise TypeError(f"only a function can be exposed, got {function!r}")
+        if inspect.iscoroutinefunction(function) and not job:
+            raise TypeError(f"{name} is an async def, which a script cannot wait for; expose it with job=True")
         if timeout is not None and not (job and timeout > 0):
             raise Refusal(f"a timeout is a positive number of seconds, and needs job=True; got {timeout!r}")
         if not _NAME.fullmatch(name) or KEYWORDS.intersection(to_bytes(name).split(b".")):

@@ -1,9 +1,10 @@
 """Exposed functions that run on worker threads. `jobs.lua` knows who waits for each."""
 
+import inspect
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from concurrent.futures import Future
 from typing import Any, NamedTuple
 
@@ -77,6 +78,8 @@ class Jobs:
             worker.caller = caller
             try:
                 result = job.exposed.function(*values)
+                if inspect.isawaitable(result):
+                    result = _awaited(result, job, deadline)
                 if time.monotonic() > deadline:  # The host may not have stepped since.
                     raise _overdue(job)
                 future.set_result(result)
@@ -133,6 +136,23 @@ class Jobs:
             except Exception as refusal:
                 error = refusal
         return self._wire.encode([None, str(error) if isinstance(error, Refusal) else describe(error)])
+
+
+def _awaited(work: Awaitable[Any], job: Job, deadline: float) -> Any:
+    """On an event loop of its own. Unlike a thread, it can be stopped at its deadline."""
+    import asyncio
+
+    async def run() -> Any:
+        limit = asyncio.timeout(None if deadline == math.inf else deadline - time.monotonic())
+        try:
+            async with limit:
+                return await work
+        except TimeoutError:
+            if limit.expired():
+                raise _overdue(job) from None
+            raise
+
+    return asyncio.run(run())
 
 
 def _overdue(job: Job) -> TimeoutError:

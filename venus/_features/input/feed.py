@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from venus._base.closed import Closed
 from venus._base.errors import Refusal
 from venus._features.feature import Context
 from venus._features.input.clipboard import LONGEST, Clipboard
@@ -23,7 +24,7 @@ class Devices(Protocol):
     def context(self) -> Context: ...
 
 
-class Input:
+class Input(Closed):
     """Everything applies at the start of the next frame, in the order that it was given."""
 
     def __init__(self, devices: Callable[[], Devices]) -> None:

@@ -1,5 +1,6 @@
 """One Rapier world, and the order of a step."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
@@ -68,6 +69,7 @@ class Simulation:
         self.world = rapier.PhysicsWorld() if world is None else world
         self.world.gravity = rapier.Vec3(*xyz(gravity))
         configure(self.world)
+        self._process = os.getpid()
         self.events = Events()
         self.contacts = Contacts(self.world, graph.store, self.events)
         self.parts = Parts(self.world, graph.store, self._forget, modelled, warn)
@@ -101,6 +103,9 @@ class Simulation:
         return self.mirror.body_of(body.node) is body and bodies.is_attached(body)
 
     def step(self) -> None:
+        if self._process != os.getpid():  # A fork has left its thread behind, and Rapier would wait for it for ever.
+            self._process = os.getpid()
+            self.world.set_num_threads(1)
         mirror, rider = self.mirror, self._mounts.rider
         if rider:
             rider.settle()

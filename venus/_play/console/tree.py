@@ -106,7 +106,7 @@ class Tree:
         self.selected, self._due = object, 0
 
     def _list(self) -> None:
-        pending = [(each, 0) for each in reversed([*self._world.roots(), *self._world.roots(ui=True)])]
+        pending = [(each, 0) for each in reversed(self._world.roots)]
         self._objects = []
         while pending:
             self._objects.append(row := pending.pop())

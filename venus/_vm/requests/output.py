@@ -35,13 +35,14 @@ class OutputRequests:
         self._accounts, self._mod_of, self._asker = options.accounts, options.project.mod_of, asker
         self._allowance = options.accounts.allowance("output", _MOST_OUTPUT, _OUTPUT_PER_FRAME)
         self._trace_only = options.trace if isinstance(options.trace, str) else ""
+        self._output = options.output
         self._graph = graph
         self._journal = journal
         self._wire = wire
         self._scripts = scripts
 
     def print(self, line: bytes) -> None:
-        out, mod = sys.stdout, self._accounts.mods[self._asker()]
+        out, mod = sys.stdout if self._output is None else self._output, self._accounts.mods[self._asker()]
         if mod != GAME:
             if (size := max(len(line), _LEAST_PER_LINE)) > self._allowance.left(mod):
                 limit = f"{_MOST_OUTPUT // MB} MB at once and {_OUTPUT_PER_FRAME >> 10} KB a frame"
@@ -50,7 +51,7 @@ class OutputRequests:
             self._allowance.spend(mod, size)
         self._accounts[mod].output += len(line) + 1
         if out is not None:
-            text = printable_lines(to_text(line)) if out.isatty() else to_text(line)
+            text = printable_lines(to_text(line)) if hasattr(out, "isatty") and out.isatty() else to_text(line)
             encoding = getattr(out, "encoding", None) or "utf-8"
             out.write(text.encode(encoding, "replace").decode(encoding) + "\n")
 

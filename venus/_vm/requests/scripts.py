@@ -9,7 +9,7 @@ from venus._base.errors import GAME, Refusal
 from venus._base.files import text_digest
 from venus._base.limits import Limits
 from venus._base.project import DATA_SUFFIXES, LUA, SCRIPTS, Project
-from venus._vm import guards, lexer, syntax_hints
+from venus._vm import dialect, guards, lexer
 from venus._vm.watchdog import Watchdog
 from venus._vm.wire import Encoded, Wire, to_bytes, to_text
 
@@ -88,9 +88,13 @@ class ScriptRequests:
             chunks = rewrite(source, first, last, upvalues.split(), pin)
             return self._wire.encode([Encoded(guards.inline(each, name)) for each in chunks])
 
-    def syntax_hint(self, source: bytes, line: int) -> bytes:
+    def without_newer_syntax(self, source: bytes) -> bytes:
         with self._watchdog.pause():
-            return to_bytes(syntax_hints.hint(source, line))
+            return dialect.without_newer_syntax(source)
+
+    def reword(self, source: bytes, line: int, message: bytes) -> bytes:
+        with self._watchdog.pause():
+            return to_bytes(dialect.reword(source, line, to_text(message)))
 
     def last_line(self, label: bytes) -> int:
         return 1 if to_text(label).lower().endswith(DATA_SUFFIXES) else lexer.last_line(self.read_script(label))

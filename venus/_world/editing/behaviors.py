@@ -6,7 +6,8 @@ from venus._base.errors import Refusal
 from venus._scene.node import Node
 from venus._vm.runtime import Runtime
 from venus._world.editing.change import Change
-from venus._world.editing.data import Data, plain
+from venus._world.editing.data import Data
+from venus._world.plain import plain
 from venus._yaml.entry import ScriptEntry
 
 

@@ -14,8 +14,9 @@ from venus._scene.fields.lengths import SIDES
 from venus._scene.node import Handle
 from venus._scene.script_component import OBJECT, SCRIPT
 from venus._vm.options import Options
-from venus._world.editing.data import Data, components_in, plain
+from venus._world.editing.data import Data, components_in
 from venus._world.editing.values import same, spell
+from venus._world.plain import plain
 from venus._yaml.entry import Entry, ScriptEntry
 from venus._yaml.scene import REMOVE, read_prefab
 

@@ -11,9 +11,10 @@ from venus._base.project import Project, split_name
 from venus._scene import fields
 from venus._scene.component_type import ComponentType
 from venus._scene.script_component import OBJECT, SCRIPT
-from venus._world.editing.data import Data, components_in, plain
+from venus._world.editing.data import Data, components_in
 from venus._world.editing.removals import Items, Lineup
 from venus._world.editing.values import Row, Table, Value, Word, revised, same, word_for
+from venus._world.plain import plain
 from venus._yaml.scene import REMOVE
 
 _BARE_SCRIPT = {"params": {}, "enabled": True, "fsm": None}

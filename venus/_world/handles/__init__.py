@@ -3,8 +3,9 @@
 A stale handle's getters give None, and its setters and methods do nothing.
 """
 
+from venus._world.handles.component import Component
 from venus._world.handles.home import Home
 from venus._world.handles.maker import HandleMaker
 from venus._world.handles.objects import Behavior, GameObject, UIObject, parent_node
 
-__all__ = ["Behavior", "GameObject", "HandleMaker", "Home", "UIObject", "parent_node"]
+__all__ = ["Behavior", "Component", "GameObject", "HandleMaker", "Home", "UIObject", "parent_node"]

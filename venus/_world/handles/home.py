@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
+from venus._base.journal import Journal
 from venus._scene.graph import Graph
-from venus._scene.node import Node
+from venus._scene.node import Handle, Node
 from venus._vm.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -20,9 +21,10 @@ class Home:
     graph: Graph
     runtime: Runtime
     editor: Callable[[], "Editor"]
+    handle_of: Callable[[Node], Handle]
 
-    def __init__(self, edit: bool) -> None:
-        self.edit, self.closed = edit, False
+    def __init__(self, edit: bool, journal: Journal) -> None:
+        self.edit, self.closed, self.journal = edit, False, journal
         self.changes = 0
         """How often the host has changed the game. The debugger cannot go back past a function that does."""
         self.cuts: list[tuple[int, int]] = []

@@ -7,11 +7,12 @@ from collections.abc import Mapping, MutableMapping
 from typing import Any, ClassVar, Self
 
 from venus._base.errors import Refusal
-from venus._base.wording import did_you_mean
+from venus._base.wording import choose_from, did_you_mean, quote
 from venus._scene import space
 from venus._scene.node import Handle, Node
-from venus._scene.script_component import Params
+from venus._scene.script_component import SCRIPT, Params
 from venus._vm.wire import Reference, Tag
+from venus._world.handles.component import Component
 from venus._world.handles.home import Home
 from venus._world.handles.state import State
 from venus._world.handles.transform import Transform, to_rotation, to_vector
@@ -147,6 +148,25 @@ class Object(Handle):
         if not isinstance(script, str):
             raise TypeError(f"behavior takes a script's name, got {script!r}")
         return self._home.runtime.ask("inspect.behavior", node.slot, script) if (node := self._node) else None
+
+    @property
+    def behaviors(self) -> list[Behavior]:
+        """In the order that they were attached."""
+        return list(self._home.runtime.ask("inspect.behaviors", node.slot)) if (node := self._node) else []
+
+    def component(self, kind: str, index: int = 0) -> Component | None:
+        """Its component of a type, such as "light". `index` chooses among those of a repeatable type."""
+        if not isinstance(kind, str):
+            raise TypeError(f'component takes the name of a type, such as "light", got {kind!r}')
+        types = self._home.graph.types
+        if kind.lower() == SCRIPT.name:
+            raise Refusal("a script is reached by behavior or behaviors")
+        if not (found := types.get(kind.lower())):
+            raise Refusal(f"there is no component type {quote(kind)}{choose_from(kind, types)}")
+        if (index := operator.index(index)) < 0:
+            raise Refusal(f"index counts from 0, got {index}")
+        node = self._node
+        return Component(self._home, index, found, self) if node and index < len(node.all_of(found)) else None
 
     def fire(self, callback: str, *arguments: object) -> None:
         """Deliver a pointer, character, trigger or collision callback to the object's running behaviors."""

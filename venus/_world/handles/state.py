@@ -5,6 +5,8 @@ from typing import Any
 
 
 class State(MutableMapping[Any, Any]):
+    __slots__ = ("_ask",)
+
     def __init__(self, ask: Callable[..., Any]) -> None:
         self._ask = ask
 

@@ -50,13 +50,13 @@ class Transform(Generic[_Value]):
             store = handle._home.graph.store
             if self._local:
                 value = self._local(store, store.parent.item(node.slot), value)
-            row = space.xyzw(value) if isinstance(value, glm.dquat) else _finite(value, 3)
+            row = space.xyzw(value) if isinstance(value, glm.dquat) else finite(value, 3)
             with handle._home.revising(node):
                 getattr(store, self._column)[node.slot] = row
             store.touch(node.slot)
 
 
-def _finite(given: Any, count: int) -> tuple[float, ...]:
+def finite(given: Any, count: int) -> tuple[float, ...]:
     try:
         numbers = tuple(given)
         valid = len(numbers) == count and all(map(math.isfinite, numbers))
@@ -68,19 +68,19 @@ def _finite(given: Any, count: int) -> tuple[float, ...]:
 
 
 def to_vector(given: Any) -> glm.dvec3:
-    return glm.dvec3(*_finite(given, 3))
+    return glm.dvec3(*finite(given, 3))
 
 
 def to_rotation(given: Any) -> glm.dquat:
     if isinstance(given, glm.quat | glm.dquat):
-        parts = _finite(given, 4)
+        parts = finite(given, 4)
         if not (largest := max(map(abs, parts))):
             raise Refusal("a quaternion of zeros is no rotation")
         parts = tuple(part / largest for part in parts)  # So that the length cannot overflow.
         length = math.hypot(*parts)
         return glm.dquat(*(part / length for part in parts))
     try:
-        return space.euler(*_finite(given, 3))
+        return space.euler(*finite(given, 3))
     except Refusal:
         # Four bare numbers could be in PyGLM's order or in Lua's.
         raise Refusal(f"a rotation is a glm quaternion or three Euler angles in degrees, got {given!r}") from None

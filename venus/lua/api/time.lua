@@ -5,7 +5,7 @@ local clock = require("venus.base.clock")
 local config = require("venus.config")
 local expect = require("venus.base.expect")
 
-local FIXED_DELTA, FASTEST = config.fixed_dt, 100
+local FIXED_DELTA, FASTEST = config.fixed_dt, config.fastest
 
 local pace = clock.pace
 

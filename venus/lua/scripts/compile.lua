@@ -3,6 +3,7 @@ local alarm = require("venus.base.alarm").cells
 local calls = require("venus.limits.calls")
 local config = require("venus.config")
 local data = require("venus.scripts.data")
+local dialect = require("venus.scripts.dialect")
 local python = require("venus.base.python")
 local strings = require("venus.stdlib.string")
 
@@ -58,9 +59,7 @@ end
 
 local function syntax_fault(script, source, why)
   if source:find("^\27") then return (located(script, "the file is bytecode; only Lua source is loaded")) end
-  local fault = located(script, why)
-  fault.message = fault.message:sub(1, 300) .. python.ask("syntax_hint", source, fault.frames[1].line)
-  return fault
+  return (located(script, why))
 end
 
 -- The file is compiled first as it is, so that the errors are LuaJIT's own and guards go only into valid code.
@@ -68,7 +67,7 @@ end
 local function valid_source(script)
   local readable, source = python.try("read_script", script.path)
   if not readable then return nil, { message = source, frames = { { file = script.path } } } end
-  local chunk, why = loadstring(source, "@" .. script.path, "t")
+  local chunk, why = dialect.load(source, "@" .. script.path)
   calls.checkpoint() -- Ctrl-C is not to wait for what follows, which takes seconds for a long file.
   if chunk then return source end
   return nil, syntax_fault(script, source, why)
@@ -103,7 +102,7 @@ end
 ---@param owner Code? none for typed code
 ---@return Code?, string?
 function compile.text(text, name, owner)
-  local valid, why = loadstring(text, name, "t")
+  local valid, why = dialect.load(text, name)
   if not valid then return nil, why end
   local code = inline("return function(...) " .. text .. "\nend", name, owner and owner.marked)
   if not code then return nil, "the text is too near LuaJIT's limits for the time limit's checks; split it up" end

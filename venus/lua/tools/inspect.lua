@@ -58,6 +58,14 @@ function inspect.behavior(slot, name)
   return instance and instance.handle
 end
 
+function inspect.behaviors(slot)
+  local handles = {}
+  for _, instance in ipairs(instances.on[slot] or {}) do
+    if instances.exists(instance) then handles[#handles + 1] = instance.handle end
+  end
+  return handles
+end
+
 function inspect.renamed(slot)
   objects.names[slot] = nil
 end

@@ -4,6 +4,7 @@ local calls = require("venus.limits.calls")
 local closures = require("venus.code.closures")
 local compile = require("venus.scripts.compile")
 local config = require("venus.config")
+local dialect = require("venus.scripts.dialect")
 local memory = require("venus.limits.memory")
 local TYPED = require("venus.base.names").TYPED
 local scripts = require("venus.scripts.scripts")
@@ -32,9 +33,13 @@ end
 ---@return function?, string?
 function typed.compile(text, env)
   if #text > MOST_BYTES then return nil, ("the code is past the limit of %g MB"):format(config.limits.script_size) end
-  local is_expression, as_expression = loadstring("return " .. text, SOURCE, "t")
+  local is_expression, as_expression = dialect.load("return " .. text, SOURCE)
   local code, why = compile.text(is_expression and "return " .. text or text, SOURCE)
-  if not code then return nil, as_expression and as_expression:find("near '<eof>'$") and as_expression or why end
+  if not code then
+    local says_more = as_expression and (as_expression:find("near '<eof>'$") or not why:find("Lua 5.1 has no", 1, true)
+      and as_expression:find("Lua 5.1 has no", 1, true))
+    return nil, says_more and as_expression or why
+  end
   -- By its listing, a reload can carry a task of it on, and a save can tell what it has to leave out.
   code.script, code.digest = TYPED, ""
   closures.listing(code)

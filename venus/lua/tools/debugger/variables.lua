@@ -3,6 +3,7 @@ local ffi = require("ffi")
 local classes = require("venus.base.classes")
 local component = require("venus.api.component")
 local completion = require("venus.tools.completion")
+local dialect = require("venus.scripts.dialect")
 local evaluation = require("venus.tools.debugger.evaluation")
 local expect = require("venus.base.expect")
 local format = require("venus.features.debug.format")
@@ -185,8 +186,10 @@ end
 function variables.set(reference, name, text)
   local container = containers[reference]
   if not container then return GONE end
-  if not loadstring("return " .. text .. "\n, nil", "=value", "t") then
-    return { failure = "the value must be an expression; put text in quotes" }
+  local is_expression, why = dialect.load("return " .. text .. "\n, nil", "=value")
+  if not is_expression then
+    local advice = why:match("Lua 5%.1 has no .*") or "put text in quotes"
+    return { failure = "the value must be an expression; " .. advice }
   end
   return outcome(evaluation.run(text, container.frame, function(value)
     local row = row_named(container, name)
@@ -210,7 +213,7 @@ function variables.evaluate(text, number, is_whole)
     described.value = table.concat(texts, ", ")
     return described
   end))
-  result.is_statement = not loadstring("return " .. text, "=text", "t") and loadstring(text, "=text", "t") ~= nil
+  result.is_statement = not dialect.load("return " .. text, "=text") and dialect.load(text, "=text") ~= nil
   return result
 end
 

@@ -1,0 +1,87 @@
+"""Checks and stores the values that a script or the host gives a component."""
+
+from functools import lru_cache, partial
+from typing import Any
+
+from venus._base.assets import find_asset
+from venus._base.errors import Refusal
+from venus._base.project import Project
+from venus._scene.columns import Component
+from venus._scene.component_type import ComponentType
+from venus._scene.fields import Field
+from venus._scene.graph import Graph
+from venus._scene.node import Node
+
+_MOST_ASSETS = 4096
+
+
+class FieldWriter:
+    """Each method gives a warning or None. After a Refusal nothing has changed."""
+
+    def __init__(self, graph: Graph, project: Project) -> None:
+        self._graph, self._project = graph, project
+        # Only success is remembered, so a file that appears later is found.
+        self._find = lru_cache(_MOST_ASSETS)(lambda kind, name: kind.find(project, name))
+
+    def attach(self, node: Node, kind: ComponentType, given: Any, mod: str) -> str | None:
+        if given and not isinstance(given, dict):
+            raise Refusal(f"fields go by name, as in {{{next(iter(kind.fields), 'name')} = ...}}")
+        accepted = {key: self._accept(kind.field(str(key)), given[key], key) for key in given or ()}
+        values = {key: value for key, (value, _) in accepted.items()}
+        for key in kind.assets.keys() & values.keys():
+            values[key] = self._qualified(kind, kind.fields[key], values[key], None, mod)
+        kind.admit(values, kind.defaults, mod)
+        missing = self._missing_keys(kind, values)
+        self._vet(node, kind, values)
+        for other in node.components:
+            self._graph.observers[other.kind].vet_beside(other, kind)
+        self._graph.add_component(node, kind, values)
+        return self._warning(kind, [warning for _, warning in accepted.values()], missing)
+
+    def write(self, component: Component, declared: Field, value: object, subject: str, mod: str) -> str | None:
+        kind = component.kind
+        accepted, warning = self._accept(declared, value, subject)
+        if declared.name in kind.assets:
+            accepted = self._qualified(kind, declared, accepted, component[declared.name], mod)
+        kind.admit(given := {declared.name: accepted}, component, mod)
+        missing = self._missing_keys(kind, given)
+        if declared.vetted:
+            self._vet(component.node, kind, given)
+        self._graph.set_field(component, declared.name, given[declared.name])
+        return self._warning(kind, [warning], missing) if warning or missing or kind.links else None
+
+    def _accept(self, field: Field, value: object, subject: str) -> tuple[Any, str | None]:
+        return field.accept(field.type.look_up(value, self._project.settings), subject)
+
+    def _vet(self, node: Node, kind: ComponentType, given: dict[str, Any]) -> None:
+        if kind.fits:
+            kind.fits(given, ([(each.kind, each) for each in above.components] for above in node.lineage()))
+        self._graph.observers[kind].vet(node, kind, given)
+
+    def _qualified(self, kind: ComponentType, field: Field, value: Any, held: Any, mod: str) -> Any:
+        kept = set(held) if isinstance(held, tuple) else {held}
+        return field.type.map(value, partial(self._asset, kind, field.name, kept, mod))
+
+    def _asset(self, kind: ComponentType, field: str, held: set[str], mod: str, name: str) -> str:
+        qualified = self._project.qualify(name, mod)
+        # The project's names are bare. Handed back by a mod that has no such file, one stays the project's.
+        if name in held and name != qualified:
+            try:
+                find_asset(self._project, qualified)
+            except Refusal:
+                qualified = name
+        if kind.assets[field].must_exist:
+            self._find(kind.assets[field], qualified)
+        return qualified
+
+    def _missing_keys(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
+        if not kind.message_keys:
+            return []
+        keys = filter(None, map(given.get, kind.message_keys))
+        return list(filter(None, map(self._graph.translator.take_warning, keys)))
+
+    def _warning(self, kind: ComponentType, clamps: list[str | None], missing: list[str]) -> str | None:
+        warnings = [*filter(None, clamps if kind.warns else ()), *missing]
+        if kind.links:
+            warnings += [each.message.removeprefix("warning: ") for each in self._graph.resolve_links()]
+        return "; ".join(warnings) or None

@@ -1,0 +1,1 @@
+"""The members of `World`, a file for each job. It inherits them all."""
