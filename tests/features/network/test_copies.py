@@ -418,3 +418,20 @@ def test_children_keep_their_order(project, party):
     run(p, "at('A'):SetParent(nil); at('A'):SetParent(at('Hand'))")
     for world in (p.server, ann, p.join()):
         assert [each.name for each in world.find("Hand").children] == list("CBDA")
+
+
+def test_what_a_servers_host_does_reaches_its_clients(project, party):
+    game(project, shared("Crate"))
+    project.write("prefabs/lamp.yaml", "components: [{type: networked}, {type: light}]")
+    p = party()
+    ann = p.join()
+    lamp = p.server.instantiate("lamp", position=(1, 2, 3))
+    p.step(12)
+    assert tuple(ann.find("lamp").position) == (1, 2, 3)
+    p.server.set_positions([lamp], [(4, 5, 6)])
+    lamp.component("light").intensity, p.server.time_scale = 7, 2
+    p.step(60)
+    copy = ann.find("lamp")
+    assert (tuple(copy.position), copy.component("light").intensity, ann.time_scale) == ((4, 5, 6), 7, 2)
+    with pytest.raises(RuntimeError, match="follows the server's"):
+        ann.paused = True

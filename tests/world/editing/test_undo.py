@@ -234,7 +234,7 @@ def test_an_entry_that_is_reordered_takes_its_comments_along(world):
 def test_a_copy_of_an_instance_is_an_instance_and_no_other_line_changes(world):
     copy = world.editing.duplicate(world.find("/Lamp"))
     world.editing.duplicate(world.find("Floor"))
-    assert [each.name for each in world.roots] == ["Floor", "Floor 2", "Lamp", "Lamp 2", "Guard", "Roof"]
+    assert [each.name for each in world.roots] == ["Floor", "Floor 2", "Lamp", "Lamp 2", "Guard", "Roof", "Menu"]
     assert (world.editing.prefab_of(copy), text(world).count("prefab: lamp")) == ("lamp", 2)
     assert [world.editing.is_inherited(each) for each in copy.children] == [True, True, False]
     lines = iter(text(world).splitlines())
