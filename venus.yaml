@@ -1,3 +1,6 @@
+title: Ember Isle
+icon: game/ember.png
+main_scene: game
 version: 1.0.0
 
 # The actions of scenes/game.yaml.

@@ -44,6 +44,7 @@ NAMES = (
     "network_requests",
     "network_prediction",
     "network_sessions",
+    "exporting",
 )
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ __all__ = [
     "UIObject",
     "Usage",
     "VoxelChunk",
+    "WindowRequest",
     "World",
 ]
 
@@ -49,6 +50,7 @@ if _TYPE_CHECKING:
     from venus._features.debug.shapes import DebugShapes
     from venus._features.events.subscriptions import Subscription
     from venus._features.particles.pool import ParticleBatch
+    from venus._features.ui.window import WindowRequest
     from venus._world.console import Console
     from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
     from venus._world.field_tables import ComponentInfo, FieldInfo, ScriptInfo

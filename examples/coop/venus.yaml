@@ -1,4 +1,6 @@
 # A co-operative scene for two. One player stands on a plate, so that the other can pass the gate.
+title: Two at the Gate
+main_scene: main
 network: { player: hero, max_players: 4 }
 
 actions:

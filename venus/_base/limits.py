@@ -5,6 +5,8 @@ from typing import Any
 
 from venus._base.errors import Refusal
 
+LONGEST_SIDE = 8192
+"""Of a window, in pixels."""
 LONGEST_FRAME = 1e9
 """Seconds."""
 

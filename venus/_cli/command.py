@@ -12,13 +12,15 @@ from typing import Any
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
 from venus._base.mounts import is_zip, zip_around
-from venus._base.project import has_id, root_for, root_of
+from venus._base.project import Project, has_id, root_for, root_of
 from venus._base.wording import printable, printable_lines
 from venus._cli import host, terminal
+from venus._features import read_settings
 from venus._world.inspector import Inspector
 from venus._world.world import World
 
 CLEAN, SCRIPT_FAILED, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+NO_SCENE = "Missing argument SCENE: give a scene, or set main_scene in venus.yaml"
 
 
 @dataclass
@@ -83,6 +85,13 @@ class Command(ABC):
             if not (os.path.isdir(folder) or is_zip(folder)):
                 raise Refusal(f"--mod: there is no folder {given}, nor a zip of that name")
         return folders or None
+
+    def _main_scene(self) -> Path | None:
+        """The project's, as `_locate_scene` takes it. That project is then the command's."""
+        project = Project(self.root or root_for(Path()))
+        if scene := read_settings(project).presentation.scene_to_load(project):
+            self.root = project.root
+        return scene
 
     def _locate_scene(self, given: Path) -> tuple[Path, Path]:
         """A file or an `id:name`, as `load_scene` takes it, and its project."""

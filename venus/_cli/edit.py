@@ -6,13 +6,13 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from venus._base.distribution import missing_extra
-from venus._base.errors import Refusal
+from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
 from venus._base.project import root_for
 from venus._base.wording import printable
@@ -37,6 +37,8 @@ class Edit(Command):
     screenshot: Path | None
 
     def _run(self) -> int:
+        with suppress(SceneError):  # The editor is where a main scene that is missing gets made.
+            self.scene = self.scene or self._main_scene()
         scene, root = self._locate_scene(self.scene) if self.scene else (None, self.root or root_for(Path()))
         output.check_all({"--screenshot": self.screenshot}, {"SCENE": scene} if scene else {})
         try:

@@ -17,7 +17,8 @@ def prepare(world: World, host: str | None) -> None:
         raise Refusal(f"--host takes a module and a function in it, as in my_engine:setup, got {host!r}")
     # `python -m venus` looks in the current folder, and the `venus` command should find the same.
     # It goes last, so that no file of the project can pass for a library that the engine imports later.
-    if str(Path.cwd()) not in sys.path:
+    # An exported game has its host inside it, and takes no code from wherever it was started.
+    if str(Path.cwd()) not in sys.path and not getattr(sys, "frozen", False):
         sys.path.append(str(Path.cwd()))
     try:
         pkgutil.resolve_name(host)(world)

@@ -110,7 +110,8 @@ def main() -> None:
 @click.option("--profile", is_flag=True, help="Show on stderr what each callback and part of the engine cost.")
 @_scene_options
 def run(**options: Any) -> None:
-    """Run SCENE headless, as fast as possible. SCENE is a file, or ID:NAME for a mod's scene.
+    """Run SCENE headless, as fast as possible. SCENE is a file, or ID:NAME for a mod's scene. Without it, the project's
+    main_scene runs.
 
     Exits with 0 after a clean run, 1 if a script failed, 2 if the input is unusable, and 130 on Ctrl-C.
     """
@@ -143,7 +144,7 @@ def play(unsaved: Path | None, **options: Any) -> None:
 
 
 @main.command()
-@click.argument("scene", type=_INPUT)
+@click.argument("scene", type=_INPUT, required=False)
 @click.option("--bind", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes a free one.  [default: the room's, or 7777]"
@@ -319,3 +320,20 @@ def pack(**options: Any) -> None:
     from venus._cli.pack import Pack
 
     sys.exit(Pack(**options).execute())
+
+
+@main.command()
+@click.argument("project", type=_INPUT, required=False)
+@click.option(
+    "--out", type=_INPUT, required=True, metavar="DIR", help="The folder to write, which must be new or empty."
+)
+@click.option("--include", type=_INPUT, multiple=True, metavar="PATH", help="A file or folder that the host reads.")
+@_project_options("the current folder")
+def export(**options: Any) -> None:
+    """Check PROJECT, and make of it a program that needs no Python, for this kind of system.
+
+    Exits with 1 if the project has errors, and with 2 if it cannot be exported. It then writes nothing.
+    """
+    from venus._cli.export import Export
+
+    sys.exit(Export(**options).execute())

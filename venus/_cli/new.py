@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from venus._base.errors import Refusal
-from venus._base.files import real_path
+from venus._base.files import name_text, real_path
 from venus._base.wording import printable
 from venus._cli.command import CLEAN, Command
 from venus._cli.terminal import shell_word
@@ -15,7 +15,7 @@ from venus._tools.schema import prefab_schema, scene_schema
 from venus._world.inspector import Inspector
 
 _TEMPLATE = Path(__file__).parent.parent / "_tools" / "template"
-_LAUNCH = ".vscode/launch.json"
+_LAUNCH, _SETTINGS = ".vscode/launch.json", "venus.yaml"
 
 
 @dataclass
@@ -54,6 +54,9 @@ class New(Command):
                 "types/scene.schema.json": _json(scene_schema(types)),
                 "types/prefab.schema.json": _json(prefab_schema(types)),
             }
+        # JSON is YAML, and keeps any name text.
+        title = json.dumps(printable(name_text(real_path(self.folder).name)) or "My game", ensure_ascii=False)
+        generated[_SETTINGS] = files[Path(_SETTINGS)].decode().replace("My game", title, 1)
         if self.host:
             launch = json.loads(files[Path(_LAUNCH)])
             launch["configurations"] = [each | {"host": self.host} for each in launch["configurations"]]

@@ -6,16 +6,17 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from venus._base.distribution import missing_extra
 from venus._base.errors import Refusal
+from venus._base.limits import LONGEST_SIDE
 from venus._cli import output
+from venus._cli.icon import icon_of
 from venus._cli.session import SceneCommand
-from venus._cli.values import LONGEST_SIDE
 from venus._world.inspector import Inspector
 from venus._world.world import World
 
@@ -36,14 +37,19 @@ PICTURES = {".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
 class Play(SceneCommand):
     size: tuple[int, int] | None
     screenshot: Path | None
+    dev: bool = field(default=True, kw_only=True)
+    """Hot reload, F1 to F3 and errors over the game, which an exported game has only if it is asked."""
+    caption: str | None = field(default=None, kw_only=True)
+    """For the window of a game that has no title."""
 
     def _run(self) -> int:
         self._check({"--screenshot": self.screenshot})
         _import_window()
         with self._session(_CHEAP_HASH) as session:
-            name = Path(self.scene or self.restore or Inspector(session.world).project.root).stem
-            with open_window(session.world, name, self.size, self.frames is None, bool(self.record)) as window:
-                session.start(watch=True, exact_input=bool(self.input))
+            name = self.caption or Path(self.scene or self.restore or Inspector(session.world).project.root).stem
+            is_live = self.frames is None
+            with open_window(session.world, name, self.size, is_live, bool(self.record), self.dev) as window:
+                session.start(watch=self.dev, exact_input=bool(self.input))
                 for dt, drawn in free_frames() if self.frames is None else _fixed_frames():
                     if not (session.goes_on(math.inf if self.frames is None else self.frames) and window.listen()):
                         break
@@ -66,13 +72,14 @@ def _import_window() -> None:
 
 
 def open_window(
-    world: World, name: str, size: tuple[int, int] | None, live: bool, recording: bool
+    world: World, name: str, size: tuple[int, int] | None, live: bool, recording: bool, dev: bool = True
 ) -> "AbstractContextManager[Window]":
     _import_window()
     from venus._play.window import opened
 
     width, height = size or (min(max(round(side), 1), LONGEST_SIDE) for side in world.screen_size)
-    return opened(world, f"{name} - Venus", (width, height), live, recording)
+    title = (Inspector(world).settings.presentation.title or name) + " - Venus" * dev
+    return opened(world, title, (width, height), live, recording, icon_of(world), dev)
 
 
 def free_frames() -> Iterator[tuple[float, bool]]:

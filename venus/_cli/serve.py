@@ -3,25 +3,24 @@
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from venus._base.errors import Refusal
 from venus._base.wording import printable
 from venus._cli import output, terminal
-from venus._cli.command import CLEAN, INTERRUPTED, SCRIPT_FAILED, Command, Traced
+from venus._cli.command import CLEAN, INTERRUPTED, NO_SCENE, SCRIPT_FAILED, Command, Traced
 from venus._cli.session import watch_aloud
 from venus._world.inspector import Inspector
 
 _DT = 1 / 60
-_STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
 @dataclass
 class Serve(Command, Traced):
-    scene: Path
+    scene: Path | None
     bind: str
     port: int | None
     invite: Path | None
@@ -30,9 +29,15 @@ class Serve(Command, Traced):
     seed: int
     save_dir: Path | None
     no_jit: bool
+    company: Callable[[], AbstractContextManager[Callable[[], bool]]] = field(
+        default=lambda: nullcontext(lambda: True), kw_only=True
+    )
+    """Is entered once the invite is out, and gives what says whether to go on."""
 
     def _run(self) -> int:
-        scene, root = self._locate_scene(self.scene)
+        if not (given := self.scene or self._main_scene()):
+            raise Refusal(NO_SCENE)
+        scene, root = self._locate_scene(given)
         if not os.path.isdir(root):
             raise Refusal(f"{self.scene}: there is no such file")
         output.check_all({"--invite": self.invite, "--room": self.room}, {"SCENE": scene})
@@ -47,8 +52,8 @@ class Serve(Command, Traced):
             _say(invite)
             if self.invite:
                 output.write("--invite", self.invite, f"{invite}\n".encode(), private=True)
-            with terminal.pace(_DT) as wait:
-                while not (stops or world.quit_requested):
+            with terminal.pace(_DT) as wait, self.company() as goes_on:
+                while goes_on() and not (stops or world.quit_requested):
                     world.step(_DT)
                     wait()
             if stops:
@@ -65,8 +70,8 @@ def _stop_requests() -> Iterator[list[int]]:
         stops.append(number)
         signal.signal(signal.SIGINT, previous[signal.SIGINT])
 
-    previous = {each: signal.getsignal(each) for each in _STOPS}
-    for each in _STOPS:
+    previous = {each: signal.getsignal(each) for each in terminal.STOPS}
+    for each in terminal.STOPS:
         if previous[each] != signal.SIG_IGN:  # As `nohup` leaves it.
             signal.signal(each, note)
     try:

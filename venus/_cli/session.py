@@ -17,7 +17,7 @@ from venus._base.files import read_bytes
 from venus._base.project import Project, project_at, root_for
 from venus._base.wording import count, printable, printable_lines
 from venus._cli import output
-from venus._cli.command import CLEAN, SCRIPT_FAILED, UNUSABLE, Command, Traced
+from venus._cli.command import CLEAN, NO_SCENE, SCRIPT_FAILED, UNUSABLE, Command, Traced
 from venus._features import read_settings
 from venus._features.input.file import InputFile, read_input_file
 from venus._world.inspector import Inspector
@@ -152,7 +152,9 @@ class SceneCommand(Command, Traced):
         elif self.name is not None:
             raise Refusal("--name needs --join")
         elif not (self.scene or self.restore):
-            raise Refusal("Missing argument SCENE: give a scene to run, a saved game with --restore, or --join")
+            self.scene = self._main_scene()
+            if not self.scene:
+                raise Refusal(f"{NO_SCENE}; or else give a saved game with --restore, or --join")
         if self.save_dir and os.path.lexists(self.save_dir) and not os.path.isdir(self.save_dir):
             raise Refusal(f"--save-dir: {self.save_dir} is not a folder")
         inputs = {"SCENE": self.scene, "--input": self.input, "--restore": self.restore}

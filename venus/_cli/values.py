@@ -9,8 +9,7 @@ from typing import Any
 
 import click
 
-LONGEST_SIDE = 8192
-"""Of a window, in pixels."""
+from venus._base.limits import LONGEST_SIDE
 
 
 class Finite(click.FloatRange):

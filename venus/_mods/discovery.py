@@ -57,9 +57,13 @@ def _add_settings(settings: Settings, manifest: Manifest, readers: Mapping[str, 
 
 
 def installed(project: Project) -> list[Path]:
+    return mods_in(project.mods_folder) if project.mods_folder else []
+
+
+def mods_in(folder: Path) -> list[Path]:
     """Folders come first, so that one keeps its id beside the zip that it was unpacked from."""
     try:
-        entries = sorted(project.mods_folder.iterdir()) if project.mods_folder else []
+        entries = sorted(folder.iterdir())
     except OSError:
         return []
     entries = [each for each in entries if not is_litter(each.name)]

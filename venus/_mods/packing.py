@@ -14,7 +14,7 @@ from venus._base.files import MB, is_litter, real_path
 from venus._base.limits import Limits
 
 _UNIX, _MODE = 3, (stat.S_IFREG | 0o644) << 16
-_BACKUPS = ("~", ".bak", ".swp", ".tmp", ".orig", ".blend1", "__pycache__")
+BACKUPS = ("~", ".bak", ".swp", ".tmp", ".orig", ".blend1", "__pycache__")
 
 
 def contents(folder: Path, without: Collection[Path]) -> dict[str, Path]:
@@ -40,7 +40,7 @@ def pack(files: Mapping[str, Path], limits: Limits) -> bytes:
 def _files(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[tuple[str, Path]]:
     """A link is packed as what it leads to."""
     for entry in sorted(folder.iterdir()):
-        if is_litter(entry.name) or entry.name.lower().endswith(_BACKUPS):
+        if is_litter(entry.name) or entry.name.lower().endswith(BACKUPS):
             continue
         try:
             name, real = prefix + os.fsencode(entry.name).decode(), real_path(entry)

@@ -1,10 +1,12 @@
 """The operating system's window, and its OpenGL context."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import raylib as rl
+from PIL import Image
 
 _COCOA_CHDIR_RESOURCES = 0x00051001
 
@@ -17,9 +19,10 @@ def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[tuple[in
     with hushed():
         found = rl.glfwInit()
     if not found:
-        raise OSError("cannot open a window: there is no display. `venus run` needs none.")
+        advice = "--headless needs none." if getattr(sys, "frozen", False) else "`venus run` needs none."
+        raise OSError(f"cannot open a window: there is no display. {advice}")
     rl.SetConfigFlags(rl.FLAG_WINDOW_RESIZABLE | rl.FLAG_VSYNC_HINT * synced)
-    size = _fitted(size)
+    size = fitted(size)
     rl.InitWindow(*size, title.encode(errors="replace"))
     # Without a context, any other call to raylib would crash.
     if not rl.IsWindowReady():
@@ -30,7 +33,7 @@ def opened(title: str, size: tuple[int, int], synced: bool) -> Iterator[tuple[in
         rl.CloseWindow()
 
 
-def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+def fitted(size: tuple[int, int]) -> tuple[int, int]:
     """Of the same shape, and no larger than the display."""
     if not (monitor := rl.glfwGetPrimaryMonitor()):
         return size
@@ -38,6 +41,13 @@ def _fitted(size: tuple[int, int]) -> tuple[int, int]:
     rl.glfwGetMonitorWorkarea(monitor, rl.ffi.NULL, rl.ffi.NULL, width, height)
     scale = min(width[0] / size[0], height[0] / size[1], 1) or 1
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+
+def set_icon(icon: Image.Image) -> None:
+    """From a square in RGBA. macOS and Wayland take none from a window."""
+    pixels = [(side, rl.ffi.from_buffer(icon.resize((side, side)).tobytes())) for side in (16, 32, 48, 128)]
+    images = rl.ffi.new("GLFWimage[]", [(side, side, rl.ffi.cast("unsigned char *", data)) for side, data in pixels])
+    rl.glfwSetWindowIcon(rl.glfwGetCurrentContext(), len(pixels), images)
 
 
 def size() -> tuple[int, int]:

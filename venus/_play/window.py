@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import raylib as rl
+from PIL.Image import Image
 
 from venus import World
 from venus._play import connection_notice, display, gpu, speakers, targets
@@ -17,6 +18,7 @@ from venus._play.controls import Controls
 from venus._play.debug_shapes import DebugShapes
 from venus._play.error_board import ErrorBoard
 from venus._play.outlines import Outlines
+from venus._play.placement import Placement
 from venus._play.renderer import Renderer
 from venus._play.timings import Timings
 
@@ -29,12 +31,15 @@ class Window:
         world: World,
         budget: Budget,
         sound: speakers.Speakers,
-        console: Console,
+        console: Console | None,
         asked: _Size,
         given: _Size,
         fixed: bool,
     ) -> None:
-        """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`."""
+        """The game has the size `asked` while the window has the size `given`, or always if that is `fixed`.
+
+        Without a console it is a player's window, which has no F1, F2 or errors over the game either.
+        """
         self._world, self._speakers = world, sound
         self._asked, self._given, self._fixed = asked, given, fixed
         self._picture, self._keeps_pictures, self._has_picture = targets.Picture(), False, False
@@ -44,6 +49,7 @@ class Window:
         self._errors, self._timings = ErrorBoard(world), Timings(world)
         self._console, self._shapes = console, DebugShapes(world, self.painter)
         self._controls = Controls(world, self.press, console)
+        self._placement = Placement()
         self._measure()
         world.screen_size = self._size
 
@@ -51,8 +57,14 @@ class Window:
         """Passes on what the player has done. False once they have closed the window."""
         self._errors.collect()
         self._speakers.update()
+        request = self._world.window_request
+        is_moved = self._placement.follow(request)
         self._controls.feed()
-        if self._heard != display.last_heard():
+        if self._fixed and request.size not in (None, self._asked):
+            self._asked, is_moved = request.size or self._asked, True
+        elif is_moved and not self._fixed and (request.size or request.fullscreen):
+            self._given = self._asked  # The size at the start is no longer scaled to fit.
+        if is_moved or self._heard != display.last_heard():
             self._measure()
         # Some systems give a minimised window no size, which is no reason to lay the UI out again.
         if not rl.IsWindowMinimized() and self._world.screen_size != self._size:
@@ -61,6 +73,8 @@ class Window:
 
     def press(self, key: str) -> None:
         """The window's own keys. The game gets them too, unless the console is open."""
+        if not self._console:
+            return
         if key == "f1":
             self._timings.toggle()
         elif key == "f2":
@@ -68,6 +82,8 @@ class Window:
 
     def intercept(self, kind: str, subject: str, options: Mapping[str, Any]) -> bool:
         """For a line of an input file. Says whether the console has taken it."""
+        if not self._console:
+            return False
         if kind == "key" and options.get("down", True):
             self.press(subject)
             return self._console.key(subject)
@@ -118,9 +134,10 @@ class Window:
             connection_notice.draw(self._world, canvas, size[0])
             if self._timings.shown:
                 self._timings.draw(canvas, size[0], self.painter.calls)
-            self._errors.draw(canvas, *size)
-            if self._console.shown:
-                self._console.draw(canvas, *size)
+            if self._console:
+                self._errors.draw(canvas, *size)
+                if self._console.shown:
+                    self._console.draw(canvas, *size)
             canvas.end()
 
     def show(self) -> None:
@@ -141,8 +158,18 @@ class Window:
 
 
 @contextmanager
-def opened(world: World, title: str, size: _Size, live: bool, recording: bool = False) -> Iterator[Window]:
+def opened(
+    world: World,
+    title: str,
+    size: _Size,
+    live: bool,
+    recording: bool = False,
+    icon: Image | None = None,
+    dev: bool = True,
+) -> Iterator[Window]:
     """Raises OSError if there can be none. If `live`, `show` waits for the screen and the size follows the window."""
     budget, log = Budget(world), Log()
     with captured(log), display.opened(title, size, synced=live) as given, speakers.opened(world, budget) as sound:
-        yield Window(world, budget, sound, Console(world, log, recording), size, given, fixed=not live)
+        if icon:
+            display.set_icon(icon)
+        yield Window(world, budget, sound, Console(world, log, recording) if dev else None, size, given, fixed=not live)

@@ -78,6 +78,7 @@ class _Unpickler(pickle.Unpickler):
 def _sources() -> list[tuple[str, int, int]]:
     """Stands for this version of the code that reads scenes."""
     files = sorted(file for folder in _READERS for file in (_PACKAGE / folder).rglob("*.py"))
+    files = files or [Path(sys.executable)]  # A frozen program holds its code.
     return [(file.name, (status := file.stat()).st_size, status.st_mtime_ns) for file in files]
 
 

@@ -11,6 +11,7 @@ from venus._base.project import SETTINGS, YAML_SUFFIXES, Missing, Project, relat
 from venus._base.reader import Reader, describe
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
+from venus._yaml.presentation import KEYS, Presentation, read_presentation
 from venus._yaml.versions import A_VERSION, version_in
 
 SettingReader = Callable[[Reader, Node], Any]
@@ -27,6 +28,7 @@ class Settings:
     """Those that features have declared and the file or a mod has."""
     unchecked: tuple[str, ...] = ()
     """The labels of the folders and files that `venus check` leaves alone."""
+    presentation: Presentation = field(default_factory=Presentation)
 
 
 def read_settings(project: Project, readers: Mapping[str, SettingReader]) -> Settings:
@@ -41,7 +43,7 @@ def read_settings(project: Project, readers: Mapping[str, SettingReader]) -> Set
     reader = Reader(document)
     with document.reading():
         found = reader.keys_among_others(
-            parse(document, Limits()), ("limits", *readers, "version", "check"), "the settings", "setting"
+            parse(document, Limits()), ("limits", *readers, "version", "check", *KEYS), "the settings", "setting"
         )
         limits = _limits(reader, found["limits"]) if "limits" in found else Limits()
         others = {key: read(reader, found[key]) for key, read in readers.items() if key in found}
@@ -49,7 +51,8 @@ def read_settings(project: Project, readers: Mapping[str, SettingReader]) -> Set
         if "version" in found and version is None:  # Only mods need it, so the game still runs.
             document.warn(found["version"], f"version must be {A_VERSION}, got {describe(found['version'])}")
         unchecked = tuple(_unchecked(reader, found["check"])) if "check" in found else ()
-    return Settings(limits, tuple(document.warnings), version, others, unchecked)
+        presentation = read_presentation(document, found)
+    return Settings(limits, tuple(document.warnings), version, others, unchecked, presentation)
 
 
 def _unchecked(reader: Reader, node: Node) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """UI: where each UI object is on the screen. It needs no window."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import astuple
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from venus._features.ui.requests import UIRequests
 from venus._features.ui.settings import read_screen, read_ui_scale
 from venus._features.ui.text import Typesetter
 from venus._features.ui.text.texts import TextRequests, Texts
+from venus._features.ui.window import WindowRequest, WindowRequests
 from venus._scene.columns import Component
 from venus._scene.ui_keys import POINTS
 
@@ -28,6 +30,7 @@ class UI(Feature):
         self.typesetter = Typesetter(context)
         self.texts = Texts(context, self.typesetter)
         self.layout = Layout(context)
+        self.window = WindowRequests()
         self.layout.measurers[TEXT] = self.typesetter.measure_component
         self.layout.measurers[IMAGE] = Pictures(context.options.project).measure
 
@@ -35,6 +38,7 @@ class UI(Feature):
         return (
             UIRequests(self.context.graph, self.layout, self.context.runtime.wire),
             TextRequests(self.context, self.typesetter, self.texts),
+            self.window,
         )
 
     def lua_config(self) -> dict[str, Any]:
@@ -73,10 +77,11 @@ class UI(Feature):
         return ScreenState
 
     def capture(self) -> Any:
-        return self.state_type()(self.layout.window, self.layout.unreported())
+        return self.state_type()(self.layout.window, self.layout.unreported(), self.digest())
 
-    def digest(self) -> None:
-        """All of it goes by the size of the host's screen."""
+    def digest(self) -> Any:
+        """All the rest goes by the size of the host's screen."""
+        return None if self.window.latest == WindowRequest() else astuple(self.window.latest)
 
     def inherit(self, before: Self) -> None:
         self.layout.window = before.layout.window
@@ -87,6 +92,12 @@ class UI(Feature):
             screen, self.layout.window = self.layout.window, state.size
             self.layout.put_back({node: rect for node, rect in unreported if node.ui})
             self.layout.window = screen
+            self.window.latest = WindowRequest(*state.request or ())
+
+    def succeed(self, before: Self, exact: bool) -> None:
+        """Loading a save does not undo what the player has chosen since."""
+        if not exact and before.window.latest != WindowRequest():
+            self.window.latest = before.window.latest
 
     def close(self) -> None:
         self.typesetter.close()

@@ -177,4 +177,24 @@ function Screen.GetSize(...)
   return (wire.decode(query_cache.ask("ui.screen_size")))
 end
 
+---Asks the host to fill the screen with the game, or to go back to a window.
+---@param on boolean
+function Screen.SetFullscreen(on, ...)
+  expect.boolean(1, on)
+  python.ask("ui.set_fullscreen", on)
+end
+
+---What `SetFullscreen` last asked for.
+---@return boolean
+function Screen.IsFullscreen(...)
+  return (python.ask("ui.is_fullscreen"))
+end
+
+---Asks the host for a window of this size, in pixels. `GetSize` follows once the host has granted it.
+---@param size Vector2
+function Screen.SetWindowSize(size, ...)
+  expect.finite_vector(1, types.Vector2, size)
+  python.ask("ui.set_window_size", size.x, size.y)
+end
+
 classes.publish({ name = "Screen", statics = Screen })

@@ -65,7 +65,8 @@ class Checker:
             list(self._references.follow(facts))
 
         self._scene_files.patches()
-        scenes = dict.fromkeys([*(each.path for each in self._files("scenes", YAML_SUFFIXES)), *more_scenes])
+        main = self._main_scene()
+        scenes = dict.fromkeys([*(each.path for each in self._files("scenes", YAML_SUFFIXES)), *more_scenes, *main])
         for path in scenes:
             self._scene_files.scene(path)
         for name, path in (prefabs := self._files("prefabs", YAML_SUFFIXES)):
@@ -100,6 +101,19 @@ class Checker:
                     self._findings.add(each, False)
                 elif self.settings_known or not each.message.startswith(f"it needs {GAME} "):
                     self._findings.add(replace(each, message=f"the mod {mod.id} is skipped: {each.message}"), True)
+
+    def _main_scene(self) -> list[Path]:
+        """It may lie outside `scenes/`. The icon is looked up too, and a game runs without that."""
+        presentation = self._inspector.settings.presentation
+        try:
+            presentation.find_icon(self._project)
+        except SceneError as error:
+            self._add(error.problems, error=False)
+        try:
+            return list(filter(None, [presentation.find_main_scene(self._project)]))
+        except SceneError as error:
+            self._add(error.problems, error=True)
+            return []
 
     def _data_modules(self) -> None:
         data = self._inspector.options.data

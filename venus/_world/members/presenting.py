@@ -6,7 +6,6 @@ import operator
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +19,12 @@ from venus._features.debug.shapes import DebugShapes
 from venus._features.particles import Particles
 from venus._features.particles.pool import ParticleBatch
 from venus._features.physics import Physics
+from venus._features.ui import UI
+from venus._features.ui.window import WindowRequest
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.handles import GameObject, UIObject
 from venus._world.members.base import Members
 from venus._world.records import AudioEvent
-
-if TYPE_CHECKING:
-    pass
 
 
 class PresentingMembers(Members):
@@ -38,6 +36,11 @@ class PresentingMembers(Members):
     @screen_size.setter
     def screen_size(self, size: Iterable[float]) -> None:
         self._engine.game.scenery.resize(size)
+
+    @property
+    def window_request(self) -> WindowRequest:
+        """What scripts last asked for with `Screen.SetFullscreen` and `Screen.SetWindowSize`."""
+        return self._engine.game.feature(UI).window.latest
 
     @property
     def camera(self) -> CameraView | None:

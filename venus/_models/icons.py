@@ -1,0 +1,31 @@
+"""A game's icon, from a picture of any size and shape."""
+
+import io
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from venus._base.errors import Refusal
+
+_FORMATS = ("PNG", "ICO", "ICNS", "JPEG", "WEBP", "GIF", "BMP", "TGA", "QOI")
+_SIDE, _MOST_PIXELS = 256, 8192 * 8192
+LARGEST_MB = 64
+
+
+def read_icon(data: bytes) -> Image.Image:
+    """A square in RGBA, of the largest size that systems show. Raises a Refusal."""
+    try:
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if image.width * image.height > _MOST_PIXELS:
+            raise ValueError(f"it has over {_MOST_PIXELS:,} pixels")
+        upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except UnidentifiedImageError:
+        raise Refusal(f"it is not a {', '.join(_FORMATS[:-1])} or {_FORMATS[-1]} picture") from None
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise Refusal(f"cannot read the picture: {error}") from None
+    # Pixel art stays sharp.
+    method = Image.Resampling.NEAREST if max(upright.size) <= _SIDE // 4 else Image.Resampling.LANCZOS
+    scale = _SIDE / max(upright.size)
+    width, height = (max(round(side * scale), 1) for side in upright.size)
+    square = Image.new("RGBA", (_SIDE, _SIDE))
+    square.paste(upright.resize((width, height), method), ((_SIDE - width) // 2, (_SIDE - height) // 2))
+    return square
