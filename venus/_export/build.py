@@ -37,6 +37,7 @@ def freeze(scratch: Path, name: str, host: str | None, icon: "Image | None") -> 
     plan = {
         "path": [os.path.abspath(each) for each in sys.path] if module else [],
         "imports": ["_cffi_backend", *filter(None, [module])],  # raylib loads the first from C.
+        "data": libraries.data_files(kept),
         "hooks": hook_dirs(),
         "excludes": [*others, *_UNUSED],
         "players_own": _PLAYERS_OWN,

@@ -10,6 +10,7 @@ sys.path += [each for each in plan["path"] if each not in sys.path]
 found = Analysis(
     [str(Path(SPECPATH, "launch_game.py"))],
     hiddenimports=plan["imports"],
+    datas=[tuple(each) for each in plan["data"]],
     hookspath=plan["hooks"],
     excludes=plan["excludes"],
 )

@@ -18,6 +18,7 @@ Libraries = dict[str, metadata.Distribution]
 """By canonical name."""
 
 OF_A_GAME = f"{NAME}[net,play]"
+_CODE = (".py", ".pyc", ".pyi", ".pth", ".so", ".pyd")
 
 
 def needed_by(requirements: Iterable[str]) -> Libraries:
@@ -44,6 +45,14 @@ def select(host: str | None) -> tuple[Libraries, list[str]]:
     kept = needed_by([OF_A_GAME, *(name for top in imported for name in owners.get(top, ()))])
     spared = {"venus", "__pycache__", *imported, *sys.stdlib_module_names}
     return kept, sorted(top for top, names in owners.items() if top not in spared and names.isdisjoint(kept))
+
+
+def data_files(libraries: Libraries) -> list[tuple[str, str]]:
+    """Of those that only the host needs, with their metadata: PyInstaller may not know what they read."""
+    own = needed_by([OF_A_GAME])
+    files = (file for name, each in libraries.items() if name not in own for file in each.files or ())
+    wanted = (each for each in files if ".." not in each.parts and each.suffix not in _CODE)
+    return [(str(each.locate()), str(each.parent)) for each in wanted if Path(str(each.locate())).is_file()]
 
 
 def _owners() -> dict[str, list[str]]:
