@@ -33,23 +33,19 @@ class _Batch:
     """Where a list of handles leads. Finding that takes far longer than the writes, so it is kept."""
 
     def __init__(self, home: Home, objects: list[GameObject]) -> None:
-        for each in objects:
-            if not isinstance(each, GameObject):
-                raise TypeError(f"objects must all be GameObjects, got {each!r}")
-            if each._home is not home:
-                raise Refusal(f"{each!r} belongs to another world")
         self.objects, self.store = objects[:], home.graph.store
-        given = np.array([node.slot if (node := each._node) else 0 for each in objects], np.intp)
+        given = np.array(_slots_of(home, objects), np.intp)
         self._stale = [objects[row] for row in np.flatnonzero(given == 0)]
         # Of an object that is listed twice, the last row counts.
-        rows = np.sort(len(given) - 1 - np.unique(given[::-1], return_index=True)[1])
-        rows = rows[given[rows] > 0]
+        every, last = np.arange(len(given)), np.full(len(self.store.parent), -1)
+        last[given], last[0] = every, -1
+        rows = every[last[given] == every]
         self.slots = given[rows]
         self._revisions = self.store.revision.take(self.slots)
-        depths = sum((np.isin(above, self.slots) for above in bulk.ancestors(self.store, self.slots)), 0 * rows)
+        depths = sum((last[above] >= 0 for above in bulk.ancestors(self.store, self.slots)), 0 * rows)
         self.levels = []
         """An object's ancestors come first, since its place depends on theirs."""
-        for depth in np.unique(depths):
+        for depth in np.flatnonzero(np.bincount(depths)):
             slots = given[some := rows[depths == depth]]
             parents, parent_of = np.unique(self.store.parent[slots].astype(np.intp), return_inverse=True)
             self.levels.append(_Level(slice(None) if len(some) == len(given) else some, slots, parents, parent_of))
@@ -99,6 +95,25 @@ class Batches:
         batch = found if found and found.is_current(store) else _Batch(self._home, objects)
         self._kept = [batch, *(each for each in self._kept if each is not found and each.store is store)][:_MOST_KEPT]
         return batch
+
+
+def _slots_of(home: Home, objects: list[GameObject]) -> list[int]:
+    """0 for a stale handle. It is `GameObject._node` written out, to spare a call for each."""
+    node_at, era = home.graph.nodes.get, len(home.cuts)
+    return [
+        (slot if (node := node_at(slot := each._slot)) and node.id == each._id else 0)
+        if type(each) is GameObject and each._home is home and each._era == era
+        else _slot_of(home, each)
+        for each in objects
+    ]
+
+
+def _slot_of(home: Home, given: object) -> int:
+    if not isinstance(given, GameObject):
+        raise TypeError(f"objects must all be GameObjects, got {given!r}")
+    if given._home is not home:
+        raise Refusal(f"{given!r} belongs to another world")
+    return node.slot if (node := given._node) else 0
 
 
 def _rows(given: Any, count: int, width: int, name: str) -> bulk.Rows:
