@@ -135,6 +135,15 @@ def test_it_stops_at_a_hosts_function_that_changes_the_world(project, editor):
     assert "no going back" in editor.output["console"]
 
 
+def test_it_stops_inside_what_a_host_instantiates(project, editor):
+    project.write("studio.py", "def setup(world): world.expose('Spawn')(lambda: world.instantiate('bat'))")
+    project.write("prefabs/bat.yaml", "components: [{type: script, script: a}]")
+    code = "function M.OnCreate(self)\n  if not GameObject.Find('bat') then return Spawn() end\n  print('born')\nend"
+    project.script("a", code)
+    editor.launch(3, host="studio:setup", frames=1)
+    assert (editor.stopped(), editor.finish(), editor.output["stderr"]) == ("a:3", ["born"], "")
+
+
 def test_a_recording_is_run_to_its_error_and_walked_back_through_a_loaded_save_and_a_wait(project, editor):
     project.write("keys.yaml", "- {frame: 20, key: space}")
     project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}, {type: script, script: b}]}]")

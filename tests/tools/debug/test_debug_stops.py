@@ -235,11 +235,13 @@ def test_values_open_up_and_can_be_set(project, editor):
     for reference, name, value in (*changes, (globals_, "LEVEL", "2")):
         editor.ask("setVariable", variablesReference=reference, name=name, value=value)
     assert "must be a number" in editor.refusal("setVariable", variablesReference=at, name="x", value="'far'")
+    assert "bit.band" in editor.refusal("setVariable", variablesReference=at, name="x", value="1 & 2")
 
     for text, cause in (
         ("while true do pcall(function() while true do end end) end", "time limit"),
         ("local t = {} while true do t[#t + 1] = ('x'):rep(1e6) .. #t end", "limit"),
         ("coroutine.yield()", "yield"),
+        ("tally += 1", "x = x + y"),
         ("bag.gold.x.y", "index"),
     ):
         assert cause in editor.refusal("evaluate", expression=text, frameId=1)
