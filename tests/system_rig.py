@@ -21,6 +21,12 @@ def symlink(path, target):
         pytest.skip("it needs symbolic links, which Windows allows in Developer Mode")
 
 
+def need_letter_case(folder):
+    """Skips the test unless names that differ only in letter case are two files."""
+    if folder.with_name(folder.name.swapcase()).exists():
+        pytest.skip("this file system ignores case")
+
+
 CAP = """import os
 if os.name == "posix":
     import resource

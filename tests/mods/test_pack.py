@@ -1,5 +1,7 @@
 """`venus pack`."""
 
+from system_rig import need_letter_case
+from pathlib import Path
 import os
 from zipfile import ZipFile
 
@@ -32,7 +34,7 @@ def test_it_checks_against_the_project_and_its_other_mods(project):
     files = init("require('base:tools') require('game:rules')")
     folder_mod(project, "frost", files, "depends: [base]\ncolour: blue", under="work")
     warning, wrote = clean(project.root, "pack", "work/frost", "--out", "mods/frost.zip")
-    assert warning.startswith("work/frost/mod.yaml:4:1: warning") and wrote == "wrote mods/frost.zip: 2 files"
+    assert warning.startswith("work/frost/mod.yaml:4:1: warning") and wrote == f"wrote {Path('mods/frost.zip')}: 2 files"
 
 
 def test_it_needs_no_project(project, tmp_path):
@@ -53,6 +55,8 @@ def test_it_needs_no_project(project, tmp_path):
     ],
 )
 def test_a_mistake_leaves_the_old_zip(project, files, said):
+    if said == "twice":
+        need_letter_case(project.root)
     folder_mod(project, "frost", files, under="work")
     old = project.write("frost.zip", b"old")
     done = invoke(project.root, "pack", "work/frost")
