@@ -1,14 +1,13 @@
 """`venus pack`."""
 
-from system_rig import need_letter_case
-from pathlib import Path
 import os
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from cli_rig import clean, invoke
 from mod_rig import folder_mod, init, zip_mod
-from system_rig import symlink
+from system_rig import need_letter_case, symlink
 
 
 def test_it_writes_the_same_zip_each_time_without_litter(project):
@@ -34,7 +33,9 @@ def test_it_checks_against_the_project_and_its_other_mods(project):
     files = init("require('base:tools') require('game:rules')")
     folder_mod(project, "frost", files, "depends: [base]\ncolour: blue", under="work")
     warning, wrote = clean(project.root, "pack", "work/frost", "--out", "mods/frost.zip")
-    assert warning.startswith("work/frost/mod.yaml:4:1: warning") and wrote == f"wrote {Path('mods/frost.zip')}: 2 files"
+    assert (
+        warning.startswith("work/frost/mod.yaml:4:1: warning") and wrote == f"wrote {Path('mods/frost.zip')}: 2 files"
+    )
 
 
 def test_it_needs_no_project(project, tmp_path):

@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -362,7 +361,7 @@ def test_a_scene_that_is_refused_leaves_an_earlier_recording(project, root):
     assert (root / "a.replay").read_text("utf-8") == "earlier"
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_a_full_disk_ends_the_recording_and_not_the_game(root):
     done = invoke(root, "run", SCENE, "--frames", 3, "--record", "/dev/full")
     assert done.exit_code == 2 and "the recording ends here" in done.stderr and "ran 3 frames" in done.stderr

@@ -16,12 +16,12 @@ SCENE = "objects: [{name: %s, components: [{type: script, script: a}]}]"
 
 def save_by_rename(path, text):
     draft = path.with_name(f".{path.name}.swp")
-    draft.write_text(text)
+    draft.write_bytes(text.encode())
     draft.replace(path)
 
 
 def save_with_backup(path, text):
-    path.rename(path.with_name(path.name + "~"))
+    path.replace(path.with_name(path.name + "~"))
     path.write_text(text)
 
 

@@ -16,6 +16,8 @@ from watchdog.observers.api import ObservedWatch
 _QUIET_SECONDS = 0.1
 # Something that never stops writing, such as a log, must not hold the others back.
 _LONGEST_WAIT = 1.0
+# On Windows the observer gathers notices for this long before it tells of any, and takes as long to stop.
+_BATCH_SECONDS = 0.05
 _SAVES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileDeletedEvent,
@@ -36,7 +38,7 @@ class Watcher(events.FileSystemEventHandler):
         # A notice also comes for a new access time, or for a save that changed nothing.
         self._digests: dict[Path, bytes | None] = {}
         self._lock = threading.Lock()
-        self._observer = Observer()
+        self._observer = Observer(timeout=_BATCH_SECONDS)
         self._observer.start()
 
     def add_tree(self, folder: Path) -> None:

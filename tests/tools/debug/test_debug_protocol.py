@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from debug_rig import PATIENCE, Editor
@@ -37,7 +38,7 @@ def test_bad_requests_are_refused_and_the_session_goes_on(project, editor):
 
 
 def test_a_launch_that_cannot_work_says_why(editor):
-    assert editor.refusal("launch", scene="scenes/mian.yaml") == "scenes/mian.yaml: there is no such file"
+    assert editor.refusal("launch", scene="scenes/mian.yaml") == f"{Path('scenes/mian.yaml')}: there is no such file"
     editor.take(lambda message: message.get("event") == "terminated")
 
 

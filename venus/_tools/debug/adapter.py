@@ -241,6 +241,8 @@ class Adapter:
             file = real_path(Path(os.path.abspath(url2pathname(urlparse(source.path).path) if is_uri else source.path)))
         except (OSError, ValueError) as error:
             raise Refusal(f"the source's path is wrong: {error}") from None
+        if "\0" in str(file):  # Which Windows lets through to here.
+            raise Refusal("the source's path is wrong: it has a NUL")
         self._spellings[file] = source.path
         return file
 
