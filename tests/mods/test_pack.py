@@ -34,7 +34,8 @@ def test_it_checks_against_the_project_and_its_other_mods(project):
     folder_mod(project, "frost", files, "depends: [base]\ncolour: blue", under="work")
     warning, wrote = clean(project.root, "pack", "work/frost", "--out", "mods/frost.zip")
     assert (
-        warning.startswith("work/frost/mod.yaml:4:1: warning") and wrote == f"wrote {Path('mods/frost.zip')}: 2 files"
+        warning.startswith("work/frost/mod.yaml:4:1: warning")
+    assert wrote == f"wrote {Path('mods/frost.zip')}: 2 files"
     )
 
 
