@@ -55,7 +55,7 @@ class Export(Command):
         def is_new(record: logging.LogRecord) -> bool:
             return not any(each in record.getMessage() for each in said)
 
-        with terminal.log_filter(is_new), redirect_stdout(None), self._world(root, mode="edit") as world:
+        with terminal.log_filter(is_new), redirect_stdout(None), self._world(root) as world:
             project, presentation = Inspector(world).project, Inspector(world).settings.presentation
             if not (scene := presentation.find_main_scene(project)):
                 raise Refusal("venus.yaml has to say which scene the game starts with, as in: main_scene: main")

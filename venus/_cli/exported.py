@@ -139,6 +139,7 @@ def _serve(game: Installation, options: dict[str, Any], window_flags: list[str] 
     from venus._cli.serve import Serve
 
     invite = options["invite"] or game.data / "invite.txt"
+    failures = []
 
     @contextmanager
     def company() -> Iterator[Callable[[], bool]]:
@@ -150,7 +151,8 @@ def _serve(game: Installation, options: dict[str, Any], window_flags: list[str] 
             try:
                 yield lambda: window.poll() is None
             finally:
+                failures.append(bool(window.poll()))
                 window.terminate()
 
     options |= {"invite": invite, "bind": options["bind"] or "127.0.0.1"}
-    return Serve(**options, company=company).execute()
+    return Serve(**options, company=company).execute() or int(any(failures))

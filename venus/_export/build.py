@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 _SUFFIX = ".exe" if sys.platform == "win32" else ""
 _UNUSED = (
     # readline is under the GPL.
-    *("readline", "tkinter", "_tkinter", "curses", "_curses", "pydoc_data", "lib2to3", "distutils", "PIL._avif"),
+    *("readline", "tkinter", "_tkinter", "curses", "_curses", "pydoc_data", "lib2to3", "PIL._avif"),
+    # The only importer of distutils, which PyInstaller cannot exclude by name from Python 3.12 on.
+    "cffi._shimmed_dist_utils",
     *("lupa.lua51", "lupa.lua52", "lupa.lua53", "lupa.lua54", "lupa.lua55", "lupa.luajit20"),
 )
 # A player's graphics driver needs the versions that came with it.

@@ -43,7 +43,7 @@ def select(host: str | None) -> tuple[Libraries, list[str]]:
     owners = {top: {canonicalize_name(each) for each in names if each} for top, names in _owners().items()}
     imported = set(_imported_by(host, set(owners))) if host else set()
     kept = needed_by([OF_A_GAME, *(name for top in imported for name in owners.get(top, ()))])
-    spared = {"venus", "__pycache__", *imported, *sys.stdlib_module_names}
+    spared = {"venus", "__pycache__", "distutils", *imported, *sys.stdlib_module_names}
     return kept, sorted(top for top, names in owners.items() if top not in spared and names.isdisjoint(kept))
 
 
