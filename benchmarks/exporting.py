@@ -18,7 +18,9 @@ _VENUS = (sys.executable, "-m", "venus")
 
 def measure() -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
-        out, env = Path(scratch, "game"), os.environ | {"XDG_DATA_HOME": scratch}
+        out = Path(scratch, "game")
+        # An export is compiled, so `venus play` gets to keep its bytecode too.
+        env = os.environ | {"XDG_DATA_HOME": scratch, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": scratch}
         run = partial(subprocess.run, cwd=HERE.parent, env=env, check=True, capture_output=True)
         began = time.perf_counter()
         run([*_VENUS, "export", "--out", out])
@@ -30,6 +32,6 @@ def measure() -> Iterator[Row]:
 
         flags = ("--frames", "1", "--size", "320x180", "--save-dir", f"{scratch}/saves")
         commands = ([next(out.glob("Ember Isle*")), *flags], [*_VENUS, "play", *flags])
-        exported, played = best_seconds(*(partial(run, each) for each in commands), rounds=3)
+        exported, played = best_seconds(*(partial(run, each) for each in commands), rounds=4)
         detail = f"{exported:.2f} s against {played:.2f} s, from start to exit"
         yield Row("Its first frame, against `venus play`", exported / played, 1.5, "x", detail)
