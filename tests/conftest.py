@@ -1,5 +1,6 @@
 """A throwaway project, driven through the public API or the command line."""
 
+import compileall
 import gc
 import subprocess
 import sys
@@ -23,6 +24,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("venus")
+
+
+def pytest_configure():
+    # Or, where PYTHONDONTWRITEBYTECODE is set, each process that a test starts spends most of its time compiling.
+    compileall.compile_dir(venus.__path__[0], quiet=2)
 
 
 @pytest.fixture(autouse=True, scope="session")
