@@ -33,10 +33,8 @@ def test_it_checks_against_the_project_and_its_other_mods(project):
     files = init("require('base:tools') require('game:rules')")
     folder_mod(project, "frost", files, "depends: [base]\ncolour: blue", under="work")
     warning, wrote = clean(project.root, "pack", "work/frost", "--out", "mods/frost.zip")
-    assert (
-        warning.startswith("work/frost/mod.yaml:4:1: warning")
+    assert warning.startswith("work/frost/mod.yaml:4:1: warning")
     assert wrote == f"wrote {Path('mods/frost.zip')}: 2 files"
-    )
 
 
 def test_it_needs_no_project(project, tmp_path):
