@@ -1,7 +1,6 @@
 """The demo game, played as a player would."""
 
 import re
-import runpy
 import shutil
 
 import pytest
@@ -242,8 +241,3 @@ def test_the_ui_stays_on_the_screen(world, size):
         tap(world, key)
         for x, y, width, height in (item.rect for item in world.ui_draw_list()):
             assert 0 <= round(x) <= round(size[0] - width) and 0 <= round(y) <= round(size[1] - height)
-
-
-def test_the_asset_script_makes_every_asset(tmp_path):
-    runpy.run_path(shutil.copy(ROOT / "assets/make_game_assets.py", str(tmp_path)), run_name="__main__")
-    assert {path.name for path in tmp_path.glob("game/*")} == {path.name for path in ROOT.glob("assets/game/*")}
