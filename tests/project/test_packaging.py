@@ -50,6 +50,6 @@ def test_every_public_name_and_member_is_documented():
 
 
 def test_an_empty_game_imports_no_library_of_a_feature(tmp_path):
-    libraries = {"msgspec", "rapier3d", "shapely", "stretchable", "uharfbuzz", "icu4py", "chardet", "PIL", "raylib"}
+    libraries = {"rapier3d", "shapely", "stretchable", "uharfbuzz", "icu4py", "chardet", "PIL", "raylib"}
     code = f"import sys, venus; venus.World().step(); print(*{libraries} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split() == []

@@ -1,6 +1,7 @@
 """What each mod has used beyond its objects and its memory. It outlasts a restored save."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
+from msgspec.structs import asdict
 
 RESERVE = 0.25
 """The part of each limit that is the game's alone."""
@@ -22,8 +23,7 @@ class Allowance:
         self._spent[mod] = self._most - self.left(mod) + amount, self._accounts.frames
 
 
-@dataclass
-class Account:
+class Account(Struct):
     output: int = 0
     """Bytes printed."""
     saves: int = 0
@@ -47,11 +47,10 @@ class Account:
         self.served += seconds
 
     def counts(self) -> dict[str, int]:
-        return {name: value for name, value in vars(self).items() if name not in ("lately", "served", "cached")}
+        return {name: value for name, value in asdict(self).items() if name not in ("lately", "served", "cached")}
 
 
-@dataclass
-class Accounts:
+class Accounts(Struct):
     mods: list[str]
     """"game", then each loaded mod in starting order. An account's number is its place here."""
     frames: int = 0

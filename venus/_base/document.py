@@ -9,6 +9,7 @@ from copy import copy
 from functools import cached_property
 from itertools import pairwise
 
+from msgspec import Struct
 from yaml.reader import Reader, ReaderError
 
 from venus._base.collector import uncollected
@@ -37,40 +38,34 @@ def unquoted_color(color: str) -> str:
     return f'YAML reads {color} as a comment; quote it: "{color}"'
 
 
-class Scalar:
+class Scalar(Struct, eq=False, gc=False):
     """Kept as typed, because only the field that reads it knows whether `007` is a number or a name."""
 
-    __slots__ = ("column", "line", "plain", "text")
-
-    def __init__(self, text: str, plain: bool, line: int, column: int) -> None:
-        self.text = text
-        self.plain = plain
-        """False if quotes or a tag make it text."""
-        self.line = line
-        self.column = column
+    text: str
+    plain: bool
+    """False if quotes or a tag make it text."""
+    line: int
+    column: int
 
     @property
     def null(self) -> bool:
         return self.plain and self.text in NULLS
 
 
-class Given(Scalar):
+class Given(Scalar, gc=True):
     """A value that no text can stand for, such as a handle that a host passed."""
 
-    __slots__ = ("value",)
+    value: object
 
-    def __init__(self, value: object) -> None:
-        super().__init__(str(value), False, -1, -1)
-        self.value = value
+    @classmethod
+    def of(cls, value: object) -> Given:
+        return cls(str(value), False, -1, -1, value)
 
 
-class List:
-    __slots__ = ("column", "items", "line")
-
-    def __init__(self, items: list[Node], line: int, column: int) -> None:
-        self.items = items
-        self.line = line
-        self.column = column
+class List(Struct, eq=False):
+    items: list[Node]
+    line: int
+    column: int
 
     @property
     def splits_a_fraction(self) -> bool:
@@ -85,14 +80,11 @@ class List:
         return len(tight) == 1 and tight[0][0] == "0" and tight[0][1].isdigit() and tight[0][1] not in ("0", "1")
 
 
-class Map:
-    __slots__ = ("column", "line", "pairs")
-
-    def __init__(self, pairs: list[tuple[Scalar, Node]], line: int, column: int) -> None:
-        self.pairs = pairs
-        """With merge keys applied, and no key twice."""
-        self.line = line
-        self.column = column
+class Map(Struct, eq=False):
+    pairs: list[tuple[Scalar, Node]]
+    """With merge keys applied, and no key twice."""
+    line: int
+    column: int
 
 
 Node = Scalar | List | Map

@@ -1,13 +1,13 @@
 """The files that mods lay over assets and data modules. `_mods/overlays.py` finds them."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from venus._base.errors import Problem
 
 
-@dataclass
-class Overlays:
+class Overlays(Struct):
     """Every path is a real one, and every list is in mod order."""
 
     assets: dict[Path, list[Path]] = field(default_factory=dict)

@@ -1,10 +1,11 @@
 """The seam that every feature plugs into. `lua/base/hooks.lua` is its Lua half."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from msgspec import Struct
 
 from venus._base.callbacks import Callback
 from venus._base.clock import Clock, Now
@@ -88,8 +89,7 @@ def engine_prefs(mod: str) -> str:
     return f"@{mod}"
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     """The parts of one game that belong to no feature."""
 
     options: Options

@@ -1,6 +1,6 @@
 """A model in the form that a GPU poses: its vertices unplaced, and a table of what moves each of them."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from venus._models.surfaces import Array, Surface
 
@@ -10,8 +10,7 @@ HEADER = 4
 """The last numbers of a vertex's row: the first row and the count of its joints in the table, then of its morphs."""
 
 
-@dataclass(frozen=True, eq=False)
-class Deformable:
+class Deformable(Struct, frozen=True, eq=False):
     surfaces: list[Surface]
     """Morphed by the weights at rest. A normal of zeros means that the face is flat."""
     table: Array

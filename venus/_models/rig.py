@@ -3,8 +3,9 @@
 A *state* has ten numbers for each node, which are its translation, rotation and scale, and then the weights.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from venus._models.curves import Clip
 from venus._models.surfaces import Array
@@ -13,8 +14,7 @@ NUMBERS = 10
 PARTS = {"translation": range(3), "rotation": range(3, 7), "scale": range(7, 10)}
 
 
-@dataclass(eq=False)
-class Rig:
+class Rig(Struct, eq=False, dict=True):
     names: dict[str, int]
     """The first node of each name."""
     count: int

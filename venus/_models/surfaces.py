@@ -1,10 +1,10 @@
 """What every format is read into: triangles, and their materials."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 if TYPE_CHECKING:
@@ -34,14 +34,12 @@ CLAMPED = Sampling()
 REPEATED = Sampling(wrap_u=_REPEAT, wrap_v=_REPEAT)
 
 
-@dataclass(frozen=True, eq=False)
-class Map:
+class Map(Struct, frozen=True, eq=False):
     image: "Image.Image"
     sampling: Sampling
 
 
-@dataclass(frozen=True)
-class Material:
+class Material(Struct, frozen=True):
     """All but the base color, which is in the vertices. So materials that differ only in that share a draw call."""
 
     color_map: Map | None = None

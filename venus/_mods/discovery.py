@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from venus._base.document import Document
 from venus._base.errors import GAME, Problem, SceneError
 from venus._base.files import is_litter, real_path
@@ -53,7 +55,7 @@ def _add_settings(settings: Settings, manifest: Manifest, readers: Mapping[str, 
             others[key] = readers[key](Reader(document), node, manifest.id, others.get(key))
         problems = [replace(each, message=f"warning: {each.message}") for each in document.problems]
         manifest.warnings += problems + document.warnings
-    return replace(settings, others=others)
+    return structs.replace(settings, others=others)
 
 
 def installed(project: Project) -> list[Path]:

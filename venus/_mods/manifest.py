@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from venus._base.document import Document, List, Map, Node, Scalar
 from venus._base.errors import GAME, Problem, Refusal, SceneError
@@ -33,8 +34,7 @@ _LIMITS = Limits(scene_size=1)
 _MOST_SEARCHED = 50
 
 
-@dataclass(eq=False)
-class Need:
+class Need(Struct, eq=False):
     id: str
     versions: "SpecifierSet"
     place: Place
@@ -48,8 +48,7 @@ class Need:
         return f"{self.id} {self.versions}".strip()
 
 
-@dataclass(eq=False)
-class Manifest:
+class Manifest(Struct, eq=False):
     folder: Path
     id: str
     place: Place

@@ -1,8 +1,7 @@
 """Poses animated models on the GPU. `shaders/pose.glsl` reads the tables that are written here."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from venus import Query, World

@@ -2,10 +2,11 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, count
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from venus._base.errors import Refusal
 from venus._base.wording import choose_from, quote
@@ -31,8 +32,7 @@ class Packed(NamedTuple):
     """Of the `host_memory` limit."""
 
 
-@dataclass(frozen=True, eq=False)
-class ComponentType:
+class ComponentType(Struct, frozen=True, eq=False, dict=True):
     name: str
     lua_class: str
     doc: str

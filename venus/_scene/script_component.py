@@ -11,7 +11,7 @@ OBJECT = "object"
 _RESERVED = ["object", "behavior"]
 
 
-class Params(FieldType):
+class Params(FieldType, frozen=True):
     """Plain data for a script's `self`."""
 
     noun = "a map of names to values"

@@ -1,9 +1,10 @@
 """Which scene is running, and which is to come."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec import Struct, field
 
 from venus._scene.node import Node
 
@@ -29,8 +30,7 @@ class LayoutObserver:
         """Its last `OnCreate` has run."""
 
 
-@dataclass
-class Stage:
+class Stage(Struct):
     name: str | None = None
     path: Path | None = None
     request: Request | None = None

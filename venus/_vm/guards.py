@@ -9,7 +9,8 @@ The alarm is read at an index that keeps changing. The JIT would hoist a plain r
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from venus._vm import lexer, marks
 
@@ -35,8 +36,7 @@ _MOST_WORK, _MOST_BRANCHES = 64, 32
 Insertion = tuple[int, bytes]
 
 
-@dataclass(slots=True)
-class _Block:
+class _Block(Struct):
     keyword: bytes
     header: list[bytes] | None
     """The tokens so far, until the body begins."""

@@ -7,7 +7,8 @@ A function leaves only once its results are worked out, since whoever answers th
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from venus._vm import lexer
 
@@ -27,8 +28,7 @@ _WORK = frozenset(b"< > <= >= .. + - * / % ^ ( {".split())
 NO_RETURN = b"\0"
 
 
-@dataclass(slots=True)
-class _Tokens:
+class _Tokens(Struct):
     all: list[lexer.Token]
     texts: list[bytes]
     """With an empty one after the last."""

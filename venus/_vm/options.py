@@ -1,9 +1,10 @@
 """What a world is set up with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
+
+from msgspec import Struct
 
 from venus._base.accounts import Accounts
 from venus._base.callbacks import Callback
@@ -13,8 +14,7 @@ from venus._scene.component_type import ComponentType
 from venus._yaml.data import DataModules
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     project: Project
     accounts: Accounts
     limits: Limits

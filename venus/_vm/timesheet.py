@@ -1,8 +1,9 @@
 """Works out, from samples of the stack of callbacks, which script is past its time."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from venus._base.limits import Limits
 
@@ -35,8 +36,7 @@ class Verdict(NamedTuple):
     reason: str
 
 
-@dataclass
-class _Entry:
+class _Entry(Struct):
     call: Call
     total: float = 0
     own: float = 0

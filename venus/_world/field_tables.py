@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec.structs import astuple
+
 from venus._base.errors import Problem
 from venus._scene import fields
 from venus._scene.component_type import ComponentType
@@ -103,7 +105,7 @@ def _of_type(name: str, declared: fields.FieldType) -> FieldInfo:
         return _of_type(name, declared.kind)
     other = "number" if declared.lua_types[0] == "number?" else "data"
     kind = next((word for each, word in _KINDS if isinstance(declared, each)), other)
-    parts = (declared, *getattr(declared, "__dict__", {}).values())
+    parts = (declared, *astuple(declared))
     number = next((each for each in parts if isinstance(each, fields.Number)), fields.Number())
     choices = declared.choices if isinstance(declared, fields.Choice) else ()
     item = _of_type(name, declared.item) if isinstance(declared, fields.ListOf) else None

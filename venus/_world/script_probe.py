@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import structs
+
 from venus._base.accounts import Accounts
 from venus._base.errors import Problem, Refusal
 from venus._base.journal import Journal
@@ -27,8 +29,10 @@ def probe(engine: Engine, script: str) -> ScriptInfo:
     journal.divert = lambda problem, is_error: problems.append(problem) if is_error else None
     with TemporaryDirectory() as saves:
         limits = replace(options.limits, time=min(options.limits.time, _LONGEST_SECONDS))
-        options = replace(options, accounts=Accounts(list(project.folders)), limits=limits, save_dir=Path(saves))
-        options = replace(options, edit=False, trace=False, output=io.StringIO())
+        options = structs.replace(
+            options, accounts=Accounts(list(project.folders)), limits=limits, save_dir=Path(saves)
+        )
+        options = structs.replace(options, edit=False, trace=False, output=io.StringIO())
         game = Engine(options, engine.settings, engine.mods, journal).game
         try:
             game.feature(Hosting).inherit(engine.game.feature(Hosting))

@@ -9,8 +9,6 @@ import pickle
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -50,15 +48,8 @@ class _Pickler(pickle.Pickler):
             ComponentType: lambda kind: (_type_named, (kind.name,)),
             Removal: lambda removal: (Removal, (removal.place,)),
             Param: lambda param: (Param, tuple(param)),
-            **{kind: _reducer(kind) for kind in (Entry, ScriptEntry)},
             **dict.fromkeys(_VECTORS, lambda vector: (_vector, vector.to_tuple())),
         }
-
-
-def _reducer(kind: type) -> Any:
-    """Three times as quick as pickle's own way with slots."""
-    values = attrgetter(*(each.name for each in fields(kind)))
-    return lambda entry: (kind, values(entry))
 
 
 class _Unpickler(pickle.Unpickler):

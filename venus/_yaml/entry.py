@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from venus._base.errors import Problem
 from venus._base.files import MB
@@ -38,8 +39,7 @@ class Param(NamedTuple):
     """If a patch wrote it: what it replaced, latest first, to fall back on if the script will not take it."""
 
 
-@dataclass(slots=True)
-class ScriptEntry:
+class ScriptEntry(Struct):
     script: str
     params: dict[Any, Param]
     enabled: bool | None
@@ -104,8 +104,7 @@ class Layers(NamedTuple):
         return found[::-1]
 
 
-@dataclass(slots=True)
-class Use:
+class Use(Struct):
     """A `prefab:` key."""
 
     name: str
@@ -114,8 +113,7 @@ class Use:
     """The prefab's object, once it has been found valid."""
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct):
     """An entry that is repeated, through an alias or a prefab, is shared."""
 
     place: Place

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Generic, TypeVar
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from venus._base.errors import Problem, SceneError
 from venus._base.limits import Limits
@@ -22,8 +24,7 @@ from venus._yaml.merge import Merger, merge_script
 _Item = TypeVar("_Item")
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     tops: tuple[Entry, ...] = ()
     growth: dict[Path, Size] = field(default_factory=dict)
     """What each patch that fits has added."""
@@ -31,8 +32,7 @@ class Outcome:
     warnings: list[Problem] = field(default_factory=list)
 
 
-@dataclass
-class Patcher:
+class Patcher(Struct):
     limits: Limits
     script_file: Callable[[str], Hashable]
     subject: str

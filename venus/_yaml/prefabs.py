@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count, islice
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from venus._base.collector import uncollected
 from venus._base.document import MOST_PROBLEMS, Document, Node
@@ -32,8 +34,7 @@ _Problems = tuple[Problem, ...]
 _Trees = tuple[tuple[Entry, ...], tuple[Entry, ...]]
 
 
-@dataclass(frozen=True)
-class Prefab:
+class Prefab(Struct, frozen=True):
     file: str
     ui: bool
     root: Entry

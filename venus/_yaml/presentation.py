@@ -1,9 +1,10 @@
 """The settings that present a project as a game: `title`, `icon` and `main_scene`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from venus._base.document import Document, Node, Scalar
 from venus._base.errors import GAME, Problem, Refusal, SceneError
@@ -18,8 +19,7 @@ class Written(NamedTuple):
     place: tuple[str, int, int]
 
 
-@dataclass(frozen=True)
-class Presentation:
+class Presentation(Struct, frozen=True):
     title: str | None = None
     icon: Written | None = None
     main_scene: Written | None = None

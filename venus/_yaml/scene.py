@@ -1,10 +1,12 @@
 """Reads a scene file or a prefab file as checked entries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from venus._base.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal
@@ -28,8 +30,7 @@ _UI_KEYS = (*_COMMON_KEYS, *UI_KEYS)
 _3D_KEYS = (*_COMMON_KEYS, "position", "rotation", "scale")
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     """A file as it was written, before its prefabs are merged in."""
 
     file: str
@@ -48,8 +49,7 @@ class Draft:
         return root if root.named else replace(root, name=Path(self.file).stem).measure()
 
 
-@dataclass
-class Scene:
+class Scene(Struct):
     file: str
     objects: tuple[Entry, ...]
     ui: tuple[Entry, ...]

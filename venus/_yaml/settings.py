@@ -1,8 +1,10 @@
 """A project's `venus.yaml`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import fields, replace
 from typing import Any
+
+from msgspec import Struct, field
 
 from venus._base.document import Node, Scalar
 from venus._base.errors import Problem, Refusal, SceneError
@@ -19,8 +21,7 @@ ModSettingReader = Callable[[Reader, Node, str, Any], Any]
 """Also takes the mod's id and the setting so far, or None, and gives it with the mod's part. A problem only warns."""
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     limits: Limits = field(default_factory=Limits)
     warnings: tuple[Problem, ...] = ()
     version: str | None = None

@@ -5,9 +5,10 @@ that has stopped for each source, and the latest one-shots.
 """
 
 from collections import deque
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from venus._features.audio.components import RANGE
 from venus._scene.node import Node
@@ -29,8 +30,7 @@ class Playback(NamedTuple):
     range: float = RANGE
 
 
-@dataclass(slots=True, eq=False)
-class Sound:
+class Sound(Struct, eq=False):
     id: int
     clip: Clip
     playback: Playback

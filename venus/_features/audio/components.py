@@ -10,7 +10,7 @@ from venus._scene.fields import Asset, Boolean, Field, Number, Text
 MASTER, RANGE, BUS = "master", 30.0, Text(1024)
 
 
-class ClipAsset(Asset):
+class ClipAsset(Asset, frozen=True):
     must_exist = True
 
     def find(self, project: Project, name: str) -> Path:

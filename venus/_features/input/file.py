@@ -1,9 +1,10 @@
 """A file of input to play back, for `venus run --input`."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from venus._base.document import Map, Node, Scalar
 from venus._base.errors import Problem, Refusal
@@ -28,8 +29,7 @@ class Entry(NamedTuple):
     options: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class InputFile:
+class InputFile(Struct, frozen=True):
     frames: dict[int, list[Entry]]
     """Each frame's entries, in file order."""
     warnings: tuple[Problem, ...] = ()

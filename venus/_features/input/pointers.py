@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct, field
 
 from venus._scene.node import Node
 
@@ -42,8 +43,7 @@ class Picker(Protocol):
     def receiver_for(self, target: Node | None) -> Node | None: ...
 
 
-@dataclass
-class Pointer:
+class Pointer(Struct):
     at: Point | None = None
     down: bool = False
     delta: Point = (0, 0)

@@ -1,6 +1,5 @@
 """The types of field that only joints have."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from pyglm import glm
@@ -17,7 +16,7 @@ def _is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and not node.text
 
 
-class Partner(ObjectReference):
+class Partner(ObjectReference, frozen=True):
     is_partner = True
 
     def check(self, value: object, subject: str) -> Link | None:
@@ -26,15 +25,14 @@ class Partner(ObjectReference):
         return super().check(value, subject)
 
 
-class Direction(Vector):
+class Direction(Vector, frozen=True):
     def check(self, value: Any, subject: str) -> Any:
         if (vector := super().check(value, subject)) == glm.dvec3():
             raise Refusal(f"{subject} is zero, so it has no direction")
         return vector
 
 
-@dataclass(frozen=True)
-class Interval(FieldType):
+class Interval(FieldType, frozen=True):
     """Two numbers in order, or nothing."""
 
     each: Number

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
 from pyglm import glm
 
 from venus._features.joints.surroundings import Body
@@ -49,8 +49,7 @@ class Making(NamedTuple):
     distance: float
 
 
-@dataclass(eq=False, slots=True)
-class Tie:
+class Tie(Struct, eq=False):
     """A joint as Rapier has it, while both its bodies are in the simulation."""
 
     handle: rapier.ImpulseJointHandle
@@ -68,8 +67,7 @@ class Tie:
         return [body for body in (self.own, self.other) if body and body.simulated]
 
 
-@dataclass(eq=False, slots=True)
-class Joint:
+class Joint(Struct, eq=False):
     values: Component
     target: Node | None = None
     """The other object, once it is followed."""

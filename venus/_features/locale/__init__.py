@@ -67,7 +67,7 @@ class Locales(Feature):
         return (LocaleRequests(self, self.context.runtime.wire),)
 
     def lua_config(self) -> dict[str, Any]:
-        return {"changed": _CHANGED, "longest_key": MessageKey.longest, "longest_message": LONGEST_MESSAGE}
+        return {"changed": _CHANGED, "longest_key": MessageKey().longest, "longest_message": LONGEST_MESSAGE}
 
     def name_types(self) -> dict[str, NameType]:
         catalog = self.catalog

@@ -1,8 +1,10 @@
 """Finds and reads the files in `locale/`."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from venus._base.document import Document, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal, SceneError
@@ -17,6 +19,7 @@ from venus._scene.fields import MessageKey
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
 
+_LONGEST_KEY = MessageKey().longest
 FOLDER = "locale"
 # Aliases and nesting may make a file's keys and messages so many times its size, beyond a first allowance.
 _MOST_GROWTH, _ALLOWANCE = 16, 1 << 16
@@ -30,8 +33,7 @@ class File(NamedTuple):
     path: Path
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     messages: dict[str, Message] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     """Each costs only its own key, unless the file is not `readable`."""
@@ -98,8 +100,8 @@ def _flatten(document: Document, root: Node, room: int) -> dict[str, Message]:
         room -= len(key) + (len(value.text) if isinstance(value, Scalar) else 0)
         if room < 0:
             raise document.fatal(name.line, name.column, f"the file grows to over {_MOST_GROWTH} times its size")
-        if len(key) > MessageKey.longest:
-            document.problem(name, f"a key is over the limit of {MessageKey.longest:,} characters")
+        if len(key) > _LONGEST_KEY:
+            document.problem(name, f"a key is over the limit of {_LONGEST_KEY:,} characters")
         elif isinstance(value, Map) and _is_unquoted(document, value):
             document.problem(value, f"YAML reads the message {quote(key)} as a map; put it in quotes")
         elif isinstance(value, Map):

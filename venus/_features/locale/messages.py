@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from venus._base.errors import Problem, Refusal
 from venus._base.wording import quote
@@ -38,8 +39,7 @@ _CAUSES = {
 }
 
 
-@dataclass(eq=False)
-class Message:
+class Message(Struct, eq=False, dict=True):
     key: str
     pattern: str
     place: Place

@@ -20,7 +20,7 @@ def _cell(value: object, subject: str) -> Cell:
     return within_reach((x, y, z), subject)
 
 
-class Boxes(FieldType):
+class Boxes(FieldType, frozen=True):
     CORNERS = ("from", "to")
     noun = "a list of boxes, each with from and to"
     lua_types = ("table[]",)

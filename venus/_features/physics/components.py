@@ -1,9 +1,9 @@
 """The components that physics simulates. Their ranges keep every value within what Rapier's floats can take."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import replace
 from pyglm import glm
 
 from venus._base.errors import Refusal

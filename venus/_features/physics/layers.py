@@ -1,7 +1,6 @@
 """Collision layers, their names in `venus.yaml`, and the types of field that hold them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from venus._base import scalars
@@ -61,8 +60,7 @@ def _parse(reader: Reader, node: Node, subject: str) -> object:
         return None
 
 
-@dataclass(frozen=True)
-class Layer(Whole):
+class Layer(Whole, frozen=True):
     least: float = LAYERS[0]
     most: float = LAYERS[-1]
     name_type: ClassVar[str] = "LayerName"
@@ -79,7 +77,7 @@ class Layer(Whole):
         return number_of(value, settings)
 
 
-class Layers(FieldType):
+class Layers(FieldType, frozen=True):
     noun = "a list of layers"
     name_type: ClassVar[str] = f"{Layer.name_type}[]"
     lua_types = ("integer[]", f"(integer|{Layer.name_type})[]")

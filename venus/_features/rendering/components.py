@@ -15,7 +15,7 @@ _SHAPES = ("cube", "sphere", "plane", "cylinder", "capsule")
 _LIGHTS = ("directional", "point", "spot")
 
 
-class Tiling(Pair):
+class Tiling(Pair, frozen=True):
     """One number serves for both axes."""
 
     lua_types = (*Pair.lua_types, "number")  # type: ignore[assignment]

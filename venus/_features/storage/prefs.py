@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from venus._base.errors import Refusal, ScriptError
 from venus._features.feature import Context
@@ -18,8 +20,7 @@ _LARGEST_FILE = 4 * LARGEST
 _MOST_SET_ASIDE = 100
 
 
-@dataclass
-class _Sheet:
+class _Sheet(Struct):
     file: str
     values: dict[str, Any] = field(default_factory=dict)
     size: int = 0

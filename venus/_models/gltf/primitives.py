@@ -1,10 +1,10 @@
 """A primitive as triangles: assembled, morphed, skinned and placed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count, takewhile
 
 import numpy as np
+from msgspec.structs import replace
 
 from venus._models.gltf.accessors import Accessors, scaled
 from venus._models.gltf.looks import Look, Mapping

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, MutableSequence, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from msgspec import Struct
 from pyglm import glm
 
 from venus._base.document import Given, Node
@@ -35,7 +35,7 @@ def noun_of(value: object) -> str:
     return _NOUNS.get(type(value), f"a {type(value).__name__}")
 
 
-class FieldType(ABC):
+class FieldType(Struct, frozen=True):
     width: ClassVar[int] = 0
     """How many numbers of a shared column a value takes. With 0, it is kept as a Python object."""
     name_type: ClassVar[str] = ""
@@ -147,8 +147,7 @@ class FieldType(ABC):
         return Refusal(f"{subject} must be {self.noun}, got {noun_of(value)}")
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     name: str
     type: FieldType
     default: Any

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import MutableSequence, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from pyglm import glm
@@ -39,8 +38,7 @@ def _join(number: float, unit: float) -> Length:
     )
 
 
-@dataclass(frozen=True)
-class Size(FieldType):
+class Size(FieldType, frozen=True):
     """Two lengths. A column has their numbers and then their units."""
 
     pixels: Number
@@ -119,8 +117,7 @@ class Size(FieldType):
             return self.left_out
 
 
-@dataclass(frozen=True)
-class Sides(FieldType):
+class Sides(FieldType, frozen=True):
     """A number for the left, the top, the right and the bottom. One number stands for all four."""
 
     each: Number

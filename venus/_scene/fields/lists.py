@@ -1,7 +1,6 @@
 """Lists of values of another type."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from venus._base.document import List, Node
@@ -21,8 +20,7 @@ class Items(tuple[Any, ...], Measured):
         return _BYTES_EACH * len(self) + cost(self)
 
 
-@dataclass(frozen=True)
-class ListOf(FieldType):
+class ListOf(FieldType, frozen=True):
     """No item is nil, since a Lua list would end there."""
 
     item: FieldType

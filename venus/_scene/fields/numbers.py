@@ -3,7 +3,6 @@
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 from venus._base.document import Node
@@ -19,8 +18,7 @@ def is_number(value: object) -> TypeGuard[float]:
     return isinstance(value, (float, int)) and type(value) is not bool
 
 
-@dataclass(frozen=True)
-class Number(FieldType):
+class Number(FieldType, frozen=True):
     least: float = -math.inf
     most: float = math.inf
     width = 1
@@ -61,8 +59,7 @@ class Number(FieldType):
         return {"cell": self.lua_types[0], "least": max(self.least, -largest), "most": min(self.most, largest)}
 
 
-@dataclass(frozen=True)
-class Whole(Number):
+class Whole(Number, frozen=True):
     noun = "a whole number"
     lua_types = ("integer",)
 
@@ -79,7 +76,7 @@ class Whole(Number):
         return int(cells[at])
 
 
-class Boolean(FieldType):
+class Boolean(FieldType, frozen=True):
     width = 1
     noun = "true or false"
     lua_types = ("boolean",)

@@ -1,6 +1,5 @@
 """Values of another type that may be left out."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from venus._base.document import Node, Scalar
@@ -8,8 +7,7 @@ from venus._base.reader import Reader
 from venus._scene.fields.field import FieldType, Schema
 
 
-@dataclass(frozen=True)
-class OrNothing(FieldType):
+class OrNothing(FieldType, frozen=True):
     """A file says nothing with "", as for an asset. It lies in no column, which would have no way to say that."""
 
     kind: FieldType

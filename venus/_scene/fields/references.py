@@ -1,7 +1,8 @@
 """References from a component to another object."""
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from venus._base.document import Node as Written
 from venus._base.errors import Problem, Refusal
@@ -15,8 +16,7 @@ from venus._scene.node import Handle, Node
 _PATH = Text(longest=1 << 18)
 
 
-@dataclass(frozen=True)
-class Link(Measured):
+class Link(Struct, Measured, frozen=True):
     path: str
     """As it was written; empty if the object was given by its handle."""
     node: Node | None
@@ -35,8 +35,7 @@ class Link(Measured):
         return cost([self.path])
 
 
-@dataclass(frozen=True)
-class Unresolved(Link):
+class Unresolved(Link, frozen=True):
     """One whose object may not exist until the whole scene, prefab or save is built. See `Graph.resolve_links`."""
 
     place: tuple[str, int, int] = ("", 0, 0)
@@ -48,7 +47,7 @@ class Unresolved(Link):
         return Problem(*self.place, f"warning: {field} is nil, since {why}")
 
 
-class ObjectReference(FieldType):
+class ObjectReference(FieldType, frozen=True):
     """Another object, or nothing. It is nothing from when that is destroyed."""
 
     noun = "an object or its path"

@@ -1,7 +1,5 @@
 """Names of a machine's states, which remember where a file wrote them."""
 
-from dataclasses import dataclass
-
 from venus._base.document import List, Node, Scalar
 from venus._base.errors import Refusal
 from venus._base.reader import Reader
@@ -10,15 +8,13 @@ from venus._scene.fields.lists import Items, ListOf
 from venus._scene.fields.texts import PlacedText
 
 
-@dataclass(frozen=True)
-class StateName(PlacedText):
+class StateName(PlacedText, frozen=True):
     """A state of a machine on or above the object, or else empty. `venus check` looks it up."""
 
     longest: int = 256
 
 
-@dataclass(frozen=True)
-class StateNames(ListOf):
+class StateNames(ListOf, frozen=True):
     """One state, or a list of them."""
 
     item: FieldType = StateName()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import MutableSequence, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -22,8 +21,7 @@ def lua_literal(text: str) -> str:
     return f'"{text}"' if re.fullmatch(r"[\w .:/+-]*", text) else "string"
 
 
-@dataclass(frozen=True)
-class Text(FieldType):
+class Text(FieldType, frozen=True):
     longest: int
     lua_types = ("string",)
 
@@ -54,7 +52,7 @@ class Text(FieldType):
         return {"longest": self.longest, "takes_numbers": "number" in self.lua_types}
 
 
-class Caption(Text):
+class Caption(Text, frozen=True):
     """Text to show. A number becomes what Lua's `tostring` would give."""
 
     noun = "a string or a number"
@@ -64,8 +62,7 @@ class Caption(Text):
         return super().check(f"{value:.14g}" if is_number(value) else value, subject)
 
 
-@dataclass(frozen=True)
-class PrefKey(Text):
+class PrefKey(Text, frozen=True):
     """The key of a setting of the mod that wrote it. It is stored with that mod's id before it, which no one sees."""
 
     longest: int = 1024
@@ -118,7 +115,7 @@ def placed(text: str, place: tuple[str, int, int]) -> Placed:
     return made
 
 
-class PlacedText(Text):
+class PlacedText(Text, frozen=True):
     """A name that is looked up only when it is used, and so remembers where a file wrote it."""
 
     def read(self, reader: Reader, node: Node, subject: str) -> Any:
@@ -131,8 +128,7 @@ class PlacedText(Text):
     as_written = save = export
 
 
-@dataclass(frozen=True)
-class MessageKey(PlacedText):
+class MessageKey(PlacedText, frozen=True):
     """The key of a message in `locale/`, or else empty."""
 
     name_type: ClassVar[str] = "MessageKey"
@@ -144,16 +140,14 @@ class MessageKey(PlacedText):
         return {}  # A quick request could not warn of a missing one at the script's line.
 
 
-@dataclass(frozen=True)
-class MessageGroup(Text):
+class MessageGroup(Text, frozen=True):
     """What the keys of some messages start with, up to a dot; or else empty."""
 
     name_type: ClassVar[str] = "MessageGroup"
     longest: int = 1024
 
 
-@dataclass(frozen=True)
-class Choice(FieldType):
+class Choice(FieldType, frozen=True):
     choices: tuple[str, ...]
     width = 1
 
@@ -188,7 +182,7 @@ class Choice(FieldType):
         return {"cell": "choice", "choices": self.choices}
 
 
-class Asset(FieldType):
+class Asset(FieldType, frozen=True):
     """The name of a file under `assets/`, or nothing. Whoever stores one qualifies it first."""
 
     must_exist: ClassVar[bool] = False

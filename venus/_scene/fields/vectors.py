@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import MutableSequence, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pyglm import glm
@@ -29,8 +28,7 @@ def shortened(vector: glm.dvec3, longest: float) -> glm.dvec3:
     return glm.normalize(vector / max(map(abs, vector))) * longest
 
 
-@dataclass(frozen=True)
-class Axes(FieldType):
+class Axes(FieldType, frozen=True):
     """Several numbers, which a file writes as a list or by their letters."""
 
     axes: Number = _ANY_NUMBER
@@ -80,8 +78,7 @@ class Axes(FieldType):
         return self.axes.column_for_lua() | {"cell": self.lua_types[0]}
 
 
-@dataclass(frozen=True)
-class Vector(Axes):
+class Vector(Axes, frozen=True):
     longest: float = math.inf
     width, letters, _class = 3, "xyz", glm.dvec3
     noun = "a Vector3"
@@ -114,8 +111,7 @@ class Vector(Axes):
         return column | {"cell": "Vector3", "is_partial": side < math.inf}
 
 
-@dataclass(frozen=True)
-class Pair(Axes):
+class Pair(Axes, frozen=True):
     left_out: float = 0
     """What an axis is when a scene file gives only the other."""
     width, letters, _class = 2, "xy", glm.dvec2
@@ -126,8 +122,7 @@ class Pair(Axes):
         return glm.dvec2(*reader.vector(node, subject, "xy", (self.left_out,) * 2))
 
 
-@dataclass(frozen=True)
-class Color(Axes):
+class Color(Axes, frozen=True):
     axes: Number = _SHARE
     width, letters, _class = 4, "rgba", glm.dvec4
     noun = 'a Color or "#rrggbb"'

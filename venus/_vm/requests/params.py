@@ -79,4 +79,4 @@ def _node(value: Any) -> Node:
         return Map([(Scalar(str(key), False, -1, -1), _node(item)) for key, item in value.items()], -1, -1)
     if isinstance(value, list):
         return List(list(map(_node, value)), -1, -1)
-    return Scalar(str(value), False, -1, -1) if isinstance(value, str | int | float) else Given(value)
+    return Scalar(str(value), False, -1, -1) if isinstance(value, str | int | float) else Given.of(value)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from venus._base.wording import choose_from, quote
@@ -75,8 +75,7 @@ class Members(NamedTuple):
     """A tuple of the values that lie in no column."""
 
 
-@dataclass(eq=False)
-class _Grouping:
+class _Grouping(Struct, eq=False, dict=True):
     numbers: dict[Key, int]
     """One for each combination seen so far. It only grows, so tables can share it."""
     codes: NDArray[np.intp]
@@ -96,8 +95,7 @@ def _hashable(value: Any) -> Any:
     return tuple(map(_hashable, value.values() if isinstance(value, dict) else value))
 
 
-@dataclass(eq=False)
-class Table:
+class Table(Struct, eq=False, dict=True):
     kind: ComponentType
     places: Places
     version: int

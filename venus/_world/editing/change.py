@@ -210,7 +210,7 @@ def _node(data: Any, levels: int) -> Node:
 
 def _scalar(data: Any) -> Scalar:
     if isinstance(data, Handle):
-        return Given(data)
+        return Given.of(data)
     if not isinstance(data, str):
         return Scalar(spell(data), True, -1, -1)
     if data.encode(errors="replace").decode() != data:

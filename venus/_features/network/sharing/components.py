@@ -1,7 +1,6 @@
 """The `networked` component."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from venus._base.errors import Refusal
@@ -11,8 +10,7 @@ from venus._scene.fields import Boolean, Field, ListOf, Number, Text, Whole
 _DYNAMIC = ("rigid_body", "dynamic_character")
 
 
-@dataclass(frozen=True)
-class SelfField(Text):
+class SelfField(Text, frozen=True):
     longest: int = 100
 
     def read(self, reader: Any, node: Any, subject: str) -> Any:

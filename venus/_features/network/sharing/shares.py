@@ -1,8 +1,9 @@
 """What is known of each shared object, and where in the project's files it came from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from venus._features.network.sharing.components import NETWORKED
 from venus._scene.columns import Columns, Component
@@ -17,8 +18,7 @@ class Source(NamedTuple):
     name: str
 
 
-@dataclass(eq=False, slots=True)
-class Share:
+class Share(Struct, eq=False):
     id: int
     """The server's `Node.id`. One build gives ids in a row, so `id - index` tells which build it was part of."""
     node: Node
