@@ -134,6 +134,10 @@ class Runtime:
         """Emit one of the engine's own events."""
         self.ask("announce", event, *arguments)
 
+    def send(self, node: Node, event: str, *arguments: object) -> None:
+        """Send one of them to an object's behaviors."""
+        self.ask("send", node.slot, event, *arguments)
+
     def memory_held(self) -> list[int]:
         """In bytes, by account."""
         with self._bridge.more_room():

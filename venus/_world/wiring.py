@@ -40,10 +40,9 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     layout = feature(UI).layout
     feature(Rendering).screen = lambda: layout.screen
     feature(Devices).pointers.picker = ScenePicker(graph, layout, feature(Physics).system)
-    feature(Joints).mounts, feature(Joints).send = feature(Physics).system.mounts, feature(Events).send
-    feature(Animation).mesh, feature(Animation).send = MESH, feature(Events).send
+    feature(Joints).mounts = feature(Physics).system.mounts
+    feature(Animation).mesh = MESH
     feature(Navigation).survey = lambda walks: _scenery(graph, feature, walks)
-    feature(Navigation).send = feature(Events).send
     feature(SaveFolder).slots.require_loadable = feature(Network).require_offline
     feature(Network).borrow = lambda: _lend_to_prediction(graph, feature)
     feature(Widgets).start = lambda: _start_widgets(feature)

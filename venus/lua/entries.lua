@@ -54,6 +54,10 @@ function questions.announce(...)
   hooks.announce(...)
 end
 
+function questions.send(...)
+  hooks.send(...)
+end
+
 -- A host's handles ask these, at any depth of the stack and any size of the heap, where loading could fail.
 require("venus.tools.inspect")
 require("venus.tools.patching")

@@ -23,8 +23,7 @@ class Animation(Feature):
     events = ("venus:animation_ended",)
     components = (ANIMATOR, BONE)
     mesh: ComponentType
-    send: Callable[..., None]
-    """The world supplies these two."""
+    """The world supplies it."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -34,7 +33,7 @@ class Animation(Feature):
     def _system(self) -> "AnimationSystem":
         from venus._features.animation.system import AnimationSystem
 
-        return AnimationSystem(self.context, self.mesh, self.send)
+        return AnimationSystem(self.context, self.mesh)
 
     def requests(self) -> Sequence[object]:
         return (AnimatorRequests(self.context, lambda: self._system),)

@@ -3,7 +3,7 @@
 import operator
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,8 +36,8 @@ _MOST_LOGGED, _LONGEST_NAME, _LONGEST_FADE = 10, 4096, 1e300
 
 
 class AnimationSystem:
-    def __init__(self, context: Context, mesh: ComponentType, send: Callable[..., None]) -> None:
-        self._context, self._graph, self._mesh, self._send = context, context.graph, mesh, send
+    def __init__(self, context: Context, mesh: ComponentType) -> None:
+        self._context, self._graph, self._mesh = context, context.graph, mesh
         self._accounts, self._model_at = context.options.accounts, mesh.places["model"][0]
         self.rigs, self._poser = Rigs(context), Poser()
         self.players: dict[Node, Player] = {}
@@ -179,7 +179,7 @@ class AnimationSystem:
         self.place_riders()
         for component, clip in sorted(ended, key=lambda each: each[0].node.id):
             if component.row and not component.node.doomed:
-                self._send(component.node, "venus:animation_ended", clip)
+                self._context.runtime.send(component.node, "venus:animation_ended", clip)
         if self.restarted:
             self.place_riders()
 

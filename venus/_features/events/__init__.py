@@ -32,10 +32,6 @@ class Events(Feature):
         if why := self.context.runtime.ask("events.send_from_host", slot, name, list(arguments), len(arguments)):
             raise Refusal(why)
 
-    def send(self, node: Node, name: str, *arguments: object) -> None:
-        """One of the engine's own, to an object's behaviors."""
-        self.context.runtime.ask("events.send", node.slot, name, *arguments)
-
     def bubble(self, node: Node, name: str, *arguments: object) -> None:
         """One of the engine's own, to an object, to each of its ancestors and then to the host."""
         self.context.runtime.ask("events.bubble", [each.slot for each in node.lineage()], name, *arguments)

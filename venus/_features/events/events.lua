@@ -164,7 +164,7 @@ local function too_deep()
 end
 
 -- For the host or the engine. Gives the reason for a refusal.
-function events.emit_from_outside(name, ...)
+local function emit_from_outside(name, ...)
   local why = too_deep()
   if why then return why end
   events.emit(name, ...)
@@ -179,7 +179,7 @@ end
 function events.announce(name, ...)
   if trace then trace.announce(name) end
   local by_mod, channel = ..., named[name]
-  if type(by_mod) ~= "table" or not channel then return events.emit_from_outside(name, ...) end
+  if type(by_mod) ~= "table" or not channel then return emit_from_outside(name, ...) end
   local last, outer = channels.pin(channel)
   for row = 1, last do
     deliver_from(channel, row, row, by_mod[mod_of(channel.members[row])] or by_mod[""], select(2, ...))
@@ -190,7 +190,7 @@ end
 function events.questions.emit(name, arguments, count)
   local why = events.objection(name, count)
   if trace and not why then trace.emit(name) end
-  return why or events.emit_from_outside(name, unpack(arguments, 1, count))
+  return why or emit_from_outside(name, unpack(arguments, 1, count))
 end
 
 function events.questions.send_from_host(slot, name, arguments, count)
@@ -215,7 +215,7 @@ function events.questions.bubble(slots, name, ...)
   channels.unpin(channel, outer)
 end
 
-function events.questions.send(slot, name, ...)
+function events.send_from_engine(slot, name, ...)
   if named[name] then events.send(slot, name, ...) end
 end
 

@@ -23,7 +23,6 @@ class Joints(Feature):
     events = ("venus:joint_broke",)
     components = (JOINT,)
     mounts: Mounts
-    send: Callable[[Node, str], None]
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -85,7 +84,7 @@ class Joints(Feature):
             if component.row and not (node := component.node).doomed:
                 self.context.graph.remove_component(component)
                 runtime.ask("joints.removed", node.slot)
-                self.send(node, "venus:joint_broke")
+                runtime.send(node, "venus:joint_broke")
 
     def _warn(self, node: Node, message: str) -> None:
         self.context.journal.warning(node.path, message, "from joints")

@@ -30,7 +30,6 @@ class Navigation(Feature):
     components = (NAV_AGENT,)
     survey: Callable[[Callable[[Node], bool]], "Scenery"]
     """Takes a test of whether an object walks, so that its colliders are no scenery."""
-    send: Callable[[Node, str], None]
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -138,7 +137,7 @@ class Navigation(Feature):
             self.context.runtime.publish(now)
         for node, event in events:
             if not node.doomed:
-                self.send(node, event)
+                self.context.runtime.send(node, event)
 
     def _warn(self, node: Node, message: str) -> None:
         self.context.journal.warning(node.path, message, "from navigation")

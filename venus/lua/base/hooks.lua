@@ -120,6 +120,9 @@ local hooks = {
   -- One of the engine's own events, such as "venus:scene_loaded".
   ---@type fun(name: string, ...)
   announce = nothing,
+  -- One of them that is for an object's behaviors, such as "venus:arrived".
+  ---@type fun(slot: integer, name: string, ...)
+  send = nothing,
   -- A script's event, which has come by way of a feature.
   ---@type fun(name: string, ...)
   emit = nothing,
