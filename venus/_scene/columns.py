@@ -153,5 +153,5 @@ class Columns:
 
     def _column_for_lua(self, field: Field) -> dict[str, Any]:
         column = field.type.column_for_lua()
-        is_verified = self.kind.verify and (not field.type.width or field.type.lua_types == ("boolean",))
+        is_verified = self.kind.validate and (not field.type.width or field.type.lua_types == ("boolean",))
         return {"at": self.places[field.name][0], **column, "is_verified": bool(is_verified or field.vetted)}

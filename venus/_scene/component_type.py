@@ -51,14 +51,14 @@ class ComponentType(Struct, frozen=True, eq=False, dict=True):
     """Whether a script is warned of a value that is clamped. A fade may well overshoot, but a mass should not."""
     working: tuple[tuple[str, int], ...] = ()
     """More numbers in each row, by name and count, that its feature's Python and Lua share. They start at 0."""
-    review: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] | None = None
-    """Takes the fields that a file gives together, and gives warnings, each after the name of its field."""
-    verify: Callable[[Mapping[str, Any], Mapping[str, Any]], None] | None = None
-    """Raises a Refusal if the given fields do not go together, or with those that it has, as far as they are known."""
     dependent: tuple[str, ...] = ()
     """Fields that are kept within what the others allow, and so are set after them."""
-    fits: "Callable[[Mapping[str, Any], Lineage], None] | None" = None
-    """Raises a Refusal if one with those fields does not go with what its object and its ancestors have."""
+    lint: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] | None = None
+    """Takes the fields that a file gives together, and gives warnings, each after the name of its field."""
+    validate: Callable[[Mapping[str, Any], Mapping[str, Any]], None] | None = None
+    """Raises a Refusal if the given fields do not go together, or with those that it has, as far as they are known."""
+    placement: "Callable[[Mapping[str, Any], Lineage], str | None] | None" = None
+    """Says why one with those fields does not go with what its object and its ancestors have, if it does not."""
     ballast: int | None = None
     """The bytes of `host_memory` that its feature holds for each, until it calls `Graph.set_ballast`."""
 
@@ -124,8 +124,8 @@ class ComponentType(Struct, frozen=True, eq=False, dict=True):
 
     def admit(self, given: dict[str, Any], current: Mapping[str, Any], mod: str) -> None:
         """Makes ready the checked fields that a mod has written together. It may raise a Refusal."""
-        if self.verify:
-            self.verify(given, current)
+        if self.validate:
+            self.validate(given, current)
         for name in self.claimed & given.keys() if self.claimed else ():
             given[name] = self.fields[name].type.claim(given[name], mod)
 

@@ -1,6 +1,7 @@
 """Checks and stores the values that a script or the host gives a component."""
 
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
 
 from venus._base.assets import find_asset
@@ -33,8 +34,7 @@ class FieldWriter:
         kind.admit(values, kind.defaults, mod)
         missing = self._missing_keys(kind, values)
         self._vet(node, kind, values)
-        for other in node.components:
-            self._graph.observers[other.kind].vet_beside(other, kind)
+        _require_others_fit(node, kind, values)
         self._graph.add_component(node, kind, values)
         return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 
@@ -54,8 +54,8 @@ class FieldWriter:
         return field.accept(field.type.look_up(value, self._project.settings), subject)
 
     def _vet(self, node: Node, kind: ComponentType, given: dict[str, Any]) -> None:
-        if kind.fits:
-            kind.fits(given, ([(each.kind, each) for each in above.components] for above in node.lineage()))
+        if kind.placement and (why := kind.placement(given, node.lineage_components())):
+            raise Refusal(why)
         self._graph.observers[kind].vet(node, kind, given)
 
     def _qualified(self, kind: ComponentType, field: Field, value: Any, held: Any, mod: str) -> Any:
@@ -85,3 +85,13 @@ class FieldWriter:
         if kind.links:
             warnings += [each.message.removeprefix("warning: ") for each in self._graph.resolve_links()]
         return "; ".join(warnings) or None
+
+
+def _require_others_fit(node: Node, kind: ComponentType, values: dict[str, Any]) -> None:
+    """A new component is not blamed for one that was out of place already."""
+    for other in node.components:
+        if placement := other.kind.placement:
+            lineage = node.lineage_components()
+            why = placement(other, chain([[*next(lineage), (kind, values)]], lineage))
+            if why and not placement(other, node.lineage_components()):
+                raise Refusal(why)

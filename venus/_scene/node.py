@@ -108,6 +108,10 @@ class Node:
             yield node
             node = node.parent
 
+    def lineage_components(self) -> Iterator[list[tuple[ComponentType, Component]]]:
+        """As a type's `placement` takes them."""
+        return ([(each.kind, each) for each in node.components] for node in self.lineage())
+
     def subtree(self) -> Iterator[Node]:
         """This node and all below it, parents first, siblings in order."""
         pending = [self]

@@ -19,9 +19,6 @@ class ComponentObserver:
     def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
         """A script is about to attach one with those fields, or set a `vetted` one. It may raise a Refusal."""
 
-    def vet_beside(self, component: Component, kind: ComponentType) -> None:
-        """A script is about to attach one of any type to that one's object. It may raise a Refusal."""
-
     def attached(self, component: Component) -> None: ...
 
     def changed(self, component: Component, field: str) -> None:

@@ -142,13 +142,13 @@ class Merger:
 
     def _check_together(self, kind: ComponentType, base: dict[str, Any], given: dict[str, Any], over: Entry) -> None:
         """Each has been checked by itself, as its file was read."""
-        if kind.review:
-            told = {*kind.review(base), *kind.review(given)}
-            found = (each[1] for each in kind.review(base | given) if each not in told)
+        if kind.lint:
+            told = {*kind.lint(base), *kind.lint(given)}
+            found = (each[1] for each in kind.lint(base | given) if each not in told)
             self.warnings += [Problem(*over.place, f"warning: with its prefab, it has {each}") for each in found]
-        if kind.verify:
+        if kind.validate:
             try:
-                kind.verify(given, base)
+                kind.validate(given, base)
             except Refusal as refusal:
                 self.problems.append(Problem(*(over.group_place or over.place), f"with its prefab, {refusal}"))
 

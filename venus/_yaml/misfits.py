@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from venus._base.errors import Problem, Refusal
+from venus._base.errors import Problem
 from venus._scene.component_type import Lineage
 from venus._yaml.entry import Entry
 
@@ -10,11 +10,8 @@ from venus._yaml.entry import Entry
 def misfits(entries: Iterable[Entry], above: tuple[Entry, ...] = ()) -> Iterator[Problem]:
     for entry in entries:
         for kind, values in entry.components:
-            if kind.fits:
-                try:
-                    kind.fits(values, _lineage(entry, above))
-                except Refusal as refusal:
-                    yield Problem(*(entry.group_place or entry.place), str(refusal))
+            if kind.placement and (why := kind.placement(values, _lineage(entry, above))):
+                yield Problem(*(entry.group_place or entry.place), why)
         if entry.children:
             yield from misfits(entry.children, (entry, *above))
 

@@ -214,7 +214,7 @@ class _SceneReader(Reader):
                 for name in kind.assets.keys() & values.keys() if kind.assets else ():
                     qualify = partial(self._asset, found[name], kind, name)
                     values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
-                for name, warning in kind.review(values) if kind.review else ():
+                for name, warning in kind.lint(values) if kind.lint else ():
                     self.document.warn(found[name], warning)
                 try:
                     kind.admit(values, {}, self._mod)

@@ -5,7 +5,6 @@ from typing import Any
 
 from pyglm import glm
 
-from venus._base.errors import Refusal
 from venus._features.joints.fields import Direction, Interval, Partner
 from venus._scene.component_type import ComponentType, Lineage
 from venus._scene.fields import Choice, Field, Number, OrNothing, Vector
@@ -28,12 +27,11 @@ _OWN_FIELDS = {
 }
 
 
-def _fits(_: Mapping[str, Any], lineage: Lineage) -> None:
-    if not any(kind.name == RIGID_BODY for kind, _ in next(iter(lineage))):
-        raise Refusal(NEEDS_BODY)
+def _placement(_: Mapping[str, Any], lineage: Lineage) -> str | None:
+    return None if any(kind.name == RIGID_BODY for kind, _ in next(iter(lineage))) else NEEDS_BODY
 
 
-def _review(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _lint(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if kind := given.get("kind"):
         for name, value in given.items():
             users = [each for each, own in _OWN_FIELDS.items() if name in own]
@@ -70,8 +68,8 @@ JOINT = ComponentType(
     ),
     repeatable=True,
     warns=True,
-    review=_review,
-    fits=_fits,
+    lint=_lint,
+    placement=_placement,
     ballast=2048,
     restarts=True,
 )

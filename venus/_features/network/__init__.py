@@ -9,7 +9,7 @@ from venus._base.errors import Problem, Refusal, SceneError
 from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.network.requests.asks import AskRequests, Asks
 from venus._features.network.settings import NetworkSettings, read_network
-from venus._features.network.sharing.components import NETWORKED, require_predictable
+from venus._features.network.sharing.components import NETWORKED
 from venus._features.network.sharing.requests import SharingRequests
 from venus._features.network.sharing.system import Role, Sharing
 from venus._scene.columns import Component
@@ -52,9 +52,6 @@ class Network(Feature):
     def vet(self, node: Node, kind: ComponentType, given: Mapping[str, Any]) -> None:
         if not node.component(NETWORKED):
             raise Refusal("networked is added only in a scene or a prefab, from which each client builds its copy")
-
-    def vet_beside(self, component: Component, kind: ComponentType) -> None:
-        require_predictable(component, [kind])
 
     def attached(self, component: Component) -> None:
         self.sharing.attached(component)

@@ -6,7 +6,6 @@ from typing import Any
 from msgspec.structs import replace
 from pyglm import glm
 
-from venus._base.errors import Refusal
 from venus._features.physics.boxes import Boxes
 from venus._features.physics.layers import LAYERS, Layer, Layers
 from venus._features.physics.voxels import Voxels
@@ -47,11 +46,12 @@ def is_dynamic(kind: ComponentType, values: Mapping[str, Any]) -> bool:
     return kind is CHARACTER or (kind is RIGID_BODY and values.get("kind", "dynamic") == "dynamic")
 
 
-def _collider_fits(values: Mapping[str, Any], lineage: Lineage) -> None:
+def _collider_placement(values: Mapping[str, Any], lineage: Lineage) -> str | None:
     if values.get("shape") == "mesh":
         body = next((each for components in lineage for each in components if each[0].group == BODY), None)
         if body and is_dynamic(*body):
-            raise Refusal(NO_DYNAMIC_MESH)
+            return NO_DYNAMIC_MESH
+    return None
 
 
 COLLIDER = ComponentType(
@@ -70,7 +70,7 @@ COLLIDER = ComponentType(
         Field("events", Boolean(), True, "Whether a trigger fires its callbacks"),
         Field("model", Asset(), None, "What a `convex` or `mesh` is made from, if not the model of its object's mesh"),
     ),
-    fits=_collider_fits,
+    placement=_collider_placement,
     ballast=0,
     warns=True,
 )

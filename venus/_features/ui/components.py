@@ -60,7 +60,7 @@ TEXT = ComponentType(
     ),
     ui=True,
     direct=True,
-    review=markup.review,
+    lint=markup.lint,
 )
 IMAGE = ComponentType(
     "image",

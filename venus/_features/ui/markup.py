@@ -56,7 +56,7 @@ def parse(source: str) -> Markup:
     return Markup("".join(pieces) + source[taken:], tuple(spans), mistake)
 
 
-def review(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def lint(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Of the fields that a file gives a text."""
     if values.get("rich") and values.get("text") and (mistake := parse(values["text"]).mistake):
         yield "text", mistake

@@ -67,7 +67,7 @@ BUTTON = _widget(
     Field("request", StateName(), "", "A state to request"),
     Field("push", StateName(), "", "A state to push"),
     Field("pop", Boolean(), False, "Whether it goes back to the state that was last pushed from"),
-    verify=_one_action,
+    validate=_one_action,
 )
 TOGGLE = _widget(
     "toggle",
@@ -85,7 +85,7 @@ SLIDER = _widget(
     Field("max", _AMOUNT, 1, "The value at the right end"),
     Field("step", Number(0, 1e15), 0, "With 0 it is smooth, and a key moves it by a twentieth"),
     _PREF,
-    verify=_a_range,
+    validate=_a_range,
 )
 DROPDOWN = _widget(
     "dropdown",
@@ -94,7 +94,7 @@ DROPDOWN = _widget(
     Field("value", Caption(1024), "", "One of them; by default the first"),
     Field("key", MessageGroup(), "", "Each option is shown as the message `<key>.<option>`, if `locale/` has that"),
     _PREF,
-    verify=_an_option,
+    validate=_an_option,
 )
 TEXT_FIELD = _widget(
     "text_field",

@@ -157,7 +157,7 @@ class Field(Struct, frozen=True):
     fetched: bool = False
     """Whether its feature changes it out of sight, and has to `fetch` it before a read."""
     vetted: bool = False
-    """Whether a script's new value has to pass its type's `fits`, and its feature's `vet`."""
+    """Whether a script's new value has to pass its type's `placement`, and its feature's `vet`."""
 
     @property
     def accessor(self) -> str:

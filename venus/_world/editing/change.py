@@ -69,8 +69,8 @@ class ChangeReader:
         entry, warnings = self._entry({**own, "components": components})
         self._check_room(entry, targets, removed)
         for (kind, values), place in zip(entry.components, targets, strict=True):
-            if kind.verify and (held := components_in(self.now, kind)[place:]):
-                kind.verify(values, held[0])
+            if kind.validate and (held := components_in(self.now, kind)[place:]):
+                kind.validate(values, held[0])
         scripts: list[tuple[int | None, ScriptEntry | None]] = [*zip(self._targets, entry.scripts, strict=True)]
         scripts += [(index, None) for index in self._dropped]
         return Change(entry, "tags" in own, targets, removed, scripts, warnings, destroys)

@@ -134,11 +134,8 @@ class History:
             return
         for node in root.subtree():
             for component in node.components:
-                if fits := component.kind.fits:
-                    try:
-                        fits(component, ([(each.kind, each) for each in above.components] for above in node.lineage()))
-                    except Refusal as refusal:
-                        raise Refusal(f"{node.path}: {refusal}") from None
+                if (placement := component.kind.placement) and (why := placement(component, node.lineage_components())):
+                    raise Refusal(f"{node.path}: {why}")
 
     def _is_idle(self, edit: Edit) -> bool:
         if isinstance(edit, Presence) or not edit.node.slot:

@@ -29,16 +29,13 @@ def dynamic_body(kinds: Iterable[ComponentType]) -> str | None:
     return next((kind.name for kind in kinds if kind.name in _DYNAMIC), None)
 
 
-def _fits(given: Mapping[str, Any], lineage: Lineage) -> None:
-    require_predictable(given, (kind for kind, _ in next(iter(lineage))))
+def _placement(given: Mapping[str, Any], lineage: Lineage) -> str | None:
+    if given.get("predict") and (body := dynamic_body(kind for kind, _ in next(iter(lineage)))):
+        return f"predict cannot go with a {body}, whose steps cannot be run again; use a kinematic_controller"
+    return None
 
 
-def require_predictable(given: Mapping[str, Any], kinds: Iterable[ComponentType]) -> None:
-    if given.get("predict") and (body := dynamic_body(kinds)):
-        raise Refusal(f"predict cannot go with a {body}, whose steps cannot be run again; use a kinematic_controller")
-
-
-def _review(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _lint(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for name in given.get("sync_owner") or ():
         if name in (given.get("sync") or ()):
             yield "sync_owner", f'"{name}" is in sync too; only the owner gets it'
@@ -57,8 +54,8 @@ NETWORKED = ComponentType(
         Field("predict", Boolean(), False, "Whether its owner simulates it too", vetted=True),
         Field("range", Number(0, 1e9), 0, "Metres from what a player owns, past which it is not sent; 0 is no limit"),
     ),
-    review=_review,
-    fits=_fits,
+    lint=_lint,
+    placement=_placement,
 )
 
 
