@@ -54,20 +54,23 @@ class Audio(Feature):
 
     @staticmethod
     def state_type() -> Any:
-        from venus._features.audio.state import Mixed
+        from venus._features.audio.state import AudioState
 
-        return list[int] | Mixed
+        return AudioState | list[int]
 
     def capture(self) -> Any:
-        from venus._features.audio.state import Mixed
+        from venus._features.audio.state import AudioState
 
         looping, volumes = self.player.looping(), self.player.buses.volumes
-        return Mixed(looping, dict(sorted(volumes.items()))) if volumes else looping
+        return AudioState(looping, dict(sorted(volumes.items()))) if looping or volumes else None
 
     def restore(self, state: Any, warn: Callable[[str], None]) -> None:
-        if state and not isinstance(state, list):
-            self.player.buses.volumes, state = state.buses, state.looping
-        self.player.put_back(self.context.graph.saved_nodes(state or ()))
+        from venus._features.audio.state import AudioState
+
+        if not isinstance(state, AudioState):  # A save from before there were buses has only the list.
+            state = AudioState(state or [], {})
+        self.player.buses.volumes = state.buses
+        self.player.put_back(self.context.graph.saved_nodes(state.looping))
 
     def succeed(self, before: Self, exact: bool) -> None:
         self.player.succeed(before.player)

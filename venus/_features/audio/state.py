@@ -5,8 +5,6 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 
-class Mixed(Struct):
-    """While no bus is turned down, a save has only the list."""
-
+class AudioState(Struct):
     looping: list[int]
     buses: dict[str, tuple[Annotated[float, Meta(ge=0, le=1)], str]]

@@ -8,7 +8,7 @@ from venus._base.limits import LONGEST_FRAME
 from venus._scene.ui_keys import LARGEST
 from venus._tools.replay.values import Value
 
-HASH_VERSION = 4
+HASH_VERSION = 5
 """Goes up whenever `World.hash` comes to give another digest for the same game."""
 HASH_BYTES = 8
 
