@@ -101,4 +101,4 @@ classes.publish_value({
     ---@type Color
     clear = function() return (C(0, 0, 0, 0)) end,
   },
-}, "Lerp")
+}, Color.new, Color.Hex)

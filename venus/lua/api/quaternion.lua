@@ -183,4 +183,4 @@ classes.publish_value({
     ---@type Quaternion
     identity = function() return (Q(0, 0, 0, 1)) end,
   },
-}, "Slerp Inverse ToEuler Angle")
+}, Quaternion.new, Quaternion.AngleAxis, Quaternion.Euler, Quaternion.LookRotation, Quaternion.FromToRotation)

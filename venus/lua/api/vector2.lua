@@ -197,4 +197,4 @@ classes.publish_value({
     ---@type Vector2
     left = function() return (V(-1, 0)) end,
   },
-}, "Length LengthSquared Normalized ClampLength Dot Distance Lerp MoveTowards Angle")
+}, Vector2.new)

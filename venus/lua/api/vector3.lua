@@ -226,4 +226,4 @@ classes.publish_value({
     ---@type Vector3
     back = function() return (V(0, 0, 1)) end,
   },
-}, "Length LengthSquared Normalized ClampLength Dot Cross Distance Lerp MoveTowards Angle")
+}, Vector3.new)

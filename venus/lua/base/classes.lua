@@ -153,12 +153,14 @@ function classes.publish_declared()
   declared = nil
 end
 
--- For a class of values, whose methods are some of its functions.
+-- For a class of values. Its functions are its methods too, but for those that make one from something else.
 ---@param class Class
----@param methods string their names
-function classes.publish_value(class, methods)
+---@param ... function those constructors
+function classes.publish_value(class, ...)
+  local is_constructor = {}
+  for _, fn in ipairs({ ... }) do is_constructor[fn] = true end
   class.methods = {}
-  for key in methods:gmatch("%S+") do class.methods[key] = class.statics[key] end
+  for key, fn in pairs(class.statics) do class.methods[key] = not is_constructor[fn] and fn or nil end
   classes.publish(class)
 end
 
