@@ -42,7 +42,7 @@ class Icon(StrEnum):
     PREFAB, SCRIPT, SCENE, IMAGE, WORDS, BOX = "\uf1b3", "\uf121", "\uf279", "\uf03e", "\uf031", "\uf2d0"
     MOVE, TURN, SCALE, SNAP, GRID, COLLIDER = "\uf0b2", "\uf2f1", "\uf424", "\uf076", "\uf84c", "\uf5ee"
     PLAY, STOP, ADD, REMOVE, REVERT, SEARCH = "\uf04b", "\uf04d", "+", "\uf00d", "\uf0e2", "\uf002"
-    OPEN, SHUT, SCRUB, ALERT, GLOBE = "\uf0d7", "\uf0da", "\uf337", "\uf071", "\uf0ac"
+    OPEN, SHUT, SCRUB, ALERT = "\uf0d7", "\uf0da", "\uf337", "\uf071"
 
 
 COMPONENT_ICONS = {

@@ -5,10 +5,9 @@ Only materials need Pillow, and so the `play` extra. They are imported when they
 
 import numpy as np
 
-from venus._base.project import Project
 from venus._models.deformable import Deformable
 from venus._models.rig import Rig
-from venus._models.source import ProjectSource, Source, is_gltf
+from venus._models.source import Source, is_gltf
 from venus._models.surfaces import Array, Surface, merged, require_area
 
 
@@ -32,17 +31,11 @@ def read_deformable(source: Source) -> Deformable:
         return deformable(source.read(), source)
 
 
-def read_triangles(project: Project, name: str) -> tuple[Array, Array]:
+def triangles_of(source: Source) -> tuple[Array, Array]:
     """A model as it is drawn at rest: its distinct vertices in its own space, and three of them for each triangle.
 
-    Triangles wind anticlockwise from the front. It reads no material and no image, and may raise a Refusal.
+    Triangles wind anticlockwise from the front. It reads no material and no image.
     """
-    with ProjectSource(project, name) as source:
-        return triangles_of(source)
-
-
-def triangles_of(source: Source) -> tuple[Array, Array]:
-    """As `read_triangles`, for a caller that wants to know which files were read."""
     data = source.read()
     if is_gltf(source.name):
         from venus._models.gltf import triangles as read

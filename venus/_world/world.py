@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, TextIO
+from typing import Literal, Self, TextIO
 
 from venus._base.accounts import Accounts
 from venus._base.errors import ScriptError
@@ -34,9 +34,6 @@ from venus._world.members.scene_editing import EditingMembers
 from venus._world.members.scripting import ScriptingMembers
 from venus._world.net import Net
 from venus._yaml.data import DataModules
-
-if TYPE_CHECKING:
-    pass
 
 
 class World(
