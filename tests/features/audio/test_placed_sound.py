@@ -76,3 +76,14 @@ def test_buses_are_saved_and_hashed(project):
 
 def test_only_so_many_buses_are_kept(project):
     assert "at most 256" in project.lua_error("for i = 1, 300 do Audio.SetBusVolume('b' .. i, 0) end").message
+
+
+def test_a_bus_reaches_a_one_shot_that_is_playing(game):
+    world = game.world()
+    game.run_in(world, 'Audio.PlayOneShot("hum", 0.5, "voice") Audio.PlayOneShot("hum")')
+    world.save(file := game.root / "a.save")
+    heard(world)
+    game.run_in(world, 'Audio.SetBusVolume("voice", 0.5)')
+    assert heard(world) == [("change", 0.25, None)]
+    world.restore(file)
+    assert heard(world) == [("change", 0.5, None)]

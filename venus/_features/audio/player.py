@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import count
@@ -17,6 +18,8 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _MOST_CLIPS = 4096
+# So many of the latest one-shots may still be sounding, and follow their buses.
+_MOST_FOLLOWING = 256
 _Point = tuple[float, float, float]
 
 
@@ -31,6 +34,8 @@ class Player:
         self._playing: dict[Node, Sound] = {}
         self._placed: dict[Node, Sound] = {}
         """Those of them that are spatial."""
+        self._one_shots: deque[tuple[Sound, float, str]] = deque(maxlen=_MOST_FOLLOWING)
+        """Each with its own volume and its bus."""
         self._ids = count(1)
         self.buses = Buses()
 
@@ -60,6 +65,8 @@ class Player:
         for sound in news:
             sound.id, sound.told = next(self._ids), None
             self._backlog.start(sound)
+        self._one_shots = before._one_shots
+        self._level_one_shots()
 
     def set_bus_volume(self, bus: str, volume: float, mod: str) -> None:
         if (volume := _share(volume)) != self.buses.volume(bus):
@@ -67,12 +74,14 @@ class Player:
             for node, sound in self._playing.items():
                 if bus in (MASTER, node[AUDIO_SOURCE]["bus"]):
                     self._update(node, sound)
+            self._level_one_shots()
 
     def play_one_shot(
         self, clip: str, volume: float, bus: str = MASTER, position: _Point | None = None, reach: float = RANGE
     ) -> None:
         playback = Playback(_share(volume) * self.buses.gain(bus), position=position, range=reach)
-        self._backlog.start(Sound(next(self._ids), self._clip(clip), playback, None))
+        self._backlog.start(sound := Sound(next(self._ids), self._clip(clip), playback, None))
+        self._one_shots.append((sound, _share(volume), bus))
 
     def play(self, node: Node) -> None:
         """Start a source from the beginning, or refuse with the reason why it cannot play."""
@@ -113,6 +122,11 @@ class Player:
             self.stop(node)
         elif sound := self._playing.get(node):
             self._update(node, sound)
+
+    def _level_one_shots(self) -> None:
+        for sound, own, bus in self._one_shots:
+            if (volume := own * self.buses.gain(bus)) != sound.playback.volume:
+                self._backlog.change(sound, sound.playback._replace(volume=volume))
 
     def _stamp(self, node: Node) -> None:
         if source := node.component(AUDIO_SOURCE):
