@@ -228,3 +228,17 @@ def test_a_mod_pays_for_taking_in_its_colliders_as_they_move(project):
     idle = run(world, 5).usage()["hill"].seconds
     send(project, world, A=(5, 0, 0))
     assert run(world, 5).usage()["hill"].seconds > idle + 0.01
+
+
+@pytest.mark.parametrize(
+    ("body", "is_gate", "z", "thick"), [("bare", False, 0, 0.4), ("controller", True, 0, 0.4), ("dynamic", False, 3, 4)]
+)
+def test_one_whose_door_is_shut_takes_the_next(project, body, is_gate, z, thick):
+    spans = ((-200, z - 0.65), (z + 0.65, z + 7), (z + 9, 200))
+    walls = [block(f"W{i}", (0, 1.5, (a + b) / 2), (thick, 3, b - a)) for i, (a, b) in enumerate(spans)]
+    plug = GATE if is_gate else agent(project, "Guard", (0, 0, z))
+    world = build(project, FLOOR, *walls, plug, agent(project, "A", (-4, 0, z), body, speed=6))
+    send(project, world, A=(5, 0, z))
+    run(world, 210).save(file := project.root / "a.save")
+    world.restore(file)
+    assert heard(run(world, 260), "A") == ["arrived"]

@@ -67,6 +67,8 @@ class Crowd:
     def send(self, node: Node, destination: Xyz, target: Node | None) -> None:
         """It goes on along its old path until the new one is found."""
         route = self.planner.routes.setdefault(node, Route(destination, told=NO_PATH))
+        if route.target is not target or (not target and math.dist(route.destination, destination) > _ESCAPE):
+            route.shut = []
         if route.told or route.target is not target or not (target or route.destination == destination):
             route.destination, route.target, route.told = destination, target, ""
             self.planner.waiting[node] = None
@@ -189,6 +191,7 @@ class Crowd:
         node = self._nodes[index]
         route = self.planner.routes[node]
         self._rows[index, [STAGE, STALLED, LEAST, WASTED]], route.corners = (stage, 0, 0, 0), []
+        route.shut = []
         self.planner.waiting.pop(node, None)
         self._tell(node, route, event)
         if not route.target:
@@ -200,11 +203,18 @@ class Crowd:
             self._events.append((node, event))
 
     def _give_up_if_blocked(self, near: Neighbours, gains: NDArray[np.bool_]) -> None:
-        """By what is not on the map, such as a body or an agent that stands. One that follows goes on trying."""
+        """By what is not on the map, such as a body or an agent that stands. One that follows goes on trying.
+
+        Halfway to that, it looks for another way.
+        """
         rows = self._rows
+        was_patient = rows[:, WASTED] < _MOST_WASTED / 2
         rows[:, WASTED] += np.minimum(rows[:, SPEED], _BRISK) * DT
         rows[gains | (rows[:, STAGE] < Stage.JOINING), WASTED] = 0
         near.share_progress(rows)
+        for index in np.flatnonzero(was_patient & (rows[:, WASTED] >= _MOST_WASTED / 2)).tolist():
+            node = self._nodes[index]
+            self.planner.routes[node].is_held_up, self.planner.waiting[node] = True, None
         for index in np.flatnonzero(rows[:, WASTED] >= _MOST_WASTED).tolist():
             node = self._nodes[index]
             if (route := self.planner.routes[node]).target:

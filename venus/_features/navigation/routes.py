@@ -11,12 +11,14 @@ import numpy as np
 from venus._base.accounts import Accounts
 from venus._features.navigation.measures import USUAL, Meter, Profile, TooLarge, Xyz
 from venus._features.navigation.navmesh import NavMesh
-from venus._features.navigation.search import find_path
+from venus._features.navigation.search import Gate, Path, find_path
 from venus._features.navigation.solids import Solid
 from venus._scene.node import Node
 
 # How many polygons each account's agents may search in a step, and what a search counts as beside those.
 _RATION, _SEARCH = 1500, 60
+# How many shut ways an attempt goes round, and how far past its own width an agent looks for one, in metres.
+_MOST_SHUT, _GATE_REACH = 4, 1.5
 
 
 @dataclass(slots=True)
@@ -34,6 +36,10 @@ class Route:
     """The event that this attempt has had."""
     rest: int = 0
     """For how many steps a target has been out of reach."""
+    shut: list[Gate] = field(default_factory=list)
+    """Where this attempt has been held up."""
+    is_held_up: bool = False
+    """Whether its next search is to look for another way."""
     _bounds: tuple[list[Xyz], tuple[float, ...]] | None = None
 
     def bounds(self) -> tuple[float, ...]:
@@ -107,7 +113,7 @@ class Planner:
     def _plan(self, route: Route, start: Xyz, profile: Profile, meter: Meter) -> TooLarge | None:
         route.profile, route.corners, route.corner, route.digest = profile, [], 0, 0
         try:
-            path = find_path(self._mesh, start, route.destination, profile, meter)
+            path = self._search(route, start, meter)
         except TooLarge as refusal:
             meter.steps += 20 * _RATION
             return refusal.with_traceback(None)
@@ -115,3 +121,28 @@ class Planner:
             route.corners = path.corners()
             route.digest = route.digest_of(self._mesh.root.near(*route.bounds()))
         return None
+
+    def _search(self, route: Route, start: Xyz, meter: Meter) -> Path | str:
+        """With no way round what has held it up, it goes back to wait there."""
+        is_held_up, route.is_held_up = route.is_held_up, False
+        path = self._detour(route, start, meter, route.shut) if route.shut else None
+        if not path:
+            route.shut = []
+            found = find_path(self._mesh, start, route.destination, route.profile, meter)
+            if isinstance(found, str):
+                return found
+            path = found
+        gate = is_held_up and len(route.shut) < _MOST_SHUT and path.gate(2 * route.profile.radius + _GATE_REACH)
+        if gate and (other := self._detour(route, start, meter, [*route.shut, gate])):
+            route.shut.append(gate)
+            return other
+        return path
+
+    def _detour(self, route: Route, start: Xyz, meter: Meter, shut: list[Gate]) -> Path | None:
+        own = Meter()
+        try:
+            path = find_path(self._mesh, start, route.destination, route.profile, own, shut)
+        except TooLarge:
+            path = ""
+        meter.steps += own.steps
+        return None if isinstance(path, str) else path

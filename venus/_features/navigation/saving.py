@@ -40,7 +40,16 @@ def _saved(route: Route | None) -> RouteState | None:
         return None
     target = None if route.target is None else 0 if route.target.doomed else route.target.slot
     return RouteState(
-        route.destination, target, route.profile, route.corners, route.corner, route.digest, route.told, route.rest
+        route.destination,
+        target,
+        route.profile,
+        route.corners,
+        route.corner,
+        route.digest,
+        route.told,
+        route.rest,
+        route.shut,
+        route.is_held_up,
     )
 
 
@@ -50,4 +59,15 @@ def _restored(graph: Graph, saved: RouteState) -> Route:
         target = Node(0, 0, "", None, False, False)
         target.doomed = True
     profile = Profile(*saved.profile)
-    return Route(saved.destination, target, profile, saved.corners, saved.corner, saved.digest, saved.told, saved.rest)
+    return Route(
+        saved.destination,
+        target,
+        profile,
+        saved.corners,
+        saved.corner,
+        saved.digest,
+        saved.told,
+        saved.rest,
+        saved.shut,
+        saved.is_held_up,
+    )

@@ -1,7 +1,7 @@
 """Paths: A* finds a corridor of polygons, and the path is pulled tight within it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import dist, hypot
@@ -16,6 +16,11 @@ _EAGERNESS = 1.08
 # After so many polygons it also floods from the goal, a quarter as fast, in case that is shut in.
 _PATIENCE = 400
 _ON_THE_LINE = 1e-6
+# In metres, past the width of a gate: the portals so near it are of the same doorway.
+_DOORWAY = 0.6
+
+Gate = tuple[float, float, float, float]
+"""A portal's right and left ends, where a walker has found the way shut by something that is not on the map."""
 
 
 class Leg(NamedTuple):
@@ -35,6 +40,12 @@ class Path(NamedTuple):
     def corners(self) -> list[Xyz]:
         return [(x, polygon.height(x, z), z) for x, z, polygon, _ in self.legs]
 
+    def gate(self, reach: float) -> Gate | None:
+        """The narrowest place within `reach` of its start, or else among the next few, as in a long passage."""
+        start, ahead = self.legs[0][:2], [portal[1:] for leg in self.legs for portal in leg.portals]
+        near = [each for each in ahead if dist(_middle(each), start) < reach]
+        return min(near or ahead[:3], key=lambda each: dist(each[:2], each[2:]), default=None)
+
     def points(self) -> list[Xyz]:
         """The corners, and each place between them where the ground bends or steps."""
         points = self.corners()[:1]
@@ -52,22 +63,39 @@ class Path(NamedTuple):
         return [points[0], *points[1:-1], self.corners()[-1]]
 
 
-def find_path(mesh: NavMesh, start: Xyz, goal: Xyz, profile: Profile, meter: Meter) -> Path | str:
+def find_path(
+    mesh: NavMesh, start: Xyz, goal: Xyz, profile: Profile, meter: Meter, shut: Sequence[Gate] = ()
+) -> Path | str:
     """Gives the reason if there is none."""
     first, last = mesh.nearest(start, profile, meter), mesh.nearest(goal, profile, meter)
     if not (first and last):
         return "there is nowhere to stand: no static collider has enough level ground"
-    corridor = _corridor(mesh, *first, *last, meter)
+    corridor = _corridor(mesh, *first, *last, meter, shut)
     if corridor is None:
         return f"no way leads from {_shown(first[1])} to {_shown(last[1])}"
     legs = [Leg(first[1][0], first[1][2], first[0], [])]
     for leg in _funnel(legs[0], corridor, last[1][0], last[1][2]):
         # The corridor may have gone the long way round a corner that is no wall's.
         while len(legs) > 1 and (portals := _straight(mesh, legs[-2], leg, meter)) is not None:
+            if shut and any(_is_shut(shut, *each[1:]) for each in portals):
+                break
             legs.pop()
             leg = leg._replace(portals=portals)
         legs.append(leg)
     return Path(legs)
+
+
+def _middle(gate: Gate) -> tuple[float, float]:
+    return (gate[0] + gate[2]) / 2, (gate[1] + gate[3]) / 2
+
+
+def _is_shut(gates: Sequence[Gate], rx: float, rz: float, lx: float, lz: float) -> bool:
+    """Only in the way that the walker was going, so that it can back out of a doorway."""
+    return any(
+        (lx - rx) * (gate[2] - gate[0]) + (lz - rz) * (gate[3] - gate[1]) > 0
+        and max(dist(_middle(gate), end) for end in ((rx, rz), (lx, lz))) < dist(gate[:2], gate[2:]) + _DOORWAY
+        for gate in gates
+    )
 
 
 def _shown(point: Xyz) -> str:
@@ -79,7 +107,9 @@ def _extend(points: list[Xyz], point: Xyz) -> None:
         points.append(point)
 
 
-def _corridor(mesh: NavMesh, first: Polygon, start: Xyz, last: Polygon, goal: Xyz, meter: Meter) -> list[Portal] | None:
+def _corridor(
+    mesh: NavMesh, first: Polygon, start: Xyz, last: Polygon, goal: Xyz, meter: Meter, shut: Sequence[Gate]
+) -> list[Portal] | None:
     """Each entry has the last corner turned and the wedge seen from it, so costs are those of taut paths.
 
     Costs between the middles of portals would be far off, since triangles are often long and thin.
@@ -87,7 +117,7 @@ def _corridor(mesh: NavMesh, first: Polygon, start: Xyz, last: Polygon, goal: Xy
     (x, _, z), (gx, _, gz) = start, goal
     came: dict[Polygon, tuple[Polygon, Portal]] = {}
     pending: list[Any] = [(0.0, 0, None, (first, x, z, x, z), 0.0, x, z, 0.0, 0.0, 0.0, 0.0)]
-    flood, count = _flood(mesh, last, came, meter), 0
+    flood, count = _flood(mesh, last, came, meter, shut), 0
     while pending:
         _, _, before, entry, gone, x, z, ax, az, bx, bz = heappop(pending)
         polygon = entry[0]
@@ -105,7 +135,7 @@ def _corridor(mesh: NavMesh, first: Polygon, start: Xyz, last: Polygon, goal: Xy
             return None
         for portal in mesh.portals(polygon, meter) if polygon.borders else polygon.portals:
             beyond, rx, rz, lx, lz = portal
-            if beyond in came:
+            if beyond in came or (shut and _is_shut(shut, rx, rz, lx, lz)):
                 continue
             # From here on, points are as seen from the corner. The wedge runs from a on the right to b on the left.
             cost, cx, cz = gone, x, z
@@ -136,15 +166,17 @@ def _corridor(mesh: NavMesh, first: Polygon, start: Xyz, last: Polygon, goal: Xy
     return None
 
 
-def _flood(mesh: NavMesh, last: Polygon, reached: dict[Polygon, Any], meter: Meter) -> Iterator[bool]:
+def _flood(
+    mesh: NavMesh, last: Polygon, reached: dict[Polygon, Any], meter: Meter, shut: Sequence[Gate]
+) -> Iterator[bool]:
     """Gives true once it has been everywhere that leads to `last`, without meeting the search."""
     seen, pending = {last}, deque([last])
     while pending:
         polygon = pending.popleft()
         if polygon in reached:
             return
-        for beyond, *_ in mesh.portals(polygon, meter) if polygon.borders else polygon.portals:
-            if beyond not in seen:
+        for beyond, rx, rz, lx, lz in mesh.portals(polygon, meter) if polygon.borders else polygon.portals:
+            if beyond not in seen and not (shut and _is_shut(shut, lx, lz, rx, rz)):
                 seen.add(beyond)
                 pending.append(beyond)
         yield not pending

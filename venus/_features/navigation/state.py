@@ -26,6 +26,8 @@ class RouteState(Struct, array_like=True):
     digest: _Count
     told: str
     rest: _Count
+    shut: Annotated[list[tuple[_Number, _Number, _Number, _Number]], Meta(max_length=16)] = []
+    is_held_up: bool = False
 
 
 class AgentState(Struct, array_like=True):
