@@ -435,3 +435,24 @@ def test_what_a_servers_host_does_reaches_its_clients(project, party):
     assert (tuple(copy.position), copy.component("light").intensity, ann.time_scale) == ((4, 5, 6), 7, 2)
     with pytest.raises(RuntimeError, match="follows the server's"):
         ann.paused = True
+
+
+def test_clients_have_a_terrains_edits_however_late_they_join(project, party):
+    game(project, shared("Land", "{type: voxel_terrain, boxes: [{from: [0, 0, 0], to: [16, 1, 0]}]}"))
+    p = party()
+    clients = [p.join()]
+    land, ray = "VoxelTerrain.Get(at('Land'))", "Physics.Raycast(Vector3.new(%s, 9, 0.5), Vector3.down)"
+    for code, drops in (
+        (
+            f"for _, v in ipairs{{{{0, 1}}, {{16, 0}}, {{16, 1}}}} do {land}:SetVoxel(v[1], v[2], 0, false) end",
+            [8, None],
+        ),
+        (f"{land}:SetVoxel(0, 1, 0, true)", [7, None]),
+        ("VoxelTerrain.Detach(at('Land'))", [None, None]),
+        ("VoxelTerrain.Attach(at('Land')):SetVoxel(16, 5, 0, true)", [None, 3]),
+    ):
+        run(p, code)
+        clients.append(p.join())
+        for world in clients:
+            found = [world.eval(f"({ray % x} or {{}}).distance") for x in (0.5, 16.5)]
+            assert found == pytest.approx(drops, abs=0.05)

@@ -57,9 +57,19 @@ class Voxels(Measured):
 
     def __setitem__(self, at: Cell, solid: bool) -> None:
         chunk, bits = self._after(at, solid)
-        x, y, z = at
-        for near in ((x - 1, y, z), (x + 1, y, z), (x, y - 1, z), (x, y + 1, z), (x, y, z - 1), (x, y, z + 1)):
-            beside = _address(near)[0]
+        self._put(chunk, bits, [_address(near)[0] for near in _neighbours(at)])
+
+    def put_chunk(self, cell: Cell, bits: bytes) -> None:
+        """For a copy of a server's terrain. No bytes take the chunk away."""
+        if len(bits) not in (0, len(EMPTY)):
+            raise Refusal("a terrain's chunks are damaged")
+        self._put(within_reach(cell, "a chunk"), bits or EMPTY, [cell, *_neighbours(cell)])
+
+    def chunk_growth(self, cell: Cell, bits: bytes) -> int:
+        return ((bits not in (b"", EMPTY)) - (cell in self.chunks)) * _CHUNK_BYTES
+
+    def _put(self, chunk: Cell, bits: bytes, affected: list[Cell]) -> None:
+        for beside in affected:
             self.edited[beside] = None
             if self.undrawn is not None:
                 self.undrawn.add(beside)
@@ -72,8 +82,7 @@ class Voxels(Measured):
 
     def growth(self, at: Cell, solid: bool) -> int:
         """How many bytes setting a voxel would add."""
-        chunk, bits = self._after(at, solid)
-        return ((bits != EMPTY) - (chunk in self.chunks)) * _CHUNK_BYTES
+        return self.chunk_growth(*self._after(at, solid))
 
     def fill(self, low: Cell, high: Cell) -> None:
         xs, ys, zs = chunk_ranges(low, high)
@@ -96,6 +105,11 @@ class Voxels(Measured):
 def _address(at: Cell) -> tuple[Cell, int, int]:
     x, y, z = at
     return (x // SIDE, y // SIDE, z // SIDE), y % SIDE * SIDE + z % SIDE, 1 << x % SIDE
+
+
+def _neighbours(at: Cell) -> tuple[Cell, ...]:
+    x, y, z = at
+    return (x - 1, y, z), (x + 1, y, z), (x, y - 1, z), (x, y + 1, z), (x, y, z - 1), (x, y, z + 1)
 
 
 def chunk_ranges(low: Cell, high: Cell) -> list[range]:

@@ -11,9 +11,10 @@ import numpy as np
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from venus._features.network.sharing import field_values, poses
+from venus._features.network.sharing import chunks, field_values, poses
 from venus._features.network.sharing.components import NETWORKED, synced
 from venus._features.network.sharing.farewells import Farewell, farewell
+from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Detail, Doing, Fields, Origin, Own, Record, Synced, encode
 from venus._features.network.sharing.poses import SCALE, Ints, Movers
 from venus._features.network.sharing.shares import Share
@@ -36,6 +37,8 @@ class Item:
     details: dict[tuple[Any, ...], tuple[int, Raw]] = field(default_factory=dict)
     """Each with the tick on which it changed."""
     doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
+    chunked: dict[tuple[str, str], tuple[Component, chunks.Chunks]] = field(default_factory=dict)
+    """By type and field, the component that had it last and what clients have been told."""
 
 
 class Ending(NamedTuple):
@@ -75,6 +78,7 @@ class Catalog:
         self.touched: list[int] = []
         """The rows that have news for the stream on this tick."""
         self.movers: Movers | None = None
+        self._layouts = Layouts(sharing.context)
         self._free: list[int] = []
         self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Ending]()
         self._records: dict[tuple[int, int, bool], Record] = {}
@@ -94,6 +98,8 @@ class Catalog:
         revisions, flags = store.revision[self.slots], store.flags[self.slots]
         stale = (revisions != self._revisions) | (flags != self._flags) | (self._scene != self._sharing.scene)
         stale[new] = True
+        if self._scene != self._sharing.scene:
+            self._layouts.forget_scenes()
         self._revisions, self._flags, self._scene = revisions, flags, self._sharing.scene
         items = [self._item(row) for row in (stale & (self.slots > 0)).nonzero()[0].tolist()]
         for item in dict.fromkeys(items + self._rank(items)):
@@ -218,8 +224,20 @@ class Catalog:
         if doing is not None and doing != item.doings.get(key):
             item.doings[key] = doing
             self._put(item, ("doing", *key), Doing(*key, doing, self.time))
+        for name in component.columns.edited_in_place:
+            self._describe_chunks(item, component, name)
         if kind is NETWORKED and is_news:
             self._hand_over(item, synced(component))
+
+    def _describe_chunks(self, item: Item, component: Component, name: str) -> None:
+        key, now = (component.kind.name, name), component[name].chunks
+        last, told = item.chunked.get(key) or (component, chunks.of_file(self._layouts, item.share, component, name))
+        if last is not component:  # A client that has attached it anew begins with its file's again.
+            item.details |= {each: (self.tick, raw) for each, (_, raw) in item.details.items() if each[1:3] == key}
+            self.changed[item.row] = self.tick
+        for cell, bits in chunks.differences(told, now):
+            self._put(item, ("chunk", *key, cell), chunks.pack(component, name, cell, bits))
+        item.chunked[key] = component, dict(now)
 
     def _hand_over(self, head: Item, names: list[str]) -> None:
         """A new owner is due what was secret, and the old one what it had predicted."""

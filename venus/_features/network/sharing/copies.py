@@ -11,7 +11,7 @@ from venus._features.network.sharing.components import NETWORKED
 from venus._features.network.sharing.dressing import Copy, Dresser
 from venus._features.network.sharing.interpolation import Interpolation, Mode
 from venus._features.network.sharing.layouts import Layouts
-from venus._features.network.sharing.messages import Doing, Fields, Origin, Own, Synced, Update
+from venus._features.network.sharing.messages import Chunk, Doing, Fields, Origin, Own, Synced, Update
 from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._scene import space
@@ -24,7 +24,7 @@ class Copies:
     def __init__(self, sharing: Sharing, layouts: Layouts, interpolation: Interpolation) -> None:
         self._sharing, self._layouts, self._interpolation = sharing, layouts, interpolation
         self._graph, self._runtime = sharing.context.graph, sharing.context.runtime
-        self._dresser = Dresser(sharing.context, self._node_of)
+        self._dresser = Dresser(sharing.context, layouts, self._node_of)
         self._copies: dict[int, Copy] = {}
         self._lacking: dict[Copy, None] = {}
         self._scene: dict[int, Node] = {}
@@ -53,16 +53,22 @@ class Copies:
             assert record.origin
             scripts += self._provide(record.id, record.origin)
         changed = [(copy, record) for record in update.records if (copy := self._copies.get(record.id))]
-        owns, rest = {}, []
+        owns, edits, rest = {}, [], []
         for copy, record in changed:
+            if record.origin:
+                self._dresser.reset_chunks(copy, copy.components.values())
             for detail in messages.details_of(record):
                 if isinstance(detail, Own):
                     owns[copy] = detail
                     self._dresser.set_own(copy, detail)
                 elif isinstance(detail, Fields):
                     self._set_fields(copy, detail)
+                elif isinstance(detail, Chunk):
+                    edits.append((copy, detail))
                 else:
                     rest.append((copy, detail))
+        for copy, chunk in edits:
+            self._dresser.set_chunk(copy, chunk)
         for copy in list(self._lacking) if born else ():
             for fields in list(copy.lacking.values()):
                 self._set_fields(copy, fields)

@@ -1,15 +1,16 @@
 """Gives a copy the name, tags and components that the server's object has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from venus._base.errors import Refusal
 from venus._base.wording import quote
 from venus._features.feature import Context
-from venus._features.network.sharing import field_values
+from venus._features.network.sharing import chunks, field_values
 from venus._features.network.sharing.components import NETWORKED
-from venus._features.network.sharing.messages import Doing, Fields, Own
+from venus._features.network.sharing.layouts import Layouts
+from venus._features.network.sharing.messages import Chunk, Doing, Fields, Own
 from venus._features.network.sharing.shares import Share
 from venus._scene.columns import Component
 from venus._scene.node import Node
@@ -30,8 +31,9 @@ class Copy:
 
 
 class Dresser:
-    def __init__(self, context: Context, node_of: Callable[[int], Node | None]) -> None:
+    def __init__(self, context: Context, layouts: Layouts, node_of: Callable[[int], Node | None]) -> None:
         self._graph, self._runtime, self._node_of = context.graph, context.runtime, node_of
+        self._layouts = layouts
 
     def set_own(self, copy: Copy, own: Own) -> None:
         graph, node = self._graph, copy.share.node
@@ -68,6 +70,20 @@ class Dresser:
         if component and missing:
             known = {each.name for each in field_values.shared_fields(component)} & fields.values.keys()
             copy.lacking[key] = Fields(*key, {name: fields.values[name] for name in known})
+
+    def set_chunk(self, copy: Copy, chunk: Chunk) -> None:
+        """The server still tells of those of a component that it has detached."""
+        component = copy.components.get((chunk.kind, 0))
+        if component and component.row and chunk.field in component.columns.edited_in_place:
+            chunks.put(self._graph, component, chunk.field, chunk.cell, chunks.unpack(chunk))
+
+    def reset_chunks(self, copy: Copy, components: Iterable[Component]) -> None:
+        """To the file's, which is what the server tells the differences from."""
+        for component in components:
+            for name in component.columns.edited_in_place if component.row else ():
+                written = chunks.of_file(self._layouts, copy.share, component, name)
+                for cell, bits in chunks.differences(component[name].chunks, written):
+                    chunks.put(self._graph, component, name, cell, bits)
 
     def imitate(self, copy: Copy, doing: Doing, time: float, is_simulated: bool) -> None:
         """One that is simulated here does these things by itself."""
@@ -106,6 +122,7 @@ class Dresser:
                 graph.remove_component(rival)
                 self._runtime.call(b"network.forget_components", node.slot, phase=False)
             copy.components[key] = graph.add_component(node, kind, {})
+            self.reset_chunks(copy, [copy.components[key]])
 
 
 def _is_same(a: Any, b: Any) -> bool:

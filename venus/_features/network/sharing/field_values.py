@@ -25,7 +25,7 @@ def rides(node: Node) -> bool:
 
 
 def shared_fields(component: Component) -> list[Field]:
-    """Velocities follow from the transforms, and voxels are edited in place, with no record of what has changed."""
+    """Velocities follow from the transforms, and what is edited in place travels in chunks."""
     in_place = component.columns.edited_in_place
     return [each for each in component.kind.declared if not each.fetched and each.name not in in_place]
 

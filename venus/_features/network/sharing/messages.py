@@ -12,11 +12,14 @@ _T = TypeVar("_T")
 # In bytes. A shorter message gains little by compression.
 _SHORT, _LARGEST_UPDATE, _LARGEST_RECORD = 600, 24 << 20, 4 << 20
 _MOST = Meta(max_length=1 << 19)
+# Of one object, apart from its chunks.
+_MOST_DETAILS = 1200
 
 Id = Annotated[int, Meta(ge=0, lt=1 << 48)]
 Name = Annotated[str, Meta(max_length=4096)]
 Seconds = Annotated[float, Meta(ge=0, le=1e12)]
 Ordinal = Annotated[int, Meta(ge=0, lt=64)]
+Cell = tuple[int, int, int]
 
 
 class Own(Struct, array_like=True, tag=0):
@@ -51,7 +54,14 @@ class Synced(Struct, array_like=True, tag=3):
     value: Annotated[bytes, Meta(max_length=1 << 16)]
 
 
-Detail = Own | Fields | Doing | Synced
+class Chunk(Struct, array_like=True, tag=4):
+    kind: Name
+    field: Name
+    cell: Cell
+    packed: Annotated[bytes, Meta(max_length=1 << 13)]
+
+
+Detail = Own | Fields | Doing | Synced | Chunk
 
 
 class Origin(Struct, array_like=True):
@@ -93,7 +103,7 @@ class Update(Struct, array_like=True):
 encode = msgspec.msgpack.encode
 _UPDATES = msgspec.msgpack.Decoder(Update)
 _IDS = msgspec.msgpack.Decoder(Annotated[list[Id], _MOST])
-_DETAILS = msgspec.msgpack.Decoder(Annotated[list[Detail], Meta(max_length=1200)])
+_DETAILS = msgspec.msgpack.Decoder(Annotated[list[Detail], Meta(max_length=1 << 17)])
 
 
 def unpack_ids(message: bytes) -> list[int]:
@@ -121,7 +131,10 @@ def unpack(message: bytes) -> Update:
 def details_of(record: Record) -> list[Detail]:
     if len(record.details) > _LARGEST_RECORD:
         raise Malformed("an object is too large")
-    return list(_decode(_DETAILS, record.details))
+    details = list(_decode(_DETAILS, record.details))
+    if sum(not isinstance(each, Chunk) for each in details) > _MOST_DETAILS:
+        raise Malformed("an object is too large")
+    return details
 
 
 def _decode(decoder: "msgspec.msgpack.Decoder[_T]", body: bytes | Raw) -> _T:
