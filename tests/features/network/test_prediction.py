@@ -393,3 +393,30 @@ def test_a_correction_across_a_machine_s_transition_takes_no_second_one(project,
     shove(p)
     agree(p, ann)
     assert (at(ann)[0], ann.net.corrections - before) == (pytest.approx(0.35), 1)
+
+
+def test_a_rerun_undoes_anothers_self_wherever_it_was_kept(project, party):
+    project.script("tally", "function M.OnCreate(self) self.count, self.more = 0, {count = 0} end")
+    project.script(
+        "counter",
+        """
+        local tally
+        function M.OnCreate(self)
+          tally = Behavior.Get(GameObject.Find("/Tally"), "tally"):GetSelf()
+          self.more, self.runs, tally.last = tally.more, 0, self
+        end
+        function M.FixedUpdate(self)
+          if Input.WasPressed("f") then
+            tally.count, self.more.count, self.runs = tally.count + 1, self.more.count + 1, self.runs + 1
+          end
+        end
+        """,
+    )
+    write(project, "{name: Tally, components: [{type: script, script: tally}]}", scripts=("hero", "counter"))
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+    shove(p)
+    ann.input.key("f")
+    p.step(40)
+    tally = ann.find("/Tally").behavior("tally").state
+    assert (state(ann, "counter")["runs"], tally["count"], tally["more"]) == (2, 1, {"count": 1})

@@ -13,6 +13,7 @@ local objects = require("venus.base.objects")
 local python = require("venus.base.python")
 local roles = require("venus.base.roles")
 local services = require("venus.behaviors.services")
+local Snapshot = require("venus.features.network.requests.snapshot")
 local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 local undo = require("venus.features.network.requests.undo")
@@ -27,6 +28,7 @@ local doom = python.quick("doom")
 ---@field slots integer[] that and those of its layout's children
 ---@field running Instance[] in the order of a phase
 ---@field selves table<table, true>
+---@field reach Snapshot all that those scripts can get at, which may be parts of other behaviors' `self`
 ---@field clock number[] as it was
 ---@field undoing Transaction
 ---@field is_noticed boolean whether the running callback has asked `Net.IsReplaying`
@@ -124,8 +126,11 @@ function open.mutes_print()
   return not current.is_noticed
 end
 
+-- It is a behavior's `self`, which may lead back to one that was rewound, or else a random stream.
 function open.keep_table(t)
-  if not current.selves[t] then current.undoing.keep_table(t) end
+  if not (current.selves[t] or rawget(t, "behavior")) then return current.undoing.keep_table(t) end
+  current.reach:add(t)
+  current.reach:follow()
 end
 
 function open.keep_transform(slot)
@@ -159,10 +164,16 @@ function rerun.begin_rerun(packed)
   end
   if not running[1] then return end
   table.sort(running, runs_before)
+  local reach = Snapshot.new()
+  for _, instance in ipairs(running) do
+    reach:add(instance.self)
+    reach:add(instance.group.script.value)
+  end
+  reach:follow()
   undo.begin(running[1])
   current = {
     root = slots[1], slots = slots, running = running, selves = selves, undoing = transaction.open, is_noticed = false,
-    clock = { clock.frame, clock.time, clock.delta, clock.real_time, clock.real_delta },
+    reach = reach, clock = { clock.frame, clock.time, clock.delta, clock.real_time, clock.real_delta },
   }
   transaction.open = open
 end
@@ -200,8 +211,10 @@ end
 function rerun.end_rerun()
   if not current then return end
   set_clock(unpack(current.clock))
+  local ended = current
   current = nil
   undo.finish(false)
+  ended.reach:restore_selves(ended.selves)
 end
 
 return rerun

@@ -133,7 +133,8 @@ function Snapshot:restore()
 end
 
 -- Puts back only what some behavior's `self` led to. Finding that out walks them all, so it waits for a change.
-function Snapshot:restore_selves()
+---@param spared table<table, true>? those that keep their changes
+function Snapshot:restore_selves(spared)
   local changed, contents = {}, self.contents
   for i = 1, self.copied do
     local t = self.met[i]
@@ -142,6 +143,7 @@ function Snapshot:restore_selves()
   if not next(changed) then return end
   local seen, waiting = {}, {}
   local function visit(value)
+    if spared and spared[value] then return end
     if changed[value] then
       put_back(value, contents, self.starts[value])
       changed[value] = nil
