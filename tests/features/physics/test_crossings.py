@@ -109,3 +109,11 @@ def test_a_save_between_enter_and_exit_goes_on(project):
     restored = project.world()
     restored.restore(project.root / "game.save")
     assert log(run(restored, 3), "Sheet") == CROSSED
+
+
+def test_crossings_in_two_steps_running_are_two(project):
+    world = play(project, sheet(), thing("Mover", (5, 0, 0), PELLET, kinematic()), frames=1)
+    for x in (-5, 5):
+        world.find("Mover").position = (x, 0, 0)
+        run(world, 1)
+    assert log(run(world, 2), "Sheet") == CROSSED * 2

@@ -1,6 +1,6 @@
 """Turns the starts and stops between Rapier's colliders into one contact for each pair of objects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,9 +75,15 @@ class Contacts:
         parts: Mapping[rapier.ColliderHandle, Part],
         awake: Iterable[Body],
         before: Velocities,
-        crossed: Iterable[_Link],
+        crossed: Sequence[_Link],
     ) -> None:
         """After a step. `before` has the velocities that the bodies which were awake went into it with."""
+        for crossing in crossed:
+            for link in (crossing, crossing[::-1]):
+                # It crossed in the last step too, and that visit ends before this one begins.
+                if (last := self.pairs.get(_key(link))) and last.begun and not last.links:
+                    self.unsettled.pop(last, None)
+                    self._end(last)
         for event in self._collector.drain_collision_events():
             a, b = parts.get(event.collider1), parts.get(event.collider2)
             if a and b:
