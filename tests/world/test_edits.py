@@ -723,3 +723,15 @@ def test_a_write_that_is_due_outlasts_save_and_load(project):
 
 def test_a_constant_made_from_a_setting_is_updated(play):
     assert data(play, "local K = 10 * Prefs.Get('vol', 1)", "Prefs.Set('vol', 2)", "K", "10 *", "30 *") == ("30", [])
+
+
+@pytest.mark.parametrize(
+    ("body", "edit", "shown"),
+    [
+        ("local n = 1 do local n = 2 go{t=0.03} end print(n)", ("local n = 2", "local m = 2"), "1"),
+        ("local n = 1 do local m = 2 go{t=0.03} print(m) end", ("m = 2", "n = 2", "print(m)", "print(n)"), "2"),
+    ],
+)
+def test_renaming_a_local_that_hides_another_swaps_no_values(play, body, edit, shown):
+    printed, warnings = task(play, body, *edit)
+    assert (printed, len(warnings)) == (("", 1) if play.how == "restore" else (shown, 0))

@@ -127,6 +127,33 @@ local function sign_of(fn, origin, number)
   return all[number] and sites.sign(all, all[number], proto)
 end
 
+-- Counts a local, such as `x` or the `x#2` that it hides, among its namesakes.
+local function tally(counts, name)
+  local plain, depth = name:match("^(.+)#(%d+)$")
+  plain = plain or name
+  counts[plain] = math.max(counts[plain] or 0, tonumber(depth) or 1)
+  return plain
+end
+
+-- Namesakes are numbered from the innermost, so renaming one would hand its value to another.
+---@param frame SavedFrame
+---@param layout Layout
+local function mixes_namesakes(frame, layout)
+  local old, new, present, read, has_lost_one = {}, {}, {}, {}, false
+  for _, slot in ipairs(layout) do
+    local plain = tally(new, slot.name)
+    present[slot.name], read[plain] = true, read[plain] or slot.live
+  end
+  for _, name in ipairs(frame.names) do
+    tally(old, name)
+    has_lost_one = has_lost_one or not present[name]
+  end
+  for plain, is_read in pairs(has_lost_one and read or EMPTY) do
+    if is_read and old[plain] ~= new[plain] then return true end
+  end
+  return false
+end
+
 -- Gives whether the frame can go on, in the new code or else in its own.
 ---@param frame SavedFrame
 local function move_frame(self, frame)
@@ -145,7 +172,7 @@ local function move_frame(self, frame)
     local all = sites.of(target, proto)
     local is_alike = origin and (origin.listing.digest == target.listing.digest or origin.shape == target.shape)
     local site = is_alike and all[frame.site] or sign and sites.find(all, sign, proto)
-    if site and threads.slots(frame, all, site) then
+    if site and threads.slots(frame, all, site) and not mixes_namesakes(frame, sites.layout(all, site)) then
       frame.fn, frame.site = new, site.number
       return true
     end
