@@ -240,3 +240,25 @@ with venus.World(sys.argv[1]) as world:
     print(len(world.mods[0].problems))"""
     done = subprocess.run([sys.executable, "-c", program, project.root], capture_output=True, text=True, timeout=120)
     assert (json.loads(done.stdout), "the patch is ignored" in done.stderr) == (1, True)
+
+
+@pytest.mark.usefixtures("watch_clock")
+def test_a_patch_that_is_deleted_is_taken_out(project):
+    project.write("prefabs/tower.yaml", "name: Tower")
+    project.write("scripts/items.yaml", "price: 1")
+    project.write("scenes/other.yaml", "")
+    files = [
+        patch(project, "a", "scenes/other", "ui: []"),
+        patch(project, "a", "scripts/items", "price: 2"),
+        patch(project, "a", SCENE, "objects: [{name: B}]"),
+        patch(project, "a", "tower", "children: [{name: Flag}]"),
+    ]
+    world = project.load("objects: [{prefab: tower}]")
+    world.watch()
+    first, seen = world.find("Tower"), []
+    for file in files:
+        world.eval("require('items')")
+        file.unlink()
+        world.step()
+        seen.append((world.eval("require('items').price"), first.exists, len(paths(world))))
+    assert (seen, world.errors) == ([(2, True, 3), (1, True, 3), (1, False, 2), (1, False, 1)], [])

@@ -87,7 +87,7 @@ class Reloader:
         if changed := self._watcher.take():
             self._note_edit()
             self._tell_features(changed)
-        for path in filter(os.path.isfile, changed):
+        for path in [each for each in changed if os.path.isfile(each) or kind_of_patch(self._project, each)]:
             label, real = self._project.label(path), real_path(path)
             mod, file = self._project.within_mod(label)
             is_own = self._project.holds(mod, real)
@@ -136,9 +136,11 @@ class Reloader:
     def _edited_data(self, saved: list[Path]) -> list[Path]:
         """Of data modules, their patches and replacements of assets. Gives the modules that are to be reloaded."""
         self._journal.start_afresh()
-        overlays = self._project.overlays = find_overlays(self._project)
+        before, overlays = self._project.overlays, find_overlays(self._project)
+        self._project.overlays = overlays
         self._journal.warnings(overlays.strays[path] for path in saved if path in overlays.strays)
-        targets = {patch: module for module, patches in overlays.data.items() for patch in patches}
+        # One that has been deleted is only among the old.
+        targets = {patch: module for each in (before, overlays) for module, own in each.data.items() for patch in own}
         modules, refused = [], set()
         for path in saved:
             real = real_path(path)

@@ -140,7 +140,10 @@ class Library:
         if kind_of_patch(self._project, path) != SCENES:
             return False
         found = Patches(self._project, SCENES)
-        return path in found.strays or bool(scene and real_path(path) in found.of.get(real_path(scene), ()))
+        own = (
+            (*found.of.get(real_path(scene), ()), *self._scene_patches.last.get(real_path(scene), ())) if scene else ()
+        )
+        return path in found.strays or real_path(path) in own
 
     def is_prefab(self, path: Path) -> bool:
         """Whether it is a prefab's file or patch, existing or not. A relative path starts at the project's root."""
@@ -181,7 +184,7 @@ class Library:
         if problems := self._scene_patches.ignored.get(patch):
             raise SceneError(problems)
         # That is a valid patch, but more likely the first half of a save.
-        if is_blank((document := open_document(self._project, patch, self._limits)).data):
+        if patch.exists() and is_blank((document := open_document(self._project, patch, self._limits)).data):
             raise SceneError([Problem(document.label, 1, 1, "the file is empty, so the scene goes on")])
 
     def _apply_patches(self, path: Path, found: Patches, kept: Size) -> Scene:

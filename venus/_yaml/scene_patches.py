@@ -21,6 +21,8 @@ class ScenePatches:
         """`read` gives a patch with its prefabs found, or raises SceneError."""
         self.ignored: dict[Path, tuple[Problem, ...]] = {}
         """For each that has been read: why it was left out the last time, if it was."""
+        self.last: dict[Path, list[Path]] = {}
+        """Each scene's, when it was last read. One may have been deleted since."""
         self.warnings: list[Problem] = []
         self._project, self._limits, self._read = project, limits, read
 
@@ -42,8 +44,9 @@ class ScenePatches:
 
     def apply(self, scene: Scene, found: Patches, kept: Size, script_file: Callable[[str], Path | str]) -> None:
         """`kept` is what the scene has to fit beside."""
-        drafts = {}
-        for patch in found.of.get(real_path(self._project.path_of(scene.file)), ()):
+        drafts, path = {}, real_path(self._project.path_of(scene.file))
+        self.last[path] = found.of.get(path, [])
+        for patch in self.last[path]:
             with suppress(SceneError):
                 drafts[patch] = self._draft(patch)
         if not drafts:
