@@ -350,7 +350,7 @@ def test_a_mods_scene_replays_and_a_mod_that_is_gone_is_named(project, root):
 
 
 def test_recording_turns_hot_reload_off(root, monkeypatch):
-    monkeypatch.delattr(venus.World, "watch")
+    monkeypatch.setattr(venus.World, "watch", None)
     done = invoke(root, "run", SCENE, "--frames", 2, "--watch", "--record", "a.replay")
     assert done.exit_code == 0 and "--record turns hot reload off" in done.stderr
 

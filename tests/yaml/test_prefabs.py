@@ -223,7 +223,7 @@ def test_a_limit_leaves_nothing_half_built(project, limit):
         end""",
     )
     body = "components: [{type: rigid_body}]"
-    prefabs(project, p=f"{{tags: t, {body}, children: [{{name: B}}, {{name: {'n' * 700}}}]}}")
+    prefabs(project, p=f"{{tags: t, {body}, children: [{{name: B}}, {{name: {'n' * 900}}}]}}")
     world = project.start({"A": "a"}, limits=venus.Limits(**limit))
     world.step(frames=2)
     (line,) = project.printed()
