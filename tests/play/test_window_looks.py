@@ -71,6 +71,21 @@ def test_textures_and_particles_are_upright_and_missing_ones_are_checks(project,
     assert 'cannot load the image "broken.png"' in done.stderr and 'cannot load the texture "gone.png"' in done.stderr
 
 
+def test_glass_tints_the_particles_behind_it_and_not_those_before_it(project, env):
+    glass = "type: mesh, color: '#000000e0', emissive: '#0000ff'"
+    rows = (4, f"{DOT}, color: '#ff0000'"), (0, f"{DOT}, color: '#ff0000', additive: true, max: 1")
+    objects = [
+        thing(-4, 2, glass, "scale: [8, 8, 0.1]"),
+        thing(4, 2, glass, "scale: [4, 8, 0.1]", z=-6),
+        *(thing(x, y, dot, z=z) for y, dot in rows for x, z in ((-6, -2), (-2, 2), (4, -2), (8, -9))),
+        thing(-6, -5, f"{DOT}, color: '#ff000080', max: 1"),
+    ]
+    _, picture = shoot(project, env, scene(*objects))
+    assert [hue(at(picture, x, 4)) for x in (-6, -2, 4, 8)] == ["b", "r", "r", "r"]
+    assert [at(picture, x, 0)[0] > 200 for x in (-6, -2, 4, 8)] == [False, True, True, True]
+    assert at(picture, -6, -5)[0] == pytest.approx(128, abs=3), "it is drawn once"
+
+
 def test_a_spot_light_lights_only_its_cone(project, env):
     wall, spot = thing(0, 0, "type: mesh", "scale: [20, 15, 0.1]"), "type: light, kind: spot, range: 30, angle: 90"
     red, green = thing(-5, 0, f"{spot}, color: '#ff0000'", z=3), f"{spot}, color: '#00ff00'"

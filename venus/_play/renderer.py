@@ -1,4 +1,4 @@
-"""Draws the 3D world: shadows, what is opaque, the sky where that leaves room, what is transparent, and particles."""
+"""Draws the 3D world: shadows, what is opaque, the sky where that leaves room, then glass and particles."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from venus._play.batch import Batch, Part
 from venus._play.budget import Budget
 from venus._play.meshes import Meshes
 from venus._play.skinning import Programs
-from venus._play.sprites import Sprites
+from venus._play.sprites import Side, Sprites
 from venus._play.view import View
 
 _PICTURE, _SHADOWS, _GLOW = 0, 1, 2
@@ -21,7 +21,8 @@ class Renderer:
         self._world, self._painter = world, painter
         self._lit, self._shadow, self._cutout_shadow = map(Programs, ("lit", "shadow", "cutout_shadow"))
         self._sky = gpu.Program("sky")
-        self._shadow_map, self._square = targets.DepthMap(lighting.SHADOW_SIDE), gpu.square()
+        self._shadow_map, self._square = targets.DepthMap(*[lighting.SHADOW_SIDE] * 2), gpu.square()
+        self._glass = targets.DepthMap(1, 1)
         self._target = targets.Multisampled()
         self._meshes, self._terrain = Meshes(world, budget), terrain.Terrain()
         self._sprites = Sprites(world, budget, painter)
@@ -47,8 +48,15 @@ class Renderer:
         lights = lighting.gather(self._sources, seen, partial(_positions, meshes, chunks))
 
         if lights.shadow_matrix is not None and parts:
-            self._cast_shadows(opaque, lights.shadow_matrix)
+            self._draw_depths(self._shadow_map, opaque, lights.shadow_matrix)
             self._lit.matrices(shadow_matrix=lights.shadow_matrix)
+        particles = self._sprites.sorted(seen)
+        # Transparent meshes write no depth, so a map of the nearest tells which side of them a particle's pixel is on.
+        if has_sides := bool(particles and blended):
+            if self._glass.size != (width, height):
+                self._glass.free()
+                self._glass = targets.DepthMap(width, height)
+            self._draw_depths(self._glass, blended, seen.projection @ seen.view)
         self._target.begin(width, height)
 
         self._shadow_map.bind(_SHADOWS)
@@ -62,10 +70,13 @@ class Renderer:
         self._sky.matrices(rays=seen.rays)
         self._painter.draw(self._square)
 
+        if has_sides:
+            self._sprites.draw(particles, seen, self._glass, Side.BEHIND)
         gpu.state(depth_test=True, blend=True, cull=True)
         self._lit.use(blended=1)
         self._shade(sorted(blended, key=lambda each: -each[0].distance))
-        self._sprites.draw(seen)
+        self._sprites.draw(particles, seen, self._glass, Side.BEFORE if has_sides else Side.BOTH)
+        self._sprites.end_frame()
         self._meshes.end_frame()
         return seen
 
@@ -73,8 +84,8 @@ class Renderer:
         """Puts it in that framebuffer, with whatever has been drawn over it since."""
         self._target.resolve(frame)
 
-    def _cast_shadows(self, parts: list[tuple[Batch, Part]], matrix: gpu.Array) -> None:
-        self._shadow_map.begin()
+    def _draw_depths(self, into: targets.DepthMap, parts: list[tuple[Batch, Part]], matrix: gpu.Array) -> None:
+        into.begin()
         self._cutout_shadow.matrices(view_projection=matrix)
         self._shadow.matrices(view_projection=matrix)
         for batch, part in parts:

@@ -31,11 +31,11 @@ def _begin(frame: int, width: int, height: int) -> None:
 
 
 class DepthMap:
-    """A square that a shader reads as a `sampler2DShadow`."""
+    """A shader reads it as a `sampler2DShadow`."""
 
-    def __init__(self, side: int) -> None:
-        self._side, self._frame = side, rl.rlLoadFramebuffer()
-        self._id = rl.rlLoadTextureDepth(side, side, False)
+    def __init__(self, width: int, height: int) -> None:
+        self.size, self._frame = (width, height), rl.rlLoadFramebuffer()
+        self._id = rl.rlLoadTextureDepth(width, height, False)
         rl.rlFramebufferAttach(self._frame, self._id, rl.RL_ATTACHMENT_DEPTH, rl.RL_ATTACHMENT_TEXTURE2D, 0)
         rl.rlEnableFramebuffer(self._frame)
         for function in ("glDrawBuffer", "glReadBuffer"):
@@ -46,10 +46,13 @@ class DepthMap:
         rl.rlDisableTexture()
 
     def begin(self) -> None:
-        _begin(self._frame, self._side, self._side)
+        _begin(self._frame, *self.size)
 
     def bind(self, slot: int) -> None:
         gpu.bind_texture(self._id, slot)
+
+    def free(self) -> None:
+        rl.rlUnloadFramebuffer(self._frame)  # Its depth texture goes with it.
 
 
 class _Offscreen:

@@ -30,6 +30,7 @@ class Terrain:
         self._looks: dict[int, tuple[bytes, tuple[float, ...]]] = {}
 
     def batches(self, chunks: list[VoxelChunk], eye: Array) -> list[Batch]:
+        chunks = [chunk for chunk in chunks if chunk.fields["color"][3] > 0]
         for version in self._batches.keys() - {chunk.version for chunk in chunks}:
             batch = self._batches.pop(version)
             batch.model.free()

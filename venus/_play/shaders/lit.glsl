@@ -71,6 +71,24 @@ vec3 shade(vec3 albedo, vec3 n, vec3 to_eye, vec3 to_light) {
     return (albedo + 0.1 * highlight) * max(dot(n, to_light), 0.0);
 }
 
+vec3 lit(vec3 albedo, vec3 emitted, vec3 n, vec3 to_eye) {
+    vec3 light = emitted + albedo * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
+    float open = sunlit(n);
+    for (int i = 0; i < suns; i++) {
+        light += sun_colors[i] * shade(albedo, n, to_eye, sun_directions[i]) * (i == 0 ? open : 1.0);
+    }
+    for (int i = 0; i < lamps; i++) {
+        vec3 to_lamp = lamp_places[i].xyz - place;
+        float reach = max(length(to_lamp), 1e-6), left = max(1.0 - reach / lamp_places[i].w, 0.0);
+        float cone = clamp(dot(lamp_cones[i], vec4(to_lamp / reach, 1.0)), 0.0, 1.0);
+        light += lamp_colors[i] * (cone * cone * left * left * max(dot(n, to_lamp), 0.0) / reach) * albedo;
+    }
+
+    // Bright light rolls off instead of clipping.
+    vec3 over = max(light - 0.8, 0.0);
+    return min(light, 0.8) + 0.2 * over / (over + 0.2);
+}
+
 void main() {
     vec3 outward = facing;
 #ifdef POSED
@@ -88,23 +106,8 @@ void main() {
     if (surface.a < cutoff) discard;
 
     vec4 seen = sight(place);
-    vec3 n = normalize(outward), to_eye = -seen.xyz;
-    vec3 light = emitted + own_glow + surface.rgb * mix(ambient.ggg * vec3(0.5, 0.44, 0.38), ambient, n.y * 0.5 + 0.5);
-    float open = sunlit(n);
-    for (int i = 0; i < suns; i++) {
-        light += sun_colors[i] * shade(surface.rgb, n, to_eye, sun_directions[i]) * (i == 0 ? open : 1.0);
-    }
-    for (int i = 0; i < lamps; i++) {
-        vec3 to_lamp = lamp_places[i].xyz - place;
-        float reach = max(length(to_lamp), 1e-6), left = max(1.0 - reach / lamp_places[i].w, 0.0);
-        float cone = clamp(dot(lamp_cones[i], vec4(to_lamp / reach, 1.0)), 0.0, 1.0);
-        light += lamp_colors[i] * (cone * cone * left * left * max(dot(n, to_lamp), 0.0) / reach) * surface.rgb;
-    }
-
-    // Bright light rolls off instead of clipping.
-    vec3 over = max(light - 0.8, 0.0);
-    light = min(light, 0.8) + 0.2 * over / (over + 0.2);
-    if (unlit != 0) light = surface.rgb + own_glow;
+    vec3 light = surface.rgb + own_glow;
+    if (unlit == 0) light = lit(surface.rgb, emitted + own_glow, normalize(outward), -seen.xyz);
     result = vec4(mix(to_screen(light), sky(seen.xyz), seen.w), 1.0) * (blended != 0 ? surface.a : 1.0);
 }
 #endif

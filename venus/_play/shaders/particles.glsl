@@ -29,11 +29,18 @@ flat in vec4 paint;
 flat in vec3 haze;
 uniform sampler2D picture;
 uniform int textured;
+// The depth of the nearest transparent surface, and the side of it to draw: -1 is behind, 1 before, and 0 both.
+uniform sampler2DShadow glass;
+uniform int side;
 out vec4 result;
 
 void main() {
     // Both have their alpha multiplied in, so an alpha of 0 in the result adds its color to what is there.
     vec4 shape = textured != 0 ? texture(picture, texel) : vec4(1.0 - smoothstep(0.1, 0.5, distance(texel, vec2(0.5))));
     result = shape * paint + vec4(haze * shape.a, 0.0);
+    if (side != 0) {
+        float before = textureLod(glass, vec3(gl_FragCoord.xy / vec2(textureSize(glass, 0)), gl_FragCoord.z), 0.0);
+        if ((before > 0.5) != (side > 0)) result = vec4(0.0);
+    }
 }
 #endif
