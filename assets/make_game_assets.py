@@ -6,18 +6,23 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import yaml
 from game_art import buildings, creatures, items, nature
 from game_art.images import images
 from game_art.keeper import keeper
+from game_art.land import Land
 from game_art.palette import BLUE, RED
 from game_art.rigs import glb
+from game_art.sky import sky
 from game_art.sounds import sounds
 
 FOLDER = Path(__file__).parent / "game"
+SCENE = Path(__file__).parents[1] / "scenes/game.yaml"
+MOD = Path(__file__).parents[1] / "examples/mods/tide/assets"
 MODELS = (
-    *(creatures.gloom, creatures.spitter, creatures.crab, creatures.nest),
-    *(items.ember, items.heart, items.key, items.feather, items.spark, items.thorn, items.arrow, items.flame),
-    *(nature.pine, nature.tree, nature.boulder, nature.grass, nature.flowers, nature.mushrooms, nature.sea),
+    *(creatures.gloom, creatures.spitter, creatures.nest),
+    *(items.spark, items.thorn, items.arrow, items.flame),
+    *(nature.pine, nature.tree, nature.boulder, nature.grass, nature.flowers, nature.mushrooms, sky),
     *(buildings.pillar, buildings.ruin, buildings.beacon, buildings.lamp),
     *(buildings.gate, buildings.gate_post, buildings.wall),
 )
@@ -41,11 +46,23 @@ def write_model(name: str, sides: int, profile: Sequence[tuple[float, float]]) -
     (FOLDER / f"{name}.obj").write_text("\n".join(lines) + "\n", "utf-8")
 
 
+def level_map() -> str:
+    objects = yaml.safe_load(SCENE.read_text("utf-8"))["objects"]
+    island = next(entry for entry in objects if entry.get("name") == "Island")
+    return next(each["params"]["map"] for each in island["components"] if each["type"] == "script")
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     models = {"keeper": keeper(RED), "keeper_blue": keeper(BLUE)} | {make.__name__: make() for make in MODELS}
+    models |= {"ember": items.floating(items.ember()), "heart": items.floating(items.heart())}
+    land = Land(level_map())
+    models |= {"island": land.island(), "sea": land.sea(), "surf": land.surf()}
     for name, model in models.items():
         (FOLDER / f"{name}.glb").write_bytes(glb(model))
+    MOD.mkdir(parents=True, exist_ok=True)
+    (MOD / "crab.glb").write_bytes(glb(creatures.crab()))
+    (MOD / "feather.glb").write_bytes(glb(items.floating(items.feather())))
     for name, image in images().items():
         image.save(FOLDER / f"{name}.png", optimize=True)
     for name, sound in sounds().items():

@@ -18,7 +18,7 @@ def gloom() -> Rig:
         PINK, 1.05, 1.45
     )
     tail = tube(5, [(0, 0.3, 0.42, 0.13), (0.05, 0.36, 0.75, 0.08), (0.08, 0.62, 0.9, 0.02)], GLOOM)
-    foot = ball(0.17, GLOOM, 6).scaled(1, 0.7, 1.35).at(0.3, 0.1, -0.2)
+    foot = ball(0.17, GLOOM, 6).scaled(1, 0.7, 1.35).at(0.28, 0.12, -0.14)
     bones = {
         "Root": Bone("", (0, 0, 0)),
         "Body": Bone("Root", (0, 0.15, 0), body),
@@ -76,10 +76,10 @@ def _pouncer(bones: dict[str, Bone]) -> Rig:
     def walk(share: float) -> Poses:
         step, lift, bounce = wave(share), wave(share, 1, -0.25), wave(share, 2)
         return horns(8, 12 * wave(share, 2, 0.2)) | {
-            "Body": Pose((-6, 0, 9 * lift), (0, 0.07 + 0.06 * bounce, 0), squash(1 + 0.07 * bounce)),
+            "Body": Pose((-6, 0, 9 * lift), (0, 0.04 * bounce, 0), squash(1 + 0.07 * bounce)),
             "Tail": Pose((0, 35 * step, 0)),
-            "FootL": Pose(move=(0, 0.14 * max(lift, 0), -0.2 * step)),
-            "FootR": Pose(move=(0, 0.14 * max(-lift, 0), 0.2 * step)),
+            "FootL": Pose(move=(0, 0.14 * max(lift, 0), -0.15 * step)),
+            "FootR": Pose(move=(0, 0.14 * max(-lift, 0), 0.15 * step)),
         }
 
     def crouch(share: float) -> Poses:

@@ -76,8 +76,6 @@ def images() -> dict[str, Image.Image]:
     return {
         "heart": portrait(items.heart(), 64),
         "ember": portrait(items.ember().turned(x=10, y=12), 64),
-        "key": portrait(items.key().turned(z=40), 64),
-        "feather": portrait(items.feather(), 64),
         "panel": panel(),
         "button": plate(48, [(0, 0, 13, "#8c8496"), (0, 4, 13, "#ffffff"), (2, 4, 11, "#e9e4ea")]),
         "icon": icon(),

@@ -3,7 +3,15 @@
 from game_art.motion import wave
 from game_art.palette import BLUE, CREAM, FLAME, GOLD, HOT, MINT, ORCHID, PINK, RED, ROSE
 from game_art.rigs import Bone, Pose, Poses, Rig, squash
-from game_art.shapes import Shape, ball, block, cushion, lathe, tube
+from game_art.shapes import Shape, cushion, lathe, tube
+
+
+def floating(shape: Shape) -> Rig:
+    def idle(share: float) -> Poses:
+        # It lingers face on, since some are thin from the side.
+        return {"Root": Pose((0, 360 * share - 22 * wave(share, 2), 0), (0, 0.12 * wave(share, 2), 0))}
+
+    return Rig({"Root": Bone("", (0, 0, 0), shape)}, {"idle": (3.6, idle)})
 
 
 def ember() -> Shape:
@@ -16,14 +24,6 @@ def heart() -> Shape:
     half = (0.3, -0.12), (0.45, 0.12), (0.41, 0.31), (0.26, 0.41), (0.1, 0.36)
     outline = [(0, -0.42), *half, (0, 0.22), *((-x, y) for x, y in reversed(half))]
     return cushion(outline, 0.36, ROSE).faded("#d92652", 0.2, -0.4).topped("#ff97a3", 0.55).mottled(0.07).glowing()
-
-
-def key() -> Shape:
-    bow = lathe(8, [(0.13, 0), (0.19, -0.06), (0.26, 0), (0.19, 0.06), (0.13, 0)], GOLD).turned(x=90).at(0, 0.26)
-    shaft = lathe(6, [(0, -0.5), (0.055, -0.47), (0.055, -0.06), (0.1, -0.02), (0.05, 0.05)], GOLD)
-    teeth = block(0.22, 0.09, 0.07, GOLD).at(0.12, -0.44) + block(0.17, 0.08, 0.07, GOLD).at(0.1, -0.29)
-    metal = (bow + shaft + teeth).faded("#e08a2a", 0.3, -0.7).topped(HOT, 0.5).mottled(0.1)
-    return (metal + ball(0.08, MINT, 4).at(0, 0.26)).glowing()
 
 
 def feather() -> Shape:

@@ -1,8 +1,8 @@
-"""Plants, stones and the sea. Each stands on its origin."""
+"""Plants and stones. Each stands on its origin."""
 
 import numpy as np
 
-from game_art.palette import BARK, CREAM, GOLD, GRASS, LEAF, LIME, MINT, PINE, ROSE, SHADE, SLATE
+from game_art.palette import BARK, CREAM, GOLD, GRASS, LEAF, LIME, MINT, PINE, SHADE, SLATE
 from game_art.shapes import Shape, ball, circle, join, lathe, loft, scatter, tube
 
 
@@ -13,10 +13,10 @@ def pine() -> Shape:
         hem = circle(12) * np.tile([[radius], [radius * 0.8]], (6, 1)) + np.tile(
             [(0, low, 0), (0, low + 0.16, 0)], (6, 1)
         )
-        boughs = loft([hem * 0 + (0, low + 0.3, 0), hem, hem * 0 + (0, high, 0)], LEAF).faded(
+        boughs = loft([hem * 0 + (0, low + 0.3, 0), hem, hem * 0 + (0, high, 0)], "#278a6c").faded(
             PINE, low + 0.1, high + 0.1
         )
-        tiers.append(boughs.faded(GRASS, 2, 7).turned(y=25 * n, z=3 - 3 * n))
+        tiers.append(boughs.faded(LEAF, 2, 4).turned(y=25 * n, z=3 - 3 * n))
     return trunk + join(tiers).rough(0.04).mottled()
 
 
@@ -55,9 +55,9 @@ def grass() -> Shape:
 
 def flowers() -> Shape:
     def flower(n: int) -> Shape:
-        petals = circle(10) * np.tile([[0.17], [0.09]], (5, 1))
-        bloom = loft([petals * 0 - (0, 0.07, 0), petals, petals * 0 - (0, 0.02, 0)], (CREAM, ROSE, CREAM)[n % 3])
-        bloom += lathe(4, [(0.06, -0.02), (0, 0.04)], GOLD)
+        petals = circle(10) * np.tile([[0.21], [0.15]], (5, 1))
+        bloom = loft([petals * 0 - (0, 0.07, 0), petals, petals * 0 + (0, 0.02, 0)], (CREAM, "#ff9ab5", CREAM)[n % 3])
+        bloom += lathe(4, [(0.08, 0), (0, 0.07)], GOLD)
         return (lathe(3, [(0.025, 0), (0.015, 0.3)], LEAF) + bloom.at(0, 0.34)).turned(z=12)
 
     places = (-0.5, -0.4, 1.1), (-0.2, -0.6, 0.85), (-0.62, -0.05, 0.8), (0.55, 0.45, 1), (0.28, 0.62, 0.8)
@@ -73,10 +73,3 @@ def mushrooms() -> Shape:
     )
     one = (lathe(4, [(0.08, 0), (0.05, 0.3)], CREAM) + cap).turned(z=9)
     return scatter([(0.4, -0.35, 1.1), (0.7, -0.1, 0.7), (0.15, -0.08, 0.55)], lambda _: one) + tuft().at(0.6, 0, -0.6)
-
-
-def sea() -> Shape:
-    """Its facets grow with distance, so a few hundred reach the horizon."""
-    radii = [*np.arange(0, 48, 4), *np.geomspace(48, 600, 8)]
-    water = loft([circle(40, n / 2) * radius for n, radius in enumerate(reversed(radii))], "#2a7fa6")
-    return water.rough(0.5, 0.05, 0.5).mottled(0.025)

@@ -115,9 +115,9 @@ def lathe(sides: int, profile: Sequence[Point], colors: Colors, twist: float = 0
     return loft([circle(sides, 0.5 + n * twist) * r + (0, y, 0) for n, (r, y) in enumerate(profile)], colors)
 
 
-def ball(radius: float, color: str, sides: int = 7) -> Shape:
+def ball(radius: float, color: str, sides: int = 7, twist: float = 0.5) -> Shape:
     angles = np.linspace(0, math.pi, sides // 2 + 2)
-    return lathe(sides, [(radius * math.sin(a), -radius * math.cos(a)) for a in angles], color, twist=0.5)
+    return lathe(sides, [(radius * math.sin(a), -radius * math.cos(a)) for a in angles], color, twist)
 
 
 def block(x: float, y: float, z: float, color: str, bevel: float = 0) -> Shape:
