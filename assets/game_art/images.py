@@ -56,7 +56,7 @@ def panel() -> Image.Image:
 def icon() -> Image.Image:
     image = plate(256, [(8, 0, 56, INK), (14, 0, 50, "#b9854f"), (19, 0, 45, "#3a2a66")])
     image.alpha_composite(mask(256, (1 - np.hypot(*grid(256)) / 0.85).clip(0) ** 1.5, "#ff7a24"))
-    image.alpha_composite(portrait(items.ember().turned(x=10, y=12), 256, 0.17))
+    image.alpha_composite(portrait(items.gem().turned(x=10, y=12), 256, 0.17))
     return image
 
 
@@ -75,7 +75,7 @@ def images() -> dict[str, Image.Image]:
     lumps = (0, 0.1, 0.62), (-0.45, 0.2, 0.42), (0.48, 0.22, 0.4), (-0.18, -0.35, 0.42), (0.28, -0.25, 0.38)
     return {
         "heart": portrait(items.heart(), 64),
-        "ember": portrait(items.ember().turned(x=10, y=12), 64),
+        "ember": portrait(items.gem().turned(x=10, y=12), 64),
         "panel": panel(),
         "button": plate(48, [(0, 0, 13, "#8c8496"), (0, 4, 13, "#ffffff"), (2, 4, 11, "#e9e4ea")]),
         "icon": icon(),

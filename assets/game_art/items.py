@@ -14,10 +14,14 @@ def floating(shape: Shape) -> Rig:
     return Rig({"Root": Bone("", (0, 0, 0), shape)}, {"idle": (3.6, idle)})
 
 
+def gem() -> Shape:
+    cut = lathe(6, [(0, -0.5), (0.35, -0.14), (0.26, 0.16), (0, 0.6)], GOLD, twist=0.5)
+    return cut.faded(FLAME, 0.2, -0.25).faded(HOT, 0.1, 0.6).mottled(0.16).glowing()
+
+
 def ember() -> Shape:
-    gem = lathe(6, [(0, -0.5), (0.33, -0.14), (0.25, 0.16), (0, 0.6)], GOLD, twist=0.5)
-    chip = lathe(4, [(0, -0.1), (0.06, 0), (0, 0.13)], GOLD).at(0.5, 0.1).around(3).turned(z=14)
-    return (gem.faded(FLAME, 0.1, -0.3).faded(HOT, 0.1, 0.6).mottled(0.16) + chip).glowing()
+    chip = lathe(4, [(0, -0.1), (0.06, 0), (0, 0.13)], GOLD).glowing()
+    return (gem() + chip.at(0.5, 0.1).around(3).turned(z=14)).scaled(1.25)
 
 
 def heart() -> Shape:

@@ -5,6 +5,8 @@ import io
 import pytest
 from window_rig import hue, playing, shoot, x_server
 
+import venus
+
 Image = pytest.importorskip("PIL.Image", reason="the window's tests need the extra `play`")
 
 # 20 pixels to the metre on a screen of 400 by 300.
@@ -84,6 +86,15 @@ def test_glass_tints_the_particles_behind_it_and_not_those_before_it(project, en
     assert [hue(at(picture, x, 4)) for x in (-6, -2, 4, 8)] == ["b", "r", "r", "r"]
     assert [at(picture, x, 0)[0] > 200 for x in (-6, -2, 4, 8)] == [False, True, True, True]
     assert at(picture, -6, -5)[0] == pytest.approx(128, abs=3), "it is drawn once"
+
+
+def test_a_clear_terrain_is_not_meshed(project):
+    terrain = pytest.importorskip("venus._play.terrain")
+    ground = "type: voxel_terrain, color: '#00ff0000', boxes: [{from: [0, 0, 0], to: [3, 3, 3]}]"
+    with venus.World(project.root) as world:
+        world.load_scene(project.write("scenes/main.yaml", scene(thing(0, 0, ground))))
+        assert world.voxel_chunks()
+        assert terrain.Terrain().batches(world.voxel_chunks(), (0, 0, 0)) == []
 
 
 def test_a_spot_light_lights_only_its_cone(project, env):
