@@ -72,7 +72,7 @@ else:
             callbacks = _import_module("venus._features").all_callbacks().values()
             return tuple(each.name for each in callbacks if each.family.ui or name == "CALLBACKS_3D")
         homes = ["world", "handles", "records", "drawing.data", "members.presenting", "members.scripting"]
-        homes += ["workbench", "field_tables", "simulated_network"]
+        homes += ["console", "workbench", "field_tables", "simulated_network"]
         modules = (_import_module(f"venus._world.{each}") for each in homes)
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 

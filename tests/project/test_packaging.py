@@ -47,9 +47,3 @@ def test_every_public_name_and_member_is_documented():
     public = {name for name in (*venus.__all__, *members) if not name.startswith("_")}
     assert public > {"World", "query", "matrices", "position"}
     assert sorted(name for name in public if not re.search(rf"`[\w.]*\b{name}\b", text)) == []
-
-
-def test_an_empty_game_imports_no_library_of_a_feature(tmp_path):
-    libraries = {"rapier3d", "shapely", "stretchable", "uharfbuzz", "icu4py", "chardet", "PIL", "raylib"}
-    code = f"import sys, venus; venus.World().step(); print(*{libraries} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split() == []

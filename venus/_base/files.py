@@ -4,7 +4,6 @@ import errno
 import hashlib
 import io
 import os
-import secrets
 import shutil
 import time
 import unicodedata
@@ -116,7 +115,7 @@ def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     path = path.resolve()
-    draft = path.with_name(f".venus-{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(f".venus-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb", opener=create_private if private else None) as file:
             file.write(data)

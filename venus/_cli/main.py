@@ -117,7 +117,8 @@ def run(**options: Any) -> None:
     """
     with uncollected():
         from venus._cli.run import Run
-    gc.freeze()  # What is imported lasts, so neither a collection nor the exit need go through it.
+
+        gc.freeze()  # What is imported lasts, so neither a collection nor the exit need go through it.
 
     sys.exit(Run(**options).execute())
 
@@ -165,7 +166,8 @@ def serve(**options: Any) -> None:
     """
     with uncollected():
         from venus._cli.serve import Serve
-    gc.freeze()
+
+        gc.freeze()
 
     sys.exit(Serve(**options).execute())
 

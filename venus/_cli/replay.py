@@ -12,8 +12,8 @@ from venus._base.files import changes, read_bytes, real_path
 from venus._base.limits import Limits
 from venus._base.project import project_at
 from venus._base.wording import count, printable
-from venus._cli import terminal
 from venus._cli.command import CLEAN, Command, Traced
+from venus._cli.progress import progress
 from venus._tools.replay import container, sources
 from venus._tools.replay.container import Recording, Stretch
 from venus._tools.replay.player import Player
@@ -121,7 +121,7 @@ class Replay(Command, Traced):
         """Gives the first difference."""
         compared = recording.header.hash_version == HASH_VERSION
         unchecked = world.frame
-        with terminal.progress(len(recording.frames), not self.tracing) as advance:
+        with progress(len(recording.frames), not self.tracing) as advance:
             for number, (frame, stretch) in enumerate([(None, recording.load), *recording.frames], world.frame):
                 if frame:
                     if compared and world.quit_requested:

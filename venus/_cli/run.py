@@ -5,7 +5,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from venus._cli import dump, profile, terminal
+from venus._cli import dump, terminal
+from venus._cli.progress import progress
 from venus._cli.session import SceneCommand
 
 _FRAMES = 300
@@ -28,13 +29,15 @@ class Run(SceneCommand):
             session.world.profiling = self.profile
             session.start(self.watch, exact_input=True)
             is_live = self.watch or self.join is not None
-            with terminal.pace(self.dt) if is_live else terminal.progress(frames, not self.tracing) as advance:
+            with terminal.pace(self.dt) if is_live else progress(frames, not self.tracing) as advance:
                 try:
                     while session.goes_on(frames):
                         session.step(self.dt)
                         advance()
                 finally:  # Ctrl-C is how a run with --watch ends.
                     if self.profile:
+                        from venus._cli import profile
+
                         profile.show(session.world)
             if self.dump:
                 dump.write(session.world, self.dump)

@@ -11,12 +11,11 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO, cast
+from typing import Any, TextIO
 
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
-_QUIET_SECONDS = 1.0
 _LONGEST_CATCH_UP = 0.25
 
 
@@ -88,27 +87,6 @@ def interruptible(interrupt: Callable[[], bool]) -> Iterator[None]:
 
 
 @contextmanager
-def progress(frames: float, wanted: bool) -> Iterator[Callable[[], object]]:
-    """A bar on a terminal, once the run has proved long. Yields the function that counts a frame."""
-    if not (wanted and sys.stderr.isatty()):
-        yield lambda: None
-        return
-    from tqdm import tqdm
-
-    with (
-        tqdm(total=frames, unit=" frames", delay=_QUIET_SECONDS, leave=False, file=sys.stderr) as bar,
-        redirect_stdout(cast(TextIO, _AboveBar(sys.stdout, bar))) if sys.stdout.isatty() else nullcontext(),
-        redirect_stderr(cast(TextIO, _AboveBar(sys.stderr, bar))),
-    ):
-        try:
-            yield bar.update
-        except KeyboardInterrupt:
-            # One that lands while the bar is being drawn leaves tqdm unaware that there is anything to wipe.
-            sys.stderr.write(f"\r{' ' * (bar.ncols or 0)}\r")
-            raise
-
-
-@contextmanager
 def pace(dt: float) -> Iterator[Callable[[], object]]:
     """In place of `progress`, for a run that someone is following: the function waits until the next frame is due."""
     due = time.perf_counter()
@@ -121,21 +99,3 @@ def pace(dt: float) -> Iterator[Callable[[], object]]:
         time.sleep(max(due - now, 0))
 
     yield wait
-
-
-class _AboveBar:
-    """A stream that wipes the bar before it writes. The bar's next update draws it again."""
-
-    def __init__(self, stream: TextIO, bar: Any) -> None:
-        self._stream = stream
-        self._bar = bar
-        self._wiped_at = bar.last_print_t
-
-    def write(self, text: str) -> int:
-        if self._bar.last_print_t != self._wiped_at:
-            self._wiped_at = self._bar.last_print_t
-            self._bar.clear()
-        return self._stream.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)

@@ -21,7 +21,7 @@ def modules() -> list[str]:
 
 def data_files() -> list[tuple[str, str]]:
     """Each file, and the folder that it goes to."""
-    wanted = (each for each in _files() if each.suffix not in (".py", ".pyc", ".typed"))
+    wanted = (each for each in _files() if each.suffix not in (".py", ".pyc", ".luac", ".typed"))
     return [(str(_PACKAGE / each), str("venus" / each.parent)) for each in wanted]
 
 

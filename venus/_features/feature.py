@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from enum import IntEnum, auto
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from msgspec import Struct
 
@@ -217,3 +217,10 @@ class Feature(ComponentObserver):
 
     def close(self) -> None:
         """Lets go of all that it holds, at the world's end or when a restore replaces it or fails."""
+
+
+_Feature = TypeVar("_Feature", bound=Feature)
+
+
+class FeatureLookup(Protocol):
+    def __call__(self, kind: type[_Feature]) -> _Feature: ...

@@ -1,6 +1,6 @@
 """Model files. They are read here because raylib crashes on corrupt ones, and a headless game needs them too.
 
-Only materials need Pillow, and so the `play` extra. They are imported when they are read.
+Only materials need Pillow and chardet, and so the `play` extra. They are imported when they are read.
 """
 
 import numpy as np

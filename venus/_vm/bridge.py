@@ -175,10 +175,10 @@ def _deny(*_: object) -> NoReturn:
 
 
 def _to_lua(lua: Any, value: Any) -> Any:
-    if isinstance(value, Mapping):
+    if isinstance(value, str):
+        return to_bytes(value)
+    if isinstance(value, dict):
         return lua.table_from({to_bytes(key): _to_lua(lua, item) for key, item in value.items()})
     if isinstance(value, list | tuple):
         return lua.table_from([_to_lua(lua, item) for item in value])
-    if isinstance(value, str):
-        return to_bytes(value)
     return value

@@ -1,7 +1,7 @@
 """One game's Lua state, as the rest of Python drives it."""
 
 import ctypes
-import secrets
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import asdict
@@ -262,7 +262,7 @@ def _config(options: Options, watchdog: Watchdog) -> dict[str, Any]:
         "reserve": RESERVE,
         "fastest": FASTEST,
         "fixed_dt": 1 / FIXED_RATE,
-        "secret": "_" + secrets.token_hex(12),
+        "secret": "_" + os.urandom(12).hex(),
         "jit": options.jit,
         "deterministic": options.deterministic,
         "trace": bool(options.trace),

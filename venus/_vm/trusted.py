@@ -1,7 +1,11 @@
-"""The engine's own Lua. Parsing it would be half of what a new world costs, so a process does that once."""
+"""The engine's own Lua. Parsing it would be half of what a new world costs, so its bytecode is kept, as Python's is."""
 
+import os
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source, source_hash
 from pathlib import Path
 
 from venus._vm import luajit
@@ -9,6 +13,7 @@ from venus._vm import luajit
 API_FILES = r"^api\.|api$"
 """The dotted names of the files that declare what scripts call. `lua/base/traces.lua` has the same rule."""
 _PACKAGE = Path(__file__).parent.parent
+_HASH_SIZE = 8
 
 
 def source(name: str) -> bytes:
@@ -17,11 +22,26 @@ def source(name: str) -> bytes:
 
 class _Modules(dict[bytes, bytes]):
     def __init__(self) -> None:
-        self._dump = luajit.new_runtime().execute(source("dump"))
+        lua = luajit.new_runtime()
+        self._dump = lua.execute(source("dump"))
+        # An empty chunk's header tells the builds of one version apart.
+        self._build: bytes = lua.lua_implementation + self._dump(b"", b"=")
 
     def __missing__(self, name: bytes) -> bytes:
-        self[name] = self._dump(_file_of(name.decode()).read_bytes(), b"=[venus] " + name)
-        return self[name]
+        file = _file_of(name.decode())
+        status, kept = os.stat(file), cache_from_source(file).removesuffix(".pyc") + ".luac"
+        stamp = b"%b %d %d" % (self._build, status.st_size, status.st_mtime_ns)
+        # LuaJIT checks no bytecode, so a copy begins with a hash, which one that is stale or cut short fails.
+        with suppress(OSError), open(kept, "rb", 0) as stream:
+            check, code = stream.read(_HASH_SIZE), stream.readall()
+            if check == source_hash(stamp + code):
+                return self.setdefault(name, code)
+        code = self._dump(Path(file).read_bytes(), b"=[venus] " + name)
+        if not sys.dont_write_bytecode:
+            with suppress(OSError):
+                Path(kept).parent.mkdir(parents=True, exist_ok=True)
+                Path(kept).write_bytes(source_hash(stamp + code) + code)
+        return self.setdefault(name, code)
 
 
 @cache
@@ -30,9 +50,10 @@ def modules() -> Mapping[bytes, bytes]:
     return _Modules()
 
 
-def _file_of(name: str) -> Path:
-    path = name.replace(".", "/") + ".lua"
-    return _PACKAGE / (f"_{path}" if name.startswith("features.") else f"lua/{path}")
+def _file_of(name: str) -> str:
+    """As text, since making a `Path` takes longer than reading the file."""
+    folder = "_" if name.startswith("features.") else "lua."
+    return os.sep.join((str(_PACKAGE), *f"{folder}{name}".split("."))) + ".lua"
 
 
 def sources() -> dict[str, Path]:
@@ -45,4 +66,4 @@ def sources() -> dict[str, Path]:
 
 
 def has_module(name: str) -> bool:
-    return _file_of(name).is_file()
+    return os.path.isfile(_file_of(name))

@@ -1,5 +1,7 @@
 """One game: all of a world that a restored save replaces."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -12,7 +14,6 @@ from venus._scene.stage import Stage
 from venus._vm.bridge import requests_of
 from venus._vm.options import Options
 from venus._vm.runtime import Runtime
-from venus._world.drawing.scenery import Scenery
 from venus._world.frame import Frame
 from venus._world.handles import HandleMaker
 from venus._world.overdrafts import settle_overdrafts
@@ -23,6 +24,7 @@ from venus._yaml.library import Library
 from venus._yaml.settings import Settings
 
 if TYPE_CHECKING:
+    from venus._world.drawing.scenery import Scenery
     from venus._world.editing.editor import Editor
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -46,12 +48,18 @@ class Game:
             self.graph.observers.update(dict.fromkeys(feature.components, feature))
         connect(self.graph, self.feature)
         self.frame = Frame(self.context, self.features)
-        self.scenery = Scenery(self.context, self.feature, handles)
+        self._handles = handles
         self.loader = SceneLoader(self.context)
         self.reloader = Reloader(self.context, self.loader, self.features.values())
 
     @cached_property
-    def editor(self) -> "Editor":
+    def scenery(self) -> Scenery:
+        from venus._world.drawing.scenery import Scenery
+
+        return Scenery(self.context, self.feature, self._handles)
+
+    @cached_property
+    def editor(self) -> Editor:
         from venus._world.editing.editor import Editor
 
         return Editor(self.context)
@@ -75,19 +83,20 @@ class Game:
         self.runtime.set_profiling(on)
         self.frame.arrange()
 
-    def inherit(self, before: "Game") -> None:
+    def inherit(self, before: Game) -> None:
         """Before a save goes in."""
         for name, feature in self.features.items():
             feature.inherit(before.features[name])
 
-    def succeed(self, before: "Game", exact: bool) -> None:
+    def succeed(self, before: Game, exact: bool) -> None:
         """Takes over what the host had set going in the game that this one replaces."""
         for name, feature in self.features.items():
             feature.succeed(before.features[name], exact)
         self.runtime.quit_requests += before.runtime.quit_requests
         self.set_profiling(before.runtime.profiling)
         self.reloader.take_watcher(before.reloader)
-        self.scenery.follow(before.scenery)
+        if "scenery" in vars(before):
+            self.scenery.follow(before.scenery)
 
     def close(self) -> None:
         """Runs no script."""

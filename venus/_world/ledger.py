@@ -1,15 +1,19 @@
 """Reads the mods' accounts for a host, and names a mod that keeps frames slow."""
 
+from __future__ import annotations
+
 import time
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from venus._base.errors import GAME
 from venus._base.journal import Journal
 from venus._vm.cpu_clock import GRAIN
 from venus._vm.options import Options
 from venus._world.game import Game
-from venus._world.records import Usage
 
+if TYPE_CHECKING:
+    from venus._world.records import Usage
 # In seconds of CPU time.
 _SLOW_FRAME, _SHORTEST_RUN = 1 / 60, 0.5
 _FEWEST_FRAMES = 8
@@ -52,6 +56,8 @@ class Ledger:
             self._accounts[mod].served = 0
 
     def usage(self, game: Game) -> dict[str, Usage]:
+        from venus._world.records import Usage
+
         graph, memory, seconds = game.graph, game.runtime.memory_held(), self._visits.copy()
         for row in game.runtime.ask("profile"):
             seconds[row["mod"]] += row["seconds"]

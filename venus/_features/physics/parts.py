@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import rapier3d as rapier
 from pyglm import glm
@@ -22,7 +22,6 @@ from venus._features.physics.components import (
 from venus._features.physics.extents import extent_of
 from venus._features.physics.footprints import Footprints, Numbers, placed, row_of
 from venus._features.physics.modelled import Modelled
-from venus._features.physics.models import Form
 from venus._features.physics.paces import Paces
 from venus._features.physics.pieces import Pieces
 from venus._features.physics.records import IDENTITY, UP, WATCHED, Body, Entity, Part, Pose, Standing, xyz
@@ -32,6 +31,9 @@ from venus._scene.component_type import ComponentType
 from venus._scene.fields import shortened
 from venus._scene.node import Node
 from venus._scene.store import Store
+
+if TYPE_CHECKING:
+    from venus._features.physics.models import Form
 
 SHAPED = {COLLIDER.name: COLLIDER, **CAPSULES, TERRAIN.name: TERRAIN}
 """The components that have parts."""
@@ -58,7 +60,7 @@ class _Recipe(NamedTuple):
     watched: bool
     footprints: dict[str | None, Numbers]
     """By the kind of body."""
-    form: Form | None = None
+    form: "Form | None" = None
 
 
 def _types(reports: bool, trigger: bool, body: Body | None, standing: Standing) -> rapier.ActiveCollisionTypes:

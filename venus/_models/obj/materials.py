@@ -9,7 +9,7 @@ from PIL import Image
 
 from venus._models import images
 from venus._models.maps import Maps
-from venus._models.obj import options, text
+from venus._models.obj import names, options, text
 from venus._models.obj.options import Options
 from venus._models.source import Source
 from venus._models.surfaces import CLAMPED, REPEATED, Map, Material
@@ -51,25 +51,25 @@ class Library:
     def get(self, name: bytes) -> Look:
         found = self._definitions.get(name)
         # The model and its materials may be in different encodings.
-        found = found or next(filter(None, map(self._by_reading.get, text.readings(name))), None)
+        found = found or next(filter(None, map(self._by_reading.get, names.readings(name))), None)
         if found:
             return self._look(found)
         if self._whole and name.lower() not in _NO_MATERIAL:
-            self._problems.append(f'no .mtl file defines the material "{text.readings(name)[0]}"')
+            self._problems.append(f'no .mtl file defines the material "{names.readings(name)[0]}"')
         return Look()
 
     @cached_property
     def _by_reading(self) -> dict[str, _Definition]:
-        return {reading: each for name, each in self._definitions.items() for reading in text.readings(name)}
+        return {reading: each for name, each in self._definitions.items() for reading in names.readings(name)}
 
     def _open(self, name: bytes) -> None:
         try:
-            path, data = text.read_named(self._source, name)
+            path, data = names.read_named(self._source, name)
         except ValueError as error:
             # A space may be part of one name, or stand between several.
-            names = name.split()
-            if len(names) > 1 and all(b"." in each for each in names):
-                for each in names:
+            parts = name.split()
+            if len(parts) > 1 and all(b"." in each for each in parts):
+                for each in parts:
                     self._open(each)
             else:
                 self._problems.append(str(error))
@@ -134,11 +134,11 @@ class Library:
             picture.putalpha((cut.getchannel(band) if band else cut.convert("L")).resize(picture.size))
             return picture
 
-        name = " with ".join(f'"{text.readings(each.file)[0]}"' for each in (color, mask) if each)
+        name = " with ".join(f'"{names.readings(each.file)[0]}"' for each in (color, mask) if each)
         return self._maps.get((folder, color, mask), f"image {name}", CLAMPED if first.clamp else REPEATED, make)
 
     def _image(self, folder: str, named: Options) -> Image.Image:
-        picture = images.decode(self._source, text.read_named(self._source, named.file, folder)[1], upright=False)
+        picture = images.decode(self._source, names.read_named(self._source, named.file, folder)[1], upright=False)
         if named.levels == (0, 1):
             return picture
         levels = (named.levels[0] * 255 + named.levels[1] * np.arange(256)).clip(0, 255).round().astype(int).tolist()

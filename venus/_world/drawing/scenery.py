@@ -1,14 +1,13 @@
 """What a host that draws a world reads of it. Nothing is followed until it is first asked for."""
 
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count
 from numbers import Real
 from typing import Any, cast
 
 from venus._base.wording import choose_from, quote
-from venus._features.feature import Context
-from venus._features.particles import Particles
+from venus._features.feature import Context, FeatureLookup
 from venus._features.physics import Physics
 from venus._features.physics.components import PHYSICAL_MARK, TERRAIN
 from venus._features.physics.trail import NO_POSES
@@ -20,11 +19,8 @@ from venus._world.drawing.chunks import Chunks
 from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.drawing.draw_list import DrawList
 from venus._world.drawing.placers import BlendingPlacer, Placer, ScenePlacer, UIPlacer
-from venus._world.drawing.projector import Projector
-from venus._world.drawing.riders import riders
 from venus._world.drawing.table_updater import TableUpdater
 from venus._world.handles import GameObject, HandleMaker
-from venus._world.wiring import FeatureLookup
 
 
 class Scenery:
@@ -32,8 +28,6 @@ class Scenery:
         self._types, self._clock, self._graph = context.options.types, context.clock, context.graph
         self._layout, self._trail, self._handles = feature(UI).layout, feature(Physics).system.trail, handles
         self._typesetter = feature(UI).typesetter
-        self._layout.followers.project = Projector(self._graph, self._clock, self._layout, self._trail)
-        feature(Particles).riders = partial(riders, self._graph.store, self._clock, feature(Physics).system)
         self._updaters: dict[str, TableUpdater] = {}
         self._placers: dict[tuple[str, bool], Placer] = {}
         self._queries: dict[tuple[str, bool], Query] = {}

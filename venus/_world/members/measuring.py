@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from venus._world.members.base import Members
-from venus._world.records import ProfileRow, Usage
 
 if TYPE_CHECKING:
-    pass
+    from venus._world.records import ProfileRow, Usage
 
 
 class MeasuringMembers(Members):
@@ -27,6 +26,8 @@ class MeasuringMembers(Members):
     def profile(self) -> list[ProfileRow]:
         """What was timed since `profiling` was last turned on, costliest first."""
         self._require_open()
+        from venus._world.records import ProfileRow
+
         rows = [ProfileRow(**row) for row in self._engine.game.runtime.ask("profile")]
         return sorted(rows, key=lambda row: (-row.seconds, row.script, row.callback))
 

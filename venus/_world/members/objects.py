@@ -18,10 +18,9 @@ from venus._world.handles.batches import Batches
 from venus._world.handles.transform import to_vector
 from venus._world.instantiating import instantiate
 from venus._world.members.base import Members, checked_number
-from venus._world.records import RaycastHit
 
 if TYPE_CHECKING:
-    pass
+    from venus._world.records import RaycastHit
 
 
 class ObjectMembers(Members):
@@ -92,6 +91,8 @@ class ObjectMembers(Members):
         system, solids = self._feature(Physics).system, (EVERY_LAYER, 0, False)
         if not (hit := system.raycast(start.to_tuple(), way.to_tuple(), reach, solids)):
             return None
+        from venus._world.records import RaycastHit
+
         slot, distance, *normal = hit
         found = GameObject(self._engine.home, self._engine.game.graph.nodes.get(slot))
         return RaycastHit(found, start + way * distance, glm.dvec3(*normal), distance)

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +22,12 @@ from venus._features.particles.pool import ParticleBatch
 from venus._features.physics import Physics
 from venus._features.ui import UI
 from venus._features.ui.window import WindowRequest
-from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
 from venus._world.handles import GameObject, UIObject
 from venus._world.members.base import Members
-from venus._world.records import AudioEvent
+
+if TYPE_CHECKING:
+    from venus._world.drawing.data import CameraView, Query, UIItem, VoxelChunk
+    from venus._world.records import AudioEvent
 
 
 class PresentingMembers(Members):
@@ -74,6 +77,8 @@ class PresentingMembers(Members):
 
     def audio_events(self) -> list[AudioEvent]:
         """The sounds that have started, stopped or changed since the last call."""
+        from venus._world.records import AudioEvent
+
         engine, events = self._engine, []
         for sound, kind in () if engine.options.edit else self._feature(Audio).player.take_news().items():
             (name, path), (volume, pitch, loop, at, reach) = sound.clip, sound.playback

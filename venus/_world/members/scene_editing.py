@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from venus._world.members.base import Members
-from venus._world.workbench import Editing
 
 if TYPE_CHECKING:
-    pass
+    from venus._world.workbench import Editing
 
 
 class EditingMembers(Members):
     @property
     def editing(self) -> Editing:
         """In edit mode, the rest of what a scene editor needs."""
+        from venus._world.workbench import Editing
+
         self._require_edit("editing")
         return Editing(self._engine)
 

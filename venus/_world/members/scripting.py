@@ -9,13 +9,12 @@ from venus._features.debug import Debug
 from venus._features.events import Events
 from venus._features.events.subscriptions import Subscription
 from venus._features.hosting import Hosting
-from venus._world.console import Console
 from venus._world.handles import GameObject, UIObject
 from venus._world.members.base import Members
-from venus._world.records import Caller
 
 if TYPE_CHECKING:
-    pass
+    from venus._world.console import Console
+    from venus._world.records import Caller
 
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -25,11 +24,15 @@ class ScriptingMembers(Members):
     @property
     def caller(self) -> Caller | None:
         """Inside an exposed function or a job, whose call it is."""
+        from venus._world.records import Caller
+
         return Caller(*whose) if (whose := self._feature(Hosting).caller()) else None
 
     @property
     def console(self) -> Console:
         """What a prompt needs beside `eval`."""
+        from venus._world.console import Console
+
         return Console(self._debug)
 
     def register_component(self, name: str, fields: type, *, ui: bool = False, repeatable: bool = False) -> None:
