@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from physics_rig import FLOOR, block, build, do, log, noter, part, run, state, terrain, thing
+from physics_rig import FLOOR, ball, block, build, do, log, noter, part, run, state, terrain, thing
 from pyglm import glm
 from pytest import approx
 
@@ -257,3 +257,19 @@ def test_it_starts_up_a_slope_at_a_crawl(project, kind, degrees):
     world = start(project, kind, FLOOR, ramp(degrees), at=(1.6, 1.2, 0))
     assert walk(world, 0.5, 0, 120).x == approx(2.6, abs=0.1)
     assert log(world, "Hero") == [LANDED]
+
+
+@pytest.mark.parametrize("holder", ["kinematic_controller", "dynamic_character", "rigid_body"])
+def test_a_kinematic_sword_strikes_all_but_its_holder(project, holder):
+    shape = [part("collider", size=[1, 2, 1])] * (holder == "rigid_body")
+    sword = block("Sword", (0, 9, 0), (2, 0.2, 0.2), part("rigid_body", kind="kinematic"))
+    target = ball(at=(1.2, 1, -1.2), gravity_scale=0)
+    world = run(build(project, FLOOR, thing("Hero", (0, 1.01, 0), part(holder), *shape), sword, target), 2)
+    world.find("Sword").parent, world.find("Sword").local_position = world.find("Hero"), (1.2, 0, 0)
+    run(world, 10).save(file := project.root / "a.save")
+    world.restore(file)
+    for step in range(20):
+        world.find("Sword").local_position = (1.2, 0, -0.04 * step)
+        run(world, 1)
+    assert tuple(world.find("Hero").position) == pytest.approx((0, 1.01, 0), abs=0.02)
+    assert world.find("Ball").position.z < -1.25

@@ -1,8 +1,8 @@
 """What both kinds of character share: feeling for the ground, and telling when ground, wall or ceiling is met."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import partial, reduce
 from itertools import islice
 from operator import or_
@@ -16,6 +16,7 @@ from venus._features.physics.commands import Commands
 from venus._features.physics.components import CONTROLLER
 from venus._features.physics.events import Events, Kind
 from venus._features.physics.records import UP, UPRIGHT, Body, Part, Pose, Standing, vec, xyz
+from venus._scene.node import Node
 
 # It feels with shapes that are thinner than the capsule, so that what is beside it is not in the way.
 THINNER = 0.9
@@ -54,6 +55,14 @@ class Surroundings:
     swept_boxes: list[tuple[float, ...]] | None = None
     """The corners of each part that sweeps in this step, unless there are too many to go through."""
     has_joints: bool = False
+    held: dict[Node, set[rapier.RigidBodyHandle]] = field(default_factory=dict)
+    """The carried bodies below each object."""
+
+    def look_at_held(self, nested: Iterable[Body]) -> None:
+        self.held = {}
+        for body in nested:
+            for node in body.node.lineage() if body.is_carried else ():
+                self.held.setdefault(node, set()).add(body.handle)
 
     def look_at_sweeps(self) -> None:
         parts = list(islice((part for body in self.sweeps for part in body.parts), _FEW_SWEEPS + 1))
@@ -103,7 +112,7 @@ class Character:
         assert self.capsule
         self.filter = self._solids
         if self.capsule.standing is not Standing.GHOST:
-            if self.around.has_joints:
+            if self.around.has_joints or self.around.held:
                 self._pass_joined()
             return
         rigid, handles = self.body.rigid, list[rapier.ColliderHandle]()
@@ -127,9 +136,10 @@ class Character:
             self.filter = self.filter.predicate(partial(_is_no_ghost, self.around.parts))
 
     def _pass_joined(self) -> None:
+        """And what it holds."""
         joints = self.around.world.impulse_joints
         ends = map(joints.bodies_connected_by_joint, joints.attached_joints(self.body.handle))
-        if joined := {body for pair in ends for body in pair}:
+        if joined := {body for pair in ends for body in pair}.union(self.around.held.get(self.body.node, ())):
             self.filter = self.filter.predicate(lambda _, collider: collider.parent not in joined)
 
     def before_step(self) -> None:

@@ -220,6 +220,8 @@ class Controller(Character):
     def _only(self, wanted: Callable[[Body | None], bool]) -> rapier.QueryFilter:
         def accepts(handle: rapier.ColliderHandle, _: object) -> bool:
             part = self.around.parts[handle]
+            if part.body and part.body.is_held_by(self.body):
+                return False
             return wanted(part.body) and not (is_ghost and part.standing is Standing.GHOST)
 
         is_ghost = self.capsule is not None and self.capsule.standing is Standing.GHOST

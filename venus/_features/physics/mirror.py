@@ -243,7 +243,10 @@ class Mirror:
         lineage = node.lineage() if node.parent and node.parent.slot else (node,) if entity.body else ()
         above = [body for each in lineage if (body := self.body_of(each))]
         if body := entity.body:
+            was_carried = body.is_carried
             body.rank, reports = len(above) - 1, body.values.get("collision_events", False)
+            for part in body.parts if was_carried != body.is_carried else ():
+                part.set_hooks()
             if reports != body.reports:
                 self._strip(body)
             body.reports, self._parts.unweighed[body] = reports, None

@@ -343,6 +343,8 @@ class Parts:
         self.enter(entity, key, part, placed(footprint, part))
         if body:
             self.unweighed[body] = None
+            if body.is_carried:
+                part.set_hooks()
 
     def _remove(self, entity: Entity, key: Hashable) -> None:
         if part := entity.parts.pop(key, None):

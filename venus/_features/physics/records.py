@@ -106,6 +106,15 @@ class Body:
     span: tuple[float, float] | None = None
     """As `spans.span` last found it, unless its parts have changed since."""
 
+    @property
+    def is_carried(self) -> bool:
+        """Whether it goes wherever a body above it does, as a sword in a hand."""
+        return self.rank > 0 and self.kind == "kinematic"
+
+    def is_held_by(self, other: Body) -> bool:
+        """Then they do not meet, or it would push that one along for ever."""
+        return self.is_carried and other.kind not in ("kinematic", "static") and other.node in self.node.lineage()
+
 
 @dataclass(eq=False, slots=True)
 class Part:
@@ -138,6 +147,7 @@ class Part:
     def set_hooks(self) -> None:
         hooks = _UNHOOKED if self.alone and not self.pace else WATCHED
         is_asked = self.pace is Pace.SKIDDING or (self.terrain and self.standing is Standing.GHOST)
+        is_asked |= self.body is not None and self.body.is_carried and not self.trigger
         self.collider.active_hooks = hooks | _SWEEPS_ASKED if is_asked else hooks
 
     @property

@@ -82,10 +82,15 @@ class Seams:
                     self._rebounds.note(box.body, _normal(context, piece is first), context.restitution)
 
     def filter_contact_pair(self, context: rapier.PairFilterContext) -> rapier.SolverFlags | None:
-        """Rapier calls it for a skidding box, first to find its contacts and then to sweep it. None passes one over."""
+        """Rapier calls it for a carried body, and for a skidding box: to find its contacts, and then to sweep it.
+
+        None passes one over.
+        """
         box, other = self._parts[context.collider1], self._parts[context.collider2]
         if box.standing is other.standing is Standing.GHOST:
             return None  # Rapier's sweep would not know, and so a chunk that is a ghost asks too.
+        if box.body and other.body and (box.body.is_held_by(other.body) or other.body.is_held_by(box.body)):
+            return None
         has_seams = other.mesh or (other.piece and (other.terrain or not other.alone))
         if not (box.pace is Pace.SKIDDING and box.body and has_seams):
             return _SOLVE

@@ -192,6 +192,7 @@ class Simulation:
             return []
         self.queries.refresh()
         self._around.look_at_sweeps()
+        self._around.look_at_held(self.mirror.nested)
         self._around.has_joints = self._mounts.rider is not None
         for body in self.mirror.characters:
             if not body.rigid.is_enabled:
