@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from model_rig import CORNERS, Gltf, strip
 from system_rig import symlink
-from window_rig import displayless, hue, shoot, x_server
+from window_rig import at, thing, displayless, hue, shoot, x_server
 
 import venus
 
@@ -27,20 +27,12 @@ def env():
         yield env
 
 
-def thing(x, y, component, more="", z=0):
-    return f"{{name: A, position: [{x}, {y}, {z}], components: [{{{component}}}], {more}}}"
-
-
 def widget(x, y, width, height, component, more=""):
     return f"{{name: W, position: [{x}, {y}], size: [{width}, {height}], components: [{{{component}}}], {more}}}"
 
 
 def scene(objects=(), ui=()):
     return f"objects: [{', '.join([EYE, *objects])}]\nui: [{', '.join(ui)}]"
-
-
-def at(picture, x, y):
-    return picture.getpixel((round(200 + 20 * x), round(150 - 20 * y)))
 
 
 def ink(picture, x, y, width, height):

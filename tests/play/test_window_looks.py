@@ -3,7 +3,7 @@
 import io
 
 import pytest
-from window_rig import hue, playing, shoot, x_server
+from window_rig import at, thing, hue, playing, shoot, x_server
 
 import venus
 
@@ -20,16 +20,8 @@ def env():
         yield env
 
 
-def thing(x, y, component, more="", z=0):
-    return f"{{position: [{x}, {y}, {z}], components: [{{{component}}}], {more}}}"
-
-
 def scene(*objects, eye=EYE):
     return f"objects: [{', '.join([eye, *objects])}]"
-
-
-def at(picture, x, y):
-    return picture.getpixel((round(200 + 20 * x), round(150 - 20 * y)))
 
 
 def png(*quarters):

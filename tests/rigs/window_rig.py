@@ -43,6 +43,15 @@ def shoot(project, env, scene, *flags, frames=2, size="400x300"):
         return done, picture.convert("RGB")
 
 
+def thing(x, y, component, more="", z=0):
+    return f"{{name: A, position: [{x}, {y}, {z}], components: [{{{component}}}], {more}}}"
+
+
+def at(picture, x, y):
+    """For a camera that gives 20 pixels to the metre on a screen of 400 by 300."""
+    return picture.getpixel((round(200 + 20 * x), round(150 - 20 * y)))
+
+
 def hue(pixel):
     """The channels that stand out, as in "r" or "rb"; "" for a grey."""
     if max(pixel) - min(pixel) < 40:
