@@ -43,23 +43,23 @@ def shell(project, tail):
 )
 def test_it_runs_the_frames_then_closes_the_world(project, flags, frames, time):
     project.script("a", LAST_WORDS)
-    done = project.venus("run", SCENE, *flags.split())
-    assert (done.returncode, done.stdout) == (0, f"{frames}\t{time}\n")
+    done = invoke(project.root, "run", SCENE, *flags.split())
+    assert (done.exit_code, done.stdout) == (0, f"{frames}\t{time}\n")
     assert re.fullmatch(rf"ran {frames} frames in [\d.]+ s: 1 object, 0 errors\n", done.stderr)
 
 
 @pytest.mark.slow
 def test_quit_ends_the_run_after_its_frame(project):
     project.script("a", 'function M.Update() Application.Quit() end function M.OnPreCull() print("late") end')
-    done = project.venus("run", SCENE)
-    assert (done.returncode, done.stdout) == (0, "late\n")
+    done = invoke(project.root, "run", SCENE)
+    assert (done.exit_code, done.stdout) == (0, "late\n")
     assert done.stderr.startswith("ran 1 frame in")
 
 
 @pytest.mark.slow
 def test_the_seed_decides_the_random_numbers_and_is_0_by_default(project):
     project.script("a", "print(math.random())")
-    default, zero, other = (project.venus("run", SCENE, *flags).stdout for flags in ([], ["--seed", 0], ["--seed", -7]))
+    default, zero, other = (clean(project.root, "run", SCENE, *flags) for flags in ([], ["--seed", 0], ["--seed", -7]))
     assert default == zero != other
 
 
@@ -67,7 +67,7 @@ def test_the_seed_decides_the_random_numbers_and_is_0_by_default(project):
 def test_root_names_the_project_and_is_a_second_place_for_the_scene(project):
     project.write("mod/scripts/a.lua", 'print("mod") return {}')
     project.write("mod/only.yaml", (project.root / SCENE).read_text("utf-8"))
-    assert [project.venus("run", name, "--root", "mod").stdout for name in (SCENE, "only.yaml")] == ["mod\n"] * 2
+    assert [invoke(project.root, "run", name, "--root", "mod").stdout for name in (SCENE, "only.yaml")] == ["mod\n"] * 2
 
 
 @pytest.mark.slow
@@ -100,7 +100,7 @@ def test_dump_is_in_world_space_and_written_before_closing(project):
         ui: [{name: Menu}]
         """,
     )
-    project.venus("run", SCENE, "--frames", 2, "--dt", 0.25, "--dump", project.write("out.json", "old"))
+    invoke(project.root, "run", SCENE, "--frames", 2, "--dt", 0.25, "--dump", project.write("out.json", "old"))
     dump = json.loads((project.root / "out.json").read_text("utf-8"))
     a, _, child = dump.pop("objects")
     assert dump == {"frame": 2, "time": 0.5}
@@ -154,8 +154,8 @@ def test_a_failed_script_exits_with_1_and_leaves_stdout_alone(project, body, mes
     ],
 )
 def test_unusable_input_exits_with_2_before_any_script_runs(project, arguments, message):
-    done = project.venus("run", *arguments.split())
-    assert (done.returncode, done.stdout) == (2, "")
+    done = invoke(project.root, "run", *arguments.split())
+    assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
 
 
@@ -163,8 +163,8 @@ def test_unusable_input_exits_with_2_before_any_script_runs(project, arguments, 
 @pytest.mark.parametrize(("file", "text"), [(SCENE, "objects: 1\nui: 2"), ("venus.yaml", "limits:\n a: 1\n b: 2")])
 def test_an_invalid_file_shows_each_problem_on_a_line(project, file, text):
     project.write(file, text)
-    done = project.venus("run", SCENE)
-    assert done.returncode == 2
+    done = invoke(project.root, "run", SCENE)
+    assert done.exit_code == 2
     assert re.fullmatch(rf"({file}:\d:\d+: .+\n){{2}}", done.stderr)
 
 

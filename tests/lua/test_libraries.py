@@ -1,6 +1,7 @@
 """Lua libraries as they are published: their layout, their names, and what they take from LuaJIT."""
 
 import pytest
+from cli_rig import invoke
 
 
 @pytest.mark.parametrize("name", ["lib.words", "lib/words", "lib.words.init", "lib\\\\words", "game:lib.words"])
@@ -51,10 +52,10 @@ def test_check_leaves_an_excluded_folder_alone_unless_it_fails_to_load(project):
     project.write("scripts/vendor/spec.lua", "describe('it', function() end) for")
     project.write("scripts/vendored.lua", "return { f = function() return require('table.new')(1, 1) end }")
     project.script("a", "require('vendor.ok')")
-    assert project.venus("check").returncode == 1
+    assert invoke(project.root, "check").exit_code == 1
     project.write("venus.yaml", "check: { exclude: [./Scripts/vendor/] }")
-    assert (done := project.venus("check")).returncode == 0, done.stdout
+    assert (done := invoke(project.root, "check")).exit_code == 0, done.stdout
     project.write("scripts/vendor/ok/init.lua", "return os.time()")
     project.write("scripts/vendored.lua", "return { f = function() return os.time() end }")
-    files = [line.partition(":")[0] for line in project.venus("check").stdout.splitlines()]
+    files = [line.partition(":")[0] for line in invoke(project.root, "check").stdout.splitlines()]
     assert files == ["scripts/vendor/ok/init.lua", "scripts/vendored.lua"]

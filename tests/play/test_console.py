@@ -1,7 +1,7 @@
 """F3, and what `Debug` draws."""
 
 import pytest
-from window_rig import hue, playing, shoot, x_server
+from window_rig import hue, playing, shoot
 
 SCRIPTED = "objects: [{name: A, components: [{type: script, script: a}]}]"
 SPY = """
@@ -12,12 +12,6 @@ SPY = """
       if Input.WasReleased("left_shift") then print("released") end
     end
 """
-
-
-@pytest.fixture(scope="module")
-def env():
-    with x_server() as env:
-        yield env
 
 
 def test_the_line_completes_edits_and_recalls(project):

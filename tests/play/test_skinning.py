@@ -4,19 +4,13 @@ import numpy as np
 import pytest
 from animation_rig import HIGH, SKIN, Arm, hero
 from model_rig import CORNERS
-from window_rig import shoot, x_server
+from window_rig import shoot
 
 pytest.importorskip("PIL", reason="the window's tests need the extra `play`")
 pytestmark = pytest.mark.slow
 
 # The plane z = 0 has 20 pixels to the metre on a screen of 400 by 300.
 EYE = "{position: [0, 0, 50], components: [{type: camera, orthographic: 15, background: '#000000'}]}"
-
-
-@pytest.fixture(scope="module")
-def env():
-    with x_server() as env:
-        yield env
 
 
 def box(picture, x, y):

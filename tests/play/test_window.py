@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from model_rig import CORNERS, Gltf, strip
 from system_rig import symlink
-from window_rig import at, thing, displayless, hue, shoot, x_server
+from window_rig import at, displayless, hue, shoot, thing, x_server
 
 import venus
 
@@ -19,12 +19,6 @@ Image = pytest.importorskip("PIL.Image", reason="the window's tests need the ext
 # From here the plane z = 0 has 20 pixels to the metre on a screen of 400 by 300, with hardly any perspective.
 EYE = "{name: Eye, position: [0, 0, 85.73], components: [{type: camera, fov: 10, far: 9999, background: '#000000'}]}"
 SQUARE = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3 4/4\n"
-
-
-@pytest.fixture(scope="module")
-def env():
-    with x_server() as env:
-        yield env
 
 
 def widget(x, y, width, height, component, more=""):

@@ -3,7 +3,7 @@
 import io
 
 import pytest
-from window_rig import at, thing, hue, playing, shoot, x_server
+from window_rig import at, hue, playing, shoot, thing
 
 import venus
 
@@ -12,12 +12,6 @@ Image = pytest.importorskip("PIL.Image", reason="the window's tests need the ext
 # 20 pixels to the metre on a screen of 400 by 300.
 EYE = "{position: [0, 0, 20], components: [{type: camera, orthographic: 15, background: '#000000'}]}"
 DOT = "type: particles, rate: 999, speed: 0, size: 2"
-
-
-@pytest.fixture(scope="module")
-def env():
-    with x_server() as env:
-        yield env
 
 
 def scene(*objects, eye=EYE):

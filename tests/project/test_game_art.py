@@ -3,10 +3,8 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from paths import ROOT
-
 
 
 def test_the_asset_script_makes_every_asset(tmp_path):

@@ -10,6 +10,7 @@ from venus._cli.main import main
 
 
 def invoke(folder, *arguments):
+    """What a world logs goes to `caplog`, not to the result's `stderr`."""
     with chdir(folder):
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 

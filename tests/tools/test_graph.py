@@ -1,6 +1,7 @@
 """`venus graph`."""
 
 import pytest
+from cli_rig import invoke
 
 from venus._tools.graph.machine import read_machine
 from venus._tools.graph.mermaid import diagram
@@ -79,5 +80,5 @@ def test_the_command(project):
         ("broken", 2, "", "scripts/broken.lua:1"),
         ("plian", 2, "", 'did you mean "plain"'),
     ):
-        done = project.venus("graph", script)
-        assert (done.returncode, done.stdout, err in done.stderr) == (status, out, True), done.stderr
+        done = invoke(project.root, "graph", script)
+        assert (done.exit_code, done.stdout, err in done.stderr) == (status, out, True), done.stderr

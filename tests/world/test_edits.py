@@ -1,6 +1,7 @@
 """The one rule for an edit, by a restore and by a hot reload."""
 
 import pytest
+from cli_rig import invoke
 
 from venus import SaveError
 
@@ -717,8 +718,8 @@ def test_a_write_that_is_due_outlasts_save_and_load(project):
         "tests/x_test.lua",
         "return {a = function(t) Save.Write('p') t:SaveAndLoad() t:Step() t:True(Save.Exists('p')) end}",
     )
-    done = project.venus("test")
-    assert done.returncode == 0, done.stdout
+    done = invoke(project.root, "test")
+    assert done.exit_code == 0, done.stdout
 
 
 def test_a_constant_made_from_a_setting_is_updated(play):

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from cli_rig import invoke
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -80,7 +81,7 @@ def test_such_params_can_be_patched(project, params):
         "scenes/main.yaml", f"objects: [{{name: A, components: [{{type: script, script: a, params: {params}}}]}}]"
     )
     wanted = {"a": ":-) 😀\u2028?", "b": "12:30", "c:d": ["?", "C:"]}
-    assert project.venus("patch", path, "/A", json.dumps({"script": [{"params": wanted}]})).returncode == 0
+    assert invoke(project.root, "patch", path, "/A", json.dumps({"script": [{"params": wanted}]})).exit_code == 0
     state = project.load(path.read_bytes()).find("A").behavior("a").state
     assert {key: state[key] for key in wanted} == wanted
     assert "b: 12:30" in path.read_text("utf-8")

@@ -5,6 +5,7 @@ from dataclasses import make_dataclass
 
 import pytest
 from animation_rig import HIGH, Arm, height, hero, load, run
+from cli_rig import invoke
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -140,8 +141,8 @@ def test_unknown_names_are_found_at_their_lines_by_a_check_and_in_play(project, 
     """)
     world.step(frames=9)
     assert [each.partition(": warning")[0] for each in caplog.messages] == ["scenes/main.yaml:3", "scenes/main.yaml:5"]
-    done = project.venus("check")
-    assert done.returncode == 1
+    done = invoke(project.root, "check")
+    assert done.exit_code == 1
     for place, name in (
         ("prefabs/hero.yaml:3", "High"),
         ("scenes/main.yaml:3", "Lift"),

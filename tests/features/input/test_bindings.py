@@ -1,6 +1,7 @@
 """Rebinding, and the actions of mods."""
 
 import pytest
+from cli_rig import invoke
 from mod_rig import folder_mod, init, problems, zip_mod
 
 from venus._cli.main import main
@@ -151,6 +152,6 @@ def test_a_replay_has_the_bindings_that_were_recorded(project):
     scene = project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}]}]")
     project.write("saves/prefs.@game.json", '{"keys.jump": "j"}')
     keys = project.write("keys.yaml", "[{frame: 1, key: j}]")
-    assert project.venus("run", scene, "--frames", 2, "--input", keys, "--record", "a.replay").stdout == "up\n"
-    replayed = project.venus("replay", "a.replay")
-    assert (replayed.returncode, replayed.stdout.splitlines()[0]) == (0, "up")
+    assert invoke(project.root, "run", scene, "--frames", 2, "--input", keys, "--record", "a.replay").stdout == "up\n"
+    replayed = invoke(project.root, "replay", "a.replay")
+    assert (replayed.exit_code, replayed.stdout.splitlines()[0]) == (0, "up")

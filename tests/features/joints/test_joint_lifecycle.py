@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from cli_rig import invoke
 from physics_rig import FLOOR, WALK_ALONG_X, ball, block, bob, build, do, joint, part, run, state, thing, value
 from pytest import approx
 
@@ -185,7 +186,7 @@ def test_check_finds_each_mistake_at_its_line(project):
     project.write("scenes/d.yaml", "objects:\n- components:\n  - type: collider\n    layer: enmey\n")
     project.write("scenes/e.yaml", "objects:\n- components: [{type: joint}]\n")
     project.script("s", "function M.Update(self)\n Collider.Get(self.object):SetLayer('enmy') end")
-    result = project.venus("check")
+    result = invoke(project.root, "check")
     lines = (result.stdout + result.stderr).splitlines()
     expected = {"a.yaml:6:": "Hoko", "b.yaml:6:": "zero", "c.yaml:6:": "nothing on a hinge", "d.yaml:4:": '"enemy"'}
     for place, words in (expected | {"e.yaml:2:": "needs a rigid_body", "s.lua:2:": '"enemy"'}).items():

@@ -1,6 +1,7 @@
 """Languages, as scripts and components see them."""
 
 import pytest
+from cli_rig import clean, invoke
 from hypothesis import given
 from hypothesis import strategies as st
 from mod_rig import folder_mod, zip_mod
@@ -226,9 +227,12 @@ def test_a_replay_has_the_language_that_was_recorded(project):
     project.script("a", "function M.Update(self) print(Locale.Text('menu.play')) Locale.Set('en') end")
     scene = project.write("scenes/main.yaml", LABEL + "objects: [{components: [{type: script, script: a}]}]")
     project.write("saves/prefs.@game.json", '{"language": "de"}')
-    assert project.venus("run", scene, "--frames", 2, "--record", "a.replay").stdout.split() == ["Spielen", "Play"]
-    replayed = project.venus("replay", "a.replay")
-    assert (replayed.returncode, replayed.stdout.split()[:2]) == (0, ["Spielen", "Play"])
+    assert clean(project.root, "run", scene, "--frames", 2, "--record", "a.replay") == [
+        "Spielen",
+        "Play",
+    ]
+    replayed = invoke(project.root, "replay", "a.replay")
+    assert (replayed.exit_code, replayed.stdout.split()[:2]) == (0, ["Spielen", "Play"])
 
 
 def test_a_components_missing_key_is_named_at_the_line_that_gave_it(project, caplog):

@@ -1,6 +1,7 @@
 """UI objects that are active only in some states of a machine above them."""
 
 import pytest
+from cli_rig import invoke
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -109,7 +110,7 @@ def test_an_unknown_state_is_warned_of_until_a_reload_brings_it(project, caplog)
     world.step(frames=3)
     (warning,) = caplog.messages
     assert warning.startswith("scenes/main.yaml:5:") and 'did you mean "options"' in warning
-    found = project.venus("check").stdout
+    found = invoke(project.root, "check").stdout
     assert "scenes/main.yaml:5:" in found and 'did you mean "options"' in found
     project.script("menu", MENU + "M.optoins = { enter = function() end }")
     world.reload("menu")
@@ -120,7 +121,7 @@ def test_an_unknown_state_is_warned_of_until_a_reload_brings_it(project, caplog)
 def test_check_passes_a_page_whose_machine_is_outside_its_prefab(project):
     load(project)
     project.write("prefabs/page.yaml", "{name: Page, shown_in: title}")
-    assert "state" not in project.venus("check").stdout
+    assert "state" not in invoke(project.root, "check").stdout
 
 
 def test_a_save_keeps_what_is_hidden_and_runs_no_callback(project):

@@ -1,6 +1,7 @@
 """`Ask`, `Handle` and transactions, offline, where they work as they do on a server."""
 
 import pytest
+from cli_rig import invoke
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from network_rig import heard
@@ -287,7 +288,7 @@ def test_check_finds_a_slip_in_a_requests_name(project):
       self.behavior:Ask(self.object, "purchse", {}, print)
     end""")  # fmt: skip
     project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}]}]")
-    done = project.venus("check")
+    done = invoke(project.root, "check")
     assert 'nothing handles the request "purchse"; did you mean "purchase"?' in done.stdout + done.stderr
 
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from cli_rig import invoke
 from sharing_rig import game, paths, script, shared
 
 LOBBY = """
@@ -100,7 +101,7 @@ def test_a_bad_player_prefab_is_reported_at_its_setting(project, hero, words):
     world.load_scene(scene)
     (error,) = world.errors
     assert (error.script, error.line, words in error.message) == ("venus.yaml", 1, True)
-    assert "venus.yaml:1" in "".join(project.venus("check").stdout)
+    assert "venus.yaml:1" in "".join(invoke(project.root, "check").stdout)
 
 
 def test_playing_alone_imports_nothing_of_sessions(project):

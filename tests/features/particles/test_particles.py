@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 import pytest
+from cli_rig import invoke
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -239,7 +240,7 @@ def test_check_finds_missing_images_at_their_lines(project):
     objects = "objects:\n- components: [{type: particles, image: a.png}]\n- components: [{type: mesh, texture: b.png}]"
     project.write("scenes/main.yaml", objects)
     project.script("a", "function M.OnCreate(self)\n Particles.Attach(self.object, {image = 'c.png'}) end")
-    done = project.venus("check")
+    done = invoke(project.root, "check")
     lines = (done.stdout + done.stderr).splitlines()
     for place, name in (("main.yaml:2:", "a.png"), ("main.yaml:3:", "b.png"), ("a.lua:2:", "c.png")):
         assert any(place in line and name in line for line in lines), lines

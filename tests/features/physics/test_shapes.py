@@ -5,6 +5,7 @@ import os
 from itertools import product
 
 import pytest
+from cli_rig import invoke
 from physics_rig import (
     CUBE,
     FLOOR,
@@ -253,9 +254,9 @@ def test_a_check_finds_a_model_that_makes_no_collider(project):
           - components: [{type: mesh, model: flat.obj}, {type: collider, shape: mesh}]
         """,
     )
-    done = project.venus("check")
+    done = invoke(project.root, "check")
     broken, flat = done.stdout.splitlines()
-    assert done.returncode == 1
+    assert done.exit_code == 1
     assert broken.startswith("scenes/main.yaml:2:") and 'cannot load the model "bad.obj"' in broken
     assert flat.startswith("scenes/main.yaml:3:") and "is flat" in flat
 

@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 
 import pytest
+from cli_rig import invoke
 from pytest import approx
 
 from venus._features.tweens import EASES
@@ -244,7 +245,7 @@ def test_a_mistake_is_named_at_its_line(project, arguments, words):
 def test_check_finds_a_wrong_ease_and_a_wrong_option(project):
     project.script("a", "function M.OnCreate(self) self.behavior:Tween(self, {}, 1, {ease = 'in_qaud', lops = 2}) end")
     project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}]}]")
-    found = project.venus("check").stdout
+    found = invoke(project.root, "check").stdout
     assert 'did you mean "in_quad"?' in found and 'did you mean "loops"?' in found
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from cli_rig import invoke
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -141,7 +142,7 @@ def test_a_circular_or_impossible_size_gets_one_warning_with_its_place(project, 
     project.load(MISTAKEN).step(frames=3)
     lines = [f"scenes/main.yaml:{line}:" for line in (2, 3, 8, 9)]
     assert [message[: len(lines[0])] for message in caplog.messages] == lines
-    checked = project.venus("check")
+    checked = invoke(project.root, "check")
     assert all(line in checked.stdout + checked.stderr for line in lines)
 
 

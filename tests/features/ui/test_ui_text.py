@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import pymupdf_fonts
 import pytest
+from cli_rig import invoke
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -206,7 +207,7 @@ def test_markup_in_a_scene(project, caplog, source, shown, mistake):
 
 def test_check_finds_bad_markup(project):
     project.write("scenes/main.yaml", label(text="[u]x", rich=True))
-    done = project.venus("check")
+    done = invoke(project.root, "check")
     assert re.search(r"scenes/main.yaml:1:\d+: warning: bad markup", done.stdout + done.stderr)
 
 
@@ -307,7 +308,7 @@ with venus.World({str(project.root)!r}) as world:
 def test_check_finds_markup_that_is_bad_only_with_its_prefab(project, fields):
     project.write("prefabs/label.yaml", f"components: [{{type: text, {fields[0]}}}]")
     project.write("scenes/main.yaml", f"ui:\n- {{prefab: label, components: [{{type: text, {fields[1]}}}]}}")
-    (line,) = (each for each in project.venus("check").stdout.splitlines() if "[/b]" in each)
+    (line,) = (each for each in invoke(project.root, "check").stdout.splitlines() if "[/b]" in each)
     assert line.startswith("scenes/main.yaml:2:")
 
 

@@ -2,6 +2,7 @@
 
 import pymupdf_fonts
 import pytest
+from cli_rig import invoke
 from widget_rig import Player, scene, widget
 
 from venus._features.ui.text import font_files
@@ -64,8 +65,8 @@ def test_a_mistake_is_named_with_its_place_and_the_widgets_still_work(project, l
 
 def test_check_reads_it(project):
     project.write("theme.yaml", "button: {normal: {sound: missing}}\nslider: 3")
-    done = project.venus("check")
-    assert (done.returncode, done.stdout.count("theme.yaml:2:")) == (1, 1)
+    done = invoke(project.root, "check")
+    assert (done.exit_code, done.stdout.count("theme.yaml:2:")) == (1, 1)
 
 
 def test_a_mods_theme_goes_over_the_games_and_a_broken_one_only_warns(project, caplog):
