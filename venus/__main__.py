@@ -1,3 +1,5 @@
+"""`python -m venus`."""
+
 from venus._cli.main import main as _main
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ class Request(NamedTuple):
     mod: str
 
 
-class LayoutObserver:
+class StageObserver:
     """One that has added itself to the stage's `observers`. It hears of new objects before their scripts attach."""
 
     def prefab_built(self, name: str, root: Node) -> None: ...
@@ -36,6 +36,6 @@ class Stage(Struct):
     request: Request | None = None
     on_clear: list[Callable[[], None]] = field(default_factory=list)
     """Each is called when a scene's objects have gone, before the next one's come."""
-    observers: list[LayoutObserver] = field(default_factory=list)
+    observers: list[StageObserver] = field(default_factory=list)
     is_led: bool = False
     """Whether another machine chooses the scene, so that no request counts."""

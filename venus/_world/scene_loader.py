@@ -90,8 +90,8 @@ class SceneLoader:
         wanted_by_a_mod = stage.request
         self.clear(spare_kept=True)
         self._make_room(scene)
-        for observer in stage.on_clear:
-            observer()
+        for callback in stage.on_clear:
+            callback()
         stage.path, stage.request = self._project.path_of(scene.file), wanted_by_a_mod
         self.is_blank = is_blank(scene.data)
         mod, file = self._project.within_mod(scene.file)
@@ -108,11 +108,11 @@ class SceneLoader:
         self._journal.warnings(graph.resolve_links())
         built(scene)
         if not self._edit:
-            for follower in stage.observers:
-                follower.scene_built(first_id, count, scripts)
+            for observer in stage.observers:
+                observer.scene_built(first_id, count, scripts)
             self._runtime.install(scripts)
-            for follower in stage.observers:
-                follower.scene_started()
+            for observer in stage.observers:
+                observer.scene_started()
 
     def try_to_load(self, path: Path) -> bool:
         """For a running game, which an invalid scene must not stop."""

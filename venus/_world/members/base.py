@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from numbers import Real
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 from venus._base.closed import Closed
 from venus._features.feature import Feature
 from venus._world.engine import Engine
-
-if TYPE_CHECKING:
-    pass
-
 
 _Feature = TypeVar("_Feature", bound=Feature)
 

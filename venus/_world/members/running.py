@@ -5,14 +5,10 @@ from __future__ import annotations
 import math
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from venus._base.clock import FASTEST, Pace
 from venus._base.limits import LONGEST_FRAME
 from venus._world.members.base import Members, checked_number
-
-if TYPE_CHECKING:
-    pass
 
 
 class RunningMembers(Members):

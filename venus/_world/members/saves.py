@@ -5,16 +5,13 @@ from __future__ import annotations
 import io
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from venus._base.errors import Refusal, SaveError
 from venus._base.files import read_bytes, read_stream, write_stream, write_whole
 from venus._base.save_file import sealed
 from venus._features.network import Network
 from venus._world.members.base import Members
-
-if TYPE_CHECKING:
-    pass
 
 
 class SavingMembers(Members):

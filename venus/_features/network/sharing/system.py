@@ -12,7 +12,7 @@ from venus._features.network.sharing.shares import Share, Source, shares_of, str
 from venus._scene.columns import Component
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
-from venus._scene.stage import LayoutObserver
+from venus._scene.stage import StageObserver
 from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry, ScriptEntry
 
@@ -21,7 +21,7 @@ Scripts = list[tuple[Node, ScriptEntry]]
 _ONE_SPOT = 0.01
 
 
-class Sharing(LayoutObserver, TreeObserver):
+class Sharing(StageObserver, TreeObserver):
     def __init__(self, context: Context, settings: NetworkSettings) -> None:
         self.context, self.settings, self._graph = context, settings, context.graph
         self.role: Role = "offline"
