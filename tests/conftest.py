@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import venus
 from venus._base import watcher
-from venus._vm import watchdog
+from venus._vm import trusted, watchdog
 
 settings.register_profile(
     "venus",
@@ -29,6 +29,10 @@ settings.load_profile("venus")
 def pytest_configure():
     # Or, where PYTHONDONTWRITEBYTECODE is set, each process that a test starts spends most of its time compiling.
     compileall.compile_dir(venus.__path__[0], quiet=2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "dont_write_bytecode", False)
+        for name in trusted.sources():
+            trusted.modules()[name.encode()]
 
 
 @pytest.fixture(autouse=True, scope="session")
