@@ -21,8 +21,11 @@ if config.jit then
     "maxirconst=1500", "maxsnap=1500", "loopunroll=120", "callunroll=8")
   -- Narrowing loses the sign of a zero, which the interpreter does not. See also `limits/compiler.lua`.
   if config.deterministic then jit.opt.start("-narrow") end
-else
-  jit.off()
 end
 
-return require("venus.entries"), require("venus.base.alarm").address
+-- What runs now runs once, and compiling it would be an eighth of what a new world costs.
+jit.off()
+local enter = require("venus.entries")
+if config.jit then jit.on() end
+
+return enter, require("venus.base.alarm").address
