@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from venus._base.errors import Refusal
+from venus._base.errors import GAME, Refusal
 from venus._base.journal import Journal
 from venus._base.outside import Outside
 from venus._base.save_file import seal
@@ -123,6 +123,9 @@ class Engine:
             if mod.lower() not in loaded:
                 self._warn_of_save(f"it was made with the mod {mod} {version}, which is not loaded")
         game.loader.start_mods()
+        request = game.context.stage.request
+        if request and request.mod == GAME and request[:3] != state.next_scene:
+            game.loader.serve_request()  # A migration's, so that no frame runs the new code on the old objects.
         self.announce("venus:save_loaded")
 
     def checkpoint(self) -> Checkpoint | None:

@@ -48,6 +48,21 @@ def test_a_migration_gets_the_version_and_one_that_fails_changes_nothing(game):
     assert (world.find("A").behavior("a").state["coins"], game.printed()) == (21, ["running"])
 
 
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_migration_that_loads_a_scene_does_so_at_once_and_forgets_the_old_one(game, caplog, kept):
+    listens = "local function hear() end function M.OnCreate(self) self.behavior:Subscribe('x', hear) end"
+    saved(game, a=listens, b="function M.OnCreate(self) Scene.Keep(self.object) end" if kept else "")
+    (game.root / "scripts/b.lua").unlink()
+    game.script("a", "Script.Version(2) Script.OnMigrate(function() Scene.Load('new') end) M.Update = error")
+    game.write("scenes/new.yaml", "objects: [{name: New}]")
+    world = restored(game)
+    assert (world.find("A"), world.find("New").exists) == (None, True)
+    world.step()
+    world.save(game.root / "a.save")
+    restored(game)
+    assert ["the script b is gone" in each for each in caplog.messages] == [True, True] * kept
+
+
 def test_a_hot_reload_gives_the_version_too(game):
     game.script("a", "Script.Version(2)")
     world = game.start({"A": "a"})

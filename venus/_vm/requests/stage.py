@@ -18,6 +18,15 @@ class StageRequests:
         if request.mod == GAME or not (earlier and earlier.mod == GAME):
             self._stage.request = request
 
+    def game_leaves_scene(self) -> bool:
+        return bool(self._stage.request and self._stage.request.mod == GAME)
+
+    def is_kept(self, slot: int) -> bool:
+        node = self._nodes[slot]
+        while node.depth > 1 and node.parent:
+            node = node.parent
+        return bool(node.kept)
+
     def scene_name(self) -> bytes | None:
         return None if self._stage.name is None else to_bytes(self._stage.name)
 

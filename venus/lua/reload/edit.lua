@@ -29,7 +29,7 @@ local LOSSES = {
 ---@field listings table<string, Listing>? a save's
 ---@field carried any[]? more that holds scripts' values
 ---@field quiet any[]? the same, where a loss is not worth a word
----@field warn fun(path: string, line: integer, message: string)
+---@field warn fun(path: string, line: integer, message: string, is_of_code: boolean?)
 
 local edit = {}
 
@@ -74,7 +74,7 @@ local function relink_for(given)
     local script = name and scripts.find(name)
     local place = ("%s:%d:%s"):format(name, line, what)
     local message = LOSSES[what]:format(upvalue)
-    if not told[place] then given.warn(script and script.path or tostring(name), line, message) end
+    if not told[place] then given.warn(script and script.path or tostring(name), line, message, true) end
     told[place] = true
   end
   for _, script in ipairs(calls.scripts) do

@@ -9,8 +9,10 @@ local edit = require("venus.reload.edit")
 local GAME = require("venus.base.names").GAME
 local handover = require("venus.reload.handover")
 local instances = require("venus.base.instances")
+local KEY = require("venus.base.types").KEY
 local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
+local objects = require("venus.base.objects")
 local open_scripts = require("venus.saving.stamps")
 local passenger = require("venus.saving.passenger")
 local pasts = require("venus.saving.pasts")
@@ -37,8 +39,8 @@ local MISFIT = "a coroutine does not fit its script"
 ---@field failed string[] the scripts to leave out of another attempt
 ---@field warnings table[] which are logged only if this is the last
 
-local function warn(self, path, line, message)
-  table.insert(self.warnings, { path, line, message })
+local function warn(self, path, line, message, is_of_code)
+  table.insert(self.warnings, { path, line, message, is_of_code = is_of_code })
 end
 
 ---@param saved Saved
@@ -179,6 +181,31 @@ local function migrate(self, instance, label, fn, version)
   end
 end
 
+local function is_kept(slot) return objects.exists(slot) and python.ask("is_kept", slot) end
+
+-- Once a migration has asked for a scene, the save's objects are about to go, and with them what the edit has cost.
+-- A script that the game has deleted is forgotten, unless it had a behavior on a kept object.
+local function forget_losses(self)
+  local is_needed, kept = {}, {}
+  for _, record in ipairs(carried.behaviors) do
+    if is_kept(record.object[KEY]) then is_needed[record.script] = true end
+  end
+  for _, saved in ipairs(carried.scripts) do
+    local may_return = saved.name:find(":", 1, true) or scripts.find(saved.name)
+    if may_return or is_needed[saved.name] then kept[#kept + 1] = saved end
+  end
+  carried.scripts = kept
+  local outlives = {}
+  for _, instance in pairs(instances.all) do
+    if is_kept(instance.slot) then outlives[instance.group.script.path] = true end
+  end
+  kept = {}
+  for _, warning in ipairs(self.warnings) do
+    if not warning.is_of_code or outlives[warning[1]] then kept[#kept + 1] = warning end
+  end
+  self.warnings = kept
+end
+
 local function appendix_of(reader, id)
   if id == 0 then return nil end
   local appendix = records.check(reader:table(id), records.APPENDIX, "the appendix")
@@ -229,11 +256,13 @@ return function(heap, stamps, appendix, left_out, has_other_mods, carrier_heap, 
   if settle_passenger then settle_passenger() end
   handover.rebind(self.formers, self.is_edit or self.reader.has_old_code)
   tell_of_stops(self)
+  local was_leaving = python.ask("game_leaves_scene")
   memory.for_scripts(function()
     handover.act(given.trial)
     handover.resume(self.formers, function(...) migrate(self, ...) end)
   end)
   if self.failed[1] then return { serial, unpack(self.failed) } end
+  if not was_leaving and python.ask("game_leaves_scene") then forget_losses(self) end
   for _, saved in ipairs(carried.scripts) do python.ask("warn_of_loss", saved.name) end
   for _, warning in ipairs(self.warnings) do python.ask("warn", unpack(warning)) end
   return { serial }
