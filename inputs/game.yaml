@@ -1,8 +1,10 @@
 # Plays scenes/game.yaml to a win, with the keyboard alone, at 60 frames a second.
 
-# Play, and fire from then on.
-- { frame: 30, key: enter }
-- { frame: 32, key: enter, down: false }
+# Play, skip the cutscene, and fire from then on.
+- { frame: 10, key: enter }
+- { frame: 12, key: enter, down: false }
+- { frame: 28, key: enter }
+- { frame: 30, key: enter, down: false }
 - { frame: 32, key: f }
 
 # The ember in the ruins.

@@ -1,20 +1,38 @@
 # Ember Isle, a complete small game. docs/demo-game.md is its tour.
 objects:
-  - name: Sun
-    rotation: [-42, -50, 0]
-    components: [{ type: light, color: "#ffe2bd", intensity: 1.45 }]
-  - name: Sea
-    position: [21, 0.3, 17]
-    scale: [900, 1, 900]
-    components: [{ type: mesh, shape: plane, color: "#2b86a8" }]
-  - { prefab: game/player, position: [21, 2.75, 29] }
+  - { name: Sun, rotation: [-30, -62, 0], components: [{ type: light, color: "#ffc596", intensity: 1.55 }] }
+  - { name: Moon, rotation: [-55, 50, 0], components: [{ type: light, color: "#7f8cff", intensity: 0.4 }] }
+  - { name: Land, components: [{ type: mesh, model: game/island.glb }] }
+  - { name: Sea, components: [{ type: mesh, model: game/sea.glb }] }
+  - { name: Surf, components: [{ type: mesh, model: game/surf.glb }, { type: animator, autoplay: idle }] }
+  - { name: Sky, position: [21, 0, 17], components: [{ type: mesh, model: game/sky.glb }] }
   - { prefab: game/beacon, position: [21, 5, 2] }
+  - { prefab: game/yard, position: [21, 5, 3] }
+  - name: Views
+    children:
+      - { name: Title, position: [0, 19, 58], rotation: [-17, -14, 0] }
+      - { name: Finale, position: [17, 11.5, 17], rotation: [-12, 0, 0] }
+      - name: Intro
+        children:
+          - { name: beacon, position: [25, 12, 16], rotation: [-18, 16, 0] }
+          - { name: embers, position: [19, 7, 28], rotation: [-24, -12, 0] }
+          - { name: keeper, position: [23, 5, 23], rotation: [-20, 162, 0] }
+  - name: Ambience
+    components: [{ type: audio_source, clip: game/ambience, loop: true, autoplay: true, bus: ambience }]
+  - name: Effects
+    components:
+      - { type: particles, rate: 0, lifetime: 0.6, speed: 5, spread: 110, gravity: [0, -12, 0], size: 0.4, end_size: 0, image: game/star.png }
+      - { type: script, script: game/effects }
+  - name: Compass
+    components: [{ type: script, script: game/compass }]
+    children: [{ name: Arrow, position: [0, -0.55, -1.2], components: [{ type: mesh, model: game/arrow.glb }] }]
   - name: Camera
     components:
-      - { type: camera, fov: 45, near: 0.5, far: 300, background: "#7f86d8" }
+      - { type: camera, fov: 45, near: 0.5, far: 4000, background: "#8a78d0" }
       - { type: script, script: game/camera }
   - name: Island
     components:
+      - { type: voxel_terrain, color: "#00000000" }
       - type: script
         script: game/island
         params:
@@ -47,92 +65,12 @@ objects:
             .. .. 1h 1. .. .. .. 1. 2f 2. 2. 2. 2T 1. .. .. .. 1. 1n 1o ..
             .. .. .. .. .. .. .. 1o 1. 2. 2. 2f 1. 1. .. 1. .. 1. 1* 1g ..
             .. .. .. .. .. .. .. .. 1. 1. 1. 1. 1. .. .. .. .. 1. 1. .. ..
-    children:
-      - { name: Rock, position: [0, -0.5, 0], components: [{ type: voxel_terrain, color: "#8a6470" }] }
-      - { name: 1, components: [{ type: voxel_terrain, voxel_size: 0.5, color: "#ecd09a" }] }
-      - { name: 2, components: [{ type: voxel_terrain, voxel_size: 0.5, color: "#6fb862" }] }
-      - { name: 3, components: [{ type: voxel_terrain, voxel_size: 0.5, color: "#9bc965" }] }
-      - { name: 4, components: [{ type: voxel_terrain, voxel_size: 0.5, color: "#c9b9b4" }] }
-      - { name: 5, components: [{ type: voxel_terrain, voxel_size: 0.5, color: "#e6d8cc" }] }
+  - name: Rules
+    position: [21, 2.75, 29]
+    components: [{ type: networked, sync: [embers, needed, outcome, seconds] }, { type: script, script: game/rules }]
 
 ui:
   - name: Screen
     anchor: fill
     components: [{ type: script, script: game/ui/fit }]
-    children:
-      - name: Canvas
-        anchor: center
-        components: [{ type: script, script: game/ui/flow, fsm: title }]
-        children:
-          - { prefab: game/hud, name: playing }
-          - prefab: game/page
-            name: title
-            children:
-              - name: Card
-                children:
-                  - { name: Heading, components: [{ type: text, text: Ember Isle }] }
-                  - { name: Note, components: [{ type: text, text: "Gather the embers. Light the beacon." }] }
-                  - name: Buttons
-                    children:
-                      - prefab: game/button
-                        name: Play
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:play" } }]
-                      - prefab: game/button
-                        name: Continue
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:continue" } }]
-                      - { prefab: game/sound_button, name: Sound }
-                      - prefab: game/button
-                        name: Quit
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:quit" } }]
-          - prefab: game/page
-            name: paused
-            components: [{ type: panel, color: "#231a3a70" }]
-            children:
-              - name: Card
-                children:
-                  - { name: Heading, components: [{ type: text, text: Paused }] }
-                  - name: Buttons
-                    children:
-                      - prefab: game/button
-                        name: Resume
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:play" } }]
-                      - prefab: game/button
-                        name: Save
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:save" } }]
-                      - { prefab: game/sound_button, name: Sound }
-                      - prefab: game/button
-                        name: Restart
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:restart" } }]
-                      - prefab: game/button
-                        name: Title screen
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:title" } }]
-          - prefab: game/page
-            name: won
-            children:
-              - name: Card
-                children:
-                  - { name: Heading, components: [{ type: text, text: Beacon lit! }] }
-                  - name: Buttons
-                    children:
-                      - prefab: game/button
-                        name: Play again
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:restart" } }]
-                      - prefab: game/button
-                        name: Title screen
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:title" } }]
-          - prefab: game/page
-            name: lost
-            components: [{ type: panel, color: "#231a3a70" }]
-            children:
-              - name: Card
-                children:
-                  - { name: Heading, components: [{ type: text, text: Lights out }] }
-                  - { name: Note, components: [{ type: text, text: "The gloom has the isle, for now." }] }
-                  - name: Buttons
-                    children:
-                      - prefab: game/button
-                        name: Play again
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:restart" } }]
-                      - prefab: game/button
-                        name: Title screen
-                        components: [{ type: script, script: game/ui/button, params: { event: "menu:title" } }]
+    children: [{ prefab: game/ui/screens, name: Canvas }]

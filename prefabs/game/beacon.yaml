@@ -1,16 +1,17 @@
 name: Beacon
 components:
-  - { type: collider, shape: sphere, radius: 2.6, center: [0, 1, 0], trigger: true, layer: 4, mask: [1] }
+  - { type: networked }
+  - { type: collider, shape: sphere, radius: 2.2, center: [0, 1, 0], trigger: true, layer: trigger, mask: [keeper] }
   - { type: script, script: game/beacon }
 children:
-  - { name: Foot, position: [0, 0.3, 0], scale: [2, 0.6, 2], components: &trim [{ type: mesh, color: "#e8483f" }, { type: collider }] }
-  - { name: Tower, position: [0, 2, 0], scale: [1.4, 3.6, 1.4], components: [{ type: mesh, color: "#fff4e0" }, { type: collider }] }
-  - { name: Band, position: [0, 2.1, 0], scale: [1.45, 0.7, 1.45], components: *trim }
-  - { name: Bowl, position: [0, 3.9, 0], scale: [2.1, 0.4, 2.1], components: *trim }
+  - name: Tower
+    components: [{ type: mesh, model: game/beacon.glb }, { type: collider, size: [1.7, 4.2, 1.7], center: [0, 2.1, 0] }]
   - name: Flame
     active: false
-    position: [0, 5.4, 0]
+    position: [0, 4.2, 0]
+    components:
+      - { type: mesh, model: game/flame.glb }
+      - { type: animator, autoplay: idle }
+      - { type: particles, rate: 50, lifetime: 1.8, speed: 3, size: 0.35, end_size: 0, color: "#ffd166", additive: true }
     children:
-      - { scale: 2.4, components: [{ type: mesh, model: game/gem.obj, color: "#ffc233" }, { type: script, script: game/bob }] }
-      - { position: [0, 0, 2.5], components: [{ type: light, kind: point, color: "#ffc27a", intensity: 1.3, range: 13 }] }
-  - { name: Coal, position: [0, 4.1, 0], scale: [1.2, 0.4, 1.2], components: [{ type: mesh, model: game/rock.obj, color: "#2e1d52" }] }
+      - { position: [0, 1.2, 2.5], components: [{ type: light, kind: point, color: "#ffc27a", intensity: 1.3, range: 13 }] }

@@ -1,11 +1,12 @@
+prefab: game/item
 name: Ember
 tags: ember
 components:
-  - { type: collider, shape: sphere, radius: 1.1, center: [0, 1, 0], trigger: true, layer: 4, mask: [1] }
-  - { type: script, script: game/pickup, params: { emit: "ember:taken" } }
+  - { type: collider, radius: 1.1 }
+  - { type: script, script: game/pickup, params: { item: ember } }
 children:
-  - name: Gem
-    position: [0, 1.1, 0]
-    scale: 1.3
-    components: [{ type: mesh, model: game/gem.obj, color: "#ff9a1f" }, { type: script, script: game/bob }]
-  - { name: Glow, position: [0, 2, 0.9], components: [{ type: light, kind: point, color: "#ffa53d", intensity: 1.2, range: 5 }] }
+  - name: Glow
+    position: [0, 1.3, 0]
+    components:
+      - { type: light, kind: point, color: "#ffa53d", intensity: 1.2, range: 5 }
+      - { type: particles, rate: 8, lifetime: 1.4, speed: 1, size: 0.18, end_size: 0, color: "#ffb454", additive: true }

@@ -1,7 +1,8 @@
 name: Spark
 components:
+  - { type: networked }
   - { type: rigid_body, mass: 0.01, gravity_scale: 0, ccd: true, collision_events: true }
-  - { type: collider, shape: sphere, radius: 0.22, layer: 3, mask: [0, 2] }
+  - { type: collider, shape: sphere, radius: 0.22, layer: shot, mask: [world, enemy] }
+  - { type: mesh, model: game/spark.glb }
+  - { type: particles, rate: 60, lifetime: 0.25, speed: 0.4, spread: 180, size: 0.3, end_size: 0, color: "#ffd166", additive: true }
   - { type: script, script: game/shot }
-children:
-  - { name: Glow, scale: [0.3, 0.3, 0.75], components: [{ type: mesh, shape: sphere, color: "#ffe27a" }] }

@@ -1,54 +1,33 @@
--- Drifts over the island behind the title, follows the player in play, and admires the beacon after a win.
+-- Glides to the view that "camera:view" last named or, after one that names none, follows this player's keeper.
+Script.RunOn("client")
 local space = require("game.lib.space")
 
-Script.Param("player", "/Player", { type = "object" })
-Script.Param("beacon", "/Beacon", { type = "object" })
-Script.Param("offset", Vector3.new(0, 11.5, 12), { doc = "From the player to the camera" })
-Script.Param("stiffness", 5, { min = 0, doc = "How quickly it catches up" })
+Script.Param("view", "/Views/Title", { type = "object", doc = "Where it starts" })
+Script.Param("offset", Vector3.new(0, 11.5, 11), { doc = "From the keeper to the camera" })
+Script.Param("tilt", Quaternion.Euler(-44, 0, 0), { doc = "Its rotation as it follows" })
 
 local M = {}
 
--- Each shot gives the point to look at, and the camera's offset from it.
-local SHOTS = {}
-
----@param self Self|table
-function SHOTS.title(self)
-  local sway = Quaternion.Euler(0, -14 + 9 * math.sin(Time.Time() * 0.2), 0)
-  return self.beacon:GetPosition() + Vector3.new(-11, -3, 15), sway * Vector3.new(0, 17, 42)
-end
-
-function SHOTS.follow(self)
-  return self.player:GetPosition() + Vector3.forward, self.offset
-end
-
----@param self Self|table
-function SHOTS.beacon(self)
-  return self.beacon:GetPosition() + Vector3.new(-4, 2.5, 0), Vector3.new(0, 4, 15)
+local function approach(self, position, rotation, t)
+  self.object:SetPosition(self.object:GetPosition():Lerp(position, t))
+  self.object:SetRotation(self.object:GetRotation():Slerp(rotation, t))
 end
 
 function M.LateUpdate(self)
-  local focus, arm = SHOTS[self.shot](self)
-  local t = space.ease(self.stiffness)
-  self.focus, self.arm, self.shake = self.focus:Lerp(focus, t), self.arm:Lerp(arm, t * 0.6), self.shake * (1 - t)
-  local point = self.focus + Vector3.right * (self.shake * math.sin(Time.Time() * 55))
-  self.object:SetPosition(point + self.arm)
-  self.object:LookAt(point)
-end
-
-local function on_started(self) self.shot = "follow" end
-local function on_won(self) self.shot = "beacon" end
-
-local function on_health(self, points)
-  if points < self.health then self.shake = 0.3 end
-  self.health = points
+  local keeper, shake = Net.GetCharacter(Net.GetPlayer()), Vector3.right * (self.shake * math.sin(Time.Time() * 55))
+  if self.view then
+    approach(self, self.view:GetPosition(), self.view:GetRotation(), space.ease(1.8))
+  elseif keeper then
+    approach(self, keeper:GetPosition() + self.offset + shake, self.tilt, space.ease(5))
+  end
+  self.shake = self.shake * (1 - space.ease(5))
 end
 
 function M.OnCreate(self)
-  self.shot, self.shake, self.health = "title", 0, 0
-  self.focus, self.arm = SHOTS.title(self)
-  self.behavior:Subscribe("game:started", on_started)
-  self.behavior:Subscribe("game:won", on_won)
-  self.behavior:Subscribe("player:health", on_health)
+  self.shake = 0
+  approach(self, self.view:GetPosition(), self.view:GetRotation(), 1)
+  self.behavior:Subscribe("camera:view", function(_, view) self.view = view end)
+  self.behavior:Subscribe("camera:shake", function() self.shake = 3 end)
 end
 
 return M

@@ -1,4 +1,5 @@
--- Points at the nearest ember, and at the beacon once there is none.
+-- Lies at the feet of this player's keeper. It points at the nearest ember, and at the beacon once there is none.
+Script.RunOn("client")
 local space = require("game.lib.space")
 
 Script.Param("beacon", "/Beacon", { type = "object" })
@@ -6,12 +7,10 @@ Script.Param("beacon", "/Beacon", { type = "object" })
 local M = {}
 
 function M.Update(self)
-  local here, goal, nearest = self.object:GetPosition(), self.beacon, math.huge
-  for _, ember in ipairs(GameObject.FindAllWithTag("ember")) do
-    local distance = here:Distance(ember:GetPosition())
-    if distance < nearest then goal, nearest = ember, distance end
-  end
-  space.turn(self.object, space.heading(here, goal:GetPosition()))
+  local keeper = Net.GetCharacter(Net.GetPlayer())
+  if self.object:GetParent() ~= keeper then self.object:SetParent(keeper, false) end
+  local goal = space.nearest(self.object, "ember") or self.beacon
+  self.object:LookAt(self.object:GetPosition() + space.heading(self.object, goal))
 end
 
 return M

@@ -1,20 +1,21 @@
--- A trigger that is used up by the first thing to enter it. Its collider's mask admits only the player.
-local effects = require("game.lib.effects")
-local sound = require("game.lib.sound")
+-- One of data/items.yaml, which the first keeper to enter its trigger takes.
+local items = require("game.data.items")
 
-Script.Param("emit", nil, { type = "string", doc = "An event for everyone, with the pickup's position" })
-Script.Param("send", nil, { type = "string", doc = "An event for whoever took it" })
-Script.Param("color", Color.Hex("#ffb02e"), { doc = "Of its debris" })
+Script.Param("item", "heart")
+Script.Param("body", "Body", { type = "object", doc = "What gets the item's model" })
 
 local M = {}
 
-function M.OnTriggerEnter(self, other)
-  local here = self.object:GetPosition()
+function M.OnCreate(self)
+  Mesh.Get(self.body):SetModel(items[self.item].model)
+end
+
+function M.OnTriggerEnter(self, keeper)
+  local item = items[self.item]
   self.object:Destroy()
-  effects.burst(here + Vector3.up, self.color, 14)
-  sound.play("game/pickup", 0.7)
-  if self.emit then Events.Emit(self.emit, here) end
-  if self.send then Events.Send(other, self.send) end
+  Net.Emit("effect", item.effect, self.body:GetPosition())
+  if item.send then Events.Send(keeper, item.send, item) end
+  if item.emit then Events.Emit(item.emit, self.object:GetPosition()) end
 end
 
 return M

@@ -1,84 +1,70 @@
--- The keeper: runs, jumps and fires while the game is on. Start it with `fsm: waiting`.
-local effects = require("game.lib.effects")
-local sound = require("game.lib.sound")
+-- A keeper: runs, jumps and fires while its player plays. Start it with `fsm: waiting`.
+-- Its owner's client predicts it, so the prefab syncs each field that one step leaves for the next.
 local space = require("game.lib.space")
 
 Script.Param("speed", 7, { min = 0, doc = "Metres per second" })
 Script.Param("jump_speed", 9.3, { min = 0, doc = "Metres per second" })
-Script.Param("body", "Body", { type = "object", doc = "What turns to face the way" })
+Script.Param("body", "Body", { type = "object", doc = "What is animated" })
 
 local LENIENCE = 0.12 -- A jump counts this many seconds before landing, or after leaving a ledge.
-local DEAD_ZONE = 0.2
 local SEA_LEVEL = 0.2
-local FOAM = Color.Hex("#d9f6ff")
 
-local M = { waiting = {}, playing = {} }
+local M = { waiting = {}, playing = {}, cheering = {} }
 
-local function run(self, dt)
-  local push = Vector3.new(Input.Axis("move_x"), 0, -Input.Axis("move_y"))
-  if push:Length() < DEAD_ZONE then push = Vector3.zero else self.facing = push:Normalized() end
-  if push:Length() > 1 then push = self.facing end
+local function move(self, push, dt)
+  if push ~= Vector3.zero then self.facing = push:Normalized() end
   self.velocity = self.velocity:MoveTowards(push * self.speed, 70 * dt)
-  self.character:SetMoveVelocity(self.velocity)
+  self.rise = self.rise + Physics.GetGravity().y * dt
+  self.character:Move((self.velocity + Vector3.up * self.rise) * dt)
+  if self.character:IsGrounded() then self.rise = math.max(self.rise, 0) end
+  space.turn(self.object, self.facing)
 end
 
-local function jump(self, data, time)
-  if self.character:IsGrounded() then data.grounded_until = time + LENIENCE end
-  if Input.WasPressed("jump") then data.wanted_until = time + LENIENCE end
-  if time < data.grounded_until and time < data.wanted_until then
-    data.grounded_until, data.wanted_until = 0, 0
-    self.character:Jump(self.jump_speed)
-    sound.play("game/jump", 0.35)
-  end
+local function jump(self, dt)
+  self.footing = self.character:IsGrounded() and LENIENCE or math.max(self.footing - dt, 0)
+  self.urge = Input.WasPressed("jump") and LENIENCE or math.max(self.urge - dt, 0)
+  if self.footing == 0 or self.urge == 0 then return end
+  self.footing, self.urge, self.rise = 0, 0, self.jump_speed
+  Audio.PlayOneShot("game/jump", 0.35, "effects")
 end
 
 -- The sea costs a heart, and gives the keeper back at the last spot that was not at a ledge.
 local function mind_the_sea(self)
   local here = self.object:GetPosition()
   if here.y < SEA_LEVEL then
-    effects.burst(here, FOAM, 14)
-    sound.play("game/splash", 0.6)
+    Net.Emit("effect", "splash", here)
     self.object:SetPosition(self.safe_spot + Vector3.up)
-    self.character:Jump(0)
-    self.velocity = Vector3.zero
     Events.Send(self.object, "hurt")
+    self.velocity, self.rise = Vector3.zero, 0
   elseif self.character:IsGrounded() and space.has_ground(here, 1) and space.has_ground(here + self.facing, 1) then
     self.safe_spot = here
   end
 end
 
-function M.waiting.enter(self)
-  self.character:SetMoveVelocity(Vector3.zero)
+local function animate(self, clip)
+  Animator.Get(self.body):Play(clip, { fade = 0.12, loop = clip ~= "jump" })
 end
 
-function M.playing.enter(_, _, data)
-  data.grounded_until, data.wanted_until = 0, 0
-end
+function M.waiting.enter(self) animate(self, "idle") end
+function M.cheering.enter(self) animate(self, "cheer") end
+function M.playing.enter(self) self.object:AddTag("prey") end
+function M.playing.exit(self) self.object:RemoveTag("prey") end
 
-function M.playing.update(self, _, data, time, dt)
-  run(self, dt)
-  jump(self, data, time)
-  space.turn(self.body, self.facing)
+function M.playing.update(self, _, _, _, dt)
+  jump(self, dt)
+  move(self, Vector3.new(Input.Axis("move_x"), 0, -Input.Axis("move_y")):ClampLength(1), dt)
   if Input.IsDown("fire") then Events.Send(self.object, "fire", self.facing) end
-  mind_the_sea(self)
+  local standing = Input.IsDown("fire") and "cast" or "idle"
+  animate(self, self.footing == 0 and "jump" or self.velocity ~= Vector3.zero and "run" or standing)
 end
 
-local function on_started(self) FixedUpdateFSM.Get(self.object):Request("playing") end
-local function on_won(self) FixedUpdateFSM.Get(self.object):Request("waiting") end
-local function on_health(_, points, max) Events.Emit("player:health", points, max) end
+local function stand(self, _, _, _, dt) move(self, Vector3.zero, dt) end
 
-local function on_died(self)
-  self.object:SetActive(false)
-  Events.Emit("game:lost")
-end
+M.FixedUpdate, M.waiting.update, M.cheering.update = mind_the_sea, stand, stand
 
 function M.OnCreate(self)
-  self.character = DynamicCharacter.Get(self.object)
+  self.character, self.footing, self.urge, self.rise = KinematicController.Get(self.object), 0, 0, 0
   self.velocity, self.facing, self.safe_spot = Vector3.zero, Vector3.forward, self.object:GetPosition()
-  self.behavior:Subscribe("game:started", on_started)
-  self.behavior:Subscribe("game:won", on_won)
-  self.behavior:Subscribe("health", on_health)
-  self.behavior:Subscribe("died", on_died)
 end
 
 return M

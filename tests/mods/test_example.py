@@ -11,7 +11,7 @@ FROST, LANTERNS = ROOT / "examples/mods/frost", ROOT / "examples/mods/lanterns"
 
 @pytest.mark.parametrize(("packed", "lanterns"), [(False, False), (False, True), (True, True)])
 def test_frost(project, caplog, packed, lanterns):
-    for folder in ("scripts", "scenes", "prefabs", "assets"):
+    for folder in ("scripts", "scenes", "prefabs", "assets", "locale"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "venus.yaml", project.root)
     if packed:

@@ -1,25 +1,26 @@
-"""The demo game, played as a player would."""
+"""The demo game, played as a player would. tests/game/ has what a Lua test can show."""
 
 import re
 import shutil
 
 import pytest
+from cli_rig import clean
 from paths import ROOT
 
-LOST = "the keeper's light went out\n"
+FIXTURES = ROOT / "tests/fixtures"
 
 
 @pytest.fixture
 def project(project):
     """A copy of the game, so that no test meets the saves of someone who has played it."""
-    for folder in ("scripts/game", "prefabs/game", "assets/game", "scenes", "inputs"):
+    for folder in ("scripts/game", "prefabs/game", "assets/game", "scenes", "inputs", "locale"):
         shutil.copytree(ROOT / folder, project.root / folder)
     shutil.copy(ROOT / "venus.yaml", project.root)
     return project
 
 
-def launch(project):
-    world = project.world()
+def launch(project, **options):
+    world = project.world(**options)
     world.load_scene("scenes/game.yaml")
     world.step(frames=2)
     return world
@@ -62,162 +63,117 @@ def visit(world, target, south=0, frames=3):
     world.step(frames=frames)
 
 
-@pytest.mark.slow
-def test_the_input_file_wins_alike_with_and_without_the_jit(project):
-    arguments = ["run", "scenes/game.yaml", "--input", "inputs/game.yaml", "--frames", 2120]
-    compiled, interpreted = (project.venus(*arguments, *flags) for flags in ([], ["--no-jit"]))
-    assert (compiled.returncode, interpreted.returncode) == (0, 0), compiled.stderr + interpreted.stderr
-    assert re.fullmatch(r"the beacon is lit after [\d.]+ s\n", compiled.stdout)
-    assert interpreted.stdout == compiled.stdout
+def named(world, name):
+    return [each for each in world.query("networked").objects if each.name == name]
+
+
+def win(world, capsys):
+    """From wherever play stands, by way of the gate."""
+    for ember in named(world, "Ember"):
+        visit(world, ember)
+    for enemy in (*named(world, "Gloom"), *named(world, "Spitter")):
+        enemy.destroy()
+    visit(world, world.find("Gate"), south=0.7)
+    world.input.key("w")
+    world.step(dt=0.1, frames=30)
+    world.input.key("w", down=False)
+    assert capsys.readouterr().out.count("the beacon is lit") == 1
 
 
 @pytest.mark.slow
-def test_the_title_stands_over_a_lit_world_that_waits(world):
-    assert {"Ember Isle", "Play", "Quit"} <= texts(world).keys()
-    assert world.camera and len(world.query("light")) and world.voxel_chunks()
-    world.input.key("d")
-    world.step(frames=120)
-    assert (world.find("Player").position.x, hearts(world)) == (pytest.approx(21, abs=0.01), 5)
-    tap(world, "up", "enter")
+def test_the_input_file_wins(project):
+    lines = clean(project.root, "run", "scenes/game.yaml", "--input", "inputs/game.yaml", "--frames", 2120)
+    assert re.fullmatch(r"the beacon is lit after [\d.]+ s", "".join(lines))
+
+
+@pytest.mark.slow
+def test_the_game_is_won_after_each_script_is_reloaded(world, project, capsys):
+    assert world.camera and len(world.query("light"))
+    tap(world, "enter", "enter")
+    for path in sorted((project.root / "scripts/game").rglob("*.lua")):
+        if path.parent.name != "lib" and path.stem != "upgrade":
+            assert world.reload(path.relative_to(project.root / "scripts").as_posix())
+    win(world, capsys)
+    click(world, "Title screen")
+    assert "Ember Isle" in texts(world)
+    tap(world, "down", "down", "enter")
     assert world.quit_requested
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("confirm", "pause"), [("enter", "escape"), ("gamepad_a", "gamepad_start")])
-def test_a_pause_stops_the_game_until_it_is_resumed(world, confirm, pause):
-    tap(world, confirm)
-    world.input.axis("left_stick_x", 1)
-    tap(world, pause)
-    stopped = world.find("Player").position.x
-    world.step(frames=20)
-    assert ("Paused" in texts(world), world.find("Player").position.x) == (True, stopped)
-    tap(world, confirm)
-    assert "Paused" not in texts(world)
-    assert world.find("Player").position.x > stopped
-
-
-def test_a_held_stick_moves_the_selection_once(world):
-    tap(world, "enter", "escape")
-    world.input.axis("left_stick_y", 1)
-    world.step(frames=6)
-    tap(world, "gamepad_a")
-    assert "Ember Isle" in texts(world)
-
-
-@pytest.mark.slow
-def test_the_sea_wears_the_keeper_out_and_play_again_starts_afresh(world, capsys):
-    click(world, "Play")
-    world.input.key("s")
-    world.step(frames=700)
-    assert (capsys.readouterr().out, hearts(world)) == (LOST, 0)
-    world.input.key("s", down=False)
-    tap(world, "escape")
-    click(world, "Play again")
-    assert ("Gather the embers: 0 of 6" in texts(world), hearts(world)) == (True, 5)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("enemy", ["Gloom", "Spitter"])
-def test_an_enemy_hurts_a_keeper_who_does_not_fire_and_falls_to_one_who_does(world, enemy):
-    tap(world, "enter")
-    foe = world.find(enemy)
-    for other in world.query("collider").objects:
-        if other != foe and other.behavior("game/enemy"):
-            other.destroy()
-    foe.position = (21, 2.8, 26)
-    world.step(frames=120)
-    assert hearts(world) == 4
-    world.input.key("f")
-    world.step(frames=120)
-    assert not foe.exists
-
-
-@pytest.mark.slow
-def test_the_beacon_wants_every_ember_even_after_each_script_is_reloaded(world, project, capsys):
-    tap(world, "enter")
-    for path in sorted((project.root / "scripts/game").rglob("*.lua")):
-        if "lib" not in path.parts[-2:]:
-            assert world.reload(path.relative_to(project.root / "scripts").as_posix())
-    beacon = world.find("Beacon")
-    visit(world, beacon, south=2)
-    assert capsys.readouterr().out == ""
-    for _ in range(6):
-        visit(world, world.find("Ember"))
-    assert "Light the beacon!" in texts(world)
-    visit(world, beacon, south=2, frames=70)
-    assert capsys.readouterr().out.startswith("the beacon is lit")
-    assert ("Beacon lit!" in texts(world), world.find("Gloom")) == (True, None)
-    click(world, "Title screen")
-    assert "Ember Isle" in texts(world)
-
-
-@pytest.mark.slow
-def test_a_saved_game_is_continued_in_a_new_world_and_won(world, project, capsys):
+def test_a_saved_game_is_continued_in_a_new_world_with_the_latest_settings(world, project, capsys):
     assert "Continue" not in texts(world)
-    tap(world, "enter")
+    tap(world, "enter", "enter")
     for _ in range(2):
         visit(world, world.find("Ember"))
     tap(world, "f", "escape", "down", "enter")
     assert "Saved." in texts(world)
     saved = world.find("Player").position, hearts(world)
-    click(world, "Title screen")
-    assert "Continue" in texts(world)
+    click(world, "Settings")
+    assert any(event.volume for event in world.audio_events())
+    click(world, "Sound")
 
     with launch(project) as later:
-        tap(later, "down", "enter")
+        click(later, "Continue")
         assert {"Paused", "Welcome back."} <= texts(later).keys()
         assert (later.find("Player").position, hearts(later)) == saved
-        tap(later, "enter")
-        for count in range(2, 6):
-            assert f"Gather the embers: {count} of 6" in texts(later)
-            visit(later, later.find("Ember"))
-        visit(later, later.find("Beacon"), south=2, frames=70)
-        assert capsys.readouterr().out.count("the beacon is lit") == 1
-        click(later, "Play again")
-        assert "Gather the embers: 0 of 6" in texts(later)
+        tap(later, "enter", "space")
+        assert "Gather the embers: 2 of 6" in texts(later)
+        assert {event.volume for event in later.audio_events() if event.kind != "stop"} == {0}
+        win(later, capsys)
+
+
+# These are of the game's first version: its hearts, and then its embers, hearts to take, eggs, glooms and spitters.
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("save", "points", "left"),
+    [
+        ("ember-isle-1.save", 5, (4, 3, 5, 12, 5)),
+        ("ember-isle/release-slot", 2, (3, 3, 3, 8, 4)),
+        ("ember-isle/later-slot", 2, (3, 3, 3, 8, 4)),
+        ("ember-isle/fight.save", 5, (1, 2, 1, 0, 3)),
+        ("ember-isle/summit.save", 1, (0, 1, 0, 0, 0)),
+    ],
+)
+def test_an_old_save_keeps_its_progress_in_the_new_game(project, capsys, caplog, save, points, left):
+    if is_slot := save.endswith("slot"):
+        shutil.copytree(FIXTURES / save, project.root / "saves")
+        world = launch(project)
+        click(world, "Continue")
+        assert "Welcome back." in texts(world)
+        assert {event.volume for event in world.audio_events() if event.kind != "stop"} == {0}
+    else:
+        world = project.world()
+        world.restore(FIXTURES / save)
+    assert tuple(len(named(world, name)) for name in ("Ember", "Heart", "Nest", "Gloom", "Spitter")) == left
+    assert (hearts(world), world.find("Player").position.z != 29) == (points, True)
+    world.save(project.root / "new.save")
+    world.restore(project.root / "new.save")
+    world.step(frames=2)
+    if is_slot or "Paused" in texts(world):
+        tap(world, "enter")
+    assert not left[0] or f"Gather the embers: {6 - left[0]} of 6" in texts(world)
+    win(world, capsys)
+    assert ("Beacon lit!" in texts(world), caplog.messages) == (True, [])
 
 
 @pytest.mark.slow
-def test_the_game_hashes_the_same_with_a_restore_every_so_often(project, caplog):
-    def play(every):
-        with project.world(deterministic=True) as world:
-            world.load_scene("scenes/game.yaml")
-            for frame in range(260):
-                if key := {10: "enter", 20: "w", 30: "f", 240: "escape"}.get(frame):
-                    world.input.key(key)
-                world.step()
-                if frame % every == 5:
-                    world.save(project.root / "a.save")
-                    world.restore(project.root / "a.save")
-            return world.hash()
-
-    assert (play(19), caplog.messages) == (play(1), [])
-
-
-@pytest.mark.slow
-def test_a_save_of_format_1_is_played_on(project, caplog):
-    world = project.world()
-    world.restore(ROOT / "tests/fixtures/ember-isle-1.save")
-    tap(world, "escape")
-    assert "Gather the embers: 2 of 6" in texts(world)
-    visit(world, world.find("Ember"))
-    assert ("Gather the embers: 3 of 6" in texts(world), caplog.messages) == (True, [])
-
-
-@pytest.mark.slow
-def test_the_sound_setting_silences_the_game_and_outlasts_a_run_and_a_load(world, project):
-    tap(world, "enter", "escape")
-    click(world, "Save")
-    assert world.audio_events()
-    click(world, "Sound: on")
-    with launch(project) as later:
-        assert "Sound: off" in texts(later)
-        click(later, "Continue")
-        assert {"Paused", "Sound: off"} <= texts(later).keys()
-        tap(later, "escape", "space", "f", "escape")
-        assert later.audio_events() == []
-        click(later, "Sound: off")
-        assert later.audio_events()
+def test_a_zipped_mod_adds_an_enemy_and_an_item(project, caplog):
+    clean(project.root, "pack", ROOT / "examples/mods/tide")
+    world = launch(project, mods=[project.root / "tide.zip"])
+    tap(world, "enter", "enter")
+    for gloom in named(world, "Gloom"):
+        gloom.destroy()
+    crab, keeper = world.find("Crab"), world.find("Player")
+    visit(world, world.find("Feather"), frames=10)
+    world.input.key("space")
+    world.step(frames=26)
+    assert (world.find("Feather"), keeper.position.y > 3.9) == (None, True)
+    visit(world, crab, south=2, frames=50)
+    assert hearts(world) == 4
+    world.input.key("f")
+    world.step(dt=0.1, frames=25)
+    assert (crab.exists, caplog.messages) == (False, [])
 
 
 def test_the_menus_say_when_a_save_fails(project):
@@ -228,16 +184,24 @@ def test_the_menus_say_when_a_save_fails(project):
     slot.unlink()
     slot.mkdir()
     click(world, "Play")
-    tap(world, "escape")
+    tap(world, "escape", "escape")
     click(world, "Save")
     assert ("The game could not be saved." in texts(world), len(world.errors)) == (True, 2)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("size", [(800, 600), (1280, 720), (1920, 1080)])
-def test_the_ui_stays_on_the_screen(world, size):
-    world.screen_size = size
-    for key in ("up", "down", "enter", "escape"):
-        tap(world, key)
-        for x, y, width, height in (item.rect for item in world.ui_draw_list()):
-            assert 0 <= round(x) <= round(size[0] - width) and 0 <= round(y) <= round(size[1] - height)
+def test_the_ui_stays_on_the_screen(world):
+    world.eval("Locale.Set('de')")
+    for label in ("Einstellungen", "Steuerung", "Zurück", "Zurück", "Spielen", "Überspringen"):
+        world.step()
+        click(world, label)
+        for size in ((800, 600), (1920, 1080), (1280, 720)):
+            world.screen_size = size
+            world.step()
+            for x, y, width, height in (item.rect for item in world.ui_draw_list()):
+                assert 0 <= round(x) <= round(size[0] - width) and 0 <= round(y) <= round(size[1] - height)
+
+
+@pytest.mark.slow
+def test_the_lua_tests_pass():
+    clean(ROOT, "test", "tests/game")

@@ -1,27 +1,29 @@
 -- Questions about the level, and a smooth way to approach a value.
-local layers = require("game.lib.layers")
-
-local SOLID = { mask = { layers.WORLD } }
+local SOLID = { mask = { "world" } }
 
 local M = {}
 
--- The way from one point to another on the level, of length 1.
+-- The way from one object to another on the level, of length 1.
 function M.heading(from, to)
-  return Vector3.new(to.x - from.x, 0, to.z - from.z):Normalized()
+  return ((to:GetPosition() - from:GetPosition()) * Vector3.new(1, 0, 1)):Normalized()
 end
 
--- Whether `target` is active, within `range` metres of `object`, and not behind cover.
-function M.sees(object, target, range)
-  if not target:IsActive() then return false end
-  local eye = object:GetPosition()
-  local line = target:GetPosition() - eye
-  local distance = line:Length()
-  return distance <= range and (distance < 0.5 or not Physics.Raycast(eye, line, distance, SOLID))
+-- The nearest object that has `tag`. Given a `range` in metres, it must be within that, and not behind cover.
+function M.nearest(object, tag, range)
+  local eye, best, least = object:GetPosition(), nil, range or math.huge
+  for _, other in ipairs(GameObject.FindAllWithTag(tag)) do
+    local line = other:GetPosition() - eye
+    local distance = line:Length()
+    if distance <= least and not (range and distance > 0.5 and Physics.Raycast(eye, line, distance, SOLID)) then
+      best, least = other, distance
+    end
+  end
+  return best
 end
 
 -- Whether there is ground within `depth` metres below `point`.
 function M.has_ground(point, depth)
-  return Physics.Raycast(point, -Vector3.up, depth, SOLID) ~= nil
+  return Physics.Raycast(point, Vector3.down, depth, SOLID) ~= nil
 end
 
 -- A `t` for Lerp and Slerp that closes a gap equally fast at any frame rate.

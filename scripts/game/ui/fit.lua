@@ -1,4 +1,6 @@
 -- Scales a canvas with the screen, so that one layout serves every window. Put it on a root with `anchor: fill`.
+Script.RunOn("client")
+
 Script.Param("canvas", "Canvas", { type = "object", doc = "A child with `anchor: center`" })
 Script.Param("least", Vector2.new(960, 720), { min = 1, doc = "The room that the layout needs" })
 

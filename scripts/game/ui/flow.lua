@@ -1,141 +1,123 @@
--- The course of a game, as a machine with a state for each screen. Start it with `fsm: title`.
--- A state shows the child that has its name. A button emits an event, which LISTENERS gives its meaning.
-local sound = require("game.lib.sound")
+-- One player's screens, as a machine with a state for each. Start it with `fsm: title`.
+-- Pages say which states show them, and buttons which state they lead to. ACTIONS has the buttons that do more.
+Script.RunOn("client")
+
+Script.Param("rules", "/Rules", { type = "object" })
+Script.Param("finale", "/Views/Finale", { type = "object", doc = "The camera's view after a win" })
+
+Script.Version(2)
+Script.OnMigrate(function(_, version)
+  if version < 2 then Behavior.Attach(GameObject.Create("Upgrade"), "game/upgrade") end
+end)
 
 local SLOT = "ember-isle"
 
-local M = {}
+local M = { title = {}, intro = {}, playing = {}, paused = {}, settings = {}, controls = {}, ending = {} }
 
 -- File-scope locals outlive a scene load, and `self` does not.
 local skip_title = false
 local best_time = math.huge
 
-local function show(self, page)
-  self.page = page
-  self.object:Find(page):SetActive(true)
+-- Sets the line under a page's heading, unless a mod has taken that out.
+local function say(self, page, message, arguments)
+  local note = self.object:Find(page .. "/Card/Note")
+  if note then Text.Get(note):SetText(Locale.Text(("game.%s.%s"):format(page, message), arguments)) end
 end
 
--- Sets the line under the heading of the page that is showing, if it has one.
-local function say(self, text)
-  local note = self.object:Find(self.page .. "/Card/Note")
-  if note then Text.Get(note):SetText(text) end
+local function ask(self, name, ...) self.behavior:Ask(self.rules, name, { ... }, function() end) end
+local function rules(self) return Behavior.Get(self.rules, "game/rules"):GetSelf() end
+
+local function go_back(_, fsm)
+  if Input.WasPressed("back") then fsm:Pop() end
 end
 
--- `to` is nil when the scene ends, and by then the page cannot be found.
-local function hide(self, fsm, _, to)
-  if to then self.object:Find(fsm:GetState()):SetActive(false) end
-end
+M.settings.update, M.controls.update = go_back, go_back
 
-for _, page in ipairs({ "title", "playing", "paused", "won", "lost" }) do
-  M[page] = { exit = hide }
-end
+-- An ending is final: only a scene load leaves it.
+local function never() return false end
+
+M.won, M.lost = { can_transition = never }, { can_transition = never }
 
 function M.title.enter(self, fsm)
-  self.object:Find("title/Card/Buttons/Continue"):SetActive(Save.Exists(SLOT))
-  if skip_title then fsm:Request("playing") else show(self, "title") end
+  self.object:Find("title/Card/Buttons/Continue"):SetActive(Net.IsServer() and Save.Exists(SLOT))
+  if skip_title then fsm:Request("playing") end
   skip_title = false
 end
 
-function M.playing.enter(self, _, _, from)
-  show(self, "playing")
-  if from == "title" then Events.Emit("game:started") end
+function M.intro.update(_, fsm)
+  if Input.WasPressed("back") then fsm:Request("playing") end
 end
 
-function M.playing.update(_, fsm)
-  if Input.WasPressed("pause") then fsm:Request("paused") end
+function M.playing.enter(self)
+  Events.Emit("camera:view", nil)
+  Time.SetPaused(false)
+  ask(self, "play", true)
 end
 
-function M.paused.enter(self)
-  show(self, "paused")
-  say(self, "The night can wait.")
-  Time.SetPaused(true)
+function M.playing.update(self, fsm)
+  if rules(self).outcome then
+    fsm:Request("ending")
+  elseif Input.WasPressed("pause") then
+    fsm:Request("paused")
+  end
+end
+
+-- Online the game goes on, so the keeper only stands aside.
+function M.paused.enter(self, _, data)
+  say(self, "paused", data.note or "note")
+  if Net.IsServer() then Time.SetPaused(true) else ask(self, "play", false) end
 end
 
 function M.paused.update(_, fsm)
   if Input.WasPressed("pause") or Input.WasPressed("back") then fsm:Request("playing") end
 end
 
-function M.paused.exit(...)
-  hide(...)
-  Time.SetPaused(false)
-end
-
-function M.won.enter(self, _, data)
-  best_time = math.min(best_time, data.seconds)
-  Text.Get(self.object:Find("won/Card/Note")):SetText(("Time %.1f s   Best %.1f s"):format(data.seconds, best_time))
-  sound.play("game/win")
-  print(("the beacon is lit after %.1f s"):format(data.seconds))
-end
-
-function M.lost.enter()
-  sound.play("game/lose")
-  print("the keeper's light went out")
+function M.ending.enter(self)
+  local has_won, seconds = rules(self).outcome == "won", rules(self).seconds
+  Audio.PlayOneShot(has_won and "game/win" or "game/lose", 1, "effects")
+  if not has_won then return end
+  best_time = math.min(best_time, seconds)
+  say(self, "won", "note", { time = seconds, best = best_time })
+  Events.Emit("camera:view", self.finale)
 end
 
 -- An ending's menu waits a moment, so that a late jump does not press a button.
-local function show_ending(self, fsm, _, time)
-  if time >= 1 then show(self, fsm:GetState()) end
+function M.ending.update(self, fsm, _, time)
+  if time >= 1 then fsm:Request(rules(self).outcome) end
 end
 
--- An ending is final: only a scene load leaves it.
-local function never() return false end
+local ACTIONS = {}
 
-M.won.update, M.won.can_transition = show_ending, never
-M.lost.update, M.lost.can_transition = show_ending, never
+function ACTIONS.Quit() Application.Quit() end
+function ACTIONS.Continue() Save.Load(SLOT) end
+function ACTIONS.Title(self) ask(self, "restart") end
 
-local function on_play(self) UIFsm.Request(self.object, "playing") end
-local function on_won(self, seconds) UIFsm.Request(self.object, "won", { seconds = seconds }) end
-local function on_lost(self) UIFsm.Request(self.object, "lost") end
-local function on_title() Scene.Load(assert(Scene.GetName())) end
-local function on_quit() Application.Quit() end
-local function on_continue() Save.Load(SLOT) end
+function ACTIONS.Restart(self)
+  skip_title = true
+  ask(self, "restart")
+end
 
--- `saving` is true only in the save itself, so the game can tell Continue from any other restore.
-local function on_save(self)
-  self.saving = true
+-- The save holds the page as Continue is to show it.
+function ACTIONS.Save(self)
+  say(self, "paused", "continued")
+  UI.Select(self.object:Find("paused/Card/Buttons/Resume"))
   Save.Write(SLOT)
 end
 
-local function on_saved(self)
-  self.saving = nil
-  say(self, "Saved.")
-end
-
--- The save was made on the pause page, so that is where the game comes back.
-local function on_loaded(self)
-  if not self.saving then return end
-  self.saving = nil
-  say(self, "Welcome back.")
-  Events.Emit("game:continued")
+local function on_pressed(self, button)
+  local action = ACTIONS[button:GetName()]
+  if action then action(self) end
 end
 
 local function on_failed(self)
-  self.saving = nil
-  say(self, self.page == "title" and "The save could not be loaded." or "The game could not be saved.")
+  say(self, UIFsm.GetState(self.object) == "title" and "title" or "paused", "failed")
 end
-
-local function on_restart()
-  skip_title = true
-  on_title()
-end
-
-local LISTENERS = {
-  ["menu:play"] = on_play,
-  ["menu:restart"] = on_restart,
-  ["menu:title"] = on_title,
-  ["menu:quit"] = on_quit,
-  ["menu:save"] = on_save,
-  ["menu:continue"] = on_continue,
-  ["menu:sound"] = sound.toggle,
-  ["game:won"] = on_won,
-  ["game:lost"] = on_lost,
-  ["venus:save_written"] = on_saved,
-  ["venus:save_loaded"] = on_loaded,
-  ["venus:save_failed"] = on_failed,
-}
 
 function M.OnCreate(self)
-  for event, listener in pairs(LISTENERS) do self.behavior:Subscribe(event, listener) end
+  for _, button in ipairs(UIObject.FindAllWithTag("offline")) do button:SetActive(Net.IsServer()) end
+  self.behavior:Subscribe("venus:pressed", on_pressed)
+  self.behavior:Subscribe("venus:save_written", function() say(self, "paused", "saved") end)
+  self.behavior:Subscribe("venus:save_failed", on_failed)
 end
 
 return M

@@ -3,7 +3,6 @@
 import itertools
 import math
 import random
-import shutil
 from contextlib import suppress
 
 import msgspec
@@ -298,23 +297,6 @@ def test_a_client_that_changes_itself_is_put_right(project, party):
     ann.find("/Player1").position, state(ann)["bag"] = (50, 9, 0), 9999
     agree(p, ann)
     assert (state(ann)["bag"], at(ann)[0]) == (300, 0)
-
-
-def test_the_demos_player_obeys_its_owner(project, party):
-    for folder in ("scripts/game", "prefabs/game", "assets/game"):
-        shutil.copytree(ROOT / folder, project.root / folder)
-    project.write("venus.yaml", (ROOT / "venus.yaml").read_text("utf-8") + "network: {player: game/player}\n")
-    prefab = (ROOT / "prefabs/game/player.yaml").read_text("utf-8").replace("fsm: waiting", "fsm: playing")
-    prefab = prefab.replace("components:\n", "position: [0, 3, 0]\ncomponents:\n  - { type: networked }\n", 1)
-    project.write("prefabs/game/player.yaml", prefab)
-    project.write("scenes/main.yaml", f"objects: [{FLOOR.replace('-0.5', '0.5')}, {{name: Beacon}}]")
-    p = party(latency=0.05)
-    ann = p.join(settle=60)
-    ann.input.key("d")
-    p.step(60)
-    ann.input.key("d", down=False)
-    agree(p, ann)
-    assert at(ann)[0] == pytest.approx(7, abs=0.2)
 
 
 NUMBERS = st.floats() | st.sampled_from([0.0, 1.0, -1.0, 1e30, 1e308])

@@ -1,10 +1,7 @@
 objects:
   - { name: Sun, components: [{ type: light, color: "#dcebff", intensity: 1.2 }] }
   - { name: Sea, components: [{ type: mesh, color: "#7fb4cf" }] }
-  - name: Island
-    children:
-      - { name: 2, components: [{ type: voxel_terrain, color: "#e8f1f8" }] }
-      - { name: 3, components: [{ type: voxel_terrain, color: "#ffffff" }] }
+  - { name: Land, components: [{ type: mesh, emissive: "#4a5560" }] }
   - { name: Snowmen, components: [{ type: script, script: snowmen }] }
 
 ui:
@@ -16,5 +13,5 @@ ui:
             children:
               - name: Card
                 children:
-                  - { name: Heading, components: [{ type: text, text: Frost Isle }] }
+                  - { name: Heading, components: [{ type: text, key: "", text: Frost Isle }] }
                   - { name: Note, remove: true }

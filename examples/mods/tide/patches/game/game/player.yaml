@@ -1,0 +1,1 @@
+components: [{ type: script, script: wings }]

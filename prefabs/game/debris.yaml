@@ -1,3 +1,0 @@
-name: Debris
-scale: 0.28
-components: [{ type: mesh }, { type: script, script: game/debris }]

@@ -1,0 +1,2 @@
+size: [32, 32]
+components: [{ type: image, image: game/heart.png }]

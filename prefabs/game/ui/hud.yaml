@@ -1,0 +1,27 @@
+anchor: fill
+blocks_pointer: false
+components: [{ type: script, script: game/ui/hud }]
+children:
+  - name: Health
+    position: [20, 20]
+    size: [auto, 54]
+    min_size: [54, 54]
+    components: &plate
+      - { type: panel, color: "#231a3ad0", corner_radius: 16 }
+      - { type: stack, direction: horizontal, spacing: 4, padding: 11, align: center }
+  - { name: Embers, anchor: top_right, position: [-20, 20], size: [auto, 54], min_size: [54, 54], components: *plate }
+  - name: Objective
+    anchor: top
+    position: [0, 20]
+    size: [auto, 54]
+    components: *plate
+    children:
+      - { name: Text, size: [auto, auto], margin: [10, 0, 10, 0], components: [{ type: text, font_size: 22, color: "#fff4e0" }] }
+  - name: Hint
+    anchor: bottom
+    position: [0, -16]
+    size: [auto, auto]
+    components: *plate
+    children:
+      - size: [auto, auto]
+        components: [{ type: text, font_size: 17, color: "#fff4e0" }, { type: script, script: game/ui/hint }]
