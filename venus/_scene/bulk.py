@@ -1,5 +1,8 @@
 """World transforms for many objects at once, in numpy. The Python work grows with depth, not with their number."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -61,6 +64,11 @@ def to_local_rotations(
         products = _multiply((store.rotation[above] * _INVERSE).repeat(4, 0), products)
         is_skewed |= (store.scale[above] != np.abs(store.scale[above, :1])).any(axis=1)
     return _apply(products.reshape(-1, 4, 4), parent_of, rotations), is_skewed
+
+
+def tuples(rows: Rows) -> Iterator[Any]:
+    """Each row as a tuple. Going by columns makes no list for each."""
+    return zip(*rows.T.tolist(), strict=True)
 
 
 def ancestors(store: Store, slots: Slots) -> list[Slots]:

@@ -20,7 +20,7 @@ from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import FEW_STIRRED, Parts
 from venus._features.physics.prices import HEAVIEST, SWEPT
 from venus._features.physics.records import Body, Part, Standing, vec
-from venus._scene.bulk import Rows
+from venus._scene.bulk import Rows, tuples
 from venus._scene.fields import shortened
 from venus._scene.graph import Graph
 from venus._scene.node import Node
@@ -150,7 +150,8 @@ class Budget:
             body for body in dict.fromkeys(chain(awake, self.waiting, others)) if body and body.simulated and body.parts
         ]
         velocities = {body: vec(linvel) for body in moving if (linvel := body.rigid.linvel).norm() > _FAST}
-        for values, force, _ in pushes(self._graph.columns(RIGID_BODY), take=False):
+        pushed, forces, _ = pushes(self._graph.columns(RIGID_BODY), take=False)
+        for values, force in zip(pushed, tuples(forces), strict=True):
             if values and (body := self._mirror.body_of(values.node)) and body.simulated:
                 gain = glm.dvec3(*force) / (values["mass"] * FIXED_RATE)
                 if glm.length(gain) > _FAST:

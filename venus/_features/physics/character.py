@@ -15,6 +15,7 @@ from venus._features.physics import shapes
 from venus._features.physics.commands import Commands
 from venus._features.physics.components import CONTROLLER
 from venus._features.physics.events import Events, Kind
+from venus._features.physics.hits import Xyz
 from venus._features.physics.records import UP, UPRIGHT, Body, Part, Pose, Standing, vec, xyz
 from venus._scene.node import Node
 
@@ -28,6 +29,7 @@ _SAME_PLANE = 1e-5
 _FEW_SWEEPS = 16
 # No cast goes further than this past its capsule, its move and its step.
 _LOOKOUT = 2.0
+_GHOST = Standing.GHOST  # Looking it up takes longer than the rest of `fit_filter`.
 _Flags = rapier.QueryFilterFlags
 _EXCLUDE = {"static": _Flags.EXCLUDE_FIXED, "kinematic": _Flags.EXCLUDE_KINEMATIC, "dynamic": _Flags.EXCLUDE_DYNAMIC}
 
@@ -111,7 +113,7 @@ class Character:
         """Before each step. A ghost has Rapier pass over whole kinds of body if it can, since a predicate is slow."""
         assert self.capsule
         self.filter = self._solids
-        if self.capsule.standing is not Standing.GHOST:
+        if self.capsule.standing is not _GHOST:
             if self.around.has_joints or self.around.held:
                 self._pass_joined()
             return
@@ -186,16 +188,17 @@ class Character:
             return Ground(touch.part, top, None)
         return Ground(touch.part, normal, gap) if gap <= reach else None
 
-    def same_ground(self, x: float, y: float, z: float, reach: float) -> tuple[Part, float] | None:
+    def same_ground(self, x: float, y: float, z: float, normal: Xyz, reach: float) -> tuple[Part, float] | None:
         """What is within `reach` where it would touch the plane that it stands on, if that goes on; and how far off."""
-        assert self.ground
-        normal = self.ground.normal
-        nx, ny, nz = normal.x, normal.y, normal.z
+        nx, ny, nz = normal
         ray = rapier.Ray((x, y - self.half_height, z), (-nx, -ny, -nz))
         found = self._tree.cast_ray_and_get_normal(ray, self.radius + reach, True, self.filter)
-        if found is None or math.dist(found[1].normal.to_tuple(), (nx, ny, nz)) > _SAME_PLANE:
+        if found is None:
             return None
-        return self.around.parts[found[0]], found[1].time_of_impact - self.radius
+        handle, hit = found
+        if (face := hit.normal.to_tuple()) != normal and math.dist(face, normal) > _SAME_PLANE:
+            return None
+        return self.around.parts[handle], hit.time_of_impact - self.radius
 
     def top_of_edge(self, point: glm.dvec3, normal: glm.dvec3) -> glm.dvec3 | None:
         """The normal of the walkable face that ends at `point`, if there is one."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from pyglm import glm
 
 from venus._base.errors import Refusal
 from venus._features.physics.components import CAPSULES, RIGID_BODY
+from venus._scene.bulk import Rows, tuples
 from venus._scene.columns import Columns, Component
 from venus._scene.graph import Graph
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _FORCE, _IS_PUSHED = RIGID_BODY.offsets["force"], RIGID_BODY.offsets["is_pushed"]
 _WILL_JUMP, _JUMP, _HAS_LANDED, _IS_GROUNDED = range(3, 7)
+_NONE = np.empty((0, 3))
 
 
 class Commands:
@@ -35,7 +37,7 @@ class Commands:
     def take_move(self) -> tuple[float, float, float]:
         cells, at = self._cells, self._at
         move = cells[at], cells[at + 1], cells[at + 2]
-        cells[at] = cells[at + 1] = cells[at + 2] = 0
+        cells[at] = cells[at + 1] = cells[at + 2] = 0.0
         return move
 
     @property
@@ -61,21 +63,16 @@ class Commands:
         self._cells[self._at : self._at + len(numbers)] = array("d", numbers)
 
 
-def pushes(bodies: Columns, take: bool) -> Iterator[tuple[Any, ...]]:
-    """Each rigid body component that has been pushed, with the force and the torque."""
+def pushes(bodies: Columns, take: bool) -> tuple[list[Any], Rows, Rows]:
+    """The rigid body components that have been pushed, their forces and their torques."""
     if not bodies.cells[_IS_PUSHED]:
-        return iter(())
+        return [], _NONE, _NONE
     table = bodies.table()
     rows = table[1:, _IS_PUSHED].nonzero()[0] + 1
-    x, y, z, a, b, c = table[rows, _FORCE:_IS_PUSHED].T.tolist()
+    numbers = table[rows, _FORCE:_IS_PUSHED]
     if take:
         table[rows, _FORCE:] = table[0, _IS_PUSHED] = 0
-    return zip(
-        map(bodies.components.__getitem__, rows.tolist()),
-        zip(x, y, z, strict=True),
-        zip(a, b, c, strict=True),
-        strict=True,
-    )
+    return list(map(bodies.components.__getitem__, rows.tolist())), numbers[:, :3], numbers[:, 3:]
 
 
 def capture(graph: Graph, gravity: glm.dvec3) -> PhysicsState:
@@ -88,9 +85,10 @@ def capture(graph: Graph, gravity: glm.dvec3) -> PhysicsState:
         for node in graph.with_component(kind)
         if not node.doomed and (each := Commands(node[kind]))
     ]
+    bodies, linear, angular = pushes(graph.columns(RIGID_BODY), take=False)
     forces = [
         ForceState(body.node.slot, force, torque)
-        for body, force, torque in pushes(graph.columns(RIGID_BODY), take=False)
+        for body, force, torque in zip(bodies, tuples(linear), tuples(angular), strict=True)
         if body and not body.node.doomed
     ]
     return PhysicsState(gravity.to_tuple(), orders, sorted(forces, key=lambda each: each.slot), None)

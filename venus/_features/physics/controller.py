@@ -11,6 +11,7 @@ from venus._features.physics import shapes
 from venus._features.physics.character import THINNER, Character, Ground, Touch
 from venus._features.physics.components import FARTHEST
 from venus._features.physics.events import Events
+from venus._features.physics.hits import Xyz
 from venus._features.physics.records import UP, UPRIGHT, Body, Part, Standing, vec, xyz
 
 _SKIN = 0.01
@@ -36,6 +37,8 @@ class Controller(Character):
 
     def fit(self, capsule: Part, scale: tuple[float, ...]) -> None:
         super().fit(capsule, scale)
+        self._off_floor = capsule.handle, self.filter, self.filter
+        """The last floor, the filter of that step, and the same less the floor."""
         self._thin = shapes.capsule(self.half_height, THINNER * self.radius)
         length, self._step = rapier.CharacterLength.absolute, self.body.values["step_height"]
         self._slider = rapier.KinematicCharacterController(
@@ -49,7 +52,7 @@ class Controller(Character):
     def before_step(self) -> None:
         dx, dy, dz = self.commands.take_move()
         self.bends = []
-        if dy <= 0 and not self.surfaces and self._glide(dx, dz):
+        if dy <= 0.0 and not self.surfaces and self._glide(dx, dz):
             return
         move, start = glm.dvec3(dx, dy, dz), vec(self.body.rigid.translation)
         struck: list[glm.dvec3] = []
@@ -86,29 +89,47 @@ class Controller(Character):
         return vec(self.body.rigid.next_position.translation) if self.moved else None
 
     def _glide(self, dx: float, dz: float) -> bool:
-        """The usual step, in one cast and one ray: along a plane that is at rest, with nothing in the way."""
+        """The usual step, in one ray and at most one cast: along a plane that is at rest, with nothing in the way."""
         ground, rigid = self.ground, self.body.rigid
         if ground is None or ground.gap is None:
             return False
         x, y, z = start = rigid.translation.to_tuple()
-        normal = ground.normal
-        dy = -(dx * normal.x + dz * normal.z) / normal.y
-        if (dx or dz) and self._tree.cast_shape((start, UPRIGHT), (dx, dy, dz), self.shape, _WHOLE_WAY, self.filter):
-            return False
-        found = self.same_ground(x + dx, y + dy, z + dz, _NEAR)
-        if found is None or abs(found[1] - _HOVER) > _LEAST_CORRECTION:
+        up = ground.normal
+        nx, ny, nz = normal = up.x, up.y, up.z
+        dy = -(dx * nx + dz * nz) / ny
+        found = self.same_ground(x + dx, y + dy, z + dz, normal, _NEAR)
+        if found is None or not -_LEAST_CORRECTION <= found[1] - _HOVER <= _LEAST_CORRECTION:
             return False
         part = found[0]
         if part.body and (part.body.simulated or part.body in self.around.sweeps):
             return False
         if self.around.sweeps and self._movers_near(x, y, z):
             return False
+        stride = math.hypot(dx, dy, dz)
+        if stride and self._is_blocked(start, (dx, dy, dz), stride, part):
+            return False
         if part is not ground.part:
             self.ground = ground._replace(part=part)
-        self.moved, self.stride = bool(dx or dz), math.hypot(dx, dy, dz)
-        if self.moved:
+        self.moved, self.stride = stride > 0.0, stride
+        if stride:
             rigid.set_next_kinematic_translation((x + dx, y + dy, z + dz))
         return True
+
+    def _is_blocked(self, start: Xyz, way: Xyz, stride: float, floor: Part) -> bool:
+        """On a way along a face of `floor`. A convex one cannot block that, and without it there is seldom a cast."""
+        among = self.filter
+        if not (floor.terrain or floor.mesh):
+            handle, source, among = self._off_floor
+            if handle is not floor.handle or source is not self.filter:
+                among = self.filter.exclude_collider(floor.handle)
+                self._off_floor = floor.handle, self.filter, among
+            x, y, z = start
+            wide = self.radius + _NEAR + stride
+            tall = self.half_height + wide
+            box = rapier.Aabb((x - wide, y - tall, z - wide), (x + wide, y + tall, z + wide))
+            if not self._tree.test_aabb(box, among):
+                return False
+        return self._tree.cast_shape((start, UPRIGHT), way, self.shape, _WHOLE_WAY, among) is not None
 
     def _walk(self, at: glm.dvec3, move: glm.dvec3, struck: list[glm.dvec3]) -> tuple[glm.dvec3, Ground | None]:
         """It follows the ground from just above, because Rapier's slide along it stalls now and then."""

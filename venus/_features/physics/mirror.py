@@ -22,7 +22,7 @@ from venus._features.physics.components import (
 from venus._features.physics.displaced import Displaced
 from venus._features.physics.extents import Extents
 from venus._features.physics.mounts import Mounts
-from venus._features.physics.parts import FEW_STIRRED, Parts, is_upright
+from venus._features.physics.parts import Parts, is_upright
 from venus._features.physics.pieces import Pieces
 from venus._features.physics.records import IDENTITY, Body, Entity, Pose, vec, xyz
 from venus._scene import bulk, space
@@ -137,11 +137,7 @@ class Mirror:
         if self._followed:
             self._disturbed.update(dict.fromkeys(filter(self._followed.__contains__, nodes)))
         entities = self.entities
-        for node in found:
-            if len(self._parts.stirred) > FEW_STIRRED:
-                break
-            if entity := entities.get(node):
-                self._parts.stir(entity.parts.values())
+        self._parts.stir(part for entity in filter(None, map(entities.get, found)) for part in entity.parts.values())
         for node, pose, scale in zip(nodes, *self._poses(nodes), strict=True):
             if node in changed:
                 self._reconcile(node, pose, scale)
@@ -198,7 +194,9 @@ class Mirror:
             poses = [space.pose(store, node.slot) for node in nodes]
             if all(glm.length(place) <= FARTHEST and glm.length(size) <= _LARGEST_SCALE for place, _, size in poses):
                 return [Pose(place, turn) for place, turn, _ in poses], [xyz(size) for _, _, size in poses]
-        position, rotation, scale = bulk.world_poses(store, np.array([node.slot for node in nodes], np.intp))
+        position, rotation, scale = bulk.world_poses(
+            store, np.fromiter([node.slot for node in nodes], np.intp, len(nodes))
+        )
         within = np.abs(position) <= FARTHEST
         if not within.all():
             for index in np.flatnonzero(~within.all(axis=1)):
@@ -209,8 +207,10 @@ class Mirror:
         if not (np.abs(scale) <= _LARGEST_SCALE).all():
             scale = np.nan_to_num(scale).clip(-_LARGEST_SCALE, _LARGEST_SCALE)
         x, y, z, w = rotation.T.tolist()
-        pairs = zip(map(glm.dvec3, *position.T.tolist()), map(glm.dquat, w, x, y, z), strict=True)
-        return map(tuple.__new__, repeat(Pose), pairs), zip(*scale.T.tolist(), strict=True)
+        pairs = zip(
+            glm.array.from_bytes(position.tobytes(), glm.dvec3).to_list(), map(glm.dquat, w, x, y, z), strict=True
+        )
+        return map(tuple.__new__, repeat(Pose), pairs), bulk.tuples(scale)
 
     def _reconcile(self, node: Node, pose: Pose, scale: tuple[float, ...]) -> None:
         if not self._graph.is_live(node) or not (_is_physical(node) or node in self._pinned):

@@ -8,7 +8,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._features.physics.bodies import put
-from venus._features.physics.hits import Filter, Hit, Touch, Xyz
+from venus._features.physics.hits import SOLIDS, Filter, Hit, Touch, Xyz
 from venus._features.physics.layers import EVERY_LAYER
 from venus._features.physics.mirror import Mirror
 from venus._features.physics.parts import Parts
@@ -18,7 +18,7 @@ from venus._scene.node import Node
 from venus._scene.space import xyzw
 
 _FLAGS = (rapier.QueryFilterFlags.EXCLUDE_SENSORS, None)
-_USUAL, _SOLIDS = (EVERY_LAYER, 0, False), rapier.QueryFilter(_FLAGS[False])
+_SOLIDS = rapier.QueryFilter(_FLAGS[False])
 _SLACK, _GLANCING = 0.01, 0.1
 _EVERY_GROUP = rapier.Group(EVERY_LAYER)
 
@@ -42,10 +42,12 @@ class Queries:
     def raycast(self, origin: Xyz, direction: Xyz, reach: float, among: Filter, far: bool) -> Hit | None:
         """A ray that starts inside a collider hits it at once."""
         displaced = self._displaced
-        if (self._moves.value and not far) or self._mirror.changed or displaced.are_many:
+        if (not far and self._moves.value) or self._mirror.changed or displaced.are_many:
             self._catch_up()
-        ray, native = rapier.Ray(origin, direction), _SOLIDS if among == _USUAL else self._native(among)
+        ray, native = rapier.Ray(origin, direction), _SOLIDS if among is SOLIDS else self._native(among)
         found = self._tree.cast_ray_and_get_normal(ray, reach, True, native)
+        if found is None and not displaced.parts:
+            return None
         # A predicate makes every ray slow, and the first hit is mostly the one.
         if found and (
             (part := self._parts[found[0]]) in displaced.parts or not (native is _SOLIDS or _accepts(among, part))
@@ -61,7 +63,7 @@ class Queries:
         if far and self._has_moved(part.node.slot):
             return self.raycast(origin, direction, reach, among, False)
         distance = hit.time_of_impact + 0.0
-        x, y, z = hit.normal.to_tuple() if distance > 0 else (-direction[0], -direction[1], -direction[2])
+        x, y, z = hit.normal.to_tuple() if distance else (-direction[0], -direction[1], -direction[2])
         return (part.body or part).node.slot, distance, x + 0.0, y + 0.0, z + 0.0
 
     def overlap_sphere(self, centre: glm.dvec3, radius: float, among: Filter, far: bool) -> list[Node]:

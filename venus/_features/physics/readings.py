@@ -1,8 +1,7 @@
-"""Reads many bodies out of Rapier, which has no call for that. With `map`, it takes no Python code for each."""
+"""Reads many bodies out of Rapier, which has no call for that. Their bytes are the quickest way into numpy."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, compress
-from operator import attrgetter
+from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 import rapier3d as rapier
@@ -12,23 +11,20 @@ from venus._features.physics.records import Body
 from venus._scene.bulk import Rows, Slots
 from venus._scene.columns import Columns, Component
 
-_SLOT, _TRANSLATION, _ROTATION = map(attrgetter, ("node.slot", "rigid.translation", "rigid.rotation.quaternion"))
 _VELOCITY, _WAS_READ, _IS_FETCHED = map(RIGID_BODY.offsets.__getitem__, ("velocity", "was_read", "is_fetched"))
 # Fewer are fetched more quickly one by one, as they are read.
 _FEWEST_AHEAD = 16
+# Rapier's `to_bytes` gives a header as long as two of its floats, and then those.
+_HEADER = 2
 
 
-def _rows(rows: Iterable[Iterable[float]], count: int, width: int) -> Rows:
-    return np.fromiter(chain.from_iterable(rows), np.float64, count * width).reshape(-1, width)
+def _rows(values: list[bytes], width: int) -> Rows:
+    return np.frombuffer(b"".join(values), "<f4").reshape(-1, _HEADER + width)[:, _HEADER:].astype(np.float64)
 
 
 def poses(bodies: Sequence[Body]) -> tuple[Slots, Rows, Rows]:
-    position = _rows(map(rapier.Vec3.to_tuple, map(_TRANSLATION, bodies)), len(bodies), 3)
-    return (
-        np.fromiter(map(_SLOT, bodies), np.intp, len(bodies)),
-        position,
-        _rows(map(_ROTATION, bodies), len(bodies), 4),
-    )
+    rows = _rows([body.rigid.position.to_bytes() for body in bodies], 7)
+    return np.fromiter([body.node.slot for body in bodies], np.intp, len(bodies)), rows[:, 4:], rows[:, :4]
 
 
 def fetch_ahead(columns: Columns, dynamic: Mapping[Component, rapier.RigidBody]) -> None:
@@ -43,6 +39,5 @@ def fetch_ahead(columns: Columns, dynamic: Mapping[Component, rapier.RigidBody])
         if len(rows) >= _FEWEST_AHEAD:
             found = list(map(dynamic.get, map(columns.components.__getitem__, rows.tolist())))  # type: ignore[arg-type]
             rows = np.fromiter(compress(rows.tolist(), found), np.intp)
-            velocities = map(rapier.Vec3.to_tuple, map(attrgetter("linvel"), filter(None, found)))
-            table[rows, _VELOCITY : _VELOCITY + 3] = _rows(velocities, len(rows), 3)
+            table[rows, _VELOCITY : _VELOCITY + 3] = _rows([each.linvel.to_bytes() for each in found if each], 3)
             table[rows, _IS_FETCHED] = cells[_IS_FETCHED] = True

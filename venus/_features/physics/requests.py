@@ -9,8 +9,8 @@ from pyglm import glm
 
 from venus._features.physics import voxels
 from venus._features.physics.components import FARTHEST, FASTEST, RIGID_BODY, SMALLEST, TERRAIN
-from venus._features.physics.hits import Hit, Touch
-from venus._features.physics.layers import Layers, bits_of
+from venus._features.physics.hits import SOLIDS, Hit, Touch
+from venus._features.physics.layers import EVERY_LAYER, Layers, bits_of
 from venus._features.physics.system import PhysicsSystem
 from venus._scene.fields import shortened
 from venus._scene.graph import Graph
@@ -18,6 +18,7 @@ from venus._vm.quick import quick
 from venus._vm.wire import Wire, pack_slots, to_bytes
 
 _STRONGEST_GRAVITY = 10_000
+_EVERY_LAYER = float(EVERY_LAYER)  # Python compares two floats several times as fast as a float and an integer.
 
 
 def _limited(vector: glm.dvec3, longest: float, what: str) -> tuple[glm.dvec3, bytes | None]:
@@ -85,7 +86,8 @@ class PhysicsRequests:
         triggers: float,
         far: float,
     ) -> Hit | None:
-        return self._physics.raycast((x, y, z), (dx, dy, dz), reach, (int(mask), int(ignore), triggers > 0), far > 0)
+        among = (int(mask), int(ignore), triggers > 0) if ignore or triggers or mask != _EVERY_LAYER else SOLIDS
+        return self._physics.raycast((x, y, z), (dx, dy, dz), reach, among, far > 0.0)
 
     @quick
     def overlap_sphere(

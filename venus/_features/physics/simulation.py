@@ -33,7 +33,7 @@ from venus._features.physics.records import Body, Part, xyz
 from venus._features.physics.seams import Seams
 from venus._features.physics.trail import Trail
 from venus._features.physics.walker import Walker
-from venus._scene import space
+from venus._scene import bulk, space
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
@@ -117,9 +117,11 @@ class Simulation:
         characters = self._steer_characters()
         if self._trail.follows_scripts:
             self._note_scripted(characters)
-        for body in mirror.sweeps:
-            body.rigid.set_next_kinematic_translation(xyz(body.pose.position))
-            body.rigid.set_next_kinematic_rotation(space.xyzw(body.pose.rotation))
+        for body, start in mirror.sweeps.items():
+            place, turn = body.pose
+            body.rigid.set_next_kinematic_translation((place.x, place.y, place.z))
+            if turn != start.rotation:
+                body.rigid.set_next_kinematic_rotation(space.xyzw(turn))
         pushed, twisted = self._apply_forces()
         before = {body: body.rigid.linvel for body in self.awake()} if self.parts.reporting else {}
         ways = paths.steered(mirror.sweeps, characters) if self.parts.triggers else {}
@@ -207,8 +209,8 @@ class Simulation:
         entity = self.mirror.entities[body.node]
         if character.capsule is not entity.parts[body.kind]:
             character.fit(entity.parts[body.kind], entity.scale)
-        if character.ground and character.ground.part.handle not in self.parts.by_handle:
-            character.ground = character.ground._replace(part=replace(character.ground.part, body=None))
+        if (ground := character.ground) and ground.part.body and ground.part.handle not in self.parts.by_handle:
+            character.ground = ground._replace(part=replace(ground.part, body=None))
         character.fit_filter()
         return character
 
@@ -228,12 +230,17 @@ class Simulation:
 
     def _apply_forces(self) -> tuple[list[rapier.RigidBody], list[rapier.RigidBody]]:
         """Gives the bodies that have a force, and those that have a torque."""
-        pushed, twisted, dynamic = [], [], self.mirror.dynamic
-        for component, force, torque in pushes(self._graph.columns(RIGID_BODY), take=True):
-            if (rigid := dynamic.get(component)) is not None:
-                rigid.add_force(force)
-                pushed.append(rigid)
-                if torque != (0, 0, 0):
+        pushed: list[rapier.RigidBody] = []
+        twisted: list[rapier.RigidBody] = []
+        components, forces, torques = pushes(self._graph.columns(RIGID_BODY), take=True)
+        if components:
+            rigids = list(map(self.mirror.dynamic.get, components))
+            for rigid, force in zip(rigids, bulk.tuples(forces), strict=True):
+                if rigid is not None:
+                    rigid.add_force(force)
+                    pushed.append(rigid)
+            for rigid, torque in zip(rigids, bulk.tuples(torques), strict=True) if torques.any() else ():
+                if rigid is not None and any(torque):
                     rigid.add_torque(torque)
                     twisted.append(rigid)
         return pushed, twisted

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 _GRAVITY = (0, -9.81, 0)
+# How far out a query may start, and how far it may go.
+_OUTERMOST, _LONGEST = 10.0 * FARTHEST, 20.0 * FARTHEST
 
 
 class PhysicsSystem(TreeObserver):
@@ -77,10 +79,11 @@ class PhysicsSystem(TreeObserver):
 
     def raycast(self, origin: Xyz, direction: Xyz, reach: float, among: Filter, far: bool = False) -> Hit | None:
         """`direction` has length 1. With `far`, no object has moved into the way since physics last looked."""
-        if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
+        x, y, z = origin
+        if self.simulation is None or not x * x + y * y + z * z <= _OUTERMOST * _OUTERMOST:
             return None
         try:
-            reach = reach if reach < 20 * FARTHEST else 20 * FARTHEST
+            reach = reach if reach < _LONGEST else _LONGEST
             return self.simulation.queries.raycast(origin, direction, reach, among, far)
         except BaseException as error:
             self._recover(error)
@@ -92,14 +95,14 @@ class PhysicsSystem(TreeObserver):
         return self._run(lambda simulation: simulation.queries.overlap_sphere(centre, radius, among, far))
 
     def raycast_all(self, origin: Xyz, direction: Xyz, reach: float, among: Filter) -> list[Hit]:
-        if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
+        if self.simulation is None or not math.hypot(*origin) <= _OUTERMOST:
             return []
-        return self._run(lambda each: each.queries.raycast_all(origin, direction, min(reach, 20 * FARTHEST), among))
+        return self._run(lambda each: each.queries.raycast_all(origin, direction, min(reach, _LONGEST), among))
 
     def sphere_cast(self, origin: Xyz, radius: float, direction: Xyz, reach: float, among: Filter) -> Touch | None:
-        if self.simulation is None or not math.hypot(*origin) <= 10 * FARTHEST:
+        if self.simulation is None or not math.hypot(*origin) <= _OUTERMOST:
             return None
-        reach = min(reach, 20 * FARTHEST)
+        reach = min(reach, _LONGEST)
         return self._run(lambda simulation: simulation.queries.sphere_cast(origin, radius, direction, reach, among))
 
     def overlap_box(self, centre: glm.dvec3, half: Xyz, turn: glm.dquat, among: Filter, far: bool) -> list[Node]:

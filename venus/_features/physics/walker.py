@@ -63,8 +63,8 @@ class Walker(Character):
     def after_step(self) -> None:
         rigid = self.body.rigid
         velocity = vec(rigid.linvel)
-        ground = self.ground
-        if ground and self.sticks and (found := self.same_ground(*rigid.translation.to_tuple(), TOUCHING)):
+        ground, at = self.ground, rigid.translation.to_tuple()
+        if ground and self.sticks and (found := self.same_ground(*at, xyz(ground.normal), TOUCHING)):
             ground = Ground(found[0], ground.normal, found[1] / ground.normal.y)
         else:
             # It keeps to the ground over a crest and on the way down a slope.

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from pyglm import glm
 
 from venus._features.physics import Physics
-from venus._features.physics.layers import EVERY_LAYER
+from venus._features.physics.hits import SOLIDS
 from venus._scene.node import Node
 from venus._world.handles import GameObject, UIObject, parent_node
 from venus._world.handles.batches import Batches
@@ -88,8 +88,7 @@ class ObjectMembers(Members):
             return None
         way = glm.normalize(way / largest)
         self._engine.home.changes += 1  # Physics takes in what has moved, which a run without this call would not.
-        system, solids = self._feature(Physics).system, (EVERY_LAYER, 0, False)
-        if not (hit := system.raycast(start.to_tuple(), way.to_tuple(), reach, solids)):
+        if not (hit := self._feature(Physics).system.raycast(start.to_tuple(), way.to_tuple(), reach, SOLIDS)):
             return None
         from venus._world.records import RaycastHit
 
