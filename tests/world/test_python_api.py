@@ -290,6 +290,25 @@ def test_a_closed_world_leaves_no_thread_and_can_be_collected(project, world):
     assert set(threading.enumerate()) <= threads
 
 
+def test_pythons_collector_waits_in_a_frame_but_not_for_ever(project, world):
+    first = []
+
+    @world.expose("Litter")
+    def litter(count):
+        for _ in range(int(count)):
+            cycle = threading.Event()
+            cycle.itself = cycle
+            if not first:
+                first.append(weakref.ref(cycle))
+        return first[0]() is None
+
+    project.script("a", "function M.Update(self) self.soon, self.later = Litter(1000), Litter(30000) end")
+    state, thresholds = world.create("A").attach("a").state, gc.get_threshold()
+    world.step()
+    assert (state["soon"], state["later"]) == (False, True)
+    assert gc.get_threshold() == thresholds
+
+
 def test_closing_lets_go_of_exposed_functions(world):
     alive = weakref.ref(world.expose("Held")(lambda: None))
     world.close()

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from venus._base.clock import Clock
+from venus._base.collector import seldom_collected
 from venus._base.journal import Journal
 from venus._features import feature_classes
 from venus._features.feature import Context, Feature, Services
@@ -75,7 +76,7 @@ class Game:
     def step(self, dt: float) -> None:
         if not self.reloader.is_manual:
             self.reloader.poll()
-        self.frame.run(dt)
+        seldom_collected(self.frame.run, dt)
         self.loader.serve_request()
         settle_overdrafts(self.context)
 
