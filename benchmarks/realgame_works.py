@@ -1,6 +1,7 @@
 """The workloads of realgame.py, each in Lua and in GDScript."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -65,6 +66,29 @@ def rapier_world():
     world = rapier.PhysicsWorld(gravity=(0, -9.81, 0))
     world.set_num_threads(1)
     return rapier, world
+
+
+def bare_bullets():
+    rapier, world = rapier_world()
+    world.add_body(
+        rapier.RigidBody.kinematic_position_based(translation=(19, 0, 3)), [rapier.Collider.cuboid(20, 1, 0.75)]
+    )
+    bullet = rapier.Collider.ball(0.1).sensor(True).active_collision_types(rapier.ActiveCollisionTypes.all())
+    colliders, volleys = world.colliders, deque()
+
+    def frame():
+        for age, volley in enumerate(volleys, 1):
+            for i, (_, collider) in enumerate(volley):
+                collider.translation = i * 2, 0, age
+        handles = [world.add_collider(bullet.translation((i * 2, 0, 0))) for i in range(200)]
+        volleys.appendleft([(handle, colliders[handle]) for handle in handles])
+        world.step()
+        for handle, _ in volleys.pop() if len(volleys) == 5 else ():
+            world.remove_collider(handle)
+
+    for _ in range(5):
+        frame()
+    return frame
 
 
 def bare_forces():
@@ -166,6 +190,7 @@ func result():
         frames=4,
         warm=12,
         tolerance=0.07,
+        bare=bare_bullets,
         draw=draw_meshes,
         files={
             "prefabs/bullet.yaml": """components:

@@ -1,6 +1,5 @@
 """The `objects` limit, and `host_memory`, on the names, tags and fields that scripts and scenes make Python hold."""
 
-import sys
 from collections.abc import Callable, Iterable
 
 from venus._base.accounts import RESERVE
@@ -29,7 +28,7 @@ class Ballast(int, Measured):
 
 
 def text_cost(text: str) -> int:
-    return sys.getsizeof(text) + _OVERHEAD
+    return text.__sizeof__() + _OVERHEAD  # The same as `sys.getsizeof`, which takes five times as long.
 
 
 def cost(values: Iterable[object]) -> int:
@@ -37,7 +36,7 @@ def cost(values: Iterable[object]) -> int:
     total = 0
     for value in values:
         if type(value) is str:
-            total += sys.getsizeof(value) + _OVERHEAD
+            total += value.__sizeof__() + _OVERHEAD
         elif value is not None and isinstance(value, Measured):
             total += value.bytes_held()
     return total

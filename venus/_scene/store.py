@@ -115,7 +115,7 @@ class Store:
     def revise(self, slot: int = 0) -> float:
         """Make `lua/base/query_cache.lua` ask again about an object, its ancestors, and the world as a whole."""
         revision = self._revision
-        latest: float = revision[0] + 1
+        latest: float = revision[0] + 1.0
         revision[0] = latest
         while slot:
             revision[slot] = latest

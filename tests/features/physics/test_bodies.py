@@ -112,6 +112,14 @@ def test_a_teleport_changes_only_what_was_set(project):
     assert do(project, world, "return find('Ball'):GetLocalEulerAngles().y") == approx(45, abs=1e-3)
 
 
+def test_a_kinematic_body_stays_turned_as_it_moves_on(project):
+    world = run(build(project, block("Beam", (0, 0, 0), (10, 1, 1), part("rigid_body", kind="kinematic"))), 1)
+    for change in "SetRotation(Quaternion.AngleAxis(90, Vector3.up))", "SetPosition(Vector3.new(0, 0, 1))":
+        do(project, world, f"find('Beam'):{change}")
+        run(world, 1)
+    assert world.raycast((0, 0, 10), (0, 0, -1)).distance == approx(4, abs=1e-4)
+
+
 def test_a_kinematic_body_pushes_and_carries(project):
     project.script("a", "function M.FixedUpdate(self) self.object:Translate(Vector3.right * 0.02) end")
     cart = block("Cart", (0, 0.5, 0), (6, 1, 2), part("rigid_body", kind="kinematic"), script="a")

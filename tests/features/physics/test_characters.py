@@ -160,6 +160,13 @@ def test_it_can_be_turned_and_teleported(project, kind):
     assert log(world, "Hero") == [LANDED]
 
 
+@pytest.mark.parametrize("speed", [3, 300])
+def test_what_was_a_controllers_floor_stops_it_as_a_wall(project, speed):
+    world = start(project, KINEMATIC, FLOOR, block("Ledge", (0, 1, 0), (4, 2, 4)), at=(0, 3.2, 0))
+    assert walk(world, 3, 0, 120).y == approx(1, abs=0.03)
+    assert walk(world, -speed, 0, 120).x == approx(2.5, abs=0.03)
+
+
 def test_a_controller_has_no_gravity_and_its_moves_add_up(project):
     world = build(project, thing("Hero", (0, 5, 0), part(KINEMATIC)))
     do(project, world, "local c = KinematicController.Get(find('Hero')) c:Move(Vector3.one) c:Move(Vector3.right)")

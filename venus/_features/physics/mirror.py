@@ -194,9 +194,8 @@ class Mirror:
             poses = [space.pose(store, node.slot) for node in nodes]
             if all(glm.length(place) <= FARTHEST and glm.length(size) <= _LARGEST_SCALE for place, _, size in poses):
                 return [Pose(place, turn) for place, turn, _ in poses], [xyz(size) for _, _, size in poses]
-        position, rotation, scale = bulk.world_poses(
-            store, np.fromiter([node.slot for node in nodes], np.intp, len(nodes))
-        )
+        slots = np.fromiter([node.slot for node in nodes], np.intp, len(nodes))
+        position, rotation, scale = bulk.world_poses(store, slots)
         within = np.abs(position) <= FARTHEST
         if not within.all():
             for index in np.flatnonzero(~within.all(axis=1)):
@@ -207,9 +206,8 @@ class Mirror:
         if not (np.abs(scale) <= _LARGEST_SCALE).all():
             scale = np.nan_to_num(scale).clip(-_LARGEST_SCALE, _LARGEST_SCALE)
         x, y, z, w = rotation.T.tolist()
-        pairs = zip(
-            glm.array.from_bytes(position.tobytes(), glm.dvec3).to_list(), map(glm.dquat, w, x, y, z), strict=True
-        )
+        places = glm.array.from_bytes(position.tobytes(), glm.dvec3).to_list()
+        pairs = zip(places, map(glm.dquat, w, x, y, z), strict=True)
         return map(tuple.__new__, repeat(Pose), pairs), bulk.tuples(scale)
 
     def _reconcile(self, node: Node, pose: Pose, scale: tuple[float, ...]) -> None:
@@ -330,7 +328,8 @@ class Mirror:
 
 def _shift(entity: Entity, pose: Pose, pieces: Pieces) -> None:
     """One that has no body."""
-    (place, turn), turned, entity.frame = pose, pose[1] != entity.frame[1], pose
+    place, turn = pose.position, pose.rotation
+    turned, entity.frame = turn != entity.frame.rotation, pose
     for part in entity.parts.values():  # Rapier ignores a value that it has already.
         at = place + turn * part.offset
         part.collider.translation = at.x, at.y, at.z  # type: ignore[assignment]

@@ -18,16 +18,17 @@ local function largest_scale(slot, found, ...)
 end
 
 local function are_all_far(x, y, z, dx, dy, dz, reach, radius, ignore)
+  radius = radius + MARGIN + ROUNDING * (abs(x) + abs(y) + abs(z))
   for i = 0, store.moves - 1 do
     local slot = store.moved[i]
     local extent = slot < extents.count and extents.by_slot[slot] or 0
     if extent == 0 then return false end
     local px, py, pz = space.position(slot)
-    local slack = MARGIN + ROUNDING * (abs(px) + abs(py) + abs(pz) + abs(x) + abs(y) + abs(z))
+    local near = radius + extent * largest_scale(slot, 1) + ROUNDING * (abs(px) + abs(py) + abs(pz))
     px, py, pz = px - x, py - y, pz - z
     local along = min(max(px * dx + py * dy + pz * dz, 0), reach)
     px, py, pz = px - dx * along, py - dy * along, pz - dz * along
-    local is_far = math.sqrt(px * px + py * py + pz * pz) > radius + extent * largest_scale(slot, 1) + slack
+    local is_far = px * px + py * py + pz * pz > near * near
     if not is_far and slot ~= ignore then return false end
   end
   return true

@@ -158,9 +158,10 @@ class Parts:
             if recipe:
                 entity.extent = entity.extent and recipe.extent and max(entity.extent, recipe.extent)
             if built.get(name, {}) != values:
-                if (old := entity.parts.get(name)) and old.form and not (recipe and recipe.form):
-                    self.modelled.release(entity.node)
-                self._remove(entity, name)
+                if old := entity.parts.get(name):
+                    if old.form and not (recipe and recipe.form):
+                        self.modelled.release(entity.node)
+                    self._remove(entity, name)
                 built[name] = values
                 if recipe:
                     self._add(entity, name, recipe)
