@@ -5,17 +5,13 @@ import re
 import time
 
 import pytest
+from mod_rig import script_mod
 
 import venus
 
 SMALL = venus.Limits(memory=16, time=20)
 GROW = "{0}[#{0} + 1] = ('x'):rep(2e5) .. #{0}"
 CHURN = "for i = 1, 5 do LAST = ('x'):rep(2e5) .. i .. Time.FrameCount() end"
-
-
-def mod(game, body, name="extra"):
-    game.write(f"mods/{name}/mod.yaml", f"{{id: {name}, version: 1}}")
-    game.write(f"mods/{name}/scripts/init.lua", f"local M = {{}}; {body}\nreturn M")
 
 
 def halted(world):
@@ -30,7 +26,7 @@ def hoard(count, name="Junk"):
 def test_a_growing_mod_pays_before_a_larger_steady_script_of_the_games(game, steady):
     fill = f"self.map = {{}} for i = 1, {steady} / 1e5 do self.map[i] = ('m'):rep(1e5) .. i end"
     game.script("a", f"function M.OnCreate(self) {fill} end")
-    mod(game, f"local kept = {{}} function M.Update() {GROW.format('kept')} end")
+    script_mod(game, f"local kept = {{}} function M.Update() {GROW.format('kept')} end")
     world = game.start({"A": "a"}, limits=SMALL)
     world.step(frames=100)
     assert halted(world) == ["mods/extra/scripts/init.lua"]
@@ -57,7 +53,7 @@ def test_a_mod_that_fills_the_games_tables_pays_and_the_game_goes_on_through_a_s
         end
         function M.Update(self) {CHURN} pcall(registry.hook, self.items) self.frame = Time.FrameCount() end
     """)  # fmt: skip
-    mod(game, body)
+    script_mod(game, body)
     world = game.start({"A": "a"}, limits=SMALL)
     world.step(frames=150)
     world.save(tmp_path / "a.save")
@@ -75,7 +71,7 @@ def test_a_mod_that_fills_the_games_tables_pays_and_the_game_goes_on_through_a_s
 def test_an_innocent_mod_does_not_pay_for_the_games_leak(game, body):
     game.script("registry", "function M.hook() end")
     game.script("a", f"local kept = {{}} function M.Update() {GROW.format('kept')} require('registry').hook() end")
-    mod(game, body)
+    script_mod(game, body)
     world = game.start({"A": "a"}, limits=SMALL)
     world.step(frames=120)
     assert halted(world) == ["scripts/a.lua"]
@@ -85,14 +81,14 @@ def test_an_innocent_mod_does_not_pay_for_the_games_leak(game, body):
 def test_a_hook_that_asks_for_too_much_at_once_is_the_one_that_is_halted(game, greed):
     game.script("hooks", "")
     game.script("a", "function M.Update() print('alive') require('hooks').run() end")
-    mod(game, f"require('game:hooks').run = function() {greed} end")
+    script_mod(game, f"require('game:hooks').run = function() {greed} end")
     world = game.start({"A": "a"}, limits=SMALL)
     world.step(frames=5)
     assert (halted(world), game.printed()) == (["mods/extra/scripts/init.lua"], ["alive"] * 5)
 
 
 def test_mods_cannot_have_the_games_reserve_of_memory(game):
-    mod(game, f"local kept = {{}} function M.Update() if #kept < 76 then {GROW.format('kept')} end end")
+    script_mod(game, f"local kept = {{}} function M.Update() if #kept < 76 then {GROW.format('kept')} end end")
     world = game.load("objects: []", limits=SMALL)
     world.step(frames=90)
     assert halted(world) == ["mods/extra/scripts/init.lua"]
@@ -100,7 +96,7 @@ def test_mods_cannot_have_the_games_reserve_of_memory(game):
 
 def test_the_games_behaviors_on_a_mods_objects_are_the_mods_to_pay_for(game):
     game.script("a", "function M.OnCreate(self) self.data = ('x'):rep(2e5) .. math.random() end")
-    mod(game, "function M.Update() Behavior.Attach(GameObject.Create('Copy'), 'game:a') end")
+    script_mod(game, "function M.Update() Behavior.Attach(GameObject.Create('Copy'), 'game:a') end")
     world = game.start({"A": "a"}, limits=SMALL)
     world.step(frames=100)
     assert (halted(world), {each.mod for each in world.errors}) == ([], {"extra"})
@@ -110,7 +106,7 @@ def test_the_games_behaviors_on_a_mods_objects_are_the_mods_to_pay_for(game):
 def test_freeing_a_mod_leaves_the_games_data_that_it_returned(game):
     game.write("scripts/numbers.lua", "return {answer = 42}")
     game.script("a", "function M.Update(self) self.answer = require('numbers').answer end")
-    mod(game, "function M.Update() require('hog') end")
+    script_mod(game, "function M.Update() require('hog') end")
     game.write("mods/extra/scripts/hog.lua", "A, B = ('a'):rep(9e6), ('b'):rep(9e6) return require('game:numbers')")
     world = game.start({"A": "a"}, limits=SMALL)
     world.step(frames=3)
@@ -119,7 +115,7 @@ def test_freeing_a_mod_leaves_the_games_data_that_it_returned(game):
 
 
 def test_mods_cannot_have_the_games_reserve_of_objects(project):
-    mod(project, f"function M.Update() {hoard(500)} end")
+    script_mod(project, f"function M.Update() {hoard(500)} end")
     world = project.load("objects: []", limits=venus.Limits(objects=200))
     world.step()
     for _ in range(45):
@@ -132,8 +128,8 @@ def test_mods_cannot_have_the_games_reserve_of_objects(project):
 @pytest.mark.parametrize("needy", ["game", "modest"])
 def test_at_the_limit_a_mod_with_more_than_its_share_loses_its_newest_objects(project, needy, tmp_path):
     need = "function M.Update() if Time.FrameCount() == 2 then for _ = 1, 40 do GameObject.Create('Needed') end end end"
-    mod(project, f"function M.Update() if Time.FrameCount() == 1 then {hoard(500)} end end", "greedy")
-    mod(project, need if needy == "modest" else "", "modest")
+    script_mod(project, f"function M.Update() if Time.FrameCount() == 1 then {hoard(500)} end end", "greedy")
+    script_mod(project, need if needy == "modest" else "", "modest")
     project.script("a", need if needy == "game" else "")
     world = project.start({"A": "a"}, limits=venus.Limits(objects=200))
     for _ in range(30):
@@ -151,7 +147,7 @@ def test_at_the_limit_a_mod_with_more_than_its_share_loses_its_newest_objects(pr
 
 
 def test_a_mod_cannot_fill_host_memory_through_the_games_objects(project):
-    mod(project, """
+    script_mod(project, """
         function M.Update()
           for _, object in ipairs(GameObject.FindAllWithTag("mine")) do
             for i = 1, 60 do pcall(object.AddTag, object, ("t"):rep(1000) .. i) end
@@ -169,7 +165,7 @@ def test_usage_follows_the_code_and_the_objects(game):
     game.script("hooks", "function M.spawn() GameObject.Create('Spawned') end")
     game.script("gun", "function M.Update() GameObject.Create('Bullet') end")
     game.script("a", "function M.Update() require('hooks').run() end")
-    mod(game, """
+    script_mod(game, """
         local hooks = require("game:hooks")
         function hooks.run()
           local x = 0 for i = 1, 1e7 do x = x + i % 7 end
@@ -189,15 +185,15 @@ def test_usage_follows_the_code_and_the_objects(game):
 
 
 def test_the_profile_shows_the_accounts(project):
-    mod(project, "function M.Update() end")
+    script_mod(project, "function M.Update() end")
     project.write("scenes/main.yaml", "objects: []")
     said = project.venus("run", "scenes/main.yaml", "--frames", 2, "--profile").stderr
     assert re.search(r"objects .* mod\n(.*\n)?.* 1 +0 +0 +0 +0  extra\n", said), said
 
 
 def test_a_mod_that_keeps_frames_slow_is_named_once(project, caplog):
-    mod(project, "function M.Update() Work.For(0.06) end", "heavy")
-    mod(project, "function M.Update() end", "light")
+    script_mod(project, "function M.Update() Work.For(0.06) end", "heavy")
+    script_mod(project, "function M.Update() end", "light")
     world = project.world()
 
     @world.expose("Work.For")
@@ -214,7 +210,7 @@ def test_a_mod_that_keeps_frames_slow_is_named_once(project, caplog):
 def test_a_mod_prints_within_an_allowance_and_the_game_as_it_likes(project, caplog):
     flood = "local line = ('x'):rep(1e6) function M.Update() for _ = 1, 5 do print({}, line) end end"
     project.script("a", flood.format("'game'"))
-    mod(project, flood.format("'mod'"))
+    script_mod(project, flood.format("'mod'"))
     project.start({"A": "a"}).step(frames=4)
     whose = [line.split()[0] for line in project.printed()]
     assert (whose.count("game"), whose.count("mod")) == (20, 8)
@@ -223,7 +219,7 @@ def test_a_mod_prints_within_an_allowance_and_the_game_as_it_likes(project, capl
 
 def test_a_mods_errors_do_not_crowd_the_games_out_of_the_log(project, caplog):
     project.script("a", "function M.LateUpdate() error('mine') end")
-    mod(project, """
+    script_mod(project, """
         function M.Update(self)
           for i = 1, 6000 do self.behavior:StartTask(function() error("scripts/a.lua:" .. i .. ": forged", 0) end) end
         end
@@ -237,7 +233,7 @@ def test_a_mods_scene_loads_wait_their_turn_and_yield_to_the_games(project):
     for name in ("theirs", "ours"):
         project.write(f"scenes/{name}.yaml", "objects: []")
     project.script("a", "function M.Update() Scene.Load('ours') end")
-    mod(project, "Script.Order(1) function M.Update() Scene.Load('game:theirs') end")
+    script_mod(project, "Script.Order(1) function M.Update() Scene.Load('game:theirs') end")
     world, loaded = project.start({"A": "a"}), []
     world.subscribe("venus:scene_loaded", loaded.append)
     world.step(frames=100)

@@ -1,6 +1,7 @@
 """Whose a call, an error and a stretch of time are, when a mod's code and the game's call each other."""
 
 import pytest
+from mod_rig import script_mod
 
 import venus
 
@@ -10,15 +11,10 @@ WORK = "local x = 0 for i = 1, 2e5 do x = x + i % 7 end WORKED = x"
 HOOKED = "local hooks = require('hooks') function M.Update() hooks.run() print('alive') end"
 
 
-def mod(game, body, name="extra"):
-    game.write(f"mods/{name}/mod.yaml", f"{{id: {name}, version: 1}}")
-    game.write(f"mods/{name}/scripts/init.lua", f"local M = {{}}; {body}\nreturn M")
-
-
 def hook(game, function, caller=HOOKED, shared=""):
     game.script("hooks", shared)
     game.script("a", caller)
-    mod(game, f"local hooks = require('game:hooks') hooks.run = {function}")
+    script_mod(game, f"local hooks = require('game:hooks') hooks.run = {function}")
 
 
 def halted(world):
@@ -83,7 +79,7 @@ def test_a_function_at_the_limit_of_upvalues_does_not_pass_for_the_game(game):
 
 def test_a_listener_of_the_games_is_the_games_whoever_emits(game):
     game.script("a", "function M.OnCreate(self) self.behavior:Subscribe('buy', function() Shop.Buy() end) end")
-    mod(game, "function M.Update() Events.Emit('buy') end")
+    script_mod(game, "function M.Update() Events.Emit('buy') end")
     assert callers(game) == ["game"]
 
 
@@ -153,7 +149,7 @@ def test_a_broken_hook_under_many_instances_is_reported_a_few_times_a_phase(proj
 
 def test_a_mods_bad_events_do_not_park_the_games_listener(game):
     game.script("a", "function M.OnCreate(self) self.behavior:Subscribe('n', function(_, n) print(n + 1) end) end")
-    mod(game, "function M.Update() Events.Emit('n', Time.FrameCount() > 5 and 1 or nil) end")
+    script_mod(game, "function M.Update() Events.Emit('n', Time.FrameCount() > 5 and 1 or nil) end")
     game.start({"A": "a"}).step(frames=6)
     assert game.printed() == ["2"]
 
@@ -181,7 +177,7 @@ def test_the_games_own_slow_loop_is_the_games_though_it_calls_a_hook(game):
 def test_a_mods_many_listeners_halt_the_mod_and_not_the_emitter(game):
     game.script("a", "function M.Update() Events.Emit('tick') print('alive') end")
     listen = "function M.OnCreate(self) for _ = 1, 3000 do self.behavior:Subscribe('tick', work) end end"
-    mod(game, f"local function work() {WORK} end {listen}")
+    script_mod(game, f"local function work() {WORK} end {listen}")
     world = game.start({"A": "a"}, limits=SHORT)
     world.step(frames=2)
     assert (halted(world), game.printed()) == (THE_MOD, ["alive"] * 2)
@@ -197,7 +193,7 @@ def test_a_hook_under_many_of_the_games_instances_runs_out_the_mods_phase_time(g
 def test_the_games_listener_that_a_mod_sends_into_a_long_loop_goes_on_for_others(game):
     listener = "function(_, n) for _ = 1, n do end print('counted') end"
     game.script("a", f"function M.OnCreate(self) self.behavior:Subscribe('count', {listener}) end")
-    mod(game, "function M.Update() Events.Emit('count', 1e15) end")
+    script_mod(game, "function M.Update() Events.Emit('count', 1e15) end")
     world = game.start({"A": "a"}, limits=SHORT)
     world.step()
     world.emit("count", 3)
@@ -207,7 +203,7 @@ def test_the_games_listener_that_a_mod_sends_into_a_long_loop_goes_on_for_others
 
 def test_the_games_script_is_parked_on_a_mods_objects_and_goes_on_elsewhere(game):
     game.script("a", "function M.Update(self) for _ = 1, self.n or 1 do end print(self.object:GetName()) end")
-    mod(game, "function M.OnCreate(self) for _ = 1, 3 do "
+    script_mod(game, "function M.OnCreate(self) for _ = 1, 3 do "
         "Behavior.Attach(GameObject.Create('Slow', self.object), 'game:a'):GetSelf().n = 1e15 end end")  # fmt: skip
     world = game.start({"A": "a"}, limits=SHORT)
     world.step(frames=2)
@@ -228,7 +224,7 @@ def test_blame_is_not_read_from_the_text_of_an_error(game, text):
 
 
 def test_an_error_that_names_a_mods_file_is_still_the_games(game):
-    mod(game, "")
+    script_mod(game, "")
     error = game.lua_error("error('mods/extra/scripts/init.lua:1: so mods/extra/scripts/init.lua is halted', 0)")
     assert error.mod == "game"
 
@@ -239,7 +235,7 @@ def test_a_mod_cannot_make_a_file_fail_for_the_game(game, use):
     game.script("lib", "require('inner') M.answer = 42")
     both = "print(require('lib').answer, Behavior.Attach(self.object, 'lib') ~= nil)"
     game.script("a", f"function M.Update(self) {both} end")
-    mod(game, f"""
+    script_mod(game, f"""
         function M.OnCreate(self)
           local function dive() if not pcall(coroutine.wrap(dive)) then {use} end end
           pcall(dive)
@@ -281,7 +277,7 @@ def meddle(game, body, caller="function M.Update() Events.Emit('tick') end"):
     """The mod runs `body` once, with the game's behavior as `a`."""
     game.script("hooks", f"function M.spin() {SPIN} end function M.buy() Shop.Buy() end")
     game.script("a", caller)
-    mod(game, f"""local hooks = require("game:hooks")
+    script_mod(game, f"""local hooks = require("game:hooks")
         function M.Update(self)
           local a = not self.done and Behavior.Get(GameObject.Find("A"), "game:a")
           self.done = true
@@ -361,14 +357,14 @@ def test_a_host_that_runs_scripts_before_it_asks_is_still_told_of_the_mod(game):
 def test_scene_loads_that_a_mod_sets_off_wait_their_turn(project):
     listen = "self.behavior:Subscribe('next', function() Scene.Load('main') end)"
     project.script("a", f"function M.OnCreate(self) print('loaded') {listen} end")
-    mod(project, "function M.Update() Events.Emit('next') end")
+    script_mod(project, "function M.Update() Events.Emit('next') end")
     project.start({"A": "a"}).step(frames=30)
     assert len(project.printed()) == 5
 
 
 def test_a_mods_timers_on_the_games_behavior_are_the_mods_memory(project):
     project.script("a", "function M.Update() print('alive') end")
-    mod(project, """function M.Update()
+    script_mod(project, """function M.Update()
         local a, big = Behavior.Get(GameObject.Find("A"), "game:a"), ("x"):rep(1e6) .. Time.FrameCount()
         a:After(1e6, function() return big end)
     end""")  # fmt: skip

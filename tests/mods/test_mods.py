@@ -2,6 +2,7 @@
 
 import pytest
 from cli_rig import clean
+from mod_rig import init
 from system_rig import symlink
 from waiting_rig import step_until
 
@@ -15,10 +16,6 @@ def mod(project, name, files=(), rest="version: 1.10", folder="mods"):
     for file, text in {"mod.yaml": f"id: {name}\n{rest}", **dict(files)}.items():
         project.write(f"{folder}/{name}/{file}", text)
     return project.root / folder / name
-
-
-def init(body):
-    return {"scripts/init.lua": f"return {{OnCreate = function(self) {body} end}}"}
 
 
 def patch(speed):

@@ -17,6 +17,11 @@ def folder_mod(project, name, files=(), more="", under="mods"):
     return project.root / under / name
 
 
+def script_mod(project, body, name="extra"):
+    """One whose `init.lua` is written as `project.script` would."""
+    return folder_mod(project, name, {"scripts/init.lua": f"local M = {{}}; {body}\nreturn M"})
+
+
 def write_zip(project, file, entries, method=ZIP_DEFLATED):
     with ZipFile(path := project.write(file, b""), "w", method) as archive:
         for name, content in entries.items() if isinstance(entries, dict) else entries:

@@ -19,7 +19,7 @@ MOST_PROBLEMS = 1000
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 BYTE_ORDER_MARK = "\ufeff"
 _NOT_UNICODE = "the file is not UTF-8, or UTF-16 with a byte order mark; save it as UTF-8"
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 UNSPACED_KEY = re.compile(r"\w+:[^ ]")
 
 
@@ -135,7 +135,7 @@ class Document:
 
     @cached_property
     def lines(self) -> list[str]:
-        return _LINE_END.split(self.text)
+        return LINE_END.split(self.text)
 
     @property
     def text(self) -> str:
@@ -151,5 +151,5 @@ class Document:
         return text.lstrip(BYTE_ORDER_MARK)
 
     def _unreadable(self, before: str, cause: str) -> SceneError:
-        lines = _LINE_END.split(before.lstrip(BYTE_ORDER_MARK))
+        lines = LINE_END.split(before.lstrip(BYTE_ORDER_MARK))
         return self.fatal(len(lines) - 1, len(lines[-1]), cause)

@@ -7,14 +7,13 @@ from typing import Any
 
 from yaml import AliasEvent, CollectionEndEvent, MappingStartEvent, ScalarEvent, StreamEndEvent
 
-from venus._base.document import BYTE_ORDER_MARK, decode
+from venus._base.document import BYTE_ORDER_MARK, LINE_END, decode
 from venus._world.editing.values import Member, Row, Span, Table, Value, Word
 from venus._yaml.events import Events
 
 MERGE = "<<"
 _BLANK = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*)*")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
-_LINE_END = re.compile(r"\r\n?|\n")
 _HASH_OR_LINE_END = re.compile(r"[#\r\n]")
 
 
@@ -25,7 +24,7 @@ class Text:
         marked, self._encoding = decode(data)
         text = self.text = marked.lstrip(BYTE_ORDER_MARK)
         self._mark = marked[: len(marked) - len(text)]
-        self.newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+        self.newline = found[0] if (found := LINE_END.search(text)) else "\n"
         self.padding = " " * (text.count("{ ") * 2 > text.count("{"))
         self.steps: dict[type, int] = {}
         """How far a list and a map are indented under their key."""

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from venus._base.assets import find_asset
 from venus._base.errors import GAME, Refusal
+from venus._base.files import MB
 from venus._base.project import ASSETS, split_name
 from venus._base.wording import quote
 from venus._features.feature import Context
 from venus._features.ui.text.typeface import Typeface
 
-_MB = 1 << 20
 _LARGEST_MB, _MOD_MB, _ALL_MODS_MB, _GAME_MB = 256, 64, 256, 1024
 _LEAST_SIZE = 256 << 10
 _MOST_NAMES = 4096
@@ -102,9 +102,9 @@ class FontFiles:
         most = _GAME_MB if mod == GAME else _MOD_MB
         data = self._project.files.read(path, min(most, _LARGEST_MB))
         size = max(len(data), _LEAST_SIZE)
-        if held[mod] + size > most * _MB:
+        if held[mod] + size > most * MB:
             raise ValueError(f"the fonts of {'the game' if mod == GAME else 'one mod'} may take {most:,} MB in all")
-        if mod != GAME and held.total() - held[GAME] + size > _ALL_MODS_MB * _MB:
+        if mod != GAME and held.total() - held[GAME] + size > _ALL_MODS_MB * MB:
             raise ValueError(f"the fonts of all mods may take {_ALL_MODS_MB} MB together")
         file.typeface, file.size = Typeface(data), size
         held[mod] += size

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from venus._base.files import MB
 from venus._features.feature import Context
 from venus._features.ui.components import TEXT
 from venus._features.ui.markup import Markup, parse
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from venus._features.ui.text.block import Block
     from venus._features.ui.text.font_files import FontFiles
 
-_MB = 1 << 20
 # About the bytes that each takes.
 _ENTRY, _LETTER, _PARAGRAPH, _SPAN = 400, 32, 1000, 200
 
@@ -29,9 +29,9 @@ class Typesetter:
         self._context, self._monospaced = context, monospaced
         self.fonts_named: dict[str, Path | None] = {}
         """Those that have been asked for."""
-        self._markups = Cache[Markup](2 * _MB)
-        self._blocks: Cache[Block] = Cache(24 * _MB)
-        self._sizes = Cache[tuple[float, float]](8 * _MB)
+        self._markups = Cache[Markup](2 * MB)
+        self._blocks: Cache[Block] = Cache(24 * MB)
+        self._sizes = Cache[tuple[float, float]](8 * MB)
         self._carets: dict[tuple[str, Style], list[tuple[int, float]]] = {}
         """Of the last text, which is asked about in every frame while it is edited."""
 
