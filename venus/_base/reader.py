@@ -49,6 +49,14 @@ class Reader:
                 self.wrong(node, owner, "a map")
             return {}
         found: dict[str, Node] = {}
+        for key, value in node.pairs:
+            if key.text not in known or (type(value) is Scalar and value.text in NULLS):
+                return self._unusual_keys(node, known, owner, noun)
+            found[key.text] = value
+        return found
+
+    def _unusual_keys(self, node: Map, known: Collection[str], owner: str, noun: str) -> dict[str, Node]:
+        found: dict[str, Node] = {}
         seen = set()
         for key, value in node.pairs:
             word = key.text.lower()
@@ -115,11 +123,11 @@ class Reader:
 
     def vector(self, node: Node, subject: str, axes: Sequence[str], defaults: tuple[float, ...]) -> tuple[float, ...]:
         """From `[1, 2, 3]`, or from `{x: 1, z: 3}`, where an axis left out has its default."""
-        parts: list[Node | None]
-        if isinstance(node, Map):
+        parts: Sequence[Node | None]
+        if isinstance(node, List) and len(node.items) == len(axes):
+            parts = node.items
+        elif isinstance(node, Map):
             parts = list(map(self.keys(node, tuple(axes), subject).get, axes))
-        elif isinstance(node, List) and len(node.items) == len(axes):
-            parts = list(node.items)
         else:
             expected = f"{len(axes)} numbers, as in [{', '.join(axes)}]"
             if isinstance(node, List):
@@ -128,8 +136,11 @@ class Reader:
             else:
                 self.wrong(node, subject, expected)
             return defaults
-        numbers = [None if part is None else self.number(part, subject) for part in parts]
-        return tuple(default if value is None else value for value, default in zip(numbers, defaults, strict=True))
+        numbers = list(defaults)
+        for index, part in enumerate(parts):
+            if part is not None and (value := self.number(part, subject)) is not None:
+                numbers[index] = value
+        return tuple(numbers)
 
     def text(self, node: Node, subject: str, expected: str) -> str | None:
         """As it was typed, so that `007` stays so."""

@@ -47,7 +47,6 @@ class _Pickler(pickle.Pickler):
         self.dispatch_table = {
             ComponentType: lambda kind: (_type_named, (kind.name,)),
             Removal: lambda removal: (Removal, (removal.place,)),
-            Param: lambda param: (Param, tuple(param)),
             **dict.fromkeys(_VECTORS, lambda vector: (_vector, vector.to_tuple())),
         }
 

@@ -24,7 +24,7 @@ SPLIT, MAP = ",", "{"
 """What a Lua table cannot show: a list in which a decimal comma has split a number; a map that looks like a list."""
 
 
-class Param(NamedTuple):
+class Param(Struct, frozen=True):
     """Only the script knows what type it wants, so this keeps what its installer may need."""
 
     value: Any

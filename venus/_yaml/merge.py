@@ -211,7 +211,7 @@ def merge_script(base: ScriptEntry, over: ScriptEntry, is_patch: bool) -> Script
 
 def _with_fallbacks(base: ScriptEntry, patch: ScriptEntry) -> dict[Any, Param]:
     return {
-        key: param._replace(beneath=(old, *(old.beneath or ())) if (old := base.params.get(key)) else ())
+        key: replace(param, beneath=(old, *(old.beneath or ())) if (old := base.params.get(key)) else ())
         for key, param in patch.params.items()
     }
 

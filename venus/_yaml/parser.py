@@ -98,6 +98,8 @@ class _Builder:
                     self._anchors[event.anchor] = _Anchored(node, weight, 0)
                 items.append(node)
                 values += weight
+                if values <= most_values:
+                    continue
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if event.anchor is not None:
                     self._anchors[event.anchor] = None
@@ -105,10 +107,16 @@ class _Builder:
                 items, values, deepest = [], values + 1, len(enclosing)
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
                 start, outer, values_before, deepest_before = enclosing.pop()
-                node = self._collection(start, items)
+                at = start.start_mark
+                if kind is SequenceEndEvent:
+                    node = List(items, at.line, at.column)
+                else:
+                    node = Map(self._pairs(items, start.flow_style), at.line, at.column)
+                if start.tag is not None or at is start.end_mark:
+                    self._review(node, start)
                 if start.anchor is not None:
                     self._anchors[start.anchor] = _Anchored(node, values - values_before, deepest - len(enclosing))
-                items, deepest = outer, max(deepest, deepest_before)
+                items, deepest = outer, deepest if deepest > deepest_before else deepest_before
                 items.append(node)
             elif kind is AliasEvent:
                 anchored = self._follow(event.anchor, mark)
@@ -146,15 +154,12 @@ class _Builder:
     def _unknown_tag(self, node: Node, tag: str) -> None:
         self._document.problem(node, f"unknown tag {quote(tag.replace(_CORE, '!!'))}; a file holds plain data only")
 
-    def _collection(self, start: Any, items: list[Node]) -> Node:
-        line, column = start.start_mark.line, start.start_mark.column
-        is_map = type(start) is MappingStartEvent
-        node = Map(self._pairs(items, start.flow_style), line, column) if is_map else List(items, line, column)
+    def _review(self, node: Node, start: Any) -> None:
+        is_map = type(node) is Map
         if start.tag is not None and start.tag not in ("!", _CORE + ("map" if is_map else "seq")):
             self._unknown_tag(node, start.tag)
         if is_map and start.start_mark is start.end_mark:
             self._document.warn(node, "YAML reads text that ends with a colon as a map here; if it is text, quote it")
-        return node
 
     def _pairs(self, items: list[Node], in_flow: bool) -> list[tuple[Scalar, Node]]:
         pairs: dict[str, tuple[Scalar, Node]] = {}
@@ -166,6 +171,8 @@ class _Builder:
             elif (text := key.text) in pairs:
                 first = pairs[text][0].line + 1
                 self._document.problem(key, f"duplicate key {quote(text)}; it is already on line {first}")
+            elif text.isalpha():
+                pairs[text] = (key, value)
             elif text.isdigit() and self._splits_a_number(key, value):
                 self._document.problem(key, "a comma splits this number in two; write a decimal point, as in 1.5")
             elif ":" in text and in_flow and self._swallows_its_value(key, value):

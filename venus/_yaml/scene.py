@@ -1,7 +1,7 @@
 """Reads a scene file or a prefab file as checked entries."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -87,10 +87,11 @@ class _SceneReader(Reader):
     ) -> None:
         super().__init__(document)
         self._types = {SCRIPT.name: SCRIPT, **types}
-        self._keys = {name: ("type", *{**kind.fields, REMOVE: None}) for name, kind in self._types.items()}
+        self._keys = {name: dict.fromkeys(("type", *kind.fields, REMOVE)) for name, kind in self._types.items()}
         self._limits, self.settings = limits, project.settings
         self._project, self._mod = project, project.mod_of(document.label)
         self._owner, self._is_patch = list(project.folders).index(self._mod), is_patch
+        self._qualify = cache(partial(project.qualify, writer=self._mod))
         self._lacking: dict[tuple[str, type], str | None] = {}
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
         self._assets: set[tuple[ComponentType, str, str]] = set()
@@ -150,7 +151,7 @@ class _SceneReader(Reader):
                     entry.name, entry.named = NAME.read(self, value, key), True
                 case "prefab":
                     if (name := NAME.read(self, value, key)) is not None:
-                        entry.prefab = Use(self._project.qualify(name, self._mod), self.document.place(value))
+                        entry.prefab = Use(self._qualify(name), self.document.place(value))
                         self._uses.append((entry.prefab, ui))
                 case "active":
                     entry.active = self.boolean(value, key)
@@ -194,13 +195,15 @@ class _SceneReader(Reader):
             del found["type"]
             remove = REMOVE in found and REMOVE not in kind.fields and self.boolean(found.pop(REMOVE), REMOVE)
             params = self._params.read(found.pop("params")) if kind is SCRIPT and "params" in found else {}
-            values = {name: kind.fields[name].type.read(self, value, name) for name, value in found.items()}
+            values, fields = {}, kind.fields
+            for name, value in found.items():
+                values[name] = fields[name].type.read(self, value, name)
             if kind is SCRIPT:
                 if "script" not in found:
                     self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
                 elif (name := values["script"]) is not None:
                     file, line, _ = self.document.place(found["script"])
-                    name = self._project.qualify(name, self._mod)
+                    name = self._qualify(name)
                     enabled, fsm = values.get("enabled"), values.get("fsm")
                     scripts.append(ScriptEntry(name, params, enabled, fsm, file, line, (), remove))
             elif kind.ui != ui:
@@ -208,7 +211,7 @@ class _SceneReader(Reader):
                 self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
             elif remove:
                 components.append((kind, Removal(self.document.place(item))))
-            elif why := kind.conflict(kinds):
+            elif kinds and (why := kind.conflict(kinds)):
                 self.problem(item, f"the object {why}")
             else:
                 for name in kind.assets.keys() & values.keys() if kind.assets else ():
@@ -228,7 +231,7 @@ class _SceneReader(Reader):
 
     def _asset(self, node: Node, owner: ComponentType, field: str, written: str) -> str:
         """A missing one only warns: the game can go on without a sound or a picture."""
-        name, kind = self._project.qualify(written, self._mod), owner.assets[field]
+        name, kind = self._qualify(written), owner.assets[field]
         self._assets.add((owner, field, name))
         key = name, type(kind)
         if key not in self._lacking and len(self.document.warnings) < MOST_PROBLEMS:

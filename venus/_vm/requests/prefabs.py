@@ -23,14 +23,14 @@ def attachment_of(entry: ScriptEntry, wire: Wire) -> Attachment:
     params = places = doubts = spares = None
     if entry.params:
         values, lines, doubted, replaced = {}, [], [], {}
-        for key, (value, (file, line, column), text, _, warnings, beneath) in entry.params.items():
-            values[key] = value
+        for key, param in entry.params.items():
+            values[key], (file, line, column) = param.value, param.place
             # Flat text, since it is made for every param and read for few.
-            lines.append(f"\1{key}\2{line} {column} {file}\2{text}")
-            if warnings:
-                doubted += [(key, each.file, each.line, each.column, each.message) for each in warnings]
-            if beneath is not None:
-                replaced[key] = [{"value": old.value, "file": old.place[0], "text": old.text} for old in beneath]
+            lines.append(f"\1{key}\2{line} {column} {file}\2{param.text}")
+            if param.doubts:
+                doubted += [(key, each.file, each.line, each.column, each.message) for each in param.doubts]
+            if param.beneath is not None:
+                replaced[key] = [{"value": old.value, "file": old.place[0], "text": old.text} for old in param.beneath]
         spares = wire.encode(replaced) if replaced else None
         params, places = wire.encode(values), to_bytes("".join(lines))
         doubts = wire.encode(doubted) if doubted else None
