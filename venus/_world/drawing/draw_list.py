@@ -45,6 +45,7 @@ class DrawList:
                 components = columns.components
                 stale.update([each.node for row in rows.tolist() if (each := components[row]) is not None])
             self._seen = self._graph.store.advance()
+            self._items.clear()  # Each old item is then freed as a new one is made, which sets off no collection.
             self._redraw(stale)
             self._items = list(chain.from_iterable(filter(None, self._drawn.values())))
         items = self._items.copy()

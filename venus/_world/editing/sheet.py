@@ -79,7 +79,8 @@ class Sheet:
         names = {node.name for node in inside}
         for node in self._graph.nodes.values():
             for index, (_, script) in enumerate(self._scripts_of(node)):
-                for name, (text, *_) in script.params.items():
+                for name, param in script.params.items():
+                    text = param.value
                     if isinstance(text, str) and (node in inside or not names.isdisjoint(text.split("/"))):
                         yield node, index, name
 
