@@ -102,6 +102,16 @@ def test_an_image_has_its_files_size_and_keeps_its_shape(project, kind):
     assert [each[2:] for each in rects(project, f"[{', '.join(scene)}]", sizes)] == [(60, 20), (30, 10), (120, 40)]
 
 
+def test_a_sliced_image_fits_what_it_frames(project):
+    Image.new("RGB", (96, 96)).save(data := io.BytesIO(), "png")
+    project.write("assets/a.png", data.getvalue())
+    frame = "size: [400, auto], components: [{type: image, image: a.png, slice: 16}, {type: stack, padding: 10}]"
+    world = project.load(f"ui: [{{name: A, {frame}, children: [{{size: [5, 50]}}]}}, {{name: B, {frame}}}]")
+    assert [item.rect[3] for item in world.ui_draw_list()] == [70, 32]
+    world.eval('Image.Get(UIObject.Find("/B")):SetSlice(20)')
+    assert [item.rect[3] for item in world.ui_draw_list()] == [70, 40]
+
+
 @pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"RIFF1234WEBP", b"qoif", b"BM", b"<svg"])
 def test_a_damaged_image_has_the_size_of_its_stand_in(project, data):
     project.write("assets/a.png", data)

@@ -23,10 +23,13 @@ class Pictures:
         self._size = lru_cache(4096)(self._read)
 
     def measure(self, image: Component, width: float | None) -> tuple[float, float]:
-        """It keeps its shape where its object has a width, or a height in pixels."""
+        """It keeps its shape where its object has a width, or a height in pixels. A frame needs only its borders."""
         if not image["image"]:
             return 0, 0
         wide, high = self._size(image["image"])
+        if any(borders := image["slice"]):
+            left, top, right, bottom = borders
+            return left + right or wide, top + bottom or high
         if width is not None:
             return width, width * high / wide
         _, height, _, unit = numbers(image.node, "size", 4)
