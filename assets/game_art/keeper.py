@@ -7,8 +7,8 @@ from game_art.shapes import Shape, ball, block, cushion, lathe, tube
 
 
 def lantern() -> Shape:
-    glass = lathe(6, [(0.08, -0.11), (0.125, 0.08)], GOLD).faded(HOT, 0.08, -0.08).glowing()
-    cap = lathe(6, [(0, 0.08), (0.15, 0.08), (0.03, 0.17), (0, 0.23)], IRON)
+    glass = lathe(6, [(0.09, -0.11), (0.15, -0.02), (0.1, 0.09)], GOLD).faded(HOT, 0.08, -0.08).glowing()
+    cap = lathe(6, [(0, 0.08), (0.11, 0.08), (0.03, 0.16), (0, 0.23)], IRON)
     return glass + cap + lathe(6, [(0, -0.16), (0.1, -0.14), (0.1, -0.1), (0, -0.1)], IRON)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from game_art.palette import CREAM, DUSK, HOT
 from game_art.shapes import Shape, ball, circle, cushion, join, lathe, loft, noise, rgb
 
-RADIUS, SUN = 420, 20
+RADIUS, SUN = 420, -8
 BANDS = {
     -2: DUSK,
     0: "#ffc98c",
@@ -50,7 +50,7 @@ def sky() -> Shape:
     islet = peak.scaled(24, 15, 14) + peak.turned(y=100).scaled(18, 8, 12).at(22)
     islets = join(
         _hung(islet.turned(y=3 * bearing).scaled(size), bearing, 0, 0.7)
-        for bearing, size in ((52, 1.1), (3, 0.6), (-17, 1.2), (-48, 0.8))
+        for bearing, size in ((52, 1.1), (20, 0.9), (-27, 1.1), (-48, 0.7))
     )
     glint = cushion([(0, 1), (-1, 0), (0, -1), (1, 0)], 0, "#ffc49a").turned(x=-90)
     glints = join(
