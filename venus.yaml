@@ -1,5 +1,5 @@
 title: Ember Isle
-icon: game/ember.png
+icon: game/icon.png
 main_scene: game
 version: 2.0.0
 

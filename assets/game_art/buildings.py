@@ -41,13 +41,6 @@ def beacon() -> Shape:
     )
 
 
-def lamp() -> Shape:
-    post = tube(
-        5, [(0, 0, 0, 0.11), (0.04, 1.5, 0, 0.07), (0.16, 1.95, 0, 0.06), (0.45, 2.05, 0, 0.05), (0.6, 1.9, 0, 0)], BARK
-    )
-    return post + lantern().scaled(1.6).at(0.58, 1.58) + stone(5).scaled(0.45) + tuft().at(-0.25, 0, 0.2)
-
-
 def gate() -> Shape:
     """Centred, with its hinges at -X."""
     heights = 1.6, 1.82, 1.95, 1.95, 1.82, 1.6

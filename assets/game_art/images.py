@@ -27,12 +27,12 @@ def portrait(shape: Shape, side: int, margin: float = 0.1) -> Image.Image:
     return Image.alpha_composite(outline, image).reduce(FINE)
 
 
-def plate(side: int, layers: list[tuple[int, int, int, str]]) -> Image.Image:
-    """Rounded squares, each by its inset, its further inset at the bottom, its radius and its color."""
+def plate(side: int, layers: list[tuple[int, int, str]]) -> Image.Image:
+    """Rounded squares, each by its inset, its radius and its color."""
     image = Image.new("RGBA", (side * FINE,) * 2)
-    for inset, lift, radius, color in layers:
+    for inset, radius, color in layers:
         near, far = inset * FINE, (side - inset) * FINE - 1
-        ImageDraw.Draw(image).rounded_rectangle((near, near, far, far - lift * FINE), radius * FINE, color)
+        ImageDraw.Draw(image).rounded_rectangle((near, near, far, far), radius * FINE, color)
     return image.reduce(FINE)
 
 
@@ -40,11 +40,11 @@ def panel() -> Image.Image:
     image = plate(
         96,
         [
-            (0, 0, 22, "#150f28f0"),
-            (2, 0, 20, "#b9854f"),
-            (4, 0, 18, "#2a2048f0"),
-            (9, 0, 13, "#4a3a6ef0"),
-            (10, 0, 12, "#2a2048f0"),
+            (0, 22, "#150f28f0"),
+            (2, 20, "#b9854f"),
+            (4, 18, "#2a2048f0"),
+            (9, 13, "#4a3a6ef0"),
+            (10, 12, "#2a2048f0"),
         ],
     )
     for x in 13, 82:
@@ -54,7 +54,7 @@ def panel() -> Image.Image:
 
 
 def icon() -> Image.Image:
-    image = plate(256, [(8, 0, 56, INK), (14, 0, 50, "#b9854f"), (19, 0, 45, "#3a2a66")])
+    image = plate(256, [(8, 56, INK), (14, 50, "#b9854f"), (19, 45, "#3a2a66")])
     image.alpha_composite(mask(256, (1 - np.hypot(*grid(256)) / 0.85).clip(0) ** 1.5, "#ff7a24"))
     image.alpha_composite(portrait(items.gem().turned(x=10, y=12), 256, 0.17))
     return image
@@ -72,13 +72,10 @@ def mask(side: int, alpha: np.ndarray, color: str = "white") -> Image.Image:
 
 def images() -> dict[str, Image.Image]:
     x, y = grid(64)
-    lumps = (0, 0.1, 0.62), (-0.45, 0.2, 0.42), (0.48, 0.22, 0.4), (-0.18, -0.35, 0.42), (0.28, -0.25, 0.38)
     return {
         "heart": portrait(items.heart(), 64),
         "ember": portrait(items.gem().turned(x=10, y=12), 64),
         "panel": panel(),
-        "button": plate(48, [(0, 0, 13, "#8c8496"), (0, 4, 13, "#ffffff"), (2, 4, 11, "#e9e4ea")]),
         "icon": icon(),
         "star": mask(64, 5 * (1 - abs(x) ** 0.6 - abs(y) ** 0.6)),
-        "puff": mask(64, 10 * np.max([size - np.hypot(x - a, y - b) for a, b, size in lumps], axis=0)),
     }

@@ -27,7 +27,14 @@ def ember() -> Shape:
 def heart() -> Shape:
     half = (0.3, -0.12), (0.45, 0.12), (0.41, 0.31), (0.26, 0.41), (0.1, 0.36)
     outline = [(0, -0.42), *half, (0, 0.22), *((-x, y) for x, y in reversed(half))]
-    return cushion(outline, 0.5, ROSE).scaled(1.05, 1.25, 1).faded("#d92652", 0.2, -0.4).topped("#ff97a3", 0.55).mottled(0.07).glowing()
+    return (
+        cushion(outline, 0.5, ROSE)
+        .scaled(1.05, 1.25, 1)
+        .faded("#d92652", 0.2, -0.4)
+        .topped("#ff97a3", 0.55)
+        .mottled(0.07)
+        .glowing()
+    )
 
 
 def feather() -> Shape:

@@ -1,4 +1,4 @@
-"""Plants and stones. Each stands on its origin."""
+"""Plants, stones and ice. Each stands on its origin."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def pine() -> Shape:
     return trunk + join(tiers).rough(0.04).mottled()
 
 
-def tree() -> Shape:
+def maple() -> Shape:
     trunk = tube(5, [(0, -0.05, 0, 0.4), (0, 0.3, 0, 0.23), (0.12, 1.1, 0, 0.18), (-0.05, 2.1, 0, 0.14)], BARK)
     trunk += tube(4, [(0.1, 1, 0, 0.12), (0.62, 1.7, 0.2, 0.08)], BARK)
     puffs = (-0.1, 2.6, 0, 0.95), (0.68, 1.95, 0.25, 0.6), (-0.6, 1.95, -0.35, 0.6)
@@ -42,15 +42,16 @@ def boulder() -> Shape:
     ).mottled()
 
 
+def ice() -> Shape:
+    shard = lathe(5, [(0.3, -0.1), (0.42, 1.1), (0, 1.7)], "#6fb4e0").faded("#eefaff", 0, 1.5)
+    return (shard + shard.scaled(0.6).turned(z=-28).at(0.25).around(3)).mottled()
+
+
 def tuft() -> Shape:
     blade = lathe(3, [(0.07, 0), (0, 0.42)], LEAF).faded(LIME, 0, 0.4)
     return join(
         blade.scaled(1, tall, 1).turned(z=-20).at(0.05).turned(y=120 * n) for n, tall in enumerate((1, 0.7, 0.85))
     )
-
-
-def grass() -> Shape:
-    return scatter([(-0.55, 0.3, 1), (-0.3, 0.5, 0.7), (0.5, -0.45, 0.9)], lambda _: tuft())
 
 
 def flowers() -> Shape:

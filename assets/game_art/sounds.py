@@ -77,6 +77,5 @@ def sounds() -> dict[str, bytes]:
         "win": wav(tune([0, 4, 7, 12, 7, 12, 16, 19], 0.11, 0.7)),
         "lose": wav(tune([3, 2, -2, -5], 0.22, 0.6)),
         "gate": wav(creak(), 0.45),
-        "unlock": wav(tune([7, 19, 14, 26], 0.07, 0.3)),
         "ambience": wav(ambience(), 0.14),
     }

@@ -8,5 +8,5 @@ children:
   - name: Glow
     position: [0, 1.3, 0]
     components:
-      - { type: light, kind: point, color: "#ffa53d", intensity: 1.2, range: 5 }
-      - { type: particles, rate: 8, lifetime: 1.4, speed: 1, size: 0.18, end_size: 0, color: "#ffb454", additive: true }
+      - { type: light, kind: point, color: "#ff9040", intensity: 1.8, range: 5.5 }
+      - { type: particles, rate: 8, lifetime: 1.4, speed: 1, size: 0.28, end_size: 0, color: "#ffb454", end_color: "#ff4a24", additive: true }

@@ -10,3 +10,5 @@ children:
   - name: Body
     position: [0, -0.7, 0]
     components: [{ type: mesh, model: game/keeper.glb }, { type: animator, autoplay: idle }]
+    children:
+      - { name: Glow, position: [0.5, 1.5, -0.8], components: [{ type: light, kind: point, color: "#ffb060", intensity: 0.9, range: 5 }] }

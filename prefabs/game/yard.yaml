@@ -13,6 +13,7 @@ children:
     position: [-1.25, 0, 2.6]
     components: &post [{ type: mesh, model: game/gate_post.glb }, { type: collider, size: [0.5, 2.6, 0.6], center: [0, 1.3, 0] }]
   - { name: Latch, position: [1.25, 0, 2.6], components: *post }
+  - { name: Glow, position: [0, 2.4, 3.8], components: [{ type: light, kind: point, color: "#ffb060", intensity: 1.2, range: 5 }] }
   - name: Gate
     position: [0, 1.05, 2.6]
     components:

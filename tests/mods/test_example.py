@@ -7,6 +7,7 @@ from cli_rig import clean
 from paths import ROOT
 
 FROST, LANTERNS = ROOT / "examples/mods/frost", ROOT / "examples/mods/lanterns"
+ICE = FROST / "patches/game/assets/game/boulder.glb"
 
 
 @pytest.mark.parametrize(("packed", "lanterns"), [(False, False), (False, True), (True, True)])
@@ -24,7 +25,7 @@ def test_frost(project, caplog, packed, lanterns):
     card = world.find("/Screen/Canvas/title/Card")
     assert [each.name for each in card.children] == ["Heading", "Buttons"]
     assert card.children[0].get()["text"]["text"] == "Frost Isle"
-    assert "shard of ice" in world.asset_path("game/rock.obj").read_text("utf-8")
+    assert world.asset_path("game/boulder.glb").read_bytes() == ICE.read_bytes()
     assert [each.get()["object"]["scale"][0] for each in world.find("/Snowmen").children] == [1, 0.7]
     assert project.printed() == ["lanterns:flicker burns blue"] * 2 * lanterns
     if lanterns:

@@ -6,7 +6,7 @@ children:
     anchor: left
     position: [48, 0]
     size: [420, auto]
-    components: [{ type: panel, color: "#231a3ae6", corner_radius: 22 }, { type: stack, padding: 32, spacing: 8 }]
+    components: [{ type: image, image: game/panel.png, slice: 32 }, { type: stack, padding: 32, spacing: 8 }]
     children:
       - name: Heading
         size: [fill, auto]

@@ -1,7 +1,7 @@
 objects:
   - { name: Sun, components: [{ type: light, color: "#dcebff", intensity: 1.2 }] }
   - { name: Sea, components: [{ type: mesh, color: "#7fb4cf" }] }
-  - { name: Land, components: [{ type: mesh, emissive: "#4a5560" }] }
+  - { name: Land, components: [{ type: mesh, emissive: "#8c96b4" }] }
   - { name: Snowmen, components: [{ type: script, script: snowmen }] }
 
 ui:

@@ -1,0 +1,2 @@
+prefab: game/tree
+components: [{ type: mesh, model: game/maple.glb }]

@@ -1,0 +1,2 @@
+name: Mushrooms
+components: [{ type: mesh, model: game/mushrooms.glb }]

@@ -1,0 +1,2 @@
+prefab: game/pillar
+components: [{ type: mesh, model: game/ruin.glb }]
