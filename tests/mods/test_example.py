@@ -14,7 +14,8 @@ ICE = FROST / "patches/game/assets/game/boulder.glb"
 def test_frost(project, caplog, packed, lanterns):
     for folder in ("scripts", "scenes", "prefabs", "assets", "locale"):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
-    shutil.copy(ROOT / "venus.yaml", project.root)
+    for file in ("venus.yaml", "theme.yaml"):
+        shutil.copy(ROOT / file, project.root)
     if packed:
         assert clean(project.root, "pack", FROST) == ["wrote frost.zip: 7 files"]
     world = project.world(mods=[project.root / "frost.zip" if packed else FROST, *[LANTERNS] * lanterns])

@@ -15,7 +15,8 @@ def project(project):
     """A copy of the game, so that no test meets the saves of someone who has played it."""
     for folder in ("scripts/game", "prefabs/game", "assets/game", "scenes", "inputs", "locale"):
         shutil.copytree(ROOT / folder, project.root / folder)
-    shutil.copy(ROOT / "venus.yaml", project.root)
+    for file in ("venus.yaml", "theme.yaml"):
+        shutil.copy(ROOT / file, project.root)
     return project
 
 

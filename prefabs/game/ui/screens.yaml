@@ -16,10 +16,10 @@ children:
           - { name: Note, components: [{ type: text, key: game.title.note }] }
           - name: Buttons
             children:
-              - { name: Play, size: &row [fill, auto], components: [{ type: button, key: game.menu.play, request: intro }] }
-              - { name: Continue, size: *row, components: [{ type: button, key: game.menu.continue }] }
-              - { name: Settings, size: *row, components: [{ type: button, key: game.menu.settings, push: settings }] }
-              - { name: Quit, size: *row, components: [{ type: button, key: game.menu.quit }] }
+              - { name: Play, size: &row [fill, auto], components: [{ type: button, style: ember, key: game.menu.play, request: intro }] }
+              - { name: Continue, size: *row, components: [{ type: button, style: ember, key: game.menu.continue }] }
+              - { name: Settings, size: *row, components: [{ type: button, style: ember, key: game.menu.settings, push: settings }] }
+              - { name: Quit, size: *row, components: [{ type: button, style: ember, key: game.menu.quit }] }
 
   - name: intro
     shown_in: intro
@@ -41,7 +41,7 @@ children:
         anchor: top_right
         position: [-20, 12]
         size: [auto, auto]
-        components: [{ type: button, key: game.menu.skip, request: playing }]
+        components: [{ type: button, style: ember, key: game.menu.skip, request: playing }]
 
   - prefab: game/ui/page
     name: paused
@@ -54,12 +54,12 @@ children:
           - { name: Note, components: [{ type: text, key: game.paused.note }] }
           - name: Buttons
             children:
-              - { name: Resume, size: *row, components: [{ type: button, key: game.menu.resume, request: playing }] }
-              - { name: Save, tags: offline, size: *row, components: [{ type: button, key: game.menu.save }] }
-              - { name: Settings, size: *row, components: [{ type: button, key: game.menu.settings, push: settings }] }
-              - { name: Restart, size: *row, components: [{ type: button, key: game.menu.restart }] }
-              - { name: Title, tags: offline, size: *row, components: [{ type: button, key: game.menu.title }] }
-              - { name: Quit, size: *row, components: [{ type: button, key: game.menu.quit }] }
+              - { name: Resume, size: *row, components: [{ type: button, style: ember, key: game.menu.resume, request: playing }] }
+              - { name: Save, tags: offline, size: *row, components: [{ type: button, style: ember, key: game.menu.save }] }
+              - { name: Settings, size: *row, components: [{ type: button, style: ember, key: game.menu.settings, push: settings }] }
+              - { name: Restart, size: *row, components: [{ type: button, style: ember, key: game.menu.restart }] }
+              - { name: Title, tags: offline, size: *row, components: [{ type: button, style: ember, key: game.menu.title }] }
+              - { name: Quit, size: *row, components: [{ type: button, style: ember, key: game.menu.quit }] }
 
   - prefab: game/ui/page
     name: settings
@@ -72,15 +72,15 @@ children:
           - { name: Note, remove: true }
           - name: Buttons
             children:
-              - { name: Sound, size: *row, components: [{ type: toggle, key: game.settings.sound, pref: sound, value: true }] }
+              - { name: Sound, size: *row, components: [{ type: toggle, style: ember, key: game.settings.sound, pref: sound, value: true }] }
               - { name: Label, size: *row, components: [{ <<: &caption { type: text, font_size: 19, color: "#fff4e0" }, key: game.settings.effects }] }
-              - { name: Effects, size: *row, components: [{ type: slider, pref: effects_volume, value: 1 }] }
+              - { name: Effects, size: *row, components: [{ type: slider, style: ember, pref: effects_volume, value: 1 }] }
               - { name: Label, size: *row, components: [{ <<: *caption, key: game.settings.ambience }] }
-              - { name: Ambience, size: *row, components: [{ type: slider, pref: ambience_volume, value: 0.6 }] }
-              - { name: Language, size: *row, components: [{ type: dropdown, options: [en], key: game.languages }] }
-              - { name: Fullscreen, size: *row, components: [{ type: toggle, key: game.settings.fullscreen, pref: fullscreen }] }
-              - { name: Controls, size: *row, components: [{ type: button, key: game.menu.controls, push: controls }] }
-              - { name: Back, size: *row, components: [{ type: button, key: game.menu.back, pop: true }] }
+              - { name: Ambience, size: *row, components: [{ type: slider, style: ember, pref: ambience_volume, value: 0.6 }] }
+              - { name: Language, size: *row, components: [{ type: dropdown, style: ember, options: [en], key: game.languages }] }
+              - { name: Fullscreen, size: *row, components: [{ type: toggle, style: ember, key: game.settings.fullscreen, pref: fullscreen }] }
+              - { name: Controls, size: *row, components: [{ type: button, style: ember, key: game.menu.controls, push: controls }] }
+              - { name: Back, size: *row, components: [{ type: button, style: ember, key: game.menu.back, pop: true }] }
 
   - prefab: game/ui/page
     name: controls
@@ -94,14 +94,14 @@ children:
           - name: Buttons
             components: [{ type: script, script: game/ui/controls }]
             children:
-              - { name: up, tags: control, size: *row, components: [{ type: button }] }
-              - { name: down, tags: control, size: *row, components: [{ type: button }] }
-              - { name: left, tags: control, size: *row, components: [{ type: button }] }
-              - { name: right, tags: control, size: *row, components: [{ type: button }] }
-              - { name: jump, tags: control, size: *row, components: [{ type: button }] }
-              - { name: fire, tags: control, size: *row, components: [{ type: button }] }
-              - { name: Reset, size: *row, components: [{ type: button, key: game.menu.reset }] }
-              - { name: Back, size: *row, components: [{ type: button, key: game.menu.back, pop: true }] }
+              - { name: up, tags: control, size: *row, components: [{ type: button, style: ember }] }
+              - { name: down, tags: control, size: *row, components: [{ type: button, style: ember }] }
+              - { name: left, tags: control, size: *row, components: [{ type: button, style: ember }] }
+              - { name: right, tags: control, size: *row, components: [{ type: button, style: ember }] }
+              - { name: jump, tags: control, size: *row, components: [{ type: button, style: ember }] }
+              - { name: fire, tags: control, size: *row, components: [{ type: button, style: ember }] }
+              - { name: Reset, size: *row, components: [{ type: button, style: ember, key: game.menu.reset }] }
+              - { name: Back, size: *row, components: [{ type: button, style: ember, key: game.menu.back, pop: true }] }
 
   - prefab: game/ui/page
     name: won
@@ -112,9 +112,9 @@ children:
           - { name: Heading, components: [{ type: text, key: game.won.heading }] }
           - name: Buttons
             children:
-              - { name: Restart, size: *row, components: [{ type: button, key: game.menu.again }] }
-              - { name: Title, tags: offline, size: *row, components: [{ type: button, key: game.menu.title }] }
-              - { name: Quit, size: *row, components: [{ type: button, key: game.menu.quit }] }
+              - { name: Restart, size: *row, components: [{ type: button, style: ember, key: game.menu.again }] }
+              - { name: Title, tags: offline, size: *row, components: [{ type: button, style: ember, key: game.menu.title }] }
+              - { name: Quit, size: *row, components: [{ type: button, style: ember, key: game.menu.quit }] }
 
   - prefab: game/ui/page
     name: lost
@@ -127,6 +127,6 @@ children:
           - { name: Note, components: [{ type: text, key: game.lost.note }] }
           - name: Buttons
             children:
-              - { name: Restart, size: *row, components: [{ type: button, key: game.menu.again }] }
-              - { name: Title, tags: offline, size: *row, components: [{ type: button, key: game.menu.title }] }
-              - { name: Quit, size: *row, components: [{ type: button, key: game.menu.quit }] }
+              - { name: Restart, size: *row, components: [{ type: button, style: ember, key: game.menu.again }] }
+              - { name: Title, tags: offline, size: *row, components: [{ type: button, style: ember, key: game.menu.title }] }
+              - { name: Quit, size: *row, components: [{ type: button, style: ember, key: game.menu.quit }] }

@@ -11,10 +11,9 @@ local SIDES = {
 local M = {}
 
 -- Gives a control's keys, and the bindings that they are part of.
----@return string[], table
 local function keys_of(control)
   local action, side = unpack(SIDES[control])
-  local bindings = Input.GetBindings(action)
+  local bindings = Input.GetBindings(action) --[[@as table]]
   return bindings[side] or bindings, bindings
 end
 

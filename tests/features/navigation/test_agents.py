@@ -1,11 +1,14 @@
 """The nav_agent component."""
 
 import math
+from unittest.mock import patch
 
 import pytest
-from nav_rig import BODIES, agent, doorway, heard, ramp, send, spot, stairs, walk
+from nav_rig import BODIES, agent, doorway, heard, path, ramp, send, spot, stairs, walk
 from physics_rig import FLOOR, block, build, do, grid, joint, part, run, thing
 from pytest import approx
+
+from venus._features.navigation.tile import Tile
 
 WALL = block("Wall", (0, 1.5, 0), (1, 3, 10))
 every_body = pytest.mark.parametrize("body", BODIES)
@@ -242,3 +245,15 @@ def test_one_whose_door_is_shut_takes_the_next(project, body, is_gate, z, thick)
     run(world, 210).save(file := project.root / "a.save")
     world.restore(file)
     assert heard(run(world, 260), "A") == ["arrived"]
+
+
+def test_a_load_maps_the_ground_round_agents_and_a_restored_map_still_follows_changes(project):
+    pillars = [block(f"P{i}", (i % 8 * 4 - 14, 1, i // 8 * 2 + 8), (0.5, 2, 0.5)) for i in range(56)]
+    world = build(project, FLOOR, WALL, *pillars, agent(project, "A", (-5, 0, 0)))
+    with patch.object(Tile, "__init__", side_effect=AssertionError("a tile is made late")):
+        world.save(project.root / "a.save")
+        world.restore(project.root / "a.save")
+        assert len(path(project, world, (-5, 0, 0), (5, 0, 0))) > 2
+    world.restore(project.root / "a.save")
+    world.find("Wall").destroy()
+    assert len(path(project, world, (-5, 0, 0), (5, 0, 0))) == 2

@@ -37,6 +37,20 @@ def test_each_state_has_its_look_and_its_sound(project):
     assert [each.clip for each in player.world.audio_events()] == ["tick", "thud"]
 
 
+def test_a_style_goes_over_the_theme_for_the_widgets_that_name_it(project, caplog):
+    project.write("theme.yaml", """
+        button: {normal: {color: "#000001", corner_radius: 3}}
+        styles: {loud: {default: {normal: {color: "#000002", font_size: 40}}}}
+    """)  # fmt: skip
+    player = Player(project, scene(widget("B", "button, label: Go, style: loud")))
+    assert (fill(player), player.items("panel")[0].fields["corner_radius"]) == ("#000002", 3)
+    player.world.find("B").patch({"button": {"style": "luod"}})
+    assert (fill(player), player.items("text")[0].fields["font_size"]) == ("#000001", 17)
+    assert 'the theme has no style "luod"; did you mean "loud"?' in caplog.text
+    project.write("scenes/typo.yaml", "ui: [{components: [{type: slider, style: luod}]}]")
+    assert "typo.yaml:1:6: error: the theme has no style" in invoke(project.root, "check").output
+
+
 def test_states_that_a_theme_leaves_out_come_from_its_normal_one(project):
     project.write("theme.yaml", 'button: {normal: {color: "#800000"}}')
     player = Player(project, BUTTON)

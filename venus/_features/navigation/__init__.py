@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from venus._base.clock import Now
 from venus._base.files import MB
@@ -13,6 +13,7 @@ from venus._features.navigation.measures import USUAL, Rect
 from venus._features.navigation.requests import NavigationRequests
 from venus._scene.columns import Component
 from venus._scene.node import Node
+from venus._scene.stage import StageObserver
 
 if TYPE_CHECKING:
     from venus._features.navigation.crowd import Crowd
@@ -25,7 +26,7 @@ _CACHE_SHARE = 0.25
 _GRACE, _GRACE_OF_A_MOD, _GRACE_PER_FRAME = 8.0, 1.5, 0.005
 
 
-class Navigation(Feature):
+class Navigation(Feature, StageObserver):
     events = ("venus:arrived", "venus:no_path")
     components = (NAV_AGENT,)
     survey: Callable[[Callable[[Node], bool]], "Scenery"]
@@ -38,6 +39,7 @@ class Navigation(Feature):
         self._mapped: set[tuple[int, Rect | None]] = set()
         """The parts of the map that mods have had made in `_frame`."""
         self._frame = 0
+        context.stage.observers.append(self)
 
     def requests(self) -> Sequence[object]:
         return (NavigationRequests(self.context.graph, lambda: self._start()[1], lambda: self._start()[2]),)
@@ -93,6 +95,14 @@ class Navigation(Feature):
             from venus._features.navigation import saving
 
             saving.restore(self.context.graph, planner, state)
+
+    def scene_started(self) -> None:
+        if self._agents:
+            self._start()[2].prepare(None)
+
+    def succeed(self, before: Self, exact: bool) -> None:
+        if self._agents:
+            self._start()[2].prepare(before._started and before._started[1])
 
     def _start(self) -> tuple["Scenery", "NavMesh", "Crowd"]:
         if self._started is None:

@@ -51,6 +51,7 @@ _STUCK, _RETRY = 4, FIXED_RATE // 2
 """Steps without progress, and between tries for a target that is out of reach."""
 # One that is held up gives up once it could have walked so many metres, at no more than this speed.
 _MOST_WASTED, _BRISK = 10.0, 2.0
+_MOST_PLACES = 100
 
 
 class Crowd:
@@ -93,9 +94,7 @@ class Crowd:
             return []
         table = self._graph.columns(NAV_AGENT).table()
         self._rows = rows = table[self._row_numbers]
-        sizes = np.tile(USUAL, (len(rows), 1))
-        self._feet = self._walkers.measure(sizes)
-        self._sizes = sizes.round(2).clip(*_LIMITS)
+        self._measure()
         if self.planner.routes:  # Until one has somewhere to go, the colliders may change for nothing.
             self.planner.review()
         self._follow()
@@ -111,6 +110,26 @@ class Crowd:
         table[self._row_numbers] = rows
         events, self._events = self._events, []
         return events
+
+    def prepare(self, earlier: NavMesh | None) -> None:
+        """Maps the ground round the game's own agents, so that their first paths hold up no frame."""
+        self._muster()
+        own = [index for index, node in enumerate(self._nodes) if not node.owner]
+        if not own:
+            return
+        self._measure()
+        self._mesh.payer = 0
+        self._mesh.update()
+        if earlier:
+            self._mesh.adopt(earlier)
+        # A crowd stands in few squares of 8 m.
+        places = np.unique(np.hstack([self._sizes[own], (self._feet[own, ::2] / 8).round() * 8]), axis=0)
+        self._mesh.prepare((Profile(*row[:4]), row[4], row[5]) for row in places[:_MOST_PLACES].tolist())
+
+    def _measure(self) -> None:
+        sizes = np.tile(USUAL, (len(self._nodes), 1))
+        self._feet = self._walkers.measure(sizes)
+        self._sizes = sizes.round(2).clip(*_LIMITS)
 
     def _muster(self) -> None:
         graph = self._graph

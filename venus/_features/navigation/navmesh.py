@@ -3,13 +3,13 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractContextManager, suppress
 from heapq import heappop, heappush
 from operator import attrgetter
 
 from venus._features.navigation.columns import too_detailed
-from venus._features.navigation.measures import Meter, Profile, Rect, Xyz
+from venus._features.navigation.measures import TILE_FACES, Meter, Profile, Rect, TooLarge, Xyz
 from venus._features.navigation.quadtree import ORIGIN, Square
 from venus._features.navigation.solids import Solid, solids_of
 from venus._features.navigation.surroundings import Scenery
@@ -20,6 +20,8 @@ _Cell = tuple[Profile, float, float]
 _KEY = attrgetter("key")
 _MOST_IN_A_TILE = 8000
 _MOST_CELLS, _MOST_CHANGES = 20_000, 256
+# How much is mapped before it is asked for: metres from an agent, and faces in all.
+_AHEAD, _FACES_AHEAD = 24, 6000
 
 
 class NavMesh:
@@ -52,6 +54,32 @@ class NavMesh:
                 seconds[static.owner if static else 0] += time.thread_time() - began
         self.trim()
         return seconds
+
+    def prepare(self, places: Iterable[tuple[Profile, float, float]]) -> None:
+        """Makes the tiles round each X and Z ahead of any query, nearest first, as far as `_FACES_AHEAD` goes."""
+        wanted: dict[tuple[Square, Profile], float] = {}
+        for profile, x, z in places:
+            for leaf in self.root.leaves(x - _AHEAD, z - _AHEAD, x + _AHEAD, z + _AHEAD):
+                x0, z0, x1, z1 = leaf.rect
+                gap = math.hypot(max(x0 - x, x - x1, 0), max(z0 - z, z - z1, 0))
+                wanted[leaf, profile] = min(gap, wanted.get((leaf, profile), gap))
+        faces = 0
+        for leaf, profile in sorted(wanted, key=wanted.__getitem__):
+            if (faces := faces + leaf.weight + TILE_FACES) > _FACES_AHEAD:
+                break
+            with suppress(TooLarge):  # A query that gets there will say so.
+                self._tile(leaf, profile, Meter())
+        self.trim()
+
+    def adopt(self, other: "NavMesh") -> None:
+        """Takes the tiles of a map that is to be dropped, if it has none yet and its solids are the same."""
+        mine, theirs = (sorted(map(_KEY, mesh.root.solids)) for mesh in (self, other))
+        if self._tiles or mine != theirs:
+            return
+        self._tiles, self._by_payer, self.held = other._tiles, other._by_payer, other.held
+        self._margin = other._margin
+        for x0, z0, x1, z1 in self._tiles:  # A change spoils only the squares that have been made.
+            self.root.leaf_at((x0 + x1) / 2, (z0 + z1) / 2)
 
     def trim(self) -> None:
         """Past the room that it has, the account that holds the most loses its oldest tiles."""

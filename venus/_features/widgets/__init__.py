@@ -10,6 +10,7 @@ from venus._features.feature import Context, Feature, Step, Steps, When
 from venus._features.widgets.components import WIDGETS
 from venus._features.widgets.requests import WidgetRequests
 from venus._scene.columns import Component
+from venus._yaml.entry import Entry
 
 if TYPE_CHECKING:
     from venus._features.widgets.system import WidgetSystem
@@ -63,6 +64,10 @@ class Widgets(Feature):
     def check_files(self) -> Iterable[Problem]:
         theme = self._theme()
         return [*theme.errors, *theme.mistakes_of_mods, *theme.warnings]
+
+    def check_entry(self, entry: Entry) -> Iterable[Problem]:
+        styles = [own["style"] for kind, own in entry.components if kind in WIDGETS and "style" in own]
+        return [Problem(*entry.place, each) for style in styles if (each := self.system.kit.theme.objection(style))]
 
     @staticmethod
     def state_type() -> Any:

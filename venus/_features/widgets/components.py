@@ -27,6 +27,7 @@ _ACTIONS = ("request", "push", "pop")
 _AMOUNT = Number(-1e15, 1e15)
 _WORDS = Caption(LONGEST_TEXT)
 _ENABLED = Field("enabled", Boolean(), True, "If false, it is greyed out and the player cannot use it")
+_STYLE = Field("style", Text(1024), "", "One of the theme's `styles`")
 _PREF = Field("pref", PrefKey(), "", "A setting that `value` starts from, follows and writes")
 _GROUP = Field("group", Text(1024), "", "A drop needs both to have the same")
 
@@ -38,7 +39,7 @@ def _key(target: str) -> Field:
 def _widget(name: str, doc: str, *fields: Field, **more: Any) -> ComponentType:
     lua_class = name.title().replace("_", "")
     usual: dict[str, Any] = {"ui": True, "group": "widget", "dependent": ("value",)}
-    return ComponentType(name, lua_class, doc, (*fields, _ENABLED), **{**usual, **more})
+    return ComponentType(name, lua_class, doc, (*fields, _STYLE, _ENABLED), **{**usual, **more})
 
 
 def _one_action(given: Mapping[str, Any], current: Mapping[str, Any]) -> None:

@@ -34,7 +34,7 @@ class Dropdowns:
 
     def widest(self, dropdown: Component) -> float:
         """With the room round it."""
-        look, options = self._kit.theme.look(DROPDOWN.name, NORMAL), dropdown["options"][:_MOST_MEASURED]
+        look, options = self._kit.theme.look(dropdown, NORMAL), dropdown["options"][:_MOST_MEASURED]
         widths = (self._kit.measure(self.label(dropdown, each), look)[0] for each in options)
         return max(widths, default=0) + 2 * PADDING + ARROW
 
@@ -67,7 +67,7 @@ class Dropdowns:
 
     def box(self, dropdown: Component) -> Box:
         """Below it, or above it if there is more room there, and always on the screen."""
-        layout, look = self._kit.layout, self._kit.theme.look(DROPDOWN.name, NORMAL)
+        layout, look = self._kit.layout, self._kit.theme.look(dropdown, NORMAL)
         (x, y, width, height), (across, down) = layout.bounds(dropdown.node), layout.screen
         scale = layout.rect(dropdown.node)[3] / (layout.room(dropdown.node)[1] or 1) or 1
         row, rim = (look.font_size + _ROW_PADDING) * scale, _RIM * scale

@@ -65,7 +65,7 @@ class Kit:
         return self._states.get(widget.node.id, NORMAL) if widget["enabled"] else DISABLED
 
     def look(self, widget: Component) -> Look:
-        return self.theme.look(widget.kind.name, self.state_of(widget))
+        return self.theme.look(widget, self.state_of(widget))
 
     def style(self, look: Look) -> Any:
         return self.around.style(look.font, look.font_size)

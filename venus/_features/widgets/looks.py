@@ -76,7 +76,7 @@ class Looks:
 
     def measure(self, widget: Component, _: float | None) -> Point:
         """By its normal look, so that hovering moves nothing."""
-        kind, look = widget.kind, self._kit.theme.look(widget.kind.name, NORMAL)
+        kind, look = widget.kind, self._kit.theme.look(widget, NORMAL)
         if kind is PROGRESS:
             return _USUAL_WIDTH, _BAR
         if kind in (BUTTON, TOGGLE):

@@ -5,7 +5,7 @@ import math
 from pyglm import glm
 
 from venus._features.widgets import dropdowns
-from venus._features.widgets.components import DRAGGABLE, DROPDOWN, TOOLTIP
+from venus._features.widgets.components import DRAGGABLE, TOOLTIP
 from venus._features.widgets.dropdowns import Dropdowns
 from venus._features.widgets.kit import Kit
 from venus._features.widgets.looks import Looks, inset, panel, text
@@ -43,7 +43,7 @@ class Overlays:
 
     def _list(self, dropdown: Component, highlight: int, offset: float) -> list[Part]:
         box, options = self._lists.box(dropdown), dropdown["options"]
-        plain, lit = (_scaled(self._kit.theme.look(DROPDOWN.name, state), box.scale) for state in (NORMAL, HOVERED))
+        plain, lit = (_scaled(self._kit.theme.look(dropdown, state), box.scale) for state in (NORMAL, HOVERED))
         x, y, width, height = box.inner
         parts = _card(box.outer, plain)
         for index in range(max(math.floor(offset), 0), min(math.ceil(offset + height / box.row), len(options))):
@@ -66,7 +66,7 @@ class Overlays:
     def _tooltip(self, tooltip: Component, tip: Tip) -> list[Part]:
         """Below the pointer or the object, or above it if there is no room, and always on the screen."""
         kit, (pad_x, pad_y) = self._kit, _TIP_PADDING
-        look, (across, down) = kit.theme.look(TOOLTIP.name, NORMAL), kit.layout.screen
+        look, (across, down) = kit.theme.look(tooltip, NORMAL), kit.layout.screen
         width, height = kit.measure(tooltip["text"], look, max(min(_WIDEST_TIP, across - 2 * (pad_x + _MARGIN)), 1))
         wide, high = math.ceil(width) + 2 * pad_x, min(math.ceil(height) + 2 * pad_y, down)
         x, y, _, tall = (*tip.at, 0, _CURSOR - _MARGIN) if tip.at else kit.layout.bounds(tooltip.node)

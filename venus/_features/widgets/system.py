@@ -21,7 +21,7 @@ from venus._scene.columns import Component
 from venus._scene.decoration import Copy, Decoration, Overlay
 from venus._scene.node import Node
 
-_SIZING = ("label", "options", "key")
+_SIZING = ("label", "options", "key", "style")
 
 
 class WidgetSystem:
@@ -44,6 +44,7 @@ class WidgetSystem:
 
     def attached(self, widget: Component) -> None:
         self.kit.nodes[widget.node.id] = widget.node
+        self._check_style(widget)
         if widget.kind is SCROLL:
             self.scrolls.attached(widget)
         elif self.values:
@@ -55,9 +56,16 @@ class WidgetSystem:
             self.scrolls.changed(widget)
         elif self.values:
             self.values.changed(widget, field)
+        if field == "style":
+            self._check_style(widget)
         if field in _SIZING:
             self.kit.layout.content_changed(widget.node)
         self.kit.layout.repaint(widget.node)
+
+    def _check_style(self, widget: Component) -> None:
+        journal = self.kit.context.journal
+        if not journal.divert and (objection := self.kit.theme.objection(widget["style"])):
+            journal.warning(widget.node.path, objection)
 
     def removed(self, widget: Component) -> None:
         node = widget.node

@@ -3,24 +3,27 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyglm import glm
 
 from venus._base.assets import find_asset, find_clip
-from venus._base.document import Node
+from venus._base.document import Map, Node
 from venus._base.errors import GAME, Problem, Refusal, SceneError
 from venus._base.journal import Journal
 from venus._base.limits import Limits
 from venus._base.project import YAML_SUFFIXES, Missing, Project
 from venus._base.reader import Reader
+from venus._base.wording import choose_from, quote
 from venus._features.widgets.components import WIDGETS
+from venus._scene.columns import Component
 from venus._scene.fields import Asset, Color, FieldType, Number
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
 
-STEM, DEFAULT = "theme", "default"
+STEM, DEFAULT, _STYLES = "theme", "default", "styles"
 STATES = NORMAL, HOVERED, SELECTED, PRESSED, DISABLED = "normal", "hovered", "selected", "pressed", "disabled"
 _TYPES = (DEFAULT, *(kind.name for kind in WIDGETS))
 _KEYS: Mapping[str, FieldType] = {
@@ -35,8 +38,8 @@ _KEYS: Mapping[str, FieldType] = {
 _FINDERS = {"font": find_asset, "sound": find_clip}
 _LIMITS = Limits(scene_size=1)
 
-Entries = dict[tuple[str, str, str], Any]
-"""By type, state and key."""
+Entries = dict[tuple[str, str, str, str], Any]
+"""By style, type, state and key."""
 
 
 class Look(NamedTuple):
@@ -90,7 +93,7 @@ class Theme:
         """These must not fail the game."""
         self.warnings: list[Problem] = []
         self._entries: Entries = {}
-        self.look = cache(self._look)
+        self._look = cache(self._make_look)
         for mod in project.folders:
             errors = self.errors if mod == GAME else self.mistakes_of_mods
             try:
@@ -104,19 +107,29 @@ class Theme:
                 self._entries |= read_theme(project, path, self.warnings)
             except SceneError as error:
                 errors += error.problems
+        self._styles = {style for style, *_ in self._entries if style}
 
     def report(self, journal: Journal) -> None:
         ignored = [replace(each, message=f"the theme is ignored: {each.message}") for each in self.mistakes_of_mods]
         journal.warnings([*self.warnings, *ignored])
         journal.refused(SceneError(self.errors))
 
-    def _look(self, kind: str, state: str) -> Look:
+    def objection(self, style: str) -> str | None:
+        if not style or style in self._styles:
+            return None
+        return f"the theme has no style {quote(style)}{choose_from(style, sorted(self._styles))}"
+
+    def look(self, widget: Component, state: str) -> Look:
+        style = widget["style"]
+        return self._look(style if style in self._styles else "", widget.kind.name, state)
+
+    def _make_look(self, style: str, kind: str, state: str) -> Look:
         look = _BUILT_IN_BY_TYPE.get(kind, _BUILT_IN)
         if state != NORMAL:
-            look = _derived(self.look(kind, NORMAL), state)._replace(sound=None)
-        for each in (DEFAULT, kind):
+            look = _derived(self._look(style, kind, NORMAL), state)._replace(sound=None)
+        for source in product(("", style), (DEFAULT, kind)):
             look = look._replace(
-                **{key: self._entries[at] for key in _KEYS if (at := (each, state, key)) in self._entries}
+                **{key: self._entries[at] for key in _KEYS if (at := (*source, state, key)) in self._entries}
             )
         return look
 
@@ -125,14 +138,21 @@ def read_theme(project: Project, path: Path, warnings: list[Problem]) -> Entries
     """Raises SceneError if it has a mistake."""
     document = open_document(project, path, _LIMITS)
     with document.reading():
-        entries = dict(_entries(project, Reader(document), parse(document, _LIMITS)))
+        reader = Reader(document)
+        kinds = reader.keys(parse(document, _LIMITS), (*_TYPES, _STYLES), "a theme", "type")
+        styles = {"": kinds}
+        if isinstance(named := kinds.pop(_STYLES, None), Map):
+            styles = {key.text: reader.keys(node, _TYPES, "a style", "type") for key, node in named.pairs} | styles
+        elif named:
+            reader.wrong(named, _STYLES, "a map")
+        entries = dict(pair for style, kinds in styles.items() for pair in _entries(project, reader, style, kinds))
     warnings += document.warnings
     return entries
 
 
-def _entries(project: Project, reader: Reader, root: Node) -> Iterator[tuple[tuple[str, str, str], Any]]:
+def _entries(project: Project, reader: Reader, style: str, kinds: Mapping[str, Node]) -> Iterator[tuple[Any, Any]]:
     mod = project.mod_of(reader.document.label)
-    for kind, states in reader.keys(root, _TYPES, "a theme", "type").items():
+    for kind, states in kinds.items():
         for state, keys in reader.keys(states, STATES, kind, "state").items():
             for key, node in reader.keys(keys, _KEYS, f"the {state} state").items():
                 value = _KEYS[key].read(reader, node, key)
@@ -142,4 +162,4 @@ def _entries(project: Project, reader: Reader, root: Node) -> Iterator[tuple[tup
                     except Refusal as refusal:
                         reader.document.warn(node, f"{key} is left out: {refusal}")
                         continue
-                yield (kind, state, key), value
+                yield (style, kind, state, key), value
