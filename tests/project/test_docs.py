@@ -149,8 +149,27 @@ def test_the_readme_has_each_command_for_powershell_too():
     assert windows == posix.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\").replace(" && ", "; ")
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in GENERATE["PAGES"][1:] if f"(docs/{page.name})" not in read("README.md")] == []
+def test_the_index_lists_every_page():
+    index = read("docs/index.md")
+    assert [page.name for page in GENERATE["PAGES"][1:] if f"({page.name})" not in index] == ["index.md"]
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    def prose(page):
+        return re.sub(r"^```.*?^```$", "", read(page), flags=re.DOTALL | re.MULTILINE)
+
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    headings = {page: re.findall(r"^#+ (.*)", prose(page), re.MULTILINE) for page in pages}
+    anchors = {
+        page: {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings[page]} for page in pages
+    }
+    broken = []
+    for page in pages:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", prose(page)):
+            target = (page.parent / file).resolve() if file else page
+            if not target.exists() or (anchor and anchor not in anchors[target]):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert broken == []
 
 
 def test_the_architecture_page_names_every_layer_and_feature():

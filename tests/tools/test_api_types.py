@@ -229,7 +229,9 @@ def test_the_definitions_are_lua_and_docstrings_stay_comments(project, world):
 
 
 def test_the_docs_show_the_settings():
-    shown = re.search(r"```json file=.luarc.json\n(.*?)```", (ROOT / "docs/editors.md").read_text("utf-8"), re.DOTALL)
+    shown = re.search(
+        r"```json file=.luarc.json\n(.*?)```", (ROOT / "docs/code-editors.md").read_text("utf-8"), re.DOTALL
+    )
     assert json.loads(shown[1]) == editor_settings()
 
 
