@@ -69,6 +69,7 @@ def test_levels_and_masks(project):
     [
         ("cp1252", "créé"), ("cp1250", "żółć"), ("cp1251", "кирпич"), ("cp932", "テクスチャ表"), ("gbk", "木头"),
         ("big5", "磚牆"), ("cp949", "나무"), ("utf-8", "é"), ("utf-8-sig", "é"), ("utf-16", "é"),
+        ("utf-16-le", "é"), ("utf-32", "é"),
     ],
 )  # fmt: skip
 def test_names_in_any_encoding(project, encoding, word):

@@ -53,7 +53,7 @@ def test_it_needs_nothing_of_the_play_extra(project):
     project.write("assets/a.glb", Gltf().binary())
     code = """if 1:
         import pathlib, sys
-        sys.modules.update(PIL=None, raylib=None)
+        sys.modules.update(PIL=None, chardet=None, raylib=None)
         from venus._base.project import Project
         from venus._models import triangles_of
         from venus._models.source import ProjectSource
