@@ -43,6 +43,13 @@ def test_a_mistake_in_them_has_its_line_and_stops_no_other_scene(project):
     clean(project.root, "run", "scenes/main.yaml", "--frames", 0)
 
 
+def test_check_reads_the_icon(project):
+    project.write("venus.yaml", "icon: moth.png")
+    project.write("assets/moth.png", "no picture")
+    (line,) = invoke(project.root, "check").stdout.splitlines()
+    assert line.startswith("venus.yaml:1:7: warning: icon: it is not a PNG")
+
+
 def test_a_new_project_is_named_after_its_folder(tmp_path):
     clean(tmp_path, "new", name := "#1 [moths], é")
     assert f'title: "{name}"' in (tmp_path / name / "venus.yaml").read_text("utf-8")

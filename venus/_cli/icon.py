@@ -1,8 +1,9 @@
 """The `icon` of `venus.yaml`, for the window and for an exported program."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from venus._base.errors import Problem, Refusal, SceneError
+from venus._base.errors import SceneError
 from venus._world.inspector import Inspector
 from venus._world.world import World
 
@@ -16,14 +17,10 @@ def icon_of(world: World) -> "Image | None":
     project, presentation = inspector.project, inspector.settings.presentation
     if not presentation.icon:
         return None
-    from venus._models.icons import LARGEST_MB, read_icon
+    from venus._models.icons import load_icon
 
     try:
-        path = presentation.find_icon(project)
-        return read_icon(project.files.read(path, LARGEST_MB)) if path else None
+        return load_icon(project, presentation)
     except SceneError as error:
-        cause = error.problems[0].message
-    except Refusal as refusal:
-        cause = f"icon: {refusal}"
-    inspector.journal.warnings([Problem(*presentation.icon.place, f"warning: {cause}")])
-    return None
+        inspector.journal.warnings([replace(each, message=f"warning: {each.message}") for each in error.problems])
+        return None

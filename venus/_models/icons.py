@@ -4,11 +4,23 @@ import io
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from venus._base.errors import Refusal
+from venus._base.errors import Problem, Refusal, SceneError
+from venus._base.project import Project
+from venus._yaml.presentation import Presentation
 
 _FORMATS = ("PNG", "ICO", "ICNS", "JPEG", "WEBP", "GIF", "BMP", "TGA", "QOI")
 _SIDE, _MOST_PIXELS = 256, 8192 * 8192
-LARGEST_MB = 64
+_LARGEST_MB = 64
+
+
+def load_icon(project: Project, presentation: Presentation) -> Image.Image | None:
+    """Raises SceneError, with the setting's line."""
+    if not (presentation.icon and (path := presentation.find_icon(project))):
+        return None
+    try:
+        return read_icon(project.files.read(path, _LARGEST_MB))
+    except Refusal as refusal:
+        raise SceneError([Problem(*presentation.icon.place, f"icon: {refusal}")]) from None
 
 
 def read_icon(data: bytes) -> Image.Image:

@@ -103,12 +103,15 @@ class Checker:
                     self._findings.add(replace(each, message=f"the mod {mod.id} is skipped: {each.message}"), True)
 
     def _main_scene(self) -> list[Path]:
-        """It may lie outside `scenes/`. The icon is looked up too, and a game runs without that."""
+        """It may lie outside `scenes/`. The icon is read too, and a game runs without that."""
         presentation = self._inspector.settings.presentation
-        try:
-            presentation.find_icon(self._project)
-        except SceneError as error:
-            self._add(error.problems, error=False)
+        if presentation.icon:
+            from venus._models.icons import load_icon
+
+            try:
+                load_icon(self._project, presentation)
+            except SceneError as error:
+                self._add(error.problems, error=False)
         try:
             return list(filter(None, [presentation.find_main_scene(self._project)]))
         except SceneError as error:
