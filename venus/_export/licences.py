@@ -11,6 +11,7 @@ from pathlib import Path
 from venus._export.names import INTERNAL
 
 _NOTICE = re.compile(r"licen[cs]e|copying|notice|^ofl|^authors", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"[A-Za-z]+-\d\.\d")
 _CODE = (".py", ".pyc", ".pyi", ".so", ".pyd", ".dll", ".dylib")
 _RULE = "=" * 100
 _OPENING = f"""\
@@ -32,7 +33,10 @@ def licence_of(library: metadata.Distribution) -> str:
     """As its metadata names it, or else as the first line of its text does."""
     fields = library.metadata
     classified = [each.rpartition(" :: ")[2] for each in fields.get_all("Classifier", []) if each.startswith("License")]
-    named = (*fields.get_all("License-Expression", []), " OR ".join(classified), *fields.get_all("License", []))
+    free = fields.get_all("License", [])
+    # A classifier may leave out the version, which an identifier such as Apache-2.0 has.
+    exact = (*fields.get_all("License-Expression", []), *filter(_IDENTIFIER.fullmatch, free))
+    named = (*exact, " OR ".join(classified), *free)
     texts = (*named, *(text for _, text in _texts(library)))
     return next((each.strip().splitlines()[0] for each in texts if each.strip()), "unknown")
 
