@@ -197,6 +197,39 @@ def test_a_list_that_is_used_again_follows_what_happens_to_its_objects(project):
     assert tuple(heir.position) == (1, 0, 0)
 
 
+def test_what_a_restore_took_away_is_not_mistaken_for_what_gets_its_number(project):
+    project.script("idle", "")
+    world = project.load(SCENE)
+    lamp = world.find("Lamp")
+    world.save(save := io.BytesIO())
+    old = world.create("Old").attach("idle")
+    gone = old.object
+    world.restore(io.BytesIO(save.getvalue()))
+    new = world.create("New").attach("idle")
+    assert old != new and gone != new.object and lamp == world.find("Lamp")
+    for listed, x, expected in ((gone, 1, 0), (new.object, 2, 2), (gone, 3, 2)):
+        world.set_positions([listed], [(x, 0, 0)])
+        assert new.object.position.x == expected
+
+
+def test_glm_values_mean_what_they_do_elsewhere(project):
+    world = project.load(SCENE)
+    lamp, turn = world.find("Lamp"), glm.dquat(0.8, 0.6, 0, 0)
+    world.set_rotations([lamp], glm.array(turn))
+    assert tuple(lamp.rotation) == pytest.approx(tuple(turn))
+    lamp.component("light").color = glm.dvec3(1, 0.5, 0)
+    assert tuple(lamp.component("light").color) == (1, 0.5, 0, 1)
+
+
+def test_a_stream_that_is_closed_or_open_the_other_way_is_refused(project):
+    world, path = project.load(SCENE), project.root / "a.save"
+    for call, mode in ((world.restore, "wb"), (world.save, "rb")):
+        with path.open(mode) as file, pytest.raises(venus.SaveError, match="not open to"):
+            call(file)
+        with pytest.raises(venus.SaveError, match="closed"):
+            call(file)
+
+
 def test_the_host_pauses_and_slows_what_scripts_see(project):
     world = project.world()
     world.time_scale = 0.5

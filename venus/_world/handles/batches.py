@@ -14,6 +14,7 @@ from venus._world.handles.home import Home
 from venus._world.handles.objects import GameObject
 
 _MOST_KEPT = 8
+_LISTS, _QUATERNIONS = (list, tuple, glm.array), (glm.quat, glm.dquat)
 _Indices = NDArray[np.intp]
 
 
@@ -34,7 +35,7 @@ class _Batch:
 
     def __init__(self, home: Home, objects: list[GameObject]) -> None:
         self.objects, self.store = objects[:], home.graph.store
-        given = np.array(_slots_of(home, objects), np.intp)
+        given = np.fromiter(_slots_of(home, objects), np.intp, len(objects))
         self._stale = [objects[row] for row in np.flatnonzero(given == 0)]
         # Of an object that is listed twice, the last row counts.
         every, last = np.arange(len(given)), np.full(len(self.store.parent), -1)
@@ -117,9 +118,9 @@ def _slot_of(home: Home, given: object) -> int:
 
 
 def _rows(given: Any, count: int, width: int, name: str) -> bulk.Rows:
-    if width == 4 and isinstance(given, list | tuple) and any(isinstance(each, glm.quat | glm.dquat) for each in given):
+    if width == 4 and isinstance(given, _LISTS) and any(isinstance(each, _QUATERNIONS) for each in given):
         # NumPy would read them with w first.
-        given = [space.xyzw(glm.dquat(each)) if isinstance(each, glm.quat | glm.dquat) else each for each in given]
+        given = [space.xyzw(glm.dquat(each)) if isinstance(each, _QUATERNIONS) else each for each in given]
     array = np.asarray(given)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{name} must be an array of numbers, got one of {array.dtype}")

@@ -65,7 +65,7 @@ class Component:
         if not (field := kind.fields.get(name)):
             raise self._unknown(name)
         home.changes += 1
-        if type(value) not in _READY:
+        if type(value) not in _READY or (type(value) is glm.dvec3 and isinstance(field.type.leaf, Color)):
             try:
                 value = self._taken_in(field, value)
             except RecursionError:

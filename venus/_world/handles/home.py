@@ -34,6 +34,10 @@ class Home:
         """Surrounds an assignment, which in edit mode is one undo."""
         return self.editor().revising(node) if self.edit else _UNRECORDED
 
-    def survives(self, era: int, number: int, behavior: bool) -> bool:
+    def survives(self, era: int, number: int, behavior: bool, until: int | None = None) -> bool:
         """Whether a handle that was made after `era` restores still means the same, though numbers are given again."""
-        return all(number < cut[behavior] for cut in self.cuts[era:])
+        return all(number < cut[behavior] for cut in self.cuts[era:until])
+
+    def is_one(self, era: int, other_era: int, number: int, behavior: bool) -> bool:
+        """Whether two handles with one number mean the same."""
+        return self.survives(min(era, other_era), number, behavior, until=max(era, other_era))

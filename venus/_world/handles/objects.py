@@ -31,7 +31,9 @@ class Object(Handle):
         self._slot, self._id = (node.slot, node.id) if node else (0, 0)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Object) and other._home is self._home and other._id == self._id
+        if not (isinstance(other, Object) and other._home is self._home and other._id == self._id):
+            return False
+        return other._era == self._era or self._home.is_one(self._era, other._era, self._id, behavior=False)
 
     def __deepcopy__(self, _: object) -> Self:
         return self
@@ -224,7 +226,9 @@ class Behavior:
         self._era = len(home.cuts)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Behavior) and other._home is self._home and hash(other) == hash(self)
+        if not (isinstance(other, Behavior) and other._home is self._home and hash(other) == hash(self)):
+            return False
+        return self._home.is_one(self._era, other._era, self._reference.serial, behavior=True)
 
     def __deepcopy__(self, _: object) -> Self:
         return self

@@ -13,6 +13,9 @@ from venus._base.save_file import sealed
 from venus._features.network import Network
 from venus._world.members.base import Members
 
+# What `open` gives. A host's own stream may work without saying that it does.
+_FILES = (io.FileIO, io.BufferedReader, io.BufferedWriter)
+
 
 class SavingMembers(Members):
     def save(self, path: str | os.PathLike[str] | BinaryIO) -> None:
@@ -52,4 +55,9 @@ def _place(given: Any, method: str) -> tuple[Path | BinaryIO, str]:
         return Path(given), str(Path(given))
     if isinstance(given, io.TextIOBase) or not hasattr(given, method):
         raise TypeError(f"expected a path, or a file that is open in binary mode, got a {type(given).__name__}")
-    return given, name if isinstance(name := getattr(given, "name", None), str) else "the stream"
+    name = name if isinstance(name := getattr(given, "name", None), str) else "the stream"
+    if isinstance(given, io.IOBase) and given.closed:
+        raise SaveError(f"{name}: cannot {method} it, since it is closed")
+    if isinstance(given, _FILES) and not (given.writable() if method == "write" else given.readable()):
+        raise SaveError(f"{name}: it is not open to {method}")
+    return given, name

@@ -58,15 +58,15 @@ class ScriptingMembers(Members):
         self._require_open()
         self._feature(Events).emit(name, arguments)
 
-    def send(self, object: GameObject | UIObject, name: str, *arguments: object) -> None:
+    def send(self, obj: GameObject | UIObject, name: str, *arguments: object) -> None:
         """As `emit`, but only for the listeners of one object's behaviors."""
         self._engine.home.changes += 1
         self._require_open()
-        if not isinstance(object, GameObject | UIObject):
-            raise TypeError(f"send takes a GameObject or a UIObject first, got {object!r}")
-        if object._home is not self._engine.home:
-            raise ValueError(f"{object!r} belongs to another world")
-        self._feature(Events).send_from_host(object._node, name, arguments)
+        if not isinstance(obj, GameObject | UIObject):
+            raise TypeError(f"send takes a GameObject or a UIObject first, got {obj!r}")
+        if obj._home is not self._engine.home:
+            raise ValueError(f"{obj!r} belongs to another world")
+        self._feature(Events).send_from_host(obj._node, name, arguments)
 
     def subscribe(self, name: str, listener: Callable[..., object]) -> Subscription:
         """Have `listener` called with each such event's arguments, until the subscription is cancelled."""
