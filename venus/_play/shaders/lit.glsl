@@ -56,9 +56,11 @@ float sunlit(vec3 n) {
     float edge = smoothstep(0.9, 1.0, max(max(abs(at.x), abs(at.y)), at.z));
     float lit = 1.0;
     if (edge < 1.0 && dot(n, sun_directions[0]) > 0.0) {
-        vec3 apart = vec3(0.4, 0.4, 0.0) / float(textureSize(shadows, 0).x);
+        vec3 apart = vec3(0.7, 0.35, 0.0) / float(textureSize(shadows, 0).x);
         at = at * 0.5 + 0.5;
-        lit = (textureLod(shadows, at + apart, 0.0) + textureLod(shadows, at - apart, 0.0)) / 2.0;
+        vec3 across = vec3(-apart.y, apart.x, 0.0);
+        lit = textureLod(shadows, at + apart, 0.0) + textureLod(shadows, at - apart, 0.0);
+        lit = (lit + textureLod(shadows, at + across, 0.0) + textureLod(shadows, at - across, 0.0)) / 4.0;
     }
     return mix(lit, 1.0, edge);
 }
