@@ -11,7 +11,7 @@ objects:
   - name: Views
     children:
       - { name: Title, position: [-3, 16, 53], rotation: [-15, -19, 0] }
-      - { name: Finale, position: [19, 11, 18], rotation: [-10, 7, 0] }
+      - { name: Finale, position: [24, 13, 17], rotation: [-15, 19, 0] }
       - name: Intro
         children:
           - { name: beacon, position: [26, 11, 17], rotation: [-11, 18, 0] }

@@ -147,7 +147,8 @@ def hurt(share: float) -> Poses:
 def cheer(share: float) -> Poses:
     hop = max(1 - (share / 0.375 - 1) ** 2, 0)
     return {
-        "Root": Pose(move=(0, 0.5 * hop, 0), size=squash(keyed(share, {0: 1, 0.15: 1.12, 0.7: 1, 0.87: 0.8, 1: 1}))),
+        # It turns its back on the beacon, to face the camera.
+        "Root": Pose((0, 170, 0), (0, 0.5 * hop, 0), squash(keyed(share, {0: 1, 0.15: 1.12, 0.7: 1, 0.87: 0.8, 1: 1}))),
         "Head": Pose((14, 0, 7 * wave(share))),
         "Eyes": Pose(size=(1.1, 0.35, 1)),
         "Hat": Pose((25 * wave(share), 0, 0)),

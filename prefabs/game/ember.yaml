@@ -9,4 +9,4 @@ children:
     position: [0, 1.3, 0]
     components:
       - { type: light, kind: point, color: "#ff9040", intensity: 1.8, range: 5.5 }
-      - { type: particles, rate: 8, lifetime: 1.4, speed: 1, size: 0.28, end_size: 0, color: "#ffb454", end_color: "#ff4a24", additive: true }
+      - { type: particles, rate: 8, lifetime: 1.4, speed: 1, size: 0.28, end_size: 0, color: "#ffc04a", end_color: "#ff4a24" }
