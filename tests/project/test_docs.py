@@ -3,12 +3,13 @@
 Each page gets a project that starts as a copy of the examples. Its fenced blocks run there, in
 order, according to the words after the opening fence:
 
-    LANGUAGE file=PATH   is written to PATH.
+    LANGUAGE file=PATH   is written to PATH. With append=PATH, it is added to the end.
     lua                  is the body of an OnCreate on an object /Example. It must not fail.
     yaml                 is loaded as a scene. No script may fail.
     python               is run in the project's folder, with the globals of the page's earlier blocks.
     text output          is what the last lua, yaml or python block printed. Without one, that must be nothing.
     console              has commands after "$ ", each followed by its stdout and stderr together.
+                         A `cd` holds for later commands and files.
     text, mermaid        is not run; nor is a block with the word `unchecked`. Any other block fails.
 
 In expected output, "..." stands for any text within a line, and tabs count as spaces.
@@ -50,15 +51,20 @@ def assert_shows(actual, expected):
 
 
 def run_console(folder, session):
+    """Gives the folder that the session ends in."""
     path = os.pathsep.join([str(Path(sys.executable).parent), sysconfig.get_path("scripts"), os.environ["PATH"]])
     before, *commands = re.split(r"^\$ ", session, flags=re.MULTILINE)
     assert not before
     for command, _, expected in (each.partition("\n") for each in commands):
+        if command.startswith("cd "):
+            folder /= command.removeprefix("cd ")
+            continue
         if os.name == "nt" and re.search(r"['|]|/dev/", command):
             pytest.skip(f"the rest of the page needs a POSIX shell: {command}")
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         done = subprocess.run(command, shell=True, cwd=folder, env={**os.environ, "PATH": path}, timeout=60, **streams)
         assert_shows(done.stdout, expected)
+    return folder
 
 
 def run_in_a_world(project, language, body):
@@ -78,19 +84,22 @@ def test_the_examples_do_what_the_page_shows(project, page, monkeypatch):
         shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "venus.yaml", project.root)
     monkeypatch.chdir(project.root)
-    names, found = {}, blocks(page)
+    names, found, here = {}, blocks(page), project.root
     for (words, body), (next_words, next_body) in zip(found, [*found[1:], ([], "")], strict=False):
         match words:
             case _ if "unchecked" in words:
                 continue
             case [_, file] if file.startswith("file="):
-                project.write(file.removeprefix("file="), body)
+                project.write(here / file.removeprefix("file="), body)
+            case [_, file] if file.startswith("append="):
+                path = here / file.removeprefix("append=")
+                project.write(path, path.read_text("utf-8") + body)
             case ["lua" | "yaml" as language]:
                 run_in_a_world(project, language, body)
             case ["python"]:
                 exec(compile(body, page.name, "exec"), names)
             case ["console"]:
-                run_console(project.root, body)
+                here = run_console(here, body)
             case _:
                 assert words in (["text"], ["text", "output"], ["mermaid"]), f"nothing runs this block:\n{body}"
         assert_shows("\n".join(project.printed()), next_body if next_words == ["text", "output"] else "")
