@@ -106,6 +106,15 @@ def test_a_pause_holds_the_blend_and_a_stop_ends_it(project):
     assert drawn_x(world) == approx(3, abs=1e-3)
 
 
+def test_a_new_scene_is_not_drawn_where_the_last_one_was_before_its_first_step(project):
+    world = moving(project, DRIFTING)
+    world.step(QUARTER)
+    assert drawn_x(world) == approx(2.25, abs=1e-3)
+    scene = f"objects: [{{name: Body, components: [{DRIFTING}, {SCRIPT}], {RIDER}}}]"
+    world.load_scene(project.write("scenes/again.yaml", scene))
+    assert drawn_x(world) == 0
+
+
 def test_velocities_are_current_until_a_body_sleeps(project):
     world = project.load("""
         objects:

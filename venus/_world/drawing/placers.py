@@ -79,6 +79,12 @@ class BlendingPlacer(ScenePlacer):
         self._moment = (-1, 0.0)
         clock.on_step = trail.before_scripts
 
+    def matrices(self, table: Table) -> Rows:
+        # A new object may have the slot of one that was blended, and does not count as having moved.
+        if table.members.ids is not self._ids:
+            self._moment = (-1, 0.0)
+        return super().matrices(table)
+
     def _take_marks(self) -> NDArray[np.bool_]:
         moved, moment = super()._take_marks(), (self._trail.steps, self._clock.step_share)
         if moment != self._moment or moved.any():
