@@ -51,7 +51,12 @@ def feather() -> Shape:
         (-0.16, -0.14),
     )
     quill = tube(4, [(-0.02, -0.52, 0, 0), (0, -0.3, 0, 0.03), (0, 0, 0, 0.055), (0.03, 0.36, 0, 0)], CREAM)
-    return (cushion(outline, 0.06, BLUE).faded(MINT, -0.3, 0.45).mottled() + quill).turned(z=-22).glowing()
+    return (
+        (cushion(outline, 0.06, BLUE).faded(MINT, -0.3, 0.45).mottled() + quill)
+        .scaled(1.6, 1.3, 2)
+        .turned(z=-22)
+        .glowing()
+    )
 
 
 def spark() -> Shape:

@@ -7,7 +7,7 @@ children:
     size: [auto, 54]
     min_size: [54, 54]
     components: &plate
-      - { type: panel, color: "#231a3ad0", corner_radius: 16 }
+      - { type: panel, color: "#231a3aee", corner_radius: 16 }
       - { type: stack, direction: horizontal, spacing: 4, padding: 11, align: center }
   - { name: Embers, anchor: top_right, position: [-20, 20], size: [auto, 54], min_size: [54, 54], components: *plate }
   - name: Objective

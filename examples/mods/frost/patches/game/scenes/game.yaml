@@ -1,7 +1,7 @@
 objects:
   - { name: Sun, components: [{ type: light, color: "#dcebff", intensity: 1.2 }] }
-  - { name: Sea, components: [{ type: mesh, color: "#7fb4cf" }] }
-  - { name: Land, components: [{ type: mesh, emissive: "#8c96b4" }] }
+  - { name: Sea, components: [{ type: mesh, emissive: "#3c5064" }] }
+  - { name: Land, components: [{ type: mesh, color: "#dcd8ff", emissive: "#8c9cbc" }] }
   - { name: Snowmen, components: [{ type: script, script: snowmen }] }
 
 ui:
