@@ -2,6 +2,7 @@
 
 import ast
 import io
+import itertools
 import json
 import random
 from pathlib import Path
@@ -164,6 +165,22 @@ def test_styled_text_slices_and_turns(project, env):
     left, upper, right, lower = ink(picture, 310, 90, 90, 100)
     assert (right - left, lower - upper, upper) == pytest.approx((21, 56, 13), abs=3)
     assert ink(picture, 0, 195, 100, 100) == (0, 5, 50, 55)
+
+
+@pytest.mark.slow
+def test_what_turned_objects_clip_is_drawn_just_where_it_is_hit(project, env):
+    filling = widget(-200, -200, 600, 600, "type: panel, color: '#ff0000'", "rotation: 10").replace("W", "In")
+    inner = widget(60, -30, 160, 110, "type: panel, color: '#00000000'", f"clip: true, rotation: -50, children: [{filling}]")
+    outer = widget(80, 80, 200, 120, "type: panel", f"clip: true, rotation: 30, scale: 1.2, children: [{inner}]")
+    text = scene(ui=[outer, widget(0, 0, 20, 20, "type: panel")])
+    _, picture = shoot(project, env, text)
+    assert picture.getpixel((10, 10)) == (255, 255, 255), "what comes after is not clipped"
+    world = project.load(text)
+    world.screen_size = 400, 300
+    spots = {spot: picture.getpixel(spot) for spot in itertools.product(range(0, 400, 7), range(0, 300, 7))}
+    drawn = {spot for spot, color in spots.items() if color[0] - color[1] > 127}
+    hit = {(x, y) for x, y in spots if (found := world.ui_at(x + 0.5, y + 0.5)) and found.name == "In"}
+    assert len(drawn) > 200 and len(drawn ^ hit) <= 2
 
 
 @pytest.mark.slow

@@ -146,8 +146,8 @@ class UIView:
 
     def _drawn_at(self, point: glm.dvec2) -> UIObject | None:
         for item in self._document.world.ui_draw_list()[::-1]:
-            inside = item.clip is None or _covers(UIBox(item.clip, 1, 0), point)
-            if inside and _covers(UIBox(item.rect, 1, item.rotation), point):
+            boxes = (item.rect, item.rotation), (item.clip, 0), *item.turned_clips
+            if all(_covers(UIBox(rect, 1, rotation), point) for rect, rotation in boxes if rect):
                 return item.object
         return None
 

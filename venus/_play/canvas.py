@@ -18,6 +18,8 @@ _PANEL, _PICTURE, _GLYPH = range(3)
 _QUAD = (4,) * 6
 """The attributes of `canvas.glsl`."""
 _NONE = (0,) * 4
+_MOST_TURNED_CLIPS = 16
+"""As in `canvas.glsl`."""
 
 
 class Canvas:
@@ -31,6 +33,7 @@ class Canvas:
         self._quads: list[gpu.Array] = []
         self._screen: Rect = (0, 0, 1, 1)
         self._density = 1.0
+        self._turned_clips: Sequence[tuple[Rect, float]] = ()
 
     def begin(self, pixels: tuple[int, int], density: float) -> None:
         self._screen, self._density, self._picture = (0, 0, *pixels), density, self._checkers
@@ -41,6 +44,8 @@ class Canvas:
 
     def items(self, items: Iterable[UIItem]) -> None:
         for item in items:
+            if item.turned_clips != self._turned_clips:
+                self._clip_to(item.turned_clips)
             fields = item.fields
             angle = math.radians(item.rotation % 360)
             if isinstance(fields, TextFields):
@@ -52,6 +57,8 @@ class Canvas:
             else:
                 radius = fields["corner_radius"] * item.scale * self._density if item.kind == "panel" else 0
                 self._quad(item.rect, _NONE, color, item.clip, (radius, 0, 0, 0), angle, _PANEL)
+        if self._turned_clips:
+            self._clip_to(())
 
     def panel(self, rect: Rect, color: Sequence[float], radius: float = 0) -> None:
         self._quad(rect, _NONE, color, None, (radius * self._density, 0, 0, 0), 0, _PANEL)
@@ -137,6 +144,17 @@ class Canvas:
 
     def _cut(self, clip: Rect | None) -> Rect:
         return self._dense(clip) if clip else self._screen
+
+    def _clip_to(self, turned_clips: Sequence[tuple[Rect, float]]) -> None:
+        """Those are rare, so they are uniforms, and each change of them costs a draw call."""
+        self._flush()
+        self._turned_clips, kept = turned_clips, turned_clips[:_MOST_TURNED_CLIPS]
+        angles = np.radians([angle % 360 for _, angle in kept])
+        self._program.use(
+            turned_count=len(kept),
+            turned_rects=[self._dense(rect) for rect, _ in kept],
+            turned_axes=np.column_stack([np.cos(angles), np.sin(angles)]),
+        )
 
     def _flush(self) -> None:
         if self._quads:

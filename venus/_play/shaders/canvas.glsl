@@ -48,6 +48,10 @@ flat in vec2 size;
 flat in int kind, is_smooth;
 uniform sampler2D picture;
 uniform sampler2D glyphs;
+// Clips that are turned about their centres, each with the direction of its width.
+uniform int turned_count;
+uniform vec4 turned_rects[16];
+uniform vec2 turned_axes[16];
 out vec4 result;
 
 // Along one axis: where a place in the rectangle lies in the picture, and how fast that changes.
@@ -69,6 +73,11 @@ vec2 sliced(float place, float extent, vec2 borders, vec2 shares, float texels) 
 void main() {
     if (any(lessThan(at, bounds.xy)) || any(greaterThanEqual(at, bounds.zw))) discard;
     result = paint;
+    for (int i = 0; i < turned_count; i++) {
+        vec2 reach = turned_rects[i].zw / 2.0, way = at - turned_rects[i].xy - reach, axis = turned_axes[i];
+        vec2 inside = reach - abs(vec2(dot(way, axis), dot(way, vec2(-axis.y, axis.x))));
+        result *= clamp(0.5 + min(inside.x, inside.y), 0.0, 1.0);
+    }
     if (kind == GLYPH) {
         result *= textureLod(glyphs, box.xy + offset / size * box.zw, 0.0).r;
     } else if (kind == PICTURE) {

@@ -106,6 +106,8 @@ class UIItem(NamedTuple):
     fields: Mapping[str, Any]
     rotation: float = 0.0
     """Degrees clockwise, with those of its ancestors. Turn `rect` about its own centre; `clip` stays upright."""
+    turned_clips: tuple[tuple[tuple[float, float, float, float], float], ...] = ()
+    """More rectangles to cut it to, innermost first, each with the degrees that it is turned about its centre."""
 
     @property
     def text(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from venus._features.ui.boxes import AT, Rect
 from venus._features.ui.components import IMAGE, PANEL, TEXT
-from venus._features.ui.geometry import to_screen
+from venus._features.ui.geometry import number, pair, to_screen
 from venus._features.ui.layout import Layout
 from venus._features.ui.text import TextFields, Typesetter
 from venus._scene.component_type import ComponentType
@@ -23,6 +23,7 @@ _TEXT_ROW = sum(TEXT.widths.values())
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _CARRIED_OPACITY = 0.85
 _new = tuple.__new__
+_Clips = tuple[tuple[Rect, float], ...]
 
 
 class ItemMaker:
@@ -43,8 +44,10 @@ class ItemMaker:
             if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
                 continue
             rect, clip = (x, y, width, height), (left, top, wide, high) if is_clipped else None
+            slanted: _Clips = ()
             if is_turned:
                 rect = _turned(node, (0, 0, width / scale, height / scale), scale)
+                slanted = self._turned_clips(node) if is_clipped else ()
             if is_zoomed:
                 rect, clip, scale = self._zoomed(rect, clip, scale)
             handle = before[0][1] if before else self._handles.of(node)
@@ -56,7 +59,7 @@ class ItemMaker:
                     fields = Fields(each.columns.places, each.cells[start : start + each.columns.stride], each.held[:])
                 else:
                     continue
-                items.append(_new(UIItem, (kind.name, handle, rect, clip, opacity, scale, fields, angle)))
+                items.append(_new(UIItem, (kind.name, handle, rect, clip, opacity, scale, fields, angle, slanted)))
             if len(items) > 1:
                 items.sort(key=_rank)
 
@@ -69,7 +72,7 @@ class ItemMaker:
         """A copy that is being carried."""
         (x, y, width, height), zoom = item.rect, self._layout.zoom
         rect = x + shift[0] * zoom, y + shift[1] * zoom, width, height
-        return item._replace(rect=rect, clip=None, opacity=item.opacity * _CARRIED_OPACITY)
+        return item._replace(rect=rect, clip=None, turned_clips=(), opacity=item.opacity * _CARRIED_OPACITY)
 
     def in_box(
         self, node: Node, kind: ComponentType, part: Rect, fields: Mapping[str, Any], clip: Rect | None = None
@@ -86,7 +89,8 @@ class ItemMaker:
         if clip:
             own = _upright(_turned(node, clip, scale), angle) if is_turned else _within(whole, clip, scale)
             cut = _overlap(cut, own) if cut else own
-        return self._item(node, kind, rect, cut, opacity, scale, fields, angle)
+        slanted = self._turned_clips(node, clip) if is_turned and cut else ()
+        return self._item(node, kind, rect, cut, opacity, scale, fields, angle, slanted)
 
     def on_screen(
         self,
@@ -109,11 +113,23 @@ class ItemMaker:
         scale: float,
         fields: Mapping[str, Any],
         angle: float,
+        slanted: _Clips = (),
     ) -> UIItem | None:
         if clip and not (clip[2] and clip[3]):
             return None
         rect, clip, scale = self._zoomed(rect, clip, scale)
-        return _new(UIItem, (kind.name, self._handles.of(node), rect, clip, opacity, scale, fields, angle))
+        return _new(UIItem, (kind.name, self._handles.of(node), rect, clip, opacity, scale, fields, angle, slanted))
+
+    def _turned_clips(self, node: Node, own: Rect | None = None) -> _Clips:
+        """Those that an upright rectangle cannot stand for. `own` is in the object's unscaled box."""
+        clips = []
+        for each in node.lineage():
+            cuts = number(each, "clip") or number(each, "is_scrolled")
+            part = own if each is node else (0.0, 0.0, *pair(each, "room")) if cuts else None
+            if part and (angle := number(each, "total_rotation")) % 90:
+                rect = _turned(each, part, number(each, "total_scale"))
+                clips.append((_within(_ORIGIN, rect, self._layout.zoom), angle))
+        return tuple(clips)
 
     def _zoomed(self, rect: Rect, clip: Rect | None, scale: float) -> tuple[Rect, Rect | None, float]:
         zoom = self._layout.zoom
