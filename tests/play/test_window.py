@@ -177,10 +177,15 @@ def test_what_turned_objects_clip_is_drawn_just_where_it_is_hit(project, env):
     assert picture.getpixel((10, 10)) == (255, 255, 255), "what comes after is not clipped"
     world = project.load(text)
     world.screen_size = 400, 300
-    spots = {spot: picture.getpixel(spot) for spot in itertools.product(range(0, 400, 7), range(0, 300, 7))}
-    drawn = {spot for spot, color in spots.items() if color[0] - color[1] > 127}
-    hit = {(x, y) for x, y in spots if (found := world.ui_at(x + 0.5, y + 0.5)) and found.name == "In"}
-    assert len(drawn) > 200 and len(drawn ^ hit) <= 2
+    drawn, hit = set(), set()
+    for x, y in itertools.product(range(100, 340, 13), range(20, 260, 13)):
+        world.input.pointer("mouse", at=(x + 0.5, y + 0.5))
+        world.step()
+        if project.run_in(world, "return Input.PointerTarget() == UIObject.Find('In')"):
+            hit.add((x, y))
+        if (color := picture.getpixel((x, y)))[0] - color[1] > 127:
+            drawn.add((x, y))
+    assert len(drawn) > 60 and len(drawn ^ hit) <= 1
 
 
 @pytest.mark.slow

@@ -210,6 +210,18 @@ def test_a_long_queue_that_moves_is_not_given_up(project):
     assert [heard(world, name) for name in starts] == [["arrived"]] * 24
 
 
+@pytest.mark.parametrize("count", [4, 7])
+def test_a_jam_with_a_line_along_the_wall_clears(project, count):
+    heap = [(-0.701, -0.456), (-1.69, -0.02), (-1.38, -1.29), (-1.74, 1.035), (-1.744, 2.09), (-0.701, -2.13)]
+    line = [(-0.701, 0.849 + 1.06 * i) for i in range(count)]
+    starts = {f"A{i}": (x, 0, z) for i, (x, z) in enumerate(heap + line)}
+    world = build(project, FLOOR, *doorway(1.3), *(agent(project, name, at) for name, at in starts.items()))
+    send(project, world, **dict.fromkeys(starts, (15, 0, 0)))
+    run(world, 320)
+    assert not any("no_path" in heard(world, name) for name in starts)
+    assert sum(spot(world, name)[0] > 0 for name in starts) >= 3
+
+
 def test_a_mod_pays_for_taking_in_its_colliders_as_they_move(project):
     project.write("assets/hill.obj", grid(60, 0.2))
     project.write("mods/hill/mod.yaml", "{id: hill, version: 1}")

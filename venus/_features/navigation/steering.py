@@ -35,6 +35,8 @@ _GAP, _BERTH = 0.06, 0.15
 # In each of three rows of cells. It bounds the work in a heap.
 _MOST_NEIGHBOURS = 32
 _PATIENCE = FIXED_RATE // 2
+# How many can back away one behind another. A line cannot move unless its last does.
+_LONGEST_LINE = 64
 
 
 class Stage(IntEnum):
@@ -115,7 +117,11 @@ class Neighbours:
         is_behind = merges & (dot(self.offset[threat], wanted[mine] + wanted[theirs]) > 0)
         pace = np.ones(count)
         np.minimum.at(pace, mine[is_behind], (0.4 + self.gap[threat[is_behind]] / _BERTH / 4).clip(0.4, 1))
-        threat = threat[~merges]
+        # In a jam, one that has the right of way goes straight on: turning aside could only take it into a wall.
+        is_stalled = rows[:, STALLED] > _PATIENCE
+        leads = is_stalled[mine] & is_stalled[theirs] & (speed[theirs] > 0) & (left[mine] < left[theirs])
+        leads &= dot(wanted[mine], wanted[theirs]) > -0.9 * speed[mine] * speed[theirs]  # But head on, both turn.
+        threat = threat[~(merges | leads)]
         # Both see the same miss, so they turn opposite ways. Head on, each keeps to the same hand.
         side = np.where(miss[threat] > 1e-3, -1.0, 1.0)
         # A wall or an edge may shut that way round one that stands still, so it then tries each hand in turn.
@@ -135,11 +141,14 @@ class Neighbours:
         angle = np.minimum(one, other)[coincide] + 2.0 * np.maximum(one, other)[coincide]
         normal[coincide] = np.column_stack([np.cos(angle), np.sin(angle)]) * np.sign(one - other)[coincide, None]
         # Of two that block each other, as in a doorway, the one with further to go backs away. So do those behind it.
-        defers = (rows[one, STALLED] > _PATIENCE) & (speed[other] > 0)
+        defers = is_stalled[one] & (speed[other] > 0)
         defers &= (left[other] < left[one]) | ((left[other] == left[one]) & (other < one))
-        pressing = wanted.copy()
-        for _ in range(3 * defers.any()):
+        pressing, has_yielded = wanted.copy(), np.zeros_like(defers)
+        for _ in range(_LONGEST_LINE * defers.any()):
             yields = defers & (dot(pressing[other], normal) < -0.02 * speed[other])
+            if not (yields & ~has_yielded).any():
+                break
+            has_yielded |= yields
             away = (normal[yields, ::-1] * (-0.4, 0.4) - normal[yields] * 0.9) * speed[one[yields], None]
             velocity[one[yields]] = pressing[one[yields]] = away
         leaving = 0.6 * np.maximum(dot(rows[other, VELOCITY][:, ::2], normal), 0) * (speed[other] > 0)
