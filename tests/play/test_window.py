@@ -170,7 +170,9 @@ def test_styled_text_slices_and_turns(project, env):
 @pytest.mark.slow
 def test_what_turned_objects_clip_is_drawn_just_where_it_is_hit(project, env):
     filling = widget(-200, -200, 600, 600, "type: panel, color: '#ff0000'", "rotation: 10").replace("W", "In")
-    inner = widget(60, -30, 160, 110, "type: panel, color: '#00000000'", f"clip: true, rotation: -50, children: [{filling}]")
+    inner = widget(
+        60, -30, 160, 110, "type: panel, color: '#00000000'", f"clip: true, rotation: -50, children: [{filling}]"
+    )
     outer = widget(80, 80, 200, 120, "type: panel", f"clip: true, rotation: 30, scale: 1.2, children: [{inner}]")
     text = scene(ui=[outer, widget(0, 0, 20, 20, "type: panel")])
     _, picture = shoot(project, env, text)

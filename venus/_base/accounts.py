@@ -38,6 +38,8 @@ class Account(Struct):
     """Its seconds in the present run of slow frames. Add to it what the engine does for a mod outside any script."""
     served: float = 0
     """Its seconds of `spend` since profiling began."""
+    untimed: float = 0
+    """Its seconds in this frame that were on no script's clock."""
     cached: int = 0
     """Bytes that the engine keeps because it asked, and can drop at any time."""
 
@@ -45,9 +47,11 @@ class Account(Struct):
         """For work that the engine does for it outside any script."""
         self.lately += seconds
         self.served += seconds
+        self.untimed += seconds
 
     def counts(self) -> dict[str, int]:
-        return {name: value for name, value in asdict(self).items() if name not in ("lately", "served", "cached")}
+        hidden = "lately", "served", "untimed", "cached"
+        return {name: value for name, value in asdict(self).items() if name not in hidden}
 
 
 class Accounts(Struct):

@@ -100,11 +100,12 @@ class Watchdog:
 
     @contextmanager
     def pause(self) -> Iterator[None]:
+        before = self.paused, self.loading
         try:
             self.paused = self.loading = True
             yield
         finally:
-            self.paused = self.loading = False
+            self.paused, self.loading = before
 
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED

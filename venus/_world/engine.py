@@ -83,7 +83,7 @@ class Engine:
         perform(game.frame.at[Step.SAVES], now)
         perform(self.game.frame.at[Step.END], now)
         if began:
-            self.ledger.end_frame(began)
+            self.ledger.end_frame(self.game, began)
 
     def announce(self, event: str, *arguments: object) -> None:
         self.game.runtime.announce(event, *arguments)

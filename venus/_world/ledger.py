@@ -19,11 +19,15 @@ _SLOW_FRAME, _SHORTEST_RUN = 1 / 60, 0.5
 _FEWEST_FRAMES = 8
 # A mod is named if it takes this share of slow frames, and half a frame's time.
 _LARGE_SHARE = 0.25
+# How many stalls a mod may cause in a row, as by loading large files, and the frames after which it may cause another.
+_STALLS, _BETWEEN_STALLS = 3, 120
 
 
 class Ledger:
     def __init__(self, options: Options, journal: Journal) -> None:
         self._accounts, self._journal = options.accounts, journal
+        self._time_limit = options.limits.time
+        self._stalls = options.accounts.allowance("stalls", _STALLS, 1 / _BETWEEN_STALLS)
         self._frames, self._seconds = 0, 0.0
         """Of the present run of slow frames."""
         self._named = {GAME}
@@ -37,7 +41,8 @@ class Ledger:
         game.runtime.watchdog.observe = self._observe if self._frames or self._is_profiling else None
         return time.process_time(), time.perf_counter()
 
-    def end_frame(self, began: tuple[float, float]) -> None:
+    def end_frame(self, game: Game, began: tuple[float, float]) -> None:
+        self._halt_the_stalling(game)
         # Rapier steps on a thread of its own. Real time keeps other threads from counting for much.
         seconds = min(time.process_time() - began[0] + GRAIN, time.perf_counter() - began[1])
         if seconds <= _SLOW_FRAME:
@@ -80,6 +85,20 @@ class Ledger:
         if self._is_profiling:
             self._visits[mods[payer]] += seconds
             self._visits[mods[running]] -= seconds
+
+    def _halt_the_stalling(self, game: Game) -> None:
+        """The watchdog sees only scripts, and a short one can leave the engine seconds of work."""
+        for number, mod in enumerate(self._accounts.mods[1:], 1):
+            account = self._accounts[mod]
+            seconds, account.untimed = account.untimed, 0
+            if seconds <= self._time_limit:
+                continue
+            if self._stalls.left(mod) >= 1:
+                self._stalls.spend(mod, 1)
+            else:
+                work = "its mod's colliders, paths or data"
+                reason = f"kept the engine working past the time limit of {self._time_limit:g} s on {work}"
+                game.runtime.ask("halt_mod", number, reason)
 
     def _start_a_run(self) -> None:
         self._frames, self._seconds = 1, 0

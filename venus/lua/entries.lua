@@ -50,6 +50,13 @@ function questions.memory()
   return list
 end
 
+-- Its modules go without a report of their own.
+function questions.halt_mod(account, reason)
+  for _, script in ipairs(calls.scripts) do
+    if script.account == account and not script.is_data then calls.halt(script, reason, not script.callbacks) end
+  end
+end
+
 function questions.announce(...)
   hooks.announce(...)
 end

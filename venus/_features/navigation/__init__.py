@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self
 
+from venus._base.accounts import Allowance
 from venus._base.clock import Now
 from venus._base.files import MB
 from venus._features.feature import Context, Feature, Step, Steps, When
@@ -42,7 +43,9 @@ class Navigation(Feature, StageObserver):
         context.stage.observers.append(self)
 
     def requests(self) -> Sequence[object]:
-        return (NavigationRequests(self.context.graph, lambda: self._start()[1], lambda: self._start()[2]),)
+        return (
+            NavigationRequests(self.context.graph, lambda: self._start()[1], lambda: self._start()[2], self._charge),
+        )
 
     def lua_config(self) -> dict[str, Any]:
         return {"radius": USUAL.radius, "height": USUAL.height}
@@ -123,8 +126,7 @@ class Navigation(Feature, StageObserver):
         A mod that has the same part made twice in a frame has brought that on itself, and gets no grace for it.
         """
         accounts, watchdog = self.context.options.accounts, self.context.runtime.watchdog
-        name, most = ("mods' mapping", _GRACE_OF_A_MOD) if account else ("mapping", _GRACE)
-        mod, allowance = accounts.mods[account], accounts.allowance(name, most, _GRACE_PER_FRAME)
+        mod, allowance = accounts.mods[account], self._allowance(account)
         if self._frame != accounts.frames:
             self._frame, self._mapped = accounts.frames, set()
         is_again = (account, part) in self._mapped
@@ -140,6 +142,17 @@ class Navigation(Feature, StageObserver):
                 allowance.spend(mod, seconds)
                 if watchdog.asker():
                     accounts[mod].lately += seconds
+
+    def _charge(self, seconds: dict[int, float]) -> None:
+        """What a script has waited for other mods' colliders to be taken in is on their accounts, not on its own."""
+        accounts, asker = self.context.options.accounts, self.context.graph.asker()
+        for owner in seconds.keys() - {0, asker}:
+            accounts[accounts.mods[owner]].spend(seconds[owner])
+            self._allowance(asker).spend(accounts.mods[asker], -seconds[owner])
+
+    def _allowance(self, account: int) -> Allowance:
+        name, most = ("mods' mapping", _GRACE_OF_A_MOD) if account else ("mapping", _GRACE)
+        return self.context.options.accounts.allowance(name, most, _GRACE_PER_FRAME)
 
     def _step(self, now: Now) -> None:
         events = self._start()[2].step()

@@ -18,8 +18,14 @@ _FARTHEST = 1e7
 
 
 class NavigationRequests:
-    def __init__(self, graph: Graph, mesh: Callable[[], "NavMesh"], crowd: Callable[[], "Crowd"]) -> None:
-        self._graph, self._mesh, self._crowd = graph, mesh, crowd
+    def __init__(
+        self,
+        graph: Graph,
+        mesh: Callable[[], "NavMesh"],
+        crowd: Callable[[], "Crowd"],
+        charge: Callable[[dict[int, float]], None],
+    ) -> None:
+        self._graph, self._mesh, self._crowd, self._charge = graph, mesh, crowd, charge
 
     def find_path(
         self, x: float, y: float, z: float, to_x: float, to_y: float, to_z: float, radius: float, height: float
@@ -48,7 +54,7 @@ class NavigationRequests:
     def _current(self) -> "NavMesh":
         mesh = self._mesh()
         mesh.payer = self._graph.asker()
-        mesh.update()
+        self._charge(mesh.update())
         return mesh
 
 

@@ -114,7 +114,8 @@ class Modelled:
                 yield
         finally:
             if is_excused:
-                accounts[mod].spend(seconds := time.thread_time() - began)
+                # A mod that waits for one of the game's may well have changed it.
+                accounts[accounts.mods[node.owner or asker]].spend(seconds := time.thread_time() - began)
                 allowance.spend(mod, seconds * is_own)
 
     def _models_for(self, name: str | None) -> Models:

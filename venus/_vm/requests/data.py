@@ -1,5 +1,7 @@
 """What trusted Lua may ask about data modules, and about which mods there are."""
 
+import time
+
 from venus._base.errors import Problem, Refusal, SceneError
 from venus._base.wording import count
 from venus._vm.options import Options
@@ -14,13 +16,16 @@ class DataRequests:
         self._problems: tuple[Problem, ...] = ()
 
     def read_data(self, label: bytes) -> bytes:
-        """Its chunk. Parsing a file is no script's doing, so it is on no script's clock."""
+        """Its chunk. Parsing a file is on no script's clock, but on the account that asked for it."""
+        accounts, began = self._options.accounts, time.thread_time()
         with self._watchdog.pause():
             try:
                 return self._options.data.encoded(self._files[to_text(label)])
             except SceneError as error:
                 self._problems = error.problems
                 raise Refusal("see data_fault") from None
+            finally:
+                accounts[accounts.mods[self._watchdog.asker()]].untimed += time.thread_time() - began
 
     def data_fault(self) -> bytes:
         """Why the last one was refused."""
