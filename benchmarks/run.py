@@ -36,6 +36,7 @@ NAMES = (
     "accounts",
     "patches",
     "window",
+    "hitches",
     "editor",
     "checking",
     "saving",

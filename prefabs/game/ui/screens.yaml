@@ -4,7 +4,7 @@ components:
   - { type: script, script: game/ui/flow, fsm: title }
   - { type: script, script: game/ui/settings }
 children:
-  - { prefab: game/ui/hud, name: playing, shown_in: playing }
+  - { prefab: game/ui/hud, name: HUD }
 
   - prefab: game/ui/page
     name: title

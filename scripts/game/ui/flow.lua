@@ -20,8 +20,9 @@ local best_time = math.huge
 
 -- Sets the line under a page's heading, unless a mod has taken that out.
 local function say(self, page, message, arguments)
-  local note = self.object:Find(page .. "/Card/Note")
-  if note then Text.Get(note):SetText(Locale.Text(("game.%s.%s"):format(page, message), arguments)) end
+  local note, key = self.object:Find(page .. "/Card/Note"), ("game.%s.%s"):format(page, message)
+  if not note then return end
+  if arguments then Text.Get(note):SetText(Locale.Text(key, arguments)) else Text.Get(note):SetKey(key) end
 end
 
 local function ask(self, name, ...) self.behavior:Ask(self.rules, name, { ... }, function() end) end

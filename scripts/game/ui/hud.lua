@@ -10,7 +10,9 @@ local function fill(row, pip, count, total)
   for index, each in ipairs(row:GetChildren()) do each:SetOpacity(index <= count and 1 or 0.2) end
 end
 
-function M.OnEnable(self) self.points = nil end
+function M.OnCreate(self)
+  self.behavior:Subscribe("venus:language_changed", function() self.points = nil end)
+end
 
 function M.Update(self)
   local keeper, rules = Net.GetCharacter(Net.GetPlayer()), Behavior.Get(self.rules, "game/rules"):GetSelf()
