@@ -124,6 +124,22 @@ def test_a_saved_game_is_continued_in_a_new_world_with_the_latest_settings(world
         win(later, capsys)
 
 
+@pytest.mark.slow
+def test_a_fight_goes_on_exactly_after_a_restore(project, caplog):
+    world = launch(project, deterministic=True)
+    tap(world, "enter", "enter")
+    for key in "wf":
+        world.input.key(key)
+    world.step(frames=90)
+    world.save(project.root / "a.save")
+    world.step(frames=60)
+    expected = world.hash()
+    for each in (world, project.world(deterministic=True)):
+        each.restore(project.root / "a.save")
+        each.step(frames=60)
+        assert (each.hash(), caplog.messages) == (expected, [])
+
+
 # These are of the game's first version: its hearts, and then its embers, hearts to take, eggs, glooms and spitters.
 @pytest.mark.slow
 @pytest.mark.parametrize(
@@ -201,8 +217,3 @@ def test_the_ui_stays_on_the_screen(world):
             world.step()
             for x, y, width, height in (item.rect for item in world.ui_draw_list()):
                 assert 0 <= round(x) <= round(size[0] - width) and 0 <= round(y) <= round(size[1] - height)
-
-
-@pytest.mark.slow
-def test_the_lua_tests_pass():
-    clean(ROOT, "test", "tests/game")

@@ -22,6 +22,7 @@ function M.OnCreate(self)
   Dropdown.Get(self.language):SetOptions(Locale.List())
   apply(self)
   self.behavior:Subscribe("venus:changed", on_changed)
+  self.behavior:Subscribe("venus:language_changed", apply)
   self.behavior:Subscribe("venus:save_loaded", apply) -- A save holds the volumes that it was made with.
 end
 
