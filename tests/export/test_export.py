@@ -61,6 +61,7 @@ def test_a_title_gives_a_name(title, name):
     assert program_name(title) == name
 
 
+@pytest.mark.slow
 @given(st.text() | st.lists(st.sampled_from(["aux", "COM1", ".", " ", "/", ":", "🦋" * 40])).map("".join))
 def test_any_title_gives_a_name_that_every_system_takes(title):
     name = program_name(title)

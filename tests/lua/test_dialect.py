@@ -33,6 +33,7 @@ NEWER = {
 }
 
 
+@pytest.mark.slow
 def test_newer_syntax_is_refused_by_every_way_in(project):
     for number, (code, _) in enumerate(NEWER.items()):
         project.write(f"scripts/s{number}.lua", f"-- Line 1\n{code}\nreturn {{}}")

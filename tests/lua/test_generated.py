@@ -44,6 +44,7 @@ def restore_edited(world, project):
     world.restore(project.root / "a.save")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "interrupt",
     [

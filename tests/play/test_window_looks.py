@@ -32,6 +32,7 @@ def corners(picture, x, y, apart):
     return [hue(at(picture, x + dx * apart, y + dy * apart)) for dy in (1, -1) for dx in (-1, 1)]
 
 
+@pytest.mark.slow
 def test_textures_and_particles_are_upright_and_missing_ones_are_checks(project, env):
     project.write("assets/a.png", png(RED, GREEN, BLUE, CLEAR))
     project.write("assets/broken.png", b"no picture")
@@ -90,6 +91,7 @@ def test_a_spot_light_lights_only_its_cone(project, env):
     assert [hue(at(picture, x, 0)) for x in (-5, -3, -1.8, 5)] == ["r", "r", "", ""]
 
 
+@pytest.mark.slow
 def test_a_far_orthographic_view_has_shadows_with_a_textures_holes(project, env):
     project.write("assets/a.png", png(RED, CLEAR, RED, CLEAR))
     eye = "{position: [0, 300, 0], rotation: [-90, 0, 0], components: [{type: camera, orthographic: 15, far: 9999}]}"
@@ -100,6 +102,7 @@ def test_a_far_orthographic_view_has_shadows_with_a_textures_holes(project, env)
     assert sum(at(picture, 6, 5)) + 100 < sum(at(picture, 8, 5)) == pytest.approx(sum(at(picture, 0, 0)), abs=9)
 
 
+@pytest.mark.slow
 def test_edited_images_are_loaded_again(project, env):
     project.write("assets/a.png", png(*[RED] * 4))
     project.script("a", "function M.OnCreate() print('ready') end")

@@ -180,6 +180,7 @@ ACTIONS = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=6, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(ACTIONS, min_size=3, max_size=6))
 def test_a_save_goes_on_bit_for_bit_whoever_reads_the_poses(project, actions):

@@ -54,6 +54,7 @@ def test_one_shots_overlap_and_outlast_the_scene(game):
     assert {(each.kind, each.pitch, each.loop, each.object) for each in shots} == {("start", 1, False, None)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "expected"),
     [

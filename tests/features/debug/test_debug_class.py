@@ -28,6 +28,7 @@ def test_inspect(project, code, text):
     assert project.world().eval(f"Debug.Inspect({code})") == text
 
 
+@pytest.mark.slow
 def test_inspected_data_reads_back(project):
     world, held = project.world(), []
     world.expose("Held")(held.pop)

@@ -128,6 +128,7 @@ def test_an_exposed_function_can_call_it(project, work_clock):
     assert "depth limit" in world.eval("again = 'Host.Eval(again)' return Host.Eval(again)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mod", [False, True])
 def test_a_runaway_spares_the_script_that_reached_it_until_that_keeps_on(project, work_clock, mod):
     script = """return {

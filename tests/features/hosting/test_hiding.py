@@ -18,6 +18,7 @@ def after_a_restore(project, world, body):
     return project.run_in(world, body)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "use"),
     [
@@ -55,6 +56,7 @@ def newer(monkeypatch):
     monkeypatch.setattr(reserved, "COMPONENTS", reserved.COMPONENTS - {"light", "rigid_body"})
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("newer")
 @pytest.mark.parametrize(
     ("name", "lua_class"), [("light", "Light"), ("light", "Lamp"), ("lamp", "Light"), ("rigid_body", "FixedRigidBody")]

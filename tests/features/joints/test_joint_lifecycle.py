@@ -34,6 +34,7 @@ def height(world):
     return world.find("Bob").position[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("away", "back"),
     [

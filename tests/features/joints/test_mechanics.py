@@ -79,6 +79,7 @@ def test_a_brake_holds_an_arm_out_and_lets_it_sleep(project):
     assert at == approx((0, 0, 0), abs=0.005) and place(run(world, 60)) == at
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arm", [0, 1])
 @pytest.mark.parametrize("limits", [(-30, 270), (-200, 200), (-400, 725), (190, 200), (0, 360)])
 def test_a_hinges_limits_may_lie_past_half_a_turn(project, limits, arm):
@@ -102,6 +103,7 @@ def test_a_motor_between_free_bodies_keeps_their_momentum(project):
     assert [a + b for a, b in zip(place(world), place(world, "Base"), strict=True)] == approx([1, 0, 0], abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "held",
     [

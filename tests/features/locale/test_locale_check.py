@@ -51,6 +51,7 @@ def test_each_missing_key_is_found_once_at_its_line(project, tool):
         assert word in line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "content", "words"),
     [

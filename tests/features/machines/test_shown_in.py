@@ -149,6 +149,7 @@ def test_a_key_of_the_wrong_shape_is_refused(project, value):
 CHANGES = st.tuples(st.sampled_from(["parent", "state", "key", "active"]), st.integers(1, 6), st.integers(0, 6))
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(CHANGES, max_size=25))
 def test_activity_always_follows_the_rule(project, changes):

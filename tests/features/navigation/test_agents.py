@@ -19,6 +19,7 @@ def feet(world, body):
     return x, y - (body != "bare"), z
 
 
+@pytest.mark.slow
 @every_body
 @pytest.mark.parametrize(
     ("level", "goal"),
@@ -81,6 +82,7 @@ def test_a_wall_that_moves_in_is_gone_round_and_one_that_shuts_it_in_ends_the_at
     assert heard(run(world, 90), "A") == ["no_path"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("body", "count"), [("bare", 2), ("bare", 8), ("controller", 6), ("dynamic", 4)])
 def test_agents_that_cross_keep_clear(project, body, count):
     ring = {f"A{i}": (5 * math.cos(i * math.tau / count), 0, 5 * math.sin(i * math.tau / count)) for i in range(count)}
@@ -90,6 +92,7 @@ def test_agents_that_cross_keep_clear(project, body, count):
     assert [spot(world, name) for name in ring] == [approx((-x, -z), abs=0.11) for x, _, z in ring.values()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", ["bare", "controller"])
 def test_agents_that_share_a_goal_gather_round_it(project, body):
     starts = {f"A{i}": (-6 - i // 4 * 1.5, 0, i % 4 * 1.5 - 2) for i in range(12)}
@@ -100,6 +103,7 @@ def test_agents_that_share_a_goal_gather_round_it(project, body):
     assert max(math.dist(spot(world, name), (7, 0)) for name in starts) < 4.5
 
 
+@pytest.mark.slow
 @every_body
 def test_one_of_two_gives_way_in_a_doorway(project, body):
     world = build(
@@ -142,6 +146,7 @@ def test_a_script_may_set_the_destination_in_every_frame(project):
     assert spot(run(world, 330), "A")[0] == approx(5, abs=0.15)
 
 
+@pytest.mark.slow
 def test_a_save_at_any_frame_goes_on_exactly(project):
     place = "Vector3.new(0, 1, math.floor(Time.Time() * 4) - 5)"
     project.script("slide", f"function M.Update(self) self.object:SetPosition({place}) end")
@@ -188,6 +193,7 @@ GATE = block(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("body", "is_gate", "goal"), [("bare", False, (5, 0, 0)), ("controller", True, "Prey")])
 def test_those_whose_way_is_shut_by_what_is_not_on_the_map_say_so_once(project, body, is_gate, goal):
     walkers = [agent(project, name, (x, 0, 0), body) for name, x in (("A", -2), ("B", -4))]
@@ -202,6 +208,7 @@ def test_those_whose_way_is_shut_by_what_is_not_on_the_map_say_so_once(project, 
         assert heard(run(world, 240), "A") == ["no_path", "arrived"]
 
 
+@pytest.mark.slow
 def test_a_long_queue_that_moves_is_not_given_up(project):
     starts = {f"A{i}": (-2 - i // 6 * 1.2, 0, i % 6 * 1.2 - 3) for i in range(24)}
     world = build(project, FLOOR, *doorway(1.3), *(agent(project, name, at) for name, at in starts.items()))

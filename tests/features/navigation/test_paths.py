@@ -135,6 +135,7 @@ def test_a_mistake_is_named(project, call, message):
     assert message in project.lua_error(call).message
 
 
+@pytest.mark.slow
 def test_a_level_that_is_too_much_to_map_is_refused(project, monkeypatch):
     heap = [block(f"B{i}", (0, 1, 0), (6, 1, 0.2), rotation=[0, i, 0]) for i in range(300)]
     world = build(project, FLOOR, *heap)
@@ -210,6 +211,7 @@ def test_over_tumbled_shapes_a_path_stays_on_the_ground(project, seed):
     assert list(drops) == approx([1] * len(middles), abs=0.32)
 
 
+@pytest.mark.slow
 def test_a_path_does_not_depend_on_how_the_level_came_about(project):
     boxes, extra = scattered(1, 80), scattered(2, 60)
     direct = path(project, build(project, FLOOR, *boxes), (-28, 0, -20), (28, 0, 9))

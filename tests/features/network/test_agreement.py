@@ -69,6 +69,7 @@ def picture(world):
     return found
 
 
+@pytest.mark.slow
 @settings(max_examples=12, phases=[Phase.generate])
 @given(steps, st.floats(0, 0.3), st.floats(0, 0.1), st.integers(0, 99))
 def test_all_ends_agree(project, party, steps, loss, jitter, seed):

@@ -57,6 +57,7 @@ def mutated(rng, data):
     return bytes(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("message", [b"", b"\xff" * 64, Kind.HELLO.to_bytes(), bytes(17_000)], ids=len)
 def test_nonsense_costs_its_sender_one_warning(party, caplog, message):
     p = party()
@@ -139,6 +140,7 @@ def test_damaged_and_stray_packets_are_ignored(party, monkeypatch):
     assert [each.net.status for each in clients] == ["joined"] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answers", [False, True], ids=["forged addresses", "one host"])
 def test_half_open_handshakes_are_bounded_and_lock_no_one_out(project, party, answers):
     p = party(latency=0)
@@ -159,6 +161,7 @@ def test_half_open_handshakes_are_bounded_and_lock_no_one_out(project, party, an
     assert (len(listener.strangers), len(listener._routes)) == (0, 2)
 
 
+@pytest.mark.slow
 def test_memory_is_flat_as_players_come_and_go(project, party):
     project.write("venus.yaml", "network: {player: hero}")
     project.write("prefabs/hero.yaml", "components: [{type: networked}]")

@@ -59,6 +59,7 @@ def tell(p, client, message, kind=Kind.UPDATE):
     p.step(20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "message",
     [

@@ -139,6 +139,7 @@ def test_what_is_unanswered_fails_when_the_session_ends(party):
     assert ann.answers == ["failed", "failed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "messages",
     [
@@ -165,6 +166,7 @@ def test_a_malformed_request_ends_only_its_sender(party, messages):
 VALUES = st.lists(st.integers(0, 13) | st.integers(0, 255), max_size=30).map(bytes)
 
 
+@pytest.mark.slow
 def test_no_request_upsets_a_server(party):
     p = party()
     p.server.net.authorize = lambda *given: True
@@ -182,6 +184,7 @@ def test_no_request_upsets_a_server(party):
     check()
 
 
+@pytest.mark.slow
 def test_no_answer_upsets_a_client(party):
     p = party()
 

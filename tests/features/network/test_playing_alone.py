@@ -92,6 +92,7 @@ def test_a_file_that_cannot_work_is_refused(project, entry, words):
     assert words in problem.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("hero", "words"), [("name: Hero", "needs a networked"), (None, "hero")])
 def test_a_bad_player_prefab_is_reported_at_its_setting(project, hero, words):
     scene = game(project, hero=hero or "")

@@ -60,6 +60,7 @@ def agree(p, client):
     assert (client.net.status, client.errors, p.server.errors) == ("joined", [], [])
 
 
+@pytest.mark.slow
 def test_the_owner_moves_at_once_and_a_bad_link_seldom_corrects_it(project, party):
     write(project, "{position: [9, 1, 0], components: [{type: collider, size: [1, 9, 9]}]}")
     p = party(latency=0.075, loss=0.05, seed=2)
@@ -76,6 +77,7 @@ def test_the_owner_moves_at_once_and_a_bad_link_seldom_corrects_it(project, part
     assert ann.net.corrections - before <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("delay", [0, 6, 56])
 def test_a_correction_across_a_jump_keeps_it(project, party, delay):
     write(project)
@@ -166,6 +168,7 @@ def test_a_field_of_any_size_reaches_its_owner_and_then_costs_nothing(project, p
     assert ann.net.bytes_received - received < 6000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shared", [True, False])
 def test_riding_a_platform_is_not_corrected(project, party, shared):
     project.script("lift", "function M.FixedUpdate(self) self.object:Translate(Vector3.new(2, 1, 0) / 60) end")
@@ -204,6 +207,7 @@ def test_what_update_did_outlasts_a_correction(project, party):
     assert (at(ann), ann.net.corrections - before) == (pytest.approx((1, 1.015, 1), abs=0.002), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rate", [25, 144])
 def test_a_client_at_another_frame_rate_is_not_corrected(project, party, rate):
     project.script(
@@ -232,6 +236,7 @@ def test_a_client_at_another_frame_rate_is_not_corrected(project, party, rate):
     assert (ann.net.corrections, at(ann)[0] > 3) == (before, True)
 
 
+@pytest.mark.slow
 def test_prediction_goes_on_through_a_pause_slow_motion_a_new_scene_and_a_reconnect(project, party):
     write(project)
     project.write("scenes/low.yaml", f"objects: [{FLOOR.replace('-0.5', '-3.5')}]")

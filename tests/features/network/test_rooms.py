@@ -110,6 +110,7 @@ def test_no_durable_answer_is_given_until_a_write_works(party, room, monkeypatch
     assert p.until(ann.is_answered) < 1.2 and sales(p.server) == [1, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
@@ -146,6 +147,7 @@ def test_a_room_is_for_one_server_of_one_game(project, party, room, tmp_path):
         party(room=tmp_path / "nowhere/room")
 
 
+@pytest.mark.slow
 def test_wherever_the_server_dies_no_durable_request_is_lost_or_run_twice(party, room):
     lives = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4), st.integers(0, 45), st.booleans()), max_size=4)
 

@@ -70,6 +70,7 @@ def test_directions_fill_the_cone_evenly(project, spread, turn):
     assert points.mean(axis=0) == approx(up * (1 + edge) / 2, abs=0.03)
 
 
+@pytest.mark.slow
 def test_any_frames_leave_the_same_particles(project):
     project.script("move", "function M.Update(self) self.object:SetPosition(Vector3.right * 7 * Time.Time()) end")
     text = scene(emitter("rate: 333, lifetime: 0.77, gravity: [0, -3, 0]", others="{type: script, script: move}"))
@@ -147,6 +148,7 @@ def test_they_are_in_neither_the_hash_nor_a_save_nor_the_random_numbers(project)
     assert alive(world) == 9
 
 
+@pytest.mark.slow
 def test_the_counts_follow_emitters_that_come_and_go(project):
     project.script(
         "a",

@@ -78,6 +78,7 @@ GROUNDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [3, 25])
 @pytest.mark.parametrize(("solid", "ground"), list(product([*SOLIDS, "sphere"], GROUNDS)))
 def test_a_flat_surface_acts_flat(project, solid, ground, speed):
@@ -214,6 +215,7 @@ def test_a_crowd_on_a_fine_mesh_is_within_the_budget(project, caplog):
     assert not caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["find('Hill')", "hill()"], ids=["the game's", "new ones"])
 def test_a_mod_that_has_meshes_made_over_and_over_is_halted(project, work_clock, target):
     project.write("assets/hill.obj", grid(100, 0.5))

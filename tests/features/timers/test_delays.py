@@ -29,6 +29,7 @@ def test_a_timer_passes_its_arguments_on(run):
     ) == ["4\t1\tnil\tc\tnil", "1", "2"]
 
 
+@pytest.mark.slow
 def test_a_wait_for_an_event_ends_by_whichever_comes_first(run):
     assert run(
         """b:StartTask(function()

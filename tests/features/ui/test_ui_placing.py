@@ -42,6 +42,7 @@ def test_children_turn_with_their_parent_and_are_hit_only_inside_its_clip(projec
     assert project.run_in(world, "return {UIObject.Find('C'):GetRect()}") == [250, 100, 100, 20]
 
 
+@pytest.mark.slow
 @given(st.floats(-720, 720), st.floats(-720, 720), st.floats(0.5, 2))
 def test_a_new_parent_keeps_a_turned_object_as_it_is_drawn(project, own, parents, scale):
     with project.load(f"""
@@ -140,6 +141,7 @@ STACK_EDITS = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(st.tuples(st.sampled_from(list(STACK_EDITS)), st.integers(0, 5)), max_size=12))
 @example([("add", 0), ("add", 0)])

@@ -308,6 +308,7 @@ def scenes(draw):
     return {"objects": [{"components": [{"type": "script", "script": "driver"}]}], "ui": roots}
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(scenes(), st.lists(st.lists(CHANGES, max_size=6), min_size=1, max_size=4))
 def test_after_any_changes_the_layout_is_exactly_that_of_a_restored_save(project, scene, frames):

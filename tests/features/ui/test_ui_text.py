@@ -304,6 +304,7 @@ with venus.World({str(project.root)!r}) as world:
     assert subprocess.check_output([sys.executable, "-c", program], text=True, timeout=60) == "a\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fields", [("rich: true", "text: '[b]x'"), ("text: '[b]x'", "rich: true")])
 def test_check_finds_markup_that_is_bad_only_with_its_prefab(project, fields):
     project.write("prefabs/label.yaml", f"components: [{{type: text, {fields[0]}}}]")

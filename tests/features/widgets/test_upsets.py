@@ -87,6 +87,7 @@ def act(world, dice):
     world.step()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_that_a_listener_does_upsets_the_frame_or_a_save(project, tmp_path, seed):
     project.script("imp", IMP)

@@ -1,5 +1,7 @@
 """Going back."""
 
+import pytest
+
 from venus._tools.debug import snapshots
 from venus._world.inspector import Inspector
 
@@ -33,6 +35,7 @@ HOST = """
 """
 
 
+@pytest.mark.slow
 def test_going_back_repeats_nothing_outside_the_game(project, editor):
     project.write("studio.py", HOST)
     project.write("keys.yaml", "- {frame: 2, key: space}")
@@ -72,6 +75,7 @@ def test_going_back_repeats_nothing_outside_the_game(project, editor):
     assert printed["stdout"].count("a host's print") == 4
 
 
+@pytest.mark.slow
 def test_a_step_back_goes_over_calls_out_to_callers_and_into_the_frame_before(project, editor):
     project.script(
         "a",
@@ -144,6 +148,7 @@ def test_it_stops_inside_what_a_host_instantiates(project, editor):
     assert (editor.stopped(), editor.finish(), editor.output["stderr"]) == ("a:3", ["born"], "")
 
 
+@pytest.mark.slow
 def test_a_recording_is_run_to_its_error_and_walked_back_through_a_loaded_save_and_a_wait(project, editor):
     project.write("keys.yaml", "- {frame: 20, key: space}")
     project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}, {type: script, script: b}]}]")

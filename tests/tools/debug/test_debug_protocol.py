@@ -42,6 +42,7 @@ def test_a_launch_that_cannot_work_says_why(editor):
     editor.take(lambda message: message.get("event") == "terminated")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", [[2], []], ids=["stopped", "looping"])
 def test_it_ends_when_the_editor_goes_away(project, editor, lines):
     project.write("venus.yaml", "limits: {time: 600, phase_time: 600}")
@@ -52,6 +53,7 @@ def test_it_ends_when_the_editor_goes_away(project, editor, lines):
     assert editor.process.wait(PATIENCE) == 0
 
 
+@pytest.mark.slow
 def test_the_window_answers_while_stopped_and_a_key_is_played_again(project):
     project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: a}]}]")
     project.script(

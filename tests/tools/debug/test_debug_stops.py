@@ -1,5 +1,6 @@
 """Breakpoints, errors, steps, and what can be seen and done at a stop."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mod_rig import folder_mod, zip_mod
@@ -251,6 +252,7 @@ def test_values_open_up_and_can_be_set(project, editor):
     assert (editor.finish(), editor.output["stderr"]) == (["6 0 9 4 B 2"], "")
 
 
+@pytest.mark.slow
 def test_each_form_of_hit_count_and_a_condition_that_loops(project, editor):
     project.write("venus.yaml", "limits: {time: 0.2}")
     project.script("a", "function M.Update(self)\n  for i = 1, 30000 do\n    self.i = i\n  end\n  print('done')\nend")
@@ -279,6 +281,7 @@ def test_a_breakpoint_moves_to_a_statement_however_the_file_was_saved(ending, ma
     assert [statements.place(line) for line in range(1, 10)] == [4, 4, 4, 4, 7, 7, 7, 4, None]
 
 
+@pytest.mark.slow
 def test_a_restored_crowd_and_a_mod_from_elsewhere_stop_as_they_are_written(project, editor):
     project.write("scenes/main.yaml", "objects:\n" + "  - components: [{type: script, script: a}]\n" * 100)
     project.script(
