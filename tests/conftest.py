@@ -2,6 +2,7 @@
 
 import compileall
 import gc
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -27,6 +28,10 @@ settings.load_profile("venus")
 
 
 def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and each process that a test interrupts would inherit that.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
     # Or, where PYTHONDONTWRITEBYTECODE is set, each process that a test starts spends most of its time compiling.
     compileall.compile_dir(venus.__path__[0], quiet=2)
     with pytest.MonkeyPatch.context() as patch:
