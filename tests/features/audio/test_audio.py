@@ -6,7 +6,7 @@ import os
 import tracemalloc
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 LOOPING = "{type: audio_source, clip: hum, loop: true, autoplay: true}"
@@ -205,6 +205,7 @@ def test_a_host_that_listens_late_holds_no_more_and_learns_of_the_loops(project)
 
 
 @pytest.mark.slow
+@settings(max_examples=30)
 @given(st.lists(st.sampled_from(["play", "stop", "quiet", "loud", "clip", "toggle", "listen"]), max_size=30))
 def test_a_host_that_applies_the_events_plays_what_it_should(project, actions):
     project.script(

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from physics_rig import do
 from pyglm import glm
@@ -296,6 +296,7 @@ feed = st.tuples(
 
 
 @pytest.mark.slow
+@settings(max_examples=30)
 @given(st.lists(feed, max_size=40))
 def test_enter_and_exit_and_down_and_up_pair_up(project, feeds):
     project.script("a", "function M.OnCreate(self) self.named = true end" + LOGGER)

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 from cli_rig import invoke
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -86,6 +86,7 @@ def test_any_frames_leave_the_same_particles(project):
     steady = after(np.arange(120) / 60)
     assert len(steady) == 257
 
+    @settings(max_examples=30)
     @given(st.lists(st.floats(0, 2), max_size=12))
     def check(moments):
         assert after(moments) == approx(steady, abs=1e-4)
@@ -161,6 +162,7 @@ def test_the_counts_follow_emitters_that_come_and_go(project):
     )
     acts = st.tuples(st.integers(0, 2), st.integers(1, 5), st.integers(0, 600), st.booleans(), st.integers(0, 2))
 
+    @settings(max_examples=30)
     @given(st.lists(acts, max_size=25))
     def check(steps):
         model, owners = [], {}

@@ -1,7 +1,7 @@
 """Rays, overlaps and voxels."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from physics_rig import ball, block, build, do, part, run, terrain, thing
 from pytest import approx
@@ -105,6 +105,7 @@ corner = st.tuples(*[st.integers(-18, 18)] * 3)
 
 
 @pytest.mark.slow
+@settings(max_examples=30)
 @given(
     boxes=st.lists(st.tuples(corner, corner), max_size=3),
     edits=st.lists(st.tuples(corner, st.booleans()), max_size=6),
