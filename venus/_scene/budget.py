@@ -72,6 +72,10 @@ class Budget:
         if owner:
             self._mods[owner] += growth
 
+    def has_room(self, growth: int) -> bool:
+        """Whether anyone could spend that much."""
+        return growth <= self._left
+
     def move(self, amount: int, former: int, owner: int) -> None:
         self._mods[former] -= amount if former else 0
         self._mods[owner] += amount if owner else 0

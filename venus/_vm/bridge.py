@@ -8,6 +8,7 @@ from venus._base.errors import Refusal
 from venus._vm import luajit, trusted
 from venus._vm.heap import Heap
 from venus._vm.quick import QuickRequests
+from venus._vm.text_batch import TextBatch
 from venus._vm.watchdog import Watchdog
 from venus._vm.wire import to_bytes, to_text
 
@@ -29,10 +30,12 @@ def requests_of(*providers: object, prefix: str = "") -> list[tuple[str, Request
 
 
 class Bridge:
-    def __init__(self, config: Mapping[str, Any], requests: Iterable[tuple[str, Request]], watchdog: Watchdog) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], requests: Iterable[tuple[str, Request]], watchdog: Watchdog, texts: TextBatch
+    ) -> None:
         self.nesting = 0
         """Above 0 while Lua is running, further up the stack."""
-        self._watchdog = watchdog
+        self._watchdog, self._texts = watchdog, texts
         self._escaping: BaseException | None = None
         lua = luajit.new_runtime(
             attribute_filter=_deny,
@@ -43,10 +46,11 @@ class Bridge:
         )
         self._to_table = lua.table_from
         self._heap = Heap(lua, config["limits"]["memory"])
-        self._quick = QuickRequests()
+        self._quick = QuickRequests(texts)
         own: dict[str, Request] = {
             "open_quick": lambda name: self._quick.open(self._requests[name]),
             "fail_quick": self._quick.fail,
+            "close_texts": texts.close,
             "module": trusted.modules().__getitem__,
             "poll": self._poll,
             "carried_out": self._carried_out,
@@ -59,7 +63,7 @@ class Bridge:
         self._requests: dict[bytes, Request] = {}
         self.serve([*requests, *own.items()])
         boot = trusted.source("boot")
-        config = {**config, "quick": self._quick.lua_config()}
+        config = {**config, "quick": self._quick.lua_config(), "text_batch": texts.lua_config()}
         self._enter, alarm = lua.execute(boot, self._serve, _to_lua(lua, config), name=b"=[venus] boot")
         watchdog.connect(alarm, self._heap)
 
@@ -84,6 +88,8 @@ class Bridge:
             self.nesting -= 1
             if outermost:
                 self._watchdog.stop()
+            if self._texts.is_open:
+                self._texts.close()
         if outcome == b"done" and not (outermost and self._escaping):
             return result
         self._watchdog.paused = False
@@ -136,6 +142,8 @@ class Bridge:
         It gets just false when it is to unwind.
         """
         try:
+            if self._texts.is_open:
+                self._texts.close()
             try:
                 ok, result = True, self._requests[request](*arguments)
             except Refusal as refusal:

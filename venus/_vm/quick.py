@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from struct import Struct
 from typing import Any, TypeVar
 
+from venus._vm.text_batch import TextBatch
+
 _Request = TypeVar("_Request", bound=Callable[..., tuple[float, ...] | bytes | None])
 
 LONGEST_TEXT = 4096
@@ -29,7 +31,8 @@ def quick(request: _Request) -> _Request:
 
 
 class QuickRequests:
-    def __init__(self) -> None:
+    def __init__(self, texts: TextBatch) -> None:
+        self._texts = texts
         self.cells = array("d", bytes(8 * (_ADDRESS + 1)))
         self._callbacks: list[Any] = []
         self._failure: BaseException | None = None
@@ -61,12 +64,14 @@ class QuickRequests:
     def _answers(self, request: Any) -> Iterator[None]:
         """A generator, because a function would be entered outside its `try`, and that is where Ctrl-C lands."""
         names = request.__code__.co_varnames[1 : request.__code__.co_argcount]
-        cells, last, has_text = self.cells, len(names), "text" in names
+        cells, texts, last, has_text = self.cells, self._texts, len(names), "text" in names
         take = Struct(f"8x{last - has_text}d").unpack_from
         while True:
             try:
                 while True:
                     yield
+                    if texts.is_open:
+                        texts.close()
                     result = (
                         request(*take(cells), self._text[: int(cells[last])]) if has_text else request(*take(cells))
                     )

@@ -31,6 +31,7 @@ from venus._vm.requests.saves import SaveRequests
 from venus._vm.requests.scripts import ScriptFiles, ScriptRequests
 from venus._vm.requests.stage import StageRequests
 from venus._vm.stopwatch import Stopwatch
+from venus._vm.text_batch import TextBatch
 from venus._vm.watchdog import STATUS, Watchdog
 from venus._vm.wire import Handles, Tag, Wire, pack_slots, to_bytes
 from venus._yaml.entry import ScriptEntry
@@ -64,9 +65,10 @@ class Runtime:
         self._started = False
         library.loading, graph.asker = self.watchdog.pause, self.watchdog.asker
         self._saves = SaveRequests(graph, options.project, journal)
+        self._texts = TextBatch(graph)
         self._providers = (
             ObjectRequests(graph),
-            ComponentRequests(graph, self.fields, self.wire),
+            ComponentRequests(graph, self.fields, self._texts, self.wire),
             OutputRequests(graph, journal, self.wire, self.scripts, options, self.watchdog.asker),
             PrefabRequests(graph, library, stage, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
@@ -92,7 +94,8 @@ class Runtime:
             "pace": ctypes.addressof(clock.pace),
             "store": self._graph.store.lua_config(),
         }
-        self._bridge = Bridge(config, [*requests_of(*self._providers), *own.items(), *requests], self.watchdog)
+        served = [*requests_of(*self._providers), *own.items(), *requests]
+        self._bridge = Bridge(config, served, self.watchdog, self._texts)
         self._started = True
 
     @property

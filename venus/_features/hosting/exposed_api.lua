@@ -8,6 +8,7 @@ local origin = require("venus.base.origin")
 local python = require("venus.base.python")
 local sandbox = require("venus.scripts.sandbox")
 local stack = require("venus.base.stack")
+local text_batch = require("venus.base.text_batch")
 local wire = require("venus.base.wire")
 
 local pcall, select, type = pcall, select, type
@@ -38,6 +39,7 @@ end
 
 -- The JIT cannot go on past a call to C that is made with `...`, so the numbers of arguments are spelt out.
 local function call_quickly(name, quick, count, a, b, c, d)
+  text_batch.close()
   local outer = origin.enter_host()
   local called, result
   if count == 0 then called, result = pcall(quick)

@@ -1,20 +1,19 @@
 """What trusted Lua may ask about components. One is known by its type's name and its row in that type's columns."""
 
-from typing import Any
-
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.field_writer import FieldWriter
 from venus._scene.graph import Graph
 from venus._vm.quick import quick
+from venus._vm.text_batch import TextBatch
 from venus._vm.wire import Wire, pack_slots, to_bytes, to_text
 
 
 class ComponentRequests:
     """Those that change something give a warning or None."""
 
-    def __init__(self, graph: Graph, writer: FieldWriter, wire: Wire) -> None:
-        self._graph, self._writer, self._wire = graph, writer, wire
+    def __init__(self, graph: Graph, writer: FieldWriter, texts: TextBatch, wire: Wire) -> None:
+        self._graph, self._writer, self._texts, self._wire = graph, writer, texts, wire
         self._fields = graph.numbered_fields
 
     def component_rows(self, slot: int, name: bytes) -> bytes:
@@ -48,20 +47,8 @@ class ComponentRequests:
 
     @quick
     def set_text(self, field: float, row: float, text: bytes) -> None:
-        """As `Graph.set_field`, with no detour: labels are set at every frame. Lua has seen that it is short enough."""
-        columns, name = self._fields[int(field)]
-        component: Any = columns.components[int(row)]
-        at, value, graph = columns.places[name][0], text.decode("utf-8", "replace"), self._graph
-        if component in graph.translated:
-            graph.set_field(component, name, value)
-        elif value != (before := component.held[at]):
-            if growth := value.__sizeof__() - before.__sizeof__():
-                graph.budget.spend(growth, component.node.owner)
-            component.held[at] = value
-            if columns.kind.direct and columns.kind not in graph.watchers:
-                columns.stamp(component, graph.store.epoch)
-            else:
-                graph.touch_field(component, name)
+        """Lua has seen that it is short enough."""
+        self._texts.begin(int(field), int(row), to_text(text))
 
     def set_field(self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes) -> bytes | None:
         component = self._component(name, row)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from pyglm import glm
 
@@ -90,7 +91,7 @@ class CameraView:
         return self._blended or self
 
 
-class UIItem(NamedTuple):
+class UIItem(Struct, frozen=True):
     """One panel, image or text to draw."""
 
     kind: Literal["panel", "image", "text"]

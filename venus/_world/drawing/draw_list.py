@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from venus._features.ui.boxes import AT
 from venus._features.ui.layout import Layout
 from venus._features.ui.text import Typesetter
+from venus._scene.columns import SLOT
 from venus._scene.decoration import Copy, Overlay, Part
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._world.drawing.data import UIItem
-from venus._world.drawing.ui_items import DRAWN, ItemMaker
+from venus._world.drawing.ui_items import DRAWN, ItemMaker, Items
 from venus._world.handles import HandleMaker
 
 
@@ -21,7 +22,7 @@ class DrawList:
     def __init__(self, graph: Graph, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
         self._graph, self._layout, self._maker = graph, layout, ItemMaker(layout, handles, typesetter)
         self._columns = [layout.boxes, *map(graph.columns, DRAWN)]
-        self._drawn: dict[Node | tuple[Node], list[UIItem]] = {}
+        self._drawn: dict[Node | tuple[Node], Items] = {}
         """Every active object, in drawing order. With a decorator, each has a second entry after its children."""
         self._was_culled = np.zeros(0, np.bool_)
         """By row. It may be false of one that was."""
@@ -36,17 +37,21 @@ class DrawList:
         arrangement = self._layout.arrangement, decorator is not None
         stamped = [each for each in self._columns if each.is_stamped_since(self._seen)]
         if stamped or self._arrangement != arrangement:
-            stale = self._rearrange() if self._arrangement != arrangement else set()
+            boxes = self._layout.boxes
+            is_stale = np.zeros(len(boxes.components), np.bool_)
+            if self._arrangement != arrangement:
+                is_stale[[node.keys.row for node in self._rearrange()]] = True
             self._arrangement = arrangement
             for columns in stamped:
                 rows = columns.stamped_since(self._seen)
-                if columns is self._layout.boxes and self._layout.has_scrolled:
+                if columns is not boxes:
+                    rows = self._graph.store.box.take(columns.table()[rows, SLOT].astype(np.intp))
+                elif self._layout.has_scrolled:
                     rows = self._in_sight(rows)
-                components = columns.components
-                stale.update([each.node for row in rows.tolist() if (each := components[row]) is not None])
+                is_stale[rows] = True
             self._seen = self._graph.store.advance()
             self._items.clear()  # Each old item is then freed as a new one is made, which sets off no collection.
-            self._redraw(stale)
+            self._redraw(is_stale.nonzero()[0])
             self._items = list(chain.from_iterable(filter(None, self._drawn.values())))
         items = self._items.copy()
         for overlay in decorator.overlays() if decorator else ():
@@ -74,7 +79,7 @@ class DrawList:
     def _rearrange(self) -> set[Node]:
         """Returns the objects that have appeared."""
         old, nodes = self._drawn, self._layout.targets.drawn()
-        self._drawn = {key: old.get(key) or [] for key in (_with_ends(nodes) if self._layout.decorator else nodes)}
+        self._drawn = {key: old.get(key, ()) for key in (_with_ends(nodes) if self._layout.decorator else nodes)}
         return set(nodes).difference(old)
 
     def _in_sight(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -85,14 +90,15 @@ class DrawList:
         skipped, self._was_culled[rows] = culled & self._was_culled[rows], culled
         return rows.compress(~skipped)
 
-    def _redraw(self, stale: set[Node]) -> None:
-        drawn = self._drawn
-        self._maker.remake(drawn, stale)
+    def _redraw(self, rows: NDArray[np.intp]) -> None:
+        drawn, boxes = self._drawn, self._layout.boxes.components
+        self._maker.remake(drawn, rows)
         if decorator := self._layout.decorator:
+            stale = [keys.node for row in rows.tolist() if (keys := boxes[row]) is not None]
             for node in filter(drawn.__contains__, stale):
                 if parts := decorator.decorate(node):
-                    drawn[node] = [*self._parts(node, parts.behind), *drawn[node], *self._parts(node, parts.front)]
-                drawn[node,] = list(self._parts(node, parts.above)) if parts else []
+                    drawn[node] = (*self._parts(node, parts.behind), *drawn[node], *self._parts(node, parts.front))
+                drawn[node,] = tuple(self._parts(node, parts.above)) if parts else ()
 
 
 def _with_ends(nodes: list[Node]) -> Iterator[Node | tuple[Node]]:

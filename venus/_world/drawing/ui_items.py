@@ -1,9 +1,13 @@
 """Makes a `UIItem`, in the window's pixels."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from struct import Struct
 from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from venus._features.ui.boxes import AT, Rect
 from venus._features.ui.components import IMAGE, PANEL, TEXT
@@ -17,12 +21,13 @@ from venus._world.drawing.data import UIItem
 from venus._world.drawing.table import Fields
 from venus._world.handles import HandleMaker
 
+Items = tuple[UIItem, ...]
+
 DRAWN = (PANEL, IMAGE, TEXT)
 _drawn = Struct(f"{8 * AT['rect']}x{AT['bounds'] - AT['rect']}d").unpack_from
 _TEXT_ROW = sum(TEXT.widths.values())
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _CARRIED_OPACITY = 0.85
-_new = tuple.__new__
 _Clips = tuple[tuple[Rect, float], ...]
 
 
@@ -32,36 +37,54 @@ class ItemMaker:
     def __init__(self, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
         self._layout, self._cells, self._handles, self._typesetter = layout, layout.boxes.cells, handles, typesetter
 
-    def remake(self, drawn: dict[Any, list[UIItem]], nodes: Iterable[Node]) -> None:
-        """The panels, images and texts of those in `drawn`. It spells out `in_box`, since this is most of the work."""
-        cells, typesetter, is_zoomed = self._cells, self._typesetter, self._layout.zoom != 1
-        for node in nodes:
-            if (before := drawn.get(node)) is None:
+    def remake(self, drawn: dict[Any, Items], rows: NDArray[np.intp]) -> None:
+        """The panels, images and texts of those in `drawn` that have these boxes. It is `in_box`, for many at once."""
+        boxes, zoom, typesetter = self._layout.boxes, self._layout.zoom, self._typesetter
+        columns = boxes.table()[rows, AT["rect"] : AT["bounds"]].T
+        scales, opacities, is_clipped, _, _, _, _, is_turned, angles, is_culled = columns[4:]
+        is_plain = (scales * opacities != 0) & (is_clipped + is_turned + is_culled == 0)
+        for row, plain, rect, scale, opacity, angle in zip(
+            rows.tolist(),
+            is_plain.tolist(),
+            zip(*(columns[:4] * zoom).tolist(), strict=True),
+            (scales * zoom).tolist(),
+            opacities.tolist(),
+            angles.tolist(),
+            strict=True,
+        ):
+            if (keys := boxes.components[row]) is None or (before := drawn.get(node := keys.node)) is None:
                 continue
-            row = _drawn(cells, 8 * node.keys.start)
-            x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = row
-            drawn[node] = items = []
-            if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
-                continue
-            rect, clip = (x, y, width, height), (left, top, wide, high) if is_clipped else None
+            clip = None
             slanted: _Clips = ()
-            if is_turned:
-                rect = _turned(node, (0, 0, width / scale, height / scale), scale)
-                slanted = self._turned_clips(node) if is_clipped else ()
-            if is_zoomed:
-                rect, clip, scale = self._zoomed(rect, clip, scale)
-            handle = before[0][1] if before else self._handles.of(node)
+            if not plain:
+                if (placed := self._placed(node)) is None:
+                    drawn[node] = ()
+                    continue
+                rect, clip, scale, slanted = placed
+            handle: Any = before[0].object if before else self._handles.of(node)
+            items: Items = ()
             for each in node.components:
                 kind, start = each.kind, each.start
                 if kind is TEXT:
-                    fields: object = TextFields(typesetter, each.cells[start : start + _TEXT_ROW], each.held[:])
+                    fields: Any = TextFields(typesetter, each.cells[start : start + _TEXT_ROW], tuple(each.held))
                 elif kind in DRAWN:
-                    fields = Fields(each.columns.places, each.cells[start : start + each.columns.stride], each.held[:])
+                    fields = Fields(kind.places, each.cells[start : start + each.columns.stride], tuple(each.held))
                 else:
                     continue
-                items.append(_new(UIItem, (kind.name, handle, rect, clip, opacity, scale, fields, angle, slanted)))
-            if len(items) > 1:
-                items.sort(key=_rank)
+                items += (UIItem(kind.name, handle, rect, clip, opacity, scale, fields, angle, slanted),)
+            drawn[node] = items if len(items) < 2 else tuple(sorted(items, key=_rank))
+
+    def _placed(self, node: Node) -> tuple[Rect, Rect | None, float, _Clips] | None:
+        """Its rectangle, clip, scale and turned clips, or None if nothing would show."""
+        row = _drawn(self._cells, 8 * node.keys.start)
+        x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, _, is_culled = row
+        if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
+            return None
+        rect = _turned(node, (0, 0, width / scale, height / scale), scale) if is_turned else (x, y, width, height)
+        clip = (left, top, wide, high) if is_clipped else None
+        if self._layout.zoom != 1:
+            rect, clip, scale = self._zoomed(rect, clip, scale)
+        return rect, clip, scale, self._turned_clips(node) if is_turned and is_clipped else ()
 
     def fields_for(self, part: Part) -> tuple[ComponentType, Mapping[str, Any]]:
         if part.kind == TEXT.name:
@@ -72,7 +95,7 @@ class ItemMaker:
         """A copy that is being carried."""
         (x, y, width, height), zoom = item.rect, self._layout.zoom
         rect = x + shift[0] * zoom, y + shift[1] * zoom, width, height
-        return item._replace(rect=rect, clip=None, turned_clips=(), opacity=item.opacity * _CARRIED_OPACITY)
+        return replace(item, rect=rect, clip=None, turned_clips=(), opacity=item.opacity * _CARRIED_OPACITY)
 
     def in_box(
         self, node: Node, kind: ComponentType, part: Rect, fields: Mapping[str, Any], clip: Rect | None = None
@@ -118,7 +141,9 @@ class ItemMaker:
         if clip and not (clip[2] and clip[3]):
             return None
         rect, clip, scale = self._zoomed(rect, clip, scale)
-        return _new(UIItem, (kind.name, self._handles.of(node), rect, clip, opacity, scale, fields, angle, slanted))
+        name: Any = kind.name
+        handle: Any = self._handles.of(node)
+        return UIItem(name, handle, rect, clip, opacity, scale, fields, angle, slanted)
 
     def _turned_clips(self, node: Node, own: Rect | None = None) -> _Clips:
         """Those that an upright rectangle cannot stand for. `own` is in the object's unscaled box."""

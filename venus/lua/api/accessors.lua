@@ -7,13 +7,14 @@ local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
+local text_batch = require("venus.base.text_batch")
 local transaction = require("venus.base.transaction")
 local types = require("venus.base.types")
 local wire = require("venus.base.wire")
 
 local istype, type, write, KEY = ffi.istype, type, columns.write, types.KEY
 local get_field, fetch_field = python.quick("get_field"), python.quick("fetch_field")
-local touch_field, set_text = python.quick("touch_field"), python.quick("set_text")
+local touch_field, set_text = python.quick("touch_field"), text_batch.set
 local SLOT = 0
 
 local accessors = {}
@@ -74,7 +75,7 @@ local function of(declaration, field, number, ctype, noun)
     if transaction.open then transaction.open.keep_component(declaration.type, row) end
     if type(value) == "number" and field.takes_numbers then value = tostring(value) end
     if row ~= 0 and type(value) == "string" and #value <= longest then
-      set_text(number, row, python.text(value))
+      set_text(number, row, value)
     else
       set_in_python(self, value)
     end

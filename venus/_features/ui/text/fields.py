@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from abc import ABCMeta
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
+
+from msgspec import Struct, StructMeta
 
 from venus._features.ui.components import TEXT
 from venus._features.ui.text.style import Style, style_of
@@ -21,13 +24,17 @@ class Blocks(Protocol):
     def block(self, text: str, style: Style) -> Block: ...
 
 
-class TextFields(Mapping[str, Any]):
+class _MappingStruct(StructMeta, ABCMeta):
+    """A Struct is made in a third of the time of an object with an `__init__`."""
+
+
+class TextFields(Mapping[str, Any], Struct, metaclass=_MappingStruct):
     """A copy of a component's row. Its `text` has no tags, and nothing is worked out until it is read."""
 
-    __slots__ = ("_cells", "_held", "_typesetter")
-
-    def __init__(self, typesetter: Blocks, cells: Sequence[float], held: Sequence[Any]) -> None:
-        self._typesetter, self._cells, self._held = typesetter, cells, held
+    _typesetter: Blocks
+    _cells: Sequence[float]
+    _held: Sequence[Any]
+    __ne__ = object.__ne__  # The opposite of a mapping's `==`, which a Struct's is not.
 
     def __getitem__(self, name: str) -> Any:
         if name == "text" and self._cells[_RICH]:
