@@ -36,6 +36,7 @@ class Reader:
         self.problem = document.problem
         self.settings: Mapping[str, Any] = {}
         """The project's, for the names that they declare."""
+        self._numbers: dict[str, float] = {}
 
     def wrong(self, node: Node, subject: str, expected: str, advice: str = "") -> None:
         if expected.startswith("a map") and isinstance(node, Scalar) and UNSPACED_KEY.match(node.text):
@@ -111,13 +112,16 @@ class Reader:
         return bool(value)
 
     def number(self, node: Node, subject: str) -> float | None:
-        text = node.text.strip() if isinstance(node, Scalar) else ""
-        value = scalars.resolve(text)
+        written = node.text if isinstance(node, Scalar) else ""
+        if written in self._numbers:
+            return self._numbers[written]
+        value = scalars.resolve(text := written.strip())
         if type(value) is not int and type(value) is not float:
             self.wrong(node, subject, "a number", "; write a decimal point, not a comma" * has_comma(text))
         elif not math.isfinite(value):
             self.wrong(node, subject, "finite")
         else:
+            self._numbers[written] = value
             return value
         return None
 

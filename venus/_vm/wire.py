@@ -118,7 +118,8 @@ def _pack_int(number: int) -> bytes:
 
 
 def _pack_text(text: str) -> bytes:
-    return _pack_bytes(to_bytes(text))
+    data = to_bytes(text)
+    return _HEAD.pack(_STRING, len(data)) + data
 
 
 def _pack_bytes(data: bytes) -> bytes:
@@ -216,9 +217,12 @@ class Wire:
     def _put_map(self, out: bytearray, value: Mapping[Any, Any], depth: int) -> None:
         _open(out, _MAP, len(value), depth)
         for key, item in value.items():
-            if type(key) is not str and (key is None or key != key or isinstance(key, (tuple, *_VECTORS))):
+            if type(key) is str:
+                out += _pack_text(key)
+            elif key is None or key != key or isinstance(key, (tuple, *_VECTORS)):
                 raise Refusal(f"{key!r} cannot be a key in Lua")
-            self._put(out, key, depth + 1)
+            else:
+                self._put(out, key, depth + 1)
             self._put(out, item, depth + 1)
 
     def _take(self, data: bytes, at: int) -> tuple[Any, int]:

@@ -5,16 +5,21 @@ from typing import Any
 
 from venus._base.collector import uncollected
 from venus._base.errors import Refusal
+from venus._scene.component_type import ComponentType, Packed
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.ui_keys import UI_KEYS
 from venus._yaml.entry import Entry, ScriptEntry
 
+_Packs = dict[int, tuple[ComponentType, Packed]]
+"""By the `id` of a component's values, which those that are written alike share."""
+
 
 def build(graph: Graph, entries: Iterable[Entry], parent: Node) -> list[tuple[Node, ScriptEntry]]:
     """Returns the scripts that are still to attach, in file order."""
     with uncollected():
-        scripts = [(node, script) for node, entry in _create(graph, entries, parent, 0) for script in entry.scripts]
+        created = _create(graph, entries, parent, 0, {})
+        scripts = [(node, script) for node, entry in created for script in entry.scripts]
     graph.built(parent.ui)
     return scripts
 
@@ -25,10 +30,10 @@ def build_whole(
     """One entry's object and the scripts that are still to attach. After a Refusal, nothing of it is left."""
     root = graph.create(entry.name, parent, entry.active is not False)
     try:
-        _fill(graph, root, entry, entry.owner)
+        _fill(graph, root, entry, entry.owner, {})
         scripts = [(root, script) for script in entry.scripts]
         if entry.children:
-            below = _create(graph, entry.children, root, entry.owner)
+            below = _create(graph, entry.children, root, entry.owner, {})
             scripts += [(node, each) for node, child in below for each in child.scripts]
     except Refusal:
         graph.doom(root)
@@ -47,17 +52,19 @@ def scripts_in(entry: Entry) -> Iterator[ScriptEntry]:
             yield from scripts_in(child)
 
 
-def _create(graph: Graph, entries: Iterable[Entry], parent: Node, above: int) -> Iterator[tuple[Node, Entry]]:
+def _create(
+    graph: Graph, entries: Iterable[Entry], parent: Node, above: int, packs: _Packs
+) -> Iterator[tuple[Node, Entry]]:
     """A mod also owns what the prefabs that it places bring, so `above` is the owner of the entry that holds these."""
     for entry in entries:
         node = graph.create(entry.name, parent, entry.active is not False)
-        _fill(graph, node, entry, owner := entry.owner or above)
+        _fill(graph, node, entry, owner := entry.owner or above, packs)
         yield node, entry
         if entry.children:
-            yield from _create(graph, entry.children, node, owner)
+            yield from _create(graph, entry.children, node, owner, packs)
 
 
-def _fill(graph: Graph, node: Node, entry: Entry, owner: int) -> None:
+def _fill(graph: Graph, node: Node, entry: Entry, owner: int, packs: _Packs) -> None:
     # What a mod asks for stays its own, or it could run up another's account with that one's prefabs.
     if owner > 0 and not node.owner:
         graph.set_owner(node, owner)
@@ -75,6 +82,11 @@ def _fill(graph: Graph, node: Node, entry: Entry, owner: int) -> None:
     for tag in entry.tags:
         graph.add_tag(node, tag)
     if entry.packed is None:
-        entry.packed = [(kind, kind.pack(values)) for kind, values in entry.components]
+        packed_components = []
+        for kind, values in entry.components:
+            if id(values) not in packs:
+                packs[id(values)] = kind, kind.pack(values)
+            packed_components.append(packs[id(values)])
+        entry.packed = packed_components
     for kind, packed in entry.packed:
         graph.furnish(node, kind, packed)

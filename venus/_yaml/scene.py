@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
+from pyglm import glm
 
 from venus._base.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal
@@ -28,6 +29,11 @@ REMOVE = "remove"
 _COMMON_KEYS = ("name", "prefab", "active", "tags", "components", "children", REMOVE)
 _UI_KEYS = (*_COMMON_KEYS, *UI_KEYS)
 _3D_KEYS = (*_COMMON_KEYS, "position", "rotation", "scale")
+# Values that neither remember where they were written nor are edited in place.
+_PLACELESS = frozenset((str, bool, int, float, glm.dvec2, glm.dvec3, glm.dvec4))
+_MOST_SPELT = 32
+
+_Spelling = tuple[str | bool, ...]
 
 
 class Draft(Struct):
@@ -94,6 +100,8 @@ class _SceneReader(Reader):
         self._qualify = cache(partial(project.qualify, writer=self._mod))
         self._lacking: dict[tuple[str, type], str | None] = {}
         self._entries: dict[tuple[Node, bool, int], Entry] = {}
+        # Most of a large scene's components are written alike. Those that called for no message are read once.
+        self._spelt: dict[_Spelling, tuple[ComponentType, dict[str, Any]]] = {}
         self._assets: set[tuple[ComponentType, str, str]] = set()
         self._uses: list[tuple[Use, bool]] = []
         self._params = ParamsReader(Reader(document))
@@ -134,11 +142,11 @@ class _SceneReader(Reader):
                 self.wrong(item, "an object", "a map, as in {name: Cube}")
                 continue
             key = (item, ui, depth)
-            if key not in self._entries:
+            if (entry := self._entries.get(key)) is None:
                 entry = self._entries[key] = self._entry(item, ui, depth)
                 if entry.remove and not entry.named:
                     self.problem(item, "an object is removed by its name, as in {name: Rat, remove: true}")
-            entries.append(self._entries[key])
+            entries.append(entry)
         return tuple(entries)
 
     def _entry(self, node: Map, ui: bool, depth: int) -> Entry:
@@ -187,47 +195,74 @@ class _SceneReader(Reader):
         scripts = []
         components: list[tuple[ComponentType, dict[str, Any]]] = []
         kinds: list[ComponentType] = []
+        problems, warnings = self.document.problems, self.document.warnings
         for item in self.items(node, "components"):
-            kind = self._type_of(item)
+            spelling = _spelling(item)
+            component = self._spelt.get(spelling)
+            kind = component[0] if component else self._type_of(item)
             if kind is None:
                 continue
-            found = self.keys(item, self._keys[kind.name], kind.name, "field")
-            del found["type"]
-            remove = REMOVE in found and REMOVE not in kind.fields and self.boolean(found.pop(REMOVE), REMOVE)
-            params = self._params.read(found.pop("params")) if kind is SCRIPT and "params" in found else {}
-            values, fields = {}, kind.fields
-            for name, value in found.items():
-                values[name] = fields[name].type.read(self, value, name)
             if kind is SCRIPT:
-                if "script" not in found:
-                    self.problem(item, 'a script component needs the name of a file, as in "script: spin"')
-                elif (name := values["script"]) is not None:
-                    file, line, _ = self.document.place(found["script"])
-                    name = self._qualify(name)
-                    enabled, fsm = values.get("enabled"), values.get("fsm")
-                    scripts.append(ScriptEntry(name, params, enabled, fsm, file, line, (), remove))
-            elif kind.ui != ui:
+                if script := self._script(item):
+                    scripts.append(script)
+                continue
+            said = len(problems) + len(warnings)
+            values = component[1] if component else self._fields(item, kind)
+            if kind.ui != ui:
                 fits, here = ("UI", "3D") if kind.ui else ("3D", "UI")
                 self.problem(item, f"{kind.name} is a {fits} component, and this is a {here} object")
-            elif remove:
-                components.append((kind, Removal(self.document.place(item))))
+            elif type(values) is Removal:
+                components.append((kind, values))
             elif kinds and (why := kind.conflict(kinds)):
                 self.problem(item, f"the object {why}")
             else:
-                for name in kind.assets.keys() & values.keys() if kind.assets else ():
-                    qualify = partial(self._asset, found[name], kind, name)
-                    values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
-                for name, warning in kind.lint(values) if kind.lint else ():
-                    self.document.warn(found[name], warning)
-                try:
-                    kind.admit(values, {}, self._mod)
-                except Refusal as refusal:
-                    self.problem(item, str(refusal))
-                components.append((kind, values))
+                if not component:
+                    component = kind, values
+                    self._admit(item, kind, values)
+                    is_clean = len(problems) + len(warnings) == said
+                    if spelling and is_clean and _PLACELESS.issuperset(map(type, values.values())):
+                        self._spelt[spelling] = component
+                components.append(component)
                 kinds.append(kind)
                 if kind.group:
                     entry.group_place = self.document.place(item)
         entry.components, entry.scripts = tuple(components), tuple(scripts)
+
+    def _script(self, node: Node) -> ScriptEntry | None:
+        found = self.keys(node, self._keys[SCRIPT.name], SCRIPT.name, "field")
+        del found["type"]
+        remove = REMOVE in found and self.boolean(found.pop(REMOVE), REMOVE)
+        params = self._params.read(found.pop("params")) if "params" in found else {}
+        values, fields = {}, SCRIPT.fields
+        for key, value in found.items():
+            values[key] = fields[key].type.read(self, value, key)
+        if "script" not in found:
+            self.problem(node, 'a script component needs the name of a file, as in "script: spin"')
+        elif (name := values["script"]) is not None:
+            file, line, _ = self.document.place(found["script"])
+            enabled, fsm = values.get("enabled"), values.get("fsm")
+            return ScriptEntry(self._qualify(name), params, enabled, fsm, file, line, (), remove)
+        return None
+
+    def _fields(self, node: Node, kind: ComponentType) -> dict[str, Any]:
+        found = self.keys(node, self._keys[kind.name], kind.name, "field")
+        del found["type"]
+        remove = REMOVE in found and REMOVE not in kind.fields and self.boolean(found.pop(REMOVE), REMOVE)
+        values, fields = {}, kind.fields
+        for name, value in found.items():
+            values[name] = fields[name].type.read(self, value, name)
+        return Removal(self.document.place(node)) if remove else values
+
+    def _admit(self, node: Node, kind: ComponentType, values: dict[str, Any]) -> None:
+        for name in kind.assets.keys() & values.keys() if kind.assets else ():
+            qualify = partial(self._asset, _value_of(node, name) or node, kind, name)
+            values[name] = values[name] and kind.fields[name].type.map(values[name], qualify)
+        for name, warning in kind.lint(values) if kind.lint else ():
+            self.document.warn(_value_of(node, name) or node, warning)
+        try:
+            kind.admit(values, {}, self._mod)
+        except Refusal as refusal:
+            self.problem(node, str(refusal))
 
     def _asset(self, node: Node, owner: ComponentType, field: str, written: str) -> str:
         """A missing one only warns: the game can go on without a sound or a picture."""
@@ -261,6 +296,17 @@ class _SceneReader(Reader):
                 written, f"there is no component type {quote(written.text)}{choose_from(written.text, self._types)}"
             )
         return kind
+
+
+def _spelling(node: Node) -> _Spelling:
+    """Empty unless it is a map of scalars alone. What a list or a missing value means can depend on the layout."""
+    words: _Spelling = ()
+    if type(node) is Map and len(node.pairs) <= _MOST_SPELT:
+        for key, value in node.pairs:
+            if type(value) is not Scalar or not value.text:
+                return ()
+            words += key.text, value.text, value.plain
+    return words
 
 
 def _value_of(node: Node, word: str) -> Node | None:

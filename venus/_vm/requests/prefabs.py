@@ -36,7 +36,7 @@ def attachment_of(entry: ScriptEntry, wire: Wire) -> Attachment:
         doubts = wire.encode(doubted) if doubted else None
     state = None if entry.fsm is None else to_bytes(entry.fsm)
     enabled = entry.enabled is not False
-    earlier = [{"state": old.fsm, "file": old.file, "line": old.line} for old in entry.beneath]
+    earlier = entry.beneath and [{"state": old.fsm, "file": old.file, "line": old.line} for old in entry.beneath]
     extras = places, doubts, spares, wire.encode(earlier) if earlier else None
     return to_bytes(entry.script), enabled, params, to_bytes(entry.file), entry.line, state, *extras
 
