@@ -36,6 +36,7 @@ def test_a_scene_imports_little_beyond_what_it_uses(greeter):
     # Cython and the build of Python leave names of their own.
     libraries = {name for name in libraries if not name.startswith(("_", "cython"))} - {"colorama", "typing_extensions"}
     assert libraries == {"click", "lupa", "msgspec", "numpy", "pyglm", "venus", "yaml"}
+    assert not {"concurrent.futures", "difflib", "pkgutil", "shutil", "tempfile"} & set(modules)
     own = [name.removeprefix("venus.") for name in modules if name.startswith("venus.")]
     unused = ("_editor", "_export", "_models", "_play", "_tools", "_world.drawing", "_world.editing", "_world.saving")
     assert [name for name in own if name.startswith(unused)] == []

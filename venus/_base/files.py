@@ -4,7 +4,7 @@ import errno
 import hashlib
 import io
 import os
-import shutil
+import stat
 import time
 import unicodedata
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
@@ -122,7 +122,7 @@ def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
             file.flush()
             os.fsync(file.fileno())
         if path.exists() and not private:
-            shutil.copymode(path, draft)
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
         patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)

@@ -8,7 +8,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from venus._base.errors import Refusal
@@ -16,6 +15,8 @@ from venus._base.files import fold, name_text, patiently, read_bytes
 from venus._base.limits import Limits
 
 if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
+
     from venus._base.archive import Archive, Place
 
 ZIP = ".zip"
@@ -134,6 +135,8 @@ class Mounts:
         return copy
 
     def _unpack(self, archive: "Archive", place: "Place") -> Path:
+        from tempfile import TemporaryDirectory
+
         if self._closed:
             raise Refusal("the world is closed, and this file is in a zip")
         try:

@@ -1,6 +1,5 @@
 """How messages quote what a user wrote."""
 
-import difflib
 import re
 from collections.abc import Iterable
 
@@ -33,10 +32,14 @@ def printable_lines(text: str) -> str:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A clause to append to a message, or nothing if no known word is near."""
     spellings = {each.casefold(): each for each in known}
+    if not spellings:
+        return ""
     word = word[:_LONGEST_QUOTE].casefold()
     # One who writes `o.position` most likely means to read it.
     near = [each for prefix in ("get", "is", "getlocal") if (each := prefix + word.replace("_", "")) in spellings]
     if word in spellings or not near:
+        import difflib
+
         near = difflib.get_close_matches(word, spellings, n=1)
         has_no_verb = near and len(word) < len(near[0]) - 1 and not word.startswith("set")
         if has_no_verb and near[0].startswith("set") and f"g{near[0][1:]}" in spellings:

@@ -1,6 +1,5 @@
 """`--host`: the function that prepares a world for a studio's own engine."""
 
-import pkgutil
 import sys
 from pathlib import Path
 
@@ -12,6 +11,8 @@ from venus._world.world import World
 def prepare(world: World, host: str | None) -> None:
     if host is None:
         return
+    import pkgutil
+
     module, _, function = host.partition(":")
     if not all(part.isidentifier() for part in (*module.split("."), *function.split("."))) or module.endswith(".py"):
         raise Refusal(f"--host takes a module and a function in it, as in my_engine:setup, got {host!r}")

@@ -5,14 +5,16 @@ import math
 import threading
 import time
 from collections.abc import Awaitable, Sequence
-from concurrent.futures import Future
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from venus._base.errors import Refusal
 from venus._base.files import MB
 from venus._features.feature import Services
 from venus._features.hosting.exposed import Exposed, describe
 from venus._vm.wire import LARGEST, Wire, pack_slots
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 # Twice what a script may have outstanding. Python cannot stop a thread, so those that no one waits for count too.
 _MOST_THREADS = 64
@@ -30,7 +32,7 @@ class Job:
 
 class _Running(NamedTuple):
     job: Job
-    future: Future[Any]
+    future: "Future[Any]"
     deadline: float
 
 
@@ -71,6 +73,8 @@ class Jobs:
             raise Refusal(
                 f"{script} has {len(busy)} jobs running, with those cancelled or timed out, which is the limit"
             )
+        from concurrent.futures import Future
+
         future: Future[Any] = Future()
         deadline, worker = time.monotonic() + job.timeout, self._worker
 

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import partial, reduce
 from itertools import islice
 from operator import or_
 from typing import NamedTuple
 
 import rapier3d as rapier
+from msgspec import Struct, field
 from pyglm import glm
 
 from venus._features.physics import shapes
@@ -47,8 +47,7 @@ class Touch(NamedTuple):
     normal: glm.dvec3
 
 
-@dataclass
-class Surroundings:
+class Surroundings(Struct):
     world: rapier.PhysicsWorld
     parts: Mapping[rapier.ColliderHandle, Part]
     sweeps: Mapping[Body, Pose]

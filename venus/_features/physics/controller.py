@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import rapier3d as rapier
+from msgspec.structs import replace
 from pyglm import glm
 
 from venus._features.physics import shapes

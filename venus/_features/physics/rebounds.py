@@ -1,7 +1,6 @@
 """Keeps a box that lands on many pieces from bouncing higher than off one. Rapier makes each contact bounce in turn."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from pyglm import glm
 
 from venus._features.physics.records import Body, vec, xyz
@@ -12,8 +11,7 @@ _LANDING = 0.5
 _SAME_WAY = 0.999
 
 
-@dataclass(slots=True)
-class _Landing:
+class _Landing(Struct):
     normal: glm.dvec3
     approach: float
     spin: float
