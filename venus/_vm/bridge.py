@@ -50,6 +50,7 @@ class Bridge:
         own: dict[str, Request] = {
             "open_quick": lambda name: self._quick.open(self._requests[name]),
             "fail_quick": self._quick.fail,
+            "set_text": texts.begin,
             "close_texts": texts.close,
             "module": trusted.modules().__getitem__,
             "poll": self._poll,

@@ -8,9 +8,7 @@ import ctypes
 from array import array
 from collections.abc import Callable, Iterator
 from struct import Struct
-from typing import Any, TypeVar
-
-from venus._vm.text_batch import TextBatch
+from typing import Any, Protocol, TypeVar
 
 _Request = TypeVar("_Request", bound=Callable[..., tuple[float, ...] | bytes | None])
 
@@ -30,8 +28,16 @@ def quick(request: _Request) -> _Request:
     return request
 
 
+class Batch(Protocol):
+    """What Lua has left for Python to finish before it answers anything."""
+
+    is_open: bool
+
+    def close(self) -> None: ...
+
+
 class QuickRequests:
-    def __init__(self, texts: TextBatch) -> None:
+    def __init__(self, texts: Batch) -> None:
         self._texts = texts
         self.cells = array("d", bytes(8 * (_ADDRESS + 1)))
         self._callbacks: list[Any] = []

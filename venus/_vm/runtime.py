@@ -65,10 +65,9 @@ class Runtime:
         self._started = False
         library.loading, graph.asker = self.watchdog.pause, self.watchdog.asker
         self._saves = SaveRequests(graph, options.project, journal)
-        self._texts = TextBatch(graph)
         self._providers = (
             ObjectRequests(graph),
-            ComponentRequests(graph, self.fields, self._texts, self.wire),
+            ComponentRequests(graph, self.fields, self.wire),
             OutputRequests(graph, journal, self.wire, self.scripts, options, self.watchdog.asker),
             PrefabRequests(graph, library, stage, journal, self.wire),
             ParamRequests(graph, options.project, journal, self.wire),
@@ -95,7 +94,7 @@ class Runtime:
             "store": self._graph.store.lua_config(),
         }
         served = [*requests_of(*self._providers), *own.items(), *requests]
-        self._bridge = Bridge(config, served, self.watchdog, self._texts)
+        self._bridge = Bridge(config, served, self.watchdog, TextBatch(self._graph))
         self._started = True
 
     @property

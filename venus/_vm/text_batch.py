@@ -8,6 +8,7 @@ import ctypes
 from collections.abc import Iterable
 
 from venus._scene.graph import Graph
+from venus._vm.quick import quick
 from venus._vm.wire import to_text
 
 _MOST_TEXTS, _MOST_BYTES = 1024, 32_768
@@ -35,10 +36,12 @@ class TextBatch:
         address = ctypes.addressof(self._shared)
         return {"address": address, "most_texts": _MOST_TEXTS, "most_bytes": _MOST_BYTES, "closed": _CLOSED}
 
-    def begin(self, field: int, row: int, text: str) -> None:
+    @quick
+    def begin(self, field: float, row: float, text: bytes) -> None:
         """Stores one. A refusal has to come at the script's line, so the batch opens only if there can be none."""
-        if self._store(field, ((row, text),)) and self._graph.budget.has_room(_MOST_GROWTH):
-            self.is_open, self._shared.field = True, field
+        number = int(field)
+        if self._store(number, ((int(row), to_text(text)),)) and self._graph.budget.has_room(_MOST_GROWTH):
+            self.is_open, self._shared.field = True, number
 
     def close(self) -> None:
         shared = self._shared

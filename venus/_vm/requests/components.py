@@ -5,15 +5,14 @@ from venus._scene.component_type import ComponentType
 from venus._scene.field_writer import FieldWriter
 from venus._scene.graph import Graph
 from venus._vm.quick import quick
-from venus._vm.text_batch import TextBatch
 from venus._vm.wire import Wire, pack_slots, to_bytes, to_text
 
 
 class ComponentRequests:
     """Those that change something give a warning or None."""
 
-    def __init__(self, graph: Graph, writer: FieldWriter, texts: TextBatch, wire: Wire) -> None:
-        self._graph, self._writer, self._texts, self._wire = graph, writer, texts, wire
+    def __init__(self, graph: Graph, writer: FieldWriter, wire: Wire) -> None:
+        self._graph, self._writer, self._wire = graph, writer, wire
         self._fields = graph.numbered_fields
 
     def component_rows(self, slot: int, name: bytes) -> bytes:
@@ -44,11 +43,6 @@ class ComponentRequests:
     @quick
     def touch_field(self, field: float, row: float) -> None:
         self._graph.touch_field(*self._field(field, row))
-
-    @quick
-    def set_text(self, field: float, row: float, text: bytes) -> None:
-        """Lua has seen that it is short enough."""
-        self._texts.begin(int(field), int(row), to_text(text))
 
     def set_field(self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes) -> bytes | None:
         component = self._component(name, row)

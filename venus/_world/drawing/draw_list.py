@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from venus._features.ui.boxes import AT
 from venus._features.ui.layout import Layout
 from venus._features.ui.text import Typesetter
-from venus._scene.columns import SLOT
 from venus._scene.decoration import Copy, Overlay, Part
 from venus._scene.graph import Graph
 from venus._scene.node import Node
@@ -37,21 +36,17 @@ class DrawList:
         arrangement = self._layout.arrangement, decorator is not None
         stamped = [each for each in self._columns if each.is_stamped_since(self._seen)]
         if stamped or self._arrangement != arrangement:
-            boxes = self._layout.boxes
-            is_stale = np.zeros(len(boxes.components), np.bool_)
-            if self._arrangement != arrangement:
-                is_stale[[node.keys.row for node in self._rearrange()]] = True
+            stale = self._rearrange() if self._arrangement != arrangement else set()
             self._arrangement = arrangement
             for columns in stamped:
                 rows = columns.stamped_since(self._seen)
-                if columns is not boxes:
-                    rows = self._graph.store.box.take(columns.table()[rows, SLOT].astype(np.intp))
-                elif self._layout.has_scrolled:
+                if columns is self._layout.boxes and self._layout.has_scrolled:
                     rows = self._in_sight(rows)
-                is_stale[rows] = True
+                components = columns.components
+                stale.update([each.node for row in rows.tolist() if (each := components[row]) is not None])
             self._seen = self._graph.store.advance()
             self._items.clear()  # Each old item is then freed as a new one is made, which sets off no collection.
-            self._redraw(is_stale.nonzero()[0])
+            self._redraw(stale)
             self._items = list(chain.from_iterable(filter(None, self._drawn.values())))
         items = self._items.copy()
         for overlay in decorator.overlays() if decorator else ():
@@ -90,11 +85,10 @@ class DrawList:
         skipped, self._was_culled[rows] = culled & self._was_culled[rows], culled
         return rows.compress(~skipped)
 
-    def _redraw(self, rows: NDArray[np.intp]) -> None:
-        drawn, boxes = self._drawn, self._layout.boxes.components
-        self._maker.remake(drawn, rows)
+    def _redraw(self, stale: set[Node]) -> None:
+        drawn = self._drawn
+        self._maker.remake(drawn, stale)
         if decorator := self._layout.decorator:
-            stale = [keys.node for row in rows.tolist() if (keys := boxes[row]) is not None]
             for node in filter(drawn.__contains__, stale):
                 if parts := decorator.decorate(node):
                     drawn[node] = (*self._parts(node, parts.behind), *drawn[node], *self._parts(node, parts.front))

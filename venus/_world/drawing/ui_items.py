@@ -1,13 +1,11 @@
 """Makes a `UIItem`, in the window's pixels."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from struct import Struct
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from venus._features.ui.boxes import AT, Rect
 from venus._features.ui.components import IMAGE, PANEL, TEXT
@@ -37,34 +35,29 @@ class ItemMaker:
     def __init__(self, layout: Layout, handles: HandleMaker, typesetter: Typesetter) -> None:
         self._layout, self._cells, self._handles, self._typesetter = layout, layout.boxes.cells, handles, typesetter
 
-    def remake(self, drawn: dict[Any, Items], rows: NDArray[np.intp]) -> None:
-        """The panels, images and texts of those in `drawn` that have these boxes. It is `in_box`, for many at once."""
-        boxes, zoom, typesetter = self._layout.boxes, self._layout.zoom, self._typesetter
-        columns = boxes.table()[rows, AT["rect"] : AT["bounds"]].T
-        scales, opacities, is_clipped, _, _, _, _, is_turned, angles, is_culled = columns[4:]
-        is_plain = (scales * opacities != 0) & (is_clipped + is_turned + is_culled == 0)
-        for row, plain, rect, scale, opacity, angle in zip(
-            rows.tolist(),
-            is_plain.tolist(),
-            zip(*(columns[:4] * zoom).tolist(), strict=True),
-            (scales * zoom).tolist(),
-            opacities.tolist(),
-            angles.tolist(),
-            strict=True,
-        ):
-            if (keys := boxes.components[row]) is None or (before := drawn.get(node := keys.node)) is None:
+    def remake(self, drawn: dict[Any, Items], nodes: Iterable[Node]) -> None:
+        """The panels, images and texts of those in `drawn`. It spells out `in_box`, since this is most of the work."""
+        cells, typesetter, is_zoomed = self._cells, self._typesetter, self._layout.zoom != 1
+        for node in nodes:
+            if (before := drawn.get(node)) is None:
                 continue
-            clip = None
+            row = _drawn(cells, 8 * node.keys.start)
+            x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, angle, is_culled = row
+            if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
+                drawn[node] = ()
+                continue
+            rect, clip = (x, y, width, height), (left, top, wide, high) if is_clipped else None
             slanted: _Clips = ()
-            if not plain:
-                if (placed := self._placed(node)) is None:
-                    drawn[node] = ()
-                    continue
-                rect, clip, scale, slanted = placed
+            if is_turned:
+                rect = _turned(node, (0, 0, width / scale, height / scale), scale)
+                slanted = self._turned_clips(node) if is_clipped else ()
+            if is_zoomed:
+                rect, clip, scale = self._zoomed(rect, clip, scale)
             handle: Any = before[0].object if before else self._handles.of(node)
             items: Items = ()
             for each in node.components:
-                kind, start = each.kind, each.start
+                kind: Any = each.kind
+                start = each.start
                 if kind is TEXT:
                     fields: Any = TextFields(typesetter, each.cells[start : start + _TEXT_ROW], tuple(each.held))
                 elif kind in DRAWN:
@@ -73,18 +66,6 @@ class ItemMaker:
                     continue
                 items += (UIItem(kind.name, handle, rect, clip, opacity, scale, fields, angle, slanted),)
             drawn[node] = items if len(items) < 2 else tuple(sorted(items, key=_rank))
-
-    def _placed(self, node: Node) -> tuple[Rect, Rect | None, float, _Clips] | None:
-        """Its rectangle, clip, scale and turned clips, or None if nothing would show."""
-        row = _drawn(self._cells, 8 * node.keys.start)
-        x, y, width, height, scale, opacity, is_clipped, left, top, wide, high, is_turned, _, is_culled = row
-        if is_culled or not (opacity and scale) or (is_clipped and not (wide and high)):
-            return None
-        rect = _turned(node, (0, 0, width / scale, height / scale), scale) if is_turned else (x, y, width, height)
-        clip = (left, top, wide, high) if is_clipped else None
-        if self._layout.zoom != 1:
-            rect, clip, scale = self._zoomed(rect, clip, scale)
-        return rect, clip, scale, self._turned_clips(node) if is_turned and is_clipped else ()
 
     def fields_for(self, part: Part) -> tuple[ComponentType, Mapping[str, Any]]:
         if part.kind == TEXT.name:
