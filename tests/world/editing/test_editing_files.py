@@ -344,6 +344,7 @@ patches = {
 def shipped(project):
     for folder in ("scenes", "prefabs", "assets"):
         shutil.copytree(ROOT / folder, project.root / folder)
+    shutil.copy(ROOT / "venus.yaml", project.root)
     project.write("prefabs/lamp.yaml", PREFAB)
     project.write("odd.yaml", ODD)
     return project.world(mode="edit"), sorted((project.root / "scenes").iterdir())
