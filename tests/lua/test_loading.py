@@ -53,6 +53,7 @@ def test_unknown_fields_and_callbacks_that_are_no_functions_are_ignored(game, ca
     assert caplog.messages == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "reason", "line"),
     [

@@ -108,6 +108,7 @@ def test_an_undeclared_switch_stays_text(project, caplog):
     assert "any text is true in Lua" in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [

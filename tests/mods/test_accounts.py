@@ -32,6 +32,7 @@ def test_a_growing_mod_pays_before_a_larger_steady_script_of_the_games(game, ste
     assert halted(world) == ["mods/extra/scripts/init.lua"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [
@@ -63,6 +64,7 @@ def test_a_mod_that_fills_the_games_tables_pays_and_the_game_goes_on_through_a_s
     assert world.find("/A").behavior("a").state["frame"] == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [f"function M.Update() {CHURN} end", "require('game:registry').hook = function() return {} end"],
@@ -161,6 +163,7 @@ def test_a_mod_cannot_fill_host_memory_through_the_games_objects(project):
     assert world.usage()["game"].objects == 251
 
 
+@pytest.mark.slow
 def test_usage_follows_the_code_and_the_objects(game):
     game.script("hooks", "function M.spawn() GameObject.Create('Spawned') end")
     game.script("gun", "function M.Update() GameObject.Create('Bullet') end")
@@ -191,6 +194,7 @@ def test_the_profile_shows_the_accounts(project):
     assert re.search(r"objects .* mod\n(.*\n)?.* 1 +0 +0 +0 +0  extra\n", said), said
 
 
+@pytest.mark.slow
 def test_a_mod_that_keeps_frames_slow_is_named_once(project, caplog):
     script_mod(project, "function M.Update() Work.For(0.06) end", "heavy")
     script_mod(project, "function M.Update() end", "light")

@@ -34,6 +34,7 @@ def callers(game, frames=1):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "function",
     [
@@ -106,6 +107,7 @@ def test_a_mods_copy_of_a_hosts_function_is_still_the_mods_after_a_restore(game,
     assert (seen, world.errors) == (["extra"], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "function",
     [
@@ -246,6 +248,7 @@ def test_a_mod_cannot_make_a_file_fail_for_the_game(game, use):
     assert game.printed() == ["42\ttrue"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "slow",
     [
@@ -307,6 +310,7 @@ def test_a_timer_that_the_games_code_starts_for_a_mod_outlasts_the_mod(project):
     assert project.printed() == ["up"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["After(0.1, hooks.buy)", "Subscribe('go', hooks.buy)", "StartTask(hooks.wait)"])
 def test_what_a_mod_starts_on_the_games_behavior_is_the_mods_through_a_save_and_an_edit(game, start, tmp_path):
     meddle(game, f"a:{start}")

@@ -37,6 +37,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(VALUES)
 def test_json_arrives_whole(project, value):
@@ -67,6 +68,7 @@ def test_lua_comes_first_and_data_is_no_behavior(project):
     assert "a data module cannot be attached" in project.start({"A": "a3"}).errors[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text", "said"),
     [
@@ -117,6 +119,7 @@ def test_patches_merge_in_mod_order(project):
 BOMB = "a0: &a0 [[], []]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(19))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text", "said"),
     [

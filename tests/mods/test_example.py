@@ -10,6 +10,7 @@ FROST, LANTERNS = ROOT / "examples/mods/frost", ROOT / "examples/mods/lanterns"
 ICE = FROST / "patches/game/assets/game/boulder.glb"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("packed", "lanterns"), [(False, False), (False, True), (True, True)])
 def test_frost(project, caplog, packed, lanterns):
     for folder in ("scripts", "scenes", "prefabs", "assets", "locale"):

@@ -181,6 +181,7 @@ def with_bytes(change):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 @pytest.mark.parametrize(
     ("make", "reason"),
@@ -214,6 +215,7 @@ def test_a_bad_zip_is_named_and_costs_only_itself(project, make, reason):
     assert problem.startswith("mods/frost.zip: ") and reason in problem
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.integers(0, 255)), min_size=1, max_size=4))
 def test_no_damage_gets_past_the_mod(project, changes):
     entries = [(ZipInfo(name), text) for name, text in FROST.items()]

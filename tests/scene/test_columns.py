@@ -25,6 +25,7 @@ def stats_world(game):
     return world
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "written", "held"),
     [
@@ -111,6 +112,7 @@ def test_a_panel_that_a_script_tints_is_drawn_anew(game):
 STEPS = st.tuples(st.sampled_from(["set", "attach", "detach", "replace", "look"]), st.integers(0, 3), st.integers(0, 9))
 
 
+@pytest.mark.slow
 @given(steps=st.lists(STEPS, max_size=25))
 def test_a_query_has_what_scripts_have_done(project, steps):
     project.script(

@@ -21,6 +21,7 @@ FIELDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "field", "default", "value"), FIELDS)
 def test_each_field_has_a_default_a_getter_a_setter_and_a_key(game, kind, field, default, value):
     name = field.title()
@@ -99,6 +100,7 @@ def test_colors_are_copied_both_ways(game):
     """) == ["Color(0, 0, 0, 1)"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -304,6 +304,7 @@ WRITTEN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "written"), [(name, each) for name, many in WRITTEN.items() for each in many])
 def test_a_field_and_a_declared_param_read_a_value_alike(project, name, written):
     def read(component, take):

@@ -44,6 +44,7 @@ def nest(world, chain, angles=(0, 0, 0)):
     return child
 
 
+@pytest.mark.slow
 @QUICK
 @given(CHAIN, ANGLES)
 def test_axes_moves_and_aims_are_as_drawn(project, chain, angles):
@@ -60,6 +61,7 @@ def test_axes_moves_and_aims_are_as_drawn(project, chain, angles):
         assert unit(-drawn(world, child)[:3, 2]) == pytest.approx(unit((5, 1, -7) + 2 * back), abs=1e-5)
 
 
+@pytest.mark.slow
 @QUICK
 @given(CHAIN, ANGLES)
 def test_a_rotation_that_is_set_is_read_back(project, chain, angles):
@@ -69,6 +71,7 @@ def test_a_rotation_that_is_set_is_read_back(project, chain, angles):
         assert abs(glm.dot(child.rotation, plain.rotation)) == pytest.approx(1)
 
 
+@pytest.mark.slow
 @QUICK
 @given(CHAIN, ANGLES, CHAIN)
 def test_a_new_parent_keeps_all_but_shear(project, chain, angles, other):

@@ -40,6 +40,7 @@ def test_the_log_gives_the_place_the_callback_the_object_and_script_frames_only(
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "message"),
     [
