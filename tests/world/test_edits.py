@@ -168,6 +168,7 @@ DATA = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scope", "played", "shown", "edit", "after"), DATA.values(), ids=DATA)
 def test_what_play_changed_is_kept_and_the_rest_is_new(play, scope, played, shown, edit, after):
     play.start(a=f"{scope}\nfunction M.OnCreate(self) {played} end\nfunction M.Update(self) print({shown}) end")
@@ -346,6 +347,7 @@ function M.Update() Events.Emit("one") Events.Emit("two") end"""
 ONE, TWO = (line.strip() for line in TIMERS.splitlines()[3:5])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "after"),
     [

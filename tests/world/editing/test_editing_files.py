@@ -259,6 +259,7 @@ def test_any_moves_keep_each_comment_once(edited, moves):
     assert sorted(map(int, re.findall(rb"# (\d+)", edited(COMMENTED, change)))) == list(range(1, 19))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["", "# nothing", "---\n", "objects: []\n", "objects:\n", "{}", "~\n"])
 def test_an_empty_scene(project, edited, text):
     assert edited(text, {}) == text.encode()

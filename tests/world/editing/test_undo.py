@@ -135,6 +135,7 @@ def edit(world, action, one, other, number):
 ACTIONS = ["patch", "create", "destroy", "duplicate", "place", "revert", "parent", "order", "name", "turn", "undo"]
 
 
+@pytest.mark.slow
 @settings(max_examples=50)
 @given(st.lists(st.tuples(st.sampled_from(ACTIONS), *[st.integers(0, 30)] * 2, st.integers(0, 11)), max_size=9))
 def test_undo_and_redo_give_back_the_same_text_objects_and_handles(world, steps):
@@ -282,6 +283,7 @@ def test_the_field_tables_describe_all_that_get_gives(world):
     assert (target.kind, reach) == ("object", venus.FieldInfo("reach", "number", "How far it sees", 2, 0, 9))
 
 
+@pytest.mark.slow
 def test_declared_params_are_learnt_without_touching_the_scene(world, project):
     world.expose("Host.Most")(lambda: 100)
     body = """

@@ -142,6 +142,7 @@ FORGERIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("forge", FORGERIES.values(), ids=FORGERIES)
 def test_a_forged_frame_or_upvalue_is_refused(tmp_path, forge):
     state = state_of(NEWEST)

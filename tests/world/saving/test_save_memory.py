@@ -40,6 +40,7 @@ def test_it_takes_under_three_times_the_memory_limit(project, shape):
     assert float(done.stdout) < 3 * MEGABYTES
 
 
+@pytest.mark.slow
 def test_saves_do_not_keep_their_copies_of_file_scope(project, tmp_path):
     project.script("a", "local t = {} for i = 1, 6e4 do t[i] = { i } end function M.Update(self) self.t = { t } end")
     world = project.start({"A": "a"}, limits=venus.Limits(memory=8, time=60))
@@ -49,6 +50,7 @@ def test_saves_do_not_keep_their_copies_of_file_scope(project, tmp_path):
     assert not world.errors
 
 
+@pytest.mark.slow
 def test_large_things_and_shared_strings_come_back(game, tmp_path):
     game.script("a", """
       function M.OnCreate(self)

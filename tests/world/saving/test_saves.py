@@ -463,6 +463,7 @@ HELD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", HELD.values(), ids=HELD)
 def test_code_that_is_under_way_goes_on(game, again, caplog, body):
     source = f"function M.OnCreate(self) self.f = (function() {body} end)() end"
@@ -471,6 +472,7 @@ def test_code_that_is_under_way_goes_on(game, again, caplog, body):
     assert (game.printed(), goes_on_alike(game, again, world, 2), caplog.messages) == (["1"], ["2", "3"], [])
 
 
+@pytest.mark.slow
 def test_a_loop_over_pairs_visits_each_key_once_in_any_order(game):
     game.script(
         "a",

@@ -18,6 +18,7 @@ KEYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deterministic", [False, True])
 @pytest.mark.parametrize("kind", KEYS)
 def test_their_hash_and_their_order_outlast_a_restore(project, kind, deterministic):
