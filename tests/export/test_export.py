@@ -125,7 +125,10 @@ def test_the_licences_page_has_what_each_library_says():
     listed = dict(re.findall(r"^\| `([\w-]+)` \| [^|]+ \| ([^|]+) \|", page, re.MULTILINE))
     installed = libraries.needed_by(["venus-lua[edit,net]"]) | {"pyinstaller": metadata.distribution("pyinstaller")}
     installed.pop("colorama", None)
-    assert listed == {name: licence_of(each) for name, each in installed.items()}
+    assert listed.keys() == installed.keys()
+    for name, library in installed.items():
+        # Another system's wheel may bundle less.
+        assert set(licence_of(library).split(" AND ")) <= set(listed[name].split(" AND ")), name
 
 
 @pytest.mark.slow

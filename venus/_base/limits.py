@@ -9,6 +9,8 @@ LONGEST_SIDE = 8192
 """Of a window, in pixels."""
 LONGEST_FRAME = 1e9
 """Seconds."""
+FARTHEST = 1e7
+"""Metres from the origin, for what is simulated. Single-precision floats are a metre apart there."""
 
 
 def _limit(default: float, least: float, most: float, doc: str) -> Any:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from pyglm import glm
 
+from venus._base.limits import FARTHEST
 from venus._features.joints.surroundings import Body
 from venus._scene import space
 from venus._scene.columns import Component
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 X = glm.dvec3(1, 0, 0)
 TETHERS = ("spring", "rope")
-FARTHEST = 1e7
 QUARTER = math.tau / 4
 """A copy on another machine is told a hinge's angle to the nearest of these, which settles its whole turns."""
 

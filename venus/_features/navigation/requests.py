@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from venus._base.errors import Refusal
+from venus._base.limits import FARTHEST
 from venus._features.navigation.measures import LARGEST, SMALLEST, Meter, Profile, Xyz
 from venus._scene.graph import Graph
 from venus._vm.wire import to_bytes
@@ -13,8 +14,6 @@ from venus._vm.wire import to_bytes
 if TYPE_CHECKING:
     from venus._features.navigation.crowd import Crowd
     from venus._features.navigation.navmesh import NavMesh
-
-_FARTHEST = 1e7
 
 
 class NavigationRequests:
@@ -59,7 +58,7 @@ class NavigationRequests:
 
 
 def _point(*numbers: float) -> Xyz:
-    x, y, z = (min(max(float(each), -_FARTHEST), _FARTHEST) for each in numbers)
+    x, y, z = (min(max(float(each), -FARTHEST), FARTHEST) for each in numbers)
     return x, y, z
 
 

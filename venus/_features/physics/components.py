@@ -14,8 +14,6 @@ from venus._scene.fields import Asset, Boolean, Choice, Color, Field, Number, Ve
 
 SMALLEST, LARGEST = 0.001, 100_000
 """The bounds of a size, in metres."""
-FARTHEST = 1e7
-"""From the origin. Rapier's floats are a metre apart there."""
 FASTEST = 1000
 """Metres a second."""
 BODY = "body"

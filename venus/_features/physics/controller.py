@@ -7,9 +7,9 @@ import rapier3d as rapier
 from msgspec.structs import replace
 from pyglm import glm
 
+from venus._base.limits import FARTHEST
 from venus._features.physics import shapes
 from venus._features.physics.character import THINNER, Character, Ground, Touch
-from venus._features.physics.components import FARTHEST
 from venus._features.physics.events import Events
 from venus._features.physics.hits import Xyz
 from venus._features.physics.records import UP, UPRIGHT, Body, Part, Standing, vec, xyz

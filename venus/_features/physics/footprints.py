@@ -10,7 +10,8 @@ import rapier3d as rapier
 from numpy.typing import NDArray
 from pyglm import glm
 
-from venus._features.physics.components import CAPSULES, FARTHEST
+from venus._base.limits import FARTHEST
+from venus._features.physics.components import CAPSULES
 from venus._features.physics.records import Body, Part, vec, xyz
 from venus._features.physics.voxels import SIDE
 from venus._scene import bulk

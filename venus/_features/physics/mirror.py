@@ -8,11 +8,11 @@ import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
+from venus._base.limits import FARTHEST
 from venus._features.physics import bodies
 from venus._features.physics.commands import Commands
 from venus._features.physics.components import (
     CAPSULES,
-    FARTHEST,
     LARGEST,
     PHYSICAL,
     PHYSICAL_MARK,

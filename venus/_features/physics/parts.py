@@ -8,12 +8,12 @@ import rapier3d as rapier
 from pyglm import glm
 
 from venus._base.errors import Refusal
+from venus._base.limits import FARTHEST
 from venus._features.physics import shapes, voxels
 from venus._features.physics.components import (
     CAPSULES,
     CHARACTER,
     COLLIDER,
-    FARTHEST,
     MODELLED,
     NO_DYNAMIC_MESH,
     SMALLEST,

@@ -7,8 +7,9 @@ from typing import Any
 
 from pyglm import glm
 
+from venus._base.limits import FARTHEST
 from venus._features.physics import voxels
-from venus._features.physics.components import FARTHEST, FASTEST, RIGID_BODY, SMALLEST, TERRAIN
+from venus._features.physics.components import FASTEST, RIGID_BODY, SMALLEST, TERRAIN
 from venus._features.physics.hits import SOLIDS, Hit, Touch
 from venus._features.physics.layers import EVERY_LAYER, Layers, bits_of
 from venus._features.physics.system import PhysicsSystem

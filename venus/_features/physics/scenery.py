@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from venus._base.clock import FIXED_RATE
+from venus._base.limits import FARTHEST
 from venus._features.physics import voxels
 from venus._features.physics.commands import Commands
 from venus._features.physics.components import (
     CHARACTER,
     COLLIDER,
     CONTROLLER,
-    FARTHEST,
     FASTEST,
     LARGEST,
     MODELLED,

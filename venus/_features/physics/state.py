@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from venus._features.physics.components import FARTHEST, FASTEST
+from venus._base.limits import FARTHEST
+from venus._features.physics.components import FASTEST
 from venus._features.physics.voxels import Cell
 
 Slot = Annotated[int, Meta(ge=0, lt=2**32)]

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, TypeVar
 from pyglm import glm
 
 from venus._base.accounts import Accounts
+from venus._base.limits import FARTHEST
 from venus._base.project import Project
 from venus._features.physics import commands
-from venus._features.physics.components import FARTHEST, PHYSICAL_MARK, RIGID_BODY
+from venus._features.physics.components import PHYSICAL_MARK, RIGID_BODY
 from venus._features.physics.extents import Extents
 from venus._features.physics.faults import is_fault
 from venus._features.physics.hits import Filter, Hit, Touch, Xyz
