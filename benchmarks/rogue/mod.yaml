@@ -1,0 +1,3 @@
+id: rogue
+version: 1.0
+description: Misbehaves on request, for benchmarks/soak.py

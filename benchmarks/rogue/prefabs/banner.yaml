@@ -1,0 +1,4 @@
+anchor: bottom_right
+size: [auto, auto]
+blocks_pointer: false
+components: [{ type: text }]

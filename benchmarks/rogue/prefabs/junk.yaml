@@ -1,0 +1,1 @@
+components: [{ type: mesh, shape: cube }, { type: collider, layer: trigger, mask: [trigger] }]
