@@ -1,4 +1,4 @@
-"""Plays the demo game round after round, with saves, reloads and a mod that misbehaves, and shows what the process holds.
+"""Plays the demo game round after round, with saves, reloads and a mod that misbehaves, and shows what is held.
 
 Usage: xvfb-run python benchmarks/soak.py [ROUNDS] [--headless] [--skip PART]...
 
@@ -178,10 +178,9 @@ class Soak:
         scripts = [each for each in scripts if each.stem != "upgrade"]
         files = [scripts[(number * 5 + index) % len(scripts)] for index in range(5)]
         files += [self._root / name for name in ("scripts/game/data/items.yaml", "locale/de.yaml", "theme.yaml")]
-        for name in "keeper", "gloom", "island":
-            other = self._root / f"assets/game/{name}.glb"
-            other.write_bytes(other.read_bytes())
-        shutil.copy(HERE.parent / f"assets/game/keeper{'_blue' * (number % 2)}.glb", self._root / "assets/game/keeper.glb")
+        keeper = "keeper_blue" if number % 2 else "keeper"
+        for name, model in ("keeper", keeper), ("island", "island"):
+            shutil.copy(HERE.parent / f"assets/game/{model}.glb", self._root / f"assets/game/{name}.glb")
         self._edit(files)
         self._check("a reload", "paused", self.saved)
 
@@ -265,8 +264,8 @@ def holdings(world: venus.World) -> dict[str, float]:
         "Python objects": len(gc.get_objects()),
         "Python blocks": sys.getallocatedblocks(),
         "Lua KB": heap.used() / 1024,
-        "Threads": len(os.listdir("/proc/self/task")),
-        "Open files": len(os.listdir("/proc/self/fd")),
+        "Threads": len(list(Path("/proc/self/task").iterdir())),
+        "Open files": len(list(Path("/proc/self/fd").iterdir())),
     }
 
 
@@ -277,7 +276,7 @@ def report(*cells: object) -> None:
 def soak(rounds: int, headless: bool, skipped: Collection[str]) -> None:
     complaints, samples, began = Complaints(), list[dict[str, float]](), time.monotonic()
     logging.getLogger("venus").addHandler(complaints)
-    with project() as root, open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+    with project() as root, Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
         copy_game(root)
         with venus.World(root, limits=LIMITS) as world, ExitStack() as stack:
             window = None
@@ -285,6 +284,9 @@ def soak(rounds: int, headless: bool, skipped: Collection[str]) -> None:
                 from venus._play.window import opened
 
                 window = stack.enter_context(opened(world, "Soak", SIZE, live=False))
+                for message in complaints.messages:  # Such as that there is no audio device.
+                    print(message, file=sys.stderr)
+                complaints.messages.clear()
             run = Soak(root, player := Player(world, window), complaints, skipped)
             report("Round", "Seconds", "Frames", *(names := list(holdings(world))))
             report(*["---"] * (3 + len(names)))

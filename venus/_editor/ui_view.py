@@ -178,7 +178,7 @@ class UIView:
         if not is_stacked:
             shift = _turned(moved, keys["rotation"] - box.rotation) * keys["scale"] / scale
             step_size = step if grip is None else 0.5
-            ends = zip(keys["position"], shift.to_tuple(), strict=True)
+            ends = zip(keys["position"], shift, strict=True)
             place = [round((at + by) / step_size) * step_size if abs(by) > 0.01 else at for at, by in ends]
             one.patch({"object": {"position": place}})
 
@@ -188,11 +188,11 @@ class UIView:
             if not isinstance(one, UIObject):
                 continue
             box = document.editing.box(one)
-            corners = [(self._origin + _point(box, each) * self._zoom).to_tuple() for each in _CORNERS]
+            corners = [list(self._origin + _point(box, each) * self._zoom) for each in _CORNERS]
             draw.add_polyline([*corners], color, 1.5, imgui.ImDrawFlags_.closed)
             for grip in _GRIPS if one == document.primary else ():
                 at = self._origin + _point(box, grip) * self._zoom
-                draw.add_rect_filled((at - em(0.22)).to_tuple(), (at + em(0.22)).to_tuple(), color)
+                draw.add_rect_filled(list(at - em(0.22)), list(at + em(0.22)), color)
 
 
 def _rounded(vector: glm.dvec2) -> glm.dvec2:

@@ -112,7 +112,7 @@ def _shadow_matrix(to_sun: Array, middle: Array, reach: float) -> Array:
     sun = glm.dvec3(*to_sun.tolist())
     right = glm.normalize(glm.dvec3(sun.z, 0, -sun.x) if abs(sun.y) < 0.999 else glm.dvec3(sun.y, -sun.x, 0))
     matrix = np.eye(4)
-    matrix[:3, :3] = [(axis / reach).to_tuple() for axis in (right, glm.cross(sun, right), -sun / _SHADOW_DEPTH)]
+    matrix[:3, :3] = [tuple(axis / reach) for axis in (right, glm.cross(sun, right), -sun / _SHADOW_DEPTH)]
     # Moving by whole texels keeps the edges of shadows from crawling.
     centre = matrix[:3, :3] @ middle
     matrix[:3, 3] = np.rint(centre * (SHADOW_SIDE / 2)) * (-2 / SHADOW_SIDE)

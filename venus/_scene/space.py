@@ -51,6 +51,11 @@ def _is_near(a: glm.dquat, b: glm.dquat) -> bool:
     return min(math.dist(xyzw(a), xyzw(b)), math.dist(xyzw(a), [-part for part in xyzw(b)])) <= _ROUNDING
 
 
+def xyz(vector: glm.dvec3) -> tuple[float, float, float]:
+    """Never call `to_tuple` on a value of PyGLM's: it leaks each number."""
+    return vector.x, vector.y, vector.z
+
+
 def xyzw(rotation: glm.dquat) -> tuple[float, float, float, float]:
     return rotation.x, rotation.y, rotation.z, rotation.w
 

@@ -7,6 +7,7 @@ from venus._features.physics.layers import EVERY_LAYER
 from venus._features.physics.system import PhysicsSystem
 from venus._features.rendering import cameras
 from venus._features.ui.layout import Layout
+from venus._scene import space
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
@@ -30,7 +31,7 @@ class ScenePicker:
             return None
         origin, direction = cameras.ray(self._graph.store, camera, point, self._layout.screen)
         reach = cameras.reach(self._graph.store, camera, direction)
-        cast = partial(self._physics.raycast, origin.to_tuple(), direction.to_tuple(), reach)
+        cast = partial(self._physics.raycast, space.xyz(origin), space.xyz(direction), reach)
         hit = cast((EVERY_LAYER, 0, False))
         if hit and not hit[1]:  # A first-person camera is inside its player, and sees out.
             hit = cast((EVERY_LAYER, hit[0], False))

@@ -47,7 +47,7 @@ class _Pickler(pickle.Pickler):
         self.dispatch_table = {
             ComponentType: lambda kind: (_type_named, (kind.name,)),
             Removal: lambda removal: (Removal, (removal.place,)),
-            **dict.fromkeys(_VECTORS, lambda vector: (_vector, vector.to_tuple())),
+            **dict.fromkeys(_VECTORS, lambda vector: (_vector, tuple(vector))),
         }
 
 

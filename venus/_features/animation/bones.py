@@ -39,5 +39,5 @@ def world_rotation(store: Store, owner: Node, matrix: NDArray[Any]) -> glm.dquat
 def ride(store: Store, slot: int, matrix: NDArray[Any]) -> None:
     point, turn = in_model(matrix)
     if point != space.local_position(store, slot) or turn != space.local_rotation(store, slot):
-        store.position[slot], store.rotation[slot] = point.to_tuple(), space.xyzw(turn)
+        store.position[slot], store.rotation[slot] = tuple(point), space.xyzw(turn)
         store.touch(slot)

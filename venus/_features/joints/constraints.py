@@ -11,7 +11,7 @@ from venus._features.joints.components import STRONGEST
 from venus._features.joints.records import Frame, Joint, Tie, bounded
 from venus._features.joints.surroundings import Body
 from venus._scene.columns import Component
-from venus._scene.space import xyzw
+from venus._scene.space import xyz, xyzw
 
 Axis, Mask = rapier.JointAxis, rapier.JointAxesMask
 
@@ -46,7 +46,7 @@ def frame_of_body(body: Body | None) -> Frame:
 
 
 def isometry(frame: Frame) -> rapier.Isometry3:
-    return rapier.Isometry3(bounded(frame.place).to_tuple(), xyzw(frame.turn))
+    return rapier.Isometry3(xyz(bounded(frame.place)), xyzw(frame.turn))
 
 
 def has_motor(values: Component) -> bool:

@@ -15,6 +15,7 @@ from venus._base.clock import FIXED_RATE
 from venus._features.joints.constraints import SUBSTEPS_A_SECOND, Axis, frame_of_body, length_of, vec
 from venus._features.joints.records import TETHERS, Joint, Tie
 from venus._features.joints.surroundings import Body
+from venus._scene import space
 
 _TAUT = 0.99
 
@@ -74,7 +75,7 @@ def give_back(tie: Tie, strain: Strain, strength: float) -> None:
     """What a joint took from its bodies beyond its strength, so that a blow carries on through it."""
     excess = strain.impulse * (1 - strength / strain.force)
     for body in tie.moving:
-        body.rigid.apply_impulse((-excess if body is tie.own else excess).to_tuple())
+        body.rigid.apply_impulse(space.xyz(-excess if body is tie.own else excess))
 
 
 def _told(joint: rapier.ImpulseJoint) -> float:

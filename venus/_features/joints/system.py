@@ -14,6 +14,7 @@ from venus._features.joints.records import QUARTER, Frame, Joint, Making, make
 from venus._features.joints.state import JointState, MakingState
 from venus._features.joints.surroundings import Body, Mounts
 from venus._features.joints.ties import Ties
+from venus._scene import space
 from venus._scene.columns import Component
 from venus._scene.graph import Graph
 from venus._scene.node import Node
@@ -211,7 +212,7 @@ def _has_lost_object(joint: Joint) -> bool:
 def _saved(making: Making) -> MakingState:
     (place, far), turn = making.far_end, making.turn
     return MakingState(
-        (turn.w, turn.x, turn.y, turn.z), place.to_tuple(), (far.w, far.x, far.y, far.z), float(making.distance)
+        (turn.w, turn.x, turn.y, turn.z), space.xyz(place), (far.w, far.x, far.y, far.z), float(making.distance)
     )
 
 

@@ -46,7 +46,7 @@ class Emitters:
         cells[start + _AT["batch"]] = 2 * (number or 0) + cells[start + _AT["additive"]]
         cells[start + _AT["last_size"]] = cells[start + _SIZE] if size is None else size
         at = start + _LAST_COLOR
-        last = cells[start + _COLOR : start + _COLOR + 4] if color is None else color.to_tuple()
+        last = cells[start + _COLOR : start + _COLOR + 4] if color is None else tuple(color)
         cells[at], cells[at + 1], cells[at + 2], cells[at + 3] = last
         cells[start + _AT["style"]] = 0
 

@@ -10,6 +10,7 @@ from pyglm import glm
 
 from venus._base.errors import Refusal
 from venus._features.physics.components import CAPSULES, RIGID_BODY
+from venus._scene import space
 from venus._scene.bulk import Rows, tuples
 from venus._scene.columns import Columns, Component
 from venus._scene.graph import Graph
@@ -91,7 +92,7 @@ def capture(graph: Graph, gravity: glm.dvec3) -> PhysicsState:
         for body, force, torque in zip(bodies, tuples(linear), tuples(angular), strict=True)
         if body and not body.node.doomed
     ]
-    return PhysicsState(gravity.to_tuple(), orders, sorted(forces, key=lambda each: each.slot), None)
+    return PhysicsState(space.xyz(gravity), orders, sorted(forces, key=lambda each: each.slot), None)
 
 
 def restore(graph: Graph, saved: PhysicsState) -> None:

@@ -42,7 +42,7 @@ class Rerun:
     def ease(self, node: Node, jump: glm.dvec3) -> None:
         """Once its steps have been run again, and have left it that far from where it was."""
         if (simulation := self._system.simulation) and node in simulation.characters:
-            self._system.trail.ease(node.slot, np.array(jump.to_tuple()))
+            self._system.trail.ease(node.slot, np.array(tuple(jump)))
 
     def step(self, node: Node) -> list[tuple[str, tuple[float, ...]]]:
         """Gives the character callbacks that are due, with their arguments. Triggers hear nothing."""
@@ -50,6 +50,6 @@ class Rerun:
         # It does not meet itself, so Rapier's tree need not follow it.
         controller = simulation.controller_between_steps(node, False) if simulation else None
         if controller and (target := controller.step_alone(events)) is not None:
-            store.position[node.slot] = space.to_local(store, store.parent.item(node.slot), target).to_tuple()
+            store.position[node.slot] = tuple(space.to_local(store, store.parent.item(node.slot), target))
             store.touch(node.slot)
         return events.callbacks()

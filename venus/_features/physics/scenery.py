@@ -108,7 +108,7 @@ class Scenery:
         if pose and (terrain := node.component(TERRAIN)) and terrain["mask"]:
             from venus._features.physics.shapes import Sizer
 
-            matrix, new = _matrix(*pose[:2], Sizer(pose[2].to_tuple()).voxel(terrain)), dict(terrain["boxes"].chunks)
+            matrix, new = _matrix(*pose[:2], Sizer(tuple(pose[2])).voxel(terrain)), dict(terrain["boxes"].chunks)
             self._terrains[node] = matrix, new
         changed = {cell for cell, _ in old.items() ^ new.items()} if matrix == before else old.keys() | new.keys()
         for cell in changed:
@@ -132,7 +132,7 @@ class Scenery:
         values = node.component(COLLIDER)
         if not values or values["trigger"] or not values["mask"]:
             return None
-        shape, sizer = values["shape"], Sizer(scale.to_tuple())
+        shape, sizer = values["shape"], Sizer(tuple(scale))
         place = glm.clamp(place + turn * (values["center"] * scale), -FARTHEST, FARTHEST)
         if shape == "box":
             halves = [sizer.length(side) / 2 for side in values["size"] * scale]

@@ -68,7 +68,7 @@ class Axes(FieldType, frozen=True):
         return value.to_list()
 
     def pack(self, cells: MutableSequence[float], at: int, value: Any) -> None:
-        for place, number in enumerate(value.to_tuple(), at):
+        for place, number in enumerate(value, at):
             cells[place] = number
 
     def unpack(self, cells: Sequence[float], at: int) -> Any:
@@ -99,7 +99,7 @@ class Vector(Axes, frozen=True):
         return shortened(value, _LONGEST_SAVED) if self.longest < math.inf else self.clamp(value)
 
     def pack(self, cells: MutableSequence[float], at: int, value: glm.dvec3) -> None:
-        cells[at], cells[at + 1], cells[at + 2] = value.to_tuple()
+        cells[at], cells[at + 1], cells[at + 2] = value.x, value.y, value.z
 
     def unpack(self, cells: Sequence[float], at: int) -> glm.dvec3:
         return glm.dvec3(cells[at], cells[at + 1], cells[at + 2])

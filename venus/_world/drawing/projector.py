@@ -31,7 +31,7 @@ class Projector:
         places = world_matrices(store, np.array([each.slot for each in targets]), poses)[:, :3, 3].tolist()
         points: list[Point | None] = []
         for place, offset in zip(places, offsets, strict=True):
-            x, y, z = (back * (offset + glm.dvec3(*place) - eye)).to_tuple()
+            x, y, z = back * (offset + glm.dvec3(*place) - eye)
             x, y = (x * (scale := lens.scale_at(-z)), y * scale) if z < 0 else (LARGEST, LARGEST)
             points.append((screen[0] / 2 + x, screen[1] / 2 - y) if abs(x) < LARGEST and abs(y) < LARGEST else None)
         return points

@@ -12,6 +12,7 @@ from pyglm import glm
 
 from venus._features.physics import Physics
 from venus._features.physics.hits import SOLIDS
+from venus._scene import space
 from venus._scene.node import Node
 from venus._world.handles import GameObject, UIObject, parent_node
 from venus._world.handles.batches import Batches
@@ -88,7 +89,7 @@ class ObjectMembers(Members):
             return None
         way = glm.normalize(way / largest)
         self._engine.home.changes += 1  # Physics takes in what has moved, which a run without this call would not.
-        if not (hit := self._feature(Physics).system.raycast(start.to_tuple(), way.to_tuple(), reach, SOLIDS)):
+        if not (hit := self._feature(Physics).system.raycast(space.xyz(start), space.xyz(way), reach, SOLIDS)):
             return None
         from venus._world.records import RaycastHit
 

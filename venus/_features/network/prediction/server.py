@@ -154,24 +154,24 @@ class ServerPrediction(ServerPart):
         if told.unchanged > _SETTLED and told.unchanged % _SELDOM:
             return 0
         position, rotation, scale = state.transform
-        if not all(map(math.isfinite, (*position.to_tuple(), *space.xyzw(rotation), *scale.to_tuple()))):
+        if not all(map(math.isfinite, (*position, *space.xyzw(rotation), *scale))):
             return 0
         fields = self._fields(peer, share.id, told, state.fields, before.fields if before else ())
         outcome = Outcome(
             connection.serial,
             step,
             share.id,
-            lean(position.to_tuple()),
+            lean(space.xyz(position)),
             lean(space.xyzw(rotation)),
             state.grounded,
             fields,
         )
         if scale != _UNSCALED:
-            outcome.scale = scale.to_tuple()
+            outcome.scale = space.xyz(scale)
         if state.surfaces:
-            outcome.surfaces = tuple(lean(normal.to_tuple()) for normal in state.surfaces[:MOST_SURFACES])
+            outcome.surfaces = tuple(lean(space.xyz(normal)) for normal in state.surfaces[:MOST_SURFACES])
         if state.platform and glm.length(within := state.platform.inward(position)) < _FARTHEST_RIDE:
-            outcome.riding = Riding(self._states.name_of(state.platform), within.to_tuple())
+            outcome.riding = Riding(self._states.name_of(state.platform), space.xyz(within))
         pairs = enumerate(zip(state.fields, before.fields if before else (), strict=False))
         told.streaks = {index: told.streaks.get(index, 0) + 1 for index, (new, old) in pairs if new != old}
         outcome.is_ordered = any(streak <= _RESTLESS for streak in told.streaks.values())

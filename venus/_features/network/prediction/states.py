@@ -102,6 +102,6 @@ class States:
 
     def put_transform(self, node: Node, transform: Transform) -> None:
         store, slot = self._store, node.slot
-        store.position[slot], store.scale[slot] = transform.position.to_tuple(), transform.scale.to_tuple()
+        store.position[slot], store.scale[slot] = tuple(transform.position), tuple(transform.scale)
         store.rotation[slot] = space.xyzw(transform.rotation)
         store.touch(slot)

@@ -41,7 +41,7 @@ def farewell(
     own = Own(node.name, 0, True, node.tags, False, [each.kind.name for each in node.components])
     origin = Origin(*share.source, share.index, share.head.node.id)
     place, turn, scale = space.pose(store, node.slot)
-    pose = np.array([[*place.to_tuple(), *space.xyzw(turn), *scale.to_tuple()]])
+    pose = np.array([[*place, *space.xyzw(turn), *scale]])
     if not np.isfinite(pose).all():
         return None
     heads = [head for each in node.lineage() if (head := each.component(NETWORKED))]
