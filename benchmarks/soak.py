@@ -1,6 +1,6 @@
 """Plays the demo game round after round, with saves, reloads and a mod that misbehaves, and shows what is held.
 
-Usage: xvfb-run python benchmarks/soak.py [ROUNDS] [--headless] [--skip PART]...
+Usage: xvfb-run python benchmarks/soak.py [ROUNDS] [--minutes N] [--headless] [--skip PART]...
 
 It stops at the first progress or setting that is lost, and at any message that is not about the mod in `rogue/`.
 A restore brings a new Lua state, so use `--skip restores` to watch one grow old. It reads /proc, so it needs Linux.
@@ -9,6 +9,7 @@ A restore brings a new Lua state, so use `--skip restores` to watch one grow old
 import argparse
 import gc
 import logging
+import math
 import os
 import shutil
 import statistics
@@ -28,7 +29,7 @@ PARTS = ("restores", "reloads", "rogue")
 VICES = ("errors", "output", "particles", "hoard", "loop", "objects")
 # Low, so that the rogue reaches each of them in every round.
 LIMITS = venus.Limits(time=0.25, memory=32, objects=1500, particles=20_000)
-SIZE, DRAWN_EVERY, MB = (240, 135), 12, 1 << 20
+SIZE, DRAWN_EVERY, MB = (240, 135), 30, 1 << 20
 
 SETTINGS = """{
   Prefs.Get("sound", true), Prefs.Get("effects_volume", 1), Audio.GetBusVolume("master"), Audio.GetBusVolume("effects"),
@@ -273,7 +274,7 @@ def report(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", file=sys.__stdout__, flush=True)
 
 
-def soak(rounds: int, headless: bool, skipped: Collection[str]) -> None:
+def soak(rounds: int, minutes: float, headless: bool, skipped: Collection[str]) -> None:
     complaints, samples, began = Complaints(), list[dict[str, float]](), time.monotonic()
     logging.getLogger("venus").addHandler(complaints)
     with project() as root, Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
@@ -295,11 +296,13 @@ def soak(rounds: int, headless: bool, skipped: Collection[str]) -> None:
                 samples.append(holdings(world))
                 figures = (time.monotonic() - began, player.frames, *samples[-1].values())
                 report(number, *(f"{each:,.0f}" for each in figures))
+                if figures[0] > minutes * 60:
+                    break
         with venus.World(root, limits=LIMITS) as world:
             player = Player(world)
             player.press("Continue")
             assert (player.progress(), player.settings(), complaints.messages) == (run.saved, run.settings, [])
-    if len(later := samples[rounds // 2 :]) > 1:
+    if len(later := samples[len(samples) // 2 :]) > 1:
         slopes = (statistics.linear_regression(range(len(later)), [each[name] for each in later])[0] for name in names)
         report("Growth a round, in the second half", "", "", *(f"{each:+,.2f}" for each in slopes))
     print(f"\nNothing was lost. The rogue caused {complaints.of_rogue:,} messages, and the game none.")
@@ -308,7 +311,8 @@ def soak(rounds: int, headless: bool, skipped: Collection[str]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rounds", type=int, nargs="?", default=40)
+    parser.add_argument("--minutes", type=float, default=math.inf, help="begin no round after this long")
     parser.add_argument("--headless", action="store_true")
     parser.add_argument("--skip", action="append", choices=PARTS, default=[])
     arguments = parser.parse_args()
-    soak(arguments.rounds, arguments.headless, arguments.skip)
+    soak(arguments.rounds, arguments.minutes, arguments.headless, arguments.skip)
