@@ -3,7 +3,8 @@
 Usage: xvfb-run python benchmarks/soak.py [ROUNDS] [--minutes N] [--headless] [--skip PART]...
 
 It stops at the first progress or setting that is lost, and at any message that is not about the mod in `rogue/`.
-A restore brings a new Lua state, so use `--skip restores` to watch one grow old. It reads /proc, so it needs Linux.
+A restore brings a new Lua state and empties the caches, so use `--skip restores` to watch those grow old. The
+rogue's new words then fill the caches of text, which are bounded. It reads /proc, so it needs Linux.
 """
 
 import argparse

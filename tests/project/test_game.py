@@ -122,6 +122,14 @@ def test_a_saved_game_is_continued_in_a_new_world_with_the_latest_settings(world
         assert "Gather the embers: 2 of 6" in texts(later)
         assert {event.volume for event in later.audio_events() if event.kind != "stop"} == {0}
         win(later, capsys)
+        best = later.find("/Rules").behavior("game/rules").state["seconds"]
+
+    with launch(project) as slower:
+        click(slower, "Continue")
+        tap(slower, "enter")
+        slower.step(dt=1)
+        win(slower, capsys)
+        assert any(text.endswith(f"Best {best:.1f} s") and f"Time {best:.1f}" not in text for text in texts(slower))
 
 
 @pytest.mark.slow

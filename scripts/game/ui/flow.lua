@@ -77,7 +77,8 @@ function M.ending.enter(self)
   local has_won, seconds = rules(self).outcome == "won", rules(self).seconds
   Audio.PlayOneShot(has_won and "game/win" or "game/lose", 1, "effects")
   if not has_won then return end
-  best_time = math.min(best_time, seconds)
+  best_time = math.min(best_time, seconds, Prefs.Get("best_time", seconds))
+  Prefs.Set("best_time", best_time) -- So that neither quitting nor an older save loses it.
   say(self, "won", "note", { time = seconds, best = best_time })
   Events.Emit("camera:view", self.finale)
 end
