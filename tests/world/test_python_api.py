@@ -309,6 +309,13 @@ def test_pythons_collector_waits_in_a_frame_but_not_for_ever(project, world):
     assert gc.get_threshold() == thresholds
 
 
+def test_a_load_leaves_its_objects_for_no_frame_to_collect(project, world):
+    project.write("scenes/many.yaml", "objects:\n" + "".join(f"  - name: A{i}\n" for i in range(5000)))
+    gc.collect()
+    world.load_scene("scenes/many.yaml")
+    assert len(gc.get_objects(0)) + len(gc.get_objects(1)) < 2500
+
+
 def test_closing_lets_go_of_exposed_functions(world):
     alive = weakref.ref(world.expose("Held")(lambda: None))
     world.close()

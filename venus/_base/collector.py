@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _MOST_IN_A_FRAME = 50_000
+# Fewer objects than this are walked in about a millisecond.
+_FEW = 4000
 
 
 def seldom_collected(frame: Callable[[float], None], dt: float) -> None:
@@ -34,3 +36,16 @@ def uncollected() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+@contextmanager
+def lasting() -> Iterator[None]:
+    """As `uncollected`, for objects that are there to stay.
+
+    The collection that is due at the end makes them old at once. Otherwise a second one would, in some frame of play.
+    """
+    collecting = gc.isenabled()
+    with uncollected():
+        yield
+        if collecting and (usual := gc.get_threshold()[0]) > 0 and gc.get_count()[0] > max(usual, _FEW):
+            gc.collect(1)

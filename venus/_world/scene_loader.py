@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from venus._base.collector import uncollected
+from venus._base.collector import lasting
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._base.files import MB, is_blank, real_path
 from venus._base.project import SCENES, Missing, has_id
@@ -74,7 +74,7 @@ class SceneLoader:
 
     def load(self, path: Path, built: Callable[[Scene], None] = lambda _: None) -> None:
         """If it raises SceneError, nothing has changed. `built` is called before any script or listener is."""
-        with self._project.frozen(), uncollected():
+        with self._project.frozen(), lasting():
             self._load(path, built)
         self._runtime.announce("venus:scene_loaded", self._context.stage.name)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from venus._base.collector import uncollected
+from venus._base.collector import lasting, uncollected
 from venus._base.errors import Refusal
 from venus._mods.mod import Mod
 from venus._scene.stage import Request
@@ -60,7 +60,7 @@ def digest(game: Game) -> str:
 def restore(game: Game, state: SaveState, warn: Callable[[str], None]) -> Lists:
     """Puts back all but Lua, whose lists it gives. The game is new, and after a Refusal fit only to be closed."""
     runtime, stage = game.runtime, game.context.stage
-    with uncollected():
+    with lasting():
         objects.restore(game.graph, state.graph, game.context.options.accounts.mods, warn)
     game.clock.put_back(*msgspec.structs.astuple(state.clock))
     mod_of = game.context.options.project.mod_of
