@@ -132,8 +132,9 @@ def write_whole(path: Path, data: Bytes, private: bool = False) -> None:
 def _clear_old_drafts(folder: Path) -> None:
     """A process that was killed as it wrote has left them. A newer one may be another's that is still at work."""
     with suppress(OSError):
-        for draft in folder.glob(".venus-*.tmp"):
-            if draft.lstat().st_mtime < time.time() - _LONGEST_WRITE:
+        for draft in folder.iterdir():
+            is_draft = draft.name.startswith(".venus-") and draft.suffix == ".tmp"
+            if is_draft and draft.lstat().st_mtime < time.time() - _LONGEST_WRITE:
                 draft.unlink(missing_ok=True)
 
 

@@ -163,6 +163,12 @@ def test_scripts_are_shaped(typesetter):
     assert [glyph.letter for glyph in glyphs_of(typesetter, "a אב b")] == [0, 1, 3, 2, 4, 5]
 
 
+def test_latin_text_is_shaped_alike_beside_another_script(typesetter):
+    for text in "Größe ändern", "Żółć «ça» ¿qué?", "".join(map(chr, range(0xC0, 0x250))):
+        alone = glyphs_of(typesetter, text)
+        assert alone == glyphs_of(typesetter, text + "Ж")[:-1]
+
+
 def test_no_ligature_spans_a_soft_hyphen(typesetter):
     block = typesetter.block("Schif\xadfahrt", Style())
     assert [line[0][0].letter for line in block.glyphs(block.lines(16, 50))] == [0, 6]

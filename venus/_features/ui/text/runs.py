@@ -18,6 +18,8 @@ _STRONG = re.compile("[LR]")
 _RIGHT_TO_LEFT = re.compile("R(?:[^L]*[R9])?[m%]*")
 _LEFT_TO_RIGHT = re.compile("L(?:[^R]*[L9])?[m%]*")
 _NUMBER = re.compile(r"%?9+(?:\.9+)*%?")
+_LAST_LATIN = "\u024f"
+"""Up to it there is one script and one direction, and no mark that combines."""
 _LONGEST_RUN = 2048
 """Some of HarfBuzz's work grows with the square of a run."""
 
@@ -32,9 +34,9 @@ class Run(NamedTuple):
 
 def split(text: str, spans: Sequence[Span], own: Typeface | None) -> list[Run]:
     """`spans` start at 0, and count from the start of `text`."""
-    if len(spans) == 1 and text.isascii() and len(text) <= _LONGEST_RUN:
+    if len(spans) == 1 and len(text) <= _LONGEST_RUN and (text.isascii() or max(text) <= _LAST_LATIN):
         font = next(fallbacks(own, spans[0].bold, spans[0].italic))
-        if own is None or all(map(font.get_nominal_glyph, map(ord, set(text)))):
+        if (own is None and text.isascii()) or all(map(font.get_nominal_glyph, map(ord, set(text)))):
             return [Run(0, len(text), font, 0)]
     runs = []
     for (font, level, _), pieces in groupby(_pieces(text, spans, own), key=lambda piece: piece[2:]):
