@@ -1,6 +1,7 @@
 -- Watches the JIT, to find the line that keeps a callback in the interpreter.
 -- Many attempts fail and are then made another way, so only an instruction that no trace ever got past counts.
 local util = require("jit.util")
+local calls = require("venus.limits.calls")
 local compiler = require("venus.limits.compiler")
 local script_file = require("venus.base.blame").script_file
 local stack = require("venus.base.stack")
@@ -22,9 +23,12 @@ local aborts = {}
 local passed = setmetatable({}, { __mode = "k" })
 -- The script's instructions in the trace under way, each as its function, its entry in `passed` and its number.
 local recorded, count = {}, 0
+-- Whether that trace has answered the watchdog, which calls at any guard and is no fault of the line.
+local has_polled = false
 local row_of = nil
 
 local function on_record(_, fn, pc)
+  has_polled = has_polled or fn == calls.poll
   local info = funcinfo(fn)
   if not info.proto or pc < 1 then return end
   if passed[info.proto] == nil then passed[info.proto] = script_file(info) and {} end
@@ -53,10 +57,11 @@ local function on_trace(what)
   local frame = stack.top()
   if what == "stop" then
     for i = 1, count, 3 do recorded[i + 1][recorded[i + 2]] = true end
-  elseif what == "abort" and count > 0 and frame and frame.callback then
+  elseif what == "abort" and count > 0 and not has_polled and frame and frame.callback then
     note_abort(frame, unpack(recorded, count - 2, count))
   end
   if count > 0 then recorded, count = {}, 0 end
+  has_polled = false
 end
 
 ---@param find_row (fun(script: Script, callback: string): table)? nil to stop watching
