@@ -22,7 +22,7 @@ from window_rig import x_server
 import venus
 from venus._cli.session import Session
 from venus._features.storage import SaveFolder
-from venus._tools.replay import container, records
+from venus._tools.replay import container, recorder, records
 from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
 
@@ -37,6 +37,14 @@ COUNTER = """
     function M.OnDestroy(self) print("end", self.sum) end
 """
 INPUT = "[{frame: 2, key: space}, {frame: 3, axis: wheel, value: 2}, {frame: 4, text: é}, {frame: 5, key: space}]"
+
+
+@pytest.fixture(autouse=True)
+def hash_costs(monkeypatch):
+    """The seconds that the next hashes take, of which the last stands for all the rest."""
+    costs = [0]
+    monkeypatch.setattr(recorder, "start_timing", lambda: lambda: costs.pop(0) if costs[1:] else costs[0])
+    return costs
 
 
 @pytest.fixture
@@ -139,11 +147,20 @@ def test_errors_that_happen_again_are_no_difference(project, root):
     assert replay(root).exit_code == 0
 
 
-def test_costly_hashes_are_spaced_out_and_the_range_is_named(project, root, monkeypatch):
-    monkeypatch.setattr("venus._tools.replay.recorder.start_timing", lambda: lambda: 1 / 64)
-    record(root, frames=13)
+def hashed_frames(root, frames):
+    record(root, frames=frames)
     recording = container.read((root / "a.replay").read_bytes())
-    assert [number for number, (_, each) in enumerate(recording.frames, 1) if each.digest] == [1, 2, 10, 13]
+    return [number for number, (_, each) in enumerate(recording.frames, 1) if each.digest]
+
+
+def test_hashes_that_are_costly_only_at_first_are_not_spaced_out(root, hash_costs):
+    hash_costs[:] = [0.08, *[0.01] * 5, 0.004]
+    assert hashed_frames(root, 13) == list(range(1, 14))
+
+
+def test_costly_hashes_are_spaced_out_and_the_range_is_named(project, root, hash_costs):
+    hash_costs[:] = [0.25, 1 / 64]
+    assert hashed_frames(root, 13) == [1, 2, 10, 13]
     project.script("a", COUNTER.replace("late = 1", "late = 2"))
     assert "frame 10 is the first whose hash differs; the cause is in frames 3 to 10" in replay(root).stderr
 

@@ -23,6 +23,8 @@ from venus._world.world import World
 
 # A hash is judged by the best of so many, since any one may pay for a collection or for compiling.
 _SAMPLES = 3
+# The first hashes all pay for compiling, so none is judged until they have taken so many seconds.
+_WARM_UP = 0.25
 # A costly hash is a hitch, so on average it gets only this part of what a cheap one may take.
 _SHARE = 1 / 4
 
@@ -46,6 +48,7 @@ class Recorder(Outside):
         self._inside = False
         self._attempts = self._unhashed = 0
         self._costs: deque[float] = deque(maxlen=_SAMPLES)
+        self._spent = 0.0
         self._inspector = Inspector(world)
         self._inspector.route_outside(self)
 
@@ -91,7 +94,7 @@ class Recorder(Outside):
             self._write(records.Frame(dt, fed, None if screen == self._screen else screen))
             self._world.step(dt)
         self._unhashed += 1
-        cost = min(self._costs) if len(self._costs) == _SAMPLES else 0
+        cost = min(self._costs) if len(self._costs) == _SAMPLES and self._spent >= _WARM_UP else 0
         if cost <= self._cheap or self._unhashed >= math.ceil(cost / (self._cheap * _SHARE)):
             self._hash()
 
@@ -141,6 +144,7 @@ class Recorder(Outside):
         worked = start_timing()
         digest = records.short_hash(self._world.hash())
         self._costs.append(worked())
+        self._spent += self._costs[-1]
         self._unhashed = 0
         self._write(records.Hash(digest))
 
