@@ -81,6 +81,7 @@ def editing(project, env, *flags):
             process.terminate()
 
 
+@pytest.mark.thorough
 def test_each_drag_and_each_value_is_one_undo_and_changes_one_line(project, env):
     file = project.write("scenes/main.yaml", SCENE)
     with editing(project, env) as modder:
@@ -143,6 +144,7 @@ def test_no_edit_is_lost_to_a_changed_file_a_close_or_a_kill(project, env):
     assert "Boxy" in rescued
 
 
+@pytest.mark.thorough
 def test_a_mended_scene_opens_and_plays_as_it_is_edited(project, env):
     broken = "objects:\n  - name: Orc\n    components: [{ type: health, pionts: 3 }, { type: script, script: orc }]\n"
     file = project.write("scenes/main.yaml", broken)

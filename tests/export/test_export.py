@@ -132,6 +132,7 @@ def test_the_licences_page_has_what_each_library_says():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the player's folder as Linux allows")
 def test_an_exported_game_runs_hosts_and_joins_with_no_python(moths, tmp_path):
     moths.write(

@@ -127,6 +127,7 @@ def test_a_later_call_raises_and_warns_even_under_pcall(project, caplog):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("code", "limit"),
     [

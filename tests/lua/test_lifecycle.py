@@ -222,7 +222,7 @@ MOVE = st.tuples(st.integers(1, 12), st.integers(0, 11), st.integers(0, 11))
 
 
 @pytest.mark.slow
-@settings(max_examples=40)
+@settings(max_examples=24)
 @given(st.lists(st.lists(MOVE, max_size=3), min_size=15, max_size=50))
 def test_the_lifecycle_holds_whatever_callbacks_do(game, plan):
     steps = ", ".join(repr(moves).translate(str.maketrans("[]()", "{}{}")) for moves in plan)

@@ -48,6 +48,7 @@ def halted(done):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "body",
     [
@@ -197,6 +198,7 @@ def test_the_callback_that_used_the_time_is_the_one_halted(project, outer, inner
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "body",
     [

@@ -229,6 +229,7 @@ def blamed(log, names, reason):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.usefixtures("work_clock")
 @pytest.mark.parametrize("options", [(), ("--no-jit",)], ids=["jit", "interpreter"])
 def test_a_runaway_call_is_stopped(project, options):

@@ -96,5 +96,6 @@ def test_a_function_that_outlasts_the_call_is_still_saved(project):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_generated_callbacks_do_the_same_rewritten(tmp_path):
     assert sum(variants.check(tmp_path, seed) for seed in range(16)) >= 4

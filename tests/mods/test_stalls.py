@@ -48,6 +48,7 @@ def stalled(project, kind, frames):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", STALLS)
 def test_one_that_stalls_frame_after_frame_is_halted(project, work_clock, kind):
     assert stalled(project, kind, 7) == [("m", True)]

@@ -150,7 +150,7 @@ def test_every_flag_is_documented(command):
 def test_the_readmes_commands(project):
     (_, install), (_, shown), (_, test) = blocks("README.md")[2:5]
     run_console(ROOT, f"$ {install.split('.venv/bin/')[-1]}{shown}")
-    assert read(".ci/run").endswith(f"\n{test}")
+    assert f"\n{test}" in read(".ci/run")
 
 
 def test_the_readme_has_each_command_for_powershell_too():

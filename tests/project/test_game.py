@@ -133,6 +133,7 @@ def test_a_saved_game_is_continued_in_a_new_world_with_the_latest_settings(world
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_fight_goes_on_exactly_after_a_restore(project, caplog):
     world = launch(project, deterministic=True)
     tap(world, "enter", "enter")
@@ -150,6 +151,7 @@ def test_a_fight_goes_on_exactly_after_a_restore(project, caplog):
 
 # These are of the game's first version: its hearts, and then its embers, hearts to take, eggs, glooms and spitters.
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("save", "points", "left"),
     [

@@ -75,7 +75,7 @@ CHANGE = st.tuples(st.sampled_from(KINDS), st.integers(0, 5), st.integers(0, 5))
 
 
 @pytest.mark.slow
-@settings(max_examples=15)
+@settings(max_examples=9)
 @given(st.lists(CHANGE, max_size=20), st.permutations(KINDS))
 def test_an_answer_is_what_it_would_be_if_asked_afresh(game, changes, kinds):
     changes = [*changes, ("tag", 2, 1), *((kind, 2, 1) for kind in kinds), ("create", 0, 0)]

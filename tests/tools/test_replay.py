@@ -476,7 +476,8 @@ def test_no_file_with_right_checksums_crashes_a_replay(tmp_path, monkeypatch, da
 
 
 @pytest.mark.slow
-def test_the_demo_game_replays(tmp_path):
+def test_the_demo_game_replays(tmp_path, hash_costs):
+    hash_costs[:] = [0.04]
     file = tmp_path / "game.replay"
     flags = ("--input", "inputs/game.yaml", "--frames", 240, "--save-dir", tmp_path, "--record", file, "--hash")
     assert clean(ROOT, "run", "scenes/game.yaml", *flags) == clean(ROOT, "replay", file, "--hash")

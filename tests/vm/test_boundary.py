@@ -11,6 +11,7 @@ import venus
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_many_worlds_in_one_process(project):
     project.script("a", "function M.OnCreate(self) self.t = {0/0, {}, 'x'} end")
     for _ in range(150):

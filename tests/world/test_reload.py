@@ -406,6 +406,7 @@ def test_old_versions_are_let_go(game):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @given(actions=st.lists(st.sampled_from(["good", "faulty", "broken", "toggle", "step", "attach"]), max_size=14))
 def test_enable_and_disable_alternate_through_any_edits(project, actions):
     head = (

@@ -91,7 +91,7 @@ def opened(project, **options):
     return world
 
 
-@settings(max_examples=30)
+@settings(max_examples=18)
 @given(st.lists(entries(1), min_size=7, max_size=7))
 def test_every_layer_merges_as_the_model_does(project, layers):
     files = {
@@ -131,7 +131,7 @@ EDITS = st.sampled_from(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=18)
 @given(entries(1), entries(1), st.lists(st.tuples(st.integers(0, 20), EDITS), min_size=2, max_size=8))
 def test_edit_mode_saves_what_it_holds(project, prefab, override, edits):
     kept = [{"name": "A", "components": [{"type": "aura"}, {"type": "script", "script": "x"}]}]

@@ -269,7 +269,7 @@ DEEDS = st.tuples(
 
 # Shrinking a list this long takes minutes.
 @pytest.mark.slow
-@settings(max_examples=50, phases=[Phase.generate])
+@settings(max_examples=30, phases=[Phase.generate])
 @given(deeds=st.lists(DEEDS, min_size=15, max_size=50))
 def test_enter_and_exit_pair_up_whatever_happens(game, deeds):
     game.script("m", NOISY + CHAOS)

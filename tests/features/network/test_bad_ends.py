@@ -162,6 +162,7 @@ def test_half_open_handshakes_are_bounded_and_lock_no_one_out(project, party, an
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_memory_is_flat_as_players_come_and_go(project, party):
     project.write("venus.yaml", "network: {player: hero}")
     project.write("prefabs/hero.yaml", "components: [{type: networked}]")

@@ -148,6 +148,7 @@ def test_a_room_is_for_one_server_of_one_game(project, party, room, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_wherever_the_server_dies_no_durable_request_is_lost_or_run_twice(party, room):
     lives = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4), st.integers(0, 45), st.booleans()), max_size=4)
 

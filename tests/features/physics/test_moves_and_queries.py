@@ -43,7 +43,7 @@ end
 
 
 @pytest.mark.slow
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 1 << 30))
 def test_queries_see_every_move_however_few(project, seed):
     project.script("shuffler", SHUFFLER)

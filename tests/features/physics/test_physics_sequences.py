@@ -161,6 +161,7 @@ def play(project, plan):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @settings(max_examples=25)
 @given(st.lists(step, min_size=8, max_size=25))
 def test_any_sequence_of_operations(project, plan):

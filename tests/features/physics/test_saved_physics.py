@@ -65,6 +65,7 @@ def order(frame, code, name, v=(0, 0, 0), on=False):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @settings(max_examples=12)
 @given(st.lists(step, min_size=8, max_size=30), st.integers(0, FRAMES // 2))
 def test_a_restored_world_keeps_step_with_the_saved_one(project, plan, before):

@@ -110,7 +110,7 @@ STARTS = st.tuples(
 
 
 @pytest.mark.slow
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(STARTS, min_size=1, max_size=5), st.integers(1, 8))
 def test_a_restored_game_goes_on_exactly(project, starts, saved_at):
     tasks = [

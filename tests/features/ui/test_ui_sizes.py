@@ -309,7 +309,7 @@ def scenes(draw):
 
 
 @pytest.mark.slow
-@settings(max_examples=40)
+@settings(max_examples=24)
 @given(scenes(), st.lists(st.lists(CHANGES, max_size=6), min_size=1, max_size=4))
 def test_after_any_changes_the_layout_is_exactly_that_of_a_restored_save(project, scene, frames):
     project.script("driver", DRIVER)

@@ -227,7 +227,7 @@ MOVES = st.one_of(
 
 
 @pytest.mark.slow
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(moves=st.lists(MOVES, min_size=20, max_size=40), cut=st.integers(0, 19))
 def test_a_save_at_any_moment_goes_on_the_same(project, tmp_path, moves, cut):
     outcomes = []

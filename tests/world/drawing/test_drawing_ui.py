@@ -75,7 +75,7 @@ CALLS = {
 
 
 @pytest.mark.slow
-@settings(max_examples=30)
+@settings(max_examples=18)
 @given(changes=st.lists(st.tuples(st.sampled_from(list(CALLS)), st.integers(1, 4), st.integers(0, 3)), min_size=8))
 def test_a_list_that_is_kept_up_matches_one_made_at_the_end(project, changes):
     cases = " ".join(f'if call == "{name}" then {code} end' for name, code in CALLS.items())

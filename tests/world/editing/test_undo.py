@@ -136,6 +136,7 @@ ACTIONS = ["patch", "create", "destroy", "duplicate", "place", "revert", "parent
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @settings(max_examples=50)
 @given(st.lists(st.tuples(st.sampled_from(ACTIONS), *[st.integers(0, 30)] * 2, st.integers(0, 11)), max_size=9))
 def test_undo_and_redo_give_back_the_same_text_objects_and_handles(world, steps):

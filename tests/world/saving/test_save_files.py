@@ -104,6 +104,7 @@ def test_a_bad_file_is_refused_with_the_cause(project, data, cause):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.usefixtures("work_clock")
 def test_a_forged_file_is_refused_or_runs(tmp_path, seed):

@@ -32,6 +32,7 @@ SHAPES = {
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="it reads Linux's figures")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_it_takes_under_three_times_the_memory_limit(project, shape):

@@ -386,6 +386,7 @@ FRAMES = st.lists(st.tuples(st.sampled_from([0, 1 / 144, 1 / 60, 0.05]), st.none
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @given(seed=st.integers(0, 99), before=FRAMES, after=FRAMES, jit=st.booleans())
 def test_n_frames_a_restore_and_m_more_hash_as_n_plus_m(project, seed, before, after, jit):
     project.script("actor", ACTOR)
@@ -576,6 +577,7 @@ def test_saving_changes_nothing_though_it_runs_the_files_again(game):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(6))
 def test_generated_programs_run_alike_with_a_save_or_an_edit_at_every_frame(tmp_path, seed):
     assert waiting.check(tmp_path, seed, count=4) is None
