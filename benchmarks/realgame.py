@@ -31,8 +31,8 @@ import venus
 
 ROUNDS = 6
 GOALS = {
-    "spin": 0.08, "bullets": 0.3, "tint": 0.15, "forces": 1.3, "rays": 1, "sight": 2, "crowd": 2, "hud": 0.5,
-    "events": 0.3, "boids": 0.35, "closure": 0.15, "tables": 0.45, "ai": 0.7, "find": 0.7,
+    "spin": 0.06, "bullets": 0.3, "tint": 0.1, "forces": 1.3, "rays": 1, "sight": 2, "crowd": 2, "hud": 0.5,
+    "events": 0.2, "boids": 0.3, "closure": 0.1, "tables": 0.4, "ai": 0.6, "find": 0.5,
     "load": 3, "again": 1.2, "cold": 4,
 }  # fmt: skip
 
