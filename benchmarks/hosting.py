@@ -67,3 +67,11 @@ def bulk_writes() -> Iterator[Row]:
             assert np.allclose(objects[-1].position, places[-1]) and not spun.errors
             detail = f"{ours * 1e6:.0f} µs against {floor * 1e6:.0f} µs"
             yield Row(f"`set_positions` of 10,000 {kind}, against a spinning frame", ours / floor, 3, "x", detail)
+
+        def shuffled() -> None:
+            objects.append(objects.pop(0))
+            world.set_positions(objects, places)
+
+        ours, floor = best_seconds(shuffled, spun.step, rounds=60)
+        detail = f"{ours * 1e6:.0f} µs against {floor * 1e6:.0f} µs"
+        yield Row("The same, with a list that has changed since the last call", ours / floor, 3, "x", detail)
