@@ -1,9 +1,10 @@
 """Which prefab or scene each file under a mod's `patches/` is meant for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from venus._base.document import MOST_PROBLEMS
 from venus._base.errors import GAME, Problem, Refusal
 from venus._base.files import real_path
 from venus._base.project import ASSETS, PATCHES, PREFABS, SCENES, SCRIPTS, YAML_SUFFIXES, Project
@@ -81,6 +82,10 @@ def ignored(problem: Problem, patch: str | None = None, where: str = "") -> Prob
     if patch in (None, problem.file):
         return Problem(problem.file, problem.line, problem.column, f"{IGNORED}{where}: {problem.message}")
     return Problem(str(patch), 1, 1, f"{IGNORED}{where}: {problem}")
+
+
+def reasons(problems: Sequence[Problem], patch: str) -> tuple[Problem, ...]:
+    return tuple(ignored(each, patch) for each in problems[:MOST_PROBLEMS])
 
 
 def _files(project: Project, mod: str, folder: Path, kind: str) -> Iterator[Path]:

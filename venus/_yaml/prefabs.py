@@ -25,7 +25,7 @@ from venus._yaml.misfits import misfits
 from venus._yaml.names import Names
 from venus._yaml.parser import parse
 from venus._yaml.patcher import Patcher
-from venus._yaml.patches import Patches, ignored
+from venus._yaml.patches import Patches, reasons
 from venus._yaml.scene import Draft, read_prefab
 
 _Key = tuple[Path, bool]
@@ -217,8 +217,7 @@ class Shelf:
         return outcome.tops[0]
 
     def _ignore(self, patch: Path, problems: _Problems) -> None:
-        label = self._project.label(patch)
-        self.ignored[patch] = tuple(ignored(each, label) for each in problems[:MOST_PROBLEMS])
+        self.ignored[patch] = reasons(problems, self._project.label(patch))
         self.warnings += self.ignored[patch]
 
     def _patch_draft(self, key: _Key) -> Draft:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from venus._base.document import MOST_PROBLEMS, Document
+from venus._base.document import Document
 from venus._base.errors import Problem, SceneError
 from venus._base.files import real_path
 from venus._base.limits import Limits
@@ -12,7 +12,7 @@ from venus._base.project import SCENES, Project
 from venus._yaml.entry import Entry, Size
 from venus._yaml.files import open_document
 from venus._yaml.patcher import Patcher
-from venus._yaml.patches import Patches, ignored
+from venus._yaml.patches import Patches, reasons
 from venus._yaml.scene import Draft, Scene
 
 
@@ -73,6 +73,5 @@ class ScenePatches:
             raise
 
     def _ignore(self, patch: Path, problems: tuple[Problem, ...]) -> None:
-        label = self._project.label(patch)
-        self.ignored[patch] = tuple(ignored(each, label) for each in problems[:MOST_PROBLEMS])
+        self.ignored[patch] = reasons(problems, self._project.label(patch))
         self.warnings += self.ignored[patch]
