@@ -53,6 +53,7 @@ def serve(
                 file = RoomFile(room)
                 undo.callback(file.close)
                 saved = file.read(engine.largest_save, engine.options.project)
+        network.sharing.player_prefab()  # Or nobody would hear of a mistake in it until a player came.
         state = saved.server if saved else new_state()
         link = carrier.listen(bind, port or state.port or (_PORT if port is None and not simulated else 0))
         undo.callback(link.close)

@@ -7,6 +7,8 @@ import pytest
 from cli_rig import invoke
 from sharing_rig import game, paths, script, shared
 
+import venus
+
 LOBBY = """
     local function joined(_, player, hero) print("joined", player, hero) end
     function M.OnCreate(self)
@@ -103,6 +105,30 @@ def test_a_bad_player_prefab_is_reported_at_its_setting(project, hero, words):
     (error,) = world.errors
     assert (error.script, error.line, words in error.message) == ("venus.yaml", 1, True)
     assert "venus.yaml:1" in "".join(invoke(project.root, "check").stdout)
+    server = project.world()
+    with pytest.raises(venus.SceneError, match=f"venus.yaml:1.*{words}"):
+        server.serve(scene, network=venus.SimulatedNetwork())
+    assert server.net.status == "offline"
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "said"),
+    [
+        ("helth", "", 'no script sets a field "helth", so it is never sent; did you mean "health"?'),
+        ("lives", "", 'no script sets a field "lives", so it is never sent'),
+        ("health", "", None),
+        ("speed", "", None),
+        ("lives", "Script.Param('lives', 3)", None),
+        ("lives", "function M.Update(self) Behavior.Get(self.object, 'life'):GetSelf().lives = 1 end", None),
+        ("lives", "function M.Update(self) self['li' .. 'ves'] = 1 end", None),
+    ],
+)
+def test_check_finds_a_synced_field_that_no_script_sets(project, name, more, said):
+    project.script("life", f"function M.OnCreate(self) self.health = 3 end {more}")
+    script = "{type: script, script: life}" if "Param" in more else "{type: script, script: life, params: {speed: 1}}"
+    project.write("prefabs/a.yaml", f"components:\n- {{type: networked, sync_owner: [{name}]}}\n- {script}")
+    wanted = [f"prefabs/a.yaml:2:34: warning: {said}"] if said else []
+    assert invoke(project.root, "check").stdout.splitlines() == wanted
 
 
 def test_playing_alone_imports_nothing_of_sessions(project):

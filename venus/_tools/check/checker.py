@@ -12,6 +12,7 @@ from venus._base.project import DATA_SUFFIXES, PATCHES, PREFABS, SCENES, YAML_SU
 from venus._features import engine_events
 from venus._features.events import Events
 from venus._mods.overlays import ignored_overlays
+from venus._tools.api.names import name_types
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.behaviors import Behavior
 from venus._tools.check.dropped import boolean_axes, extra_arguments
@@ -25,6 +26,7 @@ from venus._tools.check.lookups import unknown_globals, unknown_members, unknown
 from venus._tools.check.references import References
 from venus._tools.check.scene_files import Placement, SceneFiles
 from venus._tools.check.scopes import read_facts
+from venus._tools.check.synced_fields import SyncedFields
 from venus._tools.testing.scratch import Scratch
 from venus._world.inspector import Inspector
 from venus._world.world import World
@@ -71,7 +73,7 @@ class Checker:
             self._scene_files.scene(path)
         for name, path in (prefabs := self._files("prefabs", YAML_SUFFIXES)):
             self._scene_files.prefab(name, path)
-        self._field_names([*scenes, *(each.path for each in prefabs)])
+        self._field_names([*scenes, *(each.path for each in prefabs)], host_texts)
         attached = {*self._scene_files.placements, *self._references.attached, *self._inits()}
         self._run_chunks(scripts, attached)
         self._scripts(attached)
@@ -128,13 +130,17 @@ class Checker:
         for problems in ignored_overlays(self._project, data).values():
             self._add(problems, error=False)
 
-    def _field_names(self, paths: list[Path]) -> None:
+    def _field_names(self, paths: list[Path], host_texts: set[str]) -> None:
         if not self.settings_known:
             return
-        names = FieldNames(self._inspector)
+        checks = {name: kind.check for name, kind in name_types(self._inspector).items()}
+        names = FieldNames(self._inspector, lambda kind: checks.get(kind.name_type))
+        outside = host_texts.union(*(each.params for each in self._scene_files.placements.values()))
+        synced = FieldNames(self._inspector, SyncedFields(self._facts.values(), outside).check_of)
         patches = (each.path for each in files_in(self._project, PATCHES, YAML_SUFFIXES, Findings()))
         for path in (*paths, *(each for each in patches if kind_of_patch(self._project, each) in (SCENES, PREFABS))):
             self._add(names.problems(path), error=True)
+            self._add(synced.problems(path), error=False)
 
     def _events(self, paths: list[Path], host_texts: set[str]) -> None:
         others = (files_in(self._project, folder, DATA_SUFFIXES, Findings()) for folder in ("scripts", PATCHES))

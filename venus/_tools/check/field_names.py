@@ -1,27 +1,30 @@
-"""Looks up the names that scenes, prefabs and their patches give to fields whose type has a `name_type`."""
+"""Looks up the names that scenes, prefabs and their patches give to components' fields."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from venus._base.document import List, Map, Node, Scalar
 from venus._base.errors import Problem, Refusal, SceneError
-from venus._tools.api.names import name_types
+from venus._scene.fields import FieldType
 from venus._world.inspector import Inspector
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
+
+Check = Callable[[str, str], object]
+"""Takes a name and the mod that wrote it. Raises a Refusal if it names nothing."""
 
 
 class FieldNames:
     """It reads the files as they are written, since an entry does not keep the line of each field."""
 
-    def __init__(self, inspector: Inspector) -> None:
-        self._project, self._limits, known = inspector.project, inspector.options.limits, name_types(inspector)
+    def __init__(self, inspector: Inspector, check_of: Callable[[FieldType], Check | None]) -> None:
+        self._project, self._limits = inspector.project, inspector.options.limits
         self._checks = {
-            (kind.name, field.name): known[field.type.leaf.name_type].check
+            (kind.name, field.name): check
             for kind in inspector.options.types.values()
             for field in kind.declared
-            if field.type.leaf.name_type in known
+            if (check := check_of(field.type.leaf))
         }
         self._mention = re.compile("|".join({re.escape(field) for _, field in self._checks}), re.IGNORECASE)
 
