@@ -241,6 +241,9 @@ def test_an_invite_is_taken_as_people_pass_it_on(project, party):
         with pytest.raises(ValueError, match=r"not a whole invite|missing.txt: cannot read") as refused:
             p.knock(invite=broken)
         assert text[-30:-1] not in str(refused.value)
+    for address in ("localhost", "127.0.0.1", "127.0.0.1:7777", "[::1]:7777"):
+        with pytest.raises(ValueError, match="an address is not enough; give the invite"):
+            p.knock(invite=address)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ _FORM = "venus://HOST:PORT/FINGERPRINT/SECRET"
 _INVITE = re.compile(
     r"venus://(?:\[([0-9a-f:.]+(?:%\w+)?)\]|([\w.-]+)):([0-9]{1,5})/([0-9a-f]{64})/([0-9a-f]{32})", re.IGNORECASE
 )
+_ADDRESS = re.compile(r"localhost|[0-9.]+|(?:\[[0-9a-f:.]+\]|[\w.-]{2,}):[0-9]{1,5}", re.IGNORECASE)
 # What a mail program or a chat breaks a long line with.
 _BREAKS = re.compile(r"(?:\r?\n|\r)[>\s]*|[\u00ad\u200b-\u200d\u2060\ufeff]")
 _LARGEST_MB = 0.1
@@ -37,6 +38,8 @@ def read_invite(given: str | os.PathLike[str]) -> Invite:
     text = os.fspath(given)
     if not text or "venus:/" in text.lower() or (re.search("[0-9a-fA-F]{32}", text) and not os.path.exists(text)):
         return _parse(text, "this is")
+    if _ADDRESS.fullmatch(text) and not os.path.exists(text):
+        raise Refusal(f"{text}: an address is not enough; give the invite that the server printed, which is {_FORM}")
     try:
         return _parse(decode(read_bytes(Path(text), _LARGEST_MB))[0], "what it holds is")
     except ValueError as error:
