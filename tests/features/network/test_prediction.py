@@ -102,6 +102,41 @@ def test_a_correction_across_a_jump_keeps_it(project, party, delay):
     assert (state(ann)["reruns"] > 9, state(p.server)["reruns"]) == (True, 0)
 
 
+@pytest.mark.parametrize("shared", ["{type: networked}, ", ""], ids=["shared", "local"])
+@pytest.mark.parametrize("is_shoved", [False, True])
+def test_a_script_sets_up_a_stand_in_as_it_would_the_real_thing(project, party, shared, is_shoved):
+    components = f"[{shared}{{type: script, script: shot, params: {{damage: 2}}}}]"
+    project.write("prefabs/shot.yaml", f"{{name: Shot, components: {components}}}")
+    project.script("shot", "function M.OnCreate() Events.Emit('started') end")
+    project.script("homing", "function M.OnCreate() Events.Emit('started') end")
+    project.script(
+        "gun",
+        """
+        function M.FixedUpdate(self)
+          if not Input.WasPressed("f") then return end
+          local shot = Prefab.Instantiate("shot")
+          local state = Behavior.Get(shot, "shot"):GetSelf()
+          state.damage = state.damage * 3
+          Behavior.Attach(shot, "homing"):GetSelf().target = self.object
+          self.damage, self.runs = state.damage, (self.runs or 0) + 1
+        end
+        """,
+    )
+    write(project, scripts=("hero", "gun"))
+    p = party(latency=0.075)
+    ann = p.join(settle=60)
+    started = heard(ann, "started")
+    if is_shoved:
+        shove(p)
+    ann.input.key("f")
+    p.step()
+    ann.save(project.root / "midway.save")
+    agree(p, ann)
+    assert (state(ann, "gun")["damage"], state(ann, "gun")["runs"]) == (6, 1 + is_shoved)
+    assert (len(started), [each.name for each in ann.roots].count("Shot")) == (0 if shared else 2, 1)
+    assert p.server.find("Shot").behavior("shot").state["damage"] == 6
+
+
 def test_a_rerun_doubles_no_effect(project, party):
     project.write("assets/bang.wav", (ROOT / "assets/game/jump.wav").read_bytes())
     project.write("prefabs/puff.yaml", "{name: Puff, components: [{type: mesh}, {type: script, script: puff}]}")

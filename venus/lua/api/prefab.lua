@@ -189,12 +189,15 @@ local function statics_of(script)
 
     local slots = wire.slots(python.ask("build_prefab", name, plan.ui, parent, keys))
     if not plan.ui then place(slots[1], position, turn) end
-    if transaction.open then return (objects.handle(slots[1])) end -- It is a stand-in, and is about to be doomed.
+    local open = transaction.open
+    transaction.open = false -- A script's file runs only once, so what it does must last.
     local ok, made = pcall(install, plan, slots, passed)
+    transaction.open = open
     if not ok then -- The caller has met its time or memory limit.
       lifecycle.refresh(wire.slots(python.ask("doom", slots[1])))
       error(made, 0)
     end
+    if open then return (objects.handle(slots[1])) end -- It is a stand-in, and is about to be doomed.
     local toggled = {}
     if plan.ui then
       hooks.reveal(toggled)

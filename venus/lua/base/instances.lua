@@ -46,6 +46,8 @@ local instances = {
   -- Set while some behaviors run only on other machines.
   ---@type (fun(instance: Instance): boolean)|false
   runs_elsewhere = false,
+  -- Set where a script may be given a doomed object in place of one that it may not make.
+  has_stand_ins = false,
 }
 
 local free, used = {}, 0
@@ -140,9 +142,15 @@ function instances.should_run(instance)
     and not (instances.runs_elsewhere and instances.runs_elsewhere(instance))
 end
 
+-- Its behaviors never start. They are there so that the script which made it can set them up as ever.
+function instances.is_stand_in(slot)
+  return instances.has_stand_ins and slot ~= 0 and not objects.exists(slot)
+end
+
 -- Whether `GetSelf` gives its `self`.
 function instances.shows_self(instance)
   return instance.state ~= "new" or instances.runs_elsewhere and instances.runs_elsewhere(instance)
+    or instances.is_stand_in(instance.slot)
 end
 
 -- Makes the handles of ended instances stale, and drops their records.

@@ -124,15 +124,19 @@ local function add_with_params(script, slot, attachment, passed)
   return instance
 end
 
+local function takes_behaviors(slot)
+  return objects.exists(slot) or instances.is_stand_in(slot)
+end
+
 ---@return Instance?, string?
 local function attempt(slot, attachment, passed)
-  if not objects.exists(slot) then return nil, GONE end
+  if not takes_behaviors(slot) then return nil, GONE end
   local script, why = scripts.for_behavior(attachment.name, origin_of(attachment))
   if not script then
     if attachment.doubts then params.voice_doubts(attachment) end
     return nil, why
   end
-  if not objects.exists(slot) then return nil, GONE end -- The chunk may have destroyed it.
+  if not takes_behaviors(slot) then return nil, GONE end -- The chunk may have destroyed it.
   if attachment.bare then return add(script, slot, attachment.enabled) end
   return add_with_params(script, slot, attachment, passed)
 end

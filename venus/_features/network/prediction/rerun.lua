@@ -82,6 +82,14 @@ local function stand_in(object)
   return object
 end
 
+local function for_good(fn, ...)
+  transaction.open = false
+  local ok, first, second = pcall(fn, ...)
+  transaction.open = open
+  if not ok then error(first, 0) end
+  return first, second
+end
+
 function open.intercept(fn, ...)
   local member, role = blame.members[fn], roles.of(fn)
   if member.key == "Move" and slot_of((...)) == current.root then
@@ -89,7 +97,7 @@ function open.intercept(fn, ...)
   elseif role == "makes" then
     return (stand_in(fn(...)))
   elseif role == "attaches" and member.class.statics.Get then
-    if not objects.exists(slot_of((...))) then return fn(...) end
+    if not objects.exists(slot_of((...))) then return for_good(fn, ...) end
     return member.class.statics.Get(...)
   elseif member.class.name == "Behavior" then
     return services.STALE
@@ -101,10 +109,7 @@ function open.defer(fn, ...)
   local member = blame.members[fn]
   if not (member and member.class.name == "Events") then return end
   if current.is_noticed then
-    transaction.open = false
-    local ok, why = pcall(fn, ...)
-    transaction.open = open
-    if not ok then error(why, 0) end
+    for_good(fn, ...)
     return
   end
   local target = member.key == "Send" and slot_of((...))

@@ -34,6 +34,7 @@ function role.become(name)
     hooks.add({ switch = report_switch, transit = report_switch })
   end
   role.name, instances.runs_elsewhere = name, name ~= "offline" and runs_elsewhere
+  instances.has_stand_ins = name == "client"
 end
 
 return role
