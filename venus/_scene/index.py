@@ -63,8 +63,8 @@ class Tree:
         named = next(iter(self.names[query]), None)
         return named or (self._descend(self.names[first], rest) if slash else None)
 
-    def find_below(self, node: Node, path: str) -> Node | None:
-        return self._descend([self.top if path.startswith("/") else node], path)
+    def find_below(self, node: Node, path: str, with_doomed: bool = False) -> Node | None:
+        return self._descend([self.top if path.startswith("/") else node], path, with_doomed)
 
     def find_around(self, node: Node, path: str) -> Node | None:
         """The nearest other object, so that one in a prefab's instance finds that of the same instance."""
@@ -77,7 +77,7 @@ class Tree:
                 break
         return None
 
-    def _descend(self, start: Collection[Node], path: str) -> Node | None:
+    def _descend(self, start: Collection[Node], path: str, with_doomed: bool = False) -> Node | None:
         # Names repeat, so each step keeps every object that fits so far.
         if len(path) > _LONGEST_PATH:
             return None
@@ -89,11 +89,12 @@ class Tree:
             if name == "..":
                 level = {node.parent for node in level if node.parent}
             elif name not in ("", "."):
-                level = self._children_named(level, name)
-        return min((node for node in level if node.parent and not node.doomed), key=attrgetter("id"), default=None)
+                level = self._children_named(level, name, with_doomed)
+        found = (node for node in level if node.parent and (with_doomed or not node.doomed))
+        return min(found, key=attrgetter("id"), default=None)
 
-    def _children_named(self, parents: set[Node], name: str) -> set[Node]:
+    def _children_named(self, parents: set[Node], name: str, with_doomed: bool) -> set[Node]:
         named = self.names[name]
-        if len(named) <= sum(len(parent.children or ()) for parent in parents):
+        if not with_doomed and len(named) <= sum(len(parent.children or ()) for parent in parents):
             return {node for node in named if node.parent in parents}
         return {node for parent in parents for node in parent.children or () if node.name == name}

@@ -227,3 +227,22 @@ def test_a_datagram_has_every_stroke_and_the_latest_axes_and_damage_is_only_malf
     except Malformed:
         return
     assert all(abs(level) <= samples.LEVEL for each in damaged for level in (each.channels or ())[:6])
+
+
+@pytest.mark.parametrize("predict", ["true", "false"])
+def test_a_quit_from_a_players_object_ends_only_that_players_game(project, party, predict):
+    project.write("venus.yaml", "network: {player: quitter}")
+    project.script("quit", "function M.Update() if Input.WasPressed('escape') then Application.Quit() end end")
+    networked = f"{{type: networked, predict: {predict}}}"
+    project.write("prefabs/quitter.yaml", f"{{components: [{networked}, {{type: script, script: quit}}]}}")
+    project.write("scenes/main.yaml", "objects: [{components: [{type: script, script: quit}]}]")
+    p = party()
+    ann, bob = p.join(), p.join()
+    ann.find("/Object").destroy()
+    ann.input.key("escape")
+    p.step(30)
+    assert [each.quit_requested for each in (ann, bob, p.server)] == [True, False, False]
+    assert (list(p.server.net.players), bob.net.status, bob.find("/Player1")) == ([2], "joined", None)
+    p.server.input.key("escape")
+    p.step()
+    assert p.server.quit_requested

@@ -106,7 +106,7 @@ def test_a_correction_across_a_jump_keeps_it(project, party, delay):
 @pytest.mark.parametrize("is_shoved", [False, True])
 def test_a_script_sets_up_a_stand_in_as_it_would_the_real_thing(project, party, shared, is_shoved):
     components = f"[{shared}{{type: script, script: shot, params: {{damage: 2}}}}]"
-    project.write("prefabs/shot.yaml", f"{{name: Shot, components: {components}}}")
+    project.write("prefabs/shot.yaml", f"{{name: Shot, components: {components}, children: [{{name: Tip}}]}}")
     project.script("shot", "function M.OnCreate() Events.Emit('started') end")
     project.script("homing", "function M.OnCreate() Events.Emit('started') end")
     project.script(
@@ -117,6 +117,7 @@ def test_a_script_sets_up_a_stand_in_as_it_would_the_real_thing(project, party, 
           local shot = Prefab.Instantiate("shot")
           local state = Behavior.Get(shot, "shot"):GetSelf()
           state.damage = state.damage * 3
+          shot:Find("Tip"):Translate(Vector3.up)
           Behavior.Attach(shot, "homing"):GetSelf().target = self.object
           self.damage, self.runs = state.damage, (self.runs or 0) + 1
         end
@@ -135,6 +136,28 @@ def test_a_script_sets_up_a_stand_in_as_it_would_the_real_thing(project, party, 
     assert (state(ann, "gun")["damage"], state(ann, "gun")["runs"]) == (6, 1 + is_shoved)
     assert (len(started), [each.name for each in ann.roots].count("Shot")) == (0 if shared else 2, 1)
     assert p.server.find("Shot").behavior("shot").state["damage"] == 6
+
+
+def test_an_error_that_only_a_client_has_is_explained(project, party, caplog):
+    project.script("foe", "function M.OnCreate(self) self.hp = 3 end")
+    project.script(
+        "sword",
+        """
+        function M.FixedUpdate()
+          local foe = Behavior.Get(GameObject.Find("Foe"), "foe"):GetSelf()
+          if Input.WasPressed("f") then foe.hp = foe.hp - 1 end
+        end
+        """,
+    )
+    write(project, "{name: Foe, components: [{type: networked}, {type: script, script: foe}]}", scripts=("sword",))
+    p = party()
+    ann = p.join()
+    ann.input.key("f")
+    p.step(30)
+    error, advice = caplog.messages
+    assert error.startswith("scripts/sword.lua:3: attempt to perform arithmetic on field 'hp'")
+    assert advice.startswith("scripts/sword.lua:3: warning: if this works offline: on a client")
+    assert (p.server.errors, p.server.find("Foe").behavior("foe").state["hp"]) == ([], 2)
 
 
 def test_a_rerun_doubles_no_effect(project, party):

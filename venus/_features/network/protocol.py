@@ -8,6 +8,8 @@ LARGEST_POST = 1100
 """Without that byte. qh3 takes a datagram that fits no packet, and then can send nothing more."""
 BACKLOG = 4 << 20
 """What may wait on one connection, either way. So it is also the limit on a message from the server."""
+QUIT = "the game has quit"
+"""The reason that has a client quit, as if its own script had asked."""
 SILENCE = 5.0
 """After this many seconds without a packet, a connection counts as lost."""
 

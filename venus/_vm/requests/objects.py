@@ -51,9 +51,9 @@ class ObjectRequests:
         found = self._graph.trees[ui].find(to_text(query))
         return found.slot if found else 0
 
-    def find_below(self, slot: int, path: bytes) -> int:
+    def find_below(self, slot: int, path: bytes, with_doomed: bool = False) -> int:
         node = self._nodes[slot]
-        found = self._graph.trees[node.ui].find_below(node, to_text(path))
+        found = self._graph.trees[node.ui].find_below(node, to_text(path), with_doomed)
         return found.slot if found else 0
 
     def tagged(self, ui: bool, tag: bytes) -> bytes:

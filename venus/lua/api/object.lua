@@ -9,6 +9,7 @@ local config = require("venus.config")
 local expect = require("venus.base.expect")
 local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
+local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local objects = require("venus.base.objects")
 local store = require("venus.base.store")
@@ -206,6 +207,7 @@ return function(name)
   function Object:Find(path, ...)
     local slot = slot_of(self)
     expect.string(1, path)
+    if instances.is_stand_in(slot) then return (handle(ask("find_below", slot, path, true))) end
     return slot ~= 0 and noted("Find", path, handle(recall("find_below", slot, path))) or nil
   end
 

@@ -99,6 +99,13 @@ local hooks = {
   ---@type fun(slot: integer, name: string, ...)
   rerun_event = nothing,
 
+  -- A script calls `Application.Quit`. True if that is taken to mean something else. Only one feature may add this.
+  ---@type fun(): boolean?
+  quit = nothing,
+  -- An error in a behavior has been logged, and its cause may need saying.
+  ---@type fun(fault: Fault)
+  explain = nothing,
+
   -- A script has given `Destroy` a delay.
   ---@type fun(slot: integer, seconds: number)
   destroy_later = nothing,

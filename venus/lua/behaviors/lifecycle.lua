@@ -49,7 +49,10 @@ end
 
 ---@param fault Fault
 function lifecycle.fault(instance, callback, fault)
-  if not fault.is_surplus then calls.report(fault, nil, callback, instance) end
+  if not fault.is_surplus then
+    calls.report(fault, nil, callback, instance)
+    hooks.explain(fault)
+  end
   local script = instance.group.script
   if fault.parks then return park_on(fault.parks, script) end
   if fault.excused or script.halted or instance.parked or not instances.exists(instance) then return end

@@ -8,7 +8,7 @@ from venus._base.errors import Refusal
 from venus._base.project import YAML_SUFFIXES
 from venus._features.feature import Context
 from venus._features.network.parts import ClientPart
-from venus._features.network.protocol import BACKLOG, SILENCE, Kind, Malformed
+from venus._features.network.protocol import BACKLOG, QUIT, SILENCE, Kind, Malformed
 from venus._features.network.sessions.invite import Invite
 from venus._features.network.sessions.keyring import Keyring
 from venus._features.network.sessions.peer import ConnectedPeer
@@ -173,6 +173,7 @@ class Client(Session[ClientPart]):
         if self.status == "closed":
             return
         self.status, self.reason = "closed", reason
+        self.context.runtime.quit_requests += reason == QUIT
         try:
             self._disconnect(Parting.FOR_GOOD)
         finally:

@@ -1,5 +1,6 @@
 """What trusted Lua may ask of shared objects and players."""
 
+from venus._features.network.protocol import QUIT
 from venus._features.network.sharing.components import NETWORKED, synced
 from venus._features.network.sharing.system import Sharing
 from venus._scene.node import Node
@@ -60,3 +61,6 @@ class SharingRequests:
 
     def kick(self, player: int, reason: bytes) -> None:
         self._sharing.kick(player, to_text(reason))
+
+    def quit_for(self, player: int) -> None:
+        self._sharing.kick(player, QUIT)

@@ -2,6 +2,11 @@
 local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
 local python = require("venus.base.python")
+local stack = require("venus.base.stack")
+local store = require("venus.base.store")
+
+local ON_A_CLIENT = "if this works offline: on a client, a shared object's `self` has only its params and synced "
+  .. "fields, and a shared prefab's instance is a stand-in that never starts; see `sync` and Net.IsServer()"
 
 local role = {
   ---@type "offline"|"server"|"client"
@@ -9,7 +14,7 @@ local role = {
 }
 
 local is_simulated = python.quick("network.is_simulated")
-local has_served = false
+local is_hooked = false
 
 function role.simulates(slot, ...)
   if role.name ~= "client" then return true end
@@ -28,10 +33,26 @@ local function report_switch(instance)
   if role.name == "server" then python.ask("network.switched", instance.slot) end
 end
 
+-- A script that was written for one player must not let each of many stop the server.
+local function quit_for_owner()
+  local instance = role.name == "server" and stack.depth > 0 and stack.running_instance()
+  local player = instance and store.player[instance.slot] or 0
+  if player ~= 0 then python.ask("network.quit_for", player) end
+  return player ~= 0
+end
+
+---@param fault Fault
+local function explain(fault)
+  local place = fault.frames[1]
+  if role.name == "client" and place.line and string.find(fault.message, "%f[%a]nil%f[%A]") then
+    python.ask("warn", place.file, place.line, ON_A_CLIENT)
+  end
+end
+
 function role.become(name)
-  if name == "server" and not has_served then
-    has_served = true
-    hooks.add({ switch = report_switch, transit = report_switch })
+  if name ~= "offline" and not is_hooked then
+    is_hooked = true
+    hooks.add({ switch = report_switch, transit = report_switch, quit = quit_for_owner, explain = explain })
   end
   role.name, instances.runs_elsewhere = name, name ~= "offline" and runs_elsewhere
   instances.has_stand_ins = name == "client"
