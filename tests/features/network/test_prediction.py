@@ -160,6 +160,35 @@ def test_an_error_that_only_a_client_has_is_explained(project, party, caplog):
     assert (p.server.errors, p.server.find("Foe").behavior("foe").state["hp"]) == ([], 2)
 
 
+def test_an_error_that_only_a_server_has_is_explained(project, party, caplog):
+    project.script("foe", "function M.OnCreate(self) self.goal = GameObject.Find('Player1'):GetPosition() end")
+    write(project, "{components: [{type: networked}, {type: script, script: foe}]}")
+    party()
+    assert caplog.messages[1].startswith("scripts/foe.lua:1: warning: if this works offline: on a server, players come")
+
+
+@pytest.mark.parametrize(
+    ("predict", "guard", "askers"),
+    [("false", "true", [2]), ("true", "Net.IsMine(self.object)", [2]), ("true", "true", [0, 2])],
+)
+def test_a_players_object_asks_as_that_player(project, party, caplog, predict, guard, askers):
+    project.script(
+        "shop",
+        "function M.OnCreate(self) self.behavior:Handle('buy', function(_, who) Events.Emit('sold', who) end) end",
+    )
+    ask = "self.behavior:Ask(GameObject.Find('Shop'), 'buy', {}, function() end)"
+    project.script("buyer", f"function M.FixedUpdate(self) if Input.WasPressed('f') and {guard} then {ask} end end")
+    write(project, "{name: Shop, components: [{type: networked}, {type: script, script: shop}]}")
+    networked = f"{{type: networked, predict: {predict}}}"
+    project.write("prefabs/hero.yaml", f"components: [{networked}, {{type: script, script: buyer}}]")
+    p = party()
+    sold, _, bob = heard(p.server, "sold"), p.join(), p.join()
+    bob.input.key("f")
+    p.step(60)
+    assert sorted(who for (who,) in sold) == askers
+    assert ("scripts/buyer.lua:1: warning: Ask: this script runs on its owner's client" in caplog.text) == (0 in askers)
+
+
 def test_a_rerun_doubles_no_effect(project, party):
     project.write("assets/bang.wav", (ROOT / "assets/game/jump.wav").read_bytes())
     project.write("prefabs/puff.yaml", "{name: Puff, components: [{type: mesh}, {type: script, script: puff}]}")

@@ -6,7 +6,9 @@ local expect = require("venus.base.expect")
 local lifecycle = require("venus.behaviors.lifecycle")
 local outcomes = require("venus.features.network.requests.outcomes")
 local python = require("venus.base.python")
+local role = require("venus.features.network.sharing.role")
 local services = require("venus.behaviors.services")
+local store = require("venus.base.store")
 local types = require("venus.base.types")
 local values = require("venus.features.network.sharing.values")
 
@@ -20,6 +22,7 @@ local LARGEST = 16384 - 14
 ---@field target ffi.cdata*
 ---@field name string
 ---@field arguments string
+---@field player integer? on a server, the one whom it is made for
 ---@field number integer? once it is on its way to a server
 ---@field outcome string?
 ---@field awaits_room boolean? a server's own, if it is durable
@@ -41,6 +44,16 @@ local function add(ask)
   pending[#pending + 1], counts[ask.script] = ask, (counts[ask.script] or 0) + 1
 end
 
+-- A player's object asks for that player, as it does offline, unless the player's client makes the same request.
+---@param instance Instance
+local function player_for(instance)
+  local owner, run_on = role.name == "server" and store.player[instance.slot] or 0, instance.group.script.run_on
+  if owner == 0 then return nil end
+  if run_on == "server" or not (run_on or python.ask("network.is_predicted", instance.slot)) then return owner end
+  calls.warn("this script runs on its owner's client too, so both ends ask, and the server as player 0; "
+    .. "put the call under `if Net.IsMine(self.object)`")
+end
+
 -- Gives the handle.
 ---@param instance Instance
 function asks.start(instance, target, name, arguments, fn)
@@ -53,7 +66,10 @@ function asks.start(instance, target, name, arguments, fn)
   if #name + #bytes > LARGEST then blame.raise("it is over the limit of 16 KB that can be sent") end
   local number = python.ask("network.ask", target[KEY], name, bytes)
   local handle = services.start(instance, "ask", fn).handle
-  add({ handle = handle, script = script.name, target = target, name = name, arguments = bytes, number = number })
+  add({
+    handle = handle, script = script.name, target = target, name = name, arguments = bytes, number = number,
+    player = player_for(instance),
+  })
   if number then by_number[number] = pending[#pending] end
   return handle
 end
@@ -93,7 +109,7 @@ function asks.settle(player, is_unwritten)
     if not (ask.outcome or ask.number) then
       local serve = require("venus.features.network.requests.serving")
       ask.outcome = outcomes.FAILED -- Ctrl-C must not have it run again.
-      local outcome, is_durable = serve(player, ask.target[KEY], ask.name, ask.arguments, ask.script)
+      local outcome, is_durable = serve(ask.player or player, ask.target[KEY], ask.name, ask.arguments, ask.script)
       ask.outcome, ask.awaits_room = outcome, is_durable and python.ask("network.await_room")
     end
     is_held = is_held or ask.awaits_room
@@ -119,7 +135,7 @@ asks.saver = {
   shape = {
     ["asks?"] = { {
       handle = "ServiceHandle", script = "string", target = "GameObject|UIObject", name = "string",
-      arguments = "string", ["outcome?"] = "string",
+      arguments = "string", ["player?"] = "number", ["outcome?"] = "string",
     } },
   },
 }
@@ -130,7 +146,7 @@ function asks.saver.save(record)
     -- One that has gone to a server must not run again in the game that loads this.
     list[#list + 1] = not ask.is_over and {
       handle = ask.handle, script = ask.script, target = ask.target, name = ask.name, arguments = ask.arguments,
-      outcome = ask.outcome or ask.number and outcomes.FAILED or nil,
+      player = ask.player, outcome = ask.outcome or ask.number and outcomes.FAILED or nil,
     } or nil
   end
   record.asks = list[1] and list or nil

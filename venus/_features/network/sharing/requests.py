@@ -21,6 +21,10 @@ class SharingRequests:
     def is_mine(self, slot: float) -> tuple[float]:
         return (self._sharing.is_mine(self._nodes[int(slot)]),)
 
+    def is_predicted(self, slot: int) -> bool:
+        share = self._sharing.shares.get(self._nodes[slot])
+        return bool(share and self._sharing.is_predicted(share))
+
     @quick
     def own_player(self) -> tuple[float]:
         return (self._sharing.player,)

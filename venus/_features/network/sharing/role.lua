@@ -5,8 +5,12 @@ local python = require("venus.base.python")
 local stack = require("venus.base.stack")
 local store = require("venus.base.store")
 
-local ON_A_CLIENT = "if this works offline: on a client, a shared object's `self` has only its params and synced "
-  .. "fields, and a shared prefab's instance is a stand-in that never starts; see `sync` and Net.IsServer()"
+-- Why a script that works offline may meet a nil.
+local CAUSES = {
+  client = "a shared object's `self` has only its params and synced fields, and a shared prefab's instance is a "
+    .. "stand-in that never starts; see `sync` and Net.IsServer()",
+  server = "players come after the scene has started, and none is player 0; see venus:player_joined and Script.RunOn",
+}
 
 local role = {
   ---@type "offline"|"server"|"client"
@@ -43,9 +47,9 @@ end
 
 ---@param fault Fault
 local function explain(fault)
-  local place = fault.frames[1]
-  if role.name == "client" and place.line and string.find(fault.message, "%f[%a]nil%f[%A]") then
-    python.ask("warn", place.file, place.line, ON_A_CLIENT)
+  local place, cause = fault.frames[1], CAUSES[role.name]
+  if cause and place.line and string.find(fault.message, "%f[%a]nil%f[%A]") then
+    python.ask("warn", place.file, place.line, ("if this works offline: on a %s, %s"):format(role.name, cause))
   end
 end
 
