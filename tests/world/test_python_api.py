@@ -290,8 +290,8 @@ def test_a_closed_world_leaves_no_thread_and_can_be_collected(project, world):
     assert set(threading.enumerate()) <= threads
 
 
-def test_pythons_collector_waits_in_a_frame_but_not_for_ever(project, world):
-    first = []
+def test_pythons_collector_waits_in_a_frame_but_not_for_ever(project):
+    world, first = project.world(limits=venus.Limits(time=60, phase_time=60)), []
 
     @world.expose("Litter")
     def litter(count):
