@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -33,7 +32,7 @@ SHAPES = {
 
 @pytest.mark.slow
 @pytest.mark.thorough
-@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="it reads Linux's figures")
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's figures")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_it_takes_under_three_times_the_memory_limit(project, shape):
     project.script("a", f"function M.OnCreate(self) local t = {{}} self.t = t {SHAPES[shape]} end")
