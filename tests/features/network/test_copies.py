@@ -116,6 +116,16 @@ def test_a_client_changes_nothing(project, party):
     assert ann.eval("{Time.IsPaused(), Time.GetTimeScale(), Scene.GetName()}") == [False, 1, "main"]
 
 
+def test_a_behavior_that_is_attached_in_a_teardown_ends_with_its_object(project, party):
+    project.script("last", "function M.OnDestroy(self) Behavior.Attach(self.object, 'last') end")
+    game(project, f"{{name: Local, components: [{script('last')}]}}")
+    p = party()
+    ann = p.join()
+    ann.find("Local").destroy()
+    p.step()
+    assert [ann.create("New").behaviors for _ in range(3)] == [[]] * 3
+
+
 def test_clients_follow_the_scene_and_the_pace(project, party):
     project.write("scenes/cave.yaml", f"objects: [{shared('Bat')}]")
     game(project, shared("Torch", script("hero"), "children: [{name: Flame}]"), shared("Rock"))

@@ -184,7 +184,17 @@ def test_a_players_object_asks_as_that_player(project, party, caplog, predict, g
     p = party()
     sold, _, bob = heard(p.server, "sold"), p.join(), p.join()
     bob.input.key("f")
-    p.step(60)
+    for _ in range(30):
+        p.step()
+        p.server.save(project.root / "asking.save")
+        if not sold:
+            (project.root / "asking.save").replace(project.root / "asked.save")
+    if predict == "false":
+        alone = project.world()
+        alone.restore(project.root / "asked.save")
+        sold_alone = heard(alone, "sold")
+        alone.step()
+        assert sold_alone == [(2,)]
     assert sorted(who for (who,) in sold) == askers
     assert ("scripts/buyer.lua:1: warning: Ask: this script runs on its owner's client" in caplog.text) == (0 in askers)
 

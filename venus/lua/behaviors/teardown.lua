@@ -12,20 +12,21 @@ local wire = require("venus.base.wire")
 
 local teardown = {}
 
-local function victims_of(slots)
+-- Those on the objects, and the first so many that were destroyed by themselves.
+local function victims_of(slots, lone)
   local victims = {}
   for _, slot in ipairs(slots) do
     local attached = instances.on[slot]
     for i = 1, attached and #attached or 0 do victims[#victims + 1] = attached[i] end
   end
-  for _, instance in ipairs(lifecycle.doomed) do victims[#victims + 1] = instance end
+  for i = 1, lone do victims[#victims + 1] = lifecycle.doomed[i] end
   return victims
 end
 
 local function round()
   local packed = python.ask("doomed")
-  local slots = wire.slots(packed)
-  local victims, lone = victims_of(slots), #lifecycle.doomed
+  local slots, lone = wire.slots(packed), #lifecycle.doomed
+  local victims = victims_of(slots, lone)
   for _, instance in ipairs(victims) do
     if instance.state == "on" then
       schedule.leave(instance)
@@ -40,6 +41,7 @@ local function round()
       lifecycle.call(instance, "OnDestroy")
     end
   end
+  if instances.has_stand_ins then victims = victims_of(slots, lone) end -- Those callbacks may have attached more.
   -- Only now, so that to every OnDestroy a behavior that never started still has no `self`.
   for _, instance in ipairs(victims) do
     instance.state = "ended"
