@@ -33,6 +33,13 @@ def seconds(root: Path, count: int, script: str, rounds: int) -> list[float]:
     return list(map(min, zip(*times, strict=True)))
 
 
+def first_save(root: Path, count: int) -> list[float]:
+    """And the second. The first pays for compiling."""
+    with venus.World(root) as world:
+        world.load_scene(write_scene(root, count, "spin"))
+        return best_seconds(*[lambda: world.save(root / "first.save")] * 2, rounds=1)
+
+
 def after_a_restore(root: Path, work: str, script: str, count: int, frames: int) -> Row:
     with venus.World(root) as world, venus.World(root) as other:
         for _ in range(count):
@@ -71,6 +78,9 @@ def measure() -> Iterator[Row]:
                 detail = f"{few:.2f} s against {load:.2f} s; {size / COUNT:.0f} bytes each"
                 yield Row(f"{verb} 10,000{what}, against loading", few / load, 2, "x", detail)
                 yield Row(f"{verb} 100,000{what}, against 10,000", many / few, 15, "x", f"{many:.1f} s")
+
+        first, later = first_save(root, 1000)
+        yield Row("A world's first save of 1,000, against its second", first / later, 5, "x", f"{first * 1e3:.0f} ms")
 
         load, *times = catalogue(root, 20_000)
         for work, taken in zip(("Saving", "Restoring an edit of"), times, strict=True):

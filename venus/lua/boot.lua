@@ -18,7 +18,7 @@ package.loaders = {
 if config.jit then
   -- The defaults suit one small program. Past them, LuaJIT throws all its machine code away or stops inlining.
   jit.opt.start("maxtrace=30000", "maxmcode=131072", "sizemcode=256", "maxside=200", "maxrecord=12000",
-    "maxirconst=1500", "maxsnap=1500", "loopunroll=120", "callunroll=8")
+    "maxirconst=1500", "maxsnap=1500", "callunroll=8")
   -- Narrowing loses the sign of a zero, which the interpreter does not. See also `limits/compiler.lua`.
   if config.deterministic then jit.opt.start("-narrow") end
 end

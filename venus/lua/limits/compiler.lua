@@ -59,6 +59,12 @@ local function trace(what, number, fn, pc, reason, ...)
   if on_trace then on_trace(what, number, fn, pc, reason, ...) end
 end
 
+-- A script's short loops are worth unrolling far. In a walk of the heap, where all loops are short, one trace would
+-- follow item after item until it is too long, at tens of milliseconds for each attempt.
+function compiler.unroll_far(on)
+  set(on and "loopunroll=120" or "loopunroll=15")
+end
+
 -- Passes LuaJIT's events on to these, or ceases to.
 function compiler.listen(record_listener, trace_listener)
   on_record, on_trace = record_listener, trace_listener
@@ -66,6 +72,7 @@ function compiler.listen(record_listener, trace_listener)
 end
 
 jit.attach(trace, "trace")
+compiler.unroll_far(true)
 compiler.listen(nil, nil)
 
 return compiler

@@ -1,5 +1,6 @@
 -- The entries that Python calls for saves. Each gives a result, or false and the reason for a refusal.
 local capture = require("venus.saving.capture")
+local compiler = require("venus.limits.compiler")
 local config = require("venus.config")
 local restore = require("venus.saving.restore")
 
@@ -20,7 +21,9 @@ function saving.capture(kind)
   local tight = collectgarbage("count") > LIMIT / 4
   local pause, step = tight and collectgarbage("setpause", 110), tight and collectgarbage("setstepmul", 2000)
   if tight then collectgarbage("restart", -1) end
+  compiler.unroll_far(false)
   local ok, stamps, appendix = xpcall(capture[kind], debug.traceback)
+  compiler.unroll_far(true)
   if tight then
     collectgarbage("setpause", pause)
     collectgarbage("setstepmul", step)
@@ -35,7 +38,9 @@ local function traced(why)
 end
 
 function saving.restore(...)
+  compiler.unroll_far(false)
   local ok, result = xpcall(restore, traced, ...)
+  compiler.unroll_far(true)
   if ok then return result end
   if result == "not enough memory" or result == "error in error handling" then
     return false, "it holds more than the world's memory limit allows"
