@@ -171,6 +171,7 @@ WAKE = "function M.Update() local o = GameObject.Find('inner') o:SetActive(false
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("outer", "inner", "culprit"),
     [
@@ -269,6 +270,7 @@ def test_a_script_at_the_end_of_its_stack_harms_no_other(project):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("limits", "body", "words"),
     [

@@ -62,6 +62,7 @@ def run_all(game, bodies, *options):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.usefixtures("work_clock")
 def test_the_time_limit_stops_a_builtin(game):
     reports = run_all(game, ENDLESS, "--time-limit", 0.05)

@@ -33,6 +33,7 @@ def test_a_growing_mod_pays_before_a_larger_steady_script_of_the_games(game, ste
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "body",
     [

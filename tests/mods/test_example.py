@@ -11,6 +11,7 @@ ICE = FROST / "patches/game/assets/game/boulder.glb"
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(("packed", "lanterns"), [(False, False), (False, True), (True, True)])
 def test_frost(project, caplog, packed, lanterns):
     for folder in ("scripts", "scenes", "prefabs", "assets", "locale"):

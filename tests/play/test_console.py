@@ -45,6 +45,7 @@ def test_real_keys_go_to_the_console_and_none_to_the_game(project, env):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_an_input_file_can_type_but_not_while_recording(project, env):
     project.script("a", SPY)
     keys = project.write("keys.yaml", "[{frame: 1, key: f3}, {frame: 1, text: print(6 * 7)}, {frame: 2, key: enter}]")

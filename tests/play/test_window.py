@@ -319,6 +319,7 @@ def test_a_bare_scene_gets_a_camera_and_a_light_and_repeats(project, env):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(("mesh", "scale"), [("shape: cube", 1), ("shape: sphere", 0.001), ("model: aside.glb", 1)])
 def test_a_small_scene_with_no_camera_is_seen(project, env, mesh, scale):
     project.write("assets/aside.glb", Gltf(CORNERS + 300).binary())

@@ -155,6 +155,7 @@ def test_edits_show_at_once(project, env):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_sound(project, env, tmp_path):
     import soundfile
 

@@ -82,6 +82,7 @@ def test_the_guard_plays_from_its_input_file(project):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("command", ["check", "test"])
 def test_the_co_operative_example_is_clean_and_can_be_won(project, command):
     done = project.venus(command, cwd=ROOT / "examples/coop")

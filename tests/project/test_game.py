@@ -88,6 +88,7 @@ def test_the_input_file_wins(project):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_game_is_won_after_each_script_is_reloaded(world, project, capsys):
     assert world.camera and len(world.query("light"))
     tap(world, "enter", "enter")
@@ -102,6 +103,7 @@ def test_the_game_is_won_after_each_script_is_reloaded(world, project, capsys):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_saved_game_is_continued_in_a_new_world_with_the_latest_settings(world, project, capsys):
     assert "Continue" not in texts(world)
     tap(world, "enter", "enter")

@@ -85,6 +85,7 @@ def test_variants_nest_and_a_merged_child_can_change_its_prefab(kit):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_params_merge_as_dictionaries_do(kit):
     layer = st.dictionaries(st.sampled_from("ab"), st.integers(0, 9))
 

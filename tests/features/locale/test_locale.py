@@ -96,6 +96,7 @@ def test_a_hot_loop_gets_each_result_and_follows_the_language(game):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_any_message_gives_text_and_any_argument_stays_text(project):
     parts = ["{", "}", "'", "a", "#", ",", " ", "plural", "select", "other", "{a}", "{a,plural,other{", "{a,number,"]
 

@@ -20,6 +20,7 @@ def feet(world, body):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 @every_body
 @pytest.mark.parametrize(
     ("level", "goal"),
@@ -209,6 +210,7 @@ def test_those_whose_way_is_shut_by_what_is_not_on_the_map_say_so_once(project, 
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_long_queue_that_moves_is_not_given_up(project):
     starts = {f"A{i}": (-2 - i // 6 * 1.2, 0, i % 6 * 1.2 - 3) for i in range(24)}
     world = build(project, FLOOR, *doorway(1.3), *(agent(project, name, at) for name, at in starts.items()))

@@ -51,6 +51,7 @@ def test_saves_do_not_keep_their_copies_of_file_scope(project, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_large_things_and_shared_strings_come_back(game, tmp_path):
     game.script("a", """
       function M.OnCreate(self)
