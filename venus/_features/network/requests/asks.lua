@@ -8,7 +8,6 @@ local outcomes = require("venus.features.network.requests.outcomes")
 local python = require("venus.base.python")
 local role = require("venus.features.network.sharing.role")
 local services = require("venus.behaviors.services")
-local store = require("venus.base.store")
 local types = require("venus.base.types")
 local values = require("venus.features.network.sharing.values")
 
@@ -47,7 +46,7 @@ end
 -- A player's object asks for that player, as it does offline, unless the player's client makes the same request.
 ---@param instance Instance
 local function player_for(instance)
-  local owner, run_on = role.name == "server" and store.player[instance.slot] or 0, instance.group.script.run_on
+  local owner, run_on = role.acts_for(instance), instance.group.script.run_on
   if owner == 0 then return nil end
   if run_on == "server" or not (run_on or python.ask("network.is_predicted", instance.slot)) then return owner end
   calls.warn("this script runs on its owner's client too, so both ends ask, and the server as player 0; "

@@ -1,6 +1,5 @@
 """What trusted Lua may ask of shared objects and players."""
 
-from venus._features.network.protocol import QUIT
 from venus._features.network.sharing.components import NETWORKED, synced
 from venus._features.network.sharing.system import Sharing
 from venus._scene.node import Node
@@ -67,4 +66,6 @@ class SharingRequests:
         self._sharing.kick(player, to_text(reason))
 
     def quit_for(self, player: int) -> None:
+        from venus._features.network.protocol import QUIT  # A game that is offline loads none of it.
+
         self._sharing.kick(player, QUIT)

@@ -37,10 +37,15 @@ local function report_switch(instance)
   if role.name == "server" then python.ask("network.switched", instance.slot) end
 end
 
+-- On a server, the player who owns a behavior's object. Otherwise 0.
+---@param instance Instance?
+function role.acts_for(instance)
+  return role.name == "server" and instance and store.player[instance.slot] or 0
+end
+
 -- A script that was written for one player must not let each of many stop the server.
 local function quit_for_owner()
-  local instance = role.name == "server" and stack.depth > 0 and stack.running_instance()
-  local player = instance and store.player[instance.slot] or 0
+  local player = role.acts_for(stack.depth > 0 and stack.running_instance() or nil)
   if player ~= 0 then python.ask("network.quit_for", player) end
   return player ~= 0
 end
