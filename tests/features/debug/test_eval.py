@@ -83,6 +83,17 @@ def test_a_time_limit_ends_only_that_call(project, work_clock):
     assert (world.eval("double(2)"), world.errors) == (4, [])
 
 
+def test_garbage_that_only_compiled_code_holds_costs_no_globals(project):
+    project.script("a", "function M.OnCreate(self) self.bulk = ('x'):rep(9e6) end")
+    world = project.world(limits=venus.Limits(memory=16, time=20))
+    world.create("A").attach("a")
+    world.eval("kept = 7")
+    # The compiled loop has `add` as a constant, and through it the list.
+    with pytest.raises(ValueError, match=r"memory limit of 16 MB$"):
+        world.eval("local t = {} local function add(i) t[i] = {i} end for i = 1, 1e9 do add(i) end")
+    assert (world.eval("kept"), world.errors) == (7, [])
+
+
 def test_a_memory_limit_drops_no_more_than_it_must(project):
     project.script("a", "function M.OnCreate(self) self.bulk = ('x'):rep(9e6) end function M.Update() print('on') end")
     program = """

@@ -94,9 +94,8 @@ local function is_over()
   return used() > allowed()
 end
 
-memory.is_over = is_over
-
--- Gives up all that can be had again. LuaJIT's string buffer shrinks only by half in each collection.
+-- Gives up all that can be had again: compiled code keeps its constants alive, and LuaJIT's string buffer shrinks
+-- only by half in each collection.
 local function is_over_without_caches()
   query_cache.drop()
   objects.drop_caches()
@@ -106,6 +105,11 @@ local function is_over_without_caches()
     if not is_over() then return false end
   until used() > 0.97 * before
   return true
+end
+
+-- The test to make before anything of a script's is dropped.
+function memory.is_over()
+  return is_over() and is_over_without_caches()
 end
 
 local function wipe(t)
@@ -245,7 +249,7 @@ local function find_holder(scripts)
     if unreached then charge_the_rest(held, origin.payer() or unreached, half, options.enough) end
     local holder = largest(scripts, held, half)
     -- Another script had kept a function of one that was freed.
-    if stripped and not is_over() then return nil end
+    if stripped and not memory.is_over() then return nil end
     if stripped then return find_holder(scripts) end
     if holder and meter.IS_ON then
       local culprit, elsewhere = shares.culprit(held, scripts)
