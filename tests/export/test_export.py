@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from paths import ROOT
 
 from venus._export import build, libraries
-from venus._export.licences import licence_of
+from venus._export.licences import licence_of, notices
 from venus._export.names import program_name
 
 INVITE = f"venus://127.0.0.1:7777/{'a' * 64}/{'b' * 32}"
@@ -131,6 +131,24 @@ def test_the_licences_page_has_what_each_library_says():
         assert set(licence_of(library).split(" AND ")) <= set(listed[name].split(" AND ")), name
 
 
+def test_what_is_compiled_into_a_library_is_credited(tmp_path):
+    parts = [
+        {"name": "gears", "version": "2", "author": "The gears team", "licenses": [{"expression": "MIT OR Zlib"}]},
+        {"name": "cogs", "version": "3", "licenses": [{"license": {"id": "ISC"}}]},
+        {"name": "builder", "scope": "excluded", "licenses": [{"expression": "MIT"}]},
+    ]
+    files = {
+        "METADATA": "Name: clock\nVersion: 1\nLicense-Expression: MIT\n",
+        "sboms/parts.json": json.dumps({"components": parts}),
+        "sboms/other.json": "[]",
+    }
+    (folder := tmp_path / "clock-1.dist-info").joinpath("sboms").mkdir(parents=True)
+    for name, text in (files | {"RECORD": "".join(f"{folder.name}/{each},,\n" for each in files)}).items():
+        (folder / name).write_text(text, "utf-8")
+    listed = notices([metadata.Distribution.at(folder)], []).partition("--- Within clock ---")[2]
+    assert listed.strip().splitlines() == ["gears 2: MIT OR Zlib, by The gears team", "cogs 3: ISC"]
+
+
 @pytest.mark.slow
 @pytest.mark.thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the player's folder as Linux allows")
@@ -156,10 +174,8 @@ def test_an_exported_game_runs_hosts_and_joins_with_no_python(moths, tmp_path):
     folder, home = (tmp_path / "built").rename(tmp_path / "spiele ü"), tmp_path / "home"
     data, names = home / ".local/share/Moths 2", files_in(folder)
     assert not [each for each in names if re.search("imgui|hypothesis|setuptools|readline|debugger|direct_url", each)]
-    notices = (folder / "third-party-licences.txt").read_text("utf-8")
-    assert all(
-        each in notices for each in ("Eclipse Public License", "LESSER GENERAL", "junitparser", "Python Software")
-    )
+    text = (folder / "third-party-licences.txt").read_text("utf-8")
+    assert all(each in text for each in ("Eclipse Public License", "LESSER GENERAL", "junitparser", "Python Software"))
 
     def start(*flags):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}

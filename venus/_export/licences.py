@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
+import msgspec
+
 from venus._export.names import INTERNAL
 
 _NOTICE = re.compile(r"licen[cs]e|copying|notice|^ofl|^authors", re.IGNORECASE)
@@ -29,6 +31,32 @@ PyInstaller's launcher is under the GPL with an exception, by which this game is
 """
 
 
+class _Terms(msgspec.Struct):
+    expression: str = ""
+    license: dict[str, object] = {}
+
+    def __str__(self) -> str:
+        return str(self.expression or self.license.get("id") or self.license.get("name", ""))
+
+
+class _Component(msgspec.Struct):
+    name: str
+    version: str = ""
+    author: str = ""
+    scope: str = "required"
+    licenses: list[_Terms] = []
+
+    def __str__(self) -> str:
+        credit = f", by {self.author}" if self.author else ""
+        return f"{self.name} {self.version}: {' AND '.join(map(str, self.licenses))}{credit}\n"
+
+
+class _Bill(msgspec.Struct):
+    """A CycloneDX bill of materials, as a wheel may have in its `sboms` folder (PEP 770)."""
+
+    components: list[_Component] = []
+
+
 def licence_of(library: metadata.Distribution) -> str:
     """As its metadata names it, or else as the first line of its text does."""
     fields = library.metadata
@@ -45,7 +73,8 @@ def notices(libraries: Iterable[metadata.Distribution], system_libraries: Iterab
     parts = [_OPENING, _part(f"Python {platform.python_version()}: PSF-2.0", ["https://www.python.org"], _pythons())]
     for each in libraries:
         addresses = [*each.metadata.get_all("Home-page", []), *each.metadata.get_all("Project-URL", [])]
-        parts.append(_part(f"{each.name} {each.version}: {licence_of(each)}", addresses, _texts(each)))
+        texts = *_texts(each), *_held_by(each)
+        parts.append(_part(f"{each.name} {each.version}: {licence_of(each)}", addresses, texts))
     for file in system_libraries:
         parts.append(_part(f"{file.name}: a library that Python uses", [], _copyright_of(file)))
     return "\n".join(parts)
@@ -61,6 +90,18 @@ def _texts(library: metadata.Distribution) -> Iterator[tuple[str, str]]:
         path = Path(str(file.locate()))
         if (is_declared or _NOTICE.search(file.name)) and file.suffix not in _CODE and path.is_file():
             yield file.name, _read(path)
+
+
+def _held_by(library: metadata.Distribution) -> Iterator[tuple[str, str]]:
+    """What is compiled into it, such as Rust's crates, which install no notices of their own."""
+    for file in library.files or ():
+        if file.match("*.dist-info/sboms/*.json"):
+            try:
+                listed = msgspec.json.decode(file.read_binary(), type=_Bill).components
+            except (msgspec.DecodeError, OSError):  # A bill may be in any format.
+                continue
+            if held := [each for each in listed if each.scope == "required" and each.licenses]:
+                yield f"Within {library.name}", "".join(map(str, held))
 
 
 def _pythons() -> Iterator[tuple[str, str]]:
