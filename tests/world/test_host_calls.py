@@ -258,7 +258,7 @@ def test_streams_take_prints_and_saves(project):
     world.save(pipe := Trickle())
     world.step()
     world.restore(pipe)
-    with pytest.raises(venus.SaveError, match="the stream: cannot restore"):
+    with pytest.raises(venus.SaveError, match="the stream: cannot restore: it is at its end"):
         world.restore(pipe)
     with pytest.raises(TypeError, match="binary"):
         world.save(io.StringIO())

@@ -39,6 +39,8 @@ class SavingMembers(Members):
             self._feature(Network).require_offline()
             most = engine.largest_save
             data = read_bytes(source, most) if isinstance(source, Path) else read_stream(source, most)
+            if not (data or isinstance(source, Path)):
+                raise Refusal("it is at its end; if it has just been written, call seek(0) first")
             engine.load(data, exact=engine.options.deterministic)
         except Refusal as refusal:
             raise SaveError(f"{name}: cannot restore: {refusal}") from None
