@@ -290,6 +290,19 @@ def test_an_edit_restarts_a_client_s_scene_only_with_the_server_s(project, party
         ann.load_scene("scenes/main.yaml")
 
 
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_no_save_has_a_stand_in(project, party, is_closed):
+    project.write("prefabs/cart.yaml", f"{{name: Cart, children: [{shared('Load')}]}}")
+    game(project)
+    p, alone = party(), project.world()
+    ann = p.join()
+    run(p, "Net.Kick(1)" if is_closed else "")
+    ann.instantiate("cart")
+    ann.save(project.root / "a.save")
+    alone.restore(project.root / "a.save")
+    assert alone.find("Cart").children == []
+
+
 def test_a_closed_client_may_go_to_its_menu_and_join_again(project, party):
     project.write("scenes/menu.yaml", "objects: [{name: Menu}]")
     game(project, shared("Crate"))
@@ -302,7 +315,66 @@ def test_a_closed_client_may_go_to_its_menu_and_join_again(project, party):
         run(p, f"Net.Kick({player})")
         ann.eval("Scene.Load('menu')")
         ann.step()
-        assert paths(ann) == ["/Menu"]
+        assert paths(ann) == ["/Menu", "/Player1"]
+
+
+@pytest.mark.parametrize("end", ["kicked", "refused"])
+@pytest.mark.parametrize("way", [["main"], ["menu", "main"]], ids=" ".join)
+def test_a_closed_client_plays_alone_from_its_next_scene(project, party, end, way):
+    project.write("scenes/menu.yaml", "objects: [{name: Menu}]")
+    project.script("mover", MOVER)
+    game(project, shared("Crate", script("mover")))
+    p, ann, fresh = party(), project.world(), project.world()
+    ann.load_scene("scenes/menu.yaml")
+    ann.join(p.invite if end == "kicked" else p.invite[:-32] + "0" * 32, network=p.network)
+    p.until(lambda: ann.net.status != "joining")
+    run(p, "Net.Kick(1)" if end == "kicked" else "")
+    assert ann.net.status == "closed"
+    joined = heard(ann, "venus:player_joined")
+    for world in (ann, fresh):
+        for scene in way:
+            world.load_scene(f"scenes/{scene}.yaml")
+        world.step(frames=20)
+    assert (paths(ann), len(joined), ann.errors) == (["/Crate", "/Player1"], 1, [])
+    assert state(ann, "/Player1", "hero")["plan"] == "bluff"
+    assert ann.find("Crate").position[0] == pytest.approx(1, abs=0.06)
+    assert ann.eval("Net.IsServer(), Net.GetPlayer()") == (True, 1)
+    fresh.save(project.root / "a.save")
+    ann.restore(project.root / "a.save")
+    assert ann.hash() == fresh.hash()
+
+
+@pytest.mark.parametrize(("role", "other"), [("client", "server"), ("server", "client")])
+def test_kept_scripts_stop_and_start_as_their_world_changes_sides(project, party, role, other):
+    for where in (role, other):
+        project.script(
+            where,
+            f"""
+            Script.RunOn("{where}")
+            function M.OnCreate(self) Scene.Keep(self.object) self.frames = 0 end
+            function M.Update(self) self.frames = self.frames + 1 end
+            """,
+        )
+    project.write("scenes/menu.yaml", f"objects: [{{name: Kept, components: [{script(role)}, {script(other)}]}}]")
+    game(project)
+    p, world = party(), project.world()
+    world.load_scene("scenes/menu.yaml")
+
+    def running():
+        before = {each: state(world, "/Kept", each)["frames"] for each in (role, other)}
+        world.step()
+        return [each for each in before if state(world, "/Kept", each)["frames"] > before[each]]
+
+    if role == "server":
+        world.serve("scenes/main.yaml", network=p.network, port=9)
+    else:
+        world.join(p.invite, network=p.network)
+    p.step(30)
+    assert running() == [role]
+    if role == "client":
+        run(p, "Net.Kick(1)")
+        world.load_scene("scenes/main.yaml")
+        assert running() == [role, other]
 
 
 @dataclass

@@ -137,6 +137,13 @@ def test_a_script_sets_up_a_stand_in_as_it_would_the_real_thing(project, party, 
     assert (len(started), [each.name for each in ann.roots].count("Shot")) == (0 if shared else 2, 1)
     assert p.server.find("Shot").behavior("shot").state["damage"] == 6
 
+    alone = project.world()
+    alone.restore(project.root / "midway.save")
+    started = heard(alone, "started")
+    alone.step()
+    alone.step()
+    assert ([each.name for each in alone.roots].count("Shot"), started, alone.errors) == (0 if shared else 1, [], [])
+
 
 def test_an_error_that_only_a_client_has_is_explained(project, party, caplog):
     project.script("foe", "function M.OnCreate(self) self.hp = 3 end")

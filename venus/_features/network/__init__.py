@@ -33,7 +33,7 @@ class Network(Feature):
         super().__init__(context)
         self.config: NetworkSettings = context.settings.others.get("network") or NetworkSettings()
         self.role: Role = "offline"
-        """It is set before a server's scene is loaded or its room restored, and a client stays one once closed."""
+        """It is set before a server's scene is loaded or its room restored."""
         self.sharing = Sharing(context, self.config)
         self.session: Session[Any] | None = None
         self.authorize: Callable[..., Any] | None = None
@@ -41,6 +41,7 @@ class Network(Feature):
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}
         """What runs at each place in the frame. Change the lists in place."""
         self.asks = Asks(self)
+        context.stage.on_clear.append(self._go_alone)
 
     @cached_property
     def surroundings(self) -> "Surroundings":
@@ -101,6 +102,12 @@ class Network(Feature):
     def wind_down(self) -> None:
         if self.session:
             self.session.close()
+
+    def _go_alone(self) -> None:
+        """A closed client stays one for as long as it shows the server's scene."""
+        if self.role == "client" and self.session and self.session.status == "closed":
+            self.role = "offline"
+            self.sharing.become("offline")
 
 
 def _perform(work: list[Callable[[Now], object]], now: Now) -> None:

@@ -7,6 +7,7 @@ local expect = require("venus.base.expect")
 local python = require("venus.base.python")
 local hooks = require("venus.base.hooks")
 local installer = require("venus.behaviors.installer")
+local instances = require("venus.base.instances")
 local lifecycle = require("venus.behaviors.lifecycle")
 local names = require("venus.base.names")
 local objects = require("venus.base.objects")
@@ -188,6 +189,7 @@ local function statics_of(script)
     local keys = plan.ui and position and wire.encode({ position = position }) or nil
 
     local slots = wire.slots(python.ask("build_prefab", name, plan.ui, parent, keys))
+    if instances.has_stand_ins then lifecycle.teardown_due = true end -- Any part of it may be one, and so doomed.
     if not plan.ui then place(slots[1], position, turn) end
     local open = transaction.open
     transaction.open = false -- A script's file runs only once, so what it does must last.

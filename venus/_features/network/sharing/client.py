@@ -130,8 +130,8 @@ class SharingClient(ClientPart):
         """Runs the callbacks that the changes call for. Any of them may end objects, and so free their slots."""
         copies, runtime, nodes = self._copies, self._context.runtime, self._context.graph.nodes
         toggled, copies.toggled = list(dict.fromkeys(copies.toggled)), []
-        if copies.has_doomed or self._sharing.has_stand_ins:
-            copies.has_doomed = self._sharing.has_stand_ins = False
+        if copies.has_doomed:
+            copies.has_doomed = False
             runtime.sweep(self._context.graph.doomed(), last=False)
         if scripts := [(node, script) for node, script in scripts if not node.doomed]:
             runtime.install(scripts)

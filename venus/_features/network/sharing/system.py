@@ -45,7 +45,6 @@ class Sharing(StageObserver, TreeObserver):
         """Whether a client is making copies. At any other time, what it makes of a shared prefab is a stand-in."""
         self.send_event: Callable[[int, bytes], None] = lambda player, event: None
         self.kick: Callable[[int, str], None] = lambda player, reason: None
-        self.has_stand_ins = False
         self._is_fresh = False
         """Whether a `networked` has been attached in the build that is under way."""
         self._is_following = False
@@ -65,6 +64,10 @@ class Sharing(StageObserver, TreeObserver):
         self.context.runtime.call(b"network.become", role.encode(), phase=False)
         self.role, self.player, self.players = (role, 1, [1]) if role == "offline" else (role, 0, [])
         self.context.stage.is_led = self.context.clock.pace.is_led = self.is_client
+        self._has_begun = False
+        # What outlasts the scene may have scripts that run at only one end.
+        kept = [root for tree in self._graph.trees for root in tree.top.children or () if root.kept]
+        self.context.runtime.refresh([node.slot for root in kept if not root.doomed for node in root.subtree()])
 
     def heads(self) -> list[Share]:
         """Those that have a `networked` of their own."""
@@ -134,7 +137,6 @@ class Sharing(StageObserver, TreeObserver):
         if not self.is_client:
             self._is_fresh = True
         elif not self.is_building:
-            self.has_stand_ins = True
             self._graph.doom(component.node)
 
     def changed(self, component: Component) -> None:
