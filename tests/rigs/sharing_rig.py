@@ -3,6 +3,11 @@
 from venus import GameObject
 
 HERO = "components: [{type: networked, sync: [gold], sync_owner: [hand]}, {type: script, script: hero}]"
+ASKER = """
+    function M.OnCreate(self)
+      self.behavior:Ask(GameObject.Find("%s"), "%s", {}, function(_, answer, why) print(answer, why) end)
+    end
+"""
 
 
 def shared(name, more="", keys="", fields=""):

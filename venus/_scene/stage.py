@@ -23,6 +23,9 @@ class StageObserver:
 
     def prefab_built(self, name: str, root: Node) -> None: ...
 
+    def scene_ending(self) -> None:
+        """Another has been read, and this one's objects are about to go."""
+
     def scene_built(self, first_id: int, count: int, scripts: list[tuple[Node, Any]]) -> None:
         """Its 3D objects have so many ids in a row, in file order. It may add to the scripts that are to attach."""
 

@@ -26,7 +26,7 @@ except ImportError as error:
     raise ImportError(missing_extra("multiplayer", "net", error)) from None
 
 from venus._features.network.assembly import client_parts, server_parts
-from venus._features.network.requests.room import Room
+from venus._features.network.requests.room import Room, resume
 from venus._features.network.requests.room_file import RoomFile
 from venus._features.network.sessions.client import Client
 from venus._features.network.sessions.invite import read_invite
@@ -54,6 +54,8 @@ def serve(
                 undo.callback(file.close)
                 saved = file.read(engine.largest_save, engine.options.project)
         network.sharing.player_prefab()  # Or nobody would hear of a mistake in it until a player came.
+        if not saved:
+            engine.game.loader.check(scene)  # Becoming a server ends the game that is under way.
         state = saved.server if saved else new_state()
         link = carrier.listen(bind, port or state.port or (_PORT if port is None and not simulated else 0))
         undo.callback(link.close)
@@ -63,6 +65,7 @@ def serve(
             with _refusing(room):
                 engine.load(saved.save, exact=False)
             network = engine.game.feature(Network)
+            resume(network.sharing, room)
         server = network.session = Server(network.context, network.config, link, partial(_survey, engine), state)
         undo.callback(server.abandon)
         server.begin(server_parts(network, server, file, saved.receipts if saved else {}), network.work)
@@ -70,7 +73,7 @@ def serve(
             engine.game.loader.load(scene)
         server.scene = _label_of_scene(engine)
         server.read_edition()
-        if room and (not saved or server.state().port != state.port):  # The invite must outlast a crash.
+        if room:  # The invite, and the ids that are skipped, must outlast a crash.
             with _refusing(room):
                 server.part(Room).write()
         undo.pop_all()

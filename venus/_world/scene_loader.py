@@ -88,6 +88,8 @@ class SceneLoader:
         stage.request = None
         self.start_mods()
         wanted_by_a_mod = stage.request
+        for observer in stage.observers:
+            observer.scene_ending()
         self.clear(spare_kept=True)
         self._make_room(scene)
         for callback in stage.on_clear:
@@ -113,6 +115,11 @@ class SceneLoader:
             self._runtime.install(scripts)
             for observer in stage.observers:
                 observer.scene_started()
+
+    def check(self, path: Path) -> None:
+        """Raises SceneError if the file cannot be read."""
+        with self._project.frozen(), lasting():
+            self._journal.warnings(self._context.library.scene(self._locate(path), self._kept_by_game).warnings)
 
     def try_to_load(self, path: Path) -> bool:
         """For a running game, which an invalid scene must not stop."""

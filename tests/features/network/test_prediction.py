@@ -145,6 +145,33 @@ def test_a_script_sets_up_a_stand_in_as_it_would_the_real_thing(project, party, 
     assert ([each.name for each in alone.roots].count("Shot"), started, alone.errors) == (0 if shared else 1, [], [])
 
 
+def test_a_character_below_a_parent_that_a_script_made_is_in_the_same_place(project, party):
+    write(project)
+    p = party(latency=0.05)
+    ann = p.join(settle=60)
+    seat = p.server.create("Seat")
+    seat.position = (0, 0, 9)
+    p.server.eval("Net.GetCharacter(1):SetParent(GameObject.Find('Seat'))")
+    seat.position = (3, 0, 20)
+    p.step(90)
+    assert tuple(ann.find("Player1").position) == pytest.approx(tuple(p.server.find("Player1").position), abs=1e-3)
+    assert ann.find("Player1").position[2] > 10
+
+
+@pytest.mark.parametrize("frames", range(3))
+def test_a_move_during_a_pause_reaches_an_owner_who_was_walking(project, party, frames):
+    write(project)
+    p = party()
+    ann = p.join(settle=60)
+    ann.input.key("d")
+    p.step(60 + frames)
+    p.server.paused = True
+    p.step(30)
+    p.server.find("Player1").position = (0, 2, 5)
+    p.step(60)
+    assert ann.find("Player1").position[2] == pytest.approx(5)
+
+
 def test_an_error_that_only_a_client_has_is_explained(project, party, caplog):
     project.script("foe", "function M.OnCreate(self) self.hp = 3 end")
     project.script(

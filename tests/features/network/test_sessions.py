@@ -196,7 +196,7 @@ def test_no_save_replaces_a_game_that_is_online(project, party):
     for world in (p.server, p.join()):
         with pytest.raises(venus.SaveError, match="online"):
             world.restore(file)
-        world.eval("Save.Write('a'); Save.Load('a')")
+        world.eval("if Net.IsServer() then Save.Write('a') end Save.Load('a')")
         p.step()
         assert ["online" in error.message for error in world.errors] == [True]
 

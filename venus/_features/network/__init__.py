@@ -41,7 +41,7 @@ class Network(Feature):
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}
         """What runs at each place in the frame. Change the lists in place."""
         self.asks = Asks(self)
-        context.stage.on_clear.append(self._go_alone)
+        context.stage.on_clear.append(self._leave_server)
 
     @cached_property
     def surroundings(self) -> "Surroundings":
@@ -76,7 +76,11 @@ class Network(Feature):
     def capture(self) -> Any:
         from venus._features.network.sharing import saving
 
-        return saving.capture(self.sharing) if self.sharing.shares or self.role == "server" else None
+        return (
+            saving.capture(self.sharing)
+            if self.sharing.shares or self.sharing.players != [1] or self.role == "server"
+            else None
+        )
 
     def restore(self, state: Any, warn: Callable[[str], None]) -> None:
         from venus._features.network.sharing import saving
@@ -84,6 +88,8 @@ class Network(Feature):
         if self.role == "server":
             self.sharing.become("server")
         self.sharing.put_back(saving.restore(self.sharing, state) if state else ())
+        if self.role == "offline" and self.sharing.players != [1]:
+            self.work[Step.INPUT].append(self._go_on_alone)
 
     def steps(self) -> Steps:
         return {step: When(work, partial(_perform, work)) for step, work in self.work.items()}
@@ -95,6 +101,10 @@ class Network(Feature):
         if self.role != "offline":
             raise Refusal("the game is online, where no save can replace it")
 
+    def require_authority(self) -> None:
+        if self.role == "client":
+            raise Refusal("this is a client, which has only a part of the game; save under `if Net.IsServer()`")
+
     def files_edited(self) -> None:
         if self.session:
             self.session.files_edited()
@@ -103,7 +113,13 @@ class Network(Feature):
         if self.session:
             self.session.close()
 
-    def _go_alone(self) -> None:
+    def _go_on_alone(self, now: Now) -> None:
+        self.work[Step.INPUT].remove(self._go_on_alone)
+        if self.role == "offline":
+            self.context.runtime.publish(now)
+            self.sharing.go_on_alone()
+
+    def _leave_server(self) -> None:
         """A closed client stays one for as long as it shows the server's scene."""
         if self.role == "client" and self.session and self.session.status == "closed":
             self.role = "offline"

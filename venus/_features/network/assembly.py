@@ -19,7 +19,7 @@ def server_parts(
     network: Network, server: Server, room: RoomFile | None, receipts: dict[int, Receipts]
 ) -> list[ServerPart]:
     """Before the scene is loaded, or after the room has been restored."""
-    sharing = SharingServer(network.sharing, server.players, server.kick)
+    sharing = SharingServer(network.sharing, server)
     inbox = Inbox(network, server, sharing, receipts)
     parts: list[ServerPart] = [sharing, ServerPrediction(network, sharing.sees), inbox]
     return [*parts, Room(network, server, inbox, room)] if room else parts

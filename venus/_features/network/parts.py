@@ -78,6 +78,10 @@ class ServerPart(Part):
     def tick(self) -> None:
         """Once on each send tick, before any `flush`."""
 
+    def catch_up(self, peer: Peer) -> None:
+        """In place of a `flush`, as the scene or the connection is about to end: nothing reliable may wait."""
+        self.flush(peer, 0)
+
 
 class ClientPart(Part):
     """One of them calls the client's `mark_joined`, after each `connected`, once the server's state is in place."""

@@ -95,6 +95,8 @@ class Slots:
         self._game_has_loaded = False
         self.require_loadable: Callable[[], None] = lambda: None
         """Raises a Refusal while the game may not be replaced."""
+        self.require_whole: Callable[[], None] = lambda: None
+        """Raises one while a save would not be of the whole game."""
 
     def serve(self) -> None:
         """Between frames, since a load replaces the game. What a listener asks for meanwhile waits for the next."""
@@ -116,6 +118,7 @@ class Slots:
         outcomes: list[tuple[Transfer, str | None]] = []
         for each in transfers:
             try:
+                self.require_whole()
                 self._pacing.admit(self._party(each), WRITE, self._engine.outside)
                 payers.add(self._party(each))
                 with self._on_account(each):

@@ -146,7 +146,7 @@ class ServerPrediction(ServerPart):
         """Gives how many bytes that took."""
         peer, told, step = connection.peer, connection.told[share.id], connection.buffer.step or 0
         is_steady = told.state and told.state.fields == values and not (told.streaks or connection.buffer.quiet)
-        if is_steady and 0 < step - told.step < _STRIDE:
+        if is_steady and self._clock.running and 0 < step - told.step < _STRIDE:
             return 0
         state = self._states.read(share.node, told.state, values)
         before, told.state, told.step = told.state, state, step

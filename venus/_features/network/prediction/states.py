@@ -21,7 +21,7 @@ _FIELDS = msgspec.msgpack.Decoder(list[Fields])
 
 
 class Transform(NamedTuple):
-    """A local one."""
+    """A local one, as the owner has it."""
 
     position: glm.dvec3
     rotation: glm.dquat
@@ -96,6 +96,8 @@ class States:
 
     def transform(self, node: Node) -> Transform:
         store, slot = self._store, node.slot
+        if store.parent.item(slot) and self._sharing.is_adrift(node):
+            return Transform(*space.pose(store, slot))
         return Transform(
             space.local_position(store, slot), space.local_rotation(store, slot), space.local_scale(store, slot)
         )

@@ -1,9 +1,10 @@
 """Decides when a server's room is written, and so when its durable answers may go."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from venus._base.clock import Now
-from venus._base.errors import Refusal, ScriptError
+from venus._base.errors import GAME, Refusal, ScriptError
 from venus._base.save_file import seal
 from venus._features.feature import Step
 from venus._features.network import Network
@@ -11,9 +12,24 @@ from venus._features.network.parts import ServerPart
 from venus._features.network.requests.inbox import Inbox
 from venus._features.network.requests.room_file import RoomFile, RoomState
 from venus._features.network.sessions.server import Server
+from venus._features.network.sharing.layouts import Layouts
+from venus._features.network.sharing.system import Sharing
 
 # In seconds from one write to the next: when nothing waits for it, when something does, and after a failure.
 _PERIOD, _GROUPING, _RETRY = 30, 0.5, 1
+# More objects than a server can make between two writes.
+_SKIPPED_IDS = 1 << 24
+
+
+def resume(sharing: Sharing, room: Path) -> None:
+    """For a game that has just been restored from a room."""
+    context = sharing.context
+    # A client may still hold the id of an object that a crash has undone, and name it in a request.
+    context.graph.next_id += _SKIPPED_IDS
+    if sharing.scene and Layouts(context).of(source := sharing.scene[0]).outline != source.outline:
+        sharing.scene = source, sharing.scene[1], 0
+        name = source.name.removeprefix(f"{GAME}:")
+        context.journal.warning(room.name, f"{name} has other objects now; the room keeps its own until a scene loads")
 
 
 class Room(ServerPart):

@@ -4,6 +4,7 @@ import hmac
 import logging
 import secrets
 import socket
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -63,15 +64,23 @@ class Server(Session[ServerPart]):
 
     def kick(self, player: int, reason: str) -> None:
         """It leaves later in the frame, so a script may be running."""
-        if peer := self.peers.get(player):
-            peer.throw_out(reason)
-        elif player in self._roster.seats:
+        if player in self._roster.seats:
             self._kicked.setdefault(player, as_reason(reason))
+
+    def catch_up(self, peers: list[ConnectedPeer]) -> None:
+        """A send out of turn. No script may be running."""
+        for part in self.parts if peers else ():
+            part.tick()
+        for peer in peers:
+            for part in self.parts:
+                part.catch_up(peer)
 
     def close(self) -> None:
         if self.status == "closed":
             return
         try:
+            with suppress(Refusal):  # With no memory left, a room is still to be written if it can be.
+                self.catch_up(list(self.peers.values()))
             if not self.keeps_room:
                 for seat in list(self._roster.seats.values()):
                     self._see_off(seat, _CLOSED)
@@ -110,6 +119,10 @@ class Server(Session[ServerPart]):
         self._settle(now)
 
     def _settle(self, now: float) -> None:
+        if kicked := [self.peers[player] for player in self._kicked if player in self.peers]:
+            self.catch_up(kicked)
+            for each in kicked:
+                each.throw_out(self._kicked[each.player])
         for seat in list(self._roster.seats.values()):
             if not (peer := self.peers.get(seat.player)):
                 if seat.player in self._kicked or now - seat.away_since >= self.config.grace:

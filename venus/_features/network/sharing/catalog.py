@@ -4,18 +4,17 @@ It is brought up to date once on a send tick, with Python for only the objects t
 """
 
 import struct
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Raw
 from numpy.typing import NDArray
 
 from venus._features.network.sharing import chunks, field_values, poses
 from venus._features.network.sharing.components import NETWORKED, synced
-from venus._features.network.sharing.farewells import Farewell, farewell
+from venus._features.network.sharing.farewells import Farewell, is_worth_sending
+from venus._features.network.sharing.items import Item
 from venus._features.network.sharing.layouts import Layouts
-from venus._features.network.sharing.messages import Detail, Doing, Fields, Origin, Own, Record, Synced, encode
+from venus._features.network.sharing.messages import Detail, Doing, Fields, Own, Record, Synced
 from venus._features.network.sharing.poses import SCALE, Ints, Movers
 from venus._features.network.sharing.shares import Share
 from venus._features.network.sharing.system import Sharing
@@ -26,19 +25,6 @@ from venus._scene.node import Node
 REPEATS = 3
 """A pose is posted on so many ticks after its last change, in case of loss. Then it is sent whole, reliably."""
 _CHANGE = struct.Struct("=3i")
-_OWN = ("own",)
-
-
-@dataclass(eq=False, slots=True)
-class Item:
-    share: Share
-    row: int
-    rank: int = 0
-    details: dict[tuple[Any, ...], tuple[int, Raw]] = field(default_factory=dict)
-    """Each with the tick on which it changed."""
-    doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
-    chunked: dict[tuple[str, str], tuple[Component, chunks.Chunks]] = field(default_factory=dict)
-    """By type and field, the component that had it last and what clients have been told."""
 
 
 class Ending(NamedTuple):
@@ -77,11 +63,15 @@ class Catalog:
         """How many have been emitted. The server's part counts them."""
         self.touched: list[int] = []
         """The rows that have news for the stream on this tick."""
+        self.is_clearing = False
+        """From the end of a scene to the next tick, whose update is whole and so has no farewells."""
         self.movers: Movers | None = None
         self._layouts = Layouts(sharing.context)
         self._free: list[int] = []
         self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Ending]()
-        self._records: dict[tuple[int, int, bool], Record] = {}
+        self._fleeting: dict[Node | None, Share] = {}
+        """Those that are sent only for their ends."""
+        self._records: dict[tuple[int, int, bool], Record | None] = {}
         self._scene, self._epoch, self._is_watching = sharing.scene, 0.0, False
         self.ids, self.slots, self.parents, self.heads, self.owners = np.zeros((5, 1), np.int64)
         self.changed, self.posed, self.moved, self.scaled = np.zeros((4, 1), np.int64)
@@ -92,7 +82,7 @@ class Catalog:
         sharing.on_change = self._note
 
     def update(self, time: float) -> None:
-        self.tick, self.time = self.tick + 1, time
+        self.tick, self.time, self.is_clearing = self.tick + 1, time, False
         self._records.clear()
         new, store = self._enrol(), self._graph.store
         revisions, flags = store.revision[self.slots], store.flags[self.slots]
@@ -110,23 +100,14 @@ class Catalog:
         self._find_moves(new)
         self.touched = ((self.changed == self.tick) | (self.posed == self.tick)).nonzero()[0].tolist()
 
-    def record(self, row: int, since: int, player: int) -> Record:
+    def record(self, row: int, since: int, player: int) -> Record | None:
         """What has changed after a tick. Since 0, that is all."""
         key = row, since, self.owners.item(row) == player
         if key not in self._records:
             item = self._item(row)
-            share, origin = item.share, None
-            secrets = () if key[2] else [("synced", name) for name in share.head["sync_owner"]]
-            details = [raw for name, (tick, raw) in item.details.items() if tick > since and name not in secrets]
-            if not since:
-                origin = Origin(*share.source, share.index, share.head.node.id)
-            self._records[key] = Record(share.id, origin, Raw(encode(details)))
+            secrets = () if key[2] else item.share.head["sync_owner"]
+            self._records[key] = item.record(since, secrets, None if since else item.origin())
         return self._records[key]
-
-    def id_of(self, node: Node | None) -> int:
-        """0 for one that clients do not have."""
-        _, first, count = self._sharing.scene or (None, 0, 0)
-        return node.id if node and (node in self._sharing.shares or first <= node.id < first + count) else 0
 
     def _item(self, row: int) -> Item:
         item = self.items[row]
@@ -137,9 +118,15 @@ class Catalog:
         if exists:
             self._new[share] = None
             return
-        item, time = self.by_node.pop(share.node, None), self._sharing.context.clock.now[3]
+        sharing, item, last = self._sharing, self.by_node.pop(share.node, None), None
         self._new.pop(share, None)
-        last = farewell(self._graph, share, item.doings if item else None, time, self.id_of)
+        if above := self._fleeting.get(share.node.parent):
+            share.is_mentioned |= above.is_mentioned
+        if not self.is_clearing and (item or is_worth_sending(self._graph, share)):
+            last = Farewell(sharing, item or Item(share, 0), self.tick + 1, above)
+            sharing.leaving[share.node] = last.put_field
+            if not item:
+                self._fleeting[share.node] = share
         if item or last or self.is_of_scene(share.id):
             self._old.append(Ending(item.row if item else 0, share.id, self.events, last))
 
@@ -150,6 +137,7 @@ class Catalog:
     def _enrol(self) -> list[int]:
         """Gives the new rows."""
         self.ended = self._old
+        self._sharing.leaving, self._fleeting = {}, {}
         for row, *_ in self._old:
             if row:
                 self.items[row] = None
@@ -175,11 +163,9 @@ class Catalog:
 
     def _put(self, item: Item, key: tuple[Any, ...], detail: Detail) -> bool:
         """Gives whether it is news."""
-        raw, before = Raw(encode(detail)), item.details.get(key)
-        if before and before[1] == raw:
-            return False
-        item.details[key], self.changed[item.row] = (self.tick, raw), self.tick
-        return True
+        if is_news := item.put(key, detail, self.tick):
+            self.changed[item.row] = self.tick
+        return is_news
 
     def _rank(self, items: list[Item]) -> list[Item]:
         """Gives those of them and their siblings that have needed a new rank."""
@@ -195,20 +181,16 @@ class Catalog:
 
     def _describe(self, item: Item) -> None:
         node, row = item.share.node, item.row
-        parent, above = self.id_of(node.parent), self.by_node.get(node.parent)  # type: ignore[arg-type]
-        is_adrift = self._adrift[row] = node.depth > 1 and not parent
+        parent, above = self._sharing.id_of(node.parent), self.by_node.get(node.parent)  # type: ignore[arg-type]
+        is_adrift = self._adrift[row] = self._sharing.is_adrift(node)
         self.parents[row], self._riding[row] = above.row if above else 0, field_values.rides(node)
-        active, kinds = self._graph.is_live(node) if is_adrift else node.active, [c.kind.name for c in node.components]
-        if self._put(item, _OWN, Own(node.name, parent, active, node.tags, bool(node.kept), kinds, item.rank)):
-            self.posed[row] = self.tick
-        components = dict(field_values.numbered(node))
-        for key in [key for key in item.details if key[0] in ("fields", "doing") and key[1:] not in components]:
-            del item.details[key]
-            item.doings.pop(key[1:], None)
+        active, kinds = self._graph.is_live(node) if is_adrift else node.active, field_values.kinds(node)
+        if item.put_own(Own(node.name, parent, active, node.tags, bool(node.kept), kinds, item.rank), self.tick):
+            self.changed[row] = self.posed[row] = self.tick
         if switches := self._runtime.call(b"network.switches", node.slot, phase=False):
             self._put(item, ("switches",), Synced("", switches))
         self._govern(item)
-        for (_, ordinal), component in components.items():
+        for (_, ordinal), component in field_values.numbered(node):
             self._describe_component(item, component, ordinal)
 
     def _govern(self, item: Item) -> None:
@@ -219,7 +201,7 @@ class Catalog:
     def _describe_component(self, item: Item, component: Component, ordinal: int) -> None:
         kind = component.kind
         key = kind.name, ordinal
-        is_news = self._put(item, ("fields", *key), Fields(*key, field_values.export(component, self.id_of)))
+        is_news = self._put(item, ("fields", *key), Fields(*key, field_values.export(component, self._sharing.id_of)))
         doing = self._graph.observers[kind].doing(component)
         if doing is not None and doing != item.doings.get(key):
             item.doings[key] = doing

@@ -24,7 +24,7 @@ class Chunked(Protocol):
 
 
 def of_file(layouts: Layouts, share: Share, component: Component, field: str) -> Chunks:
-    entry = layouts.entry(share.source, share.index)
+    _, entry = layouts.of(share.source).shared.get(share.key, (0, None))
     given = next((values for kind, values in entry.components if kind is component.kind), {}) if entry else {}
     value: Chunked = given.get(field, component.kind.fields[field].default)
     return value.chunks

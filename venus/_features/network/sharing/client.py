@@ -1,9 +1,10 @@
 """A client's part: it follows the server's scene, pace and shared objects."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from venus._base.clock import Now
-from venus._base.errors import Refusal, SceneError
+from venus._base.errors import GAME, Refusal, SceneError
 from venus._features.feature import Step
 from venus._features.network.parts import ClientPart, Handler, Peer
 from venus._features.network.protocol import Kind, Malformed
@@ -11,6 +12,7 @@ from venus._features.network.sessions.client import Client
 from venus._features.network.sharing import messages, poses
 from venus._features.network.sharing.copies import Copies
 from venus._features.network.sharing.interpolation import Interpolation
+from venus._features.network.sharing.kept import kept_roots, rebuild
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.shares import Source
 from venus._features.network.sharing.system import Scripts, Sharing
@@ -28,6 +30,8 @@ class SharingClient(ClientPart):
         self._copies = Copies(sharing, self._layouts, self._interpolation)
         self._context.graph.spares, self._context.graph.motion_of = self._copies.spares, self._copies.motion_of
         self._is_in_place = False
+        self._visits: set[int] = set()
+        """Of the scenes whose kept objects it has had."""
 
     def handlers(self) -> Mapping[Kind, Handler]:
         return {
@@ -79,12 +83,10 @@ class SharingClient(ClientPart):
         self._timeline.hear(update.time, self._context.clock.now[3])
         if update.players is not None:
             sharing.players = self._client.players = update.players
-        scene = update.scene and (Source(True, update.scene.source), update.scene.first_id, update.scene.count)
         try:
-            if scene and scene != sharing.scene:
-                if sharing.scene and sharing.scene[0] == scene[0]:  # The server may have restarted it for an edit.
+            if update.scene and _identity(update.scene) != sharing.scene:
+                if sharing.scene and sharing.scene[0].name == update.scene.source:  # It may be a restart for an edit.
                     self._context.library.forget()
-                sharing.scene = scene
                 self._load_scene(update)
             else:
                 self._settle(self._apply(update))
@@ -101,12 +103,17 @@ class SharingClient(ClientPart):
         scene, sharing, stage = update.scene, self._sharing, self._context.stage
         assert scene
 
+        earlier: Scripts = []
+
         def begin_building() -> None:
+            sharing.scene = _identity(scene)
+            earlier.extend(self._build_kept(scene))
             sharing.is_building = True
 
         def built(first_id: int, count: int, scripts: Scripts) -> None:
-            self._copies.adopt_scene(sharing.built_since(first_id), scene)
-            scripts += self._apply(update)
+            self._copies.adopt_scene(sharing.built_since(first_id), update)
+            scripts[:] = [*earlier, *scripts, *self._apply(update)]
+            self._warn_of_kept(scene)
 
         self._layouts.forget_scenes()
         path, sharing.on_scene = self._layouts.scene_path(scene.source), built
@@ -117,6 +124,30 @@ class SharingClient(ClientPart):
             stage.on_clear.remove(begin_building)
             sharing.on_scene, sharing.is_building = None, False
         self._settle([])
+
+    def _build_kept(self, scene: messages.Scene) -> Scripts:
+        """Those of the scenes that this client has missed."""
+        missed: dict[tuple[str, bool], list[str]] = {}
+        present = {(root.ui, root.name) for root in kept_roots(self._context.graph)}  # As from playing alone.
+        for each in scene.kept:
+            if each.visit not in self._visits and (each.is_ui, each.name) not in present:
+                missed.setdefault((each.scene, each.is_ui), []).append(each.name)
+        self._visits, scripts = {scene.first_id, *(each.visit for each in scene.kept)}, []
+        for (source, is_ui), names in missed.items():
+            with suppress(SceneError):  # It may have been removed since a room was written.
+                file = self._layouts.scene(source)
+                scripts += rebuild(self._context.graph, file.ui if is_ui else file.objects, is_ui, names)
+        self._copies.has_doomed |= bool(missed)  # What is shared of them comes from the server.
+        return scripts
+
+    def _warn_of_kept(self, scene: messages.Scene) -> None:
+        """The server cannot know of one that only a client's script has kept."""
+        for node, each in self._sharing.kept.items():
+            others = (root for root in self._context.graph.trees[node.ui].top.children or () if root is not node)
+            if each not in scene.kept and not any(root.name == node.name for root in others):
+                message = f"{node.path} is kept only on clients, so a player who joins from now on will not have it"
+                advice = "call Scene.Keep in a script that the server runs too"
+                self._context.journal.warning(each.scene.removeprefix(f"{GAME}:"), f"{message}; {advice}")
 
     def _apply(self, update: messages.Update) -> Scripts:
         pace, self._sharing.is_building = self._context.clock.pace, True
@@ -136,3 +167,7 @@ class SharingClient(ClientPart):
         if scripts := [(node, script) for node, script in scripts if not node.doomed]:
             runtime.install(scripts)
         runtime.refresh([slot for slot in toggled if slot in nodes])
+
+
+def _identity(scene: messages.Scene) -> tuple[Source, int, int]:
+    return Source(True, scene.source, scene.outline), scene.first_id, scene.count

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from msgspec.structs import replace
 from pyglm import glm
 
 from venus._base.errors import GAME, Refusal
@@ -12,7 +13,7 @@ from venus._features.network.sharing.dressing import Copy, Dresser
 from venus._features.network.sharing.interpolation import Interpolation, Mode
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Chunk, Doing, Fields, Origin, Own, Synced, Update
-from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head
+from venus._features.network.sharing.shares import Share, Source, digest, keys_of, shares_of, stray_head
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._scene import space
 from venus._scene.node import Node
@@ -35,15 +36,26 @@ class Copies:
         self._unclaimed: list[int] = []
         sharing.on_change, sharing.on_orphan = self._note, self._govern
 
-    def adopt_scene(self, nodes: list[Node], scene: messages.Scene) -> None:
-        """Takes its shared objects for copies. If the file is not as the server's was, it can be no guide."""
-        self._scene = dict(enumerate(nodes, scene.first_id)) if len(nodes) == scene.count else {}
-        for share in list(shares_of(nodes, scene.first_id, Source(True, scene.source))):
-            if self._scene:
-                self._discard(share.id)
-                self._sharing.add(share)
-            else:
+    def adopt_scene(self, roots: list[Node], update: Update) -> None:
+        """Takes its shared objects for copies. If the file is not as the server's was, they go by their paths."""
+        scene = update.scene
+        assert scene
+        source, keys = Source(True, scene.source, scene.outline), list(keys_of(roots))
+        nodes = [node for root in roots for node in root.subtree()]
+        is_same = (len(nodes), digest(keys)) == (scene.count, scene.outline)
+        self._scene = dict(enumerate(nodes, scene.first_id)) if is_same else {}
+        ids = {
+            origin.key: record.id
+            for record in update.records
+            if (origin := record.origin) and record.id >= scene.first_id and _source_of(origin) == source
+        }
+        for share in list(shares_of(nodes, keys, scene.first_id, source)):
+            if share.node.doomed or not (is_same or share.key in ids):
                 self._doom(share.node)
+                continue
+            share.id = share.id if is_same else ids[share.key]
+            self._discard(share.id)
+            self._sharing.add(share)
 
     def apply(self, update: Update) -> Scripts:
         """It runs no script, and gives those that are to attach. It may raise a Refusal."""
@@ -133,20 +145,27 @@ class Copies:
             self._doom(copy.share.node)
 
     def _provide(self, number: int, origin: Origin) -> Scripts:
-        source, graph = Source(origin.is_scene, origin.source), self._graph
-        if (copy := self._copies.get(number)) and (copy.share.source, copy.share.index) == (source, origin.index):
+        source, graph = _source_of(origin), self._graph
+        if (copy := self._copies.get(number)) and (copy.share.source, copy.share.key) == (source, origin.key):
             return []
-        if copy:  # A room has gone back to before it was made, and its id is now another's.
+        if copy:  # An older room has been put back, and its id is now another's.
             for child in [each for each in copy.share.node.children or () if each in self._sharing.shares]:
                 self.toggled += graph.set_parent(child, graph.trees[False].top, keep_world=False)
             self._discard(number)
-        entry = self._layouts.entry(source, origin.index)
-        if not entry or (source.is_scene and not self._scene and self._sharing.scene[0] == source):  # type: ignore[index]
+        layout, keys = self._layouts.of(source), [origin.key]
+        index, entry = layout.shared.get(origin.key, (0, None))
+        if not entry:
+            message = "the server has an object that this file no longer has, so its copy has no scripts"
+            self._sharing.context.journal.warning(source.name.removeprefix(f"{GAME}:"), message, topic="of copies")
             entry = Entry(("", 0, 0), components=((NETWORKED, {}),) if origin.head == number else ())
+        elif layout.outline == source.outline:
+            keys = layout.keys[index : index + entry.count]
+        else:  # The file no longer tells its children's ids. Each has a record of its own.
+            entry = replace(entry, children=())
         root, scripts = build_whole(graph, entry, graph.trees[False].top, None)
         above = self._sharing.by_id.get(origin.head)
         head = above.head if above else stray_head(graph)
-        for share in list(shares_of(list(root.subtree()), number, source, origin.index, head)):
+        for share in list(shares_of(list(root.subtree()), keys, number, source, head)):
             if share.id in self._copies:
                 self._doom(share.node)
             elif not share.node.doomed:
@@ -228,6 +247,10 @@ class Copies:
             return
         if not detail.name:
             self.toggled.append(node.slot)
-        arguments = node.slot, detail.name.encode(), detail.value, not is_simulated
+        arguments = node.slot, detail.name.encode(), detail.value, detail.is_last or not is_simulated
         if not self._runtime.call(b"network.receive_field", *arguments, phase=False):
             raise Refusal("a synced field is damaged")
+
+
+def _source_of(origin: Origin) -> Source:
+    return Source(origin.is_scene, origin.source, origin.outline)

@@ -8,7 +8,7 @@ local entries = {}
 
 function entries.become(name)
   role.become(name)
-  if name == "client" then require("venus.features.network.sharing.fields").follow() end
+  if name ~= "offline" then require("venus.features.network.sharing.fields").follow() end
 end
 
 function entries.join_alone()

@@ -1,52 +1,61 @@
-"""What an object did between the last send and its end, such as a burst, which clients would otherwise miss."""
-
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+"""What became of an object between the last send and its end, which clients would otherwise miss."""
 
 import numpy as np
-from msgspec import Raw
+from msgspec.structs import replace
 from pyglm import glm
 
 from venus._features.network.sharing import field_values, poses
 from venus._features.network.sharing.components import NETWORKED
-from venus._features.network.sharing.messages import Detail, Doing, Fields, Origin, Own, Record, encode
+from venus._features.network.sharing.items import Item
+from venus._features.network.sharing.messages import Doing, Fields, Own, Synced
 from venus._features.network.sharing.shares import Share
+from venus._features.network.sharing.system import Sharing
 from venus._scene import space
 from venus._scene.graph import Graph
-from venus._scene.node import Node
-
-Doings = Mapping[tuple[str, int], list[Any]]
 
 
-class Farewell(NamedTuple):
-    record: Record
-    pose: bytes = b""
-    ranges: tuple[tuple[glm.dvec3, float], ...] = ()
-    """For one that was never sent: each place that a player must be near, and how near."""
+class Farewell:
+    """It is made as the object is doomed. Lua then adds the synced fields."""
+
+    def __init__(self, sharing: Sharing, item: Item, tick: int, above: Share | None) -> None:
+        """`above` is its parent, if that too is sent only for its end."""
+        self.item, self._tick, self._is_predicted = item, tick, sharing.is_predicted(item.share)
+        self.owner: int = item.share.head["owner"]
+        self.secrets: tuple[str, ...] = item.share.head["sync_owner"]
+        self.origin = item.origin()
+        self.pose = b""
+        self.ranges: list[tuple[glm.dvec3, float]] = []
+        """For one that was never sent: each place that a player must be near, and how near."""
+        node, graph, time = item.share.node, sharing.context.graph, sharing.context.clock.now[3]
+        own = item.own or self._introduce(sharing, item.share, above.id if above else 0)
+        item.put_own(replace(own, name=node.name, tags=node.tags, components=field_values.kinds(node)), tick)
+        for key, component in field_values.numbered(node):
+            item.put(("fields", *key), Fields(*key, field_values.export(component, sharing.id_of)), tick)
+            doing = graph.observers[component.kind].doing(component)
+            if doing and any(doing) and doing != item.doings.get(key):
+                item.put(("doing", *key), Doing(*key, doing, time), tick)
+
+    def put_field(self, name: str, value: bytes) -> None:
+        if name:
+            self.item.put(("synced", name), Synced(name, value, self._is_predicted), self._tick)
+        elif value:
+            self.item.put(("switches",), Synced(name, value), self._tick)
+
+    def _introduce(self, sharing: Sharing, share: Share, parent: int) -> Own:
+        """No client has it, so it comes whole: below its parent if that ends with it, and else as a root."""
+        node, store = share.node, sharing.context.graph.store
+        place, turn, scale = space.pose(store, node.slot)
+        pose = poses.read(store, np.array([node.slot])) if parent else np.array([[*place, *space.xyzw(turn), *scale]])
+        self.pose = poses.exact(np.array([share.id]), np.array([True]), pose) if np.isfinite(pose).all() else b""
+        heads = [head for each in node.lineage() if (head := each.component(NETWORKED))]
+        self.ranges = [(space.pose(store, head.node.slot)[0], head["range"]) for head in heads if head["range"]]
+        if share.head["range"] and share.head not in heads:
+            self.ranges.append((place, share.head["range"]))
+        return Own(node.name, parent, True, node.tags, False, [])
 
 
-def farewell(
-    graph: Graph, share: Share, told: Doings | None, time: float, id_of: Callable[[Node | None], int]
-) -> Farewell | None:
-    """As it is doomed. With nothing `told`, no client has it, so it comes whole and as a root."""
-    node, store, details = share.node, graph.store, list[Detail]()
-    for key, component in field_values.numbered(node):
-        doing = graph.observers[component.kind].doing(component)
-        if doing and any(doing) and doing != (told or {}).get(key):
-            details += Fields(*key, field_values.export(component, id_of)), Doing(*key, doing, time)
-    if not details:
-        return None
-    if told is not None:
-        return Farewell(Record(share.id, None, Raw(encode(details))))
-    own = Own(node.name, 0, True, node.tags, False, [each.kind.name for each in node.components])
-    origin = Origin(*share.source, share.index, share.head.node.id)
-    place, turn, scale = space.pose(store, node.slot)
-    pose = np.array([[*place, *space.xyzw(turn), *scale]])
-    if not np.isfinite(pose).all():
-        return None
-    heads = [head for each in node.lineage() if (head := each.component(NETWORKED))]
-    ranges = [(space.pose(store, head.node.slot)[0], head["range"]) for head in heads if head["range"]]
-    if share.head["range"] and share.head not in heads:
-        ranges.append((place, share.head["range"]))
-    exact = poses.exact(np.array([share.id]), np.array([True]), pose)
-    return Farewell(Record(share.id, origin, Raw(encode([own, *details]))), exact, tuple(ranges))
+def is_worth_sending(graph: Graph, share: Share) -> bool:
+    """Of one that is doomed before its first send."""
+    return share.is_mentioned or any(
+        any(graph.observers[each.kind].doing(each) or ()) for each in share.node.components
+    )

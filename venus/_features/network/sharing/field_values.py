@@ -19,6 +19,10 @@ def numbered(node: Node) -> Iterator[tuple[tuple[str, int], Component]]:
         yield (name, counts[name]), component
 
 
+def kinds(node: Node) -> list[str]:
+    return [each.kind.name for each in node.components]
+
+
 def rides(node: Node) -> bool:
     """Whether each end places it by itself, from its parent's animation."""
     return any(each.kind.name == "bone" for each in node.components)

@@ -4,6 +4,7 @@ local hooks = require("venus.base.hooks")
 local instances = require("venus.base.instances")
 local objects = require("venus.base.objects")
 local python = require("venus.base.python")
+local role = require("venus.features.network.sharing.role")
 local types = require("venus.base.types")
 local values = require("venus.features.network.sharing.values")
 
@@ -155,11 +156,24 @@ local function catch_up(instance)
   end
 end
 
+-- The next send will be too late to read those of a doomed object.
+local function tell_last(slots)
+  for _, slot in ipairs(role.name == "server" and slots or NONE) do
+    if instances.on[slot] and not objects.exists(slot) and python.ask("network.is_leaving", slot) then
+      python.ask("network.last_field", slot, SWITCHES, fields.switches(slot))
+      for _, name in ipairs(fields.names(slot)) do
+        local bytes = fields.encode(slot, name)
+        if bytes then python.ask("network.last_field", slot, name, bytes) end
+      end
+    end
+  end
+end
+
 local is_following = false
 
--- On a client.
+-- On going online.
 function fields.follow()
-  if not is_following then hooks.add({ attach = catch_up, create = catch_up }) end
+  if not is_following then hooks.add({ attach = catch_up, create = catch_up, reveal = tell_last }) end
   is_following = true
 end
 

@@ -1,6 +1,8 @@
 """Finds what a server names in the client's own files. A name never leads out of the project or its mods."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from venus._base.errors import Refusal, SceneError
 from venus._base.files import real_path
@@ -8,17 +10,27 @@ from venus._base.project import YAML_SUFFIXES, relative_name
 from venus._base.wording import quote
 from venus._features.feature import Context
 from venus._features.network.sharing.components import NETWORKED
-from venus._features.network.sharing.shares import Source
+from venus._features.network.sharing.shares import Source, digest, keys_of
 from venus._yaml.entry import Entry
+from venus._yaml.scene import Scene
 
 _MOST_FILES = 256
+
+
+class Layout(NamedTuple):
+    first: Entry | None
+    """By which a new reading of the file is known."""
+    outline: int
+    keys: list[int]
+    shared: dict[int, tuple[int, Entry]]
+    """By key, each with its place in `keys`."""
 
 
 class Layouts:
     def __init__(self, context: Context) -> None:
         self._project, self._library = context.options.project, context.library
-        self._scenes: dict[str, tuple[Entry, ...]] = {}
-        self._shared: dict[Source, tuple[tuple[Entry, ...], dict[int, Entry]]] = {}
+        self._scenes: dict[str, Scene] = {}
+        self._layouts: dict[tuple[bool, str], Layout] = {}
 
     def scene_path(self, source: str) -> Path:
         mod, _, file = source.partition(":")
@@ -31,29 +43,36 @@ class Layouts:
     def forget_scenes(self) -> None:
         self._scenes.clear()
 
-    def entry(self, source: Source, index: int) -> Entry | None:
-        """None unless that object of the file is shared. The file may have been edited since the server read it."""
-        if len(self._shared) > _MOST_FILES:
-            self._scenes, self._shared = {}, {}
+    def scene(self, source: str) -> Scene:
+        """It may raise SceneError."""
+        if source not in self._scenes:
+            self._scenes[source] = self._library.scene(self.scene_path(source))
+        return self._scenes[source]
+
+    def of(self, source: Source) -> Layout:
+        """As the file is now, which may be after an edit. One that is broken has no objects."""
+        if len(self._layouts) + len(self._scenes) > _MOST_FILES:
+            self._scenes, self._layouts = {}, {}
         try:
-            if not source.is_scene:
-                roots: tuple[Entry, ...] = (self._library.prefab(source.name, False).root,)
-            elif not (roots := self._scenes.get(source.name, ())):
-                roots = self._scenes[source.name] = self._library.scene(self.scene_path(source.name)).objects
+            if source.is_scene:
+                roots = self.scene(source.name).objects
+            else:
+                roots = (self._library.prefab(source.name, False).root,)
         except SceneError:
-            return None
-        known = self._shared.get(source)
-        if not (known and roots and known[0][0] is roots[0]):
-            known = self._shared[source] = roots or (Entry(("", 0, 0)),), _shared_entries(roots)
-        return known[1].get(index)
+            roots = ()
+        known = self._layouts.get(source[:2])
+        if not (known and roots and known.first is roots[0]):
+            keys = list(keys_of(roots, is_prefab=not source.is_scene))
+            shared = {keys[index]: (index, entry) for index, entry in _shared_entries(roots)}
+            known = self._layouts[source[:2]] = Layout(roots[0] if roots else None, digest(keys), keys, shared)
+        return known
 
 
-def _shared_entries(roots: tuple[Entry, ...]) -> dict[int, Entry]:
-    found, pending, index = {}, [(root, False) for root in reversed(roots)], 0
+def _shared_entries(roots: tuple[Entry, ...]) -> Iterator[tuple[int, Entry]]:
+    pending, index = [(root, False) for root in reversed(roots)], 0
     while pending:
         entry, is_shared = pending.pop()
         if is_shared := is_shared or any(kind is NETWORKED for kind, _ in entry.components):
-            found[index] = entry
+            yield index, entry
         pending += [(child, is_shared) for child in reversed(entry.children)]
         index += 1
-    return found

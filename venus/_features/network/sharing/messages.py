@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from venus._features.network.protocol import Malformed
+from venus._features.network.sharing.kept import MOST_KEPT, Kept
 
 _T = TypeVar("_T")
 # In bytes. A shorter message gains little by compression.
@@ -52,6 +53,8 @@ class Synced(Struct, array_like=True, tag=3):
     name: Name
     """Of a field of `self`. With none, it has the behaviors' own switches and their machines' states."""
     value: Annotated[bytes, Meta(max_length=1 << 16)]
+    is_last: bool = False
+    """Its object is about to end, so this holds even where that is predicted."""
 
 
 class Chunk(Struct, array_like=True, tag=4):
@@ -67,7 +70,8 @@ Detail = Own | Fields | Doing | Synced | Chunk
 class Origin(Struct, array_like=True):
     is_scene: bool
     source: Name
-    index: Id
+    outline: Id
+    key: Id
     head: Id
 
 
@@ -81,8 +85,11 @@ class Record(Struct, array_like=True):
 
 class Scene(Struct, array_like=True):
     source: Name
+    outline: Id
     first_id: Id
     count: Id
+    """0 if its objects cannot be told by their places in the file."""
+    kept: Annotated[list[Kept], Meta(max_length=MOST_KEPT)]
 
 
 class Update(Struct, array_like=True):

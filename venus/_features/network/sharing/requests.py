@@ -41,7 +41,8 @@ class SharingRequests:
 
     @quick
     def id_of(self, slot: float) -> tuple[float]:
-        share = self._sharing.shares.get(self._nodes[int(slot)])
+        if share := self._sharing.shares.get(self._nodes[int(slot)]):
+            share.is_mentioned = True
         return (share.id if share else 0,)
 
     @quick
@@ -57,6 +58,12 @@ class SharingRequests:
     def switched(self, slot: int) -> None:
         if self._nodes[slot] in self._sharing.shares:
             self._sharing.context.graph.store.revise(slot)
+
+    def is_leaving(self, slot: int) -> bool:
+        return self._nodes[slot] in self._sharing.leaving
+
+    def last_field(self, slot: int, name: bytes, value: bytes) -> None:
+        self._sharing.leaving[self._nodes[slot]](name.decode(), value)
 
     def send_event(self, player: int, event: bytes) -> None:
         """Player 0 is everyone."""

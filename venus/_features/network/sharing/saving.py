@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from venus._base.errors import Refusal
 from venus._base.saved_numbers import Count
 from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.kept import Kept
 from venus._features.network.sharing.shares import Share, Source, stray_head
 from venus._features.network.sharing.system import Sharing
 from venus._scene.columns import Component
@@ -15,29 +16,38 @@ Name = Annotated[str, Meta(max_length=4096)]
 
 
 class SharedState(Struct):
-    sources: list[tuple[bool, Name]]
+    sources: list[tuple[bool, Name, Count]]
     shares: list[tuple[Count, Count, Count, Count]]
-    """Its slot, that of its head or else 0, its source's place in `sources`, and its index there."""
-    scene: tuple[Name, Count, Count] | None
+    """Its slot, that of its head or else 0, its source's place in `sources`, and its key."""
+    scene: tuple[Name, Count, Count, Count] | None
+    """Its source's name and outline, its first id and its count."""
+    scene_ids: tuple[Count, Count]
+    kept: dict[Count, Kept]
+    """By slot."""
+    players: Annotated[list[Annotated[int, Meta(ge=1, lt=2**31)]], Meta(max_length=1000)]
 
 
 def capture(sharing: Sharing) -> SharedState:
     shares = sorted(sharing.shares.values(), key=lambda share: share.node.id)
     sources = {source: number for number, source in enumerate(dict.fromkeys(share.source for share in shares))}
-    rows = [(each.node.slot, each.head.node.slot, sources[each.source], each.index) for each in shares]
-    scene = sharing.scene and (sharing.scene[0].name, *sharing.scene[1:])
-    return SharedState([(each.is_scene, each.name) for each in sources], rows, scene)
+    rows = [(each.node.slot, each.head.node.slot, sources[each.source], each.key) for each in shares]
+    scene = sharing.scene and (*sharing.scene[0][1:], *sharing.scene[1:])
+    kept = {node.slot: each for node, each in sharing.kept.items() if not node.doomed}
+    ids = sharing.scene_ids.start, sharing.scene_ids.stop
+    return SharedState([each[:] for each in sources], rows, scene, ids, kept, sharing.players)
 
 
 def restore(sharing: Sharing, state: SharedState) -> list[Share]:
     graph, shares = sharing.context.graph, dict[int, Share]()
-    sharing.scene = state.scene and (Source(True, state.scene[0]), *state.scene[1:])
-    for slot, head_slot, source, index in state.shares:
+    sharing.scene = state.scene and (Source(True, *state.scene[:2]), *state.scene[2:])
+    sharing.scene_ids, sharing.players = range(*state.scene_ids), sorted(set(state.players))
+    sharing.kept = dict(zip(graph.saved_nodes(list(state.kept)), state.kept.values(), strict=True))
+    for slot, head_slot, source, key in state.shares:
         node, above = graph.saved_nodes((slot, head_slot or slot))
         head: Component | None = above.component(NETWORKED)
         if not head_slot:
             head = stray_head(graph)
         if not head or node.ui or source >= len(state.sources):
             raise Refusal("it is damaged: a shared object is of no file")
-        shares[slot] = Share(node.id, node, head, Source(*state.sources[source]), index)
+        shares[slot] = Share(node.id, node, head, Source(*state.sources[source]), key)
     return list(shares.values())

@@ -1,10 +1,9 @@
 """The server's part: it builds each player's character, and keeps every client's copies up to date."""
 
-from collections.abc import Callable
-
 from venus._base.errors import Refusal
 from venus._features.network.parts import Peer, ServerPart
 from venus._features.network.protocol import BACKLOG
+from venus._features.network.sessions.server import Server
 from venus._features.network.sharing.catalog import Catalog
 from venus._features.network.sharing.sight import Sight
 from venus._features.network.sharing.system import Sharing
@@ -16,17 +15,17 @@ _MOST_EMITTED = BACKLOG // 4
 
 
 class SharingServer(ServerPart):
-    def __init__(self, sharing: Sharing, players: list[int], kick: Callable[[int, str], None]) -> None:
-        """`players` are those of a room."""
+    def __init__(self, sharing: Sharing, server: Server) -> None:
         sharing.become("server")
-        sharing.players, sharing.kick, sharing.send_event = sorted(players), kick, self._send_event
-        self._sharing, self._catalog = sharing, Catalog(sharing)
+        sharing.players, sharing.kick, sharing.send_event = sorted(server.players), server.kick, self._send_event
+        self._sharing, self._server, self._catalog = sharing, server, Catalog(sharing)
         self._viewers: dict[int, Viewer] = {}
         self._arriving: dict[int, list[tuple[int, bytes]]] = {}
         """The events for each player who has been admitted and is about to be connected."""
         self._sight: Sight | None = None
         self._emitted = 0
-        sharing.context.stage.on_clear.append(self._leave_scene)
+        sharing.on_leave = self._leave_scene
+        sharing.context.stage.on_clear.append(self._begin_scene)
 
     def sees(self, player: int, number: int) -> Node | None:
         """The object with that id, unless it is out of the player's range."""
@@ -65,11 +64,19 @@ class SharingServer(ServerPart):
         assert self._sight
         self._viewers[peer.player].flush(self._sight, budget)
 
+    def catch_up(self, peer: Peer) -> None:
+        assert self._sight
+        self._viewers[peer.player].catch_up(self._sight.seen_by(peer.player))
+
     def closed(self) -> None:
         sharing = self._sharing
-        sharing.on_change, sharing.send_event, sharing.kick = _ignore, _ignore, _ignore
+        sharing.on_change = sharing.send_event = sharing.kick = sharing.on_leave = _ignore
 
     def _leave_scene(self) -> None:
+        self._server.catch_up(list(self._server.peers.values()))
+        self._catalog.is_clearing = True
+
+    def _begin_scene(self) -> None:
         for viewer in self._viewers.values():
             viewer.early = len(viewer.events)
 

@@ -1,7 +1,8 @@
 """What is known of each shared object, and where in the project's files it came from."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -16,32 +17,51 @@ class Source(NamedTuple):
 
     is_scene: bool
     name: str
+    outline: int
+    """A digest of the keys that it had when it was built. An object can outlast an edit of its file."""
 
 
 class Share(Struct, eq=False):
     id: int
-    """The server's `Node.id`. One build gives ids in a row, so `id - index` tells which build it was part of."""
+    """The server's `Node.id`. One build gives ids in a row, in file order."""
     node: Node
     head: Component
     """The nearest `networked` at or above it in its file."""
     source: Source
-    index: int
-    """Its place among the objects of that file, parents first."""
+    key: int
+    """A digest of its path in that file."""
+    is_mentioned: bool = False
+    """Whether a value that refers to it has been sent."""
 
     @property
     def is_head(self) -> bool:
         return self.head.node is self.node
 
 
+def keys_of(siblings: Iterable[Any], is_prefab: bool = False, above: int = 0) -> Iterator[int]:
+    """In file order, for entries or for the objects just built of them. A prefab's root may have any name."""
+    repeats: dict[str, int] = {}
+    for each in siblings:
+        name = "" if is_prefab else each.name
+        repeats[name] = repeats.get(name, 0) + 1
+        yield (key := digest((above, repeats[name], name)))
+        if each.children:
+            yield from keys_of(each.children, False, key)
+
+
+def digest(value: object) -> int:
+    return int.from_bytes(blake2b(ascii(value).encode(), digest_size=6).digest())
+
+
 def shares_of(
-    nodes: list[Node], first_id: int, source: Source, first_index: int = 0, above: Component | None = None
+    nodes: list[Node], keys: list[int], first_id: int, source: Source, above: Component | None = None
 ) -> Iterator[Share]:
     """`nodes` have just been built, and are in file order. `above` is the head of those that have no other."""
     heads: dict[Node | None, Component] = {}
-    for offset, node in enumerate(nodes):
+    for number, (node, key) in enumerate(zip(nodes, keys, strict=True), first_id):
         if head := node.component(NETWORKED) or heads.get(node.parent) or above:
             heads[node] = head
-            yield Share(first_id + offset, node, head, source, first_index + offset)
+            yield Share(number, node, head, source, key)
 
 
 def stray_head(graph: Graph) -> Component:

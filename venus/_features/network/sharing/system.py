@@ -8,7 +8,8 @@ from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._features.feature import Context
 from venus._features.network.settings import NetworkSettings
 from venus._features.network.sharing.components import NETWORKED, dynamic_body
-from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head
+from venus._features.network.sharing.kept import Kept, kept_roots
+from venus._features.network.sharing.shares import Share, Source, digest, keys_of, shares_of, stray_head
 from venus._scene.columns import Component
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
@@ -35,6 +36,14 @@ class Sharing(StageObserver, TreeObserver):
         """It changes with the shares, and with any field of a `networked`."""
         self.scene: tuple[Source, int, int] | None = None
         """The running one, with the id of its first 3D object and how many it had."""
+        self.scene_ids = range(0)
+        """This end's own ids of its objects, UI too."""
+        self.kept: dict[Node, Kept] = {}
+        """Online: the local objects that had outlived their scenes when this one began."""
+        self.on_leave: Callable[[], None] = lambda: None
+        """Told before a scene's objects go."""
+        self.leaving: dict[Node, Callable[[str, bytes], None]] = {}
+        """On a server: those that have been doomed since the last send, each with what takes its last fields."""
         self.on_change: Callable[[Share, bool], None] = lambda share, exists: None
         """Told of each share that comes or goes."""
         self.on_orphan: Callable[[Share], None] = lambda share: None
@@ -57,17 +66,16 @@ class Sharing(StageObserver, TreeObserver):
 
     def become(self, role: Role) -> None:
         """What is left of an earlier game, alone or online, goes."""
-        if role == self.role == "server":
+        if role == self.role != "client":
             return
         if stale := [share.node for share in self.shares.values() if role == "client" or share.head["owner"]]:
             self.context.runtime.refresh([slot for node in stale for slot in self._graph.doom(node)])
         self.context.runtime.call(b"network.become", role.encode(), phase=False)
         self.role, self.player, self.players = (role, 1, [1]) if role == "offline" else (role, 0, [])
         self.context.stage.is_led = self.context.clock.pace.is_led = self.is_client
-        self._has_begun = False
+        self._has_begun, self.scene_ids, self.kept = False, range(0), {}
         # What outlasts the scene may have scripts that run at only one end.
-        kept = [root for tree in self._graph.trees for root in tree.top.children or () if root.kept]
-        self.context.runtime.refresh([node.slot for root in kept if not root.doomed for node in root.subtree()])
+        self.context.runtime.refresh([node.slot for root in kept_roots(self._graph) for node in root.subtree()])
 
     def heads(self) -> list[Share]:
         """Those that have a `networked` of their own."""
@@ -75,6 +83,15 @@ class Sharing(StageObserver, TreeObserver):
 
     def owner_of(self, node: Node) -> int:
         return share.head["owner"] if (share := self.shares.get(node)) else 0
+
+    def id_of(self, node: Node | None) -> int:
+        """On a server. It is 0 for one that clients do not have."""
+        _, first, count = self.scene or (None, 0, 0)
+        return node.id if node and (node in self.shares or first <= node.id < first + count) else 0
+
+    def is_adrift(self, node: Node) -> bool:
+        """Whether its parent is one that clients do not have, so that it travels as a root."""
+        return self.role == "server" and node.depth > 1 and not self.id_of(node.parent)
 
     def is_simulated(self, node: Node) -> bool:
         return node not in self._graph.remote
@@ -151,18 +168,29 @@ class Sharing(StageObserver, TreeObserver):
 
     def prefab_built(self, name: str, root: Node) -> None:
         if self._is_fresh:
-            self._share(list(root.subtree()), Source(False, name))
+            self._share([root], False, name)
+
+    def scene_ending(self) -> None:
+        if self.role != "offline" and self.scene:
+            source, visit, _ = self.scene
+            self.kept = {
+                root: self.kept.get(root) or Kept(source.name, visit, root.ui, root.name)
+                for root in kept_roots(self._graph)
+                if root in self.kept or (root.id in self.scene_ids and root not in self.shares)
+            }
+        self.on_leave()
 
     def scene_built(self, first_id: int, count: int, scripts: list[tuple[Node, Any]]) -> None:
         stage, project = self.context.stage, self.context.options.project
+        self.scene_ids = range(first_id, self._graph.next_id)
         if self.on_scene:
             self.on_scene(first_id, count, scripts)
             return
         assert stage.path
-        source = Source(True, ":".join(project.within_mod(project.label(stage.path))))
+        source = Source(True, ":".join(project.within_mod(project.label(stage.path))), 0)
+        if self._is_fresh or self.role == "server":
+            source = self._share(self.built_since(first_id), *source[:2])
         self.scene = source, first_id, count
-        if self._is_fresh:
-            self._share(self.built_since(first_id), source)
         if self.role == "offline" and not self._has_begun:
             scripts += self._build_character(1)
 
@@ -172,9 +200,8 @@ class Sharing(StageObserver, TreeObserver):
             self._announce_joining(1)
 
     def built_since(self, first_id: int) -> list[Node]:
-        """The 3D objects of a scene that has only just been built, in file order."""
-        roots = (root for root in self._graph.trees[False].top.children or () if root.id >= first_id)
-        return [node for root in roots for node in root.subtree()]
+        """The 3D roots of a scene that has only just been built, in file order."""
+        return [root for root in self._graph.trees[False].top.children or () if root.id >= first_id]
 
     def doomed(self, nodes: list[Node]) -> None:
         ended = [self.shares.pop(node) for node in nodes if node in self.shares]
@@ -195,19 +222,29 @@ class Sharing(StageObserver, TreeObserver):
         self._graph.remote.discard(node)
         self._graph.foreign.discard(node)
 
+    def go_on_alone(self) -> None:
+        """After a restore of what was saved online: it is as if all had left but player 1."""
+        for player in [each for each in self.players if each != 1]:
+            self.remove_player(player)
+        if not self.players:
+            self.add_player(1)
+
     def put_back(self, shares: Iterable[Share]) -> None:
         self._is_fresh, self._has_begun = False, self.context.stage.name is not None
         for share in shares:
             self.add(share)
 
     def _mark_owner(self, share: Share) -> None:
-        self._graph.store.player[share.node.slot] = share.head["owner"]
+        self._graph.store.player[share.node.slot] = 0 if self.role == "offline" else share.head["owner"]
 
-    def _share(self, nodes: list[Node], source: Source) -> None:
+    def _share(self, roots: list[Node], is_scene: bool, name: str) -> Source:
         self._is_fresh = False
-        for share in shares_of(nodes, nodes[0].id, source) if nodes else ():
+        nodes, keys = [node for root in roots for node in root.subtree()], list(keys_of(roots, is_prefab=not is_scene))
+        source = Source(is_scene, name, digest(keys))
+        for share in shares_of(nodes, keys, nodes[0].id, source) if nodes else ():
             if not share.node.doomed:
                 self.add(share)
+        return source
 
     def _build_character(self, player: int) -> Scripts:
         graph, journal, name = self._graph, self.context.journal, f"Player{player}"

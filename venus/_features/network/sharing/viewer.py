@@ -9,6 +9,7 @@ from venus._features.network.protocol import Kind
 from venus._features.network.sharing import messages, poses
 from venus._features.network.sharing.catalog import REPEATS, Catalog, Ending
 from venus._features.network.sharing.farewells import Farewell
+from venus._features.network.sharing.kept import MOST_KEPT
 from venus._features.network.sharing.poses import Flags, Ints
 from venus._features.network.sharing.sight import Sight
 from venus._features.network.sharing.system import Sharing
@@ -25,7 +26,8 @@ _OVERHEAD = 45
 _HEARTBEAT = 0.5
 # In metres. An object so far away waits twice as long for its turn.
 _FAR = 20.0
-_MOST_FAREWELLS = 256
+# Of objects that it never had. Those of its copies are bounded by the copies.
+_MOST_FAREWELLS = 1024
 
 
 class Viewer:
@@ -44,7 +46,8 @@ class Viewer:
         self._has_copy: Flags = np.zeros(0, np.bool_)
         self._posted: Ints = np.zeros(0, np.int64)
         self._gone: deque[Ending] = deque()
-        self._farewells: deque[Farewell] = deque(maxlen=_MOST_FAREWELLS)
+        self._farewells: list[tuple[messages.Record, bytes]] = []
+        """Each with its pose."""
         self._scene: object = None
         self._players: list[int] | None = None
         self._pace = 1.0, False
@@ -59,8 +62,10 @@ class Viewer:
         for ending in catalog.ended:
             row, last = ending.row, ending.farewell
             is_due = self._has_copy[row] if row else catalog.is_of_scene(ending.id)
-            if last and (self._shown[row] if row else all(sight.is_near(self.peer.player, *e) for e in last.ranges)):
-                self._farewells.append(last)
+            if last and (self._shown[row] if row else self._would_see(sight, last)):
+                secrets = () if last.owner == self.peer.player else last.secrets
+                if record := last.item.record(self.told, secrets, None if row else last.origin):
+                    self._farewells.append((record, last.pose))
                 is_due = True
             if is_due:
                 self._gone.append(ending)
@@ -70,17 +75,27 @@ class Viewer:
         seen = sight.seen_by(self.peer.player)
         most_owed = _LONGEST_DEBT * self._sharing.settings.send_rate * budget
         self._credit = min(max(self._credit, -most_owed), 0) + budget
-        if self._sharing.scene and self._credit > 0 and self.peer.backlog <= _CLOGGED:
-            if self.early and self._scene:
-                self._send_events(self.early)
-            self.early = 0
-            if self._may_have_news(seen):
-                self._send_update(seen)
-            if self.events:
-                self._send_events(len(self.events))
-            self._credit -= self.event_bytes
-            self.event_bytes, self.told = 0, self._catalog.tick
+        if self._credit > 0 and self.peer.backlog <= _CLOGGED:
+            self.catch_up(seen)
         self._post_poses(sight, seen, max(_LEAST_FOR_POSES * budget, _MOST_FOR_POSES * self._credit))
+
+    def catch_up(self, seen: Flags) -> None:
+        """Puts every change and event so far on the stream."""
+        if not self._sharing.scene:
+            return
+        if self.early and self._scene:
+            self._send_events(self.early)
+        self.early = 0
+        if self._may_have_news(seen):
+            self._send_update(seen)
+        if self.events:
+            self._send_events(len(self.events))
+        self._credit -= self.event_bytes
+        self.event_bytes, self.told = 0, self._catalog.tick
+
+    def _would_see(self, sight: Sight, last: Farewell) -> bool:
+        has_room = len(self._farewells) < _MOST_FAREWELLS
+        return has_room and all(sight.is_near(self.peer.player, *each) for each in last.ranges)
 
     def _send_events(self, count: int) -> None:
         """An object that was destroyed after an event is still there for it."""
@@ -112,7 +127,8 @@ class Viewer:
         catalog, sharing, scene = self._catalog, self._sharing, None
         if sharing.scene and sharing.scene != self._scene:
             source, first_id, count = self._scene = sharing.scene
-            scene, self._gone = messages.Scene(source.name, first_id, count), deque()
+            kept = [each for node, each in sharing.kept.items() if node.kept and not node.doomed][:MOST_KEPT]
+            scene, self._gone = messages.Scene(source.name, source.outline, first_id, count, kept), deque()
             self._farewells.clear()
             self._has_copy, self._shown = catalog.is_of_scene(catalog.ids), np.zeros_like(seen)
         shown, pace = self._shown, sharing.context.clock.pace
@@ -127,12 +143,11 @@ class Viewer:
         fresh = is_new[news]
         described, posed = fresh | (catalog.changed[news] > self.told), news[fresh | (catalog.posed[news] > self.told)]
         since = np.where(fresh, 0, self.told)[described].tolist()
-        records = [
-            catalog.record(*each, self.peer.player) for each in zip(news[described].tolist(), since, strict=True)
-        ]
+        changes = zip(news[described].tolist(), since, strict=True)
+        records = [record for each in changes if (record := catalog.record(*each, self.peer.player))]
         exact = poses.exact(catalog.ids[posed], catalog.moved[posed] <= catalog.tick - REPEATS, catalog.poses[posed])
-        records += [each.record for each in self._farewells]
-        exact += b"".join(each.pose for each in self._farewells)
+        records += [record for record, _ in self._farewells]
+        exact += b"".join(pose for _, pose in self._farewells)
         self._farewells.clear()
         self._pace, self._players = (pace.scale, pace.paused), list(sharing.players)
         update = messages.Update(

@@ -1,0 +1,144 @@
+"""What a client still hears when an object, a scene or its connection ends."""
+
+import pytest
+from network_rig import heard
+from sharing_rig import ASKER, game, paths, script, shared, state
+
+FOE = "function M.OnCreate(self) self.hp, self.loot, self.plan = 10, 'none', 'bite' end"
+EAR = """
+    Script.RunOn("client")
+    function M.OnCreate(self)
+      self.behavior:Subscribe("died", function(_, foe)
+        local seen = Behavior.Get(foe, "foe"):GetSelf()
+        print(Net.GetPlayer(), foe:GetName(), seen.hp, seen.loot, seen.plan, foe:Find("Tail") ~= nil)
+      end)
+    end
+"""
+KILL = """
+    local own = Behavior.Get(foe, "foe"):GetSelf()
+    own.hp, own.loot = 0, "key"
+    foe:SetName("Corpse")
+    Net.Emit("died", foe)
+"""
+
+
+def foes(project, *entries, fields=""):
+    project.script("foe", FOE)
+    project.script("ear", EAR)
+    fields = f"sync: [hp], sync_owner: [loot], owner: 1, {fields}"
+    project.write("prefabs/foe.yaml", shared("Foe", script("foe"), "children: [{name: Tail}]", fields))
+    project.write("scenes/next.yaml", "objects: []")
+    game(project, f"{{name: Ear, components: [{script('ear')}]}}", *entries)
+
+
+@pytest.mark.parametrize("fields", ["", "predict: true"])
+@pytest.mark.parametrize("foe", ["GameObject.Find('Foe')", "Prefab.Instantiate('foe')"], ids=["sent", "never sent"])
+@pytest.mark.parametrize("end", ["foe:Destroy()", "Scene.Load('next')", "Net.Kick(1) Net.Kick(2)", "close"])
+def test_the_changes_before_an_event_are_in_place_whatever_ends_after_it(project, party, fields, foe, end):
+    foes(project, "{prefab: foe}", fields=fields)
+    p = party(latency=0.03)
+    clients = p.join(), p.join()
+    p.server.eval(f"local foe = {foe} {KILL} {end.replace('close', '')}")
+    if end == "close":
+        p.server.close()
+    p.step(30)
+    plan = "bite" if fields else "nil"  # It is not synced, but a predicted copy has run OnCreate.
+    assert sorted(project.printed()) == [f"1\tCorpse\t0\tkey\t{plan}\ttrue", "2\tCorpse\t0\tnil\tnil\ttrue"]
+    assert [each.errors for each in clients] == [[], []]
+
+
+def test_a_client_s_last_callback_sees_the_last_fields(project, party):
+    project.script(
+        "mourner",
+        """
+        Script.RunOn("client")
+        function M.OnDestroy(self) Events.Emit("gone", Behavior.Get(self.object, "foe"):GetSelf().hp) end
+        """,
+    )
+    foes(project, *[shared("Foe", f"{script('foe')}, {script('mourner')}", fields="sync: [hp]")] * 300)
+    p = party()
+    gone = heard(p.join(), "gone")
+    for foe in p.server.find_all():
+        if foe.name == "Foe":
+            foe.behavior("foe").state["hp"] = 0
+            foe.destroy()
+    p.step(30)
+    assert gone == [(0,)] * 300
+
+
+def test_an_object_may_gain_and_lose_components_just_before_it_ends(project, party):
+    game(project, shared("Bomb", "{type: light}"))
+    p = party()
+    ann = p.join()
+    p.server.eval(
+        """
+        local bomb = GameObject.Find("Bomb")
+        Light.Get(bomb):SetIntensity(9)
+        Light.Detach(bomb)
+        Particles.Attach(bomb, {rate = 0}):Burst(5)
+        bomb:Destroy()
+        """
+    )
+    p.step(12)
+    assert (ann.net.status, paths(ann)) == ("joined", ["/Player1"])
+
+
+def test_an_answer_comes_before_a_kick_that_its_handler_makes(project, party):
+    project.script(
+        "door",
+        """
+        function M.OnCreate(self)
+          self.behavior:Handle("leave", function(_, player)
+            Net.OnCommit(function() Net.Kick(player) end)
+            return "bye"
+          end)
+        end
+        """,
+    )
+    game(project, shared("Door", script("door")))
+    p = party()
+    ann = p.join()
+    project.script("guest", ASKER % ("Door", "leave"))
+    ann.create("Guest").attach("guest")
+    p.step(30)
+    assert (project.printed(), ann.net.status) == (["bye\tnil"], "closed")
+
+
+KEEPER = "function M.OnCreate(self) Scene.Keep(self.object) self.visits = 1 %s end"
+
+
+@pytest.mark.parametrize("at_once", [False, True], ids=["later", "from a boot scene"])
+def test_a_late_joiner_has_the_local_objects_that_earlier_scenes_left(project, party, caplog, at_once):
+    project.script("keeper", KEEPER % ("Scene.Load('next')" if at_once else ""))
+    project.write("scenes/next.yaml", "objects: [{name: Cave}]")
+    project.write("scenes/last.yaml", "objects: [{name: Pit}]")
+    keeper = f"components: [{script('keeper')}]"
+    scene = game(project, "{name: Stairs}", f"{{name: Music, {keeper}, children: [{{name: Drum}}]}}")
+    scene.write_text(f"{scene.read_text()}\nui: [{{name: Hud, {keeper}}}]")
+    p = party(room=project.root / "a.room")
+    early, booted = p.join(), project.world()
+    booted.load_scene("scenes/main.yaml")
+    for name in ("next", "last"):
+        p.server.load_scene(f"scenes/{name}.yaml")
+    p.step(12)
+    p.server.close()
+    p.serve()
+    late = p.join()
+    booted.join(p.invite, network=p.network)
+    p.step(60)
+    for world in (early, late, booted):
+        local = [path for path in paths(world) if "Player" not in path]
+        assert (local, state(world, "/Music", "keeper")["visits"]) == (["/Music", "/Music/Drum", "/Pit"], 1)
+        assert ([root.name for root in world.roots].count("Hud"), world.errors) == (1, [])
+    assert not caplog.text
+
+
+def test_what_only_clients_keep_is_warned_of(project, party, caplog):
+    project.script("keeper", "Script.RunOn('client') " + KEEPER % "")
+    project.write("scenes/next.yaml", "objects: []")
+    game(project, f"{{name: Music, components: [{script('keeper')}]}}")
+    p = party()
+    p.join()
+    p.server.load_scene("scenes/next.yaml")
+    p.step(12)
+    assert "scenes/main.yaml: warning: /Music is kept only on clients" in caplog.text
