@@ -266,6 +266,20 @@ def test_streams_take_prints_and_saves(project):
     assert (output.getvalue(), project.printed()) == ("1\n2\n2\n", [])
 
 
+def test_params_of_an_instance_are_converted_as_those_of_an_attach(project, caplog):
+    declared = 'Script.Param("aim", Vector3.up) Script.Param("tint", Color.red) '
+    declared += 'Script.Param("title", "") Script.Param("hp", 1)'
+    project.script("bat", declared + " function M.OnCreate(self) print(self.aim, self.tint, self.title, self.hp) end")
+    project.write("prefabs/bat.yaml", "components: [{type: script, script: bat, params: {title: 1.10, hp: 3}}]")
+    world, given = project.world(), {"aim": (1, 2, 3), "tint": "#00ff00", "title": 2}
+    world.create("A").attach("bat", params=given | {"hp": 3})
+    world.instantiate("bat", params={"bat": given})
+    world.instantiate("bat", params={"bat": {"aimm": 1}})
+    attached, made, plain = project.printed()
+    assert (made, plain) == (attached, "Vector3(0, 1, 0)\tColor(1, 0, 0, 1)\t1.10\t3")
+    assert 'prefabs/bat.yaml:1:1: warning: scripts/bat.lua declares no param "aimm"' in caplog.text
+
+
 def test_an_async_job_is_awaited_and_stopped_at_its_timeout(project):
     world = project.world()
 

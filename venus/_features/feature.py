@@ -209,6 +209,9 @@ class Feature(ComponentObserver):
     def take_stock(self) -> None:
         """The mods' accounts are about to be read. Brings up to date what it keeps in them."""
 
+    def require_replaceable(self) -> None:
+        """Raises a Refusal while no save may replace the game."""
+
     def wind_down(self) -> None:
         """The world is closing, and its objects are still there."""
 

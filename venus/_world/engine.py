@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from venus._base.errors import GAME, Refusal
+from venus._base.errors import GAME, Refusal, ScriptError
 from venus._base.journal import Journal
 from venus._base.outside import Outside
-from venus._base.save_file import seal
+from venus._base.save_file import seal, unseal
 from venus._features.feature import Step
 from venus._mods.mod import Mod
 from venus._vm.options import Options
@@ -75,15 +75,39 @@ class Engine:
             self._step(dt)
 
     def _step(self, dt: float) -> None:
-        game = self.game
         self.options.accounts.frames += 1
-        began = self.ledger.begin_frame(game) if self._has_mods else None
+        began = self.ledger.begin_frame(self.game) if self._has_mods else None
+        if not (reloader := self.game.reloader).is_manual:
+            reloader.poll()
+        if reloader.mended:
+            self.take_mended()
+        game = self.game
         game.step(dt)
         now = game.clock.now
         perform(game.frame.at[Step.SAVES], now)
         perform(self.game.frame.at[Step.END], now)
         if began:
             self.ledger.end_frame(self.game, began)
+
+    def take_mended(self) -> bool:
+        """Saves and restores the game, which gives mended scripts the data that is carried for them."""
+        paths, self.game.reloader.mended = self.game.reloader.mended, []
+        labels = list(dict.fromkeys(map(self.options.project.label, paths)))
+        if not paths:
+            return False
+        try:
+            for feature in self.game.features.values():
+                feature.require_replaceable()
+            self.load(self.dump(), exact=True)
+        except Refusal as refusal:
+            message = f"the edit waits for a restore, which has to bring back a script's saved data: {refusal}"
+            self.journal.error(ScriptError(labels[0], None, None, None, message))
+            return False
+        if self.game.runtime.meets_carried(paths):
+            return False
+        for label in labels:
+            self.announce("venus:reloaded", label)
+        return True
 
     def announce(self, event: str, *arguments: object) -> None:
         self.game.runtime.announce(event, *arguments)
@@ -98,7 +122,9 @@ class Engine:
         from venus._world.saving import container, snapshot
 
         settle_overdrafts(self.game.context)  # A save that is past a limit would not open.
-        return container.pack(snapshot.capture(self.game, self.mods))
+        body, size = container.pack(snapshot.capture(self.game, self.mods))
+        self.home.eras.note_save(body)
+        return body, size
 
     def digest(self) -> str:
         from venus._world.saving import snapshot
@@ -109,12 +135,12 @@ class Engine:
         """After a Refusal the world is as it was. With `exact`, keys and pointers are as the save had them."""
         from venus._world.saving import container
 
-        state = container.unpack(data, self.largest_save)
+        state = container.unpack(body := unseal(data).body, self.largest_save)
         before, serial, left_out = self.game, None, list[bytes]()
         while serial is None:
             serial = self._try_to_restore(state, left_out)
         game = self.game
-        self.home.cuts.append((state.graph.next_id, serial + 1))
+        self.home.eras.begin(body, (state.graph.next_id, serial + 1), lambda: _alike(before, game))
         game.succeed(before, exact)
         before.close()
         self.journal.start_afresh()
@@ -143,7 +169,8 @@ class Engine:
         before = self.game
         before.scenery.resize(checkpoint.screen_size)
         # As in a second attempt, the files run again without printing or calling the host.
-        if self._try_to_restore(container.unpack(checkpoint.save, self.largest_save), [b""], checkpoint) is None:
+        state = container.unpack(unseal(checkpoint.save).body, self.largest_save)
+        if self._try_to_restore(state, [b""], checkpoint) is None:
             raise Refusal("a script no longer loads as it did")
         self.options.accounts.rewind(checkpoint.accounts)
         before.runtime.quit_requests = 0
@@ -220,3 +247,12 @@ class Engine:
 
     def _warn_of_save(self, message: str) -> None:
         self.journal.warning("the save", message)
+
+
+def _alike(one: Game, other: Game) -> tuple[list[int], list[int]]:
+    """The ids and serials that are of namesakes in both, as they are after the same scene has loaded."""
+    first, second = ({(node.id, node.ui, node.name) for node in each.graph.nodes.values()} for each in (one, other))
+    ids = {number for number, *_ in first & second}
+    old, new = (set(each.runtime.ask("inspect.identities").splitlines()) for each in (one, other))
+    rows = (map(int, line.split(" ", 2)[:2]) for line in old & new)
+    return list(ids), [serial for serial, slot in rows if other.graph.nodes[slot].id in ids]

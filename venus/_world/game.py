@@ -74,8 +74,6 @@ class Game:
         return cast(_Feature, self._by_class[kind])
 
     def step(self, dt: float) -> None:
-        if not self.reloader.is_manual:
-            self.reloader.poll()
         seldom_collected(self.frame.run, dt)
         self.loader.serve_request()
         settle_overdrafts(self.context)

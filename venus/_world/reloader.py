@@ -34,6 +34,8 @@ class Reloader:
         self._followed = 0
         self.is_manual = False
         """Whether a tool calls `poll`, in place of each frame."""
+        self.mended: list[Path] = []
+        """The saved files that only a restore can take in. The engine sees to that, since it replaces the game."""
 
     def reload(self, name: str) -> bool:
         """`name` is a script's as a scene, `require` or an error writes it."""
@@ -175,6 +177,9 @@ class Reloader:
 
     def _reload_scripts(self, paths: list[Path]) -> bool:
         self._journal.start_afresh()
+        if paths and self._runtime.meets_carried(paths):
+            self.mended += paths
+            return False
         reloaded = self._runtime.reload(paths) if paths else []
         for file in reloaded:
             self._runtime.announce("venus:reloaded", file)

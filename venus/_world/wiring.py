@@ -42,7 +42,7 @@ def connect(graph: Graph, feature: FeatureLookup) -> None:
     feature(Joints).mounts = feature(Physics).system.mounts
     feature(Animation).mesh = MESH
     feature(Navigation).survey = lambda walks: _scenery(graph, feature, walks)
-    feature(SaveFolder).slots.require_loadable = feature(Network).require_offline
+    feature(SaveFolder).slots.require_loadable = feature(Network).require_replaceable
     feature(SaveFolder).slots.require_whole = feature(Network).require_authority
     feature(Network).borrow = lambda: _lend_to_prediction(graph, feature)
     feature(Widgets).start = lambda: _start_widgets(feature)

@@ -81,7 +81,11 @@ function entries.ask(name, arguments, count)
 end
 
 function questions.reload(paths)
-  return require("venus.reload.reload")(paths)
+  return require("venus.reload.reload").take(paths)
+end
+
+function questions.meets_carried(paths)
+  return require("venus.reload.reload").meets_carried(paths)
 end
 
 entries.lend = memory.lend

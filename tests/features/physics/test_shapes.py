@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 from cli_rig import invoke
+from paths import ROOT
 from physics_rig import (
     CUBE,
     FLOOR,
@@ -199,6 +200,15 @@ def test_a_body_over_too_many_faces_waits_and_does_not_fall_through(project, cap
     crate = block("Crate", (0, 1.6, 0), (3, 3, 3), part("rigid_body"))
     world = run(build(project, thing("Ground", (0, 0, 0), shaped("mesh", "fine")), crate), 60)
     assert "overlap past" in caplog.text and world.find("Crate").position[1] > 1.4
+
+
+@pytest.mark.parametrize("model", ["robot.glb", "game/wall.glb", "game/gloom.glb", "game/island.glb"])
+def test_a_model_with_faces_nearly_in_one_plane_has_a_hull(project, caplog, model):
+    project.write("assets/it.glb", (ROOT / "assets" / model).read_bytes())
+    world = build(project, thing("It", (0, 0, 0), part("collider", shape="convex", model="it.glb")))
+    x, y, z = max(world.collider_model(world.find("It"))[0].tolist(), key=lambda corner: corner[1])
+    assert world.eval(f"#Physics.OverlapSphere(Vector3.new({x}, {y + 0.05}, {z}), 0.1)") == 1
+    assert (world.eval(f"#Physics.OverlapSphere(Vector3.new({x}, {y + 0.2}, {z}), 0.1)"), caplog.text) == (0, "")
 
 
 def test_a_hull_weighs_and_rests_as_the_box_that_it_is(project):

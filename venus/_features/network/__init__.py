@@ -97,7 +97,7 @@ class Network(Feature):
     def inherit(self, before: Self) -> None:
         self.role, self.authorize = before.role, before.authorize
 
-    def require_offline(self) -> None:
+    def require_replaceable(self) -> None:
         if self.role != "offline":
             raise Refusal("the game is online, where no save can replace it")
 

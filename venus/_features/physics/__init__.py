@@ -10,7 +10,7 @@ from venus._features.physics.callbacks import CALLBACKS
 from venus._features.physics.components import FASTEST, PHYSICAL, PHYSICAL_MARK, STAYS_MARK
 from venus._features.physics.events import Kind
 from venus._features.physics.fitting import vet_body
-from venus._features.physics.layers import LAYERS, SETTING, Layer, number_of, read_names
+from venus._features.physics.layers import LAYERS, SETTING, Layer, number_of, read_names, renumbering
 from venus._features.physics.requests import PhysicsRequests
 from venus._features.physics.system import PhysicsSystem
 from venus._scene.columns import Component
@@ -98,7 +98,9 @@ class Physics(Feature):
         return PhysicsState
 
     def capture(self) -> Any:
-        return self.system.capture()
+        state = self.system.capture()
+        state.layers = list(self.context.settings.others.get(SETTING, ()))
+        return state
 
     def digest(self) -> Any:
         return self.system.essence()
@@ -109,6 +111,16 @@ class Physics(Feature):
                 "its physics is from another version of Rapier or of a model, or is damaged, "
                 "so it is made anew from the components"
             )
+        if state and (moves := renumbering(state.layers, self.context.settings.others.get(SETTING, ()))):
+            self._renumber(moves)
+
+    def _renumber(self, moves: Mapping[int, int]) -> None:
+        """A saved object stays on the layer of the same name."""
+        graph = self.context.graph
+        for kind in (kind for kind in self.components if "layer" in kind.fields):
+            for component in [node[kind] for node in graph.with_component(kind)]:
+                graph.set_field(component, "layer", moves.get(component["layer"], component["layer"]))
+                graph.set_field(component, "mask", tuple(sorted(moves.get(each, each) for each in component["mask"])))
 
     def _step(self, now: Now) -> None:
         if self.system.simulation and (events := self.system.step()) is not None:

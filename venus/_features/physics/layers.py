@@ -46,6 +46,14 @@ def number_of(layer: Any, settings: Mapping[str, Any]) -> Any:
     raise Refusal(f"there is no layer {quote(layer)}{advice}")
 
 
+def renumbering(before: Sequence[str], after: Sequence[str]) -> dict[int, int]:
+    """The new number of each layer that has one. Those with no name, or a lost one, stay apart from all others."""
+    places = {name.lower(): number for number, name in enumerate(after)}
+    moves = {old: places[name.lower()] for old, name in enumerate(before) if name.lower() in places}
+    ousted, vacant = sorted({*moves.values()} - moves.keys()), sorted(moves.keys() - {*moves.values()})
+    return {old: new for old, new in (*moves.items(), *zip(ousted, vacant, strict=True)) if old != new}
+
+
 def _is_name(text: str) -> bool:
     return bool(text.strip()) and type(scalars.resolve(text.strip())) not in (int, float)
 

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -51,19 +52,15 @@ class Form:
             return rapier.SharedShape.trimesh(
                 self.vertices, self.triangles, rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED
             )
-        try:
-            return rapier.SharedShape.convex_mesh(self.vertices, self.triangles)
-        except rapier.MeshConversionError:
-            raise Refusal(f"the hull of the model {quote(self.name)} is scaled too flat") from None
+        if not (shape := _convex(self.vertices, self.triangles)):
+            raise Refusal(f"the hull of the model {quote(self.name)} is scaled too flat")
+        return shape
 
     @cached_property
     def inner(self) -> rapier.SharedShape:
         """Of a hull: one that is a quarter smaller."""
         middle = self.vertices.mean(axis=0)
-        try:
-            return rapier.SharedShape.convex_mesh(middle + (self.vertices - middle) * 0.75, self.triangles)
-        except rapier.MeshConversionError:
-            return self.shape
+        return _convex(middle + (self.vertices - middle) * 0.75, self.triangles) or self.shape
 
     @cached_property
     def tree(self) -> rapier.QueryPipeline:
@@ -181,6 +178,18 @@ class Models:
                 continue
             stamps[name] = status.st_ino, status.st_size, status.st_mtime_ns
         return stamps
+
+
+def _convex(corners: Array, triangles: Array) -> rapier.SharedShape | None:
+    """Given the triangles, Rapier keeps every corner however thin the hull is, which its own search does not."""
+    with suppress(rapier.MeshConversionError):
+        return rapier.SharedShape.convex_mesh(corners, triangles)
+    try:  # Where a hull has faces that are nearly in one plane, the triangles that Rapier gave do not close.
+        return rapier.SharedShape.convex_hull(corners)
+    except BaseException as error:
+        if not is_fault(error):
+            raise
+        return None
 
 
 def _frozen(arrays: tuple[Array, Array]) -> tuple[Array, Array]:

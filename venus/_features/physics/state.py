@@ -170,3 +170,5 @@ class PhysicsState(Struct):
     orders: list[OrdersState]
     forces: list[ForceState]
     simulation: SimulationState | None
+    layers: list[str] = []
+    """Their names."""

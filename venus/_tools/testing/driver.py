@@ -141,7 +141,7 @@ class Driver:
 
     def _save_and_load(self) -> None:
         self._count_load()
-        self._inspector.feature(Network).require_offline()
+        self._inspector.feature(Network).require_replaceable()
         self._inspector.save_and_load(exact=False)
 
     def _count_load(self) -> None:

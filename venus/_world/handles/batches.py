@@ -100,7 +100,7 @@ class Batches:
 
 def _slots_of(home: Home, objects: list[GameObject]) -> list[int]:
     """0 for a stale handle. It is `GameObject._node` written out, to spare a call for each."""
-    node_at, era = home.graph.nodes.get, len(home.cuts)
+    node_at, era = home.graph.nodes.get, home.eras.now
     return [
         (slot if (node := node_at(slot := each._slot)) and node.id == each._id else 0)
         if type(each) is GameObject and each._home is home and each._era == era

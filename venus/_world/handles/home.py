@@ -8,6 +8,7 @@ from venus._base.journal import Journal
 from venus._scene.graph import Graph
 from venus._scene.node import Handle, Node
 from venus._vm.runtime import Runtime
+from venus._world.handles.eras import Eras
 
 if TYPE_CHECKING:
     from venus._world.editing.editor import Editor
@@ -27,17 +28,8 @@ class Home:
         self.edit, self.closed, self.journal = edit, False, journal
         self.changes = 0
         """How often the host has changed the game. The debugger cannot go back past a function that does."""
-        self.cuts: list[tuple[int, int]] = []
-        """For each restored save, the first object id and the first behavior serial that it does not account for."""
+        self.eras = Eras()
 
     def revising(self, node: Node) -> AbstractContextManager[None]:
         """Surrounds an assignment, which in edit mode is one undo."""
         return self.editor().revising(node) if self.edit else _UNRECORDED
-
-    def survives(self, era: int, number: int, behavior: bool, until: int | None = None) -> bool:
-        """Whether a handle that was made after `era` restores still means the same, though numbers are given again."""
-        return all(number < cut[behavior] for cut in self.cuts[era:until])
-
-    def is_one(self, era: int, other_era: int, number: int, behavior: bool) -> bool:
-        """Whether two handles with one number mean the same."""
-        return self.survives(min(era, other_era), number, behavior, until=max(era, other_era))

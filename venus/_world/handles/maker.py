@@ -28,6 +28,6 @@ class HandleMaker:
         if value._home is not self._home:
             raise Refusal(f"{value!r} belongs to another world")
         if isinstance(value, Behavior):
-            alive = self._home.survives(value._era, value._reference.serial, behavior=True)
+            alive = self._home.eras.survives(value._era, value._reference.serial, behavior=True)
             return value._reference if alive else Reference(Tag.Behavior, 0)
         return Reference(Tag.UIObject if value._ui else Tag.GameObject, node.slot if (node := value._node) else 0)

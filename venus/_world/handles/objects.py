@@ -27,13 +27,13 @@ class Object(Handle):
     def __init__(self, home: Home, node: Node | None) -> None:
         """Handles come from a World; do not make them yourself."""
         self._home = home
-        self._era = len(home.cuts)
+        self._era = home.eras.now
         self._slot, self._id = (node.slot, node.id) if node else (0, 0)
 
     def __eq__(self, other: object) -> bool:
         if not (isinstance(other, Object) and other._home is self._home and other._id == self._id):
             return False
-        return other._era == self._era or self._home.is_one(self._era, other._era, self._id, behavior=False)
+        return other._era == self._era or self._home.eras.is_one(self._era, other._era, self._id, behavior=False)
 
     def __deepcopy__(self, _: object) -> Self:
         return self
@@ -48,7 +48,7 @@ class Object(Handle):
     def _node(self) -> Node | None:
         home = self._home
         node = home.graph.nodes.get(self._slot)
-        if self._era < len(home.cuts) and not home.survives(self._era, self._id, behavior=False):
+        if self._era != home.eras.now and not home.eras.survives(self._era, self._id, behavior=False):
             return None
         return node if node and node.id == self._id else None
 
@@ -223,12 +223,12 @@ class Behavior:
         """Handles come from a World; do not make them yourself."""
         self._home = home
         self._reference = reference
-        self._era = len(home.cuts)
+        self._era = home.eras.now
 
     def __eq__(self, other: object) -> bool:
         if not (isinstance(other, Behavior) and other._home is self._home and hash(other) == hash(self)):
             return False
-        return self._home.is_one(self._era, other._era, self._reference.serial, behavior=True)
+        return self._home.eras.is_one(self._era, other._era, self._reference.serial, behavior=True)
 
     def __deepcopy__(self, _: object) -> Self:
         return self

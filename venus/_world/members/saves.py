@@ -36,7 +36,7 @@ class SavingMembers(Members):
         self._require_game("restore a game")
         engine, (source, name) = self._engine, _place(path, "read")
         try:
-            self._feature(Network).require_offline()
+            self._feature(Network).require_replaceable()
             most = engine.largest_save
             data = read_bytes(source, most) if isinstance(source, Path) else read_stream(source, most)
             if not (data or isinstance(source, Path)):

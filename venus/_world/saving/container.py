@@ -10,7 +10,6 @@ import msgspec
 
 from venus._base.errors import Refusal
 from venus._base.files import MB
-from venus._base.save_file import unseal
 from venus._world.saving.state import SaveState, whole_state
 
 
@@ -34,9 +33,8 @@ def pack(pieces: Iterable[bytes]) -> tuple[bytearray, int]:
     return body, size
 
 
-def unpack(data: bytes, megabytes: float) -> SaveState:
+def unpack(body: bytes, megabytes: float) -> SaveState:
     """`megabytes` bounds its size once it is decompressed."""
-    body = unseal(data).body
     try:
         inflater = zlib.decompressobj()
         plain = inflater.decompress(body, int(megabytes * MB))

@@ -140,10 +140,12 @@ local function place(slot, position, q)
 end
 
 ---@param plan Plan
-local function install(plan, slots, passed)
+local function install(plan, slots, passed, converts)
   local made = {}
   for i, number in ipairs(plan.sequence) do
-    made[#made + 1] = installer.install(slots[i + 1], plan.attachments[number], passed and passed[number])
+    local attachment, values = plan.attachments[number], passed and passed[number]
+    if values and converts then attachment, values = installer.overridden(attachment, values), nil end
+    made[#made + 1] = installer.install(slots[i + 1], attachment, values)
     calls.checkpoint()
   end
   return made
@@ -193,7 +195,7 @@ local function statics_of(script)
     if not plan.ui then place(slots[1], position, turn) end
     local open = transaction.open
     transaction.open = false -- A script's file runs only once, so what it does must last.
-    local ok, made = pcall(install, plan, slots, passed)
+    local ok, made = pcall(install, plan, slots, passed, passed and installer.from_host[params])
     transaction.open = open
     if not ok then -- The caller has met its time or memory limit.
       lifecycle.refresh(wire.slots(python.ask("doom", slots[1])))

@@ -35,8 +35,12 @@ local installer = {
   -- Set by `venus check`, under which nothing is attached: how many attaches it has turned down.
   ---@type integer?
   withheld = nil,
+  -- The params of `Prefab.Instantiate` that are the host's, whose tuples and text stand for vectors and colors.
+  ---@type table<table, true>
+  from_host = setmetatable({}, { __mode = "k" }),
 }
 
+local gsub = string.gsub
 local GONE = "the object was destroyed"
 local LARGE_PARAMS = 65536
 local NONE, WEAK_KEYS, KEY, sources = {}, { __mode = "k" }, types.KEY, instances.sources
@@ -53,6 +57,20 @@ end
 ---@return Attachment
 function installer.attachment_from(list)
   return installer.attachment(unpack(list, 1, table.maxn(list)))
+end
+
+-- A copy in which `values` stand as if its file had them, and so are converted to the declared types.
+---@param attachment Attachment
+---@return Attachment
+function installer.overridden(attachment, values)
+  local copy, merged = {}, attachment.params and wire.decode(attachment.params) or {}
+  for key, value in pairs(attachment) do copy[key] = value end
+  for name, value in next, values do merged[name] = value end
+  copy.params, copy.spares, copy.doubts, copy.warned_for, copy.logged = wire.encode(merged), nil, nil, nil, nil
+  copy.places = copy.places and gsub(copy.places, "\1([^\2]*)\2[^\1]*", function(name)
+    return values[name] ~= nil and "" or nil
+  end)
+  return copy
 end
 
 local function runs(instance, script)
@@ -248,8 +266,7 @@ function installer.begin_again(instance)
 end
 
 -- Tries every rejected attach again. The new instances have not started.
-function installer.retry()
-  hooks.retry()
+function installer.retry_attaches()
   for _, rejection in ipairs(failed_attaches.all()) do
     if attempt(rejection.slot, rejection.attachment, rejection.passed) then failed_attaches.remove(rejection) end
   end

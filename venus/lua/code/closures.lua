@@ -53,6 +53,8 @@ local WEAK_KEYS, MOST_SLOTS, MOST_UPVALUES = { __mode = "k" }, 250, 60
 local closures = {
   -- Code from `load` may have any table as its globals, which a save has as an upvalue of this name.
   GLOBALS = "(globals)",
+  -- A ghost's upvalue of this name has the function that the files put where it stands.
+  BENEATH = "(beneath)",
   ---@type table<function|table|thread, Ghost>
   ghosts = setmetatable({}, WEAK_KEYS),
 }
@@ -175,7 +177,13 @@ end
 
 ---@param ghost Ghost
 function closures.new_ghost(ghost)
-  local function gone()
+  local function gone(...)
+    -- The game is to go on as if the mod had never been there.
+    if ghost.number and names.split(ghost.script) then
+      local beneath = ghost.cells[closures.BENEATH] and cells.get(ghost.cells[closures.BENEATH])
+      if beneath then return beneath(...) end
+      return
+    end
     blame.raise_plain(("this function is from %s, which is gone"):format(ghost.script or ghost.name))
   end
   closures.ghosts[gone] = ghost

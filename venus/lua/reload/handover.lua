@@ -6,6 +6,7 @@ local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")
 local lifecycle = require("venus.behaviors.lifecycle")
+local python = require("venus.base.python")
 local schedule = require("venus.behaviors.schedule")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
@@ -17,6 +18,11 @@ local services = require("venus.behaviors.services")
 ---@field freed boolean?
 ---@field revives boolean? whether it runs again if it was halted, and its parked behaviors too
 ---@field restarts boolean? whether its function of `Script.OnReload` is due
+
+---@class Instance
+---@field version number? that of its data, if its script has since gone back to a lower one
+
+local NEWER = "warning: its behaviors have data of version %g, and this script is version %g; nothing migrates it back"
 
 local handover = {}
 
@@ -78,12 +84,22 @@ end
 -- `Script.OnMigrate` and `Script.OnReload`.
 ---@param formers table<Script, Former>
 function handover.resume(formers, run)
-  local all, migrating, restarting = handover.behaviors_of(formers), {}, {}
+  local all, migrating, restarting, versions = handover.behaviors_of(formers), {}, {}, {}
   for _, instance in ipairs(all) do
     local script = instance.group.script
     local former = formers[script] or script
+    local version = instance.version or former.version
+    versions[instance] = version
+    if instance.state ~= "new" and version > script.version then
+      instance.version = version
+    elseif instance.version then
+      instance.version = nil
+    end
+    if instance.version and former.version > script.version then
+      python.ask("warn_once", script.path, 1, 1, NEWER:format(version, script.version))
+    end
     if instance.state ~= "new" and not script.halted then
-      if script.on_migrate and (script.version > former.version or instance.lost_a_task) then
+      if script.on_migrate and (script.version > version or instance.lost_a_task) then
         table.insert(migrating, instance)
       end
       if script.on_reload and former.restarts then table.insert(restarting, instance) end
@@ -93,7 +109,7 @@ function handover.resume(formers, run)
   local function call(list, label, key)
     for _, instance in ipairs(list) do
       local script = instance.group.script
-      if instances.exists(instance) then run(instance, label, script[key], (formers[script] or script).version) end
+      if instances.exists(instance) then run(instance, label, script[key], versions[instance]) end
     end
   end
   -- First, so that no other callback meets data of the old form.

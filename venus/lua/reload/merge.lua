@@ -123,6 +123,10 @@ end
 
 -- Whether a place keeps what it holds, and whether play put something there that the new files have no place for.
 local function keeps(self, base, played, fresh)
+  local ghost = closures.ghosts[played]
+  if ghost and ghost.number and not self.by_name[ghost.script] and type(fresh) == "function" then
+    ghost.cells[closures.BENEATH] = cells.new(fresh)
+  end
   if not self.played:is_same(base, played) then return true, type(fresh) == "nil" and type(played) ~= "nil" end
   local is_stranded = self.played.deep[base] and not self.edited.pairing.right[base]
   return is_stranded, is_stranded

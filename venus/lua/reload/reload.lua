@@ -1,8 +1,10 @@
 -- Loads edited files beside the running ones, and takes them in only if all of them load.
 local calls = require("venus.limits.calls")
+local carried = require("venus.saving.carried")
 local compile = require("venus.scripts.compile")
 local edit = require("venus.reload.edit")
 local handover = require("venus.reload.handover")
+local hooks = require("venus.base.hooks")
 local installer = require("venus.behaviors.installer")
 local lifecycle = require("venus.behaviors.lifecycle")
 local memory = require("venus.limits.memory")
@@ -149,7 +151,8 @@ local function take_in(trial, bases)
   handover.rebind(formers, true)
   memory.for_scripts(function()
     handover.act(trial)
-    installer.retry()
+    hooks.retry()
+    installer.retry_attaches()
     handover.resume(formers, lifecycle.invoke)
   end)
 end
@@ -211,10 +214,34 @@ local function one_by_one(saved)
   return reloaded
 end
 
+local reload = {}
+
 -- Gives the paths of the files that were reloaded. Files that were saved together may well need each other.
 ---@param saved string[]
 ---@return string[]
-return function(saved)
+function reload.take(saved)
   local together = with_held_back(saved)
   return together[2] and attempt(together) or one_by_one(saved)
 end
+
+-- Whether these may mend a script for which a restored save has left data. Only a restore puts that back.
+---@param saved string[]
+function reload.meets_carried(saved)
+  if not carried.scripts[1] then return false end
+  local is_concerned, sound, is_any_there = {}, {}, false
+  for _, each in ipairs(carried.scripts) do
+    local script = scripts.find(each.name)
+    if script then
+      is_concerned[script], is_any_there = true, true
+      for _, name in ipairs(each.record.requires) do is_concerned[scripts.find(name) or script] = true end
+    end
+  end
+  for _, path in ipairs(saved) do sound[#sound + 1] = not compile.check(scripts.at(path)) and path or nil end
+  for _, script in ipairs(affected_by(with_held_back(sound))) do
+    -- One that has never loaded may be the module for want of which it failed.
+    if is_concerned[script] or is_any_there and not script.loaded then return true end
+  end
+  return false
+end
+
+return reload

@@ -88,6 +88,7 @@ local function add(record, saved)
   instance.state, instance.enabled = record.state, record.enabled
   instances.sources[record.handle[KEY]] = record.laid_out or false
   if record.parked or record.faults then instance.parked, instance.faults = record.parked or nil, record.faults end
+  if record.version then instance.version = record.version end
   if origin.accounts[record.attached_by] then instance.account = origin.accounts[record.attached_by] end
   for _, part in ipairs(savers.behavior) do part.load(instance, record) end
   return instance

@@ -9,6 +9,7 @@ local objects = require("venus.base.objects")
 local outline = require("venus.code.outline")
 local passenger = require("venus.saving.passenger")
 local pasts = require("venus.saving.pasts")
+local rejections = require("venus.saving.rejections")
 local savers = require("venus.saving.savers")
 local scopes = require("venus.reload.scopes")
 local scripts = require("venus.scripts.scripts")
@@ -78,7 +79,7 @@ local function behavior_record(instance)
     handle = instance.handle, object = objects.handle(instance.slot), script = instance.group.script.name,
     self = instance.self, serial = instance.serial, state = instance.state, enabled = instance.enabled,
     parked = instance.parked, faults = instance.faults, attached_by = config.accounts[(instance.account or -1) + 1],
-    laid_out = instances.sources[instance.handle[KEY]] and true or nil,
+    laid_out = instances.sources[instance.handle[KEY]] and true or nil, version = instance.version,
     services = instance.services and service_records(instance),
   }
   for _, part in ipairs(savers.behavior) do part.save(instance, record) end
@@ -114,6 +115,7 @@ end
 local function write_game(writer, loaded)
   local behaviors, stamps = behavior_records(), {}
   local root = { selves = {}, behaviors = behaviors, serial = instances.serial, started = services.started }
+  root.rejections = writer.originals and rejections.save() -- They matter only after an edit, so a hash leaves them out.
   -- First, and together, so that a restore makes them in the order in which a phase walks them.
   writer:add(root)
   for i, record in ipairs(behaviors) do

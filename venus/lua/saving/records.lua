@@ -1,6 +1,7 @@
 -- Checks the records of a save, which may have been made by anyone, and gives copies that no script can reach.
 local cells = require("venus.code.cells")
 local need = require("venus.saving.reader").need
+local rejections = require("venus.saving.rejections")
 local savers = require("venus.saving.savers")
 local types = require("venus.base.types")
 
@@ -95,7 +96,7 @@ records.APPENDIX = {
 records.BEHAVIOR = with_features("behavior", {
   handle = "Behavior", object = "GameObject|UIObject", script = "string", self = "table", serial = "number",
   state = "=new|=off|=on", enabled = "boolean", ["parked?"] = "boolean", ["faults?"] = { "number" },
-  ["laid_out?"] = "boolean", ["attached_by?"] = "string",
+  ["laid_out?"] = "boolean", ["attached_by?"] = "string", ["version?"] = "number",
   ["services?"] = { {
     handle = "ServiceHandle", ["fn?"] = "function", order = "number", ["event?"] = "string", ["due?"] = "number",
     ["remaining?"] = "number", ["frame?"] = "number", ["period?"] = "number", ["excess?"] = "number",
@@ -103,6 +104,8 @@ records.BEHAVIOR = with_features("behavior", {
     ["awaits?"] = "ServiceHandle",
   } },
 })
-records.ROOT = with_features("game", { behaviors = { records.BEHAVIOR }, serial = "number", started = "number" })
+records.ROOT = with_features("game", {
+  behaviors = { records.BEHAVIOR }, serial = "number", started = "number", ["rejections?"] = rejections.SHAPE,
+})
 
 return records

@@ -8,6 +8,7 @@ local config = require("venus.config")
 local edit = require("venus.reload.edit")
 local GAME = require("venus.base.names").GAME
 local handover = require("venus.reload.handover")
+local installer = require("venus.behaviors.installer")
 local instances = require("venus.base.instances")
 local KEY = require("venus.base.types").KEY
 local lifecycle = require("venus.behaviors.lifecycle")
@@ -19,6 +20,7 @@ local pasts = require("venus.saving.pasts")
 local python = require("venus.base.python")
 local Reader = require("venus.saving.reader")
 local records = require("venus.saving.records")
+local rejections = require("venus.saving.rejections")
 local savers = require("venus.saving.savers")
 local scripts = require("venus.scripts.scripts")
 local services = require("venus.behaviors.services")
@@ -75,6 +77,7 @@ local function put_game_back(self)
     saved.record.carried = not saved.script or nil
   end
   add_behaviors(root.behaviors, self.all, self.by_name)
+  rejections.load(root.rejections)
   instances.serial, services.started = root.serial, root.started
   for _, part in ipairs(savers.game) do part.load(root) end
   for _, saved in ipairs(self.all) do
@@ -259,6 +262,8 @@ return function(heap, stamps, appendix, left_out, has_other_mods, carrier_heap, 
   local was_leaving = python.ask("game_leaves_scene")
   memory.for_scripts(function()
     handover.act(given.trial)
+    -- A file that fails would run again, and a game that is to go on exactly must not notice the restore.
+    if self.is_edit or not config.deterministic then installer.retry_attaches() end
     handover.resume(self.formers, function(...) migrate(self, ...) end)
   end)
   if self.failed[1] then return { serial, unpack(self.failed) } end

@@ -66,6 +66,15 @@ function inspect.behaviors(slot)
   return handles
 end
 
+-- A line for each behavior: its serial, its object's slot and its script.
+function inspect.identities()
+  local lines = {}
+  for _, each in pairs(instances.all) do
+    lines[#lines + 1] = ("%d %d %s"):format(each.serial, each.slot, each.group.script.name)
+  end
+  return table.concat(lines, "\n")
+end
+
 function inspect.renamed(slot)
   objects.names[slot] = nil
 end
