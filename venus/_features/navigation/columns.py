@@ -55,6 +55,9 @@ class Plan:
         """The height is `a * x + b * z + c`."""
         steepness = np.hypot(*slopes.T)
         self._is_flat, self._is_gentle = steepness < 1e-9, steepness <= math.tan(math.radians(profile.slope + 0.1))
+        self._has_columns = faces.barred is not None
+        if faces.barred is not None:
+            self._is_gentle &= ~faces.barred[keep]
         # A top's plane passes over the middle of its part. A lone face is both a top and a bottom.
         _, part, counts = np.unique(self._parts, return_inverse=True, return_counts=True)
         middles = np.column_stack([np.bincount(part, each) / counts for each in corners.mean(axis=1).T])[part]
@@ -66,7 +69,10 @@ class Plan:
     def lines(self) -> Floats:
         """Between these, every column has the same floors."""
         x0, z0, x1, z1 = self._rect
-        lines = np.concatenate([self._rings, shapely.linestrings(self._crossings())])
+        rings = self._rings
+        if self._has_columns:  # The top and the bottom of each have one outline.
+            rings = rings[np.sort(np.unique(self._outlines.reshape(-1, 8), axis=0, return_index=True)[1])]
+        lines = np.concatenate([rings, shapely.linestrings(self._crossings())])
         return np.asarray(shapely.clip_by_rect(lines, x0 - 0.01, z0 - 0.01, x1 + 0.01, z1 + 0.01))
 
     def is_blocked(self, points: Floats, levels: Floats) -> NDArray[np.bool_]:

@@ -8,7 +8,6 @@ from contextlib import AbstractContextManager, suppress
 from heapq import heappop, heappush
 from operator import attrgetter
 
-from venus._features.navigation.columns import too_detailed
 from venus._features.navigation.measures import TILE_FACES, Meter, Profile, Rect, TooLarge, Xyz
 from venus._features.navigation.quadtree import ORIGIN, Square
 from venus._features.navigation.solids import Solid, solids_of
@@ -18,7 +17,6 @@ from venus._features.navigation.tile import Polygon, Portal, Tile
 _Cell = tuple[Profile, float, float]
 """A square metre, by its column and row."""
 _KEY = attrgetter("key")
-_MOST_IN_A_TILE = 8000
 _MOST_CELLS, _MOST_CHANGES = 20_000, 256
 # How much is mapped before it is asked for: metres from an agent, and faces in all.
 _AHEAD, _FACES_AHEAD = 24, 6000
@@ -171,8 +169,6 @@ class NavMesh:
         x0, z0, x1, z1 = rect
         near = self.root.near(x0 - margin, z0 - margin, x1 + margin, z1 + margin) if leaf.solids else set()
         weight = sum([solid.weight for solid in near])
-        if weight > _MOST_IN_A_TILE:
-            raise too_detailed(rect)
         meter.enter(rect, weight)
         with self._grace(self.payer, rect):
             tile = Tile(sorted(near, key=_KEY), rect, profile)

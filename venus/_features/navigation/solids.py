@@ -31,12 +31,14 @@ class Faces(NamedTuple):
     """Four for each face. A triangle repeats its last."""
     parts: Ints
     """Which convex part each bounds, from 0. A lone face is a part too."""
+    barred: NDArray[np.bool_] | None = None
+    """Which cannot be walked on, however level they are."""
 
 
 class Solid:
     """A collider, a chunk of voxels or a patch of a mesh. Its faces are made when a tile needs them."""
 
-    __slots__ = ("bottom", "digest", "faces", "key", "top", "weight", "x0", "x1", "z0", "z1")
+    __slots__ = ("bottom", "digest", "faces", "key", "top", "triangles", "weight", "x0", "x1", "z0", "z1")
 
     def __init__(self, key: bytes, low: list[float], high: list[float], weight: int, faces: Callable[[], Faces]):
         self.key, self.digest = key, zlib.crc32(key)
@@ -44,6 +46,8 @@ class Solid:
         (self.x0, self.bottom, self.z0), (self.x1, self.top, self.z1) = low, high
         self.weight, self.faces = weight, faces
         """About how many faces show from above or below."""
+        self.triangles: Floats | None = None
+        """A mesh's, of which `sheet_of` makes its faces."""
 
 
 def solids_of(static: Static, boxes: Boxes) -> list[Solid]:
@@ -62,7 +66,7 @@ def solids_of(static: Static, boxes: Boxes) -> list[Solid]:
         vertices, triangles = data.vertices.astype(np.float64), data.triangles
         corners = _placed(matrix, vertices)[triangles[:, [0, 1, 2, 2]]]
         if shape == "mesh":
-            return [_patch(each, partial(_sheet, each)) for each in _clusters(corners)]
+            return [_patch(each, partial(sheet_of, each), each) for each in _clusters(corners)]
         return [_patch(corners, lambda: Faces(corners, np.zeros(len(corners), np.intp)))]
     radius, half = data
     sides = min(4 * math.ceil(math.pi / math.acos(radius / (radius + _ROUGHNESS)) / 4), _MOST_SIDES)
@@ -127,13 +131,15 @@ def _clusters(corners: Floats) -> Iterator[Floats]:
             pending += [(corners[each], centres[each]) for each in (order[: len(order) // 2], order[len(order) // 2 :])]
 
 
-def _patch(corners: Floats, faces: Callable[[], Faces]) -> Solid:
+def _patch(corners: Floats, faces: Callable[[], Faces], triangles: Floats | None = None) -> Solid:
     low, high = corners.min(axis=(0, 1)) - _SKIN, corners.max(axis=(0, 1)) + _SKIN
     digest = zlib.crc32(corners.tobytes()).to_bytes(4)
-    return Solid(low.tobytes() + high.tobytes() + digest, low.tolist(), high.tolist(), len(corners), faces)
+    solid = Solid(low.tobytes() + high.tobytes() + digest, low.tolist(), high.tolist(), len(corners), faces)
+    solid.triangles = triangles
+    return solid
 
 
-def _sheet(corners: Floats) -> Faces:
+def sheet_of(corners: Floats) -> Faces:
     """Triangles that enclose nothing. An upright one becomes a thin slab."""
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     level = np.hypot(normals[:, 0], normals[:, 2])

@@ -4,20 +4,24 @@ The outlines of all faces cut the tile into cells, each with the same floors thr
 none within a step is a wall, whether it rises or drops. What is within the radius of a wall is then taken away.
 """
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from venus._features.navigation.columns import SLACK, Floors, Plan, heights, too_detailed
-from venus._features.navigation.measures import Profile, Rect
-from venus._features.navigation.solids import Faces, Floats, Ints, Solid
+from venus._features.navigation.measures import Profile, Rect, TooLarge
+from venus._features.navigation.rough import areas_of, roughened
+from venus._features.navigation.solids import Faces, Floats, Ints, Solid, sheet_of
 
 GRID = 1 / 1024
 """Corners are rounded to this, in metres."""
 _CRACK = 0.12
 """A gap up to this wide is walked over."""
-_MOST_CROSSINGS = 20_000
+_MOST_FACES, _MOST_CROSSINGS = 8000, 20_000
+_ATTEMPTS = ((0.0, 4_000), (0.1, 12_000), (1.0, 12_000), (np.inf, _MOST_CROSSINGS))
+"""A mesh's triangles under an area, in square metres, are taken roughly. Past so many crossings, the next is tried."""
 
 
 class Ground(NamedTuple):
@@ -37,18 +41,27 @@ class _Walls(NamedTuple):
 
 
 def survey(solids: list[Solid], rect: Rect, profile: Profile) -> Ground:
-    try:
-        return _survey(solids, rect, profile)
-    except shapely.errors.GEOSException:  # No arrangement of colliders may end the game.
-        raise too_detailed(rect) from None
-
-
-def _survey(solids: list[Solid], rect: Rect, profile: Profile) -> Ground:
     outer = (rect[0] - profile.margin, rect[1] - profile.margin, rect[2] + profile.margin, rect[3] + profile.margin)
-    faces = [solid.faces() for solid in solids]
+    meshes = np.concatenate([np.empty((0, 4, 3)), *(each.triangles for each in solids if each.triangles is not None)])
+    areas, others = areas_of(meshes), [each for each in solids if each.triangles is None]
+    for area, crossings in _ATTEMPTS:
+        small = areas < area
+        is_last = small.sum() == np.isfinite(areas).sum()
+        if sum(each.weight for each in solids) - small.sum() <= _MOST_FACES:
+            # No arrangement of colliders may end the game.
+            with suppress(TooLarge, shapely.errors.GEOSException):
+                faces = [each.faces() for each in (others if small.any() else solids)]
+                faces += (sheet_of(meshes[~small]), roughened(meshes[small], outer, profile)) if small.any() else ()
+                return _survey(faces, rect, outer, profile, _MOST_CROSSINGS if is_last else crossings)
+        if is_last:
+            break
+    raise too_detailed(rect)
+
+
+def _survey(faces: list[Faces], rect: Rect, outer: Rect, profile: Profile, most_crossings: int) -> Ground:
     for may_fill in (True, False):
         plan = Plan(_joined(faces), outer, profile)
-        cells = _cells(plan.lines(), rect, outer)
+        cells = _cells(plan.lines(), rect, outer, most_crossings)
         points = shapely.get_coordinates(shapely.point_on_surface(cells))
         floors = plan.floors(points)
         walls = _walls(cells, floors, plan.planes, profile)
@@ -87,16 +100,20 @@ def numbered(points: Floats) -> Ints:
 def _joined(faces: list[Faces]) -> Faces:
     counts = [len(each.parts) for each in faces]
     parts = np.concatenate([each.parts for each in faces]) + (np.arange(len(faces)) << 32).repeat(counts)
-    return Faces(np.concatenate([each.corners for each in faces]), parts)
+    joined = Faces(np.concatenate([each.corners for each in faces]), parts)
+    if all(each.barred is None for each in faces):
+        return joined
+    barred = [np.zeros(len(each.parts), np.bool_) if each.barred is None else each.barred for each in faces]
+    return joined._replace(barred=np.concatenate(barred))
 
 
-def _cells(lines: Any, rect: Rect, outer: Rect) -> Any:
-    if len(lines) ** 2 > _MOST_CROSSINGS:
+def _cells(lines: Any, rect: Rect, outer: Rect, most_crossings: int) -> Any:
+    if len(lines) ** 2 > most_crossings:
         tree, crossings = shapely.STRtree(lines), 0
-        if len(lines) > 512 or tree.query(lines).shape[1] > _MOST_CROSSINGS:
+        if len(lines) > 512 or tree.query(lines).shape[1] > most_crossings:
             for start in range(0, len(lines), 32):
                 crossings += tree.query(lines[start : start + 32], "crosses").shape[1]
-                if crossings > _MOST_CROSSINGS:
+                if crossings > most_crossings:
                     raise too_detailed(rect)
     frames = shapely.boundary([shapely.box(*rect), shapely.box(*outer)])
     noded = shapely.union_all(np.concatenate([lines, frames]), grid_size=GRID)
