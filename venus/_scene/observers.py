@@ -40,6 +40,13 @@ class ComponentObserver:
     def imitate(self, component: Component, doing: list[Any], before: list[Any] | None, age: float) -> None:
         """Has a copy do what began so many seconds ago. `doing` may be forged, and so may raise a Refusal."""
 
+    def progress(self, component: Component) -> float | None:
+        """How many seconds it is into that, if the time since it began does not tell."""
+        return None
+
+    def seek(self, component: Component, seconds: float) -> None:
+        """Gives a copy that `progress`, after `imitate`."""
+
     def fetch(self, component: Component, field: str) -> None:
         """Bring one of its `fetched` fields up to date, with `Component.put`."""
 

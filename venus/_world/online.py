@@ -64,8 +64,8 @@ def serve(
         if room and saved:
             with _refusing(room):
                 engine.load(saved.save, exact=False)
-            network = engine.game.feature(Network)
-            resume(network.sharing, room)
+                network = engine.game.feature(Network)
+                resume(network.sharing, room)
         server = network.session = Server(network.context, network.config, link, partial(_survey, engine), state)
         undo.callback(server.abandon)
         server.begin(server_parts(network, server, file, saved.receipts if saved else {}), network.work)

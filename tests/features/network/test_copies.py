@@ -238,6 +238,19 @@ def test_clips_sounds_and_bursts_play_on_copies(project, party):
     assert ann.find("Sword").position == p.server.find("Sword").position
 
 
+@pytest.mark.parametrize("stall", ["Time.SetPaused(true)", "Time.SetTimeScale(0.01)", "orc:SetSpeed(0)"])
+def test_a_late_joiner_s_clip_is_where_the_server_s_has_stalled(project, party, stall):
+    project.write("assets/arm.glb", Arm().binary())
+    game(project, shared("Orc", "{type: mesh, model: arm.glb}, {type: animator}"))
+    p = party()
+    run(p, "orc = Animator.Get(at('Orc')); orc:Play('Lift', {loop = false})", 20)
+    run(p, stall, 200)
+    ann = p.join()
+    run(p, "Time.SetPaused(false)", 20)
+    times = [world.eval("Animator.Get(GameObject.Find('Orc')):GetTime()") for world in (ann, p.server)]
+    assert times[0] == pytest.approx(times[1], abs=0.12) and times[1] > 0.3
+
+
 def test_a_behavior_is_switched_off_with_its_original(project, party):
     project.script("lamp", "Script.RunOn('both'); function M.OnDisable() print(Net.GetPlayer()) end")
     game(project, shared("Lamp", script("lamp")))

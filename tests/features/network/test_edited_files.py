@@ -1,7 +1,9 @@
 """Shared objects that outlast an edit of the file that they were built from."""
 
 import pytest
-from sharing_rig import game, script, shared, state
+from sharing_rig import game, paths, script, shared, state
+
+import venus
 
 DOOR = shared(
     "Door", script("door"), f"children: [{shared('Lock', script('lock'), fields='sync: [kind]')}]", "sync: [kind]"
@@ -38,6 +40,7 @@ def test_a_room_s_copies_keep_their_scripts_after_an_edit_of_its_scene(project, 
             [name],
             p.server.find(copy.name).position,
         )
+    assert ann.find("Lamp").path == "/Shelf/Lamp"
     assert (ann.find("/Door/Lock").exists, ann.find("New"), ann.find("Knob"), ann.errors) == (True, None, None, [])
     assert [each.message for each in caplog.records] == [
         "a.room: warning: scenes/main.yaml has other objects now; the room keeps its own until a scene loads"
@@ -67,3 +70,27 @@ def test_an_instance_of_an_earlier_prefab_keeps_its_scripts(project, party):
     ann = p.join()
     kinds = {name: [each.behaviors[0].state["kind"] for each in ann.find(name).children] for name in ("Old", "Door")}
     assert kinds == {"Old": ["lock"], "Door": ["lamp", "lock"]}
+
+
+def test_a_room_opens_without_a_prefab_but_not_without_its_scene(project, party):
+    prefab = project.write("prefabs/lamp.yaml", LAMP)
+    scene = game(project)
+    p = party(room=project.root / "a.room")
+    p.server.instantiate("lamp")
+    p.server.close()
+    prefab.unlink()
+    p.serve()
+    assert p.join().find("Lamp").behaviors == []
+    p.server.close()
+    scene.rename(scene.with_name("other.yaml"))
+    with pytest.raises(venus.SaveError, match=r"its players have to load scenes/main\.yaml"):
+        project.world().serve("scenes/other.yaml", room=p.room, network=p.network)
+
+
+def test_an_object_that_its_file_has_ceased_to_share_is_not_doubled(project, party):
+    game(project, LAMP)
+    p = party(room=project.root / "a.room")
+    p.server.close()
+    game(project, "{name: Lamp}")
+    p.serve()
+    assert paths(p.join()) == ["/Lamp", "/Player1"]

@@ -47,6 +47,19 @@ def test_the_changes_before_an_event_are_in_place_whatever_ends_after_it(project
     assert [each.errors for each in clients] == [[], []]
 
 
+def test_an_event_has_its_short_lived_object_though_the_client_is_behind(project, party):
+    foes(project)
+    p = party(latency=0.03)
+    p.join()
+    p.server.eval("Net.Emit('long', ('x'):rep(15000))")
+    for _ in range(8):
+        p.server.eval("shot = Prefab.Instantiate('foe')")
+        p.step(6)
+        p.server.eval(f"local foe = shot {KILL} foe:Destroy()")
+    p.step(60)
+    assert project.printed() == ["1\tCorpse\t0\tkey\tnil\ttrue"] * 8
+
+
 def test_a_client_s_last_callback_sees_the_last_fields(project, party):
     project.script(
         "mourner",
@@ -131,6 +144,34 @@ def test_a_late_joiner_has_the_local_objects_that_earlier_scenes_left(project, p
         assert (local, state(world, "/Music", "keeper")["visits"]) == (["/Music", "/Music/Drum", "/Pit"], 1)
         assert ([root.name for root in world.roots].count("Hud"), world.errors) == (1, [])
     assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("top", "more"), [("", ""), ("", "self.object:SetName('Band')"), ("Script.RunOn('server') ", "")]
+)
+def test_every_client_has_the_same_kept_object_with_its_shared_child(project, party, top, more):
+    project.script("keeper", top + KEEPER % more)
+    project.write("scenes/next.yaml", "objects: []")
+    music = f"{{name: Music, position: [0, 5, 0], components: [{script('keeper')}], children: [{shared('Score')}]}}"
+    game(project, "{name: Music, children: [{name: Wrong}]}", music)
+    p = party()
+    early = p.join()
+    p.server.load_scene("scenes/next.yaml")
+    late = p.join()
+    assert paths(early) == paths(late) == paths(p.server)
+    assert early.find("Score").position[1] == late.find("Score").position[1] == 5
+
+
+def test_joining_again_does_not_double_what_is_kept(project, party):
+    project.script("keeper", KEEPER % "")
+    game(project, f"{{name: Music, components: [{script('keeper')}]}}")
+    p = party()
+    ann = p.join()
+    p.server.eval("Net.Kick(1)")
+    p.step(12)
+    ann.join(p.invite, network=p.network)
+    p.step(60)
+    assert paths(ann) == ["/Music", "/Player2"]
 
 
 def test_what_only_clients_keep_is_warned_of(project, party, caplog):

@@ -34,6 +34,30 @@ def test_a_character_reads_the_keys_again_after_a_session(project, party):
     assert walks(ann)
 
 
+def test_shared_bodies_fall_again_after_a_session(project, party):
+    game(project, shared("Ball", "{type: collider}, {type: rigid_body}"))
+    p = party()
+    ann = p.join()
+    run(p, "Net.Kick(1)")
+    ann.load_scene("scenes/main.yaml")
+    ann.step(frames=60)
+    assert ann.find("Ball").position[1] == pytest.approx(-4.9, abs=0.2)
+
+
+def test_a_refused_client_s_own_scene_goes_on_as_it_was(project, party):
+    project.script("hero", WALKER)
+    game(project)
+    p, ann = party(), project.world()
+    ann.load_scene("scenes/main.yaml")
+    hero = ann.find("Player1")
+    ann.save(project.root / "a.save")
+    ann.join(p.invite[:-32] + "0" * 32, network=p.network)
+    p.until(lambda: ann.net.status == "closed")
+    assert (hero.exists, walks(ann)) == (True, True)
+    ann.restore(project.root / "a.save")
+    assert hero.position[0] == 0
+
+
 def test_serving_a_broken_scene_leaves_the_game_as_it_was(project):
     project.script("hero", WALKER)
     project.write("scenes/bad.yaml", "objects: 3")
@@ -142,7 +166,7 @@ def test_a_closed_client_plays_alone_from_its_next_scene(project, party, end, wa
         for scene in way:
             world.load_scene(f"scenes/{scene}.yaml")
         world.step(frames=20)
-    assert (paths(ann), len(joined), ann.errors) == (["/Crate", "/Player1"], 1, [])
+    assert (paths(ann), len(joined), ann.errors) == (["/Crate", "/Player1"], end == "kicked", [])
     assert state(ann, "/Player1", "hero")["plan"] == "bluff"
     assert ann.find("Crate").position[0] == pytest.approx(1, abs=0.06)
     assert ann.eval("Net.IsServer(), Net.GetPlayer()") == (True, 1)

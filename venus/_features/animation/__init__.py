@@ -63,6 +63,13 @@ class Animation(Feature):
         if component.kind is ANIMATOR:
             self._system.imitate(self._system.players[component.node], doing, before is None, age)
 
+    def progress(self, component: Component) -> float | None:
+        return max(self._system.players[component.node].playback.track.time, 0) if component.kind is ANIMATOR else None
+
+    def seek(self, component: Component, seconds: float) -> None:
+        if component.kind is ANIMATOR:
+            self._system.seek(self._system.players[component.node], seconds)
+
     def bytes_held(self, component: Component) -> int:
         return self._system.players[component.node].charge[1] if component.kind is ANIMATOR else 0
 

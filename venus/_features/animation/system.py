@@ -146,6 +146,15 @@ class AnimationSystem:
             playback.track.advance(age * speed, length)
         player.pose, self.restarted = None, True
 
+    def seek(self, player: Player, seconds: float) -> None:
+        rig, track = self.rig_of(player), player.playback.track
+        if rig and track.clip in rig.clips:
+            length, is_backwards = rig.clips[track.clip].seconds, player.component["speed"] < 0
+            track.time = min(seconds, length)
+            has_ended = not track.loop and track.time == (0 if is_backwards else length)
+            track.running = not (player.playback.stopped or has_ended)
+            player.pose, self.restarted = None, True
+
     def bone(self, player: Player, name: str) -> Array:
         index = require_bone(*self.require_rig(player), name)
         self._asked.add(player)

@@ -41,7 +41,7 @@ class Network(Feature):
         self.work: dict[Step, list[Callable[[Now], object]]] = {step: [] for step in Step}
         """What runs at each place in the frame. Change the lists in place."""
         self.asks = Asks(self)
-        context.stage.on_clear.append(self._leave_server)
+        context.stage.on_clear.append(self.leave_server)
 
     @cached_property
     def surroundings(self) -> "Surroundings":
@@ -102,7 +102,7 @@ class Network(Feature):
             raise Refusal("the game is online, where no save can replace it")
 
     def require_authority(self) -> None:
-        if self.role == "client":
+        if self.sharing.is_client:
             raise Refusal("this is a client, which has only a part of the game; save under `if Net.IsServer()`")
 
     def files_edited(self) -> None:
@@ -119,7 +119,7 @@ class Network(Feature):
             self.context.runtime.publish(now)
             self.sharing.go_on_alone()
 
-    def _leave_server(self) -> None:
+    def leave_server(self) -> None:
         """A closed client stays one for as long as it shows the server's scene."""
         if self.role == "client" and self.session and self.session.status == "closed":
             self.role = "offline"

@@ -26,4 +26,5 @@ def server_parts(
 
 
 def client_parts(network: Network, client: Client) -> list[ClientPart]:
-    return [SharingClient(network.sharing, client), ClientPrediction(network, client), Outbox(network, client)]
+    sharing = SharingClient(network.sharing, client, network.leave_server)
+    return [sharing, ClientPrediction(network, client), Outbox(network, client)]

@@ -36,7 +36,7 @@ class Asks:
     def add(self, slot: int, name: bytes, arguments: bytes) -> int | None:
         """Gives its number on a client. Any other end answers for itself."""
         network = self._network
-        if network.role != "client":
+        if not network.sharing.is_client:
             self.wake()
             return None
         self._last += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from venus._base.clock import Now
-from venus._base.errors import GAME, Refusal, ScriptError
+from venus._base.errors import GAME, Refusal, SceneError, ScriptError
 from venus._base.save_file import seal
 from venus._features.feature import Step
 from venus._features.network import Network
@@ -26,9 +26,17 @@ def resume(sharing: Sharing, room: Path) -> None:
     context = sharing.context
     # A client may still hold the id of an object that a crash has undone, and name it in a request.
     context.graph.next_id += _SKIPPED_IDS
-    if sharing.scene and Layouts(context).of(source := sharing.scene[0]).outline != source.outline:
-        sharing.scene = source, sharing.scene[1], 0
-        name = source.name.removeprefix(f"{GAME}:")
+    if not sharing.scene:
+        return
+    (source, first_id, _), layouts = sharing.scene, Layouts(context)
+    name = source.name.removeprefix(f"{GAME}:")
+    try:
+        layouts.scene(source.name)
+    except (SceneError, Refusal) as error:
+        raise Refusal(f"its players have to load {name}, which they cannot: {error}") from None
+    if (layout := layouts.of(source)).outline != source.outline:
+        keys = set(layout.keys)
+        sharing.lost_ids = {number for number, key in enumerate(sharing.scene_keys, first_id) if key not in keys}
         context.journal.warning(room.name, f"{name} has other objects now; the room keeps its own until a scene loads")
 
 

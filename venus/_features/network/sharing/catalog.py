@@ -4,6 +4,7 @@ It is brought up to date once on a send tick, with Python for only the objects t
 """
 
 import struct
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from venus._features.network.sharing.components import NETWORKED, synced
 from venus._features.network.sharing.farewells import Farewell, is_worth_sending
 from venus._features.network.sharing.items import Item
 from venus._features.network.sharing.layouts import Layouts
-from venus._features.network.sharing.messages import Detail, Doing, Fields, Own, Record, Synced
+from venus._features.network.sharing.messages import Detail, Doing, Fields, Own, Progress, Record, Synced
 from venus._features.network.sharing.poses import SCALE, Ints, Movers
 from venus._features.network.sharing.shares import Share
 from venus._features.network.sharing.system import Sharing
@@ -64,13 +65,13 @@ class Catalog:
         self.touched: list[int] = []
         """The rows that have news for the stream on this tick."""
         self.is_clearing = False
-        """From the end of a scene to the next tick, whose update is whole and so has no farewells."""
+        """While a scene is torn down. Clients have just been brought up to date, so its objects need no farewells."""
         self.movers: Movers | None = None
         self._layouts = Layouts(sharing.context)
         self._free: list[int] = []
         self._new, self._old = dict.fromkeys(sharing.shares.values()), list[Ending]()
         self._fleeting: dict[Node | None, Share] = {}
-        """Those that are sent only for their ends."""
+        """Those that have ended since the last tick, and may be sent whole."""
         self._records: dict[tuple[int, int, bool], Record | None] = {}
         self._scene, self._epoch, self._is_watching = sharing.scene, 0.0, False
         self.ids, self.slots, self.parents, self.heads, self.owners = np.zeros((5, 1), np.int64)
@@ -106,8 +107,20 @@ class Catalog:
         if key not in self._records:
             item = self._item(row)
             secrets = () if key[2] else item.share.head["sync_owner"]
-            self._records[key] = item.record(since, secrets, None if since else item.origin())
+            self._records[key] = (
+                item.record(since, secrets, None)
+                if since
+                else item.record(0, secrets, item.origin(), self._progress(item))
+            )
         return self._records[key]
+
+    def _progress(self, item: Item) -> Iterator[Progress]:
+        for key, component in field_values.numbered(item.share.node) if item.doings else ():
+            if (
+                key in item.doings
+                and (seconds := self._graph.observers[component.kind].progress(component)) is not None
+            ):
+                yield Progress(*key, seconds)
 
     def _item(self, row: int) -> Item:
         item = self.items[row]
@@ -125,7 +138,7 @@ class Catalog:
         if not self.is_clearing and (item or is_worth_sending(self._graph, share)):
             last = Farewell(sharing, item or Item(share, 0), self.tick + 1, above)
             sharing.leaving[share.node] = last.put_field
-            if not item:
+            if share.is_mentioned or not item:
                 self._fleeting[share.node] = share
         if item or last or self.is_of_scene(share.id):
             self._old.append(Ending(item.row if item else 0, share.id, self.events, last))

@@ -1,10 +1,9 @@
 """A client's part: it follows the server's scene, pace and shared objects."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from venus._base.clock import Now
-from venus._base.errors import GAME, Refusal, SceneError
+from venus._base.errors import Refusal, SceneError
 from venus._features.feature import Step
 from venus._features.network.parts import ClientPart, Handler, Peer
 from venus._features.network.protocol import Kind, Malformed
@@ -12,7 +11,7 @@ from venus._features.network.sessions.client import Client
 from venus._features.network.sharing import messages, poses
 from venus._features.network.sharing.copies import Copies
 from venus._features.network.sharing.interpolation import Interpolation
-from venus._features.network.sharing.kept import kept_roots, rebuild
+from venus._features.network.sharing.kept_locals import KeptLocals
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.shares import Source
 from venus._features.network.sharing.system import Scripts, Sharing
@@ -20,18 +19,19 @@ from venus._features.network.sharing.timeline import Timeline
 
 
 class SharingClient(ClientPart):
-    def __init__(self, sharing: Sharing, client: Client) -> None:
-        sharing.become("client")
-        sharing.scene = None
+    def __init__(self, sharing: Sharing, client: Client, on_unjoined: Callable[[], None]) -> None:
+        """`on_unjoined` is called if the session ends with no server's scene to show."""
         self._sharing, self._context, self._client = sharing, sharing.context, client
         self._timeline = Timeline(1 / sharing.settings.send_rate)
         self._layouts = Layouts(self._context)
         self._interpolation = Interpolation(self._context.graph.store, self._timeline)
         self._copies = Copies(sharing, self._layouts, self._interpolation)
-        self._context.graph.spares, self._context.graph.motion_of = self._copies.spares, self._copies.motion_of
-        self._is_in_place = False
-        self._visits: set[int] = set()
-        """Of the scenes whose kept objects it has had."""
+        self._kept = KeptLocals(sharing, self._layouts)
+        self._on_unjoined, self._is_in_place = on_unjoined, False
+        # A scene of its own, such as a menu, goes on as it is until the server has let it in.
+        self._has_taken_over = self._context.stage.name is None
+        if self._has_taken_over:
+            self._copies.take_over()
 
     def handlers(self) -> Mapping[Kind, Handler]:
         return {
@@ -45,12 +45,18 @@ class SharingClient(ClientPart):
         return {Step.INPUT: self._step}
 
     def connected(self, peer: Peer) -> None:
+        if not self._has_taken_over:
+            self._has_taken_over = True
+            self._copies.take_over()
         self._sharing.player, self._is_in_place = peer.player, False
         self._timeline.reset()
 
     def closed(self) -> None:
         """The game may now go to a scene of its own, such as its menu, and leave the copies behind."""
         context = self._context
+        if not (self._sharing.is_client and self._sharing.scene):
+            self._on_unjoined()
+            return
         context.graph.spares, context.stage.is_led, context.clock.pace.is_led = None, False, False
         for node in self._sharing.shares:
             node.kept = None
@@ -107,16 +113,18 @@ class SharingClient(ClientPart):
 
         def begin_building() -> None:
             sharing.scene = _identity(scene)
-            earlier.extend(self._build_kept(scene))
+            earlier.extend(self._kept.build(scene, self._copies.of_scenes))
+            self._copies.has_doomed = True  # Any stand-ins among those.
             sharing.is_building = True
 
         def built(first_id: int, count: int, scripts: Scripts) -> None:
-            self._copies.adopt_scene(sharing.built_since(first_id), update)
+            self._copies.adopt_scene(sharing.built_since(first_id), scene)
             scripts[:] = [*earlier, *scripts, *self._apply(update)]
-            self._warn_of_kept(scene)
+            self._kept.warn(scene)
 
         self._layouts.forget_scenes()
         path, sharing.on_scene = self._layouts.scene_path(scene.source), built
+        self._kept.keep(scene)
         stage.on_clear.append(begin_building)
         try:
             self._context.engine.load_scene(path)
@@ -124,30 +132,6 @@ class SharingClient(ClientPart):
             stage.on_clear.remove(begin_building)
             sharing.on_scene, sharing.is_building = None, False
         self._settle([])
-
-    def _build_kept(self, scene: messages.Scene) -> Scripts:
-        """Those of the scenes that this client has missed."""
-        missed: dict[tuple[str, bool], list[str]] = {}
-        present = {(root.ui, root.name) for root in kept_roots(self._context.graph)}  # As from playing alone.
-        for each in scene.kept:
-            if each.visit not in self._visits and (each.is_ui, each.name) not in present:
-                missed.setdefault((each.scene, each.is_ui), []).append(each.name)
-        self._visits, scripts = {scene.first_id, *(each.visit for each in scene.kept)}, []
-        for (source, is_ui), names in missed.items():
-            with suppress(SceneError):  # It may have been removed since a room was written.
-                file = self._layouts.scene(source)
-                scripts += rebuild(self._context.graph, file.ui if is_ui else file.objects, is_ui, names)
-        self._copies.has_doomed |= bool(missed)  # What is shared of them comes from the server.
-        return scripts
-
-    def _warn_of_kept(self, scene: messages.Scene) -> None:
-        """The server cannot know of one that only a client's script has kept."""
-        for node, each in self._sharing.kept.items():
-            others = (root for root in self._context.graph.trees[node.ui].top.children or () if root is not node)
-            if each not in scene.kept and not any(root.name == node.name for root in others):
-                message = f"{node.path} is kept only on clients, so a player who joins from now on will not have it"
-                advice = "call Scene.Keep in a script that the server runs too"
-                self._context.journal.warning(each.scene.removeprefix(f"{GAME}:"), f"{message}; {advice}")
 
     def _apply(self, update: messages.Update) -> Scripts:
         pace, self._sharing.is_building = self._context.clock.pace, True

@@ -12,8 +12,8 @@ from venus._features.network.sharing.components import NETWORKED
 from venus._features.network.sharing.dressing import Copy, Dresser
 from venus._features.network.sharing.interpolation import Interpolation, Mode
 from venus._features.network.sharing.layouts import Layouts
-from venus._features.network.sharing.messages import Chunk, Doing, Fields, Origin, Own, Synced, Update
-from venus._features.network.sharing.shares import Share, Source, digest, keys_of, shares_of, stray_head
+from venus._features.network.sharing.messages import Chunk, Doing, Fields, Origin, Own, Progress, Synced, Update
+from venus._features.network.sharing.shares import Share, Source, keys_of, outline_of, shares_of, stray_head
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._scene import space
 from venus._scene.node import Node
@@ -28,34 +28,34 @@ class Copies:
         self._dresser = Dresser(sharing.context, layouts, self._node_of)
         self._copies: dict[int, Copy] = {}
         self._lacking: dict[Copy, None] = {}
-        self._scene: dict[int, Node] = {}
-        """All the scene's 3D objects, by the ids that the server's have."""
+        self.of_scenes: dict[int, Node] = {}
+        """The objects that scenes' files have made, by the ids that the server's have."""
         self.toggled: list[int] = []
         """The slots whose callbacks are due."""
         self.has_doomed = False
         self._unclaimed: list[int] = []
-        sharing.on_change, sharing.on_orphan = self._note, self._govern
 
-    def adopt_scene(self, roots: list[Node], update: Update) -> None:
+    def take_over(self) -> None:
+        """From now on, every shared object is a copy."""
+        self._sharing.become("client")
+        self._sharing.on_change, self._sharing.on_orphan = self._note, self._govern
+        self._graph.spares, self._graph.motion_of = self.spares, self.motion_of
+
+    def adopt_scene(self, roots: list[Node], scene: messages.Scene) -> None:
         """Takes its shared objects for copies. If the file is not as the server's was, they go by their paths."""
-        scene = update.scene
-        assert scene
         source, keys = Source(True, scene.source, scene.outline), list(keys_of(roots))
         nodes = [node for root in roots for node in root.subtree()]
-        is_same = (len(nodes), digest(keys)) == (scene.count, scene.outline)
-        self._scene = dict(enumerate(nodes, scene.first_id)) if is_same else {}
-        ids = {
-            origin.key: record.id
-            for record in update.records
-            if (origin := record.origin) and record.id >= scene.first_id and _source_of(origin) == source
-        }
-        for share in list(shares_of(nodes, keys, scene.first_id, source)):
-            if share.node.doomed or not (is_same or share.key in ids):
+        is_same = outline_of(keys, (bool(node.component(NETWORKED)) for node in nodes)) == scene.outline
+        ids = {key: number for number, key in enumerate(keys if is_same else scene.keys, scene.first_id)}
+        self.of_scenes = {number: node for number, node in self.of_scenes.items() if not node.doomed}
+        self.of_scenes |= {ids[key]: node for key, node in zip(keys, nodes, strict=True) if key in ids}
+        for share in list(shares_of(nodes, keys, 0, source)):
+            if share.node.doomed or share.key not in ids:
                 self._doom(share.node)
-                continue
-            share.id = share.id if is_same else ids[share.key]
-            self._discard(share.id)
-            self._sharing.add(share)
+            else:
+                share.id = ids[share.key]
+                self._discard(share.id)
+                self._sharing.add(share)
 
     def apply(self, update: Update) -> Scripts:
         """It runs no script, and gives those that are to attach. It may raise a Refusal."""
@@ -133,8 +133,8 @@ class Copies:
             self._interpolation.remove(share.id)
 
     def _node_of(self, number: int) -> Node | None:
-        node = share.node if (share := self._sharing.by_id.get(number)) else self._scene.get(number)
-        return None if node is None or node.doomed else node
+        node = share.node if (share := self._sharing.by_id.get(number)) else self.of_scenes.get(number)
+        return None if node is None or node.doomed or node.ui else node
 
     def _doom(self, node: Node) -> None:
         self.has_doomed = True
@@ -145,13 +145,15 @@ class Copies:
             self._doom(copy.share.node)
 
     def _provide(self, number: int, origin: Origin) -> Scripts:
-        source, graph = _source_of(origin), self._graph
+        source, graph = Source(origin.is_scene, origin.source, origin.outline), self._graph
         if (copy := self._copies.get(number)) and (copy.share.source, copy.share.key) == (source, origin.key):
             return []
         if copy:  # An older room has been put back, and its id is now another's.
             for child in [each for each in copy.share.node.children or () if each in self._sharing.shares]:
                 self.toggled += graph.set_parent(child, graph.trees[False].top, keep_world=False)
             self._discard(number)
+        elif (local := self.of_scenes.pop(number, None)) and local not in self._sharing.shares:
+            self._doom(local)  # Its file has ceased to share it.
         layout, keys = self._layouts.of(source), [origin.key]
         index, entry = layout.shared.get(origin.key, (0, None))
         if not entry:
@@ -237,7 +239,7 @@ class Copies:
         if not jumps.all():
             self._interpolation.insert(ids[~jumps], update.time, given[~jumps], rests[~jumps])
 
-    def _animate(self, copy: Copy, detail: Doing | Synced, time: float) -> None:
+    def _animate(self, copy: Copy, detail: Doing | Progress | Synced, time: float) -> None:
         node = copy.share.node
         if node.doomed:
             return
@@ -245,12 +247,12 @@ class Copies:
         if isinstance(detail, Doing):
             self._dresser.imitate(copy, detail, time, is_simulated)
             return
+        if isinstance(detail, Progress):
+            if not is_simulated:
+                self._dresser.seek(copy, detail)
+            return
         if not detail.name:
             self.toggled.append(node.slot)
         arguments = node.slot, detail.name.encode(), detail.value, detail.is_last or not is_simulated
         if not self._runtime.call(b"network.receive_field", *arguments, phase=False):
             raise Refusal("a synced field is damaged")
-
-
-def _source_of(origin: Origin) -> Source:
-    return Source(origin.is_scene, origin.source, origin.outline)

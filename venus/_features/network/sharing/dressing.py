@@ -10,7 +10,7 @@ from venus._features.feature import Context
 from venus._features.network.sharing import chunks, field_values
 from venus._features.network.sharing.components import NETWORKED
 from venus._features.network.sharing.layouts import Layouts
-from venus._features.network.sharing.messages import Chunk, Doing, Fields, Own
+from venus._features.network.sharing.messages import Chunk, Doing, Fields, Own, Progress
 from venus._features.network.sharing.shares import Share
 from venus._scene.columns import Component
 from venus._scene.node import Node
@@ -93,6 +93,10 @@ class Dresser:
             observer = self._graph.observers[component.kind]
             observer.imitate(component, doing.doing, before.doing if before else None, max(time - doing.since, 0))
             copy.doings[key] = doing
+
+    def seek(self, copy: Copy, progress: Progress) -> None:
+        if component := self._component(copy, (progress.kind, progress.ordinal)):
+            self._graph.observers[component.kind].seek(component, progress.seconds)
 
     def _component(self, copy: Copy, key: Key) -> Component | None:
         """None if the client has detached it."""

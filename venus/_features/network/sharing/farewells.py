@@ -18,16 +18,18 @@ class Farewell:
     """It is made as the object is doomed. Lua then adds the synced fields."""
 
     def __init__(self, sharing: Sharing, item: Item, tick: int, above: Share | None) -> None:
-        """`above` is its parent, if that too is sent only for its end."""
+        """`above` is its parent, if a client that lacks them both gets that too."""
         self.item, self._tick, self._is_predicted = item, tick, sharing.is_predicted(item.share)
         self.owner: int = item.share.head["owner"]
         self.secrets: tuple[str, ...] = item.share.head["sync_owner"]
         self.origin = item.origin()
         self.pose = b""
         self.ranges: list[tuple[glm.dvec3, float]] = []
-        """For one that was never sent: each place that a player must be near, and how near."""
+        """For a client that lacks it: each place that a player must be near, and how near."""
         node, graph, time = item.share.node, sharing.context.graph, sharing.context.clock.now[3]
-        own = item.own or self._introduce(sharing, item.share, above.id if above else 0)
+        own = item.own or Own(node.name, above.id if above else 0, True, (), False, [])
+        if item.share.is_mentioned or not item.row:
+            self._place(graph, item.share, is_root=not own.parent)
         item.put_own(replace(own, name=node.name, tags=node.tags, components=field_values.kinds(node)), tick)
         for key, component in field_values.numbered(node):
             item.put(("fields", *key), Fields(*key, field_values.export(component, sharing.id_of)), tick)
@@ -41,17 +43,15 @@ class Farewell:
         elif value:
             self.item.put(("switches",), Synced(name, value), self._tick)
 
-    def _introduce(self, sharing: Sharing, share: Share, parent: int) -> Own:
-        """No client has it, so it comes whole: below its parent if that ends with it, and else as a root."""
-        node, store = share.node, sharing.context.graph.store
+    def _place(self, graph: Graph, share: Share, is_root: bool) -> None:
+        node, store = share.node, graph.store
         place, turn, scale = space.pose(store, node.slot)
-        pose = poses.read(store, np.array([node.slot])) if parent else np.array([[*place, *space.xyzw(turn), *scale]])
+        pose = np.array([[*place, *space.xyzw(turn), *scale]]) if is_root else poses.read(store, np.array([node.slot]))
         self.pose = poses.exact(np.array([share.id]), np.array([True]), pose) if np.isfinite(pose).all() else b""
         heads = [head for each in node.lineage() if (head := each.component(NETWORKED))]
         self.ranges = [(space.pose(store, head.node.slot)[0], head["range"]) for head in heads if head["range"]]
         if share.head["range"] and share.head not in heads:
             self.ranges.append((place, share.head["range"]))
-        return Own(node.name, parent, True, node.tags, False, [])
 
 
 def is_worth_sending(graph: Graph, share: Share) -> bool:

@@ -45,8 +45,10 @@ class Item:
         share = self.share
         return Origin(*share.source, share.key, share.head.node.id)
 
-    def record(self, since: int, secrets: Iterable[str], origin: Origin | None) -> Record | None:
+    def record(
+        self, since: int, secrets: Iterable[str], origin: Origin | None, more: Iterable[Detail] = ()
+    ) -> Record | None:
         """What has changed after a tick, if anything has."""
         hidden = [("synced", name) for name in secrets]
         details = [raw for name, (tick, raw) in self.details.items() if tick > since and name not in hidden]
-        return Record(self.share.id, origin, Raw(encode(details))) if details else None
+        return Record(self.share.id, origin, Raw(encode([*details, *more]))) if details else None

@@ -10,7 +10,7 @@ from venus._base.project import YAML_SUFFIXES, relative_name
 from venus._base.wording import quote
 from venus._features.feature import Context
 from venus._features.network.sharing.components import NETWORKED
-from venus._features.network.sharing.shares import Source, digest, keys_of
+from venus._features.network.sharing.shares import Source, keys_of, outline_of
 from venus._yaml.entry import Entry
 from venus._yaml.scene import Scene
 
@@ -44,13 +44,13 @@ class Layouts:
         self._scenes.clear()
 
     def scene(self, source: str) -> Scene:
-        """It may raise SceneError."""
+        """It may raise SceneError or a Refusal."""
         if source not in self._scenes:
             self._scenes[source] = self._library.scene(self.scene_path(source))
         return self._scenes[source]
 
     def of(self, source: Source) -> Layout:
-        """As the file is now, which may be after an edit. One that is broken has no objects."""
+        """As the file is now, which may be after an edit. One that is gone or broken has no objects."""
         if len(self._layouts) + len(self._scenes) > _MOST_FILES:
             self._scenes, self._layouts = {}, {}
         try:
@@ -58,21 +58,24 @@ class Layouts:
                 roots = self.scene(source.name).objects
             else:
                 roots = (self._library.prefab(source.name, False).root,)
-        except SceneError:
+        except (SceneError, Refusal):
             roots = ()
         known = self._layouts.get(source[:2])
         if not (known and roots and known.first is roots[0]):
             keys = list(keys_of(roots, is_prefab=not source.is_scene))
-            shared = {keys[index]: (index, entry) for index, entry in _shared_entries(roots)}
-            known = self._layouts[source[:2]] = Layout(roots[0] if roots else None, digest(keys), keys, shared)
+            entries = list(_walk(roots, False))
+            shared = {keys[index]: (index, entry) for index, (entry, is_shared) in enumerate(entries) if is_shared}
+            outline = outline_of(keys, (_is_head(entry) for entry, _ in entries))
+            known = self._layouts[source[:2]] = Layout(roots[0] if roots else None, outline, keys, shared)
         return known
 
 
-def _shared_entries(roots: tuple[Entry, ...]) -> Iterator[tuple[int, Entry]]:
-    pending, index = [(root, False) for root in reversed(roots)], 0
-    while pending:
-        entry, is_shared = pending.pop()
-        if is_shared := is_shared or any(kind is NETWORKED for kind, _ in entry.components):
-            yield index, entry
-        pending += [(child, is_shared) for child in reversed(entry.children)]
-        index += 1
+def _is_head(entry: Entry) -> bool:
+    return any(kind is NETWORKED for kind, _ in entry.components)
+
+
+def _walk(entries: tuple[Entry, ...], is_below_head: bool) -> Iterator[tuple[Entry, bool]]:
+    """In file order, each with whether it is shared."""
+    for entry in entries:
+        yield entry, (is_shared := is_below_head or _is_head(entry))
+        yield from _walk(entry.children, is_shared)

@@ -64,7 +64,15 @@ class Chunk(Struct, array_like=True, tag=4):
     packed: Annotated[bytes, Meta(max_length=1 << 13)]
 
 
-Detail = Own | Fields | Doing | Synced | Chunk
+class Progress(Struct, array_like=True, tag=5):
+    """How far it has got with what it is doing, for a client that did not see that begin."""
+
+    kind: Name
+    ordinal: Ordinal
+    seconds: Seconds
+
+
+Detail = Own | Fields | Doing | Synced | Chunk | Progress
 
 
 class Origin(Struct, array_like=True):
@@ -88,7 +96,8 @@ class Scene(Struct, array_like=True):
     outline: Id
     first_id: Id
     count: Id
-    """0 if its objects cannot be told by their places in the file."""
+    keys: Annotated[list[Id], _MOST]
+    """Those of its 3D objects, if the file has been edited since they were built."""
     kept: Annotated[list[Kept], Meta(max_length=MOST_KEPT)]
 
 

@@ -15,33 +15,44 @@ from venus._scene.columns import Component
 Name = Annotated[str, Meta(max_length=4096)]
 
 
+class ServedScene(Struct):
+    name: Name
+    outline: Count
+    first_id: Count
+    count: Count
+    """UI too."""
+    keys: list[Count]
+    kept: dict[Count, Kept]
+    """By slot."""
+
+
 class SharedState(Struct):
     sources: list[tuple[bool, Name, Count]]
     shares: list[tuple[Count, Count, Count, Count]]
     """Its slot, that of its head or else 0, its source's place in `sources`, and its key."""
-    scene: tuple[Name, Count, Count, Count] | None
-    """Its source's name and outline, its first id and its count."""
-    scene_ids: tuple[Count, Count]
-    kept: dict[Count, Kept]
-    """By slot."""
     players: Annotated[list[Annotated[int, Meta(ge=1, lt=2**31)]], Meta(max_length=1000)]
+    served: ServedScene | None
 
 
 def capture(sharing: Sharing) -> SharedState:
     shares = sorted(sharing.shares.values(), key=lambda share: share.node.id)
     sources = {source: number for number, source in enumerate(dict.fromkeys(share.source for share in shares))}
     rows = [(each.node.slot, each.head.node.slot, sources[each.source], each.key) for each in shares]
-    scene = sharing.scene and (*sharing.scene[0][1:], *sharing.scene[1:])
-    kept = {node.slot: each for node, each in sharing.kept.items() if not node.doomed}
-    ids = sharing.scene_ids.start, sharing.scene_ids.stop
-    return SharedState([each[:] for each in sources], rows, scene, ids, kept, sharing.players)
+    served = None
+    if sharing.role == "server" and sharing.scene:
+        (_, name, outline), first_id, _ = sharing.scene
+        kept = {node.slot: each for node, each in sharing.kept.items() if not node.doomed}
+        served = ServedScene(name, outline, first_id, len(sharing.scene_ids), sharing.scene_keys, kept)
+    return SharedState([each[:] for each in sources], rows, sharing.players, served)
 
 
 def restore(sharing: Sharing, state: SharedState) -> list[Share]:
     graph, shares = sharing.context.graph, dict[int, Share]()
-    sharing.scene = state.scene and (Source(True, *state.scene[:2]), *state.scene[2:])
-    sharing.scene_ids, sharing.players = range(*state.scene_ids), sorted(set(state.players))
-    sharing.kept = dict(zip(graph.saved_nodes(list(state.kept)), state.kept.values(), strict=True))
+    sharing.players = sorted(set(state.players))
+    if sharing.role == "server" and (scene := state.served):
+        sharing.scene = Source(True, scene.name, scene.outline), scene.first_id, len(scene.keys)
+        sharing.scene_ids, sharing.scene_keys = range(scene.first_id, scene.first_id + scene.count), scene.keys
+        sharing.kept = dict(zip(graph.saved_nodes(list(scene.kept)), scene.kept.values(), strict=True))
     for slot, head_slot, source, key in state.shares:
         node, above = graph.saved_nodes((slot, head_slot or slot))
         head: Component | None = above.component(NETWORKED)

@@ -77,6 +77,7 @@ class SharingServer(ServerPart):
         self._catalog.is_clearing = True
 
     def _begin_scene(self) -> None:
+        self._catalog.is_clearing = False
         for viewer in self._viewers.values():
             viewer.early = len(viewer.events)
 

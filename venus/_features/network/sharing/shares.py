@@ -18,7 +18,7 @@ class Source(NamedTuple):
     is_scene: bool
     name: str
     outline: int
-    """A digest of the keys that it had when it was built. An object can outlast an edit of its file."""
+    """A digest of its keys and heads when it was built. An object can outlast an edit of its file."""
 
 
 class Share(Struct, eq=False):
@@ -44,12 +44,16 @@ def keys_of(siblings: Iterable[Any], is_prefab: bool = False, above: int = 0) ->
     for each in siblings:
         name = "" if is_prefab else each.name
         repeats[name] = repeats.get(name, 0) + 1
-        yield (key := digest((above, repeats[name], name)))
+        yield (key := _digest((above, repeats[name], name)))
         if each.children:
             yield from keys_of(each.children, False, key)
 
 
-def digest(value: object) -> int:
+def outline_of(keys: list[int], are_heads: Iterable[bool]) -> int:
+    return _digest([-key if is_head else key for key, is_head in zip(keys, are_heads, strict=True)])
+
+
+def _digest(value: object) -> int:
     return int.from_bytes(blake2b(ascii(value).encode(), digest_size=6).digest())
 
 

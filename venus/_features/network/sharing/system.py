@@ -9,7 +9,7 @@ from venus._features.feature import Context
 from venus._features.network.settings import NetworkSettings
 from venus._features.network.sharing.components import NETWORKED, dynamic_body
 from venus._features.network.sharing.kept import Kept, kept_roots
-from venus._features.network.sharing.shares import Share, Source, digest, keys_of, shares_of, stray_head
+from venus._features.network.sharing.shares import Share, Source, keys_of, outline_of, shares_of, stray_head
 from venus._scene.columns import Component
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
@@ -38,15 +38,19 @@ class Sharing(StageObserver, TreeObserver):
         """The running one, with the id of its first 3D object and how many it had."""
         self.scene_ids = range(0)
         """This end's own ids of its objects, UI too."""
+        self.scene_keys: list[int] = []
+        """A server's: the keys of its 3D objects."""
+        self.lost_ids: set[int] | None = None
+        """If its file has been edited since: those that it no longer has."""
         self.kept: dict[Node, Kept] = {}
-        """Online: the local objects that had outlived their scenes when this one began."""
-        self.on_leave: Callable[[], None] = lambda: None
+        """The local objects that had outlived their scenes when this one began."""
+        self.on_leave: Callable[[], None] = _ignore
         """Told before a scene's objects go."""
         self.leaving: dict[Node, Callable[[str, bytes], None]] = {}
         """On a server: those that have been doomed since the last send, each with what takes its last fields."""
-        self.on_change: Callable[[Share, bool], None] = lambda share, exists: None
+        self.on_change: Callable[[Share, bool], None] = _ignore
         """Told of each share that comes or goes."""
-        self.on_orphan: Callable[[Share], None] = lambda share: None
+        self.on_orphan: Callable[[Share], None] = _ignore
         """Told of one that has outlived its head, and so has no owner and no range any more."""
         self.on_scene: Callable[[int, int, Scripts], None] | None = None
         """A client's, in place of sharing the scene's objects."""
@@ -73,7 +77,10 @@ class Sharing(StageObserver, TreeObserver):
         self.context.runtime.call(b"network.become", role.encode(), phase=False)
         self.role, self.player, self.players = (role, 1, [1]) if role == "offline" else (role, 0, [])
         self.context.stage.is_led = self.context.clock.pace.is_led = self.is_client
-        self._has_begun, self.scene_ids, self.kept = False, range(0), {}
+        self.on_change = self.on_orphan = self.on_leave = _ignore
+        self._graph.spares = self._graph.motion_of = None
+        self._note_kept()
+        self._has_begun, self.scene = False, self.scene if role == "server" else None
         # What outlasts the scene may have scripts that run at only one end.
         self.context.runtime.refresh([node.slot for root in kept_roots(self._graph) for node in root.subtree()])
 
@@ -86,8 +93,13 @@ class Sharing(StageObserver, TreeObserver):
 
     def id_of(self, node: Node | None) -> int:
         """On a server. It is 0 for one that clients do not have."""
+        if not node or node in self.shares:
+            return node.id if node else 0
         _, first, count = self.scene or (None, 0, 0)
-        return node.id if node and (node in self.shares or first <= node.id < first + count) else 0
+        if first <= node.id < first + count:
+            return 0 if self.lost_ids and node.id in self.lost_ids else node.id
+        kept = next(filter(None, map(self.kept.get, node.lineage())), None) if self.kept else None
+        return node.id if kept and 0 <= node.id - kept.first_id < kept.count else 0
 
     def is_adrift(self, node: Node) -> bool:
         """Whether its parent is one that clients do not have, so that it travels as a root."""
@@ -171,13 +183,7 @@ class Sharing(StageObserver, TreeObserver):
             self._share([root], False, name)
 
     def scene_ending(self) -> None:
-        if self.role != "offline" and self.scene:
-            source, visit, _ = self.scene
-            self.kept = {
-                root: self.kept.get(root) or Kept(source.name, visit, root.ui, root.name)
-                for root in kept_roots(self._graph)
-                if root in self.kept or (root.id in self.scene_ids and root not in self.shares)
-            }
+        self._note_kept()
         self.on_leave()
 
     def scene_built(self, first_id: int, count: int, scripts: list[tuple[Node, Any]]) -> None:
@@ -234,13 +240,24 @@ class Sharing(StageObserver, TreeObserver):
         for share in shares:
             self.add(share)
 
+    def _note_kept(self) -> None:
+        if self.scene:
+            (source, first_id, _), ids = self.scene, self.scene_ids
+            self.kept = {
+                root: self.kept.get(root) or Kept(source.name, first_id, len(ids), root.id - ids.start, root.name)
+                for root in kept_roots(self._graph)
+                if root in self.kept or (root.id in ids and root not in self.shares)
+            }
+
     def _mark_owner(self, share: Share) -> None:
         self._graph.store.player[share.node.slot] = 0 if self.role == "offline" else share.head["owner"]
 
     def _share(self, roots: list[Node], is_scene: bool, name: str) -> Source:
         self._is_fresh = False
         nodes, keys = [node for root in roots for node in root.subtree()], list(keys_of(roots, is_prefab=not is_scene))
-        source = Source(is_scene, name, digest(keys))
+        source = Source(is_scene, name, outline_of(keys, (bool(node.component(NETWORKED)) for node in nodes)))
+        if is_scene and self.role == "server":
+            self.scene_keys, self.lost_ids = keys, None
         for share in shares_of(nodes, keys, nodes[0].id, source) if nodes else ():
             if not share.node.doomed:
                 self.add(share)
@@ -287,3 +304,7 @@ class Sharing(StageObserver, TreeObserver):
             self.context.runtime.call(b"network.join_alone")
         else:
             self.context.runtime.announce("venus:player_joined", player, character)
+
+
+def _ignore(*_: object) -> None:
+    pass

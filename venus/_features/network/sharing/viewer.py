@@ -62,10 +62,11 @@ class Viewer:
         for ending in catalog.ended:
             row, last = ending.row, ending.farewell
             is_due = self._has_copy[row] if row else catalog.is_of_scene(ending.id)
-            if last and (self._shown[row] if row else self._would_see(sight, last)):
+            if last and (self._shown[row] or self._needs_whole(sight, ending, last)):
                 secrets = () if last.owner == self.peer.player else last.secrets
-                if record := last.item.record(self.told, secrets, None if row else last.origin):
-                    self._farewells.append((record, last.pose))
+                since, origin, pose = (self.told, None, b"") if self._shown[row] else (0, last.origin, last.pose)
+                if record := last.item.record(since, secrets, origin):
+                    self._farewells.append((record, pose))
                 is_due = True
             if is_due:
                 self._gone.append(ending)
@@ -93,9 +94,12 @@ class Viewer:
         self._credit -= self.event_bytes
         self.event_bytes, self.told = 0, self._catalog.tick
 
-    def _would_see(self, sight: Sight, last: Farewell) -> bool:
-        has_room = len(self._farewells) < _MOST_FAREWELLS
-        return has_room and all(sight.is_near(self.peer.player, *each) for each in last.ranges)
+    def _needs_whole(self, sight: Sight, ending: Ending, last: Farewell) -> bool:
+        """For one that this client has yet to be shown."""
+        may_be_in_event = last.item.share.is_mentioned and self.events and self.events[0][0] < ending.after
+        if (ending.row and not may_be_in_event) or len(self._farewells) >= _MOST_FAREWELLS:
+            return False
+        return all(sight.is_near(self.peer.player, *each) for each in last.ranges)
 
     def _send_events(self, count: int) -> None:
         """An object that was destroyed after an event is still there for it."""
@@ -128,8 +132,9 @@ class Viewer:
         if sharing.scene and sharing.scene != self._scene:
             source, first_id, count = self._scene = sharing.scene
             kept = [each for node, each in sharing.kept.items() if node.kept and not node.doomed][:MOST_KEPT]
-            scene, self._gone = messages.Scene(source.name, source.outline, first_id, count, kept), deque()
-            self._farewells.clear()
+            keys = [] if sharing.lost_ids is None else sharing.scene_keys
+            scene = messages.Scene(source.name, source.outline, first_id, count, keys, kept)
+            self._gone = deque(each for each in self._gone if each.farewell)  # The others are gone by being left out.
             self._has_copy, self._shown = catalog.is_of_scene(catalog.ids), np.zeros_like(seen)
         shown, pace = self._shown, sharing.context.clock.pace
         is_new = seen > shown
