@@ -50,4 +50,4 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 def choose_from(word: str, known: Iterable[str]) -> str:
     """Like `did_you_mean`, but lists the choices when none is near."""
     choices = list(known)
-    return did_you_mean(word, choices) or f"; choose from {', '.join(choices)}"
+    return did_you_mean(word, choices) or (f"; choose from {', '.join(choices)}" if choices else "")

@@ -193,9 +193,10 @@ class Runtime:
         with self._bridge.more_room():
             return list(self.ask("reload", list(dict.fromkeys(map(self.scripts.enrol, paths)))))
 
-    def meets_carried(self, paths: Sequence[Path]) -> bool:
-        """Whether they may mend a script that a restored save has data for, and that did not load."""
-        return bool(self.ask("meets_carried", list(map(self.scripts.enrol, paths))))
+    def comebacks(self) -> tuple[list[str], str | None]:
+        """The scripts whose carried data a restore may now put back, and any running one that it would not load."""
+        found = self.ask("comebacks")
+        return list(found["ready"]), found.get("obstacle")
 
     def prepare_to_save(self) -> None:
         """Runs the files again, for the next whole capture to record what they make before any play."""

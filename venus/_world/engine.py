@@ -91,23 +91,22 @@ class Engine:
 
     def take_mended(self) -> bool:
         """Saves and restores the game, which gives mended scripts the data that is carried for them."""
-        paths, self.game.reloader.mended = self.game.reloader.mended, []
-        labels = list(dict.fromkeys(map(self.options.project.label, paths)))
-        if not paths:
+        files, self.game.reloader.mended = self.game.reloader.mended, []
+        if not files:
             return False
         try:
             for feature in self.game.features.values():
                 feature.require_replaceable()
+            perform(self.game.frame.at[Step.SAVES], self.game.clock.now)  # A restore would drop what is asked for.
             self.load(self.dump(), exact=True)
         except Refusal as refusal:
-            message = f"the edit waits for a restore, which has to bring back a script's saved data: {refusal}"
-            self.journal.error(ScriptError(labels[0], None, None, None, message))
+            message = f"the edit waits for a restore, which has to bring back the script's saved data: {refusal}"
+            self.journal.error(ScriptError(files[0], None, None, None, message))
             return False
-        if self.game.runtime.meets_carried(paths):
-            return False
-        for label in labels:
-            self.announce("venus:reloaded", label)
-        return True
+        back = sorted(set(files) - set(self.game.runtime.comebacks()[0]))
+        for file in back:
+            self.announce("venus:reloaded", file)
+        return bool(back)
 
     def announce(self, event: str, *arguments: object) -> None:
         self.game.runtime.announce(event, *arguments)

@@ -34,8 +34,8 @@ class Reloader:
         self._followed = 0
         self.is_manual = False
         """Whether a tool calls `poll`, in place of each frame."""
-        self.mended: list[Path] = []
-        """The saved files that only a restore can take in. The engine sees to that, since it replaces the game."""
+        self.mended: list[str] = []
+        """Scripts that only a restore can take in. The engine sees to that, since it replaces the game."""
 
     def reload(self, name: str) -> bool:
         """`name` is a script's as a scene, `require` or an error writes it."""
@@ -177,12 +177,15 @@ class Reloader:
 
     def _reload_scripts(self, paths: list[Path]) -> bool:
         self._journal.start_afresh()
-        if paths and self._runtime.meets_carried(paths):
-            self.mended += paths
-            return False
         reloaded = self._runtime.reload(paths) if paths else []
         for file in reloaded:
             self._runtime.announce("venus:reloaded", file)
+        ready, obstacle = self._runtime.comebacks()
+        if ready and (reloaded or not set(ready).isdisjoint(map(self._runtime.scripts.enrol, paths))):
+            if obstacle:
+                self._journal.warning(ready[0], f"it comes back with its saved data once {obstacle} loads too")
+            else:
+                self.mended = ready
         return bool(reloaded)
 
     def _restart(self, saved: list[Path]) -> None:

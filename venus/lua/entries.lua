@@ -84,8 +84,8 @@ function questions.reload(paths)
   return require("venus.reload.reload").take(paths)
 end
 
-function questions.meets_carried(paths)
-  return require("venus.reload.reload").meets_carried(paths)
+function questions.comebacks()
+  return require("venus.reload.reload").comebacks()
 end
 
 entries.lend = memory.lend
@@ -105,7 +105,9 @@ function entries.install_all(batch, count)
 end
 
 function entries.attach(slot, name, params)
-  local instance = installer.install(slot, installer.attachment(name, true, params))
+  local attachment = installer.attachment(name, true, params)
+  attachment.has_handles = true
+  local instance = installer.install(slot, attachment)
   if instance then lifecycle.sync(instance) end
   return wire.try_encode(instance and instance.handle)
 end

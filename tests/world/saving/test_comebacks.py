@@ -60,6 +60,83 @@ def test_a_script_that_is_still_broken_keeps_its_data_waiting(project):
     assert project.printed() == ["5\t7"]
 
 
+def test_a_mended_script_waits_for_a_running_one_whose_edit_is_refused(project, caplog):
+    project.script("hero", HERO)
+    project.script("orc", "function M.Update() print('orc') end")
+    world = project.start({"Hero": "hero", "Orc": "orc"})
+    world.save(project.root / "a.save")
+    project.script("hero", "if")
+    world.restore(project.root / "a.save")
+    project.script("orc", "error('no')")
+    project.script("hero", HERO)
+    assert (world.reload("orc"), world.reload("hero"), world.step(), project.printed()) == (False, False, None, ["orc"])
+    assert "once scripts/orc.lua loads too" in caplog.text
+    project.script("orc", "function M.Update() print('grr') end")
+    world.eval("Save.Write('late')")
+    assert (world.reload("orc"), world.step(), project.printed()) == (True, None, ["5\t7", "grr"])
+    assert world.eval("Save.Exists('late')")
+
+
+def test_a_script_is_mended_by_an_edit_of_a_module_that_it_has_come_to_need(project):
+    project.script("hero", HERO)
+    project.script("tools", "")
+    world = project.start({"Hero": "hero", "Tools": "tools"})
+    world.save(project.root / "a.save")
+    project.script("hero", "require('tools').prepare() " + HERO)
+    world.restore(project.root / "a.save")
+    world.eval("local o = GameObject.Find('Hero') if not Behavior.Get(o, 'hero') then Behavior.Attach(o, 'hero') end")
+    project.script("tools", "function M.prepare() end")
+    assert (world.reload("tools"), world.step(), project.printed()) == (True, None, ["5\t7"])
+
+
+def test_a_broken_mod_starts_once_when_mended_and_is_silent_when_removed(project):
+    folder = script_mod(project, "if")
+    project.write("mods/extra/scripts/bad.lua", "if")
+    world = project.load("objects: [{name: A}]")
+    world.find("A").attach("extra:bad")
+    world = reopened(project, reopened(project, world))
+    script_mod(project, "function M.OnCreate() print('started') end")
+    world = reopened(project, world)
+    assert project.printed() == ["started"]
+    world.save(project.root / "a.save")
+    shutil.rmtree(folder)
+    world = project.world()
+    world.restore(project.root / "a.save")
+    assert world.errors == []
+
+
+@pytest.mark.parametrize("by", ["reload", "restore"])
+def test_a_param_of_a_rejected_attach_never_passes_to_another_object(project, by):
+    project.script("dog", "if")
+    world = project.world()
+    bone = world.create("Bone")
+    world.create("Dog").attach("dog", params={"target": bone})
+    bone.destroy()
+    world.create("Other")
+    project.script("dog", "function M.OnCreate(self) print(self.target:GetName()) end")
+    world.reload("dog") if by == "reload" else reopened(project, world)
+    assert project.printed() == ["nil"]
+
+
+@pytest.mark.parametrize("place", ["rules.damage", "rules.steps[1]"])
+@pytest.mark.parametrize(("gone", "expected"), [("a", 1100), ("b", 22), ("ab", 11)])
+def test_the_wrappers_of_the_mods_that_remain_still_hold(project, place, gone, expected):
+    project.script("rules", "function M.damage(n) return n + 1 end M.steps = {function(n) return n + 1 end}")
+    project.script("hero", f"local rules = require('rules') function M.Update() print({place}(10)) end")
+    hook = """
+        local rules = require("game:rules")
+        function M.OnCreate() local old = %s; %s = function(n) return old(n) * %d end end
+    """
+    folders = {name: script_mod(project, hook % (place, place, by), name) for name, by in (("a", 2), ("b", 100))}
+    project.start({"Hero": "hero"}).save(project.root / "a.save")
+    for name in gone:
+        shutil.rmtree(folders[name])
+    world = project.world()
+    world.restore(project.root / "a.save")
+    (world := reopened(project, world)).step()
+    assert (project.printed(), world.errors) == ([str(expected)], [])
+
+
 def test_a_server_leaves_such_a_script_for_its_next_start(project):
     project.script("hero", HERO)
     project.write("scenes/main.yaml", "objects: [{name: Hero, components: [{type: script, script: hero}]}]")
@@ -106,7 +183,7 @@ def test_data_is_not_migrated_twice_after_a_roll_back(project, caplog):
     assert [each.behaviors[0].state["money"] for each in reopened(project, world).roots] == [500, 500]
 
 
-def test_a_removed_mod_s_hooks_give_way_and_come_back_with_it(project):
+def test_a_removed_mod_s_hooks_give_way_and_come_back_with_it(project, caplog):
     project.script(
         "rules", "local bonus = 0 M.listeners = {} function M.damage(n) bonus = bonus + 1 return n + bonus end"
     )
@@ -139,6 +216,7 @@ def test_a_removed_mod_s_hooks_give_way_and_come_back_with_it(project):
     world.step()
     (world := reopened(project, world)).step()
     assert (project.printed(), world.errors) == (["12", "13"], [])
+    assert "scripts/hero.lua:3: warning: a function of extra:init, which is gone, does nothing" in caplog.text
     script_mod(project, hooks)
     (world := reopened(project, world)).step()
     assert (project.printed(), world.errors) == (["heard", "28"], [])

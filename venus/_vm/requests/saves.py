@@ -1,7 +1,9 @@
 """What trusted Lua asks as it writes or reads a save."""
 
 import ctypes
+from contextlib import suppress
 
+from venus._base.errors import Refusal
 from venus._base.journal import Journal
 from venus._base.project import LUA, SCRIPTS, Project
 from venus._base.spool import Spool
@@ -28,5 +30,7 @@ class SaveRequests:
         name = to_text(script)
         message = f"the script {name} is gone or does not load; what the save has for it is kept for the next save"
         file = self._project.expected_script(name)
+        with suppress(Refusal):
+            file = self._project.label(self._project.module(name))
         mod_is_gone = ":" in name and file == f"{SCRIPTS}/{name}{LUA}"
         self._journal.warning(name if mod_is_gone else file, message)

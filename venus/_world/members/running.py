@@ -78,8 +78,9 @@ class RunningMembers(Members):
         self._require_idle("reload")
         if not isinstance(script, str):
             raise TypeError(f"reload takes a script's name, got {script!r}")
-        engine = self._engine
-        return not engine.options.edit and (engine.game.reloader.reload(script) or engine.take_mended())
+        if (engine := self._engine).options.edit:
+            return False
+        return engine.game.reloader.reload(script) | engine.take_mended()
 
     def watch(self) -> None:
         """From now on, each frame begins by taking in the scripts, prefabs and scene that have been saved."""

@@ -1,6 +1,7 @@
 -- Remembers the attaches that were rejected, so that a reload can make them. They go with their object.
 local objects = require("venus.base.objects")
 local oldest_first = require("venus.base.key_order").oldest_first
+local wire = require("venus.base.wire")
 
 local gsub, lower = string.gsub, string.lower
 local MOST_PER_OBJECT, LONGEST_NAME = 32, 1024
@@ -10,6 +11,7 @@ local MOST_PER_OBJECT, LONGEST_NAME = 32, 1024
 ---@field serial integer
 ---@field attachment Attachment
 ---@field passed table? the params that a script gave to `Prefab.Instantiate`
+---@field values table? the attachment's params, if they may have handles: the wire has only slots, which are reused
 ---@field key string the same for the usual spellings of a script
 
 local failed_attaches = {}
@@ -37,6 +39,7 @@ function failed_attaches.add(slot, attachment, passed)
   if #list < MOST_PER_OBJECT then
     local key = key_of(attachment.name)
     list[#list + 1] = { slot = slot, serial = first or serial, attachment = attachment, passed = passed, key = key }
+    if attachment.params and attachment.has_handles then list[#list].values = wire.decode(attachment.params) end
   end
 end
 

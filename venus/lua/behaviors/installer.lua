@@ -4,7 +4,9 @@ local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local passed_params = require("venus.behaviors.passed_params")
+local names = require("venus.base.names")
 local objects = require("venus.base.objects")
+local origin = require("venus.base.origin")
 local params = require("venus.behaviors.params")
 local failed_attaches = require("venus.behaviors.failed_attaches")
 local schedule = require("venus.behaviors.schedule")
@@ -24,6 +26,7 @@ local wire = require("venus.base.wire")
 ---@field doubts string? encoded warnings, for params that prove to be undeclared
 ---@field spares string? encoded: for each param that a patch wrote, the values that it replaced, latest first
 ---@field earlier_states string? encoded, if a patch wrote `state`: each `state`, `file` and `line` beneath it
+---@field has_handles true? its params are the host's, and may refer to objects
 ---@field bare true? it is `Behavior.Attach`'s, and gets no params
 ---@field needs_places true? a value depends on how or where it was typed
 ---@field lost table<string, true>? the params whose paths have been said to lead nowhere
@@ -67,6 +70,7 @@ function installer.overridden(attachment, values)
   for key, value in pairs(attachment) do copy[key] = value end
   for name, value in next, values do merged[name] = value end
   copy.params, copy.spares, copy.doubts, copy.warned_for, copy.logged = wire.encode(merged), nil, nil, nil, nil
+  copy.has_handles = true
   copy.places = copy.places and gsub(copy.places, "\1([^\2]*)\2[^\1]*", function(name)
     return values[name] ~= nil and "" or nil
   end)
@@ -268,7 +272,12 @@ end
 -- Tries every rejected attach again. The new instances have not started.
 function installer.retry_attaches()
   for _, rejection in ipairs(failed_attaches.all()) do
-    if attempt(rejection.slot, rejection.attachment, rejection.passed) then failed_attaches.remove(rejection) end
+    local attachment, mod = rejection.attachment, names.split(rejection.attachment.name)
+    if rejection.values then attachment.params = wire.try_encode(rejection.values) end
+    local is_absent = mod and not origin.accounts[mod] and not scripts.find(attachment.name)
+    if not is_absent and attempt(rejection.slot, attachment, rejection.passed) then
+      failed_attaches.remove(rejection)
+    end
   end
 end
 

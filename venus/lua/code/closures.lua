@@ -6,6 +6,7 @@ local cells = require("venus.code.cells")
 local internals = require("venus.code.internals")
 local names = require("venus.base.names")
 local prototypes_in = require("venus.base.prototypes")
+local python = require("venus.base.python")
 local savable = require("venus.base.savable")
 
 local funcinfo = util.funcinfo
@@ -53,7 +54,7 @@ local WEAK_KEYS, MOST_SLOTS, MOST_UPVALUES = { __mode = "k" }, 250, 60
 local closures = {
   -- Code from `load` may have any table as its globals, which a save has as an upvalue of this name.
   GLOBALS = "(globals)",
-  -- A ghost's upvalue of this name has the function that the files put where it stands.
+  -- A ghost's upvalue of this name has the function that it had wrapped or replaced.
   BENEATH = "(beneath)",
   ---@type table<function|table|thread, Ghost>
   ghosts = setmetatable({}, WEAK_KEYS),
@@ -177,11 +178,17 @@ end
 
 ---@param ghost Ghost
 function closures.new_ghost(ghost)
+  local is_told = false
   local function gone(...)
     -- The game is to go on as if the mod had never been there.
     if ghost.number and names.split(ghost.script) then
       local beneath = ghost.cells[closures.BENEATH] and cells.get(ghost.cells[closures.BENEATH])
       if beneath then return beneath(...) end
+      if not is_told then
+        local place = blame.trace()[1] or { file = ghost.script, line = 1 }
+        python.ask("warn", place.file, place.line, "a function of " .. ghost.script .. ", which is gone, does nothing")
+      end
+      is_told = true
       return
     end
     blame.raise_plain(("this function is from %s, which is gone"):format(ghost.script or ghost.name))

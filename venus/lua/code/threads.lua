@@ -134,9 +134,16 @@ end
 
 local building, entered = nil, 0
 
+local function gone_script()
+  for _, frame in ipairs(threads.pending[coroutine.running()] or {}) do
+    if closures.ghosts[frame.fn] then return (": it was waiting in %s"):format(closures.ghosts[frame.fn].script) end
+  end
+  return ""
+end
+
 -- Enters the next frame of the thread that is being built.
 local function step()
-  if not building then error("this coroutine is from a script that is gone", 0) end
+  if not building then error("this coroutine is from a script that is gone" .. gone_script(), 0) end
   entered = entered + 1
   local plan = building[entered]
   if building[entered - 1] and building[entered - 1].opens then

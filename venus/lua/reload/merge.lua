@@ -11,6 +11,7 @@ local GLOBALS = require("venus.code.builtins").GLOBALS
 local key_order = require("venus.base.key_order")
 local Pairing = require("venus.reload.pairing")
 local Walk = require("venus.reload.walk")
+local wrappers = require("venus.reload.wrappers")
 
 local next, rawget, rawset, type, get = next, rawget, rawset, type, cells.get
 local LONGEST_PATH = 80
@@ -123,10 +124,7 @@ end
 
 -- Whether a place keeps what it holds, and whether play put something there that the new files have no place for.
 local function keeps(self, base, played, fresh)
-  local ghost = closures.ghosts[played]
-  if ghost and ghost.number and not self.by_name[ghost.script] and type(fresh) == "function" then
-    ghost.cells[closures.BENEATH] = cells.new(fresh)
-  end
+  wrappers.trace(self, base, played, fresh)
   if not self.played:is_same(base, played) then return true, type(fresh) == "nil" and type(played) ~= "nil" end
   local is_stranded = self.played.deep[base] and not self.edited.pairing.right[base]
   return is_stranded, is_stranded
@@ -160,6 +158,7 @@ local function merge_list(self, base, played, fresh, at)
     for index = 1, math.max(length, Pairing.length_of(fresh)) do rawset(played, index, rawget(fresh, index)) end
     return true, false
   end
+  for index = 1, length do wrappers.trace(self, rawget(base, index), rawget(played, index)) end
   -- A list that is made by `pairs` has another order in each process, and that is no edit.
   if self.edited:has_other_elements(base, fresh, length) and not is_permutation(self, base, fresh, length) then
     self.warn(at.file.script, ('play has changed the list "%s", so it is kept without the edit'):format(at.path))

@@ -1,6 +1,6 @@
 -- Loads edited files beside the running ones, and takes them in only if all of them load.
 local calls = require("venus.limits.calls")
-local carried = require("venus.saving.carried")
+local carried = require("venus.reload.carried")
 local compile = require("venus.scripts.compile")
 local edit = require("venus.reload.edit")
 local handover = require("venus.reload.handover")
@@ -216,32 +216,41 @@ end
 
 local reload = {}
 
+-- The paths of the scripts for which a restored save has left data. Only a restore puts that back.
+local function carried_paths()
+  local paths = {}
+  for _, each in ipairs(carried.scripts) do
+    local script = scripts.find(each.name)
+    if script then paths[script.path] = true end
+  end
+  return paths
+end
+
 -- Gives the paths of the files that were reloaded. Files that were saved together may well need each other.
 ---@param saved string[]
 ---@return string[]
 function reload.take(saved)
-  local together = with_held_back(saved)
-  return together[2] and attempt(together) or one_by_one(saved)
+  local is_carried, others = carried_paths(), {}
+  for _, path in ipairs(saved) do
+    if is_carried[path] then scripts.report(compile.check(scripts.at(path))) else others[#others + 1] = path end
+  end
+  local together = with_held_back(others)
+  return together[2] and attempt(together) or one_by_one(others)
 end
 
--- Whether these may mend a script for which a restored save has left data. Only a restore puts that back.
----@param saved string[]
-function reload.meets_carried(saved)
-  if not carried.scripts[1] then return false end
-  local is_concerned, sound, is_any_there = {}, {}, false
-  for _, each in ipairs(carried.scripts) do
-    local script = scripts.find(each.name)
-    if script then
-      is_concerned[script], is_any_there = true, true
-      for _, name in ipairs(each.record.requires) do is_concerned[scripts.find(name) or script] = true end
+-- Gives the paths of the carried scripts that compile, and that of a running script which a restore would cost.
+---@return { ready: string[], obstacle: string? }
+function reload.comebacks()
+  local is_carried, ready = carried_paths(), {}
+  for path in pairs(is_carried) do ready[#ready + 1] = not compile.check(scripts.at(path)) and path or nil end
+  table.sort(ready)
+  for _, script in ipairs(ready[1] and scripts.in_order() or {}) do
+    local needs = held_back[script.path]
+    if script.loaded and (needs and not requires_any(needs, is_carried) or compile.check(script)) then
+      return { ready = ready, obstacle = script.path }
     end
   end
-  for _, path in ipairs(saved) do sound[#sound + 1] = not compile.check(scripts.at(path)) and path or nil end
-  for _, script in ipairs(affected_by(with_held_back(sound))) do
-    -- One that has never loaded may be the module for want of which it failed.
-    if is_concerned[script] or is_any_there and not script.loaded then return true end
-  end
-  return false
+  return { ready = ready }
 end
 
 return reload

@@ -1,5 +1,5 @@
 -- Puts a save's behaviors back, with their timers and listeners. It runs none of a script's code.
-local carried = require("venus.saving.carried")
+local carried = require("venus.reload.carried")
 local instances = require("venus.base.instances")
 local need = require("venus.saving.reader").need
 local objects = require("venus.base.objects")

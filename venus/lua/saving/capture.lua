@@ -1,7 +1,7 @@
 -- All that Lua holds of a game, as the records that docs/save-format.md lists.
 local birthmarks = require("venus.base.birthmarks").of
 local builtins = require("venus.code.builtins")
-local carried = require("venus.saving.carried")
+local carried = require("venus.reload.carried")
 local config = require("venus.config")
 local instances = require("venus.base.instances")
 local key_order = require("venus.base.key_order")

@@ -1,5 +1,6 @@
 -- The attaches that were rejected, so that one broken version of a script does not cost a save its behaviors for good.
 local failed_attaches = require("venus.behaviors.failed_attaches")
+local installer = require("venus.behaviors.installer")
 local KEY = require("venus.base.types").KEY
 local objects = require("venus.base.objects")
 local wire = require("venus.base.wire")
@@ -22,9 +23,12 @@ end
 function rejections.save()
   local list = {}
   for _, each in ipairs(failed_attaches.all()) do
-    local params = each.attachment.params and wire.decode(each.attachment.params)
+    local params = each.values or each.attachment.params and wire.decode(each.attachment.params)
     local record = { object = objects.handle(each.slot), params = params, passed = each.passed }
-    list[#list + 1] = copy(each.attachment, record)
+    -- A mod that has not started is started anew after any restore.
+    if not (each.attachment.file and each.attachment.name:find(":init$")) then
+      list[#list + 1] = copy(each.attachment, record)
+    end
   end
   return list[1] and list or nil
 end
@@ -34,7 +38,12 @@ function rejections.load(list)
     local attachment = copy(record, { params = record.params and wire.try_encode(record.params) })
     attachment.file = attachment.line and attachment.line >= 1 and attachment.line % 1 == 0 and attachment.file or nil
     attachment.line = attachment.file and attachment.line
-    if objects.exists(record.object[KEY]) then failed_attaches.add(record.object[KEY], attachment, record.passed) end
+    attachment.has_handles = true
+    local slot = record.object[KEY]
+    -- A script may have asked for one only because the object's own was being carried.
+    if objects.exists(slot) and (attachment.file or not installer.find(slot, attachment.name)) then
+      failed_attaches.add(slot, attachment, record.passed)
+    end
   end
 end
 
