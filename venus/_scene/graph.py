@@ -155,6 +155,11 @@ class Graph(ComponentStore):
         own, other = self.trees[start.ui], self.trees[not start.ui]
         return own.find_below(start, path) or own.find(path) or other.find(path)
 
+    def follow_link(self, start: Node, field: Field, path: str) -> Node | None:
+        """As a load does for that field."""
+        near = self.trees[start.ui].find_around(start, path) if _is_partner(field) else None
+        return near or self.follow(start, path)
+
     def resolve_links(self) -> list[Problem]:
         """Gives each new reference its object. Gives a warning for each path that leads nowhere."""
         warnings: list[Problem] = []
@@ -164,10 +169,8 @@ class Graph(ComponentStore):
                 return link
             if link.slot is not None:
                 return Link(link.path, self.nodes.get(link.slot))
-            is_partner = isinstance(field.type.leaf, ObjectReference) and field.type.leaf.is_partner
-            near = self.trees[start.ui].find_around(start, link.path) if is_partner else None
-            found = Link(link.path, near or self.follow(start, link.path))
-            if (objection := found.objection(start) if is_partner else None) or not found.node:
+            found = Link(link.path, self.follow_link(start, field, link.path))
+            if (objection := found.objection(start) if _is_partner(field) else None) or not found.node:
                 warnings.append(link.warning(field.name, objection))
                 return Link(link.path, None)
             return found
@@ -329,3 +332,7 @@ class Graph(ComponentStore):
                 pending += reversed(node.children or {})
         self._toggled(changed)
         return [node.slot for node in changed]
+
+
+def _is_partner(field: Field) -> bool:
+    return isinstance(field.type.leaf, ObjectReference) and field.type.leaf.is_partner

@@ -129,8 +129,11 @@ class Merger:
             elif index is None:
                 new.append((kind, values))
             else:
-                merged[index] = kind, entry.components[index][1] | values
-                self._check_together(kind, entry.components[index][1], values, over)
+                base = entry.components[index][1]
+                # Whoever writes a text wants to see it.
+                cleared = {key: "" for key, text in kind.message_keys.items() if text in values and base.get(key)}
+                merged[index] = kind, base | cleared | values
+                self._check_together(kind, base, values, over)
         # Only now, since a removal further down the list may make room.
         kept = _present(merged)
         for kind, values in new:

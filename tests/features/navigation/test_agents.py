@@ -278,3 +278,14 @@ def test_a_load_maps_the_ground_round_agents_and_a_restored_map_still_follows_ch
     world.restore(project.root / "a.save")
     world.find("Wall").destroy()
     assert len(path(project, world, (-5, 0, 0), (5, 0, 0))) == 2
+
+
+@pytest.mark.parametrize(("height", "event"), [(0, "arrived"), (6, "no_path")])
+@pytest.mark.parametrize("size", [(1.5, 1, 1.2), (4, 3, 4)])
+def test_an_agent_goes_up_to_an_object_that_it_cannot_get_onto(project, size, height, event):
+    chest = block("Chest", (5, height + size[1] / 2, 0), size)
+    world = build(project, FLOOR, chest, agent(project, "Ann", (-5, 0, 0)))
+    send(project, world, Ann="Chest")
+    walk(world, ["Ann"], 400)
+    assert heard(world, "Ann") == [event]
+    assert height or spot(world, "Ann")[0] == pytest.approx(5 - size[0] / 2 - 0.6, abs=0.1)

@@ -211,6 +211,11 @@ def test_a_model_with_faces_nearly_in_one_plane_has_a_hull(project, caplog, mode
     assert (world.eval(f"#Physics.OverlapSphere(Vector3.new({x}, {y + 0.2}, {z}), 0.1)"), caplog.text) == (0, "")
 
 
+def test_a_size_on_a_round_shape_is_warned_of(project, caplog):
+    build(project, thing("A", (0, 0, 0), shaped("sphere", size=[5, 5, 5])))
+    assert "size does nothing on a sphere; give it a radius" in caplog.text
+
+
 def test_a_hull_weighs_and_rests_as_the_box_that_it_is(project):
     world = run(
         build(project, FLOOR, thing("A", (0, 2, 0), SOLIDS["convex"], part("rigid_body"), scale=[-2, 1, 3])), 90

@@ -121,6 +121,17 @@ class NavMesh:
                     least, found = distance, place
         return found
 
+    def beside(self, keys: Iterable[Hashable], start: Xyz, radius: float) -> list[Xyz]:
+        """A place at the foot of each side of those colliders, the nearest to `start` first."""
+        solids = [solid for key in keys for solid in self._solids.get(key, ())]
+        if not solids:
+            return []
+        x0, y, z0 = map(min, zip(*((each.x0, each.bottom, each.z0) for each in solids), strict=True))
+        x1, z1 = max(each.x1 for each in solids), max(each.z1 for each in solids)
+        x, z, gap = min(max(start[0], x0), x1), min(max(start[2], z0), z1), radius + 0.02
+        places = (x0 - gap, y, z), (x1 + gap, y, z), (x, y, z0 - gap), (x, y, z1 + gap)
+        return sorted(places, key=lambda place: math.dist(place, start))
+
     def portals(self, polygon: Polygon, meter: Meter) -> list[Portal]:
         """Of one that has borders."""
         if polygon.beyond is not None:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -19,6 +19,8 @@ from venus._scene.node import Node
 _RATION, _SEARCH = 1500, 60
 # How many shut ways an attempt goes round, and how far past its own width an agent looks for one, in metres.
 _MOST_SHUT, _GATE_REACH = 4, 1.5
+# How far the ground may be from the foot of an object, in metres.
+_BESIDE = 1.0
 
 
 @dataclass(slots=True)
@@ -128,7 +130,7 @@ class Planner:
         path = self._detour(route, start, meter, route.shut) if route.shut else None
         if not path:
             route.shut = []
-            found = find_path(self._mesh, start, route.destination, route.profile, meter)
+            found = self._find(route, start, meter)
             if isinstance(found, str):
                 return found
             path = found
@@ -138,10 +140,21 @@ class Planner:
             return other
         return path
 
+    def _find(self, route: Route, start: Xyz, meter: Meter, shut: Sequence[Gate] = ()) -> Path | str:
+        """The standing place nearest to a solid object may be its own top. If no way leads there, beside it will do."""
+        mesh, profile = self._mesh, route.profile
+        found = find_path(mesh, start, route.destination, profile, meter, shut)
+        if isinstance(found, str) and route.target:
+            for place in mesh.beside(route.target.subtree(), start, profile.radius):
+                path = find_path(mesh, start, place, profile, meter, shut)
+                if not isinstance(path, str) and math.dist(path.corners()[-1], place) < _BESIDE:
+                    return path
+        return found
+
     def _detour(self, route: Route, start: Xyz, meter: Meter, shut: list[Gate]) -> Path | None:
         own = Meter()
         try:
-            path = find_path(self._mesh, start, route.destination, route.profile, own, shut)
+            path = self._find(route, start, own, shut)
         except TooLarge:
             path = ""
         meter.steps += own.steps

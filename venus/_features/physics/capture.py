@@ -83,6 +83,7 @@ def _mirror(simulation: Simulation) -> state.MirrorState:
         driven=[indices[body] for body in mirror.driven],
         nested=[indices[body] for body in mirror.nested],
         unweighed=[indices[body] for body in parts.unweighed],
+        unstepped=[indices[body] for body in mirror.unstepped],
         sweeps=[(indices[body], _placement(pose)) for body, pose in mirror.sweeps.items()],
         shown_ahead=[
             (indices[body], _placement(pose))

@@ -1,6 +1,6 @@
 """The components that physics simulates. Their ranges keep every value within what Rapier's floats can take."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -52,6 +52,11 @@ def _collider_placement(values: Mapping[str, Any], lineage: Lineage) -> str | No
     return None
 
 
+def _lint_collider(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    if given.get("shape") in ("sphere", "capsule", "cylinder") and "size" in given and "radius" not in given:
+        yield "size", f"size does nothing on a {given['shape']}; give it a radius"
+
+
 COLLIDER = ComponentType(
     "collider",
     "Collider",
@@ -68,6 +73,7 @@ COLLIDER = ComponentType(
         Field("events", Boolean(), True, "Whether a trigger fires its callbacks"),
         Field("model", Asset(), None, "What a `convex` or `mesh` is made from, if not the model of its object's mesh"),
     ),
+    lint=_lint_collider,
     placement=_collider_placement,
     ballast=0,
     warns=True,

@@ -34,6 +34,8 @@ _PHYSICAL = frozenset(PHYSICAL)
 _KIND, _CHILDREN, _PARENT_SLOT = attrgetter("kind"), attrgetter("children"), attrgetter("parent.slot")
 _SLOT = attrgetter("slot")
 _LARGEST_SCALE = 1e12
+# In metres. Less is a walk by `Translate`, in which what is carried still pushes.
+_LEAST_JUMP = 1.0
 # Up to so many objects, numpy takes longer than Python.
 _FEW = 6
 _VELOCITY = RIGID_BODY.offsets["velocity"]
@@ -61,6 +63,10 @@ class Mirror:
         """Kinematic bodies that have a way to go in the next step, and where each set out from."""
         self.unshown: dict[Body, None] = {}
         """Those of them that have gone further since Rapier's tree was last shown them."""
+        self.unstepped: dict[Body, None] = {}
+        """Kinematic bodies that a query has had made ahead of their first step. They have nowhere to sweep from."""
+        self._jumps: dict[Node, glm.dvec3] = {}
+        """In one `update`: how far each character or dynamic body has been teleported."""
         self.dynamic: dict[Component, rapier.RigidBody] = {}
         self.extents = extents
         self.queries_are_stale = False
@@ -148,6 +154,7 @@ class Mirror:
             else:
                 self._move(entity, pose, scale, False)
         self._parts.chunk_shapes.clear()
+        self._jumps.clear()
         if self._parts.unweighed:
             self._parts.weigh()
         self.queries_are_stale = True
@@ -237,6 +244,7 @@ class Mirror:
         elif values:
             entity.body = bodies.create(self._world, kind, values, pose)
             self.adopt(entity.body)
+            _enrol(self.unstepped, entity.body, kind == "kinematic")
 
         lineage = node.lineage() if node.parent and node.parent.slot else (node,) if entity.body else ()
         above = [body for each in lineage if (body := self.body_of(each))]
@@ -272,12 +280,14 @@ class Mirror:
             entity.scale, remake = scale, True
         if body := entity.body:
             if body.kind != "kinematic":
+                jump = pose.position - vec(body.rigid.translation) if self.nested and body.kind != "static" else None
+                if jump is not None and glm.length(jump) > _LEAST_JUMP:
+                    self._jumps[body.node] = jump
                 bodies.teleport(body, pose)
                 if body.kind == "static" and pose != body.pose:
                     self._parts.watch(body.parts)
             elif pose != body.pose:
-                self.unshown[body] = None
-                self.sweeps.setdefault(body, body.pose)
+                self._sweep(body, pose)
             before, body.pose, entity.frame = body.pose.rotation, pose, IDENTITY
             if (
                 body.kind in CAPSULES
@@ -293,6 +303,16 @@ class Mirror:
             self._parts.place(entity)
         if remake:
             self._update_parts(entity)
+
+    def _sweep(self, body: Body, to: Pose) -> None:
+        if body in self.unstepped:
+            bodies.put(body.rigid, to)
+            return
+        self.unshown[body], start = None, self.sweeps.setdefault(body, body.pose)
+        # What is carried goes along with a teleport, and sweeps only the rest of its way.
+        if jumps := self._jumps and [self._jumps[each] for each in body.node.lineage() if each in self._jumps]:
+            self.sweeps[body] = Pose(start.position + jumps[0], start.rotation)
+            bodies.put(body.rigid, self.sweeps[body])
 
     def _update_parts(self, entity: Entity) -> None:
         if self._parts.update(entity):
@@ -319,7 +339,8 @@ class Mirror:
             if body.kind in CAPSULES:
                 Commands(body.values).show_grounded(False)
             self._world.remove_body(body.handle)
-            for group in (self.characters, self.driven, self.nested, self.sweeps, self.unshown, self._parts.unweighed):
+            groups = self.characters, self.driven, self.nested, self.sweeps, self.unshown, self.unstepped
+            for group in (*groups, self._parts.unweighed):
                 group.pop(body, None)
             self._parts.paces.forget(body)
             del self.bodies[body.handle.index]

@@ -169,8 +169,8 @@ class Queries:
 
     def take_back(self) -> None:
         """Before a step, which is to sweep them from where they set out."""
-        for body, start in self.shown_ahead.items():
-            if body in self._mirror.sweeps:
+        for body in self.shown_ahead:
+            if start := self._mirror.sweeps.get(body):
                 put(body.rigid, start)
                 self._mirror.queries_are_stale = self._displaced.are_many = True
         self.shown_ahead.clear()

@@ -114,6 +114,7 @@ class Restorer:
             (mirror.characters, saved.characters),
             (mirror.driven, saved.driven),
             (mirror.nested, saved.nested),
+            (mirror.unstepped, saved.unstepped),
             (simulation.parts.unweighed, saved.unweighed),
         ):
             group.update((_named(known, index), None) for index in indices)

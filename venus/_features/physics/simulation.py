@@ -179,8 +179,9 @@ class Simulation:
 
     def _drive(self) -> None:
         """A kinematic body with a velocity moves its object, and so sweeps as if a script had."""
-        if self.mirror.driven or self.mirror.changed:
+        if self.mirror.driven or self.mirror.changed or self.mirror.unstepped:
             self.mirror.update()
+            self.mirror.unstepped.clear()
         for body in self.mirror.driven:
             spin = glm.radians(body.values["angular_velocity"]) * _DT
             turn = glm.angleAxis(glm.length(spin), glm.normalize(spin)) if glm.length(spin) > 1e-12 else glm.dquat()

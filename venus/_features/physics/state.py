@@ -98,6 +98,7 @@ class MirrorState(Struct):
     queries_are_stale: bool
     displaced: list[Index] | None = None
     """The parts that queries test apart from a stale tree, unless it is to be refreshed."""
+    unstepped: list[Index] = []
     any_seams: bool | None = None
     """None in a save from before colliders were watched for seams."""
     any_terrain: bool = False

@@ -8,7 +8,7 @@ from typing import Any
 from venus._scene import space
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Link
+from venus._scene.fields import Field, Link
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 from venus._scene.script_component import OBJECT, SCRIPT
@@ -65,25 +65,25 @@ def components_in(data: Data, kind: ComponentType) -> list[Data]:
     return found if isinstance(found, list) else [found]
 
 
-def links_of(graph: Graph, component: Component, in_prefab: bool) -> list[Link]:
+def links_of(graph: Graph, component: Component, field: Field, in_prefab: bool) -> list[Link]:
     """As `of_node` writes them."""
     found: list[Link | None] = []
-    current = partial(_current, graph, component.node, in_prefab)
-    for field in component.kind.links:
-        field.type.map(component[field.name], lambda link: found.append(current(link)))
+    current = partial(_current, graph, component.node, field, in_prefab)
+    field.type.map(component[field.name], lambda link: found.append(current(link)))
     return [link for link in found if link]
 
 
 def _of_component(graph: Graph, component: Component, in_prefab: bool) -> Data:
     kind, values = component.kind, graph.get_fields(component) | graph.translated.get(component, {})
     for field in kind.links:
-        values[field.name] = field.type.map(values[field.name], partial(_current, graph, component.node, in_prefab))
+        current = partial(_current, graph, component.node, field, in_prefab)
+        values[field.name] = field.type.map(values[field.name], current)
     return {name: kind.fields[name].type.as_written(value) for name, value in values.items()}
 
 
-def _current(graph: Graph, start: Node, in_prefab: bool, link: Link) -> Link | None:
+def _current(graph: Graph, start: Node, field: Field, in_prefab: bool, link: Link) -> Link | None:
     """With a path that leads to its object now: the one that was written, if that still does."""
-    if link.node is None or (link.path and graph.follow(start, link.path) is link.node):
+    if link.node is None or (link.path and graph.follow_link(start, field, link.path) is link.node):
         return link
     if not (target := link.target):
         return None

@@ -71,8 +71,10 @@ class Overrider:
                 seat, was = revived, lineup.revive(revived, "type")
             else:
                 seat, was = lineup.add(kind, _blank(kind)), _defaults(kind)
+            # Written alone, a text would clear the key beneath it.
+            keys = [key for key, text in kind.message_keys.items() if values[key] and not same(values[text], was[text])]
             for key, value in values.items():
-                if not same(value, was[key]):
+                if key in keys or not same(value, was[key]):
                     item = lineup.item(seat)
                     lineup.put(seat, item.put(key, self._field(kind.fields[key].type, item.get(key), value, was[key])))
         for seat, _ in spare:
@@ -80,12 +82,14 @@ class Overrider:
         lineup.tidy()
 
     def _field(self, kind: fields.FieldType, written: Value | None, value: Any, before: Any) -> Value:
+        if value is None:
+            return word_for("", written)
         if isinstance(kind, fields.OrNothing):
-            return word_for("", written) if value is None else self._field(kind.kind, written, value, before)
+            return self._field(kind.kind, written, value, before)
         if isinstance(kind, fields.Asset):
             return word_for(self.name(value) if value else "", written)
         if isinstance(kind, fields.ObjectReference):
-            return word_for(value or "", written)
+            return word_for(value, written)
         if isinstance(kind.leaf, fields.Asset):
             value = list(map(self.name, value))
         if not isinstance(kind, fields.Color):

@@ -215,13 +215,13 @@ class Sheet:
 
     def _check_links(self, label: str) -> None:
         """A file names an object by its path, which a namesake may share."""
-        graph = self._graph
-        for kind in (each for each in self._options.types.values() if each.links):
-            for node in graph.with_component(kind):
-                for link in (link for each in node.all_of(kind) for link in data.links_of(graph, each, self.is_prefab)):
-                    if link.node and graph.follow(node, link.path) is not link.node:
-                        why = f"{node.path} refers to {link.path}, and that path does not lead to just that object"
-                        raise Refusal(f"{label} is not saved, since {why}; rename it")
+        graph, kinds = self._graph, [each for each in self._options.types.values() if each.links]
+        for component in (each for kind in kinds for node in graph.with_component(kind) for each in node.all_of(kind)):
+            for field in component.kind.links:
+                for link in data.links_of(graph, component, field, self.is_prefab):
+                    if link.node and graph.follow_link(component.node, field, link.path) is not link.node:
+                        why = f"refers to {link.path}, and that path does not lead to just that object"
+                        raise Refusal(f"{label} is not saved, since {component.node.path} {why}; rename it")
 
     def _scripts_of(self, node: Node) -> _Scripts:
         if node in self._scripts:
