@@ -34,6 +34,7 @@ class Reloader:
         self._followed = 0
         self.is_manual = False
         """Whether a tool calls `poll`, in place of each frame."""
+        self._is_mend_held_up = False
         self.mended: list[str] = []
         """Scripts that only a restore can take in. The engine sees to that, since it replaces the game."""
 
@@ -181,12 +182,19 @@ class Reloader:
         for file in reloaded:
             self._runtime.announce("venus:reloaded", file)
         ready, obstacle = self._runtime.comebacks()
-        if ready and (reloaded or not set(ready).isdisjoint(map(self._runtime.scripts.enrol, paths))):
+        if ready and (self._is_mend_held_up or any(self._may_mend(file, paths) for file in ready)):
+            self._is_mend_held_up, self.mended = bool(obstacle), [] if obstacle else ready
             if obstacle:
                 self._journal.warning(ready[0], f"it comes back with its saved data once {obstacle} loads too")
-            else:
-                self.mended = ready
         return bool(reloaded)
+
+    def _may_mend(self, file: str, saved: list[Path]) -> bool:
+        """What a script that failed to load would require is not known, so it goes by the names in its text."""
+        path = self._runtime.scripts[file]
+        with suppress(OSError):
+            names = (each.parent.name if each.stem == "init" else each.stem for each in saved)
+            return path in saved or any(name.encode() in path.read_bytes() for name in names)
+        return False
 
     def _restart(self, saved: list[Path]) -> None:
         library, scene = self._context.library, self._scene

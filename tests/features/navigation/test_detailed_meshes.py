@@ -47,3 +47,11 @@ def test_an_arch_beside_a_bush_is_passed_under_only_if_it_is_high_enough(project
     text = "".join(f"v 0 {low} {a}\nv 0 {low} {b}\nv 0 3 {b}\nv 0 3 {a}\nf -4 -3 -2 -1\n" for a, b, low in quads)
     world = build(project, FLOOR, mesh(project, "arch", text), bush(project, (0, 0, 2)))
     assert (length(path(project, world, (-4, 0, 0), (4, 0, 0))) == approx(8, abs=0.01)) == is_passed
+
+
+def test_a_narrow_door_of_large_triangles_stays_exact_beside_a_detailed_prop(project):
+    project.write("assets/prop.glb", (ROOT / "assets/game/keeper.glb").read_bytes())
+    wings = "".join(f"v 0 0 {a}\nv 0 0 {b}\nv 0 3 {b}\nv 0 3 {a}\nf -4 -3 -2 -1\n" for a, b in ((-2, -0.53), (0.53, 2)))
+    prop = thing("Prop", (1.5, 0, 1.5), part("collider", shape="mesh", model="prop.glb"))
+    world = build(project, FLOOR, mesh(project, "wall", wings), prop)
+    assert length(path(project, world, (-4, 0, 0), (4, 0, 0))) == approx(8, abs=0.01)

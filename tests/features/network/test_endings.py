@@ -60,6 +60,50 @@ def test_an_event_has_its_short_lived_object_though_the_client_is_behind(project
     assert project.printed() == ["1\tCorpse\t0\tkey\tnil\ttrue"] * 8
 
 
+def test_an_object_outlasts_the_parent_that_it_has_just_left(project, party):
+    foes(project, shared("Cage", keys="children: [{prefab: foe}]"))
+    p = party()
+    p.join()
+    freeing = "local foe = GameObject.Find('Foe') foe:SetParent(nil) GameObject.Find('Cage'):Destroy()"
+    p.server.eval(f"{freeing} {KILL} foe:Destroy()")
+    p.step(12)
+    assert project.printed() == ["1\tCorpse\t0\tkey\tnil\ttrue"]
+
+
+def test_a_field_that_has_ceased_to_be_synced_is_in_no_farewell(project, party):
+    foes(project, "{prefab: foe, position: [90, 0, 0]}", fields="range: 10")
+    p = party()
+    clients = p.join(), p.join()
+    p.server.eval(
+        f"""
+        local foe = GameObject.Find("Foe")
+        foe:SetPosition(Vector3.zero)
+        Networked.Get(foe):SetSyncOwner({{}})
+        {KILL} foe:Destroy()
+        """
+    )
+    p.step(12)
+    assert [each.net.status for each in clients] == ["joined"] * 2
+    assert "2\tCorpse\t0\tnil\tnil\ttrue" in project.printed()
+
+
+def test_last_fields_still_refer_to_what_ends_with_their_object(project, party):
+    project.script(
+        "mourner",
+        """
+        Script.RunOn("both")
+        function M.OnCreate(self) if Net.IsServer() then self.parts = {self.object, self.object:Find("Tail")} end end
+        function M.OnDestroy(self) print(#self.parts) end
+        """,
+    )
+    game(project, shared("Foe", script("mourner"), "children: [{name: Tail}]", "sync: [parts]"))
+    p = party()
+    p.join()
+    p.server.find("Foe").destroy()
+    p.step(12)
+    assert project.printed() == ["2", "2"]
+
+
 def test_a_client_s_last_callback_sees_the_last_fields(project, party):
     project.script(
         "mourner",
@@ -149,7 +193,7 @@ def test_a_late_joiner_has_the_local_objects_that_earlier_scenes_left(project, p
 @pytest.mark.parametrize(
     ("top", "more"), [("", ""), ("", "self.object:SetName('Band')"), ("Script.RunOn('server') ", "")]
 )
-def test_every_client_has_the_same_kept_object_with_its_shared_child(project, party, top, more):
+def test_every_client_has_the_same_kept_object_and_its_shared_child_in_place(project, party, top, more):
     project.script("keeper", top + KEEPER % more)
     project.write("scenes/next.yaml", "objects: []")
     music = f"{{name: Music, position: [0, 5, 0], components: [{script('keeper')}], children: [{shared('Score')}]}}"
@@ -158,7 +202,7 @@ def test_every_client_has_the_same_kept_object_with_its_shared_child(project, pa
     early = p.join()
     p.server.load_scene("scenes/next.yaml")
     late = p.join()
-    assert paths(early) == paths(late) == paths(p.server)
+    assert paths(early) == paths(late) == [p.server.find("Score").parent.path, "/Player1", "/Player2", "/Score"]
     assert early.find("Score").position[1] == late.find("Score").position[1] == 5
 
 

@@ -44,14 +44,27 @@ def test_shared_bodies_fall_again_after_a_session(project, party):
     assert ann.find("Ball").position[1] == pytest.approx(-4.9, abs=0.2)
 
 
-def test_a_refused_client_s_own_scene_goes_on_as_it_was(project, party):
+def test_no_copy_outlasts_the_server_s_scene_below_a_kept_object(project, party):
+    project.script("keeper", "function M.OnCreate(self) Scene.Keep(self.object) end")
+    project.write("scenes/menu.yaml", "objects: []")
+    game(project, f"{{name: Ship, components: [{script('keeper')}], children: [{shared('Crate')}]}}")
+    p = party()
+    ann = p.join()
+    run(p, "Net.Kick(1)")
+    ann.load_scene("scenes/menu.yaml")
+    assert paths(ann) == ["/Player1", "/Ship"]
+
+
+@pytest.mark.parametrize("is_kicked", [False, True])
+def test_a_refused_client_s_own_scene_goes_on_as_it_was(project, party, is_kicked):
     project.script("hero", WALKER)
     game(project)
     p, ann = party(), project.world()
+    p.server.subscribe("venus:player_joined", lambda player, _: p.server.eval(f"Net.Kick({player:g})"))
     ann.load_scene("scenes/main.yaml")
     hero = ann.find("Player1")
     ann.save(project.root / "a.save")
-    ann.join(p.invite[:-32] + "0" * 32, network=p.network)
+    ann.join(p.invite if is_kicked else p.invite[:-32] + "0" * 32, network=p.network)
     p.until(lambda: ann.net.status == "closed")
     assert (hero.exists, walks(ann)) == (True, True)
     ann.restore(project.root / "a.save")

@@ -89,6 +89,19 @@ def test_a_script_is_mended_by_an_edit_of_a_module_that_it_has_come_to_need(proj
     assert (world.reload("tools"), world.step(), project.printed()) == (True, None, ["5\t7"])
 
 
+def test_an_unrelated_edit_is_a_plain_reload_while_a_script_waits(project):
+    project.script("hero", HERO)
+    project.script("orc", "")
+    world = project.start({"Hero": "hero", "Orc": "orc"})
+    world.save(project.root / "a.save")
+    project.script("hero", "error('no')")
+    world.restore(project.root / "a.save")
+    loads, errors = [], len(world.errors)
+    world.subscribe("venus:save_loaded", lambda: loads.append(1))
+    project.script("orc", "M.hp = 1")
+    assert (world.reload("orc"), loads, len(world.errors)) == (True, [], errors)
+
+
 def test_a_broken_mod_starts_once_when_mended_and_is_silent_when_removed(project):
     folder = script_mod(project, "if")
     project.write("mods/extra/scripts/bad.lua", "if")

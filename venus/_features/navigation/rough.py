@@ -9,15 +9,15 @@ from venus._features.navigation.columns import too_detailed
 from venus._features.navigation.measures import Profile, Rect
 from venus._features.navigation.solids import Faces, Floats, Ints
 
-_SIDE, _RISE = 1 / 8, 1 / 32
+_SIDE, _RISE = 1 / 8, 0.02
 """In metres: of a column, and what its ends are rounded to."""
 _LONGEST_EDGE = 6.0
 _MOST_POINTS = 2_000_000
 
 
 def areas_of(corners: Floats) -> Floats:
-    """What each triangle covers from above. It is infinite for one that is too long to be taken roughly."""
-    return np.where(_edges(corners).max(axis=1) < _LONGEST_EDGE, abs(_normals(corners)[:, 1]) / 2, np.inf)
+    """It is infinite for a triangle that is too long to be taken roughly."""
+    return np.where(_edges(corners).max(axis=1) < _LONGEST_EDGE, np.linalg.norm(_normals(corners), axis=1) / 2, np.inf)
 
 
 def roughened(corners: Floats, rect: Rect, profile: Profile) -> Faces:
@@ -35,7 +35,7 @@ def roughened(corners: Floats, rect: Rect, profile: Profile) -> Faces:
     # A gap that is too low to stand in is as good as filled.
     first = _starts((np.diff(x) != 0) | (np.diff(z) != 0) | (np.diff(y) >= profile.height))
     top = np.maximum.reduceat(y, first)
-    is_floor = np.maximum.reduceat(np.where(is_gentle, y, -np.inf), first) >= top - _RISE
+    is_floor = np.maximum.reduceat(np.where(is_gentle, y, -np.inf), first) >= top - 1.5 * _RISE
     spans = np.column_stack([z[first], y[first], top, is_floor, x[first]])
 
     # Equal ones in a row become one.
@@ -43,7 +43,7 @@ def roughened(corners: Floats, rect: Rect, profile: Profile) -> Faces:
     first = _starts((np.diff(spans, axis=0) != (0, 0, 0, 0, 1)).any(axis=1))
     (z, bottom, top, is_floor, x0), x1 = spans[first].T, np.maximum.reduceat(spans[:, 4], first) + 1
     xs, zs = np.column_stack([x0, x0, x1, x1]) * _SIDE, np.column_stack([z, z + 1, z + 1, z]) * _SIDE
-    ends = [np.stack(np.broadcast_arrays(xs, each[:, None], zs), axis=2) for each in (top, bottom - _RISE / 4)]
+    ends = [np.stack(np.broadcast_arrays(xs, each[:, None], zs), axis=2) for each in (top, bottom - 0.001)]
     return Faces(np.concatenate(ends), np.tile(np.arange(len(top)), 2), np.tile(is_floor == 0, 2))
 
 

@@ -20,8 +20,10 @@ GRID = 1 / 1024
 _CRACK = 0.12
 """A gap up to this wide is walked over."""
 _MOST_FACES, _MOST_CROSSINGS = 8000, 20_000
-_ATTEMPTS = ((0.0, 4_000), (0.1, 12_000), (1.0, 12_000), (np.inf, _MOST_CROSSINGS))
-"""A mesh's triangles under an area, in square metres, are taken roughly. Past so many crossings, the next is tried."""
+_AREAS = 0.0, 0.02, 0.1, 0.5, np.inf
+"""A mesh's triangles under so many square metres are taken roughly. Each is tried if the last left too much detail."""
+_MOST_BRUSHES = 12_000
+"""Of a sheet with a wall, while there is a rougher way to try."""
 
 
 class Ground(NamedTuple):
@@ -44,24 +46,25 @@ def survey(solids: list[Solid], rect: Rect, profile: Profile) -> Ground:
     outer = (rect[0] - profile.margin, rect[1] - profile.margin, rect[2] + profile.margin, rect[3] + profile.margin)
     meshes = np.concatenate([np.empty((0, 4, 3)), *(each.triangles for each in solids if each.triangles is not None)])
     areas, others = areas_of(meshes), [each for each in solids if each.triangles is None]
-    for area, crossings in _ATTEMPTS:
-        small = areas < area
-        is_last = small.sum() == np.isfinite(areas).sum()
-        if sum(each.weight for each in solids) - small.sum() <= _MOST_FACES:
+    tried = None
+    for area in _AREAS:
+        if (small := areas < area).sum() == tried:
+            continue
+        tried = small.sum()
+        is_last = tried == np.isfinite(areas).sum()
+        if sum(each.weight for each in solids) - tried <= _MOST_FACES:
             # No arrangement of colliders may end the game.
             with suppress(TooLarge, shapely.errors.GEOSException):
                 faces = [each.faces() for each in (others if small.any() else solids)]
                 faces += (sheet_of(meshes[~small]), roughened(meshes[small], outer, profile)) if small.any() else ()
-                return _survey(faces, rect, outer, profile, _MOST_CROSSINGS if is_last else crossings)
-        if is_last:
-            break
+                return _survey(faces, rect, outer, profile, np.inf if is_last else _MOST_BRUSHES)
     raise too_detailed(rect)
 
 
-def _survey(faces: list[Faces], rect: Rect, outer: Rect, profile: Profile, most_crossings: int) -> Ground:
+def _survey(faces: list[Faces], rect: Rect, outer: Rect, profile: Profile, most_brushes: float) -> Ground:
     for may_fill in (True, False):
         plan = Plan(_joined(faces), outer, profile)
-        cells = _cells(plan.lines(), rect, outer, most_crossings)
+        cells = _cells(plan.lines(), rect, outer)
         points = shapely.get_coordinates(shapely.point_on_surface(cells))
         floors = plan.floors(points)
         walls = _walls(cells, floors, plan.planes, profile)
@@ -75,7 +78,8 @@ def _survey(faces: list[Faces], rect: Rect, outer: Rect, profile: Profile, most_
     sheets = cells[first]
     for each in np.flatnonzero(np.bincount(sheet) > 1):
         sheets[each] = shapely.coverage_union_all(cells[sheet == each])
-    _keep_clear(sheets, planes, walls, profile)
+    if not _keep_clear(sheets, planes, walls, profile, most_brushes):
+        raise too_detailed(rect)
     pieces, sheet = shapely.get_parts(shapely.simplify(sheets, GRID), return_index=True)
     is_real = shapely.area(pieces) > 1e-7
     triangles, piece = shapely.get_parts(shapely.constrained_delaunay_triangles(pieces[is_real]), return_index=True)
@@ -107,13 +111,13 @@ def _joined(faces: list[Faces]) -> Faces:
     return joined._replace(barred=np.concatenate(barred))
 
 
-def _cells(lines: Any, rect: Rect, outer: Rect, most_crossings: int) -> Any:
-    if len(lines) ** 2 > most_crossings:
+def _cells(lines: Any, rect: Rect, outer: Rect) -> Any:
+    if len(lines) ** 2 > _MOST_CROSSINGS:
         tree, crossings = shapely.STRtree(lines), 0
-        if len(lines) > 512 or tree.query(lines).shape[1] > most_crossings:
+        if len(lines) > 512 or tree.query(lines).shape[1] > _MOST_CROSSINGS:
             for start in range(0, len(lines), 32):
                 crossings += tree.query(lines[start : start + 32], "crosses").shape[1]
-                if crossings > most_crossings:
+                if crossings > _MOST_CROSSINGS:
                     raise too_detailed(rect)
     frames = shapely.boundary([shapely.box(*rect), shapely.box(*outer)])
     noded = shapely.union_all(np.concatenate([lines, frames]), grid_size=GRID)
@@ -161,9 +165,12 @@ def _fillers(plan: Plan, walls: _Walls, outer: Rect, profile: Profile) -> Floats
     return np.stack([outline[..., 0], heights(walls.planes[wall, None], outline), outline[..., 1]], axis=2)
 
 
-def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile) -> None:
+def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile, most_brushes: float) -> bool:
+    """False if that would be too much work."""
     lines, radius = shapely.linestrings(walls.ends), profile.radius + GRID
     sheet, wall = shapely.STRtree(lines).query(sheets, "dwithin", radius)
+    if len(sheet) > most_brushes:
+        return False
     # Only a wall at about its own height counts: the edge of a bridge is nothing to the road below.
     nearest, gaps = walls.ends[wall, 0], planes[sheet] - walls.planes[wall]
     tilted = np.flatnonzero(gaps[:, :2].any(axis=1))
@@ -179,3 +186,4 @@ def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile) ->
         # A corner is cut off square to the circle round it, which takes fewer triangles than an arc.
         near = shapely.buffer(chains, radius, quad_segs=3, join_style="mitre", mitre_limit=1.03)
         sheets[cut] = shapely.difference(sheets[cut], near)
+    return True

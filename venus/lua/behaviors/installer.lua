@@ -4,9 +4,7 @@ local hooks = require("venus.base.hooks")
 local python = require("venus.base.python")
 local instances = require("venus.base.instances")
 local passed_params = require("venus.behaviors.passed_params")
-local names = require("venus.base.names")
 local objects = require("venus.base.objects")
-local origin = require("venus.base.origin")
 local params = require("venus.behaviors.params")
 local failed_attaches = require("venus.behaviors.failed_attaches")
 local schedule = require("venus.behaviors.schedule")
@@ -269,13 +267,12 @@ function installer.begin_again(instance)
   end
 end
 
--- Tries every rejected attach again. The new instances have not started.
+-- Tries every rejected attach again whose script is there. The new instances have not started.
 function installer.retry_attaches()
   for _, rejection in ipairs(failed_attaches.all()) do
-    local attachment, mod = rejection.attachment, names.split(rejection.attachment.name)
+    local attachment = rejection.attachment
     if rejection.values then attachment.params = wire.try_encode(rejection.values) end
-    local is_absent = mod and not origin.accounts[mod] and not scripts.find(attachment.name)
-    if not is_absent and attempt(rejection.slot, attachment, rejection.passed) then
+    if scripts.find(attachment.name) and attempt(rejection.slot, attachment, rejection.passed) then
       failed_attaches.remove(rejection)
     end
   end

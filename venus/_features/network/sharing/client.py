@@ -28,8 +28,8 @@ class SharingClient(ClientPart):
         self._copies = Copies(sharing, self._layouts, self._interpolation)
         self._kept = KeptLocals(sharing, self._layouts)
         self._on_unjoined, self._is_in_place = on_unjoined, False
-        # A scene of its own, such as a menu, goes on as it is until the server has let it in.
-        self._has_taken_over = self._context.stage.name is None
+        # A scene of its own, such as a menu, goes on as it is until the server's comes.
+        self._has_taken_over = self._context.stage.name is None or sharing.is_client
         if self._has_taken_over:
             self._copies.take_over()
 
@@ -45,10 +45,7 @@ class SharingClient(ClientPart):
         return {Step.INPUT: self._step}
 
     def connected(self, peer: Peer) -> None:
-        if not self._has_taken_over:
-            self._has_taken_over = True
-            self._copies.take_over()
-        self._sharing.player, self._is_in_place = peer.player, False
+        self._is_in_place = False
         self._timeline.reset()
 
     def closed(self) -> None:
@@ -85,6 +82,10 @@ class SharingClient(ClientPart):
         update, sharing = messages.unpack(body), self._sharing
         if not (update.scene or self._is_in_place):
             raise Malformed("its first update has no scene")
+        if not self._has_taken_over:
+            self._has_taken_over = True
+            self._copies.take_over()
+        sharing.player = self._client.player or 0
         self._context.runtime.publish(self._context.clock.now)
         self._timeline.hear(update.time, self._context.clock.now[3])
         if update.players is not None:
@@ -113,7 +114,7 @@ class SharingClient(ClientPart):
 
         def begin_building() -> None:
             sharing.scene = _identity(scene)
-            earlier.extend(self._kept.build(scene, self._copies.of_scenes))
+            earlier.extend(self._kept.build(scene))
             self._copies.has_doomed = True  # Any stand-ins among those.
             sharing.is_building = True
 

@@ -28,8 +28,8 @@ class Copies:
         self._dresser = Dresser(sharing.context, layouts, self._node_of)
         self._copies: dict[int, Copy] = {}
         self._lacking: dict[Copy, None] = {}
-        self.of_scenes: dict[int, Node] = {}
-        """The objects that scenes' files have made, by the ids that the server's have."""
+        self._scene: dict[int, Node] = {}
+        """All the scene's 3D objects, by the ids that the server's have."""
         self.toggled: list[int] = []
         """The slots whose callbacks are due."""
         self.has_doomed = False
@@ -47,8 +47,7 @@ class Copies:
         nodes = [node for root in roots for node in root.subtree()]
         is_same = outline_of(keys, (bool(node.component(NETWORKED)) for node in nodes)) == scene.outline
         ids = {key: number for number, key in enumerate(keys if is_same else scene.keys, scene.first_id)}
-        self.of_scenes = {number: node for number, node in self.of_scenes.items() if not node.doomed}
-        self.of_scenes |= {ids[key]: node for key, node in zip(keys, nodes, strict=True) if key in ids}
+        self._scene = {ids[key]: node for key, node in zip(keys, nodes, strict=True) if key in ids}
         for share in list(shares_of(nodes, keys, 0, source)):
             if share.node.doomed or share.key not in ids:
                 self._doom(share.node)
@@ -133,8 +132,8 @@ class Copies:
             self._interpolation.remove(share.id)
 
     def _node_of(self, number: int) -> Node | None:
-        node = share.node if (share := self._sharing.by_id.get(number)) else self.of_scenes.get(number)
-        return None if node is None or node.doomed or node.ui else node
+        node = share.node if (share := self._sharing.by_id.get(number)) else self._scene.get(number)
+        return None if node is None or node.doomed else node
 
     def _doom(self, node: Node) -> None:
         self.has_doomed = True
@@ -152,7 +151,7 @@ class Copies:
             for child in [each for each in copy.share.node.children or () if each in self._sharing.shares]:
                 self.toggled += graph.set_parent(child, graph.trees[False].top, keep_world=False)
             self._discard(number)
-        elif (local := self.of_scenes.pop(number, None)) and local not in self._sharing.shares:
+        elif (local := self._scene.pop(number, None)) and local not in self._sharing.shares:
             self._doom(local)  # Its file has ceased to share it.
         layout, keys = self._layouts.of(source), [origin.key]
         index, entry = layout.shared.get(origin.key, (0, None))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pyglm import glm
 
 from venus._features.network.sharing import field_values, poses
-from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.components import NETWORKED, synced
 from venus._features.network.sharing.items import Item
 from venus._features.network.sharing.messages import Doing, Fields, Own, Synced
 from venus._features.network.sharing.shares import Share
@@ -28,9 +28,14 @@ class Farewell:
         """For a client that lacks it: each place that a player must be near, and how near."""
         node, graph, time = item.share.node, sharing.context.graph, sharing.context.clock.now[3]
         own = item.own or Own(node.name, above.id if above else 0, True, (), False, [])
-        if item.share.is_mentioned or not item.row:
-            self._place(graph, item.share, is_root=not own.parent)
-        item.put_own(replace(own, name=node.name, tags=node.tags, components=field_values.kinds(node)), tick)
+        self.has_left = bool(item.own) and item.parent is not node.parent
+        """Its parent, which may end before it does. It then ends as a root."""
+        if self.has_left or item.share.is_mentioned or not item.row:
+            self._place(graph, item.share, is_root=self.has_left or not own.parent)
+        changes = {"name": node.name, "tags": node.tags, "components": field_values.kinds(node)}
+        item.put_own(replace(own, parent=0 if self.has_left else own.parent, **changes), tick)
+        names = synced(item.share.head)
+        item.details = {key: each for key, each in item.details.items() if key[0] != "synced" or key[1] in names}
         for key, component in field_values.numbered(node):
             item.put(("fields", *key), Fields(*key, field_values.export(component, sharing.id_of)), tick)
             doing = graph.observers[component.kind].doing(component)

@@ -10,6 +10,7 @@ from venus._features.network.sharing import chunks, field_values
 from venus._features.network.sharing.messages import Detail, Origin, Own, Record, encode
 from venus._features.network.sharing.shares import Share
 from venus._scene.columns import Component
+from venus._scene.node import Node
 
 
 @dataclass(eq=False, slots=True)
@@ -19,6 +20,8 @@ class Item:
     """In the catalog. It is 0 for one that ended before its first send."""
     rank: int = 0
     own: Own | None = None
+    parent: Node | None = None
+    """As of `own`."""
     details: dict[tuple[Any, ...], tuple[int, Raw]] = field(default_factory=dict)
     """Each with the tick on which it changed."""
     doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
@@ -35,7 +38,7 @@ class Item:
 
     def put_own(self, own: Own, tick: int) -> bool:
         """As `put`. What was known of the components that it has lost goes."""
-        self.own, components = own, dict(field_values.numbered(self.share.node))
+        self.own, self.parent, components = own, self.share.node.parent, dict(field_values.numbered(self.share.node))
         for key in [key for key in self.details if key[0] in ("fields", "doing") and key[1:] not in components]:
             del self.details[key]
             self.doings.pop(key[1:], None)

@@ -7,7 +7,6 @@ from venus._features.network.sharing.kept import Kept, kept_roots
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Scene
 from venus._features.network.sharing.system import Scripts, Sharing
-from venus._scene.node import Node
 from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry
 
@@ -31,15 +30,14 @@ class KeptLocals:
         for root in (root for tree in self._graph.trees for root in tree.top.children or () if root.id in ids):
             root.kept = root.kept or GAME
 
-    def build(self, coming: Scene, known: dict[int, Node]) -> Scripts:
-        """Adds them to `known` by the server's ids, and gives their scripts."""
+    def build(self, coming: Scene) -> Scripts:
+        """Gives their scripts."""
         present, scripts = {(root.name, root.ui) for root in kept_roots(self._graph)}, Scripts()
         for each in coming.kept:
             entry, is_ui = (None, False) if each.first_id in self._seen else self._entry_of(each)
             if entry and (each.name, is_ui) not in present:  # Playing alone may have left one.
                 root, more = build_whole(self._graph, entry, self._graph.trees[is_ui].top, None)
                 root.kept = GAME
-                known.update(enumerate(root.subtree(), each.first_id + each.index))
                 scripts += [script for script in more if not script[0].doomed]  # What is shared of it is sent.
         self._seen = {coming.first_id, *(each.first_id for each in coming.kept)}
         return scripts

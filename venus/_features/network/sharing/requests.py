@@ -41,9 +41,10 @@ class SharingRequests:
 
     @quick
     def id_of(self, slot: float) -> tuple[float]:
-        if share := self._sharing.shares.get(self._nodes[int(slot)]):
+        """One that has just been doomed still has its id, for the last fields of those that end with it."""
+        if share := self._sharing.shares.get(node := self._nodes[int(slot)]):
             share.is_mentioned = True
-        return (share.id if share else 0,)
+        return (share.id if share else node.id * (node in self._sharing.leaving),)
 
     @quick
     def slot_of(self, number: float) -> tuple[float]:

@@ -72,7 +72,8 @@ class Sharing(StageObserver, TreeObserver):
         """What is left of an earlier game, alone or online, goes."""
         if role == self.role != "client":
             return
-        if stale := [share.node for share in self.shares.values() if role == "client" or share.head["owner"]]:
+        is_all = "client" in (role, self.role)
+        if stale := [share.node for share in self.shares.values() if is_all or share.head["owner"]]:
             self.context.runtime.refresh([slot for node in stale for slot in self._graph.doom(node)])
         self.context.runtime.call(b"network.become", role.encode(), phase=False)
         self.role, self.player, self.players = (role, 1, [1]) if role == "offline" else (role, 0, [])
@@ -93,13 +94,9 @@ class Sharing(StageObserver, TreeObserver):
 
     def id_of(self, node: Node | None) -> int:
         """On a server. It is 0 for one that clients do not have."""
-        if not node or node in self.shares:
-            return node.id if node else 0
         _, first, count = self.scene or (None, 0, 0)
-        if first <= node.id < first + count:
-            return 0 if self.lost_ids and node.id in self.lost_ids else node.id
-        kept = next(filter(None, map(self.kept.get, node.lineage())), None) if self.kept else None
-        return node.id if kept and 0 <= node.id - kept.first_id < kept.count else 0
+        is_of_scene = node and first <= node.id < first + count and node.id not in (self.lost_ids or ())
+        return node.id if node and (is_of_scene or node in self.shares) else 0
 
     def is_adrift(self, node: Node) -> bool:
         """Whether its parent is one that clients do not have, so that it travels as a root."""

@@ -58,10 +58,12 @@ local function put_double(n)
 end
 
 local function object_id(object)
-  if not objects.exists(object[KEY]) then return 0 end
+  if object[KEY] == 0 then return 0 end
   id_of(object[KEY])
   local id = python.results[1]
-  if id == 0 then fail(python.ask("path", object[KEY]) .. " cannot be sent, since it is not networked") end
+  if id == 0 and objects.exists(object[KEY]) then
+    fail(python.ask("path", object[KEY]) .. " cannot be sent, since it is not networked")
+  end
   return id
 end
 

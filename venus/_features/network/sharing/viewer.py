@@ -64,9 +64,9 @@ class Viewer:
             is_due = self._has_copy[row] if row else catalog.is_of_scene(ending.id)
             if last and (self._shown[row] or self._needs_whole(sight, ending, last)):
                 secrets = () if last.owner == self.peer.player else last.secrets
-                since, origin, pose = (self.told, None, b"") if self._shown[row] else (0, last.origin, last.pose)
+                since, origin = (self.told, None) if self._shown[row] else (0, last.origin)
                 if record := last.item.record(since, secrets, origin):
-                    self._farewells.append((record, pose))
+                    self._farewells.append((record, last.pose if origin or last.has_left else b""))
                 is_due = True
             if is_due:
                 self._gone.append(ending)
