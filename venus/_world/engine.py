@@ -248,10 +248,13 @@ class Engine:
         self.journal.warning("the save", message)
 
 
-def _alike(one: Game, other: Game) -> tuple[list[int], list[int]]:
+def _alike(old: Game, new: Game) -> tuple[set[int], list[int]]:
     """The ids and serials that are of namesakes in both, as they are after the same scene has loaded."""
-    first, second = ({(node.id, node.ui, node.name) for node in each.graph.nodes.values()} for each in (one, other))
-    ids = {number for number, *_ in first & second}
-    old, new = (set(each.runtime.ask("inspect.identities").splitlines()) for each in (one, other))
-    rows = (map(int, line.split(" ", 2)[:2]) for line in old & new)
-    return list(ids), [serial for serial, slot in rows if other.graph.nodes[slot].id in ids]
+    nodes, ids = new.graph.nodes, set()
+    for slot, node in old.graph.nodes.items():
+        if (twin := nodes.get(slot)) and (twin.id, twin.ui, twin.name) == (node.id, node.ui, node.name):
+            ids.add(node.id)
+    lines = set(old.runtime.ask("inspect.identities").splitlines()) if ids else set()
+    lines &= set(new.runtime.ask("inspect.identities").splitlines()) if lines else set()
+    rows = (map(int, line.split(" ", 2)[:2]) for line in lines)
+    return ids, [serial for serial, slot in rows if nodes[slot].id in ids]
