@@ -139,6 +139,9 @@ class Columns:
     def is_stamped_since(self, epoch: float) -> bool:
         return bool(self._shared.latest >= epoch)
 
+    def stamp_of(self, row: int) -> float:
+        return float(self._stamps[row])
+
     def are_stamped_since(self, epoch: float) -> NDArray[np.bool_]:
         """For each row, whether a field has been set."""
         return np.frombuffer(self._stamps[:]) >= epoch

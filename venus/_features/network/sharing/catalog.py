@@ -115,7 +115,7 @@ class Catalog:
         return self._records[key]
 
     def _progress(self, item: Item) -> Iterator[Progress]:
-        for key, component in field_values.numbered(item.share.node) if item.doings else ():
+        for key, component in item.components.items():
             if (
                 key in item.doings
                 and (seconds := self._graph.observers[component.kind].progress(component)) is not None
@@ -136,7 +136,7 @@ class Catalog:
         if above := self._fleeting.get(share.node.parent):
             share.is_mentioned |= above.is_mentioned
         if not self.is_clearing and (item or is_worth_sending(self._graph, share)):
-            last = Farewell(sharing, item or Item(share, 0), self.tick + 1, above)
+            last = Farewell(sharing, item or Item(share, 0), self.tick + 1, self._epoch, above)
             sharing.leaving[share.node] = last.put_field
             if share.is_mentioned or not item:
                 self._fleeting[share.node] = share
@@ -203,7 +203,7 @@ class Catalog:
         if switches := self._runtime.call(b"network.switches", node.slot, phase=False):
             self._put(item, ("switches",), Synced("", switches))
         self._govern(item)
-        for (_, ordinal), component in field_values.numbered(node):
+        for (_, ordinal), component in item.components.items():
             self._describe_component(item, component, ordinal)
 
     def _govern(self, item: Item) -> None:

@@ -13,7 +13,7 @@ from venus._features.network.sharing.dressing import Copy, Dresser
 from venus._features.network.sharing.interpolation import Interpolation, Mode
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Chunk, Doing, Fields, Origin, Own, Progress, Synced, Update
-from venus._features.network.sharing.shares import Share, Source, keys_of, outline_of, shares_of, stray_head
+from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head, survey
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._scene import space
 from venus._scene.node import Node
@@ -43,10 +43,10 @@ class Copies:
 
     def adopt_scene(self, roots: list[Node], scene: messages.Scene) -> None:
         """Takes its shared objects for copies. If the file is not as the server's was, they go by their paths."""
-        source, keys = Source(True, scene.source, scene.outline), list(keys_of(roots))
+        source, (keys, outline) = Source(True, scene.source, scene.outline), survey(roots)
         nodes = [node for root in roots for node in root.subtree()]
-        is_same = outline_of(keys, (bool(node.component(NETWORKED)) for node in nodes)) == scene.outline
-        ids = {key: number for number, key in enumerate(keys if is_same else scene.keys, scene.first_id)}
+        served = keys if outline == scene.outline else scene.keys
+        ids = {key: number for number, key in enumerate(served, scene.first_id)}
         self._scene = {ids[key]: node for key, node in zip(keys, nodes, strict=True) if key in ids}
         for share in list(shares_of(nodes, keys, 0, source)):
             if share.node.doomed or share.key not in ids:

@@ -17,8 +17,8 @@ from venus._scene.graph import Graph
 class Farewell:
     """It is made as the object is doomed. Lua then adds the synced fields."""
 
-    def __init__(self, sharing: Sharing, item: Item, tick: int, above: Share | None) -> None:
-        """`above` is its parent, if a client that lacks them both gets that too."""
+    def __init__(self, sharing: Sharing, item: Item, tick: int, epoch: float, above: Share | None) -> None:
+        """`epoch` began with the last tick. `above` is its parent, if a client that lacks them both gets that too."""
         self.item, self._tick, self._is_predicted = item, tick, sharing.is_predicted(item.share)
         self.owner: int = item.share.head["owner"]
         self.secrets: tuple[str, ...] = item.share.head["sync_owner"]
@@ -33,10 +33,13 @@ class Farewell:
         if self.has_left or item.share.is_mentioned or not item.row:
             self._place(graph, item.share, is_root=self.has_left or not own.parent)
         changes = {"name": node.name, "tags": node.tags, "components": field_values.kinds(node)}
+        described = item.components
         item.put_own(replace(own, parent=0 if self.has_left else own.parent, **changes), tick)
         names = synced(item.share.head)
         item.details = {key: each for key, each in item.details.items() if key[0] != "synced" or key[1] in names}
-        for key, component in field_values.numbered(node):
+        for key, component in item.components.items():
+            if described.get(key) is component and component.columns.stamp_of(component.row) < epoch:
+                continue
             item.put(("fields", *key), Fields(*key, field_values.export(component, sharing.id_of)), tick)
             doing = graph.observers[component.kind].doing(component)
             if doing and any(doing) and doing != item.doings.get(key):

@@ -21,7 +21,8 @@ class Item:
     rank: int = 0
     own: Own | None = None
     parent: Node | None = None
-    """As of `own`."""
+    components: dict[tuple[str, int], Component] = field(default_factory=dict)
+    """These two are as of `own`."""
     details: dict[tuple[Any, ...], tuple[int, Raw]] = field(default_factory=dict)
     """Each with the tick on which it changed."""
     doings: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
@@ -38,7 +39,8 @@ class Item:
 
     def put_own(self, own: Own, tick: int) -> bool:
         """As `put`. What was known of the components that it has lost goes."""
-        self.own, self.parent, components = own, self.share.node.parent, dict(field_values.numbered(self.share.node))
+        self.own, self.parent = own, self.share.node.parent
+        self.components = components = dict(field_values.numbered(self.share.node))
         for key in [key for key in self.details if key[0] in ("fields", "doing") and key[1:] not in components]:
             del self.details[key]
             self.doings.pop(key[1:], None)

@@ -53,6 +53,12 @@ def outline_of(keys: list[int], are_heads: Iterable[bool]) -> int:
     return _digest([-key if is_head else key for key, is_head in zip(keys, are_heads, strict=True)])
 
 
+def survey(roots: list[Node], is_prefab: bool = False) -> tuple[list[int], int]:
+    """The keys and the outline of objects that have just been built."""
+    keys = list(keys_of(roots, is_prefab))
+    return keys, outline_of(keys, (bool(node.component(NETWORKED)) for root in roots for node in root.subtree()))
+
+
 def _digest(value: object) -> int:
     return int.from_bytes(blake2b(ascii(value).encode(), digest_size=6).digest())
 

@@ -9,7 +9,7 @@ from venus._features.feature import Context
 from venus._features.network.settings import NetworkSettings
 from venus._features.network.sharing.components import NETWORKED, dynamic_body
 from venus._features.network.sharing.kept import Kept, kept_roots
-from venus._features.network.sharing.shares import Share, Source, keys_of, outline_of, shares_of, stray_head
+from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head, survey
 from venus._scene.columns import Component
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
@@ -19,6 +19,7 @@ from venus._yaml.entry import Entry, ScriptEntry
 
 Role = Literal["offline", "server", "client"]
 Scripts = list[tuple[Node, ScriptEntry]]
+_MOST_PREFABS = 1024
 _ONE_SPOT = 0.01
 
 
@@ -58,6 +59,7 @@ class Sharing(StageObserver, TreeObserver):
         """Whether a client is making copies. At any other time, what it makes of a shared prefab is a stand-in."""
         self.send_event: Callable[[int, bytes], None] = lambda player, event: None
         self.kick: Callable[[int, str], None] = lambda player, reason: None
+        self._prefabs: dict[str, tuple[Entry, list[int], Source]] = {}
         self._is_fresh = False
         """Whether a `networked` has been attached in the build that is under way."""
         self._is_following = False
@@ -177,7 +179,13 @@ class Sharing(StageObserver, TreeObserver):
 
     def prefab_built(self, name: str, root: Node) -> None:
         if self._is_fresh:
-            self._share([root], False, name)
+            entry, known = self.context.library.prefab(name, False).root, self._prefabs.get(name)
+            if not known or known[0] is not entry:
+                if len(self._prefabs) > _MOST_PREFABS:  # A script can spell a name in any number of ways.
+                    self._prefabs.clear()
+                keys, outline = survey([root], is_prefab=True)
+                known = self._prefabs[name] = entry, keys, Source(False, name, outline)
+            self._share([root], *known[1:])
 
     def scene_ending(self) -> None:
         self._note_kept()
@@ -192,7 +200,9 @@ class Sharing(StageObserver, TreeObserver):
         assert stage.path
         source = Source(True, ":".join(project.within_mod(project.label(stage.path))), 0)
         if self._is_fresh or self.role == "server":
-            source = self._share(self.built_since(first_id), *source[:2])
+            keys, outline = survey(roots := self.built_since(first_id))
+            self._share(roots, keys, source := source._replace(outline=outline))
+            self.scene_keys, self.lost_ids = keys if self.role == "server" else [], None
         self.scene = source, first_id, count
         if self.role == "offline" and not self._has_begun:
             scripts += self._build_character(1)
@@ -249,16 +259,11 @@ class Sharing(StageObserver, TreeObserver):
     def _mark_owner(self, share: Share) -> None:
         self._graph.store.player[share.node.slot] = 0 if self.role == "offline" else share.head["owner"]
 
-    def _share(self, roots: list[Node], is_scene: bool, name: str) -> Source:
-        self._is_fresh = False
-        nodes, keys = [node for root in roots for node in root.subtree()], list(keys_of(roots, is_prefab=not is_scene))
-        source = Source(is_scene, name, outline_of(keys, (bool(node.component(NETWORKED)) for node in nodes)))
-        if is_scene and self.role == "server":
-            self.scene_keys, self.lost_ids = keys, None
+    def _share(self, roots: Iterable[Node], keys: list[int], source: Source) -> None:
+        self._is_fresh, nodes = False, [node for root in roots for node in root.subtree()]
         for share in shares_of(nodes, keys, nodes[0].id, source) if nodes else ():
             if not share.node.doomed:
                 self.add(share)
-        return source
 
     def _build_character(self, player: int) -> Scripts:
         graph, journal, name = self._graph, self.context.journal, f"Player{player}"
