@@ -32,6 +32,10 @@ def test_a_slip_on_either_side(project):
     ]
 
 
+def test_an_event_that_the_engine_lacks(project):
+    assert found(project, hear("venus:explosion")) == [(2, 'the engine has no event "venus:explosion"')]
+
+
 def test_other_names_are_no_slips(project):
     pairs = [("door_locked", "door_unlocked"), ("wave1", "wave2"), ("move_x", "move_y"), ("hit", "hid"), ("", "a")]
     lines = [f"{emit(one)} {hear(other)}" for one, other in pairs]

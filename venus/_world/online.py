@@ -53,7 +53,7 @@ def serve(
                 file = RoomFile(room)
                 undo.callback(file.close)
                 saved = file.read(engine.largest_save, engine.options.project)
-        network.sharing.player_prefab()  # Or nobody would hear of a mistake in it until a player came.
+        network.sharing.character_builder.prefab()  # Or nobody would hear of a mistake in it until a player came.
         if not saved:
             engine.game.loader.check(scene)  # Becoming a server ends the game that is under way.
         state = saved.server if saved else new_state()

@@ -62,7 +62,7 @@ class Network(Feature):
 
     def check_files(self) -> Iterable[Problem]:
         try:
-            self.sharing.player_prefab()
+            self.sharing.character_builder.prefab()
         except SceneError as error:
             return error.problems
         return ()

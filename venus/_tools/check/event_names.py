@@ -1,7 +1,7 @@
 """Events that miss their listeners, and requests their handlers, by a slip in the name."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -24,6 +24,7 @@ _OF_EVENTS: _Functions = (
 )
 _OF_REQUESTS: _Functions = (("Ask", None, 1, True), ("Handle", None, 0, False))
 # What tells siblings apart, as in "wave2" and "move_x".
+_ENGINES = "venus:"
 _ORDINALS = re.compile(r"\d+|(?<=[\W_])[^\W_]$|(?<=[a-z])[A-Z]$")
 
 
@@ -45,7 +46,7 @@ class _Side:
 
 
 def misspelt_events(
-    files: Collection[Facts], engines: Iterable[str], hosts: Collection[str], in_data: str
+    files: Collection[Facts], engines: Collection[str], hosts: Collection[str], in_data: str
 ) -> Iterator[Problem]:
     """`hosts` are names that the host may emit or hear. `in_data` is the text of scenes, prefabs and data modules."""
     yield from _slips(files, _OF_EVENTS, ("hears the event", "emits the event"), engines, hosts, in_data)
@@ -56,7 +57,7 @@ def _slips(
     files: Collection[Facts],
     functions: _Functions,
     verbs: tuple[str, str],
-    engines: Iterable[str],
+    engines: Collection[str],
     hosts: Collection[str],
     in_data: str,
 ) -> Iterator[Problem]:
@@ -77,7 +78,10 @@ def _slips(
         folded = {name: _fold(name) for name in sorted(other.names) if _fold(name)}
         for name, facts, at in side.written:
             is_known = name in other.names or name in hosts or not facts.whole
-            if is_known or not (near := _slip_for(name, folded, side.names)):
+            near = None if is_known else _slip_for(name, folded, side.names)
+            if not (is_known or near) and side is listeners and engines and name.startswith(_ENGINES):
+                yield facts.problem(at, f"the engine has no event {quote(name)}")
+            if not near:
                 continue
             if not (other.is_open and (name in elsewhere or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", in_data))):
                 yield facts.problem(at, f"nothing {verb} {quote(name)}; did you mean {quote(near)}?")

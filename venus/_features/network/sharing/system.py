@@ -1,12 +1,11 @@
 """Which objects are shared, and whose they are. Every end has one of these, and so has a world that is offline."""
 
-import math
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
-from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._features.feature import Context
 from venus._features.network.settings import NetworkSettings
+from venus._features.network.sharing.character_builder import CharacterBuilder
 from venus._features.network.sharing.components import NETWORKED, dynamic_body
 from venus._features.network.sharing.kept import Kept, kept_roots
 from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head, survey
@@ -14,13 +13,11 @@ from venus._scene.columns import Component
 from venus._scene.node import Node
 from venus._scene.observers import TreeObserver
 from venus._scene.stage import StageObserver
-from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry, ScriptEntry
 
 Role = Literal["offline", "server", "client"]
 Scripts = list[tuple[Node, ScriptEntry]]
 _MOST_PREFABS = 1024
-_ONE_SPOT = 0.01
 
 
 class Sharing(StageObserver, TreeObserver):
@@ -63,7 +60,8 @@ class Sharing(StageObserver, TreeObserver):
         self._is_fresh = False
         """Whether a `networked` has been attached in the build that is under way."""
         self._is_following = False
-        self._has_begun = self._is_crowded = False
+        self._has_begun = False
+        self.character_builder = CharacterBuilder(context, settings)
         context.stage.observers.append(self)
 
     @property
@@ -139,7 +137,7 @@ class Sharing(StageObserver, TreeObserver):
         if scripts := self._build_character(player):
             self.context.runtime.install(scripts)
         self._announce_joining(player)
-        self._warn_of_crowding(player)
+        self.character_builder.warn_of_crowding(player, self.characters())
 
     def remove_player(self, player: int) -> None:
         """Its objects are still there for those who hear that it has left."""
@@ -147,19 +145,6 @@ class Sharing(StageObserver, TreeObserver):
         self.context.runtime.announce("venus:player_left", player)
         owned = [share.node for share in self.heads() if share.head["owner"] == player]
         self.context.runtime.refresh([slot for node in owned for slot in self._graph.doom(node)])
-
-    def player_prefab(self) -> Entry | None:
-        """Raises SceneError."""
-        name, place = self.settings.player, self.settings.player_at
-        if not name:
-            return None
-        try:
-            prefab = self.context.library.prefab(self.context.options.project.qualify(name), False)
-        except Refusal as refusal:
-            raise SceneError([Problem(*place, f"player: {refusal}")]) from None
-        if not any(kind is NETWORKED for kind, _ in prefab.root.components):
-            raise SceneError([Problem(*place, f"player: {prefab.file} needs a networked component on its root")])
-        return prefab.root
 
     def attached(self, component: Component) -> None:
         if not self.is_client:
@@ -266,39 +251,10 @@ class Sharing(StageObserver, TreeObserver):
                 self.add(share)
 
     def _build_character(self, player: int) -> Scripts:
-        graph, journal, name = self._graph, self.context.journal, f"Player{player}"
-        try:
-            if not (entry := self.player_prefab()):
-                return []
-            root, scripts = build_whole(graph, entry, graph.trees[False].top, None)
-        except SceneError as error:
-            journal.refused(error)
-            return []
-        except Refusal as refusal:
-            file, line, _ = self.settings.player_at
-            journal.error(ScriptError(file, line, None, None, f"{name} cannot be built: {refusal}"))
-            return []
-        graph.rename(root, name)
-        root.kept = GAME
-        for node in root.subtree():
-            if component := node.component(NETWORKED):
-                graph.set_field(component, "owner", player)
-        journal.warnings([*self.context.library.take_warnings(), *graph.resolve_links()])
-        self.prefab_built(self.context.options.project.qualify(str(self.settings.player)), root)
+        root, scripts = self.character_builder.build(player)
+        if root:
+            self.prefab_built(self.context.options.project.qualify(str(self.settings.player)), root)
         return scripts
-
-    def _warn_of_crowding(self, player: int) -> None:
-        """Nothing pushes controllers apart, and only the game knows where there is room."""
-        others, places = self.characters(), self._graph.store.position
-        node = others.pop(player, None)
-        if self._is_crowded or not (node and node.component(self._graph.types["kinematic_controller"])):
-            return
-        for other in others.values():
-            if other.parent is node.parent and math.dist(places[other.slot, ::2], places[node.slot, ::2]) < _ONE_SPOT:
-                self._is_crowded, (file, line, _) = True, self.settings.player_at
-                advice = "give each a place of its own in a listener of venus:player_joined"
-                self.context.journal.warning(f"{file}:{line}", f"{node.path} starts where {other.path} is; {advice}")
-                return
 
     def _announce_joining(self, player: int) -> None:
         character = self.characters().get(player)
