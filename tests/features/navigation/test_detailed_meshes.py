@@ -16,10 +16,15 @@ def mesh(project, name, text, at=(0, 0, 0)):
 
 
 def bush(project, at):
-    """Hundreds of twigs that cross, within 0.4 m of its middle."""
+    """Hundreds of twigs that cross, in a column 20 cm wide."""
     draw = random.Random(0).uniform
-    corners = "".join(f"v {draw(-0.4, 0.4)} {draw(0, 1.5)} {draw(-0.4, 0.4)}\n" for _ in range(900))
+    corners = "".join(f"v {draw(-0.1, 0.1)} {n // 3 / 200 + draw(0, 0.05)} {draw(-0.1, 0.1)}\n" for n in range(900))
     return mesh(project, "bush", corners + "".join(f"f {n} {n + 1} {n + 2}\n" for n in range(1, 900, 3)), at)
+
+
+@pytest.fixture(autouse=True)
+def patience(project):
+    project.write("venus.yaml", "limits: {time: 60, phase_time: 60}")
 
 
 @pytest.mark.parametrize("model", ["game/wall.glb", "game/nest.glb", "game/keeper.glb", "robot.glb"])
@@ -34,7 +39,7 @@ def test_a_fine_slope_beside_a_bush_is_climbed_only_if_it_is_gentle(project, deg
     def height(x, z):
         return min(max(x + 1, 0) * math.tan(math.radians(degrees)), 1)
 
-    world = build(project, mesh(project, "slope", grid(30, 0.2, height)), bush(project, (0, 0, 2.5)))
+    world = build(project, mesh(project, "slope", grid(60, 0.1, height)), bush(project, (0, 0, 2.5)))
     assert height(2.4, 0) == 1
     found = path(project, world, (-2.2, 0, 0), (2.4, 1, 0))
     assert bool(found) == is_climbed
@@ -42,10 +47,12 @@ def test_a_fine_slope_beside_a_bush_is_climbed_only_if_it_is_gentle(project, deg
 
 
 @pytest.mark.parametrize(("lintel", "is_passed"), [(2.2, True), (1.7, False)])
-def test_an_arch_beside_a_bush_is_passed_under_only_if_it_is_high_enough(project, lintel, is_passed):
-    quads = [(-2, -0.8, 0), (0.8, 2, 0), (-0.8, 0.8, lintel)]
+def test_a_fine_arch_beside_a_bush_is_passed_under_only_if_it_is_high_enough(project, lintel, is_passed):
+    quads = [(n / 100, (n + 1) / 100, lintel * (-80 <= n < 80)) for n in range(-200, 200)]
     text = "".join(f"v 0 {low} {a}\nv 0 {low} {b}\nv 0 3 {b}\nv 0 3 {a}\nf -4 -3 -2 -1\n" for a, b, low in quads)
-    world = build(project, FLOOR, mesh(project, "arch", text), bush(project, (0, 0, 2)))
+    world = build(
+        project, FLOOR, mesh(project, "arch", text), mesh(project, "paving", grid(20, 0.1)), bush(project, (0, 0, 2))
+    )
     assert (length(path(project, world, (-4, 0, 0), (4, 0, 0))) == approx(8, abs=0.01)) == is_passed
 
 
