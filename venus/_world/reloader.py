@@ -193,7 +193,7 @@ class Reloader:
         path = self._runtime.scripts[file]
         with suppress(OSError):
             names = (each.parent.name if each.stem == "init" else each.stem for each in saved)
-            return path in saved or any(name.encode() in path.read_bytes() for name in names)
+            return path in saved or any(os.fsencode(name) in path.read_bytes() for name in names)
         return False
 
     def _restart(self, saved: list[Path]) -> None:
