@@ -150,6 +150,10 @@ class Graph(ComponentStore):
         for observer in self.trees[ui].observers:
             observer.built()
 
+    def roots(self) -> list[Node]:
+        """The 3D tree's and then the UI's, doomed ones too."""
+        return [root for tree in self.trees for root in tree.top.children or ()]
+
     def follow(self, start: Node, path: str) -> Node | None:
         """Below the object first, then as `Find` would in its own tree, then in the other."""
         own, other = self.trees[start.ui], self.trees[not start.ui]

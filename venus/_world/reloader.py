@@ -191,9 +191,11 @@ class Reloader:
     def _may_mend(self, file: str, saved: list[Path]) -> bool:
         """What a script that failed to load would require is not known, so it goes by the names in its text."""
         path = self._runtime.scripts[file]
+        if path in saved:
+            return True
         with suppress(OSError):
-            names = (each.parent.name if each.stem == "init" else each.stem for each in saved)
-            return path in saved or any(os.fsencode(name) in path.read_bytes() for name in names)
+            text = path.read_bytes()
+            return any(os.fsencode(each.parent.name if each.stem == "init" else each.stem) in text for each in saved)
         return False
 
     def _restart(self, saved: list[Path]) -> None:

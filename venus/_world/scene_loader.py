@@ -49,7 +49,7 @@ class SceneLoader:
         if self._edit:
             return
         scripts: list[tuple[Node, ScriptEntry]] = []
-        holder = next((root for root in self._roots() if root.kept == _MODS), None)
+        holder = next((root for root in graph.roots() if root.kept == _MODS), None)
         started = {GAME, *map(str.lower, self.started_mods)}
         for number, mod in [(at, each) for at, each in enumerate(self._project.folders) if each.lower() not in started]:
             name = f"{mod}:init"
@@ -155,7 +155,7 @@ class SceneLoader:
         graph = self._context.graph
         for sweep in range(_SWEEPS + 2):
             # One that is doomed already is there only if Ctrl-C cut its teardown short.
-            roots = [root for root in self._roots() if root.doomed or not (spare_kept and root.kept)]
+            roots = [root for root in graph.roots() if root.doomed or not (spare_kept and root.kept)]
             if not roots:
                 break
             self._runtime.sweep([slot for root in roots for slot in graph.doom(root)], last=sweep >= _SWEEPS)
@@ -174,11 +174,8 @@ class SceneLoader:
         except Refusal as refusal:
             raise SceneError([Problem(str(path), 0, 0, str(refusal))]) from None
 
-    def _roots(self) -> list[Node]:
-        return [root for tree in self._context.graph.trees for root in tree.top.children or ()]
-
     def _kept_by_mods(self) -> list[Node]:
-        roots = [root for root in self._roots() if root.kept]
+        roots = [root for root in self._context.graph.roots() if root.kept]
         inits = [child for root in roots if root.kept == _MODS for child in root.children or ()]
         return [each for each in (*roots, *inits) if each.kept not in (None, GAME, _MODS)]
 
@@ -187,7 +184,9 @@ class SceneLoader:
 
     def _kept(self, without: Collection[Node]) -> Size:
         gone = {node for root in without for node in root.subtree()}
-        kept = [node for root in self._roots() if root.kept for node in root.subtree() if node not in gone]
+        kept = [
+            node for root in self._context.graph.roots() if root.kept for node in root.subtree() if node not in gone
+        ]
         return Size(len(kept), sum(cost(node.holdings()) for node in kept))
 
     def _excess(self, scene: Scene, without: Collection[Node]) -> str | None:

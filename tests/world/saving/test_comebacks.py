@@ -23,6 +23,13 @@ def reopened(project, world):
     return world
 
 
+def restore_with_hero(project, world, body):
+    """Saves it, and restores that save once the hero's script has that body."""
+    world.save(project.root / "a.save")
+    project.script("hero", body)
+    world.restore(project.root / "a.save")
+
+
 @pytest.mark.parametrize("fault", ["syntax", "runtime", "module", "gone"])
 @pytest.mark.parametrize("by", ["reload", "watch"])
 def test_a_script_that_is_mended_after_a_restore_gets_its_data_back(project, watch_clock, fault, by):
@@ -49,9 +56,7 @@ def test_a_script_that_is_mended_after_a_restore_gets_its_data_back(project, wat
 def test_a_script_that_is_still_broken_keeps_its_data_waiting(project):
     project.script("hero", HERO)
     world = project.start({"Hero": "hero"})
-    world.save(project.root / "a.save")
-    project.script("hero", "if")
-    world.restore(project.root / "a.save")
+    restore_with_hero(project, world, "if")
     for body in ("if if", "error('no')"):
         project.script("hero", body)
         assert not world.reload("hero")
@@ -64,9 +69,7 @@ def test_a_mended_script_waits_for_a_running_one_whose_edit_is_refused(project, 
     project.script("hero", HERO)
     project.script("orc", "function M.Update() print('orc') end")
     world = project.start({"Hero": "hero", "Orc": "orc"})
-    world.save(project.root / "a.save")
-    project.script("hero", "if")
-    world.restore(project.root / "a.save")
+    restore_with_hero(project, world, "if")
     project.script("orc", "error('no')")
     project.script("hero", HERO)
     assert (world.reload("orc"), world.reload("hero"), world.step(), project.printed()) == (False, False, None, ["orc"])
@@ -81,9 +84,7 @@ def test_a_script_is_mended_by_an_edit_of_a_module_that_it_has_come_to_need(proj
     project.script("hero", HERO)
     project.script("tools", "")
     world = project.start({"Hero": "hero", "Tools": "tools"})
-    world.save(project.root / "a.save")
-    project.script("hero", "require('tools').prepare() " + HERO)
-    world.restore(project.root / "a.save")
+    restore_with_hero(project, world, "require('tools').prepare() " + HERO)
     world.eval("local o = GameObject.Find('Hero') if not Behavior.Get(o, 'hero') then Behavior.Attach(o, 'hero') end")
     project.script("tools", "function M.prepare() end")
     assert (world.reload("tools"), world.step(), project.printed()) == (True, None, ["5\t7"])
@@ -93,9 +94,7 @@ def test_an_unrelated_edit_is_a_plain_reload_while_a_script_waits(project):
     project.script("hero", HERO)
     project.script("orc", "")
     world = project.start({"Hero": "hero", "Orc": "orc"})
-    world.save(project.root / "a.save")
-    project.script("hero", "error('no')")
-    world.restore(project.root / "a.save")
+    restore_with_hero(project, world, "error('no')")
     loads, errors = [], len(world.errors)
     world.subscribe("venus:save_loaded", lambda: loads.append(1))
     project.script("orc", "M.hp = 1")

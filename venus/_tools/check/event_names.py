@@ -23,8 +23,8 @@ _OF_EVENTS: _Functions = (
     ("Record", None, 0, False),
 )
 _OF_REQUESTS: _Functions = (("Ask", None, 1, True), ("Handle", None, 0, False))
-# What tells siblings apart, as in "wave2" and "move_x".
 _ENGINES = "venus:"
+# What tells siblings apart, as in "wave2" and "move_x".
 _ORDINALS = re.compile(r"\d+|(?<=[\W_])[^\W_]$|(?<=[a-z])[A-Z]$")
 
 

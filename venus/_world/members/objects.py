@@ -34,7 +34,7 @@ class ObjectMembers(Members):
     @property
     def roots(self) -> list[GameObject | UIObject]:
         """The objects that have no parent, in order: the 3D tree's, then the UI's."""
-        roots = (node for tree in self._engine.game.graph.trees for node in tree.top.children or ())
+        roots = self._engine.game.graph.roots()
         return [self._engine.handles.of(node) for node in roots if not node.doomed]
 
     def find(self, query: str) -> GameObject | UIObject | None:

@@ -134,16 +134,21 @@ end
 
 local building, entered = nil, 0
 
-local function gone_script()
-  for _, frame in ipairs(threads.pending[coroutine.running()] or {}) do
-    if closures.ghosts[frame.fn] then return (": it was waiting in %s"):format(closures.ghosts[frame.fn].script) end
+-- The first that the frames wait in.
+---@return Ghost?
+local function ghost_in(frames)
+  for _, frame in ipairs(frames) do
+    if closures.ghosts[frame.fn] then return closures.ghosts[frame.fn] end
   end
-  return ""
 end
 
 -- Enters the next frame of the thread that is being built.
 local function step()
-  if not building then error("this coroutine is from a script that is gone" .. gone_script(), 0) end
+  if not building then
+    local ghost = ghost_in(threads.pending[coroutine.running()] or {})
+    local place = ghost and (": it was waiting in %s"):format(ghost.script) or ""
+    error("this coroutine is from a script that is gone" .. place, 0)
+  end
   entered = entered + 1
   local plan = building[entered]
   if building[entered - 1] and building[entered - 1].opens then
@@ -303,13 +308,6 @@ function threads.new(frames)
   return thread
 end
 
-local function needs_a_ghost(frames)
-  for _, frame in ipairs(frames) do
-    if closures.ghosts[frame.fn] then return true end
-  end
-  return false
-end
-
 -- Gives false if a frame does not fit its function. It flushes the JIT, whose code may count on what it changes.
 ---@param list thread[] from `threads.new`
 ---@param functions function[] every closure and cell that may share a variable with them
@@ -318,7 +316,7 @@ function threads.build_all(list, functions)
   local moves = {}
   for _, thread in ipairs(list) do
     local frames = threads.pending[thread]
-    if frames and not needs_a_ghost(frames) then
+    if frames and not ghost_in(frames) then
       if not build(thread, frames, moves) then return false end
       threads.pending[thread] = nil
     end

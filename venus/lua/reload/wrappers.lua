@@ -30,7 +30,8 @@ end
 -- For one place in the files' tables and variables, with what it held at first, holds now, and would hold afresh.
 ---@param merge Merge
 function wrappers.trace(merge, base, played, fresh)
-  if type(played) ~= "function" or type(base) == "function" and leads_to(merge, played, base, {}, 0) then return end
+  if type(played) ~= "function" or not next(closures.ghosts) then return end
+  if type(base) == "function" and leads_to(merge, played, base, {}, 0) then return end
   if type(fresh) == "function" then note(merge, played, cells.new(fresh)) end
 end
 

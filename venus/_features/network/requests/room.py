@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from venus._base.clock import Now
-from venus._base.errors import GAME, Refusal, SceneError, ScriptError
+from venus._base.errors import Refusal, SceneError, ScriptError
 from venus._base.save_file import seal
 from venus._features.feature import Step
 from venus._features.network import Network
@@ -13,6 +13,7 @@ from venus._features.network.requests.inbox import Inbox
 from venus._features.network.requests.room_file import RoomFile, RoomState
 from venus._features.network.sessions.server import Server
 from venus._features.network.sharing.layouts import Layouts
+from venus._features.network.sharing.shares import label_of
 from venus._features.network.sharing.system import Sharing
 
 # In seconds from one write to the next: when nothing waits for it, when something does, and after a failure.
@@ -29,7 +30,7 @@ def resume(sharing: Sharing, room: Path) -> None:
     if not sharing.scene:
         return
     (source, first_id, _), layouts = sharing.scene, Layouts(context)
-    name = source.name.removeprefix(f"{GAME}:")
+    name = label_of(source.name)
     try:
         layouts.scene(source.name)
     except (SceneError, Refusal) as error:

@@ -5,7 +5,7 @@ import math
 from venus._base.errors import GAME, Problem, Refusal, SceneError, ScriptError
 from venus._features.feature import Context
 from venus._features.network.settings import NetworkSettings
-from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.components import NETWORKED, is_head
 from venus._scene.node import Node
 from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry, ScriptEntry
@@ -27,7 +27,7 @@ class CharacterBuilder:
             prefab = self.context.library.prefab(self.context.options.project.qualify(name), False)
         except Refusal as refusal:
             raise SceneError([Problem(*place, f"player: {refusal}")]) from None
-        if not any(kind is NETWORKED for kind, _ in prefab.root.components):
+        if not is_head(prefab.root):
             raise SceneError([Problem(*place, f"player: {prefab.file} needs a networked component on its root")])
         return prefab.root
 

@@ -6,6 +6,7 @@ from typing import Any
 from venus._base.errors import Refusal
 from venus._scene.component_type import ComponentType, Lineage
 from venus._scene.fields import Boolean, Field, ListOf, Number, Text, Whole
+from venus._yaml.entry import Entry
 
 _DYNAMIC = ("rigid_body", "dynamic_character")
 
@@ -61,3 +62,7 @@ NETWORKED = ComponentType(
 
 def synced(component: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys((*component["sync"], *component["sync_owner"])))
+
+
+def is_head(entry: Entry) -> bool:
+    return any(kind is NETWORKED for kind, _ in entry.components)

@@ -13,7 +13,7 @@ from venus._features.network.sharing.dressing import Copy, Dresser
 from venus._features.network.sharing.interpolation import Interpolation, Mode
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Chunk, Doing, Fields, Origin, Own, Progress, Synced, Update
-from venus._features.network.sharing.shares import Share, Source, shares_of, stray_head, survey
+from venus._features.network.sharing.shares import Share, Source, label_of, shares_of, stray_head, survey
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._scene import space
 from venus._scene.node import Node
@@ -157,7 +157,7 @@ class Copies:
         index, entry = layout.shared.get(origin.key, (0, None))
         if not entry:
             message = "the server has an object that this file no longer has, so its copy has no scripts"
-            self._sharing.context.journal.warning(source.name.removeprefix(f"{GAME}:"), message, topic="of copies")
+            self._sharing.context.journal.warning(label_of(source.name), message, topic="of copies")
             entry = Entry(("", 0, 0), components=((NETWORKED, {}),) if origin.head == number else ())
         elif layout.outline == source.outline:
             keys = layout.keys[index : index + entry.count]

@@ -23,4 +23,4 @@ class Kept(Struct, array_like=True):
 
 
 def kept_roots(graph: Graph) -> list[Node]:
-    return [root for tree in graph.trees for root in tree.top.children or () if root.kept and not root.doomed]
+    return [root for root in graph.roots() if root.kept and not root.doomed]

@@ -6,6 +6,7 @@ from venus._base.errors import GAME, Refusal, SceneError
 from venus._features.network.sharing.kept import Kept, kept_roots
 from venus._features.network.sharing.layouts import Layouts
 from venus._features.network.sharing.messages import Scene
+from venus._features.network.sharing.shares import label_of
 from venus._features.network.sharing.system import Scripts, Sharing
 from venus._yaml.builder import build_whole
 from venus._yaml.entry import Entry
@@ -27,8 +28,9 @@ class KeptLocals:
             if each.scene == coming.source:  # It is from before this session, and the file brings another.
                 node.kept = None
         ids = {sharing.scene_ids.start + each.index for each in coming.kept if each.first_id == self._ending}
-        for root in (root for tree in self._graph.trees for root in tree.top.children or () if root.id in ids):
-            root.kept = root.kept or GAME
+        for root in self._graph.roots():
+            if root.id in ids:
+                root.kept = root.kept or GAME
 
     def build(self, coming: Scene) -> Scripts:
         """Gives their scripts."""
@@ -50,7 +52,7 @@ class KeptLocals:
             if each.first_id == self._ending and not is_known and not any(root.name == node.name for root in others):
                 message = f"{node.path} is kept only on clients, so a player who joins from now on will not have it"
                 advice = "call Scene.Keep in a script that the server runs too"
-                self._sharing.context.journal.warning(each.scene.removeprefix(f"{GAME}:"), f"{message}; {advice}")
+                self._sharing.context.journal.warning(label_of(each.scene), f"{message}; {advice}")
 
     def _entry_of(self, kept: Kept) -> tuple[Entry | None, bool]:
         """With whether it is of the UI. A script may have renamed it, or the file may have been edited."""
@@ -63,7 +65,7 @@ class KeptLocals:
         if found := [each for each in placed + entries if each[0].name == kept.name][:1] or placed:
             return found[0]
         message = f"the server has kept {kept.name}, which this file no longer has"
-        self._sharing.context.journal.warning(kept.scene.removeprefix(f"{GAME}:"), message, topic="of copies")
+        self._sharing.context.journal.warning(label_of(kept.scene), message, topic="of copies")
         return None, False
 
 

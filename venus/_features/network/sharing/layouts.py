@@ -9,7 +9,7 @@ from venus._base.files import real_path
 from venus._base.project import YAML_SUFFIXES, relative_name
 from venus._base.wording import quote
 from venus._features.feature import Context
-from venus._features.network.sharing.components import NETWORKED
+from venus._features.network.sharing.components import is_head
 from venus._features.network.sharing.shares import Source, keys_of, outline_of
 from venus._yaml.entry import Entry
 from venus._yaml.scene import Scene
@@ -65,17 +65,13 @@ class Layouts:
             keys = list(keys_of(roots, is_prefab=not source.is_scene))
             entries = list(_walk(roots, False))
             shared = {keys[index]: (index, entry) for index, (entry, is_shared) in enumerate(entries) if is_shared}
-            outline = outline_of(keys, (_is_head(entry) for entry, _ in entries))
+            outline = outline_of(keys, (is_head(entry) for entry, _ in entries))
             known = self._layouts[source[:2]] = Layout(roots[0] if roots else None, outline, keys, shared)
         return known
-
-
-def _is_head(entry: Entry) -> bool:
-    return any(kind is NETWORKED for kind, _ in entry.components)
 
 
 def _walk(entries: tuple[Entry, ...], is_below_head: bool) -> Iterator[tuple[Entry, bool]]:
     """In file order, each with whether it is shared."""
     for entry in entries:
-        yield entry, (is_shared := is_below_head or _is_head(entry))
+        yield entry, (is_shared := is_below_head or is_head(entry))
         yield from _walk(entry.children, is_shared)

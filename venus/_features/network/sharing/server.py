@@ -69,8 +69,7 @@ class SharingServer(ServerPart):
         self._viewers[peer.player].catch_up(self._sight.seen_by(peer.player))
 
     def closed(self) -> None:
-        sharing = self._sharing
-        sharing.on_change = sharing.send_event = sharing.kick = sharing.on_leave = _ignore
+        self._sharing.unhook()
 
     def _leave_scene(self) -> None:
         self._server.catch_up(list(self._server.peers.values()))
@@ -93,10 +92,6 @@ class SharingServer(ServerPart):
         for number, events in self._arriving.items():
             if player in (0, number):
                 events.append(numbered)
-
-
-def _ignore(*_: object) -> None:
-    pass
 
 
 def _queue(viewer: Viewer, event: tuple[int, bytes]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from venus._base.errors import GAME
 from venus._features.network.sharing.components import NETWORKED
 from venus._scene.columns import Columns, Component
 from venus._scene.graph import Graph
@@ -19,6 +20,11 @@ class Source(NamedTuple):
     name: str
     outline: int
     """A digest of its keys and heads when it was built. An object can outlast an edit of its file."""
+
+
+def label_of(source: str) -> str:
+    """What messages call a file of that name."""
+    return source.removeprefix(f"{GAME}:")
 
 
 class Share(Struct, eq=False):

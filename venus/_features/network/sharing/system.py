@@ -54,8 +54,8 @@ class Sharing(StageObserver, TreeObserver):
         """A client's, in place of sharing the scene's objects."""
         self.is_building = False
         """Whether a client is making copies. At any other time, what it makes of a shared prefab is a stand-in."""
-        self.send_event: Callable[[int, bytes], None] = lambda player, event: None
-        self.kick: Callable[[int, str], None] = lambda player, reason: None
+        self.send_event: Callable[[int, bytes], None] = _ignore
+        self.kick: Callable[[int, str], None] = _ignore
         self._prefabs: dict[str, tuple[Entry, list[int], Source]] = {}
         self._is_fresh = False
         """Whether a `networked` has been attached in the build that is under way."""
@@ -78,12 +78,16 @@ class Sharing(StageObserver, TreeObserver):
         self.context.runtime.call(b"network.become", role.encode(), phase=False)
         self.role, self.player, self.players = (role, 1, [1]) if role == "offline" else (role, 0, [])
         self.context.stage.is_led = self.context.clock.pace.is_led = self.is_client
-        self.on_change = self.on_orphan = self.on_leave = _ignore
+        self.unhook()
         self._graph.spares = self._graph.motion_of = None
         self._note_kept()
         self._has_begun, self.scene = False, self.scene if role == "server" else None
         # What outlasts the scene may have scripts that run at only one end.
         self.context.runtime.refresh([node.slot for root in kept_roots(self._graph) for node in root.subtree()])
+
+    def unhook(self) -> None:
+        """From the session that has been told of changes."""
+        self.on_change = self.on_orphan = self.on_leave = self.send_event = self.kick = _ignore
 
     def heads(self) -> list[Share]:
         """Those that have a `networked` of their own."""
