@@ -1,5 +1,8 @@
 """Setting limits, and what a host sees of a halted script."""
 
+import sys
+from functools import partial
+
 import pytest
 
 import venus
@@ -69,6 +72,18 @@ def test_time_between_frames_is_no_ones(game, work_clock):
         world.step()
         work_clock.sleep(0.15)
     assert world.errors == []
+
+
+def test_a_load_is_no_ones_time_though_the_watchdog_gets_no_turn_during_it(project, work_clock, request):
+    project.script("a", "function M.Update(self) Nap() pcall(require, 'rows') Nap() self.done = true end")
+    project.write("scripts/rows.yaml", "- {a: 1, b: [2, 3]}\n" * 20_000 + "- {")
+    world = project.world(limits=venus.Limits(time=0.2))
+    world.expose("Nap")(lambda: work_clock.sleep(0.03))
+    behavior = world.create("A").attach("a")
+    request.addfinalizer(partial(sys.setswitchinterval, sys.getswitchinterval()))
+    sys.setswitchinterval(60)  # As on a busy machine, no other thread runs until this one waits.
+    world.step()
+    assert world.errors == [] and behavior.state["done"]
 
 
 @pytest.mark.usefixtures("work_clock")

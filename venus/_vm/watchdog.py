@@ -54,12 +54,12 @@ class Watchdog:
         self._samples: list[_Sample] = []
         self.observe: Callable[[float, int, int], None] | None = None
         """If set, short phases are sampled too. It takes seconds, who pays for them and whose callback they were in."""
-        self._busy = False
-        self.paused = False
-        """Set during work that is no running script's doing."""
+        self._busy = self._paused = False
+        self._elapsed = self._worked = 0.0
+        """Real and CPU seconds since the last sample, without pauses."""
         self.loading = False
         """Set while Python works through a file, which may take long."""
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
         self._process = self._watched = 0
@@ -80,7 +80,7 @@ class Watchdog:
             if self._watched != threading.get_ident() or self._process != os.getpid():
                 self._watched, self._clock = threading.get_ident(), CpuClock()
             if self._thread is None or self._process != os.getpid():
-                self._process = os.getpid()
+                self._process, self._lapped = os.getpid(), time.perf_counter()
                 self._thread = threading.Thread(target=self._watch, name="venus-watchdog", daemon=True)
                 self._thread.start()
 
@@ -98,14 +98,27 @@ class Watchdog:
             thread.join()
         del self._alarm, self._heap
 
+    @property
+    def paused(self) -> bool:
+        """Set during work that is no running script's doing."""
+        return self._paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        # A pause is timed and not sampled, since on a busy machine the thread may get no turn during it.
+        with self._lock:
+            if self._busy and paused != self._paused:
+                self._lap()
+            self._paused = paused
+
     @contextmanager
     def pause(self) -> Iterator[None]:
-        before = self.paused, self.loading
+        before = self.loading, self.paused
         try:
             self.paused = self.loading = True
             yield
         finally:
-            self.paused, self.loading = before
+            self.loading, self.paused = before
 
     def raise_alarm(self) -> None:
         self._alarm.raw = _RAISED
@@ -138,14 +151,21 @@ class Watchdog:
         sleep(tick)  # Windows rounds a wait up to the same grain, but a sleep has a timer of its own.
         return not self._closed.is_set()
 
+    def _lap(self) -> None:
+        before, self._lapped = self._lapped, time.perf_counter()
+        worked = self._clock.lap(elapsed := self._lapped - before)
+        if not self._paused:
+            self._elapsed, self._worked = self._elapsed + elapsed, self._worked + worked
+
     def _watch(self) -> None:
-        last = active = time.perf_counter()
-        phase = None
+        active, phase = self._lapped, None
         while self._rest():
-            now = time.perf_counter()
-            elapsed, last = now - last, now
             with self._lock:
-                status, worked = self.status[:], self._clock.lap(elapsed)
+                if self._busy and self._paused:
+                    continue
+                self._lap()
+                status, now, elapsed, worked = self.status[:], self._lapped, self._elapsed, self._worked
+                self._elapsed = self._worked = 0
                 if not (is_timed := status[STATUS["phase"]] == phase):
                     phase, active = status[STATUS["phase"]], now
                     self._timesheet.begin_phase()
@@ -154,7 +174,7 @@ class Watchdog:
                     if now - active > _IDLE_LIFE:
                         self._thread, self._watched = None, 0
                         return
-                elif not self.paused and self._verdict is None:
+                elif self._verdict is None:
                     is_waiting = 0 < status[_DEPTH] == status[STATUS["in_host"]]
                     was_suspended = elapsed > _LONGEST_GAP and worked < self._tick + _LONGEST_TICK
                     self._note(elapsed if is_waiting and not was_suspended else worked, status, is_timed)
