@@ -145,6 +145,12 @@ def game(project, request):
 
 
 @pytest.fixture
+def ample_time(project):
+    """For a test whose callbacks work for more than a few hundredths of a second, which a slow machine stretches."""
+    project.write("venus.yaml", "limits: {time: 600, phase_time: 600}")
+
+
+@pytest.fixture
 def work_clock(project, monkeypatch):
     """For a test with a short time limit, so that a stall halts no innocent script. `project.venus` gets one too."""
     project.program = [clock_rig.__file__]

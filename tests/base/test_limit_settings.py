@@ -76,9 +76,9 @@ def test_time_between_frames_is_no_ones(game, work_clock):
 
 def test_a_load_is_no_ones_time_though_the_watchdog_gets_no_turn_during_it(project, work_clock, request):
     project.script("a", "function M.Update(self) Nap() pcall(require, 'rows') Nap() self.done = true end")
-    project.write("scripts/rows.yaml", "- {a: 1, b: [2, 3]}\n" * 20_000 + "- {")
-    world = project.world(limits=venus.Limits(time=0.2))
-    world.expose("Nap")(lambda: work_clock.sleep(0.03))
+    project.write("scripts/rows.yaml", "- {a: 1, b: [2, 3]}\n" * 40_000 + "- {")
+    world = project.world(limits=venus.Limits(time=0.5))
+    world.expose("Nap")(lambda: work_clock.sleep(0.02))
     behavior = world.create("A").attach("a")
     request.addfinalizer(partial(sys.setswitchinterval, sys.getswitchinterval()))
     sys.setswitchinterval(60)  # As on a busy machine, no other thread runs until this one waits.

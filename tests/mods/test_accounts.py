@@ -165,7 +165,7 @@ def test_a_mod_cannot_fill_host_memory_through_the_games_objects(project):
 
 
 @pytest.mark.slow
-def test_usage_follows_the_code_and_the_objects(game):
+def test_usage_follows_the_code_and_the_objects(game, ample_time):
     game.script("hooks", "function M.spawn() GameObject.Create('Spawned') end")
     game.script("gun", "function M.Update() GameObject.Create('Bullet') end")
     game.script("a", "function M.Update() require('hooks').run() end")

@@ -61,7 +61,7 @@ def callers(game, frames=1):
         "return t.go(1e5) end",
     ],
 )
-def test_a_mods_hook_never_passes_for_the_game(game, function):
+def test_a_mods_hook_never_passes_for_the_game(game, ample_time, function):
     shared = """
         function M.buy() Shop.Buy() end
         function M.later(fn) coroutine.wrap(function() coroutine.wrap(fn)() end)() end

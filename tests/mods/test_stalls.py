@@ -1,5 +1,7 @@
 """A mod that keeps the engine busy where no script's clock runs."""
 
+import time
+
 import pytest
 from nav_rig import agent, send
 from physics_rig import FLOOR, build, grid, part, thing
@@ -21,6 +23,12 @@ STALLS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def slow_engine(monkeypatch):
+    """The engine's work for a mod counts 300 times, and scripts keep their real second."""
+    monkeypatch.setattr(time, "thread_time", lambda real=time.thread_time: 300 * real())
+
+
 def stalled(project, kind, frames):
     """The mod does it in that many frames in a row."""
     project.write("assets/hill.obj", grid(110 if "map" in kind else 180, 0.2))
@@ -38,7 +46,6 @@ def stalled(project, kind, frames):
         "an agent's map": agent(project, "A", (-5, 0, 0)),
         "a script's map": thing("Asker", (0, 0, 0), script="asker"),
     }
-    project.write("venus.yaml", f"limits: {{time: {0.04 if 'map' in kind else 0.015}}}")
     world = build(project, FLOOR, *filter(None, [extra.get(kind)]))
     if kind == "an agent's map":
         send(project, world, A=(5, 0, 0))
@@ -50,11 +57,11 @@ def stalled(project, kind, frames):
 @pytest.mark.slow
 @pytest.mark.thorough
 @pytest.mark.parametrize("kind", STALLS)
-def test_one_that_stalls_frame_after_frame_is_halted(project, work_clock, kind):
+def test_one_that_stalls_frame_after_frame_is_halted(project, kind):
     assert stalled(project, kind, 7) == [("m", True)]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["its own mesh", "data"])
-def test_one_that_only_loads_something_large_is_not(project, work_clock, kind):
+def test_one_that_only_loads_something_large_is_not(project, kind):
     assert stalled(project, kind, 2) == []

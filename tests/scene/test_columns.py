@@ -89,7 +89,7 @@ def test_a_handle_does_not_follow_its_row_to_another_object(game):
     assert lines == ["nil\t10\tLight(destroyed)\tLight(/B)"]
 
 
-def test_compiled_code_follows_the_columns_as_they_grow(game):
+def test_compiled_code_follows_the_columns_as_they_grow(game, ample_time):
     lines = game.lua("""
         local lights, sum = {}, 0
         for i = 1, 3000 do

@@ -113,7 +113,7 @@ class Model:
 @pytest.mark.thorough
 @settings(max_examples=20)
 @given(st.lists(st.tuples(INDEX, VECTOR, VECTOR, SCALE), min_size=COUNT, max_size=COUNT), st.lists(STEP, min_size=4))
-def test_every_getter_is_right_after_any_setter_anywhere(game, layout, steps):
+def test_every_getter_is_right_after_any_setter_anywhere(game, ample_time, layout, steps):
     game.script("driver", DRIVER)
     point = glm.dvec3(1, -2, 3)
     with game.world() as world:

@@ -231,7 +231,7 @@ def test_a_jam_with_a_line_along_the_wall_clears(project, count):
     assert sum(spot(world, name)[0] > 0 for name in starts) >= 3
 
 
-def test_a_mod_pays_for_taking_in_its_colliders_as_they_move(project):
+def test_a_mod_pays_for_taking_in_its_colliders_as_they_move(project, ample_time):
     project.write("assets/hill.obj", grid(60, 0.2))
     project.write("mods/hill/mod.yaml", "{id: hill, version: 1}")
     project.write(

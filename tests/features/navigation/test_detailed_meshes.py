@@ -9,6 +9,8 @@ from paths import ROOT
 from physics_rig import FLOOR, build, grid, part, thing
 from pytest import approx
 
+pytestmark = pytest.mark.usefixtures("ample_time")
+
 
 def mesh(project, name, text, at=(0, 0, 0)):
     project.write(f"assets/{name}.obj", text)
@@ -20,11 +22,6 @@ def bush(project, at):
     draw = random.Random(0).uniform
     corners = "".join(f"v {draw(-0.1, 0.1)} {n // 3 / 200 + draw(0, 0.05)} {draw(-0.1, 0.1)}\n" for n in range(900))
     return mesh(project, "bush", corners + "".join(f"f {n} {n + 1} {n + 2}\n" for n in range(1, 900, 3)), at)
-
-
-@pytest.fixture(autouse=True)
-def patience(project):
-    project.write("venus.yaml", "limits: {time: 60, phase_time: 60}")
 
 
 @pytest.mark.parametrize("model", ["game/wall.glb", "game/nest.glb", "game/keeper.glb", "robot.glb"])

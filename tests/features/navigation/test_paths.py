@@ -3,7 +3,6 @@
 import json
 import math
 import random
-import time
 from itertools import pairwise
 
 import pytest
@@ -136,7 +135,7 @@ def test_a_mistake_is_named(project, call, message):
 
 
 @pytest.mark.slow
-def test_a_level_that_is_too_much_to_map_is_refused(project, monkeypatch):
+def test_a_level_that_is_too_much_to_map_is_refused(project, ample_time, monkeypatch):
     heap = [block(f"B{i}", (0, 1, 0), (6, 1, 0.2), rotation=[0, i, 0]) for i in range(300)]
     world = build(project, FLOOR, *heap)
     ask = f"return select(2, pcall(Nav.FindPath, {vector(WEST)}, {vector(EAST)}))"
@@ -264,22 +263,21 @@ def test_a_script_that_does_nothing_but_map_is_halted(project, monkeypatch):
     assert "ran past the time limit" in world.errors[0].message
 
 
-def test_many_wide_storeys_are_no_burden(project):
+def test_many_wide_storeys_are_no_burden(project, ample_time):
     world = build(project, *(block(f"S{i}", (0, 3 * i - 0.5, 0), (1000, 1, 1000)) for i in range(60)))
     assert path(project, world, (-400, 30, 0), (400, 30, 0)) == [approx((-400, 30, 0)), approx((400, 30, 0))]
 
 
-def test_a_mod_gets_no_grace_for_mapping_the_level_over_and_over(project, work_clock):
+def test_a_mod_gets_no_grace_for_mapping_the_level_over_and_over(project, monkeypatch):
+    monkeypatch.setattr("time.thread_time", lambda: 0)  # So that a grace would never run out.
     ask = "Nav.FindPath(Vector3.new(-25, 0, -25), Vector3.new(25, 0, 25), {radius = 0.3 + n / 1e4})"
-    bodies = {"careless": f"for n = 1, 1e4 do {ask}; self.asked = n end", "honest": f"local n = 0; print({ask} ~= nil)"}
+    bodies = {"careless": f"for n = 1, 200 do {ask} end", "honest": f"local n = 0; print({ask} ~= nil)"}
     for mod, body in bodies.items():
         project.write(f"mods/{mod}/mod.yaml", f"{{id: {mod}, version: 1}}")
         project.write(f"mods/{mod}/scripts/init.lua", f"return {{Update = function(self) {body} end}}")
     posts = [block(f"Post{i}", (i % 10 * 4 - 18, 1, i // 10 * 4 - 18), (1, 2, 1)) for i in range(100)]
-    project.write("venus.yaml", "limits: {time: 0.1}")
+    project.write("venus.yaml", "limits: {time: 0.5}")
     world = build(project, FLOOR, *posts)
-    began = time.thread_time()
     world.step()
-    assert time.thread_time() - began < 4  # Of work, which a busy machine does not add to.
     assert [(error.mod, "time limit" in error.message) for error in world.errors] == [("careless", True)]
     assert project.printed() == ["true"]

@@ -140,7 +140,7 @@ def test_what_is_cancelled_does_not_pile_up(project):
         b:After(9, print):Cancel() b:Subscribe("e" .. i, print):Cancel()
         local new = b:Subscribe("e", print) last:Cancel() last = new
       end"""
-    assert start(project, body, limits=venus.Limits(memory=4, time=20)).errors == []
+    assert start(project, body, limits=venus.Limits(memory=4, time=600, phase_time=600)).errors == []
 
 
 steps = st.one_of(

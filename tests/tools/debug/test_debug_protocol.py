@@ -44,8 +44,7 @@ def test_a_launch_that_cannot_work_says_why(editor):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lines", [[2], []], ids=["stopped", "looping"])
-def test_it_ends_when_the_editor_goes_away(project, editor, lines):
-    project.write("venus.yaml", "limits: {time: 600, phase_time: 600}")
+def test_it_ends_when_the_editor_goes_away(project, ample_time, editor, lines):
     project.script("a", "function M.OnCreate() print('made') end function M.Update()\n  while true do end\nend")
     editor.launch(*lines)
     editor.take(lambda message: message.get("event") == ("stopped" if lines else "output"))

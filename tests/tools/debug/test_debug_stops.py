@@ -169,8 +169,7 @@ def test_steps_follow_calls_coroutines_and_waits(project, editor):
     assert editor.finish() == ["12"]
 
 
-def test_pause_stops_a_running_game_a_long_loop_and_a_game_with_no_script_running(project, editor):
-    project.write("venus.yaml", "limits: {time: 600, phase_time: 600}")
+def test_pause_stops_a_running_game_a_long_loop_and_a_game_with_no_script_running(project, ample_time, editor):
     project.script(
         "a",
         """

@@ -23,9 +23,9 @@ class DataRequests:
                 return self._options.data.encoded(self._files[to_text(label)])
             except SceneError as error:
                 self._problems = error.problems
-                raise Refusal("see data_fault") from None
             finally:
                 accounts[accounts.mods[self._watchdog.asker()]].untimed += time.thread_time() - began
+        raise Refusal("see data_fault")  # Out here, so that what was parsed is freed off the clock too.
 
     def data_fault(self) -> bytes:
         """Why the last one was refused."""
