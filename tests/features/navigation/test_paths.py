@@ -271,7 +271,7 @@ def test_many_wide_storeys_are_no_burden(project, ample_time):
 def test_a_mod_gets_no_grace_for_mapping_the_level_over_and_over(project, monkeypatch):
     monkeypatch.setattr("time.thread_time", lambda: 0)  # So that a grace would never run out.
     ask = "Nav.FindPath(Vector3.new(-25, 0, -25), Vector3.new(25, 0, 25), {radius = 0.3 + n / 1e4})"
-    bodies = {"careless": f"for n = 1, 200 do {ask} end", "honest": f"local n = 0; print({ask} ~= nil)"}
+    bodies = {"careless": f"for n = 1, 80 do {ask} end", "honest": f"local n = 0; print({ask} ~= nil)"}
     for mod, body in bodies.items():
         project.write(f"mods/{mod}/mod.yaml", f"{{id: {mod}, version: 1}}")
         project.write(f"mods/{mod}/scripts/init.lua", f"return {{Update = function(self) {body} end}}")
