@@ -289,3 +289,29 @@ def test_an_agent_goes_up_to_an_object_that_it_cannot_get_onto(project, size, he
     walk(world, ["Ann"], 400)
     assert heard(world, "Ann") == [event]
     assert height or spot(world, "Ann")[0] == pytest.approx(5 - size[0] / 2 - 0.6, abs=0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("body", ["controller", "dynamic"])
+@pytest.mark.parametrize(("kind", "turn"), [("dynamic", 0), ("kinematic", 90)])
+def test_an_agent_arrives_at_the_side_of_a_body(project, body, kind, turn):
+    car = block("Car", (5, 0.7, 0), (4, 1.4, 2), part("rigid_body", kind=kind, mass=2000), rotation=[0, turn, 0])
+    world = build(project, FLOOR, car, agent(project, "Ann", (-5, 0, 0), body))
+    send(project, world, Ann="Car")
+    walk(world, ["Ann"], 240)
+    assert spot(world, "Ann") == approx((3.5 if turn else 2.5, 0), abs=0.15)
+    world.find("Car").position += (0.3, 0, 0)
+    assert heard(run(world, 360), "Ann") == ["arrived"]
+    world.find("Car").position += (3, 0, 0)
+    assert heard(run(world, 120), "Ann") == ["arrived", "arrived"]
+
+
+def test_an_agent_that_another_body_stops_has_not_arrived(project):
+    bodies = [
+        block(name, (x, 1, 0), (1, 2, 60), part("rigid_body", kind="kinematic"))
+        for name, x in (("Gate", 0), ("Car", 2))
+    ]
+    world = build(project, FLOOR, *bodies, agent(project, "Ann", (-2, 0, 0), "controller"))
+    send(project, world, Ann="Car")
+    walk(world, ["Ann"], 400)
+    assert heard(world, "Ann") == ["no_path"]

@@ -163,12 +163,24 @@ class Crowd:
                 self._end(index, Stage.IDLE, route.told or NO_PATH)
                 continue
             place, radius = places[route.target]
-            self._rows[index, REACH] = radius and min(radius, LARGEST) + self._sizes[index, 0] + 0.1
+            if radius:
+                self._rows[index, REACH] = min(radius, LARGEST) + self._sizes[index, 0] + 0.1
+            elif route.told != ARRIVED:
+                self._rows[index, REACH] = self._reach_if_stopped_by(route.target, index)
             route.rest = (route.rest + 1) * (route.told == NO_PATH)
             # From far away, it matters little just where the target is.
             has_moved = math.dist(place, route.destination) > 0.02 + 0.1 * self._rows[index, LEAST]
             if node in self.planner.waiting or (route.rest % _RETRY == 0 if route.rest else has_moved):
                 route.destination, self.planner.waiting[node] = place, None
+
+    def _reach_if_stopped_by(self, target: Node, index: int) -> float:
+        """A body is not on the map, so the way leads into it. One that has walked up against it is near enough."""
+        row, (x, y, z), (radius, height) = self._rows[index], self._feet[index].tolist(), self._sizes[index, :2]
+        if row[STALLED] < _STUCK or row[STAGE] < Stage.JOINING:
+            return 0
+        if not self._scenery.is_in_box(target, (x, y + height / 2, z), (radius + 0.1, 0.45 * height, radius + 0.1)):
+            return 0
+        return float(math.dist((x, z), row[AHEAD][::2]) + row[FURTHER] + 0.1)
 
     def _notice_jolts(self) -> None:
         """One that has been moved, has fallen or is getting nowhere finds its way again."""

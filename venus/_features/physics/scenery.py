@@ -1,6 +1,6 @@
 """What navigation needs of physics: the colliders that never move by themselves, and a way to walk objects.
 
-It reads the components, and never touches Rapier, so looking changes nothing in the simulation.
+The colliders are read from their components and not from Rapier, so mapping changes nothing in the simulation.
 """
 
 from __future__ import annotations
@@ -29,6 +29,7 @@ from venus._features.physics.components import (
     RIGID_BODY,
     TERRAIN,
 )
+from venus._features.physics.hits import SOLIDS, Xyz
 from venus._features.physics.system import PhysicsSystem
 from venus._scene import bulk, space
 from venus._scene.bulk import Rows
@@ -92,6 +93,11 @@ class Scenery:
 
     def walkers(self, nodes: list[Node]) -> Walkers:
         return Walkers(self._graph, self._physics, nodes)
+
+    def is_in_box(self, node: Node, centre: Xyz, half: Xyz) -> bool:
+        """Whether a solid collider of the object, or of one below it, reaches into an upright box."""
+        found = self._physics.overlap_box(glm.dvec3(*centre), half, glm.dquat(), SOLIDS, False)
+        return any(node in each.lineage() for each in found)
 
     def _changes_of(self, node: Node) -> Iterator[tuple[Hashable, Static | None]]:
         pose = space.pose(self._graph.store, node.slot) if self._is_static(node) else None
