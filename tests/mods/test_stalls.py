@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from nav_rig import agent, send
+from nav_rig import agent, send, twigs
 from physics_rig import FLOOR, build, grid, part, thing
 
 HILL = """
@@ -19,6 +19,7 @@ STALLS = {
     ),
     "an agent's map": (HILL, "hill:Translate(Vector3.right)"),
     "a script's map": (HILL, "hill:Translate(Vector3.right)"),
+    "a script's tiles": (HILL.replace("90", "0"), "hill:Translate(Vector3.right / 99)"),
     "data": ("", "pcall(require, 'rows' .. n)"),
 }
 
@@ -31,7 +32,7 @@ def slow_engine(monkeypatch):
 
 def stalled(project, kind, frames):
     """The mod does it in that many frames in a row."""
-    project.write("assets/hill.obj", grid(110 if "map" in kind else 180, 0.2))
+    project.write("assets/hill.obj", grid(110 if "map" in kind else 180, 0.2) if "tiles" not in kind else twigs(150))
     project.write("mods/m/mod.yaml", "{id: m, version: 1}")
     for n in range(1, 8 * (kind == "data")):
         project.write(f"mods/m/scripts/rows{n}.yaml", "- {a: 1, b: [2, 3]}\n" * 2500 + "- {")
@@ -46,6 +47,7 @@ def stalled(project, kind, frames):
         "an agent's map": agent(project, "A", (-5, 0, 0)),
         "a script's map": thing("Asker", (0, 0, 0), script="asker"),
     }
+    extra["a script's tiles"] = extra["a script's map"]
     world = build(project, FLOOR, *filter(None, [extra.get(kind)]))
     if kind == "an agent's map":
         send(project, world, A=(5, 0, 0))

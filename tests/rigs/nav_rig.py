@@ -1,6 +1,7 @@
 """Levels for the navigation tests."""
 
 import math
+import random
 from itertools import pairwise
 
 from physics_rig import block, do, part, run, state, thing
@@ -84,3 +85,10 @@ def walk(world, names, most):
         if all(heard(world, name) for name in names):
             break
     return least
+
+
+def twigs(count):
+    """An OBJ of triangles that cross, in a column 20 cm wide."""
+    draw, points = random.Random(0).uniform, range(3 * count)
+    corners = "".join(f"v {draw(-0.1, 0.1)} {n // 3 / 200 + draw(0, 0.05)} {draw(-0.1, 0.1)}\n" for n in points)
+    return corners + "".join(f"f {n + 1} {n + 2} {n + 3}\n" for n in points[::3])

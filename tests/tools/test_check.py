@@ -215,6 +215,36 @@ def test_callbacks_that_never_come(project):
     assert check(project) == []
 
 
+@pytest.mark.parametrize(
+    ("callback", "unfit", "fit", "lack"),
+    [
+        ("OnTriggerEnter", {"type": "collider"}, {"type": "collider", "trigger": True}, "a trigger"),
+        ("OnTriggerExit", {"type": "collider", "trigger": True, "events": False}, {"type": "mesh"}, "a trigger"),
+        ("OnCollisionEnter", {"type": "collider"}, {"type": "rigid_body", "collision_events": True}, "a rigid_body"),
+        ("OnLanded", {"type": "rigid_body"}, {"type": "kinematic_controller"}, "a kinematic_controller"),
+    ],
+)
+def test_a_callback_that_its_object_is_not_fit_for(project, callback, unfit, fit, lack):
+    project.script("a", f"function M.{callback}() end")
+    objects = [{"components": [each, *on("a")["components"]]} for each in (unfit, fit)]
+    scene(project, *objects)
+    assert check(project) == []
+    scene(project, objects[0])
+    (line,) = check(project)
+    assert line.startswith("scripts/a.lua:1:") and f"{callback} is never called, since its object lacks {lack}" in line
+    project.script("b", "function M.arm(o) Collider.Attach(o, {trigger = true}) end")
+    assert check(project) == []
+
+
+def test_a_field_that_does_nothing_for_the_default_kind(project):
+    project.write("prefabs/ball.yaml", "components: [{type: collider, shape: sphere}]")
+    wide = {"components": [{"type": "collider", "radius": 3}]}
+    scene(project, wide | {"prefab": "ball"})
+    assert check(project) == []
+    scene(project, wide)
+    assert ["radius does nothing on a box" in line for line in check(project)] == [True]
+
+
 def test_a_script_turns_collisions_on_for_its_own_body_alone(project):
     project.script("hit", "function M.OnCollisionEnter() end")
     project.script("arm", "function M:OnCreate() FixedRigidBody.Get(self.object):SetCollisionEvents(true) end")

@@ -16,6 +16,10 @@ def mod_note(mod: str) -> str:
     return "" if mod == GAME else f" [mod {mod}]"
 
 
+Place = tuple[str, int, int]
+"""A file, and a line and a column that count from 1. A script's column is 0."""
+
+
 class Refusal(ValueError):
     """A request that was turned down and changed nothing. Its text is fit to show a modder."""
 
@@ -34,7 +38,7 @@ class Problem:
     message: str
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+        place = ":".join(str(part) for part in (self.file, self.line, self.line and self.column) if part)
         return printable(f"{place}: {self.message}")
 
     @property

@@ -30,7 +30,7 @@ class Journal:
         """Takes each problem, and whether it is an error, in place of the log."""
         self._shown: Counter[Hashable] = Counter()
         self._hidden: Counter[str] = Counter()
-        self._of_files: set[str] = set()
+        self._placed: set[str] = set()
 
     def error(self, error: ScriptError) -> None:
         """Unless it names a mod, the one whose file it is in is at fault."""
@@ -74,16 +74,19 @@ class Journal:
 
     def warnings(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems)):
-            if len(self._of_files) < _MOST_TRACKED:
-                self._of_files.add(problem.message.removeprefix("warning: "))
+            self.note_warned(problem.message.removeprefix("warning: "))
             if self.divert:
                 self.divert(problem, False)
             elif self._admit(f"warnings in {problem.file}", problem.message, most=100):
                 _log.warning("%s%s", problem, self._note(problem.file))
 
+    def note_warned(self, message: str) -> None:
+        if len(self._placed) < _MOST_TRACKED:
+            self._placed.add(message)
+
     def has_warned(self, message: str) -> bool:
-        """Whether reading a file has, with a better place than the running game can give."""
-        return message in self._of_files
+        """Whether it has at a line, which is a better place than the running game can give."""
+        return message in self._placed
 
     def skipped(self, mod: str, problems: Iterable[Problem]) -> None:
         self.warnings(replace(each, message=f"the mod {mod} is skipped: {each.message}") for each in problems)
@@ -109,7 +112,7 @@ class Journal:
         self.flush()
         self._shown.clear()
         self._topics.clear()
-        self._of_files.clear()
+        self._placed.clear()
 
     def _note(self, file: str) -> str:
         return mod_note(self._mod_of(file))

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 
 from venus._base.document import Document, List, Map, Node, Scalar
-from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.errors import GAME, Place, Problem, Refusal, SceneError
 from venus._base.files import is_litter, name_text, real_path
 from venus._base.limits import Limits
 from venus._base.mounts import is_zip
 from venus._base.project import MANIFEST, YAML_SUFFIXES, Missing, Project, has_yaml
 from venus._base.reader import Reader
-from venus._yaml.entry import Place
 from venus._yaml.files import open_document
 from venus._yaml.parser import parse
 from venus._yaml.versions import A_VERSION, read_range, version_in

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from venus._base.errors import Place
 from venus._scene.component_type import ComponentType, Packed
-from venus._scene.fields import Field
+from venus._scene.fields import Asset, Field, PlacedText
 from venus._scene.node import Node
 
 _DOUBLE = np.dtype(np.float64).str
@@ -33,11 +34,13 @@ class _View:
 class Component(Mapping[str, Any]):
     """One object's component. Read its fields by name, and change them with `Graph.set_field`."""
 
-    __slots__ = ("cells", "columns", "held", "kind", "node", "row", "start")
+    __slots__ = ("cells", "columns", "held", "kind", "node", "place", "row", "start")
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, columns: Columns, node: Node, row: int, objects: list[Any]) -> None:
+    def __init__(self, columns: Columns, node: Node, row: int, objects: list[Any], place: Place | None = None) -> None:
         self.columns, self.kind, self.node = columns, columns.kind, node
+        self.place = place
+        """Of its object in a file, or of the script's line that attached it. A save does not keep it."""
         self.row = row
         """0 once it has been removed. Its fields can still be read."""
         self.cells, self.start, self.held = columns.cells, row * columns.stride, objects
@@ -108,7 +111,7 @@ class Columns:
             "fields": [each.for_lua() | self._column_for_lua(each) for each in kind.declared],
         }
 
-    def add(self, node: Node, packed: Packed) -> Component:
+    def add(self, node: Node, packed: Packed, place: Place | None = None) -> Component:
         cells, stride = self.cells, self.stride
         if self._free:
             row = self._free.pop()
@@ -120,7 +123,7 @@ class Columns:
             self._stamps.append(0)
             self._shared.cells, self._shared.stamps = cells.buffer_info()[0], self._stamps.buffer_info()[0]
         cells[row * stride + SLOT] = node.slot
-        component = self.components[row] = Component(self, node, row, packed.held[:])
+        component = self.components[row] = Component(self, node, row, packed.held[:], place)
         for name in self.edited_in_place:
             component.put(name, self.places[name][1].copy(component[name]))
         return component
@@ -157,4 +160,8 @@ class Columns:
     def _column_for_lua(self, field: Field) -> dict[str, Any]:
         column = field.type.column_for_lua()
         is_verified = self.kind.validate and (not field.type.width or field.type.lua_types == ("boolean",))
-        return {"at": self.places[field.name][0], **column, "is_verified": bool(is_verified or field.vetted)}
+        flags = {
+            "is_verified": bool(is_verified or field.vetted),
+            "is_name": isinstance(field.type, PlacedText | Asset),
+        }
+        return {"at": self.places[field.name][0], **column, **flags}

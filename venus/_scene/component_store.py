@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from venus._base.errors import Refusal
+from venus._base.errors import Place, Refusal
 from venus._scene.budget import Ballast, Budget, cost
 from venus._scene.columns import Columns, Component
 from venus._scene.component_type import ComponentType, Packed
@@ -42,19 +42,21 @@ class ComponentStore:
             self.numbered_fields += [(self._columns[kind], name) for name in kind.fields]
         return self._columns[kind]
 
-    def add_component(self, node: Node, kind: ComponentType, values: dict[str, Any]) -> Component:
+    def add_component(
+        self, node: Node, kind: ComponentType, values: dict[str, Any], place: Place | None = None
+    ) -> Component:
         """`values` are already checked; fields that it leaves out get their defaults."""
         if node.components and (why := kind.conflict([each.kind for each in node.components])):
             has_one = not kind.repeatable and node.component(kind) is not None
             raise Refusal(f"{node.path} {why}" + f"; use {kind.lua_class}.Get" * has_one)
-        component = self.furnish(node, kind, kind.pack(values))
+        component = self.furnish(node, kind, kind.pack(values), place)
         self.store.revise(node.slot)
         return component
 
-    def furnish(self, node: Node, kind: ComponentType, packed: Packed) -> Component:
+    def furnish(self, node: Node, kind: ComponentType, packed: Packed, place: Place | None) -> Component:
         """As `add_component`, for an object that has only just been made, and a component that is known to fit it."""
         self.budget.spend(packed.cost, node.owner)
-        component = (self._columns.get(kind) or self.columns(kind)).add(node, packed)
+        component = (self._columns.get(kind) or self.columns(kind)).add(node, packed, place)
         node.components += (component,)
         self._holders[kind][node] = None
         if kind.links:

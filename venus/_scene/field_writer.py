@@ -5,11 +5,12 @@ from itertools import chain
 from typing import Any
 
 from venus._base.assets import find_asset
-from venus._base.errors import Refusal
+from venus._base.errors import Place, Refusal
+from venus._base.journal import Journal
 from venus._base.project import Project
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Field
+from venus._scene.fields import Asset, Field, PlacedText, placed
 from venus._scene.graph import Graph
 from venus._scene.node import Node
 
@@ -19,15 +20,17 @@ _MOST_ASSETS = 4096
 class FieldWriter:
     """Each method gives a warning or None. After a Refusal nothing has changed."""
 
-    def __init__(self, graph: Graph, project: Project) -> None:
-        self._graph, self._project = graph, project
+    def __init__(self, graph: Graph, project: Project, journal: Journal) -> None:
+        self._graph, self._project, self._journal = graph, project, journal
         # Only success is remembered, so a file that appears later is found.
         self._find = lru_cache(_MOST_ASSETS)(lambda kind, name: kind.find(project, name))
+        self._sought: set[str] = set()
+        """The assets that have been looked for, so that a missing one is warned of once."""
 
-    def attach(self, node: Node, kind: ComponentType, given: Any, mod: str) -> str | None:
+    def attach(self, node: Node, kind: ComponentType, given: Any, mod: str, place: Place) -> str | None:
         if given and not isinstance(given, dict):
             raise Refusal(f"fields go by name, as in {{{next(iter(kind.fields), 'name')} = ...}}")
-        accepted = {key: self._accept(kind.field(str(key)), given[key], key) for key in given or ()}
+        accepted = {key: self._accept(kind.field(str(key)), given[key], key, place) for key in given or ()}
         values = {key: value for key, (value, _) in accepted.items()}
         for key in kind.assets.keys() & values.keys():
             values[key] = self._qualified(kind, kind.fields[key], values[key], None, mod)
@@ -35,12 +38,16 @@ class FieldWriter:
         missing = self._missing_keys(kind, values)
         self._vet(node, kind, values)
         _require_others_fit(node, kind, values)
-        self._graph.add_component(node, kind, values)
+        self._graph.add_component(node, kind, values, place)
+        missing += self._missing_assets(kind, values) if kind.assets else ()
+        missing += [warning for _, warning in kind.lint(kind.defaults | values)] if kind.lint else ()
         return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 
-    def write(self, component: Component, declared: Field, value: object, subject: str, mod: str) -> str | None:
+    def write(
+        self, component: Component, declared: Field, value: object, subject: str, mod: str, place: Place | None = None
+    ) -> str | None:
         kind = component.kind
-        accepted, warning = self._accept(declared, value, subject)
+        accepted, warning = self._accept(declared, value, subject, place)
         if declared.name in kind.assets:
             accepted = self._qualified(kind, declared, accepted, component[declared.name], mod)
         kind.admit(given := {declared.name: accepted}, component, mod)
@@ -48,10 +55,12 @@ class FieldWriter:
         if declared.vetted:
             self._vet(component.node, kind, given)
         self._graph.set_field(component, declared.name, given[declared.name])
+        missing += self._missing_assets(kind, given) if place and declared.name in kind.assets else ()
         return self._warning(kind, [warning], missing) if warning or missing or kind.links else None
 
-    def _accept(self, field: Field, value: object, subject: str) -> tuple[Any, str | None]:
-        return field.accept(field.type.look_up(value, self._project.settings), subject)
+    def _accept(self, field: Field, value: object, subject: str, place: Place | None) -> tuple[Any, str | None]:
+        value, warning = field.accept(field.type.look_up(value, self._project.settings), subject)
+        return placed(value, place) if place and isinstance(field.type, PlacedText) and value else value, warning
 
     def _vet(self, node: Node, kind: ComponentType, given: dict[str, Any]) -> None:
         if kind.placement and (why := kind.placement(given, node.lineage_components())):
@@ -74,6 +83,23 @@ class FieldWriter:
             self._find(kind.assets[field], qualified)
         return qualified
 
+    def _missing_assets(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
+        warnings: list[str] = []
+
+        def seek(asset: Asset, name: str) -> str:
+            if name not in self._sought and len(self._sought) < _MOST_ASSETS:
+                self._sought.add(name)
+                try:
+                    self._find(asset, name)
+                except Refusal as refusal:
+                    warnings.append(str(refusal))
+            return name
+
+        for key, asset in kind.assets.items():
+            if given.get(key):
+                kind.fields[key].type.map(given[key], partial(seek, asset))
+        return warnings
+
     def _missing_keys(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
         if not kind.message_keys:
             return []
@@ -82,6 +108,8 @@ class FieldWriter:
 
     def _warning(self, kind: ComponentType, clamps: list[str | None], missing: list[str]) -> str | None:
         warnings = [*filter(None, clamps if kind.warns else ()), *missing]
+        for each in missing:
+            self._journal.note_warned(each)
         if kind.links:
             warnings += [each.message.removeprefix("warning: ") for each in self._graph.resolve_links()]
         return "; ".join(warnings) or None

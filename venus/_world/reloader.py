@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from venus._base.files import is_blank, real_path
 from venus._base.project import ASSETS, DATA_SUFFIXES, LUA, PATCHES, PREFABS, SCENES, SCRIPTS, is_among, split_name
 from venus._features.feature import Context, Feature
 from venus._mods.overlays import find_overlays
+from venus._vm.wire import to_text
 from venus._world.scene_loader import SceneLoader
 from venus._yaml.patches import kind_of_patch
 
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 _FOLDERS = (SCRIPTS, SCENES, PREFABS)
 _LONGEST_BLANK = 1 << 16
+
+_QUOTED_NAME = re.compile(rb"""(?<=["'])[^"'\n]{1,200}(?=["'])""")
 
 
 class Reloader:
@@ -182,21 +186,26 @@ class Reloader:
         for file in reloaded:
             self._runtime.announce("venus:reloaded", file)
         ready, obstacle = self._runtime.comebacks()
-        if ready and (self._is_mend_held_up or any(self._may_mend(file, paths) for file in ready)):
+        if ready and (self._is_mend_held_up or self._may_mend(ready, paths)):
             self._is_mend_held_up, self.mended = bool(obstacle), [] if obstacle else ready
             if obstacle:
                 self._journal.warning(ready[0], f"it comes back with its saved data once {obstacle} loads too")
         return bool(reloaded)
 
-    def _may_mend(self, file: str, saved: list[Path]) -> bool:
-        """What a script that failed to load would require is not known, so it goes by the names in its text."""
-        path = self._runtime.scripts[file]
-        if path in saved:
-            return True
-        with suppress(OSError):
-            text = path.read_bytes()
-            return any(os.fsencode(each.parent.name if each.stem == "init" else each.stem) in text for each in saved)
-        return False
+    def _may_mend(self, files: list[str], saved: list[Path]) -> bool:
+        """What a script that failed to load would require is not known, so it goes by the names in the texts."""
+        project, pending = self._context.options.project, [self._runtime.scripts[file] for file in files]
+        seen = set(pending)
+        while pending and seen.isdisjoint(saved):
+            mod, names = project.mod_of(project.label(path := pending.pop())), set()
+            with suppress(Refusal):
+                names = set(_QUOTED_NAME.findall(project.files.read(path, self._context.options.limits.script_size)))
+            for name in [file for each in names for file in self._runtime.ask("files_of", to_text(each), mod)]:
+                with suppress(Refusal):
+                    if (module := project.module(name)) not in seen:
+                        seen.add(module)
+                        pending.append(module)
+        return not seen.isdisjoint(saved)
 
     def _restart(self, saved: list[Path]) -> None:
         library, scene = self._context.library, self._scene

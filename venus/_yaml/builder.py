@@ -89,4 +89,4 @@ def _fill(graph: Graph, node: Node, entry: Entry, owner: int, packs: _Packs) -> 
             packed_components.append(packs[id(values)])
         entry.packed = packed_components
     for kind, packed in entry.packed:
-        graph.furnish(node, kind, packed)
+        graph.furnish(node, kind, packed, entry.place)

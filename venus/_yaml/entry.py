@@ -7,15 +7,11 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from venus._base.errors import Problem
+from venus._base.errors import Place, Problem
 from venus._base.files import MB
 from venus._base.limits import Limits
 from venus._scene.budget import cost
 from venus._scene.component_type import ComponentType, Packed
-
-Place = tuple[str, int, int]
-"""A file, and a line and a column that count from 1."""
-
 
 AS_CREATED = -1
 """The `owner` of an entry that the game wrote below a mod's."""

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from venus._base.errors import Problem, Refusal, SceneError
+from venus._base.errors import Place, Problem, Refusal, SceneError
 from venus._base.limits import Limits
 from venus._base.wording import quote
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import MOST_TAGS
-from venus._yaml.entry import AS_CREATED, Entry, Layers, Param, Place, Removal, ScriptEntry, Tally, too_deep
+from venus._yaml.entry import AS_CREATED, Entry, Layers, Param, Removal, ScriptEntry, Tally, too_deep
 
 # Each change of an object's prefab goes through all its layers again.
 _MOST_VARIANTS = 100

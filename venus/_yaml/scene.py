@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pyglm import glm
 
 from venus._base.document import MOST_PROBLEMS, Document, List, Map, Node, Scalar
-from venus._base.errors import Problem, Refusal
+from venus._base.errors import Place, Problem, Refusal
 from venus._base.limits import Limits
 from venus._base.project import Project
 from venus._base.reader import Reader, describe
@@ -21,7 +21,7 @@ from venus._scene.fields import NAME, TAG
 from venus._scene.graph import MOST_TAGS
 from venus._scene.script_component import SCRIPT
 from venus._scene.ui_keys import UI_KEYS
-from venus._yaml.entry import Entry, Place, Removal, ScriptEntry, Use, too_deep
+from venus._yaml.entry import Entry, Removal, ScriptEntry, Use, too_deep
 from venus._yaml.params import ParamsReader
 from venus._yaml.parser import parse
 

@@ -88,6 +88,10 @@ function questions.comebacks()
   return require("venus.reload.reload").comebacks()
 end
 
+function questions.files_of(module, mod)
+  return require("venus.scripts.scripts").files_of(module, mod)
+end
+
 entries.lend = memory.lend
 
 function entries.saving(name, ...)

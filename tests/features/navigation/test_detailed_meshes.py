@@ -1,10 +1,9 @@
 """Paths among meshes that have too much detail to be mapped exactly."""
 
 import math
-import random
 
 import pytest
-from nav_rig import length, path
+from nav_rig import length, path, twigs
 from paths import ROOT
 from physics_rig import FLOOR, build, grid, part, thing
 from pytest import approx
@@ -18,10 +17,7 @@ def mesh(project, name, text, at=(0, 0, 0)):
 
 
 def bush(project, at):
-    """Hundreds of twigs that cross, in a column 20 cm wide."""
-    draw = random.Random(0).uniform
-    corners = "".join(f"v {draw(-0.1, 0.1)} {n // 3 / 200 + draw(0, 0.05)} {draw(-0.1, 0.1)}\n" for n in range(900))
-    return mesh(project, "bush", corners + "".join(f"f {n} {n + 1} {n + 2}\n" for n in range(1, 900, 3)), at)
+    return mesh(project, "bush", twigs(300), at)
 
 
 @pytest.mark.parametrize("model", ["game/wall.glb", "game/nest.glb", "game/keeper.glb", "robot.glb"])

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import time
 from itertools import pairwise
 
 import pytest
@@ -14,6 +15,7 @@ from physics_rig import FLOOR, block, build, do, part, terrain, thing
 from pytest import approx
 
 import venus
+from venus._features.navigation.tile import Tile
 
 WEST, EAST = (-8, 0, 0), (8, 0, 0)
 
@@ -281,3 +283,21 @@ def test_a_mod_gets_no_grace_for_mapping_the_level_over_and_over(project, monkey
     world.step()
     assert [(error.mod, "time limit" in error.message) for error in world.errors] == [("careless", True)]
     assert project.printed() == ["true"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("times", [1, 1e9])
+def test_mapping_halts_the_game_only_if_it_is_done_over_and_over(project, monkeypatch, times):
+    def slow_tile(*given):
+        until = time.thread_time() + 0.7
+        while time.thread_time() < until:
+            pass
+        return Tile(*given)
+
+    monkeypatch.setattr("venus._features.navigation._GRACE", 0)
+    monkeypatch.setattr("venus._features.navigation.navmesh.Tile", slow_tile)
+    ask = "Nav.FindPath(Vector3.one, Vector3.one * 2, {radius = 0.3 + n / 100})"
+    project.script("a", f"function M.OnCreate() for n = 1, {times} do {ask} end end")
+    project.write("venus.yaml", "limits: {time: 0.5}")
+    world = build(project, FLOOR, thing("A", (0, 0, 0), script="a"))
+    assert ["time limit" in error.message for error in world.errors] == [True] * (times > 1)

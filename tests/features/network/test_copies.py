@@ -76,7 +76,7 @@ def test_a_field_that_cannot_be_sent_warns_once_and_the_rest_go_on(project, part
     p = party()
     ann = p.join()
     run(p, "local s = Behavior.Get(at('Player1'), 'hero'):GetSelf(); s.gold, s.hand = print, 5")
-    assert caplog.text.count("self.gold of /Player1 is not synced: a function") == 1
+    assert caplog.text.count(".yaml:1: warning: /Player1: self.gold of scripts/hero.lua is not synced: a function") == 1
     assert [state(ann, "/Player1", "hero")[name] for name in ("gold", "hand")] == [1, 5]
 
 

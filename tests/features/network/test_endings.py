@@ -4,6 +4,8 @@ import pytest
 from network_rig import heard
 from sharing_rig import ASKER, game, paths, script, shared, state
 
+import venus
+
 FOE = "function M.OnCreate(self) self.hp, self.loot, self.plan = 10, 'none', 'bite' end"
 EAR = """
     Script.RunOn("client")
@@ -227,3 +229,32 @@ def test_what_only_clients_keep_is_warned_of(project, party, caplog):
     p.server.load_scene("scenes/next.yaml")
     p.step(12)
     assert "scenes/main.yaml: warning: /Music is kept only on clients" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("bag", "end", "seen"),
+    [
+        ("", "coin:Destroy()", "/Bag/Coin"),
+        ("", "bag:Destroy()", "/Bag/Coin"),
+        ("", "coin:Destroy() bag:Destroy()", "/Bag/Coin"),
+        ("range: 1", "coin:Destroy()", "/Coin"),
+    ],
+)
+def test_an_object_ends_below_the_parent_that_it_has_just_been_given(project, party, bag, end, seen):
+    project.script("ear", EAR.split("local seen")[0] + "print(foe:GetPath(), foe:GetPosition().x) end) end")
+    things = shared("Bag", keys="position: [50, 0, 0]", fields=bag), shared("Coin", keys="position: [2, 0, 0]")
+    game(project, f"{{name: Ear, components: [{script('ear')}]}}", *things)
+    p = party()
+    p.join()
+    p.step(12)
+    found = "local coin, bag = GameObject.Find('Coin'), GameObject.Find('Bag')"
+    p.server.eval(f"{found} coin:SetParent(bag) Net.Emit('died', coin) {end}")
+    p.step(12)
+    assert project.printed() == [f"{seen}\t2"]
+
+
+def test_a_refused_shared_prefab_leaves_the_next_one_alone(project):
+    project.write("prefabs/foe.yaml", shared("Foe", keys="children: [{name: A, children: [{name: B}]}]"))
+    project.write("prefabs/panel.yaml", "{name: Panel, size: [10, 10]}")
+    code = "print((pcall(Prefab.Instantiate, 'foe', {parent = self.object})), Prefab.Instantiate('panel'):GetName())"
+    assert project.lua(code, limits=venus.Limits(hierarchy_depth=3)) == ["false\tPanel"]

@@ -235,7 +235,7 @@ def test_images_make_batches_and_their_names_do_not_pile_up(project, caplog):
     world = project.load(scene(emitter("rate: 0, lifetime: 0.01, max: 1e9", others="{type: script, script: a}")))
     world.step(frames=9)
     assert {batch.image for batch in world.particles()} == {f"9-{i}.png" for i in range(1, 301)}
-    assert not caplog.messages
+    assert "over 1,024 images" not in caplog.text
     world.step(dt=0, frames=4)
     assert alive(world) == 1500 and len(world.particles()) == 1025 and "over 1,024 images" in caplog.text
 

@@ -203,8 +203,8 @@ def test_an_object_has_one_body(project):
         ("Collider.Attach(find('Empty'), {size = Vector3.zero})", "size goes from 0.001"),
         ("body('Ball'):SetVelocity(Vector3.one * 1e300)", "velocity goes up to a length of 1000"),
         ("body('Ball'):AddImpulse(Vector3.one * 1e308)", "AddImpulse: the speed is clamped to 1000"),
-        ("find('Ball'):SetLocalScale(Vector3.zero)", "/Ball: warning: it is scaled to a size outside"),
-        ("find('Ball'):SetPosition(Vector3.one * 1e30)", "/Ball: warning: it is over 1e+07 m from the origin"),
+        ("find('Ball'):SetLocalScale(Vector3.zero)", "warning: /Ball: it is scaled to a size outside"),
+        ("find('Ball'):SetPosition(Vector3.one * 1e30)", "warning: /Ball: it is over 1e+07 m from the origin"),
     ],
 )
 def test_what_physics_cannot_take_is_clamped_with_a_warning(project, caplog, code, warning):

@@ -185,7 +185,7 @@ def test_a_mods_colliders_give_way_first(project, caplog, game, small, large, le
     heaps = heap("Own", game), heap("Small", small, 20), heap("Large", large, 40)
     world = run(with_mods(project, *heaps, modest="Small", greedy="Large"), 1)
     assert pairs(world) == left
-    assert ("/Large/Large0: warning: the colliders of the mod greedy" in caplog.text) == (left < 3200)
+    assert ("warning: /Large/Large0: the colliders of the mod greedy" in caplog.text) == (left < 3200)
     assert "modest" not in caplog.text and "of the game" not in caplog.text
     counts = {mod: usage.pairs for mod, usage in world.usage().items()}
     assert counts == {"game": math.comb(game, 2), "modest": math.comb(small, 2), "greedy": math.comb(large, 2)}

@@ -145,7 +145,7 @@ def test_a_mesh_that_comes_under_a_dynamic_body_is_left_out(project, caplog):
 def test_a_model_that_is_of_no_use_is_named(project, caplog, shape, text, message):
     project.write("assets/bad.obj", text or "")
     world = run(build(project, thing("A", (0, 0, 0), shaped(shape, text and "bad")), ball()), 2)
-    assert "/A: warning: its collider is left out" in caplog.text and message in caplog.text
+    assert "main.yaml:1: warning: /A: its collider is left out" in caplog.text and message in caplog.text
     assert world.collider_model(world.find("A")) is None
 
 

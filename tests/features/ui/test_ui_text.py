@@ -229,7 +229,7 @@ def test_bad_markup_from_a_script_or_a_host_is_told_once(game, caplog):
     world = game.load("ui: [{name: T, components: [{type: text}, {type: script, script: a}]}]")
     for _ in range(12):
         world.step()
-    assert [each.partition(": ")[0] for each in caplog.messages] == ["scripts/a.lua:4", "/Late"]
+    assert [each.partition(": ")[0] for each in caplog.messages] == ["scripts/a.lua:4", "scripts/a.lua:5"]
     game.script("b", "function M.OnCreate() Text.Get(UIObject.Find('T')):SetText('[x]') end")
     world.create("B").attach("b")
     assert caplog.messages[2].startswith("scripts/b.lua:1: warning: ")

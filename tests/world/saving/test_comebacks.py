@@ -253,3 +253,15 @@ def test_saved_colliders_stay_on_the_layers_of_their_names(project, layers):
     assert world.eval("Physics.OverlapSphere(Vector3.zero, 1, {mask = {'shot', 'default'}})") in ([], {})
     assert list(world.find("Orc").component("collider").mask) == [names.index("shot")]
     assert len(world.find("Other").component("collider").mask) == 32
+
+
+def test_a_script_is_mended_by_an_edit_of_a_module_that_it_needs_through_another(project):
+    project.script("hero", HERO)
+    world = project.start({"Hero": "hero"})
+    world.save(project.root / "a.save")
+    project.script("hero", "require('purse') " + HERO)
+    project.script("purse/init", "require('coins')")
+    project.script("coins", "if")
+    world.restore(project.root / "a.save")
+    project.script("coins", "")
+    assert (world.reload("coins"), world.step(), project.printed()) == (True, None, ["5\t7"])

@@ -26,8 +26,8 @@ from venus._models.rig import Rig
 from venus._models.surfaces import Array
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
-from venus._scene.fields import Placed
 from venus._scene.node import Node
+from venus._scene.sites import place_of
 
 _T = TypeVar("_T")
 _SPEED = ANIMATOR.offsets["speed"]
@@ -307,10 +307,9 @@ class AnimationSystem:
                 self._tell(component, name, f"the animator of {component.node.path} cannot play: {refusal}")
 
     def _tell(self, component: Component, name: str, message: str) -> None:
-        """At the line of the name, if a file gave it."""
         context, mod = self._context, self._accounts.mods[component.node.owner]
-        if isinstance(name, Placed):
-            context.journal.warning(f"{name.place[0]}:{name.place[1]}", message)
+        if place := place_of(component, name):
+            context.journal.warning(f"{place[0]}:{place[1]}", message)
         elif component.node.owner:
             context.journal.about_mod(mod, message)
         else:

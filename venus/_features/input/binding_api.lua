@@ -12,7 +12,7 @@ local LONGEST_QUOTE = 1024
 local function change(request, mod, ...)
   if dry_run.is_on() then return end
   calls.prepare(false)
-  local _, _, place = blame.call_site()
+  local place = blame.caller()
   python.ask(request, origin.mod(mod), place.file, place.line, ...)
 end
 

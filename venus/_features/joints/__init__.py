@@ -13,6 +13,7 @@ from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.graph import Graph
 from venus._scene.node import Node
+from venus._scene.sites import warn_of_object
 from venus._vm.quick import quick
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ class Joints(Feature):
                 runtime.send(node, "venus:joint_broke")
 
     def _warn(self, node: Node, message: str) -> None:
-        self.context.journal.warning(node.path, message, "from joints")
+        warn_of_object(self.context.journal, self.components, "from joints", node, message)
 
 
 class JointRequests:

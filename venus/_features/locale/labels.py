@@ -7,8 +7,8 @@ from venus._base.errors import Refusal
 from venus._features.feature import Context
 from venus._features.locale.files import FOLDER
 from venus._scene.columns import Component
-from venus._scene.fields import Placed
 from venus._scene.observers import KeyObserver
+from venus._scene.sites import place_of
 
 
 class Labels(KeyObserver):
@@ -70,8 +70,8 @@ class Labels(KeyObserver):
         if warning:
             scene, project = self._context.stage.path, self._context.options.project
             place, topic = project.label(scene) if scene else FOLDER, f"about the key of {component.node.path}"
-            if isinstance(key, Placed):
-                place = f"{key.place[0]}:{key.place[1]}"
+            if written := place_of(component, key):
+                place = f"{written[0]}:{written[1]}"
             self._context.journal.warning(
                 place, f"the {component.kind.name} of {component.node.path}: {warning}", topic
             )

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from venus._base.errors import Problem, Refusal
+from venus._base.errors import Place, Problem, Refusal
 from venus._base.wording import quote
-from venus._yaml.entry import Place
 
 if TYPE_CHECKING:
     from icu4py.messageformat import MessageFormat

@@ -22,7 +22,7 @@ UIObject["SetShownIn"] = function(self, names)
   local bytes = wire.try_encode(names) or expect.wrong(1, "a state's name or a list of them", names)
   if not objects.exists(slot) then return end
   calls.prepare(true)
-  local place = select(3, blame.call_site()) or NONE
+  local place = blame.caller() or NONE
   python.ask("machines.set_shown_in", slot, bytes, place.file or "", place.line or 0)
   lifecycle.refresh({})
   calls.checkpoint()

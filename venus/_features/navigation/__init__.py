@@ -14,6 +14,7 @@ from venus._features.navigation.measures import USUAL, Rect
 from venus._features.navigation.requests import NavigationRequests
 from venus._scene.columns import Component
 from venus._scene.node import Node
+from venus._scene.sites import warn_of_object
 from venus._scene.stage import StageObserver
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Navigation(Feature, StageObserver):
         self._agents: set[Component] = set()
         self._started: tuple[Scenery, NavMesh, Crowd] | None = None
         self._mapped: set[tuple[int, Rect | None]] = set()
-        """The parts of the map that mods have had made in `_frame`."""
+        """The parts of the map that each account has had made in `_frame`."""
         self._frame = 0
         context.stage.observers.append(self)
 
@@ -115,7 +116,7 @@ class Navigation(Feature, StageObserver):
                 from venus._features.navigation.navmesh import NavMesh
 
                 scenery = self.survey(lambda node: node.component(NAV_AGENT) is not None)
-            mesh = NavMesh(scenery, options.limits.host_memory * MB * _CACHE_SHARE, self._grace)
+            mesh = NavMesh(scenery, options.limits.host_memory * MB * _CACHE_SHARE, self._grace, self._charge)
             self._started = scenery, mesh, Crowd(graph, scenery, mesh, options.accounts, self._warn)
         return self._started
 
@@ -123,28 +124,29 @@ class Navigation(Feature, StageObserver):
     def _grace(self, account: int, part: Rect | None) -> Iterator[None]:
         """What is cached must not decide whether a script is halted, so its clock stops, while its allowance lasts.
 
-        A mod that has the same part made twice in a frame has brought that on itself, and gets no grace for it.
+        A mod that has the same part made twice in a frame has brought that on itself, and gets no grace for it. The
+        game needs its allowance only for that: to map its level once is bounded work, however long it takes.
         """
         accounts, watchdog = self.context.options.accounts, self.context.runtime.watchdog
         mod, allowance = accounts.mods[account], self._allowance(account)
         if self._frame != accounts.frames:
             self._frame, self._mapped = accounts.frames, set()
         is_again = (account, part) in self._mapped
-        if account:
-            self._mapped.add((account, part))
+        self._mapped.add((account, part))
         began, was_paused = time.thread_time(), watchdog.paused
-        watchdog.paused = is_excused = was_paused or (not is_again and allowance.left(mod) > 0)
+        is_free, may_draw = not (account or is_again), not (account and is_again)
+        watchdog.paused = is_excused = was_paused or is_free or (may_draw and allowance.left(mod) > 0)
         try:
             yield
         finally:
             watchdog.paused, seconds = was_paused, time.thread_time() - began
-            if is_excused:
+            if is_excused and not is_free:
                 allowance.spend(mod, seconds)
                 if watchdog.asker():
                     accounts[mod].lately += seconds
 
     def _charge(self, seconds: dict[int, float]) -> None:
-        """What a script has waited for other mods' colliders to be taken in is on their accounts, not on its own."""
+        """What a script has waited for other mods' colliders to be mapped is on their accounts, not on its own."""
         accounts, asker = self.context.options.accounts, self.context.graph.asker()
         for owner in seconds.keys() - {0, asker}:
             accounts[accounts.mods[owner]].spend(seconds[owner])
@@ -163,7 +165,7 @@ class Navigation(Feature, StageObserver):
                 self.context.runtime.send(node, event)
 
     def _warn(self, node: Node, message: str) -> None:
-        self.context.journal.warning(node.path, message, "from navigation")
+        warn_of_object(self.context.journal, self.components, "from navigation", node, message)
 
 
 FEATURE = Navigation

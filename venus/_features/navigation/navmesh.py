@@ -24,10 +24,17 @@ _AHEAD, _FACES_AHEAD = 24, 6000
 
 class NavMesh:
     def __init__(
-        self, scenery: Scenery, room: float, grace: Callable[[int, Rect | None], AbstractContextManager[object]]
+        self,
+        scenery: Scenery,
+        room: float,
+        grace: Callable[[int, Rect | None], AbstractContextManager[object]],
+        charge: Callable[[dict[int, float]], None],
     ) -> None:
-        """`grace` wraps the work of mapping. It takes an account and a tile, or None for taking in changes."""
-        self._grace = grace
+        """`grace` wraps the work of mapping. It takes an account and a tile, or None for taking in changes.
+
+        `charge` takes the seconds that each account's colliders have added to a tile that the game asked for.
+        """
+        self._grace, self._charge = grace, charge
         self.payer = 0
         """The account that new tiles go on."""
         self.held: dict[int, int] = defaultdict(int)
@@ -48,8 +55,11 @@ class NavMesh:
         with self._grace(self.payer, None):
             for key, static in self._scenery.changes():
                 began = time.thread_time()
-                self._replace(key, solids_of(static, self._scenery.boxes) if static else [])
-                seconds[static.owner if static else 0] += time.thread_time() - began
+                solids, owner = (solids_of(static, self._scenery.boxes), static.owner) if static else ([], 0)
+                for solid in solids if owner else ():
+                    solid.owner = owner
+                self._replace(key, solids)
+                seconds[owner] += time.thread_time() - began
         self.trim()
         return seconds
 
@@ -182,7 +192,12 @@ class NavMesh:
         weight = sum([solid.weight for solid in near])
         meter.enter(rect, weight)
         with self._grace(self.payer, rect):
+            began = time.thread_time()
             tile = Tile(sorted(near, key=_KEY), rect, profile)
+            seconds, shares = time.thread_time() - began, defaultdict[int, float](float)
+        for solid in near if weight and not self.payer else ():
+            shares[solid.owner] += seconds * solid.weight / weight
+        self._charge(shares)
         self._tiles.setdefault(rect, {})[profile] = tile, self.payer
         self._by_payer[self.payer][tile] = None
         self.held[self.payer] += tile.size

@@ -38,7 +38,7 @@ class Faces(NamedTuple):
 class Solid:
     """A collider, a chunk of voxels or a patch of a mesh. Its faces are made when a tile needs them."""
 
-    __slots__ = ("bottom", "digest", "faces", "key", "top", "triangles", "weight", "x0", "x1", "z0", "z1")
+    __slots__ = ("bottom", "digest", "faces", "key", "owner", "top", "triangles", "weight", "x0", "x1", "z0", "z1")
 
     def __init__(self, key: bytes, low: list[float], high: list[float], weight: int, faces: Callable[[], Faces]):
         self.key, self.digest = key, zlib.crc32(key)
@@ -48,6 +48,7 @@ class Solid:
         """About how many faces show from above or below."""
         self.triangles: Floats | None = None
         """A mesh's, of which `sheet_of` makes its faces."""
+        self.owner = 0
 
 
 def solids_of(static: Static, boxes: Boxes) -> list[Solid]:

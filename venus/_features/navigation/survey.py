@@ -4,6 +4,7 @@ The outlines of all faces cut the tile into cells, each with the same floors thr
 none within a step is a wall, whether it rises or drops. What is within the radius of a wall is then taken away.
 """
 
+import random
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ GRID = 1 / 1024
 _CRACK = 0.12
 """A gap up to this wide is walked over."""
 _MOST_FACES, _MOST_CROSSINGS = 8000, 20_000
+_SAMPLED = 48
 _AREAS = 0.0, 0.02, 0.1, 0.5, np.inf
 """A mesh's triangles under so many square metres are taken roughly. Each is tried if the last left too much detail."""
 _MOST_BRUSHES = 12_000
@@ -112,16 +114,20 @@ def _joined(faces: list[Faces]) -> Faces:
 
 
 def _cells(lines: Any, rect: Rect, outer: Rect) -> Any:
-    if len(lines) ** 2 > _MOST_CROSSINGS:
-        tree, crossings = shapely.STRtree(lines), 0
-        if len(lines) > 512 or tree.query(lines).shape[1] > _MOST_CROSSINGS:
-            for start in range(0, len(lines), 32):
-                crossings += tree.query(lines[start : start + 32], "crosses").shape[1]
-                if crossings > _MOST_CROSSINGS:
-                    raise too_detailed(rect)
+    if len(lines) ** 2 > _MOST_CROSSINGS and _crossings(lines) > _MOST_CROSSINGS:
+        raise too_detailed(rect)
     frames = shapely.boundary([shapely.box(*rect), shapely.box(*outer)])
     noded = shapely.union_all(np.concatenate([lines, frames]), grid_size=GRID)
     return shapely.orient_polygons(shapely.get_parts(shapely.polygonize([noded])))
+
+
+def _crossings(lines: Any) -> float:
+    """About how many, since a count would take as long as the survey. No layout can choose which lines are sampled."""
+    bounds = shapely.bounds(lines)
+    order = np.lexsort(bounds.T)
+    draw = random.Random(bounds[order].tobytes()).random
+    sample = order[[int((stratum + draw()) * len(lines) / _SAMPLED) for stratum in range(_SAMPLED)]]
+    return float(shapely.STRtree(lines).query(lines[sample], "crosses").shape[1] * len(lines) / _SAMPLED)
 
 
 def _matches(wanted: Ints, among: Ints) -> tuple[Ints, Ints]:
@@ -169,21 +175,31 @@ def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile, mo
     """False if that would be too much work."""
     lines, radius = shapely.linestrings(walls.ends), profile.radius + GRID
     sheet, wall = shapely.STRtree(lines).query(sheets, "dwithin", radius)
+    # Only a wall at about its own height counts: the edge of a bridge is nothing to the road below.
+    most_gap = min(profile.step + 1.2 * radius, 0.9 * profile.height)
+    # Most of a prop's sheets lie wholly within reach of one end of a wall, and need no cutting.
+    ends, boxes = walls.ends[wall], shapely.bounds(sheets)[sheet].reshape(-1, 2, 2)
+    is_covered = np.hypot(*np.abs(boxes - ends[:, :1]).max(axis=1).T) < radius
+    is_covered &= np.abs(heights((planes[sheet] - walls.planes[wall])[:, None], ends)).max(axis=1) <= most_gap
+    sheets[sheet[is_covered]] = shapely.Polygon()
+    is_left = ~np.isin(sheet, sheet[is_covered])
+    sheet, wall = sheet[is_left], wall[is_left]
     if len(sheet) > most_brushes:
         return False
-    # Only a wall at about its own height counts: the edge of a bridge is nothing to the road below.
     nearest, gaps = walls.ends[wall, 0], planes[sheet] - walls.planes[wall]
     tilted = np.flatnonzero(gaps[:, :2].any(axis=1))
     ways = shapely.shortest_line(lines[wall[tilted]], sheets[sheet[tilted]])
     nearest[tilted] = shapely.get_coordinates(ways)[::2]
-    is_near = np.abs(heights(gaps, nearest)) <= min(profile.step + 1.2 * radius, 0.9 * profile.height)
+    is_near = np.abs(heights(gaps, nearest)) <= most_gap
     sheet, wall = sheet[is_near], wall[is_near]
     first = np.unique((sheet << 32) + walls.edges[wall], return_index=True)[1]
     if len(first):
         cut, number = np.unique(sheet[first], return_inverse=True)
         chains = shapely.line_merge(shapely.multilinestrings(lines[wall[first]], indices=number))
-        chains = shapely.simplify(chains, GRID, preserve_topology=False)
+        chains, number = shapely.get_parts(shapely.simplify(chains, GRID, preserve_topology=False), return_index=True)
         # A corner is cut off square to the circle round it, which takes fewer triangles than an arc.
         near = shapely.buffer(chains, radius, quad_segs=3, join_style="mitre", mitre_limit=1.03)
-        sheets[cut] = shapely.difference(sheets[cut], near)
+        # Where they overlap, as on a prop, a union of buffers is many times faster than one buffer of them all.
+        groups = np.split(near, np.searchsorted(number, np.arange(1, len(cut))))
+        sheets[cut] = shapely.difference(sheets[cut], [shapely.union_all(each) for each in groups])
     return True

@@ -16,6 +16,7 @@ from venus._features.physics.system import PhysicsSystem
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
+from venus._scene.sites import warn_of_object
 from venus._yaml.entry import Entry
 from venus._yaml.settings import SettingReader
 
@@ -127,7 +128,7 @@ class Physics(Feature):
             self.context.runtime.tick(b"physics", now, events)
 
     def _warn(self, node: Node, message: str) -> None:
-        self.context.journal.warning(node.path, message, "from physics")
+        warn_of_object(self.context.journal, self.components, "from physics", node, message)
 
 
 FEATURE = Physics

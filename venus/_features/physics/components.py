@@ -53,8 +53,12 @@ def _collider_placement(values: Mapping[str, Any], lineage: Lineage) -> str | No
 
 
 def _lint_collider(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    if given.get("shape") in ("sphere", "capsule", "cylinder") and "size" in given and "radius" not in given:
-        yield "size", f"size does nothing on a {given['shape']}; give it a radius"
+    shape = given.get("shape")
+    own = {name for name in ("size", "radius") if given.get(name, COLLIDER.defaults[name]) != COLLIDER.defaults[name]}
+    if shape in ("sphere", "capsule", "cylinder") and own == {"size"}:
+        yield "size", f"size does nothing on a {shape}; give it a radius"
+    if shape == "box" and own == {"radius"}:
+        yield "radius", "radius does nothing on a box; give it a size, or another shape"
 
 
 COLLIDER = ComponentType(

@@ -33,7 +33,7 @@ local function change(mod, held, key, value)
   if type(old) == "table" and old[1] == bytes or dry_run.is_on() then return end
   calls.prepare(false)
   if not SCALARS[type(value)] then value = { bytes } end
-  local _, _, place = blame.call_site()
+  local place = blame.caller()
   python.ask("storage.set_pref", mod, origin.mod(mod), key, bytes, place.file, place.line)
   held[key] = value
 end

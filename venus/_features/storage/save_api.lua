@@ -23,7 +23,7 @@ local function transfer(mod, verb, slot, info)
   if dry_run.is_on() then
     python.ask("storage.check_slot", origin.mod(mod), slot, verb)
   else
-    local _, _, place = blame.call_site()
+    local place = blame.caller()
     python.ask("storage.queue_transfer", origin.mod(mod), slot, verb, place.file, place.line, info)
   end
 end

@@ -16,7 +16,7 @@ EASES = ("linear", *(f"{side}_{curve}" for curve in _CURVES for side in ("in", "
 
 class Tweens(Feature):
     def requests(self) -> Sequence[object]:
-        return (TweenRequests(self.context.graph),)
+        return (TweenRequests(self.context.graph, self.context.journal),)
 
     def lua_config(self) -> dict[str, Any]:
         return {"eases": EASES, "keys": [key.for_lua() | key.type.column_for_lua() for key in KEYS]}

@@ -3,8 +3,11 @@
 import struct
 from typing import Any
 
+from venus._base.errors import Refusal
+from venus._base.journal import Journal
 from venus._scene.fields import FieldType, OrNothing
 from venus._scene.graph import Graph
+from venus._scene.sites import warn_of
 from venus._scene.ui_keys import UI_KEYS
 
 KEYS = tuple(UI_KEYS.values())
@@ -12,8 +15,8 @@ _WRITE = struct.Struct("=6d")
 
 
 class TweenRequests:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, journal: Journal) -> None:
+        self._graph, self._journal = graph, journal
 
     def write(self, batch: bytes) -> None:
         """Each is a field's number and a row, or else the negative of a key's, from 1, and a slot; then four cells."""
@@ -26,7 +29,15 @@ class TweenRequests:
                 continue
             columns, name = graph.numbered_fields[int(number)]
             if component := columns.components[int(row)]:
-                graph.set_field(component, name, _value(columns.places[name][1], cells))
+                kind = columns.places[name][1]
+                value = _value(kind, cells)
+                try:
+                    if columns.kind.fields[name].vetted:  # Between two sound values may lie one that is not.
+                        kind.check(value, name)
+                except Refusal as refusal:
+                    warn_of(self._journal, component, f"a tween has skipped a value: {refusal}", "from tweens")
+                else:
+                    graph.set_field(component, name, value)
 
 
 def _value(kind: FieldType, cells: list[float]) -> Any:

@@ -35,7 +35,7 @@ end
 
 -- With the script's line, since a size may turn out to be a mistake only once it has been laid out.
 local function ask_from_here(request, slot, which, bytes)
-  local _, _, place = blame.call_site()
+  local place = blame.caller()
   python.ask(request, slot, which, bytes, place and place.file or "", place and place.line or 0)
 end
 

@@ -8,6 +8,7 @@ from venus._features.widgets.surroundings import Point
 from venus._features.widgets.values import snapped, span_of
 from venus._scene.columns import Component
 from venus._scene.node import Node
+from venus._scene.sites import place_of
 
 TRACK_INSET = 20
 """From each end of a slider to the middle of its knob."""
@@ -57,6 +58,6 @@ class Actions:
         verb = next((each for each in ("request", "push", "pop") if button[each]), None)
         context, state = self._kit.context, button[verb] if verb in ("request", "push") else ""
         if verb and (problem := context.runtime.ask("widgets.request", button.node.slot, verb, str(state))):
-            file, line, column = getattr(state, "place", None) or (button.node.path, None, None)
+            file, line, column = place_of(button, state) or (button.node.path, None, None)
             message = f"the button {button.node.path} cannot {verb}: {problem}"
-            context.journal.error(ScriptError(file, line, None, None, message, column=column))
+            context.journal.error(ScriptError(file, line, None, None, message, column=column or None))

@@ -13,6 +13,7 @@ from venus._features.widgets.theme import DISABLED, HOVERED, NORMAL, PRESSED, SE
 from venus._scene.columns import Component
 from venus._scene.component_type import ComponentType
 from venus._scene.node import Node
+from venus._scene.sites import warn_of
 
 _HOLDS = ("press", "slide", "bar")
 
@@ -57,7 +58,7 @@ class Kit:
         try:
             self.graph.set_field(widget, "value", value)
         except Refusal as refusal:  # It is past the host_memory limit.
-            self.context.journal.warning(widget.node.path, str(refusal))
+            warn_of(self.context.journal, widget, str(refusal))
         if widget["value"] != before:
             self.send(widget.node, "venus:changed", widget["value"])
 

@@ -20,6 +20,7 @@ from venus._features.widgets.values import Values
 from venus._scene.columns import Component
 from venus._scene.decoration import Copy, Decoration, Overlay
 from venus._scene.node import Node
+from venus._scene.sites import warn_of
 
 _SIZING = ("label", "options", "key", "style")
 
@@ -65,7 +66,7 @@ class WidgetSystem:
     def _check_style(self, widget: Component) -> None:
         journal = self.kit.context.journal
         if not journal.divert and (objection := self.kit.theme.objection(widget["style"])):
-            journal.warning(widget.node.path, objection)
+            warn_of(journal, widget, objection, name=widget["style"])
 
     def removed(self, widget: Component) -> None:
         node = widget.node

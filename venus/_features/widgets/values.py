@@ -12,6 +12,7 @@ from venus._features.widgets.editing import cut_to, one_line
 from venus._features.widgets.kit import Kit
 from venus._scene.columns import Component
 from venus._scene.fields import PrefKey
+from venus._scene.sites import warn_of
 
 _OF_GAME = GAME + ":"
 _BOUNDS = ("options", "min", "max", "step", "max_length")
@@ -85,7 +86,7 @@ class Values:
                 if self._stored(pref) == replaces:
                     self._prefs.set_pref(mod, key, int(value) if _is_whole(value) else value, mod, place)
             except Refusal as refusal:
-                self._kit.context.journal.warning(widget.node.path, f"{key} is not written: {refusal}")
+                warn_of(self._kit.context.journal, widget, f"{key} is not written: {refusal}")
 
     def _mend_quietly(self, widget: Component) -> None:
         """The setting is not written by a value that no one chose."""

@@ -116,7 +116,7 @@ def placed(text: str, place: tuple[str, int, int]) -> Placed:
 
 
 class PlacedText(Text, frozen=True):
-    """A name that is looked up only when it is used, and so remembers where a file wrote it."""
+    """A name that is looked up only when it is used, and so remembers where it was written."""
 
     def read(self, reader: Reader, node: Node, subject: str) -> Any:
         name = super().read(reader, node, subject)

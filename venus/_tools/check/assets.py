@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from venus._base.assets import find_asset
-from venus._base.errors import Problem, Refusal
+from venus._base.errors import Place, Problem, Refusal
 from venus._base.project import tidy_name
 from venus._world.inspector import Inspector
-from venus._yaml.entry import Place, ScriptEntry
+from venus._yaml.entry import ScriptEntry
 
 
 class AssetParams:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from venus._base.callbacks import Callback
+from venus._base.callbacks import Callback, Family
 from venus._base.errors import Problem
 from venus._base.wording import quote
 from venus._features import all_callbacks
-from venus._features.physics.callbacks import COLLISION
+from venus._features.physics.callbacks import COLLISION, NEEDS
 from venus._tools.check.dry_run import Chunk, Field
 from venus._tools.check.facts import Facts, Function, Kind
 from venus._tools.check.habits import advice_on
@@ -94,13 +94,18 @@ class Behavior:
                 yield facts.problem(parameter.at, message)
                 break
 
-    def never_called(self, on_ui_only: bool, without_collisions: bool) -> Iterator[Problem]:
+    def never_called(
+        self, on_ui_only: bool, without_collisions: bool, unheard: Collection[Family]
+    ) -> Iterator[Problem]:
         for callback, field in self._callbacks():
             # What it inherits may be there for others.
             if field.file != self.label or self._is_used(callback.name, field):
                 continue
             if on_ui_only and not callback.family.ui:
                 message = f"{callback.name} is never called on a UI object, and this script is on no other kind"
+                yield self._at(callback.name, field, message)
+            elif callback.family in unheard:
+                message = f"{callback.name} is never called, since its object lacks {NEEDS[callback.family]}"
                 yield self._at(callback.name, field, message)
             elif without_collisions and callback.family is COLLISION:
                 advice = "give its body collision_events: true, or call SetCollisionEvents(true)"

@@ -11,6 +11,7 @@ from venus._base.errors import GAME, Problem, Refusal, SceneError
 from venus._base.project import DATA_SUFFIXES, PATCHES, PREFABS, SCENES, YAML_SUFFIXES, split_name
 from venus._features import engine_events
 from venus._features.events import Events
+from venus._features.physics.callbacks import FITTINGS
 from venus._mods.overlays import ignored_overlays
 from venus._tools.api.names import name_types
 from venus._tools.check.assets import AssetParams
@@ -32,6 +33,9 @@ from venus._world.inspector import Inspector
 from venus._world.world import World
 from venus._yaml.files import open_document
 from venus._yaml.patches import kind_of_patch
+
+# The empty name is that of a class that is not known.
+_REFITS = {"", *(kind.lua_class for kind in FITTINGS)}
 
 
 class Checker:
@@ -200,6 +204,7 @@ class Checker:
         # What a script does to its own body is known to go no further only if scenes and prefabs alone place it.
         own = {facts.label for facts in everyone if facts.turns_own_collisions_on}
         collisions |= any(self._users[label] or not self._is_only_placed(label) for label in own)
+        refits = any(map(_may_refit, everyone))
         given_self: set[Function] = set()
         for label, chunk in self._chunks.items():
             if chunk.returned != "table" or (label not in attached and self._is_a_module(label)):
@@ -212,10 +217,11 @@ class Checker:
             silent = (
                 only_placed and not (collisions or own & placement.beside) and placement.collision_events == {False}
             )
+            unheard = placement.unheard if only_placed and not refits else ()
             self._add(behavior.misspellings(placement), error=False)
             self._add(behavior.strays(), error=False)
             self._add(behavior.signatures(), error=False)
-            self._add(behavior.never_called(on_ui_only, silent), error=False)
+            self._add(behavior.never_called(on_ui_only, silent, unheard), error=False)
             from_outside = provided | placement.params | chunk.params
             self._add(behavior.lost_helpers(from_outside), error=True)
             self._add(behavior.unknown_on_fields(self._dry_run.api, from_outside), error=True)
@@ -259,3 +265,10 @@ def _as_written(chunk: Chunk, facts: Facts) -> Chunk:
         if each.table and each.table == facts.returns
     }
     return replace(chunk, returned="table", fields=fields) if fields else chunk
+
+
+def _may_refit(facts: Facts) -> bool:
+    """Whether it may give an object a body or a trigger."""
+    attached = {call.callee.name for call, _ in facts.calls_by_name.get("Attach", ())}
+    named = {*facts.calls_by_name, *facts.texts}
+    return not (facts.whole and attached.isdisjoint(_REFITS) and named.isdisjoint(("SetTrigger", "SetEvents")))

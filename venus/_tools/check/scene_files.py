@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from venus._base.callbacks import Family
 from venus._base.errors import Problem, Refusal, SceneError
+from venus._features.physics.callbacks import NEEDS, unheard
 from venus._features.ui import UI
 from venus._tools.check.assets import AssetParams
 from venus._tools.check.dry_run import DryRun
@@ -30,6 +32,8 @@ class Placement:
     ui: set[bool] = field(default_factory=set)
     collision_events: set[bool] = field(default_factory=set)
     """Of the bodies that it is on."""
+    unheard: set[Family] = field(default_factory=lambda: set(NEEDS))
+    """The callbacks that none of its objects is fit to get."""
     beside: set[str] = field(default_factory=set)
     """The scripts that share an object with it, and itself."""
     params: set[str] = field(default_factory=set)
@@ -137,6 +141,7 @@ class SceneFiles:
             scripts += entry.scripts
             for problem in self._inspector.check_entry(entry):
                 self._findings.add(problem, not problem.is_warning)
+            self._add(_idle_fields(entry), error=False)
             events = {bool((kind.defaults | own)[_EVENTS]) for kind, own in entry.components if _EVENTS in kind.fields}
             labels = [self._label(script) for script in entry.scripts]
             uses.update(filter(None, [entry.place[0], *labels, *(each.file for each in entry.scripts)]))
@@ -147,6 +152,7 @@ class SceneFiles:
                     placement = self.placements[label]
                     placement.ui |= set() if ui is None else {ui}
                     placement.collision_events |= events
+                    placement.unheard &= unheard(entry.components)
                     placement.beside.update(filter(None, labels))
                     placement.params.update(script.params)
                     placement.states.add(script.fsm or "")
@@ -190,3 +196,10 @@ def _distinct(entries: Iterable[Entry]) -> Iterator[Entry]:
             seen.add(id(entry))
             yield entry
             pending += entry.children[::-1]
+
+
+def _idle_fields(entry: Entry) -> Iterator[Problem]:
+    """Reading a file cannot tell that a field is at its default, since a prefab beneath may set it."""
+    for kind, own in entry.components:
+        for _, warning in {*kind.lint(kind.defaults | own)} - {*kind.lint(own)} if kind.lint else ():
+            yield Problem(*entry.place, warning)

@@ -23,9 +23,13 @@ class ComponentRequests:
         found = self._graph.nodes[slot].component(self._type(name))
         return found.row if found else 0
 
-    def attach_component(self, slot: int, name: bytes, fields: bytes, mod: bytes) -> bytes | None:
+    def attach_component(
+        self, slot: int, name: bytes, fields: bytes, mod: bytes, file: bytes, line: int
+    ) -> bytes | None:
         kind, given = self._type(name), self._wire.decode(fields)
-        return _encoded(self._writer.attach(self._graph.nodes[slot], kind, given, to_text(mod)))
+        return _encoded(
+            self._writer.attach(self._graph.nodes[slot], kind, given, to_text(mod), (to_text(file), line, 0))
+        )
 
     def detach_component(self, name: bytes, row: int) -> None:
         self._graph.remove_component(self._component(name, row))
@@ -44,10 +48,14 @@ class ComponentRequests:
     def touch_field(self, field: float, row: float) -> None:
         self._graph.touch_field(*self._field(field, row))
 
-    def set_field(self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes) -> bytes | None:
+    def set_field(
+        self, name: bytes, row: int, field: bytes, value: bytes, mod: bytes, file: bytes, line: int
+    ) -> bytes | None:
         component = self._component(name, row)
-        declared = component.kind.fields[field.decode()]
-        return _encoded(self._writer.write(component, declared, self._wire.decode(value), "argument 1", to_text(mod)))
+        declared, place = component.kind.fields[field.decode()], (to_text(file), line, 0) if file else None
+        return _encoded(
+            self._writer.write(component, declared, self._wire.decode(value), "argument 1", to_text(mod), place)
+        )
 
     def _type(self, name: bytes) -> ComponentType:
         return self._graph.types[name.decode()]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from venus._base.errors import Place
 from venus._scene.node import Node
 from venus._vm.options import Options
 from venus._world.editing.removals import is_removal
 from venus._world.editing.values import Table, Value, Word, copied
-from venus._yaml.entry import Entry, Place, Use
+from venus._yaml.entry import Entry, Use
 from venus._yaml.library import Library
 from venus._yaml.merge import Merger, positions
 from venus._yaml.prefabs import Prefab

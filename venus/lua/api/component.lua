@@ -103,7 +103,8 @@ local function define(declaration)
       local slot = slot_of(object)
       if fields ~= nil and type(fields) ~= "table" then expect.wrong(2, "a table of fields", fields) end
       if slot == 0 then return nil end
-      calls.warn(ask("attach_component", slot, kind, wire.encode(fields), mod))
+      local place = blame.caller()
+      calls.warn(ask("attach_component", slot, kind, wire.encode(fields), mod, place.file, place.line))
       return repeatable and table.remove(all_on(slot)) or first_on(slot)
     end
 

@@ -18,7 +18,7 @@ local function statics_of(script)
   ---@param name SceneName
   function Scene.Load(name)
     expect.string(1, name)
-    local _, _, place = blame.call_site()
+    local place = blame.caller()
     local payer = origin.payer()
     python.ask("request_scene", names.qualify(script.mod, name:sub(1, LONGEST_NAME)), place.file, place.line,
       script.mod == names.GAME and payer and payer.mod or script.mod)

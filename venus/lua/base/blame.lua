@@ -5,6 +5,11 @@ local traces = require("venus.base.traces")
 local getinfo = debug.getinfo
 
 local MOST_LEVELS, MOST_PLACES = 120, 12
+local WEAK = { __mode = "k" }
+
+-- By script, then by function.
+---@type table<Script, table<function, Place>>
+local handed = setmetatable({}, WEAK)
 
 ---@class Place
 ---@field file string
@@ -21,7 +26,7 @@ local MOST_LEVELS, MOST_PLACES = 120, 12
 local blame = {
   -- Weak, since some are made anew for each sandbox.
   ---@type table<function, Member>
-  members = setmetatable({}, { __mode = "k" }),
+  members = setmetatable({}, WEAK),
   -- The one function that runs scripts. What lies beyond it on the stack is another callback's.
   ---@type function
   boundary = nil,
@@ -44,7 +49,8 @@ end
 function blame.start_of(fn, script)
   local info = fn and getinfo(fn, "S")
   local file = info and script_file(info)
-  return file and { file = file, line = math.max(info.linedefined, 1) } or { file = script.path, line = 1 }
+  if file then return { file = file, line = math.max(info.linedefined, 1) } end
+  return handed[script] and handed[script][fn] or { file = script.path, line = 1 }
 end
 
 -- The script frames of the running callback, innermost first.
@@ -66,24 +72,43 @@ function blame.trace()
   return places
 end
 
--- The API member that the script called, whether with a colon, and the place of the call.
+-- The place of the script's call.
+---@return Place?
+function blame.caller()
+  for level = 2, MOST_LEVELS do
+    local info = getinfo(level, "Slf")
+    if not info or info.func == blame.boundary then break end
+    local file = script_file(info)
+    if file then return { file = file, line = line_of(info) } end
+  end
+  -- A tail call has erased the caller.
+  local frame = stack.top()
+  return frame and blame.start_of(frame.fn, frame.script)
+end
+
+-- A member of the API has no line of its own, so as a callback it goes by the last one that handed it over.
+function blame.note_callback(fn)
+  if not blame.members[fn] then return end
+  local frame = stack.top()
+  if not frame then return end
+  handed[frame.script] = handed[frame.script] or setmetatable({}, WEAK)
+  handed[frame.script][fn] = blame.caller()
+end
+
+-- For a mistaken call: the API member that the script called, whether with a colon, and the place of the call.
 ---@return Member?, boolean, Place?
 function blame.call_site()
   local member, colon = nil, false
   for level = 2, MOST_LEVELS do
-    local info = getinfo(level, "Slnf")
-    if not info or info.func == blame.boundary then break end
-    local file = script_file(info)
-    if file then return member, colon, { file = file, line = line_of(info) } end
+    local info = getinfo(level, "Snf")
+    if not info or info.func == blame.boundary or script_file(info) then break end
     traces.unspoil(info)
     if blame.members[info.func] then
       member = blame.members[info.func]
       colon = info.namewhat == "method" and info.name == member.key
     end
   end
-  -- A tail call has erased the caller.
-  local frame = stack.top()
-  return member, colon, frame and blame.start_of(frame.fn, frame.script)
+  return member, colon, blame.caller()
 end
 
 ---@param place Place?

@@ -1,6 +1,7 @@
 -- Argument checks. Hot functions test their arguments in line, and come here only to raise.
 local ffi = require("ffi")
 local blame = require("venus.base.blame")
+local stack = require("venus.base.stack")
 local types = require("venus.base.types")
 
 local istype, type, huge, KEY = ffi.istype, type, math.huge, types.KEY
@@ -36,6 +37,10 @@ end
 function expect.wrong(position, expected, value)
   local member, colon = blame.call_site()
   local got = types.describe(value)
+  local frame = stack.top()
+  if member and frame and blame.members[frame.fn] == member and position <= 1 and type(value) == "table" then
+    blame.raise("a callback is given self first, which this does not take; wrap it, as in function() ... end")
+  end
   if position <= 1 then expect.no_class(value) end
   if position == 0 then
     blame.raise(('call it with ":", not ".", as in %s:%s(...); it got %s in place of %s')
@@ -91,6 +96,7 @@ end
 
 function expect.callback(position, value)
   if type(value) ~= "function" then wrong(position, "a function", value) end
+  blame.note_callback(value)
 end
 
 function expect.boolean(position, value)

@@ -254,7 +254,7 @@ function origin.vouch(instance, fn, ...)
   local chooser = origin.chooser()
   if not chooser or chooser.mod == instance.group.script.mod or deputies[fn] then return fn end
   -- What the game's own code starts is the game's, and has to go on if the mod is halted.
-  local script = owners["@" .. select(3, blame.call_site()).file]
+  local script = owners["@" .. blame.caller().file]
   return script and script.mod ~= instance.group.script.mod and deputy_of(script.name, { fn }) or fn
 end
 

@@ -118,7 +118,7 @@ function declarations.begin(script)
     if named[name] then refuse(name, "it is already declared on line " .. named[name].line) end
     local choices, sample = option(name, given, "choices", "table"), default
     if choices and type(default) == "nil" then sample = rawget(choices, 1) or "" end
-    local _, _, place = blame.call_site()
+    local place = blame.caller()
     -- Going through bytes proves that it is plain data, and leaves the script no way to change it.
     local encoded = wire.try_encode({
       name = name, type = type_of(name, option(name, given, "type", "string"), sample), default = default,

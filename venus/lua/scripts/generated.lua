@@ -35,7 +35,7 @@ end
 
 ---@param caller Script
 local function load(caller, text, env)
-  local script, place = scripts.loading(), select(3, blame.call_site())
+  local script, place = scripts.loading(), blame.caller()
   if not script then
     calls.warn("load: " .. TOO_LATE) -- A library may well try it under `pcall`, and go on with nothing.
     blame.raise_plain("load: " .. TOO_LATE)

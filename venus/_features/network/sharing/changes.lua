@@ -65,8 +65,8 @@ end
 local function warn(slot, attached, name, why)
   for _, instance in ipairs(attached) do
     if type(rawget(instance.self, name)) ~= "nil" then
-      local message = ("self.%s of %s is not synced: %s"):format(name, python.ask("path", slot), why)
-      return python.ask("warn", instance.group.script.path, 1, message)
+      local message = ("self.%s of %s is not synced: %s"):format(name, instance.group.script.path, why)
+      return python.ask("network.warn_of_field", slot, message)
     end
   end
 end

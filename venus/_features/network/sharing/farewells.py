@@ -29,12 +29,17 @@ class Farewell:
         node, graph, time = item.share.node, sharing.context.graph, sharing.context.clock.now[3]
         own = item.own or Own(node.name, above.id if above else 0, True, (), False, [])
         self.has_left = bool(item.own) and item.parent is not node.parent
-        """Its parent, which may end before it does. It then ends as a root."""
+        """Its parent, which may end before it does. It then ends as a root, on a client that lacks the new one."""
         if self.has_left or item.share.is_mentioned or not item.row:
             self._place(graph, item.share, is_root=self.has_left or not own.parent)
         changes = {"name": node.name, "tags": node.tags, "components": field_values.kinds(node)}
         described = item.components
         item.put_own(replace(own, parent=0 if self.has_left else own.parent, **changes), tick)
+        self.moved: tuple[Own, bytes] | None = None
+        """For a client that has the new one: what to send in addition, and its pose there."""
+        if self.has_left and (parent := node.parent) and parent.parent:
+            self.moved = replace(own, parent=parent.id, **changes), _pose(graph, item.share, is_root=False)
+            item.details["own",] = tick, item.details["own",][1]  # It is news, though it may have been a root before.
         names = synced(item.share.head)
         item.details = {key: each for key, each in item.details.items() if key[0] != "synced" or key[1] in names}
         for key, component in item.components.items():
@@ -53,13 +58,18 @@ class Farewell:
 
     def _place(self, graph: Graph, share: Share, is_root: bool) -> None:
         node, store = share.node, graph.store
-        place, turn, scale = space.pose(store, node.slot)
-        pose = np.array([[*place, *space.xyzw(turn), *scale]]) if is_root else poses.read(store, np.array([node.slot]))
-        self.pose = poses.exact(np.array([share.id]), np.array([True]), pose) if np.isfinite(pose).all() else b""
+        self.pose = _pose(graph, share, is_root)
         heads = [head for each in node.lineage() if (head := each.component(NETWORKED))]
         self.ranges = [(space.pose(store, head.node.slot)[0], head["range"]) for head in heads if head["range"]]
         if share.head["range"] and share.head not in heads:
-            self.ranges.append((place, share.head["range"]))
+            self.ranges.append((space.pose(store, node.slot)[0], share.head["range"]))
+
+
+def _pose(graph: Graph, share: Share, is_root: bool) -> bytes:
+    store, slot = graph.store, share.node.slot
+    place, turn, scale = space.pose(store, slot)
+    pose = np.array([[*place, *space.xyzw(turn), *scale]]) if is_root else poses.read(store, np.array([slot]))
+    return poses.exact(np.array([share.id]), np.array([True]), pose) if np.isfinite(pose).all() else b""
 
 
 def is_worth_sending(graph: Graph, share: Share) -> bool:

@@ -3,6 +3,7 @@
 from venus._features.network.sharing.components import NETWORKED, synced
 from venus._features.network.sharing.system import Sharing
 from venus._scene.node import Node
+from venus._scene.sites import warn_of
 from venus._vm.quick import quick
 from venus._vm.wire import pack_slots, to_bytes, to_text
 
@@ -55,6 +56,9 @@ class SharingRequests:
     def synced_names(self, slot: float) -> bytes:
         component = self._nodes[int(slot)].component(NETWORKED)
         return to_bytes("\0".join(synced(component))) if component else b""
+
+    def warn_of_field(self, slot: int, message: bytes) -> None:
+        warn_of(self._sharing.context.journal, self._nodes[slot][NETWORKED], to_text(message))
 
     def switched(self, slot: int) -> None:
         if self._nodes[slot] in self._sharing.shares:

@@ -167,7 +167,7 @@ class Sharing(StageObserver, TreeObserver):
         return list(self._members.get(head.head, ()))
 
     def prefab_built(self, name: str, root: Node) -> None:
-        if self._is_fresh:
+        if self._is_fresh and not root.ui:  # It may be left from a build that was refused.
             entry, known = self.context.library.prefab(name, False).root, self._prefabs.get(name)
             if not known or known[0] is not entry:
                 if len(self._prefabs) > _MOST_PREFABS:  # A script can spell a name in any number of ways.

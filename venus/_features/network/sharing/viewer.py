@@ -59,14 +59,19 @@ class Viewer:
         if more := len(catalog.slots) - len(self._shown):
             self._shown, self._has_copy = np.pad(self._shown, (0, more)), np.pad(self._has_copy, (0, more))
             self._posted = np.pad(self._posted, (0, more))
+        has_moves = any(each.farewell and each.farewell.moved for each in catalog.ended)
+        parents = self._shown_ids() if has_moves else ()
         for ending in catalog.ended:
             row, last = ending.row, ending.farewell
             is_due = self._has_copy[row] if row else catalog.is_of_scene(ending.id)
             if last and (self._shown[row] or self._needs_whole(sight, ending, last)):
                 secrets = () if last.owner == self.peer.player else last.secrets
                 since, origin = (self.told, None) if self._shown[row] else (0, last.origin)
-                if record := last.item.record(since, secrets, origin):
-                    self._farewells.append((record, last.pose if origin or last.has_left else b""))
+                moved, pose = [], last.pose if origin or last.has_left else b""
+                if last.moved and last.moved[0].parent in parents:
+                    moved, pose = [last.moved[0]], last.moved[1]
+                if record := last.item.record(since, secrets, origin, moved):
+                    self._farewells.append((record, pose))
                 is_due = True
             if is_due:
                 self._gone.append(ending)
@@ -93,6 +98,13 @@ class Viewer:
             self._send_events(len(self.events))
         self._credit -= self.event_bytes
         self.event_bytes, self.told = 0, self._catalog.tick
+
+    def _shown_ids(self) -> set[int]:
+        """Of the objects that it has, with those that have only just ended."""
+        ids = self._catalog.ids[: len(self._shown)].copy()
+        for ending in self._catalog.ended:
+            ids[ending.row] = ending.id
+        return set(ids[self._shown].tolist())
 
     def _needs_whole(self, sight: Sight, ending: Ending, last: Farewell) -> bool:
         """For one that this client has yet to be shown."""

@@ -8,6 +8,7 @@ from venus._features.feature import Context
 from venus._features.ui.components import TEXT
 from venus._features.ui.text.typesetter import Typesetter
 from venus._scene.columns import Component
+from venus._scene.sites import warn_of
 from venus._vm.wire import to_bytes
 
 
@@ -39,7 +40,7 @@ class Texts:
     def check(self) -> None:
         for component in self.unchecked:
             if (mistake := self.new_mistake(component)) and not self._journal.has_warned(mistake):
-                self._journal.warning(component.node.path, mistake, "about markup")
+                warn_of(self._journal, component, mistake, "about markup")
         self.unchecked.clear()
 
     def follow_fonts(self) -> None:
