@@ -39,7 +39,7 @@ class FieldWriter:
         self._vet(node, kind, values)
         _require_others_fit(node, kind, values)
         self._graph.add_component(node, kind, values, place)
-        missing += self._missing_assets(kind, values) if kind.assets else ()
+        missing += self._missing_assets(kind, values)
         missing += [warning for _, warning in kind.lint(kind.defaults | values)] if kind.lint else ()
         return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 
@@ -85,20 +85,18 @@ class FieldWriter:
 
     def _missing_assets(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
         warnings: list[str] = []
-
-        def seek(asset: Asset, name: str) -> str:
-            if name not in self._sought and len(self._sought) < _MOST_ASSETS:
-                self._sought.add(name)
-                try:
-                    self._find(asset, name)
-                except Refusal as refusal:
-                    warnings.append(str(refusal))
-            return name
-
         for key, asset in kind.assets.items():
-            if given.get(key):
-                kind.fields[key].type.map(given[key], partial(seek, asset))
+            if given.get(key) and given[key] not in self._sought:
+                kind.fields[key].type.map(given[key], partial(self._seek, asset, warnings))
         return warnings
+
+    def _seek(self, asset: Asset, warnings: list[str], name: str) -> None:
+        if name not in self._sought and len(self._sought) < _MOST_ASSETS:
+            self._sought.add(name)
+            try:
+                self._find(asset, name)
+            except Refusal as refusal:
+                warnings.append(str(refusal))
 
     def _missing_keys(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
         if not kind.message_keys:
