@@ -232,7 +232,7 @@ def test_a_callback_that_its_object_is_not_fit_for(project, callback, unfit, fit
     scene(project, objects[0])
     (line,) = check(project)
     assert line.startswith("scripts/a.lua:1:") and f"{callback} is never called, since its object lacks {lack}" in line
-    project.script("b", "function M.arm(o) Collider.Attach(o, {trigger = true}) end")
+    project.script("b", "function M.arm(o) pcall(Collider.Attach, o, {trigger = true}) end")
     assert check(project) == []
 
 
@@ -240,6 +240,9 @@ def test_a_field_that_does_nothing_for_the_default_kind(project):
     project.write("prefabs/ball.yaml", "components: [{type: collider, shape: sphere}]")
     wide = {"components": [{"type": "collider", "radius": 3}]}
     scene(project, wide | {"prefab": "ball"})
+    assert check(project) == []
+    project.write("prefabs/round.yaml", "components: [{type: collider, radius: 3}]")
+    scene(project, {"prefab": "round", "components": [{"type": "collider", "shape": "sphere"}]})
     assert check(project) == []
     scene(project, wide)
     assert ["radius does nothing on a box" in line for line in check(project)] == [True]

@@ -34,6 +34,7 @@ def test_a_slip_on_either_side(project):
 
 def test_an_event_that_the_engine_lacks(project):
     assert found(project, hear("arrived")) == [(2, 'nothing emits the event "arrived"; did you mean "venus:arrived"?')]
+    assert found(project, hear("arrived"), "Events.Emit(self.verb .. 'ed')") == []
     assert found(project, hear("venus:explosion")) == [(2, 'the engine has no event "venus:explosion"')]
 
 

@@ -33,6 +33,12 @@ def find_asset(project: Project, name: str) -> Path:
         raise
 
 
+def is_plain_asset(project: Project, name: str) -> bool:
+    """Whether a file has just that name, which takes no search. If not, `find_asset` may yet find one."""
+    mod, rest = split_name(name)
+    return (folder := project.folders.get(mod or GAME)) is not None and project.files.is_file(folder / ASSETS / rest)
+
+
 def _replaced(project: Project, asset: Path) -> Path:
     return next(filter(project.files.is_file, reversed(project.overlays.assets.get(asset, ()))), asset)
 

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
-from venus._base.assets import find_asset
+from venus._base.assets import find_asset, is_plain_asset
 from venus._base.errors import Place, Refusal
 from venus._base.journal import Journal
 from venus._base.project import Project
@@ -15,6 +15,8 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _MOST_ASSETS = 4096
+# A search may list a whole folder, on the script's clock.
+_MOST_SOUGHT = 32
 
 
 class FieldWriter:
@@ -24,8 +26,9 @@ class FieldWriter:
         self._graph, self._project, self._journal = graph, project, journal
         # Only success is remembered, so a file that appears later is found.
         self._find = lru_cache(_MOST_ASSETS)(lambda kind, name: kind.find(project, name))
+        self._is_plain = lru_cache(_MOST_ASSETS)(partial(is_plain_asset, project))
         self._sought: set[str] = set()
-        """The assets that have been looked for, so that a missing one is warned of once."""
+        """The assets that have been searched for, so that a missing one is warned of once."""
 
     def attach(self, node: Node, kind: ComponentType, given: Any, mod: str, place: Place) -> str | None:
         if given and not isinstance(given, dict):
@@ -40,7 +43,7 @@ class FieldWriter:
         _require_others_fit(node, kind, values)
         self._graph.add_component(node, kind, values, place)
         missing += self._missing_assets(kind, values)
-        missing += [warning for _, warning in kind.lint(kind.defaults | values)] if kind.lint else ()
+        missing += [warning for _, warning in kind.lint(values)] if kind.lint else ()
         return self._warning(kind, [warning for _, warning in accepted.values()], missing)
 
     def write(
@@ -86,17 +89,18 @@ class FieldWriter:
     def _missing_assets(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
         warnings: list[str] = []
         for key, asset in kind.assets.items():
-            if given.get(key) and given[key] not in self._sought:
+            if given.get(key):
                 kind.fields[key].type.map(given[key], partial(self._seek, asset, warnings))
         return warnings
 
     def _seek(self, asset: Asset, warnings: list[str], name: str) -> None:
-        if name not in self._sought and len(self._sought) < _MOST_ASSETS:
-            self._sought.add(name)
-            try:
-                self._find(asset, name)
-            except Refusal as refusal:
-                warnings.append(str(refusal))
+        if name in self._sought or len(self._sought) >= _MOST_SOUGHT or self._is_plain(name):
+            return
+        self._sought.add(name)
+        try:
+            self._find(asset, name)
+        except Refusal as refusal:
+            warnings.append(str(refusal))
 
     def _missing_keys(self, kind: ComponentType, given: dict[str, Any]) -> list[str]:
         if not kind.message_keys:

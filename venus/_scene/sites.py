@@ -15,8 +15,8 @@ def place_of(component: Component, name: str = "") -> Place | None:
     return name.place if isinstance(name, Placed) else component.place
 
 
-def warn_of(journal: Journal, component: Component, message: str, topic: str | None = None, name: str = "") -> None:
-    if place := place_of(component, name):
+def warn_of(journal: Journal, component: Component, message: str, topic: str | None = None) -> None:
+    if place := component.place:
         journal.warning(f"{place[0]}:{place[1]}", f"{component.node.path}: {message}", topic)
     else:
         journal.warning(component.node.path, message, topic)

@@ -197,9 +197,12 @@ class Reloader:
         project, pending = self._context.options.project, [self._runtime.scripts[file] for file in files]
         seen = set(pending)
         while pending and seen.isdisjoint(saved):
-            mod, names = project.mod_of(project.label(path := pending.pop())), set()
+            mod, text = project.mod_of(project.label(path := pending.pop())), b""
             with suppress(Refusal):
-                names = set(_QUOTED_NAME.findall(project.files.read(path, self._context.options.limits.script_size)))
+                text = project.files.read(path, self._context.options.limits.script_size)
+            if any(os.fsencode(each.parent.name if each.stem == "init" else each.stem) in text for each in saved):
+                return True
+            names = set(_QUOTED_NAME.findall(text))
             for name in [file for each in names for file in self._runtime.ask("files_of", to_text(each), mod)]:
                 with suppress(Refusal):
                     if (module := project.module(name)) not in seen:

@@ -315,3 +315,12 @@ def test_an_agent_that_another_body_stops_has_not_arrived(project):
     send(project, world, Ann="Car")
     walk(world, ["Ann"], 400)
     assert heard(world, "Ann") == ["no_path"]
+
+
+@pytest.mark.slow
+def test_an_agent_that_a_static_target_s_own_steps_hold_up_goes_on(project):
+    steps = [each | {"position": [each["position"][0] - 3, each["position"][1] - 2, 0]} for each in stairs(0.25, 0.5)]
+    world = build(project, FLOOR, thing("Tower", (3, 2, 0), children=steps), agent(project, "A", (-6, 0, 0), "dynamic"))
+    send(project, world, A="Tower")
+    walk(world, ["A"], 900)
+    assert (heard(world, "A"), spot(world, "A")) == (["arrived"], approx((3, 0), abs=0.2))

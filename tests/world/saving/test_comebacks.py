@@ -255,12 +255,13 @@ def test_saved_colliders_stay_on_the_layers_of_their_names(project, layers):
     assert len(world.find("Other").component("collider").mask) == 32
 
 
-def test_a_script_is_mended_by_an_edit_of_a_module_that_it_needs_through_another(project):
+@pytest.mark.parametrize("need", ["require('coins')", "require[[coins]]", "require('game:' .. 'coins.' .. 'lua')"])
+def test_a_script_is_mended_by_an_edit_of_a_module_that_it_needs_through_another(project, need):
     project.script("hero", HERO)
     world = project.start({"Hero": "hero"})
     world.save(project.root / "a.save")
     project.script("hero", "require('purse') " + HERO)
-    project.script("purse/init", "require('coins')")
+    project.script("purse/init", need)
     project.script("coins", "if")
     world.restore(project.root / "a.save")
     project.script("coins", "")

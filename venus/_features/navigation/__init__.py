@@ -125,7 +125,7 @@ class Navigation(Feature, StageObserver):
         """What is cached must not decide whether a script is halted, so its clock stops, while its allowance lasts.
 
         A mod that has the same part made twice in a frame has brought that on itself, and gets no grace for it. The
-        game needs its allowance only for that: to map its level once is bounded work, however long it takes.
+        game needs its allowance only for that: to map its level once is work that only grows with the level.
         """
         accounts, watchdog = self.context.options.accounts, self.context.runtime.watchdog
         mod, allowance = accounts.mods[account], self._allowance(account)

@@ -178,7 +178,8 @@ class Crowd:
         row, (x, y, z), (radius, height) = self._rows[index], self._feet[index].tolist(), self._sizes[index, :2]
         if row[STALLED] < _STUCK or row[STAGE] < Stage.JOINING:
             return 0
-        if not self._scenery.is_in_box(target, (x, y + height / 2, z), (radius + 0.1, 0.45 * height, radius + 0.1)):
+        half = radius + 0.1, 0.45 * height, radius + 0.1
+        if not self._scenery.is_body_in_box(target, (x, y + height / 2, z), half):
             return 0
         return float(math.dist((x, z), row[AHEAD][::2]) + row[FURTHER] + 0.1)
 

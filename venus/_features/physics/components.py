@@ -53,11 +53,11 @@ def _collider_placement(values: Mapping[str, Any], lineage: Lineage) -> str | No
 
 
 def _lint_collider(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    shape = given.get("shape")
-    own = {name for name in ("size", "radius") if given.get(name, COLLIDER.defaults[name]) != COLLIDER.defaults[name]}
-    if shape in ("sphere", "capsule", "cylinder") and own == {"size"}:
+    shape, defaults = given.get("shape"), COLLIDER.defaults
+    if shape in ("sphere", "capsule", "cylinder") and "size" in given and "radius" not in given:
         yield "size", f"size does nothing on a {shape}; give it a radius"
-    if shape == "box" and own == {"radius"}:
+    changed = {name for name in ("size", "radius") if name in given and given[name] != defaults[name]}
+    if shape == "box" and changed == {"radius"}:
         yield "radius", "radius does nothing on a box; give it a size, or another shape"
 
 

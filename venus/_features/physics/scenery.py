@@ -94,10 +94,11 @@ class Scenery:
     def walkers(self, nodes: list[Node]) -> Walkers:
         return Walkers(self._graph, self._physics, nodes)
 
-    def is_in_box(self, node: Node, centre: Xyz, half: Xyz) -> bool:
-        """Whether a solid collider of the object, or of one below it, reaches into an upright box."""
-        found = self._physics.overlap_box(glm.dvec3(*centre), half, glm.dquat(), SOLIDS, False)
-        return any(node in each.lineage() for each in found)
+    def is_body_in_box(self, node: Node, centre: Xyz, half: Xyz) -> bool:
+        """Whether the object is a body that can move, and reaches into an upright box."""
+        if self._is_static(node):
+            return False
+        return node in self._physics.overlap_box(glm.dvec3(*centre), half, glm.dquat(), SOLIDS, False)
 
     def _changes_of(self, node: Node) -> Iterator[tuple[Hashable, Static | None]]:
         pose = space.pose(self._graph.store, node.slot) if self._is_static(node) else None

@@ -15,7 +15,6 @@ from venus._scene.fields import (
     MessageGroup,
     MessageKey,
     Number,
-    PlacedText,
     PrefKey,
     StateName,
     Text,
@@ -28,7 +27,7 @@ _ACTIONS = ("request", "push", "pop")
 _AMOUNT = Number(-1e15, 1e15)
 _WORDS = Caption(LONGEST_TEXT)
 _ENABLED = Field("enabled", Boolean(), True, "If false, it is greyed out and the player cannot use it")
-_STYLE = Field("style", PlacedText(1024), "", "One of the theme's `styles`")
+_STYLE = Field("style", Text(1024), "", "One of the theme's `styles`")
 _PREF = Field("pref", PrefKey(), "", "A setting that `value` starts from, follows and writes")
 _GROUP = Field("group", Text(1024), "", "A drop needs both to have the same")
 

@@ -66,7 +66,7 @@ class WidgetSystem:
     def _check_style(self, widget: Component) -> None:
         journal = self.kit.context.journal
         if not journal.divert and (objection := self.kit.theme.objection(widget["style"])):
-            warn_of(journal, widget, objection, name=widget["style"])
+            warn_of(journal, widget, objection)
 
     def removed(self, widget: Component) -> None:
         node = widget.node

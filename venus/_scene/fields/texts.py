@@ -127,6 +127,9 @@ class PlacedText(Text, frozen=True):
 
     as_written = save = export
 
+    def column_for_lua(self) -> dict[str, Any]:
+        return {}  # A quick request does not bring the script's line.
+
 
 class MessageKey(PlacedText, frozen=True):
     """The key of a message in `locale/`, or else empty."""
@@ -135,9 +138,6 @@ class MessageKey(PlacedText, frozen=True):
     longest: int = 1024
     target: str = ""
     """The field of the same component that is kept at the translation, if one is."""
-
-    def column_for_lua(self) -> dict[str, Any]:
-        return {}  # A quick request could not warn of a missing one at the script's line.
 
 
 class MessageGroup(Text, frozen=True):

@@ -1,5 +1,6 @@
 """`venus check`, step by step."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -34,8 +35,8 @@ from venus._world.world import World
 from venus._yaml.files import open_document
 from venus._yaml.patches import kind_of_patch
 
-# The empty name is that of a class that is not known.
-_REFITS = {"", *(kind.lua_class for kind in FITTINGS)}
+# What a script may give an object a body or a trigger with.
+_REFITS = re.compile(rf"\b({'|'.join(each.lua_class for each in FITTINGS)})\b(?!\.Get)|SetTrigger|SetEvents".encode())
 
 
 class Checker:
@@ -204,7 +205,7 @@ class Checker:
         # What a script does to its own body is known to go no further only if scenes and prefabs alone place it.
         own = {facts.label for facts in everyone if facts.turns_own_collisions_on}
         collisions |= any(self._users[label] or not self._is_only_placed(label) for label in own)
-        refits = any(map(_may_refit, everyone))
+        refits = any(_REFITS.search(facts.source) for facts in everyone)
         given_self: set[Function] = set()
         for label, chunk in self._chunks.items():
             if chunk.returned != "table" or (label not in attached and self._is_a_module(label)):
@@ -265,10 +266,3 @@ def _as_written(chunk: Chunk, facts: Facts) -> Chunk:
         if each.table and each.table == facts.returns
     }
     return replace(chunk, returned="table", fields=fields) if fields else chunk
-
-
-def _may_refit(facts: Facts) -> bool:
-    """Whether it may give an object a body or a trigger."""
-    attached = {call.callee.name for call, _ in facts.calls_by_name.get("Attach", ())}
-    named = {*facts.calls_by_name, *facts.texts}
-    return not (facts.whole and attached.isdisjoint(_REFITS) and named.isdisjoint(("SetTrigger", "SetEvents")))

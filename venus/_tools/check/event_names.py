@@ -79,7 +79,7 @@ def _slips(
         for name, facts, at in side.written:
             is_known = name in other.names or name in hosts or not facts.whole
             near = None if is_known else _slip_for(name, folded, side.names)
-            if not (is_known or near) and side is listeners and _ENGINES + name in engines:
+            if not (is_known or near) and side is listeners and _ENGINES + name in engines and not other.is_open:
                 near = _ENGINES + name
             if not (is_known or near) and side is listeners and engines and name.startswith(_ENGINES):
                 yield facts.problem(at, f"the engine has no event {quote(name)}")

@@ -67,6 +67,7 @@ class SceneFiles:
         self._add(scene.warnings, error=False)
         self._note(path, scene.objects, False)
         self._note(path, scene.ui, True)
+        self._add(_idle_fields(scene.objects), error=False)
         try:
             scripts = build(self._graph, scene.objects, self._graph.trees[False].top)
             scripts += build(self._graph, scene.ui, self._graph.trees[True].top)
@@ -95,6 +96,8 @@ class SceneFiles:
             with suppress(SceneError):  # One that fits both kinds is what the scenes make of it.
                 self._library.prefab(name, not ui)
                 ui = None
+        else:
+            self._add(_idle_fields([prefab.root]), error=False)
         self._add(self._library.take_warnings(), error=False)
         self._apart(path, [prefab.root], ui)
         self._add(unknown_states([prefab.root], self._states, is_whole=False), error=False)
@@ -141,7 +144,6 @@ class SceneFiles:
             scripts += entry.scripts
             for problem in self._inspector.check_entry(entry):
                 self._findings.add(problem, not problem.is_warning)
-            self._add(_idle_fields(entry), error=False)
             events = {bool((kind.defaults | own)[_EVENTS]) for kind, own in entry.components if _EVENTS in kind.fields}
             labels = [self._label(script) for script in entry.scripts]
             uses.update(filter(None, [entry.place[0], *labels, *(each.file for each in entry.scripts)]))
@@ -198,8 +200,9 @@ def _distinct(entries: Iterable[Entry]) -> Iterator[Entry]:
             pending += entry.children[::-1]
 
 
-def _idle_fields(entry: Entry) -> Iterator[Problem]:
-    """Reading a file cannot tell that a field is at its default, since a prefab beneath may set it."""
-    for kind, own in entry.components:
-        for _, warning in {*kind.lint(kind.defaults | own)} - {*kind.lint(own)} if kind.lint else ():
-            yield Problem(*entry.place, warning)
+def _idle_fields(entries: Iterable[Entry]) -> Iterator[Problem]:
+    """Reading a file cannot tell that a field is at its default, since another file may set it."""
+    for entry in _distinct(entries):
+        for kind, own in entry.components:
+            for _, warning in {*kind.lint(kind.defaults | own)} - {*kind.lint(own)} if kind.lint else ():
+                yield Problem(*entry.place, warning)

@@ -16,7 +16,7 @@ local wire = require("venus.base.wire")
 local istype, type, write, KEY = ffi.istype, type, columns.write, types.KEY
 local get_field, fetch_field = python.quick("get_field"), python.quick("fetch_field")
 local touch_field, set_text = python.quick("touch_field"), text_batch.set
-local SLOT, MOST_NAMES, NOWHERE = 0, 256, { file = "", line = 0 }
+local SLOT, NOWHERE = 0, { file = "", line = 0 }
 
 local accessors = {}
 
@@ -34,12 +34,6 @@ local function of(declaration, field, number, ctype, noun)
   local at, fetched, read = field.at, field.fetched, columns.readers[field.cell]
   local longest = field.longest and math.min(field.longest, python.LONGEST_TEXT)
   columns.prepare(field, declaration.warns)
-
-  -- A name may turn out to be wrong later, so the first line to set each one tells Python where it is.
-  local named, names = {}, 0
-  local function is_new_name(value)
-    return field.is_name and type(value) == "string" and not named[value] and names < MOST_NAMES
-  end
 
   local function get_from_column(self)
     if not istype(ctype, self) then expect.wrong(0, noun, self) end
@@ -60,9 +54,9 @@ local function of(declaration, field, number, ctype, noun)
     local bytes = wire.try_encode(value) or expect.wrong(1, field.noun, value)
     if row == 0 then return end
     if transaction.open then transaction.open.keep_component(declaration.type, row) end
-    local mod, place = stack.top().script.mod, is_new_name(value) and blame.caller() or NOWHERE
+    -- A name may turn out to be wrong later.
+    local mod, place = stack.top().script.mod, field.is_name and blame.caller() or NOWHERE
     calls.warn(python.ask("set_field", declaration.type, row, field.name, bytes, mod, place.file, place.line))
-    if place ~= NOWHERE then named[value], names = true, names + 1 end
   end
 
   local function set_in_column(self, value, ...)
@@ -83,7 +77,7 @@ local function of(declaration, field, number, ctype, noun)
     local row = istype(ctype, self) and self[KEY] or 0
     if transaction.open then transaction.open.keep_component(declaration.type, row) end
     if type(value) == "number" and field.takes_numbers then value = tostring(value) end
-    if row ~= 0 and type(value) == "string" and #value <= longest and not is_new_name(value) then
+    if row ~= 0 and type(value) == "string" and #value <= longest then
       set_text(number, row, value)
     else
       set_in_python(self, value)
