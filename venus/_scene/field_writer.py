@@ -1,5 +1,7 @@
 """Checks and stores the values that a script or the host gives a component."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
@@ -15,15 +17,17 @@ from venus._scene.graph import Graph
 from venus._scene.node import Node
 
 _MOST_ASSETS = 4096
-# A search may list a whole folder, on the script's clock.
+# A search may go through a whole folder.
 _MOST_SOUGHT = 32
 
 
 class FieldWriter:
     """Each method gives a warning or None. After a Refusal nothing has changed."""
 
-    def __init__(self, graph: Graph, project: Project, journal: Journal) -> None:
-        self._graph, self._project, self._journal = graph, project, journal
+    def __init__(
+        self, graph: Graph, project: Project, journal: Journal, untimed: Callable[[], AbstractContextManager[object]]
+    ) -> None:
+        self._graph, self._project, self._journal, self._untimed = graph, project, journal, untimed
         # Only success is remembered, so a file that appears later is found.
         self._find = lru_cache(_MOST_ASSETS)(lambda kind, name: kind.find(project, name))
         self._is_plain = lru_cache(_MOST_ASSETS)(partial(is_plain_asset, project))
@@ -98,7 +102,8 @@ class FieldWriter:
             return
         self._sought.add(name)
         try:
-            self._find(asset, name)
+            with self._untimed():
+                self._find(asset, name)
         except Refusal as refusal:
             warnings.append(str(refusal))
 

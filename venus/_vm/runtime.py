@@ -55,7 +55,7 @@ class Runtime:
         self.wire = Wire(handles)
         self.watchdog = Watchdog(options.limits)
         self.scripts = ScriptFiles(options.project)
-        self.fields = FieldWriter(graph, options.project, journal)
+        self.fields = FieldWriter(graph, options.project, journal, self.watchdog.pause)
         self.event_callbacks = {name: each for name, each in options.callbacks.items() if each.family.event}
         self._options, self._graph = options, graph
         self._listening = defaultdict[tuple[bytes, int], set[int]](set)
