@@ -6,6 +6,7 @@ none within a step is a wall, whether it rises or drops. What is within the radi
 
 import random
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,8 +25,8 @@ _MOST_FACES, _MOST_CROSSINGS = 8000, 20_000
 _SAMPLED = 48
 _AREAS = 0.0, 0.02, 0.1, 0.5, np.inf
 """A mesh's triangles under so many square metres are taken roughly. Each is tried if the last left too much detail."""
-_MOST_BRUSHES = 12_000
-"""Of a sheet with a wall, while there is a rougher way to try."""
+_FEW_BRUSHES, _MOST_BRUSHES = 300, 12_000
+"""Of a sheet with a wall. The most holds while there is a rougher way to try."""
 
 
 class Ground(NamedTuple):
@@ -196,10 +197,13 @@ def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile, mo
     if len(first):
         cut, number = np.unique(sheet[first], return_inverse=True)
         chains = shapely.line_merge(shapely.multilinestrings(lines[wall[first]], indices=number))
-        chains, number = shapely.get_parts(shapely.simplify(chains, GRID, preserve_topology=False), return_index=True)
-        # A corner is cut off square to the circle round it, which takes fewer triangles than an arc.
-        near = shapely.buffer(chains, radius, quad_segs=3, join_style="mitre", mitre_limit=1.03)
-        # Where they overlap, as on a prop, a union of buffers is many times faster than one buffer of them all.
-        groups = np.split(near, np.searchsorted(number, np.arange(1, len(cut))))
-        sheets[cut] = shapely.difference(sheets[cut], [shapely.union_all(each) for each in groups])
+        chains = shapely.simplify(chains, GRID, preserve_topology=False)
+        sheets[cut] = shapely.difference(sheets[cut], _near(chains, radius, len(first) > _FEW_BRUSHES))
     return True
+
+
+def _near(chains: Any, radius: float, are_many: bool) -> Any:
+    # A corner is cut off square to the circle round it, which takes fewer triangles than an arc.
+    buffer = partial(shapely.buffer, distance=radius, quad_segs=3, join_style="mitre", mitre_limit=1.03)
+    # Where many overlap, as on a prop, a union of buffers is several times faster than one buffer of them all.
+    return [shapely.union_all(buffer(shapely.get_parts(each))) for each in chains] if are_many else buffer(chains)
