@@ -13,7 +13,7 @@ from msgspec import Struct
 from yaml.reader import Reader, ReaderError
 
 from venus._base.collector import uncollected
-from venus._base.errors import Problem, SceneError
+from venus._base.errors import Place, Problem, SceneError
 
 MOST_PROBLEMS = 1000
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
@@ -105,7 +105,7 @@ class Document:
         fork.problems, fork.warnings = list(self.problems), list(self.warnings)
         return fork
 
-    def place(self, at: Node) -> tuple[str, int, int]:
+    def place(self, at: Node) -> Place:
         return self.label, at.line + 1, at.column + 1
 
     def problem(self, at: Node, message: str) -> None:

@@ -38,8 +38,7 @@ class Problem:
     message: str
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.file, self.line, self.line and self.column) if part)
-        return printable(f"{place}: {self.message}")
+        return printable(f"{_spelt(self.file, self.line, self.column)}: {self.message}")
 
     @property
     def is_warning(self) -> bool:
@@ -83,7 +82,11 @@ class ScriptError:
 
 
 def place_of(error: ScriptError) -> str:
-    return ":".join(str(part) for part in (error.script, error.line, error.line and error.column) if part)
+    return _spelt(error.script, error.line, error.column)
+
+
+def _spelt(file: str, line: int | None, column: int | None) -> str:
+    return ":".join(str(part) for part in (file, line, line and column) if part)
 
 
 def host_line(error: BaseException) -> str | None:

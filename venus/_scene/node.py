@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from venus._base.errors import Place
     from venus._scene.columns import Component
     from venus._scene.component_type import ComponentType
     from venus._scene.siblings import Siblings
@@ -53,7 +54,7 @@ class Node:
         """Its rotation as it was last written. It may have turned since."""
         self.keys: Component
         """A UI object's values of `UI_KEYS`, which the layout gives it. Change them with `Graph.set_key`."""
-        self.place: tuple[str, int, int] | None
+        self.place: Place | None
         """The file, line and column that last gave a UI object a size, for a warning about that."""
         # Most objects have none, and an empty dict would be a tenth of their size.
         self.children: dict[Node, None] | Siblings[Node] | None = None

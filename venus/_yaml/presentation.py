@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from venus._base.document import Document, Node, Scalar
-from venus._base.errors import GAME, Problem, Refusal, SceneError
+from venus._base.errors import GAME, Place, Problem, Refusal, SceneError
 from venus._base.project import ASSETS, SCENES, YAML_SUFFIXES, Missing, Project, split_name, tidy_name
 from venus._base.reader import describe
 
@@ -16,7 +16,7 @@ KEYS = {"title": "the game's name", "icon": "a picture's name or path", "main_sc
 
 class Written(NamedTuple):
     text: str
-    place: tuple[str, int, int]
+    place: Place
 
 
 class Presentation(Struct, frozen=True):

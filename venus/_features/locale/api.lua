@@ -53,7 +53,7 @@ local function statics_for(mod)
     expect.string(1, language)
     if dry_run.is_on() then return end
     calls.prepare(true)
-    local before, _, _, place = get_language(), blame.call_site()
+    local before, place = get_language(), blame.caller()
     calls.warn(python.ask("locale.choose", language:sub(1, LONGEST_QUOTE), origin.mod(mod), place.file, place.line))
     if get_language() ~= before then hooks.announce(CHANGED, get_language()) end
     calls.checkpoint()

@@ -177,17 +177,16 @@ def _keep_clear(sheets: Any, planes: Floats, walls: _Walls, profile: Profile, mo
     lines, radius = shapely.linestrings(walls.ends), profile.radius + GRID
     sheet, wall = shapely.STRtree(lines).query(sheets, "dwithin", radius)
     # Only a wall at about its own height counts: the edge of a bridge is nothing to the road below.
-    most_gap = min(profile.step + 1.2 * radius, 0.9 * profile.height)
+    gaps, most_gap = planes[sheet] - walls.planes[wall], min(profile.step + 1.2 * radius, 0.9 * profile.height)
     # Most of a prop's sheets lie wholly within reach of one end of a wall, and need no cutting.
     ends, boxes = walls.ends[wall], shapely.bounds(sheets)[sheet].reshape(-1, 2, 2)
     is_covered = np.hypot(*np.abs(boxes - ends[:, :1]).max(axis=1).T) < radius
-    is_covered &= np.abs(heights((planes[sheet] - walls.planes[wall])[:, None], ends)).max(axis=1) <= most_gap
+    is_covered &= np.abs(heights(gaps[:, None], ends)).max(axis=1) <= most_gap
     sheets[sheet[is_covered]] = shapely.Polygon()
     is_left = ~np.isin(sheet, sheet[is_covered])
-    sheet, wall = sheet[is_left], wall[is_left]
+    sheet, wall, gaps, nearest = sheet[is_left], wall[is_left], gaps[is_left], ends[is_left, 0]
     if len(sheet) > most_brushes:
         return False
-    nearest, gaps = walls.ends[wall, 0], planes[sheet] - walls.planes[wall]
     tilted = np.flatnonzero(gaps[:, :2].any(axis=1))
     ways = shapely.shortest_line(lines[wall[tilted]], sheets[sheet[tilted]])
     nearest[tilted] = shapely.get_coordinates(ways)[::2]

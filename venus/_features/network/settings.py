@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from venus._base.document import Node
+from venus._base.errors import Place
 from venus._base.reader import Reader, describe
 
 _RANGES = {"max_players": (1, 1000), "send_rate": (1, 60), "grace": (0, 86_400)}
@@ -15,7 +16,7 @@ class NetworkSettings(NamedTuple):
     send_rate: float = 20
     grace: float = 30
     """How many seconds a player who has lost its connection is waited for."""
-    player_at: tuple[str, int, int] = ("", 0, 0)
+    player_at: Place = ("", 0, 0)
     """The file, line and column that name the prefab."""
 
 

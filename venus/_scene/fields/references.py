@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from venus._base.document import Node as Written
-from venus._base.errors import Problem, Refusal
+from venus._base.errors import Place, Problem, Refusal
 from venus._base.reader import Reader
 from venus._base.wording import quote
 from venus._scene.budget import Measured, cost
@@ -38,7 +38,7 @@ class Link(Struct, Measured, frozen=True):
 class Unresolved(Link, frozen=True):
     """One whose object may not exist until the whole scene, prefab or save is built. See `Graph.resolve_links`."""
 
-    place: tuple[str, int, int] = ("", 0, 0)
+    place: Place = ("", 0, 0)
     slot: int | None = None
     """From a save, in place of the path. 0 is no object."""
 

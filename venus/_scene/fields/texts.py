@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from venus._base.assets import find_asset
 from venus._base.document import Node, Scalar
-from venus._base.errors import GAME, Refusal
+from venus._base.errors import GAME, Place, Refusal
 from venus._base.project import Project, tidy_name
 from venus._base.reader import Reader
 from venus._base.wording import choose_from, quote
@@ -103,13 +103,13 @@ class PrefKey(Text, frozen=True):
 class Placed(str, Measured):
     """Text, with the file, line and column that it came from."""
 
-    place: tuple[str, int, int]
+    place: Place
 
     def bytes_held(self) -> int:
         return text_cost(str(self))
 
 
-def placed(text: str, place: tuple[str, int, int]) -> Placed:
+def placed(text: str, place: Place) -> Placed:
     made = Placed(text)
     made.place = place
     return made

@@ -77,12 +77,14 @@ def _slips(
     for side, other, verb in ((emitters, listeners, verbs[0]), (listeners, emitters, verbs[1])):
         folded = {name: _fold(name) for name in sorted(other.names) if _fold(name)}
         for name, facts, at in side.written:
-            is_known = name in other.names or name in hosts or not facts.whole
-            near = None if is_known else _slip_for(name, folded, side.names)
-            if not (is_known or near) and side is listeners and _ENGINES + name in engines and not other.is_open:
-                near = _ENGINES + name
-            if not (is_known or near) and side is listeners and engines and name.startswith(_ENGINES):
-                yield facts.problem(at, f"the engine has no event {quote(name)}")
+            if name in other.names or name in hosts or not facts.whole:
+                continue
+            near = _slip_for(name, folded, side.names)
+            if not near and side is listeners and engines:
+                if _ENGINES + name in engines and not other.is_open:
+                    near = _ENGINES + name
+                elif name.startswith(_ENGINES):
+                    yield facts.problem(at, f"the engine has no event {quote(name)}")
             if not near:
                 continue
             if not (other.is_open and (name in elsewhere or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", in_data))):

@@ -158,7 +158,7 @@ function handlers.acts(trial, run, member, fn, ...)
   if #trial.waiting == MOST_WAITING then
     blame.raise_plain(("an edit is limited to %d new changes of the game at file scope"):format(MOST_WAITING))
   end
-  local place = select(3, blame.call_site())
+  local place = blame.caller()
   table.insert(trial.waiting, { script = run.real, place = place, call = { n = select("#", ...) + 1, fn, ... } })
 end
 

@@ -16,7 +16,7 @@ local ordered = {
 
 local function note_doubt()
   if #ordered.doubts == MOST_DOUBTS then return end
-  local place = blame.prefix((select(3, blame.call_site()))):sub(1, -3)
+  local place = blame.prefix(blame.caller()):sub(1, -3)
   for _, known in ipairs(ordered.doubts) do
     if known == place then return end
   end

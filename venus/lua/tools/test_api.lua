@@ -61,7 +61,7 @@ local function attach(slot, name, params, state)
   local script, why = scripts.find(name)
   if not script then test_thread.fail(why) end
   scripts.for_behavior(name) -- Loads it, so that its declarations are known.
-  local place = select(3, blame.call_site())
+  local place = blame.caller()
   local written, passed = sort_params(script, params)
   local attachment = installer.attachment(name, true, written, place.file, place.line, state)
   local instance = installer.install(slot, attachment, passed)

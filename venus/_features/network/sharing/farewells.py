@@ -67,8 +67,11 @@ class Farewell:
 
 def _pose(graph: Graph, share: Share, is_root: bool) -> bytes:
     store, slot = graph.store, share.node.slot
-    place, turn, scale = space.pose(store, slot)
-    pose = np.array([[*place, *space.xyzw(turn), *scale]]) if is_root else poses.read(store, np.array([slot]))
+    if is_root:
+        place, turn, scale = space.pose(store, slot)
+        pose = np.array([[*place, *space.xyzw(turn), *scale]])
+    else:
+        pose = poses.read(store, np.array([slot]))
     return poses.exact(np.array([share.id]), np.array([True]), pose) if np.isfinite(pose).all() else b""
 
 
